@@ -1,0 +1,178 @@
+import { checkLimit } from '../problems/limits.js';
+import { foldCase } from './names.js';
+import { ByteReader } from './reader.js';
+
+/** A 3DO file as stored: signed 16.16 coordinates, Y up, the nose toward −Z. */
+export interface Model {
+  root: Piece;
+  /** Pieces linked beside the root. The game draws them, but never turns or moves them. */
+  rootSiblings: Piece[];
+  /** Every piece: itself, then its children, then its next sibling. */
+  pieces: Piece[];
+  totalVertices: number;
+  totalPrimitives: number;
+  /** Each texture name once, whatever its case, in order of first use. */
+  textures: string[];
+}
+
+export interface Piece {
+  name: string;
+  /** From the parent's origin, in 16.16. */
+  offset: { x: number; y: number; z: number };
+  /** x, y, z of each vertex, in 16.16. */
+  vertices: Int32Array;
+  primitives: Primitive[];
+  /** The primitive that is not drawn, or −1. */
+  selection: number;
+  children: Piece[];
+}
+
+export interface Primitive {
+  /** Indices into the piece's vertices, unchecked. */
+  corners: number[];
+  /** The texture's name, which may be empty; undefined when the file has no name pointer. */
+  texture: string | undefined;
+  /** A palette index. */
+  color: number;
+  /** Bit 0 of the flags: fill with `color`. */
+  colored: boolean;
+  /** With one or two corners: the words after them in the file, which the game takes as corners when it shades. */
+  overrun?: number[];
+}
+
+const PIECE_BYTES = 52;
+const VERTEX_BYTES = 12;
+const PRIMITIVE_BYTES = 32;
+
+/** Reads a 3DO file. */
+export function parse3do(bytes: Uint8Array): Model {
+  return read3do(bytes, '3DO data');
+}
+
+export function read3do(bytes: Uint8Array, file: string): Model {
+  const reader = new ByteReader(bytes, file);
+  if (bytes.length === 0) throw reader.malformed('the file is empty. Export the model again.');
+  checkLimit('modelBytes', bytes.length, file);
+  return new ModelReader(reader).read();
+}
+
+/** Counts as it goes, since records that share an offset could otherwise multiply a small file without end. */
+class ModelReader {
+  private readonly reader: ByteReader;
+  private readonly pieces: Piece[] = [];
+  private readonly visited = new Set<number>();
+  private readonly namesByOffset = new Map<number, string>();
+  private readonly textures = new Map<string, string>();
+  private readonly totals = { vertices: 0, primitives: 0, modelCorners: 0 };
+
+  constructor(reader: ByteReader) {
+    this.reader = reader;
+  }
+
+  read(): Model {
+    const [root, ...rootSiblings] = this.readSiblings(0, 1);
+    return {
+      root,
+      rootSiblings,
+      pieces: this.pieces,
+      totalVertices: this.totals.vertices,
+      totalPrimitives: this.totals.primitives,
+      textures: [...this.textures.values()],
+    };
+  }
+
+  private readSiblings(first: number, depth: number): Piece[] {
+    checkLimit('pieceDepth', depth, this.reader.file);
+    const siblings: Piece[] = [];
+    let at = first;
+    do {
+      const piece = this.readPiece(at);
+      siblings.push(piece);
+      const firstChild = this.reader.i32(at + 48);
+      if (firstChild !== 0) piece.children = this.readSiblings(firstChild, depth + 1);
+      at = this.reader.i32(at + 44);
+    } while (at !== 0);
+    return siblings;
+  }
+
+  private readPiece(at: number): Piece {
+    const { reader } = this;
+    reader.require(at, PIECE_BYTES, 'a piece');
+    if (this.visited.has(at)) {
+      throw reader.malformed(
+        `the piece at byte ${at} is linked twice, so the pieces form a cycle and no tree. Export the model again.`,
+      );
+    }
+    this.visited.add(at);
+    checkLimit('pieces', this.visited.size, reader.file);
+
+    const nameAt = reader.i32(at + 28);
+    const piece: Piece = {
+      name: nameAt === 0 ? '' : reader.name(nameAt),
+      offset: { x: reader.i32(at + 16), y: reader.i32(at + 20), z: reader.i32(at + 24) },
+      vertices: this.readVertices(reader.i32(at + 36), reader.i32(at + 4)),
+      primitives: this.readPrimitives(reader.i32(at + 40), reader.i32(at + 8)),
+      selection: reader.i32(at + 12),
+      children: [],
+    };
+    this.pieces.push(piece);
+    return piece;
+  }
+
+  private readVertices(at: number, count: number): Int32Array {
+    this.admit('vertices', at, count, VERTEX_BYTES, 'a list of vertices');
+    const vertices = new Int32Array(count * 3);
+    for (let i = 0; i < vertices.length; i++) vertices[i] = this.reader.i32(at + i * 4);
+    return vertices;
+  }
+
+  private readPrimitives(at: number, count: number): Primitive[] {
+    this.admit('primitives', at, count, PRIMITIVE_BYTES, 'a list of primitives');
+    const primitives: Primitive[] = [];
+    for (let i = 0; i < count; i++) primitives.push(this.readPrimitive(at + i * PRIMITIVE_BYTES));
+    return primitives;
+  }
+
+  private readPrimitive(at: number): Primitive {
+    const { reader } = this;
+    const count = reader.i32(at + 4);
+    const cornersAt = reader.i32(at + 12);
+    this.admit('modelCorners', cornersAt, count, 2, 'a list of corners');
+    checkLimit('faceCorners', count, reader.file);
+    const corners: number[] = [];
+    for (let i = 0; i < count; i++) corners.push(reader.u16(cornersAt + i * 2));
+
+    // The rest of the colour and flag words is junk in most of Cavedog's files.
+    const primitive: Primitive = {
+      corners,
+      texture: this.readTextureName(reader.i32(at + 16)),
+      color: reader.u8(at),
+      colored: (reader.u8(at + 28) & 1) === 1,
+    };
+    if (count === 1 || count === 2) {
+      const wordsAt = [cornersAt + 2, cornersAt + 4].slice(count - 1);
+      primitive.overrun = wordsAt.filter((word) => reader.holds(word, 2)).map((word) => reader.u16(word));
+    }
+    return primitive;
+  }
+
+  private readTextureName(at: number): string | undefined {
+    if (at === 0) return undefined;
+    let name = this.namesByOffset.get(at);
+    if (name === undefined) {
+      name = this.reader.name(at);
+      this.namesByOffset.set(at, name);
+      const folded = foldCase(name);
+      if (name !== '' && !this.textures.has(folded)) this.textures.set(folded, name);
+    }
+    return name;
+  }
+
+  private admit(total: keyof typeof this.totals, at: number, count: number, size: number, what: string): void {
+    if (count < 0) throw this.reader.malformed(`${what} has a negative length. The file is damaged or no 3DO model.`);
+    // The pointer of an empty array is junk.
+    if (count > 0) this.reader.require(at, count * size, what);
+    this.totals[total] += count;
+    checkLimit(total, this.totals[total], this.reader.file);
+  }
+}

@@ -1,0 +1,36 @@
+export interface TextureFrame {
+  width: number;
+  height: number;
+  /** Palette indices, top row first. */
+  pixels: Uint8Array;
+  /** How long the frame shows in an animation, at least 1. */
+  ticks: number;
+}
+
+export interface Texture {
+  name: string;
+  /** A team texture has a frame for each player colour. */
+  kind: 'static' | 'animated' | 'team';
+  /** At least one. */
+  frames: readonly TextureFrame[];
+  loops: boolean;
+  /** The file that supplied it, as shown to users. */
+  file: string;
+}
+
+/** Finds a texture by name, in any letter case. */
+export type TextureLookup = (name: string) => Texture | undefined;
+
+/** The frame that a face shows, if any. Animations start at tick 0, which is also what a cached image holds. */
+export function frameNumber(texture: Texture, team: number, tick: number): number | undefined {
+  if (texture.kind === 'team') return team < texture.frames.length ? team : undefined;
+  if (texture.kind === 'static' || tick === 0) return 0;
+
+  const { frames } = texture;
+  const period = frames.reduce((sum, frame) => sum + frame.ticks, 0);
+  // After the last frame of a sequence that does not loop, the game stops drawing the face.
+  if (!texture.loops && tick >= period) return undefined;
+  let frame = 0;
+  for (let left = tick % period; left >= frames[frame].ticks; frame++) left -= frames[frame].ticks;
+  return frame;
+}

@@ -1,0 +1,20 @@
+import { distance } from 'fastest-levenshtein';
+
+/** Up to three known names that a typo could have made into this one, nearest first. */
+export function nearNames(name: string, known: Iterable<string>): string[] {
+  const wanted = name.toLowerCase();
+  const tolerated = Math.min(3, Math.max(1, Math.round(wanted.length / 3)));
+  return [...new Set(known)]
+    .filter((candidate) => Math.abs(candidate.length - wanted.length) <= tolerated)
+    .map((candidate) => ({ candidate, edits: distance(wanted, candidate.toLowerCase()) }))
+    .filter(({ edits }) => edits <= tolerated)
+    .sort((a, b) => a.edits - b.edits || (a.candidate < b.candidate ? -1 : 1))
+    .slice(0, 3)
+    .map(({ candidate }) => candidate);
+}
+
+/** A sentence to append to a message, with its leading space; empty when no name is near. */
+export function didYouMean(name: string, known: Iterable<string>): string {
+  const near = nearNames(name, known);
+  return near.length === 0 ? '' : ` Did you mean ${near.join(' or ')}?`;
+}

@@ -1,0 +1,58 @@
+import type { Action } from '../script/actions.js';
+
+/** Degrees within ±360, or the game's units as a hex string such as `'0x8000'`. */
+export type Angle = number | string;
+
+/** How to draw a subject. */
+export interface Look {
+  /** 180, the default, faces the viewer; 90 faces left. */
+  heading?: Angle;
+  pitch?: Angle;
+  bank?: Angle;
+  /** The player colour, 0..9. */
+  team?: number;
+  /** Draw as a structure, shaded and anti-aliased. By default the unit file decides. */
+  structure?: boolean;
+  shading?: boolean;
+  antialias?: boolean;
+  /** Ticks since creation, or since the action began; 30 to a second. */
+  tick?: number;
+  action?: Action;
+  /** False draws the rest pose. */
+  script?: boolean;
+  /** Percent built. `'FROM..TO'` spreads over the frames of an animation. */
+  built?: number | string;
+  /** The name of a unit to put on this factory's pad. `built` then applies to it. */
+  product?: string;
+  /** Depth under water, in pixels. */
+  submerged?: number;
+  cloaked?: boolean;
+  shadow?: boolean;
+  /** Height above the shadow, in pixels. */
+  altitude?: number;
+  /** A palette index, `'#rrggbb'`, or the path of a PNG to tile. */
+  background?: number | string;
+  /** Draws each pixel of the exact picture as a square of this side. */
+  zoom?: number;
+  /** A thumbnail of this side, or `'WxH'`. */
+  size?: number | string;
+  /** Samples on each side of a thumbnail's pixel. */
+  samples?: number;
+  /** A thumbnail's pixels per game pixel; less only for what would not fit. */
+  scale?: number;
+  view?: 'game' | 'portrait';
+}
+
+/** What turns one picture into several. */
+export interface FrameOptions {
+  /** How many pictures, from `tick` on. */
+  frames?: number;
+  /** Ticks between frames. */
+  step?: number;
+  /** How many evenly spaced headings, from `heading` on. */
+  directions?: number;
+  /** Lays all pictures out in one: a row for each direction, a column for each frame. */
+  sheet?: boolean;
+}
+
+export type FullLook = Look & FrameOptions;

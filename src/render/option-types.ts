@@ -1,0 +1,96 @@
+/** One kind of option value: how to check it, and how to describe it to people and to JSON Schema. */
+export interface OptionType<T> {
+  /** Completes "must be …". */
+  expects: string;
+  schema: Record<string, unknown>;
+  /** The value in the form that drawing uses, or undefined if it is not allowed. */
+  read(value: unknown): T | undefined;
+}
+
+const isWithin = (value: unknown, least: number, most: number): value is number =>
+  typeof value === 'number' && value >= least && value <= most;
+
+export const flag: OptionType<boolean> = {
+  expects: 'true or false',
+  schema: { type: 'boolean' },
+  read: (value) => (typeof value === 'boolean' ? value : undefined),
+};
+
+export const text: OptionType<string> = {
+  expects: 'a name',
+  schema: { type: 'string', minLength: 1 },
+  read: (value) => (typeof value === 'string' && value !== '' ? value : undefined),
+};
+
+export function integer(minimum: number, maximum: number): OptionType<number> {
+  return {
+    expects: `a whole number from ${minimum} to ${maximum}`,
+    schema: { type: 'integer', minimum, maximum },
+    read: (value) => (isWithin(value, minimum, maximum) && Number.isInteger(value) ? value : undefined),
+  };
+}
+
+export function real(minimum: number, maximum: number): OptionType<number> {
+  return {
+    expects: `a number from ${minimum} to ${maximum}`,
+    schema: { type: 'number', minimum, maximum },
+    read: (value) => (isWithin(value, minimum, maximum) ? value : undefined),
+  };
+}
+
+export function choice<T extends string>(choices: readonly T[]): OptionType<T> {
+  return {
+    expects: `one of ${choices.join(', ')}`,
+    schema: { enum: choices },
+    read: (value) => choices.find((candidate) => candidate === value),
+  };
+}
+
+const HEX_ANGLE = /^0[xX][0-9a-fA-F]{1,4}$/;
+
+/** Gives the game's units, 0..65535. */
+export const angle: OptionType<number> = {
+  expects: 'degrees from -360 to 360, or game units in hex from 0x0 to 0xffff, such as 0x8000',
+  schema: { anyOf: [real(-360, 360).schema, { type: 'string', pattern: HEX_ANGLE.source }] },
+  read(value) {
+    if (isWithin(value, -360, 360)) return Math.round((value * 65536) / 360) & 0xffff;
+    return typeof value === 'string' && HEX_ANGLE.test(value) ? Number(value) : undefined;
+  },
+};
+
+/** One number, which stands for both of a pair, or two in a string that matches `pattern`. */
+function pair(each: OptionType<number>, pattern: RegExp, form: string): OptionType<[number, number]> {
+  return {
+    expects: `${each.expects}, or ${form}`,
+    schema: { anyOf: [each.schema, { type: 'string', pattern: pattern.source }] },
+    read(value) {
+      const parts = typeof value === 'string' ? pattern.exec(value)?.slice(1).map(Number) : [value, value];
+      const [first, second] = (parts ?? []).map(each.read);
+      return first === undefined || second === undefined ? undefined : [first, second];
+    },
+  };
+}
+
+export const percentRange = pair(real(0, 100), /^(\d+(?:\.\d+)?)\.\.(\d+(?:\.\d+)?)$/, 'a range such as 0..100');
+
+export const dimensions = (most: number): OptionType<[number, number]> =>
+  pair(integer(1, most), /^(\d+)[xX](\d+)$/, 'a width and height such as 128x96');
+
+export type Background = { index: number } | { rgb: [number, number, number] } | { file: string };
+
+const paletteIndex = integer(0, 255);
+
+export const background: OptionType<Background> = {
+  expects: 'a palette index from 0 to 255, a colour such as "#203040", or the path of a .png file',
+  schema: { anyOf: [paletteIndex.schema, { type: 'string', pattern: '^#[0-9a-fA-F]{6}$|\\.[pP][nN][gG]$' }] },
+  read(value) {
+    if (typeof value !== 'string') {
+      const index = paletteIndex.read(value);
+      return index === undefined ? undefined : { index };
+    }
+    if (/\.png$/i.test(value)) return { file: value };
+    if (!/^#[0-9a-f]{6}$/i.test(value)) return undefined;
+    const color = Number.parseInt(value.slice(1), 16);
+    return { rgb: [color >> 16, (color >> 8) & 255, color & 255] };
+  },
+};

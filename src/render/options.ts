@@ -1,0 +1,93 @@
+import { usageError } from '../problems/error.js';
+import { LIMITS } from '../problems/limits.js';
+import { didYouMean } from '../problems/near-names.js';
+import { ACTIONS } from '../script/actions.js';
+import type { FullLook } from './look.js';
+import * as types from './option-types.js';
+
+export interface LookOption {
+  /** As on a command line; a switch that goes both ways has two. */
+  flags: readonly string[];
+  help: string;
+  type: types.OptionType<unknown>;
+}
+
+const option = <T>(flags: string, type: types.OptionType<T>, help: string) => ({
+  flags: flags.split(', '),
+  type,
+  help,
+});
+const ticks = (least: number): types.OptionType<number> => types.integer(least, LIMITS.ticks.most);
+const count = types.integer(1, LIMITS.frames.most);
+
+/** The one list of look options. Flags, the config file's schema and the library's checks all come from it. */
+export const LOOK_OPTIONS = {
+  heading: option('--heading <angle>', types.angle, 'degrees, or game units as 0x8000; 180 (default) faces the viewer'),
+  pitch: option('--pitch <angle>', types.angle, 'positive dips the nose (default 0)'),
+  bank: option('--bank <angle>', types.angle, "positive lifts the unit's right side (default 0)"),
+  team: option('--team <n>', types.integer(0, 9), 'player colour, 0..9 (default 0)'),
+  structure: option(
+    '--structure, --no-structure',
+    types.flag,
+    'draw as a structure, or not (default: by the unit file)',
+  ),
+  shading: option('--no-shading', types.flag, "the game's Shading option"),
+  antialias: option('--no-antialias', types.flag, "the game's Anti-alias option"),
+  tick: option('--tick <n>', ticks(0), 'ticks since creation or since the action began, 30 a second (default 150)'),
+  action: option('--action <name>', types.choice(ACTIONS), ACTIONS.join(', ')),
+  script: option('--no-script', types.flag, "the unit's script, without which it has its rest pose"),
+  built: option('--built <percent>', types.percentRange, 'under construction; FROM..TO spreads over the frames'),
+  product: option('--product <name>', types.text, "a unit on this factory's pad; --built then applies to it"),
+  submerged: option('--submerged <depth>', types.integer(0, 255), 'pixels under water'),
+  cloaked: option('--cloaked', types.flag, 'cloaked, as its owner sees it'),
+  shadow: option('--shadow', types.flag, 'add the shadow'),
+  altitude: option('--altitude <n>', types.integer(0, LIMITS.extent.most), 'height above the shadow (default 0)'),
+  background: option('--background <what>', types.background, 'a palette index, #rrggbb, or a PNG to tile'),
+  zoom: option('--zoom <n>', types.integer(1, 64), 'the exact picture with each pixel n×n'),
+  size: option('--size <n|WxH>', types.dimensions(LIMITS.sampleSide.most), 'a thumbnail: drawn anew to fit this size'),
+  samples: option('--samples <n>', types.integer(1, 16), "samples on each side of a thumbnail's pixel (default 4)"),
+  scale: option('--scale <n>', types.real(0.001, 1000), "a thumbnail's pixels per game pixel (default: to fit)"),
+  view: option('--view <name>', types.choice(['game', 'portrait']), "a thumbnail's camera: game (default) or portrait"),
+  frames: option('--frames <n>', count, 'an animation of n pictures, from --tick on'),
+  step: option('--step <ticks>', ticks(1), 'ticks between frames (default 1)'),
+  directions: option('--directions <n>', count, 'n evenly spaced headings; alone, a turntable'),
+  sheet: option('--sheet', types.flag, 'lay the frames out in one picture, with a .json atlas beside it'),
+} satisfies Record<keyof FullLook, LookOption>;
+
+export type OptionName = keyof typeof LOOK_OPTIONS;
+
+/** The options that were given, each checked on its own and in the form that drawing uses. */
+export type GivenOptions = { [Name in OptionName]?: ReturnType<(typeof LOOK_OPTIONS)[Name]['type']['read']> };
+
+export function isOptionName(name: string): name is OptionName {
+  return Object.hasOwn(LOOK_OPTIONS, name);
+}
+
+/** Checks each option on its own. `resolveLook` also checks that they go together. */
+export function readOptions(look: FullLook): GivenOptions {
+  const given: Record<string, unknown> = {};
+  for (const [name, value] of Object.entries(look)) {
+    if (!isOptionName(name))
+      throw usageError(`Unknown option "${name}".${didYouMean(name, Object.keys(LOOK_OPTIONS))}`);
+    if (value === undefined) continue;
+    const { type } = LOOK_OPTIONS[name];
+    given[name] = type.read(value);
+    if (given[name] === undefined) throw usageError(`--${name} must be ${type.expects}; ${rejection(type, value)}.`);
+  }
+  return given;
+}
+
+function rejection(type: types.OptionType<unknown>, value: unknown): string {
+  const got = `got ${typeof value === 'string' ? JSON.stringify(value) : String(value)}`;
+  const meantGameUnits = type === types.angle && typeof value === 'number' && Number.isInteger(value);
+  return meantGameUnits ? `${got}. For game units write 0x${(value & 0xffff).toString(16)}` : got;
+}
+
+/** The value that a word from a command line or an address stands for. */
+export function optionFromText(name: OptionName, word: string): string | number | boolean {
+  const { type } = LOOK_OPTIONS[name];
+  if (type === types.text) return word;
+  if (type === types.flag && (word === 'true' || word === 'false')) return word === 'true';
+  const isNumber = /^[+-]?(\d+\.?\d*|\.\d+)$/.test(word) || (type === types.background && /^0x[0-9a-f]+$/i.test(word));
+  return isNumber ? Number(word) : word;
+}
