@@ -47,7 +47,11 @@ export const LOOK_OPTIONS = {
   size: option('--size <n|WxH>', types.dimensions(LIMITS.sampleSide.most), 'a thumbnail: drawn anew to fit this size'),
   samples: option('--samples <n>', types.integer(1, 16), "samples on each side of a thumbnail's pixel (default 4)"),
   scale: option('--scale <n>', types.real(0.001, 1000), "a thumbnail's pixels per game pixel (default: to fit)"),
-  view: option('--view <name>', types.choice(['game', 'portrait']), "a thumbnail's camera: game (default) or portrait"),
+  view: option(
+    '--view <name>',
+    types.choice(['game', 'portrait'] as const),
+    "a thumbnail's camera: game (default) or portrait",
+  ),
   frames: option('--frames <n>', count, 'an animation of n pictures, from --tick on'),
   step: option('--step <ticks>', ticks(1), 'ticks between frames (default 1)'),
   directions: option('--directions <n>', count, 'n evenly spaced headings; alone, a turntable'),
