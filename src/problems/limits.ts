@@ -20,6 +20,8 @@ export const LIMITS = {
   texturePixels: { most: 64 * MIB, of: 'unpacked pixels in a texture file' },
   textBytes: { most: 32 * MIB, of: 'bytes in a text file' },
   scriptBytes: { most: 16 * MIB, of: 'bytes in a script' },
+  scriptNames: { most: 8192, of: 'functions and pieces in a script' },
+  scriptStatics: { most: 65_536, of: 'static variables in a script' },
   archiveBytes: { most: 4096 * MIB, of: 'bytes in an archive' },
   archiveEntries: { most: 1_000_000, of: 'entries in an archive' },
   unpackedBytes: { most: 256 * MIB, of: 'bytes in a file unpacked from an archive' },
