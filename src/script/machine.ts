@@ -1,0 +1,94 @@
+import type { Script } from '../formats/cob.js';
+import type { Mesh } from '../model/mesh.js';
+import { Budget } from './budget.js';
+import type { Faults } from './faults.js';
+import { Interpreter } from './interpreter.js';
+import { Ports } from './ports.js';
+import { Puppet } from './puppet.js';
+import type { Reply, Thread } from './thread.js';
+import { Threads } from './threads.js';
+
+const CALLBACK_MASK = 1;
+
+/** A script bound to its model, as the engine drives it. A callback that is absent, or finds no free slot, is lost. */
+export class Machine {
+  readonly puppet: Puppet;
+  readonly ports: Ports;
+  /** Ticks since creation. */
+  now = 0;
+  private readonly functionsByName = new Map<string, number>();
+  private readonly budget = new Budget();
+  private readonly threads: Threads;
+  private readonly interpreter: Interpreter;
+  private readonly faults: Faults;
+
+  constructor(mesh: Mesh, script: Script, slots: readonly number[], faults: Faults) {
+    const { budget } = this;
+    const puppet = new Puppet(mesh, slots, script.pieceNames.length);
+    const ports = new Ports(puppet, budget, (activated) => this.queue(activated ? 'Activate' : 'Deactivate'));
+    const threads = new Threads(script, puppet.motion, faults);
+    this.interpreter = new Interpreter(script, { puppet, threads, ports, budget, faults });
+    this.puppet = puppet;
+    this.ports = ports;
+    this.threads = threads;
+    this.faults = faults;
+    // Backwards, so that the first of two functions with one name wins.
+    for (let i = script.functions.length - 1; i >= 0; i--) this.functionsByName.set(script.functions[i].name, i);
+  }
+
+  /** True once the script has used up its budget. Nothing runs or moves after that. */
+  get halted(): boolean {
+    return this.budget.spent;
+  }
+
+  has(callback: string): boolean {
+    return this.functionsByName.has(callback);
+  }
+
+  /** Starts a callback, which runs in the next pass. The reply is 0 until it returns something else. */
+  queue(callback: string, ...values: number[]): Reply {
+    const reply = { value: 0 };
+    const thread = this.start(callback, values);
+    if (thread) thread.reply = reply;
+    return reply;
+  }
+
+  /** Starts a callback and makes a pass over all the threads, in which no time goes by. */
+  runNow(callback: string, ...values: number[]): void {
+    if (this.start(callback, values)) this.pass(0);
+  }
+
+  /** Runs a callback alone. The answer is what it leaves in its first parameter, not what it returns. */
+  query(callback: string, seed: number): number {
+    const thread = this.start(callback, [seed, 0, 0, 0]);
+    if (!thread) return seed;
+    this.interpreter.run(thread);
+    return thread.cells[0];
+  }
+
+  tick(): void {
+    const { budget } = this;
+    const { motion } = this.puppet;
+    if (!budget.spent) {
+      budget.earnTick();
+      this.pass(1);
+      motion.step();
+      budget.spend(motion.busyCount);
+    }
+    this.now++;
+    if (budget.spent) this.faults.tell('budget', this.now);
+  }
+
+  private start(callback: string, values: readonly number[]): Thread | undefined {
+    const index = this.functionsByName.get(callback);
+    const thread = index === undefined ? undefined : this.threads.start(index, CALLBACK_MASK);
+    for (const value of values) thread?.push(value);
+    return thread;
+  }
+
+  /** One visit to each slot in order, so a thread that a higher slot starts or wakes waits for the next pass. */
+  private pass(ticks: number): void {
+    const { threads } = this;
+    for (const thread of threads.slots) if (threads.wake(thread, ticks)) this.interpreter.run(thread);
+  }
+}

@@ -1,0 +1,149 @@
+const TICKS_PER_SECOND = 30;
+const HALF_TURN = 0x8000;
+const ANGLE_MASK = 0xffff;
+/** The turn target of an axis that spins. */
+const SPIN = -1;
+
+/** The game drops the remainder, so a speed under 30 never moves anything. */
+const perTick = (perSecond: number): number => (perSecond / TICKS_PER_SECOND) | 0;
+const hasReached = (value: number, goal: number, rate: number): boolean => (rate > 0 ? value >= goal : value <= goal);
+
+/** Where each field lies in the record of an axis. Rates are per tick. */
+enum Field {
+  Position = 0,
+  MoveTarget = 1,
+  MoveRate = 2,
+  Angle = 3,
+  TurnTarget = 4,
+  TurnRate = 5,
+  SpinGoal = 6,
+  SpinAcceleration = 7,
+  Listed = 8,
+  Count = 9,
+}
+
+/** The handle by which `Motion` knows one axis (0 = X, 1 = Y, 2 = Z) of a script piece. */
+export const axisOf = (piece: number, axis: number): number => (piece * 3 + axis) * Field.Count;
+
+/** The position and angle of every axis of every script piece, and what changes them from tick to tick. */
+export class Motion {
+  /** How many axes the next step visits. */
+  busyCount = 0;
+  private readonly busy: number[] = [];
+  private readonly state: Int32Array;
+
+  constructor(pieceCount: number) {
+    this.state = new Int32Array(axisOf(pieceCount, 0));
+  }
+
+  position(axis: number): number {
+    return this.state[axis + Field.Position];
+  }
+
+  angle(axis: number): number {
+    return this.state[axis + Field.Angle];
+  }
+
+  isMoving(axis: number): boolean {
+    return this.state[axis + Field.MoveRate] !== 0;
+  }
+
+  isTurning(axis: number): boolean {
+    return this.state[axis + Field.TurnRate] !== 0;
+  }
+
+  move(axis: number, target: number, speed: number): void {
+    this.state[axis + Field.MoveTarget] = target;
+    this.state[axis + Field.MoveRate] = target < this.position(axis) ? -perTick(speed) : perTick(speed);
+    this.markBusy(axis);
+  }
+
+  /** Takes the short way. An exact half turn goes up if the target is the larger number, else down. */
+  turn(axis: number, target: number, speed: number): void {
+    const { state } = this;
+    const distance = (target & ANGLE_MASK) - this.angle(axis);
+    const upward = distance > 0 ? distance <= HALF_TURN : distance < -HALF_TURN;
+    state[axis + Field.TurnTarget] = target & ANGLE_MASK;
+    state[axis + Field.SpinAcceleration] = 0;
+    state[axis + Field.TurnRate] = distance === 0 ? 0 : upward ? perTick(speed) : -perTick(speed);
+    this.markBusy(axis);
+  }
+
+  spin(axis: number, speed: number, acceleration: number): void {
+    this.state[axis + Field.TurnTarget] = SPIN;
+    this.accelerate(axis, perTick(speed), perTick(acceleration));
+  }
+
+  stopSpin(axis: number, deceleration: number): void {
+    this.accelerate(axis, 0, -perTick(deceleration) | 0);
+  }
+
+  moveNow(axis: number, target: number): void {
+    this.state[axis + Field.Position] = target;
+    this.state[axis + Field.MoveRate] = 0;
+  }
+
+  turnNow(axis: number, target: number): void {
+    const { state } = this;
+    state[axis + Field.Angle] = state[axis + Field.TurnTarget] = target & ANGLE_MASK;
+    state[axis + Field.TurnRate] = state[axis + Field.SpinAcceleration] = 0;
+  }
+
+  /** One tick's motion. An axis that has come to rest leaves the list. */
+  step(): void {
+    const { state, busy } = this;
+    let kept = 0;
+    for (let i = 0; i < this.busyCount; i++) {
+      const axis = busy[i];
+      if (this.isMoving(axis)) this.stepMove(axis);
+      if (state[axis + Field.SpinAcceleration] !== 0) this.stepSpin(axis);
+      if (this.isTurning(axis)) this.stepTurn(axis);
+      if (this.isMoving(axis) || this.isTurning(axis) || state[axis + Field.SpinAcceleration] !== 0)
+        busy[kept++] = axis;
+      else state[axis + Field.Listed] = 0;
+    }
+    this.busyCount = kept;
+  }
+
+  private accelerate(axis: number, goal: number, acceleration: number): void {
+    const { state } = this;
+    state[axis + Field.SpinGoal] = goal;
+    state[axis + Field.SpinAcceleration] = acceleration;
+    if (acceleration === 0) state[axis + Field.TurnRate] = goal;
+    this.markBusy(axis);
+  }
+
+  private markBusy(axis: number): void {
+    if (this.state[axis + Field.Listed]) return;
+    this.state[axis + Field.Listed] = 1;
+    this.busy[this.busyCount++] = axis;
+  }
+
+  private stepMove(axis: number): void {
+    this.approach(axis + Field.Position, axis + Field.MoveTarget, axis + Field.MoveRate);
+  }
+
+  private stepSpin(axis: number): void {
+    this.approach(axis + Field.TurnRate, axis + Field.SpinGoal, axis + Field.SpinAcceleration);
+  }
+
+  /** A rate that points away from the goal counts as having passed it, so it arrives in one step. */
+  private approach(valueAt: number, goalAt: number, rateAt: number): void {
+    const { state } = this;
+    state[valueAt] += state[rateAt];
+    if (!hasReached(state[valueAt], state[goalAt], state[rateAt])) return;
+    state[valueAt] = state[goalAt];
+    state[rateAt] = 0;
+  }
+
+  private stepTurn(axis: number): void {
+    const { state } = this;
+    const angle = this.angle(axis);
+    const target = state[axis + Field.TurnTarget];
+    const rate = state[axis + Field.TurnRate];
+    const left = (rate > 0 ? target - angle : angle - target) & ANGLE_MASK;
+    const arrives = target !== SPIN && left <= Math.abs(rate);
+    state[axis + Field.Angle] = arrives ? target : (angle + rate) & ANGLE_MASK;
+    if (arrives) state[axis + Field.TurnRate] = 0;
+  }
+}
