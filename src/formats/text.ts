@@ -1,0 +1,71 @@
+import { isUtf8 } from 'node:buffer';
+import { asBuffer } from './byte-views.js';
+
+export interface DecodedText {
+  text: string;
+  encoding: 'windows-1252' | 'utf-8' | 'utf-8-bom' | 'utf-16';
+  endedInCtrlZ: boolean;
+}
+
+/** Bytes 0x80 to 0x9f, where Windows-1252 differs from Latin-1. Some versions of Node's TextDecoder get them wrong. */
+const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
+const CTRL_Z = '\x1a';
+const UTF_16_SAMPLE_BYTES = 64;
+
+/**
+ * Reads a text file however an editor saved it, up to its first NUL and without a BOM or a final Ctrl-Z.
+ * `fallback` is the encoding of a file that has no BOM and is neither valid UTF-8 nor UTF-16.
+ */
+export function decodeText(bytes: Uint8Array, fallback: 'windows-1252' | 'utf-8' = 'windows-1252'): DecodedText {
+  const { text, encoding } = decode(asBuffer(bytes), fallback);
+  let end = text.length;
+  while (end > 0 && ` \t\r\n${CTRL_Z}`.includes(text[end - 1])) end--;
+  const ctrlZAt = text.indexOf(CTRL_Z, end);
+  return { text: ctrlZAt < 0 ? text : text.slice(0, ctrlZAt), encoding, endedInCtrlZ: ctrlZAt >= 0 };
+}
+
+/** Reads a file name in an archive as text files are read, so that the name in a unit file finds it. */
+export function decodeName(bytes: Uint8Array): string {
+  return isUtf8(bytes) ? asBuffer(bytes).toString() : decodeWindows1252(asBuffer(bytes));
+}
+
+function decode(bytes: Buffer, fallback: 'windows-1252' | 'utf-8'): Omit<DecodedText, 'endedInCtrlZ'> {
+  const byteOrder = utf16ByteOrder(bytes);
+  if (byteOrder !== undefined) return { text: decodeUtf16(bytes, byteOrder), encoding: 'utf-16' };
+  const nulAt = bytes.indexOf(0);
+  const body = nulAt < 0 ? bytes : bytes.subarray(0, nulAt);
+  if (body.toString('hex', 0, 3) === 'efbbbf') return { text: body.toString('utf8', 3), encoding: 'utf-8-bom' };
+  if (fallback === 'windows-1252' && !isUtf8(body)) return { text: decodeWindows1252(body), encoding: fallback };
+  const text = body.toString();
+  return { text, encoding: text.length === body.length ? fallback : 'utf-8' };
+}
+
+function decodeWindows1252(bytes: Buffer): string {
+  const units = new Uint16Array(bytes);
+  for (let i = 0; i < units.length; i++) {
+    if (units[i] >= 0x80 && units[i] < 0xa0) units[i] = WINDOWS_1252.charCodeAt(units[i] - 0x80);
+  }
+  return Buffer.from(units.buffer).toString('utf16le');
+}
+
+/** Without a BOM, UTF-16 shows in its ASCII characters, of which every other byte is zero. */
+function utf16ByteOrder(bytes: Buffer): 'little' | 'big' | undefined {
+  const mark = bytes.toString('hex', 0, 2);
+  if (mark === 'fffe') return 'little';
+  if (mark === 'feff') return 'big';
+  const pairs = Math.min(bytes.length, UTF_16_SAMPLE_BYTES) >> 1;
+  const asciiPairs = (low: number): number => {
+    let count = 0;
+    for (let at = 0; at < pairs * 2; at += 2) if (bytes[at + low] !== 0 && bytes[at + 1 - low] === 0) count++;
+    return count;
+  };
+  // 8-bit text that is padded with NULs has one such pair at most.
+  if (bytes[1] === 0 && asciiPairs(0) > 1) return 'little';
+  return bytes[0] === 0 && asciiPairs(1) > 1 ? 'big' : undefined;
+}
+
+function decodeUtf16(bytes: Buffer, byteOrder: 'little' | 'big'): string {
+  const whole = bytes.subarray(0, bytes.length & ~1);
+  const text = (byteOrder === 'big' ? Buffer.from(whole).swap16() : whole).toString('utf16le');
+  return text.replace(/^\ufeff/, '').split('\0', 1)[0];
+}
