@@ -1,0 +1,113 @@
+import { join } from 'node:path';
+import type { Kind } from '../assets/subject.js';
+import { attempt } from '../problems/error.js';
+import type { Finding } from '../problems/finding.js';
+import { applyRules, type Rules } from '../problems/rules.js';
+import type { Format } from '../render/output.js';
+import type { Job, JobResult, Source } from './job.js';
+import { findObsolete, type Obsolete, removePicture } from './obsolete.js';
+import { foldersUnder, type Plan } from './plan.js';
+import type { BatchResult } from './result.js';
+import { type RunControl, runJobs } from './runner.js';
+import type { Saved } from './save.js';
+import { makeFolder } from './write-whole.js';
+
+export interface BatchOptions {
+  folder: string;
+  format: Format;
+  prune?: boolean;
+  rules?: Rules;
+}
+
+export interface BatchReport {
+  /** The kind that was chosen for globs, or for no names. */
+  kind: Kind;
+  results: BatchResult[];
+  /** About the source or the run as a whole. */
+  warnings: Finding[];
+  /** The source's models that no drawn subject uses. */
+  unusedModels: string[];
+  /** For each look that makes thumbnails, the largest `--scale` at which all of them fit. */
+  scales: { look: string | null; scale: number }[];
+}
+
+const NO_FACTS = { title: '', description: '', side: '' };
+
+/** Draws a plan's pictures into a folder. One that fails is a result like any other. */
+export async function drawBatch(
+  source: Source,
+  plan: Plan,
+  { folder, format, prune, rules }: BatchOptions,
+  control: RunControl,
+): Promise<BatchReport> {
+  const { jobs, kind } = plan;
+  const { library } = source;
+  const folders = foldersUnder(folder, plan);
+  folders.forEach(makeFolder);
+  const { results, warnings } = await runJobs(
+    source,
+    { task: 'save', options: { folder, format }, jobs, folders },
+    control,
+  );
+  const obsolete = prune ? findObsolete(folder, plan).filter(({ ours }) => ours) : [];
+  const removed = library.allDefinitionsReadable ? obsolete.map((picture) => remove(folder, picture, kind)) : [];
+  if (removed.length < obsolete.length) warnings.push(notPruned(folder, obsolete.length));
+  return {
+    kind,
+    results: [...results.map((result, at) => resultOf(jobs[at], result, rules)), ...removed],
+    warnings: applyRules(warnings, rules),
+    unusedModels: library.unusedModels(results.flatMap((result) => (result.failure ? [] : result.facts.modelFile))),
+    scales: largestScales(jobs, results),
+  };
+}
+
+function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, rules: Rules | undefined): BatchResult {
+  const { title, description, side } = facts ?? NO_FACTS;
+  return {
+    name: job.name,
+    kind: job.kind,
+    look: job.lookName ?? null,
+    file: job.file,
+    status: outcome?.status ?? 'error',
+    title,
+    description,
+    side,
+    width: outcome?.width,
+    height: outcome?.height,
+    hotspot: outcome?.hotspot,
+    warnings: applyRules(outcome?.warnings ?? [], rules),
+    ...failure,
+  };
+}
+
+function remove(folder: string, { name, lookName, file }: Obsolete, kind: Kind): BatchResult {
+  const error = attempt(() => removePicture(join(folder, file)));
+  const result: BatchResult = {
+    name,
+    kind,
+    look: lookName ?? null,
+    file,
+    status: 'removed',
+    ...NO_FACTS,
+    warnings: [],
+  };
+  return error ? { ...result, status: 'error', message: error.message } : result;
+}
+
+function notPruned(folder: string, count: number): Finding {
+  const message =
+    `${folder}: --prune removed nothing, since a definition file or archive that could not be read may hold the ` +
+    `subjects of the pictures that seem obsolete (${count}). Mend that file and run again.`;
+  return { rule: 'not-pruned', severity: 'warning', message, file: folder };
+}
+
+function largestScales(jobs: Job[], results: JobResult<Saved>[]): BatchReport['scales'] {
+  const least = new Map<string | null, number>();
+  for (const [at, { outcome }] of results.entries()) {
+    const look = jobs[at].lookName ?? null;
+    const scale = outcome?.fitScale ?? Number.POSITIVE_INFINITY;
+    if (scale < (least.get(look) ?? Number.POSITIVE_INFINITY)) least.set(look, scale);
+  }
+  // Rounded down, so that the figure can be typed as it is shown.
+  return [...least].map(([look, scale]) => ({ look, scale: Math.floor(scale * 1000) / 1000 }));
+}

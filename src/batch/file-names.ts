@@ -1,0 +1,49 @@
+import { createRequire } from 'node:module';
+
+/** What some file system forbids or drops, and the escape character itself. */
+const UNSAFE = /[\p{Cc}"%*/:<>?\\|]|^[. ]|[. ]$/gu;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)/i;
+const NOT_ASCII = /[^\0-\x7f]/gu;
+/** Leaves room for the folder within Windows's 260 characters. */
+const MOST_BYTES = 128;
+
+const escaped = (text: string): string => Buffer.from(text).toString('hex').replace(/../g, '%$&');
+const escapeFirst = (name: string): string => escaped(name[0]) + name.slice(1);
+
+/** Equal for names that some disk takes for one: it may ignore letter case, or how an accent is encoded. */
+export function diskKey(name: string): string {
+  return name.normalize('NFD').toUpperCase().toLowerCase().normalize('NFC');
+}
+
+/**
+ * A subject's file name without its extension: its name in lower case, with `%xx` for what a disk cannot hold.
+ * The game tells `É` from `é` and many disks do not, so a name that `hasTwin` keeps such letters as escapes.
+ */
+export function fileStem(name: string, hasTwin: (name: string) => boolean = () => false): string {
+  if (diskKey(name) === name || !hasTwin(name)) return shortened(safe(name.toLowerCase().normalize('NFC')));
+  return shortened(safe(name).replace(NOT_ASCII, escaped));
+}
+
+/** The folder for a look's pictures, which lies beside the gallery's files. */
+export function lookFolder(lookName: string): string {
+  const folder = shortened(safe(lookName));
+  return ['index.html', 'manifest.json'].includes(diskKey(folder)) ? escapeFirst(folder) : folder;
+}
+
+/** A sheet's stem, when its atlas lies beside the gallery's `manifest.json`. */
+export function stemBesideManifest(stem: string): string {
+  return diskKey(stem) === 'manifest' ? escapeFirst(stem) : stem;
+}
+
+function safe(name: string): string {
+  const stem = name.replace(UNSAFE, escaped) || '%';
+  return WINDOWS_DEVICE.test(stem) ? escapeFirst(stem) : stem;
+}
+
+// No other name holds "%-", since a name's own percent signs are escaped.
+function shortened(stem: string): string {
+  if (Buffer.byteLength(stem) <= MOST_BYTES) return stem;
+  const { createHash } = createRequire(import.meta.url)('node:crypto') as typeof import('node:crypto');
+  const start = [...stem].slice(0, 24).join('');
+  return `${start}%-${createHash('sha256').update(stem).digest('hex').slice(0, 24)}`;
+}

@@ -1,0 +1,68 @@
+import { basename } from 'node:path';
+import type { BatchReport } from '../batch/batch.js';
+import type { BatchResult } from '../batch/result.js';
+import type { Terminal } from './terminal.js';
+import { printWarnings } from './warnings.js';
+import { counted, duration, someOf } from './words.js';
+
+const MOST_ERRORS = 100;
+
+/** Closes a batch: its warnings, its errors, then the totals. Gives the numbers that decide the exit status. */
+export function printSummary(
+  terminal: Terminal,
+  report: BatchReport,
+  folder: string,
+): { failures: number; warnings: number } {
+  const { results, unusedModels, scales } = report;
+  const failed = results.filter(({ status }) => status === 'error');
+  const warnings = printWarnings(terminal, report.warnings, results);
+  printErrors(terminal, failed);
+  terminal.say(`${subjectsOf(report)} to ${folder} in ${duration(performance.now())}: ${totals(results, warnings)}.`);
+  if (unusedModels.length > 0) {
+    const names = someOf(
+      unusedModels.map((model) => basename(model)),
+      3,
+    );
+    terminal.say(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
+  }
+  for (const { look, scale } of scales)
+    terminal.say(`The largest scale that fits all${look === null ? '' : ` in look "${look}"`} is --scale ${scale}`);
+  return { failures: failed.length, warnings };
+}
+
+/** A broken model fails each of its units in each look, and is said once. */
+function printErrors(terminal: Terminal, failed: BatchResult[]): void {
+  const causes = new Map<string | undefined, { stack?: string; names: Set<string> }>();
+  for (const { name, message, stack } of failed) {
+    const cause = causes.get(message) ?? { stack, names: new Set() };
+    cause.names.add(name);
+    causes.set(message, cause);
+  }
+  for (const [message, { stack, names }] of [...causes].slice(0, MOST_ERRORS))
+    terminal.error(`${someOf([...names])}: ${message}`, stack);
+  if (causes.size > MOST_ERRORS) terminal.error(`${causes.size - MOST_ERRORS} more. --json lists them all.`);
+}
+
+/** As in "120 units in 2 looks". */
+function subjectsOf({ results, kind }: BatchReport): string {
+  const drawn = results.filter(({ status }) => status !== 'removed');
+  const kinds = drawn.length > 0 ? [...new Set(drawn.map((result) => result.kind))] : [kind];
+  const namesOf = (wanted: string): Set<string> =>
+    new Set(drawn.filter((one) => one.kind === wanted).map((one) => one.name));
+  const looks = new Set(drawn.map(({ look }) => look)).size;
+  const subjects = kinds.map((each) => counted(namesOf(each).size, each)).join(' and ');
+  return looks > 1 ? `${subjects} in ${looks} looks` : subjects;
+}
+
+function totals(results: BatchResult[], warnings: number): string {
+  const count = (wanted: BatchResult['status']): number => results.filter(({ status }) => status === wanted).length;
+  return [
+    `${count('written')} written`,
+    count('same') > 0 && `${count('same')} the same`,
+    count('removed') > 0 && `${count('removed')} removed`,
+    count('error') > 0 && `${count('error')} failed`,
+    warnings > 0 && counted(warnings, 'warning'),
+  ]
+    .filter(Boolean)
+    .join(', ');
+}

@@ -1,0 +1,66 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { readIfPresent, writeWhole } from '../../batch/write-whole.js';
+import { withFile } from '../../problems/io.js';
+import type { FullLook } from '../../render/look.js';
+import type { Command, Invocation } from '../command.js';
+import { NO_CONFIG } from '../config.js';
+import { galleryPage } from '../gallery-files.js';
+import { interruptible } from '../interrupt.js';
+import { packagePath } from '../package.js';
+import { someOf } from '../words.js';
+import { runBatch } from './batch.js';
+
+const FOLDER = 'ta-raster-demo';
+// With a forward slash, which every shell takes, since it is shown in commands.
+const MOD = `${FOLDER}/mod`;
+
+const LOOKS = new Map<string, FullLook>([
+  ['portrait', { size: 192, view: 'portrait' }],
+  ['exact', { heading: 135, shadow: true }],
+  ['turntable', { directions: 32, step: 3 }],
+]);
+
+export const command: Command = {
+  summary: `copy a sample mod to ${MOD}, and draw its gallery`,
+  arguments: {},
+  flags: {},
+  examples: ['demo'],
+  ignoresConfig: true,
+  run,
+};
+
+async function run(invocation: Invocation): Promise<number> {
+  const { terminal } = invocation;
+  const kept = await interruptible(() => copySample(packagePath('sample')));
+  if (kept.length > 0)
+    terminal.note(`Kept your changes in ${MOD}: ${someOf(kept)}. Remove a file to get the sample's back.`);
+  const options = { ...invocation.options, out: FOLDER, gallery: true };
+  const config = { ...NO_CONFIG, looks: LOOKS };
+  const status = await runBatch({ ...invocation, args: [MOD], options, config }, 'The ta-raster sample mod');
+  if (!options.quiet) terminal.print(nextSteps());
+  return status;
+}
+
+/** Copies the files that are missing, and gives the names of those that are there but differ. */
+function copySample(sample: string): string[] {
+  const kept: string[] = [];
+  const paths = withFile('read', sample, () => readdirSync(sample, { recursive: true, encoding: 'utf8' }));
+  for (const path of paths.sort()) {
+    if (path.split(sep)[0] === 'scenes' || !statSync(join(sample, path)).isFile()) continue;
+    const original = readFileSync(join(sample, path));
+    const copy = readIfPresent(join(MOD, path));
+    if (!copy) writeWhole(join(MOD, path), original);
+    else if (!copy.equals(original)) kept.push(path);
+  }
+  return kept;
+}
+
+function nextSteps(): string {
+  return `
+Open ${galleryPage(FOLDER)} in a browser. Then try:
+
+  npx ta-raster serve ${MOD}
+  npx ta-raster batch ${MOD} -o icons --size 128
+  npx ta-raster render PATH/TO/YOUR/GAME armcom --zoom 4`;
+}

@@ -1,0 +1,93 @@
+import { realpathSync, statSync, writeFileSync } from 'node:fs';
+import { extname } from 'node:path';
+import { saveAtlas } from '../../batch/atlas-file.js';
+import { stemsIn } from '../../batch/plan.js';
+import { writeWhole } from '../../batch/write-whole.js';
+import { usageError } from '../../problems/error.js';
+import { withFile } from '../../problems/io.js';
+import { applyRules } from '../../problems/rules.js';
+import { checkOutput, FORMATS, type Format, type Output, renderOutput } from '../../render/output.js';
+import type { Command, Invocation } from '../command.js';
+import { interruptible } from '../interrupt.js';
+import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
+import { singleLook } from '../looks.js';
+import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
+import { exitStatus, printWarnings } from '../warnings.js';
+
+const STANDARD_OUTPUT = '-';
+
+export const command: Command = {
+  summary: 'draw one picture',
+  usage: '<source> [name]',
+  arguments: { '[source]': SOURCE_HELP, '[name]': 'a unit, feature, weapon or model; not needed if there is only one' },
+  flags: {
+    Output: [
+      ['out', '-o, --out <file>', 'the picture, or - for standard output (default <name>.png)'],
+      ['format', '--format <name>', `${FORMATS.join(', ')} (default: by the extension)`],
+    ],
+    Source: SOURCE_FLAGS,
+    ...LOOK_FLAGS,
+    Look: [['look', '--look <name>', 'start from this look of the config file'], ...LOOK_FLAGS.Look.slice(1)],
+    General: ['strict'],
+  },
+  examples: [
+    'render totala armcom --heading 135 --zoom 4',
+    'render mymod mytank --game totala --size 256 --view portrait -o tank.png',
+    'render totala armpw --action move --frames 30 -o walk.gif',
+  ],
+  run,
+};
+
+function run(invocation: Invocation): Promise<number> {
+  const { options, config, terminal } = invocation;
+  const format = formatOf(invocation);
+  if (options.out === STANDARD_OUTPUT && process.stdout.isTTY)
+    throw usageError('-o - would print a picture on the terminal. Pipe or redirect it, or give -o FILE.');
+
+  return withSource(invocation, async (source) => {
+    const { library } = source;
+    const { name, kind } = onlySubject(invocation, source);
+    const look = singleLook(invocation, name);
+    checkOutput(look, format);
+    const file = options.out ?? `${stemsIn(library)({ name, kind })}.${format}`;
+    if (file === STANDARD_OUTPUT && look.sheet)
+      throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
+    const output = renderOutput(library.load(name, { kind }), look, format);
+    const warnings = printWarnings(
+      terminal,
+      applyRules([...library.warnings, ...output.picture.warnings], config.rules),
+    );
+    if (file === STANDARD_OUTPUT) process.stdout.write(output.encode());
+    else {
+      await save(file, output);
+      const { width, height } = output.picture;
+      terminal.say(`Wrote ${file}${output.atlas ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
+    }
+    return exitStatus(invocation, 0, warnings);
+  });
+}
+
+/** An extension that was typed wins over the config file's format, and must agree with a typed one. */
+function formatOf({ flags, options: { out = STANDARD_OUTPUT, format } }: Invocation): Format {
+  if (out === STANDARD_OUTPUT) return format ?? 'png';
+  if (/[\\/]$/.test(out) || withFile('write', out, () => statSync(out, { throwIfNoEntry: false }))?.isDirectory())
+    throw usageError(`-o ${out} is a folder, and one picture needs a file name. "ta-raster batch" takes a folder.`);
+  const extension = extname(out).slice(1).toLowerCase();
+  const chosen = extension === '' ? format : FORMATS.find((candidate) => candidate === extension);
+  if (!chosen) {
+    const advice = `End it in .${FORMATS.join(', .')}${extension === '' ? ', or add --format' : ''}.`;
+    throw usageError(`-o ${out} names no format that can be written. ${advice}`);
+  }
+  if (flags.format && flags.format !== chosen)
+    throw usageError(`--format ${flags.format} contradicts -o ${out}. Drop --format, or change the extension.`);
+  return chosen;
+}
+
+async function save(file: string, output: Output): Promise<void> {
+  const bytes = output.encode();
+  const existing = withFile('write', file, () => statSync(file, { throwIfNoEntry: false }));
+  if (output.atlas) saveAtlas(file, output.atlas);
+  // A device, pipe or link is written through. Renaming a new file onto it would replace it.
+  if (existing && !existing.isFile()) withFile('write', file, () => writeFileSync(file, bytes));
+  else await interruptible(() => writeWhole(existing ? realpathSync(file) : file, bytes));
+}

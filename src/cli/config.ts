@@ -1,0 +1,126 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import type { Node } from 'jsonc-parser';
+import { diskKey } from '../batch/file-names.js';
+import { decodeText } from '../formats/text.js';
+import { withFile } from '../problems/io.js';
+import { checkLimit } from '../problems/limits.js';
+import { didYouMean } from '../problems/near-names.js';
+import type { Rules } from '../problems/rules.js';
+import type { FullLook } from '../render/look.js';
+import { angle, type OptionType, text } from '../render/option-types.js';
+import { isOptionName } from '../render/options.js';
+import { type Entry, JsonFile } from './config-json.js';
+import { KEYS, type Key, LOOK_KEYS, NAMES, type Options, PATHS } from './keys.js';
+import { path, ruleSetting } from './value-types.js';
+
+/** A config file that has been checked. Its paths lead from the working folder. */
+export interface Config {
+  file: string | undefined;
+  /** The top-level keys. */
+  options: Options;
+  looks: ReadonlyMap<string, FullLook>;
+  overrides: { match: string[]; look: FullLook }[];
+  rules: Rules;
+}
+
+export const NO_CONFIG: Config = { file: undefined, options: {}, looks: new Map(), overrides: [], rules: {} };
+
+const DEFAULT_FILE = 'ta-raster.json';
+const SECTIONS = ['$schema', 'looks', 'overrides', 'rules'];
+const ALL_KEYS = Object.keys(KEYS) as Key[];
+
+/** Reads the named file, or else `./ta-raster.json` if there is one. */
+export function loadConfig(named: string | undefined): Config {
+  if (named === undefined && !existsSync(DEFAULT_FILE)) return NO_CONFIG;
+  const file = named ?? DEFAULT_FILE;
+  const bytes = withFile('read', file, () => readFileSync(file));
+  checkLimit('textBytes', bytes.length, file);
+  const json = new JsonFile(file, decodeText(bytes, 'utf-8').text);
+  const entries = json.entries(json.root, 'the file');
+  const [schema, looks, overrides, rules] = SECTIONS.map((name) => entries.find(({ key }) => key === name)?.node);
+  if (schema) readValue(json, schema, '$schema', text);
+  return {
+    file,
+    options: readKeys(json, entries, '', ALL_KEYS, SECTIONS),
+    looks: looks ? readLooks(json, looks) : new Map(),
+    overrides: overrides ? readOverrides(json, overrides) : [],
+    rules: rules ? readRules(json, rules) : {},
+  };
+}
+
+function readLooks(json: JsonFile, looks: Node): Config['looks'] {
+  const folders = new Map<string, string>();
+  return new Map(
+    json.entries(looks, 'looks').map(({ key, keyNode, node }) => {
+      if (key === '') throw json.error(keyNode, 'a look needs a name, which is also that of its folder.');
+      const twin = folders.get(diskKey(key));
+      if (twin)
+        throw json.error(keyNode, `looks "${twin}" and "${key}" would share a folder on some disks. Rename one.`);
+      folders.set(diskKey(key), key);
+      return [key, readKeys(json, json.entries(node, `looks.${key}`), `looks.${key}`, LOOK_KEYS)];
+    }),
+  );
+}
+
+function readOverrides(json: JsonFile, overrides: Node): Config['overrides'] {
+  if (overrides.type !== 'array') throw json.wrongValue(overrides, 'overrides', 'a list in [ ]');
+  return (overrides.children ?? []).map((node, at) => {
+    const place = `overrides[${at}]`;
+    const entries = json.entries(node, place);
+    const look = readKeys(json, entries, place, LOOK_KEYS, ['match']);
+    const match = entries.find(({ key }) => key === 'match');
+    if (!match) throw json.error(node, `${place} needs "match": the name or glob of the subjects that it is for.`);
+    return { match: readValue(json, match.node, `${place}.match`, NAMES), look };
+  });
+}
+
+function readRules(json: JsonFile, rules: Node): Rules {
+  return Object.fromEntries(
+    json.entries(rules, 'rules').map(({ key, node }) => [key, readValue(json, node, `rules.${key}`, ruleSetting)]),
+  );
+}
+
+/** Reads the `known` keys of an object, and refuses any other but those that the caller reads itself. */
+function readKeys(json: JsonFile, entries: Entry[], place: string, known: Key[], others: string[] = []): Options {
+  const options: Record<string, unknown> = {};
+  for (const entry of entries.filter(({ key }) => !others.includes(key))) {
+    const key = known.find((candidate) => candidate === entry.key);
+    if (!key) throw json.error(entry.keyNode, unknownKey(entry.key, place, [...known, ...others]));
+    const value = readValue<unknown>(json, entry.node, place ? `${place}.${key}` : key, KEYS[key].type);
+    options[key] = withPathsFrom(dirname(json.file), key, isOptionName(key) ? json.valueOf(entry.node) : value);
+  }
+  return options;
+}
+
+function unknownKey(key: string, place: string, known: string[]): string {
+  if (Object.hasOwn(KEYS, key)) return `"${key}" cannot be in ${place}. Move it to the top level.`;
+  const negated = /^no-?(.+)/.exec(key)?.[1].toLowerCase() ?? '';
+  const advice = known.includes(negated) ? ` Write "${negated}": false.` : didYouMean(key, known);
+  return `unknown key "${key}"${place && ` in ${place}`}.${advice || ' Keys are the flags in camelCase.'}`;
+}
+
+function readValue<T>(json: JsonFile, node: Node, what: string, type: OptionType<T>): T {
+  const written = json.valueOf(node);
+  const value = type.read(written);
+  if (value === undefined) throw json.wrongValue(node, what, type.expects, adviceOn(written, type));
+  return value;
+}
+
+function adviceOn(written: unknown, type: OptionType<unknown>): string {
+  if (type === angle && Number.isInteger(written))
+    return ` For game units write "0x${(Number(written) & 0xffff).toString(16)}".`;
+  if (typeof written !== 'string') return '';
+  const unquoted = written === 'true' || written === 'false' ? written === 'true' : Number(written || Number.NaN);
+  if (type.read(unquoted) !== undefined) return ' Drop the quotes.';
+  return didYouMean(written, ((type.schema.enum as unknown[] | undefined) ?? []).map(String));
+}
+
+// The file travels between systems with its mod, so a backslash separates folders on all of them.
+function withPathsFrom(folder: string, key: Key, value: unknown): unknown {
+  const locate = (written: string): string =>
+    isAbsolute(written) ? written : join(folder, written.replaceAll('\\', '/'));
+  const { type } = KEYS[key];
+  if (type === PATHS) return (value as string[]).map(locate);
+  return type === path || (key === 'background' && /\.png$/i.test(String(value))) ? locate(value as string) : value;
+}

@@ -1,0 +1,80 @@
+import { KINDS } from '../assets/subject.js';
+import { ENGINES } from '../model/engines.js';
+import type { FullLook } from '../render/look.js';
+import { choice, flag, integer, type OptionType, text } from '../render/option-types.js';
+import { LOOK_OPTIONS, type OptionName } from '../render/options.js';
+import { FORMATS } from '../render/output.js';
+import { list, path, point, rectangle, shard } from './value-types.js';
+
+export interface KeyInfo {
+  flags: readonly string[];
+  help: string;
+  type: OptionType<unknown>;
+}
+
+const key = <T>(flags: string, type: OptionType<T>, help: string) => ({ flags: flags ? [flags] : [], type, help });
+
+export const PATHS = list(path);
+export const NAMES = list(text);
+
+/**
+ * Every flag but the look's, under its key in the config file. Flags, the file's checks and its JSON Schema all come
+ * from here. Users' files hold these keys, so none may be renamed.
+ */
+const RUN_KEYS = {
+  source: key('', path, 'the game or mod folder, archive or model to draw from'),
+  names: key('', NAMES, 'the names or globs to take when the command line gives none'),
+  game: key('--game <path>', PATHS, 'lay a game or mod beneath the source; repeatable, and the earlier wins'),
+  palette: key('--palette <file>', path, "a palette to use in place of the layers' own"),
+  engine: key('--engine <name>', choice(ENGINES), `whose fill rules: ${ENGINES.join(', ')} (default: detected)`),
+  kind: key('--kind <kind>', choice(KINDS), `${KINDS.join(', ')} (default: units, or models if there are none)`),
+  allLayers: key('--all-layers', flag, 'let globs, or no name, range over the --game layers too'),
+  look: key('--look <name>', NAMES, 'only this look of the config file; repeatable'),
+  out: key('-o, --out <dir>', path, 'the folder for the pictures of a batch'),
+  format: key('--format <name>', choice(FORMATS), `${FORMATS.join(', ')} (default png)`),
+  gallery: key('--gallery', flag, 'also write index.html and manifest.json'),
+  prune: key('--prune', flag, 'remove pictures of ours whose subject is gone'),
+  shard: key('--shard <i/n>', shard, 'take every n-th name, starting with the i-th'),
+  jobs: key('--jobs <n>', integer(1, 256), 'threads to draw on (default: as many as the work repays)'),
+  golden: key('--golden <dir>', path, 'the folder of golden pictures'),
+  update: key('--update', flag, 'accept the changes: rewrite the goldens that failed'),
+  actual: key('--actual <dir>', path, "another renderer's pictures, to compare with ours or with --golden"),
+  maxPixels: key('--max-pixels <n>', integer(0, 2 ** 31 - 1), 'let this many pixels of a picture differ (default 0)'),
+  report: key('--report <dir>', path, 'write an HTML report into this folder'),
+  junit: key('--junit <file>', path, 'write the results as JUnit XML'),
+  screenshot: key('--screenshot <file>', path, 'an unscaled, lossless screenshot of the game'),
+  near: key('--near <X,Y>', point, "about where the subject's origin is in the screenshot"),
+  radius: key('--radius <n>', integer(0, 256), 'how far from that point to search, in pixels (default 8)'),
+  ignore: key('--ignore <L,T,R,B>', rectangle, 'a part of the screenshot that does not count, such as a health bar'),
+  at: key('--at <X,Y>', point, 'explain this pixel of the picture'),
+  port: key('--port <n>', integer(0, 65535), "the explorer's port; 0 picks a free one"),
+  json: key('--json', flag, 'print the results as JSON'),
+  strict: key('--strict', flag, 'exit with status 1 on a warning'),
+  quiet: key('-q, --quiet', flag, 'say nothing but what fails the run'),
+};
+
+export const KEYS = { ...RUN_KEYS, ...LOOK_OPTIONS } satisfies Record<string, KeyInfo>;
+export type Key = keyof typeof KEYS;
+
+/** Values that have been checked. Those of the look stay as they were written, which is how drawing takes them. */
+export type Options = FullLook & {
+  [Name in keyof typeof RUN_KEYS]?: ReturnType<(typeof RUN_KEYS)[Name]['type']['read']>;
+};
+
+export const SOURCE_FLAGS = ['game', 'palette', 'engine', 'kind', 'allLayers'] as const satisfies Key[];
+export const LOOK_KEYS = Object.keys(LOOK_OPTIONS) as OptionName[];
+
+const THUMBNAIL_KEYS: Key[] = ['size', 'samples', 'scale', 'view'];
+const ANIMATION_KEYS: Key[] = ['frames', 'step', 'directions', 'sheet'];
+
+/** The flags of a command that draws, by their heading in the help. */
+export const LOOK_FLAGS = {
+  Look: ['look', ...LOOK_KEYS.filter((name) => ![...THUMBNAIL_KEYS, ...ANIMATION_KEYS].includes(name))] as Key[],
+  Thumbnails: THUMBNAIL_KEYS,
+  Animation: ANIMATION_KEYS,
+};
+
+/** The values that some keys have, without the keys that have none. */
+export function pick(options: Options, keys: readonly Key[]): Options {
+  return Object.fromEntries(keys.filter((name) => options[name] !== undefined).map((name) => [name, options[name]]));
+}

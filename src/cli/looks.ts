@@ -1,0 +1,54 @@
+import { createRequire } from 'node:module';
+import type { NamedLook } from '../batch/plan.js';
+import { usageError } from '../problems/error.js';
+import { didYouMean } from '../problems/near-names.js';
+import type { FullLook } from '../render/look.js';
+import type { Invocation } from './command.js';
+import { LOOK_KEYS, pick } from './keys.js';
+
+type LookRequest = Pick<Invocation, 'flags' | 'options' | 'config'>;
+
+/** The looks of a command that draws many: those that `--look` picks, or all of the config file's. */
+export function chosenLooks(request: LookRequest): NamedLook[] {
+  const { look = [] } = request.options;
+  const names = look.length > 0 ? [...new Set(look)] : [...request.config.looks.keys()];
+  return (names.length > 0 ? names : [undefined]).map((name) => layeredLook(request, name));
+}
+
+/** The look of a command that draws one picture. Without `--look`, none of the config file's looks applies. */
+export function singleLook(request: LookRequest, subjectName: string): FullLook {
+  const { look = [] } = request.options;
+  if ((request.flags.look ?? []).length > 1) throw usageError('One picture has one look. Give --look once.');
+  return layeredLook(request, look.length === 1 ? look[0] : undefined).lookFor(subjectName);
+}
+
+/** Later wins: the config file's top level, the look, each override that matches, the flags. */
+function layeredLook({ flags, config }: LookRequest, name: string | undefined): NamedLook {
+  if (name !== undefined && !config.looks.has(name)) throw unknownLook(name, config);
+  const base = { ...pick(config.options, LOOK_KEYS), ...(name === undefined ? {} : config.looks.get(name)) };
+  const overrides = config.overrides.map(({ match, look }, at) => ({ at, look, matches: matcher(match) }));
+  const made = new Map<string, FullLook>();
+  const lookFor = (subjectName: string): FullLook => {
+    const applying = overrides.filter(({ matches }) => matches(subjectName));
+    const key = applying.map(({ at }) => at).join();
+    const look = made.get(key) ?? Object.assign({}, base, ...applying.map((each) => each.look), pick(flags, LOOK_KEYS));
+    made.set(key, look);
+    return look;
+  };
+  return { name, lookFor };
+}
+
+function matcher(globs: string[]): (name: string) => boolean {
+  const picomatch = createRequire(import.meta.url)('picomatch') as typeof import('picomatch');
+  // A name is no path: a star also matches its slashes and a leading dot.
+  return picomatch(globs, { nocase: true, dot: true, bash: true, windows: false });
+}
+
+function unknownLook(name: string, { file, looks }: Invocation['config']): Error {
+  if (looks.size === 0)
+    return usageError(
+      `--look ${name} picks one of a config file's "looks", and ${file ? `${file} has none` : 'there is no ta-raster.json here'}.`,
+    );
+  const names = [...looks.keys()];
+  return usageError(`${file} has no look "${name}", only ${names.join(', ')}.${didYouMean(name, names)}`);
+}

@@ -1,0 +1,13 @@
+#!/usr/bin/env node
+import { type CommandLoaders, runProgram } from './program.js';
+
+/** In the order of the help. Only the command that runs is loaded. */
+const COMMANDS: CommandLoaders = {
+  render: () => import('./commands/render.js'),
+  batch: () => import('./commands/batch.js'),
+  demo: () => import('./commands/demo.js'),
+};
+
+// Never process.exit, which would cut short what a pipe has yet to take.
+const status = await runProgram(COMMANDS, process.argv.slice(2));
+process.exitCode ||= status;

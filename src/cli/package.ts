@@ -1,0 +1,14 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+// By the package's own name, so that it holds wherever the bundle lies.
+const MANIFEST = 'ta-raster/package.json';
+const require = createRequire(import.meta.url);
+
+export function packageInfo(): { version: string; description: string } {
+  return require(MANIFEST);
+}
+
+export function packagePath(...parts: string[]): string {
+  return join(dirname(require.resolve(MANIFEST)), ...parts);
+}

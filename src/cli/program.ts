@@ -1,0 +1,92 @@
+import { CommanderError, Command as Parser } from 'commander';
+import { failureOf } from '../batch/tasks.js';
+import { type Command, EXIT, type FlagSpec, type Invocation } from './command.js';
+import { loadConfig, NO_CONFIG } from './config.js';
+import { addFlag, keyOf } from './flags.js';
+import { Interrupted } from './interrupt.js';
+import { type Options, pick } from './keys.js';
+import { packageInfo } from './package.js';
+import { Terminal, watchStreams } from './terminal.js';
+
+export type CommandLoaders = Record<string, () => Promise<{ command: Command }>>;
+
+const GENERAL = 'General:';
+const CLOSING_HELP = `
+Start with "ta-raster demo". "ta-raster <command> --help" gives options and examples.
+
+Exit status: 0 done; 1 something differed, failed or was found; 2 could not run.`;
+
+/** Runs a command line, and gives its exit status. */
+export async function runProgram(loaders: CommandLoaders, argv: string[]): Promise<number> {
+  watchStreams();
+  let status: number = EXIT.done;
+  try {
+    const program = newProgram();
+    const names = Object.hasOwn(loaders, argv[0]) ? [argv[0]] : Object.keys(loaders);
+    for (const name of names) {
+      const { command } = await loaders[name]();
+      const parser = program.command(name);
+      const invocation = describe(parser, command);
+      parser.action(async () => {
+        status = await command.run(invocation());
+      });
+    }
+    await program.parseAsync(argv, { from: 'user' });
+    return status;
+  } catch (error) {
+    return statusAfter(error);
+  }
+}
+
+function newProgram(): Parser {
+  const { description, version } = packageInfo();
+  return new Parser('ta-raster')
+    .description(`${description}.`)
+    .usage('<command> <source> [name...] [options]')
+    .version(version, '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'print this help')
+    .helpCommand('help [command]', "print a command's options and examples")
+    .configureHelp({ subcommandTerm: (parser) => parser.name() })
+    .addHelpText('after', CLOSING_HELP)
+    .exitOverride();
+}
+
+/** Sets a command's parser up. The function that it returns tells, after parsing, what was asked for. */
+function describe(parser: Parser, command: Command): () => Invocation {
+  const name = parser.name();
+  const typed: Record<string, unknown> = {};
+  parser
+    .summary(command.summary)
+    .description(`${command.summary[0].toUpperCase()}${command.summary.slice(1)}.`)
+    .usage([command.usage ?? Object.keys(command.arguments), '[options]'].flat().join(' '))
+    .showHelpAfterError(`Run "ta-raster ${name} --help" for its options and examples.`)
+    .addHelpText('after', ['\nExamples:', ...command.examples.map((line) => `  ta-raster ${line}`)].join('\n'));
+  for (const [argument, help] of Object.entries(command.arguments)) parser.argument(argument, help);
+
+  const { General = [], ...own } = command.flags;
+  const groups: Command['flags'] = { ...own, General: [...General.filter((spec) => spec !== 'quiet'), 'quiet'] };
+  for (const [heading, specs] of Object.entries(groups))
+    for (const spec of specs) addFlag(parser, spec, `${heading}:`, typed);
+  parser.optionsGroup(GENERAL).helpOption('-h, --help', 'print this help');
+  if (!command.ignoresConfig) parser.option('--config <file>', 'the config file (default: ./ta-raster.json, if any)');
+  return () => invocationOf(parser, command, Object.values(groups).flat(), typed);
+}
+
+function invocationOf(parser: Parser, command: Command, specs: FlagSpec[], flags: Options): Invocation {
+  const config = command.ignoresConfig ? NO_CONFIG : loadConfig(parser.getOptionValue('config'));
+  const keys = specs.map(keyOf).filter((key) => key !== 'out');
+  const options = { ...pick(config.options, keys), ...flags };
+  return { args: parser.args, flags, options, config, terminal: new Terminal(options) };
+}
+
+function statusAfter(error: unknown): number {
+  // The parser has already printed its message, the help or the version.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.couldNotRun;
+  if (error instanceof Interrupted) {
+    new Terminal().say(error.message);
+    return error.status;
+  }
+  const { message, stack } = failureOf(error);
+  new Terminal().error(message, stack);
+  return EXIT.couldNotRun;
+}

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import { openLibrary } from '../assets/assets.js';
+import type { Kind } from '../assets/subject.js';
+import type { Source } from '../batch/job.js';
+import { TaRasterError, usageError } from '../problems/error.js';
+import type { Invocation } from './command.js';
+import { counted, someOf } from './words.js';
+
+export const SOURCE_HELP = 'a game or mod folder, an archive, a folder of models, or one .3do';
+export const NAMES_HELP = 'names or globs, in any letter case (default: all)';
+
+/** Splits the arguments. When the config file names a source, a first one that is no existing path is a name. */
+export function sourceAndNames({ args, config }: Invocation): { path: string; names: string[] } {
+  const { source } = config.options;
+  if (source !== undefined && !(args.length > 0 && existsSync(args[0]))) return { path: source, names: args };
+  if (args.length === 0)
+    throw usageError(`No source was given. Name ${SOURCE_HELP}, or set "source" in ta-raster.json.`);
+  return { path: args[0], names: args.slice(1) };
+}
+
+/** The names for a command that takes many: those that were typed, or else the config file's. */
+export function namesToTake(invocation: Invocation): string[] {
+  const { names } = sourceAndNames(invocation);
+  return names.length > 0 ? names : (invocation.config.options.names ?? []);
+}
+
+/** Opens the source with its layers for the time of `work`. */
+export async function withSource<T>(invocation: Invocation, work: (source: Source) => T | Promise<T>): Promise<T> {
+  const { path } = sourceAndNames(invocation);
+  const { game, palette, engine } = invocation.options;
+  const options = { game, palette, engine };
+  const library = openLibrary(path, options);
+  try {
+    return await work({ path, options, library });
+  } finally {
+    library.close();
+  }
+}
+
+/** The subject for a command that takes one: the one named, or else the source's only one. */
+export function onlySubject(invocation: Invocation, { path, library }: Source): { name: string; kind: Kind } {
+  const { names } = sourceAndNames(invocation);
+  if (names.length > 1) {
+    const missing = `There is no file or folder ${names[0]}, and only one name can follow the source.`;
+    throw new TaRasterError('not-found', `${missing} Check the path, or use "ta-raster batch" for several names.`);
+  }
+  const { kind, allLayers } = invocation.options;
+  const { subjects, kind: chosen } = library.select(names, { kind, allLayers });
+  if (subjects.length === 1) return subjects[0];
+  const found = `${counted(subjects.length, chosen)} (${someOf(subjects.map(({ name }) => name))})`;
+  const problem = names.length > 0 ? `"${names[0]}" matches ${found}` : `${path} has ${found}`;
+  throw usageError(`${problem}. Name one, or draw them all with "ta-raster batch".`);
+}

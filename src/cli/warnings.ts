@@ -1,0 +1,58 @@
+import type { Finding } from '../problems/finding.js';
+import { EXIT, type Invocation } from './command.js';
+import type { Terminal } from './terminal.js';
+import { someOf } from './words.js';
+
+const MOST_OF_A_RULE = 50;
+
+interface Cause {
+  finding: Finding;
+  subjects: Set<string>;
+}
+
+/**
+ * Says each cause once, rule by rule, with the subjects that it touches. Those about the whole source come first,
+ * since one of them often explains the rest. Gives the number of warnings, among which notes do not count.
+ */
+export function printWarnings(
+  terminal: Terminal,
+  general: readonly Finding[],
+  results: readonly { name: string; warnings: readonly Finding[] }[] = [],
+): number {
+  let count = 0;
+  for (const [rule, byMessage] of groupCauses(general, results)) {
+    const causes = [...byMessage.values()];
+    const tell = ({ finding }: Cause, text: string): void => terminal[isWarning(finding) ? 'warn' : 'note'](text);
+    for (const cause of causes.slice(0, MOST_OF_A_RULE)) {
+      const touched = cause.subjects.size > 0 ? `: ${someOf([...cause.subjects])}` : '';
+      tell(cause, `${cause.finding.message} [${rule}${touched}]`);
+    }
+    const untold = causes.slice(MOST_OF_A_RULE);
+    if (untold.length > 0) tell(untold[0], `${untold.length} more of ${rule}. "ta-raster lint" lists them all.`);
+    count += causes.filter(({ finding }) => isWarning(finding)).length;
+  }
+  return count;
+}
+
+/** The exit status of a command that ran to its end. */
+export function exitStatus({ options }: Pick<Invocation, 'options'>, failures: number, warnings: number): number {
+  return failures > 0 || (options.strict && warnings > 0) ? EXIT.failed : EXIT.done;
+}
+
+const isWarning = (finding: Finding): boolean => finding.severity !== 'note';
+
+function groupCauses(
+  general: readonly Finding[],
+  results: readonly { name: string; warnings: readonly Finding[] }[],
+): Map<string, Map<string, Cause>> {
+  const rules = new Map<string, Map<string, Cause>>();
+  const causeOf = (finding: Finding): Cause => {
+    const byMessage = rules.get(finding.rule) ?? new Map<string, Cause>();
+    const cause = byMessage.get(finding.message) ?? { finding, subjects: new Set() };
+    rules.set(finding.rule, byMessage.set(finding.message, cause));
+    return cause;
+  };
+  general.forEach(causeOf);
+  for (const { name, warnings } of results) for (const finding of warnings) causeOf(finding).subjects.add(name);
+  return rules;
+}

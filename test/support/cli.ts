@@ -1,0 +1,62 @@
+import { spawn } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { bundle } from '../../scripts/bundle.js';
+import { projectPath, tempFolder } from './files.js';
+
+export interface CliOptions {
+  /** By default a new empty folder, so that no config file is found and nothing is written into the checkout. */
+  cwd?: string;
+  env?: Record<string, string>;
+  /** A program and its first arguments, to run Node under. */
+  under?: string[];
+}
+
+export interface CliResult {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+  /** Standard output as it came. */
+  bytes: Buffer;
+}
+
+const STEERS_THE_CLI = /^(CI|GITHUB_.*|NO_COLOR|FORCE_COLOR|NODE_OPTIONS|VITEST.*)$/;
+
+/**
+ * Call once, at the top of a test file: `const cli = useCli()`. Then `await cli(['render', …], { cwd })` runs the
+ * bundled command line to its end, `cli.start(…)` gives the running child too, and `cli.folder()` is the bundle's.
+ */
+export function useCli() {
+  let folder: string;
+  beforeAll(async () => {
+    mkdirSync(projectPath('.build'), { recursive: true });
+    folder = mkdtempSync(projectPath('.build', 'test-'));
+    await bundle(folder);
+  });
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+  function start(args: string[], { cwd = tempFolder(), env, under = [] }: CliOptions = {}) {
+    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !STEERS_THE_CLI.test(name)));
+    const [program, ...rest] = [...under, process.execPath, join(folder, 'cli.js'), ...args];
+    const child = spawn(program, rest, { cwd, env: { ...inherited, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+    const out: Buffer[] = [];
+    const err: Buffer[] = [];
+    child.stdout.on('data', (chunk) => out.push(chunk));
+    child.stderr.on('data', (chunk) => err.push(chunk));
+    const finished = new Promise<CliResult>((resolve, reject) => {
+      child.on('error', reject).on('close', (status) => {
+        const bytes = Buffer.concat(out);
+        resolve({ status, stdout: bytes.toString(), stderr: Buffer.concat(err).toString(), bytes });
+      });
+    });
+    onTestFinished(async () => {
+      child.kill('SIGKILL');
+      await finished;
+    });
+    return { child, finished };
+  }
+
+  const run = (args: string[], options?: CliOptions) => start(args, options).finished;
+  return Object.assign(run, { start, folder: () => folder });
+}
