@@ -34,7 +34,7 @@ export const LIMITS = {
   picturePixels: { most: 64 * MIB, of: 'pixels in a picture, or in all frames of an animation' },
   sampleSide: { most: 8192, of: 'samples on a side of a thumbnail (--size times --samples)' },
   overdraw: { most: 2048 * MIB, of: 'pixels painted in one picture, counting each time that one is painted over' },
-  tracedPixels: { most: 16 * MIB, of: 'pixels in a picture that is explained' },
+  tracedPixels: { most: 4 * MIB, of: 'pixels in a picture that is explained' },
   posedVertices: { most: 16 * MIB, of: 'vertices and pieces in all frames of an animation' },
   frames: { most: 4096, of: 'frames (--frames times --directions)' },
   ticks: { most: 108_000, of: 'ticks (an hour of game time)' },

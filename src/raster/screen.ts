@@ -1,0 +1,31 @@
+import { isPictureColor, nearestColorFinder } from '../formats/nearest-color.js';
+import { type Colors, TRANSPARENT } from '../model/colors.js';
+import type { Box } from './box.js';
+import { FULL_LIGHT, forSharedRows, type Image } from './image.js';
+import { isTranslucent, type Layer } from './scene.js';
+
+/** Puts a layer on a screen of palette indices, as the game does. */
+export function blit(screen: Uint8Array, box: Box, layer: Layer, tables: Colors): void {
+  const { colors, keys } = layer.image;
+  const blend = isTranslucent(layer) ? tables.blend : undefined;
+  const direct = layer.kind === 'direct';
+  forSharedRows(layer.image, box, (from, to, length) => {
+    for (const end = from + length; from < end; from++, to++) {
+      const color = colors[from];
+      if (direct ? keys[from] === 0 : color === TRANSPARENT) continue;
+      screen[to] = blend ? blend[(color << 8) | screen[to]] : color;
+    }
+  });
+}
+
+/** Replaces a lit image's colours by the palette entries nearest to how they look, for a screen of indices. */
+export function bakeLights({ colors, lights }: Image, palette: Uint8Array): void {
+  if (!lights) return;
+  const nearest = nearestColorFinder(palette, isPictureColor);
+  const lit = (channel: number, light: number): number =>
+    Math.min(255, Math.round((palette[channel] * light) / FULL_LIGHT));
+  colors.forEach((color, at) => {
+    if (color === TRANSPARENT) return;
+    colors[at] = nearest(lit(color * 4, lights[at]), lit(color * 4 + 1, lights[at]), lit(color * 4 + 2, lights[at]));
+  });
+}

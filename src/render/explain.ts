@@ -1,0 +1,115 @@
+import type { LoadedSubject } from '../assets/subject.js';
+import type { Picture } from '../formats/picture.js';
+import { TRANSPARENT } from '../model/colors.js';
+import type { Fill } from '../model/engines.js';
+import { isTranslucent, type Layer } from '../raster/scene.js';
+import type { Effect, Origin, Sample } from '../raster/trace.js';
+import type { FullLook } from './look.js';
+import { shoot } from './render.js';
+import { resolveLook } from './settings.js';
+
+/** What one face put into a pixel. */
+export interface FaceSample {
+  /** The subject's name, or its product's. */
+  subject: string;
+  piece: string;
+  /** The piece's position in `Model.pieces`, since names can repeat. */
+  pieceIndex: number;
+  /** The primitive's position in its piece, as stored in the file. */
+  face: number;
+  fill: Fill;
+  /** The name in the model, also when it was not found. */
+  texture?: string;
+  textureFile?: string;
+  frame?: number;
+  texel?: { u: number; v: number };
+  /** The palette index before shading. Index 1 makes a hole. */
+  color: number;
+  shadeRow?: number;
+  key?: number;
+}
+
+export interface Provenance {
+  /** None where nothing was drawn, and several where samples were mixed. */
+  samples: FaceSample[];
+  effects: Effect[];
+}
+
+export interface Explanation {
+  /** The still, the sheet, or an animation's first frame. */
+  picture: Picture;
+  /** Outside the picture, nothing was drawn. */
+  at(x: number, y: number): Provenance;
+}
+
+/** Draws a picture, and can say what drew each of its pixels. The recording is made when first asked for. */
+export function explain(subject: LoadedSubject, look: FullLook): Explanation {
+  const settings = resolveLook(look);
+  const film = shoot(subject, settings);
+  const { box, samples } = film.canvas;
+  const [picture] = film.pictures;
+  // A sheet is asked row by row, so the recordings of one row of its cells are kept.
+  const traces: { cell: number; layers: Layer[] }[] = [];
+
+  function at(pictureX: number, pictureY: number): Provenance {
+    if (pictureX < 0 || pictureY < 0 || pictureX >= picture.width || pictureY >= picture.height)
+      return provenanceOf([]);
+    const x = Math.floor(pictureX / settings.zoom);
+    const y = Math.floor(pictureY / settings.zoom);
+    const column = Math.floor(x / box.width);
+    const cell = Math.floor(y / box.height) * settings.frames + column;
+    if (traces[column]?.cell !== cell) traces[column] = { cell, layers: film.trace(cell) };
+
+    const left = (box.left + (x % box.width)) * samples;
+    const top = (box.top + (y % box.height)) * samples;
+    const origins = Array.from({ length: samples * samples }, (_, i) =>
+      originAt(traces[column].layers, left + (i % samples), top + Math.floor(i / samples)),
+    );
+    return provenanceOf(origins);
+  }
+  return { picture, at };
+}
+
+function originAt(layers: readonly Layer[], x: number, y: number): Origin {
+  let stacked: Origin;
+  for (const layer of layers) {
+    const { left, top, width, height, colors, origins } = layer.image;
+    if (x < left || y < top || x >= left + width || y >= top + height) continue;
+    const at = (y - top) * width + x - left;
+    const own = origins?.[at];
+    if (colors[at] === TRANSPARENT) stacked = [own, stacked];
+    else stacked = isTranslucent(layer) ? [own, layer.kind === 'cloak' ? 'cloak' : 'shadow', stacked] : own;
+  }
+  return stacked;
+}
+
+function provenanceOf(origin: Origin): Provenance {
+  const provenance: Provenance = { samples: [], effects: [] };
+  function collect(part: Origin): void {
+    if (part === undefined) return;
+    if (typeof part === 'string') {
+      if (!provenance.effects.includes(part)) provenance.effects.push(part);
+    } else if ('stroke' in part) provenance.samples.push(describeSample(part));
+    else part.forEach(collect);
+  }
+  collect(origin);
+  return provenance;
+}
+
+function describeSample({ stroke: { figure, piece, face, frame }, texel, color, shadeRow, key }: Sample): FaceSample {
+  const width = frame === undefined ? undefined : face.texture?.frames[frame].width;
+  return {
+    subject: figure.name,
+    piece: figure.mesh.pieces[piece].name,
+    pieceIndex: piece,
+    face: face.index,
+    fill: face.fill,
+    texture: face.fill === 'texture' || face.fill === 'missing-texture' ? face.textureName : undefined,
+    textureFile: face.texture?.file,
+    frame,
+    texel: width === undefined ? undefined : { u: texel % width, v: Math.floor(texel / width) },
+    color,
+    shadeRow,
+    key,
+  };
+}
