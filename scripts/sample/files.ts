@@ -1,0 +1,8 @@
+import { type Files, modFiles } from './mod.js';
+import { sceneFiles } from './scenes/folder.js';
+
+/** Everything in sample/ but its README. */
+export function sampleFiles(): Files {
+  const scenes = Object.entries(sceneFiles()).map(([path, contents]) => [`scenes/${path}`, contents]);
+  return { ...modFiles(), ...Object.fromEntries(scenes) };
+}

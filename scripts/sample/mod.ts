@@ -1,0 +1,69 @@
+import { write3do } from '../writers/3do.js';
+import { writeCob } from '../writers/cob.js';
+import { writeGaf } from '../writers/gaf.js';
+import type { Design, GroundDesign, UnitDesign } from './design.js';
+import { FEATURES } from './features.js';
+import { paletteFile } from './palette.js';
+import { partsOf, pieceOf, withGroundPlate } from './parts.js';
+import { tdfSection } from './tdf.js';
+import { paintFrame, TextureSet } from './textures.js';
+import { aircraft } from './units/aircraft.js';
+import { boat } from './units/boat.js';
+import { factory } from './units/factory.js';
+import { radar } from './units/radar.js';
+import { scout } from './units/scout.js';
+import { solar } from './units/solar.js';
+import { tank } from './units/tank.js';
+import { tower } from './units/tower.js';
+import { walker } from './units/walker.js';
+import { WEAPONS } from './weapons.js';
+
+/** Contents by path, with `/` between folders. */
+export type Files = Record<string, Uint8Array | string>;
+
+const UNITS = [aircraft, boat, factory, radar, scout, solar, tank, tower, walker];
+
+function modelFile(design: Design | GroundDesign, textures: TextureSet): Uint8Array {
+  const root = pieceOf(design.model, textures);
+  return write3do(withGroundPlate(root, 'footprint' in design ? design.footprint : [1, 1]));
+}
+
+function unitFile({ name, footprint, fields }: UnitDesign): string {
+  const [FootprintX, FootprintZ] = footprint;
+  const usual = { UnitName: name, Version: 3.1, ObjectName: name, FootprintX, FootprintZ };
+  return tdfSection('UNITINFO', { ...usual, ZBuffer: 1, SightDistance: 320, BuildTime: 3000, ...fields });
+}
+
+function scriptFile({ model, script }: UnitDesign): Uint8Array {
+  return writeCob({ pieces: partsOf(model).map(({ name }) => name), ...script });
+}
+
+function featureSection({ name, footprint: [footprintx, footprintz], fields }: GroundDesign): string {
+  return tdfSection(name, { object: name, footprintx, footprintz, blocking: 1, reclaimable: 1, ...fields });
+}
+
+/** The dark spot that the game puts under a projectile. */
+function effectsFile(): Uint8Array {
+  const [radius, key] = [5, 9];
+  const isInside = (x: number, y: number): boolean => (x - radius) ** 2 + 2 * (y - radius) ** 2 <= radius ** 2 + 2;
+  const spot = paintFrame(2 * radius + 1, 2 * radius + 1, (x, y) => (isInside(x, y) ? 0 : key));
+  return writeGaf([{ name: 'shadow', frames: [{ ...spot, key, originX: radius, originY: radius, storage: 'rle' }] }]);
+}
+
+export function modFiles(): Files {
+  const textures = new TextureSet();
+  const files: Files = {
+    'palettes/PALETTE.PAL': paletteFile(),
+    'anims/fx.gaf': effectsFile(),
+    'features/features.tdf': FEATURES.map(featureSection).join('\r\n'),
+    'weapons/weapons.tdf': WEAPONS.map(({ name, fields }) => tdfSection(name, { model: name, ...fields })).join('\r\n'),
+  };
+  for (const design of [...UNITS, ...FEATURES, ...WEAPONS]) {
+    files[`objects3d/${design.name}.3do`] = modelFile(design, textures);
+  }
+  for (const unit of UNITS) {
+    files[`units/${unit.name}.fbi`] = unitFile(unit);
+    files[`scripts/${unit.name}.cob`] = scriptFile(unit);
+  }
+  return { ...files, ...textures.files() };
+}
