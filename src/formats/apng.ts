@@ -1,5 +1,5 @@
 import { type Picture, rgbaOf } from './picture.js';
-import { checkAnimation } from './picture-check.js';
+import { checkAnimation, sameBytes } from './picture-check.js';
 import { type Chunk, joinChunks, writeUint32 } from './png-chunks.js';
 import { leadingChunks, packPixels } from './png-write.js';
 
@@ -25,7 +25,7 @@ export function encodeApng(frames: Picture[], ticksPerFrame: number): Uint8Array
 function inOneFormat(frames: Picture[]): Picture[] {
   const [first] = frames;
   const sharesPalette = (frame: Picture): boolean =>
-    first.format === 'indexed' && frame.format === 'indexed' && Buffer.compare(first.palette, frame.palette) === 0;
+    first.format === 'indexed' && frame.format === 'indexed' && sameBytes(first.palette, frame.palette);
   if (frames.every(sharesPalette)) return frames;
   return frames.map((frame) => ({ ...frame, format: 'rgba', pixels: rgbaOf(frame) }));
 }

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Picture } from './picture.js';
-import { checkAnimation } from './picture-check.js';
+import { checkAnimation, sameBytes } from './picture-check.js';
 import { cuttingQuantizer, type Quantizer, quantize } from './quantize.js';
 
 /** The game's own choice. No colour is ever quantised to it. */
@@ -34,7 +34,7 @@ export function encodeGif(frames: Picture[], ticksPerFrame: number, palette: Uin
     const frame = gifFrame(picture, palette, quantizer);
     // omggif's types ask for a plain array, though it only indexes it.
     writer.addFrame(0, 0, width, height, frame.indices as unknown as number[], {
-      palette: Buffer.compare(frame.palette, shared) === 0 ? undefined : colorsOf(frame.palette),
+      palette: sameBytes(frame.palette, shared) ? undefined : colorsOf(frame.palette),
       transparent: frame.transparent,
       disposal: animated ? RESTORE_BACKGROUND : 0,
       // Rounding the moments, not the delays, keeps the error from adding up.

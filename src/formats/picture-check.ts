@@ -35,6 +35,11 @@ export function isBytes(array: Uint8Array, length = array?.length): boolean {
   return ArrayBuffer.isView(array) && array.length === length && array.byteLength === length;
 }
 
+/** `Buffer.compare` alone would refuse a clamped array. */
+export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  return Buffer.from(a.buffer, a.byteOffset, a.length).equals(Buffer.from(b.buffer, b.byteOffset, b.length));
+}
+
 /** `mostTicks` is the longest frame time that the file format can state. */
 export function checkAnimation(frames: Picture[], ticksPerFrame: number, mostTicks: number): void {
   if (frames.length === 0) throw usageError('An animation needs at least one frame.');

@@ -38,11 +38,19 @@ function paletteChunks(palette: Uint8Array): Chunk[] {
   return chunks;
 }
 
+/** Rows stay unfiltered: a model's texels repeat exactly, and matching them packs better than any prediction. */
 export function packPixels({ format, pixels, width, height }: Picture): Uint8Array {
   const rows = unfilteredRows(pixels, format === 'indexed' ? width : width * 4, height);
-  // Zlib's default buffers cost more to set up than a small picture costs to pack.
   const chunkSize = Math.max(constants.Z_MIN_CHUNK, rows.length >> 1);
-  return deflateSync(rows, format === 'indexed' ? { strategy: constants.Z_RLE, chunkSize } : { level: 3, chunkSize });
+  if (format === 'rgba') return deflateSync(rows, { level: 3, chunkSize });
+  // Zlib's default tables cost about as much to set up as a small picture costs to pack.
+  const small = rows.length < 8192;
+  return deflateSync(rows, {
+    strategy: constants.Z_RLE,
+    chunkSize,
+    windowBits: small ? 12 : 15,
+    memLevel: small ? 5 : 8,
+  });
 }
 
 function unfilteredRows(pixels: Uint8Array, rowBytes: number, height: number): Uint8Array {

@@ -1,0 +1,96 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect } from 'vitest';
+import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './compare/compare.js';
+import { readGolden } from './compare/golden-file.js';
+import type { Picture } from './formats/picture.js';
+import { checkPicture } from './formats/picture-check.js';
+import { encodePng } from './formats/png.js';
+import { attempt, TaRasterError, usageError } from './problems/error.js';
+import { withFile } from './problems/io.js';
+
+declare module 'vitest' {
+  interface Assertion<T> {
+    /**
+     * Compares a picture with the PNG at `path`, which is relative to the test file. Like a snapshot, a missing golden
+     * is written, and `vitest -u` rewrites one that fails; in CI nothing is. A picture that fails is kept beside its
+     * golden as `<name>.actual.png`.
+     */
+    toMatchGolden(path: string | URL, options?: CompareOptions): void;
+  }
+}
+
+/** What we use of vitest's matcher state. Older versions have only the private update flag, and no `task`. */
+interface TestState {
+  isNot: boolean;
+  testPath?: string;
+  snapshotState?: { snapshotUpdateState?: string; _updateSnapshot?: string };
+  task?: { context: { annotate(message: string): unknown } };
+}
+
+/** Most services set `CI`; Azure, Jenkins, TeamCity and CodeBuild set only a variable of their own. */
+const CI_VARIABLES = ['CI', 'GITHUB_ACTIONS', 'TF_BUILD', 'JENKINS_URL', 'TEAMCITY_VERSION', 'CODEBUILD_BUILD_ID'];
+
+expect.extend({
+  toMatchGolden(picture: Picture, path: string | URL, options?: CompareOptions) {
+    const failure = matchGolden(this as unknown as TestState, picture, path, options?.maxPixels ?? 0);
+    return { pass: failure === undefined, message: () => failure ?? '' };
+  },
+});
+
+/** Returns the failure's message, if it is one. */
+function matchGolden(state: TestState, picture: Picture, path: string | URL, maxPixels: number): string | undefined {
+  if (state.isNot) throw usageError('toMatchGolden cannot follow .not. To expect a difference, use compare().');
+  checkPicture(picture);
+  checkMaxPixels(maxPixels);
+  const golden = goldenPath(path, state.testPath);
+  const kept = `${golden.replace(/\.png$/i, '')}.actual.png`;
+  const isNew = !existsSync(golden);
+  const verdict = isNew ? failed(`${golden}: there is no such golden yet.`) : judge(golden, picture, maxPixels);
+  if (!verdict.same && !mayWrite(state, isNew)) {
+    const unsaved = attempt(() => writePicture(kept, picture));
+    const accept = inCi() ? 'run vitest -u on your own machine: CI never writes a golden' : 'run vitest -u';
+    return `${verdict.message}\n${unsaved?.message ?? `The new picture is ${kept}.`}\nTo accept it, ${accept}.`;
+  }
+  if (!verdict.same) writePicture(golden, picture);
+  else if (verdict.pixels > 0) state.task?.context.annotate(verdict.message);
+  withFile('remove', kept, () => rmSync(kept, { force: true }));
+  return undefined;
+}
+
+function goldenPath(path: string | URL, testPath: string | undefined): string {
+  const name = path instanceof URL ? path.href : path;
+  if (typeof name !== 'string' || name === '' || (path instanceof URL && path.protocol !== 'file:')) {
+    throw usageError("toMatchGolden takes the golden's path or file URL, as in toMatchGolden('golden/armcom.png').");
+  }
+  return name.startsWith('file:') ? fileURLToPath(name) : resolve(testPath ? dirname(testPath) : '.', name);
+}
+
+/** A golden that is no readable PNG fails like a changed one, so that `-u` can mend it. */
+function judge(golden: string, picture: Picture, maxPixels: number): Verdict {
+  const expected = attempt(() => readGolden(golden));
+  if (expected instanceof TaRasterError) return failed(expected.message);
+  const verdict = compare(expected, picture, { maxPixels });
+  return { ...verdict, message: `${golden}: ${verdict.message}` };
+}
+
+function failed(message: string): Verdict {
+  return { same: false, pixels: 0, message };
+}
+
+function mayWrite({ snapshotState }: TestState, isNew: boolean): boolean {
+  const update = snapshotState?.snapshotUpdateState ?? snapshotState?._updateSnapshot;
+  return !inCi() && (update === 'all' || (update === 'new' && isNew));
+}
+
+function inCi(): boolean {
+  return CI_VARIABLES.some((name) => !['', 'false'].includes(process.env[name] ?? ''));
+}
+
+function writePicture(file: string, picture: Picture): undefined {
+  withFile('write', file, () => {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, encodePng(picture));
+  });
+}
