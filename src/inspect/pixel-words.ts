@@ -1,0 +1,54 @@
+import type { Effect } from '../raster/trace.js';
+import type { FaceSample, Provenance } from '../render/explain.js';
+
+export const NOTHING_DRAWN = 'nothing is drawn here';
+
+export const EFFECT_WORDS: Record<Effect, string> = {
+  filtered: 'anti-aliasing',
+  construction: 'construction colours',
+  outline: 'construction outline',
+  water: 'water tint',
+  cut: 'cut away',
+  shadow: 'shadow',
+  cloak: 'cloak',
+};
+
+const hex = (index: number): string => `0x${index.toString(16).padStart(2, '0')}`;
+
+/** As in "turret, face 12, texture armbadge not found (0xd1)". It is the same for every pixel of a face. */
+export function causeOf(sample: FaceSample): string {
+  return `${sample.piece || `piece ${sample.pieceIndex}`}, face ${sample.face}, ${fillOf(sample)}`;
+}
+
+/** The fill rule, with the texture or colour that it used. */
+export function fillOf({ fill, texture, color }: FaceSample): string {
+  if (fill === 'texture') return `texture ${texture}`;
+  if (fill === 'missing-texture') return `texture ${texture || '""'} not found (${hex(color)})`;
+  return fill === 'color' ? `colour ${hex(color)}` : 'no fill';
+}
+
+/** A line for each distinct sample of a pixel, and one for its effects. */
+export function describePixel({ samples, effects }: Provenance): string[] {
+  const counts = new Map<string, number>();
+  const mixesSubjects = samples.some(({ subject }) => subject !== samples[0].subject);
+  for (const sample of samples) {
+    const line = `${mixesSubjects ? `${sample.subject}: ` : ''}${describeSample(sample)}`;
+    counts.set(line, (counts.get(line) ?? 0) + 1);
+  }
+  const lines = [...counts].map(([line, count]) => (count > 1 ? `${line} (${count} samples)` : line));
+  if (effects.length > 0) lines.push(`effects: ${effects.map((effect) => EFFECT_WORDS[effect]).join(', ')}`);
+  return lines.length > 0 ? lines : [NOTHING_DRAWN];
+}
+
+function describeSample(sample: FaceSample): string {
+  const { frame, texel, color, shadeRow, key } = sample;
+  return [
+    causeOf(sample),
+    frame !== undefined && frame > 0 && `frame ${frame}`,
+    texel && `texel ${texel.u},${texel.v} (${hex(color)})`,
+    shadeRow !== undefined && `shade row ${shadeRow}`,
+    key !== undefined && `key ${key}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
