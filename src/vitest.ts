@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
+import { writeWhole } from './batch/write-whole.js';
 import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './compare/compare.js';
 import { readGolden } from './compare/golden-file.js';
 import type { Picture } from './formats/picture.js';
@@ -49,11 +50,12 @@ function matchGolden(state: TestState, picture: Picture, path: string | URL, max
   const isNew = !existsSync(golden);
   const verdict = isNew ? failed(`${golden}: there is no such golden yet.`) : judge(golden, picture, maxPixels);
   if (!verdict.same && !mayWrite(state, isNew)) {
-    const unsaved = attempt(() => writePicture(kept, picture));
+    const unsaved = attempt(() => writeWhole(kept, encodePng(picture)));
     const accept = inCi() ? 'run vitest -u on your own machine: CI never writes a golden' : 'run vitest -u';
-    return `${verdict.message}\n${unsaved?.message ?? `The new picture is ${kept}.`}\nTo accept it, ${accept}.`;
+    const review = unsaved instanceof TaRasterError ? unsaved.message : `The new picture is ${kept}.`;
+    return `${verdict.message}\n${review}\nTo accept it, ${accept}.`;
   }
-  if (!verdict.same) writePicture(golden, picture);
+  if (!verdict.same) writeWhole(golden, encodePng(picture));
   else if (verdict.pixels > 0) state.task?.context.annotate(verdict.message);
   withFile('remove', kept, () => rmSync(kept, { force: true }));
   return undefined;
@@ -86,11 +88,4 @@ function mayWrite({ snapshotState }: TestState, isNew: boolean): boolean {
 
 function inCi(): boolean {
   return CI_VARIABLES.some((name) => !['', 'false'].includes(process.env[name] ?? ''));
-}
-
-function writePicture(file: string, picture: Picture): undefined {
-  withFile('write', file, () => {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, encodePng(picture));
-  });
 }
