@@ -45,7 +45,7 @@ function* aim(stage: Stage): Routine<boolean> {
   const reply = stage.machine.queue(callback, TARGET.heading, TARGET.pitch);
   if (yield* waitFor(() => reply.value !== 0)) return true;
   stage.warnOfTimeout(
-    `${callback}() did not report the weapon ready within ${PATIENCE_TICKS} ticks, so the unit does not fire. Some units aim only once activated; check that it returns 1.`,
+    `${callback}() did not report the weapon ready within ${PATIENCE_TICKS} ticks, so it holds its fire. Some units aim only once activated; check that it returns 1.`,
   );
   return false;
 }
@@ -55,7 +55,7 @@ function* fire(stage: Stage): Routine {
   const { machine } = stage;
   for (let due = machine.now; ; ) {
     const aimStart = machine.now;
-    if (!(yield* aim(stage))) return;
+    if (!(yield* aim(stage))) continue;
     const lead = Math.min(machine.now - aimStart, TICKS_BETWEEN_SHOTS - 1);
     while (machine.now < due) yield;
     shoot(machine);

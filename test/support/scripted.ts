@@ -1,0 +1,68 @@
+import { type PieceSpec, write3do } from '../../scripts/writers/3do.js';
+import { assign, type Block, calc, moveNow, type ScriptSpec, type Value, writeCob } from '../../scripts/writers/cob.js';
+import { read3do } from '../../src/formats/3do.js';
+import { readCob } from '../../src/formats/cob.js';
+import { buildMesh } from '../../src/model/mesh.js';
+import { BARE_MODEL_TRAITS, type Traits } from '../../src/model/traits.js';
+import type { Action } from '../../src/script/actions.js';
+import { Performance } from '../../src/script/performance.js';
+
+export const triangle = (name: string, rest: Partial<PieceSpec> = {}): PieceSpec => ({
+  name,
+  vertices: [
+    [0, 0, 0],
+    [1, 0, 0],
+    [0, 0, 1],
+  ],
+  ...rest,
+});
+
+export const meshOf = (root: PieceSpec) => buildMesh(read3do(write3do(root), 'unit.3do'), () => undefined, 'ta');
+export const scriptOf = (spec: ScriptSpec) => readCob(writeCob(spec), 'unit.cob');
+
+const MODEL = triangle('base', {
+  children: [triangle('arm', { offset: [-3, 2, -5] }), { name: 'flare' }, triangle('gauge')],
+});
+
+export interface Setup extends Partial<ScriptSpec> {
+  traits?: Partial<Traits>;
+  action?: Action;
+  percentLeft?: number;
+}
+
+/** A unit with the pieces base, arm, flare (no vertices) and gauge, and the statics n and log. */
+export function play(functions: ScriptSpec['functions'], { traits, action, percentLeft, ...spec }: Setup = {}) {
+  const script = scriptOf({ pieces: ['base', 'arm', 'flare', 'gauge'], statics: ['n', 'log'], functions, ...spec });
+  const unit = { mesh: meshOf(MODEL), script, traits: { ...BARE_MODEL_TRAITS, ...traits } };
+  return new Performance(unit, { action, percentLeft });
+}
+
+export function poseAt(performance: Performance, tick: number) {
+  performance.advanceTo(tick);
+  return performance.pose();
+}
+
+/** A script can show its values only through the pose, so these move the gauge, and `gauge` reads it. */
+export const showValues = (...values: Value[]): Block =>
+  values.map((value, axis) => moveNow('gauge', (['x', 'y', 'z'] as const)[axis], value));
+
+/** Appends a decimal digit to the first value shown. */
+export const logDigit = (digit: Value): Block => [
+  assign('log', calc(calc('log', '*', 10), '+', digit)),
+  showValues('log'),
+];
+
+export const gauge = (performance: Performance, tick = 0) => poseAt(performance, tick)[3].move;
+
+/** The ticks at which the first value shown changes. */
+export function changeTicks(performance: Performance, lastTick: number) {
+  const values = Array.from({ length: lastTick + 1 }, (_, tick) => gauge(performance, tick)[0]);
+  return [...values.keys()].filter((tick) => values[tick] !== (values[tick - 1] ?? 0));
+}
+
+/** The value of an expression, which must not fault. */
+export function evaluate(value: Value, before: Block = []) {
+  const performance = play({ Create: [before, showValues(value)] });
+  if (performance.warnings.length > 0) throw new Error(performance.warnings[0].message);
+  return gauge(performance)[0];
+}
