@@ -1,3 +1,4 @@
+import { attempt, TaRasterError } from '../problems/error.js';
 import { checkLimit } from '../problems/limits.js';
 import type { ByteReader } from './reader.js';
 
@@ -34,6 +35,7 @@ const FRAME_BYTES = 24;
 export class GafImages {
   private readonly reader: ByteReader;
   private readonly unpacked = new Map<string, Uint8Array>();
+  private readonly costs = new Map<string, number | TaRasterError>();
   private work = 0;
 
   constructor(reader: ByteReader) {
@@ -47,7 +49,10 @@ export class GafImages {
     let { work } = this;
     for (const [id, frame] of fresh) {
       if (this.unpacked.has(id)) continue;
-      work += this.measure(frame);
+      const cost = this.costs.get(id) ?? attempt(() => this.measure(frame));
+      this.costs.set(id, cost);
+      if (cost instanceof TaRasterError) throw cost;
+      work += cost;
       checkLimit('texturePixels', work, this.reader.file);
     }
     this.work = work;

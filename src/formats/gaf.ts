@@ -44,7 +44,7 @@ export function readGaf(bytes: Uint8Array, file: string, report: Report): GafEnt
     } else {
       const problem = `entry ${i + 1} of ${count} lies outside the file, so its texture is missing`;
       const message = `${file}: ${problem}. The file is truncated or damaged; replace it.`;
-      tell({ rule: 'bad-texture', severity: 'warning', message, file });
+      tell({ rule: 'damaged-texture', severity: 'warning', message, file });
     }
   }
   return entries;

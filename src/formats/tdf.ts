@@ -1,6 +1,7 @@
 import type { Report } from '../problems/finding.js';
 import { checkLimit } from '../problems/limits.js';
 import { foldCase } from './names.js';
+import { blankComments } from './tdf-comments.js';
 import { TdfFaults } from './tdf-faults.js';
 import { decodeText } from './text.js';
 
@@ -13,18 +14,14 @@ export interface TdfSection {
   sections: TdfSection[];
 }
 
-const COMMENTS = /\/\/[^\n]*|\/\*.*?(?:\*\/|$)/gs;
-
 /** Reads the nameless top level by the game's rules. Where the game would give up, what was read so far is kept. */
 export function readTdf(bytes: Uint8Array, file: string, report: Report): TdfSection {
   checkLimit('textBytes', bytes.length, file);
   const decoded = decodeText(bytes);
-  const text = decoded.text.replace(/\r\n?/g, '\n');
+  const text = blankComments(decoded.text);
   const faults = new TdfFaults(text, file, report);
   faults.checkEncoding(decoded);
-  // Comments go first, even from inside values. Blanks keep every offset true for messages.
-  const blanked = text.replace(COMMENTS, (comment) => ' '.repeat(comment.length));
-  return new TdfParser(blanked, file, faults).parse();
+  return new TdfParser(text, file, faults).parse();
 }
 
 /** The first section of that name, which is the one that the game finds. */
