@@ -4,6 +4,7 @@ import type { Colors } from '../model/colors.js';
 import type { Mesh } from '../model/mesh.js';
 import type { ProjectileTraits, Sprite, Traits } from '../model/traits.js';
 import type { Finding } from '../problems/finding.js';
+import type { GameFile } from './files/game-file.js';
 
 /** In the order in which a plain name is tried. */
 export const KINDS = ['unit', 'feature', 'weapon', 'model'] as const;
@@ -24,6 +25,8 @@ export interface LoadedSubject extends Subject {
   readonly side: string;
   /** As shown to users. */
   readonly files: { definition?: string; model: string; script?: string };
+  /** Its definition, model, script, textures, palette and tables. */
+  readonly sources: readonly GameFile[];
   readonly mesh: Mesh;
   readonly colors: Colors;
   readonly traits: Traits;

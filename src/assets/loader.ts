@@ -1,0 +1,146 @@
+import { type Model, read3do } from '../formats/3do.js';
+import { readCob, type Script } from '../formats/cob.js';
+import { foldCase } from '../formats/names.js';
+import type { Engine } from '../model/engines.js';
+import { buildMesh } from '../model/mesh.js';
+import type { Sprite } from '../model/traits.js';
+import { attempt, fileError, TaRasterError } from '../problems/error.js';
+import type { Finding } from '../problems/finding.js';
+import type { Blueprint, CatalogContext } from './catalog/catalog.js';
+import { findModel, modelName } from './catalog/models.js';
+import type { GameFile } from './files/game-file.js';
+import { extensionOf, stemOf } from './files/names.js';
+import { indexFindings, textureFindings } from './mesh-findings.js';
+import type { Palette, Palettes } from './palette/palettes.js';
+import { EFFECTS, readProjectileShadow } from './projectile-shadow.js';
+import type { LoadedSubject } from './subject.js';
+import { suggester } from './suggestions.js';
+import type { TextureMatch, Textures } from './textures/textures.js';
+import { isUnsupported, unsupportedError } from './unsupported.js';
+
+export interface LoaderContext extends CatalogContext {
+  engine: Engine;
+  textures: Textures;
+  palettes: Palettes;
+}
+
+/** A unit's script, or why it stands in its rest pose. */
+export interface LoadedScript {
+  file: GameFile | undefined;
+  script: Script | undefined;
+  findings: Finding[];
+}
+
+type Loaded = Omit<LoadedSubject, 'name' | 'kind' | 'loadUnit'>;
+
+const NO_SCRIPT: LoadedScript = { file: undefined, script: undefined, findings: [] };
+const REST_POSE = 'It is drawn in its rest pose';
+
+/** Reads what a blueprint names. It keeps nothing of a subject. */
+export class Loader {
+  private readonly context: LoaderContext;
+  private readonly suggestModel: (name: string) => string;
+  private shadow: { sprite: Sprite | undefined } | undefined;
+
+  constructor(context: LoaderContext) {
+    this.context = context;
+    this.suggestModel = suggester(() => context.files.list('objects3d', '3do').map(({ path }) => modelName(path)));
+  }
+
+  load(blueprint: Blueprint): Loaded {
+    const { files, textures, engine } = this.context;
+    const { definition, title, description, side, traits, projectile } = blueprint;
+    const modelFile = this.modelFile(blueprint.model, definition);
+    const model = read3do(modelFile.read(), modelFile.shown);
+    const palette = this.paletteOf(side, modelFile, model);
+    const match = (name: string): TextureMatch => textures.match(name, palette.colors);
+    const mesh = buildMesh(model, (name) => match(name).texture, engine);
+    const script = blueprint.script && definition ? this.script(blueprint.script, definition) : NO_SCRIPT;
+
+    const own = [definition, modelFile, script.file, projectile && files.find(EFFECTS)];
+    const sources = [...own, ...model.textures.map((name) => match(name).file), ...palette.sources];
+    return {
+      title,
+      description,
+      side,
+      traits,
+      model,
+      mesh,
+      colors: palette.colors,
+      script: script.script,
+      projectile: projectile && { ...projectile, shadow: () => this.projectileShadow() },
+      files: { definition: definition?.shown, model: modelFile.shown, script: script.file?.shown },
+      sources: [...new Set(sources)].filter((file) => file !== undefined),
+      warnings: [
+        ...palette.warnings,
+        ...blueprint.warnings,
+        ...indexFindings(model, mesh, modelFile.shown),
+        ...textureFindings(mesh, modelFile.shown, { match, advise: (name) => this.textureAdvice(name) }),
+        ...script.findings,
+      ],
+    };
+  }
+
+  /** The file at a model's game path. Throws, naming the definition, if there is none that can be a 3DO. */
+  modelFile(path: string, definition: GameFile | undefined): GameFile {
+    const file = findModel(this.context.files, path);
+    if (file && isUnsupported(file.path)) throw unsupportedError(file.shown);
+    if (isUnsupported(path)) throw fileError('unsupported', `${definition?.shown}`, unsupportedError(path).message);
+    if (file && !file.isMask) return file;
+    const problem = file
+      ? `the model ${path} is masked by the empty file ${file.shown}. Remove that file to use the one beneath.`
+      : `the model ${path} is not found.${this.suggestModel(modelName(path))}${this.absenceAdvice()}`;
+    throw fileError('not-found', definition?.shown ?? file?.shown ?? path, problem);
+  }
+
+  /** The script at a game path, for the unit of this definition. */
+  script(path: string, definition: GameFile): LoadedScript {
+    const { files, rules } = this.context;
+    const { severity, consequence } = rules.withoutScript;
+    const without = (rule: string, { shown }: GameFile, message: string, file?: GameFile): LoadedScript => ({
+      file,
+      script: undefined,
+      findings: [{ rule, severity, message, file: shown }],
+    });
+
+    if (extensionOf(path) === 'lua') {
+      const message = `${definition.shown}: Lua scripts such as ${path} are not read, only .cob. ${REST_POSE}.`;
+      return without('unsupported-file', definition, message);
+    }
+    const file = files.find(path);
+    if (!file) {
+      const problem = `the script ${path} is not found. ${consequence}. ${REST_POSE}.${this.absenceAdvice()}`;
+      return without('missing-script', definition, `${definition.shown}: ${problem}`);
+    }
+    const script = attempt(() => readCob(file.read(), file.shown));
+    if (!(script instanceof TaRasterError)) return { file, script, findings: [] };
+    return without('damaged-script', file, `${script.message} ${consequence}. ${REST_POSE}.`, file);
+  }
+
+  private paletteOf(side: string, modelFile: GameFile, model: Model): Palette {
+    const { palettes, textures } = this.context;
+    return palettes.forSide(() => [
+      side,
+      stemOf(modelFile.path),
+      ...model.textures.flatMap((name) => textures.holders(name).slice(0, 1)).map(({ path }) => stemOf(path)),
+    ]);
+  }
+
+  private projectileShadow(): Sprite | undefined {
+    const { files, journal } = this.context;
+    this.shadow ??= { sprite: readProjectileShadow(files, journal.report) };
+    return this.shadow.sprite;
+  }
+
+  private textureAdvice(name: string): string {
+    const { textures, files, engine } = this.context;
+    const picture = engine === 'ta' && files.find(`textures/${name}.png`);
+    if (picture) return ` Only --engine kingdoms reads ${picture.shown}; for TA, put it in a GAF.`;
+    return textures.suggest(foldCase(name)) + this.absenceAdvice();
+  }
+
+  private absenceAdvice(): string {
+    if (this.context.palettes.inLayers) return ' Add it, or correct the name.';
+    return ' No layer has a palette, so the base game seems to be missing: give it with --game.';
+  }
+}

@@ -1,0 +1,151 @@
+import { createRequire } from 'node:module';
+import type picomatch from 'picomatch';
+import { TaRasterError, usageError } from '../problems/error.js';
+import { didYouMean } from '../problems/near-names.js';
+import type { Catalogs } from './catalog/catalogs.js';
+import type { Layer } from './files/layer.js';
+import { nameKey } from './files/names.js';
+import type { Journal } from './journal.js';
+import { KINDS, type Kind } from './subject.js';
+
+export interface SelectOptions {
+  kind?: Kind;
+  /** Lets globs and an empty list of names range over every layer, and not the source alone. */
+  allLayers?: boolean;
+}
+
+export interface SubjectName {
+  name: string;
+  kind: Kind;
+}
+
+export interface Selection {
+  /** Sorted by name, with no repeats. */
+  subjects: SubjectName[];
+  /** The kind chosen for globs or no names; with plain names alone, that of the first subject. */
+  kind: Kind;
+}
+
+const GLOB = /[*?[{]|^!|[@+!]\(/;
+const LONGEST_GLOB = 1024;
+const LIST_ADVICE = ' To see what there is, run ta-raster inspect on the source.';
+
+/** Turns what users type into subjects, or says why it names none. */
+export class Selector {
+  private readonly catalogs: Catalogs;
+  private readonly layers: readonly Layer[];
+  private readonly journal: Journal;
+
+  constructor(catalogs: Catalogs, layers: readonly Layer[], journal: Journal) {
+    this.catalogs = catalogs;
+    this.layers = layers;
+    this.journal = journal;
+  }
+
+  list(options: SelectOptions): string[] {
+    return this.range(options).names.sort();
+  }
+
+  /** A plain name, from any layer. */
+  one(name: string, kind: Kind | undefined): SubjectName {
+    const subject = this.find(name, kind);
+    if (subject) return subject;
+    throw this.unknownName(name, kind);
+  }
+
+  select(patterns: readonly string[], options: SelectOptions): Selection {
+    let range: ReturnType<Selector['range']> | undefined;
+    const matching = (glob: string | undefined): SubjectName[] => {
+      range ??= this.range(options);
+      const { kind, names } = range;
+      const matched = glob === undefined ? names : names.filter(matcherOf(glob));
+      if (matched.length === 0) throw this.nothingMatches(glob, kind, options);
+      return matched.map((name) => ({ name, kind }));
+    };
+    const subjectsOf = (pattern: string): SubjectName[] => {
+      if (!GLOB.test(pattern)) return [this.one(pattern, options.kind)];
+      const literal = this.find(pattern, options.kind);
+      return literal ? [literal] : matching(pattern);
+    };
+
+    const found = patterns.length === 0 ? matching(undefined) : patterns.flatMap(subjectsOf);
+    const byKey = new Map(found.map((subject) => [`${subject.name}\0${KINDS.indexOf(subject.kind)}`, subject]));
+    const subjects = [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, subject]) => subject);
+    return { subjects, kind: range?.kind ?? subjects[0].kind };
+  }
+
+  private range({ kind, allLayers }: SelectOptions): { kind: Kind; names: string[] } {
+    if (kind) return { kind, names: this.namesOf(kind, allLayers) };
+    const units = this.namesOf('unit', allLayers);
+    return units.length > 0 ? { kind: 'unit', names: units } : this.range({ kind: 'model', allLayers });
+  }
+
+  private namesOf(kind: Kind, allLayers: boolean | undefined): string[] {
+    return this.catalogs[kind].names(allLayers ? this.layers : this.layers.slice(0, 1));
+  }
+
+  private find(typed: string, only: Kind | undefined): SubjectName | undefined {
+    const key = nameKey(typed);
+    // Who names model files means those models, and not the units of the game around them.
+    const isOwnModel = this.layers[0].form === 'models' && this.catalogs.model.isIn(this.layers[0], key);
+    for (const kind of only ? [only] : isOwnModel ? (['model'] as const) : KINDS) {
+      const name = this.catalogs[kind].resolve(key);
+      if (name !== undefined) return { name, kind };
+    }
+    return undefined;
+  }
+
+  private unknownName(typed: string, kind: Kind | undefined): TaRasterError {
+    const problem = `no ${kind ?? 'unit, feature, weapon or model'} is named "${typed}".`;
+    const other = kind && this.find(typed, undefined);
+    if (other) return this.notFound(`${problem} There is a ${other.kind} of that name: use --kind ${other.kind}.`);
+    for (const each of (['feature', 'weapon'] as const).filter((each) => each === (kind ?? each))) {
+      const file = this.catalogs[each].withoutModel(nameKey(typed));
+      if (file)
+        return this.notFound(`the ${each} "${typed}" of ${file.shown} has no model, so there is nothing to draw.`);
+    }
+    const known = (kind ? [kind] : KINDS).flatMap((each) => this.namesOf(each, true));
+    return this.notFound(problem + (didYouMean(typed, known) || LIST_ADVICE));
+  }
+
+  private nothingMatches(glob: string | undefined, kind: Kind, options: SelectOptions): TaRasterError {
+    const matches = glob === undefined ? () => true : matcherOf(glob);
+    const has = (each: Kind, allLayers: boolean | undefined): boolean => this.namesOf(each, allLayers).some(matches);
+    const problem =
+      glob === undefined ? `it has no ${options.kind ?? 'units or model'}s.` : `no ${kind} of it matches "${glob}".`;
+
+    const other = KINDS.find((each) => has(each, options.allLayers));
+    const beneath = !options.allLayers && this.range({ ...options, allLayers: true }).names.some(matches);
+    const advice = [
+      other ? ` For the ${other}s${glob === undefined ? '' : ' that match'}, use --kind ${other}.` : '',
+      beneath ? ' The layers beneath it have some: add --all-layers.' : '',
+    ].join('');
+    if (advice !== '') return this.notFound(problem + advice);
+    if (glob === undefined) return this.notFound(problem + this.emptySourceAdvice());
+    const near = didYouMean(glob.replace(/[*?]/g, ''), this.namesOf(kind, true));
+    return this.notFound(problem + (near || LIST_ADVICE));
+  }
+
+  private emptySourceAdvice(): string {
+    const passedOver = this.journal.findings.filter(({ rule }) => /^(unmounted-archive|unsupported-file)$/.test(rule));
+    if (passedOver.length > 0) return ` ${passedOver[0].message}`;
+    return ' Name a game or mod folder, an archive, a folder of .3do files or one .3do.';
+  }
+
+  private notFound(problem: string): TaRasterError {
+    const [first, ...more] = this.journal.unreadFiles;
+    const unread = first
+      ? ` Note that ${first}${more.length > 0 ? ` and ${more.length} more` : ''} could not be read.`
+      : '';
+    const file = this.layers[0].name;
+    return new TaRasterError('not-found', `${file}: ${problem}${unread}`, { file });
+  }
+}
+
+/** picomatch is loaded here, since most runs have no glob. A name is no path, so `*` also matches a slash. */
+function matcherOf(glob: string): (name: string) => boolean {
+  if (glob.length > LONGEST_GLOB) throw usageError(`A glob may have at most ${LONGEST_GLOB} characters.`);
+  const compile: typeof picomatch = createRequire(import.meta.url)('picomatch');
+  const matches = compile(nameKey(glob), { bash: true, dot: true, windows: false });
+  return (name) => matches(name) || (glob.toLowerCase().endsWith('.3do') && matches(`${name}.3do`));
+}

@@ -1,0 +1,33 @@
+import { fileError, type TaRasterError } from '../problems/error.js';
+import type { Finding } from '../problems/finding.js';
+import { extensionOf } from './files/names.js';
+
+/** The model formats of later engines. */
+export const FOREIGN_MODELS = ['s3o', '3dm', 'dae', 'obj', 'gltf', 'glb'];
+
+const ADVICE: Partial<Record<string, string>> = {
+  sd7: '.sd7 (7-Zip) archives are not read. Unpack it with 7-Zip and name the folder, or pack it again as .sdz.',
+  lua: 'Lua units are not read, only .fbi files. Draw their .3do models with --kind model.',
+  ...Object.fromEntries(
+    FOREIGN_MODELS.map((extension) => [
+      extension,
+      `.${extension} models are not read, only .3do. Export the model as .3do, for example from Upspring.`,
+    ]),
+  ),
+};
+
+/** Whether this is a file that modders have, and that we know not to read. */
+export function isUnsupported(file: string): boolean {
+  return Object.hasOwn(ADVICE, extensionOf(file));
+}
+
+export function unsupportedError(file: string): TaRasterError {
+  return fileError('unsupported', file, `${ADVICE[extensionOf(file)]}`);
+}
+
+/** One finding for files of one unsupported type, however many they are. */
+export function unsupportedFiles([file, ...others]: readonly string[]): Finding {
+  const more = others.length === 0 ? '' : ` and ${others.length} more`;
+  const message = `${file}${more}: ${ADVICE[extensionOf(file)]}`;
+  return { rule: 'unsupported-file', severity: 'warning', message, file };
+}
