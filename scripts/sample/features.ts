@@ -15,11 +15,16 @@ function dented(amount: number, ...solids: Solid[]): Solid {
   });
 }
 
+/** Paint burns away, and steel rusts. */
 const burnt = (...solids: Solid[]): Solid =>
-  solids.flat().map(({ points, material }) => ({
-    points,
-    material: material === m.TREAD || material === m.WHEELS ? material : m.SCORCHED,
-  }));
+  solids.flat().map(({ points, material }) => {
+    if (material === m.SAND || material.team) return { points, material: m.SCORCHED };
+    return { points, material: material === m.CHROME ? m.RUST : material };
+  });
+
+const TURRET_RING = lathe(8, [15, 13, m.IRON_TRIM], [18, 12, m.RUST], [18, 9, m.SOOT], [17, 8]);
+
+const fallenTurret = [...TURRET, ...place([4, 5, -12], cannon(2, 32)), ...place([-5, 5, -12], cannon(2, 12))];
 
 const wreck: GroundDesign = {
   name: 'wreck',
@@ -27,24 +32,20 @@ const wreck: GroundDesign = {
   fields: { description: 'Tank Wreckage', category: 'corpses', height: 24, metal: 310, damage: 1200 },
   model: {
     name: 'base',
-    shading: 'smooth',
+    shading: 'faceted',
     solids: [
-      dented(1.5, burnt(HULL, TRACK, TRACK_GUARD, place([-3, 0, 2], yaw(-9, mirror(TRACK))))),
-      place([0, 16, -3], lathe(8, [0, 12, m.SCORCHED], [2, 10, m.SOOT])),
-      dented(2, place([-30, 0, -30], yaw(35, box(m.SCORCHED, [-6, 6], [0, 4], [-8, 8], 2)))),
-      dented(2, place([33, 0, -24], yaw(-20, box(m.SCORCHED, [-3, 3], [0, 4], [-5, 5], 1)))),
+      dented(1, burnt(HULL, TRACK, TRACK_GUARD, place([-2, 0, 2], yaw(7, mirror(TRACK))))),
+      place([0, 0, -4], TURRET_RING),
+      dented(1, box({ all: m.IRON_TRIM, top: m.VENT }, [1, 13], [16, 18], [17, 28])),
+      dented(1, place([36, 0, -24], yaw(-25, box(m.SCORCHED, [-4, 4], [0, 3], [-7, 7], 1)))),
+      place([35, 0, 12], lathe(6, [0, 4, m.IRON_TRIM], [2, 3, m.RUST])),
     ],
     children: [
       {
         name: 'turret',
-        at: [-8, 17, 13],
-        shading: 'smooth',
-        solids: [
-          yaw(
-            40,
-            roll(12, dented(1.5, burnt(TURRET, place([4, 5, -12], cannon(2, 28)), place([-4, 5, -12], cannon(2, 13))))),
-          ),
-        ],
+        at: [-17, 18, 15],
+        shading: 'faceted',
+        solids: [yaw(-25, roll(16, pitch(-10, dented(1, burnt(fallenTurret)))))],
       },
     ],
   },

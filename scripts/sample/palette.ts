@@ -34,7 +34,7 @@ export function indexOf([ramp, level]: Ink): number {
   return (row + 1) * RAMP_LENGTH - 1 - clamped;
 }
 
-const channels = (valueOf: (channel: number) => number): Rgb => [valueOf(0), valueOf(1), valueOf(2)];
+const channels = (part: (channel: number) => number): Rgb => [part(0), part(1), part(2)];
 
 function rampColor([ramp, level]: Ink): Rgb {
   const stops = RAMPS[ramp].map((hex) => Buffer.from(hex, 'hex'));

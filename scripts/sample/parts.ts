@@ -13,6 +13,8 @@ export interface Part {
    * faces, so the light sweeps across them. Without this, the light is painted into the textures.
    */
   shading?: 'smooth' | 'faceted';
+  /** For what the game draws rolled over, which is a projectile of `rendertype=1`. */
+  litFromBelow?: boolean;
   children?: readonly Part[];
 }
 
@@ -25,8 +27,8 @@ const SMALLEST_PATTERN = 2;
 export const partsOf = (part: Part): Part[] => [part, ...(part.children ?? []).flatMap(partsOf)];
 
 /** Levels to add for light from above and a little from the left, where the game's own light is. */
-function paintedTone({ points, material }: Polygon): number {
-  const [x, y, z] = normalOf(points);
+function paintedTone({ points, material }: Polygon, { litFromBelow }: Part): number {
+  const [x, y, z] = normalOf(litFromBelow ? points.toReversed() : points);
   return material.glows ? 0 : Math.round(3.6 * (y - 1) - 1.3 * x + 0.2 * z);
 }
 
@@ -62,7 +64,7 @@ export function pieceOf(part: Part, textures: TextureSet): PieceSpec {
   const faces = (part.solids ?? []).flat().map(({ material, points: exact }): FaceSpec => {
     const snapped = exact.map(snap);
     const polygon = { material, points: snapped.length === 4 ? upright(snapped) : snapped };
-    const tone = part.shading ? SHADED_TONE : paintedTone(polygon);
+    const tone = part.shading ? SHADED_TONE : paintedTone(polygon, part);
     return { corners: polygon.points.map(vertexAt), ...fill(polygon, tone, textures) };
   });
   const children = part.children?.map((child) => pieceOf(child, textures));

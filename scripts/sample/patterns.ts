@@ -71,7 +71,7 @@ export const panel: Pattern = bevelled(grain);
 
 export const ribs: Pattern = (texel) => [1, 0, 0, -2][lengthwise(texel).x % 4];
 
-export const louvres: Pattern = bevelled(({ y }) => (y % 2 === 0 ? ['gray', 1] : 0));
+export const louvres: Pattern = bevelled(({ y }) => [-7, 1, -2][y % 3]);
 
 export const trackLinks: Pattern = ({ x, y, width }) => {
   const stagger = fromMiddle(x, width) < width / 5 ? 1 : 0;
@@ -84,8 +84,8 @@ export const roadWheels: Pattern = ({ x, y, width, height }) => {
   const [dx, dy] = [fromMiddle(across, span), fromMiddle(y, height)];
   const radius = Math.sqrt(dx * dx + dy * dy) / (height / 2);
   if (radius > 1) return -2;
-  if (radius < 0.3) return 9;
-  return radius > 0.65 ? 6 : 3;
+  if (radius < 0.3) return 11;
+  return radius > 0.65 ? 9 : 5;
 };
 
 export const hazardStripes: Pattern = ({ x, y }) => ((x + y) % 6 < 3 ? 0 : ['gray', 2]);
@@ -96,6 +96,8 @@ export const reflection: Pattern = (texel) => {
   if (fromEdge(texel) === 0 && Math.min(width, height) > 4) return -5;
   return diagonal > 0.25 && diagonal < 0.4 ? 4 : 2 - (4 * y) / height;
 };
+
+export const panes: Pattern = tiled(8, (texel) => (fromEdge(texel) === 0 ? ['steel', 4] : reflection(texel)));
 
 export const windows: Pattern = ({ x, y, width, height }) => {
   const isPane = fromEnd(y, height) > 0 && fromEnd(x, width) > 0 && cell(x, width, 5)[0] > 0;
@@ -111,8 +113,8 @@ export const solarCells: Pattern = (texel) => {
   return (isWire ? 4 : 0) + 2 - (4 * (x + y)) / (width + height);
 };
 
-export const rocketTubes: Pattern = tiled(4, ({ x, y, width, height }) =>
-  fromEdge({ x, y, width, height, frame: 0 }) === 0 ? -2 : ['red', y === 1 ? 14 : 11],
+export const rocketTubes: Pattern = tiled(4, (texel) =>
+  fromEdge(texel) === 0 ? -2 : ['red', texel.y === 1 ? 14 : 11],
 );
 
 export const chevron: Pattern = bevelled((texel) => {
@@ -136,9 +138,9 @@ const blotch = ({ x, y, width }: Texel): number =>
 export const mottle: Pattern = (texel) => blotch(texel) * 4 - 2;
 
 export const burns: Pattern = (texel) => {
-  const heat = blotch(texel);
-  if (heat > 0.62) return ['rust', 4];
-  return heat < 0.38 ? -2 : panels(texel);
+  const soot = blotch(texel);
+  if (soot > 0.72) return ['rust', 8];
+  return soot > 0.6 ? -1.5 : panels(texel);
 };
 
 export const glow: Pattern = (texel) => Math.min(fromEdge(texel), 2) * 1.5 - 1;

@@ -24,6 +24,7 @@ const missile: Design = {
   },
   model: {
     name: 'base',
+    litFromBelow: true,
     solids: [
       laidDown(
         lathe(8, [-18, 2, m.IRON_TRIM], [-16, 3, m.STEEL], [6, 3, m.HAZARD], [10, 3, m.RED], [16, 2], [21, 0]),

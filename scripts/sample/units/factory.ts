@@ -47,7 +47,7 @@ const door = ([side, sign]: [string, number]): Part => ({
     roofStrip(m.HAZARD, roofSection(0, 4, 6, 6)),
     roofStrip(m.SAND, roofSection(4, 22, 6, 5)),
     roofStrip(m.TEAM, roofSection(22, 33, 5, 1)),
-    box({ all: m.IRON_TRIM, top: m.GOLD_GLASS }, [9, 17], [5, 7], [-20, 20]),
+    box({ all: m.IRON_TRIM, top: m.SKYLIGHTS }, [9, 17], [5, 7], [-20, 20]),
   ),
 });
 
@@ -57,7 +57,7 @@ const arm = ([side, sign]: [string, number]): Part => ({
   solids: onSide(
     sign,
     lathe(6, [0, 6, m.IRON_TRIM], [10, 5, m.CHROME]),
-    box({ all: m.HAZARD, bottom: m.SOOT }, [-26, 8], [10, 14], [-3, 3]),
+    box({ all: m.YELLOW, bottom: m.SOOT }, [-26, 8], [10, 14], [-3, 3]),
     box(m.IRON, [-32, -24], [6, 16], [-4, 4], 1),
   ),
   children: [
@@ -75,7 +75,7 @@ const halls: Part = {
   name: 'halls',
   solids: [
     bothSides(
-      box({ all: m.SAND, top: m.IRON, sides: m.SAND }, [32, 61], [3, 19], [-32, 34], [2, 0, 0]),
+      box({ all: m.SAND, top: m.IRON }, [32, 61], [3, 19], [-32, 34], [2, 0, 0]),
       box({ all: m.IRON_TRIM, top: m.VENT }, [39, 55], [19, 21], [-22, -3]),
       box({ all: m.IRON_TRIM, top: m.VENT }, [39, 55], [19, 21], [3, 22]),
       box({ all: m.SAND, front: m.EMBLEM }, [32, 61], [3, 26], [-56, -32], [4, 7, 1]),

@@ -5,7 +5,18 @@ import * as m from '../materials.js';
 import type { Part } from '../parts.js';
 import { box, hull, lathe, symmetric } from '../shapes.js';
 
-const TYRE = roll(90, lathe(8, [-4, 4, m.CHROME], [-3, 7, m.TREAD], [3, 7, m.CHROME], [4, 4, m.IRON_TRIM]));
+const TYRE = roll(
+  90,
+  lathe(
+    8,
+    [-5, 3, m.SAND_TRIM],
+    [-4, 4, m.IRON_TRIM],
+    [-3, 7, m.TREAD],
+    [3, 7, m.IRON_TRIM],
+    [4, 4, m.SAND_TRIM],
+    [5, 3],
+  ),
+);
 
 const wheels: Part[] = [
   { name: 'leftfront', at: [15, 7, -14], solids: [TYRE] },

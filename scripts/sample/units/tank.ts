@@ -45,8 +45,8 @@ export const TURRET = stack(
 
 const barrel: Part = {
   name: 'barrel',
-  solids: [bothSides(place([4, 0, -4], cannon(2, 30)))],
-  children: [{ name: 'flare', at: [0, 0, -34], solids: [bothSides(place([4, 0, 0], muzzleFlash(3)))] }],
+  solids: [bothSides(place([4.5, 0, -4], cannon(2, 36)))],
+  children: [{ name: 'flare', at: [0, 0, -40], solids: [bothSides(place([4.5, 0, 0], muzzleFlash(3)))] }],
 };
 
 const turret: Part = {
@@ -56,10 +56,10 @@ const turret: Part = {
     TURRET,
     place([5, 10, 4], lathe(8, [0, 5, m.IRON_TRIM], [2, 4, m.CHROME])),
     box({ all: m.IRON_TRIM, front: m.GOLD_GLASS }, [-9, -3], [10, 13], [-6, 2], [0, 2, 0]),
-    box(m.EMBLEM, [-10, -2], [10, 11], [3, 11]),
+    box({ all: m.IRON_TRIM, top: m.VENT }, [-9, -3], [10, 11], [4, 12]),
   ],
   children: [
-    { name: 'gun', at: [0, 5, -11], solids: [box(m.IRON, [-8, 8], [-3, 4], [-8, 0], [1, 2, 0])], children: [barrel] },
+    { name: 'gun', at: [0, 5, -11], solids: [box(m.IRON, [-9, 9], [-3, 4], [-8, 0], [1, 2, 0])], children: [barrel] },
   ],
 };
 
@@ -67,10 +67,11 @@ const model: Part = {
   name: 'base',
   solids: [
     HULL,
+    lathe(8, [13, 20, m.IRON_TRIM], [16, 19, m.SOOT]),
     bothSides(
       TRACK,
       TRACK_GUARD,
-      box({ all: m.IRON_TRIM, top: m.VENT }, [2, 13], [16, 18], [18, 29]),
+      box({ all: m.IRON_TRIM, top: m.VENT }, [2, 13], [16, 18], [21, 30]),
       box({ all: m.IRON_TRIM, front: m.FLASH }, [9, 14], [9, 13], [-31, -24], [0, 1, 0]),
     ),
   ],

@@ -21,8 +21,8 @@ function leg([side, sign]: [string, number]): Part {
     name: `${side}foot`,
     at: [0, -down, -back],
     solids: [
-      box(m.STEEL, [-6, 6], [-ANKLE_HEIGHT, 1], [-7, 8], [1, 3, 4]),
-      bothSides(box(m.IRON, [1, 7], [-ANKLE_HEIGHT, -2], [-15, -5], [1, 5, 0])),
+      box(m.DULL_STEEL, [-6, 6], [-ANKLE_HEIGHT, 1], [-7, 8], [1, 3, 4]),
+      bothSides(box(m.STEEL, [1, 7], [-ANKLE_HEIGHT, -2], [-15, -5], [1, 5, 0])),
     ],
   };
   const shin: Part = {
@@ -30,12 +30,12 @@ function leg([side, sign]: [string, number]): Part {
     at: [0, -down, back],
     solids: [
       joint(4, 5),
-      profile({ all: m.STEEL, front: m.RIBBED }, [-3, 3], [-5, 0], [-back - 3, -down], [3 - back, -down], [5, -2]),
+      profile({ all: m.DULL_STEEL, front: m.RIBBED }, [-3, 3], [-5, 0], [-back - 3, -down], [3 - back, -down], [5, -2]),
     ],
     children: [foot],
   };
   const thigh = profile(
-    { all: m.STEEL, sides: m.TEAM },
+    { all: m.TEAM, sides: m.STEEL },
     [-4, 4],
     [-8, 1],
     [back - 5, -down],
