@@ -15,13 +15,10 @@ export function diskKey(name: string): string {
   return name.normalize('NFD').toUpperCase().toLowerCase().normalize('NFC');
 }
 
-/**
- * A subject's file name without its extension: its name in lower case, with `%xx` for what a disk cannot hold.
- * The game tells `É` from `é` and many disks do not, so a name that `hasTwin` keeps such letters as escapes.
- */
-export function fileStem(name: string, hasTwin: (name: string) => boolean = () => false): string {
-  if (diskKey(name) === name || !hasTwin(name)) return shortened(safe(name.toLowerCase().normalize('NFC')));
-  return shortened(safe(name).replace(NOT_ASCII, escaped));
+/** A subject's file name without its extension: its name, with `%xx` for what some disk cannot hold or tell apart. */
+export function fileStem(name: string): string {
+  // Names are in lower case already, but a disk may also take ß for ss, and ς for σ.
+  return shortened(safe(name).replace(NOT_ASCII, (letter) => (diskKey(letter) === letter ? letter : escaped(letter))));
 }
 
 /** The folder for a look's pictures, which lies beside the gallery's files. */

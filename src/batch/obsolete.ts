@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { readPngText } from '../formats/png.js';
+import { readPngText, SOFTWARE } from '../formats/png.js';
 import { attempt, TaRasterError } from '../problems/error.js';
 import { withFile } from '../problems/io.js';
 import { atlasPath, hasAtlas } from './atlas-file.js';
@@ -30,7 +30,7 @@ export function findObsolete(root: string, plan: Plan): Obsolete[] {
       if (!bytes) return [];
       const { subject, software } = bytes instanceof TaRasterError ? NO_TEXT : readPngText(bytes);
       if (isOfOtherKind(subject, plan.kind)) return [];
-      return { name: entry.slice(0, -'.png'.length), lookName, file, ours: software === 'ta-raster' };
+      return { name: entry.slice(0, -'.png'.length), lookName, file, ours: software === SOFTWARE };
     }),
   );
 }

@@ -1,13 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Library } from '../assets/assets.js';
-import type { Kind } from '../assets/subject.js';
-import { readPng } from '../formats/png.js';
+import { KINDS, type Kind, type LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../problems/error.js';
-import { withFile } from '../problems/io.js';
+import { checkApplicable } from '../render/applicability.js';
+import { loadBackdrop } from '../render/background.js';
 import type { FullLook } from '../render/look.js';
-import { readOptions } from '../render/options.js';
 import { checkOutput, type Format } from '../render/output.js';
+import { resolveLook } from '../render/settings.js';
 import { diskKey, fileStem, lookFolder, stemBesideManifest } from './file-names.js';
 import type { Job } from './job.js';
 
@@ -53,11 +52,10 @@ export function planJobs(library: Library, request: PlanRequest): Plan {
   const { names, looks, format, shard = { index: 1, count: 1 } } = request;
   const { subjects, kind } = library.select(names, { kind: request.kind, allLayers: request.allLayers });
   const folders = looks.map(({ name }) => ({ lookName: name, folder: name === undefined ? '' : lookFolder(name) }));
-  const stemOf = stemsIn(library);
   const all = subjects.flatMap((subject) =>
     folders.map(({ lookName, folder }, at): Job => {
       const look = looks[at].lookFor(subject.name);
-      const stem = stemOf(subject);
+      const stem = fileStem(subject.name);
       const path = folder ? `${folder}/${stem}` : look.sheet ? stemBesideManifest(stem) : stem;
       return { name: subject.name, kind: subject.kind, lookName, look, file: `${path}.${format}` };
     }),
@@ -77,22 +75,6 @@ export function foldersUnder(root: string, plan: Plan): string[] {
   return plan.folders.map(({ folder }) => join(root, folder));
 }
 
-/** Twins are sought in every layer, so that a file's name does not depend on what else was selected. */
-export function stemsIn(library: Library): (subject: { name: string; kind: Kind }) => string {
-  const counts: Partial<Record<Kind, Map<string, number>>> = {};
-  return ({ name, kind }) =>
-    fileStem(name, () => {
-      counts[kind] ??= countKeys(library.list({ kind, allLayers: true }));
-      return (counts[kind].get(diskKey(name)) ?? 0) > 1;
-    });
-}
-
-function countKeys(names: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const key of names.map(diskKey)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
-}
-
 function distinctFiles(jobs: Job[]): Set<string> {
   const owners = new Map<string, Job>();
   for (const job of jobs) {
@@ -107,29 +89,41 @@ function distinctFiles(jobs: Job[]): Set<string> {
   return new Set(owners.keys());
 }
 
+/** Each distinct look is checked once for each kind, on the first subject that loads. */
 function checkLooks(library: Library, jobs: Job[], request: PlanRequest): void {
-  const firstUsers = new Map<FullLook, Job>();
-  for (const job of jobs) if (!firstUsers.has(job.look)) firstUsers.set(job.look, job);
-  const variesBySubject = firstUsers.size > request.looks.length;
-  for (const [look, { name, lookName }] of firstUsers) {
-    const error = attempt(() => checkLook(library, look, request));
+  const checked = new Map(KINDS.map((kind) => [kind, new Set<FullLook>()]));
+  const variesBySubject = new Set(jobs.map(({ look }) => look)).size > request.looks.length;
+  for (const { name, kind, lookName, look } of jobs) {
+    if (checked.get(kind)?.has(look)) continue;
+    const subject = loadIfSound(library, name, kind);
+    if (subject) checked.get(kind)?.add(look);
+    const error = attempt(() => checkLook(library, look, subject, request));
     if (!error) continue;
     const place = [lookName !== undefined && `look "${lookName}"`, variesBySubject && name].filter(Boolean).join(', ');
     throw place ? new TaRasterError(error.code, `${place}: ${error.message}`, { file: error.file }) : error;
   }
 }
 
-// A mistyped background or product would otherwise fail each subject in turn.
-function checkLook(library: Library, look: FullLook, request: PlanRequest): undefined {
+function loadIfSound(library: Library, name: string, kind: Kind): LoadedSubject | undefined {
+  try {
+    return library.load(name, { kind });
+  } catch {
+    // Its own job will report this, without stopping the others.
+    return undefined;
+  }
+}
+
+function checkLook(
+  library: Library,
+  look: FullLook,
+  subject: LoadedSubject | undefined,
+  request: PlanRequest,
+): undefined {
   checkOutput(look, request.format);
   request.checkLook?.(look);
-  const { background, product } = readOptions(look);
-  if (product) library.select([product], { kind: 'unit' });
-  if (background && 'file' in background) {
-    const { file } = background;
-    readPng(
-      withFile('read', file, () => readFileSync(file)),
-      file,
-    );
-  }
+  const settings = resolveLook(look);
+  if (subject) checkApplicable(subject, settings);
+  // A mistyped product or background would otherwise fail each subject in turn.
+  if (settings.product) library.select([settings.product], { kind: 'unit' });
+  if (settings.background) loadBackdrop(settings.background, library.colors.palette);
 }

@@ -43,8 +43,7 @@ export async function runJobs<Name extends TaskName>(
   try {
     return await run.finish();
   } finally {
-    await run.stopWorkers();
-    if (control.signal?.aborted) work.folders.forEach(removeTemporaries);
+    if (await run.stopWorkers()) work.folders.forEach(removeTemporaries);
   }
 }
 
@@ -89,9 +88,11 @@ class Run<Name extends TaskName> {
     return { results: this.results, warnings: [...new Map(warnings.map((one) => [one.message, one])).values()] };
   }
 
-  async stopWorkers(): Promise<void> {
+  /** Says whether there were any. */
+  async stopWorkers(): Promise<boolean> {
     this.taken = this.jobs.length;
     await this.pool?.destroy();
+    return this.pool !== undefined;
   }
 
   private get left(): number {

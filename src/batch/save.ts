@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { Kind, LoadedSubject } from '../assets/subject.js';
 import { compare } from '../compare/compare.js';
+import { readGolden } from '../compare/golden-file.js';
 import type { Point } from '../formats/picture.js';
-import { readPng, readPngText } from '../formats/png.js';
+import { readPngText } from '../formats/png.js';
 import { attempt, fileError, TaRasterError } from '../problems/error.js';
 import type { Finding } from '../problems/finding.js';
 import { type Format, type Output, renderOutput } from '../render/output.js';
@@ -26,7 +27,7 @@ export function savePicture(subject: LoadedSubject, job: Job, options: { folder:
   if (existing) refuseOtherKind(existing, file, job.kind);
   const output = renderOutput(subject, job.look, options.format);
   const bytes = output.encode();
-  const same = existing && (existing.equals(bytes) || (options.format === 'png' && showsSame(existing, file, output)));
+  const same = existing && (existing.equals(bytes) || (options.format === 'png' && showsSame(file, output)));
   const wroteAtlas = output.atlas && saveAtlas(file, output.atlas);
   if (!same) writeWhole(file, bytes);
   const { width, height, hotspot, warnings } = output.picture;
@@ -54,8 +55,8 @@ export function isOfOtherKind(subject: string | undefined, kind: Kind): boolean 
 }
 
 // Only an animation's first frame could be compared, so animations are the same by their bytes alone.
-function showsSame(existing: Buffer, file: string, output: Output): boolean {
-  if (output.animated || existing.subarray(0, existing.indexOf('IDAT')).includes('acTL')) return false;
-  const picture = attempt(() => readPng(existing, file));
-  return !(picture instanceof TaRasterError) && compare(picture, output.picture).same;
+function showsSame(file: string, output: Output): boolean {
+  if (output.animated) return false;
+  const still = attempt(() => readGolden(file));
+  return !(still instanceof TaRasterError) && compare(still, output.picture).same;
 }

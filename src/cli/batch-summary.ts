@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import type { BatchReport } from '../batch/batch.js';
 import type { BatchResult } from '../batch/result.js';
 import type { Terminal } from './terminal.js';
@@ -19,10 +18,7 @@ export function printSummary(
   printErrors(terminal, failed);
   terminal.say(`${subjectsOf(report)} to ${folder} in ${duration(performance.now())}: ${totals(results, warnings)}.`);
   if (unusedModels.length > 0) {
-    const names = someOf(
-      unusedModels.map((model) => basename(model)),
-      3,
-    );
+    const names = someOf(unusedModels, 3);
     terminal.say(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
   }
   for (const { look, scale } of scales)

@@ -36,7 +36,7 @@ export function loadConfig(named: string | undefined): Config {
   const file = named ?? DEFAULT_FILE;
   const bytes = withFile('read', file, () => readFileSync(file));
   checkLimit('textBytes', bytes.length, file);
-  const json = new JsonFile(file, decodeText(bytes, 'utf-8').text);
+  const json = new JsonFile(file, decodeText(bytes).text);
   const entries = json.entries(json.root, 'the file');
   const [schema, looks, overrides, rules] = SECTIONS.map((name) => entries.find(({ key }) => key === name)?.node);
   if (schema) readValue(json, schema, '$schema', text);
@@ -110,6 +110,7 @@ function readValue<T>(json: JsonFile, node: Node, what: string, type: OptionType
 function adviceOn(written: unknown, type: OptionType<unknown>): string {
   if (type === angle && Number.isInteger(written))
     return ` For game units write "0x${(Number(written) & 0xffff).toString(16)}".`;
+  if ([written].flat().some((each) => /\p{Cc}/u.test(String(each)))) return ' Double each backslash.';
   if (typeof written !== 'string') return '';
   const unquoted = written === 'true' || written === 'false' ? written === 'true' : Number(written || Number.NaN);
   if (type.read(unquoted) !== undefined) return ' Drop the quotes.';

@@ -13,7 +13,7 @@ export function addFlag(parser: Parser, spec: FlagSpec, heading: string, typed: 
   const key = keyOf(spec);
   const { flags, help }: Omit<KeyInfo, 'type'> =
     typeof spec === 'string' ? KEYS[key] : { flags: [spec[1]], help: spec[2] };
-  const options = flags.map((each) => new Option(each, help).helpGroup(heading));
+  const options = flags.map((each) => new Option(each, helpFor(each, flags, help)).helpGroup(heading));
   // Every switch has its opposite, so that the command line can undo what the config file sets.
   if (KEYS[key].type === flag && options.length === 1) options.push(opposite(options[0]).hideHelp());
   for (const option of options) {
@@ -21,6 +21,12 @@ export function addFlag(parser: Parser, spec: FlagSpec, heading: string, typed: 
       typed[key] = option.required ? readWord(key, option, word, typed[key]) : readSwitch(option, typed[key]);
     });
   }
+}
+
+/** A switch's help tells what it is when on, which its negative form must not claim. */
+function helpFor(shown: string, all: readonly string[], help: string): string {
+  if (!shown.startsWith('--no-')) return help;
+  return all.length > 1 ? `the opposite of ${all[0]}` : `turn off ${help}`;
 }
 
 function opposite(option: Option): Option {

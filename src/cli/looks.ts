@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { nameKey } from '../assets/files/names.js';
 import type { NamedLook } from '../batch/plan.js';
 import { usageError } from '../problems/error.js';
 import { didYouMean } from '../problems/near-names.js';
@@ -41,7 +42,7 @@ function layeredLook({ flags, config }: LookRequest, name: string | undefined): 
 function matcher(globs: string[]): (name: string) => boolean {
   const picomatch = createRequire(import.meta.url)('picomatch') as typeof import('picomatch');
   // A name is no path: a star also matches its slashes and a leading dot.
-  return picomatch(globs, { nocase: true, dot: true, bash: true, windows: false });
+  return picomatch(globs.map(nameKey), { dot: true, bash: true, windows: false });
 }
 
 function unknownLook(name: string, { file, looks }: Invocation['config']): Error {

@@ -12,7 +12,7 @@ export type CommandLoaders = Record<string, () => Promise<{ command: Command }>>
 
 const GENERAL = 'General:';
 const CLOSING_HELP = `
-Start with "ta-raster demo". "ta-raster <command> --help" gives options and examples.
+Start with "ta-raster demo". Each command's --help has its options and examples.
 
 Exit status: 0 done; 1 something differed, failed or was found; 2 could not run.`;
 

@@ -2,10 +2,11 @@ import type { Shard } from '../batch/plan.js';
 import type { Point } from '../formats/picture.js';
 import { type OptionType, text } from '../render/option-types.js';
 
+/** A control character is what JSON makes of a Windows path's single backslash, as in `games\totala`. */
 export const path: OptionType<string> = {
   ...text,
   expects: 'a path',
-  read: (value) => (text.read(value)?.includes('\0') ? undefined : text.read(value)),
+  read: (value) => (/\p{Cc}/u.test(String(value)) ? undefined : text.read(value)),
 };
 
 /** A list, of which one item may also be given bare. */

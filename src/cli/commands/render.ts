@@ -1,7 +1,7 @@
 import { realpathSync, statSync, writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { saveAtlas } from '../../batch/atlas-file.js';
-import { stemsIn } from '../../batch/plan.js';
+import { fileStem } from '../../batch/file-names.js';
 import { writeWhole } from '../../batch/write-whole.js';
 import { usageError } from '../../problems/error.js';
 import { withFile } from '../../problems/io.js';
@@ -49,7 +49,7 @@ function run(invocation: Invocation): Promise<number> {
     const { name, kind } = onlySubject(invocation, source);
     const look = singleLook(invocation, name);
     checkOutput(look, format);
-    const file = options.out ?? `${stemsIn(library)({ name, kind })}.${format}`;
+    const file = options.out ?? `${fileStem(name)}.${format}`;
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
     const output = renderOutput(library.load(name, { kind }), look, format);
