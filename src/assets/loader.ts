@@ -136,11 +136,11 @@ export class Loader {
     const { textures, files, engine } = this.context;
     const picture = engine === 'ta' && files.find(`textures/${name}.png`);
     if (picture) return ` Only --engine kingdoms reads ${picture.shown}; for TA, put it in a GAF.`;
-    return textures.suggest(foldCase(name)) + this.absenceAdvice();
+    return textures.suggest(foldCase(name)) + this.absenceAdvice(true);
   }
 
-  private absenceAdvice(): string {
-    if (this.context.palettes.inLayers) return ' Add it, or correct the name.';
+  private absenceAdvice(mayBeInBaseGame = this.context.rules.buildsOnBaseGame): string {
+    if (this.context.palettes.inLayers || !mayBeInBaseGame) return ' Add it, or correct the name.';
     return ' No layer has a palette, so the base game seems to be missing: give it with --game.';
   }
 }

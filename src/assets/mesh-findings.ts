@@ -1,4 +1,4 @@
-import type { Model } from '../formats/3do.js';
+import type { Model, Piece, Primitive } from '../formats/3do.js';
 import { foldCase } from '../formats/names.js';
 import type { Mesh } from '../model/mesh.js';
 import type { Finding } from '../problems/finding.js';
@@ -11,29 +11,48 @@ export interface TextureFacts {
   advise(name: string): string;
 }
 
+interface FaceFault {
+  rule: string;
+  face: number;
+  problem: string;
+}
+
 const AMBER = 'amber (index 0xd1)';
 
 /** Out-of-range indices, once a piece. */
 export function indexFindings(model: Model, mesh: Mesh, file: string): Finding[] {
-  return mesh.pieces.flatMap(({ name: piece, omitted, vertexCount }, at) => {
-    const { selection, primitives } = model.pieces[at];
-    const findings: Finding[] = [];
-    const isOutOfRange = selection < -1 || selection >= primitives.length;
-    if (isOutOfRange && omitted.some(({ reason }) => reason === 'selection')) {
-      const problem = `the selection index ${selection} names none of its ${primitives.length} faces, so face 0 is hidden`;
-      const message = `${file}: piece ${piece}: ${problem}. The game does not check it. Choose a selection face, or -1.`;
-      findings.push({ rule: 'selection-out-of-range', severity: 'warning', message, file, piece, face: 0 });
-    }
-    const bad = omitted.filter(({ reason }) => reason === 'bad-vertex').map(({ index }) => index);
-    if (bad.length > 0) {
-      const face = bad.reduce((least, index) => Math.min(least, index));
-      const faces = bad.length === 1 ? `face ${face} names` : `face ${face} and ${bad.length - 1} more name`;
-      const outcome = 'Such a face is skipped here, and drawn from stray bytes in the game. Export the model again.';
-      const message = `${file}: piece ${piece}: ${faces} a vertex past the piece's ${vertexCount}. ${outcome}`;
-      findings.push({ rule: 'bad-vertex-index', severity: 'warning', message, file, piece, face });
-    }
-    return findings;
+  return model.pieces.flatMap((piece, at) => {
+    const hidden = mesh.pieces[at].omitted.find(({ reason }) => reason === 'selection')?.index;
+    return [selectionFault(piece, hidden), vertexFault(piece, hidden)].flatMap((fault) =>
+      fault ? findingOf(fault, file, piece.name) : [],
+    );
   });
+}
+
+function selectionFault({ selection, primitives }: Piece, hidden: number | undefined): FaceFault | undefined {
+  if (hidden === undefined || hidden === selection) return undefined;
+  const problem =
+    `the selection index ${selection} is outside 0..${primitives.length - 1}, so face 0 is hidden instead. ` +
+    'The game does not check the index. Choose a selection face, or set it to -1.';
+  return { rule: 'selection-out-of-range', face: hidden, problem };
+}
+
+function vertexFault({ primitives, vertices }: Piece, hidden: number | undefined): FaceFault | undefined {
+  const isBad = ({ corners }: Primitive): boolean => corners.some((corner) => corner * 3 >= vertices.length);
+  const face = primitives.findIndex(isBad);
+  if (face < 0) return undefined;
+  const more = primitives.filter(isBad).length - 1;
+  const faces = more === 0 ? `face ${face} names` : `face ${face} and ${more} more name`;
+  const outcome =
+    more === 0 && face === hidden
+      ? 'It is the selection face, and so is not drawn.'
+      : 'Such a face is skipped here, and drawn from stray bytes in the game.';
+  const problem = `${faces} a vertex that the piece lacks (it has ${vertices.length / 3}). ${outcome} Export the model again.`;
+  return { rule: 'bad-vertex-index', face, problem };
+}
+
+function findingOf({ rule, face, problem }: FaceFault, file: string, piece: string): Finding {
+  return { rule, severity: 'warning', message: `${file}: piece ${piece}: ${problem}`, file, piece, face };
 }
 
 /** Missing, damaged and packed textures, once a name, at the first face that shows it. */
@@ -44,23 +63,19 @@ export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): 
   for (const { name: piece, faces } of mesh.pieces) {
     for (const { index: face, fill, textureName } of faces) {
       if (textureName === undefined || (fill !== 'texture' && fill !== 'missing-texture')) continue;
-      if (seen.size === seen.add(foldCase(textureName)).size) continue;
+      const key = foldCase(textureName);
+      if (seen.has(key)) continue;
+      seen.add(key);
       const match = facts.match(textureName);
       for (const fault of match.faults) fileFaults.add(fault);
       const fault = faultOf(textureName, match, facts);
-      if (!fault) continue;
-      const message = `${file}: piece ${piece}: ${fault.problem}`;
-      findings.push({ rule: fault.rule, severity: 'warning', message, file, piece, face });
+      if (fault) findings.push(findingOf({ ...fault, face }, file, piece));
     }
   }
   return [...fileFaults, ...findings];
 }
 
-function faultOf(
-  name: string,
-  match: TextureMatch,
-  facts: TextureFacts,
-): { rule: string; problem: string } | undefined {
+function faultOf(name: string, match: TextureMatch, facts: TextureFacts): Omit<FaceFault, 'face'> | undefined {
   const { texture, packed, damage, file } = match;
   if (damage) {
     return { rule: 'damaged-texture', problem: `texture ${name} is damaged, so it draws ${AMBER}. ${damage.message}` };

@@ -23,9 +23,9 @@ export class Models implements Catalog {
     return this.files(layers).map(({ path }) => modelName(path));
   }
 
-  /** An empty file that masks nothing is a model, and a damaged one. */
+  /** An empty file that masks nothing, or that is itself the source, is a model, and a damaged one. */
   files(layers: readonly Layer[]): GameFile[] {
-    return this.filesOf(layers, '3do').filter((file) => !file.isMask);
+    return this.filesOf(layers, '3do').filter((file) => !file.isMask || file.shown === file.layer.name);
   }
 
   /** A mask or a model of another format answers to its name too, so that loading can say what it is. */

@@ -18,6 +18,8 @@ export interface AssetRules extends MountRules {
   /** The file in `scripts/` that drives a unit. */
   scriptOf(unitName: string, unit: TdfSection): string;
   withoutScript: { severity: Finding['severity']; consequence: string };
+  /** Whether a mod may leave its models and scripts to the base game. */
+  buildsOnBaseGame: boolean;
   bodyOf(unit: TdfSection): Pick<Traits, 'structure' | 'keyPlane'>;
   /** In search order. */
   textureSources(files: GameFiles, report: Report): TextureSource[];

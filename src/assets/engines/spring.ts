@@ -21,6 +21,7 @@ export const SPRING: AssetRules = {
   foreignModels: FOREIGN_MODELS,
   scriptOf: (unitName, unit) => unit.fields.get('script') || `${unitName}.cob`,
   withoutScript: { severity: 'warning', consequence: 'In the game such a unit can neither aim nor build' },
+  buildsOnBaseGame: false,
   bodyOf: laterEngineBody,
   // The engine brings TA's own textures with it, so those of a base game stand in for them.
   textureSources: (files, report) => withPictures(TA.textureSources(files, report), files, pictureRules(files, report)),

@@ -12,6 +12,7 @@ export const TA: AssetRules = {
   foreignModels: [],
   scriptOf: (unitName) => `${unitName}.cob`,
   withoutScript: { severity: 'error', consequence: 'The game crashes on such a unit' },
+  buildsOnBaseGame: true,
   bodyOf: (unit) => ({ structure: (tdfInteger(unit, 'bmcode') & 255) === 0, keyPlane: tdfFlag(unit, 'zbuffer') }),
   textureSources: (files) => gafSources(files, (path) => path === LOGOS),
   paletteFiles: (files) => ['pal', 'pcx'].flatMap((type) => files.holder(`palettes/palette.${type}`) ?? []),

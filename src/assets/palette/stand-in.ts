@@ -16,7 +16,7 @@ const RAMPS: readonly (readonly [hue: number, saturation: number])[] = [
   [115, 0.7],
   [58, 0.85],
   [6, 0.9],
-  [40, 1],
+  [45, 1],
   [228, 0.85],
 ];
 const AMBER_RAMP = 0xd0;
