@@ -4,6 +4,8 @@ import type { Terminal } from './terminal.js';
 import { someOf } from './words.js';
 
 const MOST_OF_A_RULE = 50;
+/** Past that many, the causes have one of their own, such as a missing base game, and a few show it. */
+const SAMPLE_OF_A_FLOOD = 10;
 
 interface Cause {
   finding: Finding;
@@ -23,12 +25,14 @@ export function printWarnings(
   for (const [rule, byMessage] of groupCauses(general, results)) {
     const causes = [...byMessage.values()];
     const tell = ({ finding }: Cause, text: string): void => terminal[isWarning(finding) ? 'warn' : 'note'](text);
-    for (const cause of causes.slice(0, MOST_OF_A_RULE)) {
+    const told = causes.length > MOST_OF_A_RULE ? SAMPLE_OF_A_FLOOD : causes.length;
+    for (const cause of causes.slice(0, told)) {
       const touched = cause.subjects.size > 0 ? `: ${someOf([...cause.subjects])}` : '';
       tell(cause, `${cause.finding.message} [${rule}${touched}]`);
     }
-    const untold = causes.slice(MOST_OF_A_RULE);
-    if (untold.length > 0) tell(untold[0], `${untold.length} more of ${rule}. "ta-raster lint" lists them all.`);
+    const untold = causes.slice(told);
+    if (untold.length > 0)
+      tell(untold[0], `${untold.length} more of ${rule}. "ta-raster batch --json" lists them all.`);
     count += causes.filter(({ finding }) => isWarning(finding)).length;
   }
   return count;

@@ -50,6 +50,15 @@ describe('drawing', () => {
     expect(new Set(decodePng(read(cwd, 'out/ant.png')).pixels)).toEqual(new Set([1, 0xd1]));
   });
 
+  test('a flood of one kind of warning is cut short, but not in --json', async () => {
+    const names = Array.from({ length: 60 }, (_, at) => `u${at}`);
+    const models = names.map((name) => [`mod/objects3d/${name}.3do`, plate(4, { texture: 'gone' })]);
+    const { stderr, results } = await batch(smallMod(names, Object.fromEntries(models)));
+    expect(stderr.match(/\[missing-texture/g)).toHaveLength(10);
+    expect(stderr).toContain('50 more of missing-texture');
+    expect(results.flatMap(({ warnings }) => warnings)).toHaveLength(60);
+  });
+
   test.each(['1', '2'])('a truncated, empty or cyclic model fails alone, with --jobs %s', async (jobs) => {
     const cyclic = Buffer.concat([plate(4), plate(4).subarray(0, 52)]);
     for (const childField of [48, cyclic.length - 4]) cyclic.writeInt32LE(cyclic.length - 52, childField);
