@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeGaf } from '../../scripts/writers/gaf.js';
+import { writeHpi } from '../../scripts/writers/hpi.js';
 import { FEATURE_TRAITS } from '../../src/model/traits.js';
 import { errorOf, fbi, model, openFiles, PALETTE, rootOf, rulesOf, script, tdf, unit } from './fixtures.js';
 
@@ -79,6 +80,20 @@ describe('units', () => {
       expect(tank.title).toBe(rivals[0]);
       expect(rulesOf(tank)).toEqual(rivals.slice(1).map(() => 'duplicate-unit'));
     }
+  });
+
+  test('in a large layer the same file wins, and its rivals show once the layer is listed', () => {
+    const others = Array.from({ length: 200 }, (_, n) => [
+      `units/u${n}.fbi`,
+      fbi({ UnitName: n < 2 ? 'tank' : `x${n}` }),
+    ]);
+    const files = { ...HULL, ...Object.fromEntries(others), 'units/tank.fbi': fbi({ Name: 'Own' }) };
+    const library = openFiles({ 'a.hpi': writeHpi(files) });
+    expect([library.load('tank'), library.warnings]).toMatchObject([{ title: 'Own', warnings: [] }, []]);
+    expect(library.select(['x7']).subjects).toEqual([{ name: 'x7', kind: 'unit' }]);
+    expect(library.list()).toHaveLength(199);
+    expect(library.load('tank')).toMatchObject({ title: 'Own', warnings: [] });
+    expect(rulesOf(library)).toEqual(['duplicate-unit', 'duplicate-unit']);
   });
 
   test('a higher layer wins whatever its file is called, with no warning', () => {

@@ -68,9 +68,9 @@ export interface ParsedFile {
   findings: Finding[];
 }
 
-export function parseDefinitions(file: GameFile, bytes?: Uint8Array): ParsedFile | TaRasterError {
+export function parseDefinitions(file: GameFile): ParsedFile | TaRasterError {
   const findings: Finding[] = [];
-  const top = attempt(() => readTdf(bytes ?? file.read(), file.shown, (finding) => findings.push(finding)));
+  const top = attempt(() => readTdf(file.read(), file.shown, (finding) => findings.push(finding)));
   return top instanceof TaRasterError ? top : { top, findings };
 }
 

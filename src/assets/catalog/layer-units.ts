@@ -1,8 +1,9 @@
-import { decodeText } from '../../formats/text.js';
-import { attempt, TaRasterError } from '../../problems/error.js';
+import { TaRasterError } from '../../problems/error.js';
+import type { Finding } from '../../problems/finding.js';
 import type { GameFile } from '../files/game-file.js';
 import type { Layer } from '../files/layer.js';
-import { inDiskOrder, nameKey, stemOf } from '../files/names.js';
+import { inDiskOrder, stemOf } from '../files/names.js';
+import { groupBy } from '../group-by.js';
 import { unsupportedError, unsupportedFiles } from '../unsupported.js';
 import { type CatalogContext, unreadableDefinition } from './catalog.js';
 import { readUnitFile, unitKey } from './unit-file.js';
@@ -10,7 +11,13 @@ import { readUnitFile, unitKey } from './unit-file.js';
 /** Any other top-level folder that holds `.fbi` files is a units folder, since big mods rename theirs. */
 const OTHER_FOLDER = /^(anims|features|gamedata|objects3d|palettes|scripts|textures|unitpics|unittextures)$/;
 
-/** The files that claim each UnitName. */
+/**
+ * In a layer with more unit files, a unit whose file is sure to win is loaded without reading the others. Its rivals
+ * then come to light only when the layer is listed.
+ */
+const MOST_SEARCHED = 128;
+
+/** The files that claim each UnitName, the winner first. */
 type Claims = Map<string, GameFile[]>;
 
 /** The unit files of one layer. Only their names are kept. */
@@ -21,7 +28,8 @@ export class LayerUnits {
   /** Why a unit file gave no unit, by the file's stem. */
   private readonly failures = new Map<string, TaRasterError>();
   private all: Claims | undefined;
-  private first: { name: string; claims: Claims } | undefined;
+  private byStem: Map<string, GameFile[]> | undefined;
+  private latest: { name: string; files: GameFile[] } | undefined;
 
   constructor(layer: Layer, context: CatalogContext) {
     this.context = context;
@@ -42,12 +50,9 @@ export class LayerUnits {
   }
 
   /** The files that define a unit of this name; the first one wins. */
-  claimants(name: string): GameFile[] {
-    // A run that draws one unit need not parse every file of an install to know its rivals.
-    if (!this.all) this.first ??= { name, claims: this.scan(name) };
-    const claims = this.first?.name === name ? this.first.claims : this.allClaims();
-    const rank = ({ path }: GameFile): number => (path.startsWith('units') ? 0 : 2) + (stemOf(path) === name ? 0 : 1);
-    return (claims.get(name) ?? []).toSorted((a, b) => rank(a) - rank(b));
+  claimants(name: string): readonly GameFile[] {
+    const namesakes = this.files.length > MOST_SEARCHED ? this.namesakes(name) : [];
+    return namesakes.length > 0 ? namesakes : (this.allClaims().get(name) ?? []);
   }
 
   /** What is wrong with the file named after a unit. Ask for its claimants first. */
@@ -55,36 +60,53 @@ export class LayerUnits {
     return this.failures.get(name);
   }
 
+  /** The claimants that no other file can beat. */
+  private namesakes(name: string): readonly GameFile[] {
+    if (this.all) return (this.all.get(name) ?? []).filter((file) => rankOf(file, name) === 0);
+    if (this.latest?.name !== name) {
+      this.byStem ??= groupBy(this.files, ({ path }) => stemOf(path));
+      const files = this.byStem.get(name) ?? [];
+      this.latest = { name, files: files.filter((file) => rankOf(file, name) === 0 && this.nameIn(file) === name) };
+    }
+    return this.latest.files;
+  }
+
   private allClaims(): Claims {
-    this.all ??= this.scan();
+    if (this.all) return this.all;
+    this.all = groupBy(this.files, (file) => this.nameIn(file));
+    for (const [name, files] of this.all) {
+      files.sort((a, b) => rankOf(a, name) - rankOf(b, name));
+      // The rivals that `claimants` leaves out are missing from the unit's own warnings.
+      for (const loser of files.slice(this.claimants(name).length)) {
+        this.context.journal.report(duplicateUnit(name, files[0], loser));
+      }
+    }
     return this.all;
   }
 
-  /** With a name, reads only the files that could claim it. */
-  private scan(only?: string): Claims {
+  private nameIn(file: GameFile): string | undefined {
+    if (file.isEmpty) return undefined;
     const { rules, journal } = this.context;
-    const claims: Claims = new Map();
-    for (const file of this.files) {
-      if (file.isEmpty) continue;
-      const stem = unitKey(stemOf(file.path), rules);
-      const bytes = attempt(() => file.read());
-      if (!(bytes instanceof TaRasterError) && only !== undefined && stem !== only && !mentions(bytes, only)) continue;
-      const unit = bytes instanceof TaRasterError ? bytes : readUnitFile(file, rules, bytes);
-      if (unit instanceof TaRasterError) {
-        this.failures.set(stem, unit);
-        journal.reportUnread(unreadableDefinition(unit));
-        continue;
-      }
-      const fatal = unit.findings.find(({ rule }) => rule === 'text-syntax');
-      if (fatal && !unit.section.fields.has('unitname')) journal.markUnread(file.shown);
-      // A name cut from the text would keep all of the text in memory; a copy does not.
-      if (!claims.get(unit.name)?.push(file)) claims.set(structuredClone(unit.name), [file]);
+    const unit = readUnitFile(file, rules);
+    if (unit instanceof TaRasterError) {
+      this.failures.set(unitKey(stemOf(file.path), rules), unit);
+      journal.reportUnread(unreadableDefinition(unit));
+      return undefined;
     }
-    return claims;
+    const isCutShort = unit.findings.some(({ rule }) => rule === 'text-syntax');
+    if (isCutShort && !unit.section.fields.has('unitname')) journal.markUnread(file.shown);
+    // A name cut from the text would keep all of the text in memory; a copy does not.
+    return Buffer.from(unit.name).toString();
   }
 }
 
-/** A comment inside a value reads as blanks, so only the name's first word must stand in the text as it is. */
-function mentions(bytes: Uint8Array, name: string): boolean {
-  return nameKey(decodeText(bytes).text).includes(name.split(/\s/, 1)[0]);
+export function duplicateUnit(name: string, winner: GameFile, loser: GameFile): Finding {
+  const problem = `the UnitName ${name} is also that of ${winner.shown}, which is used instead`;
+  const message = `${loser.shown}: ${problem}. Give one of them another UnitName, or remove it.`;
+  return { rule: 'duplicate-unit', severity: 'warning', message, file: loser.shown };
+}
+
+/** A `units*` folder wins, then the file named after the unit. */
+function rankOf({ path }: GameFile, name: string): number {
+  return (path.startsWith('units') ? 0 : 2) + (stemOf(path) === name ? 0 : 1);
 }

@@ -21,8 +21,8 @@ export interface UnitFile {
   findings: Finding[];
 }
 
-export function readUnitFile(file: GameFile, rules: AssetRules, bytes?: Uint8Array): UnitFile | TaRasterError {
-  const parsed = parseDefinitions(file, bytes);
+export function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRasterError {
+  const parsed = parseDefinitions(file);
   if (parsed instanceof TaRasterError) return parsed;
   const { top, findings } = parsed;
   const section = findSection(top, 'unitinfo');

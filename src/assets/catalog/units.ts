@@ -1,5 +1,4 @@
 import { TaRasterError } from '../../problems/error.js';
-import type { Finding } from '../../problems/finding.js';
 import type { GameFile } from '../files/game-file.js';
 import type { Layer } from '../files/layer.js';
 import {
@@ -9,7 +8,7 @@ import {
   type DefinitionFile,
   unreadableDefinition,
 } from './catalog.js';
-import { LayerUnits } from './layer-units.js';
+import { duplicateUnit, LayerUnits } from './layer-units.js';
 import { readUnitFile, unitBlueprint, unitKey } from './unit-file.js';
 
 /** Units go by UnitName. A layer's unit files are read only when no higher layer has the name asked for. */
@@ -58,7 +57,7 @@ export class Units implements DefinitionCatalog {
     }
   }
 
-  private claimants(name: string): GameFile[] {
+  private claimants(name: string): readonly GameFile[] {
     for (const layer of this.context.files.layers) {
       const claimants = this.unitsOf(layer).claimants(name);
       if (claimants.length > 0) return claimants;
@@ -75,10 +74,4 @@ export class Units implements DefinitionCatalog {
     this.byLayer.set(layer, units);
     return units;
   }
-}
-
-function duplicateUnit(name: string, winner: GameFile, loser: GameFile): Finding {
-  const problem = `the UnitName ${name} is also that of ${winner.shown}, which is used instead`;
-  const message = `${loser.shown}: ${problem}. Give one of them another UnitName, or remove it.`;
-  return { rule: 'duplicate-unit', severity: 'warning', message, file: loser.shown };
 }

@@ -3,7 +3,7 @@ import { readHpi } from '../../formats/hpi.js';
 import { readZip } from '../../formats/zip.js';
 import type { Report } from '../../problems/finding.js';
 import type { Disk, DiskFile } from './disk.js';
-import { type Folder, type FolderEntry, folderOf, type StoredFile } from './folder.js';
+import type { Folder, FolderEntry, StoredFile } from './folder.js';
 import { extensionOf, isLitter } from './names.js';
 
 export interface OpenArchive {
@@ -20,20 +20,68 @@ export function openArchive(disk: Disk, file: DiskFile): OpenArchive {
   const report: Report = (finding) =>
     finding.rule === 'bad-archive-entry' ? journal.reportUnread(finding) : journal.report(finding);
   const { format, entries } = read(disk.randomAccess(file), file.shown, report);
-  return { format, fileCount: entries.length, root: folderOf(file.name, file.shown, treeOf(entries, file.shown)) };
+  return { format, fileCount: entries.length, root: new PackedFolder(file.shown, '', file.name, entries) };
+}
+
+/** Sorts its entries into files and subfolders only when asked, since most of an install is never looked at. */
+class PackedFolder implements Folder {
+  readonly name: string;
+  readonly shown: string;
+  /** Every file at any depth beneath it. */
+  readonly held: ArchiveEntry[];
+  private readonly archive: string;
+  /** Its path in the archive, with a final slash; empty at the top. */
+  private readonly prefix: string;
+  private listing: FolderEntry[] | undefined;
+
+  constructor(archive: string, prefix: string, name: string, held: ArchiveEntry[]) {
+    this.name = name;
+    this.shown = `${archive}/${prefix}`.slice(0, -1);
+    this.held = held;
+    this.archive = archive;
+    this.prefix = prefix;
+  }
+
+  entries(): readonly FolderEntry[] {
+    this.listing ??= this.list().filter(({ name }) => !isLitter(name));
+    return this.listing;
+  }
+
+  private list(): FolderEntry[] {
+    const listing: FolderEntry[] = [];
+    const folders = new Map<string, PackedFolder>();
+    for (const entry of this.held) {
+      const end = entry.path.indexOf('/', this.prefix.length);
+      const name = entry.path.slice(this.prefix.length, end < 0 ? undefined : end);
+      if (end < 0) {
+        listing.push(new PackedFile(this.archive, name, entry));
+      } else if (!folders.get(name)?.held.push(entry)) {
+        const folder = new PackedFolder(this.archive, `${this.prefix}${name}/`, name, [entry]);
+        folders.set(name, folder);
+        listing.push(folder);
+      }
+    }
+    return listing;
+  }
 }
 
 class PackedFile implements StoredFile {
   readonly name: string;
-  readonly shown: string;
-  readonly date: number | undefined;
+  private readonly archive: string;
   private readonly entry: ArchiveEntry;
 
-  constructor(entry: ArchiveEntry, name: string, shown: string) {
-    this.entry = entry;
+  constructor(archive: string, name: string, entry: ArchiveEntry) {
     this.name = name;
-    this.shown = shown;
-    this.date = entry.date;
+    this.archive = archive;
+    this.entry = entry;
+  }
+
+  get shown(): string {
+    return `${this.archive}/${this.entry.path}`;
+  }
+
+  get date(): number | undefined {
+    return this.entry.date;
   }
 
   size(): number {
@@ -43,31 +91,4 @@ class PackedFile implements StoredFile {
   read(): Uint8Array {
     return this.entry.read();
   }
-}
-
-/** No game path is nearly this deep. */
-const DEEPEST = 32;
-
-function treeOf(entries: readonly ArchiveEntry[], archive: string): FolderEntry[] {
-  const root: FolderEntry[] = [];
-  const contents = new Map([['', root]]);
-
-  function contentsOf(parts: readonly string[]): FolderEntry[] {
-    const path = parts.join('/');
-    let held = contents.get(path);
-    if (held === undefined) {
-      held = [];
-      contents.set(path, held);
-      contentsOf(parts.slice(0, -1)).push(folderOf(parts[parts.length - 1], `${archive}/${path}`, held));
-    }
-    return held;
-  }
-
-  for (const entry of entries) {
-    const parts = entry.path.split('/');
-    if (parts.length > DEEPEST || parts.some(isLitter)) continue;
-    const name = parts.pop();
-    if (name !== undefined) contentsOf(parts).push(new PackedFile(entry, name, `${archive}/${entry.path}`));
-  }
-  return root;
 }

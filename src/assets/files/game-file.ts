@@ -12,6 +12,8 @@ const LIMIT_OF = new Map<string, Limit>([
   ['txt', 'textBytes'],
 ]);
 
+const NONE: readonly GameFile[] = [];
+
 /** A file at a game path, which knows where it came from. */
 export class GameFile {
   /** In lower case, with the game's own folder names: `objects3d/armcom.3do`. */
@@ -20,7 +22,7 @@ export class GameFile {
   /** The archive or folder that holds it. */
   readonly mount: Mount;
   /** The files at the same path that this one hides. */
-  hides: readonly GameFile[] = [];
+  hides = NONE;
   private readonly stored: StoredFile;
   private knownSize: number | undefined;
 

@@ -1,5 +1,6 @@
 import { fileError } from '../../problems/error.js';
-import { type Folder, filesIn, folderOf, foldersIn, isFolder, type StoredFile } from './folder.js';
+import { groupBy } from '../group-by.js';
+import { type Folder, filesIn, folderOf, foldersIn, isFolder } from './folder.js';
 import { extensionOf, nameKey } from './names.js';
 
 export const ARCHIVE_EXTENSIONS = ['gp3', 'ccx', 'ufo', 'hpi'];
@@ -47,11 +48,7 @@ export function topFolders(root: Folder): Folder[] {
   const hasModelFolder = folders.some(({ name }) => nameKey(name) === 'objects3d');
   if (hasModelFolder || (holdsGame(root) && !holds(root, ['3do']))) return folders;
 
-  const loose = new Map<string, StoredFile[]>();
-  for (const file of filesIn(root)) {
-    const home = homeOf(file.name);
-    if (home !== undefined && !loose.get(home)?.push(file)) loose.set(home, [file]);
-  }
+  const loose = groupBy(filesIn(root), ({ name }) => homeOf(name));
   return [...folders, ...[...loose].map(([name, files]) => folderOf(name, root.shown, files))];
 }
 

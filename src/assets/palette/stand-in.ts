@@ -2,7 +2,7 @@ import { isPictureColor } from '../../formats/nearest-color.js';
 
 const RAMP = 16;
 
-/** Hue in degrees and saturation of each ramp after the first. The game's rules count on green at 0xa0 and amber at 0xd1. */
+/** Hue in degrees and saturation of each ramp from 0x10 on. The game's rules need green at 0xa0 and amber at 0xd1. */
 const RAMPS: readonly (readonly [hue: number, saturation: number])[] = [
   [355, 0.35],
   [35, 0.14],

@@ -5,6 +5,7 @@ import { attempt, fileError, TaRasterError } from '../../problems/error.js';
 import type { Finding, Report } from '../../problems/finding.js';
 import type { GameFile } from '../files/game-file.js';
 import type { GameFiles } from '../files/game-files.js';
+import { groupBy } from '../group-by.js';
 import type { TextureEntry, TextureSource } from './source.js';
 
 export const LOGOS = 'textures/logos.gaf';
@@ -33,19 +34,14 @@ function gafSource(file: GameFile, holdsTeamTextures: boolean): TextureSource {
 }
 
 function readEntries(file: GameFile): { byName: Map<string, GafEntry[]>; faults: Finding[] } {
-  const byName = new Map<string, GafEntry[]>();
   const faults: Finding[] = [];
   const report: Report = (fault) => faults.push({ ...fault, rule: 'damaged-texture' });
   const entries = file.isEmpty ? [] : attempt(() => readGaf(file.read(), file.shown, report));
   if (entries instanceof TaRasterError) {
     const message = `${entries.message} Its textures are left out.`;
-    return { byName, faults: [{ rule: 'damaged-texture', severity: 'warning', message, file: file.shown }] };
+    return { byName: new Map(), faults: [{ rule: 'damaged-texture', severity: 'warning', message, file: file.shown }] };
   }
-  for (const entry of entries) {
-    const name = foldCase(entry.name);
-    if (!byName.get(name)?.push(entry)) byName.set(name, [entry]);
-  }
-  return { byName, faults };
+  return { byName: groupBy(entries, ({ name }) => foldCase(name)), faults };
 }
 
 function textureEntry(entry: GafEntry, file: GameFile, holdsTeamTextures: boolean): TextureEntry {
