@@ -1,14 +1,73 @@
 import type { BatchResult } from '../batch/result.js';
+import type { Finding } from '../problems/finding.js';
+import { cardHtml, findingHtml } from './gallery-card.js';
+import { stageFor } from './gallery-stage.js';
+import { html, type Markup } from './html.js';
+import { masthead, pageHtml } from './page.js';
+import { amount, grouped } from './words.js';
 
-const asText = (text: string): string => text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-
-/** A plain page of the pictures, each with its name. */
+/** The page that shows a batch's pictures, for the folder that holds them. It is whole without its script. */
 export function galleryHtml(results: BatchResult[], title: string): string {
-  const figures = results.map(({ name, file, status, message = '' }) => {
-    const address = file.split('/').map(encodeURIComponent).join('/');
-    const body = status === 'error' ? asText(message) : `<img src="${address}" alt="" loading="lazy">`;
-    return `<figure style="display:inline-block">${body}<figcaption>${asText(name)}</figcaption></figure>`;
-  });
-  const head = `<meta charset="utf-8"><meta name="generator" content="ta-raster"><title>${asText(title)}</title>`;
-  return `<!doctype html>\n${head}\n${figures.join('\n')}\n`;
+  const shown = results.filter(({ status }) => status !== 'removed');
+  const common = commonWarnings(shown);
+  const said = new Set(common.map(({ message }) => message));
+  const cards = shown.map((result) => ({
+    ...result,
+    warnings: result.warnings.filter(({ message }) => !said.has(message)),
+  }));
+  const looks = [...new Set(cards.map(({ look }) => look))];
+  const body = html`
+    ${masthead(title, summaryOf(cards))}
+    <div id="toolbar" class="toolbar"></div>
+    <main id="cards">
+      ${common.length > 0 && commonHtml(common)}
+      ${looks.map((look) => lookHtml(look, cards))}
+      ${cards.length === 0 && html`<div class="empty"><h2>No pictures</h2><p>The batch drew nothing.</p></div>`}
+      <div id="no-match"></div>
+    </main>
+    <footer class="footer">Drawn by ta-raster</footer>`;
+  return pageHtml('gallery', title, body);
+}
+
+const subjectCount = (results: BatchResult[]): number => new Set(results.map(({ kind, name }) => kind + name)).size;
+
+/** What is wrong with every picture, such as a missing palette, would hide what is wrong with one. */
+function commonWarnings(results: BatchResult[]): Finding[] {
+  const drawn = results.filter(({ status }) => status !== 'error');
+  if (subjectCount(drawn) < 2) return [];
+  return drawn[0].warnings.filter(({ message }) =>
+    drawn.every(({ warnings }) => warnings.some((warning) => warning.message === message)),
+  );
+}
+
+function commonHtml(warnings: Finding[]): Markup {
+  return html`<aside class="notice warning">
+    <h2>For every picture</h2>
+    <ul class="findings">${warnings.map(findingHtml)}</ul>
+  </aside>`;
+}
+
+function summaryOf(results: BatchResult[]): string {
+  const kinds = [...new Set(results.map(({ kind }) => kind))];
+  const subjects = kinds.map((kind) => amount(subjectCount(results.filter((result) => result.kind === kind)), kind));
+  const failed = results.filter(({ status }) => status === 'error').length;
+  const warned = subjectCount(results.filter(({ warnings }) => warnings.length > 0));
+  return [
+    ...subjects,
+    amount(results.length - failed, 'picture'),
+    ...(warned > 0 ? [`${grouped(warned)} with warnings`] : []),
+    ...(failed > 0 ? [`${grouped(failed)} not drawn`] : []),
+  ].join(' · ');
+}
+
+/** Each look has a grid of its own, since its pictures have sizes of their own. */
+function lookHtml(look: string | null, all: BatchResult[]): Markup {
+  const results = all.filter((result) => result.look === look);
+  const stage = stageFor(results);
+  const { fit, full } = stage;
+  return html`<section class="look" data-group
+    style="--fit-w:${fit.width};--fit-h:${fit.height};--full-w:${full.width};--full-h:${full.height}">
+    ${look === null ? html`<h2 class="unseen">Pictures</h2>` : html`<h2 class="section-title">${look}</h2>`}
+    <ul class="grid">${results.map((result) => cardHtml(result, stage))}</ul>
+  </section>`;
 }

@@ -1,0 +1,63 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { Icon } from './icon.js';
+
+/** Text as it is searched: without case or accents. */
+export const searchable = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+
+/** Tells whether a `searchable` text holds every word of the query. */
+export function matcher(query: string): (text: string) => boolean {
+  const words = searchable(query).split(/\s+/);
+  return (text) => words.every((word) => text.includes(word));
+}
+
+interface SearchBoxProps {
+  label: string;
+  value: string;
+  onChange(value: string): void;
+}
+
+/** The slash key reaches it from anywhere on the page, and Escape empties it. */
+export function SearchBox({ label, value, onChange }: SearchBoxProps): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    function reach(event: KeyboardEvent): void {
+      const typing = (event.target as Element).matches('input:not([type=radio], [type=checkbox]), textarea');
+      if (event.key !== '/' || event.ctrlKey || event.metaKey || typing) return;
+      event.preventDefault();
+      input.current?.focus();
+      input.current?.select();
+    }
+    addEventListener('keydown', reach);
+    return () => removeEventListener('keydown', reach);
+  }, []);
+  return (
+    <label class="search">
+      <Icon name="search" />
+      <input
+        ref={input}
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        autocomplete="off"
+        spellcheck={false}
+        value={value}
+        onInput={(event) => onChange(event.currentTarget.value)}
+        onKeyDown={(event) => event.key === 'Escape' && onChange('')}
+      />
+      <kbd>/</kbd>
+    </label>
+  );
+}
+
+export function NoMatch({ onClear }: { onClear(): void }): JSX.Element {
+  return (
+    <div class="empty">
+      <h2>Nothing matches</h2>
+      <p>Try fewer words, or another filter.</p>
+      <button type="button" class="button" onClick={onClear}>
+        Show everything
+      </button>
+    </div>
+  );
+}

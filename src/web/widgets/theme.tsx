@@ -1,0 +1,50 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { IconButton } from './icon.js';
+
+type Theme = 'light' | 'dark';
+
+const STORAGE_KEY = 'ta-raster-theme';
+const root = document.documentElement;
+const prefersDark = matchMedia('(prefers-color-scheme: dark)');
+
+const systemTheme = (): Theme => (prefersDark.matches ? 'dark' : 'light');
+const shownTheme = (): Theme => (root.dataset.theme as Theme | undefined) ?? systemTheme();
+
+function withStorage(use: (storage: Storage) => void): void {
+  try {
+    use(localStorage);
+  } catch {
+    // A page opened from disk or in a sandboxed frame may have no storage. The choice then lasts until it is closed.
+  }
+}
+
+export function restoreTheme(): void {
+  withStorage((storage) => {
+    const theme = storage.getItem(STORAGE_KEY);
+    if (theme === 'light' || theme === 'dark') root.dataset.theme = theme;
+  });
+}
+
+/** Choosing the system's own theme goes back to following the system. */
+function chooseTheme(theme: Theme): void {
+  const follows = theme === systemTheme();
+  if (follows) delete root.dataset.theme;
+  else root.dataset.theme = theme;
+  withStorage((storage) => (follows ? storage.removeItem(STORAGE_KEY) : storage.setItem(STORAGE_KEY, theme)));
+}
+
+export function ThemeSwitch(): JSX.Element {
+  const [theme, setTheme] = useState(shownTheme);
+  useEffect(() => {
+    const follow = (): void => setTheme(shownTheme());
+    prefersDark.addEventListener('change', follow);
+    return () => prefersDark.removeEventListener('change', follow);
+  }, []);
+  const other = theme === 'dark' ? 'light' : 'dark';
+  const swap = (): void => {
+    chooseTheme(other);
+    setTheme(other);
+  };
+  return <IconButton icon={other === 'dark' ? 'moon' : 'sun'} label={`Switch to the ${other} theme`} onClick={swap} />;
+}

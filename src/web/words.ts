@@ -1,0 +1,4 @@
+export const grouped = (count: number): string => count.toLocaleString('en');
+
+/** As in "1 picture" and "1,200 pictures". */
+export const amount = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
