@@ -2,8 +2,7 @@ import { type Picture, rgbaOf } from './picture.js';
 import { checkAnimation, sameBytes } from './picture-check.js';
 import { type Chunk, joinChunks, writeUint32 } from './png-chunks.js';
 import { leadingChunks, packPixels } from './png-write.js';
-
-const TICKS_PER_SECOND = 30;
+import { TICKS_PER_SECOND } from './ticks.js';
 
 /** An animated PNG that loops for ever. A program that knows only still PNGs shows the first frame. */
 export function encodeApng(frames: Picture[], ticksPerFrame: number): Uint8Array {

@@ -9,7 +9,8 @@ export interface Camera {
   view(vertices: Int32Array): Points;
   /** The depth at which the level plane at `height` crosses the screen's row `y`. */
   planeDepth(height: number, y: number): number;
-  /** A camera that brings its own light and true depth gives each face a brightness. Without, the game's rules hold. */
+  /** A portrait has true depth for every subject, and its own light in place of the game's shading. */
+  portrait: boolean;
   light?(figure: Figure, face: Face): number;
 }
 
@@ -27,6 +28,7 @@ function parallelCamera(right: number, down: number): Camera {
       return points;
     },
     planeDepth: (height) => height,
+    portrait: false,
   };
 }
 

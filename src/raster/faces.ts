@@ -3,7 +3,7 @@ import { frameNumber } from '../model/texture.js';
 import { checkLimit } from '../problems/limits.js';
 import type { Figure, PieceFilter } from './figure.js';
 import { fillGeneral } from './general-span.js';
-import { FULL_LIGHT, type Image, NO_KEYS } from './image.js';
+import { type Image, NO_KEYS } from './image.js';
 import type { Corners } from './project.js';
 import { scanner } from './scan.js';
 import { fillFlat, fillFlatShaded, fillTextured, fillTexturedShaded } from './spans.js';
@@ -52,7 +52,7 @@ function drawFace(image: Image, figure: Figure, corners: Corners, pass: Pass, fa
 
   if (image.origins || image.lights || transparent >= 0) {
     const texels = picture ? picture.pixels : Uint8Array.of(face.color);
-    const light = pass.light ? pass.light(face) : FULL_LIGHT;
+    const light = pass.light ? pass.light(face) : 0;
     fillGeneral(image, scanner, { texels, stride, transparent, shade, light, stroke: { figure, piece, face, frame } });
   } else if (picture) {
     if (shade) fillTexturedShaded(image, scanner, picture.pixels, stride, shade);

@@ -17,13 +17,11 @@ export interface Image extends Box {
   keyMask: number;
   /** Keys this close count as a tie. It is 0 in the game; a thumbnail's finer keys need it where faces share a plane. */
   keySlack: number;
-  /** Portraits only: the brightness of each pixel, where `FULL_LIGHT` leaves its colour as it is. */
+  /** Portraits only: how brightly each pixel is lit. */
   lights: Uint8Array | undefined;
   /** Only when a picture is being explained. */
   origins: Origin[] | undefined;
 }
-
-export const FULL_LIGHT = 128;
 
 export function createImage({ left, top, width, height }: Box, keyMask: number, traced: boolean): Image {
   const area = width * height;

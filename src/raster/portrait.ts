@@ -2,7 +2,7 @@ import type { Face, Vector } from '../model/mesh.js';
 import type { Camera } from './camera.js';
 import { forEachFace } from './faces.js';
 import { type Figure, visiblePieces } from './figure.js';
-import { FULL_LIGHT } from './image.js';
+import { FULL_LIGHT } from './light.js';
 
 const radians = (degrees: number): number => (degrees * Math.PI) / 180;
 
@@ -32,13 +32,13 @@ function normalized(x: number, y: number, z: number): Vector {
 }
 
 // A sun over the viewer's left shoulder tells top, front and side apart. A lamp by the camera keeps shade readable.
-const SUN = normalized(-0.3, 0.78, -0.55);
-const SUNLIGHT = 0.95;
-const LAMPLIGHT = 0.3;
-const AMBIENT = 0.42;
+const SUN = normalized(-0.4, 0.8, -0.45);
+const SUNLIGHT = 1.25;
+const LAMPLIGHT = 0.35;
+const AMBIENT = 0.58;
 /** The direction that a face must look in to mirror the sun into the camera. */
 const GLINT = normalized(SUN[0] + TO_VIEWER[0], SUN[1] + TO_VIEWER[1], SUN[2] + TO_VIEWER[2]);
-const GLOSS = 0.3;
+const GLOSS = 0.2;
 
 /** A three-quarter view in perspective, aimed so that it holds every one of the figures. */
 export function portraitCamera(figures: readonly Figure[], lit: boolean): Camera {
@@ -67,7 +67,8 @@ export function portraitCamera(figures: readonly Figure[], lit: boolean): Camera
       const cameraHeight = center[1] + distance * TO_VIEWER[1] - height;
       return cameraHeight <= 0 ? Infinity : depthOf((distance * TO_VIEWER[1] + y * UP[1]) / cameraHeight);
     },
-    light: lit ? brightness : () => FULL_LIGHT,
+    portrait: true,
+    light: lit ? brightness : undefined,
   };
 }
 

@@ -4,6 +4,7 @@ import { cutBelow } from './cuts.js';
 import { drawFaces } from './faces.js';
 import { cachedPieces, livePieces, visiblePieces } from './figure.js';
 import { createImage, DEEP_KEYS, type Image, NO_KEYS } from './image.js';
+import { dimCreases } from './light.js';
 import { CORNER, type Corners, cornersFor } from './project.js';
 import type { Layer } from './scene.js';
 import { castsSlanted, eraseUnder, fillMask, silhouette, spriteShadow } from './shadow.js';
@@ -22,6 +23,8 @@ export interface Placement {
 const FARTHEST = 16_000;
 /** A Digger loses all that is less than one pixel above the ground. */
 const DIGGER_CUT = 0.99;
+/** How far a crease's dimness spreads, as a share of the subject's size. */
+const CREASE_REACH = 0.05;
 
 /** Draws a sketch at any scale, by the game's rules for faces, but with keys that are finer and do not wrap. */
 export function drawScaled(sketch: Sketch, placement: Placement, traced: boolean): Layer[] {
@@ -34,8 +37,8 @@ export function drawScaled(sketch: Sketch, placement: Placement, traced: boolean
 function drawBody(sketch: Sketch, placement: Placement, traced: boolean): Image {
   const { scene, camera } = sketch;
   const { unit, tick } = scene;
-  const { light } = camera;
-  const keyed = light !== undefined || unit.keyPlane || unit.structure;
+  const { light, portrait } = camera;
+  const keyed = portrait || unit.keyPlane || unit.structure;
   const image = createImage(placement.box, keyed ? DEEP_KEYS : NO_KEYS, traced);
   // Corners snap to samples, so faces in one plane differ in depth by a sample or two. Their order should decide.
   if (keyed) image.keySlack = Math.floor(Math.min(2 / placement.scale, 0.9) * keysPerPixel(sketch));
@@ -45,11 +48,15 @@ function drawBody(sketch: Sketch, placement: Placement, traced: boolean): Image 
   const lighting = light && { light: light.bind(camera, unit) };
   if (scene.projectile) drawFaces(image, unit, corners, { pieces: visiblePieces, tick, ...lighting });
   else {
-    if (light) drawFaces(image, unit, corners, { pieces: cachedPieces, tick: 0, ...lighting });
+    if (portrait) drawFaces(image, unit, corners, { pieces: cachedPieces, tick: 0, ...lighting });
     else drawCachedPieces(scene, image, unit, corners, cachedPieces);
     drawFaces(image, unit, corners, { pieces: livePieces, tick: unit.keyPlane || unit.busy ? tick : 0, ...lighting });
   }
   cutUnderground(image, sketch, placement);
+  if (image.lights) {
+    const reach = CREASE_REACH * Math.max(image.width, image.height);
+    dimCreases(image, image.lights, reach, (reach / placement.scale) * keysPerPixel(sketch));
+  }
   return image;
 }
 

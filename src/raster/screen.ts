@@ -1,7 +1,8 @@
 import { isPictureColor, nearestColorFinder } from '../formats/nearest-color.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Box } from './box.js';
-import { FULL_LIGHT, forSharedRows, type Image } from './image.js';
+import { forSharedRows, type Image } from './image.js';
+import { lightTable } from './light.js';
 import { isTranslucent, type Layer } from './scene.js';
 
 /** Puts a layer on a screen of palette indices, as the game does. */
@@ -22,10 +23,14 @@ export function blit(screen: Uint8Array, box: Box, layer: Layer, tables: Colors)
 export function bakeLights({ colors, lights }: Image, palette: Uint8Array): void {
   if (!lights) return;
   const nearest = nearestColorFinder(palette, isPictureColor);
-  const lit = (channel: number, light: number): number =>
-    Math.min(255, Math.round((palette[channel] * light) / FULL_LIGHT));
+  const lit = lightTable();
   colors.forEach((color, at) => {
     if (color === TRANSPARENT) return;
-    colors[at] = nearest(lit(color * 4, lights[at]), lit(color * 4 + 1, lights[at]), lit(color * 4 + 2, lights[at]));
+    const row = lights[at] << 8;
+    colors[at] = nearest(
+      lit[row | palette[color * 4]],
+      lit[row | palette[color * 4 + 1]],
+      lit[row | palette[color * 4 + 2]],
+    );
   });
 }

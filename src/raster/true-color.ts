@@ -1,6 +1,6 @@
 import { TRANSPARENT } from '../model/colors.js';
 import type { Box } from './box.js';
-import { FULL_LIGHT } from './image.js';
+import { FULL_LIGHT, lightTable } from './light.js';
 import { isTranslucent, type Layer } from './scene.js';
 
 /**
@@ -10,6 +10,7 @@ import { isTranslucent, type Layer } from './scene.js';
 export function overlay(canvas: Uint8Array, box: Box, layer: Layer, palette: Uint8Array, samples: number): void {
   const { left, top, width, height, colors, lights } = layer.image;
   const opacity = (isTranslucent(layer) ? 128 : 255) / (samples * samples);
+  const lit = lightTable();
   const endX = Math.min(width, (box.left + box.width) * samples - left);
   const endY = Math.min(height, (box.top + box.height) * samples - top);
   for (let y = 0; y < endY; y += samples) {
@@ -23,10 +24,10 @@ export function overlay(canvas: Uint8Array, box: Box, layer: Layer, palette: Uin
         for (let at = start; at < start + samples; at++) {
           const color = colors[at];
           if (color === TRANSPARENT) continue;
-          const light = lights ? lights[at] : FULL_LIGHT;
-          red += palette[color * 4] * light;
-          green += palette[color * 4 + 1] * light;
-          blue += palette[color * 4 + 2] * light;
+          const light = (lights ? lights[at] : FULL_LIGHT) << 8;
+          red += lit[light | palette[color * 4]];
+          green += lit[light | palette[color * 4 + 1]];
+          blue += lit[light | palette[color * 4 + 2]];
           covered++;
         }
       }
@@ -35,15 +36,14 @@ export function overlay(canvas: Uint8Array, box: Box, layer: Layer, palette: Uin
       const alpha = covered * opacity;
       const beneath = canvas[to + 3] * (1 - alpha / 255);
       const share = alpha / (alpha + beneath);
-      const toMean = 1 / (covered * FULL_LIGHT);
-      canvas[to] = mix(canvas[to], red * toMean, share);
-      canvas[to + 1] = mix(canvas[to + 1], green * toMean, share);
-      canvas[to + 2] = mix(canvas[to + 2], blue * toMean, share);
+      canvas[to] = mix(canvas[to], red / covered, share);
+      canvas[to + 1] = mix(canvas[to + 1], green / covered, share);
+      canvas[to + 2] = mix(canvas[to + 2], blue / covered, share);
       canvas[to + 3] = alpha + beneath + 0.5;
     }
   }
 }
 
 function mix(beneath: number, over: number, share: number): number {
-  return beneath + (Math.min(over, 255) - beneath) * share + 0.5;
+  return beneath + (over - beneath) * share + 0.5;
 }

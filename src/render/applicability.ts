@@ -33,3 +33,8 @@ export function checkApplicable(subject: LoadedSubject, settings: Settings): Fin
   }
   return warnings;
 }
+
+export function emptyPictureNote({ name, files }: LoadedSubject): Finding {
+  const message = `The picture of ${name} is empty: no face of ${files.model} shows in this pose.`;
+  return { rule: 'empty-picture', severity: 'note', message, file: files.model };
+}

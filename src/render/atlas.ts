@@ -1,8 +1,7 @@
 import type { Picture } from '../formats/picture.js';
+import { TICKS_PER_SECOND } from '../formats/ticks.js';
 import type { Settings } from './settings.js';
 import { headingOf } from './stage.js';
-
-const TICKS_PER_SECOND = 30;
 
 /** Describes a sheet in TexturePacker's JSON-hash form. Frames are named `<name>_<direction>_<frame>`. */
 export function atlasOf(sheet: Picture, name: string, imageName: string, settings: Settings): string {

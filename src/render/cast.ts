@@ -52,14 +52,14 @@ class Actor {
     this.subject = subject;
     this.performance =
       scripted && script
-        ? new Performance({ mesh, script, traits }, { action, percentLeft: percentLeft(percentBuilt) })
+        ? new Performance({ mesh, script, traits }, { action, percentLeft: 100 - percentBuilt })
         : undefined;
   }
 
   roleAt(tick: number, percentBuilt: number): Role {
     const { subject, performance } = this;
     if (!performance) return { subject, pose: restPose(subject.mesh), percentBuilt, activated: false };
-    performance.percentLeft = percentLeft(percentBuilt);
+    performance.percentLeft = 100 - percentBuilt;
     performance.advanceTo(tick);
     return { subject, pose: performance.pose(), percentBuilt, activated: performance.activated };
   }
@@ -76,6 +76,3 @@ class Actor {
     return [...this.subject.warnings, ...(this.performance?.warnings ?? [])];
   }
 }
-
-/** Rounded up, since a script takes 0 to mean finished. */
-const percentLeft = (percentBuilt: number): number => Math.ceil(100 - percentBuilt);

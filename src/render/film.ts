@@ -6,6 +6,8 @@ import type { Canvas } from './compose.js';
 export interface Film {
   pictures: Picture[];
   canvas: Canvas;
+  /** Whether any of them has a pixel painted. */
+  painted: boolean;
   /** Draws one picture's layers again, with the origin of every pixel. */
   trace(picture: number): Layer[];
   /** Thumbnails only: the largest scale at which the subject fits. */

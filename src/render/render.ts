@@ -1,7 +1,7 @@
 import type { LoadedSubject, Subject } from '../assets/subject.js';
 import type { Picture } from '../formats/picture.js';
 import { usageError } from '../problems/error.js';
-import { checkApplicable } from './applicability.js';
+import { checkApplicable, emptyPictureNote } from './applicability.js';
 import { loadBackdrop } from './background.js';
 import { playScripts } from './cast.js';
 import { shootExact } from './exact.js';
@@ -32,6 +32,8 @@ export function shoot(subject: LoadedSubject, settings: Settings): Film {
   const { moments, warnings } = playScripts(subject, settings);
   const scenes = stageAll(moments, settings);
   const film = thumbnail ? shootThumbnails(scenes, thumbnail, backdrop) : shootExact(scenes, zoom, backdrop);
+
+  if (!film.painted) lacks.push(emptyPictureNote(subject));
 
   const pictures = film.pictures.map((picture) => zoomed(picture, zoom));
   film.pictures = settings.sheet ? [sheetOf(pictures, settings.frames)] : pictures;

@@ -37,7 +37,13 @@ export function shootThumbnails(
     const tighter = painted && refits < MOST_REFITS && tighterBounds(bounds, painted, placement, settings.samples);
     if (!tighter) {
       const fitScale = painted && largestScale(bounds, settings);
-      return { pictures, canvas, fitScale, trace: (picture) => drawScaled(sketches[picture], placement, true) };
+      return {
+        pictures,
+        canvas,
+        painted: painted !== undefined,
+        fitScale,
+        trace: (picture) => drawScaled(sketches[picture], placement, true),
+      };
     }
     bounds = tighter;
   }

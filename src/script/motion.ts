@@ -1,4 +1,5 @@
-const TICKS_PER_SECOND = 30;
+import { TICKS_PER_SECOND } from '../formats/ticks.js';
+
 const HALF_TURN = 0x8000;
 const ANGLE_MASK = 0xffff;
 /** The turn target of an axis that spins. */
