@@ -1,12 +1,14 @@
 import type { Library } from '../assets/assets.js';
 import type { LoadedSubject } from '../assets/subject.js';
 import { TaRasterError } from '../problems/error.js';
+import { checkJob } from './check-task.js';
 import type { Failure, Job, JobResult, SubjectFacts, Task } from './job.js';
 import { savePicture } from './save.js';
 
 /** All that the runner can do to a job. A worker is told a task's name, since it cannot be sent a function. */
 const TASKS = {
   save: savePicture,
+  check: checkJob,
 } satisfies Record<string, Task<never, unknown>>;
 
 export type TaskName = keyof typeof TASKS;

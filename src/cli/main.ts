@@ -5,6 +5,8 @@ import { type CommandLoaders, runProgram } from './program.js';
 const COMMANDS: CommandLoaders = {
   render: () => import('./commands/render.js'),
   batch: () => import('./commands/batch.js'),
+  check: () => import('./commands/check.js'),
+  diff: () => import('./commands/diff.js'),
   demo: () => import('./commands/demo.js'),
 };
 

@@ -30,13 +30,18 @@ export class Terminal {
     process.stdout.write(`${printable(text)}\n`);
   }
 
+  /** The same, when standard output is taken. */
+  tell(text: string): void {
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
   json(fields: object): void {
     process.stdout.write(jsonDocument(fields));
   }
 
   /** Progress or a summary. */
   say(text: string): void {
-    if (!this.options.quiet) process.stderr.write(`${printable(text)}\n`);
+    if (!this.options.quiet) this.tell(text);
   }
 
   note(text: string): void {

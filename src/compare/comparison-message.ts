@@ -69,7 +69,7 @@ function describeAlignment({ canvas: { expected, actual }, alignedBy }: Facts, r
   return [reframed || size === newSize ? `${aligned}.` : `${aligned}; the sizes are ${size} and ${newSize}.`];
 }
 
-function whyByColor(canvas: Canvas): string {
+export function whyByColor(canvas: Canvas): string {
   const [a, b] = [canvas.expected.picture, canvas.actual.picture];
   if (a.format === 'rgba' && b.format === 'rgba') return 'neither picture is indexed';
   if (a.format === 'rgba') return 'the expected picture is not indexed';

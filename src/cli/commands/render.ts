@@ -1,16 +1,15 @@
-import { realpathSync, statSync, writeFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { saveAtlas } from '../../batch/atlas-file.js';
 import { fileStem } from '../../batch/file-names.js';
-import { writeWhole } from '../../batch/write-whole.js';
 import { usageError } from '../../problems/error.js';
 import { withFile } from '../../problems/io.js';
 import { applyRules } from '../../problems/rules.js';
-import { checkOutput, FORMATS, type Format, type Output, renderOutput } from '../../render/output.js';
+import { checkOutput, FORMATS, type Format, renderOutput } from '../../render/output.js';
 import type { Command, Invocation } from '../command.js';
-import { interruptible } from '../interrupt.js';
 import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { singleLook } from '../looks.js';
+import { writeOutput } from '../output-file.js';
 import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
 import { exitStatus, printWarnings } from '../warnings.js';
 
@@ -59,7 +58,9 @@ function run(invocation: Invocation): Promise<number> {
     );
     if (file === STANDARD_OUTPUT) process.stdout.write(output.encode());
     else {
-      await save(file, output);
+      const bytes = output.encode();
+      if (output.atlas) saveAtlas(file, output.atlas);
+      await writeOutput(file, bytes);
       const { width, height } = output.picture;
       terminal.say(`Wrote ${file}${output.atlas ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
     }
@@ -81,13 +82,4 @@ function formatOf({ flags, options: { out = STANDARD_OUTPUT, format } }: Invocat
   if (flags.format && flags.format !== chosen)
     throw usageError(`--format ${flags.format} contradicts -o ${out}. Drop --format, or change the extension.`);
   return chosen;
-}
-
-async function save(file: string, output: Output): Promise<void> {
-  const bytes = output.encode();
-  const existing = withFile('write', file, () => statSync(file, { throwIfNoEntry: false }));
-  if (output.atlas) saveAtlas(file, output.atlas);
-  // A device, pipe or link is written through. Renaming a new file onto it would replace it.
-  if (existing && !existing.isFile()) withFile('write', file, () => writeFileSync(file, bytes));
-  else await interruptible(() => writeWhole(existing ? realpathSync(file) : file, bytes));
 }

@@ -1,0 +1,135 @@
+import { join, posix } from 'node:path';
+import { readGolden } from '../compare/golden-file.js';
+import { pictureOf } from '../compare/judgement.js';
+import { attempt } from '../problems/error.js';
+import type { Finding } from '../problems/finding.js';
+import { applyRules, type Rules } from '../problems/rules.js';
+import { explain } from '../render/explain.js';
+import { type CheckResult, type Evidence, verdictOf } from './check-result.js';
+import { type CheckOrder, examine, fileIn, type PictureFolder } from './check-task.js';
+import { diskKey } from './file-names.js';
+import type { Failure, Job, Source } from './job.js';
+import { findObsolete, type Obsolete, removePicture } from './obsolete.js';
+import { foldersUnder, type Plan } from './plan.js';
+import { type RunControl, runJobs } from './runner.js';
+import { namesIn } from './write-whole.js';
+
+export interface CheckOptions {
+  golden?: string;
+  actual?: string;
+  maxPixels: number;
+  rules?: Rules;
+}
+
+/** Compares a plan's pictures with goldens or with another renderer's. Only `update` writes. */
+export class Check {
+  /** One for each job, in the plan's order, and then the obsolete files. */
+  results: CheckResult[] = [];
+  /** About the source as a whole. */
+  warnings: Finding[] = [];
+  private readonly order: CheckOrder;
+  private readonly jobs = new Map<CheckResult, Job>();
+
+  constructor(
+    private readonly source: Source,
+    private readonly plan: Plan,
+    private readonly options: CheckOptions,
+  ) {
+    const [golden, actual] = [options.golden, options.actual].map((path) =>
+      path === undefined ? undefined : pictureFolder(path, plan),
+    );
+    this.order = { golden, actual, maxPixels: options.maxPixels };
+  }
+
+  async compare(control: RunControl): Promise<void> {
+    const { jobs } = this.plan;
+    const { rules } = this.options;
+    const done = await runJobs(this.source, { task: 'check', options: this.order, jobs, folders: [] }, control);
+    for (const [at, { outcome, failure }] of done.results.entries()) {
+      const { name, kind, lookName, file } = jobs[at];
+      const verdict = outcome ?? { ...verdictOf({ status: 'error', message: failure.message }), ...failure };
+      const warnings = applyRules(verdict.warnings, rules);
+      this.jobs.set({ name, kind, look: lookName ?? null, file, ...verdict, warnings }, jobs[at]);
+    }
+    this.results = [...this.jobs.keys(), ...this.obsoleteResults()];
+    this.warnings = applyRules(done.warnings, rules);
+  }
+
+  /** The pictures behind a result, as long as `update` has not run. */
+  evidenceOf(result: CheckResult): Evidence {
+    const job = this.jobs.get(result);
+    if (job) {
+      const subject = this.source.library.load(job.name, { kind: job.kind });
+      return examine(explain(subject, job.look), job, this.order);
+    }
+    const [expected, actual] = [this.options.golden, this.options.actual].map((folder) =>
+      folder === undefined ? undefined : pictureOf(attempt(() => readGolden(join(folder, result.file)))),
+    );
+    return { status: result.status, message: result.message, expected, actual };
+  }
+
+  /** Rewrites or removes the goldens that failed, and marks their results. */
+  async update(control: RunControl): Promise<void> {
+    const { golden } = this.order;
+    if (!golden) return;
+    // A sheet that is exactly the same is left as it is, but its atlas may be missing or out of date.
+    const wanted = [...this.jobs].filter(
+      ([{ acceptable, status, pixels }, { look }]) => acceptable || (look.sheet && status === 'same' && pixels === 0),
+    );
+    const jobs = wanted.map(([, job]) => ({ ...job, file: fileIn(golden, job) }));
+    const options = { folder: golden.path, format: 'png' } as const;
+    const folders = foldersUnder(golden.path, this.plan);
+    const { results } = await runJobs(this.source, { task: 'save', options, jobs, folders }, control);
+    for (const [at, [result]] of wanted.entries())
+      if (results[at].failure || result.acceptable) settle(result, results[at].failure);
+    for (const result of this.results.filter(({ status, acceptable }) => status === 'obsolete' && acceptable)) {
+      const error = attempt(() => removePicture(join(golden.path, result.file)));
+      settle(result, error ? { message: error.message } : undefined);
+    }
+  }
+
+  private obsoleteResults(): CheckResult[] {
+    const { golden, actual } = this.options;
+    const found = new Map<string, CheckResult>();
+    for (const folder of [actual, golden]) {
+      if (folder === undefined) continue;
+      for (const picture of findObsolete(folder, this.plan))
+        found.set(diskKey(picture.file), this.obsoleteResult(folder, picture));
+    }
+    return [...found.values()];
+  }
+
+  private obsoleteResult(folder: string, { name, lookName, file, ours }: Obsolete): CheckResult {
+    const { kind } = this.plan;
+    const obstacle = this.obstacleToRemoving(ours);
+    const message = `${join(folder, file)} is the picture of no ${kind} of the source.${obstacle ? ` ${obstacle}` : ''}`;
+    const verdict = verdictOf({ status: 'obsolete', message });
+    return { name, kind, look: lookName ?? null, file, ...verdict, acceptable: obstacle === undefined };
+  }
+
+  private obstacleToRemoving(ours: boolean): string | undefined {
+    if (!this.source.library.allDefinitionsReadable)
+      return 'Its subject may be in a definition file or archive that could not be read, so it is kept. Mend that file.';
+    if (this.options.actual !== undefined) return 'Rename or remove it, or name the subjects to check.';
+    return ours ? undefined : 'ta-raster did not write it, so --update leaves it. Move or remove it yourself.';
+  }
+}
+
+function settle(result: CheckResult, failure: Failure | undefined): void {
+  Object.assign(result, failure ? { status: 'error', ...failure, acceptable: false, symptoms: {} } : { updated: true });
+}
+
+/** Some disks ignore letter case, so all are read as if they did. A file that is spelt as we would spell it wins. */
+function pictureFolder(path: string, plan: Plan): PictureFolder {
+  const files = plan.folders.flatMap(({ folder }) =>
+    namesIn(join(path, folder)).map((name) => posix.join(folder, name)),
+  );
+  const present = new Set(files);
+  const byKey = new Map(files.map((file) => [diskKey(file), file]));
+  const spellings = new Map<string, string>();
+  for (const { file } of plan.jobs) {
+    const spelling = present.has(file) ? undefined : byKey.get(diskKey(file));
+    if (spelling !== undefined) spellings.set(file, spelling);
+  }
+  return { path, spellings };
+}

@@ -1,0 +1,135 @@
+import { existsSync } from 'node:fs';
+import { Check } from '../../batch/check.js';
+import { fails } from '../../batch/check-result.js';
+import type { Source } from '../../batch/job.js';
+import { isFolder, isSamePlace } from '../../batch/places.js';
+import { type Plan, planJobs } from '../../batch/plan.js';
+import { attempt, TaRasterError, usageError } from '../../problems/error.js';
+import type { FullLook } from '../../render/look.js';
+import { isAnimation } from '../../render/output.js';
+import { acceptCommand } from '../accept-command.js';
+import { CheckReport } from '../check-report.js';
+import type { Command, Invocation } from '../command.js';
+import { findCommonCauses } from '../common-causes.js';
+import { appendJobSummary } from '../job-summary.js';
+import { junitXml } from '../junit.js';
+import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
+import { chosenLooks } from '../looks.js';
+import { jsonOf, type Outcome } from '../outcome.js';
+import { OutcomeText } from '../outcome-text.js';
+import { writeOutput } from '../output-file.js';
+import { withProgress } from '../progress.js';
+import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
+import { exitStatus, printWarnings } from '../warnings.js';
+import { counted } from '../words.js';
+
+export const command: Command = {
+  summary: "compare the pictures with their goldens, or with another renderer's",
+  usage: '<source> [name...] --golden <dir>',
+  arguments: { '[source]': SOURCE_HELP, '[name...]': NAMES_HELP },
+  flags: {
+    Comparison: ['golden', 'update', 'actual', 'maxPixels', 'shard', 'jobs'],
+    Output: [
+      ['report', '--report <dir>', 'for the HTML report and the new pictures (default: ta-raster-report, on failure)'],
+      'junit',
+    ],
+    Source: SOURCE_FLAGS,
+    ...LOOK_FLAGS,
+    General: ['json', 'strict'],
+  },
+  examples: [
+    'check mymod --game totala --golden golden --update',
+    'check mymod --game totala --golden golden --report report --junit results.xml',
+    'check totala "arm*" --heading 135 --actual my-engine/pictures',
+  ],
+  run,
+};
+
+async function run(invocation: Invocation): Promise<number> {
+  const { options, config } = invocation;
+  const { golden, actual, maxPixels = 0, kind, allLayers, shard } = options;
+  const request = { names: namesToTake(invocation), kind, allLayers, shard, looks: chosenLooks(invocation) };
+  refuseMisuse(invocation);
+  const report = await CheckReport.open(invocation);
+
+  return withSource(invocation, async (source) => {
+    const plan = planJobs(source.library, { ...request, format: 'png', checkLook: refuseAnimation });
+    const check = new Check(source, plan, { golden, actual, maxPixels, rules: config.rules });
+    await withProgress(invocation, (control) => check.compare(control));
+    await report.gather(check);
+    if (options.update) await withProgress(invocation, (control) => check.update(control));
+    const outcome = outcomeOf(invocation, source, plan, check);
+    return tell(invocation, outcome, check, await report.finish(outcome));
+  });
+}
+
+function refuseMisuse({ options: { golden, actual, update, junit }, flags }: Invocation): void {
+  if (golden === undefined && actual === undefined)
+    throw usageError(
+      `Give the goldens: --golden DIR, or "golden" in ta-raster.json. Another renderer's pictures go in --actual DIR.`,
+    );
+  if (actual !== undefined && update) {
+    const advice = flags.update ? 'Drop one.' : 'The config file sets "update"; add --no-update.';
+    throw usageError(`--update cannot go with --actual: another renderer's pictures never become goldens. ${advice}`);
+  }
+  if (junit === '-' || (junit !== undefined && isFolder(junit)))
+    throw usageError(`--junit needs the name of a file, such as results.xml; got ${junit}.`);
+  // Without --actual, a missing folder only means that every golden is new.
+  for (const [flag, path] of Object.entries({ '--golden': golden, '--actual': actual })) {
+    if (path === undefined || isFolder(path)) continue;
+    if (existsSync(path))
+      throw usageError(`${flag} ${path} is a file, where a folder is needed. "ta-raster diff" compares two files.`);
+    if (actual !== undefined)
+      throw new TaRasterError('not-found', `${flag} ${path}: there is no such folder. Check the path.`);
+  }
+  if (golden !== undefined && actual !== undefined && isSamePlace(golden, actual))
+    throw usageError(`--golden and --actual are both ${golden}, so nothing could differ. Drop one.`);
+}
+
+function refuseAnimation(look: FullLook): void {
+  if (isAnimation(look)) throw usageError('A golden is a still picture, so an animation needs --sheet. Add it.');
+}
+
+function outcomeOf({ options }: Invocation, { library }: Source, plan: Plan, { results }: Check): Outcome {
+  const { golden, actual, palette, maxPixels = 0 } = options;
+  const kinds = new Set(plan.jobs.map(({ kind }) => kind));
+  const subjects = counted(
+    new Set(plan.jobs.map(({ name }) => name)).size,
+    kinds.size > 1 ? 'subject' : ([...kinds][0] ?? plan.kind),
+  );
+  const looks = plan.folders.length > 1 ? ` in ${plan.folders.length} looks` : '';
+  const lacksBaseGame = !library.hasBaseGame && (golden === undefined || actual === undefined);
+  const canAccept = results.some((result) => fails(result) && result.acceptable);
+  return {
+    title: `${subjects}${looks}${actual === undefined ? '' : ` from ${actual}`} against ${golden ?? 'a fresh drawing'}`,
+    results,
+    commonCauses: findCommonCauses(results, { lacksBaseGame, paletteGiven: palette !== undefined }),
+    maxPixels,
+    accept: canAccept ? acceptCommand(process.argv.slice(2), process) : undefined,
+  };
+}
+
+async function tell(
+  invocation: Invocation,
+  outcome: Outcome,
+  check: Check,
+  report: string | undefined,
+): Promise<number> {
+  const { options, terminal } = invocation;
+  const { results } = outcome;
+  const text = new OutcomeText(invocation, outcome);
+  if (options.json) terminal.json({ ...jsonOf(outcome), warnings: check.warnings });
+  text.commonCauses();
+  const warnings = printWarnings(terminal, check.warnings, results);
+  text.results();
+  text.close(report);
+
+  const findings = options.strict ? [...check.warnings, ...results.flatMap((result) => result.warnings)] : [];
+  const strictWarnings = [
+    ...new Set(findings.filter(({ severity }) => severity !== 'note').map(({ message }) => message)),
+  ];
+  const unwritten = attempt(() => appendJobSummary(outcome, strictWarnings, report));
+  if (unwritten) terminal.note(`The job summary is left out. ${unwritten.message}`);
+  if (options.junit !== undefined) await writeOutput(options.junit, junitXml(outcome, strictWarnings));
+  return exitStatus(invocation, results.filter(fails).length, warnings);
+}

@@ -1,0 +1,78 @@
+import { type CheckResult, labelOf } from '../batch/check-result.js';
+import type { Symptoms } from '../compare/symptoms.js';
+import { counted } from './words.js';
+
+/** One cause behind many failures. */
+export interface CommonCause {
+  text: string;
+  /** The failures of which nothing more needs saying. */
+  explains: CheckResult[];
+}
+
+export interface Circumstances {
+  /** No layer has a palette, and our drawings are what is judged. */
+  lacksBaseGame?: boolean;
+  paletteGiven?: boolean;
+}
+
+/** Each failure goes to the first cause that fits it. */
+export function findCommonCauses(
+  results: CheckResult[],
+  { lacksBaseGame, paletteGiven }: Circumstances,
+): CommonCause[] {
+  let left = results.filter(({ status }) => status !== 'same');
+  function take(fits: (symptoms: Symptoms) => boolean | undefined): CheckResult[] {
+    const taken = left.filter(({ symptoms }) => fits(symptoms));
+    left = left.filter(({ symptoms }) => !fits(symptoms));
+    return taken;
+  }
+  const showsNoBase = ({ lostTextures, recolored, repainted }: Symptoms): boolean | undefined =>
+    lacksBaseGame && (lostTextures || (!paletteGiven && (recolored || repainted)));
+  return [
+    lfsPointers(take(({ lfsPointer }) => lfsPointer)),
+    missingBaseGame(take(showsNoBase)),
+    changedPalette(take(({ recolored }) => recolored)),
+    lostTextures(take(({ lostTextures }) => lostTextures)),
+    sharedTexture(left),
+  ].filter((cause) => cause !== undefined);
+}
+
+const pictures = (results: CheckResult[]): string => counted(results.length, 'picture');
+
+function lfsPointers(results: CheckResult[]): CommonCause | undefined {
+  if (results.length < 2) return undefined;
+  const advice = 'Run `git lfs pull`, or in GitHub Actions check out with `lfs: true`.';
+  return { text: `${counted(results.length, 'file')} are Git LFS pointers, not PNGs. ${advice}`, explains: results };
+}
+
+function missingBaseGame(results: CheckResult[]): CommonCause | undefined {
+  if (results.length === 0) return undefined;
+  const text =
+    `The base game seems to be missing: no layer has a palette, and ${pictures(results)} lost colours or textures. ` +
+    'Give it with --game. For a machine that has no game, "ta-raster vendor" copies the part that is needed.';
+  return { text, explains: results.length > 1 ? results.filter(({ symptoms }) => !symptoms.reshaped) : [] };
+}
+
+function changedPalette(results: CheckResult[]): CommonCause | undefined {
+  if (results.length < 2) return undefined;
+  const [first] = results;
+  const alike = results.every(({ symptoms }) => symptoms.byColor === first.symptoms.byColor);
+  const change = `${alike ? '' : `In ${labelOf(first)}, `}${first.symptoms.byColor}`;
+  const text = `${change[0].toUpperCase()}${change.slice(1)}. That recolours ${pictures(results)}.`;
+  return { text, explains: results.filter(({ symptoms }) => symptoms.onlyRecolored && !symptoms.reshaped) };
+}
+
+function lostTextures(results: CheckResult[]): CommonCause | undefined {
+  if (results.length < 2) return undefined;
+  const text = `${pictures(results)} lost textures that are now not found. If another game or mod has them, add it with --game.`;
+  return { text, explains: [] };
+}
+
+function sharedTexture(results: CheckResult[]): CommonCause | undefined {
+  const counts = new Map<string, number>();
+  for (const { symptoms } of results)
+    for (const texture of symptoms.commonTextures ?? []) counts.set(texture, (counts.get(texture) ?? 0) + 1);
+  const [[texture, count] = ['', 0], [, nextCount] = ['', 0]] = [...counts].sort((a, b) => b[1] - a[1]);
+  if (count < 2 || count === nextCount) return undefined;
+  return { text: `${counted(count, 'picture')} differ only where ${texture} is drawn.`, explains: [] };
+}
