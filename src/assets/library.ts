@@ -3,7 +3,7 @@ import type { Colors } from '../model/colors.js';
 import type { Engine } from '../model/engines.js';
 import type { Finding } from '../problems/finding.js';
 import type { Assets } from './assets.js';
-import type { DefinitionFile } from './catalog/catalog.js';
+import type { Blueprint, DefinitionFile } from './catalog/catalog.js';
 import { type Catalogs, openCatalogs } from './catalog/catalogs.js';
 import { modelName } from './catalog/models.js';
 import type { Disk } from './files/disk.js';
@@ -13,7 +13,7 @@ import type { Layer } from './files/layer.js';
 import { Loader, type LoaderContext } from './loader.js';
 import { checkKind, checkText } from './options.js';
 import type { Palette } from './palette/palettes.js';
-import { type Selection, type SelectOptions, Selector } from './select.js';
+import { type Selection, type SelectOptions, Selector, type SubjectName } from './select.js';
 import type { Kind, LoadedSubject } from './subject.js';
 import type { Textures } from './textures/textures.js';
 
@@ -92,8 +92,13 @@ export class Library implements Assets {
     checkText(name, 'The name');
     checkKind(options.kind);
     const subject = this.selector.one(name, options.kind);
-    const loaded = this.loader.load(this.catalogs[subject.kind].blueprint(subject.name));
+    const loaded = this.loader.load(this.blueprint(subject));
     return { ...subject, ...loaded, loadUnit: (unit) => this.load(unit, { kind: 'unit' }) };
+  }
+
+  /** What a subject that `select` gave is made of. Only its definition is read. */
+  blueprint({ name, kind }: SubjectName): Blueprint {
+    return this.catalogs[kind].blueprint(name);
   }
 
   /** The names of the source's models that are not among these, given as in `LoadedSubject.files.model`. */

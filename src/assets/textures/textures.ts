@@ -41,9 +41,14 @@ export class Textures {
     return match;
   }
 
-  /** The file of every entry with this name, in search order. The first hides the rest. */
+  /** Every entry with this name, in search order. The first hides the rest. */
+  entries(name: string): TextureEntry[] {
+    return this.sources.flatMap((source) => source.entries(foldCase(name)));
+  }
+
+  /** The file of each of those entries. */
   holders(name: string): GameFile[] {
-    return this.sources.flatMap((source) => source.entries(foldCase(name))).map(({ file }) => file);
+    return this.entries(name).map(({ file }) => file);
   }
 
   /** Every texture name once, in lower case. */

@@ -1,0 +1,139 @@
+import type { Library } from '../assets/library.js';
+import type { Kind, LoadedSubject } from '../assets/subject.js';
+import { foldCase } from '../formats/names.js';
+import type { Point } from '../formats/picture.js';
+import type { Engine } from '../model/engines.js';
+import type { Orientation, PiecePose, Pose } from '../model/pose.js';
+import type { Texture } from '../model/texture.js';
+import type { Traits } from '../model/traits.js';
+import { attempt, TaRasterError } from '../problems/error.js';
+import type { Finding } from '../problems/finding.js';
+import { playScripts } from '../render/cast.js';
+import type { FullLook } from '../render/look.js';
+import { shoot } from '../render/render.js';
+import { resolveLook } from '../render/settings.js';
+import { stage } from '../render/stage.js';
+import type { Action } from '../script/actions.js';
+import { describePieces, type PieceDescription } from './describe-pieces.js';
+
+/** The data of `inspect --json`. Programs read these fields, so none may be renamed. */
+export interface SubjectDescription {
+  name: string;
+  kind: Kind;
+  title: string;
+  description: string;
+  side: string;
+  engine: Engine;
+  files: { definition: string | null; model: string; script: string | null };
+  traits: Traits;
+  root: PieceDescription;
+  rootSiblings: PieceDescription[];
+  totalPieces: number;
+  totalVertices: number;
+  totalPrimitives: number;
+  textures: TextureDescription[];
+  script: { functions: string[]; pieces: string[]; statics: number } | null;
+  /** Of the picture that `render` gives for the look; null if that is past a limit. */
+  width: number | null;
+  height: number | null;
+  hotspot: Point | null;
+  /** Since creation, also when an action is given. */
+  tick: number;
+  action: Action | null;
+  orientation: Orientation;
+  /** The pose. Slots are drawn last to first. */
+  slots: SlotDescription[];
+  warnings: Finding[];
+}
+
+export interface TextureDescription {
+  name: string;
+  /** The file that supplied it. The other fields are null if none did, or its entry cannot be used. */
+  file: string | null;
+  kind: Texture['kind'] | null;
+  width: number | null;
+  height: number | null;
+  frames: number | null;
+  /** How many primitives name it. */
+  faces: number;
+}
+
+export interface SlotDescription extends Omit<PiecePose, 'piece'> {
+  piece: string;
+  pieceIndex: number;
+  /** The name by which the script drives this slot. */
+  scriptName: string | null;
+}
+
+/** With several frames, the pose is that of the first. */
+export function describeSubject(library: Library, subject: LoadedSubject, look: FullLook): SubjectDescription {
+  const { name, kind, title, description, side, files, traits, model, script } = subject;
+  const settings = resolveLook(look);
+  const { tick, action = null, orientation } = settings;
+  const drawn = attempt(() => shoot(subject, settings).pictures[0]);
+  // A model too large to draw is just what one wants to look into.
+  if (drawn instanceof TaRasterError && drawn.code !== 'limit') throw drawn;
+  const picture = drawn instanceof TaRasterError ? undefined : drawn;
+  const { moments, warnings } = playScripts(subject, {
+    ...settings,
+    frames: 1,
+    built: [settings.built[0], settings.built[0]],
+  });
+  const [root, ...rootSiblings] = describePieces(subject);
+  return {
+    name,
+    kind,
+    title,
+    description,
+    side,
+    engine: library.engine,
+    files: { definition: files.definition ?? null, model: files.model, script: files.script ?? null },
+    traits,
+    root,
+    rootSiblings,
+    totalPieces: model.pieces.length,
+    totalVertices: model.totalVertices,
+    totalPrimitives: model.totalPrimitives,
+    textures: describeTextures(library, subject),
+    script: script
+      ? { functions: script.functions.map((each) => each.name), pieces: script.pieceNames, statics: script.staticCount }
+      : null,
+    width: picture?.width ?? null,
+    height: picture?.height ?? null,
+    hotspot: picture?.hotspot ?? null,
+    tick,
+    action,
+    orientation,
+    slots: describeSlots(subject, stage(moments[0], orientation, settings).unit.pose, settings.script),
+    warnings: picture?.warnings ?? warnings,
+  };
+}
+
+function describeTextures({ textures }: Library, { model, colors }: LoadedSubject): TextureDescription[] {
+  const uses = new Map<string, number>();
+  for (const { texture = '' } of model.pieces.flatMap(({ primitives }) => primitives)) {
+    uses.set(foldCase(texture), (uses.get(foldCase(texture)) ?? 0) + 1);
+  }
+  return model.textures.map((name) => {
+    const { file, texture } = textures.match(name, colors);
+    return {
+      name,
+      file: file?.shown ?? null,
+      kind: texture?.kind ?? null,
+      width: texture?.frames[0].width ?? null,
+      height: texture?.frames[0].height ?? null,
+      frames: texture?.frames.length ?? null,
+      faces: uses.get(foldCase(name)) ?? 0,
+    };
+  });
+}
+
+function describeSlots({ mesh, script }: LoadedSubject, pose: Pose, scripted: boolean): SlotDescription[] {
+  const scriptNames = (scripted && script?.pieceNames) || [];
+  return pose.map(({ piece, ...state }, slot) => ({
+    piece: mesh.pieces[piece].name,
+    pieceIndex: piece,
+    scriptName: scriptNames[slot] ?? null,
+    ...state,
+  }));
+}

@@ -1,0 +1,81 @@
+import { findModel, modelName } from '../../assets/catalog/models.js';
+import { ASSET_RULES } from '../../assets/engines/detect.js';
+import type { GameFile } from '../../assets/files/game-file.js';
+import { nameKey, stemOf } from '../../assets/files/names.js';
+import type { Library } from '../../assets/library.js';
+import type { Kind, LoadedSubject } from '../../assets/subject.js';
+import { foldCase } from '../../formats/names.js';
+import { attempt, TaRasterError } from '../../problems/error.js';
+import type { Finding } from '../../problems/finding.js';
+import { findingOf } from '../rules.js';
+import { Absences, type Sort } from './absences.js';
+import { featuresOf } from './features.js';
+
+/** Follows what definitions and models name. What an absent base game might hold goes into `absences` instead. */
+export class References {
+  readonly absences = new Absences();
+  private readonly library: Library;
+
+  constructor(library: Library) {
+    this.library = library;
+  }
+
+  /** The model's file, or why there is none to read. */
+  model(kind: Kind, path: string, definition: GameFile | undefined): GameFile | Finding[] {
+    const found = attempt(() => this.library.loader.modelFile(path, definition));
+    if (!(found instanceof TaRasterError)) return found;
+    const { message, file, code } = found;
+    if (code === 'unsupported') return [{ rule: 'unsupported-file', severity: 'warning', message, file }];
+    if (!findModel(this.library.files, path) && this.leavesToBase('model', modelName(path))) return [];
+    // Units and weapons are always loaded, but a feature only when something asks for it.
+    const [severity, when] =
+      kind === 'feature'
+        ? (['warning', ' once a map or a corpse needs the feature'] as const)
+        : (['error', ''] as const);
+    return [{ rule: 'missing-model', severity, message: `${message} The game stops without it${when}.`, file }];
+  }
+
+  script(path: string, definition: GameFile): Finding[] {
+    const { files, loader } = this.library;
+    const { findings } = loader.script(path, definition);
+    const isAbsent = findings.some(({ rule }) => rule === 'missing-script') && !files.holder(path);
+    return isAbsent && this.leavesToBase('script', stemOf(path)) ? [] : findings;
+  }
+
+  /** `owner` is the unit or feature of this file that leaves the corpse. */
+  corpse(name: string | undefined, owner: string, { shown }: GameFile): Finding[] {
+    if (!name) return [];
+    const { byName, suggest } = featuresOf(this.library);
+    const feature = byName.get(nameKey(name));
+    if (feature) {
+      const model = feature.model === undefined ? [] : this.model('feature', feature.model, feature.file);
+      return Array.isArray(model) ? model : [];
+    }
+    if (this.leavesToBase('corpse', nameKey(name))) return [];
+    const advice = suggest(nameKey(name)) || ' Define it in features/, or correct the name.';
+    const problem = `the corpse ${name} of ${owner} is no feature, so the game has no wreck to leave.${advice}`;
+    return [findingOf('missing-corpse', shown, problem)];
+  }
+
+  /** Of what loading found, the findings about the model's indices and textures. */
+  ofModel({ warnings, mesh, colors }: LoadedSubject): Finding[] {
+    const findings = warnings.filter(({ rule }) => /-texture$|^(bad-vertex-index|selection-out-of-range)$/.test(rule));
+    if (this.library.hasBaseGame) return findings;
+    const absent = new Set<string>();
+    for (const { name: piece, faces } of mesh.pieces) {
+      for (const { index, fill, textureName: name } of faces) {
+        if (fill !== 'missing-texture' || !name || this.library.textures.match(name, colors).file) continue;
+        this.absences.add('texture', foldCase(name));
+        absent.add(`${index} ${piece}`);
+      }
+    }
+    return findings.filter(({ rule, piece, face }) => rule !== 'missing-texture' || !absent.has(`${face} ${piece}`));
+  }
+
+  private leavesToBase(sort: Sort, name: string): boolean {
+    const { hasBaseGame, engine } = this.library;
+    if (hasBaseGame || !ASSET_RULES[engine].buildsOnBaseGame) return false;
+    this.absences.add(sort, name);
+    return true;
+  }
+}

@@ -1,0 +1,56 @@
+import type { LoadedSubject } from '../../assets/subject.js';
+import type { Piece, Primitive } from '../../formats/3do.js';
+import type { FillRules } from '../../model/engines.js';
+import type { Vector } from '../../model/mesh.js';
+import type { Finding } from '../../problems/finding.js';
+import { findingOf } from '../rules.js';
+import { isPolygon } from './faces.js';
+
+/** In pixels: how far a ground plate may be from level, and how far above the ground or the model's bottom. */
+const PLATE_SLACK = 1;
+
+/** Selection indices that take away a face of the model itself, where a ground plate is what they are for. */
+export function selectionFindings({ model, mesh, files }: LoadedSubject, rules: FillRules): Finding[] {
+  return model.pieces.flatMap((piece, at) => {
+    const face = piece.selection;
+    const isHidden = mesh.pieces[at].omitted.some(({ index, reason }) => reason === 'selection' && index === face);
+    if (!isHidden || !wouldShow(piece.primitives[face], piece, rules)) return [];
+    if (piece === model.root && isGroundPlate(piece.primitives[face], piece)) return [];
+    const advice = piece === model.root ? 'Point it at a ground plate, or set it to -1.' : 'Set the index to -1.';
+    const problem = `the selection index hides face ${face}, which would show. The game never draws it. ${advice}`;
+    return findingOf('selection-hides-face', files.model, problem, { piece: piece.name, face });
+  });
+}
+
+/** The game looks down two pixels for each one forward, so some heading shows any face but those that look steeply down. */
+function wouldShow(primitive: Primitive, piece: Piece, rules: FillRules): boolean {
+  if (!isPolygon(primitive) || rules.fill(primitive, Boolean(primitive.texture)) === 'none') return false;
+  const [x, y, z] = outwardNormal(pointsOf(primitive, piece));
+  return 2 * y + Math.hypot(x, z) > 0;
+}
+
+/** A level face at the ground or beneath the rest of its piece. A plate that is all of its piece may lie anywhere. */
+function isGroundPlate(primitive: Primitive, piece: Piece): boolean {
+  const heights = pointsOf(primitive, piece).map(([, y]) => y);
+  const top = Math.max(...heights);
+  if (top - Math.min(...heights) > PLATE_SLACK) return false;
+  if (top + piece.offset.y / 65536 <= PLATE_SLACK) return true;
+  return piece.vertices.every((value, at) => at % 3 !== 1 || value / 65536 >= top - PLATE_SLACK);
+}
+
+/** In pixels. A vertex that the piece lacks gives NaN, which passes no test. */
+function pointsOf({ corners }: Primitive, { vertices }: Piece): Vector[] {
+  return corners.map((at) => [vertices[at * 3] / 65536, vertices[at * 3 + 1] / 65536, vertices[at * 3 + 2] / 65536]);
+}
+
+/** Newell's sum, which holds for concave faces and repeated corners. */
+function outwardNormal(points: readonly Vector[]): Vector {
+  let [x, y, z] = [0, 0, 0];
+  points.forEach((a, at) => {
+    const b = points[(at + 1) % points.length];
+    x += (a[1] - b[1]) * (a[2] + b[2]);
+    y += (a[2] - b[2]) * (a[0] + b[0]);
+    z += (a[0] - b[0]) * (a[1] + b[1]);
+  });
+  return [x, y, z];
+}

@@ -1,0 +1,77 @@
+import type { Library } from '../../assets/library.js';
+import type { LoadedSubject } from '../../assets/subject.js';
+import type { TextureEntry } from '../../assets/textures/source.js';
+import { TRANSPARENT } from '../../model/colors.js';
+import type { Texture, TextureFrame } from '../../model/texture.js';
+import { attempt, TaRasterError } from '../../problems/error.js';
+import type { Finding } from '../../problems/finding.js';
+import { counted } from '../../problems/words.js';
+import { findingOf } from '../rules.js';
+import { isPolygon } from './faces.js';
+
+const MISREAD_WIDTH = 128;
+
+const holeCounts = new WeakMap<Texture, number>();
+
+/** Textures that the game would draw wrongly on this subject, each at the first face that shows it. */
+export function misdrawnTextures({ mesh, files, traits, projectile }: LoadedSubject): Finding[] {
+  // A projectile goes straight to the screen, and that way has neither flaw.
+  if (projectile) return [];
+  const firstUses = new Map<Texture, { piece: string; face: number }>();
+  for (const { name, faces } of mesh.pieces) {
+    for (const { texture, index } of faces.filter(isPolygon)) {
+      if (texture && !firstUses.has(texture)) firstUses.set(texture, { piece: name, face: index });
+    }
+  }
+  return [...firstUses].flatMap(([texture, place]) => {
+    const holes = holesIn(texture);
+    const seeThrough =
+      `texture ${texture.name} of ${texture.file} has ${counted(holes, 'texel')} of index ${TRANSPARENT}. ` +
+      'The game takes that index for transparent, so the ground shows through. Repaint with another dark red.';
+    const misread =
+      `texture ${texture.name} is ${MISREAD_WIDTH} wide, and the unit lacks ZBuffer=1. The game then reads it as 64 ` +
+      `wide${traits.structure ? ' when anti-aliasing is off' : ''}, and scrambles it. Set ZBuffer=1, or resize it.`;
+    const isMisread = !traits.keyPlane && texture.frames.some(({ width }) => width === MISREAD_WIDTH);
+    return [
+      holes > 0 ? findingOf('transparent-texel', files.model, seeThrough, place) : [],
+      isMisread ? findingOf('misread-texture', files.model, misread, place) : [],
+    ].flat();
+  });
+}
+
+function holesIn(texture: Texture): number {
+  let count = holeCounts.get(texture);
+  if (count === undefined) {
+    count = 0;
+    // Frames may share their pixels.
+    for (const pixels of new Set(texture.frames.map((frame) => frame.pixels))) {
+      for (const texel of pixels) if (texel === TRANSPARENT) count++;
+    }
+    holeCounts.set(texture, count);
+  }
+  return count;
+}
+
+/** The entries of one name that the game never reaches. What the base game hides of its own is not the mod's doing. */
+export function hiddenTextures({ textures, colors }: Library, name: string): Finding[] {
+  const [winner, ...others] = textures.entries(name);
+  const framesOf = (entry: TextureEntry): readonly TextureFrame[] | TaRasterError =>
+    attempt(() => entry.decode(colors).frames);
+  const losers = new Map(others.map((entry) => [entry.file, entry]));
+
+  return [...losers].flatMap(([file, loser]) => {
+    if (file.layer.isBase && winner.file.layer.isBase) return [];
+    const hider = winner.file === file ? 'an earlier one in the same file' : `the one in ${winner.file.shown}`;
+    const tell = (outcome: string, severity: Finding['severity']): Finding =>
+      findingOf('hidden-texture', file.shown, `texture ${name} is hidden by ${hider}. ${outcome}`, { severity });
+    const isCopy = areAlike(framesOf(winner), framesOf(loser));
+    if (file.layer.isBase) return isCopy ? [] : tell("The game draws that one on the base game's models too.", 'note');
+    if (isCopy) return tell('They are alike, so this one can go.', 'note');
+    return tell('The game uses only the first that it finds, and they differ. Rename or remove one.', 'warning');
+  });
+}
+
+function areAlike(a: readonly TextureFrame[] | TaRasterError, b: readonly TextureFrame[] | TaRasterError): boolean {
+  if (a instanceof TaRasterError || b instanceof TaRasterError || a.length !== b.length) return false;
+  return a.every(({ width, pixels }, at) => width === b[at].width && Buffer.compare(pixels, b[at].pixels) === 0);
+}
