@@ -2,10 +2,8 @@ import type { Face, MeshPiece } from '../model/mesh.js';
 import type { Figure, PieceFilter } from './figure.js';
 import { CORNER, type Corners } from './project.js';
 
-const { fround } = Math;
-
 /** The light's direction is not of unit length, and its X is held in single precision. */
-const LIGHT_X = fround(-0.8);
+const LIGHT_X = Math.fround(-0.8);
 const LIGHT_Y = 1;
 const LIGHT_Z = 0.25;
 const UNSHADED_ROW = 15;
@@ -31,19 +29,19 @@ function addNormal(sums: Float32Array, { corners, normalCorners }: Face, vertice
     const first = normalCorners[0] * 3;
     const middle = normalCorners[1] * 3;
     const last = normalCorners[2] * 3;
-    const ax = fround((vertices[first] - vertices[middle]) | 0);
-    const ay = fround((vertices[first + 1] - vertices[middle + 1]) | 0);
-    const az = fround((vertices[first + 2] - vertices[middle + 2]) | 0);
-    const bx = fround((vertices[last] - vertices[middle]) | 0);
-    const by = fround((vertices[last + 1] - vertices[middle + 1]) | 0);
-    const bz = fround((vertices[last + 2] - vertices[middle + 2]) | 0);
-    const cx = fround(ay * bz - az * by);
-    const cy = fround(az * bx - ax * bz);
-    const cz = fround(ax * by - ay * bx);
+    const ax = Math.fround((vertices[first] - vertices[middle]) | 0);
+    const ay = Math.fround((vertices[first + 1] - vertices[middle + 1]) | 0);
+    const az = Math.fround((vertices[first + 2] - vertices[middle + 2]) | 0);
+    const bx = Math.fround((vertices[last] - vertices[middle]) | 0);
+    const by = Math.fround((vertices[last + 1] - vertices[middle + 1]) | 0);
+    const bz = Math.fround((vertices[last + 2] - vertices[middle + 2]) | 0);
+    const cx = Math.fround(ay * bz - az * by);
+    const cy = Math.fround(az * bx - ax * bz);
+    const cz = Math.fround(ax * by - ay * bx);
     const length = Math.sqrt(cx * cx + cy * cy + cz * cz);
-    x = fround(cx / length);
-    y = fround(cy / length);
-    z = fround(cz / length);
+    x = Math.fround(cx / length);
+    y = Math.fround(cy / length);
+    z = Math.fround(cz / length);
   }
   for (const vertex of corners) {
     sums[vertex * CORNER] += x;
@@ -62,9 +60,9 @@ function writeRows(
   for (let at = firstVertex * CORNER; at < (firstVertex + vertexCount) * CORNER; at += CORNER) {
     // The mean normal is not brought back to unit length.
     const count = sums[at + 3];
-    const x = fround(sums[at] / count);
-    const y = fround(sums[at + 1] / count);
-    const z = fround(sums[at + 2] / count);
+    const x = Math.fround(sums[at] / count);
+    const y = Math.fround(sums[at + 1] / count);
+    const z = Math.fround(sums[at + 2] / count);
     // The mask truncates, makes NaN row 0, and wraps lit faces, whose product is negative, to the bright rows 26..31.
     corners[at + 3] = shaded ? (5 * (x * LIGHT_X + y * LIGHT_Y + z * LIGHT_Z)) & 31 : UNSHADED_ROW;
   }
