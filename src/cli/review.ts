@@ -19,7 +19,9 @@ type SideName = 'expected' | 'actual';
 const MOST_ENTRIES = 200;
 const MOST_PIXELS = 8_000_000;
 const MOST_NOTE_CHARACTERS = 24_000_000;
-const MOST_NOTE_CHARACTERS_EACH = 4_000_000;
+const MOST_NOTE_CHARACTERS_EACH = 8_000_000;
+/** Held back for each entry that is still to come. */
+const LEAST_NOTE_CHARACTERS_EACH = 60_000;
 
 export interface ReviewOptions {
   labels: Record<SideName, string>;
@@ -33,6 +35,7 @@ export interface ReviewOptions {
 export class Review {
   private readonly embedded = new Map<CheckResult, Pictures>();
   private pixelsLeft = MOST_PIXELS;
+  private noteCharactersLeft = MOST_NOTE_CHARACTERS;
   private leftOut = 0;
   private lacksNotes = false;
 
@@ -41,11 +44,10 @@ export class Review {
   /** Looks at one result at a time, and lets go of what is not embedded. */
   async gather(all: CheckResult[], evidenceOf: (result: CheckResult) => Evidence, control: RunControl): Promise<void> {
     const results = notable(all).filter(({ stack }) => !stack);
-    const share = Math.min(MOST_NOTE_CHARACTERS / Math.min(results.length, MOST_ENTRIES), MOST_NOTE_CHARACTERS_EACH);
     for (const [at, result] of results.entries()) {
       // What cannot be drawn has no pictures, and its result already says why.
       const evidence = attempt(() => evidenceOf(result));
-      if (!(evidence instanceof TaRasterError)) this.take(result, evidence, share);
+      if (!(evidence instanceof TaRasterError)) this.take(result, evidence, results.length - at - 1);
       control.onProgress?.(at + 1, results.length);
       await nextTurn();
       control.signal?.throwIfAborted();
@@ -78,7 +80,7 @@ export class Review {
     return reportHtml({ title, headline, accept, labels: this.options.labels, entries });
   }
 
-  private take(result: CheckResult, evidence: Evidence, noteCharacters: number): void {
+  private take(result: CheckResult, evidence: Evidence, stillToCome: number): void {
     const pictures = picturesOf(evidence);
     this.keep(result, pictures);
     const { expected, actual, diff } = pictures;
@@ -89,10 +91,17 @@ export class Review {
       return;
     }
     this.pixelsLeft -= area;
-    const notes = attempt(() => pixelNotes(evidence, noteCharacters));
-    const provenance = notes instanceof TaRasterError ? undefined : notes;
-    this.lacksNotes ||= notes instanceof TaRasterError || provenance?.index.includes(0) === true;
-    this.embedded.set(result, { ...pictures, provenance });
+    this.embedded.set(result, { ...pictures, provenance: this.notesOn(evidence, stillToCome) });
+  }
+
+  private notesOn(evidence: Evidence, stillToCome: number): Pictures['provenance'] {
+    const heldBack = Math.min(stillToCome, MOST_ENTRIES - this.embedded.size - 1) * LEAST_NOTE_CHARACTERS_EACH;
+    const room = Math.min(this.noteCharactersLeft - heldBack, MOST_NOTE_CHARACTERS_EACH);
+    const found = attempt(() => pixelNotes(evidence, room));
+    const provenance = found instanceof TaRasterError ? undefined : found;
+    this.lacksNotes ||= found instanceof TaRasterError || provenance?.index.includes(0) === true;
+    for (const lines of provenance?.notes ?? []) this.noteCharactersLeft -= lines.join('\n').length;
+    return provenance;
   }
 
   private keep(result: CheckResult, pictures: Pictures): void {
