@@ -2,17 +2,17 @@ import type { BatchResult } from '../batch/result.js';
 import type { Finding } from '../problems/finding.js';
 import type { Stage } from './gallery-stage.js';
 import { html, type Markup } from './html.js';
-import { amount } from './words.js';
+import { amount, isWarning } from './words.js';
 
 /** One picture of the gallery. The page's script has no other data: gallery/cards.ts reads this markup. */
 export function cardHtml(result: BatchResult, stage: Stage): Markup {
-  const { name, kind, look, title, description, side, warnings, status } = result;
-  return html`<li class="card" data-kind="${kind}" data-look="${look ?? ''}">
+  const { name, kind, look, title, description, side, warnings, status, width = 1, height = 1 } = result;
+  return html`<li class="card" data-kind="${kind}" data-look="${look ?? ''}" style="--w:${width};--h:${height}">
     ${status === 'error' ? failureHtml(result) : pictureHtml(result, stage)}
     <div class="card-text">
-      <h3>${title || name}</h3>
+      <h3 title="${title}">${title || name}</h3>
       <p class="card-names"><code>${name}</code> ${side !== '' && html`<span class="side">${side}</span>`}</p>
-      ${description !== '' && html`<p class="description">${description}</p>`}
+      ${description !== '' && html`<p class="description" title="${description}">${description}</p>`}
       ${warnings.length > 0 && warningsHtml(warnings)}
     </div>
   </li>`;
@@ -22,10 +22,10 @@ export function findingHtml({ rule, severity, message }: Finding): Markup {
   return html`<li class="${severity}"><code>${rule}</code> <span>${message}</span></li>`;
 }
 
-function pictureHtml({ name, title, file, width = 1, height = 1 }: BatchResult, { fit }: Stage): Markup {
+function pictureHtml({ name, title, file, width = 1, height = 1 }: BatchResult, stage: Stage): Markup {
   const url = urlOf(file);
-  const shrinks = width > fit.width || height > fit.height;
-  return html`<a class="stage ground${shrinks && ' shrinks'}" href="${url}" style="--w:${width};--h:${height}">
+  const shrinks = width > stage.width || height > stage.height;
+  return html`<a class="stage ground${shrinks && ' shrinks'}" href="${url}">
     <img loading="lazy" src="${url}" width="${width}" height="${height}" alt="${title || name}">
   </a>`;
 }
@@ -35,8 +35,10 @@ function failureHtml({ message }: BatchResult): Markup {
 }
 
 function warningsHtml(warnings: Finding[]): Markup {
+  const count = warnings.filter(isWarning).length;
+  const tone = count > 0 ? 'warning' : 'note';
   return html`<details>
-    <summary class="badge warning">${amount(warnings.length, 'warning')}</summary>
+    <summary class="badge ${tone}">${amount(count || warnings.length, tone)}</summary>
     <ul class="findings">${warnings.map(findingHtml)}</ul>
   </details>`;
 }

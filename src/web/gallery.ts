@@ -4,7 +4,7 @@ import { cardHtml, findingHtml } from './gallery-card.js';
 import { stageFor } from './gallery-stage.js';
 import { html, type Markup } from './html.js';
 import { masthead, pageHtml } from './page.js';
-import { amount, grouped } from './words.js';
+import { amount, grouped, isWarning } from './words.js';
 
 /** The page that shows a batch's pictures, for the folder that holds them. It is whole without its script. */
 export function galleryHtml(results: BatchResult[], title: string): string {
@@ -41,7 +41,7 @@ function commonWarnings(results: BatchResult[]): Finding[] {
 }
 
 function commonHtml(warnings: Finding[]): Markup {
-  return html`<aside class="notice warning">
+  return html`<aside class="notice ${warnings.some(isWarning) ? 'warning' : 'note'}">
     <h2>For every picture</h2>
     <ul class="findings">${warnings.map(findingHtml)}</ul>
   </aside>`;
@@ -51,7 +51,7 @@ function summaryOf(results: BatchResult[]): string {
   const kinds = [...new Set(results.map(({ kind }) => kind))];
   const subjects = kinds.map((kind) => amount(subjectCount(results.filter((result) => result.kind === kind)), kind));
   const failed = results.filter(({ status }) => status === 'error').length;
-  const warned = subjectCount(results.filter(({ warnings }) => warnings.length > 0));
+  const warned = subjectCount(results.filter(({ warnings }) => warnings.some(isWarning)));
   return [
     ...subjects,
     amount(results.length - failed, 'picture'),
@@ -64,9 +64,7 @@ function summaryOf(results: BatchResult[]): string {
 function lookHtml(look: string | null, all: BatchResult[]): Markup {
   const results = all.filter((result) => result.look === look);
   const stage = stageFor(results);
-  const { fit, full } = stage;
-  return html`<section class="look" data-group
-    style="--fit-w:${fit.width};--fit-h:${fit.height};--full-w:${full.width};--full-h:${full.height}">
+  return html`<section class="look" data-group style="--fit-w:${stage.width}px;--fit-h:${stage.height}px">
     ${look === null ? html`<h2 class="unseen">Pictures</h2>` : html`<h2 class="section-title">${look}</h2>`}
     <ul class="grid">${results.map((result) => cardHtml(result, stage))}</ul>
   </section>`;

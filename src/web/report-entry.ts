@@ -50,10 +50,11 @@ function picturesHtml({ expected, actual, diff, provenance }: ReportEntry, label
   const figures = [
     expected && figureHtml('expected', labels.expected, expected),
     actual && figureHtml('actual', labels.actual, actual),
-    diff && figureHtml('diff', 'diff', { picture: diff, x: 0, y: 0 }),
+    diff && figureHtml('diff', 'Diff', { picture: diff, x: 0, y: 0 }),
   ];
-  if (!figures.some(Boolean)) return undefined;
-  return html`<div class="comparison" data-notes="${provenance && packNotes(provenance)}">${figures}</div>`;
+  const count = figures.filter(Boolean).length;
+  if (count === 0) return undefined;
+  return html`<div class="comparison${count === 1 && ' single'}" data-notes="${provenance && packNotes(provenance)}">${figures}</div>`;
 }
 
 /** As a PNG, a picture shows without script and can be saved; the script reads its indices from the same bytes. */

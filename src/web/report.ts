@@ -42,7 +42,7 @@ export function reportHtml({ title, headline, accept, labels, entries }: Compari
   const inFull = (group: ReportEntry[]): Markup[] => group.map((entry) => entryHtml(entry, labels));
   const body = html`
     ${masthead(title, verdictHtml(failures, entries.length))}
-    ${(headline.length > 0 || (accept !== undefined && failures.length > 0)) && adviceHtml(headline, failures.length > 0 ? accept : undefined)}
+    ${adviceHtml(headline, failures.length > 0 ? accept : undefined)}
     <div id="toolbar" class="toolbar"></div>
     <main>
       ${failures.length > 0 && sectionHtml('Failed', inFull(failures), legendHtml(failures))}
@@ -64,7 +64,8 @@ function verdictHtml(failures: ReportEntry[], total: number): Markup {
   return html`<b class="verdict error">${grouped(failures.length)} of ${amount(total, 'picture')} failed</b>${counts}`;
 }
 
-function adviceHtml(headline: string[], accept: string | undefined): Markup {
+function adviceHtml(headline: string[], accept: string | undefined): Markup | undefined {
+  if (headline.length === 0 && accept === undefined) return undefined;
   return html`<aside class="advice">
     ${headline.map((line) => html`<p class="notice warning">${line}</p>`)}
     ${accept !== undefined && html`<div class="accept"><span>To accept the changes</span> <code>${accept}</code><span id="copy"></span></div>`}

@@ -24,10 +24,23 @@ export function walkGrid(event: KeyboardEvent, shown: Card[]): void {
   const element = (event.target as Element).closest('.card');
   const at = shown.findIndex((card) => card.element === element);
   if (at < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
-  const columns = getComputedStyle(shown[at].element.parentElement as Element).gridTemplateColumns.split(' ').length;
-  const last = shown.length - 1;
-  const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns, Home: -last, End: last };
-  if (!(event.key in steps)) return;
+  const targets: Record<string, () => Card | undefined> = {
+    ArrowLeft: () => shown[at - 1],
+    ArrowRight: () => shown[at + 1],
+    ArrowUp: () => nearestInNextRow(shown[at], shown.slice(0, at).reverse()),
+    ArrowDown: () => nearestInNextRow(shown[at], shown.slice(at + 1)),
+    Home: () => shown[0],
+    End: () => shown.at(-1),
+  };
+  if (!(event.key in targets)) return;
   event.preventDefault();
-  focusCard(shown[Math.max(0, Math.min(last, at + steps[event.key as keyof typeof steps]))]);
+  focusCard(targets[event.key]());
+}
+
+/** Rows differ in length from look to look, and at a chosen zoom. */
+function nearestInNextRow({ element: from }: Card, onward: Card[]): Card | undefined {
+  const top = onward.find(({ element }) => element.offsetTop !== from.offsetTop)?.element.offsetTop;
+  const middle = (element: HTMLElement): number => element.offsetLeft + element.offsetWidth / 2;
+  const distance = ({ element }: Card): number => Math.abs(middle(element) - middle(from));
+  return onward.filter(({ element }) => element.offsetTop === top).sort((a, b) => distance(a) - distance(b))[0];
 }

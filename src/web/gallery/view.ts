@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { matcher } from '../widgets/search.js';
+import { isWarning } from '../words.js';
 import type { Card } from './cards.js';
 
 /** What the gallery shows. It lives in the address's fragment, so it can be linked to. An empty field is unset. */
@@ -39,7 +40,7 @@ export function useView(): [View, (change: Partial<View>) => void] {
   return [view, (change) => setView((before) => ({ ...before, ...change }))];
 }
 
-export const isTroubled = ({ warnings, error }: Card): boolean => warnings.length > 0 || error !== undefined;
+export const isTroubled = ({ warnings, error }: Card): boolean => warnings.some(isWarning) || error !== undefined;
 
 export function cardsIn(view: View, cards: Card[]): Card[] {
   const matches = matcher(view.search);

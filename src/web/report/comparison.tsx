@@ -98,8 +98,8 @@ function Caption({ pane: { label, width, height } }: { pane: Pane }): JSX.Elemen
 }
 
 /** A picture that lies off the canvas's corner has coordinates of its own, which are what `inspect --at` takes. */
-function labelAt({ label, x, y }: Pane, cursor: Point): string {
-  return x === 0 && y === 0 ? label : `${label} at ${cursor.x - x},${cursor.y - y}`;
+function labelAt({ label, x, y, at }: Pane, cursor: Point): string {
+  return (x === 0 && y === 0) || !at(cursor) ? label : `${label} at ${cursor.x - x},${cursor.y - y}`;
 }
 
 function scrollTogether({ target, currentTarget }: Event): void {

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { Choice, type Option } from '../widgets/controls.js';
+import { type Option, Select } from '../widgets/controls.js';
 import { matcher, NoMatch, SearchBox, searchable } from '../widgets/search.js';
 import { showOnly } from '../widgets/show-only.js';
 import { mount } from '../widgets/start.js';
@@ -26,7 +26,7 @@ export function Filters({ entries }: { entries: Entry[] }): JSX.Element {
   const matches = matcher(search);
   const shown = entries.filter((entry) => (status === '' || entry.status === status) && matches(entry.text));
   const statuses = [...new Set(entries.map((entry) => entry.status))];
-  const options: Option<string>[] = [['', 'all'], ...statuses.map((name) => [name, name] as const)];
+  const options: Option<string>[] = [['', 'All results'], ...statuses.map((name) => [name, name] as const)];
   function clear(): void {
     setSearch('');
     setStatus('');
@@ -38,7 +38,7 @@ export function Filters({ entries }: { entries: Entry[] }): JSX.Element {
   return (
     <>
       <SearchBox label="Search names and causes" value={search} onChange={setSearch} />
-      {statuses.length > 1 && <Choice label="Status" options={options} value={status} onChange={setStatus} />}
+      {statuses.length > 1 && <Select label="Status" options={options} value={status} onChange={setStatus} />}
       <output class="toolbar-count">
         {shown.length < entries.length && `${grouped(shown.length)} of ${amount(entries.length, 'picture')}`}
       </output>

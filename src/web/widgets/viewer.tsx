@@ -20,7 +20,7 @@ interface ViewerProps extends Size {
   children: ComponentChildren;
 }
 
-const MARGIN = 12;
+const MARGIN = 4;
 const MOST_FIT = 12;
 const STEPS: Record<string, Point> = {
   ArrowLeft: { x: -1, y: 0 },

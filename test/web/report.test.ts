@@ -1,0 +1,154 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator, Page } from 'playwright-core';
+import { expect, test } from 'vitest';
+import { rgbaOf } from '../../src/formats/picture.js';
+import { decodePng, encodePng } from '../../src/formats/png.js';
+import { DIFF_COLORS } from '../../src/web/report/diff-colors.js';
+import type { ComparisonReport, ReportEntry } from '../../src/web/report.js';
+import { eventually, useBrowser } from '../support/browser.js';
+import { useCli } from '../support/cli.js';
+import { projectPath, tempFolder } from '../support/files.js';
+import { colorRow, sketch } from '../support/pictures.js';
+import { AWKWARD, bundled, overflowsSideways, pageIn, zoomOf } from './support.js';
+
+const cli = useCli();
+const browserTest = useBrowser();
+
+const readoutOn = (page: Page) => page.locator('.readout').first().textContent();
+const namesOn = (page: Page) => page.locator('.entry:visible h3, .passes li:visible').allTextContents();
+
+async function pointAt(area: Locator, x: number, y: number) {
+  const scale = await zoomOf(area.locator('img').first());
+  await area.hover({ position: { x: (x + 0.5) * scale, y: (y + 0.5) * scale } });
+}
+
+async function madeReport(rows: Partial<ReportEntry>[], fields: Partial<ComparisonReport> = {}) {
+  const { reportHtml } = await bundled<typeof import('../../src/web/report.js')>('report', cli.folder());
+  const entries = rows.map(
+    (row, at): ReportEntry => ({ name: `u${at}`, status: 'changed', pixels: 0, message: '', causes: [], ...row }),
+  );
+  const labels = { expected: 'Golden', actual: 'Actual' };
+  return pageIn(
+    tempFolder({ 'index.html': reportHtml({ title: 'Made up', headline: [], labels, entries, ...fields }) }),
+  );
+}
+
+/** An indexed golden of three pixels, and an RGBA picture of two that lies one pixel to the right. */
+const SHIFTED = {
+  expected: { picture: sketch(['.45']), x: 0, y: 0 },
+  actual: { picture: colorRow([4, 28, 52, 255], [200, 100, 50, 3]), x: 1, y: 0 },
+  diff: colorRow([20, 20, 20, 255], [60, 60, 60, 255], [255, 0, 255, 255]),
+  provenance: { x: 1, y: 0, width: 2, height: 1, notes: [[], ['hull'], [AWKWARD]], index: Uint32Array.of(2, 1) },
+};
+
+browserTest("check's report shows what failed first, and explains a changed pixel", async (open) => {
+  const cwd = tempFolder();
+  const args = ['check', projectPath('sample'), '--golden', 'golden'];
+  await cli([...args, '--update'], { cwd });
+  const golden = decodePng(readFileSync(join(cwd, 'golden', 'tank.png')));
+  const [x, y] = [golden.width >> 1, golden.height >> 1];
+  const drawn = golden.pixels[y * golden.width + x];
+  golden.pixels[y * golden.width + x] = 208;
+  writeFileSync(join(cwd, 'golden', 'tank.png'), encodePng(golden));
+  rmSync(join(cwd, 'golden', 'boat.png'));
+  expect(await cli([...args, '--report', 'report'], { cwd })).toMatchObject({ status: 1 });
+
+  const { page, requests } = await open(pageIn(join(cwd, 'report')));
+  expect((await namesOn(page)).slice(0, 4)).toEqual(['tank', 'boat', 'aircraft', 'factory']);
+  expect(await page.locator('.verdict').textContent()).toBe('2 of 9 pictures failed');
+  expect(await page.locator('.accept code').textContent()).toMatch(/ta-raster check .* --update/);
+  const tank = page.locator('.entry').first();
+  await eventually(() => tank.locator('.pane b').allTextContents()).toEqual(['Golden', 'Actual', 'Diff']);
+  await pointAt(tank.locator('.viewer-area').nth(1), x, y);
+  await eventually(() => readoutOn(page)).toMatch(new RegExp(`^${x},${y} Golden index 208 .* Actual index ${drawn} `));
+  expect(await readoutOn(page)).toContain(await tank.locator('.causes span').textContent());
+  expect(requests).toEqual([pageIn(join(cwd, 'report'))]);
+});
+
+browserTest('the arrow keys read exact values from pictures that lie apart', async (open) => {
+  const { page } = await open(await madeReport([SHIFTED]));
+  await page.getByRole('button', { name: 'Next difference' }).click();
+  await eventually(() => readoutOn(page)).toBe(
+    '2,0 Golden index 5 (0x05) #052341 Actual at 1,0 #c8643203 another colourhull',
+  );
+  const viewer = page.getByRole('application', { name: 'Golden' });
+  await viewer.press('ArrowLeft');
+  await eventually(() => readoutOn(page)).toBe(`1,0 Golden index 4 (0x04) #041c34 Actual at 0,0 #041c34 ${AWKWARD}`);
+  await viewer.press('Shift+ArrowLeft');
+  await eventually(() => readoutOn(page)).toBe('0,0 Golden index 1 (0x01) transparent Actual outside the picture ');
+  expect(await page.locator('.viewer-cursor').count()).toBe(3);
+});
+
+browserTest('the panes zoom and scroll together, and blink until paused', async (open) => {
+  const placed = { picture: sketch(Array(80).fill('45'.repeat(60))), x: 0, y: 0 };
+  const { page } = await open(await madeReport([{ expected: placed, actual: placed }]));
+  await page.getByRole('radio', { name: '16×' }).check();
+  await eventually(() => zoomOf(page.locator('.viewer-layer').last())).toBe(16);
+  await page.$eval('.viewer', (viewer) => viewer.scrollTo(70, 90));
+  const scrolls = () => page.$$eval('.viewer', (viewers) => viewers.map((one) => `${one.scrollLeft},${one.scrollTop}`));
+  await eventually(scrolls).toEqual(['70,90', '70,90']);
+
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.getByRole('radio', { name: 'Blink' }).check();
+  const shownAfter = async (ms: number) => {
+    await page.clock.runFor(ms);
+    return page.locator('.viewer-layer:visible').getAttribute('alt');
+  };
+  expect([await shownAfter(250), await shownAfter(500), await shownAfter(500)]).toEqual(['Golden', 'Actual', 'Golden']);
+  await page.getByRole('radio', { name: 'Actual' }).check();
+  expect([await shownAfter(200), await shownAfter(500)]).toEqual(['Actual', 'Actual']);
+});
+
+browserTest('all text stays text, the command can be copied, and a phone needs no sideways scrolling', async (open) => {
+  const entry = { ...SHIFTED, name: AWKWARD, message: AWKWARD, causes: [{ pixels: 1, text: AWKWARD }] };
+  const others = (['same', 'new', 'obsolete', 'error'] as const).map((status) => ({ status, name: AWKWARD }));
+  const url = await madeReport([entry, ...others], { title: AWKWARD, headline: [AWKWARD], accept: AWKWARD });
+  const { page } = await open(url, { viewport: { width: 320, height: 700 }, permissions: ['clipboard-read'] });
+  const texts = await page
+    .locator('h1, .notice, .accept code, .changed + h3, .causes span, .passes li')
+    .allTextContents();
+  expect(texts).toEqual(Array(6).fill(AWKWARD));
+  await page.getByRole('button', { name: 'Copy' }).click();
+  await eventually(() => page.evaluate(() => navigator.clipboard.readText())).toBe(AWKWARD);
+  expect(await page.evaluate(overflowsSideways)).toBe(false);
+});
+
+browserTest('hundreds of failures get their viewers only when near, and can be searched', async (open) => {
+  const rows = Array.from({ length: 400 }, (_, at) => ({ ...SHIFTED, causes: [{ pixels: 1, text: `piece${at}.` }] }));
+  const { page } = await open(await madeReport([...rows, { status: 'same', name: 'fine' }]));
+  await page.locator('.viewer').first().waitFor();
+  expect(await page.locator('.readout').count()).toBeLessThan(10);
+  await page.getByRole('searchbox').fill('piece321.');
+  await eventually(() => namesOn(page)).toEqual(['u321']);
+  await eventually(() => page.locator('.viewer:visible').count()).toBe(3);
+  await page.getByLabel('Status').selectOption('same');
+  await page.getByRole('button', { name: 'Show everything' }).click();
+  await page.getByLabel('Status').selectOption('same');
+  await eventually(() => namesOn(page)).toEqual(['fine']);
+});
+
+browserTest('without script the pictures still show, and a tolerance is reported', async (open) => {
+  const url = await madeReport([{ ...SHIFTED, status: 'same', pixels: 1 }], { accept: 'not needed' });
+  const { page } = await open(url, { javaScriptEnabled: false });
+  expect(await page.locator('.entry img:visible').count()).toBe(3);
+  expect(await page.locator('.verdict, h2, .accept').allTextContents()).toEqual([
+    '1 picture passed',
+    'Within the tolerance',
+  ]);
+});
+
+test('the legend has the colours that a diff picture uses', async () => {
+  const repainted = sketch(['4.6b7']);
+  repainted.palette[7 * 4] = 99;
+  const colors: string[] = [];
+  for (const actual of [repainted, sketch(['4.6b7'])]) {
+    const spot = { hotspot: { x: 0, y: 0 } };
+    const cwd = tempFolder({ 'a.png': encodePng(sketch(['.45a7'], spot)), 'b.png': encodePng({ ...actual, ...spot }) });
+    await cli(['diff', 'a.png', 'b.png', '-o', 'diff.png'], { cwd });
+    const hex = Buffer.from(rgbaOf(decodePng(readFileSync(join(cwd, 'diff.png'))))).toString('hex');
+    colors.push(...[0, 1, 2, 3, 4].map((at) => DIFF_COLORS[`#${hex.slice(at * 8, at * 8 + 6)}`]));
+  }
+  expect(new Set(colors.filter(Boolean))).toEqual(new Set(Object.values(DIFF_COLORS)));
+});
