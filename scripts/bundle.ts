@@ -23,6 +23,8 @@ export async function bundle(outdir: string): Promise<void> {
       platform: 'node',
       target: 'node20.19',
       packages: 'external',
+      // Bundling turns constants into variables, unless this inlines them. Names stay, for stack traces.
+      minifySyntax: true,
     }),
     build({
       entryPoints: (existsSync(pages) ? readdirSync(pages) : [])

@@ -1,4 +1,4 @@
-import { CORNER, type Corners } from './project.js';
+import { CORNER, type Corners } from './records.js';
 
 /** A polygon on its way through the scan converter. */
 export interface Outline {

@@ -2,8 +2,8 @@ import { TRANSPARENT } from '../model/colors.js';
 import { forEachFace } from './faces.js';
 import { visiblePieces } from './figure.js';
 import { type Image, noteEffect } from './image.js';
-import type { Corners } from './project.js';
-import { SPAN, scanner } from './scan.js';
+import { type Corners, SPAN } from './records.js';
+import { scanner } from './scan.js';
 import type { Unit } from './scene.js';
 
 const KEEP = -1;

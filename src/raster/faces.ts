@@ -4,7 +4,7 @@ import { checkLimit } from '../problems/limits.js';
 import type { Figure, PieceFilter } from './figure.js';
 import { fillGeneral } from './general-span.js';
 import { type Image, NO_KEYS } from './image.js';
-import type { Corners } from './project.js';
+import type { Corners } from './records.js';
 import { scanner } from './scan.js';
 import { fillFlat, fillFlatShaded, fillTextured, fillTexturedShaded } from './spans.js';
 

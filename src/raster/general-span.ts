@@ -1,6 +1,7 @@
-import { type Image, NO_KEYS } from './image.js';
-import { type Scanner, SPAN } from './scan.js';
-import type { Stroke } from './trace.js';
+import { BYTE_KEYS, type Image } from './image.js';
+import { SPAN } from './records.js';
+import type { Scanner } from './scan.js';
+import type { Sample, Stroke } from './trace.js';
 
 export interface Paint {
   /** A flat face is a texture of one texel. */
@@ -19,6 +20,7 @@ export interface Paint {
 export function fillGeneral(image: Image, { spans, spansEnd }: Scanner, paint: Paint): void {
   const { colors, keys, keyMask, keySlack, lights, origins } = image;
   const { texels, stride, transparent, shade, light, stroke } = paint;
+  let sample: Sample | undefined;
   for (let span = 0; span < spansEnd; span += SPAN) {
     for (let i = 0, at = spans[span], length = spans[span + 1]; i < length; i++, at++) {
       const key = ((spans[span + 2] + Math.imul(i, spans[span + 3])) >> 16) & keyMask;
@@ -33,8 +35,15 @@ export function fillGeneral(image: Image, { spans, spansEnd }: Scanner, paint: P
       keys[at] = key;
       colors[at] = shade ? shade[row * 256 + color] : color;
       if (lights) lights[at] = light;
-      if (origins)
-        origins[at] = { stroke, texel, color, shadeRow: shade && row, key: keyMask === NO_KEYS ? undefined : key };
+      if (!origins) continue;
+
+      // Only the game's own keys mean anything to a reader. Without them, an enlarged texel is one record.
+      const shownKey = keyMask === BYTE_KEYS ? key : undefined;
+      const shadeRow = shade && row;
+      if (sample?.texel !== texel || sample.shadeRow !== shadeRow || sample.key !== shownKey) {
+        sample = { stroke, texel, color, shadeRow, key: shownKey };
+      }
+      origins[at] = sample;
     }
   }
 }

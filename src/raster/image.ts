@@ -5,6 +5,8 @@ import type { Effect, Origin } from './trace.js';
 
 /** Masks for a pixel's key. With none kept, every key is 0 and so every test passes: that is drawing in plain order. */
 export const NO_KEYS = 0;
+/** For what is drawn straight to the screen, whose keys only mark the pixels that were written. */
+export const COVERAGE_KEYS = 1;
 /** The game keeps a byte, so heights wrap and never clamp. */
 export const BYTE_KEYS = 0xff;
 export const DEEP_KEYS = 0x7fff;
@@ -59,17 +61,25 @@ export function forSharedRows(a: Box, b: Box, visit: (inA: number, inB: number, 
   }
 }
 
+/** The middle row is nearly always painted, so the search starts there. */
+export function isBlank({ colors }: Image): boolean {
+  const middle = colors.length >> 1;
+  for (let at = middle; at < colors.length; at++) if (colors[at] !== TRANSPARENT) return false;
+  for (let at = 0; at < middle; at++) if (colors[at] !== TRANSPARENT) return false;
+  return true;
+}
+
 /** The box around the pixels that are not transparent. It works inward, so a well-filled image costs little. */
 export function paintedBox({ left, top, width, height, colors }: Image): Box | undefined {
-  function isBlank(start: number, stride: number, count: number): boolean {
+  function isClear(start: number, stride: number, count: number): boolean {
     for (let at = start; at < start + stride * count; at += stride) if (colors[at] !== TRANSPARENT) return false;
     return true;
   }
   let [x0, y0, x1, y1] = [0, 0, width, height];
-  while (y0 < y1 && isBlank(y0 * width, 1, width)) y0++;
+  while (y0 < y1 && isClear(y0 * width, 1, width)) y0++;
   if (y0 === y1) return undefined;
-  while (isBlank((y1 - 1) * width, 1, width)) y1--;
-  while (isBlank(y0 * width + x0, width, y1 - y0)) x0++;
-  while (isBlank(y0 * width + x1 - 1, width, y1 - y0)) x1--;
+  while (isClear((y1 - 1) * width, 1, width)) y1--;
+  while (isClear(y0 * width + x0, width, y1 - y0)) x0++;
+  while (isClear(y0 * width + x1 - 1, width, y1 - y0)) x1--;
   return boxBetween(left + x0, top + y0, left + x1, top + y1);
 }

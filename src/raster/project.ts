@@ -2,10 +2,7 @@ import type { Vector } from '../model/mesh.js';
 import { checkLimit } from '../problems/limits.js';
 import { type Box, boxBetween } from './box.js';
 import type { Figure, PieceFilter } from './figure.js';
-
-/** Four whole numbers for each vertex of a mesh: x and y from the hotspot, key, and shade row. */
-export type Corners = Int32Array;
-export const CORNER = 4;
+import { CORNER, type Corners } from './records.js';
 
 /** The key of ground level. A Digger gets more room beneath it. */
 export const groundKey = (digger: boolean): number => (digger ? 125 : 50);

@@ -1,13 +1,7 @@
 import { LIMITS } from '../problems/limits.js';
 import type { Box } from './box.js';
 import { Chain, type Outline, stepOf } from './chain.js';
-import { CORNER, type Corners } from './project.js';
-
-/**
- * A span is its first pixel's position in the image and its length; a 16.16 start and step for each of key, u, v and
- * shade row; and last the key at its right edge, which the truncated step does not quite reach.
- */
-export const SPAN = 11;
+import { CORNER, type Corners, SPAN } from './records.js';
 
 /**
  * The game's scan converter: one polygon in, at most one span a row out. Nothing is split into triangles, and there
@@ -87,8 +81,8 @@ export class Scanner implements Outline {
     ) {
       const from = (left.x + Math.imul(l, left.xStep)) >> 16;
       const to = (right.x + Math.imul(r, right.xStep)) >> 16;
-      const start = from < leftLimit ? leftLimit : from;
-      const length = ((to > rightLimit ? rightLimit : to) - start) | 0;
+      const start = Math.max(from, leftLimit);
+      const length = (Math.min(to, rightLimit) - start) | 0;
       if (length <= 0) continue;
 
       // Steps come from the span's whole width, even where the image clips it.

@@ -1,6 +1,6 @@
 import type { Face, MeshPiece } from '../model/mesh.js';
 import type { Figure, PieceFilter } from './figure.js';
-import { CORNER, type Corners } from './project.js';
+import { CORNER, type Corners } from './records.js';
 
 /** The light's direction is not of unit length, and its X is held in single precision. */
 const LIGHT_X = Math.fround(-0.8);

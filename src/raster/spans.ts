@@ -1,8 +1,10 @@
 // The inner loops: one for each kind of fill, so that none decides anything per pixel but the key test.
 // A face is drawn where its key is at least the stored one, so the later face wins a tie.
+// Each `| 0` tells the compiler that a value is a 32-bit integer, which saves it a check in every pixel.
 
 import type { Image } from './image.js';
-import { type Scanner, SPAN } from './scan.js';
+import { SPAN } from './records.js';
+import type { Scanner } from './scan.js';
 
 export function fillFlat(
   { colors, keys, keyMask, keySlack }: Image,
@@ -52,6 +54,7 @@ export function fillTextured(
   texels: Uint8Array,
   stride: number,
 ): void {
+  const across = stride | 0;
   for (let span = 0; span < spansEnd; span += SPAN) {
     let key = spans[span + 2];
     let u = spans[span + 4];
@@ -63,7 +66,7 @@ export function fillTextured(
       const height = (key >> 16) & keyMask;
       if (keys[at] - keySlack <= height) {
         keys[at] = height;
-        colors[at] = texels[(Math.imul(v >> 16, stride) + (u >> 16)) | 0];
+        colors[at] = texels[(Math.imul(v >> 16, across) + (u >> 16)) | 0];
       }
       key = (key + keyStep) | 0;
       u = (u + uStep) | 0;
@@ -79,6 +82,7 @@ export function fillTexturedShaded(
   stride: number,
   shade: Uint8Array,
 ): void {
+  const across = stride | 0;
   for (let span = 0; span < spansEnd; span += SPAN) {
     let key = spans[span + 2];
     let u = spans[span + 4];
@@ -92,7 +96,7 @@ export function fillTexturedShaded(
       const height = (key >> 16) & keyMask;
       if (keys[at] - keySlack <= height) {
         keys[at] = height;
-        colors[at] = shade[((row >> 16) << 8) | texels[(Math.imul(v >> 16, stride) + (u >> 16)) | 0]];
+        colors[at] = shade[((row >> 16) << 8) | texels[(Math.imul(v >> 16, across) + (u >> 16)) | 0]];
       }
       key = (key + keyStep) | 0;
       u = (u + uStep) | 0;

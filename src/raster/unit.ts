@@ -5,8 +5,9 @@ import { cutBelow, tintBelow } from './cuts.js';
 import { drawFaces } from './faces.js';
 import { cachedPieces, type Figure, livePieces, type PieceFilter, visiblePieces } from './figure.js';
 import { filterDown } from './filter.js';
-import { BYTE_KEYS, createImage, type Image, NO_KEYS } from './image.js';
-import { type Corners, groundKey, imageBox, project, projectDirect, projectDoubled } from './project.js';
+import { BYTE_KEYS, COVERAGE_KEYS, createImage, type Image, NO_KEYS } from './image.js';
+import { groundKey, imageBox, project, projectDirect, projectDoubled } from './project.js';
+import type { Corners } from './records.js';
 import type { Layer, Scene, Unit } from './scene.js';
 import { assignShadeRows } from './shade.js';
 import { spriteShadow, unitShadow } from './shadow.js';
@@ -83,7 +84,7 @@ function drawCargoImage(scene: Scene, unit: Unit): Image {
 /** What the game draws straight to the screen: in plain order, unshaded and never cloaked. */
 function drawDirect(scene: Scene, figure: Figure, pieces: PieceFilter, position: Vector, tick: number): Layer {
   const corners = projectDirect(figure.vertices, position);
-  const image = createImage(imageBox(figure, corners, pieces), BYTE_KEYS, scene.traced);
+  const image = createImage(imageBox(figure, corners, pieces), COVERAGE_KEYS, scene.traced);
   drawFaces(image, figure, corners, { pieces, tick });
   return { image, kind: 'direct' };
 }

@@ -45,11 +45,13 @@ export function playScripts(subject: LoadedSubject, settings: Settings): { momen
 
 class Actor {
   private readonly subject: LoadedSubject;
+  private readonly scripted: boolean;
   private readonly performance: Performance | undefined;
 
   constructor(subject: LoadedSubject, scripted: boolean, action: Action | undefined, percentBuilt: number) {
     const { mesh, script, traits } = subject;
     this.subject = subject;
+    this.scripted = scripted;
     this.performance =
       scripted && script
         ? new Performance({ mesh, script, traits }, { action, percentLeft: 100 - percentBuilt })
@@ -73,6 +75,7 @@ class Actor {
   }
 
   warnings(): Finding[] {
-    return [...this.subject.warnings, ...(this.performance?.warnings ?? [])];
+    const bearsOnPose = ({ rule }: Finding): boolean => this.scripted || !/^(missing|damaged)-script$/.test(rule);
+    return [...this.subject.warnings.filter(bearsOnPose), ...(this.performance?.warnings ?? [])];
   }
 }

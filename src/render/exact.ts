@@ -1,6 +1,6 @@
 import { checkLimit, checkPictureSize } from '../problems/limits.js';
 import { type Box, union } from '../raster/box.js';
-import { paintedBox } from '../raster/image.js';
+import { isBlank } from '../raster/image.js';
 import { isTranslucent, type Layer, type Scene } from '../raster/scene.js';
 import { drawScene } from '../raster/unit.js';
 import type { Backdrop } from './background.js';
@@ -25,7 +25,7 @@ export function shootExact(scenes: readonly Scene[], zoom: number, backdrop: Bac
   const hotspot = { x: 0 - box.left, y: 0 - box.top };
   const canvas: Canvas = { box, hotspot, format: needsAlpha ? 'rgba' : 'indexed', samples: 1, colors, backdrop };
   return {
-    painted: stacks.some((layers) => layers.some(({ image }) => paintedBox(image))),
+    painted: stacks.some((layers) => layers.some(({ image }) => !isBlank(image))),
     pictures: stacks.map((layers) => compose(layers, canvas)),
     canvas,
     trace: (picture) => drawScene({ ...scenes[picture], traced: true }),

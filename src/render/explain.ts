@@ -62,9 +62,11 @@ export function explain(subject: LoadedSubject, look: FullLook): Explanation {
 
     const left = (box.left + (x % box.width)) * samples;
     const top = (box.top + (y % box.height)) * samples;
-    const origins = Array.from({ length: samples * samples }, (_, i) =>
-      originAt(traces[column].layers, left + (i % samples), top + Math.floor(i / samples)),
-    );
+    const origins: Origin[] = [];
+    for (let row = top; row < top + samples; row++) {
+      for (let across = left; across < left + samples; across++)
+        origins.push(originAt(traces[column].layers, across, row));
+    }
     return provenanceOf(origins);
   }
   return { picture, at };
@@ -85,12 +87,15 @@ function originAt(layers: readonly Layer[], x: number, y: number): Origin {
 
 function provenanceOf(origin: Origin): Provenance {
   const provenance: Provenance = { samples: [], effects: [] };
+  let last: Sample | undefined;
   function collect(part: Origin): void {
     if (part === undefined) return;
     if (typeof part === 'string') {
       if (!provenance.effects.includes(part)) provenance.effects.push(part);
-    } else if ('stroke' in part) provenance.samples.push(describeSample(part));
-    else part.forEach(collect);
+    } else if ('stroke' in part) {
+      provenance.samples.push(part === last ? provenance.samples[provenance.samples.length - 1] : describeSample(part));
+      last = part;
+    } else part.forEach(collect);
   }
   collect(origin);
   return provenance;
