@@ -1,5 +1,6 @@
 import { KEYS, type Key, LOOK_KEYS, NAMES } from '../src/cli/keys.js';
 import { ruleSetting } from '../src/cli/value-types.js';
+import { RULES } from '../src/inspect/rules.js';
 
 const sentence = (help: string) => `${help[0].toUpperCase()}${help.slice(1)}.`;
 const described = (keys: Key[]) =>
@@ -33,6 +34,7 @@ export function configSchema(): string {
       rules: {
         description: 'Turns a rule off, or sets its severity.',
         type: 'object',
+        propertyNames: { enum: Object.keys(RULES) },
         additionalProperties: ruleSetting.schema,
       },
     }),

@@ -61,7 +61,9 @@ export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): 
   const fileFaults = new Set<Finding>();
   const findings: Finding[] = [];
   for (const { name: piece, faces } of mesh.pieces) {
-    for (const { index: face, fill, textureName } of faces) {
+    for (const { index: face, corners, fill, textureName } of faces) {
+      // A point or a line paints nothing.
+      if (corners.length < 3) continue;
       if (textureName === undefined || (fill !== 'texture' && fill !== 'missing-texture')) continue;
       const key = foldCase(textureName);
       if (seen.has(key)) continue;

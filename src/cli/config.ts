@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import type { Node } from 'jsonc-parser';
 import { diskKey } from '../batch/file-names.js';
 import { decodeText } from '../formats/text.js';
+import { isRuleName, RULES } from '../inspect/rules.js';
 import { withFile } from '../problems/io.js';
 import { checkLimit } from '../problems/limits.js';
 import { didYouMean } from '../problems/near-names.js';
@@ -77,7 +78,11 @@ function readOverrides(json: JsonFile, overrides: Node): Config['overrides'] {
 
 function readRules(json: JsonFile, rules: Node): Rules {
   return Object.fromEntries(
-    json.entries(rules, 'rules').map(({ key, node }) => [key, readValue(json, node, `rules.${key}`, ruleSetting)]),
+    json.entries(rules, 'rules').map(({ key, keyNode, node }) => {
+      if (isRuleName(key)) return [key, readValue(json, node, `rules.${key}`, ruleSetting)];
+      const advice = didYouMean(key, Object.keys(RULES)) || ' A finding shows the name of its rule in brackets.';
+      throw json.error(keyNode, `unknown rule "${key}".${advice}`);
+    }),
   );
 }
 

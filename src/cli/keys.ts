@@ -47,6 +47,7 @@ const RUN_KEYS = {
   radius: key('--radius <n>', integer(0, 256), 'how far from that point to search, in pixels (default 8)'),
   ignore: key('--ignore <L,T,R,B>', rectangle, 'a part of the screenshot that does not count, such as a health bar'),
   at: key('--at <X,Y>', point, 'explain this pixel of the picture'),
+  faces: key('--faces', flag, 'list every face with its fill rule'),
   port: key('--port <n>', integer(0, 65535), "the explorer's port; 0 picks a free one"),
   json: key('--json', flag, 'print the results as JSON'),
   strict: key('--strict', flag, 'exit with status 1 on a warning'),

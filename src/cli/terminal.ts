@@ -1,6 +1,7 @@
+import type { Finding } from '../problems/finding.js';
 import { EXIT } from './command.js';
 
-const COLORS = { red: 31, yellow: 33, cyan: 36 };
+const COLORS = { error: 31, warning: 33, note: 36 };
 
 /** A reader that leaves early, as `head` does, is no error. A full disk behind standard output is one. */
 export function watchStreams(): void {
@@ -12,9 +13,16 @@ export function watchStreams(): void {
   });
 }
 
+const escaped = (control: string): string => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
+
 /** Text from a mod must not be able to drive the terminal. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return text.replace(/[^\P{Cc}\n\t]/gu, escaped);
+}
+
+/** Nor may it start a line of its own, which a CI runner could take for a command. */
+export function oneLine(text: string): string {
+  return text.replace(/\p{Cc}/gu, escaped);
 }
 
 /** Data goes to standard output, and all else to standard error. */
@@ -45,26 +53,33 @@ export class Terminal {
   }
 
   note(text: string): void {
-    if (!this.options.quiet) this.labelled('note', 'cyan', text);
+    if (!this.options.quiet) writeLabelled(process.stderr, 'note', text);
   }
 
   /** Under `--strict` a warning fails the run, so `--quiet` then lets it through. */
   warn(text: string): void {
-    if (!this.options.quiet || this.options.strict) this.labelled('warning', 'yellow', text);
+    if (!this.options.quiet || this.options.strict) writeLabelled(process.stderr, 'warning', text);
   }
 
   error(text: string, stack?: string): void {
-    this.labelled('error', 'red', stack ? `${text}\n${stack}` : text);
+    writeLabelled(process.stderr, 'error', stack ? `${text}\n${stack}` : text);
   }
 
-  private labelled(label: string, color: keyof typeof COLORS, text: string): void {
-    const colored = isLive(process.stderr) && !process.env.NO_COLOR;
-    process.stderr.write(`${colored ? `\x1b[${COLORS[color]}m${label}:\x1b[39m` : `${label}:`} ${printable(text)}\n`);
+  /** A finding as data, for the command whose result it is. */
+  printFinding({ severity, message, rule }: Finding): void {
+    writeLabelled(process.stdout, severity, oneLine(`${message} [${rule}]`));
   }
 }
 
+function writeLabelled(stream: NodeJS.WriteStream, label: Finding['severity'], text: string): void {
+  const colored = isLive(stream) && !process.env.NO_COLOR;
+  stream.write(`${colored ? `\x1b[${COLORS[label]}m${label}:\x1b[39m` : `${label}:`} ${printable(text)}\n`);
+}
+
 export function jsonDocument(fields: object): string {
-  return `${JSON.stringify({ formatVersion: 1, ...fields }, null, 2)}\n`;
+  const json = JSON.stringify({ formatVersion: 1, ...fields }, null, 2);
+  // JSON leaves these control characters as they are, and terminals obey some.
+  return `${json.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`;
 }
 
 function isLive(stream: NodeJS.WriteStream): boolean {

@@ -1,6 +1,6 @@
 import type { Finding } from '../problems/finding.js';
 import { EXIT, type Invocation } from './command.js';
-import type { Terminal } from './terminal.js';
+import { oneLine, type Terminal } from './terminal.js';
 import { someOf } from './words.js';
 
 const MOST_OF_A_RULE = 50;
@@ -24,7 +24,8 @@ export function printWarnings(
   let count = 0;
   for (const [rule, byMessage] of groupCauses(general, results)) {
     const causes = [...byMessage.values()];
-    const tell = ({ finding }: Cause, text: string): void => terminal[isWarning(finding) ? 'warn' : 'note'](text);
+    const tell = ({ finding }: Cause, text: string): void =>
+      terminal[isWarning(finding) ? 'warn' : 'note'](oneLine(text));
     const told = causes.length > MOST_OF_A_RULE ? SAMPLE_OF_A_FLOOD : causes.length;
     for (const cause of causes.slice(0, told)) {
       const touched = cause.subjects.size > 0 ? `: ${someOf([...cause.subjects])}` : '';

@@ -34,6 +34,7 @@ export const RULES = {
   'missing-script': { severity: 'error' },
   'damaged-script': { severity: 'error' },
   'script-fault': { severity: 'warning' },
+  'script-dialect': { severity: 'warning', only: 'ta' },
   'script-piece-missing': { severity: 'warning' },
   'script-piece-mismatch': { severity: 'warning' },
 
@@ -63,10 +64,14 @@ export const RULES = {
 
   'guessed-palette': { severity: 'warning' },
   'stand-in-palette': { severity: 'warning' },
+  'empty-picture': { severity: 'note' },
   'missing-shadow': { severity: 'warning' },
   'script-timeout': { severity: 'warning' },
   'animated-png': { severity: 'warning' },
   'not-pruned': { severity: 'warning' },
+  'not-vendored': { severity: 'warning' },
+  'engine-not-vendored': { severity: 'warning' },
+  'not-removed': { severity: 'warning' },
 } as const satisfies Record<string, Rule>;
 
 export type RuleName = keyof typeof RULES;

@@ -28,9 +28,10 @@ const FACE_CHECKS: FaceCheck[] = [
   {
     rule: 'textured-non-quad',
     fails: ({ textureName }, primitive, rules) => Boolean(textureName) && rules.fill(primitive, true) === 'none',
-    fault: ({ textureName, corners }) => [
+    fault: ({ textureName, corners, fill }) => [
       `has the texture ${textureName} and ${corners.length} corners`,
-      'The game textures only quads, and draws nothing here. Make it a quad (a corner may repeat), or give it a colour.',
+      `The game textures only quads, and draws nothing here${fill === 'none' ? '' : ' once the texture is found'}. ` +
+        'Make it a quad (a corner may repeat), or give it a colour.',
     ],
   },
   {

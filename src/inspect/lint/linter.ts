@@ -12,6 +12,7 @@ import { checkApplicable } from '../../render/applicability.js';
 import { resolveLook } from '../../render/settings.js';
 import { holdsFor } from '../rules.js';
 import { admissionFindings } from './definitions.js';
+import { dialectFindings } from './dialect.js';
 import { faceFindings, siblingFindings } from './faces.js';
 import { featuresOf } from './features.js';
 import { FindingSet, inOrder } from './finding-set.js';
@@ -87,7 +88,7 @@ export class Linter {
     this.models.add(file.shown);
     const loaded = attempt(() => this.library.load(name, { kind }));
     if (!(loaded instanceof TaRasterError)) return loaded;
-    const message = `${loaded.message} The game cannot load such a model either.`;
+    const message = `${loaded.message} The game cannot load it as it is.`;
     this.add([{ rule: 'damaged-model', severity: 'error', message, file: file.shown }]);
     return undefined;
   }
@@ -103,6 +104,7 @@ export class Linter {
     this.add(misdrawnTextures(subject));
     this.add(checkApplicable(subject, resolveLook({})));
     this.add(ofScript);
+    if (subject.script) this.add(dialectFindings(subject.script));
     for (const name of subject.model.textures) this.checkTextureName(foldCase(name));
   }
 }

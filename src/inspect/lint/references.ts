@@ -9,6 +9,7 @@ import { attempt, TaRasterError } from '../../problems/error.js';
 import type { Finding } from '../../problems/finding.js';
 import { findingOf } from '../rules.js';
 import { Absences, type Sort } from './absences.js';
+import { isPolygon } from './faces.js';
 import { featuresOf } from './features.js';
 
 /** Follows what definitions and models name. What an absent base game might hold goes into `absences` instead. */
@@ -52,7 +53,9 @@ export class References {
       return Array.isArray(model) ? model : [];
     }
     if (this.leavesToBase('corpse', nameKey(name))) return [];
-    const advice = suggest(nameKey(name)) || ' Define it in features/, or correct the name.';
+    // A heap's name is near that of its own wreck, which is not what was meant.
+    const near = suggest(nameKey(name));
+    const advice = `${near.includes(` ${owner}`) ? '' : near} Define it in features/, or correct the name.`;
     const problem = `the corpse ${name} of ${owner} is no feature, so the game has no wreck to leave.${advice}`;
     return [findingOf('missing-corpse', shown, problem)];
   }
@@ -63,7 +66,7 @@ export class References {
     if (this.library.hasBaseGame) return findings;
     const absent = new Set<string>();
     for (const { name: piece, faces } of mesh.pieces) {
-      for (const { index, fill, textureName: name } of faces) {
+      for (const { index, fill, textureName: name } of faces.filter(isPolygon)) {
         if (fill !== 'missing-texture' || !name || this.library.textures.match(name, colors).file) continue;
         this.absences.add('texture', foldCase(name));
         absent.add(`${index} ${piece}`);

@@ -6,7 +6,7 @@ import type { Finding } from '../../problems/finding.js';
 import { findingOf } from '../rules.js';
 import { isPolygon } from './faces.js';
 
-/** In pixels: how far a ground plate may be from level, and how far above the ground or the model's bottom. */
+/** In pixels: how far a ground plate may be from level, and how far above the ground. */
 const PLATE_SLACK = 1;
 
 /** Selection indices that take away a face of the model itself, where a ground plate is what they are for. */
@@ -17,7 +17,7 @@ export function selectionFindings({ model, mesh, files }: LoadedSubject, rules: 
     if (!isHidden || !wouldShow(piece.primitives[face], piece, rules)) return [];
     if (piece === model.root && isGroundPlate(piece.primitives[face], piece)) return [];
     const advice = piece === model.root ? 'Point it at a ground plate, or set it to -1.' : 'Set the index to -1.';
-    const problem = `the selection index hides face ${face}, which would show. The game never draws it. ${advice}`;
+    const problem = `the selection index hides face ${face}, which is a part of the model's surface. The game never draws it. ${advice}`;
     return findingOf('selection-hides-face', files.model, problem, { piece: piece.name, face });
   });
 }
@@ -29,13 +29,12 @@ function wouldShow(primitive: Primitive, piece: Piece, rules: FillRules): boolea
   return 2 * y + Math.hypot(x, z) > 0;
 }
 
-/** A level face at the ground or beneath the rest of its piece. A plate that is all of its piece may lie anywhere. */
+/** A level face on the ground. One that is all that the root holds, with the model beneath it in the tree, may float. */
 function isGroundPlate(primitive: Primitive, piece: Piece): boolean {
   const heights = pointsOf(primitive, piece).map(([, y]) => y);
   const top = Math.max(...heights);
   if (top - Math.min(...heights) > PLATE_SLACK) return false;
-  if (top + piece.offset.y / 65536 <= PLATE_SLACK) return true;
-  return piece.vertices.every((value, at) => at % 3 !== 1 || value / 65536 >= top - PLATE_SLACK);
+  return top + piece.offset.y / 65536 <= PLATE_SLACK || (piece.primitives.length === 1 && piece.children.length > 0);
 }
 
 /** In pixels. A vertex that the piece lacks gives NaN, which passes no test. */

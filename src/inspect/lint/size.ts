@@ -3,6 +3,7 @@ import type { Pose } from '../../model/pose.js';
 import { poseVertices } from '../../model/posing.js';
 import { attempt, TaRasterError } from '../../problems/error.js';
 import type { Finding } from '../../problems/finding.js';
+import { LIMITS } from '../../problems/limits.js';
 import { visiblePieces } from '../../raster/figure.js';
 import { BYTE_KEYS } from '../../raster/image.js';
 import { groundKey, imageBox, project } from '../../raster/project.js';
@@ -31,7 +32,7 @@ function scratchFindings(subject: LoadedSubject, pose: Pose): Finding[] {
   const overrun = `That overruns ${buffer}, and can crash it. Make the model smaller.`;
   const boxes = attempt(() => (traits.structure ? [FACING_THE_VIEWER] : EIGHT_HEADINGS).map(boxAt));
   if (boxes instanceof TaRasterError)
-    return [{ ...findingOf('buffer-overrun', files.model, ''), message: `${boxes.message} ${overrun}` }];
+    return [findingOf('buffer-overrun', files.model, `it is over ${LIMITS.extent.most} pixels across. ${overrun}`)];
 
   const scale = traits.structure ? 2 : 1;
   const sizes = boxes.map(({ width, height }) => [width * scale, height * scale]);

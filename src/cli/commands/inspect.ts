@@ -1,0 +1,85 @@
+import { extensionOf } from '../../assets/files/names.js';
+import type { Source } from '../../batch/job.js';
+import { describePixelAt } from '../../inspect/describe-pixel.js';
+import { describeSource } from '../../inspect/describe-source.js';
+import { describeSubject } from '../../inspect/describe-subject.js';
+import { usageError } from '../../problems/error.js';
+import type { Finding } from '../../problems/finding.js';
+import { applyRules } from '../../problems/rules.js';
+import type { Command, Invocation } from '../command.js';
+import { sourceText } from '../inspect/source-text.js';
+import { pixelText, subjectText } from '../inspect/subject-text.js';
+import { type Key, LOOK_FLAGS, LOOK_KEYS, SOURCE_FLAGS } from '../keys.js';
+import { singleLook } from '../looks.js';
+import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { exitStatus, printWarnings } from '../warnings.js';
+
+export const command: Command = {
+  summary: "list what a source holds, or a subject's pieces, textures and pose",
+  usage: '<source> [name]',
+  arguments: { '[source]': SOURCE_HELP, '[name]': 'a unit, feature, weapon or model (default: the source as a whole)' },
+  flags: {
+    Output: ['at', 'faces'],
+    Source: SOURCE_FLAGS,
+    ...LOOK_FLAGS,
+    Look: [['look', '--look <name>', 'start from this look of the config file'], ...LOOK_FLAGS.Look.slice(1)],
+    General: ['json', 'strict'],
+  },
+  examples: [
+    'inspect mymod --game totala',
+    'inspect totala armcom --faces',
+    'inspect totala armpw --action move --tick 12 --json',
+    'inspect totala armcom --heading 135 --at 20,18',
+  ],
+  run,
+};
+
+interface Inspection {
+  data: object;
+  text(): string;
+  warnings: Finding[];
+}
+
+const SUBJECT_KEYS: Key[] = ['at', 'faces', 'look', ...LOOK_KEYS];
+
+function run(invocation: Invocation): Promise<number> {
+  const { flags, options, config, terminal } = invocation;
+  if (flags.at && flags.faces) throw usageError('--at explains one pixel, so it cannot go with --faces. Drop one.');
+  return withSource(invocation, (source) => {
+    const inspection = meansSubject(invocation, source) ? ofSubject(invocation, source) : ofSource(invocation, source);
+    const warnings = applyRules(inspection.warnings, config.rules);
+    if (options.json) terminal.json({ ...inspection.data, warnings });
+    else terminal.print(inspection.text());
+    return exitStatus(invocation, 0, printWarnings(terminal, warnings));
+  });
+}
+
+/** One .3do stands for its model. A flag that needs a subject stands for the source's only one. */
+function meansSubject(invocation: Invocation, { path, library }: Source): boolean {
+  if (sourceAndNames(invocation).names.length > 0 || extensionOf(path) === '3do') return true;
+  const typed = SUBJECT_KEYS.find((key) => invocation.flags[key] !== undefined);
+  if (typed === undefined) return false;
+  const { kind, allLayers } = invocation.options;
+  if (library.list({ kind, allLayers }).length === 1) return true;
+  throw usageError(`--${typed} is about one subject. Name it after the source, or drop the option to list them.`);
+}
+
+function ofSource({ options: { kind, allLayers } }: Invocation, { library }: Source): Inspection {
+  const data = describeSource(library, { kind, allLayers });
+  return { data, text: () => sourceText(data), warnings: data.warnings };
+}
+
+function ofSubject(invocation: Invocation, source: Source): Inspection {
+  const { library } = source;
+  const { at, faces = false } = invocation.options;
+  const { name, kind } = onlySubject(invocation, source);
+  const look = singleLook(invocation, name);
+  const subject = library.load(name, { kind });
+  const data = describeSubject(library, subject, look);
+  const pixel = at && describePixelAt(subject, look, at);
+  return {
+    data: { ...data, pixel },
+    text: () => (pixel ? pixelText(pixel) : subjectText(data, faces)),
+    warnings: [...new Set([...library.warnings, ...data.warnings])],
+  };
+}

@@ -1,0 +1,69 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { writeHpi } from '../../../scripts/writers/hpi.js';
+import { useCli } from '../../support/cli.js';
+import { deck, game, gameFiles, model, unit } from '../../support/faulty-game.js';
+import { tempFolder, writeFiles } from '../../support/files.js';
+
+const cli = useCli();
+const AMBER = model(deck({ texture: 'gone' }));
+const configured = (rules: object) => game({ ...AMBER, 'ta-raster.json': JSON.stringify({ source: '.', rules }) });
+
+test('a clean mod passes --strict', async () => {
+  const result = await cli(['lint', game(), '--strict']);
+  expect(result).toMatchObject({ status: 0, stdout: '', stderr: 'Checked 1 unit: nothing is wrong.\n' });
+});
+
+test('an error fails; a warning fails only --strict, and only then passes --quiet', async () => {
+  const cwd = game(AMBER);
+  const line = expect.stringMatching(/^warning: .*texture gone .* \[missing-texture\]\n$/);
+  expect(await cli(['lint', '.'], { cwd })).toMatchObject({ status: 0, stdout: line });
+  expect(await cli(['lint', '.', '-q'], { cwd })).toMatchObject({ status: 0, stdout: '', stderr: '' });
+  expect(await cli(['lint', '.', '-q', '--strict'], { cwd })).toMatchObject({ status: 1, stdout: line });
+  expect(await cli(['lint', game(unit('ObjectName=gone;'))])).toMatchObject({ status: 1 });
+});
+
+test('an unknown name cannot run', async () => {
+  expect(await cli(['lint', game(), 'anx'])).toMatchObject({ status: 2, stderr: expect.stringContaining('mean ant?') });
+});
+
+test('--json has the findings, and nothing else even under GitHub Actions', async () => {
+  const result = await cli(['lint', '.', '--json'], { cwd: game(AMBER), env: { GITHUB_ACTIONS: 'true' } });
+  const place = { file: join('objects3d', 'ant.3do'), piece: 'deck', face: 0 };
+  const findings = [{ rule: 'missing-texture', severity: 'warning', message: expect.any(String), ...place }];
+  expect(JSON.parse(result.stdout)).toEqual({ formatVersion: 1, findings });
+  expect(result.stderr).toMatch(/^::warning file=objects3d\/ant.3do,title=missing-texture::/);
+});
+
+test('the config file turns a rule off, or sets its severity', async () => {
+  const run = (setting: string) => cli(['lint', '--strict'], { cwd: configured({ 'missing-texture': setting }) });
+  expect(await run('off')).toMatchObject({ status: 0, stdout: '' });
+  expect(await run('note')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^note: /) });
+  expect(await run('error')).toMatchObject({ status: 1, stdout: expect.stringMatching(/^error: /) });
+});
+
+test('an unknown rule is refused, with a near name', async () => {
+  const result = await cli(['lint'], { cwd: configured({ 'missing-textures': 'off' }) });
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean missing-texture?') });
+});
+
+test('annotations are escaped, and placed from the workspace', async () => {
+  const workspace = realpathSync(tempFolder());
+  const cwd = join(workspace, 'a,b');
+  const files = gameFiles({ ...unit('Side=ARM;;\nName=x;'), ...model(deck({ texture: '5%\n::error::x' })) });
+  writeFiles(cwd, { ...files, 'old/a.ufo': writeHpi(files) });
+  const env = { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: workspace };
+  expect((await cli(['lint', '.'], { cwd, env })).stdout.split('\n')).toEqual([
+    expect.stringMatching(/^::warning file=a%2Cb\/objects3d\/ant.3do,title=missing-texture::.* 5%25%0A::error::x /),
+    expect.stringMatching(/^::warning file=a%2Cb\/units\/ant.fbi,line=7,title=lost-key::/),
+    '',
+  ]);
+  expect((await cli(['lint', 'old/a.ufo'], { cwd, env })).stdout).toContain('file=a%2Cb/old/a.ufo,title=lost-key::');
+  expect((await cli(['lint', game(AMBER)], { cwd, env })).stdout).toMatch(/^::warning title=missing-texture::/);
+});
+
+test("a mod's control characters are not printed", async () => {
+  const { stdout } = await cli(['lint', game(model(deck({ texture: 'a\x1b[2J\nb' })))]);
+  expect(stdout).toContain('texture a\\x1b[2J\\x0ab is not found');
+});
