@@ -28,11 +28,10 @@ export function openAssets(source: string, options?: AssetOptions): Assets {
 }
 
 /** Reads the archives' directories and the palette. All else is read when it is asked for. */
-export function openLibrary(source: string, options: AssetOptions = {}): Library {
+export function openLibrary(source: string, options: AssetOptions = {}, disk = new Disk(new Journal())): Library {
   checkText(source, 'The path of the source');
   checkAssetOptions(options);
-  const journal = new Journal();
-  const disk = new Disk(journal);
+  const { journal } = disk;
   try {
     const layers = openLayers(disk, source, options.game ?? []);
     const engine = options.engine ?? detectEngine(layers);

@@ -1,0 +1,32 @@
+import { crc32 } from 'node:zlib';
+import { attempt, TaRasterError } from '../../src/problems/error.js';
+import { checkMessage } from './draw.js';
+import { mutate, seededRandom } from './mutate.js';
+import { type Seed, TARGETS } from './targets.js';
+
+export interface Case {
+  seed: Seed;
+  bytes: Uint8Array;
+}
+
+/** Most cases get their checksums repaired, since little else is reached behind a wrong one. */
+export function damage(seed: Seed, edits: readonly number[]): Case {
+  const mutated = mutate(seed.bytes, edits, seed.isText ?? false);
+  const repaired = seed.repair && edits[0] % 4 !== 0 ? seed.repair(mutated) : mutated;
+  return { seed, bytes: new Uint8Array(seed.encipher?.(repaired) ?? repaired) };
+}
+
+/** Any case of a run can be made again from its number. */
+export function numberedCase(format: string, runSeed: number, number: number): Case {
+  const random = seededRandom(crc32(`${format} ${runSeed} ${number}`));
+  const edits = Array.from({ length: 1 + random(1 + random(6)) }, () => random(2 ** 32));
+  return damage(TARGETS[format][number % TARGETS[format].length], edits);
+}
+
+/** Throws what is not an error of ours. The bytes choose the look, so that they alone replay a case. */
+export function runCase({ seed, bytes }: Case, scratch: string): 'results' | 'ownErrors' {
+  const error = attempt(() => seed.use(bytes, seededRandom(crc32(bytes)), scratch));
+  if (!(error instanceof TaRasterError)) return 'results';
+  checkMessage(error.message);
+  return 'ownErrors';
+}
