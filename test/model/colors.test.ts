@@ -56,6 +56,18 @@ test('only entries within 40 of the wanted brightness are candidates', () => {
   expect([blend[2 * 256 + 3], blend[3 * 256 + 2]]).toEqual([5, 5]);
 });
 
+test('a difference of 40 in brightness is within reach on either side, and 41 is not', () => {
+  const mixWith = (grey: number[]) =>
+    colorsWith({ 2: [0, 0, 0], 3: [120, 120, 120], 4: grey, 5: [180, 0, 0] }).blend[2 * 256 + 3];
+  expect([mixWith([47, 47, 46]), mixWith([74, 73, 73])]).toEqual([4, 4]);
+  expect([mixWith([47, 46, 46]), mixWith([74, 74, 73])]).toEqual([5, 5]);
+});
+
+test('a mix is rounded down', () => {
+  const { blend } = colorsWith({ 2: [10, 10, 10], 3: [13, 13, 13], 4: [11, 11, 11], 5: [12, 12, 12] });
+  expect(blend[2 * 256 + 3]).toBe(4);
+});
+
 test('with no candidate, the next brighter entry is taken, and failing that the darkest', () => {
   expect(colorsWith({ 2: [0, 0, 0], 3: [100, 100, 100] }).blend[2 * 256 + 3]).toBe(3);
   const dim = new Uint8Array(768).fill(50);

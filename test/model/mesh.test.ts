@@ -33,6 +33,10 @@ describe('face order', () => {
     expect(orderOf({ name: 'a', vertices, faces })).toEqual([0, 1, 2]);
   });
 
+  test('the sum of heights wraps at 32 bits', () => {
+    expect(orderOf(atHeights([0, 5, 10_000]))).toEqual([0, 2, 1]);
+  });
+
   test('faces without corners, or with a corner past the vertices, are left out', () => {
     const faces = [[0, 0, 0], [], [0, 0, 1]].map((corners) => ({ corners }));
     expect(subjectOf({ name: 'a', vertices: [[0, 0, 0]], faces }).mesh.pieces[0].omitted).toEqual([

@@ -32,6 +32,17 @@ test("angles are signed and use the game's own constant", () => {
   }
 });
 
+test('a tie is rounded to the even number', () => {
+  // This times the cosine of 0x1000 is exactly 1,862,000,516.5.
+  const [x] = posed({ name: 'a', vertices: [[-2_015_414_836 / ONE, 0, 0]] }, { heading: 0x1000 });
+  expect(x).toBe(1_862_000_516);
+});
+
+test("the unit's angles are added to the root's own, so pitch comes before the script's turn about Y", () => {
+  const nose: PieceSpec = { name: 'a', vertices: [[0, 0, -1]] };
+  expect(posed(nose, { pitch: 0x4000 }, [{ turn: [0, 0x4000, 0] }])).toEqual([0, -ONE, 0]);
+});
+
 test('a vertex takes the step of its piece, then of each ancestor', () => {
   const arm: PieceSpec = { name: 'arm', offset: [-4, 0, 0], vertices: [[-1, 0, 0]] };
   const body: PieceSpec = { name: 'body', children: [arm] };

@@ -61,11 +61,40 @@ describe('shadows', () => {
     expect([3, 4, 7, 8].map((y) => indexAt(picture, 9, y))).toEqual([GROUND, DARK, DARK, GROUND]);
   });
 
+  test('the lean is floored, under the ground too', () => {
+    const picture = render(subjectOf(plates('a', [{ at: SQUARE, height: -2 }])), { ...look, structure: true });
+    expect(rowAt(picture, 0, 3, 9)).toEqual([GROUND, DARK, DARK, DARK, DARK, GROUND]);
+  });
+
+  test("a Digger's is its outline, even if it is a structure", () => {
+    const picture = render(subjectOf(steps([16]), { traits: { digger: true, structure: true } }), look);
+    expect(rowAt(picture, 0, 4, 10)).toEqual([GROUND, DARK, DARK, DARK, DARK, GROUND]);
+  });
+
+  test('without a key plane nothing is cut from it, and a Digger is like any other unit', () => {
+    expect(hasShadow({ keyPlane: false }, { submerged: 30 })).toBe(true);
+    expect(hasShadow({ keyPlane: false, digger: true })).toBe(true);
+    expect(hasShadow({ keyPlane: false, digger: true, floats: true })).toBe(false);
+  });
+
+  test('its waterline wraps like a key', () => {
+    expect([hasShadow({}, { submerged: 205 }), hasShadow({}, { submerged: 206 })]).toEqual([false, true]);
+  });
+
   test("a structure's is cut away under its body, and a mobile unit's is not", () => {
     const wide = subjectOf(plates('a', [{ at: [0, 0, 8, 4], color: 10 }]));
     const under = (structure: boolean) =>
       indexAt(render(wide, { ...look, structure, shading: false, cloaked: true }), 6, 1);
     expect([under(true), under(false)]).toEqual([blend(10, GROUND), blend(10, DARK)]);
+    expect(rowAt(render(wide, { ...look, structure: true, shading: false }), 1, 7, 14)).toEqual([
+      10,
+      DARK,
+      DARK,
+      DARK,
+      DARK,
+      DARK,
+      GROUND,
+    ]);
   });
 
   test('live pieces cast none', () => {
@@ -114,6 +143,13 @@ describe('water, cloak and Diggers', () => {
     expect(onSteps(render(subjectOf(steps([-100, 0, 1]), { traits: { digger: true } })), 3)).toEqual([1, 1, 100]);
   });
 
+  test("a Digger's keys wrap above 130, at twice the size too", () => {
+    const digger = subjectOf(steps([130, 131]), { traits: { digger: true } });
+    for (const structure of [false, true]) {
+      expect(onSteps(render(digger, { structure, shading: false }), 2)).toEqual([100, 1]);
+    }
+  });
+
   test('cloak mixes the unit with the background, or is half alpha over nothing', () => {
     expect(indexAt(render(subjectOf(steps([0])), { cloaked: true, background: GROUND }), 1, 1)).toBe(
       blend(100, GROUND),
@@ -133,6 +169,12 @@ describe('construction', () => {
     { built: 40, level: 141, expected: [A, B, B, 1] },
     { built: 70, level: 117, expected: [100, B, B, A] },
     { built: 95, level: 102, expected: [100, A, A, 100] },
+    // p is 235, 115 and 30: each is the first value of its stage.
+    { built: 7.6, level: 255, expected: [1, A, A, 1] },
+    { built: 54.7, level: 0, expected: [A, A, A, A] },
+    { built: 88, level: 255, expected: [100, A, A, 100] },
+    // p is 51, where double precision would give 50.
+    { built: 80, level: 192, expected: [100, B, B, A] },
   ])('at $built percent the band lies under key $level', ({ built, level, expected }) => {
     const subject = subjectOf(steps([5, 4, 1, 0].map((under) => level - under - 50)));
     expect(onSteps(render(subject, { built, tick: 0 }), 4, 1, 2)).toEqual(expected);
@@ -154,6 +196,19 @@ describe('construction', () => {
       B,
       1,
     ]);
+  });
+
+  test('each end of a row of the outline has its own key', () => {
+    const vertices = [
+      [0, 0, 0],
+      [6, 20, -10],
+      [6, 20, -14],
+      [0, 0, -4],
+    ] as const;
+    const ramp = { name: 'ramp', vertices, faces: [{ corners: [0, 1, 2, 3] }] };
+    const model = plates('a', [{ at: [-2, 0, 10, 4], height: 10, color: 100 }], { children: [ramp] });
+    const picture = render(subjectOf(model), { built: 95, tick: 0 });
+    expect([indexAt(picture, 0, 1), indexAt(picture, 6, 1)]).toEqual([100, B]);
   });
 
   test('the colours pulse up and down the green ramp', () => {
@@ -209,6 +264,19 @@ describe('a product on a pad', () => {
   test('shows where its key, lifted by the pad, is at least that of the factory', () => {
     const roofs = [6, 7].map((height, i): Plate => ({ at: [2 * i, 0, 2 * i + 2, 4], height, color: 10 }));
     expect(rowAt(render(factoryOf(roofs, [0, 6, -3]), look), 1, 0, 4)).toEqual([200, 200, 10, 10]);
+  });
+
+  test('its lifted key is compared whole, and only the low byte is kept', () => {
+    // The sum is 260, which passes the roof's 60 and leaves 4, under the waterline.
+    const factory = factoryOf([{ at: SQUARE, height: 10, color: 10 }], [0, 210, -105]);
+    expect(indexAt(render(factory, look), 1, 1)).toBe(200);
+    expect(indexAt(render(factory, { ...look, submerged: 1 }), 1, 1)).toBe(TEST_COLORS.water[200]);
+  });
+
+  test('has its live pieces in its image', () => {
+    const script = { pieces: ['p'], functions: { Create: [dontCache('p')] } };
+    const live = subjectOf(plates('p', [{ at: SQUARE, color: 200 }]), { script });
+    expect(indicesIn(render(factoryOf([], [0, 0, 0], { product: live }), look))).toEqual([200]);
   });
 
   test("when the picture grows, the factory's keys of 1 become 0", () => {
@@ -267,6 +335,11 @@ describe('projectiles', () => {
   test('a propeller rolls once in 64 ticks', () => {
     const at = (tick: number) => indicesIn(render(weapon(missile, 1, true), { tick }));
     expect([at(0), at(32), at(64)]).toEqual([[10, 20], [10], [10, 20]]);
+  });
+
+  test('a propeller rolls the way of a positive bank', () => {
+    const blade = plates('hub', [], { children: [underside('blade', [0, 0, 8, 4], 20)] });
+    expect(render(weapon(blade, 1, true), { tick: 8 })).toEqual(render(weapon(blade, 1), { bank: 45 }));
   });
 
   test('a bomb is its root alone, as turned; rendertype 3 is never turned', () => {

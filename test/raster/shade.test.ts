@@ -59,6 +59,22 @@ describe('shade rows', () => {
     expect(rowsOf(pieceOf(FLOOR, '0,1,0,2')).slice(0, 3)).toEqual([5, 5, 5]);
   });
 
+  test('a face that draws nothing counts too', () => {
+    expect(rowsOf({ ...pieceOf(FLOOR, '0'), faces: [{ corners: [0, 1, 2] }] })[0]).toBe(27);
+  });
+
+  // Each fan of triangles puts its hub on the border of two rows, where double precision would give the other.
+  test.each([
+    { value: "the light's X", rim: '1,4,3 2,0,4 -4,3,2 4,3,1', row: 31 },
+    { value: 'the cross product', rim: '-1471,-5884,4413 -4413,0,0', row: 29 },
+    { value: "a face's normal", rim: '3,-2,-4 -4,-4,2 0,-1,1 -4,-2,0', row: 31 },
+    { value: 'the sum of normals', rim: '-4,-3,-2 0,2,1 4,-2,3 1,-2,0 -2,-2,-3 -2,4,0', row: 0 },
+    { value: 'their mean', rim: '-3,2,-2 -4,2,-4 -4,-4,2 -2,-1,0 -1,2,2 -4,3,-2', row: 30 },
+  ])('$value is held in single precision', ({ rim, row }) => {
+    const fan = ['1,0,2', '3,0,4', '5,0,6'].slice(0, numbers(rim).length / 2).join(' ');
+    expect(rowsOf(pieceOf(`0,0,0 ${rim}`, fan))[0]).toBe(row);
+  });
+
   test('a repeated corner counts each time', () => {
     // Vertex 2 has the floor's normal twice and (0, 1, 0) once: a third of -5 truncates to -1.
     expect(rowsOf(pieceOf(FLOOR, '0,1,2,2 3,3,2'))[2]).toBe(31);
@@ -94,6 +110,16 @@ describe('structures', () => {
     const picture = render(subject, { structure: true, shading: false });
     expect([-2, -1, 0, 1, 2].map((y) => indexAt(picture, 1, y))).toEqual([1, blend(1, 10), 10, blend(10, 1), 1]);
     expect(indicesIn(render(subject, { structure: true, shading: false, antialias: false }))).toEqual([10]);
+  });
+
+  test('corners are floored before they are doubled', () => {
+    const subject = subjectOf(plates('a', [{ at: [0.5, 0.5, 4.5, 4.5], color: 10 }]));
+    expect(indicesIn(render(subject, { structure: true, shading: false }))).toEqual([10]);
+  });
+
+  test('a block with only its left half covered mixes left first, and stays above shallow water', () => {
+    const wedge = subjectOf(pieceOf('0,8,-4 2,8,-4 0,8,-8', '0,1,2'));
+    expect(indexAt(render(wedge, { structure: true, shading: false, submerged: 1 }), 1, 1)).toBe(blend(10, 1));
   });
 
   test('the filter mixes left with right before top with bottom, and keeps the key of the top left', () => {

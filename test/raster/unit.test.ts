@@ -112,6 +112,12 @@ describe('keys and order', () => {
   });
 });
 
+test("a team texture shows its owner's frame", () => {
+  const textures = { logo: framesOf('team', [50, 60]) };
+  const subject = subjectOf(plates('a', [{ at: SQUARE, texture: 'logo' }]), { textures });
+  expect([0, 1].map((team) => indicesIn(render(subject, { team })))).toEqual([[50], [60]]);
+});
+
 describe('live pieces', () => {
   const textures = { run: framesOf('animated', [30, 40, 50]) };
   const model = family(

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import type { PieceSpec } from '../../scripts/writers/3do.js';
-import { hide } from '../../scripts/writers/cob.js';
+import { dontCache, hide } from '../../scripts/writers/cob.js';
 import { type Picture, rgbaOf } from '../../src/formats/picture.js';
 import { renderOutput } from '../../src/render/output.js';
 import { render, renderFrames } from '../../src/render/render.js';
-import { indicesIn, type Plate, plates, subjectOf } from '../support/subjects.js';
+import { framesOf, indicesIn, type Plate, plates, subjectOf } from '../support/subjects.js';
 
 const WIDE: Plate = { at: [10, 10, 50, 30], color: 200 };
 
@@ -108,6 +108,20 @@ describe('the pixels', () => {
       expect([picture.format, indicesIn(picture)]).toEqual(['indexed', [200]]);
     }
     expect(render(subjectOf(plates('a', [WIDE])), { size: 48, samples: 1, view: 'portrait' }).format).toBe('indexed');
+  });
+
+  test('without a key plane, order alone decides', () => {
+    const subject = subjectOf(plates('a', [{ ...WIDE, height: 8, color: 50 }, WIDE]), { traits: { keyPlane: false } });
+    expect(indicesIn(render(subject, { size: 48, samples: 1 }))).toEqual([200]);
+  });
+
+  test('textures run on live pieces only', () => {
+    const textures = { run: framesOf('animated', [30, 40]) };
+    const model = plates('a', [{ at: WIDE.at, texture: 'run' }]);
+    const script = { pieces: ['a'], functions: { Create: [dontCache('a')] } };
+    const look = { size: 48, samples: 1, tick: 10 };
+    expect(indicesIn(render(subjectOf(model, { textures }), look))).toEqual([30]);
+    expect(indicesIn(render(subjectOf(model, { textures, script }), look))).toEqual([40]);
   });
 
   test('depth does not wrap', () => {
