@@ -34,7 +34,7 @@ export function diffPicture({ canvas, mask }: Comparison): Picture {
   return { format: 'rgba', width, height, hotspot, pixels, warnings: [] };
 }
 
-function dimmed(color: number): number {
+export function dimmed(color: number): number {
   const brightness = (2 * (color >>> 24) + 5 * ((color >>> 16) & 255) + ((color >>> 8) & 255)) / 8;
   const paint = DARKEST_PAINT + brightness * 0.4;
   const grey = Math.round(GROUND + ((paint - GROUND) * (color & 255)) / 255);

@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { extname } from 'node:path';
+import { readBmp } from '../../formats/bmp.js';
+import { readPcx } from '../../formats/pcx.js';
+import type { Picture } from '../../formats/picture.js';
+import { readPng } from '../../formats/png.js';
+import { readTga } from '../../formats/tga.js';
+import { fileError } from '../../problems/error.js';
+import { withFile } from '../../problems/io.js';
+
+/** By their first bytes. The game's own screenshots are PCX. */
+const READERS: [start: string, read: typeof readPng][] = [
+  ['\x89PNG', readPng],
+  ['BM', readBmp],
+  ['\n', readPcx],
+];
+
+/** Reads a PNG, PCX, BMP or TGA. */
+export function readScreenshot(file: string): Picture {
+  const bytes = withFile('read', file, () => readFileSync(file));
+  const start = bytes.toString('latin1', 0, 4);
+  if (start.startsWith('\xff\xd8\xff')) {
+    const problem = "this is a JPEG, which is lossy: its colours are no longer the game's, even if it is converted.";
+    throw fileError('unsupported', file, `${problem} Take the screenshot again as PNG, PCX, BMP or TGA.`);
+  }
+  // A TGA has no signature, and the PNG reader says best what any other file is.
+  const isTga = extname(file).toLowerCase() === '.tga';
+  const read = READERS.find(([signature]) => start.startsWith(signature))?.[1] ?? (isTga ? readTga : readPng);
+  return read(bytes, file);
+}
