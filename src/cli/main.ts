@@ -7,6 +7,11 @@ const COMMANDS: CommandLoaders = {
   batch: () => import('./commands/batch.js'),
   check: () => import('./commands/check.js'),
   diff: () => import('./commands/diff.js'),
+  match: () => import('./commands/match.js'),
+  inspect: () => import('./commands/inspect.js'),
+  lint: () => import('./commands/lint.js'),
+  vendor: () => import('./commands/vendor.js'),
+  serve: () => import('./commands/serve.js'),
   demo: () => import('./commands/demo.js'),
 };
 

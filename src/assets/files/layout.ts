@@ -5,6 +5,9 @@ import { extensionOf, nameKey } from './names.js';
 
 export const ARCHIVE_EXTENSIONS = ['gp3', 'ccx', 'ufo', 'hpi'];
 
+/** The list that `vendor` keeps in its folder. */
+export const VENDOR_LIST = 'ta-raster-vendor.txt';
+
 const GAME_FOLDER = /^(objects3d|units|textures|unittextures|palettes|features|weapons)$/i;
 const FOLDER_OF_LOOSE: Partial<Record<string, string>> = {
   '3do': 'objects3d',
@@ -20,6 +23,11 @@ export function gameFolderName(name: string): string {
   return key.startsWith('unitpic') ? 'unitpics' : key;
 }
 
+/** Whether a top-level folder of this name holds subjects, textures or palettes. */
+export function isGameFolder(name: string): boolean {
+  return GAME_FOLDER.test(gameFolderName(name));
+}
+
 /** The game folder in which a file of this name belongs, if its name tells. */
 export function homeOf(name: string): string | undefined {
   return /^palette\.(pal|pcx|shd|alp)$/i.test(name) ? 'palettes' : FOLDER_OF_LOOSE[extensionOf(name)];
@@ -29,7 +37,8 @@ export function homeOf(name: string): string | undefined {
 export function findGameRoot(folder: Folder): Folder {
   if (holdsGame(folder)) return folder;
   const children = foldersIn(folder).filter((child) => !isBulkFolder(gameFolderName(child.name)));
-  const mods = children.filter(holdsGame);
+  // A vendored base game that lies in a mod's repository is not the mod.
+  const mods = children.filter((child) => holdsGame(child) && !filesIn(child).some(({ name }) => name === VENDOR_LIST));
   const hasOwnUnits = children.some((child) => !mods.includes(child) && holds(child, ['fbi']));
   if (mods.length === 0 || hasOwnUnits) return folder;
   if (mods.length === 1) return mods[0];
