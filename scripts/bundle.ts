@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -9,9 +9,7 @@ const NODE_ENTRIES = { cli: 'cli/main.ts', worker: 'batch/worker.ts', index: 'in
 /** Bundles the package into a folder of this checkout. Chunks lie side by side, so each finds the worker and pages. */
 export async function bundle(outdir: string): Promise<void> {
   rmSync(outdir, { recursive: true, force: true });
-  const entryPoints = Object.entries(NODE_ENTRIES)
-    .map(([out, file]) => ({ out, in: join(root, 'src', file) }))
-    .filter((entry) => existsSync(entry.in));
+  const entryPoints = Object.entries(NODE_ENTRIES).map(([out, file]) => ({ out, in: join(root, 'src', file) }));
   const pages = join(root, 'src/web/pages');
   await Promise.all([
     build({
@@ -27,9 +25,7 @@ export async function bundle(outdir: string): Promise<void> {
       minifySyntax: true,
     }),
     build({
-      entryPoints: (existsSync(pages) ? readdirSync(pages) : [])
-        .filter((name) => /\.(tsx?|css)$/.test(name))
-        .map((name) => join(pages, name)),
+      entryPoints: readdirSync(pages).map((name) => join(pages, name)),
       outdir: join(outdir, 'pages'),
       bundle: true,
       minify: true,

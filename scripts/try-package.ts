@@ -1,0 +1,84 @@
+// Installs the package outside the checkout, from `npm pack` and from a git URL, and uses it as a user would.
+// The git install takes the last commit, and both need the npm registry.
+import assert from 'node:assert/strict';
+import { execSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+
+const MOST_PACKED_BYTES = 1_000_000;
+const MOD = 'ta-raster-demo/mod';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const { devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const scratch = mkdtempSync(join(tmpdir(), 'ta-raster-package-'));
+
+function run(command: string, cwd: string): string {
+  console.log(`  ${command}`);
+  return execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe' });
+}
+
+function pack(): string {
+  const [{ filename, size, files }] = Object.values<{ filename: string; size: number; files: { path: string }[] }>(
+    JSON.parse(run(`npm pack --json --foreground-scripts=false --pack-destination "${scratch}"`, root)),
+  );
+  const shipped = /^(dist\/|docs\/|sample\/|(package\.json|schema\.json|README\.md|LICENSE)$)/;
+  assert.deepEqual(
+    files.filter(({ path }) => !shipped.test(path)),
+    [],
+  );
+  assert.ok(size < MOST_PACKED_BYTES, `The package has ${size} bytes.`);
+  console.log(`  ${files.length} files, ${Math.round(size / 1000)} kB`);
+  return join(scratch, filename);
+}
+
+async function tryInstall(name: string, specifier: string): Promise<void> {
+  console.log(`From ${name}:`);
+  const project = join(scratch, name);
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
+  run(`npm install "${specifier}"`, project);
+  assert.ok(!existsSync(join(project, 'node_modules/vitest')), 'vitest must be optional.');
+
+  run('npx ta-raster demo', project);
+  assert.match(readFileSync(join(project, 'ta-raster-demo/index.html'), 'utf8'), /walker/);
+  run(`npx ta-raster render ${MOD} tank -o golden/tank.png`, project);
+  const { results } = JSON.parse(run(`npx ta-raster batch ${MOD} -o pictures --jobs 2 --json`, project));
+  assert.equal(readdirSync(join(project, 'pictures')).length, results.length);
+  assert.deepEqual(readFileSync(join(project, 'pictures/tank.png')), readFileSync(join(project, 'golden/tank.png')));
+  await tryServe(project);
+
+  cpSync(fileURLToPath(new URL('try-package', import.meta.url)), project, { recursive: true });
+  run('node library.mjs', project);
+  const tools = ['vitest', 'typescript', '@types/node'].map((tool) => `"${tool}@${devDependencies[tool]}"`);
+  run(`npm install ${tools.join(' ')}`, project);
+  run('npx tsc --noEmit --strict --skipLibCheck --module nodenext matcher.test.ts', project);
+  run('npx vitest run', project);
+}
+
+async function tryServe(project: string): Promise<void> {
+  console.log(`  ta-raster serve ${MOD}`);
+  const args = ['node_modules/ta-raster/dist/cli.js', 'serve', MOD, '--port', '0'];
+  const server = spawn(process.execPath, args, { cwd: project, stdio: ['ignore', 'pipe', 'ignore'] });
+  const ended = once(server, 'exit');
+  try {
+    const [printed] = await Promise.race([once(server.stdout, 'data'), ended]);
+    const address = /http:\/\/(127\.0\.0\.1|localhost)\S*/.exec(String(printed))?.[0];
+    assert.ok(address, 'serve printed no address.');
+    const page = await fetch(address);
+    assert.equal(page.status, 200);
+    assert.match(await page.text(), /<script/);
+  } finally {
+    server.kill();
+    await ended;
+  }
+}
+
+try {
+  await tryInstall('tarball', pack());
+  await tryInstall('git', `git+${pathToFileURL(root).href}`);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
