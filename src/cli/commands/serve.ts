@@ -1,0 +1,118 @@
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+import { TaRasterError } from '../../problems/error.js';
+import { applyRules } from '../../problems/rules.js';
+import { loadBackdrop } from '../../render/background.js';
+import type { Look } from '../../render/look.js';
+import { resolveLook } from '../../render/settings.js';
+import type { Explorer } from '../../web/explorer/explorer.js';
+import { LiveSource } from '../../web/explorer/live-source.js';
+import { checkExplorable, isTile } from '../../web/explorer/query.js';
+import { ExplorerServer } from '../../web/explorer/server.js';
+import { Watcher } from '../../web/explorer/watcher.js';
+import { type Command, EXIT, type Invocation } from '../command.js';
+import { Interrupted, interruptible } from '../interrupt.js';
+import { LOOK_FLAGS } from '../keys.js';
+import { singleLook } from '../looks.js';
+import { renderCommand } from '../render-command.js';
+import { SOURCE_HELP, sourceAndNames } from '../source.js';
+import type { Terminal } from '../terminal.js';
+import { printWarnings } from '../warnings.js';
+
+/** The year of the game. */
+const DEFAULT_PORT = 1997;
+
+export const command: Command = {
+  summary: 'explore a source in the browser, live as its files change',
+  usage: '<source>',
+  arguments: { '[source]': SOURCE_HELP },
+  flags: {
+    Server: [['port', '--port <n>', `the port on 127.0.0.1; 0 picks a free one (default ${DEFAULT_PORT})`]],
+    Source: [
+      'game',
+      'palette',
+      'engine',
+      ['kind', '--kind <kind>', 'start with the list of this kind: unit, feature, weapon or model'],
+      ['allLayers', '--all-layers', 'list the subjects of the --game layers too'],
+    ],
+    'Starting view': [
+      ['look', '--look <name>', 'start from this look of the config file'],
+      ...LOOK_FLAGS.Look.slice(1),
+      ...LOOK_FLAGS.Thumbnails,
+    ],
+  },
+  examples: ['serve totala', 'serve mymod --game totala --heading 135 --shadow', 'serve mymod.ufo --port 0'],
+  run,
+};
+
+async function run(invocation: Invocation): Promise<number> {
+  const { options, config, terminal } = invocation;
+  const explorer = explorerFor(invocation);
+  const { source } = explorer;
+  try {
+    const { background } = explorer.startingLook('');
+    checkExplorable(explorer.startingLook(''));
+    resolveLook(explorer.startingLook(''));
+    const tiles = isTile(background) ? [background] : [];
+    for (const file of tiles) loadBackdrop({ file }, source.library.colors.palette);
+    printWarnings(terminal, applyRules(source.library.warnings, config.rules));
+    const watched = [...source.diskPaths, ...tiles.map((file) => resolve(file))];
+    await interruptible((stop) => serve(explorer, { port: options.port ?? DEFAULT_PORT, watched, terminal, stop }));
+  } catch (error) {
+    // Ctrl-C is how this command is meant to end.
+    if (!(error instanceof Interrupted)) throw error;
+  } finally {
+    source.forget();
+  }
+  return EXIT.done;
+}
+
+function explorerFor(invocation: Invocation): Explorer {
+  const { path, names } = sourceAndNames(invocation);
+  if (names.length > 0)
+    throw new TaRasterError(
+      'not-found',
+      `There is no file or folder ${names[0]}, and serve takes no name. Check the path.`,
+    );
+  const { game, palette, engine, kind, allLayers } = invocation.options;
+  return {
+    source: new LiveSource(path, { game, palette, engine }),
+    kind,
+    allLayers,
+    rules: invocation.config.rules,
+    startingLook: (name) => startingLook(invocation, name),
+    commandFor: (subject, look, file) => renderCommand(invocation, { ...subject, look, file }),
+  };
+}
+
+/** Of an animation in the config file, the page starts with the first frame. */
+function startingLook(invocation: Invocation, name: string): Look {
+  const { frames, step, directions, sheet, ...look } = singleLook(invocation, name);
+  const first = typeof look.built === 'string' ? { built: Number(look.built.split('..')[0]) } : {};
+  return frames === undefined ? look : { ...(look.action && { tick: 0 }), ...look, ...first };
+}
+
+interface Serving {
+  port: number;
+  watched: string[];
+  terminal: Terminal;
+  stop: AbortSignal;
+}
+
+async function serve(explorer: Explorer, { port, watched, terminal, stop }: Serving): Promise<void> {
+  const stopped = once(stop, 'abort');
+  const server = new ExplorerServer(explorer, (message, stack) => terminal.error(message, stack));
+  const watcher = new Watcher(watched, { onChange: () => server.reload(), onTrouble: (text) => terminal.warn(text) });
+  try {
+    const address = await server.listen(port);
+    await watcher.start();
+    // What changed before the watch began must not stay unseen.
+    server.reload();
+    terminal.print(address);
+    terminal.say(`Exploring ${explorer.source.path}. Open that address in a browser; Ctrl-C stops.`);
+    await stopped;
+  } finally {
+    server.close();
+    await watcher.close();
+  }
+}

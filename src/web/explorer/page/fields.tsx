@@ -1,0 +1,78 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { LOOK_OPTIONS, optionFromText } from '../../../render/options.js';
+import type { LookText } from '../protocol.js';
+
+interface FieldProps {
+  label: string;
+  /** Why it cannot be used. */
+  disabled?: string;
+  children: ComponentChildren;
+}
+
+/** A caption and its controls. */
+export function Field({ label, disabled, children }: FieldProps): JSX.Element {
+  return (
+    <fieldset class="field" disabled={disabled !== undefined} title={disabled}>
+      <span>{label}</span>
+      {children}
+    </fieldset>
+  );
+}
+
+interface ValueBoxProps {
+  option: keyof LookText;
+  label: string;
+  text: string | undefined;
+  placeholder?: string;
+  onChange(text: string): void;
+  /** Comes when the box takes the focus. */
+  onEdit?(): void;
+}
+
+/** Takes what the option's flag would take. Anything else stays in the box, marked, until the focus leaves. */
+export function ValueBox({ option, label, text = '', placeholder, onChange, onEdit }: ValueBoxProps): JSX.Element {
+  const [typed, setTyped] = useState<string>();
+  const { type } = LOOK_OPTIONS[option];
+  const isAllowed = (word: string): boolean => word === '' || type.read(optionFromText(option, word)) !== undefined;
+  function take(word: string): void {
+    setTyped(word);
+    if (isAllowed(word.trim())) onChange(word.trim());
+  }
+  return (
+    <input
+      class="value-box"
+      aria-label={label}
+      aria-invalid={typed !== undefined && !isAllowed(typed.trim())}
+      title={type.expects}
+      placeholder={placeholder}
+      autocomplete="off"
+      spellcheck={false}
+      value={typed ?? text}
+      onInput={(event) => take(event.currentTarget.value)}
+      onFocus={onEdit}
+      onBlur={() => setTyped(undefined)}
+    />
+  );
+}
+
+interface SliderProps extends ValueBoxProps {
+  range: readonly [least: number, most: number];
+  /** Where the handle stands, if the text is no plain number. */
+  position?: number;
+}
+
+export function Slider({ range: [min, max], position, ...box }: SliderProps): JSX.Element {
+  return (
+    <>
+      <input
+        type="range"
+        aria-label={box.label}
+        {...{ min, max }}
+        value={position ?? box.text}
+        onInput={(event) => box.onChange(event.currentTarget.value)}
+      />
+      <ValueBox {...box} />
+    </>
+  );
+}

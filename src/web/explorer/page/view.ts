@@ -1,0 +1,58 @@
+import { isOptionName } from '../../../render/options.js';
+import { type ListEntry, type LookText, NEUTRAL } from '../protocol.js';
+
+const FIELDS = ['name', 'kind', 'piece', 'play', 'panel', 'list', 'search'] as const;
+
+/** All that the page shows, as the address holds it. An empty field is unset. */
+export type View = Record<(typeof FIELDS)[number], string> & { look: LookText };
+
+/** Its `look` is laid over the view's, and an empty or neutral value there takes an option away. */
+export type Change = Partial<View>;
+
+export function viewAt(url: string): View {
+  const parameters = new URLSearchParams(url.replace(/^[^?]*/, ''));
+  const fields = Object.fromEntries(FIELDS.map((field) => [field, parameters.get(field) ?? '']));
+  return { ...fields, look: Object.fromEntries([...parameters].filter(([key]) => isOptionName(key))) } as View;
+}
+
+export function addressOf({ name, kind, look, ...rest }: View): string {
+  return urlOf('/', { name, kind, ...look, ...rest });
+}
+
+export function urlOf(path: string, parameters: Record<string, string | number | undefined>): string {
+  const given = Object.entries(parameters).filter(([, value]) => value !== undefined && value !== '');
+  const query = new URLSearchParams(given.map(([key, value]) => [key, String(value)])).toString();
+  return query ? `${path}?${query}` : path;
+}
+
+export function changed(view: View, change: Change): View {
+  // With no zoom the picture is fitted to its frame, so a zoom of 1 says something.
+  const isSet = ([key, value]: [string, string]): boolean =>
+    value !== '' && (key === 'zoom' || value !== NEUTRAL[key as keyof LookText]);
+  const look = Object.fromEntries(Object.entries({ ...view.look, ...change.look }).filter(isSet));
+  return { ...view, ...change, look };
+}
+
+/** The change of look that gives this one, whatever was set before. */
+export function replacing(before: LookText, look: LookText): LookText {
+  return { ...Object.fromEntries(Object.keys(before).map((key) => [key, ''])), ...look };
+}
+
+/** Goes to another subject's starting look, and takes along what the user has changed in this one's. */
+export function choosing(view: View, from: ListEntry | undefined, to: ListEntry): Change {
+  const start = from?.look ?? to.look;
+  const keys = Object.keys({ ...start, ...to.look }) as (keyof LookText)[];
+  const untouched = keys.filter((key) => (view.look[key] ?? NEUTRAL[key]) === (start[key] ?? NEUTRAL[key]));
+  const look = Object.fromEntries(untouched.map((key) => [key, to.look[key] ?? '']));
+  return { name: to.name, kind: to.kind, piece: '', look };
+}
+
+/** The page always writes a kind. An address without one gets its subject, and the rest of its look, from the list. */
+export function completion(view: View, subjects: ListEntry[], listed = ''): Change | undefined {
+  const name = view.name.toLowerCase();
+  const named = subjects.filter((entry) => name === '' || entry.name === name);
+  const list = view.list || listed;
+  const entry = named.find(({ kind }) => kind === list) ?? named.at(0);
+  if (entry) return { name: entry.name, kind: entry.kind, list, look: { ...entry.look, ...view.look } };
+  return name === '' ? undefined : { name, kind: 'unit' };
+}

@@ -1,0 +1,66 @@
+import { checkKind, checkText } from '../../assets/options.js';
+import type { SubjectName } from '../../assets/select.js';
+import type { Kind } from '../../assets/subject.js';
+import { usageError } from '../../problems/error.js';
+import { checkLimit } from '../../problems/limits.js';
+import type { FullLook, Look } from '../../render/look.js';
+import { isOptionName, optionFromText, readOptions } from '../../render/options.js';
+import { type LookText, TILE } from './protocol.js';
+
+/** The parameters of a request. Each is taken once, and those that are left over are the look. */
+export class Query {
+  private readonly left: Map<string, string>;
+
+  constructor(parameters: URLSearchParams) {
+    this.left = new Map(parameters);
+  }
+
+  take(key: string): string | undefined {
+    const value = this.left.get(key);
+    this.left.delete(key);
+    return value;
+  }
+
+  subject(): SubjectName {
+    const [name = '', kind = ''] = [this.take('name'), this.take('kind')];
+    checkText(name, 'The name');
+    checkKind(kind);
+    return { name, kind: kind as Kind };
+  }
+
+  wholeNumber(key: string): number {
+    const text = this.take(key) ?? '';
+    if (!/^\d{1,9}$/.test(text)) throw usageError(`${key} must be a whole number; got "${text}".`);
+    return Number(text);
+  }
+
+  /** `start` is the subject's starting look, whose background alone may be a file. */
+  look(start: Look): Look {
+    const look: FullLook = Object.fromEntries(
+      [...this.left].map(([key, text]) => [key, isOptionName(key) ? optionFromText(key, text) : text]),
+    );
+    if (isTile(look.background))
+      throw usageError('In an address, background is a palette index or a colour. Give a PNG to serve --background.');
+    if (this.left.get('background') === TILE) look.background = isTile(start.background) ? start.background : undefined;
+    const { frames, step, directions, sheet } = readOptions(look);
+    if ((frames ?? step ?? directions ?? sheet) !== undefined)
+      throw usageError('The explorer draws one frame at a time. For an animation or a sheet, use ta-raster render.');
+    checkExplorable(look);
+    return look;
+  }
+}
+
+/** One thread answers every request, so the explorer's limits are tighter than those of `render`. */
+export function checkExplorable(look: Look): void {
+  const { size = [0], samples = look.antialias === false ? 1 : 4, tick = 0 } = readOptions(look);
+  checkLimit('exploredSamples', Math.max(...size) * samples);
+  checkLimit('exploredTicks', tick);
+}
+
+export const isTile = (background: Look['background']): background is string => /\.png$/i.test(String(background));
+
+export function lookText(look: Look): LookText {
+  const given = Object.entries(look).filter(([, value]) => value !== undefined);
+  const text: LookText = Object.fromEntries(given.map(([key, value]) => [key, String(value)]));
+  return isTile(look.background) ? { ...text, background: TILE } : text;
+}

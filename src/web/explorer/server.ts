@@ -1,0 +1,112 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { failureOf } from '../../batch/tasks.js';
+import { type ErrorCode, TaRasterError } from '../../problems/error.js';
+import { explorerDocument } from './document.js';
+import type { Explorer } from './explorer.js';
+import { refusalOf } from './guard.js';
+import { Query } from './query.js';
+import { type Reply, ROUTES } from './routes.js';
+
+const HOST = '127.0.0.1';
+const STATUSES: Record<ErrorCode, number> = {
+  usage: 400,
+  limit: 400,
+  'not-found': 404,
+  malformed: 422,
+  unsupported: 422,
+  io: 422,
+};
+
+/** Answers the page's requests, on loopback. */
+export class ExplorerServer {
+  private readonly server: Server = createServer((request, response) => this.answer(request, response));
+  private readonly document: ReturnType<typeof explorerDocument>;
+  /** The pages that wait to hear of a change. */
+  private readonly listeners = new Set<ServerResponse>();
+
+  constructor(
+    private readonly explorer: Explorer,
+    private readonly onBug: (message: string, stack?: string) => void,
+  ) {
+    this.document = explorerDocument(explorer.source.path);
+  }
+
+  /** Gives the page's address. */
+  async listen(port: number): Promise<string> {
+    await once(this.server.listen(port, HOST), 'listening').catch((cause: NodeJS.ErrnoException) => {
+      const problem = cause.code === 'EADDRINUSE' ? 'it is in use, perhaps by another explorer' : cause.message;
+      const advice = 'Choose another with --port, or let --port 0 pick a free one.';
+      throw new TaRasterError('io', `Cannot listen on port ${port}: ${problem}. ${advice}`, { cause });
+    });
+    return `http://${HOST}:${(this.server.address() as AddressInfo).port}/`;
+  }
+
+  /** Drops what was read from disk, and tells each page to ask again. */
+  reload(): void {
+    this.explorer.source.forget();
+    for (const listener of this.listeners) this.tellVersion(listener);
+  }
+
+  close(): void {
+    this.server.close().closeAllConnections();
+  }
+
+  private answer(request: IncomingMessage, response: ServerResponse): void {
+    const refusal = refusalOf(request);
+    if (refusal) this.send(response, refusal.status, text(refusal.message));
+    else this.serve(request, response);
+  }
+
+  private serve(request: IncomingMessage, response: ServerResponse): void {
+    try {
+      const { pathname, searchParams } = new URL(`http://${HOST}${request.url}`);
+      if (pathname === '/changes') this.streamChanges(request, response);
+      else this.send(response, 200, this.replyTo(pathname, new Query(searchParams)));
+    } catch (error) {
+      const { message, stack } = failureOf(error);
+      if (stack) this.onBug(message, stack);
+      this.send(response, error instanceof TaRasterError ? STATUSES[error.code] : 500, text(message));
+    }
+  }
+
+  private replyTo(path: string, query: Query): Reply {
+    if (path === '/') return { type: 'text/html; charset=utf-8', body: this.document.page };
+    if (Object.hasOwn(ROUTES, path)) return ROUTES[path](this.explorer, query);
+    throw new TaRasterError(
+      'not-found',
+      'There is nothing at this address. The explorer is at /, and serves no files.',
+    );
+  }
+
+  private streamChanges({ method }: IncomingMessage, response: ServerResponse): void {
+    response.writeHead(200, this.headers('text/event-stream'));
+    if (method === 'HEAD') return void response.end();
+    this.listeners.add(response.on('close', () => this.listeners.delete(response)));
+    response.write('retry: 500\n');
+    this.tellVersion(response);
+  }
+
+  private tellVersion(listener: ServerResponse): void {
+    listener.write(`data: ${this.explorer.source.version}\n\n`);
+  }
+
+  private send(response: ServerResponse, status: number, { type, body }: Reply): void {
+    response.writeHead(status, { ...this.headers(type), 'Content-Length': Buffer.byteLength(body) }).end(body);
+  }
+
+  private headers(type: string): Record<string, string> {
+    return {
+      'Content-Type': type,
+      Allow: 'GET, HEAD',
+      'Cache-Control': 'no-store',
+      'Content-Security-Policy': this.document.policy,
+      'Cross-Origin-Resource-Policy': 'same-origin',
+      'Referrer-Policy': 'no-referrer',
+      'X-Content-Type-Options': 'nosniff',
+    };
+  }
+}
+
+const text = (body: string): Reply => ({ type: 'text/plain; charset=utf-8', body });

@@ -1,0 +1,123 @@
+import { lstatSync, type Stats, statSync, unwatchFile, watchFile } from 'node:fs';
+import { join } from 'node:path';
+import { type FSWatcher, watch } from 'chokidar';
+import { attempt, TaRasterError } from '../../problems/error.js';
+import { withFile } from '../../problems/io.js';
+import { bearingOf } from './watched-paths.js';
+
+/** An export writes in bursts, which count as one change. */
+const GATHER_MS = 80;
+const POLL_MS = 200;
+
+interface Listeners {
+  onChange(): void;
+  onTrouble(message: string): void;
+}
+
+/**
+ * Tells of each change that can bear on a picture. Folders are watched, and not the files in them: on some systems
+ * each of those would cost a descriptor. The roots are polled as well, since no watch outlives what it watches.
+ */
+export class Watcher {
+  private readonly roots: string[];
+  private watchers: FSWatcher[] = [];
+  /** Each with the time of its last change before it was listed. */
+  private folders = new Map<string, number>();
+  private starting: Promise<unknown> = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+  private foldersChanged = false;
+  private closed = false;
+
+  constructor(
+    roots: readonly string[],
+    private readonly listeners: Listeners,
+  ) {
+    this.roots = [...new Set(roots)];
+  }
+
+  async start(): Promise<void> {
+    for (const root of this.roots) watchFile(root, { interval: POLL_MS }, this.onRootChange);
+    await this.watchFolders();
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    clearTimeout(this.timer);
+    for (const root of this.roots) unwatchFile(root, this.onRootChange);
+    await this.starting;
+    await this.stopWatchers();
+  }
+
+  private readonly onRootChange = (now: Stats, before: Stats): void => {
+    const isSameFolder =
+      now.isDirectory() && (['ino', 'birthtimeMs', 'mode'] as const).every((key) => now[key] === before[key]);
+    if (!isSameFolder) this.changed(now.isDirectory());
+  };
+
+  private onEntryChange(root: string, path: string): void {
+    const { asFolder, asFile } = bearingOf(root, path);
+    if (asFolder && (this.folders.has(path) || statsOf(path, statSync)?.isDirectory())) this.changed(true);
+    else if (asFile) this.changed(false);
+  }
+
+  private changed(isFolder: boolean): void {
+    if (this.closed) return;
+    this.foldersChanged ||= isFolder;
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.listeners.onChange();
+      // A folder that was replaced needs a new watch. What changes until that is in place is told of afterwards.
+      if (this.foldersChanged) this.starting = this.starting.then(() => this.watchAgain());
+    }, GATHER_MS);
+  }
+
+  private async watchAgain(): Promise<void> {
+    if (this.closed || !this.foldersChanged) return;
+    this.foldersChanged = false;
+    await this.stopWatchers();
+    await this.watchFolders();
+    this.changed(false);
+  }
+
+  private async watchFolders(): Promise<void> {
+    const roots = this.roots.filter((root) => statsOf(root, statSync)?.isDirectory());
+    this.folders = new Map();
+    this.watchers = roots.map((root) => this.watchFolder(root));
+    await Promise.all(this.watchers.map((watcher) => new Promise<void>((ready) => watcher.once('ready', ready))));
+    // A folder is listed before it is watched, and may have gained a subfolder in between.
+    const isStale = ([path, time]: [string, number]): boolean => statsOf(path, statSync)?.mtimeMs !== time;
+    if ([...this.folders].some(isStale)) this.changed(true);
+  }
+
+  private watchFolder(root: string): FSWatcher {
+    const ignored = (path: string, stats?: Stats): boolean => !this.needsWatch(root, path, stats);
+    return watch(root, { ignored, ignoreInitial: true, ignorePermissionErrors: true, atomic: false })
+      .on('raw', (event, name, details) => {
+        const { watchedPath } = details as { watchedPath: string };
+        if (!name || !this.folders.has(watchedPath)) return this.changed(false);
+        // Windows tells of a change to a folder whenever something in it changes.
+        const path = join(watchedPath, name);
+        if (event === 'rename' || !this.folders.has(path)) this.onEntryChange(root, path);
+      })
+      .on('error', (error) => this.listeners.onTrouble(`Changes in ${root} may go unseen: ${String(error)}`));
+  }
+
+  /** A linked file changes where no watched folder sees it, so it has a watch of its own. */
+  private needsWatch(root: string, path: string, stats: Stats | undefined): boolean {
+    if (!stats) return true;
+    const { asFolder, asFile } = bearingOf(root, path);
+    if (stats.isSymbolicLink()) return asFolder || asFile;
+    if (!stats.isDirectory()) return asFile && statsOf(path, lstatSync)?.isSymbolicLink() === true;
+    if (asFolder && !this.folders.has(path)) this.folders.set(path, stats.mtimeMs);
+    return asFolder;
+  }
+
+  private async stopWatchers(): Promise<void> {
+    await Promise.all(this.watchers.splice(0).map((watcher) => watcher.close()));
+  }
+}
+
+function statsOf(path: string, stat: (path: string) => Stats): Stats | undefined {
+  const stats = attempt(() => withFile('read', path, () => stat(path)));
+  return stats instanceof TaRasterError ? undefined : stats;
+}

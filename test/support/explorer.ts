@@ -1,0 +1,36 @@
+import { cpSync } from 'node:fs';
+import { request } from 'node:http';
+import { basename, join } from 'node:path';
+import type { useCli } from './cli.js';
+import { projectPath, tempFolder } from './files.js';
+
+/** A working folder whose `mod/` is a copy of the sample. */
+export function sampleCopy(more: Record<string, Uint8Array | string> = {}) {
+  const cwd = tempFolder(more);
+  cpSync(projectPath('sample'), join(cwd, 'mod'), { recursive: true, filter: (path) => basename(path) !== 'scenes' });
+  return cwd;
+}
+
+/** Starts `serve` on a free port of loopback, for the time of the running test. */
+export async function startExplorer(cli: ReturnType<typeof useCli>, cwd: string, args = ['mod']) {
+  const { child, finished } = cli.start(['serve', '--port', '0', ...args], { cwd, env: { npm_command: '' } });
+  const url = await new Promise<string>((resolve, reject) => {
+    child.stdout.once('data', (line) => resolve(String(line).trim()));
+    finished.then(({ stderr }) => reject(new Error(stderr)));
+  });
+
+  /** Sends the path and headers as they are given, which `fetch` would not. */
+  const ask = (path: string, options: { method?: string; headers?: Record<string, string> } = {}) =>
+    new Promise<{ status?: number; headers: Record<string, unknown>; bytes: Buffer; text: string }>(
+      (resolve, reject) => {
+        request(url, { path, agent: false, ...options }, async (response) => {
+          const bytes = Buffer.concat(await response.toArray());
+          resolve({ status: response.statusCode, headers: response.headers, bytes, text: String(bytes) });
+        })
+          .on('error', reject)
+          .end();
+      },
+    );
+  const json = async (path: string) => JSON.parse((await ask(path)).text);
+  return { url, child, finished, ask, json };
+}
