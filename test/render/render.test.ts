@@ -2,13 +2,15 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GifReader } from 'omggif';
 import { afterAll, describe, expect, test } from 'vitest';
+import { write3do } from '../../scripts/writers/3do.js';
 import { openLibrary } from '../../src/assets/assets.js';
 import { encodePng, type Look, type Picture, render, renderFrames } from '../../src/index.js';
 import { explain } from '../../src/render/explain.js';
 import { renderOutput } from '../../src/render/output.js';
 import { turntable } from '../../src/render/turntable.js';
+import { gaf, openFiles, PALETTE } from '../assets/fixtures.js';
 import { projectPath, tempFolder } from '../support/files.js';
-import { indexAt, plates, rowAt, shade, subjectOf, TEST_COLORS, textureOf } from '../support/subjects.js';
+import { indexAt, indicesIn, plates, rowAt, shade, subjectOf, TEST_COLORS, textureOf } from '../support/subjects.js';
 
 const sample = openLibrary(projectPath('sample'));
 afterAll(() => sample.close());
@@ -33,6 +35,17 @@ test('wrong calls are usage errors', () => {
   expect(() => render(square, { frames: 2 } as Look)).toThrow(/renderFrames/);
   expect(() => render(sample.load('wreck'), { action: 'move' })).toThrow(/wreck is a feature/);
   expect(() => renderFrames(sample.load('factory'), { frames: 200, zoom: 8 })).toThrow(/limit of 67,108,864 pixels/);
+});
+
+test('a texture is found in any letter case, and a logo of eleven frames has no team colours', () => {
+  const colors = (first: number, length: number) => Array.from({ length }, (_, frame) => first + frame);
+  const model = plates('a', [
+    { at: [0, 0, 2, 2], texture: 'TEN' },
+    { at: [2, 0, 4, 2], texture: 'eleven' },
+  ]);
+  const logos = gaf({ Ten: colors(20, 10), ELEVEN: colors(40, 11) });
+  const mod = openFiles({ ...PALETTE, 'objects3d/a.3do': write3do(model), 'textures/logos.gaf': logos });
+  expect(indicesIn(render(mod.load('a'), { team: 3 }))).toEqual([23, 40]);
 });
 
 test('zoom enlarges pixels and hotspot', () => {
