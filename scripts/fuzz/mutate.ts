@@ -53,13 +53,16 @@ function partOf(bytes: Buffer, random: Random, longest: number): Buffer {
   return bytes.subarray(at, at + 1 + random(longest));
 }
 
-function replaceWord(bytes: Buffer, random: Random): Buffer {
-  const words = [...bytes.toString('latin1').matchAll(/[\w.#-]+/g)];
-  if (words.length === 0) return bytes;
-  const { 0: word, index } = oneOf(words, random);
-  const other = random(2) === 0 ? oneOf(WORDS, random) : oneOf(words, random)[0];
-  return splice(bytes, index, word.length, Buffer.from(other, 'latin1'));
-}
+/** Puts an awkward word, or another match, in the place of a match. The text mostly still parses. */
+const replacing =
+  (pattern: RegExp): Mutation =>
+  (bytes, random) => {
+    const matches = [...bytes.toString('latin1').matchAll(pattern)];
+    if (matches.length === 0) return bytes;
+    const { 0: match, index } = oneOf(matches, random);
+    const other = random(2) === 0 ? oneOf(WORDS, random) : oneOf(matches, random)[0];
+    return splice(bytes, index, match.length, Buffer.from(other, 'latin1'));
+  };
 
 const ANY: Mutation[] = [
   (bytes, random) => overwrite(bytes, placeIn(bytes, random), random(256), 1),
@@ -91,9 +94,10 @@ const BINARY: Mutation[] = [
 
 const TEXT: Mutation[] = [
   ...ANY,
-  replaceWord,
-  replaceWord,
-  replaceWord,
+  replacing(/[\w.#-]+/g),
+  replacing(/\d+/g),
+  replacing(/(?<==|: )("[^"]*"|[\w.]+)/g),
+  replacing(/(?<=[=[]|: \[?")[^";\]]*/g),
   (bytes, random) => splice(bytes, random(bytes.length + 1), random(2), Buffer.from(oneOf(TOKENS, random), 'latin1')),
   (bytes, random) => {
     const token = Buffer.from(oneOf(TOKENS, random), 'latin1');

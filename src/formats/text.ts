@@ -41,6 +41,8 @@ function decode(bytes: Buffer, fallback: 'windows-1252' | 'utf-8'): Omit<Decoded
 }
 
 function decodeWindows1252(bytes: Buffer): string {
+  const latin1 = bytes.toString('latin1');
+  if (!/[\x80-\x9f]/.test(latin1)) return latin1;
   const units = new Uint16Array(bytes);
   for (let i = 0; i < units.length; i++) {
     if (units[i] >= 0x80 && units[i] < 0xa0) units[i] = WINDOWS_1252.charCodeAt(units[i] - 0x80);

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { fileError } from '../problems/error.js';
 import { checkLimit } from '../problems/limits.js';
 import { damaged, type RandomAccess, readRange } from './archive.js';
@@ -26,6 +27,8 @@ const ZIP64_EXTRA = 1;
 const IN_ZIP64_EXTRA = 0xffffffff;
 const RECORD_MARK = 'PK\x01\x02';
 const RECORD_BYTES = 46;
+/** Bytes 0x80 to 0xa5 of code page 437. */
+const DOS_LETTERS = 'ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑ';
 
 /** Finds the central directory from the record at the end of the file, and reads it. */
 export function readZipDirectory(source: RandomAccess, file: string): ByteReader {
@@ -74,10 +77,16 @@ export function readZipRecord(directory: ByteReader, at: number): ZipRecord {
   if (!hasMark(directory, at, RECORD_MARK)) throw damaged(directory.file, 'a record in the directory has no zip mark');
   const nameBytes = directory.u16(at + 28);
   checkLimit('archivePath', nameBytes, directory.file);
-  const name = decodeName(directory.slice(at + RECORD_BYTES, nameBytes, 'a name'));
+  const name = readName(directory.slice(at + RECORD_BYTES, nameBytes, 'a name'));
   const [size, packedSize, headerAt] = readSizes(directory, at, at + RECORD_BYTES + nameBytes);
   const encrypted = (directory.u16(at + 8) & 1) === 1;
   return { name, encrypted, method: directory.u16(at + 10), crc: directory.u32(at + 16), size, packedSize, headerAt };
+}
+
+/** Old zips have names in the DOS code page, or else in Windows-1252, whose accents lie past those of DOS. */
+function readName(bytes: Uint8Array): string {
+  if (isUtf8(bytes) || bytes.some((byte) => byte >= 0x80 + DOS_LETTERS.length)) return decodeName(bytes);
+  return Array.from(bytes, (byte) => DOS_LETTERS[byte - 0x80] ?? String.fromCharCode(byte)).join('');
 }
 
 /** The unpacked size, packed size and offset. Any of them may be kept in a Zip64 extra field, in this order. */

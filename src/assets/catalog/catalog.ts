@@ -74,6 +74,15 @@ export function parseDefinitions(file: GameFile): ParsedFile | TaRasterError {
   return top instanceof TaRasterError ? top : { top, findings };
 }
 
+/** Whether a file is empty, and so defines nothing. Unless it hides another, a failed save is the likely cause. */
+export function isEmptyDefinition(file: GameFile, journal: Journal): boolean {
+  if (file.isEmpty && file.hides.length === 0) {
+    const message = `${file.shown}: the file is empty, and hides no file beneath it. Restore it, or remove it.`;
+    journal.report({ rule: 'unreadable-file', severity: 'note', message, file: file.shown });
+  }
+  return file.isEmpty;
+}
+
 export function unreadableDefinition({ message, file }: TaRasterError): Finding {
   return { rule: 'unreadable-definition', severity: 'error', message: `${message} It is left out.`, file };
 }

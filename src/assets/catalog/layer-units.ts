@@ -5,7 +5,7 @@ import type { Layer } from '../files/layer.js';
 import { inDiskOrder, stemOf } from '../files/names.js';
 import { groupBy } from '../group-by.js';
 import { unsupportedError, unsupportedFiles } from '../unsupported.js';
-import { type CatalogContext, unreadableDefinition } from './catalog.js';
+import { type CatalogContext, isEmptyDefinition, unreadableDefinition } from './catalog.js';
 import { readUnitFile, unitKey } from './unit-file.js';
 
 /** Any other top-level folder that holds `.fbi` files is a units folder, since big mods rename theirs. */
@@ -85,8 +85,8 @@ export class LayerUnits {
   }
 
   private nameIn(file: GameFile): string | undefined {
-    if (file.isEmpty) return undefined;
     const { rules, journal } = this.context;
+    if (isEmptyDefinition(file, journal)) return undefined;
     const unit = readUnitFile(file, rules);
     if (unit instanceof TaRasterError) {
       this.failures.set(unitKey(stemOf(file.path), rules), unit);

@@ -10,6 +10,7 @@ import {
   type CatalogContext,
   type DefinitionCatalog,
   type DefinitionFile,
+  isEmptyDefinition,
   modelPath,
   parseDefinitions,
   unreadableDefinition,
@@ -104,7 +105,9 @@ export class Sections implements DefinitionCatalog {
   private get index(): NonNullable<Sections['indexed']> {
     if (this.indexed) return this.indexed;
     const { folder, subfolders } = this.kind;
-    const files = this.context.files.list(folder, 'tdf', { subfolders }).filter((file) => !file.isEmpty);
+    const files = this.context.files
+      .list(folder, 'tdf', { subfolders })
+      .filter((file) => !isEmptyDefinition(file, this.context.journal));
     const byFile = new Map(files.map((file) => [file, this.readEntries(file)]));
     this.indexed = { byFile, winners: chooseWinners([...byFile.values()].flat()) };
     return this.indexed;

@@ -2,6 +2,7 @@ import {
   closeSync,
   type Dirent,
   fstatSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -12,11 +13,15 @@ import {
 import { basename, join, resolve, sep } from 'node:path';
 import type { RandomAccess } from '../../formats/archive.js';
 import { plainBytes } from '../../formats/byte-views.js';
+import { decodeName } from '../../formats/text.js';
 import { attempt, fileError, TaRasterError, usageError } from '../../problems/error.js';
 import { withFile } from '../../problems/io.js';
 import type { Journal } from '../journal.js';
 import type { Folder, FolderEntry, StoredFile } from './folder.js';
 import { inDiskOrder, isGameFile, isLitter } from './names.js';
+
+/** Bytes, where a name on the way is not UTF-8, and so no string can open the file. */
+type SystemPath = string | Buffer;
 
 /** All that one set of assets reads from disk, until it is closed. */
 export class Disk {
@@ -38,8 +43,8 @@ export class Disk {
   }
 
   /** Keeps the file open, so that an archive is read by offset and never whole. */
-  randomAccess({ diskPath, shown }: DiskFile): RandomAccess {
-    const descriptor = withFile('read', shown, () => openSync(diskPath, 'r'));
+  randomAccess({ systemPath, shown }: DiskFile): RandomAccess {
+    const descriptor = withFile('read', shown, () => openSync(systemPath, 'r'));
     this.descriptors.push(descriptor);
     const { size } = withFile('read', shown, () => fstatSync(descriptor));
     const read = (at: number, length: number): Uint8Array => {
@@ -65,25 +70,27 @@ abstract class DiskEntry {
   readonly name: string;
   /** Absolute, so that a change of working folder does no harm. */
   readonly diskPath: string;
+  readonly systemPath: SystemPath;
   readonly shown: string;
   protected readonly disk: Disk;
 
-  constructor(disk: Disk, diskPath: string, shown: string) {
+  constructor(disk: Disk, diskPath: string, shown: string, systemPath: SystemPath = diskPath) {
     this.disk = disk;
     this.name = basename(diskPath);
     this.diskPath = diskPath;
+    this.systemPath = systemPath;
     this.shown = shown;
   }
 }
 
 export class DiskFile extends DiskEntry implements StoredFile {
   size(): number {
-    return withFile('read', this.shown, () => statSync(this.diskPath)).size;
+    return withFile('read', this.shown, () => statSync(this.systemPath)).size;
   }
 
   read(): Uint8Array {
     this.disk.checkOpen();
-    return plainBytes(withFile('read', this.shown, () => readFileSync(this.diskPath)));
+    return plainBytes(withFile('read', this.shown, () => readFileSync(this.systemPath)));
   }
 }
 
@@ -93,15 +100,15 @@ export class DiskFolder extends DiskEntry implements Folder {
   private readonly linked: Set<string> | undefined;
   private listing: (DiskFile | DiskFolder)[] | undefined;
 
-  constructor(disk: Disk, diskPath: string, shown: string, linked?: Set<string>) {
-    super(disk, diskPath, shown);
+  constructor(disk: Disk, diskPath: string, shown: string, systemPath?: SystemPath, linked?: Set<string>) {
+    super(disk, diskPath, shown, systemPath);
     this.linked = linked;
   }
 
   /** Throws if the folder cannot be read, where `entries` warns. */
   list(): readonly (DiskFile | DiskFolder)[] {
     if (this.listing) return this.listing;
-    const found = withFile('read', this.shown, () => readdirSync(this.diskPath, { withFileTypes: true }));
+    const found = withFile('read', this.shown, () => readFolder(this.systemPath));
     const wanted = found.filter(({ name }) => !isLitter(name));
     this.listing = inDiskOrder(wanted, ({ name }) => name).flatMap((entry) => this.entryFor(entry) ?? []);
     return this.listing;
@@ -115,29 +122,48 @@ export class DiskFolder extends DiskEntry implements Folder {
     return this.listing;
   }
 
-  private entryFor(entry: Dirent): DiskFile | DiskFolder | undefined {
-    const diskPath = join(this.diskPath, entry.name);
-    const shown = join(this.shown, entry.name);
+  private entryFor({ name, type, bytePath }: Listed): DiskFile | DiskFolder | undefined {
+    const diskPath = join(this.diskPath, name);
+    const systemPath = bytePath ?? diskPath;
+    const shown = join(this.shown, name);
     const linked = this.linked ?? new Set<string>();
-    const target = entry.isSymbolicLink() ? this.follow(diskPath, shown, linked) : entry;
-    if (target?.isDirectory()) return new DiskFolder(this.disk, diskPath, shown, linked);
-    return target?.isFile() ? new DiskFile(this.disk, diskPath, shown) : undefined;
+    const target = type.isSymbolicLink() ? this.follow(systemPath, shown, linked) : type;
+    if (target?.isDirectory()) return new DiskFolder(this.disk, diskPath, shown, systemPath, linked);
+    return target?.isFile() ? new DiskFile(this.disk, diskPath, shown, systemPath) : undefined;
   }
 
-  private follow(link: string, shown: string, linked: Set<string>): Pick<Dirent, 'isFile' | 'isDirectory'> | undefined {
+  private follow(link: SystemPath, shown: string, linked: Set<string>): Listed['type'] | undefined {
     const stats = attempt(() => withFile('follow the link', shown, () => statSync(link)));
     if (stats instanceof TaRasterError) {
-      if (isGameFile(link)) this.disk.journal.skip('unreadable-file', stats);
+      if (isGameFile(shown)) this.disk.journal.skip('unreadable-file', stats);
       return undefined;
     }
     if (!stats.isDirectory()) return stats;
 
     // A link up the tree is a loop, and a second link to one folder would multiply the walk.
-    const [here, target] = [this.diskPath, link].map((path) =>
-      withFile('read', shown, () => join(realpathSync(path), sep)),
+    const [here, target] = [this.systemPath, link].map((path) =>
+      withFile('read', shown, () => join(realpathSync.native(path, 'latin1'), sep)),
     );
     if (here.startsWith(target) || linked.has(target)) return undefined;
     linked.add(target);
     return stats;
   }
+}
+
+interface Listed {
+  name: string;
+  type: Pick<Dirent, 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
+  bytePath?: Buffer;
+}
+
+/** An old zip that is unpacked on Linux leaves its names in Windows-1252, which only a listing in bytes can show. */
+function readFolder(folder: SystemPath): Listed[] {
+  if (typeof folder === 'string') {
+    const found = readdirSync(folder, { withFileTypes: true });
+    if (!found.some(({ name }) => name.includes('\ufffd'))) return found.map((type) => ({ name: type.name, type }));
+  }
+  return readdirSync(folder, 'buffer').map((name) => {
+    const bytePath = Buffer.concat([Buffer.from(folder), Buffer.from(sep), name]);
+    return { name: decodeName(name), type: lstatSync(bytePath), bytePath };
+  });
 }

@@ -2,6 +2,7 @@ import { readBmp } from '../../formats/bmp.js';
 import { type ColorFinder, nearestColorFinder } from '../../formats/nearest-color.js';
 import { type Picture, rgbaOf } from '../../formats/picture.js';
 import { readPng } from '../../formats/png.js';
+import { decodeName } from '../../formats/text.js';
 import { readTga } from '../../formats/tga.js';
 import { type Colors, TRANSPARENT } from '../../model/colors.js';
 import type { TextureFrame } from '../../model/texture.js';
@@ -82,14 +83,21 @@ function pictureSource(
   return {
     files,
     entries: (name) =>
-      rules
-        .stemsOf(nameKey(name))
+      spellingsOf(name)
+        .flatMap((spelling) => rules.stemsOf(spelling))
         .flatMap((stem) => rules.extensions.flatMap((type) => byPath.get(`${rules.folder}/${stem}.${type}`) ?? []))
         .filter((file) => !file.isEmpty)
         .map(entryOf),
     names: () => files.filter((file) => !file.isEmpty).map(({ path }) => rules.nameOf(stemOf(path))),
     faults: () => [],
   };
+}
+
+/** A model's names are read as one character a byte, where a file's are read as UTF-8 or Windows-1252. */
+function spellingsOf(name: string): string[] {
+  const bytes = Buffer.from(name, 'latin1');
+  const asFileName = bytes.toString('latin1') === name ? decodeName(bytes) : name;
+  return [...new Set([asFileName, name].map(nameKey))];
 }
 
 function decodePicture(file: GameFile, rules: PictureRules, nearest: ColorFinder): ReturnType<TextureEntry['decode']> {

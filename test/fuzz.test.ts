@@ -1,0 +1,35 @@
+import { crc32 } from 'node:zlib';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { damage, runCase } from '../scripts/fuzz/cases.js';
+import { TARGETS } from '../scripts/fuzz/targets.js';
+import { tempFolder } from './support/files.js';
+
+const edits = fc.array(fc.noBias(fc.nat()), { minLength: 1, maxLength: 5 });
+
+// `runCase` throws whatever is not an error of ours. `npm run fuzz` runs the same targets at length.
+describe.each(Object.entries(TARGETS))('%s', (format, seeds) => {
+  const anySeed = fc.nat(seeds.length - 1).map((at) => seeds[at]);
+  const seed = crc32(format) | 0;
+
+  test('each seed is drawn', () => {
+    const scratch = tempFolder();
+    const outcomes = seeds.map((each) => [each.name, runCase(damage(each, []), scratch)]);
+    expect(outcomes).toEqual(seeds.map(({ name }) => [name, 'results']));
+  });
+
+  test('a mutated file gives a result or an error of ours', () => {
+    const scratch = tempFolder();
+    const property = fc.property(anySeed, edits, (each, made) => void runCase(damage(each, made), scratch));
+    fc.assert(property, { seed, numRuns: 200 });
+  });
+
+  test('a truncated file gives a result or an error of ours', () => {
+    const scratch = tempFolder();
+    const property = fc.property(anySeed, fc.nat(), (each, length) => {
+      const { bytes } = damage(each, []);
+      runCase({ seed: each, bytes: bytes.slice(0, length % bytes.length) }, scratch);
+    });
+    fc.assert(property, { seed, numRuns: 50 });
+  });
+});
