@@ -1,10 +1,9 @@
-import { createRequire } from 'node:module';
-import type picomatch from 'picomatch';
-import { TaRasterError, usageError } from '../problems/error.js';
+import { TaRasterError } from '../problems/error.js';
 import { didYouMean } from '../problems/near-names.js';
 import type { Catalogs } from './catalog/catalogs.js';
 import type { Layer } from './files/layer.js';
 import { nameKey } from './files/names.js';
+import { matcherOf } from './glob.js';
 import type { Journal } from './journal.js';
 import { KINDS, type Kind } from './subject.js';
 
@@ -27,7 +26,6 @@ export interface Selection {
 }
 
 const GLOB = /[*?[{]|^!|[@+!]\(/;
-const LONGEST_GLOB = 1024;
 const LIST_ADVICE = ' To see what there is, run ta-raster inspect on the source.';
 
 /** Turns what users type into subjects, or says why it names none. */
@@ -140,12 +138,4 @@ export class Selector {
     const file = this.layers[0].name;
     return new TaRasterError('not-found', `${file}: ${problem}${unread}`, { file });
   }
-}
-
-/** picomatch is loaded here, since most runs have no glob. A name is no path, so `*` also matches a slash. */
-function matcherOf(glob: string): (name: string) => boolean {
-  if (glob.length > LONGEST_GLOB) throw usageError(`A glob may have at most ${LONGEST_GLOB} characters.`);
-  const compile: typeof picomatch = createRequire(import.meta.url)('picomatch');
-  const matches = compile(nameKey(glob), { bash: true, dot: true, windows: false });
-  return (name) => matches(name) || (glob.toLowerCase().endsWith('.3do') && matches(`${name}.3do`));
 }

@@ -1,7 +1,7 @@
 import type { Library } from '../assets/assets.js';
 import type { LoadedSubject } from '../assets/subject.js';
 import { TaRasterError } from '../problems/error.js';
-import { checkJob } from './check-task.js';
+import { checkJob } from './check/check-task.js';
 import type { Failure, Job, JobResult, SubjectFacts, Task } from './job.js';
 import { savePicture } from './save.js';
 

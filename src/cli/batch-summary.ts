@@ -1,8 +1,8 @@
 import type { BatchReport } from '../batch/batch.js';
 import type { BatchResult } from '../batch/result.js';
+import { counted, someOf } from '../problems/words.js';
 import type { Terminal } from './terminal.js';
 import { printWarnings } from './warnings.js';
-import { counted, duration, someOf } from './words.js';
 
 const MOST_ERRORS = 100;
 
@@ -61,4 +61,11 @@ function totals(results: BatchResult[], warnings: number): string {
   ]
     .filter(Boolean)
     .join(', ');
+}
+
+function duration(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  return seconds < 60
+    ? `${(ms / 1000).toFixed(ms < 1000 ? 2 : 1)} s`
+    : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }

@@ -8,6 +8,7 @@ import { withFile } from '../problems/io.js';
 import { checkLimit } from '../problems/limits.js';
 import { didYouMean } from '../problems/near-names.js';
 import type { Rules } from '../problems/rules.js';
+import { angleText } from '../problems/words.js';
 import type { FullLook } from '../render/look.js';
 import { angle, type OptionType, text } from '../render/option-types.js';
 import { isOptionName } from '../render/options.js';
@@ -27,13 +28,13 @@ export interface Config {
 
 export const NO_CONFIG: Config = { file: undefined, options: {}, looks: new Map(), overrides: [], rules: {} };
 
-const DEFAULT_FILE = 'ta-raster.json';
+export const DEFAULT_FILE = 'ta-raster.json';
 const SECTIONS = ['$schema', 'looks', 'overrides', 'rules'];
 const ALL_KEYS = Object.keys(KEYS) as Key[];
 
-/** Reads the named file, or else `./ta-raster.json` if there is one. */
-export function loadConfig(named: string | undefined): Config {
-  if (named === undefined && !existsSync(DEFAULT_FILE)) return NO_CONFIG;
+/** Reads the named file, or else `./ta-raster.json` if there is one. `false` reads none. */
+export function loadConfig(named: string | false | undefined): Config {
+  if (named === false || (named === undefined && !existsSync(DEFAULT_FILE))) return NO_CONFIG;
   const file = named ?? DEFAULT_FILE;
   const bytes = withFile('read', file, () => readFileSync(file));
   checkLimit('textBytes', bytes.length, file);
@@ -113,8 +114,7 @@ function readValue<T>(json: JsonFile, node: Node, what: string, type: OptionType
 }
 
 function adviceOn(written: unknown, type: OptionType<unknown>): string {
-  if (type === angle && Number.isInteger(written))
-    return ` For game units write "0x${(Number(written) & 0xffff).toString(16)}".`;
+  if (type === angle && Number.isInteger(written)) return ` For game units write "${angleText(Number(written))}".`;
   if ([written].flat().some((each) => /\p{Cc}/u.test(String(each)))) return ' Double each backslash.';
   if (typeof written !== 'string') return '';
   const unquoted = written === 'true' || written === 'false' ? written === 'true' : Number(written || Number.NaN);

@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import { nameKey } from '../assets/files/names.js';
+import { matcherOf } from '../assets/glob.js';
 import type { NamedLook } from '../batch/plan.js';
 import { usageError } from '../problems/error.js';
 import { didYouMean } from '../problems/near-names.js';
@@ -27,22 +26,16 @@ export function singleLook(request: LookRequest, subjectName: string): FullLook 
 function layeredLook({ flags, config }: LookRequest, name: string | undefined): NamedLook {
   if (name !== undefined && !config.looks.has(name)) throw unknownLook(name, config);
   const base = { ...pick(config.options, LOOK_KEYS), ...(name === undefined ? {} : config.looks.get(name)) };
-  const overrides = config.overrides.map(({ match, look }, at) => ({ at, look, matches: matcher(match) }));
+  const overrides = config.overrides.map(({ match, look }, at) => ({ at, look, matchers: match.map(matcherOf) }));
   const made = new Map<string, FullLook>();
   const lookFor = (subjectName: string): FullLook => {
-    const applying = overrides.filter(({ matches }) => matches(subjectName));
+    const applying = overrides.filter(({ matchers }) => matchers.some((matches) => matches(subjectName)));
     const key = applying.map(({ at }) => at).join();
     const look = made.get(key) ?? Object.assign({}, base, ...applying.map((each) => each.look), pick(flags, LOOK_KEYS));
     made.set(key, look);
     return look;
   };
   return { name, lookFor };
-}
-
-function matcher(globs: string[]): (name: string) => boolean {
-  const picomatch = createRequire(import.meta.url)('picomatch') as typeof import('picomatch');
-  // A name is no path: a star also matches its slashes and a leading dot.
-  return picomatch(globs.map(nameKey), { dot: true, bash: true, windows: false });
 }
 
 function unknownLook(name: string, { file, looks }: Invocation['config']): Error {

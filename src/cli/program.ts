@@ -68,7 +68,10 @@ function describe(parser: Parser, command: Command): () => Invocation {
   for (const [heading, specs] of Object.entries(groups))
     for (const spec of specs) addFlag(parser, spec, `${heading}:`, typed);
   parser.optionsGroup(GENERAL).helpOption('-h, --help', 'print this help');
-  if (!command.ignoresConfig) parser.option('--config <file>', 'the config file (default: ./ta-raster.json, if any)');
+  if (!command.ignoresConfig) {
+    parser.option('--config <file>', 'the config file (default: ./ta-raster.json, if any)');
+    parser.option('--no-config', 'read no config file');
+  }
   return () => invocationOf(parser, command, Object.values(groups).flat(), typed);
 }
 

@@ -4,6 +4,7 @@ import { flag } from '../render/option-types.js';
 import { LOOK_OPTIONS, type OptionName } from '../render/options.js';
 import { NEUTRAL } from '../web/explorer/protocol.js';
 import type { Invocation } from './command.js';
+import { DEFAULT_FILE } from './config.js';
 import { singleLook } from './looks.js';
 import { shellCommand } from './shell-command.js';
 import { sourceAndNames } from './source.js';
@@ -23,12 +24,12 @@ export function renderCommand(invocation: Invocation, picture: SubjectName & { l
   const flags = [
     ...game.flatMap((path) => flagWords('game', path)),
     ...Object.entries({ palette, engine, kind, ...values }).flatMap(([key, value]) => flagWords(key, value)),
-    ...flagWords('config', cannotBeUndone ? '/dev/stdin' : config.file === 'ta-raster.json' ? undefined : config.file),
+    ...(cannotBeUndone ? ['--no-config'] : flagWords('config', config.file === DEFAULT_FILE ? undefined : config.file)),
     ...(file.startsWith('-') ? flagWords('out', file) : ['-o', file]),
   ];
   const subject = [sourceAndNames(invocation).path, name];
   const words = subject.some((word) => word.startsWith('-')) ? [...flags, '--', ...subject] : [...subject, ...flags];
-  return `${cannotBeUndone ? "echo '{}' | " : ''}${shellCommand(['render', ...words], process)}`;
+  return shellCommand(['render', ...words], process);
 }
 
 function flagWords(key: string, value: unknown): string[] {

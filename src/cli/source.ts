@@ -3,8 +3,8 @@ import { openLibrary } from '../assets/assets.js';
 import type { Kind } from '../assets/subject.js';
 import type { Source } from '../batch/job.js';
 import { TaRasterError, usageError } from '../problems/error.js';
+import { counted, someOf } from '../problems/words.js';
 import type { Invocation } from './command.js';
-import { counted, someOf } from './words.js';
 
 export const SOURCE_HELP = 'a game or mod folder, an archive, a folder of models, or one .3do';
 export const NAMES_HELP = 'names or globs, in any letter case (default: all)';

@@ -1,7 +1,7 @@
-import type { Finding } from '../problems/finding.js';
+import { type Finding, isWarning } from '../problems/finding.js';
+import { someOf } from '../problems/words.js';
 import { EXIT, type Invocation } from './command.js';
 import { oneLine, type Terminal } from './terminal.js';
-import { someOf } from './words.js';
 
 const MOST_OF_A_RULE = 50;
 /** Past that many, the causes have one of their own, such as a missing base game, and a few show it. */
@@ -43,8 +43,6 @@ export function printWarnings(
 export function exitStatus({ options }: Pick<Invocation, 'options'>, failures: number, warnings: number): number {
   return failures > 0 || (options.strict && warnings > 0) ? EXIT.failed : EXIT.done;
 }
-
-const isWarning = (finding: Finding): boolean => finding.severity !== 'note';
 
 function groupCauses(
   general: readonly Finding[],

@@ -1,5 +1,6 @@
 import type { Picture, Point } from '../formats/picture.js';
 import { paletteSize } from '../formats/png-indices.js';
+import { counted, grouped, indexText } from '../problems/words.js';
 import { type Canvas, pixelAt } from './alignment.js';
 import type { Comparison } from './compare.js';
 import type { DifferenceKind } from './differences.js';
@@ -39,8 +40,8 @@ export function describeComparison(facts: Facts, framing: string[], maxPixels: n
 
 function describeCounts({ pixels, counts }: Facts): string {
   const kinds = (Object.keys(KIND_PHRASES) as DifferenceKind[]).filter((kind) => counts[kind] > 0);
-  const parts = kinds.map((kind) => `${counts[kind]} ${KIND_PHRASES[kind]}`);
-  return `${pixels} ${pixels === 1 ? 'pixel differs' : 'pixels differ'}: ${parts.join(', ')}.`;
+  const parts = kinds.map((kind) => `${grouped(counts[kind])} ${KIND_PHRASES[kind]}`);
+  return `${counted(pixels, 'pixel')} ${pixels === 1 ? 'differs' : 'differ'}: ${parts.join(', ')}.`;
 }
 
 function describeFirst({ canvas, mask, pixels }: Facts): string {
@@ -57,7 +58,7 @@ function describeFirst({ canvas, mask, pixels }: Facts): string {
 
 function describeTolerance(pixels: number, reframed: boolean, maxPixels: number): string[] {
   if (maxPixels === 0) return [];
-  const tolerance = `tolerance of ${maxPixels} ${maxPixels === 1 ? 'pixel' : 'pixels'}`;
+  const tolerance = `tolerance of ${counted(maxPixels, 'pixel')}`;
   if (reframed) return [`The ${tolerance} does not cover size or hotspot.`];
   return [`That is ${pixels > maxPixels ? 'past' : 'within'} the ${tolerance}.`];
 }
@@ -92,10 +93,6 @@ function pixelText(picture: Picture, pixel: number): string {
 function colorText(color: number): string {
   const digits = color.toString(16).padStart(8, '0');
   return `#${digits.endsWith('ff') ? digits.slice(0, 6) : digits}`;
-}
-
-function indexText(index: number): string {
-  return `0x${index.toString(16).padStart(2, '0')}`;
 }
 
 function sizeText({ width, height }: Picture): string {

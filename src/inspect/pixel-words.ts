@@ -1,3 +1,4 @@
+import { indexText } from '../problems/words.js';
 import type { Effect } from '../raster/trace.js';
 import type { FaceSample, Provenance } from '../render/explain.js';
 
@@ -13,8 +14,6 @@ export const EFFECT_WORDS: Record<Effect, string> = {
   cloak: 'cloak',
 };
 
-const hex = (index: number): string => `0x${index.toString(16).padStart(2, '0')}`;
-
 /** As in "turret, face 12, texture armbadge not found (0xd1)". It is the same for every pixel of a face. */
 export function causeOf(sample: FaceSample): string {
   return `${sample.piece || `piece ${sample.pieceIndex}`}, face ${sample.face}, ${fillOf(sample)}`;
@@ -23,8 +22,8 @@ export function causeOf(sample: FaceSample): string {
 /** The fill rule, with the texture or colour that it used. */
 export function fillOf({ fill, texture, color }: FaceSample): string {
   if (fill === 'texture') return `texture ${texture}`;
-  if (fill === 'missing-texture') return `texture ${texture || '""'} not found (${hex(color)})`;
-  return fill === 'color' ? `colour ${hex(color)}` : 'no fill';
+  if (fill === 'missing-texture') return `texture ${texture || '""'} not found (${indexText(color)})`;
+  return fill === 'color' ? `colour ${indexText(color)}` : 'no fill';
 }
 
 /** A line for each distinct sample of a pixel, and one for its effects. */
@@ -45,7 +44,7 @@ function describeSample(sample: FaceSample): string {
   return [
     causeOf(sample),
     frame !== undefined && frame > 0 && `frame ${frame}`,
-    texel && `texel ${texel.u},${texel.v} (${hex(color)})`,
+    texel && `texel ${texel.u},${texel.v} (${indexText(color)})`,
     shadeRow !== undefined && `shade row ${shadeRow}`,
     key !== undefined && `key ${key}`,
   ]

@@ -13,3 +13,6 @@ export interface Finding {
 
 /** Takes the findings of a reader or a run. */
 export type Report = (finding: Finding) => void;
+
+/** A note is shown, but is not counted among the warnings. */
+export const isWarning = ({ severity }: Finding): boolean => severity !== 'note';

@@ -1,4 +1,5 @@
 import { TaRasterError } from './error.js';
+import { grouped } from './words.js';
 
 const MIB = 1024 * 1024;
 
@@ -49,7 +50,7 @@ export type Limit = keyof typeof LIMITS;
 export function checkLimit(limit: Limit, amount: number, file?: string): void {
   const { most, of } = LIMITS[limit];
   if (amount <= most) return;
-  const problem = `${amount.toLocaleString('en')} is past the limit of ${most.toLocaleString('en')} ${of}.`;
+  const problem = `${grouped(amount)} is past the limit of ${grouped(most)} ${of}.`;
   throw new TaRasterError('limit', file === undefined ? problem : `${file}: ${problem}`, { file });
 }
 

@@ -6,11 +6,19 @@ export function nearNames(name: string, known: Iterable<string>): string[] {
   const tolerated = Math.min(3, Math.max(1, Math.round(wanted.length / 3)));
   return [...new Set(known)]
     .filter((candidate) => Math.abs(candidate.length - wanted.length) <= tolerated)
-    .map((candidate) => ({ candidate, edits: distance(wanted, candidate.toLowerCase()) }))
+    .map((candidate) => ({ candidate, edits: editsBetween(wanted, candidate.toLowerCase()) }))
     .filter(({ edits }) => edits <= tolerated)
     .sort((a, b) => a.edits - b.edits || (a.candidate < b.candidate ? -1 : 1))
     .slice(0, 3)
     .map(({ candidate }) => candidate);
+}
+
+/** Two letters typed the wrong way round are one slip, not two. */
+function editsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  if (edits !== 2 || a.length !== b.length) return edits;
+  const at = a.split('').findIndex((letter, i) => letter !== b[i]);
+  return a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2) ? 1 : 2;
 }
 
 /** A sentence to append to a message, with its leading space; empty when no name is near. */

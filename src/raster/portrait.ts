@@ -1,4 +1,5 @@
 import type { Face, Vector } from '../model/mesh.js';
+import { outwardNormal } from '../model/normal.js';
 import type { Camera } from './camera.js';
 import { forEachFace } from './faces.js';
 import { type Figure, visiblePieces } from './figure.js';
@@ -96,26 +97,11 @@ function enclose(figures: readonly Figure[]): { center: Vector; radius: number }
 }
 
 function brightness({ vertices }: Figure, face: Face): number {
-  const normal = outwardNormal(vertices, face.corners);
+  const normal = normalized(...outwardNormal(vertices, face.corners));
   const facing = (light: Vector): number => Math.max(0, dot(normal, light));
   let glint = facing(GLINT);
   // Squaring, unlike Math.pow, gives the same bits in every engine.
   for (let i = 0; i < 4; i++) glint *= glint;
   const light = AMBIENT + SUNLIGHT * facing(SUN) + LAMPLIGHT * facing(TO_VIEWER) + GLOSS * glint;
   return Math.min(255, Math.round(light * FULL_LIGHT));
-}
-
-/** Newell's method, which also suits faces that are bent or repeat a corner. */
-function outwardNormal(vertices: Int32Array, corners: readonly number[]): Vector {
-  let x = 0;
-  let y = 0;
-  let z = 0;
-  for (let i = 0; i < corners.length; i++) {
-    const p = corners[i] * 3;
-    const q = corners[(i + 1) % corners.length] * 3;
-    x += (vertices[p + 1] - vertices[q + 1]) * (vertices[p + 2] + vertices[q + 2]);
-    y += (vertices[p + 2] - vertices[q + 2]) * (vertices[p] + vertices[q]);
-    z += (vertices[p] - vertices[q]) * (vertices[p + 1] + vertices[q + 1]);
-  }
-  return normalized(x, y, z);
 }

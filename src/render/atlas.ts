@@ -1,5 +1,6 @@
 import type { Picture } from '../formats/picture.js';
 import { TICKS_PER_SECOND } from '../formats/ticks.js';
+import { angleText } from '../problems/words.js';
 import type { Settings } from './settings.js';
 import { headingOf } from './stage.js';
 
@@ -23,7 +24,7 @@ export function atlasOf(sheet: Picture, name: string, imageName: string, setting
         pivot: { x: hotspot.x / size.w, y: hotspot.y / size.h },
         hotspot,
         duration: Math.round((step * 1000) / TICKS_PER_SECOND),
-        heading: `0x${headingOf(settings, row).toString(16).padStart(4, '0')}`,
+        heading: angleText(headingOf(settings, row)),
       };
     });
   }

@@ -1,6 +1,7 @@
 import { usageError } from '../problems/error.js';
 import { LIMITS } from '../problems/limits.js';
 import { didYouMean } from '../problems/near-names.js';
+import { angleText } from '../problems/words.js';
 import { ACTIONS } from '../script/actions.js';
 import type { FullLook } from './look.js';
 import * as types from './option-types.js';
@@ -84,7 +85,7 @@ export function readOptions(look: FullLook): GivenOptions {
 function rejection(type: types.OptionType<unknown>, value: unknown): string {
   const got = `got ${typeof value === 'string' ? JSON.stringify(value) : String(value)}`;
   const meantGameUnits = type === types.angle && typeof value === 'number' && Number.isInteger(value);
-  return meantGameUnits ? `${got}. For game units write 0x${(value & 0xffff).toString(16)}` : got;
+  return meantGameUnits ? `${got}. For game units write ${angleText(value)}` : got;
 }
 
 /** The value that a word from a command line or an address stands for. */

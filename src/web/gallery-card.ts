@@ -1,8 +1,9 @@
 import type { BatchResult } from '../batch/result.js';
 import type { Finding } from '../problems/finding.js';
+import { isWarning } from '../problems/finding.js';
+import { counted } from '../problems/words.js';
 import type { Stage } from './gallery-stage.js';
 import { html, type Markup } from './html.js';
-import { amount, isWarning } from './words.js';
 
 /** One picture of the gallery. The page's script has no other data: gallery/cards.ts reads this markup. */
 export function cardHtml(result: BatchResult, stage: Stage): Markup {
@@ -38,7 +39,7 @@ function warningsHtml(warnings: Finding[]): Markup {
   const count = warnings.filter(isWarning).length;
   const tone = count > 0 ? 'warning' : 'note';
   return html`<details>
-    <summary class="badge ${tone}">${amount(count || warnings.length, tone)}</summary>
+    <summary class="badge ${tone}">${counted(count || warnings.length, tone)}</summary>
     <ul class="findings">${warnings.map(findingHtml)}</ul>
   </details>`;
 }

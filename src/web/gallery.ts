@@ -1,10 +1,11 @@
 import type { BatchResult } from '../batch/result.js';
 import type { Finding } from '../problems/finding.js';
+import { isWarning } from '../problems/finding.js';
+import { counted, grouped } from '../problems/words.js';
 import { cardHtml, findingHtml } from './gallery-card.js';
 import { stageFor } from './gallery-stage.js';
 import { html, type Markup } from './html.js';
 import { masthead, pageHtml } from './page.js';
-import { amount, grouped, isWarning } from './words.js';
 
 /** The page that shows a batch's pictures, for the folder that holds them. It is whole without its script. */
 export function galleryHtml(results: BatchResult[], title: string): string {
@@ -49,12 +50,12 @@ function commonHtml(warnings: Finding[]): Markup {
 
 function summaryOf(results: BatchResult[]): string {
   const kinds = [...new Set(results.map(({ kind }) => kind))];
-  const subjects = kinds.map((kind) => amount(subjectCount(results.filter((result) => result.kind === kind)), kind));
+  const subjects = kinds.map((kind) => counted(subjectCount(results.filter((result) => result.kind === kind)), kind));
   const failed = results.filter(({ status }) => status === 'error').length;
   const warned = subjectCount(results.filter(({ warnings }) => warnings.some(isWarning)));
   return [
     ...subjects,
-    amount(results.length - failed, 'picture'),
+    counted(results.length - failed, 'picture'),
     ...(warned > 0 ? [`${grouped(warned)} with warnings`] : []),
     ...(failed > 0 ? [`${grouped(failed)} not drawn`] : []),
   ].join(' · ');

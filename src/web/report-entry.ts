@@ -2,10 +2,10 @@ import { deflateRawSync } from 'node:zlib';
 import type { Placed } from '../compare/alignment.js';
 import { hasFullPalette } from '../compare/marks.js';
 import { encodePng } from '../formats/png.js';
+import { counted } from '../problems/words.js';
 import { html, type Markup } from './html.js';
 import type { PackedNotes } from './report/notes.js';
 import type { ComparisonReport, ReportEntry } from './report.js';
-import { amount } from './words.js';
 
 type Labels = ComparisonReport['labels'];
 
@@ -18,7 +18,7 @@ export function entryHtml(entry: ReportEntry, labels: Labels): Markup {
   return html`<article class="entry" data-status="${status}">
     <div class="entry-text">
       <header>
-        <span class="badge ${status}">${status}</span> <h3>${nameHtml(entry)}</h3> ${pixels > 0 && html`<span class="entry-count">${amount(pixels, 'pixel')}</span>`}
+        <span class="badge ${status}">${status}</span> <h3>${nameHtml(entry)}</h3> ${pixels > 0 && html`<span class="entry-count">${counted(pixels, 'pixel')}</span>`}
       </header>
       <p class="message">${message}</p> ${causes.length > 0 && causesHtml(causes.slice(0, CAUSES_SHOWN))}
       ${causes.length > CAUSES_SHOWN && moreCausesHtml(causes.slice(CAUSES_SHOWN))}
@@ -37,13 +37,13 @@ function nameHtml({ name, look }: ReportEntry): Markup {
 
 function causesHtml(causes: ReportEntry['causes']): Markup {
   const items = causes.map(
-    ({ pixels, text }) => html`<li><b>${amount(pixels, 'pixel')}:</b> <span>${text}</span></li>`,
+    ({ pixels, text }) => html`<li><b>${counted(pixels, 'pixel')}:</b> <span>${text}</span></li>`,
   );
   return html`<ul class="causes">${items}</ul>`;
 }
 
 function moreCausesHtml(causes: ReportEntry['causes']): Markup {
-  return html`<details><summary>${amount(causes.length, 'more cause')}</summary>${causesHtml(causes)}</details>`;
+  return html`<details><summary>${counted(causes.length, 'more cause')}</summary>${causesHtml(causes)}</details>`;
 }
 
 function picturesHtml({ expected, actual, diff, provenance }: ReportEntry, labels: Labels): Markup | undefined {

@@ -1,9 +1,9 @@
 import type { Picture } from '../formats/picture.js';
+import { counted, grouped } from '../problems/words.js';
 import { html, type Markup } from './html.js';
 import { masthead, pageHtml } from './page.js';
 import { DIFF_COLORS } from './report/diff-colors.js';
 import { entryHtml, passHtml } from './report-entry.js';
-import { amount, grouped } from './words.js';
 
 export interface ReportEntry {
   name: string;
@@ -56,12 +56,12 @@ export function reportHtml({ title, headline, accept, labels, entries }: Compari
 
 function verdictHtml(failures: ReportEntry[], total: number): Markup {
   if (total === 0) return html`<b class="verdict error">Nothing was compared</b>`;
-  if (failures.length === 0) return html`<b class="verdict same">${amount(total, 'picture')} passed</b>`;
+  if (failures.length === 0) return html`<b class="verdict same">${counted(total, 'picture')} passed</b>`;
   const counts = FAILURES.flatMap((status) => {
     const count = failures.filter((entry) => entry.status === status).length;
-    return count === 0 ? [] : ` · ${status === 'error' ? amount(count, status) : `${grouped(count)} ${status}`}`;
+    return count === 0 ? [] : ` · ${status === 'error' ? counted(count, status) : `${grouped(count)} ${status}`}`;
   });
-  return html`<b class="verdict error">${grouped(failures.length)} of ${amount(total, 'picture')} failed</b>${counts}`;
+  return html`<b class="verdict error">${grouped(failures.length)} of ${counted(total, 'picture')} failed</b>${counts}`;
 }
 
 function adviceHtml(headline: string[], accept: string | undefined): Markup | undefined {

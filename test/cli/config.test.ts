@@ -147,3 +147,9 @@ describe('on the command line', () => {
     expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('gone.json') });
   });
 });
+
+test('--no-config leaves the config file unread', async () => {
+  const cwd = configured({ size: 16, bogus: true });
+  const { status, bytes } = await cli(['render', 'mod', 'alpha', '--no-config', '-o', '-'], { cwd });
+  expect([status, decodePng(bytes).format]).toEqual([0, 'indexed']);
+});

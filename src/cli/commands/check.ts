@@ -1,27 +1,28 @@
 import { existsSync } from 'node:fs';
-import { Check } from '../../batch/check.js';
-import { fails } from '../../batch/check-result.js';
+import { Check } from '../../batch/check/check.js';
+import { fails } from '../../batch/check/check-result.js';
 import type { Source } from '../../batch/job.js';
 import { isFolder, isSamePlace } from '../../batch/places.js';
 import { type Plan, planJobs } from '../../batch/plan.js';
 import { attempt, TaRasterError, usageError } from '../../problems/error.js';
+import { isWarning } from '../../problems/finding.js';
+import { counted } from '../../problems/words.js';
 import type { FullLook } from '../../render/look.js';
 import { isAnimation } from '../../render/output.js';
-import { acceptCommand } from '../accept-command.js';
-import { CheckReport } from '../check-report.js';
+import { acceptCommand } from '../check/accept-command.js';
+import { CheckReport } from '../check/check-report.js';
+import { findCommonCauses } from '../check/common-causes.js';
+import { appendJobSummary } from '../check/job-summary.js';
+import { junitXml } from '../check/junit.js';
+import { jsonOf, type Outcome } from '../check/outcome.js';
+import { OutcomeText } from '../check/outcome-text.js';
 import type { Command, Invocation } from '../command.js';
-import { findCommonCauses } from '../common-causes.js';
-import { appendJobSummary } from '../job-summary.js';
-import { junitXml } from '../junit.js';
 import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { chosenLooks } from '../looks.js';
-import { jsonOf, type Outcome } from '../outcome.js';
-import { OutcomeText } from '../outcome-text.js';
 import { writeOutput } from '../output-file.js';
 import { withProgress } from '../progress.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
 import { exitStatus, printWarnings } from '../warnings.js';
-import { counted } from '../words.js';
 
 export const command: Command = {
   summary: "compare the pictures with their goldens, or with another renderer's",
@@ -125,9 +126,7 @@ async function tell(
   text.close(report);
 
   const findings = options.strict ? [...check.warnings, ...results.flatMap((result) => result.warnings)] : [];
-  const strictWarnings = [
-    ...new Set(findings.filter(({ severity }) => severity !== 'note').map(({ message }) => message)),
-  ];
+  const strictWarnings = [...new Set(findings.filter(isWarning).map(({ message }) => message))];
   const unwritten = attempt(() => appendJobSummary(outcome, strictWarnings, report));
   if (unwritten) terminal.note(`The job summary is left out. ${unwritten.message}`);
   if (options.junit !== undefined) await writeOutput(options.junit, junitXml(outcome, strictWarnings));

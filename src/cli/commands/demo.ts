@@ -2,13 +2,13 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { readIfPresent, writeWhole } from '../../batch/write-whole.js';
 import { withFile } from '../../problems/io.js';
+import { someOf } from '../../problems/words.js';
 import type { FullLook } from '../../render/look.js';
 import type { Command, Invocation } from '../command.js';
 import { NO_CONFIG } from '../config.js';
 import { galleryPage } from '../gallery-files.js';
 import { interruptible } from '../interrupt.js';
 import { packagePath } from '../package.js';
-import { someOf } from '../words.js';
 import { runBatch } from './batch.js';
 
 const FOLDER = 'ta-raster-demo';

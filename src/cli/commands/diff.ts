@@ -1,21 +1,21 @@
 import { statSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
-import { fails } from '../../batch/check-result.js';
-import { type Diff, diffFiles, diffFolders } from '../../batch/diff.js';
+import { fails } from '../../batch/check/check-result.js';
+import { type Diff, diffFiles, diffFolders } from '../../batch/check/diff.js';
+import type { ReportFolder } from '../../batch/check/report-folder.js';
 import { isFolder, isSamePlace, realPath } from '../../batch/places.js';
-import type { ReportFolder } from '../../batch/report-folder.js';
 import { diffPicture } from '../../compare/diff-picture.js';
 import { encodePng } from '../../formats/png.js';
 import { usageError } from '../../problems/error.js';
 import { withFile } from '../../problems/io.js';
+import { findCommonCauses } from '../check/common-causes.js';
+import { jsonOf, type Outcome } from '../check/outcome.js';
+import { OutcomeText } from '../check/outcome-text.js';
+import { clearedReportFolder, refuseInside } from '../check/report-place.js';
+import { Review } from '../check/review.js';
 import type { Command, Invocation } from '../command.js';
-import { findCommonCauses } from '../common-causes.js';
-import { jsonOf, type Outcome } from '../outcome.js';
-import { OutcomeText } from '../outcome-text.js';
 import { writeOutput } from '../output-file.js';
 import { withProgress } from '../progress.js';
-import { clearedReportFolder, refuseInside } from '../report-place.js';
-import { Review } from '../review.js';
 import { exitStatus } from '../warnings.js';
 
 export const command: Command = {

@@ -7,6 +7,7 @@ import { readScreenshot } from '../../compare/match/screenshot.js';
 import { encodePng } from '../../formats/png.js';
 import { usageError } from '../../problems/error.js';
 import { applyRules } from '../../problems/rules.js';
+import { angleText, counted } from '../../problems/words.js';
 import type { Command, Invocation } from '../command.js';
 import { pick } from '../keys.js';
 import { singleLook } from '../looks.js';
@@ -14,7 +15,6 @@ import { writeOutput } from '../output-file.js';
 import { renderCommand } from '../render-command.js';
 import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
 import { exitStatus, printWarnings } from '../warnings.js';
-import { counted } from '../words.js';
 
 export const command: Command = {
   summary: 'find how a subject stands in a screenshot of the game',
@@ -56,7 +56,7 @@ function run(invocation: Invocation): Promise<number> {
     const screenshot = readScreenshot(file);
     const match = matchScreenshot(library.load(name, { kind }), look, { screenshot, file, near, radius, ignore });
     const { hotspot, drawn, equal, hidden, faults } = match;
-    const heading = `0x${match.heading.toString(16).padStart(4, '0')}`;
+    const heading = angleText(match.heading);
     const render = renderCommand(invocation, { name, kind, look: { ...look, heading }, file: `${fileStem(name)}.png` });
     const warnings = applyRules(
       [...library.warnings, ...match.warnings, ...screenshot.warnings, ...faults],

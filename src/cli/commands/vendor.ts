@@ -4,11 +4,11 @@ import { OWNERSHIP, type VendorReport, vendor } from '../../batch/vendor/vendor.
 import { usageError } from '../../problems/error.js';
 import type { Finding } from '../../problems/finding.js';
 import { applyRules } from '../../problems/rules.js';
+import { counted, someOf } from '../../problems/words.js';
 import type { Command, Invocation } from '../command.js';
 import { interruptible } from '../interrupt.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
 import { exitStatus, printWarnings } from '../warnings.js';
-import { counted, someOf } from '../words.js';
 
 const MOST_MISMATCHES_SHOWN = 10;
 

@@ -1,7 +1,7 @@
 import type { LoadedSubject } from '../../assets/subject.js';
 import type { Piece, Primitive } from '../../formats/3do.js';
 import type { FillRules } from '../../model/engines.js';
-import type { Vector } from '../../model/mesh.js';
+import { outwardNormal } from '../../model/normal.js';
 import type { Finding } from '../../problems/finding.js';
 import { findingOf } from '../rules.js';
 import { isPolygon } from './faces.js';
@@ -25,31 +25,14 @@ export function selectionFindings({ model, mesh, files }: LoadedSubject, rules: 
 /** The game looks down two pixels for each one forward, so some heading shows any face but those that look steeply down. */
 function wouldShow(primitive: Primitive, piece: Piece, rules: FillRules): boolean {
   if (!isPolygon(primitive) || rules.fill(primitive, Boolean(primitive.texture)) === 'none') return false;
-  const [x, y, z] = outwardNormal(pointsOf(primitive, piece));
+  const [x, y, z] = outwardNormal(piece.vertices, primitive.corners);
   return 2 * y + Math.hypot(x, z) > 0;
 }
 
 /** A level face on the ground. One that is all that the root holds, with the model beneath it in the tree, may float. */
 function isGroundPlate(primitive: Primitive, piece: Piece): boolean {
-  const heights = pointsOf(primitive, piece).map(([, y]) => y);
+  const heights = primitive.corners.map((corner) => piece.vertices[corner * 3 + 1] / 65536);
   const top = Math.max(...heights);
   if (top - Math.min(...heights) > PLATE_SLACK) return false;
   return top + piece.offset.y / 65536 <= PLATE_SLACK || (piece.primitives.length === 1 && piece.children.length > 0);
-}
-
-/** In pixels. A vertex that the piece lacks gives NaN, which passes no test. */
-function pointsOf({ corners }: Primitive, { vertices }: Piece): Vector[] {
-  return corners.map((at) => [vertices[at * 3] / 65536, vertices[at * 3 + 1] / 65536, vertices[at * 3 + 2] / 65536]);
-}
-
-/** Newell's sum, which holds for concave faces and repeated corners. */
-function outwardNormal(points: readonly Vector[]): Vector {
-  let [x, y, z] = [0, 0, 0];
-  points.forEach((a, at) => {
-    const b = points[(at + 1) % points.length];
-    x += (a[1] - b[1]) * (a[2] + b[2]);
-    y += (a[2] - b[2]) * (a[0] + b[0]);
-    z += (a[0] - b[0]) * (a[1] + b[1]);
-  });
-  return [x, y, z];
 }

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { counted, grouped } from '../../problems/words.js';
 import { type Option, Select, Toggle } from '../widgets/controls.js';
 import { NoMatch, SearchBox } from '../widgets/search.js';
 import { showOnly } from '../widgets/show-only.js';
 import { mount } from '../widgets/start.js';
 import { ZoomChoice } from '../widgets/zoom.js';
-import { amount, grouped } from '../words.js';
 import type { Card } from './cards.js';
 import { clickedCard, focusCard, walkGrid, zoomGrid } from './grid.js';
 import { SubjectDialog } from './subject-dialog.js';
@@ -64,7 +64,7 @@ export function Gallery({ cards, grid }: { cards: Card[]; grid: HTMLElement }): 
         />
       )}
       <output class="toolbar-count">
-        {shown.length < cards.length && `${grouped(shown.length)} of ${amount(cards.length, 'picture')}`}
+        {shown.length < cards.length && `${grouped(shown.length)} of ${counted(cards.length, 'picture')}`}
       </output>
       <ZoomChoice steps={ZOOMS} value={zoom} onChange={(to) => change({ zoom: to === 'fit' ? '' : String(to) })} />
       {opened.length > 0 && <SubjectDialog cards={opened} onStep={step} onClose={close} />}

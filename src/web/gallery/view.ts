@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { isWarning } from '../../problems/finding.js';
 import { matcher } from '../widgets/search.js';
-import { isWarning } from '../words.js';
 import type { Card } from './cards.js';
 
 /** What the gallery shows. It lives in the address's fragment, so it can be linked to. An empty field is unset. */

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { counted, grouped } from '../../problems/words.js';
 import { type Option, Select } from '../widgets/controls.js';
 import { matcher, NoMatch, SearchBox, searchable } from '../widgets/search.js';
 import { showOnly } from '../widgets/show-only.js';
 import { mount } from '../widgets/start.js';
-import { amount, grouped } from '../words.js';
 
 interface Entry {
   element: HTMLElement;
@@ -40,7 +40,7 @@ export function Filters({ entries }: { entries: Entry[] }): JSX.Element {
       <SearchBox label="Search names and causes" value={search} onChange={setSearch} />
       {statuses.length > 1 && <Select label="Status" options={options} value={status} onChange={setStatus} />}
       <output class="toolbar-count">
-        {shown.length < entries.length && `${grouped(shown.length)} of ${amount(entries.length, 'picture')}`}
+        {shown.length < entries.length && `${grouped(shown.length)} of ${counted(entries.length, 'picture')}`}
       </output>
     </>
   );

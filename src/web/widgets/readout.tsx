@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Point } from '../../formats/picture.js';
+import { indexText } from '../../problems/words.js';
 import type { PixelValue } from './png-pixels.js';
 
 interface ReadoutProps {
@@ -44,5 +45,5 @@ export function Swatch({ label, value }: { label?: string; value: PixelValue | u
 
 function wordsFor({ color, index }: PixelValue): string {
   const shade = color.length > 7 && color.endsWith('00') ? 'transparent' : color;
-  return index === undefined ? shade : `index ${index} (0x${index.toString(16).padStart(2, '0')}) ${shade}`;
+  return index === undefined ? shade : `index ${index} (${indexText(index)}) ${shade}`;
 }

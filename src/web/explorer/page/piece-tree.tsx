@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { amount } from '../../words.js';
+import { counted } from '../../../problems/words.js';
 import type { PieceEntry } from '../protocol.js';
 import { rowAfter } from './list-keys.js';
 
@@ -25,7 +25,7 @@ export function PieceTree({ pieces, chosen, pixels, onChoose }: PieceTreeProps):
       <p class="panel-hint" role="status">
         {at < 0 || pixels === undefined
           ? 'Choose a piece to light it in the picture.'
-          : `${chosen} ${pixels > 0 ? `draws ${amount(pixels, 'pixel')}` : 'is not seen'} in this view.`}
+          : `${chosen} ${pixels > 0 ? `draws ${counted(pixels, 'pixel')}` : 'is not seen'} in this view.`}
       </p>
       <div
         class="pieces"
@@ -47,7 +47,7 @@ export function PieceTree({ pieces, chosen, pixels, onChoose }: PieceTreeProps):
             aria-selected={row === at}
             onClick={() => onChoose(row === at ? '' : id)}
           >
-            <code>{id}</code> <span>{faces > 0 ? amount(faces, 'face') : 'no faces'}</span>
+            <code>{id}</code> <span>{faces > 0 ? counted(faces, 'face') : 'no faces'}</span>
           </div>
         ))}
       </div>

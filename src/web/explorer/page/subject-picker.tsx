@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { counted, grouped } from '../../../problems/words.js';
 import { type Option, Select } from '../../widgets/controls.js';
 import { matcher, NoMatch, SearchBox, searchable } from '../../widgets/search.js';
-import { amount, grouped } from '../../words.js';
 import type { ListEntry } from '../protocol.js';
 import { SubjectRows } from './subject-rows.js';
 import type { ChangeView } from './use-view.js';
@@ -50,7 +50,7 @@ export function SubjectPicker({ view, change, subjects = NONE, entry, version = 
       <div class="picker-filter">
         <Select label="Kind" options={kinds} value={list} onChange={(to) => change({ list: to })} />
         <output class="toolbar-count">
-          {view.search ? `${grouped(shown.length)} found` : amount(shown.length, list || 'subject')}
+          {view.search ? `${grouped(shown.length)} found` : counted(shown.length, list || 'subject')}
         </output>
       </div>
       {shown.length === 0 && subjects.length > 0 ? (

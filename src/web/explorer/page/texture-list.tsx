@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { TextureDescription } from '../../../inspect/describe-subject.js';
-import { amount } from '../../words.js';
+import { counted } from '../../../problems/words.js';
 import { urlOf, viewAt } from './view.js';
 
 interface TextureListProps {
@@ -33,7 +33,7 @@ export function TextureList({ textures, team, source: { url, version } }: Textur
 }
 
 function factsOf({ file, kind, width, height, frames, faces }: TextureDescription): string {
-  const more = { static: '', team: ', team colour', animated: `, ${amount(Number(frames), 'frame')}` };
+  const more = { static: '', team: ', team colour', animated: `, ${counted(Number(frames), 'frame')}` };
   const image = kind ? `${width} × ${height}${more[kind]}` : file ? 'Cannot be used' : 'Not found';
-  return `${image} · on ${amount(faces, 'face')}`;
+  return `${image} · on ${counted(faces, 'face')}`;
 }

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { acceptCommand } from '../../src/cli/accept-command.js';
-import { jobSummary } from '../../src/cli/job-summary.js';
-import { junitXml } from '../../src/cli/junit.js';
-import { useBrowser } from '../support/browser.js';
-import { resultWith } from '../support/checks.js';
+import { acceptCommand } from '../../../src/cli/check/accept-command.js';
+import { jobSummary } from '../../../src/cli/check/job-summary.js';
+import { junitXml } from '../../../src/cli/check/junit.js';
+import { useBrowser } from '../../support/browser.js';
+import { resultWith } from '../../support/checks.js';
 
 const browserTest = useBrowser();
 

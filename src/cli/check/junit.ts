@@ -1,4 +1,4 @@
-import { type CheckResult, fails, labelOf } from '../batch/check-result.js';
+import { type CheckResult, fails, labelOf } from '../../batch/check/check-result.js';
 import { causeLines, type Outcome, stateOf, toleranceOf } from './outcome.js';
 
 const MOST_CAUSES = 20;

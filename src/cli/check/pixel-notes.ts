@@ -1,6 +1,6 @@
-import type { Evidence } from '../batch/check-result.js';
-import { describePixel } from '../inspect/pixel-words.js';
-import type { ReportEntry } from '../web/report.js';
+import type { Evidence } from '../../batch/check/check-result.js';
+import { describePixel } from '../../inspect/pixel-words.js';
+import type { ReportEntry } from '../../web/report.js';
 
 type Notes = NonNullable<ReportEntry['provenance']>;
 

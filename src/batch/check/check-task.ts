@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import type { LoadedSubject } from '../assets/subject.js';
-import { compare } from '../compare/compare.js';
-import { readGolden } from '../compare/golden-file.js';
-import { judge, pictureOf, type Side } from '../compare/judgement.js';
-import { attempt, fileError, TaRasterError } from '../problems/error.js';
-import { type Explanation, explain } from '../render/explain.js';
+import type { LoadedSubject } from '../../assets/subject.js';
+import { compare } from '../../compare/compare.js';
+import { readGolden } from '../../compare/golden-file.js';
+import { judge, pictureOf, type Side } from '../../compare/judgement.js';
+import { attempt, fileError, TaRasterError } from '../../problems/error.js';
+import { type Explanation, explain } from '../../render/explain.js';
+import type { Job } from '../job.js';
+import { refuseOtherKind } from '../save.js';
+import { readIfPresent } from '../write-whole.js';
 import { type Evidence, type Verdict, verdictOf } from './check-result.js';
-import type { Job } from './job.js';
 import { blamePixels } from './pixel-causes.js';
-import { refuseOtherKind } from './save.js';
-import { readIfPresent } from './write-whole.js';
 
 export interface PictureFolder {
   path: string;

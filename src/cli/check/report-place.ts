@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFolder, isWithin } from '../batch/places.js';
-import { ReportFolder } from '../batch/report-folder.js';
-import { fileError, usageError } from '../problems/error.js';
+import { ReportFolder } from '../../batch/check/report-folder.js';
+import { isFolder, isWithin } from '../../batch/places.js';
+import { fileError, usageError } from '../../problems/error.js';
 
 /** Refuses an output that is, or lies inside, one of the things that are compared. */
 export function refuseInside(flag: string, output: string, inputs: (string | undefined)[]): void {

@@ -1,8 +1,8 @@
-import { type CheckResult, fails, isTolerated } from '../batch/check-result.js';
-import type { Cause } from '../compare/causes.js';
-import type { Status } from '../compare/judgement.js';
+import { type CheckResult, fails, isTolerated } from '../../batch/check/check-result.js';
+import type { Cause } from '../../compare/causes.js';
+import type { Status } from '../../compare/judgement.js';
+import { counted } from '../../problems/words.js';
 import type { CommonCause } from './common-causes.js';
-import { counted } from './words.js';
 
 /** What `check` or `diff` found. The terminal, the JSON, the report, JUnit and the job summary each tell it. */
 export interface Outcome {

@@ -1,9 +1,9 @@
 import { appendFileSync } from 'node:fs';
-import { type CheckResult, fails, labelOf } from '../batch/check-result.js';
-import { withFile } from '../problems/io.js';
+import { type CheckResult, fails, labelOf } from '../../batch/check/check-result.js';
+import { withFile } from '../../problems/io.js';
+import { counted } from '../../problems/words.js';
+import { printable } from '../terminal.js';
 import { causeLines, notable, type Outcome, stateOf, toleranceOf, totalsOf } from './outcome.js';
-import { printable } from './terminal.js';
-import { counted } from './words.js';
 
 /** GitHub drops a step's summary whole if it passes 1 MiB. */
 const MOST_ROWS = 50;

@@ -1,11 +1,11 @@
-import type { Check } from '../batch/check.js';
-import { fails } from '../batch/check-result.js';
-import { isSamePlace } from '../batch/places.js';
-import { ReportFolder } from '../batch/report-folder.js';
-import { TaRasterError, usageError } from '../problems/error.js';
-import type { Invocation } from './command.js';
+import type { Check } from '../../batch/check/check.js';
+import { fails } from '../../batch/check/check-result.js';
+import { ReportFolder } from '../../batch/check/report-folder.js';
+import { isSamePlace } from '../../batch/places.js';
+import { TaRasterError, usageError } from '../../problems/error.js';
+import type { Invocation } from '../command.js';
+import { withProgress } from '../progress.js';
 import type { Outcome } from './outcome.js';
-import { withProgress } from './progress.js';
 import { clearedReportFolder, refuseInside } from './report-place.js';
 import { Review } from './review.js';
 

@@ -1,10 +1,10 @@
-import { attribute, type Suspect } from '../compare/causes.js';
-import type { Comparison } from '../compare/compare.js';
-import { DIFFERENCE } from '../compare/differences.js';
-import type { Symptoms } from '../compare/symptoms.js';
-import { causeOf, EFFECT_WORDS, fillOf } from '../inspect/pixel-words.js';
-import { attempt, TaRasterError } from '../problems/error.js';
-import type { FaceSample, Provenance } from '../render/explain.js';
+import { attribute, type Suspect } from '../../compare/causes.js';
+import type { Comparison } from '../../compare/compare.js';
+import { DIFFERENCE } from '../../compare/differences.js';
+import type { Symptoms } from '../../compare/symptoms.js';
+import { causeOf, EFFECT_WORDS, fillOf } from '../../inspect/pixel-words.js';
+import { attempt, TaRasterError } from '../../problems/error.js';
+import type { FaceSample, Provenance } from '../../render/explain.js';
 import type { Evidence, Verdict } from './check-result.js';
 
 type Drawing = NonNullable<Evidence['drawing']>;

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { pixelNotes } from '../../src/cli/pixel-notes.js';
-import { judge } from '../../src/compare/judgement.js';
-import type { Explanation } from '../../src/render/explain.js';
-import { sketch } from '../support/pictures.js';
+import { pixelNotes } from '../../../src/cli/check/pixel-notes.js';
+import { judge } from '../../../src/compare/judgement.js';
+import type { Explanation } from '../../../src/render/explain.js';
+import { sketch } from '../../support/pictures.js';
 
 const picture = sketch(['456'], { hotspot: { x: 0, y: 0 } });
 const sample = { subject: 'ant', piece: 'deck', pieceIndex: 0, fill: 'color', color: 4 } as const;

@@ -1,16 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type CheckResult, type Evidence, labelOf } from '../batch/check-result.js';
-import { fileStem } from '../batch/file-names.js';
-import type { ReportFolder } from '../batch/report-folder.js';
-import type { RunControl } from '../batch/runner.js';
-import { diffPicture } from '../compare/diff-picture.js';
-import type { Picture } from '../formats/picture.js';
-import { encodePng } from '../formats/png.js';
-import { attempt, TaRasterError } from '../problems/error.js';
-import type { ReportEntry } from '../web/report.js';
+import { type CheckResult, type Evidence, labelOf } from '../../batch/check/check-result.js';
+import type { ReportFolder } from '../../batch/check/report-folder.js';
+import { fileStem } from '../../batch/file-names.js';
+import type { RunControl } from '../../batch/runner.js';
+import { diffPicture } from '../../compare/diff-picture.js';
+import type { Picture } from '../../formats/picture.js';
+import { encodePng } from '../../formats/png.js';
+import { attempt, TaRasterError } from '../../problems/error.js';
+import { counted } from '../../problems/words.js';
+import type { ReportEntry } from '../../web/report.js';
 import { notable, type Outcome, toleranceOf } from './outcome.js';
 import { pixelNotes } from './pixel-notes.js';
-import { counted } from './words.js';
 
 type Pictures = Pick<ReportEntry, 'expected' | 'actual' | 'diff' | 'provenance'>;
 type SideName = 'expected' | 'actual';
@@ -55,7 +55,7 @@ export class Review {
   }
 
   async page(outcome: Outcome): Promise<string> {
-    const { reportHtml } = await import('../web/report.js');
+    const { reportHtml } = await import('../../web/report.js');
     const { title, results, commonCauses, accept } = outcome;
     const updated = results.filter((result) => result.updated).length;
     const headline = [

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileError } from '../problems/error.js';
-import { withFile } from '../problems/io.js';
-import { isFolder } from './places.js';
-import { namesIn, readIfPresent, writeWhole } from './write-whole.js';
+import { fileError } from '../../problems/error.js';
+import { withFile } from '../../problems/io.js';
+import { isFolder } from '../places.js';
+import { namesIn, readIfPresent, writeWhole } from '../write-whole.js';
 
 const LIST = '.ta-raster-report';
 const HEADING = '# ta-raster wrote these files, and removes those that are unchanged before its next report.';

@@ -1,7 +1,7 @@
-import { type CheckResult, fails, isTolerated, labelOf } from '../batch/check-result.js';
-import type { Invocation } from './command.js';
+import { type CheckResult, fails, isTolerated, labelOf } from '../../batch/check/check-result.js';
+import { counted, someOf } from '../../problems/words.js';
+import type { Invocation } from '../command.js';
 import { causeLines, notable, type Outcome, stateOf, toleranceOf, totalsOf } from './outcome.js';
-import { counted, someOf } from './words.js';
 
 const MOST_ENTRIES = 100;
 const MOST_CAUSES = 5;

@@ -1,18 +1,18 @@
 import { join, posix } from 'node:path';
-import { readGolden } from '../compare/golden-file.js';
-import { pictureOf } from '../compare/judgement.js';
-import { attempt } from '../problems/error.js';
-import type { Finding } from '../problems/finding.js';
-import { applyRules, type Rules } from '../problems/rules.js';
-import { explain } from '../render/explain.js';
+import { readGolden } from '../../compare/golden-file.js';
+import { pictureOf } from '../../compare/judgement.js';
+import { attempt } from '../../problems/error.js';
+import type { Finding } from '../../problems/finding.js';
+import { applyRules, type Rules } from '../../problems/rules.js';
+import { explain } from '../../render/explain.js';
+import { diskKey } from '../file-names.js';
+import type { Failure, Job, Source } from '../job.js';
+import { findObsolete, type Obsolete, removePicture } from '../obsolete.js';
+import { foldersUnder, type Plan } from '../plan.js';
+import { type RunControl, runJobs } from '../runner.js';
+import { namesIn } from '../write-whole.js';
 import { type CheckResult, type Evidence, verdictOf } from './check-result.js';
 import { type CheckOrder, examine, fileIn, type PictureFolder } from './check-task.js';
-import { diskKey } from './file-names.js';
-import type { Failure, Job, Source } from './job.js';
-import { findObsolete, type Obsolete, removePicture } from './obsolete.js';
-import { foldersUnder, type Plan } from './plan.js';
-import { type RunControl, runJobs } from './runner.js';
-import { namesIn } from './write-whole.js';
 
 export interface CheckOptions {
   golden?: string;

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ReportFolder } from '../../src/batch/report-folder.js';
-import { tempFolder, writeFiles } from '../support/files.js';
-import { refusal } from '../support/pictures.js';
-import { filesIn } from '../support/small-mod.js';
+import { ReportFolder } from '../../../src/batch/check/report-folder.js';
+import { tempFolder, writeFiles } from '../../support/files.js';
+import { refusal } from '../../support/pictures.js';
+import { filesIn } from '../../support/small-mod.js';
 
 const LIST = '.ta-raster-report';
 
