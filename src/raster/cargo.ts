@@ -5,10 +5,11 @@ import { type Box, union } from './box.js';
 import { createImage, forSharedRows, type Image, shifted } from './image.js';
 
 /** Merges a carried unit's image into its carrier's by their keys. Returns the carrier's, grown if need be. */
-export function addCargo(carrier: Image, cargoAtOrigin: Image, [x, y, z]: Vector): Image {
+export function addCargo(carrier: Image, cargoAtOrigin: Image, [x, y, z]: Vector, file: string): Image {
   const lift = y >> 16;
   const cargo = shifted(cargoAtOrigin, x >> 16, (-z >> 16) - (lift >> 1));
   const box = union(carrier, cargo);
+  checkPictureSize(box.width, box.height, file);
   const image = box.width === carrier.width && box.height === carrier.height ? carrier : grown(carrier, box);
   forSharedRows(cargo, image, (from, to, length) => {
     for (const end = from + length; from < end; from++, to++) {
@@ -24,7 +25,6 @@ export function addCargo(carrier: Image, cargoAtOrigin: Image, [x, y, z]: Vector
 }
 
 function grown(small: Image, box: Box): Image {
-  checkPictureSize(box.width, box.height);
   const image = createImage(box, small.keyMask, small.origins !== undefined);
   forSharedRows(small, image, (from, to, length) => {
     for (const end = from + length; from < end; from++, to++) {

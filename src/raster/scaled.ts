@@ -37,28 +37,35 @@ export function drawScaled(sketch: Sketch, placement: Placement, traced: boolean
 
 function drawBody(sketch: Sketch, placement: Placement, traced: boolean): Image {
   const { scene, camera } = sketch;
-  const { unit, tick } = scene;
-  const { light, portrait } = camera;
-  const keyed = portrait || unit.keyPlane || unit.structure;
+  const keyed = camera.portrait || scene.unit.keyPlane || scene.unit.structure;
   const image = createImage(placement.box, keyed ? DEEP_KEYS : NO_KEYS, traced);
   // Corners snap to samples, so faces in one plane differ in depth by a sample or two. Their order should decide.
   if (keyed) image.keySlack = Math.floor(Math.min(2 / placement.scale, 0.9) * keysPerPixel(sketch));
-  if (light) image.lights = new Uint8Array(image.colors.length);
+  if (camera.light) image.lights = new Uint8Array(image.colors.length);
 
-  const corners = place(sketch.body, sketch, placement);
-  const lighting = light && { light: light.bind(camera, unit) };
-  if (scene.projectile) drawFaces(image, unit, corners, { pieces: visiblePieces, tick, ...lighting });
-  else {
-    if (portrait) drawFaces(image, unit, corners, { pieces: cachedPieces, tick: 0, ...lighting });
-    else drawCachedPieces(scene, image, unit, corners, cachedPieces);
-    drawFaces(image, unit, corners, { pieces: livePieces, tick: unit.keyPlane || unit.busy ? tick : 0, ...lighting });
-  }
+  drawPieces(image, sketch, place(sketch.body, sketch, placement));
   cutUnderground(image, sketch, placement);
   if (image.lights) {
     const reach = CREASE_REACH * Math.max(image.width, image.height);
     dimCreases(image, image.lights, reach, (reach / placement.scale) * keysPerPixel(sketch));
   }
   return image;
+}
+
+function drawPieces(image: Image, { scene, camera }: Sketch, corners: Corners): void {
+  const { unit, projectile } = scene;
+  const light = camera.light?.bind(camera, unit);
+  if (!projectile) {
+    if (camera.portrait) drawFaces(image, unit, corners, { pieces: cachedPieces, tick: 0, light });
+    else drawCachedPieces(scene, image, unit, corners, cachedPieces);
+  }
+  // What the game draws straight to the screen goes over all else, in plain order: every key then ties.
+  if (!unit.keyPlane && !camera.portrait) {
+    image.keySlack = DEEP_KEYS;
+    image.keyMask = DEEP_KEYS;
+  }
+  const tick = projectile || unit.keyPlane || unit.busy ? scene.tick : 0;
+  drawFaces(image, unit, corners, { pieces: projectile ? visiblePieces : livePieces, tick, light });
 }
 
 function drawShadow(sketch: Sketch, placement: Placement, body: Image): Image | undefined {

@@ -3,7 +3,7 @@ import type { Sprite } from '../model/traits.js';
 import { checkLimit } from '../problems/limits.js';
 import { cutBelow } from './cuts.js';
 import { forEachFace } from './faces.js';
-import { cachedPieces, type Figure } from './figure.js';
+import { cachedPieces, type Figure, visiblePieces } from './figure.js';
 import { createImage, forSharedRows, type Image, NO_KEYS, shifted } from './image.js';
 import { groundKey, imageBox, projectSlanted } from './project.js';
 import type { Corners } from './records.js';
@@ -26,7 +26,7 @@ export function unitShadow(scene: Scene, cached: Image): Image {
 
 function slantedMask(unit: Unit, cached: Image): Image {
   const corners = projectSlanted(unit.vertices);
-  const mask = createImage(imageBox(unit, corners, cachedPieces), NO_KEYS, false);
+  const mask = createImage(imageBox(unit, corners, visiblePieces), NO_KEYS, false);
   fillMask(mask, unit, corners);
   eraseUnder(shifted(mask, SHADOW_SHIFT, 0), cached);
   return mask;

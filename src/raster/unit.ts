@@ -42,7 +42,7 @@ function drawUnit(scene: Scene): Layer[] {
   // An unfinished unit has all its pieces in the cached image already, as on a factory's pad.
   if (unit.fractionLeft > 0) applyConstruction(image, unit, corners, scene.tick);
   else drawFaces(image, unit, corners, { pieces: livePieces, tick: scene.tick });
-  if (cargo) image = addCargo(image, drawCargoImage(scene, cargo.unit), cargo.position);
+  if (cargo) image = addCargo(image, drawCargoImage(scene, cargo.unit), cargo.position, unit.file);
   if (scene.depth > 0) tintBelow(image, (scene.depth + groundKey(unit.digger)) & 255, scene.colors.water);
   if (unit.digger) cutBelow(image, groundKey(true));
   layers.push({ image, kind });

@@ -24,7 +24,9 @@ export function compose(layers: readonly Layer[], canvas: Canvas): Picture {
   const hotspot = { ...canvas.hotspot };
   if (canvas.format === 'rgba') {
     const pixels = backdrop ? backdrop.rgba(width, height) : new Uint8Array(width * height * 4);
-    for (const layer of layers) overlay(pixels, box, layer, colors.palette, canvas.samples);
+    // Layers that are averaged share their box, and must be stacked sample by sample.
+    const stacks = canvas.samples > 1 ? [layers] : layers.map((layer) => [layer]);
+    for (const stack of stacks) overlay(pixels, box, stack, colors.palette, canvas.samples);
     return { format: 'rgba', width, height, hotspot, pixels, warnings: [] };
   }
 

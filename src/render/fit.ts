@@ -13,9 +13,12 @@ export function largestScale(bounds: Box, { width, height }: ThumbnailSettings):
 }
 
 /** Centres `bounds`, which are in game pixels, on the thumbnail's samples. */
-export function placeCentered(bounds: Box, settings: ThumbnailSettings): Placement {
-  const { width, height, samples } = settings;
-  const scale = Math.min(settings.scale ?? Infinity, largestScale(bounds, settings)) * samples;
+export function placeCentered(
+  bounds: Box,
+  { width, height, samples }: ThumbnailSettings,
+  pixelScale: number,
+): Placement {
+  const scale = pixelScale * samples;
   const left = (width * samples - bounds.width * scale) / 2;
   const top = (height * samples - bounds.height * scale) / 2;
   // Whole pixels around the bounds, and one more, since an image's last row and column are never drawn.

@@ -23,11 +23,11 @@ export function zoomed(picture: Picture, zoom: number): Picture {
 }
 
 /** Pictures of one size in a grid, row by row. The sheet has the hotspot of the first. */
-export function sheetOf(cells: readonly Picture[], columns: number): Picture {
+export function sheetOf(cells: readonly Picture[], columns: number, file: string): Picture {
   const [first] = cells;
   const width = first.width * columns;
   const height = first.height * (cells.length / columns);
-  checkPictureSize(width, height);
+  checkPictureSize(width, height, file);
   const rowBytes = first.width * bytesPerPixel(first);
   const pixels = new Uint8Array(first.pixels.length * cells.length);
   cells.forEach((cell, i) => {

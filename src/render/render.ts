@@ -36,7 +36,7 @@ export function shoot(subject: LoadedSubject, settings: Settings): Film {
   if (!film.painted) lacks.push(emptyPictureNote(subject));
 
   const pictures = film.pictures.map((picture) => zoomed(picture, zoom));
-  film.pictures = settings.sheet ? [sheetOf(pictures, settings.frames)] : pictures;
+  film.pictures = settings.sheet ? [sheetOf(pictures, settings.frames, subject.files.model)] : pictures;
   for (const picture of film.pictures) {
     picture.subject = `${subject.kind}/${subject.name}`;
     picture.warnings = warnings.concat(lacks);

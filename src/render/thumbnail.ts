@@ -17,6 +17,15 @@ import type { ThumbnailSettings } from './settings.js';
 const MOST_REFITS = 2;
 const AROUND_NOTHING: Box = { left: -8, top: -8, width: 16, height: 16 };
 
+/** One drawing of all the scenes. `bounds` are in game pixels, and `painted` is in samples. */
+interface Take {
+  bounds: Box;
+  placement: Placement;
+  canvas: Canvas;
+  pictures: Picture[];
+  painted: Box | undefined;
+}
+
 /** The scenes drawn anew at one shared scale, which is fitted by the pixels that they paint. */
 export function shootThumbnails(
   scenes: readonly Scene[],
@@ -28,25 +37,29 @@ export function shootThumbnails(
   const camera = settings.view === 'portrait' ? portraitCamera(units, scenes[0].shading) : GAME_CAMERA;
   const sketches = scenes.map((scene) => sketchScene(scene, camera));
 
-  // The faces' corners nearly always give the fit. Holes and cuts show only in a drawing, which is then done again.
-  let bounds = unionOf(sketches.map((sketch) => sketch.bounds)) ?? AROUND_NOTHING;
-  for (let refits = 0; ; refits++) {
-    const placement = placeCentered(bounds, settings);
+  function shootWithin(bounds: Box, scale?: number): Take {
+    const placement = placeCentered(bounds, settings, scale ?? largestScale(bounds, settings));
     const canvas = canvasFor(sketches[0], placement, settings, backdrop);
-    const { pictures, painted } = drawAll(sketches, placement, canvas);
-    const tighter = painted && refits < MOST_REFITS && tighterBounds(bounds, painted, placement, settings.samples);
-    if (!tighter) {
-      const fitScale = painted && largestScale(bounds, settings);
-      return {
-        pictures,
-        canvas,
-        painted: painted !== undefined,
-        fitScale,
-        trace: (picture) => drawScaled(sketches[picture], placement, true),
-      };
-    }
-    bounds = tighter;
+    return { bounds, placement, canvas, ...drawAll(sketches, placement, canvas) };
   }
+
+  // The faces' corners nearly always give the fit. Holes and cuts show only in a drawing, which is then done again.
+  let take = shootWithin(unionOf(sketches.map(({ bounds }) => bounds)) ?? AROUND_NOTHING);
+  for (let refits = 0; take.painted && refits < MOST_REFITS; refits++) {
+    const tighter = tighterBounds(take.bounds, take.painted, take.placement, settings.samples);
+    if (!tighter) break;
+    take = shootWithin(tighter);
+  }
+  const fitScale = take.painted && largestScale(take.bounds, settings);
+  const { pictures, canvas, placement } =
+    fitScale && settings.scale && settings.scale < fitScale ? shootWithin(take.bounds, settings.scale) : take;
+  return {
+    pictures,
+    canvas,
+    painted: fitScale !== undefined,
+    fitScale,
+    trace: (picture) => drawScaled(sketches[picture], placement, true),
+  };
 }
 
 function canvasFor(
@@ -74,7 +87,7 @@ function drawAll(
   sketches: readonly Sketch[],
   placement: Placement,
   canvas: Canvas,
-): { pictures: Picture[]; painted: Box | undefined } {
+): Pick<Take, 'pictures' | 'painted'> {
   let painted: Box | undefined;
   const pictures = sketches.map((sketch) => {
     const layers = drawScaled(sketch, placement, false);

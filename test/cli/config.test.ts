@@ -150,6 +150,6 @@ describe('on the command line', () => {
 
 test('--no-config leaves the config file unread', async () => {
   const cwd = configured({ size: 16, bogus: true });
-  const { status, bytes } = await cli(['render', 'mod', 'alpha', '--no-config', '-o', '-'], { cwd });
+  const { status, bytes } = await cli(['render', 'mod', 'ant', '--no-config', '-o', '-'], { cwd });
   expect([status, decodePng(bytes).format]).toEqual([0, 'indexed']);
 });

@@ -97,6 +97,12 @@ describe('shadows', () => {
     ]);
   });
 
+  test("a slanted shadow's bounds hold live pieces too", () => {
+    const script = { pieces: ['a'], functions: { Create: [dontCache('a')] } };
+    const high = subjectOf(plates('a', [{ at: SQUARE, height: 16, color: 10 }]), { script });
+    expect(render(high, { ...look, structure: true })).toMatchObject({ width: 17, height: 12 });
+  });
+
   test('live pieces cast none', () => {
     const script = { pieces: ['a'], functions: { Create: [dontCache('a')] } };
     for (const structure of [true, false]) {

@@ -4,7 +4,7 @@ import { dontCache, hide } from '../../scripts/writers/cob.js';
 import { type Picture, rgbaOf } from '../../src/formats/picture.js';
 import { renderOutput } from '../../src/render/output.js';
 import { render, renderFrames } from '../../src/render/render.js';
-import { framesOf, indicesIn, type Plate, plates, subjectOf } from '../support/subjects.js';
+import { framesOf, indicesIn, type Plate, plates, subjectOf, textureOf } from '../support/subjects.js';
 
 const WIDE: Plate = { at: [10, 10, 50, 30], color: 200 };
 
@@ -76,7 +76,7 @@ describe('the fit', () => {
     const subject = subjectOf(plates('a', [WIDE]));
     expect(margins(render(subject, { size: 64, scale: 0.5 }))).toEqual([22, 27, 22, 27]);
     expect(render(subject, { size: 64, scale: 9 })).toEqual(render(subject, { size: 64 }));
-    expect(renderOutput(subject, { size: 64, scale: 0.5 }, 'png').fitScale).toBe(1.5);
+    for (const scale of [0.001, 0.5]) expect(renderOutput(subject, { size: 64, scale }, 'png').fitScale).toBe(1.5);
   });
 
   test('copes with nothing to draw, and with the smallest sizes', () => {
@@ -171,6 +171,27 @@ describe('the pixels', () => {
     const look = { size: 64, samples: 1, view, shading: false };
     expect(indicesIn(render(subjectOf(model), look))).toEqual([50, 200]);
     expect(indicesIn(render(subjectOf(model, { traits: { digger: true } }), look))).toEqual([200]);
+  });
+
+  test('where a body and its shadow share an edge, the edge is not darkened', () => {
+    const picture = render(subjectOf(plates('a', [WIDE])), { size: '64x61', shadow: true });
+    const alongTop = visible(picture).filter(({ x, y }) => x === 30 && y === margins(picture)[1]);
+    expect(alongTop).toMatchObject([{ color: '200,200,200' }]);
+    expect(alongTop[0].alpha).toBeLessThan(255);
+  });
+
+  test('what the game draws directly goes over all, and reads a texture 128 wide rightly', () => {
+    const textures = { wide: textureOf(128, 9, (_, v) => 10 + v) };
+    const live = plates('live', [{ ...WIDE, color: undefined, texture: 'wide' }]);
+    const script = { pieces: ['live'], functions: { Create: [dontCache('live')] } };
+    const subject = subjectOf(plates('roof', [{ ...WIDE, height: 8 }], { children: [live] }), {
+      textures,
+      script,
+      traits: { keyPlane: false },
+    });
+    for (const structure of [false, true]) {
+      expect(indicesIn(render(subject, { size: 64, samples: 1, structure }))).toEqual([10, 11, 12, 13, 14, 15, 16, 17]);
+    }
   });
 
   test('cloak is half alpha', () => {
