@@ -2,11 +2,13 @@ import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, truncateSync,
 import { join, sep } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { writeGaf } from '../scripts/writers/gaf.js';
 import { writeHpi } from '../scripts/writers/hpi.js';
 import { decodePng, openAssets, render } from '../src/index.js';
 import {
   type Files,
   fbi,
+  frame,
   gaf,
   model,
   openFiles,
@@ -218,4 +220,11 @@ describe('past a limit, which is named,', () => {
     const { status, stderr } = await cli(['render', projectPath('sample'), 'tank', ...flags.split(' ')]);
     expect([status, stderr]).toEqual([2, expect.stringMatching(limit)]);
   });
+});
+
+test("a stray origin in the projectiles' shadow costs only the shadow", async () => {
+  const effects = writeGaf([{ name: 'shadow', frames: [{ ...frame(0), originX: 30_000 }] }]);
+  const cwd = sampleWith({ 'anims/fx.gaf': effects });
+  const { status, stderr } = await cli(['render', 'mod', 'missile', '--shadow'], { cwd });
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/fx\.gaf: .*limit/)]);
 });

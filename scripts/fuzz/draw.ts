@@ -36,7 +36,7 @@ export function drawAny(library: Library, random: Random, kind?: Kind): void {
 
 export function checkPictures(pictures: Picture[]): void {
   for (const picture of pictures) {
-    mustSucceed('A picture came out malformed', () => checkPicture(picture));
+    mustSucceed(() => checkPicture(picture));
     for (const { message } of picture.warnings) checkMessage(message);
   }
 }
@@ -46,8 +46,8 @@ export function checkMessage(message: string): void {
 }
 
 /** Here even an error of ours is a fault, but for the refusal of a product where the script names no pad. */
-export function mustSucceed(fault: string, work: () => void): void {
+export function mustSucceed(work: () => void): void {
   const error = attempt(work);
   if (error instanceof TaRasterError && !error.message.startsWith('--product'))
-    throw new Error(`${fault}: ${error.message}`, { cause: error });
+    throw new Error(`It should have given a sound picture: ${error.message}`, { cause: error });
 }

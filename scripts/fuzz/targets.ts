@@ -46,7 +46,7 @@ const inMod =
 const optionalIn =
   (path: string, mod: Tree = MOD): Use =>
   (...input) =>
-    mustSucceed('The damage cost the whole picture', () => inMod(path, mod)(...input));
+    mustSucceed(() => inMod(path, mod)(...input));
 
 const asSource =
   (name: string): Use =>
@@ -119,7 +119,8 @@ export const TARGETS: Record<string, Seed[]> = {
     ...seeds(samples('anims/*.gaf', 'fx'), (bytes) => {
       const weapons = { 'a.tdf': Buffer.from('[shot]{model=tank;rendertype=1;}') };
       const library = openTree({ mod: { ...MOD, weapons, anims: { 'fx.gaf': bytes } } }, 'mod');
-      checkPictures(renderFrames(library.load('shot', { kind: 'weapon' }), { shadow: true }));
+      const shot = library.load('shot', { kind: 'weapon' });
+      mustSucceed(() => checkPictures(renderFrames(shot, { shadow: true })));
     }),
   ],
   cob: seeds(

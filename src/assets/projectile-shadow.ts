@@ -3,6 +3,7 @@ import { foldCase } from '../formats/names.js';
 import { TRANSPARENT } from '../model/colors.js';
 import type { Sprite } from '../model/traits.js';
 import type { Report } from '../problems/finding.js';
+import { checkLimit } from '../problems/limits.js';
 import type { GameFiles } from './files/game-files.js';
 
 export const EFFECTS = 'anims/fx.gaf';
@@ -11,7 +12,9 @@ export const EFFECTS = 'anims/fx.gaf';
 export function readProjectileShadow(files: GameFiles, report: Report): Sprite | undefined {
   const frame = files.readOptional(EFFECTS, report, (bytes, file) => {
     const entry = readGaf(bytes, file, report).find(({ name }) => foldCase(name) === 'shadow');
-    return entry?.frames().at(0);
+    const first = entry?.frames().at(0);
+    if (first) checkReach(first, file);
+    return first;
   });
   if (!frame) return undefined;
   const { width, height, originX, originY, key } = frame;
@@ -22,4 +25,9 @@ export function readProjectileShadow(files: GameFiles, report: Report): Sprite |
     originY,
     pixels: frame.pixels.map((pixel) => (pixel === key ? TRANSPARENT : pixel)),
   };
+}
+
+/** The picture grows to hold the shadow, and so to span the way to a stray origin. */
+function checkReach({ width, height, originX, originY }: Sprite, file: string): void {
+  checkLimit('textureSide', Math.max(width + Math.abs(originX), height + Math.abs(originY)), file);
 }
