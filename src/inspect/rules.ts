@@ -68,6 +68,8 @@ export const RULES = {
   'missing-shadow': { severity: 'warning' },
   'script-timeout': { severity: 'warning' },
   'animated-png': { severity: 'warning' },
+  'lossy-screenshot': { severity: 'warning' },
+  'scaled-screenshot': { severity: 'warning' },
   'not-pruned': { severity: 'warning' },
   'not-vendored': { severity: 'warning' },
   'engine-not-vendored': { severity: 'warning' },

@@ -55,6 +55,8 @@ const NOT_OF_LINT = [
   'missing-shadow',
   'script-timeout',
   'animated-png',
+  'lossy-screenshot',
+  'scaled-screenshot',
   'not-pruned',
   'empty-picture',
   'not-vendored',
@@ -144,7 +146,7 @@ const CASES: Record<Exclude<RuleName, (typeof NOT_OF_LINT)[number]>, [Source, st
     { ...twoPieces, ...script({ pieces: ['gun', 'deck'], functions: {} }) },
   ],
 
-  'unreadable-definition': [{ 'units/bee.fbi': '[OTHER]{}' }, '[UNITINFO]', { 'units/bee.fbi': '' }],
+  'unreadable-definition': [{ 'units/bee.fbi': '[OTHER]{}' }, '[UNITINFO]', { 'units/bee.txt': '[OTHER]{}' }],
   'text-syntax': [{ 'features/f.tdf': '[tree]{ a=1;' }, 'never closed', { 'features/f.tdf': '[tree]{ a=1; }' }],
   'text-encoding': [
     { 'units/ant.fbi': `\ufeff${fbi()}` },
@@ -223,7 +225,7 @@ test('the table has each rule that the code raises', () => {
   const sources = readdirSync(projectPath('src'), { recursive: true, encoding: 'utf8' }).filter((path) =>
     path.endsWith('.ts'),
   );
-  const raising = /(?:rule: |\b(?:skip|tell|warn|without)\(\s*)'([a-z]+(?:-[a-z]+)+)'/g;
+  const raising = /(?:rule: |\b(?:fault|skip|tell|warn|without)\(\s*)'([a-z]+(?:-[a-z]+)+)'/g;
   const raised = sources.flatMap((path) =>
     [...readFileSync(projectPath('src', path), 'utf8').matchAll(raising)].map(([, rule]) => rule),
   );
