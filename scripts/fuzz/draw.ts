@@ -31,7 +31,11 @@ export function drawAny(library: Library, random: Random, kind?: Kind): void {
   const { subjects } = library.select([], { kind });
   const chosen = subjects[random(subjects.length)];
   const looks = LOOKS[chosen.kind];
-  checkPictures(renderFrames(library.load(chosen.name, chosen), looks[random(looks.length)]));
+  const look = looks[random(looks.length)];
+  const subject = library.load(chosen.name, chosen);
+  // A product stands where the script says, so a bad script may rightly cost that picture.
+  const drawn = look.product ? attempt(() => renderFrames(subject, look)) : renderFrames(subject, look);
+  checkPictures(drawn instanceof TaRasterError ? renderFrames(subject, {}) : drawn);
 }
 
 export function checkPictures(pictures: Picture[]): void {
@@ -45,9 +49,9 @@ export function checkMessage(message: string): void {
   if (/\b(undefined|NaN)\b|\[object /.test(message)) throw new Error(`A message has a gap: ${message}`);
 }
 
-/** Here even an error of ours is a fault, but for the refusal of a product where the script names no pad. */
+/** Here even an error of ours is a fault. */
 export function mustSucceed(work: () => void): void {
   const error = attempt(work);
-  if (error instanceof TaRasterError && !error.message.startsWith('--product'))
+  if (error instanceof TaRasterError)
     throw new Error(`It should have given a sound picture: ${error.message}`, { cause: error });
 }
