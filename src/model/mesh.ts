@@ -138,9 +138,12 @@ function buildFace(
 ): Face {
   const texture = primitive.texture ? find(primitive.texture) : undefined;
   const fill = rules.fill(primitive, texture !== undefined);
+  // Not `map`, whose arrays change their hidden class once it is optimised, and so slow the scan converter down.
+  const corners = primitive.corners.slice();
+  for (let i = 0; i < corners.length; i++) corners[i] += range.firstVertex;
   return {
     index,
-    corners: primitive.corners.map((corner) => range.firstVertex + corner),
+    corners,
     normalCorners: normalCornersOf(primitive, range),
     fill,
     color: fill === 'missing-texture' ? MISSING_TEXTURE_COLOR : primitive.color,

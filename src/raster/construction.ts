@@ -3,8 +3,9 @@ import { forEachFace } from './faces.js';
 import { visiblePieces } from './figure.js';
 import { type Image, noteEffect } from './image.js';
 import { type Corners, SPAN } from './records.js';
-import { scanner } from './scan.js';
+import { scan } from './scan.js';
 import type { Unit } from './scene.js';
+import { SCRATCH } from './scratch.js';
 
 const KEEP = -1;
 const ERASE = TRANSPARENT;
@@ -55,6 +56,7 @@ function recolor(image: Image, { level, under, band, over }: Sweep): void {
 /** Plots both ends of every span of every face, filled or not. The right one lies just past what a fill covers. */
 function outline(image: Image, unit: Unit, corners: Corners, color: number): void {
   const { colors, keys, keyMask, origins } = image;
+  const { spans } = SCRATCH;
   forEachFace(unit, visiblePieces, (face, piece) => {
     function plot(at: number, fixedKey: number): void {
       const key = (fixedKey >> 16) & keyMask;
@@ -66,8 +68,7 @@ function outline(image: Image, unit: Unit, corners: Corners, color: number): voi
       origins[at] = [{ stroke, texel: 0, color, shadeRow: undefined, key }, 'outline'];
     }
 
-    if (!scanner.scan(image, corners, face.corners)) return;
-    const { spans, spansEnd } = scanner;
+    const spansEnd = scan(image, corners, face.corners, 0, 0);
     for (let span = 0; span < spansEnd; span += SPAN) {
       plot(spans[span], spans[span + 2]);
       plot(spans[span] + spans[span + 1], spans[span + 10]);

@@ -1,11 +1,10 @@
 import type { Face } from '../model/mesh.js';
-import { frameNumber } from '../model/texture.js';
-import { checkLimit } from '../problems/limits.js';
+import { frameNumber, type TextureFrame } from '../model/texture.js';
 import type { Figure, PieceFilter } from './figure.js';
-import { fillGeneral } from './general-span.js';
+import { fillGeneral, type Paint } from './general-span.js';
 import { type Image, NO_KEYS } from './image.js';
 import type { Corners } from './records.js';
-import { scanner } from './scan.js';
+import { scan } from './scan.js';
 import { fillFlat, fillFlatShaded, fillTextured, fillTexturedShaded } from './spans.js';
 
 /** One pass over a figure's pieces. */
@@ -15,6 +14,8 @@ export interface Pass {
   tick: number;
   /** The shade table, if the corners' shade rows are to be used. */
   shade?: Uint8Array;
+  /** Fills every face with this colour, whatever it would draw. */
+  color?: number;
   /** A face's brightness, for an image with a light plane. */
   light?: (face: Face) => number;
 }
@@ -28,36 +29,44 @@ export function forEachFace(figure: Figure, pieces: PieceFilter, visit: (face: F
 }
 
 export function drawFaces(image: Image, figure: Figure, corners: Corners, pass: Pass): void {
-  let painted = 0;
-  forEachFace(figure, pass.pieces, (face, piece) => {
-    if (face.fill === 'none' || !drawFace(image, figure, corners, pass, face, piece)) return;
-    painted += scanner.area;
-    checkLimit('overdraw', painted, figure.file);
-  });
-}
-
-function drawFace(image: Image, figure: Figure, corners: Corners, pass: Pass, face: Face, piece: number): boolean {
-  const { texture } = face;
-  const frame = texture && frameNumber(texture, figure.team, pass.tick);
-  const picture = frame === undefined ? undefined : texture?.frames[frame];
-  if (texture && !picture) return false;
-  const width = picture ? picture.width : 1;
-  if (!scanner.scan(image, corners, face.corners, width - 1, picture ? picture.height - 1 : 0)) return false;
-
+  const { team, mesh } = figure;
+  const { tick, shade, color: maskColor } = pass;
+  const isPlain = image.scratchAt >= 0 && !image.origins && !image.lights && mesh.transparentTexel === undefined;
   // Two slips in the game's loops for images without keys: textures go unshaded, and 128 wide is read as 64.
-  const slips = picture !== undefined && image.keyMask === NO_KEYS;
-  const shade = slips ? undefined : pass.shade;
-  const stride = slips && width === 128 ? 64 : width;
-  const transparent = picture ? (figure.mesh.transparentTexel ?? -1) : -1;
+  const slips = image.keyMask === NO_KEYS;
+  const textureShade = slips ? undefined : shade;
 
-  if (image.origins || image.lights || transparent >= 0) {
-    const texels = picture ? picture.pixels : Uint8Array.of(face.color);
-    const light = pass.light ? pass.light(face) : 0;
-    fillGeneral(image, scanner, { texels, stride, transparent, shade, light, stroke: { figure, piece, face, frame } });
-  } else if (picture) {
-    if (shade) fillTexturedShaded(image, scanner, picture.pixels, stride, shade);
-    else fillTextured(image, scanner, picture.pixels, stride);
-  } else if (shade) fillFlatShaded(image, scanner, face.color, shade);
-  else fillFlat(image, scanner, face.color);
-  return true;
+  function drawFlat(face: Face, piece: number, color: number): void {
+    const spansEnd = scan(image, corners, face.corners, 0, 0);
+    if (spansEnd === 0) return;
+    if (!isPlain)
+      drawGeneral(face, piece, spansEnd, { texels: Uint8Array.of(color), stride: 1, transparent: -1, shade });
+    else if (shade) fillFlatShaded(image, spansEnd, color, shade);
+    else fillFlat(image, spansEnd, color);
+  }
+
+  function drawTextured(face: Face, piece: number, { width, height, pixels }: TextureFrame): void {
+    const spansEnd = scan(image, corners, face.corners, width - 1, height - 1);
+    if (spansEnd === 0) return;
+    const stride = slips && width === 128 ? 64 : width;
+    if (!isPlain) {
+      const transparent = mesh.transparentTexel ?? -1;
+      drawGeneral(face, piece, spansEnd, { texels: pixels, stride, transparent, shade: textureShade });
+    } else if (textureShade) fillTexturedShaded(image, spansEnd, pixels, stride, textureShade);
+    else fillTextured(image, spansEnd, pixels, stride);
+  }
+
+  function drawGeneral(face: Face, piece: number, spansEnd: number, paint: Paint): void {
+    const frame = face.texture && frameNumber(face.texture, team, tick);
+    fillGeneral(image, spansEnd, paint, pass.light?.(face) ?? 0, { figure, piece, face, frame });
+  }
+
+  forEachFace(figure, pass.pieces, (face, piece) => {
+    const { texture } = face;
+    if (maskColor !== undefined) drawFlat(face, piece, maskColor);
+    else if (texture !== undefined) {
+      const frame = frameNumber(texture, team, tick);
+      if (frame !== undefined) drawTextured(face, piece, texture.frames[frame]);
+    } else if (face.fill !== 'none') drawFlat(face, piece, face.color);
+  });
 }

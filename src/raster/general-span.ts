@@ -1,6 +1,6 @@
 import { BYTE_KEYS, type Image } from './image.js';
 import { SPAN } from './records.js';
-import type { Scanner } from './scan.js';
+import { SCRATCH } from './scratch.js';
 import type { Sample, Stroke } from './trace.js';
 
 export interface Paint {
@@ -10,16 +10,13 @@ export interface Paint {
   /** The texel that draws nothing, or −1. */
   transparent: number;
   shade: Uint8Array | undefined;
-  /** For `Image.lights`. */
-  light: number;
-  /** For `Image.origins`. */
-  stroke: Stroke;
 }
 
-/** The one loop for all that the game itself never does, which keeps the loops of `spans.ts` free of it. */
-export function fillGeneral(image: Image, { spans, spansEnd }: Scanner, paint: Paint): void {
+/** The one loop for huge images and for all that the game never does, which keeps `spans.ts` free of that. */
+export function fillGeneral(image: Image, spansEnd: number, paint: Paint, light: number, stroke: Stroke): void {
+  const { spans } = SCRATCH;
   const { colors, keys, keyMask, keySlack, lights, origins } = image;
-  const { texels, stride, transparent, shade, light, stroke } = paint;
+  const { texels, stride, transparent, shade } = paint;
   let sample: Sample | undefined;
   for (let span = 0; span < spansEnd; span += SPAN) {
     for (let i = 0, at = spans[span], length = spans[span + 1]; i < length; i++, at++) {

@@ -1,6 +1,7 @@
 import { TRANSPARENT } from '../model/colors.js';
 import { checkLimit } from '../problems/limits.js';
 import { type Box, boxBetween } from './box.js';
+import { reserve, SCRATCH } from './scratch.js';
 import type { Effect, Origin } from './trace.js';
 
 /** Masks for a pixel's key. With none kept, every key is 0 and so every test passes: that is drawing in plain order. */
@@ -13,6 +14,8 @@ export const DEEP_KEYS = 0x7fff;
 
 /** A framebuffer of palette indices, placed relative to the subject's hotspot. */
 export interface Image extends Box {
+  /** Where its planes lie in the scratch planes, or −1 if they are its own. */
+  scratchAt: number;
   colors: Uint8Array;
   /** How high the face at each pixel is. A face is drawn only where it is at least as high. */
   keys: Uint16Array;
@@ -25,21 +28,33 @@ export interface Image extends Box {
   origins: Origin[] | undefined;
 }
 
+/** A blank image. If there is room it lies in the scratch planes, and then lasts only until the next scene. */
 export function createImage({ left, top, width, height }: Box, keyMask: number, traced: boolean): Image {
   const area = width * height;
   if (traced) checkLimit('tracedPixels', area);
+  const at = reserve(area);
   return {
-    left,
-    top,
-    width,
-    height,
-    colors: new Uint8Array(area).fill(TRANSPARENT),
-    keys: new Uint16Array(area),
+    left: left | 0,
+    top: top | 0,
+    width: width | 0,
+    height: height | 0,
+    scratchAt: at,
+    colors: (at < 0 ? new Uint8Array(area) : SCRATCH.colors.subarray(at, at + area)).fill(TRANSPARENT),
+    keys: at < 0 ? new Uint16Array(area) : SCRATCH.keys.subarray(at, at + area).fill(0),
     keyMask,
     keySlack: 0,
     lights: undefined,
     origins: traced ? new Array(area) : undefined,
   };
+}
+
+const NO_PLANE = new Uint16Array();
+
+/** An image that outlasts its scene. Only keys that mark what was written are still of use then. */
+export function kept(image: Image): Image {
+  if (image.scratchAt < 0) return image;
+  const keys = image.keyMask === COVERAGE_KEYS ? image.keys.slice() : NO_PLANE;
+  return { ...image, scratchAt: -1, colors: image.colors.slice(), keys };
 }
 
 /** The same pixels, placed elsewhere. */
@@ -70,7 +85,7 @@ export function isBlank({ colors }: Image): boolean {
 }
 
 /** The box around the pixels that are not transparent. It works inward, so a well-filled image costs little. */
-export function paintedBox({ left, top, width, height, colors }: Image): Box | undefined {
+export function paintedBox({ left, top, width, height, colors }: Box & Pick<Image, 'colors'>): Box | undefined {
   function isClear(start: number, stride: number, count: number): boolean {
     for (let at = start; at < start + stride * count; at += stride) if (colors[at] !== TRANSPARENT) return false;
     return true;

@@ -8,7 +8,8 @@ import { dimCreases } from './light.js';
 import { cornersFor } from './project.js';
 import { CORNER, type Corners } from './records.js';
 import type { Layer } from './scene.js';
-import { castsSlanted, eraseUnder, fillMask, silhouette, spriteShadow } from './shadow.js';
+import { beginScene } from './scratch.js';
+import { castsSlanted, eraseUnder, fillMask, placedSprite, silhouette } from './shadow.js';
 import type { Sketch } from './sketch.js';
 import { drawCachedPieces } from './unit.js';
 
@@ -27,8 +28,12 @@ const DIGGER_CUT = 0.99;
 /** How far a crease's dimness spreads, as a share of the subject's size. */
 const CREASE_REACH = 0.05;
 
-/** Draws a sketch at any scale, by the game's rules for faces, but with keys that are finer and do not wrap. */
+/**
+ * Draws a sketch at any scale, by the game's rules for faces, but with keys that are finer and do not wrap.
+ * The layers last until the next scene is drawn.
+ */
 export function drawScaled(sketch: Sketch, placement: Placement, traced: boolean): Layer[] {
+  beginScene(sketch.scene.unit.file);
   const body = drawBody(sketch, placement, traced);
   const layer: Layer = { image: body, kind: sketch.scene.cloaked ? 'cloak' : 'solid' };
   const shadow = drawShadow(sketch, placement, body);
@@ -71,7 +76,7 @@ function drawPieces(image: Image, { scene, camera }: Sketch, corners: Corners): 
 function drawShadow(sketch: Sketch, placement: Placement, body: Image): Image | undefined {
   const { scene, shadow } = sketch;
   const { unit, projectile } = scene;
-  if (projectile?.shadow) return enlarged(spriteShadow(scene, projectile.shadow), placement);
+  if (projectile?.shadow) return enlarged(placedSprite(scene, projectile.shadow), placement);
   if (!shadow) return undefined;
 
   const corners = place(shadow, sketch, placement);
@@ -112,7 +117,7 @@ function cutUnderground(image: Image, sketch: Sketch, { scale, y }: Placement): 
   }
 }
 
-function enlarged(sprite: Image, { scale, x, y, box }: Placement): Image {
+function enlarged(sprite: Box & Pick<Image, 'colors'>, { scale, x, y, box }: Placement): Image {
   const image = createImage(box, NO_KEYS, false);
   for (let row = 0; row < box.height; row++) {
     const v = Math.floor((box.top + row + 0.5 - y) / scale) - sprite.top;

@@ -2,7 +2,7 @@ import type { Colors } from '../model/colors.js';
 import type { Vector } from '../model/mesh.js';
 import type { Sprite } from '../model/traits.js';
 import type { Figure } from './figure.js';
-import type { Image } from './image.js';
+import { type Image, kept } from './image.js';
 
 /** A figure with all that the game knows of a unit when it draws one. Features are drawn as units too. */
 export interface Unit extends Figure {
@@ -46,3 +46,5 @@ export interface Layer {
 }
 
 export const isTranslucent = ({ kind }: Layer): boolean => kind === 'shadow' || kind === 'cloak';
+
+export const keptLayer = ({ image, kind }: Layer): Layer => ({ image: kept(image), kind });

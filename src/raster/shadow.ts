@@ -1,15 +1,13 @@
 import { TRANSPARENT } from '../model/colors.js';
 import type { Sprite } from '../model/traits.js';
-import { checkLimit } from '../problems/limits.js';
+import type { Box } from './box.js';
 import { cutBelow } from './cuts.js';
-import { forEachFace } from './faces.js';
+import { drawFaces } from './faces.js';
 import { cachedPieces, type Figure, visiblePieces } from './figure.js';
 import { createImage, forSharedRows, type Image, NO_KEYS, shifted } from './image.js';
 import { groundKey, imageBox, projectSlanted } from './project.js';
 import type { Corners } from './records.js';
-import { scanner } from './scan.js';
 import type { Scene, Unit } from './scene.js';
-import { fillFlat } from './spans.js';
 
 /** A unit's shadow lies this far to its right. */
 export const SHADOW_SHIFT = 5;
@@ -34,13 +32,7 @@ function slantedMask(unit: Unit, cached: Image): Image {
 
 /** Every face darkens the ground, even one that draws nothing itself. */
 export function fillMask(mask: Image, figure: Figure, corners: Corners): void {
-  let painted = 0;
-  forEachFace(figure, cachedPieces, (face) => {
-    if (!scanner.scan(mask, corners, face.corners)) return;
-    fillFlat(mask, scanner, BLACK);
-    painted += scanner.area;
-    checkLimit('overdraw', painted, figure.file);
-  });
+  drawFaces(mask, figure, corners, { pieces: cachedPieces, tick: 0, color: BLACK });
 }
 
 export function eraseUnder(mask: Image, body: Image): void {
@@ -58,13 +50,21 @@ function silhouetteMask({ unit, depth }: Scene, cached: Image): Image {
 }
 
 export function silhouette(image: Image): Image {
-  const colors = image.colors.map((color) => (color === TRANSPARENT ? TRANSPARENT : BLACK));
-  return { ...image, colors, origins: undefined };
+  const mask = createImage(image, image.keyMask, false);
+  const { colors } = image;
+  for (let at = 0; at < colors.length; at++) if (colors[at] !== TRANSPARENT) mask.colors[at] = BLACK;
+  mask.keys.set(image.keys);
+  return mask;
 }
 
 /** A projectile's shadow, which lies straight beneath it and keeps its own colours. */
-export function spriteShadow({ altitude }: Scene, { width, height, originX, originY, pixels }: Sprite): Image {
-  const image = createImage({ left: -originX, top: (altitude >> 1) - originY, width, height }, NO_KEYS, false);
-  image.colors.set(pixels);
+export function placedSprite({ altitude }: Scene, sprite: Sprite): Box & Pick<Image, 'colors'> {
+  const { width, height, originX, originY, pixels } = sprite;
+  return { left: -originX, top: (altitude >> 1) - originY, width, height, colors: pixels };
+}
+
+export function spriteShadow(scene: Scene, sprite: Sprite): Image {
+  const image = createImage(placedSprite(scene, sprite), NO_KEYS, false);
+  image.colors.set(sprite.pixels);
   return image;
 }

@@ -4,7 +4,7 @@ import { type Camera, type Points, SLANTED_CAMERA } from './camera.js';
 import { forEachFace } from './faces.js';
 import { cachedPieces, type Figure, type PieceFilter, visiblePieces } from './figure.js';
 import type { Scene } from './scene.js';
-import { castsSlanted, SHADOW_SHIFT, spriteShadow } from './shadow.js';
+import { castsSlanted, placedSprite, SHADOW_SHIFT } from './shadow.js';
 
 /** A scene as a camera sees it, before a scale is chosen. */
 export interface Sketch {
@@ -26,7 +26,7 @@ export function sketchScene(scene: Scene, camera: Camera): Sketch {
 
   const shadow = scene.shadow && !projectile ? shadowPoints(scene, body) : undefined;
   const shadowBox = shadow && measureFronts(unit, shadow, cachedPieces, castsSlanted(unit)).box;
-  const spriteBox = projectile?.shadow && spriteShadow(scene, projectile.shadow);
+  const spriteBox = projectile?.shadow && placedSprite(scene, projectile.shadow);
   return { scene, camera, body, shadow, bounds: unionOf([box, shadowBox, spriteBox]), depths: { least, most } };
 }
 

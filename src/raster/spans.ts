@@ -3,105 +3,115 @@
 // Each `| 0` tells the compiler that a value is a 32-bit integer, which saves it a check in every pixel.
 
 import type { Image } from './image.js';
-import { SPAN } from './records.js';
-import type { Scanner } from './scan.js';
+import { SPAN, SPAN_TABLE_MASK } from './records.js';
+import { SCRATCH, type Scratch } from './scratch.js';
 
-export function fillFlat(
-  { colors, keys, keyMask, keySlack }: Image,
-  { spans, spansEnd }: Scanner,
-  color: number,
-): void {
-  for (let span = 0; span < spansEnd; span += SPAN) {
-    let key = spans[span + 2];
-    const keyStep = spans[span + 3];
-    for (let at = spans[span], end = at + spans[span + 1]; at < end; at++) {
-      const height = (key >> 16) & keyMask;
-      if (keys[at] - keySlack <= height) {
-        keys[at] = height;
-        colors[at] = color;
-      }
-      key = (key + keyStep) | 0;
-    }
-  }
+/** Each fills the spans of the last polygon, in an image that lies in the scratch planes. */
+interface SpanLoops {
+  fillFlat(image: Image, spansEnd: number, color: number): void;
+  fillFlatShaded(image: Image, spansEnd: number, color: number, shade: Uint8Array): void;
+  fillTextured(image: Image, spansEnd: number, texels: Uint8Array, stride: number): void;
+  fillTexturedShaded(image: Image, spansEnd: number, texels: Uint8Array, stride: number, shade: Uint8Array): void;
 }
 
-export function fillFlatShaded(
-  { colors, keys, keyMask, keySlack }: Image,
-  { spans, spansEnd }: Scanner,
-  color: number,
-  shade: Uint8Array,
-): void {
-  for (let span = 0; span < spansEnd; span += SPAN) {
-    let key = spans[span + 2];
-    let row = spans[span + 8];
-    const keyStep = spans[span + 3];
-    const rowStep = spans[span + 9];
-    for (let at = spans[span], end = at + spans[span + 1]; at < end; at++) {
-      const height = (key >> 16) & keyMask;
-      if (keys[at] - keySlack <= height) {
-        keys[at] = height;
-        colors[at] = shade[((row >> 16) << 8) | color];
-      }
-      key = (key + keyStep) | 0;
-      row = (row + rowStep) | 0;
-    }
-  }
-}
+export const { fillFlat, fillFlatShaded, fillTextured, fillTexturedShaded } = loopsOver(SCRATCH);
 
-export function fillTextured(
-  { colors, keys, keyMask, keySlack }: Image,
-  { spans, spansEnd }: Scanner,
-  texels: Uint8Array,
-  stride: number,
-): void {
-  const across = stride | 0;
-  for (let span = 0; span < spansEnd; span += SPAN) {
-    let key = spans[span + 2];
-    let u = spans[span + 4];
-    let v = spans[span + 6];
-    const keyStep = spans[span + 3];
-    const uStep = spans[span + 5];
-    const vStep = spans[span + 7];
-    for (let at = spans[span], end = at + spans[span + 1]; at < end; at++) {
-      const height = (key >> 16) & keyMask;
-      if (keys[at] - keySlack <= height) {
-        keys[at] = height;
-        colors[at] = texels[(Math.imul(v >> 16, across) + (u >> 16)) | 0];
+function loopsOver(scratch: Scratch): SpanLoops {
+  return {
+    fillFlat(image, spansEnd, color) {
+      const { colors, keys, spans } = scratch;
+      const start = image.scratchAt | 0;
+      const mask = image.keyMask | 0;
+      const slack = image.keySlack | 0;
+      for (let span = 0; span < spansEnd; span = (span + SPAN) & SPAN_TABLE_MASK) {
+        let key = spans[span + 2];
+        const keyStep = spans[span + 3];
+        for (let at = (start + spans[span]) | 0, end = (at + spans[span + 1]) | 0; at < end; at = (at + 1) | 0) {
+          const height = (key >> 16) & mask;
+          if (keys[at] <= ((height + slack) | 0)) {
+            keys[at] = height;
+            colors[at] = color;
+          }
+          key = (key + keyStep) | 0;
+        }
       }
-      key = (key + keyStep) | 0;
-      u = (u + uStep) | 0;
-      v = (v + vStep) | 0;
-    }
-  }
-}
+    },
 
-export function fillTexturedShaded(
-  { colors, keys, keyMask, keySlack }: Image,
-  { spans, spansEnd }: Scanner,
-  texels: Uint8Array,
-  stride: number,
-  shade: Uint8Array,
-): void {
-  const across = stride | 0;
-  for (let span = 0; span < spansEnd; span += SPAN) {
-    let key = spans[span + 2];
-    let u = spans[span + 4];
-    let v = spans[span + 6];
-    let row = spans[span + 8];
-    const keyStep = spans[span + 3];
-    const uStep = spans[span + 5];
-    const vStep = spans[span + 7];
-    const rowStep = spans[span + 9];
-    for (let at = spans[span], end = at + spans[span + 1]; at < end; at++) {
-      const height = (key >> 16) & keyMask;
-      if (keys[at] - keySlack <= height) {
-        keys[at] = height;
-        colors[at] = shade[((row >> 16) << 8) | texels[(Math.imul(v >> 16, across) + (u >> 16)) | 0]];
+    fillFlatShaded(image, spansEnd, color, shade) {
+      const { colors, keys, spans } = scratch;
+      const start = image.scratchAt | 0;
+      const mask = image.keyMask | 0;
+      const slack = image.keySlack | 0;
+      for (let span = 0; span < spansEnd; span = (span + SPAN) & SPAN_TABLE_MASK) {
+        let key = spans[span + 2];
+        let row = spans[span + 8];
+        const keyStep = spans[span + 3];
+        const rowStep = spans[span + 9];
+        for (let at = (start + spans[span]) | 0, end = (at + spans[span + 1]) | 0; at < end; at = (at + 1) | 0) {
+          const height = (key >> 16) & mask;
+          if (keys[at] <= ((height + slack) | 0)) {
+            keys[at] = height;
+            colors[at] = shade[((row >> 16) << 8) | color];
+          }
+          key = (key + keyStep) | 0;
+          row = (row + rowStep) | 0;
+        }
       }
-      key = (key + keyStep) | 0;
-      u = (u + uStep) | 0;
-      v = (v + vStep) | 0;
-      row = (row + rowStep) | 0;
-    }
-  }
+    },
+
+    fillTextured(image, spansEnd, texels, stride) {
+      const { colors, keys, spans } = scratch;
+      const start = image.scratchAt | 0;
+      const mask = image.keyMask | 0;
+      const slack = image.keySlack | 0;
+      const across = stride | 0;
+      for (let span = 0; span < spansEnd; span = (span + SPAN) & SPAN_TABLE_MASK) {
+        let key = spans[span + 2];
+        let u = spans[span + 4];
+        let v = spans[span + 6];
+        const keyStep = spans[span + 3];
+        const uStep = spans[span + 5];
+        const vStep = spans[span + 7];
+        for (let at = (start + spans[span]) | 0, end = (at + spans[span + 1]) | 0; at < end; at = (at + 1) | 0) {
+          const height = (key >> 16) & mask;
+          if (keys[at] <= ((height + slack) | 0)) {
+            keys[at] = height;
+            colors[at] = texels[(Math.imul(v >> 16, across) + (u >> 16)) | 0];
+          }
+          key = (key + keyStep) | 0;
+          u = (u + uStep) | 0;
+          v = (v + vStep) | 0;
+        }
+      }
+    },
+
+    fillTexturedShaded(image, spansEnd, texels, stride, shade) {
+      const { colors, keys, spans } = scratch;
+      const start = image.scratchAt | 0;
+      const mask = image.keyMask | 0;
+      const slack = image.keySlack | 0;
+      const across = stride | 0;
+      for (let span = 0; span < spansEnd; span = (span + SPAN) & SPAN_TABLE_MASK) {
+        let key = spans[span + 2];
+        let u = spans[span + 4];
+        let v = spans[span + 6];
+        let row = spans[span + 8];
+        const keyStep = spans[span + 3];
+        const uStep = spans[span + 5];
+        const vStep = spans[span + 7];
+        const rowStep = spans[span + 9];
+        for (let at = (start + spans[span]) | 0, end = (at + spans[span + 1]) | 0; at < end; at = (at + 1) | 0) {
+          const height = (key >> 16) & mask;
+          if (keys[at] <= ((height + slack) | 0)) {
+            keys[at] = height;
+            colors[at] = shade[((row >> 16) << 8) | texels[(Math.imul(v >> 16, across) + (u >> 16)) | 0]];
+          }
+          key = (key + keyStep) | 0;
+          u = (u + uStep) | 0;
+          v = (v + vStep) | 0;
+          row = (row + rowStep) | 0;
+        }
+      }
+    },
+  };
 }

@@ -8,7 +8,8 @@ import { filterDown } from './filter.js';
 import { BYTE_KEYS, COVERAGE_KEYS, createImage, type Image, NO_KEYS } from './image.js';
 import { groundKey, imageBox, project, projectDirect, projectDoubled } from './project.js';
 import type { Corners } from './records.js';
-import type { Layer, Scene, Unit } from './scene.js';
+import { keptLayer, type Layer, type Scene, type Unit } from './scene.js';
+import { beginScene } from './scratch.js';
 import { assignShadeRows } from './shade.js';
 import { spriteShadow, unitShadow } from './shadow.js';
 
@@ -16,7 +17,8 @@ const ORIGIN: Vector = [0, 0, 0];
 
 /** Draws a scene as the game does. The layers come in the order in which the game puts them on the screen. */
 export function drawScene(scene: Scene): Layer[] {
-  return scene.projectile ? drawProjectile(scene) : drawUnit(scene);
+  beginScene(scene.unit.file);
+  return (scene.projectile ? drawProjectile(scene) : drawUnit(scene)).map(keptLayer);
 }
 
 function drawProjectile(scene: Scene): Layer[] {

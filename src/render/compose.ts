@@ -41,7 +41,7 @@ function screenOf(layers: readonly Layer[], { box, colors, backdrop }: Canvas): 
   const [{ image }] = layers;
   const fillsCanvas =
     image.left === box.left && image.top === box.top && image.width === box.width && image.height === box.height;
-  if (!backdrop && layers.length === 1 && fillsCanvas) return image.colors;
+  if (!backdrop && layers.length === 1 && fillsCanvas && image.scratchAt < 0) return image.colors;
 
   const screen = backdrop
     ? backdrop.indexed(box.width, box.height)

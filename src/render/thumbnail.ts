@@ -5,7 +5,7 @@ import { GAME_CAMERA } from '../raster/camera.js';
 import { paintedBox } from '../raster/image.js';
 import { portraitCamera } from '../raster/portrait.js';
 import { drawScaled, type Placement } from '../raster/scaled.js';
-import type { Scene } from '../raster/scene.js';
+import { keptLayer, type Scene } from '../raster/scene.js';
 import { type Sketch, sketchScene } from '../raster/sketch.js';
 import type { Backdrop } from './background.js';
 import { type Canvas, compose } from './compose.js';
@@ -58,7 +58,7 @@ export function shootThumbnails(
     canvas,
     painted: fitScale !== undefined,
     fitScale,
-    trace: (picture) => drawScaled(sketches[picture], placement, true),
+    trace: (picture) => drawScaled(sketches[picture], placement, true).map(keptLayer),
   };
 }
 

@@ -5,7 +5,7 @@ import { readPalette } from '../../src/formats/palette.js';
 import { Colors } from '../../src/model/colors.js';
 import { filterDown } from '../../src/raster/filter.js';
 import { createImage } from '../../src/raster/image.js';
-import { scanner } from '../../src/raster/scan.js';
+import { scan } from '../../src/raster/scan.js';
 import { fillFlatShaded } from '../../src/raster/spans.js';
 import { render } from '../../src/render/render.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
@@ -28,8 +28,8 @@ corpusTest("tables computed from the stock palette equal the game's", () => {
 corpusTest('worked example: grey 88 shaded, filtered, in shadow and under water', () => {
   const colors = stockColors();
   const span = createImage({ left: 0, top: 0, width: 7, height: 2 }, 255, false);
-  scanner.scan(span, Int32Array.of(0, 0, 0, 30, 6, 0, 0, 0, 6, 1, 0, 0, 0, 1, 0, 30), [0, 1, 2, 3]);
-  fillFlatShaded(span, scanner, 88, colors.shade);
+  const corners = Int32Array.of(0, 0, 0, 30, 6, 0, 0, 0, 6, 1, 0, 0, 0, 1, 0, 30);
+  fillFlatShaded(span, scan(span, corners, [0, 1, 2, 3], 0, 0), 88, colors.shade);
   expect([...span.colors.subarray(0, 6)]).toEqual([80, 83, 85, 248, 90, 93]);
 
   const doubled = createImage({ left: 0, top: 0, width: 4, height: 2 }, 255, false);

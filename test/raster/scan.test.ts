@@ -6,6 +6,9 @@ import type { Texture } from '../../src/model/texture.js';
 import { drawFaces } from '../../src/raster/faces.js';
 import { visiblePieces } from '../../src/raster/figure.js';
 import { BYTE_KEYS, createImage, type Image, NO_KEYS } from '../../src/raster/image.js';
+import { SPAN } from '../../src/raster/records.js';
+import { scan } from '../../src/raster/scan.js';
+import { beginScene, SCRATCH } from '../../src/raster/scratch.js';
 import { shade, subjectOf, TEST_COLORS, textureOf } from '../support/subjects.js';
 import { literalScan } from './literal-scan.js';
 
@@ -96,6 +99,17 @@ describe('worked examples', () => {
   });
 });
 
+test('a scene that would paint for minutes is refused, and the next starts afresh', () => {
+  const box = { left: 0, top: 0, width: 4001, height: 4001 };
+  const corners = Int32Array.from([0, 0, 0, 0, 4000, 0, 0, 0, 4000, 4000, 0, 0, 0, 4000, 0, 0]);
+  const scanSquares = (count: number) => () => {
+    beginScene('heap.3do');
+    for (let i = 0; i < count; i++) scan(box, corners, [0, 1, 2, 3], 0, 0);
+  };
+  expect(scanSquares(135)).toThrow(/^heap\.3do: .*limit of 2,147,483,648 pixels painted/);
+  expect(scanSquares(134)).not.toThrow();
+});
+
 describe('the fast loops equal the literal scan converter', () => {
   const [width, height] = [23, 19];
   // Few distinct places give level edges, repeated corners and slivers; far ones give clipping on every side.
@@ -129,6 +143,7 @@ describe('the fast loops equal the literal scan converter', () => {
   test('on concave, crossed, clipped and degenerate polygons', () => {
     let painted = 0;
     const property = fc.property(scene, ({ faces, keyed, shaded, traced, left, top }) => {
+      beginScene('');
       const image = createImage({ left, top, width, height }, keyed ? BYTE_KEYS : NO_KEYS, traced);
       const colors = new Uint8Array(width * height).fill(1);
       const keys = new Uint8Array(width * height);
@@ -155,5 +170,38 @@ describe('the fast loops equal the literal scan converter', () => {
     });
     fc.assert(property, { seed: 1997, numRuns: 6000 });
     expect(painted).toBeGreaterThan(100_000);
+  });
+
+  test('on tall slivers, which paint a pixel here and there even when they run anticlockwise', () => {
+    const box = { left: 0, top: 0, width: 700, height: 1500 };
+    const nudge = fc.integer({ min: -1, max: 1 });
+    const along = fc.record({ part: fc.integer({ min: 0, max: 1000 }), x: nudge });
+    const sliver = fc.tuple(fc.integer({ min: -300, max: 300 }), fc.integer({ min: 2, max: 1400 }), along, along);
+    const property = fc.property(sliver, ([across, down, first, second]) => {
+      const at = ({ part, x }: typeof first) => [
+        Math.round((across * part) / 1000) + x,
+        Math.round((down * part) / 1000),
+      ];
+      const points = [[0, 0], at(first), [across, down], at(second)].map(([x, y]) => ({
+        x: x + 350,
+        y,
+        key: 0,
+        u: 0,
+        v: 0,
+        row: 0,
+      }));
+      beginScene('');
+      const spansEnd = scan(box, Int32Array.from(points.flatMap(({ x, y }) => [x, y, 0, 0])), [0, 1, 2, 3], 0, 0);
+      const covered = [];
+      for (let span = 0; span < spansEnd; span += SPAN) {
+        for (let i = 0; i < SCRATCH.spans[span + 1]; i++) covered.push(SCRATCH.spans[span] + i);
+      }
+      expect(covered.join()).toBe(
+        literalScan(points, box.width, box.height)
+          .map(({ x, y }) => y * box.width + x)
+          .join(),
+      );
+    });
+    fc.assert(property, { seed: 1997, numRuns: 3000 });
   });
 });

@@ -64,6 +64,17 @@ describe('projection and bounds', () => {
   });
 });
 
+test('an image too large for the scratch planes is drawn alike', () => {
+  const textures = { grid: textureOf(5, 5, (u, v) => 100 + 10 * v + u) };
+  const piece = plates('a', [
+    { at: [0, 0, 9, 9], texture: 'grid', height: 3 },
+    { at: [4, 4, 12, 12], color: 20 },
+  ]);
+  const far: PieceSpec = { name: 'far', vertices: Array(3).fill([3000, 0, -3000]) };
+  const [small, large] = [family(piece), family(piece, far)].map((model) => render(subjectOf(model, { textures })));
+  for (let y = 0; y < 12; y++) expect(rowAt(large, y, 0, 12)).toEqual(rowAt(small, y, 0, 12));
+});
+
 describe('keys and order', () => {
   const top = (...pieces: PieceSpec[]) => indicesIn(render(subjectOf(family(...pieces))));
 

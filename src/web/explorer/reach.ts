@@ -3,7 +3,7 @@ import { type Picture, type Point, rgbaOf } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import { attempt, TaRasterError } from '../../problems/error.js';
 import { type Box, unionOf } from '../../raster/box.js';
-import { createImage, NO_KEYS, paintedBox } from '../../raster/image.js';
+import { paintedBox } from '../../raster/image.js';
 import { turntable } from '../../render/turntable.js';
 
 /** Every sixteenth of a turn. */
@@ -26,7 +26,6 @@ export function boxOf({ width, height, hotspot }: Picture): Box {
 /** The game's picture also spans vertices that no drawn face uses, such as those of the selection plate. */
 export function paintedIn(picture: Picture): Box | undefined {
   const rgba = rgbaOf(picture);
-  const image = createImage(boxOf(picture), NO_KEYS, false);
-  for (let at = 0; at < rgba.length / 4; at++) image.colors[at] = rgba[at * 4 + 3] === 0 ? TRANSPARENT : 0;
-  return paintedBox(image);
+  const colors = new Uint8Array(rgba.length / 4).map((_, at) => (rgba[at * 4 + 3] === 0 ? TRANSPARENT : 0));
+  return paintedBox({ ...boxOf(picture), colors });
 }
