@@ -2,7 +2,11 @@ import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { damage, runCase } from '../scripts/fuzz/cases.js';
+import { openTree } from '../scripts/fuzz/memory-disk.js';
+import { MOD } from '../scripts/fuzz/mod.js';
 import { TARGETS } from '../scripts/fuzz/targets.js';
+import { moveNow, pixels, writeCob } from '../scripts/writers/cob.js';
+import { renderFrames } from '../src/render/render.js';
 import { tempFolder } from './support/files.js';
 
 const edits = fc.array(fc.noBias(fc.nat()), { minLength: 1, maxLength: 5 });
@@ -31,5 +35,27 @@ describe.each(Object.entries(TARGETS))('%s', (format, seeds) => {
       runCase({ seed: each, bytes: bytes.slice(0, length % bytes.length) }, scratch);
     });
     fc.assert(property, { seed, numRuns: 50 });
+  });
+});
+
+describe('what fuzzing has found', () => {
+  test.each([
+    ['an object for a number', '{ "team": {} }'],
+    ['an object for a path', '{ "source": [{}] }'],
+    ['endless brackets', `{ "names": ${'['.repeat(20_000)}`],
+    ['brackets of the wrong kind', `{ "names": ${'[},'.repeat(20_000)}`],
+    ['an endless glob', `{ "overrides": [{ "match": "${'('.repeat(8000)}" }] }`],
+  ])('a config file with %s is refused', (_, text) => {
+    expect(runCase({ seed: TARGETS.config[0], bytes: Buffer.from(text) }, tempFolder())).toBe('ownErrors');
+  });
+
+  test('a script that throws a piece far off costs only its pose', () => {
+    const script = writeCob({
+      pieces: ['base', 'turret'],
+      functions: { Create: [moveNow('turret', 'x', pixels(9000))] },
+    });
+    const tank = openTree({ mod: { ...MOD, scripts: { 'tank.cob': script } } }, 'mod').load('tank');
+    const warnings = [expect.objectContaining({ rule: 'script-fault', file: 'mod/scripts/tank.cob' })];
+    expect(renderFrames(tank, {})).toEqual([{ ...renderFrames(tank, { script: false })[0], warnings }]);
   });
 });

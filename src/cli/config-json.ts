@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Node, ParseError } from 'jsonc-parser';
 import { TaRasterError } from '../problems/error.js';
+import { checkLimit } from '../problems/limits.js';
 
 const jsonc = (): typeof import('jsonc-parser') => createRequire(import.meta.url)('jsonc-parser');
 
@@ -36,6 +37,7 @@ export class JsonFile {
     readonly file: string,
     private readonly text: string,
   ) {
+    checkNesting(text, file);
     const errors: ParseError[] = [];
     const root = jsonc().parseTree(text, errors, { disallowComments: true });
     if (text.trim() === '') throw this.error({ offset: 0 }, 'the file is empty. The least that it can hold is {}.');
@@ -73,5 +75,16 @@ export class JsonFile {
     const lines = this.text.slice(0, offset).split(/\r\n|\r|\n/);
     const place = `line ${lines.length}, column ${lines[lines.length - 1].length + 1}`;
     return new TaRasterError('usage', `${this.file}, ${place}: ${problem}`, { file: this.file });
+  }
+}
+
+/** The parser calls itself at each level, and would overflow the stack. */
+function checkNesting(text: string, file: string): void {
+  const open: string[] = [];
+  const scanner = jsonc().createScanner(text, true);
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    const start = text[scanner.getTokenOffset()];
+    if (start === '[' || start === '{') checkLimit('configDepth', open.push(start === '[' ? ']' : '}'), file);
+    else if (start === open.at(-1)) open.pop();
   }
 }

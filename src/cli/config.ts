@@ -115,7 +115,8 @@ function readValue<T>(json: JsonFile, node: Node, what: string, type: OptionType
 
 function adviceOn(written: unknown, type: OptionType<unknown>): string {
   if (type === angle && Number.isInteger(written)) return ` For game units write "${angleText(Number(written))}".`;
-  if ([written].flat().some((each) => /\p{Cc}/u.test(String(each)))) return ' Double each backslash.';
+  if ([written].flat().some((each) => typeof each === 'string' && /\p{Cc}/u.test(each)))
+    return ' Double each backslash.';
   if (typeof written !== 'string') return '';
   const unquoted = written === 'true' || written === 'false' ? written === 'true' : Number(written || Number.NaN);
   if (type.read(unquoted) !== undefined) return ' Drop the quotes.';

@@ -6,7 +6,7 @@ import { type OptionType, text } from '../render/option-types.js';
 export const path: OptionType<string> = {
   ...text,
   expects: 'a path',
-  read: (value) => (/\p{Cc}/u.test(String(value)) ? undefined : text.read(value)),
+  read: (value) => (typeof value === 'string' && /\p{Cc}/u.test(value) ? undefined : text.read(value)),
 };
 
 /** A list, of which one item may also be given bare. */

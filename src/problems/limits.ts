@@ -21,6 +21,7 @@ export const LIMITS = {
   texturePixels: { most: 64 * MIB, of: 'unpacked pixels in a texture file' },
   textBytes: { most: 32 * MIB, of: 'bytes in a text file' },
   textSections: { most: 1_000_000, of: 'sections in a text file' },
+  configDepth: { most: 64, of: 'levels of brackets in a config file' },
   scriptBytes: { most: 16 * MIB, of: 'bytes in a script' },
   scriptNames: { most: 8192, of: 'functions and pieces in a script' },
   scriptStatics: { most: 65_536, of: 'static variables in a script' },

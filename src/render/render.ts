@@ -8,6 +8,7 @@ import { shootExact } from './exact.js';
 import type { Film } from './film.js';
 import { sheetOf, zoomed } from './layout.js';
 import type { FrameOptions, Look } from './look.js';
+import { withRestPoseInReserve } from './rest-pose.js';
 import { resolveLook, type Settings } from './settings.js';
 import { stageAll } from './stage.js';
 import { shootThumbnails } from './thumbnail.js';
@@ -24,8 +25,12 @@ export function renderFrames(subject: Subject, look: Look & FrameOptions): Pictu
   return shoot(loaded(subject), resolveLook(look)).pictures;
 }
 
-/** The pipeline: a subject and its settings give poses, then scenes, then layers of indices, then pictures. */
 export function shoot(subject: LoadedSubject, settings: Settings): Film {
+  return withRestPoseInReserve(subject, settings, runPipeline);
+}
+
+/** The pipeline: a subject and its settings give poses, then scenes, then layers of indices, then pictures. */
+function runPipeline(subject: LoadedSubject, settings: Settings): Film {
   const { thumbnail, zoom, background } = settings;
   const lacks = checkApplicable(subject, settings);
   const backdrop = background && loadBackdrop(background, subject.colors.palette);
