@@ -2,10 +2,11 @@ import { TRANSPARENT } from '../model/colors.js';
 import { forEachFace } from './faces.js';
 import { visiblePieces } from './figure.js';
 import { type Image, noteEffect } from './image.js';
-import { type Corners, SPAN } from './records.js';
+import type { Corners } from './records.js';
 import { scan } from './scan.js';
 import type { Unit } from './scene.js';
 import { SCRATCH } from './scratch.js';
+import { along, crossing, type Side } from './side.js';
 
 const KEEP = -1;
 const ERASE = TRANSPARENT;
@@ -56,10 +57,11 @@ function recolor(image: Image, { level, under, band, over }: Sweep): void {
 /** Plots both ends of every span of every face, filled or not. The right one lies just past what a fill covers. */
 function outline(image: Image, unit: Unit, corners: Corners, color: number): void {
   const { colors, keys, keyMask, origins } = image;
-  const { spans } = SCRATCH;
+  const { left, right } = SCRATCH;
   forEachFace(unit, visiblePieces, (face, piece) => {
-    function plot(at: number, fixedKey: number): void {
-      const key = (fixedKey >> 16) & keyMask;
+    function plot(side: Side, n: number, y: number): void {
+      const at = (y - image.top) * image.width + crossing(side, n) - image.left;
+      const key = (along(side.key, side.keyStep, n) >> 16) & keyMask;
       if (keys[at] > key) return;
       keys[at] = key;
       colors[at] = color;
@@ -68,10 +70,12 @@ function outline(image: Image, unit: Unit, corners: Corners, color: number): voi
       origins[at] = [{ stroke, texel: 0, color, shadeRow: undefined, key }, 'outline'];
     }
 
-    const spansEnd = scan(image, corners, face.corners, 0, 0);
-    for (let span = 0; span < spansEnd; span += SPAN) {
-      plot(spans[span], spans[span + 2]);
-      plot(spans[span] + spans[span + 1], spans[span + 10]);
-    }
+    scan(image, corners, face.corners, 0, 0, (y, rows) => {
+      for (let n = 0; n < rows; n++) {
+        if (crossing(right, right.next + n) <= crossing(left, left.next + n)) continue;
+        plot(left, left.next + n, y + n);
+        plot(right, right.next + n, y + n);
+      }
+    });
   });
 }

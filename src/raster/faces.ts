@@ -36,37 +36,48 @@ export function drawFaces(image: Image, figure: Figure, corners: Corners, pass: 
   const slips = image.keyMask === NO_KEYS;
   const textureShade = slips ? undefined : shade;
 
-  function drawFlat(face: Face, piece: number, color: number): void {
-    const spansEnd = scan(image, corners, face.corners, 0, 0);
-    if (spansEnd === 0) return;
-    if (!isPlain)
-      drawGeneral(face, piece, spansEnd, { texels: Uint8Array.of(color), stride: 1, transparent: -1, shade });
-    else if (shade) fillFlatShaded(image, spansEnd, color, shade);
-    else fillFlat(image, spansEnd, color);
+  // The face that is being drawn, and the picture on it if it has one.
+  let face: Face;
+  let piece: number;
+  let picture: TextureFrame | undefined;
+
+  function fillBand(y: number, rows: number, clipped: boolean): void {
+    const color = maskColor ?? face.color;
+    const stride = picture === undefined ? 1 : slips && picture.width === 128 ? 64 : picture.width;
+    if (clipped || !isPlain) fillGeneral(image, y, rows, paintOf(color, stride));
+    else if (picture === undefined) {
+      if (shade === undefined) fillFlat(image, y, rows, color);
+      else fillFlatShaded(image, y, rows, color, shade);
+    } else if (textureShade === undefined) fillTextured(image, y, rows, picture.pixels, stride);
+    else fillTexturedShaded(image, y, rows, picture.pixels, stride, textureShade);
   }
 
-  function drawTextured(face: Face, piece: number, { width, height, pixels }: TextureFrame): void {
-    const spansEnd = scan(image, corners, face.corners, width - 1, height - 1);
-    if (spansEnd === 0) return;
-    const stride = slips && width === 128 ? 64 : width;
-    if (!isPlain) {
-      const transparent = mesh.transparentTexel ?? -1;
-      drawGeneral(face, piece, spansEnd, { texels: pixels, stride, transparent, shade: textureShade });
-    } else if (textureShade) fillTexturedShaded(image, spansEnd, pixels, stride, textureShade);
-    else fillTextured(image, spansEnd, pixels, stride);
+  function paintOf(color: number, stride: number): Paint {
+    const light = pass.light?.(face) ?? 0;
+    const stroke = { figure, piece, face, frame: face.texture && frameNumber(face.texture, team, tick) };
+    if (!picture) return { texels: Uint8Array.of(color), stride, transparent: -1, shade, light, stroke };
+    return {
+      texels: picture.pixels,
+      stride,
+      transparent: mesh.transparentTexel ?? -1,
+      shade: textureShade,
+      light,
+      stroke,
+    };
   }
 
-  function drawGeneral(face: Face, piece: number, spansEnd: number, paint: Paint): void {
-    const frame = face.texture && frameNumber(face.texture, team, tick);
-    fillGeneral(image, spansEnd, paint, pass.light?.(face) ?? 0, { figure, piece, face, frame });
-  }
-
-  forEachFace(figure, pass.pieces, (face, piece) => {
+  forEachFace(figure, pass.pieces, (nextFace, itsPiece) => {
+    face = nextFace;
+    piece = itsPiece;
+    picture = undefined;
     const { texture } = face;
-    if (maskColor !== undefined) drawFlat(face, piece, maskColor);
-    else if (texture !== undefined) {
-      const frame = frameNumber(texture, team, tick);
-      if (frame !== undefined) drawTextured(face, piece, texture.frames[frame]);
-    } else if (face.fill !== 'none') drawFlat(face, piece, face.color);
+    if (maskColor !== undefined || texture === undefined) {
+      if (maskColor !== undefined || face.fill !== 'none') scan(image, corners, face.corners, 0, 0, fillBand);
+      return;
+    }
+    const frame = frameNumber(texture, team, tick);
+    if (frame === undefined) return;
+    picture = texture.frames[frame];
+    scan(image, corners, face.corners, picture.width - 1, picture.height - 1, fillBand);
   });
 }

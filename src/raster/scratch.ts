@@ -1,11 +1,12 @@
 import { checkLimit, LIMITS } from '../problems/limits.js';
-import { POINT, SPAN, SPAN_TABLE_MASK } from './records.js';
+import { POINT } from './records.js';
+import { Side } from './side.js';
 
 /** Enough for a thumbnail of 700 pixels a side at 4 samples. The system lends the memory only as it is touched. */
 const PIXELS = 8 * 1024 * 1024;
 
 /**
- * The arrays that the hot loops work on. Drawing is synchronous, so one set serves every picture.
+ * What the hot loops work on. Drawing is synchronous, so one set serves every picture.
  *
  * V8 builds an array's address and length into a loop only if it can prove the array constant, and a bundler turns
  * every top-level constant into a variable. So the hot functions are made once, in a closure over this object, and take
@@ -14,9 +15,10 @@ const PIXELS = 8 * 1024 * 1024;
 export const SCRATCH = {
   colors: new Uint8Array(PIXELS),
   keys: new Uint16Array(PIXELS),
-  /** The polygon that was scanned last, and its spans. */
+  /** The polygon that is being scanned, and the edges that its two sides have reached. */
   points: new Int32Array(LIMITS.faceCorners.most * POINT),
-  spans: new Int32Array(SPAN_TABLE_MASK + SPAN),
+  left: new Side(),
+  right: new Side(),
 } as const;
 
 export type Scratch = typeof SCRATCH;

@@ -19,6 +19,11 @@ export function blit(screen: Uint8Array, box: Box, layer: Layer, tables: Colors)
   });
 }
 
+/** The same as a blit of a solid layer onto a blank screen, but row by row. */
+export function copyOnto(screen: Uint8Array, box: Box, image: Image): void {
+  forSharedRows(image, box, (from, to, length) => screen.set(image.colors.subarray(from, from + length), to));
+}
+
 /** Replaces a lit image's colours by the palette entries nearest to how they look, for a screen of indices. */
 export function bakeLights({ colors, lights }: Image, palette: Uint8Array): void {
   if (!lights) return;

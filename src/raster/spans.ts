@@ -3,30 +3,47 @@
 // Each `| 0` tells the compiler that a value is a 32-bit integer, which saves it a check in every pixel.
 
 import type { Image } from './image.js';
-import { SPAN, SPAN_TABLE_MASK } from './records.js';
 import { SCRATCH, type Scratch } from './scratch.js';
+import { along, crossing, reciprocalOf, stepBetween } from './side.js';
 
-/** Each fills the spans of the last polygon, in an image that lies in the scratch planes. */
+/** Each fills a band that needs no clipping, in an image that lies in the scratch planes. */
 interface SpanLoops {
-  fillFlat(image: Image, spansEnd: number, color: number): void;
-  fillFlatShaded(image: Image, spansEnd: number, color: number, shade: Uint8Array): void;
-  fillTextured(image: Image, spansEnd: number, texels: Uint8Array, stride: number): void;
-  fillTexturedShaded(image: Image, spansEnd: number, texels: Uint8Array, stride: number, shade: Uint8Array): void;
+  fillFlat(image: Image, y: number, rows: number, color: number): void;
+  fillFlatShaded(image: Image, y: number, rows: number, color: number, shade: Uint8Array): void;
+  fillTextured(image: Image, y: number, rows: number, texels: Uint8Array, stride: number): void;
+  fillTexturedShaded(
+    image: Image,
+    y: number,
+    rows: number,
+    texels: Uint8Array,
+    stride: number,
+    shade: Uint8Array,
+  ): void;
 }
 
 export const { fillFlat, fillFlatShaded, fillTextured, fillTexturedShaded } = loopsOver(SCRATCH);
 
+/** The position in the scratch planes of a row's pixel at x = 0. */
+function rowOrigin({ scratchAt, left, top, width }: Image, y: number): number {
+  return (scratchAt + Math.imul(y - top, width) - left) | 0;
+}
+
 function loopsOver(scratch: Scratch): SpanLoops {
   return {
-    fillFlat(image, spansEnd, color) {
-      const { colors, keys, spans } = scratch;
-      const start = image.scratchAt | 0;
+    fillFlat(image, y, rows, color) {
+      const { colors, keys, left, right } = scratch;
+      const width = image.width | 0;
       const mask = image.keyMask | 0;
       const slack = image.keySlack | 0;
-      for (let span = 0; span < spansEnd; span = (span + SPAN) & SPAN_TABLE_MASK) {
-        let key = spans[span + 2];
-        const keyStep = spans[span + 3];
-        for (let at = (start + spans[span]) | 0, end = (at + spans[span + 1]) | 0; at < end; at = (at + 1) | 0) {
+      let origin = rowOrigin(image, y);
+      for (let l = left.next, r = right.next, n = rows | 0; n > 0; n--, l++, r++, origin = (origin + width) | 0) {
+        const from = crossing(left, l);
+        const to = crossing(right, r);
+        if (to <= from) continue;
+        const perPixel = reciprocalOf(to - from);
+        let key = along(left.key, left.keyStep, l);
+        const keyStep = stepBetween(key, along(right.key, right.keyStep, r), perPixel);
+        for (let at = (origin + from) | 0, end = (origin + to) | 0; at < end; at = (at + 1) | 0) {
           const height = (key >> 16) & mask;
           if (keys[at] <= ((height + slack) | 0)) {
             keys[at] = height;
@@ -37,17 +54,22 @@ function loopsOver(scratch: Scratch): SpanLoops {
       }
     },
 
-    fillFlatShaded(image, spansEnd, color, shade) {
-      const { colors, keys, spans } = scratch;
-      const start = image.scratchAt | 0;
+    fillFlatShaded(image, y, rows, color, shade) {
+      const { colors, keys, left, right } = scratch;
+      const width = image.width | 0;
       const mask = image.keyMask | 0;
       const slack = image.keySlack | 0;
-      for (let span = 0; span < spansEnd; span = (span + SPAN) & SPAN_TABLE_MASK) {
-        let key = spans[span + 2];
-        let row = spans[span + 8];
-        const keyStep = spans[span + 3];
-        const rowStep = spans[span + 9];
-        for (let at = (start + spans[span]) | 0, end = (at + spans[span + 1]) | 0; at < end; at = (at + 1) | 0) {
+      let origin = rowOrigin(image, y);
+      for (let l = left.next, r = right.next, n = rows | 0; n > 0; n--, l++, r++, origin = (origin + width) | 0) {
+        const from = crossing(left, l);
+        const to = crossing(right, r);
+        if (to <= from) continue;
+        const perPixel = reciprocalOf(to - from);
+        let key = along(left.key, left.keyStep, l);
+        let row = along(left.row, left.rowStep, l);
+        const keyStep = stepBetween(key, along(right.key, right.keyStep, r), perPixel);
+        const rowStep = stepBetween(row, along(right.row, right.rowStep, r), perPixel);
+        for (let at = (origin + from) | 0, end = (origin + to) | 0; at < end; at = (at + 1) | 0) {
           const height = (key >> 16) & mask;
           if (keys[at] <= ((height + slack) | 0)) {
             keys[at] = height;
@@ -59,20 +81,25 @@ function loopsOver(scratch: Scratch): SpanLoops {
       }
     },
 
-    fillTextured(image, spansEnd, texels, stride) {
-      const { colors, keys, spans } = scratch;
-      const start = image.scratchAt | 0;
+    fillTextured(image, y, rows, texels, stride) {
+      const { colors, keys, left, right } = scratch;
+      const width = image.width | 0;
       const mask = image.keyMask | 0;
       const slack = image.keySlack | 0;
       const across = stride | 0;
-      for (let span = 0; span < spansEnd; span = (span + SPAN) & SPAN_TABLE_MASK) {
-        let key = spans[span + 2];
-        let u = spans[span + 4];
-        let v = spans[span + 6];
-        const keyStep = spans[span + 3];
-        const uStep = spans[span + 5];
-        const vStep = spans[span + 7];
-        for (let at = (start + spans[span]) | 0, end = (at + spans[span + 1]) | 0; at < end; at = (at + 1) | 0) {
+      let origin = rowOrigin(image, y);
+      for (let l = left.next, r = right.next, n = rows | 0; n > 0; n--, l++, r++, origin = (origin + width) | 0) {
+        const from = crossing(left, l);
+        const to = crossing(right, r);
+        if (to <= from) continue;
+        const perPixel = reciprocalOf(to - from);
+        let key = along(left.key, left.keyStep, l);
+        let u = along(left.u, left.uStep, l);
+        let v = along(left.v, left.vStep, l);
+        const keyStep = stepBetween(key, along(right.key, right.keyStep, r), perPixel);
+        const uStep = stepBetween(u, along(right.u, right.uStep, r), perPixel);
+        const vStep = stepBetween(v, along(right.v, right.vStep, r), perPixel);
+        for (let at = (origin + from) | 0, end = (origin + to) | 0; at < end; at = (at + 1) | 0) {
           const height = (key >> 16) & mask;
           if (keys[at] <= ((height + slack) | 0)) {
             keys[at] = height;
@@ -85,22 +112,27 @@ function loopsOver(scratch: Scratch): SpanLoops {
       }
     },
 
-    fillTexturedShaded(image, spansEnd, texels, stride, shade) {
-      const { colors, keys, spans } = scratch;
-      const start = image.scratchAt | 0;
+    fillTexturedShaded(image, y, rows, texels, stride, shade) {
+      const { colors, keys, left, right } = scratch;
+      const width = image.width | 0;
       const mask = image.keyMask | 0;
       const slack = image.keySlack | 0;
       const across = stride | 0;
-      for (let span = 0; span < spansEnd; span = (span + SPAN) & SPAN_TABLE_MASK) {
-        let key = spans[span + 2];
-        let u = spans[span + 4];
-        let v = spans[span + 6];
-        let row = spans[span + 8];
-        const keyStep = spans[span + 3];
-        const uStep = spans[span + 5];
-        const vStep = spans[span + 7];
-        const rowStep = spans[span + 9];
-        for (let at = (start + spans[span]) | 0, end = (at + spans[span + 1]) | 0; at < end; at = (at + 1) | 0) {
+      let origin = rowOrigin(image, y);
+      for (let l = left.next, r = right.next, n = rows | 0; n > 0; n--, l++, r++, origin = (origin + width) | 0) {
+        const from = crossing(left, l);
+        const to = crossing(right, r);
+        if (to <= from) continue;
+        const perPixel = reciprocalOf(to - from);
+        let key = along(left.key, left.keyStep, l);
+        let u = along(left.u, left.uStep, l);
+        let v = along(left.v, left.vStep, l);
+        let row = along(left.row, left.rowStep, l);
+        const keyStep = stepBetween(key, along(right.key, right.keyStep, r), perPixel);
+        const uStep = stepBetween(u, along(right.u, right.uStep, r), perPixel);
+        const vStep = stepBetween(v, along(right.v, right.vStep, r), perPixel);
+        const rowStep = stepBetween(row, along(right.row, right.rowStep, r), perPixel);
+        for (let at = (origin + from) | 0, end = (origin + to) | 0; at < end; at = (at + 1) | 0) {
           const height = (key >> 16) & mask;
           if (keys[at] <= ((height + slack) | 0)) {
             keys[at] = height;

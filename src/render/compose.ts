@@ -2,7 +2,7 @@ import type { Picture, Point } from '../formats/picture.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Box } from '../raster/box.js';
 import type { Layer } from '../raster/scene.js';
-import { bakeLights, blit } from '../raster/screen.js';
+import { bakeLights, blit, copyOnto } from '../raster/screen.js';
 import { overlay } from '../raster/true-color.js';
 import type { Backdrop } from './background.js';
 
@@ -46,6 +46,9 @@ function screenOf(layers: readonly Layer[], { box, colors, backdrop }: Canvas): 
   const screen = backdrop
     ? backdrop.indexed(box.width, box.height)
     : new Uint8Array(box.width * box.height).fill(TRANSPARENT);
-  for (const layer of layers) blit(screen, box, layer, colors);
+  for (const layer of layers) {
+    if (layer === layers[0] && !backdrop) copyOnto(screen, box, image);
+    else blit(screen, box, layer, colors);
+  }
   return screen;
 }

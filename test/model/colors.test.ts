@@ -29,7 +29,7 @@ corpusTest('worked example: grey 88 shaded, filtered, in shadow and under water'
   const colors = stockColors();
   const span = createImage({ left: 0, top: 0, width: 7, height: 2 }, 255, false);
   const corners = Int32Array.of(0, 0, 0, 30, 6, 0, 0, 0, 6, 1, 0, 0, 0, 1, 0, 30);
-  fillFlatShaded(span, scan(span, corners, [0, 1, 2, 3], 0, 0), 88, colors.shade);
+  scan(span, corners, [0, 1, 2, 3], 0, 0, (y, rows) => fillFlatShaded(span, y, rows, 88, colors.shade));
   expect([...span.colors.subarray(0, 6)]).toEqual([80, 83, 85, 248, 90, 93]);
 
   const doubled = createImage({ left: 0, top: 0, width: 4, height: 2 }, 255, false);

@@ -6,9 +6,9 @@ import type { Texture } from '../../src/model/texture.js';
 import { drawFaces } from '../../src/raster/faces.js';
 import { visiblePieces } from '../../src/raster/figure.js';
 import { BYTE_KEYS, createImage, type Image, NO_KEYS } from '../../src/raster/image.js';
-import { SPAN } from '../../src/raster/records.js';
 import { scan } from '../../src/raster/scan.js';
 import { beginScene, SCRATCH } from '../../src/raster/scratch.js';
+import { crossing } from '../../src/raster/side.js';
 import { shade, subjectOf, TEST_COLORS, textureOf } from '../support/subjects.js';
 import { literalScan } from './literal-scan.js';
 
@@ -104,7 +104,7 @@ test('a scene that would paint for minutes is refused, and the next starts afres
   const corners = Int32Array.from([0, 0, 0, 0, 4000, 0, 0, 0, 4000, 4000, 0, 0, 0, 4000, 0, 0]);
   const scanSquares = (count: number) => () => {
     beginScene('heap.3do');
-    for (let i = 0; i < count; i++) scan(box, corners, [0, 1, 2, 3], 0, 0);
+    for (let i = 0; i < count; i++) scan(box, corners, [0, 1, 2, 3], 0, 0, () => {});
   };
   expect(scanSquares(135)).toThrow(/^heap\.3do: .*limit of 2,147,483,648 pixels painted/);
   expect(scanSquares(134)).not.toThrow();
@@ -191,11 +191,14 @@ describe('the fast loops equal the literal scan converter', () => {
         row: 0,
       }));
       beginScene('');
-      const spansEnd = scan(box, Int32Array.from(points.flatMap(({ x, y }) => [x, y, 0, 0])), [0, 1, 2, 3], 0, 0);
-      const covered = [];
-      for (let span = 0; span < spansEnd; span += SPAN) {
-        for (let i = 0; i < SCRATCH.spans[span + 1]; i++) covered.push(SCRATCH.spans[span] + i);
-      }
+      const covered: number[] = [];
+      const { left, right } = SCRATCH;
+      scan(box, Int32Array.from(points.flatMap(({ x, y }) => [x, y, 0, 0])), [0, 1, 2, 3], 0, 0, (y, rows) => {
+        for (let n = 0; n < rows; n++) {
+          for (let x = crossing(left, left.next + n); x < crossing(right, right.next + n); x++)
+            covered.push((y + n) * box.width + x);
+        }
+      });
       expect(covered.join()).toBe(
         literalScan(points, box.width, box.height)
           .map(({ x, y }) => y * box.width + x)
