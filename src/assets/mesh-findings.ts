@@ -1,5 +1,6 @@
 import type { Model, Piece, Primitive } from '../formats/3do.js';
 import { foldCase } from '../formats/names.js';
+import { namesMissingVertex } from '../model/faces.js';
 import type { Mesh } from '../model/mesh.js';
 import type { Finding } from '../problems/finding.js';
 import type { TextureMatch } from './textures/textures.js';
@@ -22,6 +23,8 @@ const AMBER = 'amber (index 0xd1)';
 /** Out-of-range indices, once a piece. */
 export function indexFindings(model: Model, mesh: Mesh, file: string): Finding[] {
   return model.pieces.flatMap((piece, at) => {
+    // A face with either fault is never among those that are drawn.
+    if (mesh.pieces[at].omitted.length === 0) return [];
     const hidden = mesh.pieces[at].omitted.find(({ reason }) => reason === 'selection')?.index;
     return [selectionFault(piece, hidden), vertexFault(piece, hidden)].flatMap((fault) =>
       fault ? findingOf(fault, file, piece.name) : [],
@@ -37,8 +40,9 @@ function selectionFault({ selection, primitives }: Piece, hidden: number | undef
   return { rule: 'selection-out-of-range', face: hidden, problem };
 }
 
-function vertexFault({ primitives, vertices }: Piece, hidden: number | undefined): FaceFault | undefined {
-  const isBad = ({ corners }: Primitive): boolean => corners.some((corner) => corner * 3 >= vertices.length);
+function vertexFault(piece: Piece, hidden: number | undefined): FaceFault | undefined {
+  const { primitives, vertices } = piece;
+  const isBad = (primitive: Primitive): boolean => namesMissingVertex(primitive, piece);
   const face = primitives.findIndex(isBad);
   if (face < 0) return undefined;
   const more = primitives.filter(isBad).length - 1;
@@ -57,6 +61,8 @@ function findingOf({ rule, face, problem }: FaceFault, file: string, piece: stri
 
 /** Missing, damaged and packed textures, once a name, at the first face that shows it. */
 export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): Finding[] {
+  // Most names repeat to the letter, and are passed over before they are folded.
+  const spellings = new Set<string>();
   const seen = new Set<string>();
   const fileFaults = new Set<Finding>();
   const findings: Finding[] = [];
@@ -65,6 +71,8 @@ export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): 
       // A point or a line paints nothing.
       if (corners.length < 3) continue;
       if (textureName === undefined || (fill !== 'texture' && fill !== 'missing-texture')) continue;
+      if (spellings.has(textureName)) continue;
+      spellings.add(textureName);
       const key = foldCase(textureName);
       if (seen.has(key)) continue;
       seen.add(key);

@@ -122,7 +122,8 @@ class ModelReader {
   private readVertices(at: number, count: number): Int32Array {
     this.admit('vertices', at, count, VERTEX_BYTES, 'a list of vertices');
     const vertices = new Int32Array(count * 3);
-    for (let i = 0; i < vertices.length; i++) vertices[i] = this.reader.i32(at + i * 4);
+    const { view } = this.reader;
+    for (let i = 0; i < vertices.length; i++) vertices[i] = view.getInt32(at + i * 4, true);
     return vertices;
   }
 
@@ -133,21 +134,27 @@ class ModelReader {
     return primitives;
   }
 
+  /** The record is known to lie inside the file. This runs for every face of a mod, so it checks no more than it must. */
   private readPrimitive(at: number): Primitive {
-    const { reader } = this;
-    const count = reader.i32(at + 4);
-    const cornersAt = reader.i32(at + 12);
-    this.admit('modelCorners', cornersAt, count, 2, 'a list of corners');
-    checkLimit('faceCorners', count, reader.file);
-    const corners: number[] = [];
-    for (let i = 0; i < count; i++) corners.push(reader.u16(cornersAt + i * 2));
+    const { reader, totals } = this;
+    const { view } = reader;
+    const count = view.getInt32(at + 4, true);
+    const cornersAt = view.getInt32(at + 12, true);
+    const isUsual = count > 0 && count <= 4 && reader.holds(cornersAt, count * 2);
+    if (isUsual) totals.modelCorners += count;
+    else {
+      this.admit('modelCorners', cornersAt, count, 2, 'a list of corners');
+      checkLimit('faceCorners', count, reader.file);
+    }
+    const corners = new Array<number>(count);
+    for (let i = 0; i < count; i++) corners[i] = view.getUint16(cornersAt + i * 2, true);
 
     // The rest of the colour and flag words is junk in most of Cavedog's files.
     const primitive: Primitive = {
       corners,
-      texture: this.readTextureName(reader.i32(at + 16)),
-      color: reader.u8(at),
-      colored: (reader.u8(at + 28) & 1) === 1,
+      texture: this.readTextureName(view.getInt32(at + 16, true)),
+      color: view.getUint8(at),
+      colored: (view.getUint8(at + 28) & 1) === 1,
     };
     if (count === 1 || count === 2) {
       const wordsAt = [cornersAt + 2, cornersAt + 4].slice(count - 1);

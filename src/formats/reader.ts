@@ -5,7 +5,8 @@ import { checkLimit, LIMITS } from '../problems/limits.js';
 export class ByteReader {
   readonly bytes: Uint8Array;
   readonly file: string;
-  private readonly view: DataView;
+  /** For a loop over a range that `require` has passed. */
+  readonly view: DataView;
 
   constructor(bytes: Uint8Array, file: string) {
     this.bytes = bytes;

@@ -1,4 +1,4 @@
-import type { Face } from '../model/mesh.js';
+import type { Face } from '../model/faces.js';
 import type { Figure } from './figure.js';
 
 /** For each vertex x and y on the screen, in game pixels but not rounded, and a depth that grows toward the viewer. */

@@ -1,4 +1,4 @@
-import type { Face } from '../model/mesh.js';
+import type { Face } from '../model/faces.js';
 import { frameNumber, type TextureFrame } from '../model/texture.js';
 import type { Figure, PieceFilter } from './figure.js';
 import { fillGeneral, type Paint } from './general-span.js';

@@ -1,4 +1,5 @@
-import type { Face, Vector } from '../model/mesh.js';
+import type { Face } from '../model/faces.js';
+import type { Vector } from '../model/mesh.js';
 import { outwardNormal } from '../model/normal.js';
 import type { Camera } from './camera.js';
 import { forEachFace } from './faces.js';

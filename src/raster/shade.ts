@@ -1,4 +1,5 @@
-import type { Face, MeshPiece } from '../model/mesh.js';
+import type { Face } from '../model/faces.js';
+import type { MeshPiece } from '../model/mesh.js';
 import type { Figure, PieceFilter } from './figure.js';
 import { CORNER, type Corners } from './records.js';
 
@@ -20,15 +21,19 @@ export function assignShadeRows(figure: Figure, corners: Corners, pieces: PieceF
   }
 }
 
-/** The normal points into the model. Collinear corners give NaN, which spreads to every face around them. */
-function addNormal(sums: Float32Array, { corners, normalCorners }: Face, vertices: Int32Array): void {
+/**
+ * The normal comes from the first three corners, and points into the model. If one repeats it is (0, 1, 0). Collinear
+ * corners give NaN, which spreads to every face around them.
+ */
+function addNormal(sums: Float32Array, { corners, overrun }: Face, vertices: Int32Array): void {
   let x = 0;
   let y = 1;
   let z = 0;
-  if (normalCorners) {
-    const first = normalCorners[0] * 3;
-    const middle = normalCorners[1] * 3;
-    const last = normalCorners[2] * 3;
+  const three = overrun ? corners.concat(overrun) : corners;
+  if (three.length >= 3 && three[0] !== three[1] && three[1] !== three[2] && three[0] !== three[2]) {
+    const first = three[0] * 3;
+    const middle = three[1] * 3;
+    const last = three[2] * 3;
     const ax = Math.fround((vertices[first] - vertices[middle]) | 0);
     const ay = Math.fround((vertices[first + 1] - vertices[middle + 1]) | 0);
     const az = Math.fround((vertices[first + 2] - vertices[middle + 2]) | 0);

@@ -1,4 +1,4 @@
-import type { Face } from '../model/mesh.js';
+import type { Face } from '../model/faces.js';
 import type { Figure } from './figure.js';
 
 /** One face being drawn. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Face } from '../../src/model/mesh.js';
+import type { Face } from '../../src/model/faces.js';
 import { restPose } from '../../src/model/pose.js';
 import type { Texture } from '../../src/model/texture.js';
 import { drawFaces } from '../../src/raster/faces.js';

@@ -2,7 +2,8 @@ import type { LoadedSubject } from '../../assets/subject.js';
 import type { Piece, Primitive } from '../../formats/3do.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { FillRules } from '../../model/engines.js';
-import type { Face, MeshPiece } from '../../model/mesh.js';
+import type { Face } from '../../model/faces.js';
+import type { MeshPiece } from '../../model/mesh.js';
 import type { Finding } from '../../problems/finding.js';
 import { findingOf, type RuleName } from '../rules.js';
 
