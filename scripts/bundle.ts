@@ -1,31 +1,41 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-const NODE_ENTRIES = { cli: 'cli/main.ts', worker: 'batch/worker.ts', index: 'index.ts', vitest: 'vitest.ts' };
+const source = (path: string): string => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
 
-/** Bundles the package into a folder of this checkout. Chunks lie side by side, so each finds the worker and pages. */
+const FOR_NODE: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  packages: 'external',
+  // Bundling turns constants into variables, unless this inlines them. Names stay, for stack traces.
+  minifySyntax: true,
+};
+
+/** Bundles the package into a folder of this checkout. All lies side by side, so each part finds the worker and pages. */
 export async function bundle(outdir: string): Promise<void> {
   rmSync(outdir, { recursive: true, force: true });
-  const entryPoints = Object.entries(NODE_ENTRIES).map(([out, file]) => ({ out, in: join(root, 'src', file) }));
-  const pages = join(root, 'src/web/pages');
   await Promise.all([
     build({
-      entryPoints,
+      ...FOR_NODE,
+      entryPoints: { index: source('index.ts'), vitest: source('vitest.ts'), worker: source('batch/worker.ts') },
       outdir,
-      bundle: true,
-      splitting: true,
       format: 'esm',
-      platform: 'node',
-      target: 'node20.19',
-      packages: 'external',
-      // Bundling turns constants into variables, unless this inlines them. Names stay, for stack traces.
-      minifySyntax: true,
+      splitting: true,
+    }),
+    // One CommonJS file starts in half the time of ES module chunks. A command's code still runs only if it is used.
+    build({
+      ...FOR_NODE,
+      entryPoints: [source('cli/main.ts')],
+      outfile: join(outdir, 'cli.cjs'),
+      format: 'cjs',
+      define: { 'import.meta.url': 'bundleUrl' },
+      banner: { js: "'use strict';\nconst bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
     }),
     build({
-      entryPoints: readdirSync(pages).map((name) => join(pages, name)),
+      entryPoints: readdirSync(source('web/pages')).map((name) => source(`web/pages/${name}`)),
       outdir: join(outdir, 'pages'),
       bundle: true,
       minify: true,

@@ -60,7 +60,7 @@ async function tryInstall(name: string, specifier: string): Promise<void> {
 
 async function tryServe(project: string): Promise<void> {
   console.log(`  ta-raster serve ${MOD}`);
-  const args = ['node_modules/ta-raster/dist/cli.js', 'serve', MOD, '--port', '0'];
+  const args = ['node_modules/ta-raster/dist/cli.cjs', 'serve', MOD, '--port', '0'];
   const server = spawn(process.execPath, args, { cwd: project, stdio: ['ignore', 'pipe', 'ignore'] });
   const ended = once(server, 'exit');
   try {

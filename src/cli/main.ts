@@ -16,5 +16,6 @@ const COMMANDS: CommandLoaders = {
 };
 
 // Never process.exit, which would cut short what a pipe has yet to take.
-const status = await runProgram(COMMANDS, process.argv.slice(2));
-process.exitCode ||= status;
+void runProgram(COMMANDS, process.argv.slice(2)).then((status) => {
+  process.exitCode ||= status;
+});

@@ -38,7 +38,7 @@ export function useCli() {
 
   function start(args: string[], { cwd = tempFolder(), env, under = [] }: CliOptions = {}) {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !STEERS_THE_CLI.test(name)));
-    const [program, ...rest] = [...under, process.execPath, join(folder, 'cli.js'), ...args];
+    const [program, ...rest] = [...under, process.execPath, join(folder, 'cli.cjs'), ...args];
     const child = spawn(program, rest, { cwd, env: { ...inherited, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
     const out: Buffer[] = [];
     const err: Buffer[] = [];

@@ -243,7 +243,7 @@ describe('--update', () => {
     const args = ['check', 'mod', '[ab]*', '--golden', "it's $HOME", '--background', '#102030', '--junit=j.xml'];
     const printed = (await cli(args, { cwd })).stdout.trim().split('\n').at(-1) ?? '';
     const words = printed.replace(/^ *(npx )?ta-raster/, '');
-    execFileSync('sh', ['-c', `"$0" "$1" ${words}`, process.execPath, join(cli.folder(), 'cli.js')], { cwd });
+    execFileSync('sh', ['-c', `"$0" "$1" ${words}`, process.execPath, join(cli.folder(), 'cli.cjs')], { cwd });
     expect(filesIn(cwd, "it's $HOME")).toEqual(['ant.png', 'bee.png']);
     expect((await cli(args, { cwd })).status).toBe(0);
   });

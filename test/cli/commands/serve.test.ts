@@ -67,7 +67,7 @@ describe.runIf(posix)("the page's command writes the bytes of its download", () 
   async function check(cwd: string, args: string[], query: string) {
     const { ask, json } = await startExplorer(cli, cwd, args);
     const { command, file, look } = await json(`/view.json?${query}`);
-    const program = `ta_raster() { "$0" "${join(cli.folder(), 'cli.js')}" "$@"; }`;
+    const program = `ta_raster() { "$0" "${join(cli.folder(), 'cli.cjs')}" "$@"; }`;
     const script = `${program}; ${command.replace('ta-raster render', 'ta_raster render')}`;
     execFileSync('sh', ['-c', script, process.execPath], { cwd, stdio: 'pipe' });
     const given = new URLSearchParams(query);
