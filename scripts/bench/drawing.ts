@@ -1,6 +1,6 @@
 import { Bench as Timer } from 'tinybench';
 import type { Look, Subject } from '../../src/index.js';
-import { type Bench, printRow, verdict } from './bench.js';
+import { type Bench, median, printRow, verdict } from './bench.js';
 import { loadAll, yardstick } from './yardstick.js';
 
 interface Case {
@@ -11,6 +11,8 @@ interface Case {
   /** The target is Y divided by this. */
   target?: number;
 }
+
+const ROUNDS = 7;
 
 /** Times one thread, warm. Each draw has a new heading, so that only the loaded subject is reused. */
 export function benchDrawing(bench: Bench): void {
@@ -39,7 +41,7 @@ export function benchDrawing(bench: Bench): void {
     { label: '--size 256, draw and encode', subjects: models, look: { size: 256 }, encode: true },
   ];
 
-  const timer = new Timer({ time: 2000, iterations: 3, warmupTime: 500, warmupIterations: 1, throws: true });
+  const timer = new Timer({ time: 500, iterations: 1, warmupTime: 100, warmupIterations: 1, throws: true });
   const y = yardstick(bench);
   timer.add('Y', y.encodeAll);
   let heading = 0;
@@ -52,9 +54,12 @@ export function benchDrawing(bench: Bench): void {
       }
     });
   }
-  const [yTime, ...times] = timer
-    .runSync()
-    .map(({ result }) => ('latency' in result ? result.latency.mean : Number.NaN));
+  // A shared machine's speed drifts, so the cases take turns with Y.
+  const rounds = Array.from({ length: ROUNDS }, () => {
+    timer.reset();
+    return timer.runSync().map(({ result }) => ('latency' in result ? result.latency.mean : Number.NaN));
+  });
+  const [yTime, ...times] = timer.tasks.map((_, task) => median(rounds.map((means) => means[task])));
 
   const unit = yTime / y.count;
   console.log(`\nFor each of ${models.length} models or ${units.length} units, with Y = ${Math.round(unit * 1000)} µs`);

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { type Bench, median, printRow, verdict } from './bench.js';
 import { runCli } from './child.js';
 import { yardstick } from './yardstick.js';
@@ -12,7 +13,9 @@ export function benchWholeProcess(bench: Bench): void {
     const start = performance.now();
     y.encodeAll();
     const unit = (performance.now() - start) / y.count;
-    return { unit, ...runCli(bench, 'batch', bench.game, '--kind', 'model', '-o', `models-${round}`) };
+    spawnSync(process.execPath, ['--eval', '0']);
+    const idle = performance.now() - start - unit * y.count;
+    return { unit, idle, ...runCli(bench, 'batch', bench.game, '--kind', 'model', '-o', `models-${round}`) };
   });
   const unit = median(rounds.map((round) => round.unit));
   const time = median(rounds.map((round) => round.milliseconds));
@@ -23,4 +26,6 @@ export function benchWholeProcess(bench: Bench): void {
     `${Math.round(time / unit)} Y`,
     verdict('200 Y', time <= 200 * unit),
   );
+  const idle = median(rounds.map((round) => round.idle));
+  printRow('of which Node itself, running nothing', `${Math.round(idle)} ms`, `${Math.round(idle / unit)} Y`);
 }

@@ -10,6 +10,7 @@ import { foldersUnder, type Plan } from './plan.js';
 import type { BatchResult } from './result.js';
 import { type RunControl, runJobs } from './runner.js';
 import type { Saved } from './save.js';
+import { spellingsIn } from './spellings.js';
 import { makeFolder } from './write-whole.js';
 
 export interface BatchOptions {
@@ -40,10 +41,13 @@ export async function drawBatch(
   { folder, format, prune, rules }: BatchOptions,
   control: RunControl,
 ): Promise<BatchReport> {
-  const { jobs, kind } = plan;
+  const { kind } = plan;
   const { library } = source;
   const folders = foldersUnder(folder, plan);
   folders.forEach(makeFolder);
+  // A mod's TANK.PCX must be replaced, and not joined by a tank.pcx that the game may or may not prefer.
+  const spellings = spellingsIn(folder, plan);
+  const jobs = plan.jobs.map((job) => ({ ...job, file: spellings.get(job.file) ?? job.file }));
   const { results, warnings } = await runJobs(
     source,
     { task: 'save', options: { folder, format }, jobs, folders },

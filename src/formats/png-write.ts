@@ -42,15 +42,7 @@ function paletteChunks(palette: Uint8Array): Chunk[] {
 export function packPixels({ format, pixels, width, height }: Picture): Uint8Array {
   const rows = unfilteredRows(pixels, format === 'indexed' ? width : width * 4, height);
   const chunkSize = Math.max(constants.Z_MIN_CHUNK, rows.length >> 1);
-  if (format === 'rgba') return deflateSync(rows, { level: 3, chunkSize });
-  // Zlib's default tables cost about as much to set up as a small picture costs to pack.
-  const small = rows.length < 8192;
-  return deflateSync(rows, {
-    strategy: constants.Z_RLE,
-    chunkSize,
-    windowBits: small ? 12 : 15,
-    memLevel: small ? 5 : 8,
-  });
+  return deflateSync(rows, format === 'rgba' ? { level: 3, chunkSize } : { strategy: constants.Z_RLE, chunkSize });
 }
 
 function unfilteredRows(pixels: Uint8Array, rowBytes: number, height: number): Uint8Array {

@@ -38,7 +38,11 @@ export const LOOK_OPTIONS = {
   action: option('--action <name>', types.choice(ACTIONS), ACTIONS.join(', ')),
   script: option('--no-script', types.flag, "the unit's script, without which it has its rest pose"),
   built: option('--built <percent>', types.percentRange, 'under construction; FROM..TO spreads over the frames'),
-  product: option('--product <name>', types.text, "a unit on this factory's pad; --built then applies to it"),
+  product: option(
+    '--product <name>',
+    types.text,
+    "a unit on this factory's pad, which --action build opens; --built then applies to it",
+  ),
   submerged: option('--submerged <depth>', types.integer(0, 255), 'pixels under water'),
   cloaked: option('--cloaked', types.flag, 'cloaked, as its owner sees it'),
   shadow: option('--shadow', types.flag, 'add the shadow'),

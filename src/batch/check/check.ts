@@ -1,4 +1,4 @@
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { readGolden } from '../../compare/golden-file.js';
 import { pictureOf } from '../../compare/judgement.js';
 import { attempt } from '../../problems/error.js';
@@ -10,9 +10,9 @@ import type { Failure, Job, Source } from '../job.js';
 import { findObsolete, type Obsolete, removePicture } from '../obsolete.js';
 import { foldersUnder, type Plan } from '../plan.js';
 import { type RunControl, runJobs } from '../runner.js';
-import { namesIn } from '../write-whole.js';
+import { spellingsIn } from '../spellings.js';
 import { type CheckResult, type Evidence, verdictOf } from './check-result.js';
-import { type CheckOrder, examine, fileIn, type PictureFolder } from './check-task.js';
+import { type CheckOrder, examine, fileIn } from './check-task.js';
 
 export interface CheckOptions {
   golden?: string;
@@ -36,7 +36,7 @@ export class Check {
     private readonly options: CheckOptions,
   ) {
     const [golden, actual] = [options.golden, options.actual].map((path) =>
-      path === undefined ? undefined : pictureFolder(path, plan),
+      path === undefined ? undefined : { path, spellings: spellingsIn(path, plan) },
     );
     this.order = { golden, actual, maxPixels: options.maxPixels };
   }
@@ -117,19 +117,4 @@ export class Check {
 
 function settle(result: CheckResult, failure: Failure | undefined): void {
   Object.assign(result, failure ? { status: 'error', ...failure, acceptable: false, symptoms: {} } : { updated: true });
-}
-
-/** Some disks ignore letter case, so all are read as if they did. A file that is spelt as we would spell it wins. */
-function pictureFolder(path: string, plan: Plan): PictureFolder {
-  const files = plan.folders.flatMap(({ folder }) =>
-    namesIn(join(path, folder)).map((name) => posix.join(folder, name)),
-  );
-  const present = new Set(files);
-  const byKey = new Map(files.map((file) => [diskKey(file), file]));
-  const spellings = new Map<string, string>();
-  for (const { file } of plan.jobs) {
-    const spelling = present.has(file) ? undefined : byKey.get(diskKey(file));
-    if (spelling !== undefined) spellings.set(file, spelling);
-  }
-  return { path, spellings };
 }

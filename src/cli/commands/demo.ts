@@ -15,6 +15,8 @@ const FOLDER = 'ta-raster-demo';
 // With a forward slash, which every shell takes, since it is shown in commands.
 const MOD = `${FOLDER}/mod`;
 
+const NOT_OF_THE_MOD = ['scenes', 'README.md'];
+
 const LOOKS = new Map<string, FullLook>([
   ['portrait', { size: 192, view: 'portrait' }],
   ['exact', { heading: 135, shadow: true }],
@@ -47,7 +49,7 @@ function copySample(sample: string): string[] {
   const kept: string[] = [];
   const paths = withFile('read', sample, () => readdirSync(sample, { recursive: true, encoding: 'utf8' }));
   for (const path of paths.sort()) {
-    if (path.split(sep)[0] === 'scenes' || !statSync(join(sample, path)).isFile()) continue;
+    if (NOT_OF_THE_MOD.includes(path.split(sep)[0]) || !statSync(join(sample, path)).isFile()) continue;
     const original = readFileSync(join(sample, path));
     const copy = readIfPresent(join(MOD, path));
     if (!copy) writeWhole(join(MOD, path), original);

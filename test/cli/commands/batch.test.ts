@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
@@ -241,4 +241,12 @@ describe('--gallery', () => {
     expect(await batch(cwd, '--gallery')).toMatchObject({ status: 2, stderr: expect.stringContaining(name) });
     expect(contentsOf(cwd, 'out')).toEqual({ [name]: btoa('mine') });
   });
+});
+
+test('a picture that the folder holds in another letter case is replaced under that name', async () => {
+  const cwd = smallMod(['ant'], { 'out/ANT.PCX': 'stale' });
+  const { stdout } = await cli(['batch', 'mod', '-o', 'out', '--format', 'pcx', '--json'], { cwd });
+  expect(JSON.parse(stdout).results).toMatchObject([{ file: 'ANT.PCX', status: 'written' }]);
+  expect(readdirSync(join(cwd, 'out'))).toEqual(['ANT.PCX']);
+  expect(readFileSync(join(cwd, 'out/ANT.PCX'))[0]).toBe(0x0a);
 });

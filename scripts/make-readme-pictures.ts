@@ -1,0 +1,60 @@
+import { writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { openLibrary } from '../src/assets/assets.js';
+import { rgbaOf } from '../src/formats/picture.js';
+import { encodePng, type Look, type Picture, render } from '../src/index.js';
+import { renderOutput } from '../src/render/output.js';
+
+const GAP = 8;
+
+const inProject = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
+const sample = openLibrary(inProject('sample'));
+
+/** Side by side, each centred on the height of the tallest. */
+function row(subjects: [name: string, look: Look][]): Picture {
+  const pictures = subjects.map(([name, look]) => render(sample.load(name), look));
+  const width = pictures.reduce((sum, picture) => sum + picture.width + GAP, -GAP);
+  const height = Math.max(...pictures.map((picture) => picture.height));
+  const pixels = new Uint8Array(width * height * 4);
+  let left = 0;
+  for (const picture of pictures) {
+    const colors = rgbaOf(picture);
+    const top = (height - picture.height) >> 1;
+    for (let y = 0; y < picture.height; y++) {
+      pixels.set(colors.subarray(y * picture.width * 4, (y + 1) * picture.width * 4), ((top + y) * width + left) * 4);
+    }
+    left += picture.width + GAP;
+  }
+  return { format: 'rgba', width, height, pixels, warnings: [] };
+}
+
+const portrait = (team: number): Look => ({ size: 140, view: 'portrait', team });
+const exact = (look: Look): Look => ({ zoom: 2, shadow: true, ...look });
+
+const files = {
+  'portraits.png': encodePng(
+    row([
+      ['tank', portrait(1)],
+      ['walker', portrait(0)],
+      ['aircraft', portrait(0)],
+      ['factory', portrait(1)],
+      ['tower', portrait(0)],
+      ['scout', portrait(1)],
+    ]),
+  ),
+  'exact.png': encodePng(
+    row([
+      ['tank', exact({ team: 1, heading: 140 })],
+      ['factory', exact({ team: 1, action: 'build', product: 'tank', built: 75, tick: 110 })],
+      ['aircraft', exact({ action: 'move', heading: 210, altitude: 40 })],
+      ['wreck', exact({})],
+    ]),
+  ),
+  'walk.gif': renderOutput(
+    sample.load('walker'),
+    { action: 'move', tick: 24, frames: 24, heading: 150, zoom: 2 },
+    'gif',
+  ).encode(),
+};
+for (const [name, bytes] of Object.entries(files)) writeFileSync(inProject(`docs/images/${name}`), bytes);
+sample.close();
