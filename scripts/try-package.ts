@@ -55,6 +55,7 @@ async function tryInstall(name: string, specifier: string): Promise<void> {
   const tools = ['vitest', 'typescript', '@types/node'].map((tool) => `"${tool}@${devDependencies[tool]}"`);
   run(`npm install ${tools.join(' ')}`, project);
   run('npx tsc --noEmit --strict --skipLibCheck --module nodenext matcher.test.ts', project);
+  run('npx tsc --noEmit --strict --module nodenext node_modules/ta-raster/dist/types/index.d.ts', project);
   run('npx vitest run', project);
 }
 

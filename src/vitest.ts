@@ -1,6 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+// The bare import stays in the declarations, where vitest's types must be loaded before they are extended.
+import 'vitest';
 import { expect } from 'vitest';
 import { writeWhole } from './batch/write-whole.js';
 import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './compare/compare.js';

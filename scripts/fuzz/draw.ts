@@ -1,4 +1,4 @@
-import type { Library } from '../../src/assets/assets.js';
+import type { Library } from '../../src/assets/library.js';
 import type { Kind } from '../../src/assets/subject.js';
 import type { Picture } from '../../src/formats/picture.js';
 import { checkPicture } from '../../src/formats/picture-check.js';

@@ -1,6 +1,8 @@
-import { type AssetOptions, type Library, openLibrary } from '../../src/assets/assets.js';
+import { openLibrary } from '../../src/assets/assets.js';
 import { Disk, DiskFile, DiskFolder } from '../../src/assets/files/disk.js';
 import { Journal } from '../../src/assets/journal.js';
+import type { Library } from '../../src/assets/library.js';
+import type { AssetOptions } from '../../src/assets/options.js';
 import type { RandomAccess } from '../../src/formats/archive.js';
 
 export interface Tree {

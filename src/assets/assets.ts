@@ -9,9 +9,6 @@ import { Palettes, readPaletteOption } from './palette/palettes.js';
 import type { Kind, Subject } from './subject.js';
 import { Textures } from './textures/textures.js';
 
-export type { Selection } from './select.js';
-export type { AssetOptions, Library };
-
 /** A source with the layers beneath it. */
 export interface Assets {
   /** Sorted, in lower case. By default the source's own units, or its models if it has no units. */
@@ -27,7 +24,10 @@ export function openAssets(source: string, options?: AssetOptions): Assets {
   return openLibrary(source, options);
 }
 
-/** Reads the archives' directories and the palette. All else is read when it is asked for. */
+/**
+ * Reads the archives' directories and the palette. All else is read when it is asked for.
+ * @internal
+ */
 export function openLibrary(source: string, options: AssetOptions = {}, disk = new Disk(new Journal())): Library {
   checkText(source, 'The path of the source');
   checkAssetOptions(options);

@@ -18,7 +18,10 @@ export interface Subject {
   readonly model: Model;
 }
 
-/** All that drawing needs of a subject. Only the fields of `Subject` are public. */
+/**
+ * All that drawing needs of a subject. Only the fields of `Subject` are public.
+ * @internal
+ */
 export interface LoadedSubject extends Subject {
   readonly title: string;
   readonly description: string;

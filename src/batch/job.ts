@@ -1,4 +1,5 @@
-import type { AssetOptions, Library } from '../assets/assets.js';
+import type { Library } from '../assets/library.js';
+import type { AssetOptions } from '../assets/options.js';
 import type { Kind, LoadedSubject } from '../assets/subject.js';
 import type { FullLook } from '../render/look.js';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Library } from '../assets/assets.js';
+import type { Library } from '../assets/library.js';
 import { KINDS, type Kind, type LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../problems/error.js';
 import { checkApplicable } from '../render/applicability.js';

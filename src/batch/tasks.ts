@@ -1,4 +1,4 @@
-import type { Library } from '../assets/assets.js';
+import type { Library } from '../assets/library.js';
 import type { LoadedSubject } from '../assets/subject.js';
 import { TaRasterError } from '../problems/error.js';
 import { checkJob } from './check/check-task.js';

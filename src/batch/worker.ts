@@ -1,4 +1,6 @@
-import { type AssetOptions, type Library, openLibrary } from '../assets/assets.js';
+import { openLibrary } from '../assets/assets.js';
+import type { Library } from '../assets/library.js';
+import type { AssetOptions } from '../assets/options.js';
 import type { Finding } from '../problems/finding.js';
 import type { Job, JobResult } from './job.js';
 import { type Order, performer } from './tasks.js';

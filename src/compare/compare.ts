@@ -27,6 +27,7 @@ export interface Verdict {
  */
 export type CompareMode = 'golden' | 'foreign';
 
+/** @internal */
 export interface Comparison extends Verdict, Differences {
   comparedBy: ComparedBy;
   alignedBy: 'hotspot' | 'paint' | 'corner';
@@ -45,6 +46,7 @@ export function compare(expected: Picture, actual: Picture, options?: CompareOpt
   return { same, pixels, message };
 }
 
+/** @internal */
 export function comparePictures(
   expected: Picture,
   actual: Picture,

@@ -25,6 +25,7 @@ export function renderFrames(subject: Subject, look: Look & FrameOptions): Pictu
   return shoot(loaded(subject), resolveLook(look)).pictures;
 }
 
+/** @internal */
 export function shoot(subject: LoadedSubject, settings: Settings): Film {
   return withRestPoseInReserve(subject, settings, runPipeline);
 }

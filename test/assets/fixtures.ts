@@ -3,7 +3,9 @@ import { onTestFinished } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
 import { writeCob } from '../../scripts/writers/cob.js';
 import { writeGaf } from '../../scripts/writers/gaf.js';
-import { type AssetOptions, type Library, openLibrary } from '../../src/assets/assets.js';
+import { openLibrary } from '../../src/assets/assets.js';
+import type { Library } from '../../src/assets/library.js';
+import type { AssetOptions } from '../../src/assets/options.js';
 import { attempt, TaRasterError } from '../../src/problems/error.js';
 import { tempFolder } from '../support/files.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Library } from '../../src/assets/assets.js';
+import type { Library } from '../../src/assets/library.js';
 import { encodePcx } from '../../src/formats/pcx.js';
 import { Colors } from '../../src/model/colors.js';
 import { tempFolder } from '../support/files.js';

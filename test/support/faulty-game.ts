@@ -1,7 +1,8 @@
 import { type FaceSpec, type PieceSpec, write3do } from '../../scripts/writers/3do.js';
 import { type Block, type ScriptSpec, writeCob } from '../../scripts/writers/cob.js';
 import { type GafFrameSpec, writeGaf } from '../../scripts/writers/gaf.js';
-import { type AssetOptions, openLibrary } from '../../src/assets/assets.js';
+import { openLibrary } from '../../src/assets/assets.js';
+import type { AssetOptions } from '../../src/assets/options.js';
 import { lintSource } from '../../src/inspect/lint.js';
 import { tempFolder } from './files.js';
 import { plates } from './subjects.js';

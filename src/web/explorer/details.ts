@@ -1,4 +1,4 @@
-import type { Library } from '../../assets/assets.js';
+import type { Library } from '../../assets/library.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { LoadedSubject } from '../../assets/subject.js';
 import type { Picture } from '../../formats/picture.js';

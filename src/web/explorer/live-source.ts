@@ -1,5 +1,7 @@
 import { dirname } from 'node:path';
-import { type AssetOptions, type Library, openLibrary } from '../../assets/assets.js';
+import { openLibrary } from '../../assets/assets.js';
+import type { Library } from '../../assets/library.js';
+import type { AssetOptions } from '../../assets/options.js';
 
 const MOST_KEPT = 16;
 
