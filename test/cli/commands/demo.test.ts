@@ -10,7 +10,7 @@ const cli = useCli();
 test('the demo copies the sample, draws its gallery, and keeps what the user changed', async () => {
   const cwd = tempFolder({ 'ta-raster.json': 'not even JSON' });
   const demo = join(cwd, 'ta-raster-demo');
-  const sample = filesIn(projectPath('sample')).filter((path) => !path.startsWith('scenes/'));
+  const sample = filesIn(projectPath('sample')).filter((path) => !/^(scenes\/|README)/.test(path));
   const first = await cli(['demo'], { cwd });
   expect(first.stderr).not.toMatch(/warning|error/);
   expect(first).toMatchObject({ status: 0, stdout: expect.stringContaining(join('ta-raster-demo', 'index.html')) });
