@@ -3,8 +3,6 @@ import type { RunControl } from '../batch/runner.js';
 import type { Invocation } from './command.js';
 import { interruptible } from './interrupt.js';
 
-const LONG_RUN_MS = 1000;
-
 /** Runs many jobs under `--jobs`, with a progress bar on a terminal, until they end or Ctrl-C stops them. */
 export async function withProgress<T>(
   { options, terminal }: Pick<Invocation, 'options' | 'terminal'>,
@@ -13,7 +11,6 @@ export async function withProgress<T>(
   const bar = terminal.showsProgress ? await newBar() : undefined;
   const start = performance.now();
   let started = false;
-  const longRun = setTimeout(curbHeapGrowth, LONG_RUN_MS);
   const onProgress = (done: number, total: number): void => {
     if (done === 0) return;
     const left = timeLeft(((performance.now() - start) / done) * (total - done));
@@ -24,14 +21,8 @@ export async function withProgress<T>(
   try {
     return await interruptible((signal) => work({ threads: options.jobs, signal, onProgress }));
   } finally {
-    clearTimeout(longRun);
     bar?.stop();
   }
-}
-
-/** With memory to spare, V8 lets garbage grow to four times what is live. A CI runner may run many shards at once. */
-async function curbHeapGrowth(): Promise<void> {
-  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
 }
 
 async function newBar(): Promise<SingleBar> {

@@ -6,6 +6,8 @@ import { TaRasterError, usageError } from '../problems/error.js';
 import { counted, someOf } from '../problems/words.js';
 import type { Invocation } from './command.js';
 
+const MANY_MODELS = 2000;
+
 export const SOURCE_HELP = 'a game or mod folder, an archive, a folder of models, or one .3do';
 export const NAMES_HELP = 'names or globs, in any letter case (default: all)';
 
@@ -31,10 +33,16 @@ export async function withSource<T>(invocation: Invocation, work: (source: Sourc
   const options = { game, palette, engine };
   const library = openLibrary(path, options);
   try {
+    if (library.files.list('objects3d', '3do').length > MANY_MODELS) await curbHeapGrowth();
     return await work({ path, options, library });
   } finally {
     library.close();
   }
+}
+
+/** With memory to spare, V8 lets garbage grow to four times what is live. Asking costs a short run too much. */
+async function curbHeapGrowth(): Promise<void> {
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
 }
 
 /** The subject for a command that takes one: the one named, or else the source's only one. */
