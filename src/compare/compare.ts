@@ -6,7 +6,7 @@ import { usageError } from '../problems/error.js';
 import { type Canvas, canvasFor, shiftByPaint } from './alignment.js';
 import { describeComparison, describeFraming } from './comparison-message.js';
 import { type Differences, findDifferences, noDifferences } from './differences.js';
-import { type ComparedBy, hasFullPalette, marksOf } from './marks.js';
+import { type ComparedBy, changedEntries, hasFullPalette, marksOf } from './marks.js';
 
 export interface CompareOptions {
   /** How many pixels may differ; 0 by default. It never excuses a change of size or hotspot. */
@@ -57,7 +57,7 @@ export function comparePictures(
   checkMaxPixels(maxPixels);
   const [a, b] = mode === 'foreign' ? [expected, actual].map(withImpliedTransparency) : [expected, actual];
   const bothFull = hasFullPalette(a) && hasFullPalette(b);
-  const paletteChanged = bothFull && !sameBytes(a.palette, b.palette);
+  const paletteChanged = bothFull && changedEntries(a.palette, b.palette).length > 0;
   const comparedBy: ComparedBy = bothFull && !paletteChanged ? 'index' : 'color';
   const alignedBy = alignmentOf(a, b, mode);
   const facts = { ...measure(a, b, comparedBy, alignedBy), comparedBy, alignedBy, paletteChanged };
@@ -96,7 +96,7 @@ function measure(
   alignedBy: Comparison['alignedBy'],
 ): Differences & { canvas: Canvas } {
   const shift = shiftByHotspot(expected, actual);
-  if (shift.x === 0 && shift.y === 0 && areIdentical(expected, actual, comparedBy)) {
+  if (shift.x === 0 && shift.y === 0 && areIdentical(expected, actual)) {
     const canvas = canvasFor(expected, actual, shift);
     return { canvas, ...noDifferences(canvas) };
   }
@@ -109,8 +109,9 @@ function shiftByHotspot({ hotspot: a }: Picture, { hotspot: b }: Picture): Point
   return a && b ? { x: a.x - b.x, y: a.y - b.y } : { x: 0, y: 0 };
 }
 
-function areIdentical(a: Picture, b: Picture, comparedBy: ComparedBy): boolean {
-  const bytesMeanTheSame = comparedBy === 'index' || (a.format === 'rgba' && b.format === 'rgba');
+function areIdentical(a: Picture, b: Picture): boolean {
+  const bytesMeanTheSame =
+    a.format === 'indexed' && b.format === 'indexed' ? sameBytes(a.palette, b.palette) : a.format === b.format;
   return bytesMeanTheSame && haveOneSize(a, b) && sameBytes(a.pixels, b.pixels);
 }
 

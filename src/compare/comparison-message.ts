@@ -4,7 +4,7 @@ import { counted, grouped, indexText } from '../problems/words.js';
 import { type Canvas, pixelAt } from './alignment.js';
 import type { Comparison } from './compare.js';
 import type { DifferenceKind } from './differences.js';
-import { colorAt, pixelColor } from './marks.js';
+import { changedEntries, colorAt, pixelColor } from './marks.js';
 
 type Facts = Omit<Comparison, 'same' | 'message'>;
 
@@ -77,7 +77,7 @@ export function whyByColor(canvas: Canvas): string {
   if (b.format === 'rgba') return 'the actual picture is not indexed';
   const size = Math.min(paletteSize(a.palette), paletteSize(b.palette));
   if (size < 256) return `a palette has only ${size} of the 256 entries`;
-  const changed = [...Array(256).keys()].filter((index) => colorAt(a.palette, index) !== colorAt(b.palette, index));
+  const changed = changedEntries(a.palette, b.palette);
   const [first] = changed;
   const [before, after] = [a, b].map(({ palette }) => colorText(colorAt(palette, first)));
   const extent = changed.length === 1 ? '' : ` in ${changed.length} entries`;

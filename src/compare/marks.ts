@@ -36,3 +36,12 @@ export function pixelColor(picture: Picture, pixel: number): number {
 export function hasFullPalette(picture: Picture): picture is IndexedPicture {
   return picture.format === 'indexed' && paletteSize(picture.palette) === 256;
 }
+
+/** The entries in which two full palettes differ. Which index is transparent is no part of the palette. */
+export function changedEntries(a: Uint8Array, b: Uint8Array): number[] {
+  return [...Array(256).keys()].filter((index) => {
+    const [before, after] = [colorAt(a, index), colorAt(b, index)];
+    const eitherIsClear = (before & 255) === 0 || (after & 255) === 0;
+    return eitherIsClear ? before >>> 8 !== after >>> 8 : before !== after;
+  });
+}

@@ -120,3 +120,11 @@ test('tells how many pixels a changed palette explains', () => {
   const comparison = comparePictures(sketch(ROWS), recolored, { mode: 'golden' });
   expect(comparison).toMatchObject({ paletteChanged: true, pixels: 3, counts: { palette: 2, color: 1 } });
 });
+
+test('which index is transparent is no change of palette, but half alpha is', () => {
+  const verdict = compare(tank, sketch(ROWS, { ...at(1, 1), palette: opaque() }));
+  expect(verdict).toMatchObject({ same: false, pixels: 4 });
+  expect(verdict.message).not.toContain('palette');
+  const veiled = compare(tank, sketch(ROWS, { ...at(1, 1), palette: testPalette().fill(128, 23, 24) }));
+  expect(veiled).toMatchObject({ pixels: 2, message: expect.stringContaining('the palette changed: entry 0x05') });
+});
