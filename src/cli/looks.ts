@@ -1,8 +1,9 @@
 import { matcherOf } from '../assets/glob.js';
 import type { NamedLook } from '../batch/plan.js';
-import { usageError } from '../problems/error.js';
+import { attempt, TaRasterError, usageError } from '../problems/error.js';
 import { didYouMean } from '../problems/near-names.js';
 import type { FullLook } from '../render/look.js';
+import { resolveLook } from '../render/settings.js';
 import type { Invocation } from './command.js';
 import { LOOK_KEYS, pick } from './keys.js';
 
@@ -20,6 +21,18 @@ export function singleLook(request: LookRequest, subjectName: string): FullLook 
   const { look = [] } = request.options;
   if ((request.flags.look ?? []).length > 1) throw usageError('One picture has one look. Give --look once.');
   return layeredLook(request, look.length === 1 ? look[0] : undefined).lookFor(subjectName);
+}
+
+/** `singleLook`, refused if its options clash. The error names flags, so it tells which of them were never typed. */
+export function checkedLook(request: LookRequest, subjectName: string): FullLook {
+  const look = singleLook(request, subjectName);
+  const error = attempt(() => resolveLook(look));
+  if (!(error instanceof TaRasterError)) return look;
+  const named: string[] = error.message.match(/(?<=--(?:no-)?)(?!no-)[a-z]+/g) ?? [];
+  const untyped = LOOK_KEYS.filter((key) => named.includes(key) && key in look && request.flags[key] === undefined);
+  if (untyped.length === 0) throw error;
+  const origin = `${request.config.file} sets ${untyped.join(' and ')} for ${subjectName}`;
+  throw usageError(`${error.message} ${origin}: change it there, or add --no-config.`);
 }
 
 /** Later wins: the config file's top level, the look, each override that matches, the flags. */

@@ -127,6 +127,14 @@ describe('on the command line', () => {
     expect(filesIn(cwd).filter((path) => path.startsWith('out'))).toEqual([]);
   });
 
+  test.each(['render', 'inspect'])('%s tells when an option that clashes comes from the file', async (command) => {
+    const cwd = configured({ team: 1, overrides: [{ match: 'cat', zoom: 2 }] });
+    const fromFile = await cli([command, 'cat', '--size', '20'], { cwd });
+    expect(fromFile).toMatchObject({ status: 2, stderr: expect.stringContaining('ta-raster.json sets zoom for cat') });
+    const typed = await cli([command, 'cat', '--size', '20', '--zoom', '3'], { cwd });
+    expect(typed).toMatchObject({ status: 2, stderr: expect.not.stringContaining('ta-raster.json') });
+  });
+
   test('a rule that is off, or a note, passes --strict', async () => {
     for (const [setting, status] of [
       ['off', 0],

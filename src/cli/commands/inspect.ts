@@ -10,7 +10,7 @@ import type { Command, Invocation } from '../command.js';
 import { sourceText } from '../inspect/source-text.js';
 import { pixelText, subjectText } from '../inspect/subject-text.js';
 import { type Key, LOOK_FLAGS, LOOK_KEYS, SOURCE_FLAGS } from '../keys.js';
-import { singleLook } from '../looks.js';
+import { checkedLook } from '../looks.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 import { exitStatus, printWarnings } from '../warnings.js';
 
@@ -73,7 +73,7 @@ function ofSubject(invocation: Invocation, source: Source): Inspection {
   const { library } = source;
   const { at, faces = false } = invocation.options;
   const { name, kind } = onlySubject(invocation, source);
-  const look = singleLook(invocation, name);
+  const look = checkedLook(invocation, name);
   const subject = library.load(name, { kind });
   const data = describeSubject(library, subject, look);
   const pixel = at && describePixelAt(subject, look, at);

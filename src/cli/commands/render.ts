@@ -8,7 +8,7 @@ import { applyRules } from '../../problems/rules.js';
 import { checkOutput, FORMATS, type Format, renderOutput } from '../../render/output.js';
 import type { Command, Invocation } from '../command.js';
 import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
-import { singleLook } from '../looks.js';
+import { checkedLook } from '../looks.js';
 import { writeOutput } from '../output-file.js';
 import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
 import { exitStatus, printWarnings } from '../warnings.js';
@@ -46,7 +46,7 @@ function run(invocation: Invocation): Promise<number> {
   return withSource(invocation, async (source) => {
     const { library } = source;
     const { name, kind } = onlySubject(invocation, source);
-    const look = singleLook(invocation, name);
+    const look = checkedLook(invocation, name);
     checkOutput(look, format);
     const file = options.out ?? `${fileStem(name)}.${format}`;
     if (file === STANDARD_OUTPUT && look.sheet)
