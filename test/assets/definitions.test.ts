@@ -134,6 +134,10 @@ describe('units', () => {
     expect(() => library.load('tank')).toThrow(/no \[UNITINFO\] section/);
   });
 
+  test('a file whose fault comes before its section tells the fault', () => {
+    expect(() => openFiles({ ...HULL, 'units/tank.fbi': 'garbage' }).load('tank')).toThrow('defines no unit: line 1');
+  });
+
   test('every definition is there for lint, with all its findings', () => {
     const library = openFiles({
       ...HULL,

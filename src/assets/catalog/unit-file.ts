@@ -27,8 +27,9 @@ export function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRa
   const { top, findings } = parsed;
   const section = findSection(top, 'unitinfo');
   if (!section) {
-    const cause = findings.at(-1)?.message.slice(file.shown.length + 2) ?? 'Mend or remove the file.';
-    return fileError('malformed', file.shown, `no [UNITINFO] section was found, so it defines no unit. ${cause}`);
+    const fault = findings.at(-1)?.message.slice(file.shown.length + 2);
+    const ending = fault ? `: ${fault}` : '. Mend or remove the file.';
+    return fileError('malformed', file.shown, `no [UNITINFO] section was found, so it defines no unit${ending}`);
   }
   const name = unitKey(section.fields.get('unitname') || stemOf(file.path), rules);
   const objectName = section.fields.get('objectname')?.slice(0, rules.nameLength) || name;
