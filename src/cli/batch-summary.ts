@@ -17,7 +17,7 @@ export function printSummary(
   const warnings = printWarnings(terminal, report.warnings, results);
   printErrors(terminal, failed);
   terminal.say(`${subjectsOf(report)} to ${folder} in ${duration(performance.now())}: ${totals(results, warnings)}.`);
-  if (unusedModels.length > 0) {
+  if (unusedModels.length > 0 && results.length > 0) {
     const names = someOf(unusedModels, 3);
     terminal.say(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
   }

@@ -1,5 +1,7 @@
+import { usageError } from '../problems/error.js';
 import { checkLimit } from '../problems/limits.js';
 import { foldCase } from './names.js';
+import { isBytes } from './picture-check.js';
 import { ByteReader } from './reader.js';
 
 /** A 3DO file as stored: signed 16.16 coordinates, Y up, the nose toward −Z. */
@@ -46,6 +48,7 @@ const PRIMITIVE_BYTES = 32;
 
 /** Reads a 3DO file. */
 export function parse3do(bytes: Uint8Array): Model {
+  if (!isBytes(bytes)) throw usageError("parse3do takes a file's bytes, as a Uint8Array or a Buffer.");
   return read3do(bytes, '3DO data');
 }
 

@@ -74,6 +74,7 @@ export function isOptionName(name: string): name is OptionName {
 
 /** Checks each option on its own. `resolveLook` also checks that they go together. */
 export function readOptions(look: FullLook): GivenOptions {
+  if (typeof look !== 'object' || look === null) throw usageError('A look must be an object, such as { heading: 90 }.');
   const given: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(look)) {
     if (!isOptionName(name))

@@ -95,3 +95,7 @@ test('pieces that share one list of vertices cannot multiply it past the limit',
   }
   expect(() => parse3do(bytes)).toThrow(expect.objectContaining({ code: 'limit' }));
 });
+
+test("a path in place of a file's bytes is refused", () => {
+  expect(() => parse3do('tank.3do' as never)).toThrow("parse3do takes a file's bytes");
+});

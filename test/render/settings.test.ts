@@ -84,3 +84,7 @@ test('words become numbers only where numbers are meant', () => {
     optionFromText('shadow', 'true'),
   ]).toEqual([209, '64x48', true]);
 });
+
+test.each([undefined, null, 'portrait'])('a look of %s is refused', (look) => {
+  expect(() => resolveLook(look as never)).toThrow('A look must be an object');
+});
