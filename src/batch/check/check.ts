@@ -13,15 +13,12 @@ import { type RunControl, runJobs } from '../runner.js';
 import { spellingsIn } from '../spellings.js';
 import { type CheckResult, type Evidence, verdictOf } from './check-result.js';
 import { type CheckOrder, examine, fileIn } from './check-task.js';
-import { findFormerLooks } from './former-looks.js';
 
 export interface CheckOptions {
   golden?: string;
   actual?: string;
   maxPixels: number;
   rules?: Rules;
-  /** The plan has all of the config file's looks, so any other look's goldens are obsolete. */
-  hasEveryLook: boolean;
 }
 
 /** Compares a plan's pictures with goldens or with another renderer's. Only `update` writes. */
@@ -97,23 +94,15 @@ export class Check {
     for (const folder of [actual, golden]) {
       if (folder === undefined) continue;
       for (const picture of findObsolete(folder, this.plan))
-        found.set(diskKey(picture.file), this.obsoleteResult(folder, picture, `no ${this.plan.kind} of the source`));
+        found.set(diskKey(picture.file), this.obsoleteResult(folder, picture));
     }
-    return [...found.values(), ...this.formerLookResults()];
+    return [...found.values()];
   }
 
-  private formerLookResults(): CheckResult[] {
-    const { golden, hasEveryLook } = this.options;
-    if (golden === undefined || !hasEveryLook) return [];
-    return findFormerLooks(golden, this.plan).map((picture) =>
-      this.obsoleteResult(golden, picture, 'no look of the config file'),
-    );
-  }
-
-  private obsoleteResult(folder: string, { name, lookName, file, ours }: Obsolete, owner: string): CheckResult {
+  private obsoleteResult(folder: string, { name, lookName, file, ours }: Obsolete): CheckResult {
     const { kind } = this.plan;
     const obstacle = this.obstacleToRemoving(ours);
-    const message = `${join(folder, file)} is the picture of ${owner}.${obstacle ? ` ${obstacle}` : ''}`;
+    const message = `${join(folder, file)} is the picture of no ${kind} of the source.${obstacle ? ` ${obstacle}` : ''}`;
     const verdict = verdictOf({ status: 'obsolete', message });
     return { name, kind, look: lookName ?? null, file, ...verdict, acceptable: obstacle === undefined };
   }

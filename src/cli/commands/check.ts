@@ -55,8 +55,7 @@ async function run(invocation: Invocation): Promise<number> {
 
   return withSource(invocation, async (source) => {
     const plan = planJobs(source.library, { ...request, format: 'png', checkLook: refuseAnimation });
-    const hasEveryLook = config.looks.size > 0 && plan.folders.length === config.looks.size;
-    const check = new Check(source, plan, { golden, actual, maxPixels, rules: config.rules, hasEveryLook });
+    const check = new Check(source, plan, { golden, actual, maxPixels, rules: config.rules });
     await withProgress(invocation, (control) => check.compare(control));
     await report.gather(check);
     if (options.update) await withProgress(invocation, (control) => check.update(control));

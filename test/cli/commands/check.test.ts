@@ -97,19 +97,6 @@ describe('verdicts', () => {
     expect((await check(cwd, '--look', 'icon')).statuses).toEqual({ 'icon/ant': 'same' });
   });
 
-  test('the goldens of a look that left the config file are obsolete', async () => {
-    const configOf = (looks: object) => ({ 'ta-raster.json': JSON.stringify({ looks }) });
-    const cwd = smallMod(['ant'], configOf({ exact: {}, big: { zoom: 2 }, icon: { size: 16 } }));
-    await check(cwd, '--update');
-    writeFiles(cwd, { ...configOf({ exact: {}, big: { zoom: 2 } }), 'golden/notes/ant.png': 'not ours' });
-    const { statuses, results } = await check(cwd);
-    expect(statuses).toEqual({ 'exact/ant': 'same', 'big/ant': 'same', 'icon/ant': 'obsolete' });
-    expect(results[2].message).toContain('no look of the config file');
-    for (const part of [['--look', 'big'], ['ant']]) expect((await check(cwd, ...part)).status).toBe(0);
-    expect((await check(cwd, '--update')).status).toBe(0);
-    expect(filesIn(cwd, 'golden')).toEqual(['big/ant.png', 'exact/ant.png', 'notes/ant.png']);
-  });
-
   test('a golden is found, and rewritten, in any letter case', async () => {
     const cwd = await withGoldens(smallMod(['ant']));
     renameSync(join(cwd, 'golden/ant.png'), join(cwd, 'golden/ANT.PNG'));
