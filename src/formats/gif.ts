@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { Picture } from './picture.js';
 import { checkAnimation, sameBytes } from './picture-check.js';
 import { cuttingQuantizer, type Quantizer, quantize } from './quantize.js';
+import { TICKS_PER_SECOND } from './ticks.js';
 
 /** The game's own choice. No colour is ever quantised to it. */
 const TRANSPARENT_INDEX = 1;
@@ -59,5 +60,5 @@ function colorsOf(palette: Uint8Array): number[] {
 }
 
 function centiseconds(ticks: number): number {
-  return Math.round((ticks * 100) / 30);
+  return Math.round((ticks * 100) / TICKS_PER_SECOND);
 }

@@ -2,7 +2,7 @@ import { indexText } from '../problems/words.js';
 import type { Effect } from '../raster/trace.js';
 import type { FaceSample, Provenance } from '../render/explain.js';
 
-export const NOTHING_DRAWN = 'nothing is drawn here';
+const NOTHING_DRAWN = 'nothing is drawn here';
 
 export const EFFECT_WORDS: Record<Effect, string> = {
   filtered: 'anti-aliasing',

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { TICKS_PER_SECOND } from '../../../formats/ticks.js';
 import { LIMITS } from '../../../problems/limits.js';
 
-const TICKS_PER_SECOND = 30;
 const LOOP_TICKS = 20 * TICKS_PER_SECOND;
 
 /** Where the timeline that holds this tick ends, and playing starts over. */
