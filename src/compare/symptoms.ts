@@ -5,6 +5,10 @@ import type { Judgement } from './judgement.js';
 /** What one result can tell of a cause that it shares with others. */
 export interface Symptoms {
   lfsPointer?: boolean;
+  /** Another renderer's folder lacks the picture. */
+  absent?: boolean;
+  /** The actual picture has no transparent pixel, where the expected one has. */
+  opaqueGround?: boolean;
   /** Why colours were compared, though one picture has indices. */
   byColor?: string;
   /** The palette changed, and that shows. */
@@ -26,7 +30,8 @@ const FRINGE_SHARE = 0.05;
 
 /** Those that the two pictures show without provenance. */
 export function symptomsOf({ message, comparison }: Judgement): Symptoms {
-  if (!comparison) return { lfsPointer: message.includes('Git LFS pointer') };
+  if (!comparison)
+    return { lfsPointer: message.includes('Git LFS pointer'), absent: message.includes('no such picture') };
   const { canvas, comparedBy, counts, same, pixels } = comparison;
   const pictures = [canvas.expected.picture, canvas.actual.picture];
   const hasIndices = pictures.some(({ format }) => format === 'indexed');
@@ -36,6 +41,7 @@ export function symptomsOf({ message, comparison }: Judgement): Symptoms {
   const resized = before.width !== after.width || before.height !== after.height;
   return {
     byColor,
+    opaqueGround: counts.extra > 0 && paintedPixels(after) === after.width * after.height,
     recolored: counts.palette > 0,
     onlyRecolored: counts.palette === pixels,
     repainted: (counts.color + counts.palette) * 2 > paintedPixels(before),

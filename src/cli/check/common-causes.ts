@@ -30,6 +30,8 @@ export function findCommonCauses(
     lacksBaseGame && (lostTextures || (!paletteGiven && (recolored || repainted)));
   return [
     lfsPointers(take(({ lfsPointer }) => lfsPointer)),
+    absentPictures(take(({ absent }) => absent)),
+    opaqueGround(take(({ opaqueGround }) => opaqueGround)),
     missingBaseGame(take(showsNoBase)),
     changedPalette(take(({ recolored }) => recolored)),
     lostTextures(take(({ lostTextures }) => lostTextures)),
@@ -43,6 +45,18 @@ function lfsPointers(results: CheckResult[]): CommonCause | undefined {
   if (results.length < 2) return undefined;
   const advice = 'Run `git lfs pull`, or in GitHub Actions check out with `lfs: true`.';
   return { text: `${counted(results.length, 'file')} are Git LFS pointers, not PNGs. ${advice}`, explains: results };
+}
+
+function absentPictures(results: CheckResult[]): CommonCause | undefined {
+  if (results.length < 2) return undefined;
+  const text = `The --actual folder lacks ${pictures(results)}. Draw them, or name only the subjects that you have.`;
+  return { text, explains: results };
+}
+
+function opaqueGround(results: CheckResult[]): CommonCause | undefined {
+  if (results.length < 2) return undefined;
+  const text = `${pictures(results)} have no transparent pixel, so their ground counts as paint. Give it alpha 0, or use the same --background on both sides.`;
+  return { text, explains: [] };
 }
 
 function missingBaseGame(results: CheckResult[]): CommonCause | undefined {

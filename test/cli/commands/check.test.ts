@@ -203,8 +203,8 @@ describe('goldens that other programs saved', () => {
 });
 
 describe('one cause behind many failures is said once, first', () => {
-  const saidOnceFirst = async (cwd: string, words: string) => {
-    const { status, stdout } = await cli(CHECK, { cwd });
+  const saidOnceFirst = async (cwd: string, words: string, ...args: string[]) => {
+    const { status, stdout } = await cli([...CHECK, ...args], { cwd });
     expect(status).toBe(1);
     expect(stdout.split('\n')[0]).toContain(words);
     expect(stdout.split(words)).toHaveLength(2);
@@ -227,6 +227,18 @@ describe('one cause behind many failures is said once, first', () => {
   test('Git LFS pointers', async () => {
     const pointers = ['ant', 'bee', 'cat'].map((name) => [`golden/${name}.png`, LFS_POINTER]);
     await saidOnceFirst(smallMod(undefined, Object.fromEntries(pointers)), 'Git LFS pointer');
+  });
+
+  test('pictures that another renderer has not drawn', async () => {
+    const cwd = await withGoldens(smallMod(undefined, { 'actual/notes.txt': '' }));
+    await saidOnceFirst(cwd, 'lacks 3 pictures', '--actual', 'actual');
+  });
+
+  test('an opaque ground', async () => {
+    const cwd = await withGoldens();
+    await cli(['batch', 'mod', '-o', 'actual', '--background', '5'], { cwd });
+    const { stdout } = await cli([...CHECK, '--actual', 'actual'], { cwd });
+    expect(stdout.split('\n')[0]).toContain('3 pictures have no transparent pixel');
   });
 
   test('but goldens that never had a base game do not blame it', async () => {
