@@ -1,4 +1,5 @@
 import type { Finding } from '../problems/finding.js';
+import { unicodeEscape } from '../problems/words.js';
 import { EXIT } from './command.js';
 
 const COLORS = { error: 31, warning: 33, note: 36 };
@@ -79,7 +80,7 @@ function writeLabelled(stream: NodeJS.WriteStream, label: Finding['severity'], t
 export function jsonDocument(fields: object): string {
   const json = JSON.stringify({ formatVersion: 1, ...fields }, null, 2);
   // JSON leaves these control characters as they are, and terminals obey some.
-  return `${json.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`;
+  return `${json.replace(/[\x7f-\x9f]/g, unicodeEscape)}\n`;
 }
 
 function isLive(stream: NodeJS.WriteStream): boolean {

@@ -1,5 +1,6 @@
+import { sameBytes } from '../formats/byte-views.js';
 import type { Picture, Point } from '../formats/picture.js';
-import { checkPicture, sameBytes } from '../formats/picture-check.js';
+import { checkPicture } from '../formats/picture-check.js';
 import { paletteSize } from '../formats/png-indices.js';
 import { TRANSPARENT } from '../model/colors.js';
 import { usageError } from '../problems/error.js';

@@ -1,7 +1,7 @@
 import { usageError } from '../problems/error.js';
 import { checkLimit } from '../problems/limits.js';
+import { isBytes } from './byte-views.js';
 import { foldCase } from './names.js';
-import { isBytes } from './picture-check.js';
 import { ByteReader } from './reader.js';
 
 /** A 3DO file as stored: signed 16.16 coordinates, Y up, the nose toward −Z. */

@@ -1,5 +1,6 @@
+import { sameBytes } from './byte-views.js';
 import { type Picture, rgbaOf } from './picture.js';
-import { checkAnimation, sameBytes } from './picture-check.js';
+import { checkAnimation } from './picture-check.js';
 import { type Chunk, joinChunks, writeUint32 } from './png-chunks.js';
 import { leadingChunks, packPixels } from './png-write.js';
 import { TICKS_PER_SECOND } from './ticks.js';

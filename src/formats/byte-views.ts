@@ -7,3 +7,13 @@ export function plainBytes(bytes: Uint8Array): Uint8Array {
 export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
+
+/** Unlike `instanceof`, this also takes a canvas's clamped array, and the arrays of a test runner's sandbox. */
+export function isBytes(array: Uint8Array, length = array?.length): boolean {
+  return ArrayBuffer.isView(array) && array.length === length && array.byteLength === length;
+}
+
+/** `Buffer.compare` alone would refuse a clamped array. */
+export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  return asBuffer(a).equals(asBuffer(b));
+}

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
+import { sameBytes } from './byte-views.js';
 import type { Picture } from './picture.js';
-import { checkAnimation, sameBytes } from './picture-check.js';
+import { checkAnimation } from './picture-check.js';
 import { cuttingQuantizer, type Quantizer, quantize } from './quantize.js';
 import { TICKS_PER_SECOND } from './ticks.js';
 

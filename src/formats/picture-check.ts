@@ -1,5 +1,6 @@
 import { usageError } from '../problems/error.js';
 import { checkLimit, checkPictureSize } from '../problems/limits.js';
+import { isBytes } from './byte-views.js';
 import type { Picture } from './picture.js';
 
 /** Pictures may be made by hand, so whatever takes one first makes sure that its fields fit together. */
@@ -28,16 +29,6 @@ function faultOf(picture: Picture): string | undefined {
     return "its hotspot's x and y must be whole numbers";
   }
   return subject === undefined || typeof subject === 'string' ? undefined : 'its subject must be a string';
-}
-
-/** Unlike `instanceof`, this also takes a canvas's clamped array, and the arrays of a test runner's sandbox. */
-export function isBytes(array: Uint8Array, length = array?.length): boolean {
-  return ArrayBuffer.isView(array) && array.length === length && array.byteLength === length;
-}
-
-/** `Buffer.compare` alone would refuse a clamped array. */
-export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return Buffer.from(a.buffer, a.byteOffset, a.length).equals(Buffer.from(b.buffer, b.byteOffset, b.length));
 }
 
 /** `mostTicks` is the longest frame time that the file format can state. */

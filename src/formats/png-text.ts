@@ -1,4 +1,6 @@
 import { inflateSync } from 'node:zlib';
+import { unicodeEscape } from '../problems/words.js';
+import { asBuffer } from './byte-views.js';
 import type { Picture, Point } from './picture.js';
 import { type Chunk, chunksOf, hasSignature } from './png-chunks.js';
 
@@ -32,10 +34,7 @@ function textChunk(keyword: string, text: string): Chunk {
 
 /** tEXt holds only printable Latin-1. The rest becomes `\uXXXX`, and so does a backslash that would read as that. */
 function toLatin1(text: string): string {
-  return text.replace(
-    /[^ -~\xa1-\xff]|\\(?=u[\da-f]{4})/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return text.replace(/[^ -~\xa1-\xff]|\\(?=u[\da-f]{4})/g, unicodeEscape);
 }
 
 function fromLatin1(text: string): string {
@@ -48,7 +47,7 @@ export function readPngText(bytes: Uint8Array): PngText {
   if (!hasSignature(bytes)) return found;
   for (const { type, data } of chunksOf(bytes)) {
     if (!TEXT_TYPES.includes(type) || data.length > MOST_TEXT_BYTES) continue;
-    const chunk = Buffer.from(data.buffer, data.byteOffset, data.length);
+    const chunk = asBuffer(data);
     const keyword = chunk.toString('latin1', 0, chunk.indexOf(0));
     if (keyword !== 'hotspot' && keyword !== 'subject' && keyword !== 'Software') continue;
     const text = textOf(type, chunk.subarray(keyword.length + 1));

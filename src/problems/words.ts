@@ -20,3 +20,7 @@ export const indexText = (index: number): string => `0x${index.toString(16).padS
 
 /** An angle in the game's units, as in "0x72be". */
 export const angleText = (angle: number): string => `0x${(angle & 0xffff).toString(16).padStart(4, '0')}`;
+
+/** One UTF-16 unit as JSON would escape it, for a place that cannot hold it. */
+export const unicodeEscape = (character: string): string =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;

@@ -81,15 +81,14 @@ export function isUnfinished({ built }: Settings): boolean {
   return built[0] < 100 || built[1] < 100;
 }
 
-function thumbnailSettings({
-  size,
-  samples,
-  scale,
-  view = 'game',
-  antialias,
-}: GivenOptions): ThumbnailSettings | undefined {
+export function samplesOf({ samples, antialias }: GivenOptions): number {
+  return samples ?? (antialias === false ? 1 : 4);
+}
+
+function thumbnailSettings(given: GivenOptions): ThumbnailSettings | undefined {
+  const { size, scale, view = 'game' } = given;
   if (!size) return undefined;
-  const thumbnail = { width: size[0], height: size[1], samples: samples ?? (antialias === false ? 1 : 4), scale, view };
+  const thumbnail = { width: size[0], height: size[1], samples: samplesOf(given), scale, view };
   checkLimit('sampleSide', Math.max(...size) * thumbnail.samples);
   return thumbnail;
 }

@@ -1,4 +1,5 @@
 import { type CheckResult, fails, labelOf } from '../../batch/check/check-result.js';
+import { unicodeEscape } from '../../problems/words.js';
 import { causeLines, type Outcome, stateOf, toleranceOf } from './outcome.js';
 
 const MOST_CAUSES = 20;
@@ -8,7 +9,7 @@ const FORBIDDEN = /[^\P{Cc}\t\n\r]|[\p{Cs}\ufffe\uffff]/gu;
 
 function escaped(text: string, special = /[&<>"\t\n\r]/g): string {
   return text
-    .replace(FORBIDDEN, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .replace(FORBIDDEN, unicodeEscape)
     .replace(special, (character) => ENTITIES[character] ?? `&#${character.charCodeAt(0)};`);
 }
 

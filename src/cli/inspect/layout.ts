@@ -38,5 +38,3 @@ export function section(heading: string, lines: readonly string[]): string {
 }
 
 export const page = (sections: readonly (string | false | null)[]): string => sections.filter(Boolean).join('\n\n');
-
-export const hex = (value: number, digits: number): string => `0x${value.toString(16).padStart(digits, '0')}`;

@@ -1,5 +1,6 @@
 import type { FaceDescription, PieceDescription } from '../../inspect/describe-pieces.js';
-import { hex, section, table } from './layout.js';
+import { indexText } from '../../problems/words.js';
+import { section, table } from './layout.js';
 
 /** Each fill rule in words, in the order in which a piece's faces are summed up. */
 const FILL_WORDS: Record<FaceDescription['fill'], string> = {
@@ -58,7 +59,7 @@ export function faceSections(roots: readonly PieceDescription[]): string[] {
       `${face.index}`,
       FILL_WORDS[face.fill],
       face.texture === '' ? '""' : (face.texture ?? ''),
-      face.color === null ? '' : hex(face.color, 2),
+      face.color === null ? '' : indexText(face.color),
       face.corners.join(' '),
     ]);
     return section(

@@ -1,9 +1,9 @@
 import type { PixelDescription } from '../../inspect/describe-pixel.js';
 import type { SlotDescription, SubjectDescription, TextureDescription } from '../../inspect/describe-subject.js';
 import { describePixel } from '../../inspect/pixel-words.js';
-import { counted } from '../../problems/words.js';
+import { counted, indexText } from '../../problems/words.js';
 import { oneLine } from '../terminal.js';
-import { hex, page, section, table, wrapped } from './layout.js';
+import { page, section, table, wrapped } from './layout.js';
 import { faceSections, pieceName, treeLines } from './piece-text.js';
 
 export function subjectText(subject: SubjectDescription, listsFaces: boolean): string {
@@ -69,6 +69,6 @@ export function pixelText(pixel: PixelDescription): string {
   const files = new Set(
     samples.flatMap(({ texture, textureFile }) => (textureFile ? `texture ${texture} is from ${textureFile}` : [])),
   );
-  const heading = `Pixel ${x},${y}: ${index === null ? '' : `index ${index} (${hex(index, 2)}), `}${shows}`;
+  const heading = `Pixel ${x},${y}: ${index === null ? '' : `index ${index} (${indexText(index)}), `}${shows}`;
   return section(heading, [...describePixel(pixel), ...files].map(oneLine));
 }

@@ -5,6 +5,7 @@ import { usageError } from '../../problems/error.js';
 import { checkLimit } from '../../problems/limits.js';
 import type { FullLook, Look } from '../../render/look.js';
 import { isOptionName, optionFromText, readOptions } from '../../render/options.js';
+import { samplesOf } from '../../render/settings.js';
 import { type LookText, TILE } from './protocol.js';
 
 /** The parameters of a request. Each is taken once, and those that are left over are the look. */
@@ -52,8 +53,9 @@ export class Query {
 
 /** One thread answers every request, so the explorer's limits are tighter than those of `render`. */
 export function checkExplorable(look: Look): void {
-  const { size = [0], samples = look.antialias === false ? 1 : 4, tick = 0 } = readOptions(look);
-  checkLimit('exploredSamples', Math.max(...size) * samples);
+  const given = readOptions(look);
+  const { size = [0], tick = 0 } = given;
+  checkLimit('exploredSamples', Math.max(...size) * samplesOf(given));
   checkLimit('exploredTicks', tick);
 }
 
