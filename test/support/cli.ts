@@ -1,9 +1,8 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { bundle } from '../../scripts/bundle.js';
-import { projectPath, tempFolder } from './files.js';
+import { beforeAll, onTestFinished } from 'vitest';
+import { copyOfBundle } from './build.js';
+import { tempFolder } from './files.js';
 
 export interface CliOptions {
   /** By default a new empty folder, so that no config file is found and nothing is written into the checkout. */
@@ -22,6 +21,8 @@ export interface CliResult {
 }
 
 const STEERS_THE_CLI = /^(CI|GITHUB_.*|NO_COLOR|FORCE_COLOR|NODE_OPTIONS|VITEST.*)$/;
+// Node parses these certificates at every start, and the command line opens no TLS connection.
+const SLOWS_THE_START = 'NODE_EXTRA_CA_CERTS';
 
 /**
  * Call once, at the top of a test file: `const cli = useCli()`. Then `await cli(['render', …], { cwd })` runs the
@@ -30,14 +31,13 @@ const STEERS_THE_CLI = /^(CI|GITHUB_.*|NO_COLOR|FORCE_COLOR|NODE_OPTIONS|VITEST.
 export function useCli() {
   let folder: string;
   beforeAll(async () => {
-    mkdirSync(projectPath('.build'), { recursive: true });
-    folder = mkdtempSync(projectPath('.build', 'test-'));
-    await bundle(folder);
+    folder = await copyOfBundle();
   });
-  afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
   function start(args: string[], { cwd = tempFolder(), env, under = [] }: CliOptions = {}) {
-    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !STEERS_THE_CLI.test(name)));
+    const inherited = Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !STEERS_THE_CLI.test(name) && name !== SLOWS_THE_START),
+    );
     const [program, ...rest] = [...under, process.execPath, join(folder, 'cli.cjs'), ...args];
     const child = spawn(program, rest, { cwd, env: { ...inherited, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
     const out: Buffer[] = [];

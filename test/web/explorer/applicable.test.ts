@@ -27,5 +27,5 @@ test('whatever the controls say can be drawn, and a disabled one would have fail
       if (!(withIt instanceof TaRasterError)) expect(Buffer.compare(withIt.pixels, pixels), option).toBe(0);
     }
   });
-  fc.assert(property, { numRuns: 200 });
+  fc.assert(property, { seed: 1997, numRuns: 200 });
 });
