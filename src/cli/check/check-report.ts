@@ -61,7 +61,8 @@ export class CheckReport {
     if (!review) return undefined;
     const page = await this.leniently(async () => folder.add('index', 'html', await review.page(outcome)));
     if (!page) return undefined;
-    return `The report is ${page}${folder.hasPictures ? `, with the failures' pictures beside it` : ''}`;
+    const pictures = `, with the ${review.isPartial ? 'first ' : ''}failures' pictures beside it`;
+    return `The report is ${page}${folder.hasPictures ? pictures : ''}`;
   }
 
   /** A report that nobody asked for must not hide the verdict, as it would in a folder that cannot be written. */

@@ -10,13 +10,15 @@ const MOST_ROWS = 50;
 const MOST_CHARACTERS = 600;
 const MOST_CAUSES = 3;
 
-/** Adds the outcome to the job's page, under GitHub Actions. */
-export function appendJobSummary(outcome: Outcome, strictWarnings: string[], report: string | undefined): void {
+/** Adds Markdown to the job's page, under GitHub Actions. */
+export function appendJobSummary(markdown: string): void {
   const file = process.env.GITHUB_STEP_SUMMARY;
-  if (file) withFile('write', file, () => appendFileSync(file, jobSummary(outcome, strictWarnings, report)));
+  if (file) withFile('write', file, () => appendFileSync(file, markdown));
 }
 
-export function jobSummary(outcome: Outcome, strictWarnings: string[], report: string | undefined): string {
+export const reportParagraph = (report: string): string => `\n${escaped(report)}\n`;
+
+export function jobSummary(outcome: Outcome, strictWarnings: string[]): string {
   const { title, results, commonCauses, accept } = outcome;
   const failed = results.some(fails) || strictWarnings.length > 0;
   const paragraphs = [
@@ -25,7 +27,6 @@ export function jobSummary(outcome: Outcome, strictWarnings: string[], report: s
     ...[`${title}: ${totalsOf(outcome)}.`, ...toleranceOf(outcome)].map(escaped),
     ...table(notable(results)),
     ...warningList(strictWarnings),
-    ...(report ? [escaped(report)] : []),
     ...(accept ? ['To accept the changes, run this on your own machine and commit the goldens:', fenced(accept)] : []),
   ];
   return `\n${paragraphs.join('\n\n')}\n`;

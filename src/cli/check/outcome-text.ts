@@ -16,7 +16,7 @@ export class OutcomeText {
   ) {}
 
   commonCauses(): void {
-    if (this.invocation.options.quiet && !this.outcome.results.some(fails)) return;
+    if (this.isSilent) return;
     for (const { text, explains } of this.outcome.commonCauses) {
       this.line(text);
       if (explains.length > 0) this.line(`  It explains ${someOf(explains.map(labelOf), MOST_NAMES)}.`);
@@ -34,20 +34,26 @@ export class OutcomeText {
     if (untold.length > 0) this.line(`${untold.length} more are not shown. --json lists them all.`);
   }
 
-  /** `report` is the path of the page, if one was written. */
-  close(report: string | undefined): void {
-    const { title, results, accept } = this.outcome;
-    const failed = results.some(fails);
-    if (failed || !this.invocation.options.quiet) {
+  totals(): void {
+    if (!this.isSilent) {
       this.byColor();
-      this.line(`${title}: ${totalsOf(this.outcome)}.`);
+      this.line(`${this.outcome.title}: ${totalsOf(this.outcome)}.`);
     }
     for (const line of toleranceOf(this.outcome)) this.line(line);
-    if (report && (failed || !this.invocation.options.quiet)) this.line(report);
+  }
+
+  /** `report` says where the page is, if one was written. */
+  close(report: string | undefined): void {
+    const { results, accept } = this.outcome;
+    if (report && !this.isSilent) this.line(report);
     if (!accept) return;
     const count = results.filter((result) => fails(result) && result.acceptable).length;
     this.line(count === results.filter(fails).length ? 'To accept this, run:' : `To accept ${count} of these, run:`);
     this.line(`  ${accept}`);
+  }
+
+  private get isSilent(): boolean {
+    return !!this.invocation.options.quiet && !this.outcome.results.some(fails);
   }
 
   private entry(results: CheckResult[]): void {
@@ -70,7 +76,7 @@ export class OutcomeText {
     this.line(`${counted(passed.length, 'picture')} passed by colour, as indices could not be compared${reason}.`);
   }
 
-  // A name with a line break could pass for one of our lines, or for a command to GitHub Actions.
+  // A name with a line break could pass for one of our lines.
   private line(text: string): void {
     this.invocation.terminal[this.outputIsTaken ? 'tell' : 'print'](text.replaceAll('\n', '\\x0a'));
   }

@@ -2,13 +2,13 @@ import type { Evidence } from '../../batch/check/check-result.js';
 import { describePixel } from '../../inspect/pixel-words.js';
 import type { ReportEntry } from '../../web/report.js';
 
-type Notes = NonNullable<ReportEntry['provenance']>;
+type Notes = NonNullable<ReportEntry['provenance']> & { cost: number };
 
 /**
- * What drew each pixel, for the report to show under the pointer. It stops at about `mostCharacters`, and so takes the
- * pixels that differ first.
+ * What drew each pixel, for the report to show under the pointer. Each pixel, sample and stored character costs 1.
+ * It stops at about `budget`, and so takes the pixels that differ first.
  */
-export function pixelNotes({ drawing, comparison }: Evidence, mostCharacters: number): Notes | undefined {
+export function pixelNotes({ drawing, comparison }: Evidence, budget: number): Notes | undefined {
   if (!drawing) return undefined;
   const { picture, at: provenanceAt } = drawing.explanation;
   const { width, height } = picture;
@@ -18,19 +18,21 @@ export function pixelNotes({ drawing, comparison }: Evidence, mostCharacters: nu
   const numbers = new Map<string, number>();
   const notes: string[][] = [[]];
   const index = new Uint32Array(width * height);
-  let characters = 0;
+  let cost = 0;
   for (const wanted of [true, false]) {
-    for (let at = 0; at < index.length && characters < mostCharacters; at++) {
+    for (let at = 0; at < index.length && cost < budget; at++) {
       const [x, y] = [at % width, Math.floor(at / width)];
       if (differs(x, y) !== wanted) continue;
-      const lines = describePixel(provenanceAt(x, y));
+      const provenance = provenanceAt(x, y);
+      cost += 1 + provenance.samples.length;
+      const lines = describePixel(provenance);
       const key = lines.join('\n');
       if (!numbers.has(key)) {
         numbers.set(key, notes.push(lines) - 1);
-        characters += key.length;
+        cost += key.length;
       }
       index[at] = numbers.get(key) ?? 0;
     }
   }
-  return { x: left, y: top, width, height, notes, index };
+  return { x: left, y: top, width, height, notes, index, cost };
 }

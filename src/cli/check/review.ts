@@ -15,13 +15,17 @@ import { pixelNotes } from './pixel-notes.js';
 type Pictures = Pick<ReportEntry, 'expected' | 'actual' | 'diff' | 'provenance'>;
 type SideName = 'expected' | 'actual';
 
+/** What is drawn again for a report at most, so that its time does not grow with the number of failures. */
+const MOST_REVIEWED = 500;
+const MOST_PIXELS_REVIEWED = 32_000_000;
 /** What one page embeds at most, so that a run in which all fails still fits in memory and in a browser. */
 const MOST_ENTRIES = 200;
 const MOST_PIXELS = 8_000_000;
-const MOST_NOTE_CHARACTERS = 24_000_000;
-const MOST_NOTE_CHARACTERS_EACH = 8_000_000;
-/** Held back for each entry that is still to come. */
-const LEAST_NOTE_CHARACTERS_EACH = 60_000;
+/** Notes on pixels are most of a page's work. The first entries share a budget, in the units of `pixelNotes`. */
+const FULLY_NOTED_ENTRIES = 20;
+const SHARED_NOTE_BUDGET = 10_000_000;
+/** Each entry has this much in any case, which explains a small difference. */
+const LEAST_NOTE_BUDGET = 10_000;
 
 export interface ReviewOptions {
   labels: Record<SideName, string>;
@@ -35,20 +39,31 @@ export interface ReviewOptions {
 export class Review {
   private readonly embedded = new Map<CheckResult, Pictures>();
   private pixelsLeft = MOST_PIXELS;
-  private noteCharactersLeft = MOST_NOTE_CHARACTERS;
+  private noteBudget = SHARED_NOTE_BUDGET;
+  private pixelsReviewed = 0;
+  private unreviewed = 0;
   private leftOut = 0;
   private lacksNotes = false;
 
   constructor(private readonly options: ReviewOptions) {}
 
+  /** Whether some results have no pictures, not even as files. */
+  get isPartial(): boolean {
+    return this.unreviewed > 0;
+  }
+
   /** Looks at one result at a time, and lets go of what is not embedded. */
   async gather(all: CheckResult[], evidenceOf: (result: CheckResult) => Evidence, control: RunControl): Promise<void> {
     const results = notable(all).filter(({ stack }) => !stack);
-    for (const [at, result] of results.entries()) {
+    const wanted = results.slice(0, MOST_REVIEWED);
+    this.unreviewed = results.length;
+    for (const [at, result] of wanted.entries()) {
+      if (this.pixelsReviewed >= MOST_PIXELS_REVIEWED) break;
+      this.unreviewed--;
       // What cannot be drawn has no pictures, and its result already says why.
       const evidence = attempt(() => evidenceOf(result));
-      if (!(evidence instanceof TaRasterError)) this.take(result, evidence, results.length - at - 1);
-      control.onProgress?.(at + 1, results.length);
+      if (!(evidence instanceof TaRasterError)) this.take(result, evidence);
+      control.onProgress?.(at + 1, wanted.length);
       await nextTurn();
       control.signal?.throwIfAborted();
     }
@@ -80,27 +95,27 @@ export class Review {
     return reportHtml({ title, headline, accept, labels: this.options.labels, entries });
   }
 
-  private take(result: CheckResult, evidence: Evidence, stillToCome: number): void {
+  private take(result: CheckResult, evidence: Evidence): void {
     const pictures = picturesOf(evidence);
     this.keep(result, pictures);
     const { expected, actual, diff } = pictures;
     const area = Math.max(...[expected?.picture, actual?.picture, diff].map(areaOf));
     if (area === 0) return;
+    this.pixelsReviewed += area;
     if (this.embedded.size === MOST_ENTRIES || area > this.pixelsLeft) {
       this.leftOut++;
       return;
     }
     this.pixelsLeft -= area;
-    this.embedded.set(result, { ...pictures, provenance: this.notesOn(evidence, stillToCome) });
+    this.embedded.set(result, { ...pictures, provenance: this.notesOn(evidence) });
   }
 
-  private notesOn(evidence: Evidence, stillToCome: number): Pictures['provenance'] {
-    const heldBack = Math.min(stillToCome, MOST_ENTRIES - this.embedded.size - 1) * LEAST_NOTE_CHARACTERS_EACH;
-    const room = Math.min(this.noteCharactersLeft - heldBack, MOST_NOTE_CHARACTERS_EACH);
-    const found = attempt(() => pixelNotes(evidence, room));
+  private notesOn(evidence: Evidence): Pictures['provenance'] {
+    const shared = this.embedded.size < FULLY_NOTED_ENTRIES ? this.noteBudget : 0;
+    const found = attempt(() => pixelNotes(evidence, Math.max(shared, LEAST_NOTE_BUDGET)));
     const provenance = found instanceof TaRasterError ? undefined : found;
     this.lacksNotes ||= found instanceof TaRasterError || provenance?.index.includes(0) === true;
-    for (const lines of provenance?.notes ?? []) this.noteCharactersLeft -= lines.join('\n').length;
+    this.noteBudget -= provenance?.cost ?? 0;
     return provenance;
   }
 
@@ -118,6 +133,8 @@ export class Review {
     const results = counted(this.leftOut, 'result');
     return [
       this.leftOut > 0 && `To stay usable, this page leaves out the pictures of ${results}.${beside}`,
+      this.isPartial &&
+        `To save time, no pictures were made for the last ${counted(this.unreviewed, 'result')}. Compare fewer at once to see them.`,
       this.lacksNotes &&
         'Some pixels are not explained under the pointer, for lack of room. "ta-raster inspect --at" explains any.',
     ].filter((line) => line !== false);

@@ -12,7 +12,7 @@ import { isAnimation } from '../../render/output.js';
 import { acceptCommand } from '../check/accept-command.js';
 import { CheckReport } from '../check/check-report.js';
 import { findCommonCauses } from '../check/common-causes.js';
-import { appendJobSummary } from '../check/job-summary.js';
+import { appendJobSummary, jobSummary, reportParagraph } from '../check/job-summary.js';
 import { junitXml } from '../check/junit.js';
 import { jsonOf, type Outcome } from '../check/outcome.js';
 import { OutcomeText } from '../check/outcome-text.js';
@@ -57,10 +57,21 @@ async function run(invocation: Invocation): Promise<number> {
     const plan = planJobs(source.library, { ...request, format: 'png', checkLook: refuseAnimation });
     const check = new Check(source, plan, { golden, actual, maxPixels, rules: config.rules });
     await withProgress(invocation, (control) => check.compare(control));
-    await report.gather(check);
-    if (options.update) await withProgress(invocation, (control) => check.update(control));
+    if (options.update) {
+      // The report shows the goldens as they were.
+      await report.gather(check);
+      await withProgress(invocation, (control) => check.update(control));
+    }
     const outcome = outcomeOf(invocation, source, plan, check);
-    return tell(invocation, outcome, check, await report.finish(outcome));
+    // The verdict is out before the report is begun, so that a time-out in CI cannot lose it.
+    const text = new OutcomeText(invocation, outcome);
+    const status = await tellVerdict(invocation, text, outcome, check);
+    if (!options.update) await report.gather(check);
+    const written = await report.finish(outcome);
+    text.close(written);
+    // If the summary cannot be written, that has been said.
+    if (written) attempt(() => appendJobSummary(reportParagraph(written)));
+    return status;
   });
 }
 
@@ -110,24 +121,18 @@ function outcomeOf({ options }: Invocation, { library }: Source, plan: Plan, { r
   };
 }
 
-async function tell(
-  invocation: Invocation,
-  outcome: Outcome,
-  check: Check,
-  report: string | undefined,
-): Promise<number> {
+async function tellVerdict(invocation: Invocation, text: OutcomeText, outcome: Outcome, check: Check): Promise<number> {
   const { options, terminal } = invocation;
   const { results } = outcome;
-  const text = new OutcomeText(invocation, outcome);
   if (options.json) terminal.json({ ...jsonOf(outcome), warnings: check.warnings });
   text.commonCauses();
   const warnings = printWarnings(terminal, check.warnings, results);
   text.results();
-  text.close(report);
+  text.totals();
 
   const findings = options.strict ? [...check.warnings, ...results.flatMap((result) => result.warnings)] : [];
   const strictWarnings = [...new Set(findings.filter(isWarning).map(({ message }) => message))];
-  const unwritten = attempt(() => appendJobSummary(outcome, strictWarnings, report));
+  const unwritten = attempt(() => appendJobSummary(jobSummary(outcome, strictWarnings)));
   if (unwritten) terminal.note(`The job summary is left out. ${unwritten.message}`);
   if (options.junit !== undefined) await writeOutput(options.junit, junitXml(outcome, strictWarnings));
   return exitStatus(invocation, results.filter(fails).length, warnings);

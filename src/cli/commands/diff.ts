@@ -47,13 +47,13 @@ async function run(invocation: Invocation): Promise<number> {
     : diffFiles(a, b, maxPixels);
   const { results } = diff;
   const outcome = { title: `${b} against ${a}`, results, commonCauses: findCommonCauses(results, {}), maxPixels };
-  const written = target && (await write(invocation, target, diff, outcome));
 
   if (options.json) terminal.json(jsonOf(outcome));
   const text = new OutcomeText(invocation, outcome, options.json || out === STANDARD_OUTPUT);
   text.commonCauses();
   text.results();
-  text.close(written);
+  text.totals();
+  text.close(target && (await write(invocation, target, diff, outcome)));
   return exitStatus(invocation, results.filter(fails).length, 0);
 }
 

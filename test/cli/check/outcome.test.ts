@@ -31,14 +31,14 @@ browserTest('JUnit XML is well formed whatever the names hold', async (open) => 
 
 test("the job summary keeps a mod's text from becoming Markdown", () => {
   const results = [resultWith({ name: 'a|b\n*c*', message: '<img> ![x](http://y) `z`' })];
-  const summary = jobSummary(outcomeOf(results, "ta-raster check '```'"), [], undefined);
+  const summary = jobSummary(outcomeOf(results, "ta-raster check '```'"), []);
   expect(summary).toContain('| a\\|b \\*c\\* | changed | 0 | &lt;img&gt; \\!\\[x\\](http\\://y) \\`z\\` |');
   expect(summary).toContain("````sh\nta-raster check '```'\n````");
 });
 
 test("the job summary stays within GitHub's limit", () => {
   const results = Array(2000).fill(resultWith({ message: '&'.repeat(5000) }));
-  const summary = jobSummary(outcomeOf(results), Array(2000).fill('w'.repeat(5000)), undefined);
+  const summary = jobSummary(outcomeOf(results), Array(2000).fill('w'.repeat(5000)));
   expect(summary.length).toBeLessThan(2 ** 20);
   expect(summary).toContain('1950 more are not shown');
 });
