@@ -11,6 +11,7 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
 import type { RandomAccess } from '../../formats/archive.js';
 import { plainBytes } from '../../formats/byte-views.js';
 import { decodeName } from '../../formats/text.js';
@@ -23,10 +24,32 @@ import { inDiskOrder, isGameFile, isLitter } from './names.js';
 /** Bytes, where a name on the way is not UTF-8, and so no string can open the file. */
 type SystemPath = string | Buffer;
 
+/** All threads share the process's limit on open files, and an install can have thousands of archives. */
+const MOST_OPEN_ARCHIVES = isMainThread ? 16 : 4;
+
+let wasRefused = false;
+
+/** Whether the limit on open files has kept this thread from a file, which may then have been skipped as unreadable. */
+export const ranOutOfFiles = (): boolean => wasRefused;
+
+/** Runs an operation that needs a file descriptor. */
+function opening<T>(shown: string, operation: () => T): T {
+  return withFile('read', shown, () => {
+    try {
+      return operation();
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      wasRefused ||= code === 'EMFILE' || code === 'ENFILE';
+      throw error;
+    }
+  });
+}
+
 /** All that one set of assets reads from disk, until it is closed. */
 export class Disk {
   readonly journal: Journal;
-  private readonly descriptors: number[] = [];
+  /** By archive, the least recently used first. */
+  private readonly descriptors = new Map<RandomAccess, number>();
   private closed = false;
 
   constructor(journal: Journal) {
@@ -42,18 +65,26 @@ export class Disk {
     return new DiskFolder(this, resolve(path), path);
   }
 
-  /** Keeps the file open, so that an archive is read by offset and never whole. */
+  /** An archive is read by offset and never whole. It stays open while it is among those last used. */
   randomAccess({ systemPath, shown }: DiskFile): RandomAccess {
-    const descriptor = withFile('read', shown, () => openSync(systemPath, 'r'));
-    this.descriptors.push(descriptor);
-    const { size } = withFile('read', shown, () => fstatSync(descriptor));
+    const { size, mtimeMs } = withFile('read', shown, () => statSync(systemPath));
+    const open = (): number => {
+      const descriptor = opening(shown, () => openSync(systemPath, 'r'));
+      const now = withFile('read', shown, () => fstatSync(descriptor));
+      if (now.size === size && now.mtimeMs === mtimeMs) return descriptor;
+      // The offsets that we hold are those of the old file.
+      closeSync(descriptor);
+      throw fileError('io', shown, 'the archive changed while it was in use. Open the source again.');
+    };
     const read = (at: number, length: number): Uint8Array => {
       this.checkOpen();
+      const descriptor = this.descriptorOf(archive, open);
       const bytes = new Uint8Array(length);
       const count = withFile('read', shown, () => readSync(descriptor, bytes, 0, length, at));
       return bytes.subarray(0, count);
     };
-    return { size, read };
+    const archive = { size, read };
+    return archive;
   }
 
   checkOpen(): void {
@@ -62,7 +93,20 @@ export class Disk {
 
   close(): void {
     this.closed = true;
-    for (const descriptor of this.descriptors.splice(0)) closeSync(descriptor);
+    for (const archive of this.descriptors.keys()) this.release(archive);
+  }
+
+  private descriptorOf(archive: RandomAccess, open: () => number): number {
+    const descriptor = this.descriptors.get(archive) ?? open();
+    this.descriptors.delete(archive);
+    this.descriptors.set(archive, descriptor);
+    if (this.descriptors.size > MOST_OPEN_ARCHIVES) this.release([...this.descriptors.keys()][0]);
+    return descriptor;
+  }
+
+  private release(archive: RandomAccess): void {
+    closeSync(this.descriptors.get(archive) as number);
+    this.descriptors.delete(archive);
   }
 }
 
@@ -90,7 +134,7 @@ export class DiskFile extends DiskEntry implements StoredFile {
 
   read(): Uint8Array {
     this.disk.checkOpen();
-    return plainBytes(withFile('read', this.shown, () => readFileSync(this.systemPath)));
+    return plainBytes(opening(this.shown, () => readFileSync(this.systemPath)));
   }
 }
 
@@ -108,7 +152,7 @@ export class DiskFolder extends DiskEntry implements Folder {
   /** Throws if the folder cannot be read, where `entries` warns. */
   list(): readonly (DiskFile | DiskFolder)[] {
     if (this.listing) return this.listing;
-    const found = withFile('read', this.shown, () => readFolder(this.systemPath));
+    const found = opening(this.shown, () => readFolder(this.systemPath));
     const wanted = found.filter(({ name }) => !isLitter(name));
     this.listing = inDiskOrder(wanted, ({ name }) => name).flatMap((entry) => this.entryFor(entry) ?? []);
     return this.listing;
