@@ -1,10 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Piscina } from 'piscina';
+import { Worker } from 'node:worker_threads';
+import { ranOutOfFiles } from '../assets/files/disk.js';
+import { TaRasterError } from '../problems/error.js';
 import type { Finding } from '../problems/finding.js';
 import type { Job, JobResult, Source } from './job.js';
-import { failureOf, type Order, type OutcomeOf, performer, type TaskName } from './tasks.js';
-import type { Reply, Request } from './worker.js';
+import { type Order, type OutcomeOf, performer, type TaskName } from './tasks.js';
+import type { Reply, Setup } from './worker.js';
 import { removeTemporaries } from './write-whole.js';
 
 export interface RunControl {
@@ -13,6 +15,8 @@ export interface RunControl {
   /** Stops the run, which then rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
+  /** A worker failed to start or died. The run goes on without it. */
+  onWorkerLost?(reason: string): void;
 }
 
 export interface Finished<Outcome> {
@@ -33,6 +37,9 @@ const CHUNKS_IN_FLIGHT = 2;
 /** Each thread holds its own textures, so a machine with many cores is not filled unasked. */
 const MOST_THREADS_UNASKED = 8;
 
+const OUT_OF_FILES =
+  'Too many files are open, so the source could not be read in full. Lower --jobs, or raise "ulimit -n".';
+
 /** Does a task to each job. `folders` are where the task writes: a stopped worker may leave a part of a file there. */
 export async function runJobs<Name extends TaskName>(
   source: Source,
@@ -47,17 +54,20 @@ export async function runJobs<Name extends TaskName>(
   }
 }
 
-/** This thread and the workers take jobs from the front of one queue. */
+/** This thread and the workers take jobs from the front of one queue. What a lost worker held falls to this thread. */
 class Run<Name extends TaskName> {
   private readonly results: JobResult<OutcomeOf<Name>>[];
   private readonly workerWarnings: Finding[] = [];
   /** A worker must repeat what this process has done so far: start, mount the source and read its definitions. */
   private readonly workerStartMs = performance.now();
-  private pool: Piscina | undefined;
+  private workers: Worker[] | undefined;
+  /** The positions of the jobs that lost workers held. */
+  private readonly returned: number[] = [];
   private taken = 0;
   private done = 0;
+  private stopped = false;
   private msPerJob = Number.POSITIVE_INFINITY;
-  private onDone = (): void => {};
+  private wake = (): void => {};
 
   constructor(
     private readonly source: Source,
@@ -71,18 +81,19 @@ class Run<Name extends TaskName> {
   async finish(): Promise<Finished<OutcomeOf<Name>>> {
     const { signal } = this.control;
     const perform = performer(this.source.library, this.order);
-    while (this.left > 0) {
-      const workers = this.pool ? 0 : this.workersWanted();
-      if (workers > 0) await this.startWorkers(workers);
-      this.drawSlice(perform);
-      await nextTurn();
-      signal?.throwIfAborted();
+    signal?.addEventListener('abort', () => this.wake(), { once: true });
+    while (this.done < this.jobs.length && !signal?.aborted) {
+      if (this.hasWork) {
+        if (!this.workers) this.startWorkers(this.workersWanted());
+        this.drawSlice(perform);
+        await nextTurn();
+      } else {
+        // A running worker holds each job that is left, and will either reply or exit.
+        await new Promise<void>((resolve) => {
+          this.wake = resolve;
+        });
+      }
     }
-    await new Promise<void>((resolve) => {
-      this.onDone = resolve;
-      signal?.addEventListener('abort', () => resolve(), { once: true });
-      this.advance(0);
-    });
     signal?.throwIfAborted();
     const warnings = [...this.source.library.warnings, ...this.workerWarnings];
     return { results: this.results, warnings: [...new Map(warnings.map((one) => [one.message, one])).values()] };
@@ -90,30 +101,36 @@ class Run<Name extends TaskName> {
 
   /** Says whether there were any. */
   async stopWorkers(): Promise<boolean> {
-    this.taken = this.jobs.length;
-    await this.pool?.destroy();
-    return this.pool !== undefined;
+    this.stopped = true;
+    await Promise.all((this.workers ?? []).map((worker) => worker.terminate()));
+    return this.workers !== undefined;
   }
 
   private get left(): number {
     return this.jobs.length - this.taken;
   }
 
-  private drawSlice(perform: (job: Job) => JobResult<OutcomeOf<Name>>): void {
-    const first = this.taken;
-    const start = performance.now();
-    while (this.left > 0 && performance.now() - start < SLICE_MS) {
-      this.results[this.taken] = perform(this.jobs[this.taken]);
-      this.taken++;
-    }
-    this.msPerJob = (performance.now() - start) / Math.max(1, this.taken - first);
-    this.advance(this.taken - first);
+  private get hasWork(): boolean {
+    return this.left > 0 || this.returned.length > 0;
   }
 
-  private advance(count: number): void {
-    this.done += count;
+  private drawSlice(perform: (job: Job) => JobResult<OutcomeOf<Name>>): void {
+    const doneBefore = this.done;
+    const start = performance.now();
+    do {
+      const at = this.returned.shift() ?? this.taken++;
+      const result = perform(this.jobs[at]);
+      if (ranOutOfFiles()) throw new TaRasterError('io', OUT_OF_FILES);
+      this.settle(at, result);
+    } while (this.hasWork && performance.now() - start < SLICE_MS);
+    this.msPerJob = (performance.now() - start) / (this.done - doneBefore);
+  }
+
+  private settle(at: number, result: JobResult<OutcomeOf<Name>>): void {
+    this.results[at] = result;
+    this.done++;
     this.control.onProgress?.(this.done, this.jobs.length);
-    if (this.done === this.jobs.length) this.onDone();
+    this.wake();
   }
 
   private workersWanted(): number {
@@ -124,39 +141,65 @@ class Run<Name extends TaskName> {
     return Math.min(repaid, this.left, availableParallelism(), MOST_THREADS_UNASKED) - 1;
   }
 
-  private async startWorkers(count: number): Promise<void> {
-    const { Piscina } = await import('piscina');
-    const pool = new Piscina({
-      filename: new URL('./worker.js', import.meta.url).href,
-      minThreads: count,
-      maxThreads: count,
-      concurrentTasksPerWorker: CHUNKS_IN_FLIGHT,
-    });
-    // A worker that dies also fails the chunks that it held, and that is where it is reported.
-    this.pool = pool.on('error', () => {});
-    for (let lane = 0; lane < count * CHUNKS_IN_FLIGHT; lane++) void this.feed(pool, count + 1);
-  }
-
-  private async feed(pool: Piscina, threads: number): Promise<void> {
-    // The last job is left to this thread, which would otherwise only wait for it.
-    while (this.left > 1) {
-      const fairShare = this.left / (threads * CHUNKS_IN_FLIGHT * 2);
-      const size = Math.max(1, Math.floor(Math.min(CHUNK_MS / this.msPerJob, fairShare, MOST_JOBS_IN_CHUNK)));
-      const first = this.taken;
-      this.taken += size;
-      const { results, warnings } = await this.send(pool, this.jobs.slice(first, this.taken));
-      for (const [at, result] of results.entries()) this.results[first + at] = result;
-      for (const warning of warnings) this.workerWarnings.push(warning);
-      this.advance(size);
-    }
-  }
-
-  private async send(pool: Piscina, jobs: Job[]): Promise<Reply<OutcomeOf<Name>>> {
+  private startWorkers(count: number): void {
+    if (count <= 0) return;
     const { path, options } = this.source;
+    const workerData: Setup = { source: { path, options }, order: this.order as Order };
+    this.workers = [];
     try {
-      return await pool.run({ source: { path, options }, order: this.order as Order, jobs } satisfies Request);
+      while (this.workers.length < count)
+        this.workers.push(new Worker(new URL('./worker.js', import.meta.url), { workerData }));
     } catch (error) {
-      return { results: jobs.map(() => ({ failure: failureOf(error) })), warnings: [] };
+      this.control.onWorkerLost?.(String(error));
     }
+    for (const worker of this.workers) this.supervise(worker, count + 1);
+  }
+
+  private supervise(worker: Worker, threads: number): void {
+    /** The positions of the jobs that it has yet to answer, chunk by chunk. */
+    const held: number[][] = [];
+    let isDrawing = false;
+    let reason: string | undefined;
+    const feed = (): void => {
+      // The last job is left to this thread, which would otherwise only wait for it.
+      while (held.length < CHUNKS_IN_FLIGHT && this.left > 1) {
+        const chunk = this.takeChunk(threads);
+        held.push(chunk);
+        worker.postMessage(chunk.map((at) => this.jobs[at]));
+      }
+    };
+    worker.on('message', (reply: Reply<OutcomeOf<Name>>) => {
+      if (this.stopped) return;
+      isDrawing = reply.type !== 'out-of-files';
+      if (reply.type !== 'result') return;
+      for (const warning of reply.warnings) this.workerWarnings.push(warning);
+      this.settle(held[0].shift() as number, reply.result);
+      if (held[0].length === 0) held.shift();
+      feed();
+    });
+    worker.on('error', (error) => {
+      reason = String(error);
+    });
+    // Node delivers all of a worker's replies before this.
+    worker.on('exit', (status) => {
+      if (!this.stopped) this.takeBack(held.flat(), isDrawing, reason ?? `it exited with status ${status}`);
+    });
+    feed();
+  }
+
+  private takeChunk(threads: number): number[] {
+    const fairShare = this.left / (threads * CHUNKS_IN_FLIGHT * 2);
+    const length = Math.max(1, Math.floor(Math.min(CHUNK_MS / this.msPerJob, fairShare, MOST_JOBS_IN_CHUNK)));
+    return Array.from({ length }, () => this.taken++);
+  }
+
+  /** The job that a worker died on fails: it may have used up the memory, and would then end this thread too. */
+  private takeBack(held: number[], wasDrawing: boolean, reason: string): void {
+    const fatal = wasDrawing ? held.shift() : undefined;
+    const message = `The thread that was drawing it stopped (${reason}). Run again, or try --jobs 1.`;
+    if (fatal !== undefined) this.settle(fatal, { failure: { message } });
+    this.returned.push(...held);
+    this.control.onWorkerLost?.(reason);
+    this.wake();
   }
 }

@@ -1,30 +1,44 @@
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { openLibrary } from '../assets/assets.js';
-import type { Library } from '../assets/library.js';
+import { ranOutOfFiles } from '../assets/files/disk.js';
 import type { AssetOptions } from '../assets/options.js';
 import type { Finding } from '../problems/finding.js';
 import type { Job, JobResult } from './job.js';
 import { type Order, performer } from './tasks.js';
 
-export interface Request {
+/** What a worker is started with. After that, it is sent lists of jobs. */
+export interface Setup {
   source: { path: string; options: AssetOptions };
   order: Order;
-  jobs: Job[];
 }
 
-export interface Reply<Outcome> {
-  results: JobResult<Outcome>[];
-  /** What this worker has found about the source as a whole since its last reply. */
-  warnings: Finding[];
-}
+export type Reply<Outcome> =
+  | { type: 'ready' }
+  /** It may have skipped files that other threads can read, so its pictures cannot be trusted. */
+  | { type: 'out-of-files' }
+  /** One for each job, in order. `warnings` are about the source as a whole, and new since the last reply. */
+  | { type: 'result'; result: JobResult<Outcome>; warnings: Finding[] };
 
-// A pool serves one run, so every request names the same source.
-let library: Library | undefined;
+const port = parentPort as MessagePort;
+const { source, order }: Setup = workerData;
+const library = openLibrary(source.path, source.options);
+const perform = performer(library, order);
 let warningsSent = 0;
 
-export default function work({ source, order, jobs }: Request): Reply<unknown> {
-  library ??= openLibrary(source.path, source.options);
-  const results = jobs.map(performer(library, order));
-  const warnings = library.warnings.slice(warningsSent);
-  warningsSent += warnings.length;
-  return { results, warnings };
+function send(reply: Reply<unknown>): void {
+  if (ranOutOfFiles()) {
+    port.postMessage({ type: 'out-of-files' } satisfies Reply<unknown>);
+    throw new Error('too many files are open');
+  }
+  port.postMessage(reply);
 }
+
+send({ type: 'ready' });
+port.on('message', (jobs: Job[]) => {
+  for (const job of jobs) {
+    const result = perform(job);
+    const warnings = library.warnings.slice(warningsSent);
+    warningsSent += warnings.length;
+    send({ type: 'result', result, warnings });
+  }
+});

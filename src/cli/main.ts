@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { type CommandLoaders, runProgram } from './program.js';
+import { type CommandLoaders, runProcess } from './program.js';
 
 /** In the order of the help. Only the command that runs is loaded. */
 const COMMANDS: CommandLoaders = {
@@ -15,7 +15,4 @@ const COMMANDS: CommandLoaders = {
   demo: () => import('./commands/demo.js'),
 };
 
-// Never process.exit, which would cut short what a pipe has yet to take.
-void runProgram(COMMANDS, process.argv.slice(2)).then((status) => {
-  process.exitCode ||= status;
-});
+void runProcess(COMMANDS);

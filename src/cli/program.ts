@@ -6,7 +6,7 @@ import { addFlag, keyOf } from './flags.js';
 import { Interrupted } from './interrupt.js';
 import { type Options, pick } from './keys.js';
 import { packageInfo } from './package.js';
-import { Terminal, watchStreams } from './terminal.js';
+import { printable, Terminal, watchStreams } from './terminal.js';
 
 export type CommandLoaders = Record<string, () => Promise<{ command: Command }>>;
 
@@ -16,9 +16,23 @@ Start with "ta-raster demo". Each command's --help has its options and examples.
 
 Exit status: 0 done; 1 something differed, failed or was found; 2 could not run.`;
 
-/** Runs a command line, and gives its exit status. */
-export async function runProgram(loaders: CommandLoaders, argv: string[]): Promise<number> {
+/** Runs this process's command line. Only a command that has finished can leave status 0. */
+export async function runProcess(loaders: CommandLoaders): Promise<void> {
+  // Node leaves with 0 when nothing is left to wait for, even if a promise has never settled.
+  const onEarlyExit = (): void => {
+    new Terminal().error('The run ended before it was finished, so its output is incomplete.');
+    process.exitCode = EXIT.couldNotRun;
+  };
   watchStreams();
+  process.on('exit', onEarlyExit);
+  process.on('uncaughtException', (error) => process.exit(statusAfter(error)));
+  const status = await runProgram(loaders, process.argv.slice(2));
+  process.off('exit', onEarlyExit);
+  // Not process.exit, which would cut short what a pipe has yet to take.
+  process.exitCode ||= status;
+}
+
+async function runProgram(loaders: CommandLoaders, argv: string[]): Promise<number> {
   let status: number = EXIT.done;
   try {
     const program = newProgram();
@@ -48,6 +62,10 @@ function newProgram(): Parser {
     .helpCommand('help [command]', "print a command's options and examples")
     .configureHelp({ subcommandTerm: (parser) => parser.name() })
     .addHelpText('after', CLOSING_HELP)
+    .configureOutput({
+      writeOut: (text) => process.stdout.write(printable(text)),
+      writeErr: (text) => process.stderr.write(printable(text)),
+    })
     .exitOverride();
 }
 

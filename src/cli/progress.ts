@@ -18,10 +18,15 @@ export async function withProgress<T>(
     else bar?.start(total, done, { left });
     started = true;
   };
+  let loss: string | undefined;
+  const onWorkerLost = (reason: string): void => {
+    loss ??= reason;
+  };
   try {
-    return await interruptible((signal) => work({ threads: options.jobs, signal, onProgress }));
+    return await interruptible((signal) => work({ threads: options.jobs, signal, onProgress, onWorkerLost }));
   } finally {
     bar?.stop();
+    if (loss) terminal.note(`A worker thread was lost (${loss}), so the run went on with fewer threads.`);
   }
 }
 

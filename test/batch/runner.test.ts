@@ -9,12 +9,19 @@ const cli = useCli();
 const numbered = (count: number) => Array.from({ length: count }, (_, at) => `u${String(at).padStart(3, '0')}`);
 const posixTest = test.skipIf(process.platform === 'win32');
 
-/** Runs `code` on every thread just before a written file gets its name, `to`. */
+/**
+ * Runs `code` on every thread just before a written file gets its name, `to`. The machine has four cores and a clock
+ * that only `code` moves, as `now`, so that the runner's choices do not depend on how busy the real one is.
+ */
 const beforeRename = (code: string) =>
   preloading(`
     import fs from 'node:fs';
+    import os from 'node:os';
     import { syncBuiltinESMExports } from 'node:module';
     import { isMainThread } from 'node:worker_threads';
+    let now = 0;
+    performance.now = () => now;
+    os.availableParallelism = () => 4;
     const rename = fs.renameSync;
     fs.renameSync = (from, to) => { ${code}; rename(from, to); };
     syncBuiltinESMExports();`);
@@ -38,14 +45,16 @@ test('a shard takes every n-th name, and an empty one succeeds', async () => {
   expect(filesIn(cwd, 'out')).toEqual(['u001.png', 'u004.png']);
 });
 
-test('a small batch stays on one thread unless --jobs says otherwise', async () => {
-  const env = beforeRename("if (!isMainThread) fs.writeFileSync('worked', '')");
+test('only a long batch starts workers, unless --jobs says otherwise', async () => {
+  const env = beforeRename("now += 100; if (!isMainThread) fs.writeFileSync('worked', '')");
   const usesWorker = async (names: string[], ...args: string[]) => {
     const cwd = smallMod(names);
     await cli(['batch', 'mod', '-o', 'out', ...args], { cwd, env });
     return existsSync(join(cwd, 'worked'));
   };
-  expect(await usesWorker(['ant', 'bee'])).toBe(false);
+  expect(await usesWorker(numbered(6))).toBe(false);
+  expect(await usesWorker(numbered(20))).toBe(true);
+  expect(await usesWorker(numbered(20), '--jobs', '1')).toBe(false);
   expect(await usesWorker(['ant', 'bee'], '--jobs', '2')).toBe(true);
 });
 
@@ -58,19 +67,20 @@ test.each(['1', '2'])('a bug in one subject is reported as one and stops no othe
   expect(filesIn(cwd, 'out')).toEqual(['bee.png', 'cat.png']);
 });
 
-test('a worker that dies fails only the pictures that it held', async () => {
+test('a worker that dies fails only the picture that it was drawing', async () => {
   const cwd = smallMod(numbered(20));
   const env = beforeRename("if (to.endsWith('u000.png')) process.exit(7)");
   const { status, stdout } = await cli(['batch', 'mod', '-o', 'out', '--jobs', '2', '--json'], { cwd, env });
   const { results } = JSON.parse(stdout);
-  expect([status, results[0].status, results[19].status]).toEqual([1, 'error', 'written']);
+  expect([status, ...results.map((result) => result.status)]).toEqual([1, 'error', ...Array(19).fill('written')]);
+  expect(results[0].message).toContain('it exited with status 7');
   expect(filesIn(cwd, 'out').filter((file) => !file.endsWith('.png'))).toEqual([]);
 });
 
 posixTest.each(['1', '2'])('Ctrl-C leaves only whole files, with --jobs %s', async (jobs) => {
   const cwd = smallMod(numbered(300));
   // Each thread spends most of its time with a file half made.
-  const env = beforeRename('Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200)');
+  const env = beforeRename('now += 200; Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200)');
   const { child, finished } = cli.start(['batch', 'mod', '-o', 'out', '--jobs', jobs], { cwd, env });
   await vi.waitUntil(() => existsSync(join(cwd, 'out/u000.png')), { timeout: 60_000 });
   child.kill('SIGINT');
