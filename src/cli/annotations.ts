@@ -7,14 +7,14 @@ const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' };
 const escapeText = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
 const escapeProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
 
-/** The workflow command by which GitHub Actions shows a finding beside its file. */
+/** The workflow command by which GitHub Actions shows a finding beside its file, for `Terminal.command`. */
 export function annotation({ rule, severity, message, file }: Finding, workspace: string): string {
   const place = file === undefined ? undefined : placeOf(file, workspace);
   const line = place?.isItself && /^: line (\d+):/.exec(message.slice(file?.length))?.[1];
   const properties = Object.entries({ file: place?.path, line, title: rule })
     .flatMap(([key, value]) => (value ? `${key}=${escapeProperty(value)}` : []))
     .join(',');
-  return `::${COMMANDS[severity]} ${properties}::${escapeText(`${message} [${rule}]`)}`;
+  return `${COMMANDS[severity]} ${properties}::${escapeText(`${message} [${rule}]`)}`;
 }
 
 /** A file in an archive is shown at the archive. One outside the workspace is in no commit, and has no place. */

@@ -14,14 +14,27 @@ export function watchStreams(): void {
   });
 }
 
-const escaped = (control: string): string => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
+/** What a terminal obeys, or a log takes for the end of a line. Tabs and line feeds are not among them. */
+const CONTROL = /[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu;
+/** GitHub Actions obeys a line that starts with `::`. Its comparison may pass over invisible characters. */
+const LINE_COMMAND = /^((?:[^\S\n]|\p{DI})*):(?=\p{DI}*:)/gmu;
+/** It also obeys `##[` anywhere in a line, as other services do `##vso[` and `##teamcity[`. */
+const INLINE_COMMAND = /(#\p{DI}*#[\w\p{DI}]*)\[/gu;
 
-/** Text from a mod must not be able to drive the terminal. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, escaped);
+function escaped(character: string): string {
+  const code = character.charCodeAt(0);
+  return code > 0xff ? unicodeEscape(character) : `\\x${code.toString(16).padStart(2, '0')}`;
 }
 
-/** Nor may it start a line of its own, which a CI runner could take for a command. */
+/** All text that we print passes through here, so that a mod can drive neither a terminal nor a CI runner. */
+export function printable(text: string): string {
+  return text
+    .replace(CONTROL, escaped)
+    .replace(LINE_COMMAND, `$1${escaped(':')}`)
+    .replace(INLINE_COMMAND, `$1${escaped('[')}`);
+}
+
+/** Text from a mod must not start a line of its own either, which could pass for one of ours. */
 export function oneLine(text: string): string {
   return text.replace(/\p{Cc}/gu, escaped);
 }
@@ -44,26 +57,31 @@ export class Terminal {
     process.stderr.write(`${printable(text)}\n`);
   }
 
+  /** A command of our own to GitHub Actions, which reads both streams. It is given without its leading `::`. */
+  command(text: string, stream: 'stdout' | 'stderr'): void {
+    process[stream].write(`::${printable(oneLine(text))}\n`);
+  }
+
   json(fields: object): void {
     process.stdout.write(jsonDocument(fields));
   }
 
   /** Progress or a summary. */
   say(text: string): void {
-    if (!this.options.quiet) this.tell(text);
+    if (!this.options.quiet) this.tell(oneLine(text));
   }
 
   note(text: string): void {
-    if (!this.options.quiet) writeLabelled(process.stderr, 'note', text);
+    if (!this.options.quiet) writeLabelled(process.stderr, 'note', oneLine(text));
   }
 
   /** Under `--strict` a warning fails the run, so `--quiet` then lets it through. */
   warn(text: string): void {
-    if (!this.options.quiet || this.options.strict) writeLabelled(process.stderr, 'warning', text);
+    if (!this.options.quiet || this.options.strict) writeLabelled(process.stderr, 'warning', oneLine(text));
   }
 
   error(text: string, stack?: string): void {
-    writeLabelled(process.stderr, 'error', stack ? `${text}\n${stack}` : text);
+    writeLabelled(process.stderr, 'error', stack ? `${oneLine(text)}\n${stack}` : oneLine(text));
   }
 
   /** A finding as data, for the command whose result it is. */
@@ -79,8 +97,8 @@ function writeLabelled(stream: NodeJS.WriteStream, label: Finding['severity'], t
 
 export function jsonDocument(fields: object): string {
   const json = JSON.stringify({ formatVersion: 1, ...fields }, null, 2);
-  // JSON leaves these control characters as they are, and terminals obey some.
-  return `${json.replace(/[\x7f-\x9f]/g, unicodeEscape)}\n`;
+  // Both occur only in strings, where an escape means the same. No line of JSON starts with a colon.
+  return `${json.replace(CONTROL, unicodeEscape).replace(INLINE_COMMAND, `$1${unicodeEscape('[')}`)}\n`;
 }
 
 function isLive(stream: NodeJS.WriteStream): boolean {

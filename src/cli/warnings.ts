@@ -1,7 +1,7 @@
 import { type Finding, isWarning } from '../problems/finding.js';
 import { someOf } from '../problems/words.js';
 import { EXIT, type Invocation } from './command.js';
-import { oneLine, type Terminal } from './terminal.js';
+import type { Terminal } from './terminal.js';
 
 const MOST_OF_A_RULE = 50;
 /** Past that many, the causes have one of their own, such as a missing base game, and a few show it. */
@@ -24,8 +24,7 @@ export function printWarnings(
   let count = 0;
   for (const [rule, byMessage] of groupCauses(general, results)) {
     const causes = [...byMessage.values()];
-    const tell = ({ finding }: Cause, text: string): void =>
-      terminal[isWarning(finding) ? 'warn' : 'note'](oneLine(text));
+    const tell = ({ finding }: Cause, text: string): void => terminal[isWarning(finding) ? 'warn' : 'note'](text);
     const told = causes.length > MOST_OF_A_RULE ? SAMPLE_OF_A_FLOOD : causes.length;
     for (const cause of causes.slice(0, told)) {
       const touched = cause.subjects.size > 0 ? `: ${someOf([...cause.subjects])}` : '';

@@ -47,7 +47,7 @@ function printFindings({ options, terminal }: Invocation, findings: readonly Fin
   for (const finding of options.quiet ? findings.filter(fails) : findings) {
     // The runner reads both streams, and puts each annotation into the log as well.
     if (GITHUB_ACTIONS === 'true')
-      terminal[options.json ? 'tell' : 'print'](annotation(finding, GITHUB_WORKSPACE || '.'));
+      terminal.command(annotation(finding, GITHUB_WORKSPACE || '.'), options.json ? 'stderr' : 'stdout');
     else if (!options.json) terminal.printFinding(finding);
   }
 }
