@@ -1,6 +1,7 @@
 import { basename, extname } from 'node:path';
+import { SOFTWARE } from '../formats/png.js';
 import { fileError } from '../problems/error.js';
-import { readIfPresent, writeIfChanged } from './write-whole.js';
+import { jsonIn, readIfPresent, writeIfChanged } from './write-whole.js';
 
 export function atlasPath(picturePath: string): string {
   return `${picturePath.slice(0, picturePath.length - extname(picturePath).length)}.json`;
@@ -9,26 +10,20 @@ export function atlasPath(picturePath: string): string {
 /** Writes a sheet's atlas beside its picture, unless it is there already. Says whether it wrote. */
 export function saveAtlas(picturePath: string, atlas: (imageName: string) => string): boolean {
   const file = atlasPath(picturePath);
-  const existing = readJson(file);
-  if (existing && !existing.frames)
-    throw fileError(
-      'io',
-      file,
-      "the sheet's atlas would overwrite this, which is no atlas. Move it, or write elsewhere.",
-    );
+  const existing = readIfPresent(file);
+  if (existing?.length && !ourMeta(existing)) {
+    const problem = "the sheet's atlas would overwrite this, which is no atlas of ta-raster's.";
+    throw fileError('io', file, `${problem} Move it, or write elsewhere.`);
+  }
   return writeIfChanged(file, atlas(basename(picturePath)));
 }
 
+/** Whether an atlas that we wrote for this picture lies beside it. */
 export function hasAtlas(picturePath: string): boolean {
-  return readJson(atlasPath(picturePath))?.meta?.image === basename(picturePath);
+  return ourMeta(readIfPresent(atlasPath(picturePath)))?.image === basename(picturePath);
 }
 
-/** Undefined for a file that is absent or damaged. */
-function readJson(file: string): { frames?: unknown; meta?: { image?: unknown } } | undefined {
-  const text = readIfPresent(file)?.toString();
-  try {
-    return text && JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+function ourMeta(bytes: Uint8Array | undefined): { image?: unknown } | undefined {
+  const meta = (jsonIn(bytes) as { meta?: { app?: unknown; image?: unknown } } | undefined)?.meta;
+  return meta?.app === SOFTWARE ? meta : undefined;
 }

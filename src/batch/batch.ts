@@ -1,21 +1,22 @@
-import { join } from 'node:path';
 import type { Kind } from '../assets/subject.js';
 import { attempt } from '../problems/error.js';
 import type { Finding } from '../problems/finding.js';
 import { applyRules, type Rules } from '../problems/rules.js';
 import type { Format } from '../render/output.js';
+import type { Inputs } from './inputs.js';
 import type { Job, JobResult, Source } from './job.js';
 import { findObsolete, type Obsolete, removePicture } from './obsolete.js';
 import { foldersUnder, type Plan } from './plan.js';
 import type { BatchResult } from './result.js';
 import { type RunControl, runJobs } from './runner.js';
-import type { Saved } from './save.js';
+import { outputsOf, type Saved } from './save.js';
 import { spellingsIn } from './spellings.js';
-import { makeFolder } from './write-whole.js';
+import { makeFolder, removeTemporaries } from './write-whole.js';
 
 export interface BatchOptions {
   folder: string;
   format: Format;
+  inputs: Inputs;
   prune?: boolean;
   rules?: Rules;
 }
@@ -38,24 +39,27 @@ const NO_FACTS = { title: '', description: '', side: '' };
 export async function drawBatch(
   source: Source,
   plan: Plan,
-  { folder, format, prune, rules }: BatchOptions,
+  { folder, format, inputs, prune, rules }: BatchOptions,
   control: RunControl,
 ): Promise<BatchReport> {
   const { kind } = plan;
   const { library } = source;
   const folders = foldersUnder(folder, plan);
-  folders.forEach(makeFolder);
   // A mod's TANK.PCX must be replaced, and not joined by a tank.pcx that the game may or may not prefer.
   const spellings = spellingsIn(folder, plan);
   const jobs = plan.jobs.map((job) => ({ ...job, file: spellings.get(job.file) ?? job.file }));
+  inputs.refuse(outputsOf(folder, jobs));
+  folders.forEach(makeFolder);
+  folders.forEach(removeTemporaries);
   const { results, warnings } = await runJobs(
     source,
     { task: 'save', options: { folder, format }, jobs, folders },
     control,
   );
-  const obsolete = prune ? findObsolete(folder, plan).filter(({ ours }) => ours) : [];
-  const removed = library.allDefinitionsReadable ? obsolete.map((picture) => remove(folder, picture, kind)) : [];
-  if (removed.length < obsolete.length) warnings.push(notPruned(folder, obsolete.length));
+  const obsolete = prune ? findObsolete(folder, plan, library, inputs) : [];
+  const removed = obsolete.filter(({ obstacle }) => !obstacle).map((picture) => remove(folder, picture, kind));
+  const doubtful = obsolete.filter(({ obstacle }) => obstacle === 'unread').length;
+  if (doubtful > 0) warnings.push(notPruned(folder, doubtful));
   return {
     kind,
     results: [...results.map((result, at) => resultOf(jobs[at], result, rules)), ...removed],
@@ -80,12 +84,14 @@ function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, rules
     height: outcome?.height,
     hotspot: outcome?.hotspot,
     warnings: applyRules(outcome?.warnings ?? [], rules),
+    replacedUnmarked: outcome?.replacedUnmarked || undefined,
     ...failure,
   };
 }
 
 function remove(folder: string, { name, lookName, file }: Obsolete, kind: Kind): BatchResult {
-  const error = attempt(() => removePicture(join(folder, file)));
+  const removed: string[] = [];
+  const error = attempt(() => removePicture(folder, file, removed));
   const result: BatchResult = {
     name,
     kind,
@@ -94,14 +100,15 @@ function remove(folder: string, { name, lookName, file }: Obsolete, kind: Kind):
     status: 'removed',
     ...NO_FACTS,
     warnings: [],
+    removed,
   };
   return error ? { ...result, status: 'error', message: error.message } : result;
 }
 
 function notPruned(folder: string, count: number): Finding {
   const message =
-    `${folder}: --prune removed nothing, since a definition file or archive that could not be read may hold the ` +
-    `subjects of the pictures that seem obsolete (${count}). Mend that file and run again.`;
+    `${folder}: --prune removed nothing, since a definition file or archive that is empty or could not be read ` +
+    `may hold the subjects of the pictures that seem obsolete (${count}). Fix that file and run again.`;
   return { rule: 'not-pruned', severity: 'warning', message, file: folder };
 }
 

@@ -1,44 +1,78 @@
-import { rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { readPngText, SOFTWARE } from '../formats/png.js';
+import type { Library } from '../assets/library.js';
+import { type PngText, readPngText, SOFTWARE } from '../formats/png-text.js';
 import { attempt, TaRasterError } from '../problems/error.js';
-import { withFile } from '../problems/io.js';
 import { atlasPath, hasAtlas } from './atlas-file.js';
-import { diskKey } from './file-names.js';
+import { diskKey, fileStem, stemBesideManifest } from './file-names.js';
+import type { Inputs } from './inputs.js';
 import type { Plan } from './plan.js';
 import { isOfOtherKind } from './save.js';
-import { namesIn, readIfPresent } from './write-whole.js';
+import { namesIn, readIfPresent, removeFile } from './write-whole.js';
 
-/** A PNG that no subject answers for. */
+/** Why a picture may not be removed. */
+export type Obstacle =
+  /** ta-raster did not write it as the picture of a subject. */
+  | 'foreign'
+  /** Someone copied or renamed it. */
+  | 'renamed'
+  /** Its subject is still there, though this run does not draw it. */
+  | 'exists'
+  | 'input'
+  /** Its subject may be in a file that could not be read. */
+  | 'unread';
+
+/** A PNG that no subject of the run answers for. */
 export interface Obsolete {
   name: string;
   lookName: string | undefined;
   /** Relative to the folder of pictures, with forward slashes. */
   file: string;
-  /** Whether ta-raster wrote it. No other file may be removed. */
-  ours: boolean;
+  obstacle: Obstacle | undefined;
 }
 
-export function findObsolete(root: string, plan: Plan): Obsolete[] {
+export function findObsolete(root: string, plan: Plan, library: Library, inputs: Inputs): Obsolete[] {
   if (!plan.answersForObsolete) return [];
-  return plan.folders.flatMap(({ lookName, folder }) =>
-    namesIn(join(root, folder)).flatMap((entry) => {
+  // Asked first: listing the lower layers reads files that have no bearing on the source's subjects.
+  const allRead = library.allDefinitionsReadable;
+  let subjects: Set<string> | undefined;
+
+  function obstacleTo(file: string, { subject, software }: PngText, siblings: Set<string>): Obstacle | undefined {
+    if (software !== SOFTWARE || subject === undefined) return 'foreign';
+    const name = subject.slice(`${plan.kind}/`.length);
+    if (!isNamedAfter(name, posix.basename(file), siblings)) return 'renamed';
+    subjects ??= new Set(library.list({ kind: plan.kind, allLayers: true }));
+    if (subjects.has(name)) return 'exists';
+    if (inputs.at(join(root, file)) !== undefined) return 'input';
+    return allRead ? undefined : 'unread';
+  }
+
+  return plan.folders.flatMap(({ lookName, folder }) => {
+    const entries = new Set(namesIn(join(root, folder)));
+    return [...entries].flatMap((entry) => {
       const file = posix.join(folder, entry);
       // No picture of ours is hidden, while macOS leaves a "._" file beside each that it copies.
       if (!/^[^.].*\.png$/is.test(entry) || plan.files.has(diskKey(file))) return [];
       const bytes = attempt(() => readIfPresent(join(root, file)));
       if (!bytes) return [];
-      const { subject, software } = bytes instanceof TaRasterError ? NO_TEXT : readPngText(bytes);
-      if (isOfOtherKind(subject, plan.kind)) return [];
-      return { name: entry.slice(0, -'.png'.length), lookName, file, ours: software === SOFTWARE };
-    }),
+      const text = bytes instanceof TaRasterError ? {} : readPngText(bytes);
+      if (isOfOtherKind(text.subject, plan.kind)) return [];
+      return { name: entry.slice(0, -'.png'.length), lookName, file, obstacle: obstacleTo(file, text, entries) };
+    });
+  });
+}
+
+/** Whether we would write this subject's picture to this entry. Another letter case counts unless ours is there too. */
+function isNamedAfter(subjectName: string, entry: string, siblings: Set<string>): boolean {
+  const stem = fileStem(subjectName);
+  return [`${stem}.png`, `${stemBesideManifest(stem)}.png`].some(
+    (ours) => entry === ours || (diskKey(entry) === diskKey(ours) && !siblings.has(ours)),
   );
 }
 
-const NO_TEXT: ReturnType<typeof readPngText> = {};
-
-/** Removes a picture, and its atlas if it is a sheet. */
-export function removePicture(path: string): void {
-  for (const file of hasAtlas(path) ? [atlasPath(path), path] : [path])
-    withFile('remove', file, () => rmSync(file, { force: true }));
+/** Removes a picture, and its atlas if it is a sheet. `removed` gets each file as it goes, since the next may fail. */
+export function removePicture(root: string, file: string, removed: string[]): void {
+  for (const each of hasAtlas(join(root, file)) ? [atlasPath(file), file] : [file]) {
+    removeFile(join(root, each));
+    removed.push(each);
+  }
 }

@@ -24,12 +24,15 @@ export function realPath(path: string): string {
   }
 }
 
-/** Whether two paths lead to one file or folder, by whatever links or letter case. Neither needs to exist. */
-export function isSamePlace(a: string, b: string): boolean {
-  const [first, second] = [statsOf(a), statsOf(b)];
+/** Equal for paths that lead to one file or folder, by whatever links or letter case. It need not exist. */
+export function placeKey(path: string): string {
+  const stats = statsOf(path) ?? statsOf(resolve(path));
   // Some network disks give every file the number 0.
-  if (first?.ino && second?.ino) return first.dev === second.dev && first.ino === second.ino;
-  return realPath(a) === realPath(b);
+  return stats?.ino ? `${stats.dev}:${stats.ino}` : realPath(path);
+}
+
+export function isSamePlace(a: string, b: string): boolean {
+  return placeKey(a) === placeKey(b);
 }
 
 /** Whether a path is this folder, or lies inside it. */

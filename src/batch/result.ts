@@ -10,7 +10,8 @@ export interface BatchResult {
   look: string | null;
   /** Relative to the output folder, with forward slashes. Not escaped for a URL, and may hold `%` or `#`. */
   file: string;
-  status: 'written' | 'same' | 'error' | 'removed';
+  /** `kept`: the drawing is blank, and the file that was there stays. */
+  status: 'written' | 'same' | 'kept' | 'error' | 'removed';
   title: string;
   description: string;
   side: string;
@@ -19,6 +20,10 @@ export interface BatchResult {
   height?: number;
   hotspot?: Point;
   warnings: Finding[];
+  /** True if it replaced a file that did not carry our mark. */
+  replacedUnmarked?: boolean;
+  /** For an obsolete picture, the files that were removed, given like `file`. A sheet's atlas is among them. */
+  removed?: string[];
   /** What went wrong, when the status is `error`. */
   message?: string;
   /** Where it went wrong, when the error is a bug of ours. */

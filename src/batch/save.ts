@@ -2,17 +2,19 @@ import { join } from 'node:path';
 import type { Kind, LoadedSubject } from '../assets/subject.js';
 import { compare } from '../compare/compare.js';
 import { readGolden } from '../compare/golden-file.js';
-import type { Point } from '../formats/picture.js';
-import { readPngText } from '../formats/png.js';
+import { readPcx } from '../formats/pcx.js';
+import { type Picture, type Point, rgbaOf } from '../formats/picture.js';
+import { readPng, readPngText, SOFTWARE } from '../formats/png.js';
 import { attempt, fileError, TaRasterError } from '../problems/error.js';
 import type { Finding } from '../problems/finding.js';
 import { type Format, type Output, renderOutput } from '../render/output.js';
-import { saveAtlas } from './atlas-file.js';
+import { atlasPath, saveAtlas } from './atlas-file.js';
 import type { Job } from './job.js';
 import { readIfPresent, writeWhole } from './write-whole.js';
 
 export interface Saved {
-  status: 'written' | 'same';
+  status: 'written' | 'same' | 'kept';
+  replacedUnmarked: boolean;
   width: number;
   height: number;
   hotspot: Point | undefined;
@@ -20,25 +22,67 @@ export interface Saved {
   fitScale: number | undefined;
 }
 
+export interface SaveOptions {
+  folder: string;
+  format: Format;
+  /** A golden of ours records what is drawn, so a blank picture may replace it. */
+  areGoldens?: boolean;
+}
+
 /** Draws a job into a folder. A file that already shows the same picture is left as it is, however it is encoded. */
-export function savePicture(subject: LoadedSubject, job: Job, options: { folder: string; format: Format }): Saved {
-  const file = join(options.folder, job.file);
+export function savePicture(subject: LoadedSubject, job: Job, { folder, format, areGoldens }: SaveOptions): Saved {
+  const file = join(folder, job.file);
   const existing = readIfPresent(file);
   if (existing) refuseOtherKind(existing, file, job.kind);
-  const output = renderOutput(subject, job.look, options.format);
+  const output = renderOutput(subject, job.look, format);
+  const { picture, fitScale } = output;
   const bytes = output.encode();
-  const same = existing && (existing.equals(bytes) || (options.format === 'png' && showsSame(file, output)));
+  const same = existing && (existing.equals(bytes) || (format === 'png' && showsSame(file, output)));
+  const lost = same ? undefined : existing;
+  const kept = lost && !(areGoldens && !isUnmarked(lost)) ? refusalOfBlank(picture, lost, file) : undefined;
+  if (lost && kept) {
+    const { width, height, hotspot } = pictureIn(lost, file) ?? picture;
+    const warnings = [...picture.warnings, kept];
+    return { status: 'kept', replacedUnmarked: false, width, height, hotspot, warnings, fitScale };
+  }
   const wroteAtlas = output.atlas && saveAtlas(file, output.atlas);
   if (!same) writeWhole(file, bytes);
-  const { width, height, hotspot, warnings } = output.picture;
-  return {
-    status: same && !wroteAtlas ? 'same' : 'written',
-    width,
-    height,
-    hotspot,
-    warnings,
-    fitScale: output.fitScale,
-  };
+  const { width, height, hotspot, warnings } = picture;
+  const status = same && !wroteAtlas ? 'same' : 'written';
+  return { status, replacedUnmarked: isUnmarked(lost), width, height, hotspot, warnings, fitScale };
+}
+
+/** The files that jobs write under a folder. */
+export function outputsOf(folder: string, jobs: Job[]): string[] {
+  return jobs
+    .flatMap(({ file, look }) => (look.sheet ? [file, atlasPath(file)] : file))
+    .map((file) => join(folder, file));
+}
+
+/** Whether a file holds something, and not our mark. Only a PNG can carry that. */
+export function isUnmarked(existing: Uint8Array | undefined): boolean {
+  return existing !== undefined && existing.length > 0 && readPngText(existing).software !== SOFTWARE;
+}
+
+/** The warning that keeps a file, if the new picture is blank and the file may show something. */
+export function refusalOfBlank(picture: Picture, existing: Uint8Array, file: string): Finding | undefined {
+  if (existing.length === 0 || !picture.warnings.some(({ rule }) => rule === 'empty-picture')) return undefined;
+  const old = pictureIn(existing, file);
+  if (old && isOneColor(old)) return undefined;
+  const message = `${file}: it is kept, since the new picture is blank. To have the blank one, remove the file.`;
+  return { rule: 'not-replaced', severity: 'warning', message, file };
+}
+
+/** Undefined for a GIF, which we do not read, and for a damaged file. */
+function pictureIn(bytes: Uint8Array, file: string): Picture | undefined {
+  const picture = attempt(() => (/\.pcx$/i.test(file) ? readPcx : readPng)(bytes, file));
+  return picture instanceof TaRasterError ? undefined : picture;
+}
+
+/** Only an animation's first frame is read, which says nothing of the others. */
+function isOneColor(picture: Picture): boolean {
+  if (picture.warnings.some(({ rule }) => rule === 'animated-png')) return false;
+  return rgbaOf(picture).every((value, at, all) => value === all[at % 4]);
 }
 
 /** A unit and its model often share a name, and one must not replace the other's picture unnoticed. */

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import type { BatchReport } from '../batch/batch.js';
 import type { BatchResult } from '../batch/result.js';
 import { counted, someOf } from '../problems/words.js';
+import type { Format } from '../render/output.js';
 import type { Terminal } from './terminal.js';
 import { printWarnings } from './warnings.js';
 
@@ -11,12 +13,15 @@ export function printSummary(
   terminal: Terminal,
   report: BatchReport,
   folder: string,
+  format: Format,
 ): { failures: number; warnings: number } {
   const { results, unusedModels, scales } = report;
   const failed = results.filter(({ status }) => status === 'error');
   const warnings = printWarnings(terminal, report.warnings, results);
   printErrors(terminal, failed);
+  printRemoved(terminal, folder, results);
   terminal.say(`${subjectsOf(report)} to ${folder} in ${duration(performance.now())}: ${totals(results, warnings)}.`);
+  printReplaced(terminal, results, format);
   if (unusedModels.length > 0 && results.length > 0) {
     const names = someOf(unusedModels, 3);
     terminal.say(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
@@ -24,6 +29,23 @@ export function printSummary(
   for (const { look, scale } of scales)
     terminal.say(`The largest scale that fits all${look === null ? '' : ` in look "${look}"`} is --scale ${scale}`);
   return { failures: failed.length, warnings };
+}
+
+/** Names every one, however many there are. */
+export function printRemoved(terminal: Terminal, folder: string, results: { removed?: string[] }[]): void {
+  for (const file of results.flatMap(({ removed }) => removed ?? [])) terminal.say(`Removed ${join(folder, file)}`);
+}
+
+/** Counts the replaced files that did not carry our mark. */
+export function printReplaced(
+  terminal: Terminal,
+  results: Pick<BatchResult, 'file' | 'replacedUnmarked'>[],
+  format: Format,
+): void {
+  const files = results.filter(({ replacedUnmarked }) => replacedUnmarked).map(({ file }) => file);
+  if (files.length === 0) return;
+  const origin = format === 'png' ? 'did not write' : `may not have written (a ${format.toUpperCase()} has no mark)`;
+  terminal.say(`Replaced ${counted(files.length, 'picture')} that ta-raster ${origin}: ${someOf(files)}.`);
 }
 
 /** A broken model fails each of its units in each look, and is said once. */
@@ -41,7 +63,7 @@ function printErrors(terminal: Terminal, failed: BatchResult[]): void {
 
 /** As in "120 units in 2 looks". */
 function subjectsOf({ results, kind }: BatchReport): string {
-  const drawn = results.filter(({ status }) => status !== 'removed');
+  const drawn = results.filter(({ removed }) => !removed);
   const kinds = drawn.length > 0 ? [...new Set(drawn.map((result) => result.kind))] : [kind];
   const namesOf = (wanted: string): Set<string> =>
     new Set(drawn.filter((one) => one.kind === wanted).map((one) => one.name));
@@ -55,6 +77,7 @@ function totals(results: BatchResult[], warnings: number): string {
   return [
     `${count('written')} written`,
     count('same') > 0 && `${count('same')} the same`,
+    count('kept') > 0 && `${count('kept')} kept`,
     count('removed') > 0 && `${count('removed')} removed`,
     count('error') > 0 && `${count('error')} failed`,
     warnings > 0 && counted(warnings, 'warning'),

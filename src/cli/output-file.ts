@@ -1,11 +1,12 @@
-import { realpathSync, statSync, writeFileSync } from 'node:fs';
-import { writeWhole } from '../batch/write-whole.js';
-import { withFile } from '../problems/io.js';
+import { existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { removeTemporaries, writeWhole } from '../batch/write-whole.js';
 import { interruptible } from './interrupt.js';
 
-/** Writes a file that the user named. A device, pipe or link is written through: a rename would replace it. */
+/** Writes a file that the user named. */
 export async function writeOutput(file: string, contents: Uint8Array | string): Promise<void> {
-  const existing = withFile('write', file, () => statSync(file, { throwIfNoEntry: false }));
-  if (existing && !existing.isFile()) withFile('write', file, () => writeFileSync(file, contents));
-  else await interruptible(() => writeWhole(existing ? realpathSync(file) : file, contents));
+  // A pipe may wait for its reader for ever, so Ctrl-C must still end the process.
+  if (existsSync(file) && !statSync(file).isFile()) return writeWhole(file, contents);
+  removeTemporaries(dirname(file));
+  await interruptible(() => writeWhole(file, contents));
 }

@@ -71,6 +71,7 @@ export const RULES = {
   'lossy-screenshot': { severity: 'warning' },
   'scaled-screenshot': { severity: 'warning' },
   'not-pruned': { severity: 'warning' },
+  'not-replaced': { severity: 'warning' },
   'not-vendored': { severity: 'warning' },
   'engine-not-vendored': { severity: 'warning' },
   'not-removed': { severity: 'warning' },

@@ -58,6 +58,7 @@ const NOT_OF_LINT = [
   'lossy-screenshot',
   'scaled-screenshot',
   'not-pruned',
+  'not-replaced',
   'empty-picture',
   'not-vendored',
   'engine-not-vendored',

@@ -80,6 +80,7 @@ export function isEmptyDefinition(file: GameFile, journal: Journal): boolean {
     const message = `${file.shown}: the file is empty, and hides no file beneath it. Restore it, or remove it.`;
     journal.report({ rule: 'unreadable-file', severity: 'note', message, file: file.shown });
   }
+  if (file.isEmpty && !file.isMask) journal.markUnread(file.shown);
   return file.isEmpty;
 }
 

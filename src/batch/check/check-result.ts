@@ -15,6 +15,10 @@ export interface CheckResult extends Verdict {
   file: string;
   /** Whether `--update` wrote or removed the golden. The status stays what it was before. */
   updated?: boolean;
+  /** True if `--update` replaced a file that did not carry our mark. */
+  replacedUnmarked?: boolean;
+  /** The files that `--update` removed, given like `file`. A sheet's atlas is among them. */
+  removed?: string[];
   /** Where it went wrong, when the error is a bug of ours. */
   stack?: string;
 }

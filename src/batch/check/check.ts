@@ -6,11 +6,15 @@ import type { Finding } from '../../problems/finding.js';
 import { applyRules, type Rules } from '../../problems/rules.js';
 import { explain } from '../../render/explain.js';
 import { diskKey } from '../file-names.js';
+import type { Inputs } from '../inputs.js';
 import type { Failure, Job, Source } from '../job.js';
-import { findObsolete, type Obsolete, removePicture } from '../obsolete.js';
+import { findObsolete, type Obsolete, type Obstacle, removePicture } from '../obsolete.js';
+import { placeKey } from '../places.js';
 import { foldersUnder, type Plan } from '../plan.js';
 import { type RunControl, runJobs } from '../runner.js';
+import { outputsOf } from '../save.js';
 import { spellingsIn } from '../spellings.js';
+import { namesIn, removeTemporaries } from '../write-whole.js';
 import { type CheckResult, type Evidence, verdictOf } from './check-result.js';
 import { type CheckOrder, examine, fileIn } from './check-task.js';
 
@@ -18,8 +22,19 @@ export interface CheckOptions {
   golden?: string;
   actual?: string;
   maxPixels: number;
+  inputs: Inputs;
   rules?: Rules;
 }
+
+const BY_HAND = 'so --update leaves it. Move or remove it yourself.';
+const OBSTACLES: Record<Obstacle, string> = {
+  foreign: `ta-raster did not write it, ${BY_HAND}`,
+  renamed: `ta-raster did not give it this name, ${BY_HAND}`,
+  exists: `Its subject still exists, though this run does not draw it, ${BY_HAND}`,
+  input: `This run reads it, ${BY_HAND}`,
+  unread:
+    'Its subject may be in a definition file or archive that is empty or could not be read, so it is kept. Fix that file.',
+};
 
 /** Compares a plan's pictures with goldens or with another renderer's. Only `update` writes. */
 export class Check {
@@ -39,6 +54,19 @@ export class Check {
       path === undefined ? undefined : { path, spellings: spellingsIn(path, plan) },
     );
     this.order = { golden, actual, maxPixels: options.maxPixels };
+  }
+
+  /** Whether a path leads to a picture or atlas of the folders that are compared, present or yet to be written. */
+  covers(path: string): boolean {
+    const key = placeKey(path);
+    return [this.options.golden, this.options.actual].some((root) => {
+      if (root === undefined) return false;
+      const present = foldersUnder(root, this.plan).flatMap((folder) =>
+        namesIn(folder).map((name) => join(folder, name)),
+      );
+      const files = [...outputsOf(root, this.plan.jobs), ...present.filter((file) => /\.png$/i.test(file))];
+      return files.some((file) => placeKey(file) === key);
+    });
   }
 
   async compare(control: RunControl): Promise<void> {
@@ -77,13 +105,21 @@ export class Check {
       ([{ acceptable, status, pixels }, { look }]) => acceptable || (look.sheet && status === 'same' && pixels === 0),
     );
     const jobs = wanted.map(([, job]) => ({ ...job, file: fileIn(golden, job) }));
-    const options = { folder: golden.path, format: 'png' } as const;
+    const options = { folder: golden.path, format: 'png', areGoldens: true } as const;
     const folders = foldersUnder(golden.path, this.plan);
+    this.options.inputs.refuse(outputsOf(golden.path, jobs));
+    folders.forEach(removeTemporaries);
     const { results } = await runJobs(this.source, { task: 'save', options, jobs, folders }, control);
-    for (const [at, [result]] of wanted.entries())
-      if (results[at].failure || result.acceptable) settle(result, results[at].failure);
+    for (const [at, [result]] of wanted.entries()) {
+      const { outcome, failure } = results[at];
+      const kept = outcome?.warnings.find(({ rule }) => rule === 'not-replaced');
+      if (failure || result.acceptable) settle(result, failure ?? (kept && { message: kept.message }));
+      if (outcome?.replacedUnmarked) result.replacedUnmarked = true;
+    }
     for (const result of this.results.filter(({ status, acceptable }) => status === 'obsolete' && acceptable)) {
-      const error = attempt(() => removePicture(join(golden.path, result.file)));
+      const removed: string[] = [];
+      const error = attempt(() => removePicture(golden.path, result.file, removed));
+      result.removed = removed;
       settle(result, error ? { message: error.message } : undefined);
     }
   }
@@ -93,25 +129,25 @@ export class Check {
     const found = new Map<string, CheckResult>();
     for (const folder of [actual, golden]) {
       if (folder === undefined) continue;
-      for (const picture of findObsolete(folder, this.plan))
+      for (const picture of findObsolete(folder, this.plan, this.source.library, this.options.inputs))
         found.set(diskKey(picture.file), this.obsoleteResult(folder, picture));
     }
     return [...found.values()];
   }
 
-  private obsoleteResult(folder: string, { name, lookName, file, ours }: Obsolete): CheckResult {
+  private obsoleteResult(folder: string, picture: Obsolete): CheckResult {
+    const { name, lookName, file } = picture;
     const { kind } = this.plan;
-    const obstacle = this.obstacleToRemoving(ours);
+    const obstacle = this.obstacleToRemoving(picture);
     const message = `${join(folder, file)} is the picture of no ${kind} of the source.${obstacle ? ` ${obstacle}` : ''}`;
     const verdict = verdictOf({ status: 'obsolete', message });
     return { name, kind, look: lookName ?? null, file, ...verdict, acceptable: obstacle === undefined };
   }
 
-  private obstacleToRemoving(ours: boolean): string | undefined {
-    if (!this.source.library.allDefinitionsReadable)
-      return 'Its subject may be in a definition file or archive that could not be read, so it is kept. Mend that file.';
-    if (this.options.actual !== undefined) return 'Rename or remove it, or name the subjects to check.';
-    return ours ? undefined : 'ta-raster did not write it, so --update leaves it. Move or remove it yourself.';
+  private obstacleToRemoving({ obstacle }: Obsolete): string | undefined {
+    if (this.options.actual !== undefined && obstacle !== 'unread')
+      return 'Rename or remove it, or name the subjects to check.';
+    return obstacle && OBSTACLES[obstacle];
   }
 }
 

@@ -1,14 +1,15 @@
 import { basename, resolve } from 'node:path';
 import { drawBatch } from '../../batch/batch.js';
-import { planJobs } from '../../batch/plan.js';
+import { Inputs } from '../../batch/inputs.js';
+import { type Plan, planJobs } from '../../batch/plan.js';
 import { usageError } from '../../problems/error.js';
 import { printSummary } from '../batch-summary.js';
 import type { Command, Invocation } from '../command.js';
-import { galleryPage, refuseForeignGallery, writeGallery } from '../gallery-files.js';
+import { type Gallery, galleryPage, refuseForeignGallery, writeGallery } from '../gallery-files.js';
 import { LOOK_FLAGS, type Options, SOURCE_FLAGS } from '../keys.js';
 import { chosenLooks } from '../looks.js';
 import { withProgress } from '../progress.js';
-import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
+import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 import { exitStatus } from '../warnings.js';
 
 export const command: Command = {
@@ -42,17 +43,39 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
 
   return withSource(invocation, async (source) => {
     const plan = planJobs(source.library, { names, kind, allLayers, looks, format, shard });
+    const inputs = new Inputs(
+      source.library,
+      plan.jobs.map(({ look }) => look),
+      [config.file],
+    );
     if (gallery) refuseForeignGallery(folder);
     const report = await withProgress(invocation, async (control) => {
-      const drawn = await drawBatch(source, plan, { folder, format, prune, rules: config.rules }, control);
-      if (gallery) await writeGallery(folder, drawn.results, title ?? basename(resolve(source.path)));
+      const drawn = await drawBatch(source, plan, { folder, format, inputs, prune, rules: config.rules }, control);
+      if (gallery) {
+        const paths = { folder, layers: source.library.layers, namedFiles: inputs.named };
+        const heading = title ?? basename(resolve(source.path));
+        await writeGallery({ ...paths, ...galleryScope(invocation, plan), title: heading }, drawn.results);
+      }
       return drawn;
     });
     if (options.json) terminal.json(report);
-    const { failures, warnings } = printSummary(terminal, report, folder);
+    const { failures, warnings } = printSummary(terminal, report, folder, format);
     if (gallery) terminal.say(`The gallery is ${galleryPage(folder)}`);
     return exitStatus(invocation, failures, warnings);
   });
+}
+
+/** A run with typed names answers only for those. Any other answers for every subject of its kinds in its looks. */
+function galleryScope(invocation: Invocation, plan: Plan): Pick<Gallery, 'looks' | 'spares'> {
+  const configured = [...invocation.config.looks.keys()];
+  const looks: Gallery['looks'] = configured.length > 0 ? configured : [null];
+  const drawnLooks = plan.folders.map(({ lookName }) => lookName ?? null);
+  const kinds = new Set(plan.jobs.map(({ kind }) => kind));
+  const hasNames = sourceAndNames(invocation).names.length > 0;
+  return {
+    looks: drawnLooks.length === looks.length ? drawnLooks : looks,
+    spares: ({ kind, look }) => hasNames || (looks.includes(look) && !(kinds.has(kind) && drawnLooks.includes(look))),
+  };
 }
 
 function conflictIn({ out, gallery, shard, format, prune, names = [] }: Options, typed: Options): string | undefined {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Check } from '../../batch/check/check.js';
 import { fails } from '../../batch/check/check-result.js';
+import { Inputs } from '../../batch/inputs.js';
 import type { Source } from '../../batch/job.js';
 import { isFolder, isSamePlace } from '../../batch/places.js';
 import { type Plan, planJobs } from '../../batch/plan.js';
@@ -9,6 +10,7 @@ import { isWarning } from '../../problems/finding.js';
 import { counted } from '../../problems/words.js';
 import type { FullLook } from '../../render/look.js';
 import { isAnimation } from '../../render/output.js';
+import { printRemoved, printReplaced } from '../batch-summary.js';
 import { acceptCommand } from '../check/accept-command.js';
 import { CheckReport } from '../check/check-report.js';
 import { findCommonCauses } from '../check/common-causes.js';
@@ -55,7 +57,17 @@ async function run(invocation: Invocation): Promise<number> {
 
   return withSource(invocation, async (source) => {
     const plan = planJobs(source.library, { ...request, format: 'png', checkLook: refuseAnimation });
-    const check = new Check(source, plan, { golden, actual, maxPixels, rules: config.rules });
+    const inputs = new Inputs(
+      source.library,
+      plan.jobs.map(({ look }) => look),
+      [config.file],
+    );
+    const check = new Check(source, plan, { golden, actual, maxPixels, inputs, rules: config.rules });
+    if (options.junit !== undefined) {
+      inputs.refuse([options.junit]);
+      if (check.covers(options.junit))
+        throw usageError(`--junit ${options.junit} would overwrite a file that is being compared. Write elsewhere.`);
+    }
     await withProgress(invocation, (control) => check.compare(control));
     if (options.update) {
       // The report shows the goldens as they were.
@@ -128,7 +140,9 @@ async function tellVerdict(invocation: Invocation, text: OutcomeText, outcome: O
   text.commonCauses();
   const warnings = printWarnings(terminal, check.warnings, results);
   text.results();
+  printRemoved(terminal, options.golden ?? '', results);
   text.totals();
+  printReplaced(terminal, results, 'png');
 
   const findings = options.strict ? [...check.warnings, ...results.flatMap((result) => result.warnings)] : [];
   const strictWarnings = [...new Set(findings.filter(isWarning).map(({ message }) => message))];

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { fileStem } from '../../batch/file-names.js';
+import { Inputs } from '../../batch/inputs.js';
 import { isSamePlace } from '../../batch/places.js';
 import { MATCH_LOOK_KEYS, type Match, type MatchLook, matchScreenshot } from '../../compare/match/match.js';
 import { OVERLAY_LEGEND } from '../../compare/match/overlay.js';
@@ -53,6 +54,7 @@ function run(invocation: Invocation): Promise<number> {
     const { name, kind } = onlySubject(invocation, source);
     // The config file's heading is how the mod's pictures face, which says nothing of a screenshot.
     const look: MatchLook = { ...pick(singleLook(invocation, name), MATCH_LOOK_KEYS), heading: flags.heading };
+    if (out !== undefined) new Inputs(library, [], [config.file]).refuse([out]);
     const screenshot = readScreenshot(file);
     const match = matchScreenshot(library.load(name, { kind }), look, { screenshot, file, near, radius, ignore });
     const { hotspot, drawn, equal, hidden, faults } = match;

@@ -1,11 +1,15 @@
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
-import { saveAtlas } from '../../batch/atlas-file.js';
+import { atlasPath, saveAtlas } from '../../batch/atlas-file.js';
 import { fileStem } from '../../batch/file-names.js';
+import { Inputs } from '../../batch/inputs.js';
+import { isUnmarked, refusalOfBlank } from '../../batch/save.js';
+import { readIfPresent } from '../../batch/write-whole.js';
 import { usageError } from '../../problems/error.js';
 import { withFile } from '../../problems/io.js';
 import { applyRules } from '../../problems/rules.js';
 import { checkOutput, FORMATS, type Format, renderOutput } from '../../render/output.js';
+import { printReplaced } from '../batch-summary.js';
 import type { Command, Invocation } from '../command.js';
 import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook } from '../looks.js';
@@ -51,18 +55,24 @@ function run(invocation: Invocation): Promise<number> {
     const file = options.out ?? `${fileStem(name)}.${format}`;
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
+    const isFile = file !== STANDARD_OUTPUT;
+    if (isFile) new Inputs(library, [look], [config.file]).refuse(look.sheet ? [file, atlasPath(file)] : [file]);
     const output = renderOutput(library.load(name, { kind }), look, format);
+    const bytes = output.encode();
+    const existing = isFile ? readIfPresent(file) : undefined;
+    const lost = existing?.equals(bytes) ? undefined : existing;
+    const kept = lost && refusalOfBlank(output.picture, lost, file);
     const warnings = printWarnings(
       terminal,
-      applyRules([...library.warnings, ...output.picture.warnings], config.rules),
+      applyRules([...library.warnings, ...output.picture.warnings, ...(kept ? [kept] : [])], config.rules),
     );
-    if (file === STANDARD_OUTPUT) process.stdout.write(output.encode());
-    else {
-      const bytes = output.encode();
+    if (!isFile) process.stdout.write(bytes);
+    else if (!kept) {
       if (output.atlas) saveAtlas(file, output.atlas);
       await writeOutput(file, bytes);
       const { width, height } = output.picture;
       terminal.say(`Wrote ${file}${output.atlas ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
+      printReplaced(terminal, [{ file, replacedUnmarked: isUnmarked(lost) }], format);
     }
     return exitStatus(invocation, 0, warnings);
   });

@@ -1,10 +1,12 @@
 import { KINDS } from '../../assets/subject.js';
+import { Inputs } from '../../batch/inputs.js';
 import { checkApartFromGame } from '../../batch/vendor/place.js';
 import { OWNERSHIP, type VendorReport, vendor } from '../../batch/vendor/vendor.js';
 import { usageError } from '../../problems/error.js';
 import type { Finding } from '../../problems/finding.js';
 import { applyRules } from '../../problems/rules.js';
 import { counted, someOf } from '../../problems/words.js';
+import { printRemoved } from '../batch-summary.js';
 import type { Command, Invocation } from '../command.js';
 import { interruptible } from '../interrupt.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
@@ -46,16 +48,18 @@ function run(invocation: Invocation): Promise<number> {
   const products = looks.flatMap(({ product }) => product ?? []);
 
   return withSource(invocation, async (source) => {
-    const report = await interruptible(() => vendor(source, { folder, names, kind, allLayers, products }));
+    const inputs = new Inputs(source.library, [], [config.file]).named;
+    const report = await interruptible(() => vendor(source, { folder, names, kind, allLayers, products, inputs }));
     const { mismatches } = report;
     const warnings = applyRules([...report.warnings, ...unloadedWarning(report)], config.rules);
     if (options.json) terminal.json({ ...report, warnings });
     const warned = printWarnings(terminal, warnings);
+    printRemoved(terminal, folder, [report]);
     terminal.say(summaryOf(report, folder));
     for (const mismatch of mismatches.slice(0, MOST_MISMATCHES_SHOWN)) terminal.error(mismatch);
     if (mismatches.length > 0) {
       const advice =
-        'Take out of it any game file that vendor did not write, and mend what "ta-raster lint" finds damaged.';
+        'Take out of it any game file that vendor did not write, and fix what "ta-raster lint" finds damaged.';
       terminal.error(
         `${folder} does not stand in for the game for ${counted(mismatches.length, 'subject')}. ${advice}`,
       );

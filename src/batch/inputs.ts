@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import type { Library } from '../assets/library.js';
+import { usageError } from '../problems/error.js';
+import type { FullLook } from '../render/look.js';
+import { background } from '../render/option-types.js';
+import { isWithin, placeKey, realPath } from './places.js';
+
+/** What no command writes, and so is the mod's or the game's wherever it lies in a layer. */
+const GAME_DATA = /\.(3do|fbi|tdf|cob|gaf|pal|shd|alp|hpi|ufo|ccx|gp3|sdz)$/i;
+
+/** The files that a run reads, and therefore may neither replace nor remove. */
+export class Inputs {
+  /** Those that options name: the config file, the palette, backgrounds and the like. */
+  readonly named: string[];
+  private byPlace: Map<string, string> | undefined;
+
+  constructor(
+    private readonly library: Library,
+    looks: FullLook[],
+    others: (string | undefined)[],
+  ) {
+    const backgrounds = [...new Set(looks.map((look) => look.background))].flatMap((value) => {
+      const read = value === undefined ? undefined : background.read(value);
+      return read && 'file' in read ? read.file : [];
+    });
+    const palette = library.palette.origin === 'option' ? library.palette.file?.shown : undefined;
+    this.named = [palette, ...backgrounds, ...others].filter((file) => file !== undefined);
+  }
+
+  /** The input to which a path leads, by whatever links or letter case. */
+  at(path: string): string | undefined {
+    if (!existsSync(path)) return undefined;
+    this.byPlace ??= new Map([...this.ofLayers(), ...this.named].map((file) => [placeKey(file), file]));
+    const known = this.byPlace.get(placeKey(path));
+    if (known !== undefined || !GAME_DATA.test(realPath(path))) return known;
+    return this.library.diskPaths.some((layer) => isWithin(path, layer)) ? path : undefined;
+  }
+
+  /** Throws if one of the outputs is an input. */
+  refuse(outputs: string[]): void {
+    for (const output of outputs) {
+      const input = this.at(output);
+      if (input === undefined) continue;
+      const what = input === output ? `${output} is` : `${output} leads to ${input}, which is`;
+      throw usageError(`${what} an input of this run, so it cannot be overwritten. Write elsewhere.`);
+    }
+  }
+
+  /** The archives, and the loose files that their names do not give away, such as textures that are PNGs. */
+  private ofLayers(): string[] {
+    const { library } = this;
+    const files = [...library.textures.files(), ...library.files.list('palettes', 'pcx'), ...library.filesNeeded([])];
+    return [
+      ...library.layers.flatMap(({ mounts }) => mounts.map(({ name }) => name)),
+      ...files.filter(({ mount }) => mount.format === 'folder').map(({ shown }) => shown),
+    ];
+  }
+}
