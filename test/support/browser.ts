@@ -5,6 +5,14 @@ import { afterAll, expect, test } from 'vitest';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome'];
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync'];
+// Chromium renders its address bar as web pages, in two more processes for each profile. It heeds only the last
+// --disable-features, so the later rows repeat those of Playwright's that keep it off the network and steady.
+const UNUSED_FEATURES = [
+  'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess',
+  'AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch,Translate',
+  'AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,PaintHolding',
+];
+const ARGS = [...QUIET, '--disable-gpu', `--disable-features=${UNUSED_FEATURES.join(',')}`];
 const NO_BROWSER = `no browser: none of ${PROGRAMS.join(', ')} is on PATH, and TA_RASTER_BROWSER is not set`;
 
 function onPath(program: string) {
@@ -36,7 +44,7 @@ export function useBrowser() {
   return function browserTest(name: string, body: (open: Open) => Promise<unknown>) {
     test(name, async ({ skip, onTestFinished }) => {
       skip(!executablePath, NO_BROWSER);
-      launched ??= import('playwright-core').then(({ chromium }) => chromium.launch({ executablePath, args: QUIET }));
+      launched ??= import('playwright-core').then(({ chromium }) => chromium.launch({ executablePath, args: ARGS }));
       const browser = await launched;
       const thrown: Error[] = [];
       await body(async (url, options) => {
