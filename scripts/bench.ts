@@ -30,7 +30,7 @@ const corpus = process.env.TA_RASTER_CORPUS;
 const built = join(root, '.build', 'bench');
 await bundle(built);
 const bench: Bench = {
-  library: await import(pathToFileURL(join(built, 'index.js')).href),
+  store: await import(pathToFileURL(join(built, 'index.js')).href),
   cli: join(built, 'cli.cjs'),
   game: corpus ? resolve(corpus, 'game') : join(root, 'sample'),
   scratch: mkdtempSync(join(tmpdir(), 'ta-raster-bench-')),

@@ -2,6 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build } from 'esbuild';
+import { buildKernel } from './kernel.js';
 
 const source = (path: string): string => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
 
@@ -16,6 +17,7 @@ const FOR_NODE: BuildOptions = {
 
 /** Bundles the package into a folder of this checkout. All lies side by side, so each part finds the worker and pages. */
 export async function bundle(outdir: string): Promise<void> {
+  await buildKernel();
   rmSync(outdir, { recursive: true, force: true });
   await Promise.all([
     build({

@@ -1,6 +1,6 @@
 import { KEYS, type Key, LOOK_KEYS, NAMES } from '../src/cli/keys.js';
 import { ruleSetting } from '../src/cli/value-types.js';
-import { RULES } from '../src/inspect/rules.js';
+import { RULES } from '../src/diagnostics/rules.js';
 
 const sentence = (help: string) => `${help[0].toUpperCase()}${help.slice(1)}.`;
 const described = (keys: Key[]) =>

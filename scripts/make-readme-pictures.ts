@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { openLibrary } from '../src/assets/assets.js';
+import { openStore } from '../src/assets/store.js';
 import { rgbaOf } from '../src/formats/picture.js';
 import { encodePng, type Look, type Picture, render } from '../src/index.js';
 import { renderOutput } from '../src/render/output.js';
@@ -8,7 +8,7 @@ import { renderOutput } from '../src/render/output.js';
 const GAP = 8;
 
 const inProject = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
-const sample = openLibrary(inProject('sample'));
+const sample = openStore(inProject('sample'));
 
 /** Side by side, each centred on the height of the tallest. */
 function row(subjects: [name: string, look: Look][]): Picture {

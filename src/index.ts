@@ -1,11 +1,11 @@
-export { type Assets, openAssets } from './assets/assets.js';
+export { type Assets, openAssets } from './assets/store.js';
 export type { Kind, Subject } from './assets/subject.js';
 export { compare } from './compare/compare.js';
+export { TaRasterError } from './diagnostics/error.js';
+export type { Finding } from './diagnostics/finding.js';
 export { type Model, type Piece, type Primitive, parse3do } from './formats/3do.js';
 export type { Picture } from './formats/picture.js';
 export { decodePng, encodePng } from './formats/png.js';
 export type { Engine } from './model/engines.js';
-export { TaRasterError } from './problems/error.js';
-export type { Finding } from './problems/finding.js';
 export type { FrameOptions, Look } from './render/look.js';
 export { render, renderFrames } from './render/render.js';

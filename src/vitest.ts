@@ -7,11 +7,11 @@ import { expect } from 'vitest';
 import { writeWhole } from './batch/write-whole.js';
 import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './compare/compare.js';
 import { readGolden } from './compare/golden-file.js';
+import { attempt, TaRasterError, usageError } from './diagnostics/error.js';
+import { withFile } from './diagnostics/io.js';
 import type { Picture } from './formats/picture.js';
-import { checkPicture } from './formats/picture-check.js';
+import { checkPicture } from './formats/picture.js';
 import { encodePng } from './formats/png.js';
-import { attempt, TaRasterError, usageError } from './problems/error.js';
-import { withFile } from './problems/io.js';
 
 declare module 'vitest' {
   interface Assertion<T> {

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { KEYS, type KeyInfo } from '../src/cli/keys.js';
-import * as library from '../src/index.js';
-import { LIMITS } from '../src/problems/limits.js';
+import { LIMITS } from '../src/diagnostics/limits.js';
+import * as store from '../src/index.js';
 import { useCli } from './support/cli.js';
 import { projectPath } from './support/files.js';
 
@@ -41,7 +41,7 @@ test('the page of the library names each export and type', () => {
   const types = captured(read('src/index.ts'), /type (\w+|\{.+?\})/g).flatMap((list) => captured(list, /(\w+)/g));
   const named = captured(read('docs/library.md'), /`(\w+)[`(]/g);
   expect(types).toContain('Picture');
-  expect([...Object.keys(library), ...types].filter((name) => !named.includes(name))).toEqual([]);
+  expect([...Object.keys(store), ...types].filter((name) => !named.includes(name))).toEqual([]);
 });
 
 describe('every flag is documented', () => {

@@ -5,11 +5,13 @@ import { expect, test } from 'vitest';
 import { projectPath } from './support/files.js';
 
 const FOLDERS = [
-  'problems',
+  'diagnostics',
   'formats',
   'model',
   'script',
   'raster',
+  'game',
+  'thumbnail',
   'assets',
   'render',
   'compare',
@@ -58,7 +60,7 @@ test('model/, script/ and raster/ run nothing from Node, even through other fold
   const reached = new Set([...sources.keys()].filter((file) => ['model', 'script', 'raster'].includes(folderOf(file))));
   for (const file of reached)
     for (const name of importsOf(file, /^import (?!type)[^;]*'([^']+)';/gm)) reached.add(name);
-  expect(reached).toContain('problems/limits');
+  expect(reached).toContain('diagnostics/limits');
   expect([...reached].filter(isBuiltin)).toEqual([]);
 });
 

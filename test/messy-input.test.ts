@@ -128,8 +128,8 @@ describe('a name with accents', () => {
     ['UTF-8', Buffer.from(unitText)],
   ])('in a %s unit file finds its files on disk and in archives', (_, unit) => {
     const archives = { 'a.ufo': writeHpi(files(unit)), 'a.sdz': zipSync(files(unit) as Record<string, Uint8Array>) };
-    for (const library of [openFiles(files(unit)), openPath(archives, 'a.ufo'), openPath(archives, 'a.sdz')]) {
-      expect([rootOf(library, 'BÊTE'), rulesOf(library.load('bête'))]).toEqual(['found', []]);
+    for (const store of [openFiles(files(unit)), openPath(archives, 'a.ufo'), openPath(archives, 'a.sdz')]) {
+      expect([rootOf(store, 'BÊTE'), rulesOf(store.load('bête'))]).toEqual(['found', []]);
     }
   });
 

@@ -1,9 +1,9 @@
-import type * as Library from '../../src/index.js';
+import type * as AssetStore from '../../src/index.js';
 
 /** What every part of the benchmark works with. */
 export interface Bench {
   /** The bundled library and command line, as users get them. */
-  library: typeof Library;
+  store: typeof AssetStore;
   cli: string;
   /** The game folder whose subjects are drawn. */
   game: string;

@@ -16,7 +16,7 @@ const ROUNDS = 7;
 
 /** Times one thread, warm. Each draw has a new heading, so that only the loaded subject is reused. */
 export function benchDrawing(bench: Bench): void {
-  const { render, encodePng } = bench.library;
+  const { render, encodePng } = bench.store;
   const models = loadAll(bench, 'model');
   const units = loadAll(bench, 'unit');
   const cases: Case[] = [

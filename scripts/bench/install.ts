@@ -15,7 +15,7 @@ const ROUNDS = 9;
 export function benchInstall(bench: Bench): void {
   const install = join(bench.scratch, 'install');
   const bytes = writeInstall(install, filesOf(bench.game));
-  const assets = bench.library.openAssets(bench.game);
+  const assets = bench.store.openAssets(bench.game);
   const name = assets.list().find((unit) => unit === 'armsolar') ?? assets.list()[0];
   assets.close();
 

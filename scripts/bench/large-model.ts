@@ -11,7 +11,7 @@ const ROUNDS = 9;
 
 /** Shows whether time and memory grow in proportion to a model's faces. */
 export function benchLargeModel(bench: Bench): void {
-  const { openAssets, render, encodePng } = bench.library;
+  const { openAssets, render, encodePng } = bench.store;
   const textured = openAssets(bench.game);
   const [texture] = textured.load(textured.list()[0]).model.textures;
   textured.close();

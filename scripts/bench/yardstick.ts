@@ -5,8 +5,8 @@ import type { Bench } from './bench.js';
 
 const SIDE = 128;
 
-export function loadAll({ library, game }: Bench, kind: 'model' | 'unit'): Subject[] {
-  const assets = library.openAssets(game);
+export function loadAll({ store, game }: Bench, kind: 'model' | 'unit'): Subject[] {
+  const assets = store.openAssets(game);
   const subjects = assets.list({ kind }).map((name) => assets.load(name, { kind }));
   assets.close();
   return subjects;
@@ -15,7 +15,7 @@ export function loadAll({ library, game }: Bench, kind: 'model' | 'unit'): Subje
 /** Y is the time that pngjs takes to encode a model's exact picture, centred on a 128×128 RGBA canvas. */
 export function yardstick(bench: Bench): { count: number; encodeAll(): void } {
   const canvases = loadAll(bench, 'model').map((model) => {
-    const picture = bench.library.render(model);
+    const picture = bench.store.render(model);
     const canvas = new PNG({ width: SIDE, height: SIDE });
     const width = Math.min(SIDE, picture.width);
     const height = Math.min(SIDE, picture.height);

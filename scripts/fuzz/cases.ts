@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { attempt, TaRasterError } from '../../src/problems/error.js';
+import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import { checkMessage } from './draw.js';
 import { mutate, seededRandom } from './mutate.js';
 import { type Seed, TARGETS } from './targets.js';

@@ -1,9 +1,9 @@
-import type { Library } from '../../src/assets/library.js';
+import type { AssetStore } from '../../src/assets/store.js';
 import type { Kind } from '../../src/assets/subject.js';
+import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import type { Picture } from '../../src/formats/picture.js';
-import { checkPicture } from '../../src/formats/picture-check.js';
+import { checkPicture } from '../../src/formats/picture.js';
 import { lintSource } from '../../src/inspect/lint.js';
-import { attempt, TaRasterError } from '../../src/problems/error.js';
 import type { FullLook } from '../../src/render/look.js';
 import { renderFrames } from '../../src/render/render.js';
 import { ACTIONS } from '../../src/script/actions.js';
@@ -26,13 +26,13 @@ const UNIT_LOOKS: FullLook[] = [
 const LOOKS: Record<Kind, FullLook[]> = { unit: UNIT_LOOKS, feature: BODY_LOOKS, model: BODY_LOOKS, weapon: ANY_LOOKS };
 
 /** Draws one of the library's subjects in one of the looks, and now and then lints all that it holds. */
-export function drawAny(library: Library, random: Random, kind?: Kind): void {
-  if (random(64) === 0) attempt(() => lintSource(library, []));
-  const { subjects } = library.select([], { kind });
+export function drawAny(store: AssetStore, random: Random, kind?: Kind): void {
+  if (random(64) === 0) attempt(() => lintSource(store, []));
+  const { subjects } = store.select([], { kind });
   const chosen = subjects[random(subjects.length)];
   const looks = LOOKS[chosen.kind];
   const look = looks[random(looks.length)];
-  const subject = library.load(chosen.name, chosen);
+  const subject = store.load(chosen.name, chosen);
   // A product stands where the script says, so a bad script may rightly cost that picture.
   const drawn = look.product ? attempt(() => renderFrames(subject, look)) : renderFrames(subject, look);
   checkPictures(drawn instanceof TaRasterError ? renderFrames(subject, {}) : drawn);

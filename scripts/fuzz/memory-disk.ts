@@ -1,8 +1,7 @@
-import { openLibrary } from '../../src/assets/assets.js';
-import { Disk, DiskFile, DiskFolder } from '../../src/assets/files/disk.js';
-import { Journal } from '../../src/assets/journal.js';
-import type { Library } from '../../src/assets/library.js';
-import type { AssetOptions } from '../../src/assets/options.js';
+import { Disk, DiskFile, DiskFolder } from '../../src/assets/disk.js';
+import type { AssetOptions, AssetStore } from '../../src/assets/store.js';
+import { openStore } from '../../src/assets/store.js';
+import { FindingLog } from '../../src/diagnostics/finding.js';
 import type { RandomAccess } from '../../src/formats/archive.js';
 
 export interface Tree {
@@ -10,8 +9,8 @@ export interface Tree {
 }
 
 /** Opens the tree's entry of this name as a source. A real disk would take most of each case's time. */
-export function openTree(tree: Tree, source: string, options?: AssetOptions): Library {
-  return openLibrary(source, options, new MemoryDisk(tree));
+export function openTree(tree: Tree, source: string, options?: AssetOptions): AssetStore {
+  return openStore(source, options, new MemoryDisk(tree));
 }
 
 /** A copy of the tree with one more file. */
@@ -22,7 +21,7 @@ export function withFileAt(tree: Tree, path: string, bytes: Uint8Array): Tree {
 
 class MemoryDisk extends Disk {
   constructor(private readonly tree: Tree) {
-    super(new Journal());
+    super(new FindingLog());
   }
 
   override open(name: string): DiskFile | DiskFolder {

@@ -118,8 +118,8 @@ export const TARGETS: Record<string, Seed[]> = {
     ...seeds({ raw: TEXTURES, packed: PACKED_TEXTURES }, optionalIn('textures/logos.gaf')),
     ...seeds(samples('anims/*.gaf', 'fx'), (bytes) => {
       const weapons = { 'a.tdf': Buffer.from('[shot]{model=tank;rendertype=1;}') };
-      const library = openTree({ mod: { ...MOD, weapons, anims: { 'fx.gaf': bytes } } }, 'mod');
-      const shot = library.load('shot', { kind: 'weapon' });
+      const store = openTree({ mod: { ...MOD, weapons, anims: { 'fx.gaf': bytes } } }, 'mod');
+      const shot = store.load('shot', { kind: 'weapon' });
       mustSucceed(() => checkPictures(renderFrames(shot, { shadow: true })));
     }),
   ],

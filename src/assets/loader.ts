@@ -1,21 +1,23 @@
+import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import type { Finding, Report } from '../diagnostics/finding.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import type { RuleName } from '../diagnostics/rules.js';
+import { suggester } from '../diagnostics/suggestions.js';
 import { type Model, read3do } from '../formats/3do.js';
 import { readCob, type Script } from '../formats/cob.js';
-import { foldCase } from '../formats/names.js';
+import { readGaf } from '../formats/gaf.js';
+import { foldCase } from '../formats/text.js';
+import { TRANSPARENT } from '../model/colors.js';
 import type { Engine } from '../model/engines.js';
 import { buildMesh } from '../model/mesh.js';
 import type { Sprite } from '../model/traits.js';
-import { attempt, fileError, TaRasterError } from '../problems/error.js';
-import type { Finding } from '../problems/finding.js';
-import type { Blueprint, CatalogContext } from './catalog/catalog.js';
-import { findModel, modelName } from './catalog/models.js';
-import type { GameFile } from './files/game-file.js';
-import { extensionOf, stemOf } from './files/names.js';
+import { type Blueprint, type CatalogContext, findModel, modelName } from './catalog.js';
+import type { GameFile, GameFiles } from './game-files.js';
 import { indexFindings, textureFindings } from './mesh-findings.js';
-import type { Palette, Palettes } from './palette/palettes.js';
-import { EFFECTS, readProjectileShadow } from './projectile-shadow.js';
+import { extensionOf, stemOf } from './names.js';
+import type { Palette, Palettes } from './palettes.js';
 import type { LoadedSubject } from './subject.js';
-import { suggester } from './suggestions.js';
-import type { TextureMatch, Textures } from './textures/textures.js';
+import type { TextureMatch, Textures } from './textures.js';
 import { isUnsupported, unsupportedError } from './unsupported.js';
 
 export interface LoaderContext extends CatalogContext {
@@ -97,7 +99,7 @@ export class Loader {
   script(path: string, definition: GameFile): LoadedScript {
     const { files, rules } = this.context;
     const { severity, consequence } = rules.withoutScript;
-    const without = (rule: string, { shown }: GameFile, message: string, file?: GameFile): LoadedScript => ({
+    const without = (rule: RuleName, { shown }: GameFile, message: string, file?: GameFile): LoadedScript => ({
       file,
       script: undefined,
       findings: [{ rule, severity, message, file: shown }],
@@ -127,8 +129,8 @@ export class Loader {
   }
 
   private projectileShadow(): Sprite | undefined {
-    const { files, journal } = this.context;
-    this.shadow ??= { sprite: readProjectileShadow(files, journal.report) };
+    const { files, log } = this.context;
+    this.shadow ??= { sprite: readProjectileShadow(files, log.report) };
     return this.shadow.sprite;
   }
 
@@ -143,4 +145,30 @@ export class Loader {
     if (this.context.palettes.inLayers || !mayBeInBaseGame) return ' Add it, or correct the name.';
     return ' No layer has a palette, so the base game seems to be missing: give it with --game.';
   }
+}
+
+export const EFFECTS = 'anims/fx.gaf';
+
+/** The sprite that every projectile casts: frame 0 of the entry `shadow`. */
+export function readProjectileShadow(files: GameFiles, report: Report): Sprite | undefined {
+  const frame = files.readOptional(EFFECTS, report, (bytes, file) => {
+    const entry = readGaf(bytes, file, report).find(({ name }) => foldCase(name) === 'shadow');
+    const first = entry?.frames().at(0);
+    if (first) checkReach(first, file);
+    return first;
+  });
+  if (!frame) return undefined;
+  const { width, height, originX, originY, key } = frame;
+  return {
+    width,
+    height,
+    originX,
+    originY,
+    pixels: frame.pixels.map((pixel) => (pixel === key ? TRANSPARENT : pixel)),
+  };
+}
+
+/** The picture grows to hold the shadow, and so to span the way to a stray origin. */
+function checkReach({ width, height, originX, originY }: Sprite, file: string): void {
+  checkLimit('textureSide', Math.max(width + Math.abs(originX), height + Math.abs(originY)), file);
 }

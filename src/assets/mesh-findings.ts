@@ -1,9 +1,10 @@
+import type { Finding } from '../diagnostics/finding.js';
+import type { RuleName } from '../diagnostics/rules.js';
 import type { Model, Piece, Primitive } from '../formats/3do.js';
-import { foldCase } from '../formats/names.js';
-import { namesMissingVertex } from '../model/faces.js';
+import { foldCase } from '../formats/text.js';
 import type { Mesh } from '../model/mesh.js';
-import type { Finding } from '../problems/finding.js';
-import type { TextureMatch } from './textures/textures.js';
+import { namesMissingVertex } from '../model/mesh.js';
+import type { TextureMatch } from './textures.js';
 
 /** What the findings about textures need to know. */
 export interface TextureFacts {
@@ -13,7 +14,7 @@ export interface TextureFacts {
 }
 
 interface FaceFault {
-  rule: string;
+  rule: RuleName;
   face: number;
   problem: string;
 }

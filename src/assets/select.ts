@@ -1,11 +1,29 @@
-import { TaRasterError } from '../problems/error.js';
-import { didYouMean } from '../problems/near-names.js';
-import type { Catalogs } from './catalog/catalogs.js';
-import type { Layer } from './files/layer.js';
-import { nameKey } from './files/names.js';
-import { matcherOf } from './glob.js';
-import type { Journal } from './journal.js';
+import { TaRasterError } from '../diagnostics/error.js';
+import type { FindingLog } from '../diagnostics/finding.js';
+import { didYouMean } from '../diagnostics/suggestions.js';
+import { type CatalogContext, Models } from './catalog.js';
+import type { Layer } from './layers.js';
+import { matcherOf, nameKey } from './names.js';
+import { FEATURES, Sections, WEAPONS } from './sections.js';
 import { KINDS, type Kind } from './subject.js';
+import { Units } from './units.js';
+
+export interface Catalogs {
+  unit: Units;
+  feature: Sections;
+  weapon: Sections;
+  model: Models;
+}
+
+/** None reads a file until it is asked something. */
+export function openCatalogs(context: CatalogContext): Catalogs {
+  return {
+    unit: new Units(context),
+    feature: new Sections(FEATURES, context),
+    weapon: new Sections(WEAPONS, context),
+    model: new Models(context),
+  };
+}
 
 export interface SelectOptions {
   kind?: Kind;
@@ -32,12 +50,12 @@ const LIST_ADVICE = ' To see what there is, run ta-raster inspect on the source.
 export class Selector {
   private readonly catalogs: Catalogs;
   private readonly layers: readonly Layer[];
-  private readonly journal: Journal;
+  private readonly log: FindingLog;
 
-  constructor(catalogs: Catalogs, layers: readonly Layer[], journal: Journal) {
+  constructor(catalogs: Catalogs, layers: readonly Layer[], log: FindingLog) {
     this.catalogs = catalogs;
     this.layers = layers;
-    this.journal = journal;
+    this.log = log;
   }
 
   list(options: SelectOptions): string[] {
@@ -125,13 +143,13 @@ export class Selector {
   }
 
   private emptySourceAdvice(): string {
-    const passedOver = this.journal.findings.filter(({ rule }) => /^(unmounted-archive|unsupported-file)$/.test(rule));
+    const passedOver = this.log.findings.filter(({ rule }) => /^(unmounted-archive|unsupported-file)$/.test(rule));
     if (passedOver.length > 0) return ` ${passedOver[0].message}`;
     return ' Name a game or mod folder, an archive, a folder of .3do files or one .3do.';
   }
 
   private notFound(problem: string): TaRasterError {
-    const [first, ...more] = this.journal.unreadFiles;
+    const [first, ...more] = this.log.unreadFiles;
     const unread = first
       ? ` Note that ${first}${more.length > 0 ? ` and ${more.length} more` : ''} could not be read.`
       : '';

@@ -1,10 +1,10 @@
+import type { Finding } from '../diagnostics/finding.js';
 import type { Model } from '../formats/3do.js';
 import type { Script } from '../formats/cob.js';
 import type { Colors } from '../model/colors.js';
 import type { Mesh } from '../model/mesh.js';
 import type { ProjectileTraits, Sprite, Traits } from '../model/traits.js';
-import type { Finding } from '../problems/finding.js';
-import type { GameFile } from './files/game-file.js';
+import type { GameFile } from './game-files.js';
 
 /** In the order in which a plain name is tried. */
 export const KINDS = ['unit', 'feature', 'weapon', 'model'] as const;

@@ -1,6 +1,6 @@
-import { fileError, type TaRasterError } from '../problems/error.js';
-import type { Finding } from '../problems/finding.js';
-import { extensionOf } from './files/names.js';
+import { fileError, type TaRasterError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { extensionOf } from './names.js';
 
 /** The model formats of later engines. */
 export const FOREIGN_MODELS = ['s3o', '3dm', 'dae', 'obj', 'gltf', 'glb'];

@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path';
+import { fileError } from '../diagnostics/error.js';
 import { SOFTWARE } from '../formats/png.js';
-import { fileError } from '../problems/error.js';
 import { jsonIn, readIfPresent, writeIfChanged } from './write-whole.js';
 
 export function atlasPath(picturePath: string): string {

@@ -1,7 +1,7 @@
 import type { Kind } from '../assets/subject.js';
-import { attempt } from '../problems/error.js';
-import type { Finding } from '../problems/finding.js';
-import { applyRules, type Rules } from '../problems/rules.js';
+import { attempt } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { applyRules, type Rules } from '../diagnostics/finding.js';
 import type { Format } from '../render/output.js';
 import type { Inputs } from './inputs.js';
 import type { Job, JobResult, Source } from './job.js';
@@ -43,7 +43,7 @@ export async function drawBatch(
   control: RunControl,
 ): Promise<BatchReport> {
   const { kind } = plan;
-  const { library } = source;
+  const { store } = source;
   const folders = foldersUnder(folder, plan);
   // A mod's TANK.PCX must be replaced, and not joined by a tank.pcx that the game may or may not prefer.
   const spellings = spellingsIn(folder, plan);
@@ -56,7 +56,7 @@ export async function drawBatch(
     { task: 'save', options: { folder, format }, jobs, folders },
     control,
   );
-  const obsolete = prune ? findObsolete(folder, plan, library, inputs) : [];
+  const obsolete = prune ? findObsolete(folder, plan, store, inputs) : [];
   const removed = obsolete.filter(({ obstacle }) => !obstacle).map((picture) => remove(folder, picture, kind));
   const doubtful = obsolete.filter(({ obstacle }) => obstacle === 'unread').length;
   if (doubtful > 0) warnings.push(notPruned(folder, doubtful));
@@ -64,7 +64,7 @@ export async function drawBatch(
     kind,
     results: [...results.map((result, at) => resultOf(jobs[at], result, rules)), ...removed],
     warnings: applyRules(warnings, rules),
-    unusedModels: library.unusedModels(results.flatMap((result) => (result.failure ? [] : result.facts.modelFile))),
+    unusedModels: store.unusedModels(results.flatMap((result) => (result.failure ? [] : result.facts.modelFile))),
     scales: largestScales(jobs, results),
   };
 }

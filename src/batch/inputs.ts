@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Library } from '../assets/library.js';
-import { usageError } from '../problems/error.js';
+import type { AssetStore } from '../assets/store.js';
+import { usageError } from '../diagnostics/error.js';
 import type { FullLook } from '../render/look.js';
 import { background } from '../render/option-types.js';
 import { isWithin, placeKey, realPath } from './places.js';
@@ -15,7 +15,7 @@ export class Inputs {
   private byPlace: Map<string, string> | undefined;
 
   constructor(
-    private readonly library: Library,
+    private readonly store: AssetStore,
     looks: FullLook[],
     others: (string | undefined)[],
   ) {
@@ -23,7 +23,7 @@ export class Inputs {
       const read = value === undefined ? undefined : background.read(value);
       return read && 'file' in read ? read.file : [];
     });
-    const palette = library.palette.origin === 'option' ? library.palette.file?.shown : undefined;
+    const palette = store.palette.origin === 'option' ? store.palette.file?.shown : undefined;
     this.named = [palette, ...backgrounds, ...others].filter((file) => file !== undefined);
   }
 
@@ -33,7 +33,7 @@ export class Inputs {
     this.byPlace ??= new Map([...this.ofLayers(), ...this.named].map((file) => [placeKey(file), file]));
     const known = this.byPlace.get(placeKey(path));
     if (known !== undefined || !GAME_DATA.test(realPath(path))) return known;
-    return this.library.diskPaths.some((layer) => isWithin(path, layer)) ? path : undefined;
+    return this.store.diskPaths.some((layer) => isWithin(path, layer)) ? path : undefined;
   }
 
   /** Throws if one of the outputs is an input. */
@@ -48,10 +48,10 @@ export class Inputs {
 
   /** The archives, and the loose files that their names do not give away, such as textures that are PNGs. */
   private ofLayers(): string[] {
-    const { library } = this;
-    const files = [...library.textures.files(), ...library.files.list('palettes', 'pcx'), ...library.filesNeeded([])];
+    const { store } = this;
+    const files = [...store.textures.files(), ...store.files.list('palettes', 'pcx'), ...store.filesNeeded([])];
     return [
-      ...library.layers.flatMap(({ mounts }) => mounts.map(({ name }) => name)),
+      ...store.layers.flatMap(({ mounts }) => mounts.map(({ name }) => name)),
       ...files.filter(({ mount }) => mount.format === 'folder').map(({ shown }) => shown),
     ];
   }

@@ -1,5 +1,4 @@
-import type { Library } from '../assets/library.js';
-import type { AssetOptions } from '../assets/options.js';
+import type { AssetOptions, AssetStore } from '../assets/store.js';
 import type { Kind, LoadedSubject } from '../assets/subject.js';
 import type { FullLook } from '../render/look.js';
 
@@ -7,7 +6,7 @@ import type { FullLook } from '../render/look.js';
 export interface Source {
   path: string;
   options: AssetOptions;
-  library: Library;
+  store: AssetStore;
 }
 
 /** One picture: a subject in a look. Plain data, since it may go to a worker. */

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
-import type { Library } from '../assets/library.js';
-import { type PngText, readPngText, SOFTWARE } from '../formats/png-text.js';
-import { attempt, TaRasterError } from '../problems/error.js';
+import type { AssetStore } from '../assets/store.js';
+import { attempt, TaRasterError } from '../diagnostics/error.js';
+import { type PngText, readPngText, SOFTWARE } from '../formats/png.js';
 import { atlasPath, hasAtlas } from './atlas-file.js';
 import { diskKey, fileStem, stemBesideManifest } from './file-names.js';
 import type { Inputs } from './inputs.js';
@@ -30,17 +30,17 @@ export interface Obsolete {
   obstacle: Obstacle | undefined;
 }
 
-export function findObsolete(root: string, plan: Plan, library: Library, inputs: Inputs): Obsolete[] {
+export function findObsolete(root: string, plan: Plan, store: AssetStore, inputs: Inputs): Obsolete[] {
   if (!plan.answersForObsolete) return [];
   // Asked first: listing the lower layers reads files that have no bearing on the source's subjects.
-  const allRead = library.allDefinitionsReadable;
+  const allRead = store.allDefinitionsReadable;
   let subjects: Set<string> | undefined;
 
   function obstacleTo(file: string, { subject, software }: PngText, siblings: Set<string>): Obstacle | undefined {
     if (software !== SOFTWARE || subject === undefined) return 'foreign';
     const name = subject.slice(`${plan.kind}/`.length);
     if (!isNamedAfter(name, posix.basename(file), siblings)) return 'renamed';
-    subjects ??= new Set(library.list({ kind: plan.kind, allLayers: true }));
+    subjects ??= new Set(store.list({ kind: plan.kind, allLayers: true }));
     if (subjects.has(name)) return 'exists';
     if (inputs.at(join(root, file)) !== undefined) return 'input';
     return allRead ? undefined : 'unread';

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import type { Library } from '../assets/library.js';
+import type { AssetStore } from '../assets/store.js';
 import { KINDS, type Kind, type LoadedSubject } from '../assets/subject.js';
-import { attempt, TaRasterError, usageError } from '../problems/error.js';
-import { checkApplicable } from '../render/applicability.js';
+import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { loadBackdrop } from '../render/background.js';
 import type { FullLook } from '../render/look.js';
 import { checkOutput, type Format } from '../render/output.js';
+import { checkSubject } from '../render/render.js';
 import { resolveLook } from '../render/settings.js';
 import { diskKey, fileStem, lookFolder, stemBesideManifest } from './file-names.js';
 import type { Job } from './job.js';
@@ -48,9 +48,9 @@ export interface Plan {
 }
 
 /** Says which pictures a run makes, and refuses any that cannot be made as asked, in whichever shard. */
-export function planJobs(library: Library, request: PlanRequest): Plan {
+export function planJobs(store: AssetStore, request: PlanRequest): Plan {
   const { names, looks, format, shard = { index: 1, count: 1 } } = request;
-  const { subjects, kind } = library.select(names, { kind: request.kind, allLayers: request.allLayers });
+  const { subjects, kind } = store.select(names, { kind: request.kind, allLayers: request.allLayers });
   const folders = looks.map(({ name }) => ({ lookName: name, folder: name === undefined ? '' : lookFolder(name) }));
   const all = subjects.flatMap((subject) =>
     folders.map(({ lookName, folder }, at): Job => {
@@ -60,7 +60,7 @@ export function planJobs(library: Library, request: PlanRequest): Plan {
       return { name: subject.name, kind: subject.kind, lookName, look, file: `${path}.${format}` };
     }),
   );
-  checkLooks(library, all, request);
+  checkLooks(store, all, request);
   return {
     jobs: all.filter((_, at) => Math.floor(at / looks.length) % shard.count === shard.index - 1),
     kind,
@@ -90,23 +90,23 @@ function distinctFiles(jobs: Job[]): Set<string> {
 }
 
 /** Each distinct look is checked once for each kind, on the first subject that loads. */
-function checkLooks(library: Library, jobs: Job[], request: PlanRequest): void {
+function checkLooks(store: AssetStore, jobs: Job[], request: PlanRequest): void {
   const checked = new Map(KINDS.map((kind) => [kind, new Set<FullLook>()]));
   const variesBySubject = new Set(jobs.map(({ look }) => look)).size > request.looks.length;
   for (const { name, kind, lookName, look } of jobs) {
     if (checked.get(kind)?.has(look)) continue;
-    const subject = loadIfSound(library, name, kind);
+    const subject = loadIfSound(store, name, kind);
     if (subject) checked.get(kind)?.add(look);
-    const error = attempt(() => checkLook(library, look, subject, request));
+    const error = attempt(() => checkLook(store, look, subject, request));
     if (!error) continue;
     const place = [lookName !== undefined && `look "${lookName}"`, variesBySubject && name].filter(Boolean).join(', ');
     throw place ? new TaRasterError(error.code, `${place}: ${error.message}`, { file: error.file }) : error;
   }
 }
 
-function loadIfSound(library: Library, name: string, kind: Kind): LoadedSubject | undefined {
+function loadIfSound(store: AssetStore, name: string, kind: Kind): LoadedSubject | undefined {
   try {
-    return library.load(name, { kind });
+    return store.load(name, { kind });
   } catch {
     // Its own job will report this, without stopping the others.
     return undefined;
@@ -114,7 +114,7 @@ function loadIfSound(library: Library, name: string, kind: Kind): LoadedSubject 
 }
 
 function checkLook(
-  library: Library,
+  store: AssetStore,
   look: FullLook,
   subject: LoadedSubject | undefined,
   request: PlanRequest,
@@ -122,8 +122,8 @@ function checkLook(
   checkOutput(look, request.format);
   request.checkLook?.(look);
   const settings = resolveLook(look);
-  if (subject) checkApplicable(subject, settings);
+  if (subject) checkSubject(subject, settings);
   // A mistyped product or background would otherwise fail each subject in turn.
-  if (settings.product) library.select([settings.product], { kind: 'unit' });
-  if (settings.background) loadBackdrop(settings.background, library.colors.palette);
+  if (settings.product) store.select([settings.product], { kind: 'unit' });
+  if (settings.background) loadBackdrop(settings.background, store.colors.palette);
 }

@@ -1,6 +1,6 @@
 import type { Kind } from '../assets/subject.js';
+import type { Finding } from '../diagnostics/finding.js';
 import type { Point } from '../formats/picture.js';
-import type { Finding } from '../problems/finding.js';
 
 /** One row of `batch --json`. Users' programs read these fields, so none may be renamed. */
 export interface BatchResult {

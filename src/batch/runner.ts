@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { ranOutOfFiles } from '../assets/files/disk.js';
-import { TaRasterError } from '../problems/error.js';
-import type { Finding } from '../problems/finding.js';
+import { ranOutOfFiles } from '../assets/disk.js';
+import { TaRasterError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
 import type { Job, JobResult, Source } from './job.js';
 import { type Order, type OutcomeOf, performer, type TaskName } from './tasks.js';
 import type { Reply, Setup } from './worker.js';
@@ -80,7 +80,7 @@ class Run<Name extends TaskName> {
 
   async finish(): Promise<Finished<OutcomeOf<Name>>> {
     const { signal } = this.control;
-    const perform = performer(this.source.library, this.order);
+    const perform = performer(this.source.store, this.order);
     signal?.addEventListener('abort', () => this.wake(), { once: true });
     while (this.done < this.jobs.length && !signal?.aborted) {
       if (this.hasWork) {
@@ -95,7 +95,7 @@ class Run<Name extends TaskName> {
       }
     }
     signal?.throwIfAborted();
-    const warnings = [...this.source.library.warnings, ...this.workerWarnings];
+    const warnings = [...this.source.store.warnings, ...this.workerWarnings];
     return { results: this.results, warnings: [...new Map(warnings.map((one) => [one.message, one])).values()] };
   }
 

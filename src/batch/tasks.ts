@@ -1,6 +1,6 @@
-import type { Library } from '../assets/library.js';
+import type { AssetStore } from '../assets/store.js';
 import type { LoadedSubject } from '../assets/subject.js';
-import { TaRasterError } from '../problems/error.js';
+import { TaRasterError } from '../diagnostics/error.js';
 import { checkJob } from './check/check-task.js';
 import type { Failure, Job, JobResult, SubjectFacts, Task } from './job.js';
 import { savePicture } from './save.js';
@@ -21,7 +21,7 @@ export interface Order<Name extends TaskName = TaskName> {
 
 /** Gives the function that does one job, and never throws. A subject's looks, taken in a row, share one load. */
 export function performer<Name extends TaskName>(
-  library: Library,
+  store: AssetStore,
   order: Order<Name>,
 ): (job: Job) => JobResult<OutcomeOf<Name>> {
   const task = TASKS[order.task] as Task<unknown, unknown> as Task<unknown, OutcomeOf<Name>>;
@@ -29,7 +29,7 @@ export function performer<Name extends TaskName>(
   return (job) => {
     let facts: SubjectFacts | undefined;
     try {
-      if (subject?.name !== job.name || subject.kind !== job.kind) subject = library.load(job.name, { kind: job.kind });
+      if (subject?.name !== job.name || subject.kind !== job.kind) subject = store.load(job.name, { kind: job.kind });
       const { title, description, side, files } = subject;
       facts = { title, description, side, modelFile: files.model };
       return { facts, outcome: task(subject, job, order.options) };

@@ -1,8 +1,8 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { openLibrary } from '../assets/assets.js';
-import { ranOutOfFiles } from '../assets/files/disk.js';
-import type { AssetOptions } from '../assets/options.js';
-import type { Finding } from '../problems/finding.js';
+import { ranOutOfFiles } from '../assets/disk.js';
+import type { AssetOptions } from '../assets/store.js';
+import { openStore } from '../assets/store.js';
+import type { Finding } from '../diagnostics/finding.js';
 import type { Job, JobResult } from './job.js';
 import { type Order, performer } from './tasks.js';
 
@@ -21,8 +21,8 @@ export type Reply<Outcome> =
 
 const port = parentPort as MessagePort;
 const { source, order }: Setup = workerData;
-const library = openLibrary(source.path, source.options);
-const perform = performer(library, order);
+const store = openStore(source.path, source.options);
+const perform = performer(store, order);
 let warningsSent = 0;
 
 function send(reply: Reply<unknown>): void {
@@ -37,7 +37,7 @@ send({ type: 'ready' });
 port.on('message', (jobs: Job[]) => {
   for (const job of jobs) {
     const result = perform(job);
-    const warnings = library.warnings.slice(warningsSent);
+    const warnings = store.warnings.slice(warningsSent);
     warningsSent += warnings.length;
     send({ type: 'result', result, warnings });
   }

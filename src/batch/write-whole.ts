@@ -12,8 +12,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { attempt } from '../problems/error.js';
-import { withFile } from '../problems/io.js';
+import { attempt } from '../diagnostics/error.js';
+import { withFile } from '../diagnostics/io.js';
 
 const TEMPORARY = /^\.ta-raster-(\d+)-[\da-z]*\.tmp$/;
 /** A temporary file lives for a moment. One this old is left over, even if its process number is in use again. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import type { Finding } from '../problems/finding.js';
+import type { Finding } from '../diagnostics/finding.js';
 
 const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' };
 

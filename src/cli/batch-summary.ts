@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { BatchReport } from '../batch/batch.js';
 import type { BatchResult } from '../batch/result.js';
-import { counted, someOf } from '../problems/words.js';
+import { counted, someOf } from '../diagnostics/words.js';
 import type { Format } from '../render/output.js';
 import type { Terminal } from './terminal.js';
 import { printWarnings } from './warnings.js';

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Node, ParseError } from 'jsonc-parser';
-import { TaRasterError } from '../problems/error.js';
-import { checkLimit } from '../problems/limits.js';
+import { TaRasterError } from '../diagnostics/error.js';
+import { checkLimit } from '../diagnostics/limits.js';
 
 const jsonc = (): typeof import('jsonc-parser') => createRequire(import.meta.url)('jsonc-parser');
 

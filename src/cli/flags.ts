@@ -1,6 +1,6 @@
 import { Option, type Command as Parser } from 'commander';
-import { usageError } from '../problems/error.js';
-import { didYouMean } from '../problems/near-names.js';
+import { usageError } from '../diagnostics/error.js';
+import { didYouMean } from '../diagnostics/suggestions.js';
 import { flag } from '../render/option-types.js';
 import { isOptionName, optionFromText, readOptions } from '../render/options.js';
 import type { FlagSpec } from './command.js';

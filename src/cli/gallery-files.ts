@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, normalize, resolve, sep } from 'node:path';
-import type { Layer } from '../assets/files/layer.js';
+import type { Layer } from '../assets/layers.js';
 import { KINDS } from '../assets/subject.js';
 import { realPath } from '../batch/places.js';
 import type { BatchResult } from '../batch/result.js';
 import { jsonIn, readIfPresent, writeIfChanged } from '../batch/write-whole.js';
+import { fileError } from '../diagnostics/error.js';
 import { SOFTWARE } from '../formats/png.js';
-import { fileError } from '../problems/error.js';
 import { packagePath } from './package.js';
 import { jsonDocument } from './terminal.js';
 

@@ -1,7 +1,7 @@
-import { matcherOf } from '../assets/glob.js';
+import { matcherOf } from '../assets/names.js';
 import type { NamedLook } from '../batch/plan.js';
-import { attempt, TaRasterError, usageError } from '../problems/error.js';
-import { didYouMean } from '../problems/near-names.js';
+import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
+import { didYouMean } from '../diagnostics/suggestions.js';
 import type { FullLook } from '../render/look.js';
 import { resolveLook } from '../render/settings.js';
 import type { Invocation } from './command.js';
@@ -28,7 +28,7 @@ export function checkedLook(request: LookRequest, subjectName: string): FullLook
   const look = singleLook(request, subjectName);
   const error = attempt(() => resolveLook(look));
   if (!(error instanceof TaRasterError)) return look;
-  const named: string[] = error.message.match(/(?<=--(?:no-)?)(?!no-)[a-z]+/g) ?? [];
+  const named = error.options ?? [];
   const untyped = LOOK_KEYS.filter((key) => named.includes(key) && key in look && request.flags[key] === undefined);
   if (untyped.length === 0) throw error;
   const origin = `${request.config.file} sets ${untyped.join(' and ')} for ${subjectName}`;

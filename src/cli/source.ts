@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { openLibrary } from '../assets/assets.js';
+import { openStore } from '../assets/store.js';
 import type { Kind } from '../assets/subject.js';
 import type { Source } from '../batch/job.js';
-import { TaRasterError, usageError } from '../problems/error.js';
-import { counted, someOf } from '../problems/words.js';
+import { TaRasterError, usageError } from '../diagnostics/error.js';
+import { counted, someOf } from '../diagnostics/words.js';
 import type { Invocation } from './command.js';
 
 const MANY_MODELS = 2000;
@@ -31,12 +31,12 @@ export async function withSource<T>(invocation: Invocation, work: (source: Sourc
   const { path } = sourceAndNames(invocation);
   const { game, palette, engine } = invocation.options;
   const options = { game, palette, engine };
-  const library = openLibrary(path, options);
+  const store = openStore(path, options);
   try {
-    if (library.files.list('objects3d', '3do').length > MANY_MODELS) await curbHeapGrowth();
-    return await work({ path, options, library });
+    if (store.files.list('objects3d', '3do').length > MANY_MODELS) await curbHeapGrowth();
+    return await work({ path, options, store });
   } finally {
-    library.close();
+    store.close();
   }
 }
 
@@ -46,14 +46,14 @@ async function curbHeapGrowth(): Promise<void> {
 }
 
 /** The subject for a command that takes one: the one named, or else the source's only one. */
-export function onlySubject(invocation: Invocation, { path, library }: Source): { name: string; kind: Kind } {
+export function onlySubject(invocation: Invocation, { path, store }: Source): { name: string; kind: Kind } {
   const { names } = sourceAndNames(invocation);
   if (names.length > 1) {
     const missing = `There is no file or folder ${names[0]}, and only one name can follow the source.`;
     throw new TaRasterError('not-found', `${missing} Check the path, or use "ta-raster batch" for several names.`);
   }
   const { kind, allLayers } = invocation.options;
-  const { subjects, kind: chosen } = library.select(names, { kind, allLayers });
+  const { subjects, kind: chosen } = store.select(names, { kind, allLayers });
   if (subjects.length === 1) return subjects[0];
   const found = `${counted(subjects.length, chosen)} (${someOf(subjects.map(({ name }) => name))})`;
   const problem = names.length > 0 ? `"${names[0]}" matches ${found}` : `${path} has ${found}`;

@@ -1,5 +1,5 @@
-import type { Finding } from '../problems/finding.js';
-import { unicodeEscape } from '../problems/words.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { unicodeEscape } from '../diagnostics/words.js';
 import { EXIT } from './command.js';
 
 const COLORS = { error: 31, warning: 33, note: 36 };

@@ -1,5 +1,5 @@
-import { type Finding, isWarning } from '../problems/finding.js';
-import { someOf } from '../problems/words.js';
+import { type Finding, isWarning } from '../diagnostics/finding.js';
+import { someOf } from '../diagnostics/words.js';
 import { EXIT, type Invocation } from './command.js';
 import type { Terminal } from './terminal.js';
 

@@ -1,5 +1,5 @@
+import { checkLimit } from '../diagnostics/limits.js';
 import type { Picture, Point } from '../formats/picture.js';
-import { checkLimit } from '../problems/limits.js';
 import type { Marks } from './marks.js';
 
 /** A picture, and where its top left pixel lies on the canvas. */

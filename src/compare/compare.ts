@@ -1,9 +1,9 @@
-import { sameBytes } from '../formats/byte-views.js';
+import { usageError } from '../diagnostics/error.js';
+import { sameBytes } from '../formats/bytes.js';
 import type { Picture, Point } from '../formats/picture.js';
-import { checkPicture } from '../formats/picture-check.js';
-import { paletteSize } from '../formats/png-indices.js';
+import { checkPicture } from '../formats/picture.js';
+import { paletteSize } from '../formats/png.js';
 import { TRANSPARENT } from '../model/colors.js';
-import { usageError } from '../problems/error.js';
 import { type Canvas, canvasFor, shiftByPaint } from './alignment.js';
 import { describeComparison, describeFraming } from './comparison-message.js';
 import { type Differences, findDifferences, noDifferences } from './differences.js';

@@ -1,6 +1,6 @@
+import { counted, grouped, indexText } from '../diagnostics/words.js';
 import type { Picture, Point } from '../formats/picture.js';
-import { paletteSize } from '../formats/png-indices.js';
-import { counted, grouped, indexText } from '../problems/words.js';
+import { paletteSize } from '../formats/png.js';
 import { type Canvas, pixelAt } from './alignment.js';
 import type { Comparison } from './compare.js';
 import type { DifferenceKind } from './differences.js';

@@ -1,5 +1,5 @@
+import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Picture } from '../formats/picture.js';
-import { attempt, TaRasterError } from '../problems/error.js';
 import { type CompareMode, type Comparison, comparePictures } from './compare.js';
 
 export type Status = 'same' | 'changed' | 'new' | 'obsolete' | 'error';

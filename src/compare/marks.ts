@@ -1,5 +1,5 @@
 import { type IndexedPicture, type Picture, rgbaOf } from '../formats/picture.js';
-import { paletteSize } from '../formats/png-indices.js';
+import { paletteSize } from '../formats/png.js';
 
 export type ComparedBy = 'index' | 'color';
 

@@ -1,8 +1,7 @@
-import { usageError } from '../problems/error.js';
-import { checkLimit } from '../problems/limits.js';
-import { isBytes } from './byte-views.js';
-import { foldCase } from './names.js';
-import { ByteReader } from './reader.js';
+import { usageError } from '../diagnostics/error.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { ByteReader, isBytes } from './bytes.js';
+import { foldCase } from './text.js';
 
 /** A 3DO file as stored: signed 16.16 coordinates, Y up, the nose toward −Z. */
 export interface Model {

@@ -1,4 +1,8 @@
-import { fileError, type TaRasterError } from '../problems/error.js';
+import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import { cappedReport, type Report } from '../diagnostics/finding.js';
+import { checkLimit, LIMITS } from '../diagnostics/limits.js';
+import { asBuffer, ByteReader, plainBytes } from './bytes.js';
+import { decodeName } from './text.js';
 
 /** Bytes that are read by offset, so that an archive is never loaded whole. */
 export interface RandomAccess {
@@ -33,4 +37,90 @@ export function readRange(source: RandomAccess, at: number, length: number, file
   const bytes = at >= 0 && at + length <= source.size ? source.read(at, length) : undefined;
   if (bytes?.length === length) return bytes;
   throw damaged(file, `${what} at byte ${at} runs past the end of the archive's ${source.size} bytes`);
+}
+
+/** What a directory says of a file. */
+export interface FileRecord {
+  dataAt: number;
+  size: number;
+  date?: number;
+  /** `file` names the entry in messages. Not called for an empty file, whose pointer may be junk. */
+  unpack(file: string): Uint8Array;
+}
+
+/** Names that could never be looked up, or that would lead out of the folder that a file is copied to. */
+const NO_FILE_NAME = /^\.{0,2}$|[/\\]/;
+
+/** Gathers the files of any kind of archive, within the limits. A bad entry costs only itself. */
+export class ArchiveListing {
+  readonly entries: ArchiveEntry[] = [];
+  private readonly file: string;
+  private readonly report: Report;
+  private readonly dataOffsets = new Set<number>();
+  private sharedBytes = 0;
+  private badEntries = 0;
+
+  constructor(file: string, report: Report) {
+    this.file = file;
+    this.report = cappedReport(report);
+  }
+
+  /** Runs the reading of one entry, and turns its failure into a finding. `what` says which entry it is. */
+  tolerate<T>(what: string, work: () => T): T | undefined {
+    const result = attempt(work);
+    if (!(result instanceof TaRasterError)) return result;
+    checkLimit('archiveBadEntries', ++this.badEntries, this.file);
+    const message = `${result.message} Skipped ${what}.`;
+    this.report({ rule: 'bad-archive-entry', severity: 'warning', message, file: this.file });
+    return undefined;
+  }
+
+  /** The path of `name` in `folder`, which is empty at the top. */
+  join(folder: string, name: string): string {
+    if (NO_FILE_NAME.test(name)) {
+      throw fileError('malformed', this.file, `${JSON.stringify(name)} is no file name. Pack the archive again.`);
+    }
+    const path = folder === '' ? name : `${folder}/${name}`;
+    checkLimit('archivePath', path.length, this.file);
+    return path;
+  }
+
+  add(path: string, { dataAt, size, date, unpack }: FileRecord): void {
+    if (size > 0) this.countSharing(dataAt, size);
+    const read = (): Uint8Array => {
+      const file = `${this.file}/${path}`;
+      checkLimit('unpackedBytes', size, file);
+      return size === 0 ? new Uint8Array(0) : plainBytes(unpack(file));
+    };
+    this.entries.push({ path, size, date, read });
+  }
+
+  /** A packer may store equal files once, but a small archive must not unpack the same data without end. */
+  private countSharing(dataAt: number, size: number): void {
+    if (this.dataOffsets.has(dataAt)) {
+      checkLimit('archiveSharedBytes', this.sharedBytes + size, this.file);
+      this.sharedBytes += size;
+    }
+    this.dataOffsets.add(dataAt);
+  }
+}
+
+/** Reads the directory of an archive, which is only a part of its file. */
+export class DirectoryReader extends ByteReader {
+  private readonly buffer = asBuffer(this.bytes);
+
+  override require(at: number, length: number, what = 'a record'): void {
+    if (!this.holds(at, length)) throw damaged(this.file, `${what} at byte ${at} lies outside the directory`);
+  }
+
+  override name(at: number): string {
+    const { bytes } = this;
+    const last = Math.min(bytes.length, at + LIMITS.nameLength.most + 1);
+    let end = at;
+    let highBits = 0;
+    while (end < last && bytes[end] !== 0) highBits |= bytes[end++];
+    checkLimit('nameLength', end - at, this.file);
+    this.require(at, end - at + 1, 'a name');
+    return highBits < 0x80 ? this.buffer.toString('latin1', at, end) : decodeName(bytes.subarray(at, end));
+  }
 }

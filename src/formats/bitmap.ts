@@ -1,5 +1,5 @@
-import { fileError } from '../problems/error.js';
-import { checkPictureSize } from '../problems/limits.js';
+import { fileError } from '../diagnostics/error.js';
+import { checkPictureSize } from '../diagnostics/limits.js';
 import type { Picture } from './picture.js';
 
 /** Unpacked rows as BMP and TGA store them: palette indices, or colours as B, G, R and perhaps a fourth byte. */

@@ -1,7 +1,7 @@
-import { fileError } from '../problems/error.js';
+import { fileError } from '../diagnostics/error.js';
 import { bitmapPalette, bitmapPicture, checkSize } from './bitmap.js';
+import { ByteReader } from './bytes.js';
 import type { Picture } from './picture.js';
-import { ByteReader } from './reader.js';
 
 const FILE_HEADER_BYTES = 14;
 

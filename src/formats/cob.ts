@@ -1,5 +1,5 @@
-import { checkLimit } from '../problems/limits.js';
-import { ByteReader } from './reader.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { ByteReader } from './bytes.js';
 
 /** A compiled unit script. Its code is not decoded here, since some compilers leave text between the functions. */
 export interface Script {

@@ -1,10 +1,7 @@
-import { attempt, TaRasterError } from '../problems/error.js';
-import type { Report } from '../problems/finding.js';
-import { checkLimit } from '../problems/limits.js';
-import { plainBytes } from './byte-views.js';
-import { cappedReport } from './capped-report.js';
-import { type GafImage, GafImages } from './gaf-images.js';
-import { ByteReader } from './reader.js';
+import { attempt, TaRasterError } from '../diagnostics/error.js';
+import { cappedReport, type Report } from '../diagnostics/finding.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { ByteReader, plainBytes } from './bytes.js';
 
 export interface GafFrame extends GafImage {
   /** How long the frame shows; at least 1. */
@@ -72,4 +69,176 @@ function readFrames(reader: ByteReader, at: number, count: number, images: GafIm
   return images
     .read(links.map((link) => reader.u32(link)))
     .map((image, i) => ({ ...image, ticks: Math.max(reader.u16(links[i] + 4), 1) }));
+}
+
+export interface GafImage {
+  width: number;
+  height: number;
+  originX: number;
+  originY: number;
+  /** The index that is transparent in a sprite. */
+  key: number;
+  /** Stored as runs or sub-frames, which the game does not unpack for a model's texture. */
+  packed: boolean;
+  /** Palette indices, top row first. Gaps hold `key`. May share memory with the file and with other frames. */
+  pixels: Uint8Array;
+}
+
+/** A frame's record, as stored. */
+interface Stored extends Omit<GafImage, 'packed' | 'pixels'> {
+  runLength: boolean;
+  subFrameCount: number;
+  dataAt: number;
+}
+
+/** A frame to paint into an image, with its top left corner at x, y. */
+interface Layer {
+  frame: Stored;
+  x: number;
+  y: number;
+}
+
+const FRAME_BYTES = 24;
+
+/** The pixels of one GAF file. Frames that share data share their pixels, and all unpacking counts toward one limit. */
+export class GafImages {
+  private readonly reader: ByteReader;
+  private readonly unpacked = new Map<string, Uint8Array>();
+  private readonly costs = new Map<string, number | TaRasterError>();
+  private work = 0;
+
+  constructor(reader: ByteReader) {
+    this.reader = reader;
+  }
+
+  /** Checks all the frames before it unpacks any, so that a bad entry uses up none of the limit. */
+  read(offsets: number[]): GafImage[] {
+    const frames = offsets.map((at) => this.readRecord(at));
+    const fresh = new Map(frames.filter(isPacked).map((frame) => [identity(frame), frame]));
+    let { work } = this;
+    for (const [id, frame] of fresh) {
+      if (this.unpacked.has(id)) continue;
+      const cost = this.costs.get(id) ?? attempt(() => this.measure(frame));
+      this.costs.set(id, cost);
+      if (cost instanceof TaRasterError) throw cost;
+      work += cost;
+      checkLimit('texturePixels', work, this.reader.file);
+    }
+    this.work = work;
+    return frames.map((frame) => {
+      const { width, height, originX, originY, key } = frame;
+      const packed = isPacked(frame);
+      return { width, height, originX, originY, key, packed, pixels: packed ? this.unpack(frame) : this.view(frame) };
+    });
+  }
+
+  private readRecord(at: number): Stored {
+    const { reader } = this;
+    reader.require(at, FRAME_BYTES, 'a frame');
+    const [width, height] = [reader.u16(at), reader.u16(at + 2)];
+    checkLimit('textureSide', Math.max(width, height), reader.file);
+    // A frame without pixels has no data, whatever its other fields say.
+    const hasData = width * height > 0;
+    const frame: Stored = {
+      width,
+      height,
+      originX: reader.i16(at + 4),
+      originY: reader.i16(at + 6),
+      key: reader.u8(at + 8),
+      runLength: hasData && reader.u8(at + 9) !== 0,
+      subFrameCount: hasData ? reader.u8(at + 10) : 0,
+      dataAt: hasData ? reader.u32(at + 16) : 0,
+    };
+    if (!isPacked(frame)) reader.require(frame.dataAt, width * height, "a frame's block of pixels");
+    return frame;
+  }
+
+  private layers(parent: Stored): Layer[] {
+    if (parent.subFrameCount === 0) return [{ frame: parent, x: 0, y: 0 }];
+    this.reader.require(parent.dataAt, parent.subFrameCount * 4, 'a list of sub-frames');
+    return Array.from({ length: parent.subFrameCount }, (_, i) => {
+      const frame = this.readRecord(this.reader.u32(parent.dataAt + i * 4));
+      if (frame.subFrameCount > 0) {
+        throw this.reader.malformed('a sub-frame has sub-frames of its own. Save the texture as one plain frame.');
+      }
+      return { frame, x: parent.originX - frame.originX, y: parent.originY - frame.originY };
+    });
+  }
+
+  /** The work of unpacking, in pixels. Overlapping sub-frames and padded rows count too, though they take no memory. */
+  private measure(parent: Stored): number {
+    let painted = 0;
+    for (const { frame } of this.layers(parent)) {
+      painted += Math.max(frame.width * frame.height, frame.runLength ? this.runBytes(frame) >> 2 : 0);
+    }
+    return Math.max(painted, parent.width * parent.height);
+  }
+
+  private runBytes({ dataAt, height }: Stored): number {
+    let end = dataAt;
+    for (let y = 0; y < height; y++) end += 2 + this.reader.u16(end);
+    this.reader.require(dataAt, end - dataAt, "a frame's block of pixels");
+    return end - dataAt;
+  }
+
+  private view({ dataAt, width, height }: Stored): Uint8Array {
+    return this.reader.slice(dataAt, width * height);
+  }
+
+  private unpack(frame: Stored): Uint8Array {
+    const id = identity(frame);
+    let pixels = this.unpacked.get(id);
+    if (pixels === undefined) {
+      pixels = new Uint8Array(frame.width * frame.height).fill(frame.key);
+      for (const layer of this.layers(frame)) this.paint(layer, pixels, frame);
+      this.unpacked.set(id, pixels);
+    }
+    return pixels;
+  }
+
+  /** A sub-frame that asks to be blended is painted solid: blending needs a palette, and no known file has one. */
+  private paint({ frame, x, y }: Layer, pixels: Uint8Array, { width, height }: Stored): void {
+    const { bytes } = this.reader;
+    const [left, right] = [Math.max(x, 0), Math.min(x + frame.width, width)];
+    let at = frame.dataAt;
+    for (let row = y; row < Math.min(y + frame.height, height); row++) {
+      const start = frame.runLength ? at + 2 : at;
+      at = start + (frame.runLength ? this.reader.u16(at) : frame.width);
+      if (row < 0 || left >= right) continue;
+      const target = pixels.subarray(row * width + left, row * width + right);
+      if (frame.runLength) paintRuns(bytes.subarray(start, at), target, x - left);
+      else paintKeyed(bytes.subarray(start + left - x, at), target, frame.key);
+    }
+  }
+}
+
+function isPacked(frame: Stored): boolean {
+  return frame.runLength || frame.subFrameCount > 0;
+}
+
+/** Equal for frames that unpack to the same pixels. The origin matters only where it places sub-frames. */
+function identity({ dataAt, width, height, key, subFrameCount, originX, originY }: Stored): string {
+  return [dataAt, width, height, key, ...(subFrameCount > 0 ? [subFrameCount, originX, originY] : [])].join();
+}
+
+function paintKeyed(source: Uint8Array, target: Uint8Array, key: number): void {
+  for (let x = 0; x < target.length; x++) if (source[x] !== key) target[x] = source[x];
+}
+
+/** Paints one row, from `start` ≤ 0. Only skips are transparent, and so is what a short row leaves out. */
+function paintRuns(runs: Uint8Array, target: Uint8Array, start: number): void {
+  let x = start;
+  let at = 0;
+  while (at < runs.length && x < target.length) {
+    const command = runs[at++];
+    if (command & 1) {
+      x += command >> 1;
+      continue;
+    }
+    const repeats = (command & 2) !== 0;
+    for (let count = (command >> 2) + 1; count > 0 && at < runs.length; count--, x++) {
+      if (x >= 0 && x < target.length) target[x] = runs[at];
+      if (!repeats || count === 1) at++;
+    }
+  }
 }

@@ -1,9 +1,8 @@
 import { createRequire } from 'node:module';
-import { sameBytes } from './byte-views.js';
+import { sameBytes } from './bytes.js';
 import type { Picture } from './picture.js';
-import { checkAnimation } from './picture-check.js';
+import { checkAnimation, TICKS_PER_SECOND } from './picture.js';
 import { cuttingQuantizer, type Quantizer, quantize } from './quantize.js';
-import { TICKS_PER_SECOND } from './ticks.js';
 
 /** The game's own choice. No colour is ever quantised to it. */
 const TRANSPARENT_INDEX = 1;

@@ -1,6 +1,6 @@
-import { fileError } from '../problems/error.js';
-import { checkLimit } from '../problems/limits.js';
-import { ByteReader } from './reader.js';
+import { fileError } from '../diagnostics/error.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { ByteReader } from './bytes.js';
 import { decodeText } from './text.js';
 
 export interface PaletteFile {

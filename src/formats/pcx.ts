@@ -1,10 +1,9 @@
-import { fileError } from '../problems/error.js';
+import { fileError } from '../diagnostics/error.js';
 import { checkSize } from './bitmap.js';
-import { isPictureColor } from './nearest-color.js';
+import { ByteReader } from './bytes.js';
 import type { Picture } from './picture.js';
-import { checkPicture } from './picture-check.js';
-import { blendingQuantizer, quantize } from './quantize.js';
-import { ByteReader } from './reader.js';
+import { checkPicture } from './picture.js';
+import { blendingQuantizer, isPictureColor, quantize } from './quantize.js';
 
 const HEADER_BYTES = 128;
 const PALETTE_BYTES = 768;

@@ -1,3 +1,515 @@
-export { decodePng, readPng } from './png-read.js';
-export { readPngText, SOFTWARE } from './png-text.js';
-export { encodePng } from './png-write.js';
+import { createRequire } from 'node:module';
+import { constants, crc32, deflateSync, inflateSync } from 'node:zlib';
+import { fileError, type TaRasterError, usageError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { checkPictureSize } from '../diagnostics/limits.js';
+import { unicodeEscape } from '../diagnostics/words.js';
+import { asBuffer, isBytes, sameBytes } from './bytes.js';
+import { checkAnimation, checkPicture, type Picture, type Point, rgbaOf, TICKS_PER_SECOND } from './picture.js';
+
+const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+
+/** The length, the type and the checksum. */
+const FRAME_BYTES = 12;
+
+export interface Chunk {
+  type: string;
+  data: Uint8Array;
+}
+
+export interface StoredChunk extends Chunk {
+  /** The offset of the byte after the chunk. */
+  end: number;
+}
+
+export function readUint32(bytes: Uint8Array, at: number): number {
+  return ((bytes[at] << 24) | (bytes[at + 1] << 16) | (bytes[at + 2] << 8) | bytes[at + 3]) >>> 0;
+}
+
+export function writeUint32(bytes: Uint8Array, at: number, value: number): void {
+  bytes[at] = value >>> 24;
+  bytes[at + 1] = value >>> 16;
+  bytes[at + 2] = value >>> 8;
+  bytes[at + 3] = value;
+}
+
+export function hasSignature(bytes: Uint8Array): boolean {
+  return SIGNATURE.every((byte, at) => bytes[at] === byte);
+}
+
+/** The chunks after the signature, up to IEND or the first that the bytes do not hold whole. */
+export function* chunksOf(bytes: Uint8Array): Generator<StoredChunk> {
+  for (let at = SIGNATURE.length; at + FRAME_BYTES <= bytes.length; ) {
+    const end = at + FRAME_BYTES + readUint32(bytes, at);
+    if (end > bytes.length) return;
+    const type = String.fromCharCode(bytes[at + 4], bytes[at + 5], bytes[at + 6], bytes[at + 7]);
+    yield { type, data: bytes.subarray(at + 8, end - 4), end };
+    if (type === 'IEND') return;
+    at = end;
+  }
+}
+
+export function isIntact(bytes: Uint8Array, { data, end }: StoredChunk): boolean {
+  return crc32(bytes.subarray(end - 8 - data.length, end - 4)) === readUint32(bytes, end - 4);
+}
+
+const END: Chunk = { type: 'IEND', data: new Uint8Array(0) };
+
+/** A whole file: the signature, these chunks and IEND. */
+export function joinChunks(chunks: Chunk[]): Uint8Array {
+  let length = SIGNATURE.length + FRAME_BYTES;
+  for (const { data } of chunks) length += FRAME_BYTES + data.length;
+  const bytes = new Uint8Array(length);
+  bytes.set(SIGNATURE);
+  let at = SIGNATURE.length;
+  for (const chunk of chunks) at = writeChunk(bytes, at, chunk);
+  writeChunk(bytes, at, END);
+  return bytes;
+}
+
+function writeChunk(bytes: Uint8Array, at: number, { type, data }: Chunk): number {
+  const checksumAt = at + 8 + data.length;
+  writeUint32(bytes, at, data.length);
+  for (let i = 0; i < 4; i++) bytes[at + 4 + i] = type.charCodeAt(i);
+  bytes.set(data, at + 8);
+  writeUint32(bytes, checksumAt, crc32(bytes.subarray(at + 4, checksumAt)));
+  return checksumAt + 4;
+}
+
+export const COLOR_TYPE = { grey: 0, rgb: 2, palette: 3, greyAlpha: 4, rgba: 6 } as const;
+
+const LAYOUTS: Record<number, { channels: number; depths: number[] } | undefined> = {
+  [COLOR_TYPE.grey]: { channels: 1, depths: [1, 2, 4, 8, 16] },
+  [COLOR_TYPE.rgb]: { channels: 3, depths: [8, 16] },
+  [COLOR_TYPE.palette]: { channels: 1, depths: [1, 2, 4, 8] },
+  [COLOR_TYPE.greyAlpha]: { channels: 2, depths: [8, 16] },
+  [COLOR_TYPE.rgba]: { channels: 4, depths: [8, 16] },
+};
+
+/** Each pass's first pixel and its steps: left, top, across, down. */
+const WHOLE = [[0, 0, 1, 1]];
+const INTERLACED = [
+  [0, 0, 8, 8],
+  [4, 0, 8, 8],
+  [0, 4, 4, 8],
+  [2, 0, 4, 4],
+  [0, 2, 2, 4],
+  [1, 0, 2, 2],
+  [0, 1, 1, 2],
+];
+
+/** A grid of pixels that is stored as one run of rows. A PNG has one, or up to seven when interlaced. */
+export interface Pass {
+  left: number;
+  top: number;
+  across: number;
+  down: number;
+  columns: number;
+  rows: number;
+  /** Without the filter byte that leads each row. */
+  rowBytes: number;
+}
+
+export interface PngHeader {
+  width: number;
+  height: number;
+  depth: number;
+  colorType: number;
+  passes: Pass[];
+}
+
+export function damagedPng(file: string, problem: string): TaRasterError {
+  return fileError('malformed', file, `the PNG is damaged: ${problem}. Restore the file or make it again.`);
+}
+
+export function readHeader(data: Uint8Array, file: string): PngHeader {
+  const width = readUint32(data, 0);
+  const height = readUint32(data, 4);
+  const [depth, colorType, compression, filter, interlace] = data.subarray(8);
+  const layout = LAYOUTS[colorType];
+  if (data.length !== 13 || !layout?.depths.includes(depth) || compression !== 0 || filter !== 0 || interlace > 1) {
+    throw damagedPng(file, 'its header describes no valid pixel format');
+  }
+  if (width === 0 || height === 0) throw damagedPng(file, `its size is ${width}×${height}`);
+  checkPictureSize(width, height, file);
+  const passes = (interlace ? INTERLACED : WHOLE).map(([left, top, across, down]): Pass => {
+    const columns = Math.ceil((width - left) / across);
+    const rows = Math.ceil((height - top) / down);
+    return { left, top, across, down, columns, rows, rowBytes: Math.ceil((columns * layout.channels * depth) / 8) };
+  });
+  return { width, height, depth, colorType, passes: passes.filter(({ columns, rows }) => columns > 0 && rows > 0) };
+}
+
+/** The `Software` chunk of every PNG that we write. */
+export const SOFTWARE = 'ta-raster';
+
+export interface PngText {
+  hotspot?: Point;
+  subject?: string;
+  software?: string;
+}
+
+const TEXT_TYPES = ['tEXt', 'zTXt', 'iTXt'];
+
+/** Far more than any of our three values takes. Longer chunks are other programs', and are not unpacked. */
+const MOST_TEXT_BYTES = 16_384;
+
+const SOFTWARE_CHUNK = textChunk('Software', SOFTWARE);
+
+export function textChunks({ hotspot, subject }: Picture): Chunk[] {
+  const chunks: Chunk[] = [];
+  if (hotspot !== undefined) chunks.push(textChunk('hotspot', `${hotspot.x},${hotspot.y}`));
+  if (subject !== undefined) chunks.push(textChunk('subject', toLatin1(subject)));
+  chunks.push(SOFTWARE_CHUNK);
+  return chunks;
+}
+
+function textChunk(keyword: string, text: string): Chunk {
+  return { type: 'tEXt', data: Buffer.from(`${keyword}\0${text}`, 'latin1') };
+}
+
+/** tEXt holds only printable Latin-1. The rest becomes `\uXXXX`, and so does a backslash that would read as that. */
+function toLatin1(text: string): string {
+  return text.replace(/[^ -~\xa1-\xff]|\\(?=u[\da-f]{4})/g, unicodeEscape);
+}
+
+function fromLatin1(text: string): string {
+  return text.replace(/\\u([\da-f]{4})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+}
+
+/** What a PNG says of itself, without decoding it. A damaged file gives what can still be read. */
+export function readPngText(bytes: Uint8Array): PngText {
+  const found: PngText = {};
+  if (!hasSignature(bytes)) return found;
+  for (const { type, data } of chunksOf(bytes)) {
+    if (!TEXT_TYPES.includes(type) || data.length > MOST_TEXT_BYTES) continue;
+    const chunk = asBuffer(data);
+    const keyword = chunk.toString('latin1', 0, chunk.indexOf(0));
+    if (keyword !== 'hotspot' && keyword !== 'subject' && keyword !== 'Software') continue;
+    const text = textOf(type, chunk.subarray(keyword.length + 1));
+    if (text === undefined) continue;
+    if (keyword === 'subject') found.subject = fromLatin1(text);
+    else if (keyword === 'Software') found.software = text;
+    else Object.assign(found, hotspotIn(text));
+  }
+  return found;
+}
+
+/** An editor that keeps our tEXt chunks may save them in one of the other two forms. */
+function textOf(type: string, body: Buffer): string | undefined {
+  if (type === 'tEXt') return body.toString('latin1');
+  if (type === 'zTXt') return unpack(body.subarray(1))?.toString('latin1');
+  const afterLanguage = body.indexOf(0, 2) + 1;
+  const text = body.subarray(body.indexOf(0, afterLanguage) + 1);
+  return (body[0] === 0 ? text : unpack(text))?.toString('utf8');
+}
+
+function unpack(packed: Buffer): Buffer | undefined {
+  try {
+    return inflateSync(packed, { maxOutputLength: MOST_TEXT_BYTES });
+  } catch {
+    return undefined;
+  }
+}
+
+function hotspotIn(text: string): Pick<PngText, 'hotspot'> {
+  const match = /^\s*(-?\d{1,15})\s*,\s*(-?\d{1,15})\s*$/.exec(text);
+  return match ? { hotspot: { x: Number(match[1]), y: Number(match[2]) } } : {};
+}
+
+/** An indexed picture keeps its indices and all 256 palette entries. The file holds no date and no version. */
+export function encodePng(picture: Picture): Uint8Array {
+  checkPicture(picture);
+  return joinChunks([...leadingChunks(picture), { type: 'IDAT', data: packPixels(picture) }]);
+}
+
+/** All that comes before the pixels. */
+export function leadingChunks(picture: Picture): Chunk[] {
+  const header = new Uint8Array(13);
+  writeUint32(header, 0, picture.width);
+  writeUint32(header, 4, picture.height);
+  header[8] = 8;
+  header[9] = picture.format === 'indexed' ? COLOR_TYPE.palette : COLOR_TYPE.rgba;
+  const palette = picture.format === 'indexed' ? paletteChunks(picture.palette) : [];
+  return [{ type: 'IHDR', data: header }, ...palette, ...textChunks(picture)];
+}
+
+function paletteChunks(palette: Uint8Array): Chunk[] {
+  const colors = Buffer.allocUnsafe(768);
+  let alphaCount = 0;
+  for (let index = 0; index < 256; index++) {
+    colors[index * 3] = palette[index * 4];
+    colors[index * 3 + 1] = palette[index * 4 + 1];
+    colors[index * 3 + 2] = palette[index * 4 + 2];
+    if (palette[index * 4 + 3] !== 255) alphaCount = index + 1;
+  }
+  const chunks: Chunk[] = [{ type: 'PLTE', data: colors }];
+  const alphas = new Uint8Array(alphaCount);
+  for (let index = 0; index < alphaCount; index++) alphas[index] = palette[index * 4 + 3];
+  if (alphaCount > 0) chunks.push({ type: 'tRNS', data: alphas });
+  return chunks;
+}
+
+/** Rows stay unfiltered: a model's texels repeat exactly, and matching them packs better than any prediction. */
+export function packPixels({ format, pixels, width, height }: Picture): Uint8Array {
+  const rows = unfilteredRows(pixels, format === 'indexed' ? width : width * 4, height);
+  const chunkSize = Math.max(constants.Z_MIN_CHUNK, rows.length >> 1);
+  return deflateSync(rows, format === 'rgba' ? { level: 3, chunkSize } : { strategy: constants.Z_RLE, chunkSize });
+}
+
+function unfilteredRows(pixels: Uint8Array, rowBytes: number, height: number): Uint8Array {
+  const rows = Buffer.allocUnsafe((rowBytes + 1) * height);
+  // Spreading the rows in place needs no view of each.
+  rows.set(pixels);
+  for (let y = height - 1; y >= 0; y--) {
+    rows.copyWithin(y * (rowBytes + 1) + 1, y * rowBytes, (y + 1) * rowBytes);
+    rows[y * (rowBytes + 1)] = 0;
+  }
+  return rows;
+}
+
+/** An animated PNG that loops for ever. A program that knows only still PNGs shows the first frame. */
+export function encodeApng(frames: Picture[], ticksPerFrame: number): Uint8Array {
+  checkAnimation(frames, ticksPerFrame, 0xffff);
+  const [first, ...rest] = inOneFormat(frames);
+  // The count of plays, which follows the count of frames, stays 0.
+  const animation = new Uint8Array(8);
+  writeUint32(animation, 0, frames.length);
+  return joinChunks([
+    ...leadingChunks(first),
+    { type: 'acTL', data: animation },
+    frameControl(0, first, ticksPerFrame),
+    { type: 'IDAT', data: packPixels(first) },
+    ...rest.flatMap((frame, i) => [frameControl(2 * i + 1, frame, ticksPerFrame), frameData(2 * i + 2, frame)]),
+  ]);
+}
+
+/** A file has one palette, so frames that do not share one become RGBA. */
+function inOneFormat(frames: Picture[]): Picture[] {
+  const [first] = frames;
+  const sharesPalette = (frame: Picture): boolean =>
+    first.format === 'indexed' && frame.format === 'indexed' && sameBytes(first.palette, frame.palette);
+  if (frames.every(sharesPalette)) return frames;
+  return frames.map((frame) => ({ ...frame, format: 'rgba', pixels: rgbaOf(frame) }));
+}
+
+/** The fields left at 0 put the frame over the whole canvas, and make it replace the last, alpha included. */
+function frameControl(sequence: number, { width, height }: Picture, ticks: number): Chunk {
+  const data = Buffer.alloc(26);
+  data.writeUInt32BE(sequence, 0);
+  data.writeUInt32BE(width, 4);
+  data.writeUInt32BE(height, 8);
+  data.writeUInt16BE(ticks, 20);
+  data.writeUInt16BE(TICKS_PER_SECOND, 22);
+  return { type: 'fcTL', data };
+}
+
+function frameData(sequence: number, frame: Picture): Chunk {
+  const data = Buffer.concat([Buffer.alloc(4), packPixels(frame)]);
+  data.writeUInt32BE(sequence, 0);
+  return { type: 'fdAT', data };
+}
+
+/** The rule of the warning on a picture that is only the first frame of its file. */
+export const ANIMATED_PNG = 'animated-png';
+
+/** Reads any PNG. One with a palette keeps its indices; every other kind becomes 8-bit RGBA. */
+export function decodePng(bytes: Uint8Array): Picture {
+  if (!isBytes(bytes)) throw usageError("decodePng takes a file's bytes, as a Uint8Array or a Buffer.");
+  return readPng(bytes, 'PNG data');
+}
+
+export function readPng(bytes: Uint8Array, file: string): Picture {
+  const { chunks, header, packed } = readChunks(bytes, file);
+  const rows = inflateRows(packed, header, file);
+  const { software: _, ...labels } = readPngText(bytes);
+  const common = { width: header.width, height: header.height, ...labels, warnings: warningsOf(chunks, file) };
+  return header.colorType === COLOR_TYPE.palette
+    ? { ...common, format: 'indexed', ...readIndexed(header, rows, chunks, file) }
+    : { ...common, format: 'rgba', pixels: readColors(rows, chunks, file) };
+}
+
+interface PngParts {
+  header: PngHeader;
+  /** The first chunk of each type. */
+  chunks: Map<string, Uint8Array>;
+  packed: Uint8Array;
+}
+
+function readChunks(bytes: Uint8Array, file: string): PngParts {
+  if (!hasSignature(bytes)) throw notPngError(bytes, file);
+  const chunks = new Map<string, Uint8Array>();
+  const packed: Uint8Array[] = [];
+  for (const chunk of chunksOf(bytes)) {
+    const name = /^[a-z]{4}$/i.test(chunk.type) ? `its ${chunk.type} chunk` : 'a chunk';
+    if (!isIntact(bytes, chunk)) throw damagedPng(file, `${name} has a wrong checksum (CRC)`);
+    if (chunk.type === 'IDAT') packed.push(chunk.data);
+    else if (!chunks.has(chunk.type)) chunks.set(chunk.type, chunk.data);
+  }
+  if (!chunks.has('IEND')) {
+    const problem = `the PNG is truncated: it ends after ${bytes.length} bytes. Restore the file or make it again.`;
+    throw fileError('malformed', file, problem);
+  }
+  const header = chunks.get('IHDR');
+  if (header === undefined) throw damagedPng(file, 'it has no header');
+  if (packed.length === 0) throw damagedPng(file, 'it has no pixel data');
+  return { header: readHeader(header, file), chunks, packed: Buffer.concat(packed) };
+}
+
+/** Never unpacks more than the header's size calls for. */
+function inflateRows(packed: Uint8Array, { passes, width, height }: PngHeader, file: string): Uint8Array {
+  const needed = passes.reduce((sum, { rows, rowBytes }) => sum + rows * (rowBytes + 1), 0);
+  let rows: Uint8Array;
+  try {
+    rows = inflateSync(packed, { maxOutputLength: needed });
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'ERR_BUFFER_TOO_LARGE') throw damagedPng(file, `it holds more than its ${width}×${height} pixels`);
+    throw damagedPng(file, `its pixel data cannot be unpacked (${message})`);
+  }
+  if (rows.length < needed) throw damagedPng(file, `it holds fewer than its ${width}×${height} pixels`);
+  return rows;
+}
+
+/** pngjs inflates without a bound and refuses harmless oddities, so it gets a clean copy of what was checked. */
+function readColors(rows: Uint8Array, chunks: Map<string, Uint8Array>, file: string): Uint8Array {
+  const { PNG } = createRequire(import.meta.url)('pngjs') as typeof import('pngjs');
+  const kept = ['IHDR', 'tRNS'].flatMap((type): Chunk[] => {
+    const data = chunks.get(type);
+    return data ? [{ type, data }] : [];
+  });
+  const clean = joinChunks([...kept, { type: 'IDAT', data: deflateSync(rows, { level: 0 }) }]);
+  try {
+    return new Uint8Array(PNG.sync.read(Buffer.from(clean.buffer), { checkCRC: false }).data);
+  } catch (error) {
+    throw damagedPng(file, `its pixels cannot be decoded (${(error as Error).message})`);
+  }
+}
+
+function warningsOf(chunks: Map<string, Uint8Array>, file: string): Finding[] {
+  const control = chunks.get('acTL');
+  const frames = control ? readUint32(control, 0) : 1;
+  if (frames <= 1) return [];
+  const message = `${file}: this PNG is an animation of ${frames} frames, and only the first is read.`;
+  return [{ rule: ANIMATED_PNG, severity: 'warning', message, file }];
+}
+
+/** Fills a short palette up to 256 entries. It is transparent, and its colour spells "pad" so that it can be told. */
+const PADDING = [0x70, 0x61, 0x64, 0];
+
+/** How many of the 256 entries are the picture's own, and not padding. */
+export function paletteSize(palette: Uint8Array): number {
+  let size = 256;
+  const isPadding = (index: number): boolean => PADDING.every((byte, at) => palette[index * 4 + at] === byte);
+  while (size > 0 && isPadding(size - 1)) size--;
+  return size;
+}
+
+/** The indices and the 256 × RGBA palette of a palette PNG, from its inflated rows, which are overwritten. */
+export function readIndexed(
+  header: PngHeader,
+  rows: Uint8Array,
+  chunks: Map<string, Uint8Array>,
+  file: string,
+): { pixels: Uint8Array; palette: Uint8Array } {
+  const colors = chunks.get('PLTE');
+  if (!colors?.length || colors.length > 768 || colors.length % 3 !== 0) {
+    throw damagedPng(file, 'its palette is missing or has an impossible length');
+  }
+  const size = colors.length / 3;
+  const pixels = readIndices(header, rows, file);
+  if (size < 256 && pixels.some((index) => index >= size)) {
+    throw damagedPng(file, `a pixel lies outside its palette of ${size} entries`);
+  }
+  const alphas = chunks.get('tRNS');
+  const palette = new Uint8Array(1024);
+  for (let index = 0; index < size; index++) {
+    for (let channel = 0; channel < 3; channel++) palette[index * 4 + channel] = colors[index * 3 + channel];
+    palette[index * 4 + 3] = alphas?.[index] ?? 255;
+  }
+  for (let index = size; index < 256; index++) palette.set(PADDING, index * 4);
+  return { pixels, palette };
+}
+
+function readIndices(header: PngHeader, rows: Uint8Array, file: string): Uint8Array {
+  const { width, height, depth } = header;
+  const pixels = new Uint8Array(width * height);
+  let at = 0;
+  for (const pass of header.passes) {
+    let above: Uint8Array = new Uint8Array(pass.rowBytes);
+    for (let y = pass.top; y < height; y += pass.down) {
+      const filter = rows[at++];
+      const row = rows.subarray(at, at + pass.rowBytes);
+      if (filter > 4) throw damagedPng(file, `a row has the unknown filter ${filter}`);
+      if (filter > 0) unfilter(row, above, PREDICTORS[filter - 1]);
+      spread(row, depth, pass, pixels, y * width + pass.left);
+      above = row;
+      at += pass.rowBytes;
+    }
+  }
+  return pixels;
+}
+
+type Predictor = (left: number, up: number, corner: number) => number;
+
+/** Filters 1 to 4: Sub, Up, Average and Paeth. */
+const PREDICTORS: Predictor[] = [(left) => left, (_, up) => up, (left, up) => (left + up) >> 1, paeth];
+
+function paeth(left: number, up: number, corner: number): number {
+  const fromLeft = Math.abs(up - corner);
+  const fromUp = Math.abs(left - corner);
+  const fromCorner = Math.abs(left + up - 2 * corner);
+  if (fromLeft <= fromUp && fromLeft <= fromCorner) return left;
+  return fromUp <= fromCorner ? up : corner;
+}
+
+function unfilter(row: Uint8Array, above: Uint8Array, predict: Predictor): void {
+  row[0] += predict(0, above[0], 0);
+  for (let i = 1; i < row.length; i++) row[i] += predict(row[i - 1], above[i], above[i - 1]);
+}
+
+function spread(row: Uint8Array, depth: number, { columns, across }: Pass, pixels: Uint8Array, start: number): void {
+  if (depth === 8 && across === 1) {
+    pixels.set(row, start);
+    return;
+  }
+  const mask = (1 << depth) - 1;
+  for (let column = 0, bit = 0; column < columns; column++, bit += depth) {
+    pixels[start + column * across] = (row[bit >> 3] >> (8 - depth - (bit & 7))) & mask;
+  }
+}
+
+/** What files with a PNG's name turn out to be, by their first bytes. */
+const OTHER_FORMATS: [RegExp, string][] = [
+  [/^\xff\xd8\xff/, 'a JPEG'],
+  [/^GIF8[79]a/, 'a GIF'],
+  [/^RIFF.{4}WEBP/s, 'a WebP'],
+  [/^BM/, 'a BMP'],
+  [/^(II\*\0|MM\0\*)/, 'a TIFF'],
+  [/^.{4}ftyp/s, 'an AVIF or HEIF'],
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the format's first bytes
+  [/^\n[\0-\x05]\x01/, 'a PCX'],
+];
+
+/** Says what a file without the PNG signature is instead. */
+export function notPngError(bytes: Uint8Array, file: string): TaRasterError {
+  const start = String.fromCharCode(...bytes.subarray(0, 64));
+  const format = OTHER_FORMATS.find(([pattern]) => pattern.test(start))?.[1];
+  if (format === undefined) return fileError('malformed', file, problemOf(start));
+  return fileError('unsupported', file, `this is ${format} picture, not a PNG. Save the original as a PNG.`);
+}
+
+function problemOf(start: string): string {
+  if (start === '') return 'the file is empty, so it is not a PNG. Restore it or make it again.';
+  if (/^version https:\/\/(git-lfs|hawser)/.test(start)) {
+    return 'this is a Git LFS pointer, not the PNG itself. Run `git lfs pull`, or in GitHub Actions check out with `lfs: true`.';
+  }
+  if ('\x89PNG\r\n\x1a\n'.startsWith(start)) {
+    return `the PNG is truncated: it ends after ${start.length} bytes. Restore the file or make it again.`;
+  }
+  if (/^.{1,3}PNG[\r\n]/s.test(start)) {
+    return 'the PNG was damaged by being treated as text. Put `*.png binary` in .gitattributes, and restore the file.';
+  }
+  if (/^\s*<[!?a-z]/i.test(start)) return 'this is HTML or XML text, not a PNG. Fetch or export the picture again.';
+  return 'this is not a PNG: it lacks the PNG signature. Save the picture as a PNG.';
+}

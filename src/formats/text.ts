@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { asBuffer } from './byte-views.js';
+import { asBuffer } from './bytes.js';
 
 export interface DecodedText {
   text: string;
@@ -70,4 +70,11 @@ function decodeUtf16(bytes: Buffer, byteOrder: 'little' | 'big'): string {
   const whole = bytes.subarray(0, bytes.length & ~1);
   const text = (byteOrder === 'big' ? Buffer.from(whole).swap16() : whole).toString('utf16le');
   return text.replace(/^\ufeff/, '').split('\0', 1)[0];
+}
+
+const NOT_ASCII = /[^\0-\x7f]/;
+
+/** The form in which names are compared: the game ignores the case of ASCII letters, and of no others. */
+export function foldCase(name: string): string {
+  return NOT_ASCII.test(name) ? name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : name.toLowerCase();
 }

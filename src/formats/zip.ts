@@ -1,13 +1,12 @@
+import { isUtf8 } from 'node:buffer';
 import { crc32 } from 'node:zlib';
-import { fileError } from '../problems/error.js';
-import type { Report } from '../problems/finding.js';
-import { checkLimit } from '../problems/limits.js';
-import { type Archive, damaged, type RandomAccess, readRange } from './archive.js';
-import { ArchiveListing } from './archive-listing.js';
+import { fileError } from '../diagnostics/error.js';
+import type { Report } from '../diagnostics/finding.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { type Archive, ArchiveListing, DirectoryReader, damaged, type RandomAccess, readRange } from './archive.js';
+import { asBuffer, ByteReader } from './bytes.js';
 import { inflateExactly } from './inflate.js';
-import { foldCase } from './names.js';
-import { ByteReader } from './reader.js';
-import { readZipDirectory, readZipRecord, recordOffsets, type ZipRecord } from './zip-directory.js';
+import { decodeName, foldCase } from './text.js';
 
 const LOCAL_HEADER_BYTES = 30;
 const STORED = 0;
@@ -60,4 +59,107 @@ function readPacked(source: RandomAccess, { headerAt, packedSize }: ZipRecord, f
   if (header.text(0, 4) !== 'PK\x03\x04') throw damaged(file, `its header is not at byte ${headerAt}`);
   const dataAt = headerAt + LOCAL_HEADER_BYTES + header.u16(26) + header.u16(28);
   return readRange(source, dataAt, packedSize, file, 'its data');
+}
+
+export interface ZipRecord {
+  name: string;
+  encrypted: boolean;
+  method: number;
+  crc: number;
+  size: number;
+  packedSize: number;
+  headerAt: number;
+}
+
+const END_MARK = 'PK\x05\x06';
+const END_BYTES = 22;
+const LONGEST_COMMENT = 0xffff;
+const ZIP64_LOCATOR_MARK = 'PK\x06\x07';
+const ZIP64_LOCATOR_BYTES = 20;
+const ZIP64_END_BYTES = 56;
+const ZIP64_EXTRA = 1;
+const IN_ZIP64_EXTRA = 0xffffffff;
+const RECORD_MARK = 'PK\x01\x02';
+const RECORD_BYTES = 46;
+/** Bytes 0x80 to 0xa5 of code page 437. */
+const DOS_LETTERS = 'ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑ';
+
+/** Finds the central directory from the record at the end of the file, and reads it. */
+export function readZipDirectory(source: RandomAccess, file: string): ByteReader {
+  const read = (at: number, length: number): ByteReader =>
+    new DirectoryReader(readRange(source, at, length, file, 'the directory'), file);
+  const tailBytes = Math.min(source.size, ZIP64_LOCATOR_BYTES + END_BYTES + LONGEST_COMMENT);
+  const tail = read(source.size - tailBytes, tailBytes);
+  const endAt = tailBytes < END_BYTES ? -1 : asBuffer(tail.bytes).lastIndexOf(END_MARK, tailBytes - END_BYTES);
+  if (endAt < 0) {
+    const problem = 'this is no zip file, or it is truncated: its directory is missing. Replace it, or zip it again.';
+    throw fileError('malformed', file, problem);
+  }
+
+  let [length, at] = [tail.u32(endAt + 12), tail.u32(endAt + 16)];
+  const locatorAt = endAt - ZIP64_LOCATOR_BYTES;
+  if (hasMark(tail, locatorAt, ZIP64_LOCATOR_MARK)) {
+    const end = read(u64(tail, locatorAt + 8), ZIP64_END_BYTES);
+    [length, at] = [u64(end, 40), u64(end, 48)];
+  }
+  checkLimit('archiveDirectoryBytes', length, file);
+  return read(at, length);
+}
+
+/** Where the records start. After a damaged one, the next is found by its mark. */
+export function recordOffsets(directory: ByteReader): number[] {
+  const buffer = asBuffer(directory.bytes);
+  const isBoundary = (at: number): boolean => at === directory.length || hasMark(directory, at, RECORD_MARK);
+  const offsets: number[] = [];
+  for (let at = 0; at >= 0 && at < directory.length; ) {
+    checkLimit('archiveEntries', offsets.push(at), directory.file);
+    const next = recordEnd(directory, at);
+    // When only the next record's mark is damaged, it is still listed, so that its loss is reported.
+    at = isBoundary(next) || isBoundary(recordEnd(directory, next)) ? next : buffer.indexOf(RECORD_MARK, at + 1);
+  }
+  return offsets;
+}
+
+/** Where a record says that it ends, or -1 when there is no room for one. */
+function recordEnd(directory: ByteReader, at: number): number {
+  if (!directory.holds(at, RECORD_BYTES)) return -1;
+  return at + RECORD_BYTES + directory.u16(at + 28) + directory.u16(at + 30) + directory.u16(at + 32);
+}
+
+export function readZipRecord(directory: ByteReader, at: number): ZipRecord {
+  directory.require(at, RECORD_BYTES, 'a record');
+  if (!hasMark(directory, at, RECORD_MARK)) throw damaged(directory.file, 'a record in the directory has no zip mark');
+  const nameBytes = directory.u16(at + 28);
+  checkLimit('archivePath', nameBytes, directory.file);
+  const name = readName(directory.slice(at + RECORD_BYTES, nameBytes, 'a name'));
+  const [size, packedSize, headerAt] = readSizes(directory, at, at + RECORD_BYTES + nameBytes);
+  const encrypted = (directory.u16(at + 8) & 1) === 1;
+  return { name, encrypted, method: directory.u16(at + 10), crc: directory.u32(at + 16), size, packedSize, headerAt };
+}
+
+/** Old zips have names in the DOS code page, or else in Windows-1252, whose accents lie past those of DOS. */
+function readName(bytes: Uint8Array): string {
+  if (isUtf8(bytes) || bytes.some((byte) => byte >= 0x80 + DOS_LETTERS.length)) return decodeName(bytes);
+  return Array.from(bytes, (byte) => DOS_LETTERS[byte - 0x80] ?? String.fromCharCode(byte)).join('');
+}
+
+/** The unpacked size, packed size and offset. Any of them may be kept in a Zip64 extra field, in this order. */
+function readSizes(directory: ByteReader, at: number, extraAt: number): number[] {
+  const sizes = [24, 20, 42].map((field) => directory.u32(at + field));
+  if (!sizes.includes(IN_ZIP64_EXTRA)) return sizes;
+  const extraEnd = extraAt + directory.u16(at + 30);
+  for (let field = extraAt; field + 4 <= extraEnd; field += 4 + directory.u16(field + 2)) {
+    if (directory.u16(field) !== ZIP64_EXTRA) continue;
+    let used = 0;
+    return sizes.map((size) => (size === IN_ZIP64_EXTRA ? u64(directory, field + 4 + 8 * used++) : size));
+  }
+  return sizes;
+}
+
+function hasMark(reader: ByteReader, at: number, mark: string): boolean {
+  return reader.holds(at, mark.length) && reader.text(at, mark.length) === mark;
+}
+
+function u64(reader: ByteReader, at: number): number {
+  return reader.u32(at) + reader.u32(at + 4) * 2 ** 32;
 }

@@ -1,8 +1,7 @@
 import type { LoadedSubject } from '../assets/subject.js';
 import type { Piece } from '../formats/3do.js';
 import type { Fill } from '../model/engines.js';
-import type { Face, OmittedFace } from '../model/faces.js';
-import type { MeshPiece } from '../model/mesh.js';
+import type { Face, MeshPiece, OmittedFace } from '../model/mesh.js';
 
 export interface PieceDescription {
   name: string;

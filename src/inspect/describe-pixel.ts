@@ -1,6 +1,6 @@
 import type { LoadedSubject } from '../assets/subject.js';
+import { usageError } from '../diagnostics/error.js';
 import { type Point, rgbaOf } from '../formats/picture.js';
-import { usageError } from '../problems/error.js';
 import { explain, type Provenance } from '../render/explain.js';
 import type { FullLook } from '../render/look.js';
 

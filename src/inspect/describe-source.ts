@@ -1,11 +1,11 @@
-import type { Layer, Mount } from '../assets/files/layer.js';
-import type { Library } from '../assets/library.js';
-import type { Palette } from '../assets/palette/palettes.js';
+import type { Layer, Mount } from '../assets/layers.js';
+import type { Palette } from '../assets/palettes.js';
 import type { SelectOptions } from '../assets/select.js';
+import type { AssetStore } from '../assets/store.js';
 import { KINDS, type Kind } from '../assets/subject.js';
+import type { Finding } from '../diagnostics/finding.js';
 import type { PaletteFile } from '../formats/palette.js';
 import type { Engine } from '../model/engines.js';
-import type { Finding } from '../problems/finding.js';
 
 /** The data of `inspect --json` for a source. Programs read these fields, so none may be renamed. */
 export interface SourceDescription {
@@ -33,14 +33,14 @@ export interface LayerDescription extends Pick<Layer, 'name' | 'form' | 'isBase'
   mounts: (Pick<Mount, 'name' | 'format'> & { files: number | null; nestedIn: string | null })[];
 }
 
-export function describeSource(library: Library, { kind: only, allLayers }: SelectOptions = {}): SourceDescription {
-  const { layers, engine, palette, textures } = library;
+export function describeSource(store: AssetStore, { kind: only, allLayers }: SelectOptions = {}): SourceDescription {
+  const { layers, engine, palette, textures } = store;
   const table = (extension: string): string | null =>
     palette.sources.find(({ path }) => path.endsWith(extension))?.shown ?? null;
   const subjects: SourceDescription['subjects'] = {};
   for (const kind of only ? [only] : KINDS) {
-    const names = library.list({ kind, allLayers });
-    subjects[kind] = { names, count: names.length, inAllLayers: library.list({ kind, allLayers: true }).length };
+    const names = store.list({ kind, allLayers });
+    subjects[kind] = { names, count: names.length, inAllLayers: store.list({ kind, allLayers: true }).length };
   }
   return {
     source: layers[0].name,
@@ -55,7 +55,7 @@ export function describeSource(library: Library, { kind: only, allLayers }: Sele
     },
     subjects,
     textures: { count: textures.names().length, files: textures.files().map(({ shown }) => shown) },
-    warnings: [...library.warnings, ...textures.faults()],
+    warnings: [...store.warnings, ...textures.faults()],
   };
 }
 

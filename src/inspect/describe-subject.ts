@@ -1,18 +1,17 @@
-import type { Library } from '../assets/library.js';
+import type { AssetStore } from '../assets/store.js';
 import type { Kind, LoadedSubject } from '../assets/subject.js';
-import { foldCase } from '../formats/names.js';
+import { attempt, TaRasterError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
 import type { Point } from '../formats/picture.js';
+import { foldCase } from '../formats/text.js';
 import type { Engine } from '../model/engines.js';
 import type { Orientation, PiecePose, Pose } from '../model/pose.js';
 import type { Texture } from '../model/texture.js';
 import type { Traits } from '../model/traits.js';
-import { attempt, TaRasterError } from '../problems/error.js';
-import type { Finding } from '../problems/finding.js';
-import { playScripts } from '../render/cast.js';
 import type { FullLook } from '../render/look.js';
-import { shoot } from '../render/render.js';
+import { renderAll } from '../render/render.js';
 import { resolveLook } from '../render/settings.js';
-import { stage } from '../render/stage.js';
+import { buildDrawCall, simulate } from '../render/simulate.js';
 import type { Action } from '../script/actions.js';
 import { describePieces, type PieceDescription } from './describe-pieces.js';
 
@@ -66,15 +65,15 @@ export interface SlotDescription extends Omit<PiecePose, 'piece'> {
 }
 
 /** With several frames, the pose is that of the first. */
-export function describeSubject(library: Library, subject: LoadedSubject, look: FullLook): SubjectDescription {
+export function describeSubject(store: AssetStore, subject: LoadedSubject, look: FullLook): SubjectDescription {
   const { name, kind, title, description, side, files, traits, model, script } = subject;
   const settings = resolveLook(look);
   const { tick, action = null, orientation } = settings;
-  const drawn = attempt(() => shoot(subject, settings).pictures[0]);
+  const drawn = attempt(() => renderAll(subject, settings).pictures[0]);
   // A model too large to draw is just what one wants to look into.
   if (drawn instanceof TaRasterError && drawn.code !== 'limit') throw drawn;
   const picture = drawn instanceof TaRasterError ? undefined : drawn;
-  const { moments, warnings } = playScripts(subject, {
+  const { states, warnings } = simulate(subject, {
     ...settings,
     frames: 1,
     built: [settings.built[0], settings.built[0]],
@@ -86,7 +85,7 @@ export function describeSubject(library: Library, subject: LoadedSubject, look: 
     title,
     description,
     side,
-    engine: library.engine,
+    engine: store.engine,
     files: { definition: files.definition ?? null, model: files.model, script: files.script ?? null },
     traits,
     root,
@@ -94,7 +93,7 @@ export function describeSubject(library: Library, subject: LoadedSubject, look: 
     totalPieces: model.pieces.length,
     totalVertices: model.totalVertices,
     totalPrimitives: model.totalPrimitives,
-    textures: describeTextures(library, subject),
+    textures: describeTextures(store, subject),
     script: script
       ? { functions: script.functions.map((each) => each.name), pieces: script.pieceNames, statics: script.staticCount }
       : null,
@@ -104,12 +103,12 @@ export function describeSubject(library: Library, subject: LoadedSubject, look: 
     tick,
     action,
     orientation,
-    slots: describeSlots(subject, stage(moments[0], orientation, settings).unit.pose, settings.script),
+    slots: describeSlots(subject, buildDrawCall(states[0], orientation, settings).unit.pose, settings.script),
     warnings: picture?.warnings ?? warnings,
   };
 }
 
-function describeTextures({ textures }: Library, { model, colors }: LoadedSubject): TextureDescription[] {
+function describeTextures({ textures }: AssetStore, { model, colors }: LoadedSubject): TextureDescription[] {
   const uses = new Map<string, number>();
   for (const { texture = '' } of model.pieces.flatMap(({ primitives }) => primitives)) {
     uses.set(foldCase(texture), (uses.get(foldCase(texture)) ?? 0) + 1);

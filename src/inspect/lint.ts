@@ -1,8 +1,8 @@
-import type { Layer } from '../assets/files/layer.js';
-import type { Library } from '../assets/library.js';
+import type { Layer } from '../assets/layers.js';
 import type { SelectOptions, SubjectName } from '../assets/select.js';
+import type { AssetStore } from '../assets/store.js';
 import { KINDS, type Kind } from '../assets/subject.js';
-import type { Finding } from '../problems/finding.js';
+import type { Finding } from '../diagnostics/finding.js';
 import { duplicateFindings } from './lint/definitions.js';
 import { Linter } from './lint/linter.js';
 import { nestingFindings, paletteFindings } from './lint/source.js';
@@ -18,50 +18,50 @@ export interface LintReport {
 const NOT_OF_THE_SOURCE = ['guessed-palette', 'stand-in-palette', 'unreadable-definition', 'text-syntax'];
 
 /** All that is wrong with one subject. What stops it from loading is a finding too. */
-export function lintSubject(library: Library, subject: SubjectName): Finding[] {
-  const linter = new Linter(library);
+export function lintSubject(store: AssetStore, subject: SubjectName): Finding[] {
+  const linter = new Linter(store);
   linter.checkSubject(subject);
   return linter.findings();
 }
 
 /** Checks the named subjects, or without names all that the source holds; and the layers that they are read from. */
-export function lintSource(library: Library, names: readonly string[], options: SelectOptions = {}): LintReport {
-  const linter = new Linter(library);
-  const layers = options.allLayers ? library.layers : library.layers.slice(0, 1);
-  const subjects = names.length > 0 ? library.select(names, options).subjects : [];
+export function lintSource(store: AssetStore, names: readonly string[], options: SelectOptions = {}): LintReport {
+  const linter = new Linter(store);
+  const layers = options.allLayers ? store.layers : store.layers.slice(0, 1);
+  const subjects = names.length > 0 ? store.select(names, options).subjects : [];
   for (const subject of subjects) linter.checkSubject(subject);
   if (names.length === 0) {
     for (const kind of options.kind ? [options.kind] : KINDS) {
-      for (const subject of checkKind(linter, library, kind, options.allLayers)) subjects.push(subject);
+      for (const subject of checkKind(linter, store, kind, options.allLayers)) subjects.push(subject);
     }
-    const hasTextures = !options.kind && checkTextures(linter, library, layers);
-    const unread = !options.kind && library.warnings.some(({ rule }) => !rule.endsWith('-palette'));
+    const hasTextures = !options.kind && checkTextures(linter, store, layers);
+    const unread = !options.kind && store.warnings.some(({ rule }) => !rule.endsWith('-palette'));
     // With nothing to check, selecting says what is amiss. To pass would hide a wrong path in CI.
-    if (subjects.length === 0 && !hasTextures && !unread && linter.findings().length === 0) library.select([], options);
+    if (subjects.length === 0 && !hasTextures && !unread && linter.findings().length === 0) store.select([], options);
   }
-  linter.add(library.warnings.filter(({ rule }) => !NOT_OF_THE_SOURCE.includes(rule)));
-  linter.add([...paletteFindings(library), ...layers.flatMap(nestingFindings)]);
+  linter.add(store.warnings.filter(({ rule }) => !NOT_OF_THE_SOURCE.includes(rule)));
+  linter.add([...paletteFindings(store), ...layers.flatMap(nestingFindings)]);
   return { findings: linter.findings(), subjects };
 }
 
-function checkKind(linter: Linter, library: Library, kind: Kind, allLayers: boolean | undefined): SubjectName[] {
+function checkKind(linter: Linter, store: AssetStore, kind: Kind, allLayers: boolean | undefined): SubjectName[] {
   if (kind !== 'model') {
-    for (const file of library.definitionFiles(kind, { allLayers })) {
+    for (const file of store.definitionFiles(kind, { allLayers })) {
       linter.add(file.findings);
       if (kind !== 'unit') linter.add(duplicateFindings(kind, file));
     }
   }
   const isChecked = (subject: SubjectName): boolean =>
-    kind === 'model' && linter.models.has(library.files.holder(library.blueprint(subject).model)?.shown ?? '');
-  const all = library.list({ kind, allLayers }).map((name) => ({ name, kind }));
+    kind === 'model' && linter.models.has(store.files.holder(store.blueprint(subject).model)?.shown ?? '');
+  const all = store.list({ kind, allLayers }).map((name) => ({ name, kind }));
   const subjects = all.filter((subject) => !isChecked(subject));
   for (const subject of subjects) linter.checkSubject(subject);
   return subjects;
 }
 
 /** Covers the textures that no model uses as well. Gives whether these layers have any. */
-function checkTextures(linter: Linter, library: Library, layers: readonly Layer[]): boolean {
-  const { textures } = library;
+function checkTextures(linter: Linter, store: AssetStore, layers: readonly Layer[]): boolean {
+  const { textures } = store;
   const own = new Set(textures.files().flatMap(({ layer, shown }) => (layers.includes(layer) ? shown : [])));
   if (own.size === 0) return false;
   linter.add(textures.faults().filter(({ file = '' }) => own.has(file)));

@@ -1,5 +1,5 @@
-import { indexText } from '../problems/words.js';
-import type { Effect } from '../raster/trace.js';
+import { indexText } from '../diagnostics/words.js';
+import type { Effect } from '../raster/image.js';
 import type { FaceSample, Provenance } from '../render/explain.js';
 
 const NOTHING_DRAWN = 'nothing is drawn here';

@@ -1,4 +1,6 @@
-import type { Mesh, Vector } from './mesh.js';
+import type { Mesh } from './mesh.js';
+import type { ProjectileTraits } from './traits.js';
+import type { Vector } from './vector.js';
 
 /** The state of one piece, as a script leaves it. */
 export interface PiecePose {
@@ -24,7 +26,30 @@ export interface Orientation {
   bank: number;
 }
 
-const ZERO: Vector = [0, 0, 0];
+/** Turns a run of a mesh's vertices about Z, then X, then Y, and then moves it. */
+export interface Step {
+  firstVertex: number;
+  endVertex: number;
+  turn: Vector;
+  move: Vector;
+}
+
+/** A mesh in one pose. The kernel takes its vertices through the steps. */
+export interface PosedMesh {
+  mesh: Mesh;
+  pose: Pose;
+  steps: readonly Step[];
+}
+
+/** Chooses the pieces of one pass. */
+export type PieceFilter = (state: PiecePose) => boolean;
+
+export const visiblePieces: PieceFilter = (state) => state.visible;
+export const cachedPieces: PieceFilter = (state) => state.visible && state.cached;
+export const livePieces: PieceFilter = (state) => state.visible && !state.cached;
+
+export const ZERO: Vector = [0, 0, 0];
+const UNTURNED: Orientation = { heading: 0, pitch: 0, bank: 0 };
 
 export function restPose(mesh: Mesh): Pose {
   return mesh.pieces.map(({ vertexCount }, piece) => ({
@@ -35,4 +60,94 @@ export function restPose(mesh: Mesh): Pose {
     cached: true,
     shaded: true,
   }));
+}
+
+export function poseMesh(mesh: Mesh, pose: Pose, orientation: Orientation): PosedMesh {
+  const states = statesByPiece(pose);
+  const steps: Step[] = [];
+  // A piece's descendants follow it in the list. Going backwards, each step takes the whole finished subtree along.
+  for (let piece = mesh.pieces.length - 1; piece >= 0; piece--) {
+    if (mesh.pieces[piece].attached) steps.push(stepOf(mesh, states[piece], orientation));
+  }
+  return { mesh, pose, steps };
+}
+
+function statesByPiece(pose: Pose): PiecePose[] {
+  const states = pose.slice();
+  for (const state of pose) states[state.piece] = state;
+  return states;
+}
+
+function stepOf(mesh: Mesh, { piece, move, turn }: PiecePose, { heading, pitch, bank }: Orientation): Step {
+  const { firstVertex, subtreeEnd, offset } = mesh.pieces[piece];
+  return {
+    firstVertex,
+    endVertex: subtreeEnd,
+    // The root's offset comes after its turn as well, so it does not follow the heading.
+    turn: piece === 0 ? plus(turn, [pitch, heading, bank]) : turn,
+    move: move === ZERO ? offset : plus(offset, move),
+  };
+}
+
+/** Sums wrap at 32 bits, as the game's do. */
+export const plus = (a: Vector, b: Vector): Vector => [(a[0] + b[0]) | 0, (a[1] + b[1]) | 0, (a[2] + b[2]) | 0];
+
+/** Where the origin of a piece (an index into `Mesh.pieces`) lies once posed, in 16.16. */
+export function pieceOrigin(mesh: Mesh, pose: Pose, piece: number, orientation = UNTURNED): Vector {
+  if (!mesh.pieces[piece].attached) return ZERO;
+  const states = statesByPiece(pose);
+  let point = ZERO;
+  for (let at = piece; at >= 0; at = mesh.pieces[at].parent) {
+    const { turn, move } = stepOf(mesh, states[at], orientation);
+    point = plus(turnPoint(point, turn), move);
+  }
+  return point;
+}
+
+/** One point, turned as the kernel turns a mesh's vertices. */
+export function turnPoint([x, y, z]: Vector, turn: Vector): Vector {
+  [x, y] = rotatePair(x, y, turn[2]);
+  [y, z] = rotatePair(y, z, turn[0]);
+  [x, z] = rotatePair(x, z, turn[1]);
+  return [x, y, z];
+}
+
+/** The game's constant, which is not quite 2π / 65536. */
+const RADIANS_PER_UNIT = 9.587379924285e-5;
+/** Adding this leaves no bits below the point, so the sum is rounded as the game rounds: to nearest, ties to even. */
+const ROUNDER = 2 ** 52 + 2 ** 51;
+
+function rotatePair(p: number, q: number, angle: number): [number, number] {
+  const radians = ((angle << 16) >> 16) * RADIANS_PER_UNIT;
+  const [cos, sin] = [Math.cos(radians), Math.sin(radians)];
+  return [(p * cos - q * sin + ROUNDER - ROUNDER) | 0, (p * sin + q * cos + ROUNDER - ROUNDER) | 0];
+}
+
+/** The values of `rendertype` for which the game draws a weapon's model. */
+const MISSILE = 1;
+const NEVER_TURNED = 3;
+const BOMB = 6;
+const PROPELLER_TURN_PER_TICK = 1024;
+
+export const drawsModel = ({ renderType }: ProjectileTraits): boolean =>
+  [MISSILE, NEVER_TURNED, BOMB].includes(renderType);
+
+/** A projectile is its root piece; a missile also has the root's first child, its flame. Offsets play no part. */
+export function poseProjectile(
+  mesh: Mesh,
+  { renderType, propeller }: ProjectileTraits,
+  { heading, pitch, bank }: Orientation,
+  tick: number,
+): PosedMesh {
+  const hasFlame = renderType === MISSILE && mesh.pieces[1]?.parent === 0;
+  const rolls = hasFlame ? [bank, propeller ? tick * PROPELLER_TURN_PER_TICK : bank] : [bank];
+  const halfTurn = renderType === MISSILE ? 0x8000 : 0;
+  const steps = rolls.map((roll, piece): Step => {
+    const { firstVertex, vertexCount } = mesh.pieces[piece];
+    const turn: Vector = renderType === NEVER_TURNED ? ZERO : [pitch + halfTurn, heading + halfTurn, roll];
+    return { firstVertex, endVertex: firstVertex + vertexCount, turn, move: ZERO };
+  });
+  // Slots are drawn last to first, and the root comes before its flame.
+  const pose = restPose(mesh).map((state) => ({ ...state, visible: state.piece < rolls.length }));
+  return { mesh, pose: pose.reverse(), steps };
 }

@@ -23,3 +23,11 @@ export function union(a: Box, b: Box): Box {
 export function unionOf(boxes: readonly (Box | undefined)[]): Box | undefined {
   return boxes.reduce((all, box) => (all && box ? union(all, box) : (all ?? box)), undefined);
 }
+
+/** What two boxes share. It may be empty. */
+export function intersection(a: Box, b: Box): Box {
+  const left = Math.max(a.left, b.left);
+  const top = Math.max(a.top, b.top);
+  const right = Math.max(left, Math.min(a.left + a.width, b.left + b.width));
+  return boxBetween(left, top, right, Math.max(top, Math.min(a.top + a.height, b.top + b.height)));
+}

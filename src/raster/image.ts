@@ -1,8 +1,8 @@
+import { checkLimit } from '../diagnostics/limits.js';
 import { TRANSPARENT } from '../model/colors.js';
-import { checkLimit } from '../problems/limits.js';
+import type { Face, Mesh } from '../model/mesh.js';
 import { type Box, boxBetween } from './box.js';
-import { reserve, SCRATCH } from './scratch.js';
-import type { Effect, Origin } from './trace.js';
+import { type Address, allocate, copyIn, copyOut, kernel, record, residentTable, words } from './memory.js';
 
 /** Masks for a pixel's key. With none kept, every key is 0 and so every test passes: that is drawing in plain order. */
 export const NO_KEYS = 0;
@@ -12,49 +12,66 @@ export const COVERAGE_KEYS = 1;
 export const BYTE_KEYS = 0xff;
 export const DEEP_KEYS = 0x7fff;
 
-/** A framebuffer of palette indices, placed relative to the subject's hotspot. */
+/** A framebuffer of palette indices in the kernel's memory. It lasts as long as the `scope` that made it. */
 export interface Image extends Box {
-  /** Where its planes lie in the scratch planes, or −1 if they are its own. */
-  scratchAt: number;
-  colors: Uint8Array;
+  colors: Address;
   /** How high the face at each pixel is. A face is drawn only where it is at least as high. */
-  keys: Uint16Array;
+  keys: Address;
   keyMask: number;
-  /** Keys this close count as a tie. It is 0 in the game; a thumbnail's finer keys need it where faces share a plane. */
-  keySlack: number;
-  /** Portraits only: how brightly each pixel is lit. */
-  lights: Uint8Array | undefined;
-  /** Only when a picture is being explained. */
+  /** Only when a picture is being explained: the kernel's notes of its last step, and all that is known so far. */
+  traces: Address;
   origins: Origin[] | undefined;
 }
 
-/** A blank image. If there is room it lies in the scratch planes, and then lasts only until the next scene. */
-export function createImage({ left, top, width, height }: Box, keyMask: number, traced: boolean): Image {
-  const area = width * height;
-  if (traced) checkLimit('tracedPixels', area);
-  const at = reserve(area);
-  return {
-    left: left | 0,
-    top: top | 0,
-    width: width | 0,
-    height: height | 0,
-    scratchAt: at,
-    colors: (at < 0 ? new Uint8Array(area) : SCRATCH.colors.subarray(at, at + area)).fill(TRANSPARENT),
-    keys: at < 0 ? new Uint16Array(area) : SCRATCH.keys.subarray(at, at + area).fill(0),
-    keyMask,
-    keySlack: 0,
-    lights: undefined,
-    origins: traced ? new Array(area) : undefined,
-  };
+/** What a face wrote to one pixel. */
+export interface Sample {
+  /** What was being drawn. */
+  owner: { name: string; mesh: Mesh };
+  /** An index into `Mesh.pieces`. */
+  piece: number;
+  face: Face;
+  /** The texture's frame, if the face has one, and the position in it, row by row. */
+  frame: number | undefined;
+  texel: number;
+  /** The palette index before shading. */
+  color: number;
+  shadeRow: number | undefined;
+  key: number | undefined;
 }
 
-const NO_PLANE = new Uint16Array();
+/** A step that changed a pixel, or made it, after the faces were drawn. */
+export type Effect = 'filtered' | 'construction' | 'outline' | 'water' | 'cut' | 'shadow' | 'cloak';
 
-/** An image that outlasts its scene. Only keys that mark what was written are still of use then. */
-export function kept(image: Image): Image {
-  if (image.scratchAt < 0) return image;
-  const keys = image.keyMask === COVERAGE_KEYS ? image.keys.slice() : NO_PLANE;
-  return { ...image, scratchAt: -1, colors: image.colors.slice(), keys };
+/** All that went into a pixel. Steps wrap what was there in a list, which a reader flattens. */
+export type Origin = Sample | Effect | undefined | readonly Origin[];
+
+const TRACE_WORDS = 4;
+
+export function createImage({ left, top, width, height }: Box, keyMask: number, traced = false): Image {
+  const area = width * height;
+  if (traced) checkLimit('tracedPixels', area);
+  const image = {
+    left,
+    top,
+    width,
+    height,
+    colors: allocate(area),
+    keys: allocate(area * 2),
+    keyMask,
+    traces: traced ? allocate(area * TRACE_WORDS * 4) : 0,
+    origins: traced ? new Array<Origin>(area) : undefined,
+  };
+  kernel.clear(imageRecord(image));
+  return image;
+}
+
+/** An image over colours that are in the kernel's memory already. It has no keys, so no face may be drawn on it. */
+export function imageOver({ left, top, width, height }: Box, colors: Address): Image {
+  return { left, top, width, height, colors, keys: 0, keyMask: NO_KEYS, traces: 0, origins: undefined };
+}
+
+export function imageRecord({ left, top, width, height, colors, keys, keyMask, traces }: Image): Address {
+  return record(left, top, width, height, colors, keys, keyMask, traces);
 }
 
 /** The same pixels, placed elsewhere. */
@@ -62,39 +79,113 @@ export function shifted(image: Image, right: number, down: number): Image {
   return { ...image, left: image.left + right, top: image.top + down };
 }
 
-export function noteEffect({ origins }: Image, at: number, effect: Effect): void {
-  if (origins) origins[at] = [origins[at], effect];
+/** An image outside the kernel's memory. Only keys that mark what was written are still of use there. */
+export interface SavedImage extends Box {
+  colors: Uint8Array;
+  /** The plane of `COVERAGE_KEYS`, two bytes a pixel. */
+  coverage?: Uint8Array;
+  origins?: Origin[];
 }
 
-/** Visits each row that two boxes share, with its start in the pixels of each and its length. */
-export function forSharedRows(a: Box, b: Box, visit: (inA: number, inB: number, length: number) => void): void {
-  const left = Math.max(a.left, b.left);
-  const length = Math.min(a.left + a.width, b.left + b.width) - left;
-  const bottom = Math.min(a.top + a.height, b.top + b.height);
-  for (let y = Math.max(a.top, b.top); y < bottom && length > 0; y++) {
-    visit((y - a.top) * a.width + left - a.left, (y - b.top) * b.width + left - b.left, length);
+export function saveImage({ left, top, width, height, colors, keys, keyMask, origins }: Image): SavedImage {
+  const coverage = keyMask === COVERAGE_KEYS ? copyOut(keys, width * height * 2) : undefined;
+  return { left, top, width, height, colors: copyOut(colors, width * height), coverage, origins };
+}
+
+export function loadImage(saved: SavedImage): Image {
+  const image = imageOver(saved, copyIn(saved.colors));
+  return saved.coverage ? { ...image, keys: copyIn(saved.coverage), keyMask: COVERAGE_KEYS } : image;
+}
+
+/** Gives a new origin to each pixel that the kernel's last step wrote. `trace` is the position of its notes in `words`. */
+export function retrace({ traces, origins }: Image, originOf: (pixel: number, trace: number) => Origin): void {
+  if (!origins) return;
+  for (let pixel = 0, trace = traces >> 2; pixel < origins.length; pixel++, trace += TRACE_WORDS) {
+    if (words[trace] === 0) continue;
+    origins[pixel] = originOf(pixel, trace);
+    words[trace] = 0;
   }
 }
 
-/** The middle row is nearly always painted, so the search starts there. */
-export function isBlank({ colors }: Image): boolean {
-  const middle = colors.length >> 1;
-  for (let at = middle; at < colors.length; at++) if (colors[at] !== TRANSPARENT) return false;
-  for (let at = 0; at < middle; at++) if (colors[at] !== TRANSPARENT) return false;
-  return true;
+function noteEffect(image: Image, effect: Effect): void {
+  retrace(image, (pixel) => [image.origins?.[pixel], effect]);
+}
+
+function retraceFrom(source: Image, target: Image): void {
+  retrace(target, (pixel) => {
+    const x = target.left + (pixel % target.width) - source.left;
+    const y = target.top + Math.floor(pixel / target.width) - source.top;
+    return source.origins?.[y * source.width + x];
+  });
+}
+
+/** Mixes each 2×2 block of `doubled` into one pixel of `image`, as the game's anti-aliasing does. */
+export function filterDown(doubled: Image, image: Image, blend: Uint8Array): void {
+  kernel.filterDown(imageRecord(doubled), imageRecord(image), residentTable(blend));
+  const { width, origins = [] } = image;
+  for (let at = 0; at < origins.length; at++) {
+    const upper = at * 4 - (at % width) * 2;
+    const block = [upper, upper + 1, upper + width * 2, upper + width * 2 + 1].map((each) => doubled.origins?.[each]);
+    if (block.some((origin) => origin !== undefined)) origins[at] = [block, 'filtered'];
+  }
+}
+
+/** Gives one colour to the painted pixels whose keys are from `lowest` to `highest`. */
+export function recolor(image: Image, lowest: number, highest: number, color: number, effect: Effect): void {
+  kernel.recolor(imageRecord(image), 0, image.width * image.height, lowest, highest, color);
+  noteEffect(image, effect);
+}
+
+/** Erases every pixel whose key is at most `level`, which may differ from row to row. */
+export function cutBelow(image: Image, level: (y: number) => number): void {
+  const { top, width, height } = image;
+  const at = imageRecord(image);
+  for (let row = 0; row < height; row++) {
+    kernel.recolor(at, row * width, (row + 1) * width, 0, Math.max(-1, level(top + row)), TRANSPARENT);
+  }
+  noteEffect(image, 'cut');
+}
+
+/** Passes every painted pixel whose key is at most `level` through the table of colours under water. */
+export function tintBelow(image: Image, level: number, water: Uint8Array): void {
+  kernel.tint(imageRecord(image), level, residentTable(water));
+  noteEffect(image, 'water');
+}
+
+/** Index 0 wherever the image is painted, with the same keys. */
+export function silhouette(image: Image): Image {
+  const area = image.width * image.height;
+  const mask = { ...image, colors: allocate(area), keys: allocate(area * 2), traces: 0, origins: undefined };
+  kernel.silhouette(imageRecord(image), imageRecord(mask));
+  return mask;
+}
+
+export function eraseUnder(mask: Image, body: Image): void {
+  kernel.eraseUnder(imageRecord(mask), imageRecord(body));
+}
+
+export function grown(small: Image, box: Box): Image {
+  const image = createImage(box, small.keyMask, small.origins !== undefined);
+  kernel.copyInto(imageRecord(small), imageRecord(image));
+  retraceFrom(small, image);
+  return image;
+}
+
+/** Merges one image into another by their keys, with its own raised by `lift`. */
+export function merge(source: Image, target: Image, lift: number): void {
+  kernel.merge(imageRecord(source), imageRecord(target), lift);
+  retraceFrom(source, target);
 }
 
 /** The box around the pixels that are not transparent. It works inward, so a well-filled image costs little. */
-export function paintedBox({ left, top, width, height, colors }: Box & Pick<Image, 'colors'>): Box | undefined {
-  function isClear(start: number, stride: number, count: number): boolean {
-    for (let at = start; at < start + stride * count; at += stride) if (colors[at] !== TRANSPARENT) return false;
-    return true;
-  }
+export function paintedBox(image: Image): Box | undefined {
+  const { left, top, width, height } = image;
+  const at = imageRecord(image);
   let [x0, y0, x1, y1] = [0, 0, width, height];
-  while (y0 < y1 && isClear(y0 * width, 1, width)) y0++;
+  while (y0 < y1 && kernel.isClear(at, y0 * width, 1, width)) y0++;
   if (y0 === y1) return undefined;
-  while (isClear((y1 - 1) * width, 1, width)) y1--;
-  while (isClear(y0 * width + x0, width, y1 - y0)) x0++;
-  while (isClear(y0 * width + x1 - 1, width, y1 - y0)) x1--;
+  while (kernel.isClear(at, (y1 - 1) * width, 1, width)) y1--;
+  while (kernel.isClear(at, y0 * width + x0, width, y1 - y0)) x0++;
+  while (kernel.isClear(at, y0 * width + x1 - 1, width, y1 - y0)) x1--;
   return boxBetween(left + x0, top + y0, left + x1, top + y1);
 }

@@ -1,9 +1,13 @@
+// From images in the kernel's memory to pictures: stacking them on a canvas, zooming, and laying out sheets.
+
+import { checkPictureSize } from '../diagnostics/limits.js';
 import type { Picture, Point } from '../formats/picture.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Box } from '../raster/box.js';
-import type { Layer } from '../raster/scene.js';
-import { bakeLights, blit, copyOnto } from '../raster/screen.js';
-import { overlay } from '../raster/true-color.js';
+import { createImage, imageOver, NO_KEYS, type SavedImage } from '../raster/image.js';
+import { allocateZeros, copyIn, copyOut } from '../raster/memory.js';
+import { blit, downsample, type Overlay } from '../raster/overlay.js';
+import { bakeLight } from '../thumbnail/lighting.js';
 import type { Backdrop } from './background.js';
 
 /** What all pictures of one call share. */
@@ -11,44 +15,88 @@ export interface Canvas {
   box: Box;
   hotspot: Point;
   format: Picture['format'];
-  /** Pixels of a layer on each side of a pixel of the canvas. */
+  /** Pixels of an image on each side of a pixel of the canvas. */
   samples: number;
   colors: Colors;
   backdrop: Backdrop | undefined;
 }
 
-/** Stacks layers into a picture. It may take over a layer's pixels. */
-export function compose(layers: readonly Layer[], canvas: Canvas): Picture {
-  const { box, colors, backdrop } = canvas;
+/** The pictures of one call. */
+export interface RenderResult {
+  pictures: Picture[];
+  canvas: Canvas;
+  /** Whether any of them has a pixel painted. */
+  painted: boolean;
+  /** Draws one picture's images again, with the origin of every pixel. */
+  trace(picture: number): Overlay<SavedImage>[];
+  /** Thumbnails only: the largest scale at which the subject fits. */
+  fitScale?: number;
+}
+
+/** Stacks overlays into a picture, inside a `scope`. */
+export function compose(overlays: readonly Overlay[], canvas: Canvas): Picture {
+  const { box, colors, backdrop, samples } = canvas;
   const { width, height } = box;
-  const hotspot = { ...canvas.hotspot };
+  const area = width * height;
   if (canvas.format === 'rgba') {
-    const pixels = backdrop ? backdrop.rgba(width, height) : new Uint8Array(width * height * 4);
-    // Layers that are averaged share their box, and must be stacked sample by sample.
-    const stacks = canvas.samples > 1 ? [layers] : layers.map((layer) => [layer]);
-    for (const stack of stacks) overlay(pixels, box, stack, colors.palette, canvas.samples);
-    return { format: 'rgba', width, height, hotspot, pixels, warnings: [] };
+    const screen = imageOver(box, backdrop ? copyIn(backdrop.rgba(width, height)) : allocateZeros(area * 4));
+    // Images that are averaged share their box, and must be stacked sample by sample.
+    const stacks = samples > 1 ? [overlays] : overlays.map((overlay) => [overlay]);
+    for (const stack of stacks) downsample(screen, stack, colors, samples);
+    return pictureOn(canvas, copyOut(screen.colors, area * 4));
   }
 
+  const screen = backdrop ? imageOver(box, copyIn(backdrop.indexed(width, height))) : createImage(box, NO_KEYS);
+  for (const overlay of overlays) {
+    bakeLight(overlay, colors.palette);
+    blit(screen, overlay, colors);
+  }
+  return pictureOn(canvas, copyOut(screen.colors, area));
+}
+
+export function pictureOn({ box, hotspot: { x, y }, format, colors, backdrop }: Canvas, pixels: Uint8Array): Picture {
+  const { width, height } = box;
+  if (format === 'rgba') return { format, width, height, hotspot: { x, y }, pixels, warnings: [] };
   const palette = colors.palette.slice();
   // Over a background nothing is transparent, and index 1 is the dark red that the game's screen would show.
   if (backdrop) palette[TRANSPARENT * 4 + 3] = 255;
-  return { format: 'indexed', width, height, hotspot, pixels: screenOf(layers, canvas), palette, warnings: [] };
+  return { format, width, height, hotspot: { x, y }, pixels, palette, warnings: [] };
 }
 
-function screenOf(layers: readonly Layer[], { box, colors, backdrop }: Canvas): Uint8Array {
-  for (const layer of layers) bakeLights(layer.image, colors.palette);
-  const [{ image }] = layers;
-  const fillsCanvas =
-    image.left === box.left && image.top === box.top && image.width === box.width && image.height === box.height;
-  if (!backdrop && layers.length === 1 && fillsCanvas && image.scratchAt < 0) return image.colors;
+const bytesPerPixel = (picture: Picture): number => (picture.format === 'rgba' ? 4 : 1);
 
-  const screen = backdrop
-    ? backdrop.indexed(box.width, box.height)
-    : new Uint8Array(box.width * box.height).fill(TRANSPARENT);
-  for (const layer of layers) {
-    if (layer === layers[0] && !backdrop) copyOnto(screen, box, image);
-    else blit(screen, box, layer, colors);
+/** Each pixel as a square of `zoom` pixels a side. */
+export function zoomed(picture: Picture, zoom: number): Picture {
+  if (zoom === 1) return picture;
+  const { width, height, hotspot } = picture;
+  const depth = bytesPerPixel(picture);
+  const rowBytes = width * zoom * depth;
+  const pixels = new Uint8Array(rowBytes * height * zoom);
+  for (let y = 0; y < height; y++) {
+    const start = y * zoom * rowBytes;
+    for (let x = 0, to = start; x < width; x++) {
+      const from = (y * width + x) * depth;
+      for (let i = 0; i < zoom * depth; i++) pixels[to++] = picture.pixels[from + (i % depth)];
+    }
+    for (let copy = 1; copy < zoom; copy++) pixels.copyWithin(start + copy * rowBytes, start, start + rowBytes);
   }
-  return screen;
+  const zoomedHotspot = hotspot && { x: hotspot.x * zoom, y: hotspot.y * zoom };
+  return { ...picture, width: width * zoom, height: height * zoom, hotspot: zoomedHotspot, pixels };
+}
+
+/** Pictures of one size in a grid, row by row. The sheet has the hotspot of the first. */
+export function sheetOf(cells: readonly Picture[], columns: number, file: string): Picture {
+  const [first] = cells;
+  const width = first.width * columns;
+  const height = first.height * (cells.length / columns);
+  checkPictureSize(width, height, file);
+  const rowBytes = first.width * bytesPerPixel(first);
+  const pixels = new Uint8Array(first.pixels.length * cells.length);
+  cells.forEach((cell, i) => {
+    const start = (Math.floor(i / columns) * first.height * columns + (i % columns)) * rowBytes;
+    for (let y = 0; y < first.height; y++) {
+      pixels.set(cell.pixels.subarray(y * rowBytes, (y + 1) * rowBytes), start + y * columns * rowBytes);
+    }
+  });
+  return { ...first, width, height, pixels };
 }

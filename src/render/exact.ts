@@ -1,33 +1,53 @@
-import { checkLimit, checkPictureSize } from '../problems/limits.js';
+import { checkLimit, checkPictureSize } from '../diagnostics/limits.js';
+import type { Picture } from '../formats/picture.js';
+import type { DrawCall } from '../game/draw-call.js';
+import { drawSubject } from '../game/unit.js';
+import { TRANSPARENT } from '../model/colors.js';
 import { type Box, union } from '../raster/box.js';
-import { isBlank } from '../raster/image.js';
-import { isTranslucent, type Layer, type Scene } from '../raster/scene.js';
-import { drawScene } from '../raster/unit.js';
+import { loadImage, type SavedImage } from '../raster/image.js';
+import { scope } from '../raster/memory.js';
+import { isTranslucent, type Overlay, saveOverlay } from '../raster/overlay.js';
 import type { Backdrop } from './background.js';
-import { type Canvas, compose } from './compose.js';
-import type { Film } from './film.js';
+import { type Canvas, compose, pictureOn, type RenderResult } from './compose.js';
+
+const draw = (call: DrawCall): Overlay<SavedImage>[] => scope(() => drawSubject(call).map(saveOverlay));
 
 /** The game's own pixels. All pictures share one canvas, aligned by hotspot. */
-export function shootExact(scenes: readonly Scene[], zoom: number, backdrop: Backdrop | undefined): Film {
-  const { colors, unit } = scenes[0];
-  const stacks: Layer[][] = [];
+export function renderExact(calls: readonly DrawCall[], zoom: number, backdrop: Backdrop | undefined): RenderResult {
+  const { colors, unit } = calls[0];
   let box: Box = { left: 0, top: 0, width: 0, height: 0 };
-  for (const scene of scenes) {
-    const layers = drawScene(scene);
-    for (const { image } of layers) box = union(box, image);
+  const stacks = calls.map((call) => {
+    const overlays = draw(call);
+    for (const { image } of overlays) box = union(box, image);
     checkPictureSize(box.width * zoom, box.height * zoom, unit.file);
-    checkLimit('picturePixels', box.width * box.height * zoom * zoom * scenes.length, unit.file);
-    stacks.push(layers);
-  }
+    checkLimit('picturePixels', box.width * box.height * zoom * zoom * calls.length, unit.file);
+    return overlays;
+  });
 
   // With nothing beneath a shadow or cloak there is no index to mix it with, so it becomes half alpha.
-  const needsAlpha = !backdrop && stacks.some((layers) => layers.some(isTranslucent));
+  const needsAlpha = !backdrop && stacks.some((overlays) => overlays.some(isTranslucent));
   const hotspot = { x: 0 - box.left, y: 0 - box.top };
   const canvas: Canvas = { box, hotspot, format: needsAlpha ? 'rgba' : 'indexed', samples: 1, colors, backdrop };
   return {
-    painted: stacks.some((layers) => layers.some(({ image }) => !isBlank(image))),
-    pictures: stacks.map((layers) => compose(layers, canvas)),
+    painted: stacks.some((overlays) => overlays.some(({ image }) => !isBlank(image))),
+    pictures: stacks.map((overlays) => pictureOf(overlays, canvas)),
     canvas,
-    trace: (picture) => drawScene({ ...scenes[picture], traced: true }),
+    trace: (picture) => draw({ ...calls[picture], traced: true }),
   };
+}
+
+function pictureOf(overlays: readonly Overlay<SavedImage>[], canvas: Canvas): Picture {
+  const { colors } = overlays[0].image;
+  const isAll = overlays.length === 1 && colors.length === canvas.box.width * canvas.box.height;
+  if (isAll && canvas.format === 'indexed' && !canvas.backdrop) return pictureOn(canvas, colors);
+  const load = ({ image, kind }: Overlay<SavedImage>): Overlay => ({ image: loadImage(image), kind });
+  return scope(() => compose(overlays.map(load), canvas));
+}
+
+/** The middle row is nearly always painted, so the search starts there. */
+function isBlank({ colors }: SavedImage): boolean {
+  const middle = colors.length >> 1;
+  for (let at = middle; at < colors.length; at++) if (colors[at] !== TRANSPARENT) return false;
+  for (let at = 0; at < middle; at++) if (colors[at] !== TRANSPARENT) return false;
+  return true;
 }

@@ -2,10 +2,10 @@ import type { LoadedSubject } from '../assets/subject.js';
 import type { Picture } from '../formats/picture.js';
 import { TRANSPARENT } from '../model/colors.js';
 import type { Fill } from '../model/engines.js';
-import { isTranslucent, type Layer } from '../raster/scene.js';
-import type { Effect, Origin, Sample } from '../raster/trace.js';
+import type { Effect, Origin, Sample, SavedImage } from '../raster/image.js';
+import { isTranslucent, type Overlay } from '../raster/overlay.js';
 import type { FullLook } from './look.js';
-import { shoot } from './render.js';
+import { renderAll } from './render.js';
 import { resolveLook } from './settings.js';
 
 /** What one face put into a pixel. */
@@ -45,11 +45,11 @@ export interface Explanation {
 /** Draws a picture, and can say what drew each of its pixels. The recording is made when first asked for. */
 export function explain(subject: LoadedSubject, look: FullLook): Explanation {
   const settings = resolveLook(look);
-  const film = shoot(subject, settings);
-  const { box, samples } = film.canvas;
-  const [picture] = film.pictures;
+  const result = renderAll(subject, settings);
+  const { box, samples } = result.canvas;
+  const [picture] = result.pictures;
   // A sheet is asked row by row, so the recordings of one row of its cells are kept.
-  const traces: { cell: number; layers: Layer[] }[] = [];
+  const traces: { cell: number; overlays: Overlay<SavedImage>[] }[] = [];
 
   function at(pictureX: number, pictureY: number): Provenance {
     if (pictureX < 0 || pictureY < 0 || pictureX >= picture.width || pictureY >= picture.height)
@@ -58,29 +58,29 @@ export function explain(subject: LoadedSubject, look: FullLook): Explanation {
     const y = Math.floor(pictureY / settings.zoom);
     const column = Math.floor(x / box.width);
     const cell = Math.floor(y / box.height) * settings.frames + column;
-    if (traces[column]?.cell !== cell) traces[column] = { cell, layers: film.trace(cell) };
+    if (traces[column]?.cell !== cell) traces[column] = { cell, overlays: result.trace(cell) };
 
     const left = (box.left + (x % box.width)) * samples;
     const top = (box.top + (y % box.height)) * samples;
     const origins: Origin[] = [];
     for (let row = top; row < top + samples; row++) {
       for (let across = left; across < left + samples; across++)
-        origins.push(originAt(traces[column].layers, across, row));
+        origins.push(originAt(traces[column].overlays, across, row));
     }
     return provenanceOf(origins);
   }
   return { picture, at };
 }
 
-function originAt(layers: readonly Layer[], x: number, y: number): Origin {
+function originAt(overlays: readonly Overlay<SavedImage>[], x: number, y: number): Origin {
   let stacked: Origin;
-  for (const layer of layers) {
-    const { left, top, width, height, colors, origins } = layer.image;
+  for (const overlay of overlays) {
+    const { left, top, width, height, colors, origins } = overlay.image;
     if (x < left || y < top || x >= left + width || y >= top + height) continue;
     const at = (y - top) * width + x - left;
     const own = origins?.[at];
     if (colors[at] === TRANSPARENT) stacked = [own, stacked];
-    else stacked = isTranslucent(layer) ? [own, layer.kind === 'cloak' ? 'cloak' : 'shadow', stacked] : own;
+    else stacked = isTranslucent(overlay) ? [own, overlay.kind === 'cloak' ? 'cloak' : 'shadow', stacked] : own;
   }
   return stacked;
 }
@@ -92,7 +92,7 @@ function provenanceOf(origin: Origin): Provenance {
     if (part === undefined) return;
     if (typeof part === 'string') {
       if (!provenance.effects.includes(part)) provenance.effects.push(part);
-    } else if ('stroke' in part) {
+    } else if ('face' in part) {
       provenance.samples.push(part === last ? provenance.samples[provenance.samples.length - 1] : describeSample(part));
       last = part;
     } else part.forEach(collect);
@@ -101,11 +101,11 @@ function provenanceOf(origin: Origin): Provenance {
   return provenance;
 }
 
-function describeSample({ stroke: { figure, piece, face, frame }, texel, color, shadeRow, key }: Sample): FaceSample {
+function describeSample({ owner, piece, face, frame, texel, color, shadeRow, key }: Sample): FaceSample {
   const width = frame === undefined ? undefined : face.texture?.frames[frame].width;
   return {
-    subject: figure.name,
-    piece: figure.mesh.pieces[piece].name,
+    subject: owner.name,
+    piece: owner.mesh.pieces[piece].name,
     pieceIndex: piece,
     face: face.index,
     fill: face.fill,

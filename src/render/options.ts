@@ -1,7 +1,7 @@
-import { usageError } from '../problems/error.js';
-import { LIMITS } from '../problems/limits.js';
-import { didYouMean } from '../problems/near-names.js';
-import { angleText } from '../problems/words.js';
+import { usageError } from '../diagnostics/error.js';
+import { LIMITS } from '../diagnostics/limits.js';
+import { didYouMean } from '../diagnostics/suggestions.js';
+import { angleText } from '../diagnostics/words.js';
 import { ACTIONS } from '../script/actions.js';
 import type { FullLook } from './look.js';
 import * as types from './option-types.js';

@@ -1,14 +1,14 @@
 import type { LoadedSubject } from '../assets/subject.js';
-import { encodeApng } from '../formats/apng.js';
+import { usageError } from '../diagnostics/error.js';
+import { angleText } from '../diagnostics/words.js';
 import { encodeGif } from '../formats/gif.js';
 import { encodePcx } from '../formats/pcx.js';
-import type { Picture } from '../formats/picture.js';
-import { encodePng } from '../formats/png.js';
-import { usageError } from '../problems/error.js';
-import { atlasOf } from './atlas.js';
+import { type Picture, TICKS_PER_SECOND } from '../formats/picture.js';
+import { encodeApng, encodePng } from '../formats/png.js';
 import type { FullLook } from './look.js';
-import { shoot } from './render.js';
+import { renderAll } from './render.js';
 import { resolveLook, type Settings } from './settings.js';
+import { headingOf } from './simulate.js';
 
 export const FORMATS = ['png', 'pcx', 'gif'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -46,7 +46,7 @@ function settingsFor(look: FullLook, format: Format): Settings {
 
 export function renderOutput(subject: LoadedSubject, look: FullLook, format: Format): Output {
   const settings = settingsFor(look, format);
-  const { pictures, fitScale } = shoot(subject, settings);
+  const { pictures, fitScale } = renderAll(subject, settings);
   const [picture] = pictures;
   const animated = animates(settings);
   return {
@@ -60,4 +60,38 @@ export function renderOutput(subject: LoadedSubject, look: FullLook, format: For
       return animated ? encodeApng(pictures, settings.step) : encodePng(picture);
     },
   };
+}
+
+/** Describes a sheet in TexturePacker's JSON-hash form. Frames are named `<name>_<direction>_<frame>`. */
+export function atlasOf(sheet: Picture, name: string, imageName: string, settings: Settings): string {
+  const { frames: columns, directions: rows, step } = settings;
+  const size = { w: sheet.width / columns, h: sheet.height / rows };
+  const hotspot = sheet.hotspot ?? { x: 0, y: 0 };
+  const frames: Record<string, object> = {};
+  const animations: Record<string, string[]> = {};
+  for (let row = 0; row < rows; row++) {
+    const names = Array.from({ length: columns }, (_, column) => `${name}_${row}_${column}`);
+    animations[`${name}_${row}`] = names;
+    names.forEach((frameName, column) => {
+      frames[frameName] = {
+        frame: { x: column * size.w, y: row * size.h, ...size },
+        rotated: false,
+        trimmed: false,
+        spriteSourceSize: { x: 0, y: 0, ...size },
+        sourceSize: size,
+        pivot: { x: hotspot.x / size.w, y: hotspot.y / size.h },
+        hotspot,
+        duration: Math.round((step * 1000) / TICKS_PER_SECOND),
+        heading: angleText(headingOf(settings, row)),
+      };
+    });
+  }
+  const meta = {
+    app: 'ta-raster',
+    image: imageName,
+    format: 'RGBA8888',
+    size: { w: sheet.width, h: sheet.height },
+    scale: '1',
+  };
+  return `${JSON.stringify({ frames, animations, meta }, null, 2)}\n`;
 }

@@ -1,56 +1,114 @@
 import type { LoadedSubject, Subject } from '../assets/subject.js';
+import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { LIMITS } from '../diagnostics/limits.js';
 import type { Picture } from '../formats/picture.js';
-import { usageError } from '../problems/error.js';
-import { checkApplicable, emptyPictureNote } from './applicability.js';
+import { drawsModel } from '../model/pose.js';
 import { loadBackdrop } from './background.js';
-import { playScripts } from './cast.js';
-import { shootExact } from './exact.js';
-import type { Film } from './film.js';
-import { sheetOf, zoomed } from './layout.js';
+import { type RenderResult, sheetOf, zoomed } from './compose.js';
+import { renderExact } from './exact.js';
 import type { FrameOptions, Look } from './look.js';
-import { withRestPoseInReserve } from './rest-pose.js';
+import { checkOptionRules } from './option-rules.js';
 import { resolveLook, type Settings } from './settings.js';
-import { stageAll } from './stage.js';
-import { shootThumbnails } from './thumbnail.js';
+import { buildDrawCalls, simulate } from './simulate.js';
+import { renderThumbnails } from './thumbnail.js';
 
 /** Draws one picture of a subject: the game's exact pixels, or with `size` a thumbnail. */
 export function render(subject: Subject, look: Look = {}): Picture {
   const settings = resolveLook(look);
   if (settings.frames * settings.directions > 1) throw usageError('render() draws one picture. Use renderFrames().');
-  return shoot(loaded(subject), settings).pictures[0];
+  return renderAll(loaded(subject), settings).pictures[0];
 }
 
 /** Draws each frame of each direction in turn, all of one size and hotspot; with `sheet`, one picture of them all. */
 export function renderFrames(subject: Subject, look: Look & FrameOptions): Picture[] {
-  return shoot(loaded(subject), resolveLook(look)).pictures;
-}
-
-/** @internal */
-export function shoot(subject: LoadedSubject, settings: Settings): Film {
-  return withRestPoseInReserve(subject, settings, runPipeline);
-}
-
-/** The pipeline: a subject and its settings give poses, then scenes, then layers of indices, then pictures. */
-function runPipeline(subject: LoadedSubject, settings: Settings): Film {
-  const { thumbnail, zoom, background } = settings;
-  const lacks = checkApplicable(subject, settings);
-  const backdrop = background && loadBackdrop(background, subject.colors.palette);
-  const { moments, warnings } = playScripts(subject, settings);
-  const scenes = stageAll(moments, settings);
-  const film = thumbnail ? shootThumbnails(scenes, thumbnail, backdrop) : shootExact(scenes, zoom, backdrop);
-
-  if (!film.painted) lacks.push(emptyPictureNote(subject));
-
-  const pictures = film.pictures.map((picture) => zoomed(picture, zoom));
-  film.pictures = settings.sheet ? [sheetOf(pictures, settings.frames, subject.files.model)] : pictures;
-  for (const picture of film.pictures) {
-    picture.subject = `${subject.kind}/${subject.name}`;
-    picture.warnings = warnings.concat(lacks);
-  }
-  return film;
+  return renderAll(loaded(subject), resolveLook(look)).pictures;
 }
 
 function loaded(subject: Subject): LoadedSubject {
   if (typeof subject === 'object' && subject !== null && 'mesh' in subject) return subject as LoadedSubject;
   throw usageError('The subject must come from openAssets(source).load(name).');
+}
+
+/**
+ * A script that throws a piece too far off to draw costs its pose, and not the picture.
+ * @internal
+ */
+export function renderAll(subject: LoadedSubject, settings: Settings): RenderResult {
+  const posed = attempt(() => pipeline(subject, settings)());
+  if (!(posed instanceof TaRasterError)) return posed;
+  const file = subject.script?.file;
+  if (file === undefined || !settings.script || posed.limit !== 'extent') throw posed;
+
+  const atRest = attempt(() => pipeline(subject, { ...settings, script: false })());
+  if (atRest instanceof TaRasterError) throw posed;
+  const problem = `it spreads the pieces past the limit of ${LIMITS.extent.most} ${LIMITS.extent.of}`;
+  const message = `${file}: ${problem}, so the unit is drawn in its rest pose. Shorten the move, or hide the piece.`;
+  for (const { warnings } of atRest.pictures)
+    warnings.push({ rule: 'script-fault', severity: 'warning', message, file });
+  return atRest;
+}
+
+/**
+ * A subject and its settings give poses, then draw calls, then images of indices, then pictures. The scripts run once,
+ * and the rest each time that the result is called, with the look's own orientation or another.
+ * @internal
+ */
+export function pipeline(
+  subject: LoadedSubject,
+  settings: Settings,
+): (turned?: Settings['orientation']) => RenderResult {
+  const { thumbnail, zoom, background } = settings;
+  const lacks = checkSubject(subject, settings);
+  const backdrop = background && loadBackdrop(background, subject.colors.palette);
+  const { states, warnings } = simulate(subject, settings);
+
+  return (orientation) => {
+    const calls = buildDrawCalls(states, orientation ? { ...settings, orientation } : settings);
+    const result = thumbnail ? renderThumbnails(calls, thumbnail, backdrop) : renderExact(calls, zoom, backdrop);
+    const pictures = result.pictures.map((picture) => zoomed(picture, zoom));
+    result.pictures = settings.sheet ? [sheetOf(pictures, settings.frames, subject.files.model)] : pictures;
+    for (const picture of result.pictures) {
+      picture.subject = `${subject.kind}/${subject.name}`;
+      picture.warnings = warnings.concat(lacks, result.painted ? [] : emptyPictureNote(subject));
+    }
+    return result;
+  };
+}
+
+/**
+ * Draws the exact picture at many headings (0..65535), unzoomed and over nothing.
+ * @internal
+ */
+export function turntable(subject: LoadedSubject, look: Look): (heading: number) => Picture {
+  const settings = { ...resolveLook(look), zoom: 1, background: undefined, thumbnail: undefined };
+  const draw = pipeline(subject, settings);
+  return (heading) => draw({ ...settings.orientation, heading }).pictures[0];
+}
+
+/**
+ * Refuses an option that this kind of subject cannot show, and warns of what the picture will lack.
+ * @internal
+ */
+export function checkSubject(subject: LoadedSubject, settings: Settings): Finding[] {
+  const { name, projectile } = subject;
+  checkOptionRules(settings.given, subject);
+  if (!projectile) return [];
+
+  const warnings: Finding[] = [];
+  const warn = (rule: Finding['rule'], message: string): number =>
+    warnings.push({ rule, severity: 'warning', message, file: subject.files.definition });
+  if (!drawsModel(projectile)) {
+    const cause = `whose rendertype is ${projectile.renderType} and not 1, 3 or 6`;
+    warn('undrawn-projectile', `The game draws no model for ${name}, ${cause}.`);
+  }
+  if (settings.shadow && !projectile.shadow()) {
+    warn('missing-shadow', "No layer has anims/fx.gaf with the projectiles' shadow. Add the base game with --game.");
+  }
+  return warnings;
+}
+
+function emptyPictureNote({ name, files }: LoadedSubject): Finding {
+  const message = `The picture of ${name} is empty: no face of ${files.model} shows in this pose.`;
+  return { rule: 'empty-picture', severity: 'note', message, file: files.model };
 }

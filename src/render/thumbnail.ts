@@ -1,24 +1,23 @@
+import { checkLimit } from '../diagnostics/limits.js';
 import type { Picture } from '../formats/picture.js';
-import { checkLimit } from '../problems/limits.js';
+import type { DrawCall } from '../game/draw-call.js';
 import { type Box, unionOf } from '../raster/box.js';
-import { GAME_CAMERA } from '../raster/camera.js';
 import { paintedBox } from '../raster/image.js';
-import { portraitCamera } from '../raster/portrait.js';
-import { drawScaled, type Placement } from '../raster/scaled.js';
-import { keptLayer, type Scene } from '../raster/scene.js';
-import { type Sketch, sketchScene } from '../raster/sketch.js';
+import { scope } from '../raster/memory.js';
+import { saveOverlay } from '../raster/overlay.js';
+import { drawScaled } from '../thumbnail/draw.js';
+import { type Grid, largestScale, type Placement, placeCentered, tighterBounds } from '../thumbnail/fit.js';
+import { type ProjectedUnit, projectUnits } from '../thumbnail/project.js';
 import type { Backdrop } from './background.js';
-import { type Canvas, compose } from './compose.js';
-import type { Film } from './film.js';
-import { largestScale, placeCentered, tighterBounds } from './fit.js';
+import { type Canvas, compose, type RenderResult } from './compose.js';
 import type { ThumbnailSettings } from './settings.js';
 
 /** A subject that was a speck in the first drawing is measured well only in the second. */
 const MOST_REFITS = 2;
 const AROUND_NOTHING: Box = { left: -8, top: -8, width: 16, height: 16 };
 
-/** One drawing of all the scenes. `bounds` are in game pixels, and `painted` is in samples. */
-interface Take {
+/** One drawing of all the calls. `bounds` are in game pixels, and `painted` is in samples. */
+interface Attempt {
   bounds: Box;
   placement: Placement;
   canvas: Canvas;
@@ -26,73 +25,65 @@ interface Take {
   painted: Box | undefined;
 }
 
-/** The scenes drawn anew at one shared scale, which is fitted by the pixels that they paint. */
-export function shootThumbnails(
-  scenes: readonly Scene[],
+/** The calls drawn anew at one shared scale, which is fitted by the pixels that they paint. */
+export function renderThumbnails(
+  calls: readonly DrawCall[],
   settings: ThumbnailSettings,
   backdrop: Backdrop | undefined,
-): Film {
-  checkLimit('picturePixels', settings.width * settings.height * scenes.length);
-  const units = scenes.map(({ unit }) => unit);
-  const camera = settings.view === 'portrait' ? portraitCamera(units, scenes[0].shading) : GAME_CAMERA;
-  const sketches = scenes.map((scene) => sketchScene(scene, camera));
+): RenderResult {
+  checkLimit('picturePixels', settings.width * settings.height * calls.length);
+  const units = projectUnits(calls, settings.view === 'portrait');
 
-  function shootWithin(bounds: Box, scale?: number): Take {
+  function drawWithin(bounds: Box, scale?: number): Attempt {
     const placement = placeCentered(bounds, settings, scale ?? largestScale(bounds, settings));
-    const canvas = canvasFor(sketches[0], placement, settings, backdrop);
-    return { bounds, placement, canvas, ...drawAll(sketches, placement, canvas) };
+    const canvas = canvasFor(units[0], placement, settings, backdrop);
+    let painted: Box | undefined;
+    const pictures = units.map((unit) =>
+      scope(() => {
+        const overlays = drawScaled(unit, placement, false);
+        painted = unionOf([painted, ...overlays.map(({ image }) => paintedBox(image))]);
+        return compose(overlays, canvas);
+      }),
+    );
+    return { bounds, placement, canvas, pictures, painted };
   }
 
   // The faces' corners nearly always give the fit. Holes and cuts show only in a drawing, which is then done again.
-  let take = shootWithin(unionOf(sketches.map(({ bounds }) => bounds)) ?? AROUND_NOTHING);
-  for (let refits = 0; take.painted && refits < MOST_REFITS; refits++) {
-    const tighter = tighterBounds(take.bounds, take.painted, take.placement, settings.samples);
+  let best = drawWithin(unionOf(units.map(({ bounds }) => bounds)) ?? AROUND_NOTHING);
+  for (let refits = 0; best.painted && refits < MOST_REFITS; refits++) {
+    const tighter = tighterBounds(best.bounds, best.painted, best.placement, settings.samples);
     if (!tighter) break;
-    take = shootWithin(tighter);
+    best = drawWithin(tighter);
   }
-  const fitScale = take.painted && largestScale(take.bounds, settings);
+
+  const fitScale = best.painted && largestScale(best.bounds, settings);
   const { pictures, canvas, placement } =
-    fitScale && settings.scale && settings.scale < fitScale ? shootWithin(take.bounds, settings.scale) : take;
+    fitScale && settings.scale && settings.scale < fitScale ? drawWithin(best.bounds, settings.scale) : best;
   return {
     pictures,
     canvas,
     painted: fitScale !== undefined,
     fitScale,
-    trace: (picture) => drawScaled(sketches[picture], placement, true).map(keptLayer),
+    trace: (picture) => scope(() => drawScaled(units[picture], placement, true).map(saveOverlay)),
   };
 }
 
 function canvasFor(
-  { scene, camera }: Sketch,
+  { call, camera }: ProjectedUnit,
   placement: Placement,
-  settings: ThumbnailSettings,
+  { width, height, samples }: Grid,
   backdrop: Backdrop | undefined,
 ): Canvas {
-  const { width, height, samples } = settings;
   const origin = camera.view(new Int32Array(3));
   const toPixel = (point: number, offset: number): number =>
     Math.round((point * placement.scale + offset) / samples) | 0;
-  const needsAlpha = !backdrop && (scene.cloaked || scene.shadow);
+  const needsAlpha = !backdrop && (call.cloaked || call.shadow);
   return {
     box: { left: 0, top: 0, width, height },
     hotspot: { x: toPixel(origin[0], placement.x), y: toPixel(origin[1], placement.y) },
     format: samples > 1 || needsAlpha ? 'rgba' : 'indexed',
     samples,
-    colors: scene.colors,
+    colors: call.colors,
     backdrop,
   };
-}
-
-function drawAll(
-  sketches: readonly Sketch[],
-  placement: Placement,
-  canvas: Canvas,
-): Pick<Take, 'pictures' | 'painted'> {
-  let painted: Box | undefined;
-  const pictures = sketches.map((sketch) => {
-    const layers = drawScaled(sketch, placement, false);
-    painted = unionOf([painted, ...layers.map(({ image }) => paintedBox(image))]);
-    return compose(layers, canvas);
-  });
-  return { pictures, painted };
 }

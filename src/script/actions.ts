@@ -1,5 +1,138 @@
+import type { Traits } from '../model/traits.js';
+import type { Machine } from './machine.js';
+import { Port } from './ports.js';
+
 export const ACTIONS = ['activate', 'deactivate', 'move', 'aim', 'fire', 'build'] as const;
 export type Action = (typeof ACTIONS)[number];
 
 /** Nearly every unit has finished opening by this tick. It is the default still, and actions start after it. */
 export const SETTLED_TICK = 150;
+
+const WEAPONS = ['Primary', 'Secondary', 'Tertiary'];
+
+// The game takes these from the unit's weapons and from the map. A picture has neither.
+const RELOAD_MILLISECONDS = 1500;
+const METAL_UNDERFOOT = 1000;
+const ON_LAND = 4;
+const WIND = { heading: 0, speed: 16000 };
+
+/** `AimPrimary` and the like for weapon 0, 1 or 2; in a script that lacks it, Spring's `AimWeapon1`. */
+export function weaponCallback(machine: Machine, verb: 'Aim' | 'AimFrom' | 'Fire' | 'Query', weapon: number): string {
+  const name = verb + WEAPONS[weapon];
+  return machine.has(name) ? name : `${verb}Weapon${weapon + 1}`;
+}
+
+/** What the engine calls as a unit comes into being, short of activating it. The queries can change statics. */
+export function create(machine: Machine, traits: Traits): void {
+  machine.runNow('Create');
+  for (let weapon = 0; weapon < WEAPONS.length; weapon++) {
+    const queryMuzzle = weaponCallback(machine, 'Query', weapon);
+    machine.query(queryMuzzle, 0);
+    if (machine.query(weaponCallback(machine, 'AimFrom', weapon), -1) === -1) machine.query(queryMuzzle, 0);
+  }
+  machine.queue('SetMaxReloadTime', RELOAD_MILLISECONDS);
+  if (traits.extractsMetal) machine.queue('SetSpeed', METAL_UNDERFOOT);
+}
+
+/** What the engine calls after the first tick. */
+export function describeSurroundings(machine: Machine, traits: Traits): void {
+  if (!traits.structure) machine.runNow('setSFXoccupy', ON_LAND);
+  if (!traits.windGenerator) return;
+  machine.queue('SetDirection', WIND.heading);
+  machine.queue('SetSpeed', WIND.speed);
+}
+
+/** What an action needs of its runner. */
+export interface Stage {
+  machine: Machine;
+  traits: Traits;
+  switchTo(on: boolean): void;
+  askForPad(): void;
+  warnOfTimeout(problem: string): void;
+}
+
+/** The engine's side of an action. Each `yield` lets one tick go by. */
+export type Routine<Result = void> = Generator<void, Result, void>;
+
+const TARGET = { heading: 0x2000, pitch: 0x0800 };
+const PRIMARY = 0;
+const TICKS_BETWEEN_SHOTS = 45;
+const PATIENCE_TICKS = 600;
+const RECOIL = -800;
+
+/** An action never ends, so `StopMoving`, `TargetCleared` and `StopBuilding` are never called. */
+export function* perform(action: Action, stage: Stage): Routine {
+  if (action === 'activate' || action === 'deactivate') stage.switchTo(action === 'activate');
+  else if (action === 'move') move(stage);
+  else if (action === 'aim') yield* aim(stage);
+  else if (action === 'fire') yield* fire(stage);
+  else yield* stage.traits.structure ? buildInYard(stage) : buildOnSite(stage);
+}
+
+function move({ machine, traits, switchTo }: Stage): void {
+  if (traits.canFly) switchTo(true);
+  machine.ports.moving = true;
+  machine.runNow('StartMoving');
+  machine.runNow('MoveRate1');
+}
+
+/** Gives whether the weapon got ready. */
+function* aim(stage: Stage): Routine<boolean> {
+  const callback = weaponCallback(stage.machine, 'Aim', PRIMARY);
+  if (!stage.machine.has(callback)) return true;
+  const reply = stage.machine.queue(callback, TARGET.heading, TARGET.pitch);
+  if (yield* waitFor(() => reply.value !== 0)) return true;
+  stage.warnOfTimeout(
+    `${callback}() did not report the weapon ready within ${PATIENCE_TICKS} ticks, so it holds its fire. Some units aim only once activated; check that it returns 1.`,
+  );
+  return false;
+}
+
+/** Each aim starts as long before its shot is due as the last aim took, so that the shots keep their beat. */
+function* fire(stage: Stage): Routine {
+  const { machine } = stage;
+  for (let due = machine.now; ; ) {
+    const aimStart = machine.now;
+    if (!(yield* aim(stage))) continue;
+    const lead = Math.min(machine.now - aimStart, TICKS_BETWEEN_SHOTS - 1);
+    while (machine.now < due) yield;
+    renderAll(machine);
+    due = machine.now + TICKS_BETWEEN_SHOTS;
+    while (machine.now < due - lead) yield;
+  }
+}
+
+function renderAll(machine: Machine): void {
+  const radians = (TARGET.heading * Math.PI) / 0x8000;
+  machine.query(weaponCallback(machine, 'Query', PRIMARY), 0);
+  machine.queue(weaponCallback(machine, 'Fire', PRIMARY));
+  machine.queue('RockUnit', Math.round(RECOIL * Math.cos(radians)), Math.round(RECOIL * Math.sin(radians)));
+}
+
+function* buildOnSite(stage: Stage): Routine {
+  stage.machine.queue('StartBuilding', TARGET.heading);
+  yield* awaitBuildStance(stage);
+}
+
+function* buildInYard(stage: Stage): Routine {
+  stage.switchTo(true);
+  if (!(yield* awaitBuildStance(stage))) return;
+  stage.askForPad();
+  stage.machine.queue('StartBuilding');
+}
+
+/** A script with neither of a builder's callbacks never meant to build, which is no fault. */
+function* awaitBuildStance({ machine, warnOfTimeout }: Stage): Routine<boolean> {
+  if (yield* waitFor(() => machine.ports.get(Port.InBuildStance) === 1)) return true;
+  if (machine.has('StartBuilding') || machine.has('QueryBuildInfo')) {
+    warnOfTimeout(
+      `the script did not set INBUILDSTANCE within ${PATIENCE_TICKS} ticks, so the unit never starts to build. A factory sets it in Activate(), a mobile builder in StartBuilding().`,
+    );
+  }
+  return false;
+}
+
+function* waitFor(isReady: () => boolean): Routine<boolean> {
+  for (let waited = 0; waited < PATIENCE_TICKS && !isReady(); waited++) yield;
+  return isReady();
+}

@@ -1,5 +1,5 @@
+import type { Finding, Report } from '../diagnostics/finding.js';
 import type { Script } from '../formats/cob.js';
-import type { Finding, Report } from '../problems/finding.js';
 
 interface Wording {
   severity: Finding['severity'];
@@ -74,5 +74,27 @@ export class Faults {
     const { severity, tell } = FAULTS[fault];
     const message = `${file}: ${functions[this.culprit].name}() ${tell(value)}`;
     this.report({ rule: 'script-fault', severity, message, file });
+  }
+}
+
+/** In instructions. The allowance for a tick is many times what the busiest real scripts average. */
+const AT_CREATION = 25_000_000;
+const PER_TICK = 2000;
+
+/** Bounds the work of a whole runner, which the limit on a single visit to a thread does not. */
+export class Budget {
+  private left = AT_CREATION;
+
+  /** Once spent, it stays spent. */
+  get spent(): boolean {
+    return this.left < 0;
+  }
+
+  spend(instructions: number): void {
+    this.left -= instructions;
+  }
+
+  earnTick(): void {
+    if (!this.spent) this.left += PER_TICK;
   }
 }

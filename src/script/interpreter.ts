@@ -1,21 +1,17 @@
 import type { Script } from '../formats/cob.js';
-import { Arithmetic, isArithmetic } from './arithmetic.js';
-import type { Budget } from './budget.js';
-import type { Fault, Faults } from './faults.js';
-import { executeInert } from './inert-instructions.js';
-import { decode, INLINE_WORDS, Op, Place } from './opcodes.js';
-import { PieceInstructions } from './piece-instructions.js';
+import type { Budget, Fault, Faults } from './faults.js';
+import { axisOf } from './motion.js';
+import { decode, INLINE_WORDS, OP_COUNT, Op, Place } from './opcodes.js';
+import { Flag, type PieceStates } from './pieces.js';
 import type { Ports } from './ports.js';
-import type { Puppet } from './puppet.js';
-import { State, type Thread } from './thread.js';
-import { NOTHING, type Threads } from './threads.js';
+import { NOTHING, State, type Thread, type Threads } from './threads.js';
 
 /** The game has no such limit, and hangs. Real scripts peak at about 7,000. */
 const INSTRUCTIONS_PER_VISIT = 100_000;
 const PLACE_MASK = 7;
 
 interface Surroundings {
-  puppet: Puppet;
+  pieces: PieceStates;
   threads: Threads;
   ports: Ports;
   budget: Budget;
@@ -34,12 +30,12 @@ export class Interpreter {
   private readonly budget: Budget;
   private readonly faults: Faults;
 
-  constructor(script: Script, { puppet, threads, ports, budget, faults }: Surroundings) {
+  constructor(script: Script, { pieces, threads, ports, budget, faults }: Surroundings) {
     this.code = script.code;
     this.functionCount = script.functions.length;
     this.statics = new Int32Array(script.staticCount);
     this.arithmetic = new Arithmetic(faults);
-    this.pieces = new PieceInstructions(puppet, script.pieceNames.length, faults);
+    this.pieces = new PieceInstructions(pieces, script.pieceNames.length, faults);
     this.threads = threads;
     this.ports = ports;
     this.budget = budget;
@@ -195,5 +191,201 @@ export class Interpreter {
   private abort(thread: Thread, fault: Fault, value: number): void {
     this.faults.tell(fault, value);
     this.threads.end(thread);
+  }
+}
+
+/** The flag of `explode` that asks for a picture of an explosion alone, and leaves the piece in place. */
+const BITMAP_ONLY = 32;
+
+/** The instructions that name a piece. With a bad piece or axis they still take their values from the stack. */
+export class PieceInstructions {
+  private readonly pieces: PieceStates;
+  private readonly pieceCount: number;
+  private readonly faults: Faults;
+
+  constructor(pieces: PieceStates, pieceCount: number, faults: Faults) {
+    this.pieces = pieces;
+    this.pieceCount = pieceCount;
+    this.faults = faults;
+  }
+
+  /** False if the instruction is none of these. */
+  execute(op: Op, thread: Thread, piece: number, axis: number): boolean {
+    switch (op) {
+      case Op.Move:
+      case Op.Turn:
+      case Op.Spin:
+        this.animate(op, this.findAxis(piece, axis), thread.pop(), thread.pop());
+        return true;
+      case Op.StopSpin:
+      case Op.MoveNow:
+      case Op.TurnNow:
+        this.animate(op, this.findAxis(piece, axis), thread.pop(), 0);
+        return true;
+      case Op.WaitForTurn:
+      case Op.WaitForMove:
+        thread.block(op === Op.WaitForTurn ? State.AwaitingTurn : State.AwaitingMove, this.findAxis(piece, axis));
+        return true;
+      case Op.Show:
+      case Op.Hide:
+        this.setFlag(piece, Flag.Visible, op === Op.Show);
+        return true;
+      case Op.Cache:
+      case Op.DontCache:
+        this.setFlag(piece, Flag.Cached, op === Op.Cache);
+        return true;
+      case Op.Shade:
+      case Op.DontShade:
+        this.setFlag(piece, Flag.Shaded, op === Op.Shade);
+        return true;
+      case Op.Explode:
+        if (thread.pop() & BITMAP_ONLY) this.hasPiece(piece);
+        else this.setFlag(piece, Flag.Visible, false);
+        return true;
+      case Op.EmitSfx:
+        thread.pop();
+        this.hasPiece(piece);
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  private animate(op: Op, axis: number, top: number, below: number): void {
+    const { motion } = this.pieces;
+    if (axis === NOTHING) return;
+    if (op === Op.Move) motion.move(axis, top, below);
+    else if (op === Op.Turn) motion.turn(axis, top, below);
+    else if (op === Op.Spin) motion.spin(axis, top, below);
+    else if (op === Op.StopSpin) motion.stopSpin(axis, top);
+    else if (op === Op.MoveNow) motion.moveNow(axis, top);
+    else motion.turnNow(axis, top);
+  }
+
+  private setFlag(piece: number, flag: Flag, on: boolean): void {
+    if (this.hasPiece(piece)) this.pieces.setFlag(piece, flag, on);
+  }
+
+  private findAxis(piece: number, axis: number): number {
+    if (!this.hasPiece(piece)) return NOTHING;
+    if (axis >= 0 && axis < 3) return axisOf(piece, axis);
+    this.faults.tell('axis', axis);
+    return NOTHING;
+  }
+
+  /** Tells the fault if not. */
+  private hasPiece(piece: number): boolean {
+    const exists = piece >= 0 && piece < this.pieceCount;
+    if (!exists) this.faults.tell('piece', piece);
+    return exists;
+  }
+}
+
+/** The instruction's second inline word says how many values it takes. */
+const COUNTED = -1;
+
+/** Sounds, cargo and the like leave the pose alone, and only have to keep the stack straight. */
+const STACK_EFFECTS = new Map<Op, { takes: number; givesZero?: true }>([
+  [Op.DontShadow, { takes: 0 }],
+  [Op.UnusedOnPiece, { takes: 2 }],
+  [Op.UnusedCall, { takes: COUNTED }],
+  [Op.IsCargo, { takes: 1, givesZero: true }],
+  [Op.CarrierId, { takes: 0, givesZero: true }],
+  [Op.AttachUnit, { takes: 3 }],
+  [Op.DropUnit, { takes: 1 }],
+  [Op.PlaySound, { takes: 1, givesZero: true }],
+  [Op.MissionCommand, { takes: COUNTED, givesZero: true }],
+  [Op.LuaCall, { takes: COUNTED }],
+  [Op.Scale, { takes: 2 }],
+  [Op.ScaleNow, { takes: 1 }],
+  [Op.WaitForScale, { takes: 0 }],
+]);
+
+/** False if the instruction is none of these. */
+export function executeInert(op: Op, thread: Thread, count: number): boolean {
+  const effect = STACK_EFFECTS.get(op);
+  if (!effect) return false;
+  thread.drop(effect.takes === COUNTED ? count : effect.takes);
+  if (effect.givesZero) thread.push(0);
+  return true;
+}
+
+const LOWEST = -0x80000000;
+
+const BINARY = new Uint8Array(OP_COUNT);
+for (const op of [
+  ...[Op.Add, Op.Subtract, Op.Multiply, Op.Divide, Op.Modulo, Op.BitAnd, Op.BitOr, Op.BitXor, Op.Xor, Op.And, Op.Or],
+  ...[Op.Less, Op.LessOrEqual, Op.Greater, Op.GreaterOrEqual, Op.Equal, Op.NotEqual],
+  ...[Op.Rand, Op.Kingdoms39, Op.Kingdoms3A, Op.Kingdoms3B],
+]) {
+  BINARY[op] = 1;
+}
+
+export const isArithmetic = (op: Op): boolean => BINARY[op] === 1;
+
+/** The instructions that take two values and give one. All values are signed 32-bit, and wrap. */
+export class Arithmetic {
+  /** The game seeds from the clock. A fixed seed gives each unit the same pose every time. */
+  private seed = 1;
+  private readonly faults: Faults;
+
+  constructor(faults: Faults) {
+    this.faults = faults;
+  }
+
+  apply(op: Op, x: number, y: number): number {
+    switch (op) {
+      case Op.Add:
+        return (x + y) | 0;
+      case Op.Subtract:
+        return (x - y) | 0;
+      case Op.Multiply:
+        return Math.imul(x, y);
+      case Op.Divide:
+        return this.divide(x, y);
+      case Op.Modulo:
+        return y === 0 ? 0 : (x % y) | 0;
+      case Op.BitAnd:
+        return x & y;
+      case Op.BitOr:
+        return x | y;
+      case Op.BitXor:
+      case Op.Xor:
+        return x ^ y;
+      case Op.Less:
+        return x < y ? 1 : 0;
+      case Op.LessOrEqual:
+        return x <= y ? 1 : 0;
+      case Op.Greater:
+        return x > y ? 1 : 0;
+      case Op.GreaterOrEqual:
+        return x >= y ? 1 : 0;
+      case Op.Equal:
+        return x === y ? 1 : 0;
+      case Op.NotEqual:
+        return x !== y ? 1 : 0;
+      case Op.And:
+        return x !== 0 && y !== 0 ? 1 : 0;
+      case Op.Or:
+        return x !== 0 || y !== 0 ? 1 : 0;
+      case Op.Rand:
+        return this.rand(x, y);
+      default:
+        // Kingdoms' three, whose meaning is unknown.
+        return 0;
+    }
+  }
+
+  private divide(x: number, y: number): number {
+    if (y !== 0 && !(x === LOWEST && y === -1)) return (x / y) | 0;
+    this.faults.tell('division', y);
+    return 0;
+  }
+
+  private rand(lowest: number, highest: number): number {
+    const choices = (highest - lowest + 1) | 0;
+    if (choices < 2) return lowest;
+    this.seed = (this.seed * 16807) % 0x7fffffff;
+    return (lowest + (this.seed % choices)) | 0;
   }
 }

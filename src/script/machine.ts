@@ -1,18 +1,18 @@
 import type { Script } from '../formats/cob.js';
 import type { Mesh } from '../model/mesh.js';
-import { Budget } from './budget.js';
 import type { Faults } from './faults.js';
+import { Budget } from './faults.js';
 import { Interpreter } from './interpreter.js';
+import { PieceStates } from './pieces.js';
 import { Ports } from './ports.js';
-import { Puppet } from './puppet.js';
-import type { Reply, Thread } from './thread.js';
+import type { Reply, Thread } from './threads.js';
 import { Threads } from './threads.js';
 
 const CALLBACK_MASK = 1;
 
 /** A script bound to its model, as the engine drives it. A callback that is absent, or finds no free slot, is lost. */
 export class Machine {
-  readonly puppet: Puppet;
+  readonly pieces: PieceStates;
   readonly ports: Ports;
   /** Ticks since creation. */
   now = 0;
@@ -24,11 +24,11 @@ export class Machine {
 
   constructor(mesh: Mesh, script: Script, slots: readonly number[], faults: Faults) {
     const { budget } = this;
-    const puppet = new Puppet(mesh, slots, script.pieceNames.length);
-    const ports = new Ports(puppet, budget, (activated) => this.queue(activated ? 'Activate' : 'Deactivate'));
-    const threads = new Threads(script, puppet.motion, faults);
-    this.interpreter = new Interpreter(script, { puppet, threads, ports, budget, faults });
-    this.puppet = puppet;
+    const pieces = new PieceStates(mesh, slots, script.pieceNames.length);
+    const ports = new Ports(pieces, budget, (activated) => this.queue(activated ? 'Activate' : 'Deactivate'));
+    const threads = new Threads(script, pieces.motion, faults);
+    this.interpreter = new Interpreter(script, { pieces, threads, ports, budget, faults });
+    this.pieces = pieces;
     this.ports = ports;
     this.threads = threads;
     this.faults = faults;
@@ -68,7 +68,7 @@ export class Machine {
 
   tick(): void {
     const { budget } = this;
-    const { motion } = this.puppet;
+    const { motion } = this.pieces;
     if (!budget.spent) {
       budget.earnTick();
       this.pass(1);

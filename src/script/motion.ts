@@ -1,4 +1,4 @@
-import { TICKS_PER_SECOND } from '../formats/ticks.js';
+import { TICKS_PER_SECOND } from '../formats/picture.js';
 
 const HALF_TURN = 0x8000;
 const ANGLE_MASK = 0xffff;

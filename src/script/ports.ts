@@ -1,6 +1,6 @@
-import type { Vector } from '../model/mesh.js';
-import type { Budget } from './budget.js';
-import type { Puppet } from './puppet.js';
+import type { Vector } from '../model/vector.js';
+import type { Budget } from './faults.js';
+import type { PieceStates } from './pieces.js';
 
 export enum Port {
   Activation = 1,
@@ -34,12 +34,12 @@ export class Ports {
   percentLeft = 0;
   moving = false;
   private readonly stored = new Uint8Array(Port.Armored + 1);
-  private readonly puppet: Puppet;
+  private readonly pieces: PieceStates;
   private readonly budget: Budget;
   private readonly onSwitch: (activated: boolean) => void;
 
-  constructor(puppet: Puppet, budget: Budget, onSwitch: (activated: boolean) => void) {
-    this.puppet = puppet;
+  constructor(pieces: PieceStates, budget: Budget, onSwitch: (activated: boolean) => void) {
+    this.pieces = pieces;
     this.budget = budget;
     this.onSwitch = onSwitch;
   }
@@ -97,8 +97,8 @@ export class Ports {
   }
 
   private origin(slot: number): Vector {
-    this.budget.spend(this.puppet.slots.length * ORIGIN_COST_PER_PIECE);
-    return this.puppet.origin(slot);
+    this.budget.spend(this.pieces.slots.length * ORIGIN_COST_PER_PIECE);
+    return this.pieces.origin(slot);
   }
 }
 

@@ -1,7 +1,108 @@
 import type { Script } from '../formats/cob.js';
 import type { Faults } from './faults.js';
 import type { Motion } from './motion.js';
-import { CELLS, State, Thread } from './thread.js';
+
+/** The game gives a thread 32 cells. Released mods overrun them and get away with it, so we allow more. */
+const GAME_CELLS = 32;
+export const CELLS = 256;
+
+export enum State {
+  Free = 0,
+  Runnable = 1,
+  Sleeping = 2,
+  AwaitingTurn = 3,
+  AwaitingMove = 4,
+  AwaitingCallee = 5,
+}
+
+/** Where the engine learns what a callback returned. */
+export interface Reply {
+  value: number;
+}
+
+/** One of a unit's thread slots. There are no call frames: locals are the lowest cells, and expressions stack above. */
+export class Thread {
+  readonly slot: number;
+  state = State.Free;
+  /** The ticks left to sleep, the axis awaited or the callee's slot, as the state has it. */
+  awaited = 0;
+  /** An index into `Script.functions`. */
+  functionIndex = 0;
+  /** The next word to run. */
+  at = 0;
+  mask = 0;
+  depth = 0;
+  /** Set once the stack has outgrown its cells, which ends the thread. */
+  overflowed = false;
+  reply: Reply | undefined = undefined;
+  readonly cells: Int32Array;
+  private readonly faults: Faults;
+
+  constructor(slot: number, cells: Int32Array, faults: Faults) {
+    this.slot = slot;
+    this.cells = cells;
+    this.faults = faults;
+  }
+
+  begin(functionIndex: number, at: number, mask: number): void {
+    this.state = State.Runnable;
+    this.functionIndex = functionIndex;
+    this.at = at;
+    this.mask = mask;
+    this.depth = 0;
+    this.overflowed = false;
+    this.reply = undefined;
+    this.cells.fill(0);
+  }
+
+  block(state: State, awaited: number): void {
+    this.state = state;
+    this.awaited = awaited;
+  }
+
+  /** Leaves the new cell as it is, which is how a function finds its arguments in its first locals. */
+  grow(): boolean {
+    if (this.depth >= GAME_CELLS) {
+      this.faults.tell('stackSize');
+      this.overflowed = this.depth === CELLS;
+      if (this.overflowed) return false;
+    }
+    this.depth++;
+    return true;
+  }
+
+  push(value: number): void {
+    if (this.grow()) this.cells[this.depth - 1] = value;
+  }
+
+  pop(): number {
+    if (this.depth > 0) return this.cells[--this.depth];
+    this.faults.tell('emptyStack');
+    return 0;
+  }
+
+  drop(count: number): void {
+    if (count > this.depth) this.faults.tell('emptyStack');
+    if (count > 0) this.depth = Math.max(0, this.depth - count);
+  }
+
+  /** Pops arguments into a new thread's first cells. Those that the stack lacks are the first, and stay 0. */
+  handOver(count: number, child: Thread): void {
+    const top = this.depth;
+    this.drop(count);
+    for (let from = this.depth, to = count - (top - from); from < top && to < CELLS; from++, to++) {
+      child.cells[to] = this.cells[from];
+    }
+  }
+
+  /** Whether a local variable exists; if not, the fault is told. */
+  hasCell(cell: number): boolean {
+    const exists = cell >= 0 && cell < CELLS;
+    if (!exists) this.faults.tell('cell', cell);
+    else if (cell >= GAME_CELLS) this.faults.tell('stackSize');
+    return exists;
+  }
+}
 
 const SLOTS = 8;
 

@@ -1,7 +1,7 @@
 import type { BatchResult } from '../batch/result.js';
-import type { Finding } from '../problems/finding.js';
-import { isWarning } from '../problems/finding.js';
-import { counted, grouped } from '../problems/words.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { isWarning } from '../diagnostics/finding.js';
+import { counted, grouped } from '../diagnostics/words.js';
 import { cardHtml, findingHtml } from './gallery-card.js';
 import { stageFor } from './gallery-stage.js';
 import { html, type Markup } from './html.js';

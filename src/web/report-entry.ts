@@ -1,8 +1,8 @@
 import { deflateRawSync } from 'node:zlib';
 import type { Placed } from '../compare/alignment.js';
 import { hasFullPalette } from '../compare/marks.js';
+import { counted } from '../diagnostics/words.js';
 import { encodePng } from '../formats/png.js';
-import { counted } from '../problems/words.js';
 import { html, type Markup } from './html.js';
 import type { PackedNotes } from './report/notes.js';
 import type { ComparisonReport, ReportEntry } from './report.js';

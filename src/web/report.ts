@@ -1,5 +1,5 @@
+import { counted, grouped } from '../diagnostics/words.js';
 import type { Picture } from '../formats/picture.js';
-import { counted, grouped } from '../problems/words.js';
 import { html, type Markup } from './html.js';
 import { masthead, pageHtml } from './page.js';
 import { DIFF_COLORS } from './report/diff-colors.js';

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import type { AssetOptions } from '../../src/assets/options.js';
+import type { AssetOptions } from '../../src/assets/store.js';
 import { KINDS } from '../../src/assets/subject.js';
-import { attempt, TaRasterError } from '../../src/problems/error.js';
+import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 import { open } from './fixtures.js';
 
@@ -9,13 +9,13 @@ const overGame = { game: [corpusPath('game')] };
 
 /** Loads every subject, and tells how many loaded, which failed, and by which rules they warned. */
 function survey(source: string, options?: AssetOptions) {
-  const library = open(corpusPath(source), options);
+  const store = open(corpusPath(source), options);
   const loaded: Record<string, number> = {};
   const failed: string[] = [];
   const rules = new Set<string>();
   for (const kind of KINDS) {
-    for (const name of library.list({ kind })) {
-      const subject = attempt(() => library.load(name, { kind }));
+    for (const name of store.list({ kind })) {
+      const subject = attempt(() => store.load(name, { kind }));
       if (subject instanceof TaRasterError) {
         // The corpus has only some of the wrecks and projectiles that its definitions name.
         if (subject.code !== 'not-found' || kind === 'unit') failed.push(name);
@@ -25,7 +25,7 @@ function survey(source: string, options?: AssetOptions) {
       for (const { rule } of subject.warnings) rules.add(rule);
     }
   }
-  return { loaded, failed, rules: [...rules, ...library.warnings.map(({ rule }) => rule)].sort() };
+  return { loaded, failed, rules: [...rules, ...store.warnings.map(({ rule }) => rule)].sort() };
 }
 
 corpusTest('the game loads without a warning', () => {

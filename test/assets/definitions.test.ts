@@ -15,25 +15,25 @@ const loadTank = (text: string | Uint8Array) => openFiles({ ...HULL, 'units/tank
 
 describe('units', () => {
   test('go by UnitName, or else by the file, from any folder that holds unit files', () => {
-    const library = openFiles({
+    const store = openFiles({
       ...HULL,
       'ZUnits/a.fbi': fbi({ UnitName: 'Tank' }),
       'units/b.fbi': fbi({}),
       'units/old/c.fbi': fbi({}),
       'maps/d.fbi': fbi({}),
     });
-    expect(library.list()).toEqual(['b', 'tank']);
-    expect(rootOf(library, 'tank')).toBe('tank');
+    expect(store.list()).toEqual(['b', 'tank']);
+    expect(rootOf(store, 'tank')).toBe('tank');
   });
 
   test('ObjectName loses its extension, and all past 31 characters', () => {
     expect(loadTank(fbi({ ObjectName: 'HULL.s3o' })).model.root.name).toBe('hull');
     const long = 'x'.repeat(31);
-    const library = openFiles({
+    const store = openFiles({
       'units/a.fbi': fbi({ ObjectName: `${long}yz` }),
       [`objects3d/${long}.3do`]: model('cut'),
     });
-    expect(rootOf(library, 'a')).toBe('cut');
+    expect(rootOf(store, 'a')).toBe('cut');
   });
 
   test('labels and traits follow the game', () => {
@@ -75,8 +75,8 @@ describe('units', () => {
     };
     const listed = openFiles(files);
     listed.list();
-    for (const library of [openFiles(files), listed]) {
-      const tank = library.load('tank');
+    for (const store of [openFiles(files), listed]) {
+      const tank = store.load('tank');
       expect(tank.title).toBe(rivals[0]);
       expect(rulesOf(tank)).toEqual(rivals.slice(1).map(() => 'duplicate-unit'));
     }
@@ -88,17 +88,17 @@ describe('units', () => {
       fbi({ UnitName: n < 2 ? 'tank' : `x${n}` }),
     ]);
     const files = { ...HULL, ...Object.fromEntries(others), 'units/tank.fbi': fbi({ Name: 'Own' }) };
-    const library = openFiles({ 'a.hpi': writeHpi(files) });
-    expect([library.load('tank'), library.warnings]).toMatchObject([{ title: 'Own', warnings: [] }, []]);
-    expect(library.select(['x7']).subjects).toEqual([{ name: 'x7', kind: 'unit' }]);
-    expect(library.list()).toHaveLength(199);
-    expect(library.load('tank')).toMatchObject({ title: 'Own', warnings: [] });
-    expect(rulesOf(library)).toEqual(['duplicate-unit', 'duplicate-unit']);
+    const store = openFiles({ 'a.hpi': writeHpi(files) });
+    expect([store.load('tank'), store.warnings]).toMatchObject([{ title: 'Own', warnings: [] }, []]);
+    expect(store.select(['x7']).subjects).toEqual([{ name: 'x7', kind: 'unit' }]);
+    expect(store.list()).toHaveLength(199);
+    expect(store.load('tank')).toMatchObject({ title: 'Own', warnings: [] });
+    expect(rulesOf(store)).toEqual(['duplicate-unit', 'duplicate-unit']);
   });
 
   test('a higher layer wins whatever its file is called, with no warning', () => {
-    const library = openFiles({ 'x/y.fbi': fbi({ UnitName: 'tank', Name: 'Mod' }) }, { ...PALETTE, ...unit('tank') });
-    expect(library.load('tank')).toMatchObject({ title: 'Mod', warnings: [] });
+    const store = openFiles({ 'x/y.fbi': fbi({ UnitName: 'tank', Name: 'Mod' }) }, { ...PALETTE, ...unit('tank') });
+    expect(store.load('tank')).toMatchObject({ title: 'Mod', warnings: [] });
   });
 
   test('a missing model names the definition and a near model', () => {
@@ -109,12 +109,12 @@ describe('units', () => {
   });
 
   test('a missing or damaged script costs only the pose', () => {
-    const library = openFiles({ ...PALETTE, ...unit('a'), ...unit('b'), 'scripts/a.cob': '', 'scripts/b.cob': 'junk' });
-    expect(library.load('a')).toMatchObject({
+    const store = openFiles({ ...PALETTE, ...unit('a'), ...unit('b'), 'scripts/a.cob': '', 'scripts/b.cob': 'junk' });
+    expect(store.load('a')).toMatchObject({
       script: undefined,
       warnings: [{ rule: 'missing-script', severity: 'error' }],
     });
-    expect(library.load('b')).toMatchObject({ script: undefined, warnings: [{ rule: 'damaged-script' }] });
+    expect(store.load('b')).toMatchObject({ script: undefined, warnings: [{ rule: 'damaged-script' }] });
   });
 
   test('faults of the text warn only if they may change the picture', () => {
@@ -126,12 +126,12 @@ describe('units', () => {
   });
 
   test('a file that defines no unit is reported, and its name does not fall to the model', () => {
-    const library = openFiles({ ...HULL, 'units/tank.fbi': '[OTHER]{}' });
-    expect(library.list({ kind: 'model' })).toEqual(['hull', 'tank']);
-    expect(library.allDefinitionsReadable).toBe(true);
-    expect(library.list({ kind: 'unit' })).toEqual([]);
-    expect([rulesOf(library), library.allDefinitionsReadable]).toEqual([['unreadable-definition'], false]);
-    expect(() => library.load('tank')).toThrow(/no \[UNITINFO\] section/);
+    const store = openFiles({ ...HULL, 'units/tank.fbi': '[OTHER]{}' });
+    expect(store.list({ kind: 'model' })).toEqual(['hull', 'tank']);
+    expect(store.allDefinitionsReadable).toBe(true);
+    expect(store.list({ kind: 'unit' })).toEqual([]);
+    expect([rulesOf(store), store.allDefinitionsReadable]).toEqual([['unreadable-definition'], false]);
+    expect(() => store.load('tank')).toThrow(/no \[UNITINFO\] section/);
   });
 
   test('a file whose fault comes before its section tells the fault', () => {
@@ -139,12 +139,12 @@ describe('units', () => {
   });
 
   test('every definition is there for lint, with all its findings', () => {
-    const library = openFiles({
+    const store = openFiles({
       ...HULL,
       'units/a.fbi': fbi({ UnitName: 'tank' }),
       'units/tank.fbi': '[UNITINFO]{Corpse=heap;;\nMaxDamage=5;}',
     });
-    const [loser, winner] = library.definitionFiles('unit');
+    const [loser, winner] = store.definitionFiles('unit');
     expect(loser).toMatchObject({
       findings: [{ rule: 'duplicate-unit' }],
       definitions: [{ name: 'tank', lostTo: winner.file }],
@@ -167,19 +167,19 @@ describe('units', () => {
 
 describe('features', () => {
   test('the first definition wins, even one that is a sprite', () => {
-    const library = openFiles({
+    const store = openFiles({
       ...HULL,
       'features/a/deep/x.tdf': tdf('Heap', { object: 'hull', description: 'Wreck' }) + tdf('tree', { seqname: 'tree' }),
       'features/b.tdf': tdf('HEAP', { object: 'tank' }) + tdf('tree', { object: 'tank' }),
     });
-    expect(library.list({ kind: 'feature' })).toEqual(['heap']);
-    expect(library.load('heap')).toMatchObject({
+    expect(store.list({ kind: 'feature' })).toEqual(['heap']);
+    expect(store.load('heap')).toMatchObject({
       title: 'Wreck',
       traits: FEATURE_TRAITS,
       model: { root: { name: 'hull' } },
     });
-    expect(() => library.load('tree')).toThrow(/has no model/);
-    const lost = [...library.definitionFiles('feature')].map(({ definitions }) =>
+    expect(() => store.load('tree')).toThrow(/has no model/);
+    const lost = [...store.definitionFiles('feature')].map(({ definitions }) =>
       definitions.map(({ lostTo }) => lostTo && basename(lostTo.shown)),
     );
     expect(lost).toEqual([
@@ -189,9 +189,9 @@ describe('features', () => {
   });
 
   test('a truncated file keeps what was read, and is not taken as readable', () => {
-    const library = openFiles({ ...HULL, 'features/a.tdf': `${tdf('heap', { object: 'hull' })}[wre` });
-    expect(library.list({ kind: 'feature' })).toEqual(['heap']);
-    expect([rulesOf(library), library.allDefinitionsReadable]).toEqual([['text-syntax'], false]);
+    const store = openFiles({ ...HULL, 'features/a.tdf': `${tdf('heap', { object: 'hull' })}[wre` });
+    expect(store.list({ kind: 'feature' })).toEqual(['heap']);
+    expect([rulesOf(store), store.allDefinitionsReadable]).toEqual([['text-syntax'], false]);
   });
 });
 
@@ -199,7 +199,7 @@ describe('weapons', () => {
   const weapon = (name: string, fields = {}) => tdf(name, { model: 'hull', ...fields });
 
   test('a later section replaces one with its ID, but never from a lower layer', () => {
-    const library = openFiles(
+    const store = openFiles(
       {
         ...HULL,
         'weapons/a.tdf': weapon('old', { ID: 1 }) + weapon('free') + weapon('loose'),
@@ -207,7 +207,7 @@ describe('weapons', () => {
       },
       { 'weapons/c.tdf': weapon('stock', { ID: 1 }) + weapon('other', { ID: 2 }) + tdf('laser', { ID: 3 }) },
     );
-    expect(library.list({ kind: 'weapon', allLayers: true })).toEqual(['free', 'loose', 'new', 'other']);
+    expect(store.list({ kind: 'weapon', allLayers: true })).toEqual(['free', 'loose', 'new', 'other']);
   });
 
   test('a projectile has its traits, and the shadow sprite if a layer has it', () => {

@@ -80,16 +80,16 @@ describe('Kingdoms', () => {
         { 'objects3d/a.3do': model(name), 'objects3d/b.3do': model(name), 'objects3d/c.3do': model(name) },
         { version: 2, dates: { 'objects3d/a.3do': a, 'objects3d/c.3do': a } },
       );
-    const library = openFiles({
+    const store = openFiles({
       'a.ufo': archive('ufo', 200),
       'z.hpi': archive('hpi', 100),
       'objects3d/c.3do': model('loose'),
     });
-    expect(['a', 'b', 'c'].map((name) => rootOf(library, name))).toEqual(['ufo', 'hpi', 'loose']);
+    expect(['a', 'b', 'c'].map((name) => rootOf(store, name))).toEqual(['ufo', 'hpi', 'loose']);
   });
 
   test("the palette goes by the unit's side, or else by the prefix of the model or its GAF", () => {
-    const library = openFiles({
+    const store = openFiles({
       ...SIDES,
       ...unit('zonone', { Side: 'TAR' }),
       ...unit('two', { Side: 'taros' }),
@@ -98,16 +98,16 @@ describe('Kingdoms', () => {
       'textures/zonhuts.gaf': gaf({ straw: 1 }),
       'objects3d/rock.3do': model('a'),
     });
-    expect(['zonone', 'two', 'zonbeast', 'hut', 'rock'].map((name) => library.load(name).colors.palette[2])).toEqual([
+    expect(['zonone', 'two', 'zonbeast', 'hut', 'rock'].map((name) => store.load(name).colors.palette[2])).toEqual([
       3, 3, 2, 2, 1,
     ]);
-    expect(library.load('hut').colors).toBe(library.load('zonbeast').colors);
-    expect([library.load('hut').colors.shade[0], library.hasBaseGame, library.warnings]).toEqual([42, true, []]);
+    expect(store.load('hut').colors).toBe(store.load('zonbeast').colors);
+    expect([store.load('hut').colors.shade[0], store.hasBaseGame, store.warnings]).toEqual([42, true, []]);
   });
 
   test('any GAF with logo in its name holds team textures', () => {
-    const library = openFiles({ ...SIDES, 'textures/aralogo1.gaf': gaf({ flag: Array(10).fill(2) }) });
-    expect(textureOf(library, 'flag')?.kind).toBe('team');
+    const store = openFiles({ ...SIDES, 'textures/aralogo1.gaf': gaf({ flag: Array(10).fill(2) }) });
+    expect(textureOf(store, 'flag')?.kind).toBe('team');
   });
 
   test('a PNG takes the nearest colours, but index 5 only for a hole and never index 1', () => {
@@ -136,15 +136,15 @@ describe('Spring', () => {
       'c.bmp': bmp(50, 50, 0),
       'palette.pal': palette(),
     };
-    const library = openFiles(tatex(files), { 'textures/a.gaf': gaf({ a: 60, d: 70 }) });
-    expect(['a', 'b', 'c', 'd'].map((name) => texelOf(library, name))).toEqual([20, 30, 50, 70]);
+    const store = openFiles(tatex(files), { 'textures/a.gaf': gaf({ a: 60, d: 70 }) });
+    expect(['a', 'b', 'c', 'd'].map((name) => texelOf(store, name))).toEqual([20, 30, 50, 70]);
   });
 
   test('magenta in a team texture becomes each team colour', () => {
-    const library = openFiles(tatex({ 'teamtex.txt': 'Badge\r\n', 'badge.tga': tga([200, 0, 200], [90, 90, 90]) }));
-    const { kind, frames = [] } = textureOf(library, 'badge') ?? {};
+    const store = openFiles(tatex({ 'teamtex.txt': 'Badge\r\n', 'badge.tga': tga([200, 0, 200], [90, 90, 90]) }));
+    const { kind, frames = [] } = textureOf(store, 'badge') ?? {};
     const strongest = (team: number) => {
-      const color = [...library.colors.palette.subarray(frames[team].pixels[0] * 4).subarray(0, 3)];
+      const color = [...store.colors.palette.subarray(frames[team].pixels[0] * 4).subarray(0, 3)];
       return color.indexOf(Math.max(...color));
     };
     expect([kind, strongest(0), strongest(1), strongest(3)]).toEqual(['team', 2, 0, 1]);
@@ -153,14 +153,14 @@ describe('Spring', () => {
 
   test('units lie in subfolders, keep long names and may name their script', () => {
     const name = 'a_name_of_well_over_thirty_one_characters';
-    const library = openMod({
+    const store = openMod({
       'units/air/x.fbi': fbi({ UnitName: name, ObjectName: `air\\${name}.3do`, Script: 'Shared.cob' }),
       [`objects3d/air/${name}.3do`]: model('a'),
       'scripts/shared.cob': script(),
     });
-    expect([library.list(), library.list({ kind: 'model' })]).toEqual([[name], [`air/${name}`]]);
-    expect(library.select(['*characters'], { kind: 'model' }).subjects).toHaveLength(1);
-    expect(library.load(name).script).toBeDefined();
+    expect([store.list(), store.list({ kind: 'model' })]).toEqual([[name], [`air/${name}`]]);
+    expect(store.select(['*characters'], { kind: 'model' }).subjects).toHaveLength(1);
+    expect(store.load(name).script).toBeDefined();
   });
 
   test.each([
@@ -173,17 +173,17 @@ describe('Spring', () => {
   });
 
   test('Lua and S3O files say what is not read', () => {
-    const library = openMod({
+    const store = openMod({
       ...PALETTE,
       ...unit('tank', { ObjectName: 'tank.s3o' }),
       ...unit('scout', { Script: 'scout.lua' }),
       'units/bot.lua': 'return {}',
       'objects3d/ship.s3o': 'x',
     });
-    for (const name of ['tank', 'bot', 'ship']) expect(errorOf(() => library.load(name)).code).toBe('unsupported');
-    expect(rulesOf(library.load('scout'))).toEqual(['unsupported-file']);
-    expect(library.list({ kind: 'model' })).toEqual(['scout', 'tank']);
-    expect(library.warnings.map(({ message }) => /Lua units|s3o models/.exec(message)?.[0])).toEqual([
+    for (const name of ['tank', 'bot', 'ship']) expect(errorOf(() => store.load(name)).code).toBe('unsupported');
+    expect(rulesOf(store.load('scout'))).toEqual(['unsupported-file']);
+    expect(store.list({ kind: 'model' })).toEqual(['scout', 'tank']);
+    expect(store.warnings.map(({ message }) => /Lua units|s3o models/.exec(message)?.[0])).toEqual([
       'Lua units',
       's3o models',
     ]);

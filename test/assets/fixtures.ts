@@ -3,10 +3,9 @@ import { onTestFinished } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
 import { writeCob } from '../../scripts/writers/cob.js';
 import { writeGaf } from '../../scripts/writers/gaf.js';
-import { openLibrary } from '../../src/assets/assets.js';
-import type { Library } from '../../src/assets/library.js';
-import type { AssetOptions } from '../../src/assets/options.js';
-import { attempt, TaRasterError } from '../../src/problems/error.js';
+import type { AssetOptions, AssetStore } from '../../src/assets/store.js';
+import { openStore } from '../../src/assets/store.js';
+import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import { tempFolder } from '../support/files.js';
 
 export type Files = Record<string, Uint8Array | string>;
@@ -53,9 +52,9 @@ export const under = (folder: string, files: Files): Files =>
   Object.fromEntries(Object.entries(files).map(([path, contents]) => [`${folder}/${path}`, contents]));
 
 export function open(source: string, options?: AssetOptions) {
-  const library = openLibrary(source, options);
-  onTestFinished(() => library.close());
-  return library;
+  const store = openStore(source, options);
+  onTestFinished(() => store.close());
+  return store;
 }
 
 /** Opens a new folder of these files, over a folder for each further set. */
@@ -68,11 +67,11 @@ export const openPath = (files: Files, path: string, options?: AssetOptions) =>
 
 export const rulesOf = ({ warnings }: { warnings: readonly { rule: string }[] }) => warnings.map(({ rule }) => rule);
 
-export const rootOf = (library: Library, name: string) => library.load(name).model.root.name;
+export const rootOf = (store: AssetStore, name: string) => store.load(name).model.root.name;
 
-export const textureOf = (library: Library, name: string) => library.textures.match(name, library.colors).texture;
+export const textureOf = (store: AssetStore, name: string) => store.textures.match(name, store.colors).texture;
 
-export const texelOf = (library: Library, name: string) => textureOf(library, name)?.frames[0].pixels[0];
+export const texelOf = (store: AssetStore, name: string) => textureOf(store, name)?.frames[0].pixels[0];
 
 export function errorOf(work: () => unknown) {
   const error = attempt(work);

@@ -33,19 +33,19 @@ describe.each(HOLDERS.map((winner, rank) => ({ winner, rank })))(
     const holders = HOLDERS.slice(rank);
 
     test('for a path', () => {
-      const library = gameOf(holders, (holder) => ({ 'objects3d/a.3do': model(holder) }));
-      expect(rootOf(library, 'a')).toBe(winner);
-      const hidden = library.files.find('Objects3D\\A.3do')?.hides.map(({ mount }) => basename(mount.name));
+      const store = gameOf(holders, (holder) => ({ 'objects3d/a.3do': model(holder) }));
+      expect(rootOf(store, 'a')).toBe(winner);
+      const hidden = store.files.find('Objects3D\\A.3do')?.hides.map(({ mount }) => basename(mount.name));
       expect(hidden).toEqual(holders.slice(1));
     });
 
     test('for a texture name', () => {
-      const library = gameOf(holders, (holder) => {
+      const store = gameOf(holders, (holder) => {
         const place = HOLDERS.indexOf(holder);
         return { [`textures/${9 - place}.gaf`]: gaf({ moss: 100 + place }) };
       });
-      expect(texelOf(library, 'MOSS')).toBe(100 + rank);
-      expect(library.textures.holders('moss').map(({ path }) => path)).toEqual(
+      expect(texelOf(store, 'MOSS')).toBe(100 + rank);
+      expect(store.textures.holders('moss').map(({ path }) => path)).toEqual(
         holders.map((_, i) => `textures/${9 - rank - i}.gaf`),
       );
     });
@@ -55,50 +55,50 @@ describe.each(HOLDERS.map((winner, rank) => ({ winner, rank })))(
 test('an archive in a higher layer wins over a loose file beneath, and an earlier --game over a later', () => {
   const layer = (name: string, ...models: string[]) =>
     Object.fromEntries(models.map((each) => [`objects3d/${each}.3do`, model(name)]));
-  const library = openFiles(
+  const store = openFiles(
     { 'a.hpi': writeHpi(layer('top', 'a')) },
     layer('middle', 'a', 'b'),
     layer('bottom', 'b', 'c'),
   );
-  expect(['a', 'b', 'c'].map((name) => rootOf(library, name))).toEqual(['top', 'middle', 'bottom']);
-  expect(library.layers.map(({ isBase }) => isBase)).toEqual([false, true, true]);
-  expect(library.files.find('objects3d/b.3do')?.layer).toBe(library.layers[1]);
+  expect(['a', 'b', 'c'].map((name) => rootOf(store, name))).toEqual(['top', 'middle', 'bottom']);
+  expect(store.layers.map(({ isBase }) => isBase)).toEqual([false, true, true]);
+  expect(store.files.find('objects3d/b.3do')?.layer).toBe(store.layers[1]);
 });
 
 test('an empty file masks the one beneath', () => {
   const masks = { 'units/tank.fbi': '', 'objects3d/scout.3do': '', 'textures/a.gaf': '' };
-  const library = openFiles(masks, {
+  const store = openFiles(masks, {
     ...PALETTE,
     ...unit('tank'),
     ...unit('scout'),
     'textures/A.GAF': gaf({ moss: 7 }),
   });
-  expect(library.list({ allLayers: true })).toEqual(['scout']);
-  expect(library.list({ kind: 'model', allLayers: true })).toEqual(['tank']);
-  expect(texelOf(library, 'moss')).toBeUndefined();
-  expect(errorOf(() => library.load('scout'))).toMatchObject({
+  expect(store.list({ allLayers: true })).toEqual(['scout']);
+  expect(store.list({ kind: 'model', allLayers: true })).toEqual(['tank']);
+  expect(texelOf(store, 'moss')).toBeUndefined();
+  expect(errorOf(() => store.load('scout'))).toMatchObject({
     code: 'not-found',
     message: expect.stringContaining('masked'),
   });
-  expect(library.warnings).toEqual([]);
+  expect(store.warnings).toEqual([]);
 });
 
 test('an empty model that masks nothing is listed, and said to be empty', () => {
-  const library = openFiles({ 'objects3d/a.3do': '' });
-  expect(library.list()).toEqual(['a']);
-  expect(() => library.load('a')).toThrow(/a\.3do: the file is empty/);
+  const store = openFiles({ 'objects3d/a.3do': '' });
+  expect(store.list()).toEqual(['a']);
+  expect(() => store.load('a')).toThrow(/a\.3do: the file is empty/);
 });
 
 test('a renamed weapons folder hides the same file beneath', () => {
-  const library = openFiles(
+  const store = openFiles(
     { 'WeaponE/guns.tdf': tdf('new', { model: 'a' }) },
     { 'weapons/GUNS.TDF': tdf('old', { model: 'a' }) },
   );
-  expect(library.list({ kind: 'weapon', allLayers: true })).toEqual(['new']);
+  expect(store.list({ kind: 'weapon', allLayers: true })).toEqual(['new']);
 });
 
 test('the files that subjects need include the palette, and end with their textures in search order', () => {
-  const library = openFiles(
+  const store = openFiles(
     { ...unit('tank'), 'objects3d/tank.3do': model('tank', 'badge', 'moss', 'rust') },
     {
       ...PALETTE,
@@ -108,7 +108,7 @@ test('the files that subjects need include the palette, and end with their textu
       'a.hpi': writeHpi({ 'textures/a.gaf': gaf({ moss: 3 }), 'textures/b.gaf': gaf({ unused: 4 }) }),
     },
   );
-  const needed = library.filesNeeded([library.load('tank')]);
+  const needed = store.filesNeeded([store.load('tank')]);
   expect(needed.filter(({ layer }) => layer.isBase).map(({ path }) => path)).toEqual([
     'palettes/palette.pal',
     'palettes/palette.shd',

@@ -61,8 +61,8 @@ test('a source with nothing to draw says what would help', () => {
 });
 
 test("unused models are the source's own that nothing drawn has", () => {
-  const library = openMod();
-  expect(library.unusedModels(['armtank', 'heap'].map((name) => library.load(name).files.model))).toEqual([
+  const store = openMod();
+  expect(store.unusedModels(['armtank', 'heap'].map((name) => store.load(name).files.model))).toEqual([
     'a[1]',
     'armscout',
   ]);

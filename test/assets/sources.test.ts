@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { writeHpi } from '../../scripts/writers/hpi.js';
-import { openAssets } from '../../src/assets/assets.js';
+import { openAssets } from '../../src/assets/store.js';
 import { tempFolder } from '../support/files.js';
 import {
   errorOf,
@@ -35,14 +35,14 @@ const zip = (files: Files) =>
 
 describe('kinds of source', () => {
   test('a game folder in any letter case', () => {
-    const library = openFiles({
+    const store = openFiles({
       'Palettes/Palette.pal': palette(),
       'UNITS/Tank.FBI': fbi({ UnitName: 'TANK', ObjectName: 'Hull' }),
       'Objects3D/HULL.3DO': model('hull'),
       'Scripts/tANK.Cob': script(),
     });
-    expect(library.list()).toEqual(['tank']);
-    expect(library.load('Tank')).toMatchObject({ name: 'tank', kind: 'unit', warnings: [] });
+    expect(store.list()).toEqual(['tank']);
+    expect(store.load('Tank')).toMatchObject({ name: 'tank', kind: 'unit', warnings: [] });
   });
 
   test.each([
@@ -53,19 +53,19 @@ describe('kinds of source', () => {
     ['a.sdz', zip(GAME)],
   ])('the archive %s', (name, bytes) => {
     const folder = tempFolder({ [name]: bytes });
-    const library = open(join(folder, name));
-    expect(library.load('tank').files.model).toBe(`${join(folder, name)}/objects3d/tank.3do`);
-    expect(library.warnings).toEqual([]);
+    const store = open(join(folder, name));
+    expect(store.load('tank').files.model).toBe(`${join(folder, name)}/objects3d/tank.3do`);
+    expect(store.warnings).toEqual([]);
   });
 
   test('a plain folder of models, with textures and a palette beside them', () => {
-    const library = openFiles({
+    const store = openFiles({
       'Rock.3do': model('rock', 'moss'),
       'x.gaf': gaf({ moss: 7 }),
       'PALETTE.PAL': palette(),
     });
-    expect(library.list()).toEqual(['rock']);
-    expect(library.load('rock').warnings).toEqual([]);
+    expect(store.list()).toEqual(['rock']);
+    expect(store.load('rock').warnings).toEqual([]);
   });
 
   test('a stray model beside objects3d is not seen', () => {
@@ -79,30 +79,30 @@ describe('kinds of source', () => {
       'x.gaf': gaf({ moss: 7 }),
       'game.hpi': writeHpi(GAME),
     };
-    const library = openPath(files, 'a.3do');
-    expect(library.list({ allLayers: true })).toEqual(['a']);
-    expect(texelOf(library, 'moss')).toBe(7);
+    const store = openPath(files, 'a.3do');
+    expect(store.list({ allLayers: true })).toEqual(['a']);
+    expect(texelOf(store, 'moss')).toBe(7);
   });
 
   test('one model in objects3d brings its game, and is the only subject', () => {
-    const library = openPath(GAME, 'objects3d/tank.3do');
-    expect(library.select([]).subjects).toEqual([{ name: 'tank', kind: 'model' }]);
-    expect(library.load('tank').kind).toBe('model');
-    expect(library.load('tank', { kind: 'unit' }).kind).toBe('unit');
-    expect([library.hasBaseGame, texelOf(library, 'moss')]).toEqual([true, 7]);
+    const store = openPath(GAME, 'objects3d/tank.3do');
+    expect(store.select([]).subjects).toEqual([{ name: 'tank', kind: 'model' }]);
+    expect(store.load('tank').kind).toBe('model');
+    expect(store.load('tank', { kind: 'unit' }).kind).toBe('unit');
+    expect([store.hasBaseGame, texelOf(store, 'moss')]).toEqual([true, 7]);
   });
 
   test('objects3d brings its game', () => {
-    const library = openPath(GAME, `objects3d${sep}`);
-    expect(library.select([])).toMatchObject({ kind: 'model', subjects: [{ name: 'rock' }, { name: 'tank' }] });
-    expect(library.load('rock').warnings).toEqual([]);
+    const store = openPath(GAME, `objects3d${sep}`);
+    expect(store.select([])).toMatchObject({ kind: 'model', subjects: [{ name: 'rock' }, { name: 'tank' }] });
+    expect(store.load('rock').warnings).toEqual([]);
   });
 
   test('a mod one folder down, on disk or in a zip', () => {
     const nested = { ...under('Units pack é', GAME), 'readme.txt': 'Hello', 'scripts/release.sh': '' };
-    for (const library of [openFiles(nested), openPath({ 'a.sdz': zip(nested) }, 'a.sdz')]) {
-      expect(library.list()).toEqual(['tank']);
-      expect(library.layers[0].mounts[0].nestedIn).toMatch(/Units pack é$/);
+    for (const store of [openFiles(nested), openPath({ 'a.sdz': zip(nested) }, 'a.sdz')]) {
+      expect(store.list()).toEqual(['tank']);
+      expect(store.layers[0].mounts[0].nestedIn).toMatch(/Units pack é$/);
     }
   });
 
@@ -111,8 +111,8 @@ describe('kinds of source', () => {
   });
 
   test('a mod of unit files alone is not mistaken for the game in its subfolder', () => {
-    const library = openFiles({ 'unitsE/own.fbi': fbi({ UnitName: 'own' }), ...under('base', GAME) });
-    expect(library.list()).toEqual(['own']);
+    const store = openFiles({ 'unitsE/own.fbi': fbi({ UnitName: 'own' }), ...under('base', GAME) });
+    expect(store.list()).toEqual(['own']);
   });
 });
 
@@ -125,12 +125,12 @@ describe('folders as people keep them', () => {
       '__MACOSX/b.fbi': 'x',
       'Thumbs.db': 'x',
     };
-    for (const library of [
+    for (const store of [
       openFiles({ ...GAME, ...litter }),
       openPath({ 'a.sdz': zip({ ...GAME, ...litter }) }, 'a.sdz'),
     ]) {
-      expect([library.list(), library.list({ kind: 'model' })]).toEqual([['tank'], ['rock', 'tank']]);
-      expect(library.warnings).toEqual([]);
+      expect([store.list(), store.list({ kind: 'model' })]).toEqual([['tank'], ['rock', 'tank']]);
+      expect(store.warnings).toEqual([]);
     }
   });
 
@@ -151,29 +151,29 @@ describe('folders as people keep them', () => {
     symlinkSync(folder, join(folder, 'features/x/up'));
     symlinkSync('self', join(folder, 'self'));
     symlinkSync('nowhere', join(folder, 'objects3d/gone.3do'));
-    const library = open(folder);
-    expect(library.list({ kind: 'model' })).toEqual(['far', 'rock', 'tank']);
-    expect(library.list({ kind: 'feature' })).toEqual(['heap']);
-    expect(library.warnings).toMatchObject([{ rule: 'unreadable-file', file: join(folder, 'objects3d/gone.3do') }]);
+    const store = open(folder);
+    expect(store.list({ kind: 'model' })).toEqual(['far', 'rock', 'tank']);
+    expect(store.list({ kind: 'feature' })).toEqual(['heap']);
+    expect(store.warnings).toMatchObject([{ rule: 'unreadable-file', file: join(folder, 'objects3d/gone.3do') }]);
   });
 
   test.skipIf(!process.getuid?.())('an unreadable unit file costs only its unit', () => {
     const folder = tempFolder({ ...GAME, ...unit('scout') });
     chmodSync(join(folder, 'units/scout.fbi'), 0);
-    const library = open(folder);
-    expect(library.list()).toEqual(['tank']);
-    expect(errorOf(() => library.load('scout')).code).toBe('io');
+    const store = open(folder);
+    expect(store.list()).toEqual(['tank']);
+    expect(errorOf(() => store.load('scout')).code).toBe('io');
   });
 
   test('a damaged archive costs only itself, unless it is the source', () => {
     const files = { ...GAME, 'bad.ufo': 'HAPI' };
-    const library = openFiles(files);
-    expect([library.list(), rulesOf(library), library.allDefinitionsReadable]).toEqual([
+    const store = openFiles(files);
+    expect([store.list(), rulesOf(store), store.allDefinitionsReadable]).toEqual([
       ['tank'],
       ['damaged-archive'],
       false,
     ]);
-    expect(() => library.load('scout')).toThrow(/bad\.ufo could not be read/);
+    expect(() => store.load('scout')).toThrow(/bad\.ufo could not be read/);
     expect(errorOf(() => openPath(files, 'bad.ufo')).code).toBe('malformed');
   });
 

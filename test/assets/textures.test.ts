@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
 import { writeGaf } from '../../scripts/writers/gaf.js';
 import { writeHpi } from '../../scripts/writers/hpi.js';
-import { suggester } from '../../src/assets/suggestions.js';
+import { suggester } from '../../src/diagnostics/suggestions.js';
 import { type Files, frame, gaf, model, openFiles, PALETTE, rulesOf, SQUARE, texelOf, textureOf } from './fixtures.js';
 
 const frames = (count: number) => Array.from({ length: count }, (_, color) => color);
@@ -11,20 +11,20 @@ const loadWith = (files: Files, ...textures: string[]) =>
 
 describe('the search', () => {
   test('takes a higher layer first, and logos.gaf last of all', () => {
-    const library = openFiles(
+    const store = openFiles(
       { 'textures/LOGOS.gaf': gaf({ a: 1, b: 1, c: 1 }), 'textures/z.gaf': gaf({ a: 2 }) },
       { 'textures/a.gaf': gaf({ a: 3, b: 3 }), 'textures/logos.gaf': gaf({ d: 4 }) },
     );
-    expect(['a', 'b', 'c', 'd'].map((name) => texelOf(library, name))).toEqual([2, 3, 1, undefined]);
-    expect(library.textures.names().sort()).toEqual(['a', 'b', 'c']);
+    expect(['a', 'b', 'c', 'd'].map((name) => texelOf(store, name))).toEqual([2, 3, 1, undefined]);
+    expect(store.textures.names().sort()).toEqual(['a', 'b', 'c']);
   });
 
   test("takes an archive's files in stored order, and a file's first entry", () => {
-    const library = openFiles({
+    const store = openFiles({
       'a.hpi': writeHpi({ 'textures/z.gaf': gaf({ Moss: 1, moss: 2 }), 'textures/a.gaf': gaf({ moss: 3 }) }),
     });
-    expect(texelOf(library, 'moss')).toBe(1);
-    expect(library.textures.holders('moss')).toHaveLength(3);
+    expect(texelOf(store, 'moss')).toBe(1);
+    expect(store.textures.holders('moss')).toHaveLength(3);
   });
 
   test('does not look in subfolders or anims', () => {
@@ -34,17 +34,17 @@ describe('the search', () => {
   });
 
   test('finds team textures only among the ten-frame entries of logos.gaf', () => {
-    const library = openFiles({
+    const store = openFiles({
       'textures/logos.gaf': gaf({ a: frames(10), b: frames(9), c: 1 }),
       'textures/x.gaf': gaf({ d: frames(10) }),
     });
-    expect(['a', 'b', 'c', 'd'].map((name) => textureOf(library, name)?.kind)).toEqual([
+    expect(['a', 'b', 'c', 'd'].map((name) => textureOf(store, name)?.kind)).toEqual([
       'team',
       'animated',
       'static',
       'animated',
     ]);
-    expect(textureOf(library, 'a')?.frames[0].pixels.constructor).toBe(Uint8Array);
+    expect(textureOf(store, 'a')?.frames[0].pixels.constructor).toBe(Uint8Array);
   });
 });
 

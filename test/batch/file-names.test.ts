@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nameKey } from '../../src/assets/files/names.js';
+import { nameKey } from '../../src/assets/names.js';
 import { diskKey, fileStem, lookFolder } from '../../src/batch/file-names.js';
 
 test.each([

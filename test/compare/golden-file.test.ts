@@ -2,9 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { compare } from '../../src/compare/compare.js';
 import { readGolden } from '../../src/compare/golden-file.js';
-import { encodeApng } from '../../src/formats/apng.js';
 import { rgbaOf } from '../../src/formats/picture.js';
-import { encodePng } from '../../src/formats/png.js';
+import { encodeApng, encodePng } from '../../src/formats/png.js';
 import { tempFolder } from '../support/files.js';
 import { asRgba, entryOf, foreignPng, refusal, sketch, testPalette } from '../support/pictures.js';
 

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { encodeApng } from '../../src/formats/apng.js';
 import { rgbaOf } from '../../src/formats/picture.js';
-import { decodePng } from '../../src/formats/png.js';
+import { decodePng, encodeApng } from '../../src/formats/png.js';
 import { asRgba, chunksIn, pngFromChunks, refusal, sketch } from '../support/pictures.js';
 
 const frames = ['2..', '.3.', '..4'].map((row) => sketch([row], { hotspot: { x: 1, y: 0 }, subject: 'unit/a' }));

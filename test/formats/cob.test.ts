@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { hide, raw, writeCob } from '../../scripts/writers/cob.js';
+import { TaRasterError } from '../../src/diagnostics/error.js';
 import { readCob } from '../../src/formats/cob.js';
-import { TaRasterError } from '../../src/problems/error.js';
 
 const SPEC = { pieces: ['base', 'Flare'], statics: ['a', 'b'], functions: { Create: [hide('Flare')], Go: [raw(-7)] } };
 const RETURN_0 = [0x10021001, 0, 0x10065000];

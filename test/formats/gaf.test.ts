@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { type GafFrameSpec, writeGaf } from '../../scripts/writers/gaf.js';
+import type { Finding } from '../../src/diagnostics/finding.js';
 import { readGaf } from '../../src/formats/gaf.js';
-import type { Finding } from '../../src/problems/finding.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 import { ourError } from '../support/our-error.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { words, writeChunk } from '../../scripts/writers/hpi-chunk.js';
-import { unpackChunk } from '../../src/formats/hpi-chunk.js';
+import { unpackChunk } from '../../src/formats/hpi.js';
 import { ourError } from '../support/our-error.js';
 
 const plain = Buffer.from('a chunk, a chunk, a chunk');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { unpackLz77 } from '../../src/formats/lz77.js';
+import { unpackLz77 } from '../../src/formats/hpi.js';
 
 const VECTOR = Buffer.from('0c414214000000', 'hex');
 

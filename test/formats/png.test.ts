@@ -2,10 +2,9 @@ import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
+import { attempt } from '../../src/diagnostics/error.js';
 import { type Picture, rgbaOf } from '../../src/formats/picture.js';
-import { decodePng, encodePng, readPng, readPngText } from '../../src/formats/png.js';
-import { paletteSize } from '../../src/formats/png-indices.js';
-import { attempt } from '../../src/problems/error.js';
+import { decodePng, encodePng, paletteSize, readPng, readPngText } from '../../src/formats/png.js';
 import { asRgba, chunksIn, foreignPng, pngFromChunks, refusal, sketch } from '../support/pictures.js';
 
 const tank = sketch(['.23.', '4ab5', '.67.'], { hotspot: { x: -2, y: 7 }, subject: 'unit/tank' });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import type { Finding } from '../../src/diagnostics/finding.js';
 import { findSection, readTdf, tdfFlag, tdfInteger, tdfReal } from '../../src/formats/tdf.js';
-import type { Finding } from '../../src/problems/finding.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 import { ourError } from '../support/our-error.js';
 

@@ -3,8 +3,8 @@ import { basename, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { type PieceSpec, write3do } from '../../scripts/writers/3do.js';
 import { calc, forever, get, hide, moveNow, PORT, pixels, returns, when, writeCob } from '../../scripts/writers/cob.js';
-import { openLibrary } from '../../src/assets/assets.js';
-import type { AssetOptions } from '../../src/assets/options.js';
+import type { AssetOptions } from '../../src/assets/store.js';
+import { openStore } from '../../src/assets/store.js';
 import { lintSource, lintSubject } from '../../src/inspect/lint.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 import { deck, type Files, fbi, gaf, game, lint, model, running, script, unit } from '../support/faulty-game.js';
@@ -16,9 +16,9 @@ const summed = (source: string, options?: AssetOptions, names?: string[]) =>
 const rulesOf = (changes: Files, options?: AssetOptions) => summed(game(changes), options);
 
 function opened(source: string, options?: AssetOptions) {
-  const library = openLibrary(source, options);
-  onTestFinished(() => library.close());
-  return library;
+  const store = openStore(source, options);
+  onTestFinished(() => store.close());
+  return store;
 }
 
 test('the sample mod is clean', () => {
@@ -165,9 +165,9 @@ describe('a run', () => {
 
   test("leaves the base game's own faults alone, unless asked", () => {
     const base = game({ ...unit('Version=9;'), 'textures/zz.gaf': gaf('steel', 91) });
-    const library = opened(tempFolder({ 'objects3d/own.3do': write3do(deck()) }), { game: [base] });
-    expect(lintSource(library, []).findings).toEqual([]);
-    expect(lintSource(library, [], { allLayers: true }).findings).toMatchObject([{ rule: 'unit-version' }]);
+    const store = opened(tempFolder({ 'objects3d/own.3do': write3do(deck()) }), { game: [base] });
+    expect(lintSource(store, []).findings).toEqual([]);
+    expect(lintSource(store, [], { allLayers: true }).findings).toMatchObject([{ rule: 'unit-version' }]);
   });
 
   test('only notes a copy of a texture, or one that a mod replaces', () => {

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
 import { calc, forever, instruction, raw, returns, sleep } from '../../scripts/writers/cob.js';
 import { writeHpi } from '../../scripts/writers/hpi.js';
-import { RULES, type RuleName } from '../../src/inspect/rules.js';
+import { RULES, type RuleName } from '../../src/diagnostics/rules.js';
 import {
   COPYRIGHT,
   deck,

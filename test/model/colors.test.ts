@@ -3,12 +3,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { readPalette } from '../../src/formats/palette.js';
 import { Colors } from '../../src/model/colors.js';
-import { filterDown } from '../../src/raster/filter.js';
-import { createImage } from '../../src/raster/image.js';
-import { scan } from '../../src/raster/scan.js';
-import { fillFlatShaded } from '../../src/raster/spans.js';
+import { createImage, filterDown, loadImage } from '../../src/raster/image.js';
+import { scope } from '../../src/raster/memory.js';
 import { render } from '../../src/render/render.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
+import { colorsOf, paintPolygon } from '../support/kernel.js';
 import { indexAt, plates, subjectOf } from '../support/subjects.js';
 
 const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
@@ -27,16 +26,28 @@ corpusTest("tables computed from the stock palette equal the game's", () => {
 
 corpusTest('worked example: grey 88 shaded, filtered, in shadow and under water', () => {
   const colors = stockColors();
-  const span = createImage({ left: 0, top: 0, width: 7, height: 2 }, 255, false);
-  const corners = Int32Array.of(0, 0, 0, 30, 6, 0, 0, 0, 6, 1, 0, 0, 0, 1, 0, 30);
-  scan(span, corners, [0, 1, 2, 3], 0, 0, (y, rows) => fillFlatShaded(span, y, rows, 88, colors.shade));
-  expect([...span.colors.subarray(0, 6)]).toEqual([80, 83, 85, 248, 90, 93]);
+  scope(() => {
+    const span = createImage({ left: 0, top: 0, width: 7, height: 2 }, 255);
+    const corners = [
+      [0, 0, 30],
+      [6, 0, 0],
+      [6, 1, 0],
+      [0, 1, 30],
+    ].map(([x, y, row]) => ({ x, y, row }));
+    paintPolygon(span, corners, { color: 88, shade: colors.shade });
+    expect([...colorsOf(span).subarray(0, 6)]).toEqual([80, 83, 85, 248, 90, 93]);
 
-  const doubled = createImage({ left: 0, top: 0, width: 4, height: 2 }, 255, false);
-  const filtered = createImage({ left: 0, top: 0, width: 2, height: 1 }, 255, false);
-  doubled.colors.set([88, 88, 88, 1, 1, 1, 1, 1]);
-  filterDown(doubled, filtered, colors.blend);
-  expect([...filtered.colors]).toEqual([23, 25]);
+    const doubled = loadImage({
+      left: 0,
+      top: 0,
+      width: 4,
+      height: 2,
+      colors: Uint8Array.of(88, 88, 88, 1, 1, 1, 1, 1),
+    });
+    const filtered = createImage({ left: 0, top: 0, width: 2, height: 1 }, 0);
+    filterDown(doubled, filtered, colors.blend);
+    expect([...colorsOf(filtered)]).toEqual([23, 25]);
+  });
 
   const plate = subjectOf(plates('a', [{ at: [0, 0, 4, 4], color: 88 }]), { colors });
   expect(indexAt(render(plate, { shadow: true, background: 88 }), 6, 1)).toBe(92);

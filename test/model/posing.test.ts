@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import type { PieceSpec } from '../../scripts/writers/3do.js';
-import { type PiecePose, restPose } from '../../src/model/pose.js';
-import { pieceOrigin, poseVertices } from '../../src/model/posing.js';
-import { project } from '../../src/raster/project.js';
+import { type PiecePose, pieceOrigin, poseMesh, restPose, turnPoint } from '../../src/model/pose.js';
+import { posedVertices, project } from '../../src/raster/draw.js';
+import { scope } from '../../src/raster/memory.js';
+import { cornersOf } from '../support/kernel.js';
 import { subjectOf } from '../support/subjects.js';
 
 const ONE = 65536;
@@ -10,7 +11,7 @@ const ONE = 65536;
 function posed(pieces: PieceSpec | PieceSpec[], orientation = {}, changes: Partial<PiecePose>[] = []) {
   const { mesh } = subjectOf(pieces);
   const pose = restPose(mesh).map((state, i) => ({ ...state, ...changes[i] }));
-  return [...poseVertices(mesh, pose, { heading: 0, pitch: 0, bank: 0, ...orientation })];
+  return [...posedVertices(poseMesh(mesh, pose, { heading: 0, pitch: 0, bank: 0, ...orientation }))];
 }
 
 test('worked example: bank, then pitch, then heading, each rounded', () => {
@@ -20,7 +21,15 @@ test('worked example: bank, then pitch, then heading, each rounded', () => {
   expect(posed(point, { bank: 0x1000, pitch: 0x0800 })).toEqual([-730871, -204766, 1295668]);
   const turned = posed(point, { bank: 0x1000, pitch: 0x0800, heading: 0x6000 });
   expect(turned).toEqual([-399372, -204766, -1432979]);
-  expect([...project(Int32Array.from(turned), 50)].slice(0, 3)).toEqual([-7, 23, 46]);
+  expect(turnPoint([-655360, 327680, 1310720], [0x0800, 0x6000, 0x1000])).toEqual(turned);
+  const { mesh } = subjectOf(point);
+  const drawable = {
+    ...poseMesh(mesh, restPose(mesh), { bank: 0x1000, pitch: 0x0800, heading: 0x6000 }),
+    name: '',
+    file: '',
+    team: 0,
+  };
+  expect(scope(() => cornersOf(project(drawable, { kind: 'plain', groundKey: 50 })))).toEqual([[-7, 23, 46, 0]]);
 });
 
 test("angles are signed and use the game's own constant", () => {
@@ -36,6 +45,7 @@ test('a tie is rounded to the even number', () => {
   // This times the cosine of 0x1000 is exactly 1,862,000,516.5.
   const [x] = posed({ name: 'a', vertices: [[-2_015_414_836 / ONE, 0, 0]] }, { heading: 0x1000 });
   expect(x).toBe(1_862_000_516);
+  expect(turnPoint([2_015_414_836, 0, 0], [0, 0x1000, 0])[0]).toBe(x);
 });
 
 test("the unit's angles are added to the root's own, so pitch comes before the script's turn about Y", () => {

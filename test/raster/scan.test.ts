@@ -1,48 +1,34 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Face } from '../../src/model/faces.js';
-import { restPose } from '../../src/model/pose.js';
 import type { Texture } from '../../src/model/texture.js';
-import { drawFaces } from '../../src/raster/faces.js';
-import { visiblePieces } from '../../src/raster/figure.js';
 import { BYTE_KEYS, createImage, type Image, NO_KEYS } from '../../src/raster/image.js';
-import { scan } from '../../src/raster/scan.js';
-import { beginScene, SCRATCH } from '../../src/raster/scratch.js';
-import { crossing } from '../../src/raster/side.js';
-import { shade, subjectOf, TEST_COLORS, textureOf } from '../support/subjects.js';
+import { scope } from '../../src/raster/memory.js';
+import { colorsOf, keysOf, type Point, paintPolygon } from '../support/kernel.js';
+import { shade, TEST_COLORS, textureOf } from '../support/subjects.js';
 import { literalScan } from './literal-scan.js';
 
 const FLAT = 77;
-type Point = { x: number; y: number; key?: number; row?: number };
 
-/** Draws one polygon whose corners are given in the image's own pixels. */
-function paint(image: Image, points: Point[], texture?: Texture, shaded = false) {
-  const { mesh } = subjectOf({ name: 'one', vertices: points.map(() => [0, 0, 0]) });
-  const face = {
-    index: 0,
-    corners: points.map((_, i) => i),
-    fill: texture ? 'texture' : 'color',
-    color: FLAT,
-    texture,
-  };
-  const pieces = [{ ...mesh.pieces[0], faces: [face as unknown as Face] }];
-  const pose = restPose(mesh).map((state) => ({ ...state, visible: true }));
-  const figure = { name: '', file: '', mesh: { ...mesh, pieces }, pose, vertices: mesh.vertices, team: 0 };
-  const corners = Int32Array.from(
-    points.flatMap(({ x, y, key = 0, row = 0 }) => [x + image.left, y + image.top, key, row]),
-  );
-  drawFaces(image, figure, corners, { pieces: visiblePieces, tick: 0, shade: shaded ? TEST_COLORS.shade : undefined });
+const paint = (image: Image, points: Point[], texture?: Texture, shaded = false) =>
+  paintPolygon(image, points, { color: FLAT, texture, shade: shaded ? TEST_COLORS.shade : undefined });
+
+function colorsPainted(width: number, height: number, points: Point[], texture?: Texture) {
+  return scope(() => {
+    const image = createImage({ left: 0, top: 0, width, height }, BYTE_KEYS);
+    paint(image, points, texture);
+    return colorsOf(image);
+  });
 }
 
 /** Each row as text: a dot for no pixel, # for the flat colour, else the texel less 100. */
 function drawn(corners: number[][], texture?: Texture) {
-  const image = createImage({ left: 0, top: 0, width: 24, height: 9 }, BYTE_KEYS, false);
-  paint(
-    image,
+  const colors = colorsPainted(
+    24,
+    9,
     corners.map(([x, y]) => ({ x, y })),
     texture,
   );
-  const words = [...image.colors].map((color) => (color === 1 ? '.' : color === FLAT ? '#' : String(color - 100)));
+  const words = [...colors].map((color) => (color === 1 ? '.' : color === FLAT ? '#' : String(color - 100)));
   const rows = Array.from({ length: 9 }, (_, y) => words.slice(y * 24, y * 24 + 24).join(texture ? ' ' : ''));
   return rows
     .map((row) => row.replace(/[. ]+$/, ''))
@@ -99,18 +85,16 @@ describe('worked examples', () => {
   });
 });
 
-test('a scene that would paint for minutes is refused, and the next starts afresh', () => {
+test('a pass that would paint for minutes is refused, and the next starts afresh', () => {
   const box = { left: 0, top: 0, width: 4001, height: 4001 };
-  const corners = Int32Array.from([0, 0, 0, 0, 4000, 0, 0, 0, 4000, 4000, 0, 0, 0, 4000, 0, 0]);
-  const scanSquares = (count: number) => () => {
-    beginScene('heap.3do');
-    for (let i = 0; i < count; i++) scan(box, corners, [0, 1, 2, 3], 0, 0, () => {});
-  };
-  expect(scanSquares(135)).toThrow(/^heap\.3do: .*limit of 2,147,483,648 pixels painted/);
-  expect(scanSquares(134)).not.toThrow();
+  const square = pointsOf('0,0 4000,0 4000,4000 0,4000').map(([x, y]) => ({ x, y }));
+  const paintSquares = (times: number) => () =>
+    scope(() => paintPolygon(createImage(box, BYTE_KEYS), square, { color: FLAT, times }));
+  expect(paintSquares(5000)).toThrow(/^one\.3do: 2,160,000,000 is past the limit of 2,147,483,648 pixels painted/);
+  expect(paintSquares(2)).not.toThrow();
 });
 
-describe('the fast loops equal the literal scan converter', () => {
+describe('the kernel equals the literal scan converter', () => {
   const [width, height] = [23, 19];
   // Few distinct places give level edges, repeated corners and slivers; far ones give clipping on every side.
   const cornerIn = (min: number, max: number) =>
@@ -142,32 +126,33 @@ describe('the fast loops equal the literal scan converter', () => {
 
   test('on concave, crossed, clipped and degenerate polygons', () => {
     let painted = 0;
-    const property = fc.property(scene, ({ faces, keyed, shaded, traced, left, top }) => {
-      beginScene('');
-      const image = createImage({ left, top, width, height }, keyed ? BYTE_KEYS : NO_KEYS, traced);
-      const colors = new Uint8Array(width * height).fill(1);
-      const keys = new Uint8Array(width * height);
-      for (const { points, size } of faces) {
-        const [w, h] = size ?? [1, 1];
-        const texture = size && textureOf(w, h, (u, v) => u * 7 + v * 31);
-        paint(image, points, texture, shaded);
+    const property = fc.property(scene, ({ faces, keyed, shaded, traced, left, top }) =>
+      scope(() => {
+        const image = createImage({ left, top, width, height }, keyed ? BYTE_KEYS : NO_KEYS, traced);
+        const colors = new Uint8Array(width * height).fill(1);
+        const keys = new Uint8Array(width * height);
+        for (const { points, size } of faces) {
+          const [w, h] = size ?? [1, 1];
+          const texture = size && textureOf(w, h, (u, v) => u * 7 + v * 31);
+          paint(image, points, texture, shaded);
 
-        const corners = points.map((point, i) => ({
-          ...point,
-          u: i === 1 || i === 2 ? w - 1 : 0,
-          v: i >= 2 ? h - 1 : 0,
-        }));
-        for (const { x, y, key, u, v, row } of literalScan(corners, width, height)) {
-          if (keyed && keys[y * width + x] > (key & 255)) continue;
-          const color = texture ? texture.frames[0].pixels[v * (w === 128 && !keyed ? 64 : w) + u] : FLAT;
-          colors[y * width + x] = shaded && (keyed || !texture) ? shade(row, color) : color;
-          if (keyed) keys[y * width + x] = key;
-          painted++;
+          const corners = points.map((point, i) => ({
+            ...point,
+            u: i === 1 || i === 2 ? w - 1 : 0,
+            v: i >= 2 ? h - 1 : 0,
+          }));
+          for (const { x, y, key, u, v, row } of literalScan(corners, width, height)) {
+            if (keyed && keys[y * width + x] > (key & 255)) continue;
+            const color = texture ? texture.frames[0].pixels[v * (w === 128 && !keyed ? 64 : w) + u] : FLAT;
+            colors[y * width + x] = shaded && (keyed || !texture) ? shade(row, color) : color;
+            if (keyed) keys[y * width + x] = key;
+            painted++;
+          }
         }
-      }
-      expect(image.colors.join()).toBe(colors.join());
-      expect(image.keys.join()).toBe(keys.join());
-    });
+        expect(colorsOf(image).join()).toBe(colors.join());
+        expect(keysOf(image).join()).toBe(keys.join());
+      }),
+    );
     fc.assert(property, { seed: 1997, numRuns: 6000 });
     expect(painted).toBeGreaterThan(100_000);
   });
@@ -190,15 +175,9 @@ describe('the fast loops equal the literal scan converter', () => {
         v: 0,
         row: 0,
       }));
-      beginScene('');
+      const colors = Buffer.from(colorsPainted(box.width, Math.min(box.height, down + 2), points).buffer);
       const covered: number[] = [];
-      const { left, right } = SCRATCH;
-      scan(box, Int32Array.from(points.flatMap(({ x, y }) => [x, y, 0, 0])), [0, 1, 2, 3], 0, 0, (y, rows) => {
-        for (let n = 0; n < rows; n++) {
-          for (let x = crossing(left, left.next + n); x < crossing(right, right.next + n); x++)
-            covered.push((y + n) * box.width + x);
-        }
-      });
+      for (let at = colors.indexOf(FLAT); at >= 0; at = colors.indexOf(FLAT, at + 1)) covered.push(at);
       expect(covered.join()).toBe(
         literalScan(points, box.width, box.height)
           .map(({ x, y }) => y * box.width + x)

@@ -1,12 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import type { PieceSpec, Triple } from '../../scripts/writers/3do.js';
 import { dontShade } from '../../scripts/writers/cob.js';
-import { restPose } from '../../src/model/pose.js';
-import { poseVertices } from '../../src/model/posing.js';
-import { visiblePieces } from '../../src/raster/figure.js';
-import { cornersFor } from '../../src/raster/project.js';
-import { assignShadeRows } from '../../src/raster/shade.js';
+import { poseMesh, restPose, visiblePieces } from '../../src/model/pose.js';
+import { assignShadeRows, project } from '../../src/raster/draw.js';
+import { scope } from '../../src/raster/memory.js';
 import { render } from '../../src/render/render.js';
+import { cornersOf } from '../support/kernel.js';
 import { blend, indexAt, indicesIn, plates, rowAt, shade, subjectOf } from '../support/subjects.js';
 
 const numbers = (text: string) => text.split(' ').map((group) => group.split(',').map(Number));
@@ -19,11 +18,12 @@ const pieceOf = (vertices: string, faces: string, selection = -1): PieceSpec => 
 
 function rowsOf(piece: PieceSpec, heading = 0x8000) {
   const { mesh } = subjectOf(piece);
-  const pose = restPose(mesh);
-  const vertices = poseVertices(mesh, pose, { heading, pitch: 0, bank: 0 });
-  const corners = cornersFor(vertices);
-  assignShadeRows({ name: '', file: '', mesh, pose, vertices, team: 0 }, corners, visiblePieces);
-  return [...corners].filter((_, at) => at % 4 === 3);
+  const posed = poseMesh(mesh, restPose(mesh), { heading, pitch: 0, bank: 0 });
+  return scope(() => {
+    const projection = project({ ...posed, name: '', file: '', team: 0 }, { kind: 'plain', groundKey: 0 });
+    assignShadeRows(projection, visiblePieces);
+    return cornersOf(projection).map((corner) => corner[3]);
+  });
 }
 
 describe('worked example: a box of 32 × 31.5 × 32', () => {

@@ -3,16 +3,16 @@ import { join } from 'node:path';
 import { GifReader } from 'omggif';
 import { afterAll, describe, expect, test } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
-import { openLibrary } from '../../src/assets/assets.js';
+import { openStore } from '../../src/assets/store.js';
 import { encodePng, type Look, type Picture, render, renderFrames } from '../../src/index.js';
 import { explain } from '../../src/render/explain.js';
 import { renderOutput } from '../../src/render/output.js';
-import { turntable } from '../../src/render/turntable.js';
+import { turntable } from '../../src/render/render.js';
 import { gaf, openFiles, PALETTE } from '../assets/fixtures.js';
 import { projectPath, tempFolder } from '../support/files.js';
 import { indexAt, indicesIn, plates, rowAt, shade, subjectOf, TEST_COLORS, textureOf } from '../support/subjects.js';
 
-const sample = openLibrary(projectPath('sample'));
+const sample = openStore(projectPath('sample'));
 afterAll(() => sample.close());
 const square = subjectOf(plates('a', [{ at: [0, 0, 2, 2], color: 10 }]));
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { hide, move, pixels, waitForMove } from '../../scripts/writers/cob.js';
-import { bindPieces } from '../../src/script/binding.js';
+import { bindPieces } from '../../src/script/pieces.js';
 import { meshOf, play, poseAt, scriptOf, triangle } from '../support/scripted.js';
 
 function bind([root, ...children]: string[], pieces: string[]) {
@@ -36,13 +36,13 @@ test('a typo gets a near name', () => {
 });
 
 test("a piece past the model's count animates unseen, so that waiting for it works", () => {
-  const performance = play(
+  const runner = play(
     { Create: [move('extra', 'y', pixels(3), pixels(30)), waitForMove('extra', 'y'), hide('extra'), hide('base')] },
     { pieces: ['base', 'arm', 'flare', 'gauge', 'extra'] },
   );
-  expect(poseAt(performance, 3).map(({ visible }) => visible)).toEqual([true, true, false, true]);
-  expect(poseAt(performance, 4)[0].visible).toBe(false);
-  expect(performance.warnings).toMatchObject([{ message: expect.stringContaining('drives nothing') }]);
+  expect(poseAt(runner, 3).map(({ visible }) => visible)).toEqual([true, true, false, true]);
+  expect(poseAt(runner, 4)[0].visible).toBe(false);
+  expect(runner.warnings).toMatchObject([{ message: expect.stringContaining('drives nothing') }]);
 });
 
 test('the pose is in slot order, and each piece keeps its own first visibility', () => {

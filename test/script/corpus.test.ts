@@ -1,26 +1,26 @@
 import { expect } from 'vitest';
-import { openLibrary } from '../../src/assets/assets.js';
+import { openStore } from '../../src/assets/store.js';
 import { ACTIONS } from '../../src/script/actions.js';
-import { Performance } from '../../src/script/performance.js';
+import { ScriptRunner } from '../../src/script/runner.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 
 /** Runs every action of every unit past the time at which waits are given up. Gives the units with each rule. */
 function playAll(source: string, game: string[] = []) {
-  const library = openLibrary(corpusPath(source), { game: game.map((name) => corpusPath(name)) });
-  const names = library.list({ kind: 'unit' });
+  const store = openStore(corpusPath(source), { game: game.map((name) => corpusPath(name)) });
+  const names = store.list({ kind: 'unit' });
   const unitsByRule: Record<string, string[]> = {};
   for (const name of names) {
-    const { mesh, script, traits } = library.load(name, { kind: 'unit' });
+    const { mesh, script, traits } = store.load(name, { kind: 'unit' });
     if (!script) throw new Error(`${name} has no script`);
     const rules = ACTIONS.flatMap((action) => {
-      const performance = new Performance({ mesh, script, traits }, { action });
-      performance.advanceTo(1000);
-      expect(new Set(performance.pose().map(({ piece }) => piece)).size).toBe(mesh.pieces.length);
-      return performance.warnings.map(({ rule }) => rule);
+      const runner = new ScriptRunner({ mesh, script, traits }, { action });
+      runner.advanceTo(1000);
+      expect(new Set(runner.pose().map(({ piece }) => piece)).size).toBe(mesh.pieces.length);
+      return runner.warnings.map(({ rule }) => rule);
     });
     for (const rule of new Set(rules)) unitsByRule[rule] = [...(unitsByRule[rule] ?? []), name];
   }
-  library.close();
+  store.close();
   return { units: names.length, ...unitsByRule };
 }
 

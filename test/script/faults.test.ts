@@ -3,8 +3,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import * as bos from '../../scripts/writers/cob.js';
 import { BARE_MODEL_TRAITS } from '../../src/model/traits.js';
 import { ACTIONS } from '../../src/script/actions.js';
-import { Budget } from '../../src/script/budget.js';
-import { Performance } from '../../src/script/performance.js';
+import { Budget } from '../../src/script/faults.js';
+import { ScriptRunner } from '../../src/script/runner.js';
 import { gauge, logDigit, meshOf, play, poseAt, showValues, triangle } from '../support/scripted.js';
 
 const { assign, calc, call, forever, instruction, push, raw, sleep, start } = bos;
@@ -16,8 +16,8 @@ const countTo = (count: number) => [
 
 /** Calls the code twice. The log has a 1 for each start, a 2 for each finish, and a 3 once the caller is through. */
 function runTwice(code: bos.Block) {
-  const performance = play({ Create: [call('Bad'), call('Bad'), logDigit(3)], Bad: [logDigit(1), code, logDigit(2)] });
-  return { log: gauge(performance, 20)[0], warnings: performance.warnings };
+  const runner = play({ Create: [call('Bad'), call('Bad'), logDigit(3)], Bad: [logDigit(1), code, logDigit(2)] });
+  return { log: gauge(runner, 20)[0], warnings: runner.warnings };
 }
 
 const ENDS = 113;
@@ -73,8 +73,8 @@ test('a bad piece or axis takes its values and moves nothing', () => {
 });
 
 test('arguments that the stack lacks are the first ones', () => {
-  const performance = play({ Create: [instruction(0x61, [8], [1, 2])], Show: (a, b) => [showValues(a, b)] });
-  expect(gauge(performance)).toEqual([0, 8, 0]);
+  const runner = play({ Create: [instruction(0x61, [8], [1, 2])], Show: (a, b) => [showValues(a, b)] });
+  expect(gauge(runner)).toEqual([0, 8, 0]);
 });
 
 test.each([
@@ -84,9 +84,9 @@ test.each([
 ])('%s ends the thread', (_, words, entry) => {
   const functions = [{ name: 'Create', start: entry }];
   const script = { file: 'unit.cob', functions, pieceNames: ['base'], staticCount: 0, code: Int32Array.from(words) };
-  const performance = new Performance({ mesh: meshOf(triangle('base')), script, traits: BARE_MODEL_TRAITS });
-  expect(performance.pose()[0].visible).toBe(true);
-  expect(performance.warnings).toMatchObject([{ message: expect.stringContaining('outside the code') }]);
+  const runner = new ScriptRunner({ mesh: meshOf(triangle('base')), script, traits: BARE_MODEL_TRAITS });
+  expect(runner.pose()[0].visible).toBe(true);
+  expect(runner.warnings).toMatchObject([{ message: expect.stringContaining('outside the code') }]);
 });
 
 test.each<[string, bos.Block]>([
@@ -99,10 +99,10 @@ test.each<[string, bos.Block]>([
     this.spend(22_000_000);
   });
   onTestFinished(() => earnTick.mockRestore());
-  const performance = play({ Create: [bos.spin('base', 'y', 30), times(4, start('Burn'))], Burn });
-  const pose = poseAt(performance, 1000);
-  expect(performance.warnings.at(-1)?.message).toMatch(/Burn\(\) .* budget of work, at tick \d+/);
-  expect(poseAt(performance, 5000)).toEqual(pose);
+  const runner = play({ Create: [bos.spin('base', 'y', 30), times(4, start('Burn'))], Burn });
+  const pose = poseAt(runner, 1000);
+  expect(runner.warnings.at(-1)?.message).toMatch(/Burn\(\) .* budget of work, at tick \d+/);
+  expect(poseAt(runner, 5000)).toEqual(pose);
 });
 
 test('the budget lasts an hour at 2,000 instructions a tick, and stays spent once it is', () => {
@@ -128,8 +128,8 @@ test('any words give a pose, under any action', () => {
     ),
   );
   const property = fc.property(words, words, fc.constantFrom(...ACTIONS), (first, second, action) => {
-    const performance = play({ Create: [raw(...first.flat())], AimPrimary: [raw(...second.flat())] }, { action });
-    const angles = poseAt(performance, 200).flatMap(({ turn }) => turn);
+    const runner = play({ Create: [raw(...first.flat())], AimPrimary: [raw(...second.flat())] }, { action });
+    const angles = poseAt(runner, 200).flatMap(({ turn }) => turn);
     expect(angles.filter((angle) => angle === (angle & 0xffff))).toHaveLength(12);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });

@@ -44,7 +44,7 @@ test('rand starts from the same seed in every unit, and draws nothing for a rang
 });
 
 test('locals, statics, loops and branches', () => {
-  const performance = play({
+  const runner = play({
     Create: (i) => [
       bos.whilst(calc(i, '<', 4), [
         assign(i, calc(i, '+', 1)),
@@ -52,7 +52,7 @@ test('locals, statics, loops and branches', () => {
       ]),
     ],
   });
-  expect(gauge(performance)[0]).toBe(1939);
+  expect(gauge(runner)[0]).toBe(1939);
 });
 
 test('allocating a local does not clear its cell', () => {

@@ -5,15 +5,15 @@ import { changeTicks, logDigit, play, poseAt } from '../support/scripted.js';
 const { move, moveNow, sleep, spin, stopSpin, turn, turnNow } = bos;
 
 function track(field: 'move' | 'turn', ticks: number, Create: bos.Block) {
-  const performance = play({ Create });
-  return Array.from({ length: ticks }, (_, tick) => poseAt(performance, tick + 1)[0][field][1]);
+  const runner = play({ Create });
+  return Array.from({ length: ticks }, (_, tick) => poseAt(runner, tick + 1)[0][field][1]);
 }
 
 test('turn, wait, hide, sleep and show, from compiled words', () => {
   const words = `10021001 238E 10021001 FFFFC000 10002000 0 1 10011000 0 1
     10006000 0 10021001 64 10013000 10005000 0 10021001 0 10065000`;
-  const performance = play({ Create: [bos.raw(...words.split(/\s+/).map((word) => Number.parseInt(word, 16)))] });
-  const states = Array.from({ length: 61 }, (_, tick) => poseAt(performance, tick)[0]);
+  const runner = play({ Create: [bos.raw(...words.split(/\s+/).map((word) => Number.parseInt(word, 16)))] });
+  const states = Array.from({ length: 61 }, (_, tick) => poseAt(runner, tick)[0]);
   expect([0, 1, 54, 55].map((tick) => states[tick].turn[1])).toEqual([0, 65233, 49174, 49152]);
   expect([...states.keys()].filter((tick) => !states[tick].visible)).toEqual([56, 57, 58]);
 });
@@ -58,9 +58,9 @@ test('a wait for a motion too slow to start ends at the next pass', () => {
 });
 
 test('a wait on a spinning axis lasts until the spin stops', () => {
-  const performance = play({
+  const runner = play({
     Create: [spin('base', 'z', 300), bos.start('Brake'), bos.waitForTurn('base', 'z'), logDigit(1)],
     Brake: [sleep(1000), stopSpin('base', 'z')],
   });
-  expect(changeTicks(performance, 40)).toEqual([31]);
+  expect(changeTicks(runner, 40)).toEqual([31]);
 });

@@ -21,12 +21,12 @@ test.each([
 });
 
 test('only a change of activation queues a callback', () => {
-  const performance = play({
+  const runner = play({
     Create: [[0, 1, 5, 0, 0].map((value) => set(PORT.activation, value)), logDigit(1)],
     Activate: [logDigit(2)],
     Deactivate: [logDigit(3)],
   });
-  expect(gauge(performance, 5)[0]).toBe(123);
+  expect(gauge(runner, 5)[0]).toBe(123);
 });
 
 test('piece ports give the posed origin, with Z as on the map', () => {

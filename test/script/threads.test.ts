@@ -22,37 +22,37 @@ test('the parent of a started thread carries on, and a higher slot runs in the s
 });
 
 test('a thread takes the lowest free slot, where it waits for the next pass', () => {
-  const performance = play({ Create: [start('Child')], Child: [start('Grandchild')], Grandchild: [logDigit(1)] });
-  expect(changeTicks(performance, 3)).toEqual([1]);
+  const runner = play({ Create: [start('Child')], Child: [start('Grandchild')], Grandchild: [logDigit(1)] });
+  expect(changeTicks(runner, 3)).toEqual([1]);
 });
 
 test('arguments arrive in order, and the other cells are zero', () => {
-  const performance = play({
+  const runner = play({
     Create: [call('Show', 7, 8, 9), call('Show', 4, 5)],
     Show: (a, b, c) => [showValues(a, b, c)],
   });
-  expect(gauge(performance)).toEqual([7, 8, 9]);
-  expect(gauge(performance, 1)).toEqual([4, 5, 0]);
+  expect(gauge(runner)).toEqual([7, 8, 9]);
+  expect(gauge(runner, 1)).toEqual([4, 5, 0]);
 });
 
 test('a caller goes on in the pass after its callee returns', () => {
-  const performance = play({ Create: [call('Child'), logDigit(2)], Child: [sleep(100), logDigit(1)] });
-  expect(changeTicks(performance, 9)).toEqual([3, 4]);
+  const runner = play({ Create: [call('Child'), logDigit(2)], Child: [sleep(100), logDigit(1)] });
+  expect(changeTicks(runner, 9)).toEqual([3, 4]);
 });
 
 test('with all eight slots taken, a start leaves its arguments on the stack and a callback is lost', () => {
-  const performance = play({
+  const runner = play({
     Create: [fillSlots, start('Idle', 6), showValues(bos.raw()), Idle],
     SetMaxReloadTime: [showValues(1)],
     Idle,
   });
-  expect(gauge(performance, 5)[0]).toBe(6);
-  expect(performance.warnings).toEqual([]);
+  expect(gauge(runner, 5)[0]).toBe(6);
+  expect(runner.warnings).toEqual([]);
 });
 
 test('a call that finds no slot never returns, even once slots are free', () => {
-  const performance = play({ Create: [fillSlots, call('Idle'), logDigit(1)], Idle: [] });
-  expect(changeTicks(performance, 20)).toEqual([]);
+  const runner = play({ Create: [fillSlots, call('Idle'), logDigit(1)], Idle: [] });
+  expect(changeTicks(runner, 20)).toEqual([]);
 });
 
 test('a callback has mask 1, and a signal ends its sender too', () => {
@@ -60,11 +60,11 @@ test('a callback has mask 1, and a signal ends its sender too', () => {
 });
 
 test("a child takes its parent's mask, and set-signal-mask replaces a mask", () => {
-  const performance = play({
+  const runner = play({
     Create: [setSignalMask(4), start('Log', 1), setSignalMask(2), start('Log', 2), signal(5), logDigit(3)],
     Log: (digit) => [logDigit(digit)],
   });
-  expect(gauge(performance)[0]).toBe(32);
+  expect(gauge(runner)[0]).toBe(32);
 });
 
 test('a signal that ends a callee wakes its caller, unless it ends both', () => {

@@ -1,5 +1,5 @@
+import type { Finding, Report } from '../../src/diagnostics/finding.js';
 import type { Archive, RandomAccess } from '../../src/formats/archive.js';
-import type { Finding, Report } from '../../src/problems/finding.js';
 
 type Reader = (source: RandomAccess, file: string, report: Report) => Archive;
 

@@ -1,8 +1,8 @@
 import { type FaceSpec, type PieceSpec, write3do } from '../../scripts/writers/3do.js';
 import { type Block, type ScriptSpec, writeCob } from '../../scripts/writers/cob.js';
 import { type GafFrameSpec, writeGaf } from '../../scripts/writers/gaf.js';
-import { openLibrary } from '../../src/assets/assets.js';
-import type { AssetOptions } from '../../src/assets/options.js';
+import type { AssetOptions } from '../../src/assets/store.js';
+import { openStore } from '../../src/assets/store.js';
 import { lintSource } from '../../src/inspect/lint.js';
 import { tempFolder } from './files.js';
 import { plates } from './subjects.js';
@@ -48,10 +48,10 @@ export function gameFiles(changes: Files = {}) {
 export const game = (changes: Files = {}) => tempFolder(gameFiles(changes));
 
 export function lint(source: string, options: AssetOptions = {}, names: string[] = []) {
-  const library = openLibrary(source, options);
+  const store = openStore(source, options);
   try {
-    return lintSource(library, names).findings;
+    return lintSource(store, names).findings;
   } finally {
-    library.close();
+    store.close();
   }
 }

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { ErrorCode } from '../../src/problems/error.js';
+import type { ErrorCode } from '../../src/diagnostics/error.js';
 
 /** For `toThrow`: an error of ours with this code, whose message matches. */
 export const ourError = (code: ErrorCode, message: RegExp) =>

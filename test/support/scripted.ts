@@ -5,7 +5,7 @@ import { readCob } from '../../src/formats/cob.js';
 import { buildMesh } from '../../src/model/mesh.js';
 import { BARE_MODEL_TRAITS, type Traits } from '../../src/model/traits.js';
 import type { Action } from '../../src/script/actions.js';
-import { Performance } from '../../src/script/performance.js';
+import { ScriptRunner } from '../../src/script/runner.js';
 
 export const triangle = (name: string, rest: Partial<PieceSpec> = {}): PieceSpec => ({
   name,
@@ -34,12 +34,12 @@ export interface Setup extends Partial<ScriptSpec> {
 export function play(functions: ScriptSpec['functions'], { traits, action, percentLeft, ...spec }: Setup = {}) {
   const script = scriptOf({ pieces: ['base', 'arm', 'flare', 'gauge'], statics: ['n', 'log'], functions, ...spec });
   const unit = { mesh: meshOf(MODEL), script, traits: { ...BARE_MODEL_TRAITS, ...traits } };
-  return new Performance(unit, { action, percentLeft });
+  return new ScriptRunner(unit, { action, percentLeft });
 }
 
-export function poseAt(performance: Performance, tick: number) {
-  performance.advanceTo(tick);
-  return performance.pose();
+export function poseAt(runner: ScriptRunner, tick: number) {
+  runner.advanceTo(tick);
+  return runner.pose();
 }
 
 /** A script can show its values only through the pose, so these move the gauge, and `gauge` reads it. */
@@ -52,17 +52,17 @@ export const logDigit = (digit: Value): Block => [
   showValues('log'),
 ];
 
-export const gauge = (performance: Performance, tick = 0) => poseAt(performance, tick)[3].move;
+export const gauge = (runner: ScriptRunner, tick = 0) => poseAt(runner, tick)[3].move;
 
 /** The ticks at which the first value shown changes. */
-export function changeTicks(performance: Performance, lastTick: number) {
-  const values = Array.from({ length: lastTick + 1 }, (_, tick) => gauge(performance, tick)[0]);
+export function changeTicks(runner: ScriptRunner, lastTick: number) {
+  const values = Array.from({ length: lastTick + 1 }, (_, tick) => gauge(runner, tick)[0]);
   return [...values.keys()].filter((tick) => values[tick] !== (values[tick - 1] ?? 0));
 }
 
 /** The value of an expression, which must not fault. */
 export function evaluate(value: Value, before: Block = []) {
-  const performance = play({ Create: [before, showValues(value)] });
-  if (performance.warnings.length > 0) throw new Error(performance.warnings[0].message);
-  return gauge(performance)[0];
+  const runner = play({ Create: [before, showValues(value)] });
+  if (runner.warnings.length > 0) throw new Error(runner.warnings[0].message);
+  return gauge(runner)[0];
 }

@@ -2,7 +2,7 @@ import type { Kind } from '../../assets/subject.js';
 import type { Cause } from '../../compare/causes.js';
 import type { Judgement, Status } from '../../compare/judgement.js';
 import { type Symptoms, symptomsOf } from '../../compare/symptoms.js';
-import type { Finding } from '../../problems/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import type { Explanation } from '../../render/explain.js';
 
 /** One line of `check --json` and `diff --json`, but for `symptoms`. Fields may be added, never renamed. */

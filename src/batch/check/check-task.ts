@@ -3,7 +3,7 @@ import type { LoadedSubject } from '../../assets/subject.js';
 import { compare } from '../../compare/compare.js';
 import { readGolden } from '../../compare/golden-file.js';
 import { judge, pictureOf, type Side } from '../../compare/judgement.js';
-import { attempt, fileError, TaRasterError } from '../../problems/error.js';
+import { attempt, fileError, TaRasterError } from '../../diagnostics/error.js';
 import { type Explanation, explain } from '../../render/explain.js';
 import type { Job } from '../job.js';
 import { refuseOtherKind } from '../save.js';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { readGolden } from '../../compare/golden-file.js';
 import { pictureOf } from '../../compare/judgement.js';
-import { attempt } from '../../problems/error.js';
-import type { Finding } from '../../problems/finding.js';
-import { applyRules, type Rules } from '../../problems/rules.js';
+import { attempt } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { applyRules, type Rules } from '../../diagnostics/finding.js';
 import { explain } from '../../render/explain.js';
 import { diskKey } from '../file-names.js';
 import type { Inputs } from '../inputs.js';
@@ -87,7 +87,7 @@ export class Check {
   evidenceOf(result: CheckResult): Evidence {
     const job = this.jobs.get(result);
     if (job) {
-      const subject = this.source.library.load(job.name, { kind: job.kind });
+      const subject = this.source.store.load(job.name, { kind: job.kind });
       return examine(explain(subject, job.look), job, this.order);
     }
     const [expected, actual] = [this.options.golden, this.options.actual].map((folder) =>
@@ -129,7 +129,7 @@ export class Check {
     const found = new Map<string, CheckResult>();
     for (const folder of [actual, golden]) {
       if (folder === undefined) continue;
-      for (const picture of findObsolete(folder, this.plan, this.source.library, this.options.inputs))
+      for (const picture of findObsolete(folder, this.plan, this.source.store, this.options.inputs))
         found.set(diskKey(picture.file), this.obsoleteResult(folder, picture));
     }
     return [...found.values()];

@@ -2,7 +2,7 @@ import { basename, join, posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { readGolden } from '../../compare/golden-file.js';
 import { type Judgement, judge, pictureOf, type Side } from '../../compare/judgement.js';
-import { attempt, TaRasterError } from '../../problems/error.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { diskKey } from '../file-names.js';
 import { isFolder, realPath } from '../places.js';
 import type { RunControl } from '../runner.js';

@@ -2,8 +2,8 @@ import { attribute, type Suspect } from '../../compare/causes.js';
 import type { Comparison } from '../../compare/compare.js';
 import { DIFFERENCE } from '../../compare/differences.js';
 import type { Symptoms } from '../../compare/symptoms.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { causeOf, EFFECT_WORDS, fillOf } from '../../inspect/pixel-words.js';
-import { attempt, TaRasterError } from '../../problems/error.js';
 import type { FaceSample, Provenance } from '../../render/explain.js';
 import type { Evidence, Verdict } from './check-result.js';
 

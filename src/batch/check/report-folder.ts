@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileError } from '../../problems/error.js';
-import { withFile } from '../../problems/io.js';
+import { fileError } from '../../diagnostics/error.js';
+import { withFile } from '../../diagnostics/io.js';
 import { isFolder } from '../places.js';
 import { namesIn, readIfPresent, writeWhole } from '../write-whole.js';
 

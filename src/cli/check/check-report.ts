@@ -2,7 +2,7 @@ import type { Check } from '../../batch/check/check.js';
 import { fails } from '../../batch/check/check-result.js';
 import { ReportFolder } from '../../batch/check/report-folder.js';
 import { isSamePlace } from '../../batch/places.js';
-import { TaRasterError, usageError } from '../../problems/error.js';
+import { TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Invocation } from '../command.js';
 import { withProgress } from '../progress.js';
 import type { Outcome } from './outcome.js';

@@ -1,6 +1,6 @@
 import { type CheckResult, labelOf } from '../../batch/check/check-result.js';
 import type { Symptoms } from '../../compare/symptoms.js';
-import { counted } from '../../problems/words.js';
+import { counted } from '../../diagnostics/words.js';
 
 /** One cause behind many failures. */
 export interface CommonCause {

@@ -1,5 +1,5 @@
 import { type CheckResult, fails, labelOf } from '../../batch/check/check-result.js';
-import { unicodeEscape } from '../../problems/words.js';
+import { unicodeEscape } from '../../diagnostics/words.js';
 import { causeLines, type Outcome, stateOf, toleranceOf } from './outcome.js';
 
 const MOST_CAUSES = 20;

@@ -1,5 +1,5 @@
 import { type CheckResult, fails, isTolerated, labelOf } from '../../batch/check/check-result.js';
-import { counted, someOf } from '../../problems/words.js';
+import { counted, someOf } from '../../diagnostics/words.js';
 import type { Invocation } from '../command.js';
 import { causeLines, notable, type Outcome, stateOf, toleranceOf, totalsOf } from './outcome.js';
 

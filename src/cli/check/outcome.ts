@@ -1,7 +1,7 @@
 import { type CheckResult, fails, isTolerated } from '../../batch/check/check-result.js';
 import type { Cause } from '../../compare/causes.js';
 import type { Status } from '../../compare/judgement.js';
-import { counted } from '../../problems/words.js';
+import { counted } from '../../diagnostics/words.js';
 import type { CommonCause } from './common-causes.js';
 
 /** What `check` or `diff` found. The terminal, the JSON, the report, JUnit and the job summary each tell it. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ReportFolder } from '../../batch/check/report-folder.js';
 import { isFolder, isWithin } from '../../batch/places.js';
-import { fileError, usageError } from '../../problems/error.js';
+import { fileError, usageError } from '../../diagnostics/error.js';
 
 /** Refuses an output that is, or lies inside, one of the things that are compared. */
 export function refuseInside(flag: string, output: string, inputs: (string | undefined)[]): void {

@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import { drawBatch } from '../../batch/batch.js';
 import { Inputs } from '../../batch/inputs.js';
 import { type Plan, planJobs } from '../../batch/plan.js';
-import { usageError } from '../../problems/error.js';
+import { usageError } from '../../diagnostics/error.js';
 import { printSummary } from '../batch-summary.js';
 import type { Command, Invocation } from '../command.js';
 import { type Gallery, galleryPage, refuseForeignGallery, writeGallery } from '../gallery-files.js';
@@ -42,9 +42,9 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
   const looks = chosenLooks(invocation);
 
   return withSource(invocation, async (source) => {
-    const plan = planJobs(source.library, { names, kind, allLayers, looks, format, shard });
+    const plan = planJobs(source.store, { names, kind, allLayers, looks, format, shard });
     const inputs = new Inputs(
-      source.library,
+      source.store,
       plan.jobs.map(({ look }) => look),
       [config.file],
     );
@@ -52,7 +52,7 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
     const report = await withProgress(invocation, async (control) => {
       const drawn = await drawBatch(source, plan, { folder, format, inputs, prune, rules: config.rules }, control);
       if (gallery) {
-        const paths = { folder, layers: source.library.layers, namedFiles: inputs.named };
+        const paths = { folder, layers: source.store.layers, namedFiles: inputs.named };
         const heading = title ?? basename(resolve(source.path));
         await writeGallery({ ...paths, ...galleryScope(invocation, plan), title: heading }, drawn.results);
       }

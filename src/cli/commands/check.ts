@@ -5,9 +5,9 @@ import { Inputs } from '../../batch/inputs.js';
 import type { Source } from '../../batch/job.js';
 import { isFolder, isSamePlace } from '../../batch/places.js';
 import { type Plan, planJobs } from '../../batch/plan.js';
-import { attempt, TaRasterError, usageError } from '../../problems/error.js';
-import { isWarning } from '../../problems/finding.js';
-import { counted } from '../../problems/words.js';
+import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { isWarning } from '../../diagnostics/finding.js';
+import { counted } from '../../diagnostics/words.js';
 import type { FullLook } from '../../render/look.js';
 import { isAnimation } from '../../render/output.js';
 import { printRemoved, printReplaced } from '../batch-summary.js';
@@ -56,9 +56,9 @@ async function run(invocation: Invocation): Promise<number> {
   const report = await CheckReport.open(invocation);
 
   return withSource(invocation, async (source) => {
-    const plan = planJobs(source.library, { ...request, format: 'png', checkLook: refuseAnimation });
+    const plan = planJobs(source.store, { ...request, format: 'png', checkLook: refuseAnimation });
     const inputs = new Inputs(
-      source.library,
+      source.store,
       plan.jobs.map(({ look }) => look),
       [config.file],
     );
@@ -114,7 +114,7 @@ function refuseAnimation(look: FullLook): void {
   if (isAnimation(look)) throw usageError('A golden is a still picture, so an animation needs --sheet. Add it.');
 }
 
-function outcomeOf({ options }: Invocation, { library }: Source, plan: Plan, { results }: Check): Outcome {
+function outcomeOf({ options }: Invocation, { store }: Source, plan: Plan, { results }: Check): Outcome {
   const { golden, actual, palette, maxPixels = 0 } = options;
   const kinds = new Set(plan.jobs.map(({ kind }) => kind));
   const subjects = counted(
@@ -122,7 +122,7 @@ function outcomeOf({ options }: Invocation, { library }: Source, plan: Plan, { r
     kinds.size > 1 ? 'subject' : ([...kinds][0] ?? plan.kind),
   );
   const looks = plan.folders.length > 1 ? ` in ${plan.folders.length} looks` : '';
-  const lacksBaseGame = !library.hasBaseGame && (golden === undefined || actual === undefined);
+  const lacksBaseGame = !store.hasBaseGame && (golden === undefined || actual === undefined);
   const canAccept = results.some((result) => fails(result) && result.acceptable);
   return {
     title: `${subjects}${looks}${actual === undefined ? '' : ` from ${actual}`} against ${golden ?? 'a fresh drawing'}`,

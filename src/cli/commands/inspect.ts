@@ -1,11 +1,11 @@
-import { extensionOf } from '../../assets/files/names.js';
+import { extensionOf } from '../../assets/names.js';
 import type { Source } from '../../batch/job.js';
+import { usageError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { applyRules } from '../../diagnostics/finding.js';
 import { describePixelAt } from '../../inspect/describe-pixel.js';
 import { describeSource } from '../../inspect/describe-source.js';
 import { describeSubject } from '../../inspect/describe-subject.js';
-import { usageError } from '../../problems/error.js';
-import type { Finding } from '../../problems/finding.js';
-import { applyRules } from '../../problems/rules.js';
 import type { Command, Invocation } from '../command.js';
 import { sourceText } from '../inspect/source-text.js';
 import { pixelText, subjectText } from '../inspect/subject-text.js';
@@ -55,31 +55,31 @@ function run(invocation: Invocation): Promise<number> {
 }
 
 /** One .3do stands for its model. A flag that needs a subject stands for the source's only one. */
-function meansSubject(invocation: Invocation, { path, library }: Source): boolean {
+function meansSubject(invocation: Invocation, { path, store }: Source): boolean {
   if (sourceAndNames(invocation).names.length > 0 || extensionOf(path) === '3do') return true;
   const typed = SUBJECT_KEYS.find((key) => invocation.flags[key] !== undefined);
   if (typed === undefined) return false;
   const { kind, allLayers } = invocation.options;
-  if (library.list({ kind, allLayers }).length === 1) return true;
+  if (store.list({ kind, allLayers }).length === 1) return true;
   throw usageError(`--${typed} is about one subject. Name it after the source, or drop the option to list them.`);
 }
 
-function ofSource({ options: { kind, allLayers } }: Invocation, { library }: Source): Inspection {
-  const data = describeSource(library, { kind, allLayers });
+function ofSource({ options: { kind, allLayers } }: Invocation, { store }: Source): Inspection {
+  const data = describeSource(store, { kind, allLayers });
   return { data, text: () => sourceText(data), warnings: data.warnings };
 }
 
 function ofSubject(invocation: Invocation, source: Source): Inspection {
-  const { library } = source;
+  const { store } = source;
   const { at, faces = false } = invocation.options;
   const { name, kind } = onlySubject(invocation, source);
   const look = checkedLook(invocation, name);
-  const subject = library.load(name, { kind });
-  const data = describeSubject(library, subject, look);
+  const subject = store.load(name, { kind });
+  const data = describeSubject(store, subject, look);
   const pixel = at && describePixelAt(subject, look, at);
   return {
     data: { ...data, pixel },
     text: () => (pixel ? pixelText(pixel) : subjectText(data, faces)),
-    warnings: [...new Set([...library.warnings, ...data.warnings])],
+    warnings: [...new Set([...store.warnings, ...data.warnings])],
   };
 }

@@ -1,9 +1,9 @@
 import { KINDS } from '../../assets/subject.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { applyRules } from '../../diagnostics/finding.js';
+import { counted } from '../../diagnostics/words.js';
 import { inOrder } from '../../inspect/lint/finding-set.js';
 import { type LintReport, lintSource } from '../../inspect/lint.js';
-import type { Finding } from '../../problems/finding.js';
-import { applyRules } from '../../problems/rules.js';
-import { counted } from '../../problems/words.js';
 import { annotation } from '../annotations.js';
 import type { Command, Invocation } from '../command.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
@@ -30,8 +30,8 @@ export const command: Command = {
 function run(invocation: Invocation): Promise<number> {
   const { options, config, terminal } = invocation;
   const { kind, allLayers } = options;
-  return withSource(invocation, ({ library }) => {
-    const report = lintSource(library, namesToTake(invocation), { kind, allLayers });
+  return withSource(invocation, ({ store }) => {
+    const report = lintSource(store, namesToTake(invocation), { kind, allLayers });
     const findings = inOrder(applyRules(report.findings, config.rules));
     if (options.json) terminal.json({ findings });
     printFindings(invocation, findings);

@@ -5,10 +5,10 @@ import { isSamePlace } from '../../batch/places.js';
 import { MATCH_LOOK_KEYS, type Match, type MatchLook, matchScreenshot } from '../../compare/match/match.js';
 import { OVERLAY_LEGEND } from '../../compare/match/overlay.js';
 import { readScreenshot } from '../../compare/match/screenshot.js';
+import { usageError } from '../../diagnostics/error.js';
+import { applyRules } from '../../diagnostics/finding.js';
+import { angleText, counted } from '../../diagnostics/words.js';
 import { encodePng } from '../../formats/png.js';
-import { usageError } from '../../problems/error.js';
-import { applyRules } from '../../problems/rules.js';
-import { angleText, counted } from '../../problems/words.js';
 import type { Command, Invocation } from '../command.js';
 import { pick } from '../keys.js';
 import { singleLook } from '../looks.js';
@@ -50,18 +50,18 @@ function run(invocation: Invocation): Promise<number> {
   if (out !== undefined) checkOverlayFile(out, file);
 
   return withSource(invocation, async (source) => {
-    const { library } = source;
+    const { store } = source;
     const { name, kind } = onlySubject(invocation, source);
     // The config file's heading is how the mod's pictures face, which says nothing of a screenshot.
     const look: MatchLook = { ...pick(singleLook(invocation, name), MATCH_LOOK_KEYS), heading: flags.heading };
-    if (out !== undefined) new Inputs(library, [], [config.file]).refuse([out]);
+    if (out !== undefined) new Inputs(store, [], [config.file]).refuse([out]);
     const screenshot = readScreenshot(file);
-    const match = matchScreenshot(library.load(name, { kind }), look, { screenshot, file, near, radius, ignore });
+    const match = matchScreenshot(store.load(name, { kind }), look, { screenshot, file, near, radius, ignore });
     const { hotspot, drawn, equal, hidden, faults } = match;
     const heading = angleText(match.heading);
     const render = renderCommand(invocation, { name, kind, look: { ...look, heading }, file: `${fileStem(name)}.png` });
     const warnings = applyRules(
-      [...library.warnings, ...match.warnings, ...screenshot.warnings, ...faults],
+      [...store.warnings, ...match.warnings, ...screenshot.warnings, ...faults],
       config.rules,
     );
 

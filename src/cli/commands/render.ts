@@ -5,9 +5,9 @@ import { fileStem } from '../../batch/file-names.js';
 import { Inputs } from '../../batch/inputs.js';
 import { isUnmarked, refusalOfBlank } from '../../batch/save.js';
 import { readIfPresent } from '../../batch/write-whole.js';
-import { usageError } from '../../problems/error.js';
-import { withFile } from '../../problems/io.js';
-import { applyRules } from '../../problems/rules.js';
+import { usageError } from '../../diagnostics/error.js';
+import { applyRules } from '../../diagnostics/finding.js';
+import { withFile } from '../../diagnostics/io.js';
 import { checkOutput, FORMATS, type Format, renderOutput } from '../../render/output.js';
 import { printReplaced } from '../batch-summary.js';
 import type { Command, Invocation } from '../command.js';
@@ -48,7 +48,7 @@ function run(invocation: Invocation): Promise<number> {
     throw usageError('-o - would print a picture on the terminal. Pipe or redirect it, or give -o FILE.');
 
   return withSource(invocation, async (source) => {
-    const { library } = source;
+    const { store } = source;
     const { name, kind } = onlySubject(invocation, source);
     const look = checkedLook(invocation, name);
     checkOutput(look, format);
@@ -56,15 +56,15 @@ function run(invocation: Invocation): Promise<number> {
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
     const isFile = file !== STANDARD_OUTPUT;
-    if (isFile) new Inputs(library, [look], [config.file]).refuse(look.sheet ? [file, atlasPath(file)] : [file]);
-    const output = renderOutput(library.load(name, { kind }), look, format);
+    if (isFile) new Inputs(store, [look], [config.file]).refuse(look.sheet ? [file, atlasPath(file)] : [file]);
+    const output = renderOutput(store.load(name, { kind }), look, format);
     const bytes = output.encode();
     const existing = isFile ? readIfPresent(file) : undefined;
     const lost = existing?.equals(bytes) ? undefined : existing;
     const kept = lost && refusalOfBlank(output.picture, lost, file);
     const warnings = printWarnings(
       terminal,
-      applyRules([...library.warnings, ...output.picture.warnings, ...(kept ? [kept] : [])], config.rules),
+      applyRules([...store.warnings, ...output.picture.warnings, ...(kept ? [kept] : [])], config.rules),
     );
     if (!isFile) process.stdout.write(bytes);
     else if (!kept) {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
-import { TaRasterError } from '../../problems/error.js';
-import { applyRules } from '../../problems/rules.js';
+import { TaRasterError } from '../../diagnostics/error.js';
+import { applyRules } from '../../diagnostics/finding.js';
 import { loadBackdrop } from '../../render/background.js';
 import type { Look } from '../../render/look.js';
 import { resolveLook } from '../../render/settings.js';
@@ -54,8 +54,8 @@ async function run(invocation: Invocation): Promise<number> {
     checkExplorable(explorer.startingLook(''));
     resolveLook(explorer.startingLook(''));
     const tiles = isTile(background) ? [background] : [];
-    for (const file of tiles) loadBackdrop({ file }, source.library.colors.palette);
-    printWarnings(terminal, applyRules(source.library.warnings, config.rules));
+    for (const file of tiles) loadBackdrop({ file }, source.store.colors.palette);
+    printWarnings(terminal, applyRules(source.store.warnings, config.rules));
     const watched = [...source.diskPaths, ...tiles.map((file) => resolve(file))];
     await interruptible((stop) => serve(explorer, { port: options.port ?? DEFAULT_PORT, watched, terminal, stop }));
   } catch (error) {

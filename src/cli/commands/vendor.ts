@@ -2,10 +2,10 @@ import { KINDS } from '../../assets/subject.js';
 import { Inputs } from '../../batch/inputs.js';
 import { checkApartFromGame } from '../../batch/vendor/place.js';
 import { OWNERSHIP, type VendorReport, vendor } from '../../batch/vendor/vendor.js';
-import { usageError } from '../../problems/error.js';
-import type { Finding } from '../../problems/finding.js';
-import { applyRules } from '../../problems/rules.js';
-import { counted, someOf } from '../../problems/words.js';
+import { usageError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { applyRules } from '../../diagnostics/finding.js';
+import { counted, someOf } from '../../diagnostics/words.js';
 import { printRemoved } from '../batch-summary.js';
 import type { Command, Invocation } from '../command.js';
 import { interruptible } from '../interrupt.js';
@@ -48,7 +48,7 @@ function run(invocation: Invocation): Promise<number> {
   const products = looks.flatMap(({ product }) => product ?? []);
 
   return withSource(invocation, async (source) => {
-    const inputs = new Inputs(source.library, [], [config.file]).named;
+    const inputs = new Inputs(source.store, [], [config.file]).named;
     const report = await interruptible(() => vendor(source, { folder, names, kind, allLayers, products, inputs }));
     const { mismatches } = report;
     const warnings = applyRules([...report.warnings, ...unloadedWarning(report)], config.rules);

@@ -1,5 +1,6 @@
+import type { Finding } from '../../diagnostics/finding.js';
+import type { RuleName } from '../../diagnostics/rules.js';
 import type { Point } from '../../formats/picture.js';
-import type { Finding } from '../../problems/finding.js';
 import { BLANK, type Field, OFF_PALETTE, type Rectangle } from './field.js';
 
 /** How far from the point the screenshot is examined. */
@@ -13,7 +14,7 @@ const FEWEST_GAPS = 6;
 export function captureFaults(field: Field, near: Point, file: string): Finding[] {
   const area = field.around(near, REACH);
   const place = `near ${near.x},${near.y}`;
-  const fault = (rule: string, problem: string): Finding[] => [
+  const fault = (rule: RuleName, problem: string): Finding[] => [
     { rule, severity: 'warning', message: `${file}: ${problem}`, file },
   ];
 

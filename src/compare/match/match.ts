@@ -1,11 +1,11 @@
 import type { LoadedSubject } from '../../assets/subject.js';
+import { fileError, usageError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import type { Picture, Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
-import { fileError, usageError } from '../../problems/error.js';
-import type { Finding } from '../../problems/finding.js';
 import type { Look } from '../../render/look.js';
+import { turntable } from '../../render/render.js';
 import { resolveLook } from '../../render/settings.js';
-import { turntable } from '../../render/turntable.js';
 import { captureFaults } from './capture-faults.js';
 import { type Drawing, Field, type Rectangle } from './field.js';
 import { overlayPicture } from './overlay.js';

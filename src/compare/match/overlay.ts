@@ -1,6 +1,6 @@
 import type { Picture, Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
-import { zoomed } from '../../render/layout.js';
+import { zoomed } from '../../render/compose.js';
 import { dimmed } from '../diff-picture.js';
 import { colorAt, pixelColor } from '../marks.js';
 import { type Drawing, type Field, indexAt, UNCOUNTED } from './field.js';

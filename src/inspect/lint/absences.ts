@@ -1,6 +1,6 @@
-import type { Finding } from '../../problems/finding.js';
-import { counted, someOf } from '../../problems/words.js';
-import { findingOf } from '../rules.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { findingOf } from '../../diagnostics/finding.js';
+import { counted, someOf } from '../../diagnostics/words.js';
 
 const SORTS = ['texture', 'model', 'script', 'corpse'] as const;
 export type Sort = (typeof SORTS)[number];

@@ -1,8 +1,8 @@
-import type { DefinitionFile } from '../../assets/catalog/catalog.js';
-import type { GameFile } from '../../assets/files/game-file.js';
+import type { DefinitionFile } from '../../assets/catalog.js';
+import type { GameFile } from '../../assets/game-files.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { findingOf } from '../../diagnostics/finding.js';
 import { type TdfSection, tdfReal } from '../../formats/tdf.js';
-import type { Finding } from '../../problems/finding.js';
-import { findingOf } from '../rules.js';
 
 const GAME_VERSION = 3.1;
 const COPYRIGHT = 'Copyright 1997 Humongous Entertainment. All rights reserved.';

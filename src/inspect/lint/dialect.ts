@@ -1,7 +1,7 @@
+import type { Finding } from '../../diagnostics/finding.js';
+import { findingOf } from '../../diagnostics/finding.js';
 import type { Script } from '../../formats/cob.js';
-import type { Finding } from '../../problems/finding.js';
 import { decode, INLINE_WORDS, Op } from '../../script/opcodes.js';
-import { findingOf } from '../rules.js';
 
 const ENDS = 'ends the thread there';
 

@@ -1,11 +1,11 @@
 import type { LoadedSubject } from '../../assets/subject.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { findingOf } from '../../diagnostics/finding.js';
+import type { RuleName } from '../../diagnostics/rules.js';
 import type { Piece, Primitive } from '../../formats/3do.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { FillRules } from '../../model/engines.js';
-import type { Face } from '../../model/faces.js';
-import type { MeshPiece } from '../../model/mesh.js';
-import type { Finding } from '../../problems/finding.js';
-import { findingOf, type RuleName } from '../rules.js';
+import type { Face, MeshPiece } from '../../model/mesh.js';
 
 const MOST_CORNERS = 25;
 const MOST_VERTICES = 2000;

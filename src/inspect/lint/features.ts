@@ -1,7 +1,7 @@
-import type { Definition } from '../../assets/catalog/catalog.js';
-import type { GameFile } from '../../assets/files/game-file.js';
-import type { Library } from '../../assets/library.js';
-import { suggester } from '../../assets/suggestions.js';
+import type { Definition } from '../../assets/catalog.js';
+import type { GameFile } from '../../assets/game-files.js';
+import type { AssetStore } from '../../assets/store.js';
+import { suggester } from '../../diagnostics/suggestions.js';
 
 interface Feature extends Pick<Definition, 'model'> {
   file: GameFile;
@@ -15,19 +15,19 @@ export interface FeatureIndex {
   suggest(name: string): string;
 }
 
-const indexes = new WeakMap<Library, FeatureIndex>();
+const indexes = new WeakMap<AssetStore, FeatureIndex>();
 
-export function featuresOf(library: Library): FeatureIndex {
-  let index = indexes.get(library);
+export function featuresOf(store: AssetStore): FeatureIndex {
+  let index = indexes.get(store);
   if (index === undefined) {
     const byName = new Map<string, Feature>();
-    for (const { file, definitions } of library.definitionFiles('feature', { allLayers: true })) {
+    for (const { file, definitions } of store.definitionFiles('feature', { allLayers: true })) {
       for (const { name, model, section, lostTo } of definitions) {
         if (!lostTo) byName.set(name, { file, model, remains: section.fields.get('featuredead') });
       }
     }
     index = { byName, suggest: suggester(() => byName.keys()) };
-    indexes.set(library, index);
+    indexes.set(store, index);
   }
   return index;
 }

@@ -1,5 +1,5 @@
-import { foldCase } from '../../formats/names.js';
-import type { Finding } from '../../problems/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { foldCase } from '../../formats/text.js';
 
 const SEVERITIES: Finding['severity'][] = ['error', 'warning', 'note'];
 

@@ -1,16 +1,16 @@
-import { type Blueprint, parseDefinitions, unreadableDefinition } from '../../assets/catalog/catalog.js';
-import type { GameFile } from '../../assets/files/game-file.js';
-import type { Library } from '../../assets/library.js';
+import { type Blueprint, parseDefinitions, unreadableDefinition } from '../../assets/catalog.js';
+import type { GameFile } from '../../assets/game-files.js';
 import type { SubjectName } from '../../assets/select.js';
+import type { AssetStore } from '../../assets/store.js';
 import type { LoadedSubject } from '../../assets/subject.js';
-import { foldCase } from '../../formats/names.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { holdsFor } from '../../diagnostics/rules.js';
 import { findSection } from '../../formats/tdf.js';
+import { foldCase } from '../../formats/text.js';
 import { FILL_RULES } from '../../model/engines.js';
-import { attempt, TaRasterError } from '../../problems/error.js';
-import type { Finding } from '../../problems/finding.js';
-import { checkApplicable } from '../../render/applicability.js';
+import { checkSubject } from '../../render/render.js';
 import { resolveLook } from '../../render/settings.js';
-import { holdsFor } from '../rules.js';
 import { admissionFindings } from './definitions.js';
 import { dialectFindings } from './dialect.js';
 import { faceFindings, siblingFindings } from './faces.js';
@@ -26,15 +26,15 @@ import { hiddenTextures, misdrawnTextures } from './textures.js';
 export class Linter {
   /** The model files that have been checked, as shown to users. */
   readonly models = new Set<string>();
-  private readonly library: Library;
+  private readonly store: AssetStore;
   private readonly references: References;
   private readonly found = new FindingSet();
   private readonly definitionFiles = new Set<GameFile>();
   private readonly textureNames = new Set<string>();
 
-  constructor(library: Library) {
-    this.library = library;
-    this.references = new References(library);
+  constructor(store: AssetStore) {
+    this.store = store;
+    this.references = new References(store);
   }
 
   add(findings: Iterable<Finding>): void {
@@ -42,14 +42,14 @@ export class Linter {
   }
 
   findings(): Finding[] {
-    const { engine, layers } = this.library;
+    const { engine, layers } = this.store;
     const all = [...this.references.absences.findings(layers[0].name), ...this.found.all()];
-    return inOrder(all.filter((finding) => holdsFor(engine, finding)));
+    return inOrder(all.filter((finding) => holdsFor(engine, finding.rule)));
   }
 
   /** Each part is checked even if another cannot be loaded. */
   checkSubject(subject: SubjectName): void {
-    const blueprint = attempt(() => this.library.blueprint(subject));
+    const blueprint = attempt(() => this.store.blueprint(subject));
     if (blueprint instanceof TaRasterError) {
       const { code, message, file } = blueprint;
       const unsupported: Finding = { rule: 'unsupported-file', severity: 'warning', message, file };
@@ -67,12 +67,12 @@ export class Linter {
   checkTextureName(name: string): void {
     if (this.textureNames.has(name)) return;
     this.textureNames.add(name);
-    this.add(hiddenTextures(this.library, name));
+    this.add(hiddenTextures(this.store, name));
   }
 
   private checkDefinition({ name, kind }: SubjectName, file: GameFile): void {
-    const { references, library } = this;
-    if (kind === 'feature') this.add(references.corpse(featuresOf(library).byName.get(name)?.remains, name, file));
+    const { references, store } = this;
+    if (kind === 'feature') this.add(references.corpse(featuresOf(store).byName.get(name)?.remains, name, file));
     if (this.definitionFiles.has(file)) return;
     this.definitionFiles.add(file);
     const parsed = parseDefinitions(file);
@@ -86,7 +86,7 @@ export class Linter {
     const file = this.references.model(kind, model, definition);
     if (Array.isArray(file)) return void this.add(file);
     this.models.add(file.shown);
-    const loaded = attempt(() => this.library.load(name, { kind }));
+    const loaded = attempt(() => this.store.load(name, { kind }));
     if (!(loaded instanceof TaRasterError)) return loaded;
     const message = `${loaded.message} The game cannot load it as it is.`;
     this.add([{ rule: 'damaged-model', severity: 'error', message, file: file.shown }]);
@@ -94,7 +94,7 @@ export class Linter {
   }
 
   private checkModel(subject: LoadedSubject): void {
-    const rules = FILL_RULES[this.library.engine];
+    const rules = FILL_RULES[this.store.engine];
     const { pose, findings: ofScript } = rehearse(subject);
     this.add(this.references.ofModel(subject));
     this.add(faceFindings(subject, rules));
@@ -102,7 +102,7 @@ export class Linter {
     this.add(siblingFindings(subject));
     this.add(sizeFindings(subject, pose));
     this.add(misdrawnTextures(subject));
-    this.add(checkApplicable(subject, resolveLook({})));
+    this.add(checkSubject(subject, resolveLook({})));
     this.add(ofScript);
     if (subject.script) this.add(dialectFindings(subject.script));
     for (const name of subject.model.textures) this.checkTextureName(foldCase(name));

@@ -1,13 +1,13 @@
-import { findModel, modelName } from '../../assets/catalog/models.js';
-import { ASSET_RULES } from '../../assets/engines/detect.js';
-import type { GameFile } from '../../assets/files/game-file.js';
-import { nameKey, stemOf } from '../../assets/files/names.js';
-import type { Library } from '../../assets/library.js';
+import { findModel, modelName } from '../../assets/catalog.js';
+import { ASSET_RULES } from '../../assets/engines.js';
+import type { GameFile } from '../../assets/game-files.js';
+import { nameKey, stemOf } from '../../assets/names.js';
+import type { AssetStore } from '../../assets/store.js';
 import type { Kind, LoadedSubject } from '../../assets/subject.js';
-import { foldCase } from '../../formats/names.js';
-import { attempt, TaRasterError } from '../../problems/error.js';
-import type { Finding } from '../../problems/finding.js';
-import { findingOf } from '../rules.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { findingOf } from '../../diagnostics/finding.js';
+import { foldCase } from '../../formats/text.js';
 import { Absences, type Sort } from './absences.js';
 import { isPolygon } from './faces.js';
 import { featuresOf } from './features.js';
@@ -15,19 +15,19 @@ import { featuresOf } from './features.js';
 /** Follows what definitions and models name. What an absent base game might hold goes into `absences` instead. */
 export class References {
   readonly absences = new Absences();
-  private readonly library: Library;
+  private readonly store: AssetStore;
 
-  constructor(library: Library) {
-    this.library = library;
+  constructor(store: AssetStore) {
+    this.store = store;
   }
 
   /** The model's file, or why there is none to read. */
   model(kind: Kind, path: string, definition: GameFile | undefined): GameFile | Finding[] {
-    const found = attempt(() => this.library.loader.modelFile(path, definition));
+    const found = attempt(() => this.store.loader.modelFile(path, definition));
     if (!(found instanceof TaRasterError)) return found;
     const { message, file, code } = found;
     if (code === 'unsupported') return [{ rule: 'unsupported-file', severity: 'warning', message, file }];
-    if (!findModel(this.library.files, path) && this.leavesToBase('model', modelName(path))) return [];
+    if (!findModel(this.store.files, path) && this.leavesToBase('model', modelName(path))) return [];
     // Units and weapons are always loaded, but a feature only when something asks for it.
     const [severity, when] =
       kind === 'feature'
@@ -37,7 +37,7 @@ export class References {
   }
 
   script(path: string, definition: GameFile): Finding[] {
-    const { files, loader } = this.library;
+    const { files, loader } = this.store;
     const { findings } = loader.script(path, definition);
     const isAbsent = findings.some(({ rule }) => rule === 'missing-script') && !files.holder(path);
     return isAbsent && this.leavesToBase('script', stemOf(path)) ? [] : findings;
@@ -46,7 +46,7 @@ export class References {
   /** `owner` is the unit or feature of this file that leaves the corpse. */
   corpse(name: string | undefined, owner: string, { shown }: GameFile): Finding[] {
     if (!name) return [];
-    const { byName, suggest } = featuresOf(this.library);
+    const { byName, suggest } = featuresOf(this.store);
     const feature = byName.get(nameKey(name));
     if (feature) {
       const model = feature.model === undefined ? [] : this.model('feature', feature.model, feature.file);
@@ -63,11 +63,11 @@ export class References {
   /** Of what loading found, the findings about the model's indices and textures. */
   ofModel({ warnings, mesh, colors }: LoadedSubject): Finding[] {
     const findings = warnings.filter(({ rule }) => /-texture$|^(bad-vertex-index|selection-out-of-range)$/.test(rule));
-    if (this.library.hasBaseGame) return findings;
+    if (this.store.hasBaseGame) return findings;
     const absent = new Set<string>();
     for (const { name: piece, faces } of mesh.pieces) {
       for (const { index, fill, textureName: name } of faces.filter(isPolygon)) {
-        if (fill !== 'missing-texture' || !name || this.library.textures.match(name, colors).file) continue;
+        if (fill !== 'missing-texture' || !name || this.store.textures.match(name, colors).file) continue;
         this.absences.add('texture', foldCase(name));
         absent.add(`${index} ${piece}`);
       }
@@ -76,7 +76,7 @@ export class References {
   }
 
   private leavesToBase(sort: Sort, name: string): boolean {
-    const { hasBaseGame, engine } = this.library;
+    const { hasBaseGame, engine } = this.store;
     if (hasBaseGame || !ASSET_RULES[engine].buildsOnBaseGame) return false;
     this.absences.add(sort, name);
     return true;

@@ -1,9 +1,9 @@
 import type { LoadedSubject } from '../../assets/subject.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { findingOf } from '../../diagnostics/finding.js';
 import type { Piece, Primitive } from '../../formats/3do.js';
 import type { FillRules } from '../../model/engines.js';
-import { outwardNormal } from '../../model/normal.js';
-import type { Finding } from '../../problems/finding.js';
-import { findingOf } from '../rules.js';
+import { outwardNormal } from '../../model/mesh.js';
 import { isPolygon } from './faces.js';
 
 /** In pixels: how far a ground plate may be from level, and how far above the ground. */

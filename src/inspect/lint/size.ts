@@ -1,13 +1,15 @@
 import type { LoadedSubject } from '../../assets/subject.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { findingOf } from '../../diagnostics/finding.js';
+import { LIMITS } from '../../diagnostics/limits.js';
+import { groundKey } from '../../game/draw-call.js';
 import type { Pose } from '../../model/pose.js';
-import { poseVertices } from '../../model/posing.js';
-import { attempt, TaRasterError } from '../../problems/error.js';
-import type { Finding } from '../../problems/finding.js';
-import { LIMITS } from '../../problems/limits.js';
-import { visiblePieces } from '../../raster/figure.js';
+import { type PosedMesh, poseMesh, visiblePieces } from '../../model/pose.js';
+import type { Box } from '../../raster/box.js';
+import { imageBox, posedVertices, project } from '../../raster/draw.js';
 import { BYTE_KEYS } from '../../raster/image.js';
-import { groundKey, imageBox, project } from '../../raster/project.js';
-import { findingOf } from '../rules.js';
+import { scope } from '../../raster/memory.js';
 import { isPolygon } from './faces.js';
 
 const SCRATCH_SIDE = 600;
@@ -19,14 +21,14 @@ export function sizeFindings(subject: LoadedSubject, pose: Pose): Finding[] {
   return subject.projectile ? [] : [...scratchFindings(subject, pose), ...wrapFindings(subject, pose)];
 }
 
-const posed = ({ mesh }: LoadedSubject, pose: Pose, heading: number): Int32Array =>
-  poseVertices(mesh, pose, { heading, pitch: 0, bank: 0 });
+const posed = ({ mesh }: LoadedSubject, pose: Pose, heading: number): PosedMesh =>
+  poseMesh(mesh, pose, { heading, pitch: 0, bank: 0 });
 
 function scratchFindings(subject: LoadedSubject, pose: Pose): Finding[] {
-  const { name, mesh, traits, files } = subject;
-  const boxAt = (heading: number): ReturnType<typeof imageBox> => {
-    const vertices = posed(subject, pose, heading);
-    return imageBox({ name, file: files.model, mesh, pose, vertices, team: 0 }, project(vertices, 0), visiblePieces);
+  const { name, traits, files } = subject;
+  const boxAt = (heading: number): Box => {
+    const drawable = { ...posed(subject, pose, heading), name, file: files.model, team: 0 };
+    return scope(() => imageBox(project(drawable, { kind: 'plain', groundKey: 0 }), visiblePieces));
   };
   const buffer = `the game's buffer of ${SCRATCH_SIDE}×${SCRATCH_SIDE}`;
   const overrun = `That overruns ${buffer}, and can crash it. Make the model smaller.`;
@@ -74,7 +76,7 @@ function wrapFindings(subject: LoadedSubject, pose: Pose): Finding[] {
 }
 
 function extremesOf(subject: LoadedSubject, pose: Pose): [lowest: Extreme, highest: Extreme] {
-  const vertices = posed(subject, pose, FACING_THE_VIEWER);
+  const vertices = posedVertices(posed(subject, pose, FACING_THE_VIEWER));
   let lowest: Extreme = { height: 0, piece: '', face: 0 };
   let highest = lowest;
   for (const state of pose.filter(visiblePieces)) {

@@ -1,14 +1,14 @@
-import type { Layer } from '../../assets/files/layer.js';
-import type { Library } from '../../assets/library.js';
+import type { Layer } from '../../assets/layers.js';
+import type { AssetStore } from '../../assets/store.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { findingOf } from '../../diagnostics/finding.js';
 import { readPalette } from '../../formats/palette.js';
-import { attempt, TaRasterError } from '../../problems/error.js';
-import type { Finding } from '../../problems/finding.js';
-import { findingOf } from '../rules.js';
 
 const FORM_NAMES = { jasc: 'a JASC palette', riff: 'a RIFF palette', pcx: 'a PCX picture', rgb: 'plain RGB' };
 
 /** The game takes the first 1,024 bytes of PALETTE.PAL for its colours, whatever they are. */
-export function paletteFindings({ files }: Library): Finding[] {
+export function paletteFindings({ files }: AssetStore): Finding[] {
   const file = files.find('palettes/palette.pal');
   const palette = file && attempt(() => readPalette(file.read(), file.shown));
   if (!file || !palette || palette instanceof TaRasterError || palette.form === 'native') return [];

@@ -1,12 +1,12 @@
-import type { Library } from '../../assets/library.js';
+import type { AssetStore } from '../../assets/store.js';
 import type { LoadedSubject } from '../../assets/subject.js';
-import type { TextureEntry } from '../../assets/textures/source.js';
+import type { TextureEntry } from '../../assets/textures.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { findingOf } from '../../diagnostics/finding.js';
+import { counted } from '../../diagnostics/words.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { Texture, TextureFrame } from '../../model/texture.js';
-import { attempt, TaRasterError } from '../../problems/error.js';
-import type { Finding } from '../../problems/finding.js';
-import { counted } from '../../problems/words.js';
-import { findingOf } from '../rules.js';
 import { isPolygon } from './faces.js';
 
 const MISREAD_WIDTH = 128;
@@ -53,7 +53,7 @@ function holesIn(texture: Texture): number {
 }
 
 /** The entries of one name that the game never reaches. What the base game hides of its own is not the mod's doing. */
-export function hiddenTextures({ textures, colors }: Library, name: string): Finding[] {
+export function hiddenTextures({ textures, colors }: AssetStore, name: string): Finding[] {
   const [winner, ...others] = textures.entries(name);
   const framesOf = (entry: TextureEntry): readonly TextureFrame[] | TaRasterError =>
     attempt(() => entry.decode(colors).frames);

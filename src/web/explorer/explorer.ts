@@ -1,6 +1,6 @@
 import type { SubjectName } from '../../assets/select.js';
 import type { Kind, LoadedSubject } from '../../assets/subject.js';
-import type { Rules } from '../../problems/rules.js';
+import type { Rules } from '../../diagnostics/finding.js';
 import { type Explanation, explain } from '../../render/explain.js';
 import type { Look } from '../../render/look.js';
 import type { LiveSource } from './live-source.js';
@@ -18,7 +18,7 @@ export interface Explorer {
 }
 
 export function loadSubject({ source }: Explorer, { name, kind }: SubjectName): LoadedSubject {
-  return source.keep(['subject', kind, name], () => source.library.load(name, { kind }));
+  return source.keep(['subject', kind, name], () => source.store.load(name, { kind }));
 }
 
 /** Of the unzoomed picture. Only the latest is kept, since its record of every pixel is large. */

@@ -1,13 +1,13 @@
 import type { LoadedSubject } from '../../assets/subject.js';
 import { fileStem } from '../../batch/file-names.js';
+import { applyRules } from '../../diagnostics/finding.js';
+import { checkLimit, LIMITS } from '../../diagnostics/limits.js';
 import type { Picture } from '../../formats/picture.js';
 import { encodePng } from '../../formats/png.js';
-import { checkLimit, LIMITS } from '../../problems/limits.js';
-import { applyRules } from '../../problems/rules.js';
 import type { Box } from '../../raster/box.js';
 import type { Look } from '../../render/look.js';
+import { applicable } from '../../render/option-rules.js';
 import { render } from '../../render/render.js';
-import { applicable } from './applicable.js';
 import { type Explorer, explained } from './explorer.js';
 import { lightPiece, piecesOf } from './pieces.js';
 import type { Frame } from './protocol.js';

@@ -1,7 +1,6 @@
 import { dirname } from 'node:path';
-import { openLibrary } from '../../assets/assets.js';
-import type { Library } from '../../assets/library.js';
-import type { AssetOptions } from '../../assets/options.js';
+import type { AssetOptions, AssetStore } from '../../assets/store.js';
+import { openStore } from '../../assets/store.js';
 
 const MOST_KEPT = 16;
 
@@ -9,7 +8,7 @@ const MOST_KEPT = 16;
 export class LiveSource {
   /** Differs after each change, and from run to run. */
   version = Date.now();
-  private opened: Library | undefined;
+  private opened: AssetStore | undefined;
   private readonly kept = new Map<string, unknown>();
 
   constructor(
@@ -18,14 +17,14 @@ export class LiveSource {
   ) {}
 
   /** Throws for as long as the source cannot be opened. */
-  get library(): Library {
-    this.opened ??= openLibrary(this.path, this.options);
+  get store(): AssetStore {
+    this.opened ??= openStore(this.path, this.options);
     return this.opened;
   }
 
   /** The files and folders to watch. Textures may yet appear beside a lone model, so its whole folder counts. */
   get diskPaths(): string[] {
-    const { layers, diskPaths } = this.library;
+    const { layers, diskPaths } = this.store;
     const lone = layers.filter(({ form, name }) => form === 'models' && /\.3do$/i.test(name));
     return [...diskPaths, ...lone.map((layer) => dirname(layer.diskPaths[0]))];
   }

@@ -1,8 +1,8 @@
 // What the explorer's server and page share. The page bundles it, so it imports nothing from Node.
 // Programs may read these answers too, so fields may be added, never renamed.
 import type { Kind } from '../../assets/subject.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import type { TextureDescription } from '../../inspect/describe-subject.js';
-import type { Finding } from '../../problems/finding.js';
 import type { Box } from '../../raster/box.js';
 import type { Look } from '../../render/look.js';
 import { SETTLED_TICK } from '../../script/actions.js';

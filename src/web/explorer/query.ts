@@ -1,8 +1,8 @@
-import { checkKind, checkText } from '../../assets/options.js';
 import type { SubjectName } from '../../assets/select.js';
+import { checkKind, checkText } from '../../assets/store.js';
 import type { Kind } from '../../assets/subject.js';
-import { usageError } from '../../problems/error.js';
-import { checkLimit } from '../../problems/limits.js';
+import { usageError } from '../../diagnostics/error.js';
+import { checkLimit } from '../../diagnostics/limits.js';
 import type { FullLook, Look } from '../../render/look.js';
 import { isOptionName, optionFromText, readOptions } from '../../render/options.js';
 import { samplesOf } from '../../render/settings.js';

@@ -1,10 +1,11 @@
 import type { LoadedSubject } from '../../assets/subject.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Picture, type Point, rgbaOf } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
-import { attempt, TaRasterError } from '../../problems/error.js';
 import { type Box, unionOf } from '../../raster/box.js';
-import { paintedBox } from '../../raster/image.js';
-import { turntable } from '../../render/turntable.js';
+import { loadImage, paintedBox } from '../../raster/image.js';
+import { scope } from '../../raster/memory.js';
+import { turntable } from '../../render/render.js';
 
 /** Every sixteenth of a turn. */
 const HEADINGS = Array.from({ length: 16 }, (_, step) => step * 0x1000);
@@ -27,5 +28,5 @@ export function boxOf({ width, height, hotspot }: Picture): Box {
 export function paintedIn(picture: Picture): Box | undefined {
   const rgba = rgbaOf(picture);
   const colors = new Uint8Array(rgba.length / 4).map((_, at) => (rgba[at * 4 + 3] === 0 ? TRANSPARENT : 0));
-  return paintedBox({ ...boxOf(picture), colors });
+  return scope(() => paintedBox(loadImage({ ...boxOf(picture), colors })));
 }

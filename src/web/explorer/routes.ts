@@ -38,8 +38,8 @@ export const ROUTES: Record<string, Route> = {
 
   '/texture.png'(explorer, query) {
     const subject = loadSubject(explorer, query.subject());
-    const { library } = explorer.source;
-    return png(encodePng(texturePicture(library, subject, query.take('texture') ?? '', query.wholeNumber('frame'))));
+    const { store } = explorer.source;
+    return png(encodePng(texturePicture(store, subject, query.take('texture') ?? '', query.wholeNumber('frame'))));
   },
 };
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { failureOf } from '../../batch/tasks.js';
-import { type ErrorCode, TaRasterError } from '../../problems/error.js';
+import { type ErrorCode, TaRasterError } from '../../diagnostics/error.js';
 import { explorerDocument } from './document.js';
 import type { Explorer } from './explorer.js';
 import { refusalOf } from './guard.js';

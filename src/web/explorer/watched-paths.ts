@@ -1,6 +1,6 @@
 import { basename, relative, sep } from 'node:path';
-import { gameFolderName, homeOf, isBulkFolder } from '../../assets/files/layout.js';
-import { extensionOf, isGameFile, isLitter } from '../../assets/files/names.js';
+import { gameFolderName, homeOf, isBulkFolder } from '../../assets/layers.js';
+import { extensionOf, isGameFile, isLitter } from '../../assets/names.js';
 
 const FOLDER_OF_OURS =
   /^(objects3d|units.*|scripts|features|weapons|textures|unittextures|palettes|unitpics|anims|gamedata)$/;

@@ -1,4 +1,4 @@
-import type { Finding } from '../../problems/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import { searchable } from '../widgets/search.js';
 
 export interface Card {
@@ -47,5 +47,9 @@ function readPicture(image: HTMLImageElement): Card['picture'] {
 }
 
 function readFinding(item: Element): Finding {
-  return { severity: item.className as Finding['severity'], rule: textIn(item, 'code'), message: textIn(item, 'span') };
+  return {
+    severity: item.className as Finding['severity'],
+    rule: textIn(item, 'code') as Finding['rule'],
+    message: textIn(item, 'span'),
+  };
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
-import { counted, grouped } from '../../problems/words.js';
+import { counted, grouped } from '../../diagnostics/words.js';
 import { type Option, Select, Toggle } from '../widgets/controls.js';
 import { NoMatch, SearchBox } from '../widgets/search.js';
 import { showOnly } from '../widgets/show-only.js';

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { isWarning } from '../../problems/finding.js';
+import { isWarning } from '../../diagnostics/finding.js';
 import { matcher } from '../widgets/search.js';
 import type { Card } from './cards.js';
 

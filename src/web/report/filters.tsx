@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { counted, grouped } from '../../problems/words.js';
+import { counted, grouped } from '../../diagnostics/words.js';
 import { type Option, Select } from '../widgets/controls.js';
 import { matcher, NoMatch, SearchBox, searchable } from '../widgets/search.js';
 import { showOnly } from '../widgets/show-only.js';

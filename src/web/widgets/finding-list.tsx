@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Finding } from '../../problems/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
 
 export function FindingList({ findings }: { findings: readonly Finding[] }): JSX.Element {
   return (

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { indexText } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
-import { indexText } from '../../problems/words.js';
 import type { PixelValue } from './png-pixels.js';
 
 interface ReadoutProps {

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeGaf } from '../../../scripts/writers/gaf.js';
-import { openLibrary } from '../../../src/assets/assets.js';
+import { openStore } from '../../../src/assets/store.js';
 import { readGaf } from '../../../src/formats/gaf.js';
 import { explain, type FaceSample } from '../../../src/render/explain.js';
 import type { FullLook } from '../../../src/render/look.js';
@@ -17,16 +17,16 @@ const texelOf = ({ texture, frame, texel }: FaceSample) => `${texture} ${frame} 
 
 /** For each of the sample's units, the samples of each pixel. */
 function samplesShown(look: FullLook) {
-  const library = openLibrary(projectPath('sample'));
-  const shown = library.list().map((name) => {
-    const { picture, at } = explain(library.load(name), look);
+  const store = openStore(projectPath('sample'));
+  const shown = store.list().map((name) => {
+    const { picture, at } = explain(store.load(name), look);
     const { width, height } = picture;
     return [
       name,
       Array.from({ length: width * height }, (_, i) => at(i % width, Math.floor(i / width)).samples),
     ] as const;
   });
-  library.close();
+  store.close();
   return new Map(shown);
 }
 

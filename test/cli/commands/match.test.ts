@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openLibrary } from '../../../src/assets/assets.js';
+import { openStore } from '../../../src/assets/store.js';
 import { encodePcx } from '../../../src/formats/pcx.js';
 import { decodePng, encodePng } from '../../../src/formats/png.js';
-import { zoomed } from '../../../src/render/layout.js';
+import { zoomed } from '../../../src/render/compose.js';
 import { render } from '../../../src/render/render.js';
 import { useCli } from '../../support/cli.js';
 import { projectPath, tempFolder } from '../../support/files.js';
@@ -12,7 +12,7 @@ import { screenshotOf } from '../../support/screenshots.js';
 
 const cli = useCli();
 const SAMPLE = projectPath('sample');
-const picture = render(openLibrary(SAMPLE).load('tank'), { heading: '0x0a37', team: 2 });
+const picture = render(openStore(SAMPLE).load('tank'), { heading: '0x0a37', team: 2 });
 const shot = screenshotOf(picture, { x: 90, y: 110 });
 const drawn = picture.pixels.filter((index) => index !== 1).length;
 const MATCH = ['match', SAMPLE, 'tank', '--screenshot', 'shot.png', '--near', '95,104'];

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { openLibrary } from '../../../src/assets/assets.js';
+import { openStore } from '../../../src/assets/store.js';
 import { type MatchLook, matchScreenshot } from '../../../src/compare/match/match.js';
 import { readScreenshot } from '../../../src/compare/match/screenshot.js';
 import { type IndexedPicture, rgbaOf } from '../../../src/formats/picture.js';
-import { zoomed } from '../../../src/render/layout.js';
+import { zoomed } from '../../../src/render/compose.js';
 import { render } from '../../../src/render/render.js';
 import { corpusPath, corpusTest } from '../../support/corpus.js';
 import { projectPath } from '../../support/files.js';
@@ -12,7 +12,7 @@ import { ourError } from '../../support/our-error.js';
 import { asRgba } from '../../support/pictures.js';
 import { screenshotOf, seeded } from '../../support/screenshots.js';
 
-const sample = openLibrary(projectPath('sample'));
+const sample = openStore(projectPath('sample'));
 const tank = sample.load('tank');
 const hex = (heading: number) => `0x${heading.toString(16)}`;
 const painted = ({ pixels }: { pixels: Uint8Array }) => pixels.filter((index) => index !== 1).length;
@@ -170,7 +170,7 @@ test('the overlay has the screenshot, our picture and the unequal pixels side by
 });
 
 corpusTest('every screenshot of the real game is found from 8 pixels off, without its heading', () => {
-  const library = openLibrary(corpusPath('screenshots', 'game'));
+  const store = openStore(corpusPath('screenshots', 'game'));
   const cases = JSON.parse(readFileSync(corpusPath('screenshots', 'cases.json'), 'utf8'));
   const shots = new Map(
     ['vehicle.png', 'teeth.png'].map((file) => [file, readScreenshot(corpusPath('screenshots', file))]),
@@ -178,7 +178,7 @@ corpusTest('every screenshot of the real game is found from 8 pixels off, withou
   const offsets = [-8, 8, 3, -5, 0].flatMap((x) => [8, -8, -2, 6, 0].map((y) => ({ x, y })));
   expect(cases).toHaveLength(22);
   for (const [at, { image, name, options, hotspot, ignore, drawn, equal }] of cases.entries()) {
-    const subject = library.load(name, { kind: options.includes('--kind unit') ? 'unit' : 'model' });
+    const subject = store.load(name, { kind: options.includes('--kind unit') ? 'unit' : 'model' });
     const look = { team: Number(/--team (\d)/.exec(options)?.[1] ?? 0), structure: options.includes('--structure') };
     const match = matchScreenshot(subject, look, {
       screenshot: shots.get(image) as IndexedPicture,

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import { openAssets } from '../../../src/assets/assets.js';
+import { openAssets } from '../../../src/assets/store.js';
 import { encodePng } from '../../../src/formats/png.js';
 import { describePixel } from '../../../src/inspect/pixel-words.js';
 import { explain } from '../../../src/render/explain.js';

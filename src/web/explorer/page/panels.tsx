@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Finding } from '../../../problems/finding.js';
+import type { Finding } from '../../../diagnostics/finding.js';
 import { Choice, type Option } from '../../widgets/controls.js';
 import { FindingList } from '../../widgets/finding-list.js';
 import type { Frame, ListEntry, SubjectDetails, SubjectList } from '../protocol.js';

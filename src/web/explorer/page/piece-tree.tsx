@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { counted } from '../../../problems/words.js';
+import { counted } from '../../../diagnostics/words.js';
 import type { PieceEntry } from '../protocol.js';
 import { rowAfter } from './list-keys.js';
 

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { TICKS_PER_SECOND } from '../../../formats/ticks.js';
-import { LIMITS } from '../../../problems/limits.js';
+import { LIMITS } from '../../../diagnostics/limits.js';
+import { TICKS_PER_SECOND } from '../../../formats/picture.js';
 
 const LOOP_TICKS = 20 * TICKS_PER_SECOND;
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Finding } from '../../../problems/finding.js';
+import type { Finding } from '../../../diagnostics/finding.js';
 import { IconButton } from '../../widgets/icon.js';
 
 const STOPPED = 'ta-raster serve has stopped. Start it again, and this page will carry on.';

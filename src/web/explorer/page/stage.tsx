@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Finding } from '../../../problems/finding.js';
+import type { Finding } from '../../../diagnostics/finding.js';
 import { CopyButton } from '../../widgets/controls.js';
 import { ZoomChoice } from '../../widgets/zoom.js';
 import type { Frame, LookText } from '../protocol.js';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
+import { counted } from '../../../diagnostics/words.js';
 import type { TextureDescription } from '../../../inspect/describe-subject.js';
-import { counted } from '../../../problems/words.js';
 import { urlOf, viewAt } from './view.js';
 
 interface TextureListProps {

@@ -1,0 +1,163 @@
+import { attempt, TaRasterError } from '../diagnostics/error.js';
+import type { Finding, FindingLog } from '../diagnostics/finding.js';
+import { readTdf, type TdfSection } from '../formats/tdf.js';
+import { BARE_MODEL_TRAITS, type ProjectileTraits, type Traits } from '../model/traits.js';
+import type { AssetRules } from './engines.js';
+import type { GameFile, GameFiles } from './game-files.js';
+import type { Layer } from './layers.js';
+import { extensionOf, nameKey, withoutExtension } from './names.js';
+import { FOREIGN_MODELS, isUnsupported, unsupportedFiles } from './unsupported.js';
+
+/** What a catalog works with. */
+export interface CatalogContext {
+  files: GameFiles;
+  rules: AssetRules;
+  log: FindingLog;
+}
+
+/** The subjects of one kind. Names are in lower case. */
+export interface Catalog {
+  /** The subjects of these layers, which are the top ones, in no order. */
+  names(layers: readonly Layer[]): string[];
+  /** The name under which a subject of any layer goes, if there is one. */
+  resolve(name: string): string | undefined;
+  /** Takes a name that `resolve` gave. Throws if the definition cannot be used. */
+  blueprint(name: string): Blueprint;
+}
+
+export interface DefinitionCatalog extends Catalog {
+  definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile>;
+}
+
+/** What a subject is made of, before anything but its definition is read. */
+export interface Blueprint {
+  definition: GameFile | undefined;
+  title: string;
+  description: string;
+  side: string;
+  /** Game paths. Only units have a script. */
+  model: string;
+  script?: string;
+  traits: Traits;
+  projectile?: ProjectileTraits;
+  warnings: readonly Finding[];
+}
+
+/** An FBI, or a file of features or weapons. */
+export interface DefinitionFile {
+  file: GameFile;
+  /** All that reading it found. */
+  findings: Finding[];
+  definitions: Definition[];
+}
+
+export interface Definition {
+  /** In lower case. */
+  name: string;
+  section: TdfSection;
+  /** Game paths, which may lead nowhere. A feature or weapon without a model is no subject. */
+  model: string | undefined;
+  script?: string;
+  /** The file whose definition is used instead of this one. It may be the same file. */
+  lostTo: GameFile | undefined;
+}
+
+export interface ParsedFile {
+  top: TdfSection;
+  findings: Finding[];
+}
+
+export function parseDefinitions(file: GameFile): ParsedFile | TaRasterError {
+  const findings: Finding[] = [];
+  const top = attempt(() => readTdf(file.read(), file.shown, (finding) => findings.push(finding)));
+  return top instanceof TaRasterError ? top : { top, findings };
+}
+
+/** Whether a file is empty, and so defines nothing. Unless it hides another, a failed save is the likely cause. */
+export function isEmptyDefinition(file: GameFile, log: FindingLog): boolean {
+  if (file.isEmpty && file.hides.length === 0) {
+    const message = `${file.shown}: the file is empty, and hides no file beneath it. Restore it, or remove it.`;
+    log.report({ rule: 'unreadable-file', severity: 'note', message, file: file.shown });
+  }
+  if (file.isEmpty && !file.isMask) log.markUnread(file.shown);
+  return file.isEmpty;
+}
+
+export function unreadableDefinition({ message, file }: TaRasterError): Finding {
+  return { rule: 'unreadable-definition', severity: 'error', message: `${message} It is left out.`, file };
+}
+
+/** The game path of the model that a definition names. The game puts `.3do` in place of any extension. */
+export function modelPath(name: string, { foreignModels }: AssetRules): string {
+  const path = `objects3d/${nameKey(name).replaceAll('\\', '/')}`;
+  return foreignModels.includes(extensionOf(path)) ? path : `${withoutExtension(path)}.3do`;
+}
+
+const FOLDER = 'objects3d';
+
+/** Bare models go by their path in `objects3d`, without `.3do`. */
+export class Models implements Catalog {
+  private readonly context: CatalogContext;
+
+  constructor(context: CatalogContext) {
+    this.context = context;
+  }
+
+  names(layers: readonly Layer[]): string[] {
+    for (const extension of FOREIGN_MODELS) {
+      const foreign = this.filesOf(layers, extension).map(({ shown }) => shown);
+      if (foreign.length > 0) this.context.log.report(unsupportedFiles(foreign));
+    }
+    return this.files(layers).map(({ path }) => modelName(path));
+  }
+
+  /** An empty file that masks nothing, or that is itself the source, is a model, and a damaged one. */
+  files(layers: readonly Layer[]): GameFile[] {
+    return this.filesOf(layers, '3do').filter((file) => !file.isMask || file.shown === file.layer.name);
+  }
+
+  /** A mask or a model of another format answers to its name too, so that loading can say what it is. */
+  resolve(name: string): string | undefined {
+    const file = this.fileOf(name);
+    return file && modelName(file.path);
+  }
+
+  isIn(layer: Layer, name: string): boolean {
+    return this.fileOf(name)?.layer === layer;
+  }
+
+  blueprint(name: string): Blueprint {
+    const labels = { title: '', description: '', side: '' };
+    return {
+      definition: undefined,
+      ...labels,
+      model: `${FOLDER}/${name}.3do`,
+      traits: BARE_MODEL_TRAITS,
+      warnings: [],
+    };
+  }
+
+  /** A typed extension is forgiven. */
+  private fileOf(name: string): GameFile | undefined {
+    const { files } = this.context;
+    const typed = name.endsWith('.3do') || isUnsupported(name) ? files.holder(`${FOLDER}/${name}`) : undefined;
+    return findModel(files, `${FOLDER}/${name}.3do`) ?? typed;
+  }
+
+  private filesOf(layers: readonly Layer[], extension: string): GameFile[] {
+    const { files, rules } = this.context;
+    const listed = files.list(FOLDER, extension, { subfolders: rules.listsSubfolders });
+    return listed.filter(({ layer }) => layers.includes(layer));
+  }
+}
+
+export function modelName(path: string): string {
+  return withoutExtension(path.slice(FOLDER.length + 1));
+}
+
+/** The holder of a model's path, even if empty; failing that, a model of the same name in a format that is not read. */
+export function findModel(files: CatalogContext['files'], path: string): GameFile | undefined {
+  const inOtherFormat = (): GameFile | undefined =>
+    FOREIGN_MODELS.map((extension) => files.find(`${withoutExtension(path)}.${extension}`)).find(Boolean);
+  return files.holder(path) ?? inOtherFormat();
+}

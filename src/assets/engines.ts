@@ -1,0 +1,173 @@
+import type { Finding, Report } from '../diagnostics/finding.js';
+import { readTdf, type TdfSection, tdfFlag, tdfInteger, tdfReal } from '../formats/tdf.js';
+import { decodeText } from '../formats/text.js';
+import { type Engine, FILL_RULES } from '../model/engines.js';
+import type { Traits } from '../model/traits.js';
+import { type GameFile, GameFiles, type MountRules } from './game-files.js';
+import type { Layer } from './layers.js';
+import { nameKey, stemOf, withoutExtension } from './names.js';
+import { type PictureRules, withPictures } from './picture-textures.js';
+import { gafSources, LOGOS, type TextureSource } from './textures.js';
+import { FOREIGN_MODELS } from './unsupported.js';
+
+/** All that the engines do differently in finding and reading files. Their fill rules are in model/engines.ts. */
+export interface AssetRules extends MountRules {
+  /** Whether the files of one layer show that they were made for this engine. */
+  recognizes(layer: GameFiles): boolean;
+  /** Whether units and models are also listed from subfolders. */
+  listsSubfolders: boolean;
+  /** How many characters of UnitName and ObjectName count. */
+  nameLength: number;
+  /** The extensions that ObjectName may have for a model that is no 3DO. Any other stands for `.3do`. */
+  foreignModels: readonly string[];
+  /** The file in `scripts/` that drives a unit. */
+  scriptOf(unitName: string, unit: TdfSection): string;
+  withoutScript: { severity: Finding['severity']; consequence: string };
+  /** Whether a mod may leave its models and scripts to the base game. */
+  buildsOnBaseGame: boolean;
+  bodyOf(unit: TdfSection): Pick<Traits, 'structure' | 'keyPlane'>;
+  /** In search order. */
+  textureSources(files: GameFiles, report: Report): TextureSource[];
+  /** The files that may hold the palette, best first. Some may be empty. */
+  paletteFiles(files: GameFiles): GameFile[];
+  /** The files of each side's own palette, best first, by the side's names and prefix in lower case. */
+  sidePalettes(files: GameFiles, report: Report): Map<string, GameFile[]>;
+  /** The game paths of what the rules above read for themselves. */
+  settingsFiles: readonly string[];
+}
+
+export const TA: AssetRules = {
+  recognizes: (layer) =>
+    layer.layers[0].mounts.some(({ format }) => format === 'hpi1') || TA.paletteFiles(layer).length > 0,
+  archiveOrder: ['gp3', 'ccx', 'ufo', 'hpi'],
+  newestWins: false,
+  listsSubfolders: false,
+  nameLength: 31,
+  foreignModels: [],
+  scriptOf: (unitName) => `${unitName}.cob`,
+  withoutScript: { severity: 'error', consequence: 'The game crashes on such a unit' },
+  buildsOnBaseGame: true,
+  bodyOf: (unit) => ({ structure: (tdfInteger(unit, 'bmcode') & 255) === 0, keyPlane: tdfFlag(unit, 'zbuffer') }),
+  textureSources: (files) => gafSources(files, (path) => path === LOGOS),
+  paletteFiles: (files) => ['pal', 'pcx'].flatMap((type) => files.holder(`palettes/palette.${type}`) ?? []),
+  sidePalettes: () => new Map(),
+  settingsFiles: [],
+};
+
+/** The later engines always have a depth buffer, and their units need no BMcode: a structure is what cannot move. */
+export function laterEngineBody(unit: TdfSection): ReturnType<AssetRules['bodyOf']> {
+  const moves = tdfReal(unit, 'maxvelocity') > 0 || tdfFlag(unit, 'canfly');
+  return { structure: unit.fields.has('bmcode') ? TA.bodyOf(unit).structure : !moves, keyPlane: true };
+}
+
+const SIDE_DATA = 'gamedata/sidedata.tdf';
+const SIDE_SUFFIX = '_textures';
+
+/** The game has no such textures, but its viewers and editors keep them so. */
+const PICTURES: PictureRules = {
+  folder: 'textures',
+  extensions: ['png'],
+  stemsOf: (name) => [name],
+  nameOf: (stem) => stem,
+  isTeamTexture: () => false,
+  hole: FILL_RULES.kingdoms.transparentTexel,
+};
+
+export const KINGDOMS: AssetRules = {
+  ...TA,
+  recognizes: (layer) =>
+    layer.layers[0].mounts.some(({ format }) => format === 'hpi2') || texturePalettes(layer).length > 0,
+  archiveOrder: ['hpi', 'ufo', 'ccx', 'gp3'],
+  newestWins: true,
+  withoutScript: { severity: 'warning', consequence: 'The game needs one for every unit' },
+  bodyOf: laterEngineBody,
+  textureSources: (files) =>
+    withPictures(
+      gafSources(files, (path) => stemOf(path).includes('logo')),
+      files,
+      PICTURES,
+    ),
+  paletteFiles: (files) => [...TA.paletteFiles(files), ...texturePalettes(files)],
+  sidePalettes,
+  settingsFiles: [SIDE_DATA],
+};
+
+function texturePalettes(files: GameFiles): GameFile[] {
+  const palettes = ['pal', 'pcx'].flatMap((type) => files.list('palettes', type));
+  return palettes.filter(({ path }) => stemOf(path).endsWith(SIDE_SUFFIX));
+}
+
+function sidePalettes(files: GameFiles, report: Report): Map<string, GameFile[]> {
+  const filesOf = (name: string): GameFile[] =>
+    ['pal', 'pcx'].flatMap((type) => files.find(`palettes/${withoutExtension(name)}.${type}`) ?? []);
+  const palettes = new Map<string, GameFile[]>();
+  function offer(side: string | undefined, palette: GameFile[]): void {
+    if (side && palette.length > 0 && !palettes.has(nameKey(side))) palettes.set(nameKey(side), palette);
+  }
+
+  for (const { fields } of sidesOf(files, report)) {
+    const palette = filesOf(fields.get('palette') ?? '');
+    offer(fields.get('nameprefix'), palette);
+    offer(fields.get('name'), palette);
+  }
+  for (const stem of texturePalettes(files).map(({ path }) => stemOf(path))) {
+    offer(stem.slice(0, -SIDE_SUFFIX.length), filesOf(stem));
+  }
+  return palettes;
+}
+
+function sidesOf(files: GameFiles, report: Report): TdfSection[] {
+  // A fault in its text costs at most a side's entry, and then the palette's own name still finds it.
+  const sideData = files.readOptional(SIDE_DATA, report, (bytes, file) => readTdf(bytes, file, () => {}));
+  return (sideData?.sections ?? []).filter(({ name }) => /^side\d+$/i.test(name));
+}
+
+const TEXTURES = 'unittextures/tatex';
+const TEAM_LIST = `${TEXTURES}/teamtex.txt`;
+
+export const SPRING: AssetRules = {
+  ...TA,
+  recognizes: (layer) =>
+    layer.folders().includes('unittextures') ||
+    layer.layers[0].mounts.some(({ name, nestedIn }) => /\.sd[dz][\\/]*$/i.test(nestedIn ?? name)),
+  listsSubfolders: true,
+  nameLength: Infinity,
+  foreignModels: FOREIGN_MODELS,
+  scriptOf: (unitName, unit) => unit.fields.get('script') || `${unitName}.cob`,
+  withoutScript: { severity: 'warning', consequence: 'In the game such a unit can neither aim nor build' },
+  buildsOnBaseGame: false,
+  bodyOf: laterEngineBody,
+  // The engine brings TA's own textures with it, so those of a base game stand in for them.
+  textureSources: (files, report) => withPictures(TA.textureSources(files, report), files, pictureRules(files, report)),
+  paletteFiles: (files) => [...[files.holder(`${TEXTURES}/palette.pal`) ?? []].flat(), ...TA.paletteFiles(files)],
+  settingsFiles: [TEAM_LIST],
+};
+
+function pictureRules(files: GameFiles, report: Report): PictureRules {
+  const list = files.readOptional(TEAM_LIST, report, (bytes) => decodeText(bytes).text) ?? '';
+  const team = new Set(list.split(/[\r\n]+/).map((line) => nameKey(line.trim())));
+  return {
+    folder: TEXTURES,
+    extensions: ['tga', 'bmp'],
+    // The files were cut from GAFs, and 00 is the number of the first frame.
+    stemsOf: (name) => (team.has(name) ? [name, `${name}00`] : [`${name}00`, name]),
+    nameOf: (stem) => (team.has(stem) ? stem : stem.replace(/00$/, '')),
+    isTeamTexture: (stem) => team.has(stem),
+    hole: undefined,
+  };
+}
+
+export const ASSET_RULES: Record<Engine, AssetRules> = { ta: TA, kingdoms: KINGDOMS, spring: SPRING };
+
+/** TA's signs are tried last, since mods for the later engines often carry them too. */
+const DETECTION_ORDER: readonly Engine[] = ['spring', 'kingdoms', 'ta'];
+
+/** The engine of the highest layer that shows one. Models alone show none. */
+export function detectEngine(layers: readonly Layer[]): Engine {
+  for (const layer of layers) {
+    const files = new GameFiles([layer], TA);
+    const engine = DETECTION_ORDER.find((candidate) => ASSET_RULES[candidate].recognizes(files));
+    if (engine) return engine;
+  }
+  return 'ta';
+}

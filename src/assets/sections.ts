@@ -1,0 +1,161 @@
+import { TaRasterError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { type TdfSection, tdfFlag, tdfInteger } from '../formats/tdf.js';
+import { BARE_MODEL_TRAITS, FEATURE_TRAITS } from '../model/traits.js';
+import {
+  type Blueprint,
+  type CatalogContext,
+  type DefinitionCatalog,
+  type DefinitionFile,
+  isEmptyDefinition,
+  modelPath,
+  parseDefinitions,
+  unreadableDefinition,
+} from './catalog.js';
+import type { GameFile } from './game-files.js';
+import type { Layer } from './layers.js';
+import { nameKey } from './names.js';
+
+/** A kind of subject of which each top-level section of a TDF file defines one. */
+interface SectionKind {
+  folder: string;
+  subfolders: boolean;
+  modelKey: string;
+  /** Of two sections with one ID, only one is kept. */
+  idOf(section: TdfSection): number | undefined;
+  describe(section: TdfSection): Pick<Blueprint, 'title' | 'traits' | 'projectile'>;
+}
+
+export const FEATURES: SectionKind = {
+  folder: 'features',
+  subfolders: true,
+  modelKey: 'object',
+  idOf: () => undefined,
+  describe: ({ fields }) => ({ title: fields.get('description') ?? '', traits: FEATURE_TRAITS }),
+};
+
+export const WEAPONS: SectionKind = {
+  folder: 'weapons',
+  subfolders: false,
+  modelKey: 'model',
+  idOf: (section) => (section.fields.has('id') ? tdfInteger(section, 'id') : undefined),
+  describe: (section) => ({
+    title: section.fields.get('name') ?? '',
+    traits: BARE_MODEL_TRAITS,
+    projectile: { renderType: tdfInteger(section, 'rendertype'), propeller: tdfFlag(section, 'propeller') },
+  }),
+};
+
+interface Entry {
+  name: string;
+  file: GameFile;
+  id: number | undefined;
+  blueprint: Blueprint | undefined;
+  lostTo?: GameFile;
+}
+
+/** Features or weapons. The first definition of a name in listing order wins. */
+export class Sections implements DefinitionCatalog {
+  private readonly kind: SectionKind;
+  private readonly context: CatalogContext;
+  private indexed: { byFile: Map<GameFile, Entry[]>; winners: Map<string, Entry> } | undefined;
+
+  constructor(kind: SectionKind, context: CatalogContext) {
+    this.kind = kind;
+    this.context = context;
+  }
+
+  names(layers: readonly Layer[]): string[] {
+    const winners = [...this.index.winners.values()];
+    return winners.filter(({ file, blueprint }) => blueprint && layers.includes(file.layer)).map(({ name }) => name);
+  }
+
+  resolve(name: string): string | undefined {
+    return this.index.winners.get(name)?.blueprint && name;
+  }
+
+  blueprint(name: string): Blueprint {
+    return this.index.winners.get(name)?.blueprint as Blueprint;
+  }
+
+  /** The file of a definition that names no model, and so is no subject. */
+  withoutModel(name: string): GameFile | undefined {
+    const entry = this.index.winners.get(name);
+    return entry?.blueprint ? undefined : entry?.file;
+  }
+
+  *definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile> {
+    for (const [file, entries] of this.index.byFile) {
+      if (!layers.includes(file.layer)) continue;
+      const parsed = parseDefinitions(file);
+      if (parsed instanceof TaRasterError) {
+        yield { file, findings: [unreadableDefinition(parsed)], definitions: [] };
+        continue;
+      }
+      const definitions = parsed.top.sections.map((section, at) => ({
+        name: nameKey(section.name),
+        section,
+        model: this.modelOf(section),
+        lostTo: entries[at]?.lostTo,
+      }));
+      yield { file, findings: parsed.findings, definitions };
+    }
+  }
+
+  private get index(): NonNullable<Sections['indexed']> {
+    if (this.indexed) return this.indexed;
+    const { folder, subfolders } = this.kind;
+    const files = this.context.files
+      .list(folder, 'tdf', { subfolders })
+      .filter((file) => !isEmptyDefinition(file, this.context.log));
+    const byFile = new Map(files.map((file) => [file, this.readEntries(file)]));
+    this.indexed = { byFile, winners: chooseWinners([...byFile.values()].flat()) };
+    return this.indexed;
+  }
+
+  private readEntries(file: GameFile): Entry[] {
+    const { log } = this.context;
+    const parsed = parseDefinitions(file);
+    if (parsed instanceof TaRasterError) {
+      log.reportUnread(unreadableDefinition(parsed));
+      return [];
+    }
+    // What follows a fatal fault was not read, which bears on the list of subjects more than on any one of them.
+    for (const finding of parsed.findings) if (finding.rule === 'text-syntax') log.reportUnread(finding);
+    const warnings = parsed.findings.filter(({ rule }) => rule === 'text-encoding');
+    return parsed.top.sections.map((section) => ({
+      name: nameKey(section.name),
+      file,
+      id: this.kind.idOf(section),
+      blueprint: this.blueprintOf(section, file, warnings),
+    }));
+  }
+
+  private blueprintOf(section: TdfSection, definition: GameFile, warnings: Finding[]): Blueprint | undefined {
+    const model = this.modelOf(section);
+    if (model === undefined) return undefined;
+    return { definition, description: '', side: '', model, warnings, ...this.kind.describe(section) };
+  }
+
+  private modelOf(section: TdfSection): string | undefined {
+    const name = section.fields.get(this.kind.modelKey);
+    return name ? modelPath(name, this.context.rules) : undefined;
+  }
+}
+
+/** Marks the losers. In one layer a later section replaces an earlier one with its ID; a lower layer's never does. */
+function chooseWinners(entries: readonly Entry[]): Map<string, Entry> {
+  const byId = new Map<number | undefined, Entry>();
+  for (const entry of entries) {
+    const holder = byId.get(entry.id);
+    if (entry.id !== undefined && (!holder || holder.file.layer === entry.file.layer)) byId.set(entry.id, entry);
+  }
+  const winners = new Map<string, Entry>();
+  for (const entry of entries) {
+    const holder = byId.get(entry.id) ?? entry;
+    const winner = holder === entry ? (winners.get(entry.name) ?? entry) : holder;
+    if (winner !== entry) entry.lostTo = winner.file;
+    else if (entry.name !== '') winners.set(entry.name, entry);
+  }
+  return winners;
+}

@@ -1,0 +1,170 @@
+import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import type { Finding, Report } from '../diagnostics/finding.js';
+import { suggester } from '../diagnostics/suggestions.js';
+import { type GafEntry, readGaf } from '../formats/gaf.js';
+import { foldCase } from '../formats/text.js';
+import type { Colors } from '../model/colors.js';
+import type { Texture } from '../model/texture.js';
+import type { GameFile, GameFiles } from './game-files.js';
+import { groupBy } from './names.js';
+
+/** A texture that a file offers, not yet decoded. */
+export interface TextureEntry {
+  file: GameFile;
+  /** Throws if the entry is damaged. It may have no frames. `packed` is true where the game would draw garbage. */
+  decode(colors: Colors): Omit<Texture, 'name' | 'file'> & { packed: boolean };
+}
+
+/** One step of the texture search: a GAF, or one layer's folder of pictures. It is read when first asked. */
+export interface TextureSource {
+  /** The files that it draws on. */
+  readonly files: readonly GameFile[];
+  /** Every entry of this lower-case name; the first is the one used. */
+  entries(name: string): readonly TextureEntry[];
+  /** In lower case. */
+  names(): Iterable<string>;
+  /** What is wrong with the file as a whole, and may have cost entries whose names are not known. */
+  faults(): readonly Finding[];
+}
+
+/** What the search for one name came to. */
+export interface TextureMatch {
+  /** The file whose entry won, even if that entry is damaged or has no frames. */
+  file?: GameFile;
+  texture?: Texture;
+  packed?: boolean;
+  damage?: TaRasterError;
+  /** The faults of the files that were searched in vain, any of which may have held the name. */
+  faults: readonly Finding[];
+}
+
+/** The texture search. Sources are read only as far as the names asked for lead, and each entry is decoded once. */
+export class Textures {
+  /** A sentence to append that offers near names; empty when there are none. */
+  readonly suggest = suggester(() => this.names());
+  private readonly listSources: () => TextureSource[];
+  private listed: TextureSource[] | undefined;
+  private readonly matches = new Map<Colors, Map<string, TextureMatch>>();
+
+  constructor(listSources: () => TextureSource[]) {
+    this.listSources = listSources;
+  }
+
+  match(name: string, colors: Colors): TextureMatch {
+    const matches = this.matches.get(colors) ?? new Map<string, TextureMatch>();
+    const key = foldCase(name);
+    let match = matches.get(key);
+    if (match === undefined) {
+      match = this.search(key, colors);
+      this.matches.set(colors, matches.set(key, match));
+    }
+    return match;
+  }
+
+  /** Every entry with this name, in search order. The first hides the rest. */
+  entries(name: string): TextureEntry[] {
+    return this.sources.flatMap((source) => source.entries(foldCase(name)));
+  }
+
+  /** The file of each of those entries. */
+  holders(name: string): GameFile[] {
+    return this.entries(name).map(({ file }) => file);
+  }
+
+  /** Every texture name once, in lower case. */
+  names(): string[] {
+    return [...new Set(this.sources.flatMap((source) => [...source.names()]))];
+  }
+
+  /** Every texture file, in search order. */
+  files(): GameFile[] {
+    return this.sources.flatMap((source) => source.files);
+  }
+
+  /** What is wrong with the texture files as wholes. */
+  faults(): Finding[] {
+    return this.sources.flatMap((source) => source.faults());
+  }
+
+  private get sources(): TextureSource[] {
+    this.listed ??= this.listSources();
+    return this.listed;
+  }
+
+  private search(name: string, colors: Colors): TextureMatch {
+    const faults: Finding[] = [];
+    for (const source of this.sources) {
+      const [entry] = source.entries(name);
+      if (entry) return { ...decode(entry, name, colors), faults };
+      faults.push(...source.faults().slice(0, 1));
+    }
+    return { faults };
+  }
+}
+
+function decode(entry: TextureEntry, name: string, colors: Colors): Omit<TextureMatch, 'faults'> {
+  const { file } = entry;
+  const decoded = attempt(() => entry.decode(colors));
+  if (decoded instanceof TaRasterError) return { file, damage: decoded };
+  const { kind, frames, loops, packed } = decoded;
+  return frames.length === 0 ? { file } : { file, packed, texture: { name, kind, frames, loops, file: file.shown } };
+}
+
+export const LOGOS = 'textures/logos.gaf';
+const PLAYER_COLORS = 10;
+
+/** `textures/*.gaf` in listing order, with `logos.gaf` last of all. */
+export function gafSources(files: GameFiles, holdsTeamTextures: (path: string) => boolean): TextureSource[] {
+  return files
+    .list('textures', 'gaf')
+    .sort((a, b) => Number(a.path === LOGOS) - Number(b.path === LOGOS))
+    .map((file) => gafSource(file, holdsTeamTextures(file.path)));
+}
+
+function gafSource(file: GameFile, holdsTeamTextures: boolean): TextureSource {
+  let read: ReturnType<typeof readEntries> | undefined;
+  const contents = (): ReturnType<typeof readEntries> => {
+    read ??= readEntries(file);
+    return read;
+  };
+  return {
+    files: [file],
+    entries: (name) => (contents().byName.get(name) ?? []).map((entry) => textureEntry(entry, file, holdsTeamTextures)),
+    names: () => contents().byName.keys(),
+    faults: () => contents().faults,
+  };
+}
+
+function readEntries(file: GameFile): { byName: Map<string, GafEntry[]>; faults: Finding[] } {
+  const faults: Finding[] = [];
+  const report: Report = (fault) => faults.push({ ...fault, rule: 'damaged-texture' });
+  const entries = file.isEmpty ? [] : attempt(() => readGaf(file.read(), file.shown, report));
+  if (entries instanceof TaRasterError) {
+    const message = `${entries.message} Its textures are left out.`;
+    return { byName: new Map(), faults: [{ rule: 'damaged-texture', severity: 'warning', message, file: file.shown }] };
+  }
+  return { byName: groupBy(entries, ({ name }) => foldCase(name)), faults };
+}
+
+function textureEntry(entry: GafEntry, file: GameFile, holdsTeamTextures: boolean): TextureEntry {
+  return {
+    file,
+    decode() {
+      const frames = entry.frames();
+      if (frames.some(({ pixels }) => pixels.length === 0)) {
+        throw fileError('malformed', file.shown, `a frame of ${entry.name} has no pixels. Import the picture again.`);
+      }
+      return {
+        kind: kindOf(frames.length, holdsTeamTextures),
+        frames: frames.map(({ width, height, pixels, ticks }) => ({ width, height, pixels, ticks })),
+        loops: entry.loops,
+        packed: frames.some(({ packed }) => packed),
+      };
+    },
+  };
+}
+
+function kindOf(frameCount: number, holdsTeamTextures: boolean): Texture['kind'] {
+  if (holdsTeamTextures && frameCount === PLAYER_COLORS) return 'team';
+  return frameCount > 1 ? 'animated' : 'static';
+}

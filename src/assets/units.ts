@@ -1,0 +1,242 @@
+import { fileError, TaRasterError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { findSection, type TdfSection, tdfFlag, tdfReal } from '../formats/tdf.js';
+import type { Traits } from '../model/traits.js';
+import {
+  type Blueprint,
+  type CatalogContext,
+  type DefinitionCatalog,
+  type DefinitionFile,
+  isEmptyDefinition,
+  modelPath,
+  parseDefinitions,
+  unreadableDefinition,
+} from './catalog.js';
+import type { AssetRules } from './engines.js';
+import type { GameFile } from './game-files.js';
+import type { Layer } from './layers.js';
+import { groupBy, inDiskOrder, nameKey, stemOf } from './names.js';
+import { unsupportedError, unsupportedFiles } from './unsupported.js';
+
+/** Units go by UnitName. A layer's unit files are read only when no higher layer has the name asked for. */
+export class Units implements DefinitionCatalog {
+  private readonly context: CatalogContext;
+  private readonly byLayer = new Map<Layer, LayerUnits>();
+
+  constructor(context: CatalogContext) {
+    this.context = context;
+  }
+
+  names(layers: readonly Layer[]): string[] {
+    return [...new Set(layers.flatMap((layer) => [...this.unitsOf(layer).names()]))];
+  }
+
+  /** A unit whose file cannot be read still answers to its name, so that no bare model is drawn in its place. */
+  resolve(name: string): string | undefined {
+    const key = unitKey(name, this.context.rules);
+    return this.claimants(key).length > 0 || this.failure(key) ? key : undefined;
+  }
+
+  blueprint(name: string): Blueprint {
+    const { rules } = this.context;
+    const [winner, ...losers] = this.claimants(name);
+    if (!winner) throw this.failure(name);
+    const unit = readUnitFile(winner, rules);
+    if (unit instanceof TaRasterError) throw unit;
+    const blueprint = unitBlueprint(unit, rules);
+    const duplicates = losers.map((loser) => duplicateUnit(name, winner, loser));
+    return { ...blueprint, warnings: [...duplicates, ...blueprint.warnings] };
+  }
+
+  *definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile> {
+    for (const file of layers.flatMap((layer) => this.unitsOf(layer).files)) {
+      if (file.isEmpty) continue;
+      const unit = readUnitFile(file, this.context.rules);
+      if (unit instanceof TaRasterError) {
+        yield { file, findings: [unreadableDefinition(unit)], definitions: [] };
+        continue;
+      }
+      const { name, section, model, script, findings } = unit;
+      const [winner = file] = this.claimants(name);
+      const lostTo = winner === file ? undefined : winner;
+      if (lostTo?.layer === file.layer) findings.push(duplicateUnit(name, winner, file));
+      yield { file, findings, definitions: [{ name, section, model, script, lostTo }] };
+    }
+  }
+
+  private claimants(name: string): readonly GameFile[] {
+    for (const layer of this.context.files.layers) {
+      const claimants = this.unitsOf(layer).claimants(name);
+      if (claimants.length > 0) return claimants;
+    }
+    return [];
+  }
+
+  private failure(name: string): TaRasterError | undefined {
+    return this.context.files.layers.map((layer) => this.unitsOf(layer).failure(name)).find(Boolean);
+  }
+
+  private unitsOf(layer: Layer): LayerUnits {
+    const units = this.byLayer.get(layer) ?? new LayerUnits(layer, this.context);
+    this.byLayer.set(layer, units);
+    return units;
+  }
+}
+
+/** Any other top-level folder that holds `.fbi` files is a units folder, since big mods rename theirs. */
+const OTHER_FOLDER = /^(anims|features|gamedata|objects3d|palettes|scripts|textures|unitpics|unittextures)$/;
+
+/**
+ * In a layer with more unit files, a unit whose file is sure to win is loaded without reading the others. Its rivals
+ * then come to light only when the layer is listed.
+ */
+const MOST_SEARCHED = 128;
+
+/** The files that claim each UnitName, the winner first. */
+type Claims = Map<string, GameFile[]>;
+
+/** The unit files of one layer. Only their names are kept. */
+export class LayerUnits {
+  /** In name order. */
+  readonly files: readonly GameFile[];
+  private readonly context: CatalogContext;
+  /** Why a unit file gave no unit, by the file's stem. */
+  private readonly failures = new Map<string, TaRasterError>();
+  private all: Claims | undefined;
+  private byStem: Map<string, GameFile[]> | undefined;
+  private latest: { name: string; files: GameFile[] } | undefined;
+
+  constructor(layer: Layer, context: CatalogContext) {
+    this.context = context;
+    const { files, rules, log } = context;
+    const folders = layer.form === 'models' ? [] : files.folders([layer]).filter((name) => !OTHER_FOLDER.test(name));
+    const ownIn = (folder: string, extension: string): GameFile[] =>
+      files.list(folder, extension, { subfolders: rules.listsSubfolders }).filter((file) => file.layer === layer);
+    const found = folders.flatMap((folder) => ownIn(folder, 'fbi'));
+    this.files = inDiskOrder(found, ({ path }) => path);
+
+    const lua = ownIn('units', 'lua');
+    for (const { path, shown } of lua) this.failures.set(stemOf(path), unsupportedError(shown));
+    if (lua.length > 0) log.report(unsupportedFiles(lua.map(({ shown }) => shown)));
+  }
+
+  names(): Iterable<string> {
+    return this.allClaims().keys();
+  }
+
+  /** The files that define a unit of this name; the first one wins. */
+  claimants(name: string): readonly GameFile[] {
+    const namesakes = this.files.length > MOST_SEARCHED ? this.namesakes(name) : [];
+    return namesakes.length > 0 ? namesakes : (this.allClaims().get(name) ?? []);
+  }
+
+  /** What is wrong with the file named after a unit. Ask for its claimants first. */
+  failure(name: string): TaRasterError | undefined {
+    return this.failures.get(name);
+  }
+
+  /** The claimants that no other file can beat. */
+  private namesakes(name: string): readonly GameFile[] {
+    if (this.all) return (this.all.get(name) ?? []).filter((file) => rankOf(file, name) === 0);
+    if (this.latest?.name !== name) {
+      this.byStem ??= groupBy(this.files, ({ path }) => stemOf(path));
+      const files = this.byStem.get(name) ?? [];
+      this.latest = { name, files: files.filter((file) => rankOf(file, name) === 0 && this.nameIn(file) === name) };
+    }
+    return this.latest.files;
+  }
+
+  private allClaims(): Claims {
+    if (this.all) return this.all;
+    this.all = groupBy(this.files, (file) => this.nameIn(file));
+    for (const [name, files] of this.all) {
+      files.sort((a, b) => rankOf(a, name) - rankOf(b, name));
+      // The rivals that `claimants` leaves out are missing from the unit's own warnings.
+      for (const loser of files.slice(this.claimants(name).length)) {
+        this.context.log.report(duplicateUnit(name, files[0], loser));
+      }
+    }
+    return this.all;
+  }
+
+  private nameIn(file: GameFile): string | undefined {
+    const { rules, log } = this.context;
+    if (isEmptyDefinition(file, log)) return undefined;
+    const unit = readUnitFile(file, rules);
+    if (unit instanceof TaRasterError) {
+      this.failures.set(unitKey(stemOf(file.path), rules), unit);
+      log.reportUnread(unreadableDefinition(unit));
+      return undefined;
+    }
+    const isCutShort = unit.findings.some(({ rule }) => rule === 'text-syntax');
+    if (isCutShort && !unit.section.fields.has('unitname')) log.markUnread(file.shown);
+    // A name cut from the text would keep all of the text in memory; a copy does not.
+    return Buffer.from(unit.name).toString();
+  }
+}
+
+export function duplicateUnit(name: string, winner: GameFile, loser: GameFile): Finding {
+  const problem = `the UnitName ${name} is also that of ${winner.shown}, which is used instead`;
+  const message = `${loser.shown}: ${problem}. Give one of them another UnitName, or remove it.`;
+  return { rule: 'duplicate-unit', severity: 'warning', message, file: loser.shown };
+}
+
+/** A `units*` folder wins, then the file named after the unit. */
+function rankOf({ path }: GameFile, name: string): number {
+  return (path.startsWith('units') ? 0 : 2) + (stemOf(path) === name ? 0 : 1);
+}
+
+/** A key that bears on the picture, as the reader's messages quote it. */
+const DRAWING_KEY =
+  /"(unitname|objectname|bmcode|zbuffer|digger|noshadow|floater|canhover|canfly|activatewhenbuilt|extractsmetal|windgenerator)"/i;
+
+export interface UnitFile {
+  file: GameFile;
+  name: string;
+  section: TdfSection;
+  /** Game paths. */
+  model: string;
+  script: string;
+  findings: Finding[];
+}
+
+export function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRasterError {
+  const parsed = parseDefinitions(file);
+  if (parsed instanceof TaRasterError) return parsed;
+  const { top, findings } = parsed;
+  const section = findSection(top, 'unitinfo');
+  if (!section) {
+    const fault = findings.at(-1)?.message.slice(file.shown.length + 2);
+    const ending = fault ? `: ${fault}` : '. Mend or remove the file.';
+    return fileError('malformed', file.shown, `no [UNITINFO] section was found, so it defines no unit${ending}`);
+  }
+  const name = unitKey(section.fields.get('unitname') || stemOf(file.path), rules);
+  const objectName = section.fields.get('objectname')?.slice(0, rules.nameLength) || name;
+  const script = `scripts/${nameKey(rules.scriptOf(name, section))}`;
+  return { file, name, section, model: modelPath(objectName, rules), script, findings };
+}
+
+/** The name under which a unit goes. */
+export function unitKey(unitName: string, rules: AssetRules): string {
+  return nameKey(unitName).slice(0, rules.nameLength);
+}
+
+export function unitBlueprint({ file, section, model, script, findings }: UnitFile, rules: AssetRules): Blueprint {
+  const [title, description, side] = ['name', 'description', 'side'].map((key) => section.fields.get(key) ?? '');
+  // The stock units lose keys too, but none that a picture would show.
+  const warnings = findings.filter(({ rule, message }) => rule !== 'lost-key' || DRAWING_KEY.test(message));
+  return { definition: file, title, description, side, model, script, traits: traitsOf(section, rules), warnings };
+}
+
+function traitsOf(unit: TdfSection, rules: AssetRules): Traits {
+  return {
+    ...rules.bodyOf(unit),
+    digger: tdfFlag(unit, 'digger'),
+    noShadow: tdfFlag(unit, 'noshadow'),
+    floats: tdfFlag(unit, 'floater') || tdfFlag(unit, 'canhover'),
+    canFly: tdfFlag(unit, 'canfly'),
+    activateWhenBuilt: tdfFlag(unit, 'activatewhenbuilt'),
+    extractsMetal: tdfReal(unit, 'extractsmetal') > 0,
+    windGenerator: tdfReal(unit, 'windgenerator') > 0,
+  };
+}

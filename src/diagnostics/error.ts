@@ -1,0 +1,54 @@
+export type ErrorCode = 'usage' | 'not-found' | 'malformed' | 'unsupported' | 'limit' | 'io';
+
+interface ErrorDetails {
+  file?: string;
+  cause?: unknown;
+  /** @internal */
+  limit?: string;
+  /** @internal */
+  options?: readonly string[];
+}
+
+/** A failure that the user can fix. Its message stands alone: the file, the cause, and what to do next. */
+export class TaRasterError extends Error {
+  override readonly name = 'TaRasterError';
+  readonly code: ErrorCode;
+  readonly file?: string;
+  /**
+   * The name of the limit that was passed.
+   * @internal
+   */
+  readonly limit?: string;
+  /**
+   * The look options that clash.
+   * @internal
+   */
+  readonly options?: readonly string[];
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    super(message, 'cause' in details ? { cause: details.cause } : undefined);
+    this.code = code;
+    this.file = details.file;
+    this.limit = details.limit;
+    this.options = details.options;
+  }
+}
+
+/** An error about one file, whose name leads the message. */
+export function fileError(code: ErrorCode, file: string, problem: string): TaRasterError {
+  return new TaRasterError(code, `${file}: ${problem}`, { file });
+}
+
+export function usageError(message: string): TaRasterError {
+  return new TaRasterError('usage', message);
+}
+
+/** Returns our own errors as values. Any other error is a bug, and is thrown on. */
+export function attempt<T>(work: () => T): T | TaRasterError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TaRasterError) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,93 @@
+import type { TaRasterError } from './error.js';
+import { RULES, type RuleName, type Severity } from './rules.js';
+
+/** Something wrong or surprising that did not stop the work. */
+export interface Finding {
+  /** A stable name in kebab-case, such as `missing-texture`. */
+  rule: RuleName;
+  severity: Severity;
+  message: string;
+  file?: string;
+  piece?: string;
+  /** The primitive's position in its piece, as stored in the file. */
+  face?: number;
+}
+
+/** A finding whose message starts with its file, and its piece if it has one. */
+export function findingOf(
+  rule: RuleName,
+  file: string,
+  problem: string,
+  more: Partial<Pick<Finding, 'piece' | 'face' | 'severity'>> = {},
+): Finding {
+  const place = more.piece === undefined ? file : `${file}: piece ${more.piece}`;
+  return { rule, severity: RULES[rule].severity, message: `${place}: ${problem}`, file, ...more };
+}
+
+/** Takes the findings of a reader or a run. */
+export type Report = (finding: Finding) => void;
+
+/** A note is shown, but is not counted among the warnings. */
+export const isWarning = ({ severity }: Finding): boolean => severity !== 'note';
+
+/** What the user wants of each rule, by name. `false` is `'off'`, and `true` leaves the rule as it is. */
+export type Rules = Record<string, Finding['severity'] | 'off' | boolean>;
+
+/** Drops the findings whose rule is off, and gives the others the severity that was asked for. */
+export function applyRules(findings: readonly Finding[], rules: Rules = {}): Finding[] {
+  return findings.flatMap((finding) => {
+    const wanted = Object.hasOwn(rules, finding.rule) ? rules[finding.rule] : true;
+    if (wanted === 'off' || wanted === false) return [];
+    return wanted === true ? finding : { ...finding, severity: wanted };
+  });
+}
+
+/** How many findings of one rule a file may give. */
+export const FINDINGS_PER_RULE = 20;
+
+/** Keeps one badly damaged file from burying all other findings. The first one past the cap says that there are more. */
+export function cappedReport(report: Report): Report {
+  const counts = new Map<string, number>();
+  return (finding) => {
+    const { rule, file } = finding;
+    const count = (counts.get(rule) ?? 0) + 1;
+    counts.set(rule, count);
+    if (count <= FINDINGS_PER_RULE) report(finding);
+    if (count !== FINDINGS_PER_RULE + 1) return;
+    const message = `${file}: has more than ${FINDINGS_PER_RULE} faults of this kind. Mend those shown to see the rest.`;
+    report({ ...finding, message });
+  };
+}
+
+/** Collects what is found about the source as a whole, each thing once. */
+export class FindingLog {
+  private readonly byMessage = new Map<string, Finding>();
+  private readonly unread = new Set<string>();
+
+  readonly report: Report = (finding) => {
+    this.byMessage.set(finding.message, finding);
+  };
+
+  get findings(): Finding[] {
+    return [...this.byMessage.values()];
+  }
+
+  /** The files and folders that may hold subjects that we do not know of. */
+  get unreadFiles(): string[] {
+    return [...this.unread];
+  }
+
+  /** Reports a file that was not read, or not to its end. */
+  reportUnread(finding: Finding): void {
+    this.report(finding);
+    this.markUnread(finding.file ?? finding.message);
+  }
+
+  markUnread(file: string): void {
+    this.unread.add(file);
+  }
+
+  skip(rule: RuleName, { message, file }: TaRasterError): void {
+    this.reportUnread({ rule, severity: 'warning', message: `${message} It is left out.`, file });
+  }
+}

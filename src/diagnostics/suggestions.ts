@@ -1,0 +1,57 @@
+import { distance } from 'fastest-levenshtein';
+
+/** Up to three known names that a typo could have made into this one, nearest first. */
+export function nearNames(name: string, known: Iterable<string>): string[] {
+  const wanted = name.toLowerCase();
+  const tolerated = Math.min(3, Math.max(1, Math.round(wanted.length / 3)));
+  return [...new Set(known)]
+    .filter((candidate) => Math.abs(candidate.length - wanted.length) <= tolerated)
+    .map((candidate) => ({ candidate, edits: editsBetween(wanted, candidate.toLowerCase()) }))
+    .filter(({ edits }) => edits <= tolerated)
+    .sort((a, b) => a.edits - b.edits || (a.candidate < b.candidate ? -1 : 1))
+    .slice(0, 3)
+    .map(({ candidate }) => candidate);
+}
+
+/** Two letters typed the wrong way round are one slip, not two. */
+function editsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  if (edits !== 2 || a.length !== b.length) return edits;
+  const at = a.split('').findIndex((letter, i) => letter !== b[i]);
+  return a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2) ? 1 : 2;
+}
+
+/** A sentence to append to a message, with its leading space; empty when no name is near. */
+export function didYouMean(name: string, known: Iterable<string>): string {
+  const near = nearNames(name, known);
+  return near.length === 0 ? '' : ` Did you mean ${near.join(' or ')}?`;
+}
+
+/** More names than any released mod has of one sort. */
+const MOST_COMPARED = 4000;
+const NEIGHBOURS = 100;
+
+/** Gives `didYouMean` for lower-case names, at a cost that stays small when thousands of them are missing. */
+export function suggester(listKnown: () => Iterable<string>): (name: string) => string {
+  let known: string[] | undefined;
+  const hints = new Map<string, string>();
+  return (name) => {
+    known ??= [...listKnown()].sort();
+    let hint = hints.get(name);
+    if (hint === undefined) {
+      hint = didYouMean(name, known.length > MOST_COMPARED ? neighbours(name, known) : known);
+      hints.set(name, hint);
+    }
+    return hint;
+  };
+}
+
+function neighbours(name: string, sorted: readonly string[]): string[] {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < name) low = middle + 1;
+    else high = middle;
+  }
+  return sorted.slice(Math.max(0, low - NEIGHBOURS), low + NEIGHBOURS);
+}

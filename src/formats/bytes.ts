@@ -1,0 +1,104 @@
+import { fileError, type TaRasterError } from '../diagnostics/error.js';
+import { checkLimit, LIMITS } from '../diagnostics/limits.js';
+
+/** The same memory as a plain Uint8Array. A Buffer among them would slow every loop that sees both kinds. */
+export function plainBytes(bytes: Uint8Array): Uint8Array {
+  return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}
+
+/** The same memory, with Buffer's searching and decoding. */
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}
+
+/** Unlike `instanceof`, this also takes a canvas's clamped array, and the arrays of a test runner's sandbox. */
+export function isBytes(array: Uint8Array, length = array?.length): boolean {
+  return ArrayBuffer.isView(array) && array.length === length && array.byteLength === length;
+}
+
+/** `Buffer.compare` alone would refuse a clamped array. */
+export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  return asBuffer(a).equals(asBuffer(b));
+}
+
+/** Little-endian reads by offset. A read outside the bytes throws an error that names the file. */
+export class ByteReader {
+  readonly bytes: Uint8Array;
+  readonly file: string;
+  /** For a loop over a range that `require` has passed. */
+  readonly view: DataView;
+
+  constructor(bytes: Uint8Array, file: string) {
+    this.bytes = bytes;
+    this.file = file;
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  }
+
+  get length(): number {
+    return this.bytes.length;
+  }
+
+  holds(at: number, length: number): boolean {
+    return at >= 0 && length >= 0 && at + length <= this.bytes.length;
+  }
+
+  /** Checks a whole record or array at once, so that the message can say what it was. */
+  require(at: number, length: number, what = 'a field'): void {
+    if (this.holds(at, length)) return;
+    throw this.malformed(
+      `${what} at byte ${at} lies outside the file's ${this.length} bytes. The file is truncated or damaged; replace it.`,
+    );
+  }
+
+  malformed(problem: string): TaRasterError {
+    return fileError('malformed', this.file, problem);
+  }
+
+  u8(at: number): number {
+    this.require(at, 1);
+    return this.bytes[at];
+  }
+
+  u16(at: number): number {
+    this.require(at, 2);
+    return this.view.getUint16(at, true);
+  }
+
+  i16(at: number): number {
+    this.require(at, 2);
+    return this.view.getInt16(at, true);
+  }
+
+  u32(at: number): number {
+    this.require(at, 4);
+    return this.view.getUint32(at, true);
+  }
+
+  i32(at: number): number {
+    this.require(at, 4);
+    return this.view.getInt32(at, true);
+  }
+
+  /** A view of the bytes, not a copy. */
+  slice(at: number, length: number, what?: string): Uint8Array {
+    this.require(at, length, what);
+    return this.bytes.subarray(at, at + length);
+  }
+
+  /** A name that ends at NUL, one character a byte. */
+  name(at: number): string {
+    this.require(at, 1, 'a name');
+    const name = this.text(at, Math.min(LIMITS.nameLength.most + 1, this.length - at));
+    checkLimit('nameLength', name.length, this.file);
+    this.require(at, name.length + 1, 'the end of a name');
+    return name;
+  }
+
+  /** The text in a field of fixed width, cut at its first NUL. */
+  text(at: number, width: number): string {
+    this.require(at, width, 'a name');
+    let text = '';
+    for (let i = at; i < at + width && this.bytes[i] !== 0; i++) text += String.fromCharCode(this.bytes[i]);
+    return text;
+  }
+}

@@ -1,0 +1,149 @@
+// What the game does to whole images of palette indices: its filter, its recolouring by height, and its blits.
+
+import { colorAt, Image, item, keyAt, lookUp, pixelAt, setKey, TRANSPARENT, Trace } from './records';
+
+export function clear(image: Image): void {
+  const area = image.width * image.height;
+  memory.fill(image.colors, TRANSPARENT, area);
+  if (image.keys) memory.fill(image.keys, 0, area * 2);
+  if (image.traces) memory.fill(image.traces, 0, area * offsetof<Trace>());
+}
+
+function paint(image: Image, pixel: i32, color: i32): void {
+  store<u8>(image.colors + pixel, color);
+  if (image.traces) item<Trace>(image.traces, pixel).face = -1;
+}
+
+/**
+ * The game's anti-aliasing: each 2×2 block of `doubled` is mixed into one pixel of `image`. Transparent samples are
+ * mixed like any other, and their index is dark red. That is the fringe around every building in the game.
+ */
+export function filterDown(doubled: Image, image: Image, blend: usize): void {
+  const width = image.width;
+  const samples = doubled.colors;
+  const sampleKeys = doubled.keys;
+  const colors = image.colors;
+  const keys = image.keys;
+  const keyMask = image.keyMask;
+  for (let y = 0, pixel = 0; y < image.height; y++) {
+    for (let upper = y * width * 4, end = pixel + width; pixel < end; pixel++, upper += 2) {
+      const lower = upper + width * 2;
+      const above = lookUp(blend, load<u8>(samples + upper), load<u8>(samples + upper, 1));
+      const below = lookUp(blend, load<u8>(samples + lower), load<u8>(samples + lower, 1));
+      store<u8>(colors + pixel, lookUp(blend, above, below));
+      store<u16>(keys + pixel * 2, load<u16>(sampleKeys + upper * 2) & keyMask);
+    }
+  }
+}
+
+/** Gives one colour to the painted pixels, from `first` up to `end`, whose keys are from `lowest` to `highest`. */
+export function recolor(image: Image, first: i32, end: i32, lowest: i32, highest: i32, color: i32): void {
+  for (let pixel = first; pixel < end; pixel++) {
+    const key = keyAt(image, pixel);
+    if (key >= lowest && key <= highest && colorAt(image, pixel) !== TRANSPARENT) paint(image, pixel, color);
+  }
+}
+
+/** Passes every painted pixel whose key is at most `highest` through a table of 256 colours. */
+export function tint(image: Image, highest: i32, table: usize): void {
+  for (let pixel = 0, end = image.width * image.height; pixel < end; pixel++) {
+    const color = colorAt(image, pixel);
+    if (keyAt(image, pixel) <= highest && color !== TRANSPARENT) paint(image, pixel, lookUp(table, 0, color));
+  }
+}
+
+/** Makes `mask`, which has the size of `image`, index 0 wherever that is painted, and gives it the same keys. */
+export function silhouette(image: Image, mask: Image): void {
+  const area = image.width * image.height;
+  const transparent = i8x16.splat(TRANSPARENT);
+  // This may run 15 bytes past the plane, into the room that the caller leaves after each.
+  for (let pixel = 0; pixel < area; pixel += 16) {
+    v128.store(mask.colors + pixel, v128.and(i8x16.eq(v128.load(image.colors + pixel), transparent), transparent));
+  }
+  memory.copy(mask.keys, image.keys, area * 2);
+}
+
+/** The rectangle that two images share, as `overlap` last found it. */
+let left = 0;
+let top = 0;
+let width = 0;
+let bottom = 0;
+
+function overlap(a: Image, b: Image): void {
+  left = max(a.left, b.left);
+  top = max(a.top, b.top);
+  width = min(a.left + a.width, b.left + b.width) - left;
+  bottom = min(a.top + a.height, b.top + b.height);
+}
+
+export function eraseUnder(mask: Image, body: Image): void {
+  overlap(mask, body);
+  for (let y = top; y < bottom; y++) {
+    for (let from = pixelAt(body, left, y), to = pixelAt(mask, left, y), end = to + width; to < end; from++, to++) {
+      if (colorAt(body, from) !== TRANSPARENT) store<u8>(mask.colors + to, TRANSPARENT);
+    }
+  }
+}
+
+/** Copies both planes into a larger image. */
+export function copyInto(small: Image, large: Image): void {
+  overlap(small, large);
+  for (let y = top; y < bottom; y++) {
+    for (let from = pixelAt(small, left, y), to = pixelAt(large, left, y), end = to + width; to < end; from++, to++) {
+      paint(large, to, colorAt(small, from));
+      // The game copies keys with its blit for colours, which skips the transparent index.
+      if (keyAt(small, from) !== <i32>TRANSPARENT) setKey(large, to, keyAt(small, from));
+    }
+  }
+}
+
+/** Merges one image into another by their keys, with its own raised by `lift`. */
+export function merge(source: Image, target: Image, lift: i32): void {
+  overlap(source, target);
+  for (let y = top; y < bottom; y++) {
+    for (let from = pixelAt(source, left, y), to = pixelAt(target, left, y), end = to + width; to < end; from++, to++) {
+      // The sum is compared whole, though only its low byte is kept.
+      const key = keyAt(source, from) + lift;
+      if (colorAt(source, from) === TRANSPARENT || keyAt(target, to) > key) continue;
+      paint(target, to, colorAt(source, from));
+      setKey(target, to, key & target.keyMask);
+    }
+  }
+}
+
+/**
+ * Puts an image on the screen, mixed with it if there is a `blend` table. Its holes are where it has the transparent
+ * index or, with `byKeys`, where its key is 0.
+ */
+export function blit(image: Image, screen: Image, byKeys: bool, blend: usize): void {
+  overlap(image, screen);
+  for (let y = top; y < bottom; y++) {
+    let from = pixelAt(image, left, y);
+    let to = screen.colors + pixelAt(screen, left, y);
+    for (let remaining = width; remaining > 0; remaining -= 16, from += 16, to += 16) {
+      const colors = v128.load(image.colors + from);
+      const inRow = i8x16.gt_s(
+        i8x16.splat(<i8>min(remaining, 16)),
+        i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+      );
+      const shown = v128.andnot(inRow, byKeys ? unkeyed(image, from) : i8x16.eq(colors, i8x16.splat(TRANSPARENT)));
+      if (!blend) v128.store(to, v128.bitselect(colors, v128.load(to), shown));
+      for (let lanes = blend ? i8x16.bitmask(shown) : 0; lanes; lanes &= lanes - 1) {
+        const lane = ctz(lanes);
+        store<u8>(to + lane, lookUp(blend, colorAt(image, from + lane), load<u8>(to + lane)));
+      }
+    }
+  }
+}
+
+/** Which of 16 pixels have key 0. */
+function unkeyed(image: Image, pixel: i32): v128 {
+  const keys = image.keys + pixel * 2;
+  return i8x16.eq(i8x16.narrow_i16x8_u(v128.load(keys), v128.load(keys, 16)), i8x16.splat(0));
+}
+
+/** Whether `count` pixels, `stride` apart, are all transparent. */
+export function isClear(image: Image, first: i32, stride: i32, count: i32): bool {
+  for (let i = 0; i < count; i++) if (colorAt(image, first + i * stride) !== TRANSPARENT) return false;
+  return true;
+}

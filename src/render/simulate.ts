@@ -1,0 +1,167 @@
+import type { LoadedSubject } from '../assets/subject.js';
+import { usageError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import type { DrawCall, Unit } from '../game/draw-call.js';
+import { castsShadow } from '../game/shadow.js';
+import { type Orientation, type Pose, pieceOrigin, poseMesh, poseProjectile, restPose } from '../model/pose.js';
+import type { Action } from '../script/actions.js';
+import { ScriptRunner } from '../script/runner.js';
+import type { Settings } from './settings.js';
+
+/** A subject's state at one tick. */
+export interface UnitState {
+  subject: LoadedSubject;
+  pose: Pose;
+  percentBuilt: number;
+  activated: boolean;
+}
+
+/** One frame's worth of state, which every direction shares. */
+export interface FrameState {
+  tick: number;
+  unit: UnitState;
+  /** `pad` is the unit's piece on which the product stands. */
+  product: { state: UnitState; pad: number } | undefined;
+}
+
+/** Runs the scripts once through, and keeps the state at each frame. */
+export function simulate(subject: LoadedSubject, settings: Settings): { states: FrameState[]; warnings: Finding[] } {
+  const { frames, step, built } = settings;
+  const productSubject = settings.product === undefined ? undefined : subject.loadUnit(settings.product);
+  const product = productSubject && new SimulatedUnit(productSubject, true, undefined, built[0]);
+  const unit = new SimulatedUnit(subject, settings.script, settings.action, product ? 100 : built[0]);
+
+  const states: FrameState[] = [];
+  for (let frame = 0; frame < frames; frame++) {
+    const tick = settings.tick + frame * step;
+    const percent = frame === frames - 1 ? built[1] : built[0] + ((built[1] - built[0]) * frame) / (frames - 1);
+    states.push({
+      tick,
+      unit: unit.stateAt(tick, product ? 100 : percent),
+      product: product && { state: product.stateAt(tick, percent), pad: unit.pad() },
+    });
+  }
+  const productWarnings = product?.warnings().filter((finding) => !subject.warnings.includes(finding)) ?? [];
+  return { states, warnings: [...unit.warnings(), ...productWarnings] };
+}
+
+class SimulatedUnit {
+  private readonly subject: LoadedSubject;
+  private readonly scripted: boolean;
+  private readonly runner: ScriptRunner | undefined;
+
+  constructor(subject: LoadedSubject, scripted: boolean, action: Action | undefined, percentBuilt: number) {
+    const { mesh, script, traits } = subject;
+    this.subject = subject;
+    this.scripted = scripted;
+    this.runner =
+      scripted && script
+        ? new ScriptRunner({ mesh, script, traits }, { action, percentLeft: 100 - percentBuilt })
+        : undefined;
+  }
+
+  stateAt(tick: number, percentBuilt: number): UnitState {
+    const { subject, runner } = this;
+    if (!runner) return { subject, pose: restPose(subject.mesh), percentBuilt, activated: false };
+    runner.percentLeft = 100 - percentBuilt;
+    runner.advanceTo(tick);
+    return { subject, pose: runner.pose(), percentBuilt, activated: runner.activated };
+  }
+
+  pad(): number {
+    const pad = this.runner?.padPiece();
+    if (pad !== undefined) return pad;
+    throw usageError(
+      `--product needs a factory, but no QueryBuildInfo in a script of ${this.subject.name} names a pad.`,
+    );
+  }
+
+  warnings(): Finding[] {
+    const bearsOnPose = ({ rule }: Finding): boolean =>
+      this.scripted || (rule !== 'missing-script' && rule !== 'damaged-script');
+    return [...this.subject.warnings.filter(bearsOnPose), ...(this.runner?.warnings ?? [])];
+  }
+}
+
+/** A draw call for every picture: for each direction in turn, each frame. */
+export function buildDrawCalls(states: readonly FrameState[], settings: Settings): DrawCall[] {
+  const { directions, orientation } = settings;
+  const { unit, product } = states[0];
+  const size = sizeOf(unit.subject) + (product ? sizeOf(product.state.subject) : 0);
+  checkLimit('posedVertices', states.length * directions * size, unit.subject.files.model);
+
+  const calls: DrawCall[] = [];
+  for (let direction = 0; direction < directions; direction++) {
+    const turned = { ...orientation, heading: headingOf(settings, direction) };
+    for (const state of states) calls.push(buildDrawCall(state, turned, settings));
+  }
+  return calls;
+}
+
+export function headingOf({ orientation, directions }: Settings, direction: number): number {
+  return (orientation.heading + Math.round((direction * 0x10000) / directions)) & 0xffff;
+}
+
+const sizeOf = ({ model }: LoadedSubject): number => model.totalVertices + model.pieces.length;
+
+export function buildDrawCall(state: FrameState, orientation: Orientation, settings: Settings): DrawCall {
+  const { subject } = state.unit;
+  const structure = settings.structure ?? subject.traits.structure;
+  const busy = structure ? state.unit.activated : settings.action === 'move';
+  const unit = poseUnit(state.unit, orientation, state.tick, { team: settings.team, structure, busy });
+  const shadow = settings.shadow && castsShadow(unit, subject.traits, subject.kind === 'feature', settings.submerged);
+  return {
+    unit,
+    projectile: subject.projectile && { shadow: shadow ? subject.projectile.shadow() : undefined },
+    cargo: cargoOf(state, orientation, settings.team),
+    colors: subject.colors,
+    tick: state.tick,
+    shading: settings.shading,
+    antialias: settings.antialias,
+    shadow,
+    altitude: settings.altitude,
+    depth: settings.submerged,
+    cloaked: settings.cloaked,
+    traced: false,
+  };
+}
+
+function poseUnit(
+  state: UnitState,
+  orientation: Orientation,
+  tick: number,
+  { team, structure, busy }: Pick<Unit, 'team' | 'structure' | 'busy'>,
+): Unit {
+  const { name, files, mesh, traits, projectile } = state.subject;
+  const { pose, steps } = projectile
+    ? poseProjectile(mesh, projectile, orientation, tick)
+    : poseMesh(mesh, state.pose, orientation);
+  return {
+    name,
+    file: files.model,
+    mesh,
+    pose,
+    steps,
+    // A projectile has no owner's colour.
+    team: projectile ? 0 : team,
+    structure,
+    keyPlane: traits.keyPlane && !projectile,
+    digger: traits.digger,
+    fractionLeft: Math.fround(1 - state.percentBuilt / 100),
+    busy,
+  };
+}
+
+/** The product stands at the pad's origin, and turns with the pad. */
+function cargoOf({ unit, product, tick }: FrameState, orientation: Orientation, team: number): DrawCall['cargo'] {
+  if (!product) return undefined;
+  const { state, pad } = product;
+  const { structure } = state.subject.traits;
+  const padTurn = unit.pose.find(({ piece }) => piece === pad)?.turn[1] ?? 0;
+  const turned = { ...orientation, heading: orientation.heading + padTurn };
+  return {
+    unit: poseUnit(state, turned, tick, { team, structure, busy: structure && state.activated }),
+    position: pieceOrigin(unit.subject.mesh, unit.pose, pad, orientation),
+  };
+}

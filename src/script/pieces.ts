@@ -1,0 +1,110 @@
+import type { Finding } from '../diagnostics/finding.js';
+import { didYouMean } from '../diagnostics/suggestions.js';
+import type { Script } from '../formats/cob.js';
+import { foldCase } from '../formats/text.js';
+import type { Mesh } from '../model/mesh.js';
+import { type Pose, pieceOrigin, restPose } from '../model/pose.js';
+import type { Vector } from '../model/vector.js';
+import { axisOf, Motion } from './motion.js';
+
+export enum Flag {
+  Visible = 1,
+  Cached = 2,
+  Shaded = 4,
+}
+
+/** A model as its script sees it: pieces by slot. Script pieces past the model's count animate unseen. */
+export class PieceStates {
+  readonly motion: Motion;
+  /** Indices into `Mesh.pieces`. */
+  readonly slots: readonly number[];
+  private readonly mesh: Mesh;
+  private readonly flags: Uint8Array;
+
+  constructor(mesh: Mesh, slots: readonly number[], scriptPieces: number) {
+    const count = Math.max(slots.length, scriptPieces);
+    const rest = restPose(mesh);
+    this.mesh = mesh;
+    this.slots = slots;
+    this.motion = new Motion(count);
+    this.flags = new Uint8Array(count).fill(Flag.Cached | Flag.Shaded);
+    for (let slot = 0; slot < slots.length; slot++) this.setFlag(slot, Flag.Visible, rest[slots[slot]].visible);
+  }
+
+  setFlag(slot: number, flag: Flag, on: boolean): void {
+    this.flags[slot] = on ? this.flags[slot] | flag : this.flags[slot] & ~flag;
+  }
+
+  pose(): Pose {
+    const { motion, flags } = this;
+    return this.slots.map((piece, slot) => {
+      const x = axisOf(slot, 0);
+      const y = axisOf(slot, 1);
+      const z = axisOf(slot, 2);
+      return {
+        piece,
+        move: [motion.position(x), motion.position(y), motion.position(z)],
+        turn: [motion.angle(x), motion.angle(y), motion.angle(z)],
+        visible: (flags[slot] & Flag.Visible) !== 0,
+        cached: (flags[slot] & Flag.Cached) !== 0,
+        shaded: (flags[slot] & Flag.Shaded) !== 0,
+      };
+    });
+  }
+
+  /** Where a piece's origin lies now, in 16.16; zero for a slot that holds no piece. */
+  origin(slot: number): Vector {
+    if (slot < 0 || slot >= this.slots.length) return [0, 0, 0];
+    return pieceOrigin(this.mesh, this.pose(), this.slots[slot]);
+  }
+}
+
+export interface Binding {
+  /** Every index into `Mesh.pieces` once, in draw-slot order. Script piece i drives `slots[i]`. */
+  slots: number[];
+  /** One for each script piece that does not drive a piece of its own name. */
+  findings: Finding[];
+}
+
+/** Looking for near names is slow, and a script with more strays than this was written for another model. */
+const MOST_SUGGESTIONS = 16;
+
+/** Each name in turn swaps its piece into its own slot. A name with no match keeps whatever piece is there. */
+export function bindPieces(mesh: Mesh, script: Script): Binding {
+  const names = mesh.pieces.map(({ name }) => foldCase(name));
+  const slots = names.map((_, piece) => piece);
+  const findings: Finding[] = [];
+  script.pieceNames.forEach((name, slot) => {
+    const wanted = foldCase(name);
+    let match = slot;
+    while (match < slots.length && names[slots[match]] !== wanted) match++;
+    if (match < slots.length) [slots[slot], slots[match]] = [slots[match], slots[slot]];
+    else {
+      const owner = slots.findIndex((piece) => names[piece] === wanted);
+      findings.push(describeStray(mesh, script, { slot, owner, driven: slots[slot] }, findings.length));
+    }
+  });
+  return { slots, findings };
+}
+
+interface Stray {
+  slot: number;
+  /** The earlier slot that took the piece of this name, or −1 if the model has none. */
+  owner: number;
+  driven: number | undefined;
+}
+
+function describeStray(mesh: Mesh, script: Script, { slot, owner, driven }: Stray, earlierStrays: number): Finding {
+  const { file, pieceNames } = script;
+  const piece = pieceNames[slot];
+  const effect = driven === undefined ? 'drives nothing' : `drives the piece "${mesh.pieces[driven].name}" instead`;
+  if (owner >= 0) {
+    const cause = `the script's earlier name "${pieceNames[owner]}" has taken the model's piece "${piece}"`;
+    const message = `${file}: ${cause}, so the name "${piece}" ${effect}. Correct or remove the earlier name.`;
+    return { rule: 'script-piece-mismatch', severity: 'warning', message, file, piece };
+  }
+  const known = earlierStrays < MOST_SUGGESTIONS ? mesh.pieces.map(({ name }) => name) : [];
+  const advice = didYouMean(piece, known) || ' Add the piece to the model, or remove it from the script.';
+  const message = `${file}: the model has no piece "${piece}", so that name ${effect}.${advice}`;
+  return { rule: 'script-piece-missing', severity: 'warning', message, file, piece };
+}

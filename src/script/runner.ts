@@ -1,0 +1,127 @@
+import type { Finding } from '../diagnostics/finding.js';
+import type { Script } from '../formats/cob.js';
+import type { Mesh } from '../model/mesh.js';
+import type { Pose } from '../model/pose.js';
+import type { Traits } from '../model/traits.js';
+import { type Action, create, describeSurroundings, perform, type Routine, SETTLED_TICK } from './actions.js';
+import { Faults } from './faults.js';
+import { Machine } from './machine.js';
+import { bindPieces } from './pieces.js';
+import { Port } from './ports.js';
+
+interface ScriptedUnit {
+  mesh: Mesh;
+  script: Script;
+  traits: Traits;
+}
+
+interface RunnerOptions {
+  action?: Action;
+  /** Above 0, the unit is under construction. */
+  percentLeft?: number;
+}
+
+/** One unit's life from its creation on, which is tick 0. The same unit, options and tick always give the same pose. */
+export class ScriptRunner {
+  /** Once for each cause. */
+  readonly warnings: Finding[];
+  private readonly unit: ScriptedUnit;
+  private readonly action: Action | undefined;
+  private readonly machine: Machine;
+  private routine: Routine | undefined;
+  /** Whether the engine wants the unit activated. While it is under construction, that has to wait. */
+  private switchedOn = false;
+  /** What `QueryBuildInfo` answered. */
+  private padSlot: number | undefined;
+
+  constructor(unit: ScriptedUnit, { action, percentLeft = 0 }: RunnerOptions = {}) {
+    const { mesh, script, traits } = unit;
+    const { slots, findings } = bindPieces(mesh, script);
+    this.unit = unit;
+    this.action = action;
+    this.warnings = findings;
+    this.machine = new Machine(mesh, script, slots, new Faults(script, (finding) => this.warn(finding)));
+    this.machine.ports.percentLeft = percentLeft;
+    create(this.machine, traits);
+    if (traits.activateWhenBuilt || action === 'deactivate') this.switchTo(true);
+  }
+
+  get activated(): boolean {
+    return this.machine.ports.get(Port.Activation) === 1;
+  }
+
+  get percentLeft(): number {
+    return this.machine.ports.percentLeft;
+  }
+
+  /** Reaching 0 finishes the unit. */
+  set percentLeft(percent: number) {
+    const wasFinished = this.finished;
+    this.machine.ports.percentLeft = percent;
+    if (this.switchedOn && this.finished !== wasFinished)
+      this.machine.ports.set(Port.Activation, Number(this.finished));
+  }
+
+  /** The state at a tick includes the engine's calls that follow it. A tick that has gone by changes nothing. */
+  advanceTo(tick: number): void {
+    const { machine, action } = this;
+    while (machine.now < tick) {
+      machine.tick();
+      if (machine.now === 1) describeSurroundings(machine, this.unit.traits);
+      if (machine.now === SETTLED_TICK && action) this.routine = this.begin(action);
+      if (this.routine && (machine.halted || this.routine.next().done)) this.routine = undefined;
+    }
+  }
+
+  pose(): Pose {
+    return this.machine.pieces.pose();
+  }
+
+  /** The piece on which a factory builds, as an index into `Mesh.pieces`. Asking leaves no trace in later poses. */
+  padPiece(): number | undefined {
+    this.padSlot ??= this.askCopyForPad();
+    return this.machine.pieces.slots[this.padSlot];
+  }
+
+  private get finished(): boolean {
+    return this.percentLeft <= 0;
+  }
+
+  private switchTo(on: boolean): void {
+    this.switchedOn = on;
+    if (this.finished) this.machine.ports.set(Port.Activation, Number(on));
+  }
+
+  private begin(action: Action): Routine {
+    const { script, traits } = this.unit;
+    const { file } = script;
+    return perform(action, {
+      machine: this.machine,
+      traits,
+      switchTo: (on) => this.switchTo(on),
+      askForPad: () => {
+        this.padSlot = this.askForPad();
+      },
+      warnOfTimeout: (problem) =>
+        this.warn({ rule: 'script-timeout', severity: 'warning', message: `${file}: ${problem}`, file }),
+    });
+  }
+
+  private warn(finding: Finding): void {
+    if (!this.warnings.some(({ message }) => message === finding.message)) this.warnings.push(finding);
+  }
+
+  private askForPad(): number {
+    return this.machine.query('QueryBuildInfo', -1);
+  }
+
+  /** A query can change statics and draw random numbers, so a copy of the unit answers, at a fixed tick. */
+  private askCopyForPad(): number {
+    const copy = new ScriptRunner(this.unit);
+    copy.advanceTo(SETTLED_TICK);
+    const earlier = copy.warnings.length;
+    const slot = copy.askForPad();
+    for (const finding of copy.warnings.slice(earlier)) this.warn(finding);
+    return slot;
+  }
+}
