@@ -8,10 +8,10 @@ import { writeWhole } from './batch/write-whole.js';
 import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './compare/compare.js';
 import { readGolden } from './compare/golden-file.js';
 import { attempt, TaRasterError, usageError } from './diagnostics/error.js';
-import { withFile } from './diagnostics/io.js';
 import type { Picture } from './formats/picture.js';
 import { checkPicture } from './formats/picture.js';
 import { encodePng } from './formats/png.js';
+import { withFile } from './node/io.js';
 
 declare module 'vitest' {
   interface Assertion<T> {

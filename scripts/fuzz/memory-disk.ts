@@ -1,8 +1,8 @@
-import { Disk, DiskFile, DiskFolder } from '../../src/assets/disk.js';
 import type { AssetOptions, AssetStore } from '../../src/assets/store.js';
 import { openStore } from '../../src/assets/store.js';
 import { FindingLog } from '../../src/diagnostics/finding.js';
 import type { RandomAccess } from '../../src/formats/archive.js';
+import { Disk, DiskFile, DiskFolder } from '../../src/node/disk.js';
 
 export interface Tree {
   [name: string]: Tree | Uint8Array;

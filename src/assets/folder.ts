@@ -2,7 +2,7 @@ import type { Report } from '../diagnostics/finding.js';
 import type { Archive, ArchiveEntry } from '../formats/archive.js';
 import { readHpi } from '../formats/hpi.js';
 import { readZip } from '../formats/zip.js';
-import type { Disk, DiskFile } from './disk.js';
+import type { Disk, DiskFile } from '../node/disk.js';
 import { extensionOf, isLitter } from './names.js';
 
 /** A file on disk or in an archive. */

@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import type { Archive } from '../formats/archive.js';
-import { type Disk, DiskFile, DiskFolder } from './disk.js';
+import { type Disk, DiskFile, DiskFolder } from '../node/disk.js';
 import { type Folder, filesIn, folderOf, foldersIn, isFolder, openArchive } from './folder.js';
 import { extensionOf, groupBy, nameKey } from './names.js';
 import { isUnsupported, unsupportedError, unsupportedFiles } from './unsupported.js';

@@ -4,7 +4,7 @@ import { checkLimit } from '../diagnostics/limits.js';
 import { type PaletteFile, readPalette } from '../formats/palette.js';
 import { isPictureColor } from '../formats/quantize.js';
 import { BLEND_TABLE_BYTES, Colors, SHADE_TABLE_BYTES, TRANSPARENT } from '../model/colors.js';
-import { type Disk, DiskFile } from './disk.js';
+import { type Disk, DiskFile } from '../node/disk.js';
 import type { AssetRules } from './engines.js';
 import type { GameFile, GameFiles } from './game-files.js';
 import { nameKey, stemOf } from './names.js';

@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { ranOutOfFiles } from '../assets/disk.js';
 import { TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
+import { ranOutOfFiles } from '../node/disk.js';
 import type { Job, JobResult, Source } from './job.js';
 import { type Order, type OutcomeOf, performer, type TaskName } from './tasks.js';
 import type { Reply, Setup } from './worker.js';

@@ -1,8 +1,8 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { ranOutOfFiles } from '../assets/disk.js';
 import type { AssetOptions } from '../assets/store.js';
 import { openStore } from '../assets/store.js';
 import type { Finding } from '../diagnostics/finding.js';
+import { ranOutOfFiles } from '../node/disk.js';
 import type { Job, JobResult } from './job.js';
 import { type Order, performer } from './tasks.js';
 

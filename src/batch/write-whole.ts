@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { attempt } from '../diagnostics/error.js';
-import { withFile } from '../diagnostics/io.js';
+import { withFile } from '../node/io.js';
 
 const TEMPORARY = /^\.ta-raster-(\d+)-[\da-z]*\.tmp$/;
 /** A temporary file lives for a moment. One this old is left over, even if its process number is in use again. */

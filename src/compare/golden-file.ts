@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { fileError } from '../diagnostics/error.js';
-import { withFile } from '../diagnostics/io.js';
 import type { Picture } from '../formats/picture.js';
 import { ANIMATED_PNG, readPng } from '../formats/png.js';
+import { withFile } from '../node/io.js';
 
 /**
  * Reads a PNG that is to be compared. A missing file gives the code `not-found`. An animation is refused, because a

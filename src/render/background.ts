@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
-import { withFile } from '../diagnostics/io.js';
 import { type Picture, rgbaOf } from '../formats/picture.js';
 import { readPng } from '../formats/png.js';
 import { nearestColorFinder } from '../formats/quantize.js';
+import { withFile } from '../node/io.js';
 import type { Background } from './option-types.js';
 
 /** A background, ready to repeat from a picture's top left corner. It is opaque: a tile's own alpha is ignored. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileError } from '../../diagnostics/error.js';
-import { withFile } from '../../diagnostics/io.js';
+import { withFile } from '../../node/io.js';
 import { isFolder } from '../places.js';
 import { namesIn, readIfPresent, writeWhole } from '../write-whole.js';
 

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { type CheckResult, fails, labelOf } from '../../batch/check/check-result.js';
-import { withFile } from '../../diagnostics/io.js';
 import { counted } from '../../diagnostics/words.js';
+import { withFile } from '../../node/io.js';
 import { printable } from '../terminal.js';
 import { causeLines, notable, type Outcome, stateOf, toleranceOf, totalsOf } from './outcome.js';
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { readIfPresent, writeWhole } from '../../batch/write-whole.js';
-import { withFile } from '../../diagnostics/io.js';
 import { someOf } from '../../diagnostics/words.js';
+import { withFile } from '../../node/io.js';
 import type { FullLook } from '../../render/look.js';
 import type { Command, Invocation } from '../command.js';
 import { NO_CONFIG } from '../config.js';

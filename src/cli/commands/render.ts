@@ -7,7 +7,7 @@ import { isUnmarked, refusalOfBlank } from '../../batch/save.js';
 import { readIfPresent } from '../../batch/write-whole.js';
 import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
-import { withFile } from '../../diagnostics/io.js';
+import { withFile } from '../../node/io.js';
 import { checkOutput, FORMATS, type Format, renderOutput } from '../../render/output.js';
 import { printReplaced } from '../batch-summary.js';
 import type { Command, Invocation } from '../command.js';

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { fileError } from '../../diagnostics/error.js';
-import { withFile } from '../../diagnostics/io.js';
 import { readBmp } from '../../formats/bmp.js';
 import { readPcx } from '../../formats/pcx.js';
 import type { Picture } from '../../formats/picture.js';
 import { readPng } from '../../formats/png.js';
 import { readTga } from '../../formats/tga.js';
+import { withFile } from '../../node/io.js';
 
 /** By their first bytes. The game's own screenshots are PCX. */
 const READERS: [start: string, read: typeof readPng][] = [

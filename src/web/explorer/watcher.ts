@@ -2,7 +2,7 @@ import { lstatSync, type Stats, statSync, unwatchFile, watchFile } from 'node:fs
 import { join } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { withFile } from '../../diagnostics/io.js';
+import { withFile } from '../../node/io.js';
 import { bearingOf } from './watched-paths.js';
 
 /** An export writes in bursts, which count as one change. */
