@@ -1,10 +1,13 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build } from 'esbuild';
 import { buildKernel } from './kernel.js';
 
 const source = (path: string): string => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
+
+/** Where in src/web each page's script and style start. */
+const PAGES = { gallery: 'gallery/page', report: 'report/page', explorer: 'explorer/page/app' };
 
 const FOR_NODE: BuildOptions = {
   bundle: true,
@@ -37,7 +40,9 @@ export async function bundle(outdir: string): Promise<void> {
       banner: { js: "'use strict';\nconst bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
     }),
     build({
-      entryPoints: readdirSync(source('web/pages')).map((name) => source(`web/pages/${name}`)),
+      entryPoints: Object.entries(PAGES).flatMap(([out, path]) =>
+        ['tsx', 'css'].map((type) => ({ in: source(`web/${path}.${type}`), out })),
+      ),
       outdir: join(outdir, 'pages'),
       bundle: true,
       minify: true,

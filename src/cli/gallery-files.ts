@@ -73,7 +73,7 @@ const isText = (value: unknown): boolean => typeof value === 'string';
 
 /** Neither file tells a picture that was written from one that was already there, so a second run changes nothing. */
 export async function writeGallery(gallery: Gallery, results: BatchResult[]): Promise<void> {
-  const { galleryHtml } = await import('../web/gallery.js');
+  const { galleryHtml } = await import('../web/gallery/html.js');
   const { folder, looks } = gallery;
   const keyOf = ({ kind, name, look }: Entry | BatchResult): string => JSON.stringify([kind, name, look]);
   const drawn = results

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { BatchResult } from '../../src/batch/result.js';
-import { stageFor } from '../../src/web/gallery-stage.js';
+import { stageFor } from '../../src/web/gallery/html.js';
 
 const stageOf = (...sides: (number | undefined)[]) =>
   stageFor(sides.map((side) => ({ width: side, height: side }) as BatchResult));

@@ -4,8 +4,8 @@ import type { Locator, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { rgbaOf } from '../../src/formats/picture.js';
 import { decodePng, encodePng } from '../../src/formats/png.js';
-import { DIFF_COLORS } from '../../src/web/report/diff-colors.js';
-import type { ComparisonReport, ReportEntry } from '../../src/web/report.js';
+import type { ComparisonReport, ReportEntry } from '../../src/web/report/html.js';
+import { DIFF_COLORS } from '../../src/web/report/protocol.js';
 import { eventually, useBrowser } from '../support/browser.js';
 import { useCli } from '../support/cli.js';
 import { projectPath, tempFolder } from '../support/files.js';
@@ -24,7 +24,7 @@ async function pointAt(area: Locator, x: number, y: number) {
 }
 
 async function madeReport(rows: Partial<ReportEntry>[], fields: Partial<ComparisonReport> = {}) {
-  const { reportHtml } = await bundled<typeof import('../../src/web/report.js')>('report', cli.folder());
+  const { reportHtml } = await bundled<typeof import('../../src/web/report/html.js')>('report', cli.folder());
   const entries = rows.map(
     (row, at): ReportEntry => ({ name: `u${at}`, status: 'changed', pixels: 0, message: '', causes: [], ...row }),
   );

@@ -3,7 +3,7 @@ import type { Comparison } from '../../compare/compare.js';
 import { DIFFERENCE } from '../../compare/differences.js';
 import type { Symptoms } from '../../compare/symptoms.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { causeOf, EFFECT_WORDS, fillOf } from '../../inspect/pixel-words.js';
+import { causeOf, EFFECT_WORDS, fillOf } from '../../inspect/pixel.js';
 import type { FaceSample, Provenance } from '../../render/explain.js';
 import type { Evidence, Verdict } from './check-result.js';
 

@@ -1,6 +1,6 @@
 import type { Evidence } from '../../batch/check/check-result.js';
-import { describePixel } from '../../inspect/pixel-words.js';
-import type { ReportEntry } from '../../web/report.js';
+import { describePixel } from '../../inspect/pixel.js';
+import type { ReportEntry } from '../../web/report/html.js';
 
 type Notes = NonNullable<ReportEntry['provenance']> & { cost: number };
 

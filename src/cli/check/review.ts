@@ -8,7 +8,7 @@ import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { counted } from '../../diagnostics/words.js';
 import type { Picture } from '../../formats/picture.js';
 import { encodePng } from '../../formats/png.js';
-import type { ReportEntry } from '../../web/report.js';
+import type { ReportEntry } from '../../web/report/html.js';
 import { notable, type Outcome, toleranceOf } from './outcome.js';
 import { pixelNotes } from './pixel-notes.js';
 
@@ -70,7 +70,7 @@ export class Review {
   }
 
   async page(outcome: Outcome): Promise<string> {
-    const { reportHtml } = await import('../../web/report.js');
+    const { reportHtml } = await import('../../web/report/html.js');
     const { title, results, commonCauses, accept } = outcome;
     const updated = results.filter((result) => result.updated).length;
     const headline = [

@@ -6,7 +6,7 @@ import { loadBackdrop } from '../../render/background.js';
 import type { Look } from '../../render/look.js';
 import { resolveLook } from '../../render/settings.js';
 import type { Explorer } from '../../web/explorer/explorer.js';
-import { LiveSource } from '../../web/explorer/live-source.js';
+import { LiveSource } from '../../web/explorer/explorer.js';
 import { checkExplorable, isTile } from '../../web/explorer/query.js';
 import { ExplorerServer } from '../../web/explorer/server.js';
 import { Watcher } from '../../web/explorer/watcher.js';

@@ -1,5 +1,5 @@
 import { indexText } from '../../diagnostics/words.js';
-import type { FaceDescription, PieceDescription } from '../../inspect/describe-pieces.js';
+import type { FaceDescription, PieceDescription } from '../../inspect/subject.js';
 import { section, table } from './layout.js';
 
 /** Each fill rule in words, in the order in which a piece's faces are summed up. */

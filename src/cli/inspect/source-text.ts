@@ -1,5 +1,5 @@
 import { counted } from '../../diagnostics/words.js';
-import type { LayerDescription, SourceDescription } from '../../inspect/describe-source.js';
+import type { LayerDescription, SourceDescription } from '../../inspect/source.js';
 import { page, section, table, wrapped } from './layout.js';
 
 const FORMATS = { folder: 'loose files', hpi1: 'HPI archive', hpi2: 'HPI archive, version 2', zip: 'zip archive' };

@@ -1,7 +1,7 @@
 import { counted, indexText } from '../../diagnostics/words.js';
-import type { PixelDescription } from '../../inspect/describe-pixel.js';
-import type { SlotDescription, SubjectDescription, TextureDescription } from '../../inspect/describe-subject.js';
-import { describePixel } from '../../inspect/pixel-words.js';
+import type { PixelDescription } from '../../inspect/pixel.js';
+import { describePixel } from '../../inspect/pixel.js';
+import type { SlotDescription, SubjectDescription, TextureDescription } from '../../inspect/subject.js';
 import { oneLine } from '../terminal.js';
 import { page, section, table, wrapped } from './layout.js';
 import { faceSections, pieceName, treeLines } from './piece-text.js';

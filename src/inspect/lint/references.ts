@@ -1,16 +1,15 @@
-import { findModel, modelName } from '../../assets/catalog.js';
+import { type Definition, findModel, modelName } from '../../assets/catalog.js';
 import { ASSET_RULES } from '../../assets/engines.js';
 import type { GameFile } from '../../assets/game-files.js';
 import { nameKey, stemOf } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Kind, LoadedSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import type { Finding } from '../../diagnostics/finding.js';
-import { findingOf } from '../../diagnostics/finding.js';
+import { type Finding, findingOf } from '../../diagnostics/finding.js';
+import { suggester } from '../../diagnostics/suggestions.js';
+import { counted, someOf } from '../../diagnostics/words.js';
 import { foldCase } from '../../formats/text.js';
-import { Absences, type Sort } from './absences.js';
-import { isPolygon } from './faces.js';
-import { featuresOf } from './features.js';
+import { isPolygon } from './model.js';
 
 /** Follows what definitions and models name. What an absent base game might hold goes into `absences` instead. */
 export class References {
@@ -80,5 +79,58 @@ export class References {
     if (hasBaseGame || !ASSET_RULES[engine].buildsOnBaseGame) return false;
     this.absences.add(sort, name);
     return true;
+  }
+}
+
+interface Feature extends Pick<Definition, 'model'> {
+  file: GameFile;
+  /** The feature that it leaves when destroyed. */
+  remains: string | undefined;
+}
+
+/** The features that the game uses, from every layer and sprites included, by their names in lower case. */
+export interface FeatureIndex {
+  byName: ReadonlyMap<string, Feature>;
+  suggest(name: string): string;
+}
+
+const indexes = new WeakMap<AssetStore, FeatureIndex>();
+
+export function featuresOf(store: AssetStore): FeatureIndex {
+  let index = indexes.get(store);
+  if (index === undefined) {
+    const byName = new Map<string, Feature>();
+    for (const { file, definitions } of store.definitionFiles('feature', { allLayers: true })) {
+      for (const { name, model, section, lostTo } of definitions) {
+        if (!lostTo) byName.set(name, { file, model, remains: section.fields.get('featuredead') });
+      }
+    }
+    index = { byName, suggest: suggester(() => byName.keys()) };
+    indexes.set(store, index);
+  }
+  return index;
+}
+
+const SORTS = ['texture', 'model', 'script', 'corpse'] as const;
+export type Sort = (typeof SORTS)[number];
+
+/** The references that lead nowhere while the base game, which may well resolve them, is absent. */
+export class Absences {
+  private readonly names = new Map<Sort, Set<string>>(SORTS.map((sort) => [sort, new Set()]));
+
+  add(sort: Sort, name: string): void {
+    this.names.get(sort)?.add(name);
+  }
+
+  /** One for them all, if there are any. */
+  findings(source: string): Finding[] {
+    const lists = [...this.names]
+      .filter(([, names]) => names.size > 0)
+      .map(([sort, names]) => `${counted(names.size, sort)} (${someOf([...names].sort())})`);
+    if (lists.length === 0) return [];
+    const problem =
+      `no layer has a palette, so the base game seems to be missing. It may hold what is not found: ${lists.join('; ')}. ` +
+      'Give it with --game to check them.';
+    return [findingOf('no-base-game', source, problem)];
   }
 }

@@ -7,7 +7,7 @@ import { findingOf } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { Texture, TextureFrame } from '../../model/texture.js';
-import { isPolygon } from './faces.js';
+import { isPolygon } from './model.js';
 
 const MISREAD_WIDTH = 128;
 

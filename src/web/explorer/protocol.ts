@@ -2,7 +2,7 @@
 // Programs may read these answers too, so fields may be added, never renamed.
 import type { Kind } from '../../assets/subject.js';
 import type { Finding } from '../../diagnostics/finding.js';
-import type { TextureDescription } from '../../inspect/describe-subject.js';
+import type { TextureDescription } from '../../inspect/subject.js';
 import type { Box } from '../../raster/box.js';
 import type { Look } from '../../render/look.js';
 import { SETTLED_TICK } from '../../script/actions.js';

@@ -1,11 +1,11 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { failureOf } from '../../batch/tasks.js';
 import { type ErrorCode, TaRasterError } from '../../diagnostics/error.js';
-import { explorerDocument } from './document.js';
+import { html, masthead, pageHtml } from '../html.js';
 import type { Explorer } from './explorer.js';
-import { refusalOf } from './guard.js';
 import { Query } from './query.js';
 import { type Reply, ROUTES } from './routes.js';
 
@@ -110,3 +110,39 @@ export class ExplorerServer {
 }
 
 const text = (body: string): Reply => ({ type: 'text/plain; charset=utf-8', body });
+
+/** With any port, since a tunnel may bring ours to another. */
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+/** Why a request is not answered, if it is not. No page of another site may read the user's files through us. */
+export function refusalOf({ method, headers, url }: IncomingMessage): { status: number; message: string } | undefined {
+  const { host = '', origin, 'sec-fetch-site': site = 'none' } = headers;
+  if (!LOOPBACK_HOST.test(host))
+    return { status: 403, message: 'The explorer answers only as 127.0.0.1 or localhost. Use the address it printed.' };
+  if ((origin !== undefined && origin !== `http://${host}`) || (site !== 'none' && site !== 'same-origin'))
+    return { status: 403, message: 'The explorer answers no other site. Paste its address into the address bar.' };
+  if (method !== 'GET' && method !== 'HEAD') return { status: 405, message: 'The explorer takes only GET and HEAD.' };
+  return url?.startsWith('/') ? undefined : { status: 400, message: 'The explorer is no proxy. Ask for a path.' };
+}
+
+/** The page, and the policy under which it may run its own script and style, and load from no one but us. */
+export function explorerDocument(source: string): { page: string; policy: string } {
+  const body = html`${masthead('ta-raster explorer', source)}
+    <div id="explorer"><noscript><p class="empty">The explorer needs JavaScript.</p></noscript></div>`;
+  const page = pageHtml('explorer', 'ta-raster explorer', body);
+  const hashOf = (tag: string): string => {
+    const inline = page.slice(page.indexOf(`<${tag}>`) + `<${tag}>`.length, page.indexOf(`</${tag}>`));
+    return `'sha256-${createHash('sha256').update(inline).digest('base64')}'`;
+  };
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hashOf('script')}`,
+    `style-src ${hashOf('style')}`,
+    "img-src 'self' data: blob:",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ];
+  return { page, policy: policy.join('; ') };
+}

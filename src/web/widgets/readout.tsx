@@ -1,7 +1,7 @@
+import { unzlibSync } from 'fflate';
 import type { ComponentChildren, JSX } from 'preact';
 import { indexText } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
-import type { PixelValue } from './png-pixels.js';
 
 interface ReadoutProps {
   cursor: Point | undefined;
@@ -46,4 +46,59 @@ export function Swatch({ label, value }: { label?: string; value: PixelValue | u
 function wordsFor({ color, index }: PixelValue): string {
   const shade = color.length > 7 && color.endsWith('00') ? 'transparent' : color;
   return index === undefined ? shade : `index ${index} (${indexText(index)}) ${shade}`;
+}
+
+export interface PixelValue {
+  /** `#rrggbb`, or `#rrggbbaa` unless it is opaque. */
+  color: string;
+  index?: number;
+}
+
+export interface Pixels {
+  /** Undefined outside the picture. */
+  at(x: number, y: number): PixelValue | undefined;
+}
+
+const SIGNATURE_BYTES = 8;
+
+export function bytesOf(base64: string): Uint8Array {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/**
+ * Reads a PNG from `encodePng`, whose rows lie unfiltered in one chunk. A canvas would not do: it knows no indices,
+ * rounds the colours of translucent pixels, and gives noise in browsers that guard against fingerprinting.
+ */
+export function readPixels(png: Uint8Array): Pixels {
+  const { IHDR, PLTE, tRNS, IDAT } = chunksOf(png);
+  const [width, height] = [uint32At(IHDR, 0), uint32At(IHDR, 4)];
+  const rows = unzlibSync(IDAT);
+  const pixelBytes = PLTE ? 1 : 4;
+  return {
+    at(x, y) {
+      if (x < 0 || x >= width || y < 0 || y >= height) return undefined;
+      const at = y * (width * pixelBytes + 1) + 1 + x * pixelBytes;
+      if (!PLTE) return { color: colorText(rows, at, rows[at + 3]) };
+      const index = rows[at];
+      return { color: colorText(PLTE, index * 3, tRNS?.[index] ?? 255), index };
+    },
+  };
+}
+
+const uint32At = (bytes: Uint8Array, at: number): number => new DataView(bytes.buffer, bytes.byteOffset).getUint32(at);
+const hex = (byte: number): string => byte.toString(16).padStart(2, '0');
+
+function colorText(bytes: Uint8Array, at: number, alpha: number): string {
+  return `#${hex(bytes[at])}${hex(bytes[at + 1])}${hex(bytes[at + 2])}${alpha === 255 ? '' : hex(alpha)}`;
+}
+
+function chunksOf(png: Uint8Array): Record<string, Uint8Array> {
+  const chunks: Record<string, Uint8Array> = {};
+  for (let at = SIGNATURE_BYTES; at < png.length; at += uint32At(png, at) + 12) {
+    chunks[String.fromCharCode(...png.subarray(at + 4, at + 8))] = png.subarray(at + 8, at + 8 + uint32At(png, at));
+  }
+  return chunks;
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { Icon } from './icon.js';
+import { Icon } from './controls.js';
 
 /** Text as it is searched: without case or accents. */
 export const searchable = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
@@ -60,4 +60,12 @@ export function NoMatch({ onClear }: { onClear(): void }): JSX.Element {
       </button>
     </div>
   );
+}
+
+/** Hides the items that are not kept, and each `data-group` element that is left with none. */
+export function showOnly<Item extends { element: HTMLElement }>(items: Item[], kept: Item[]): void {
+  const keep = new Set(kept);
+  for (const item of items) item.element.hidden = !keep.has(item);
+  const groups = new Set(kept.map(({ element }) => element.closest('[data-group]')));
+  for (const group of document.querySelectorAll<HTMLElement>('[data-group]')) group.hidden = !groups.has(group);
 }

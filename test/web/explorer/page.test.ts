@@ -4,7 +4,7 @@ import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { openAssets } from '../../../src/assets/store.js';
 import { encodePng } from '../../../src/formats/png.js';
-import { describePixel } from '../../../src/inspect/pixel-words.js';
+import { describePixel } from '../../../src/inspect/pixel.js';
 import { explain } from '../../../src/render/explain.js';
 import type { Look } from '../../../src/render/look.js';
 import { render } from '../../../src/render/render.js';

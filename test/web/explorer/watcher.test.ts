@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, syml
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeHpi } from '../../../scripts/writers/hpi.js';
-import { bearingOf } from '../../../src/web/explorer/watched-paths.js';
+import { bearingOf } from '../../../src/web/explorer/watcher.js';
 import { eventually } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
 import { startExplorer } from '../../support/explorer.js';

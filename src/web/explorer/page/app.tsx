@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { mount, startPage } from '../../widgets/start.js';
 import { type Frame, NEUTRAL, type SubjectDetails, type SubjectList } from '../protocol.js';
 import { Panels } from './panels.js';
-import { usePlayback } from './playback.js';
 import { type Answer, pngUrl, useAnswer, useVersion } from './requests.js';
 import { Stage } from './stage.js';
-import { SubjectPicker } from './subject-picker.js';
-import { useView } from './use-view.js';
-import { completion, urlOf, viewAt } from './view.js';
+import { SubjectPicker } from './subject-list.js';
+import { usePlayback } from './timeline.js';
+import { completion, urlOf, useView, viewAt } from './view.js';
 
 /** Decides what to ask the server for. The picture goes first, and all else waits for its answer. */
 export function App(): JSX.Element {
@@ -78,3 +78,5 @@ function NoSubject({ list }: { list: Answer<SubjectList> | undefined }): JSX.Ele
     </main>
   );
 }
+
+startPage(() => mount('explorer', <App />));

@@ -2,9 +2,8 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { Choice, type Option, Select, Toggle } from '../../widgets/controls.js';
 import { type Frame, type ListEntry, type LookText, NEUTRAL, TILE } from '../protocol.js';
-import { type AngleName, degreesOf } from './angles.js';
 import { Field, Slider, ValueBox } from './fields.js';
-import { replacing } from './view.js';
+import { type AngleName, degreesOf, replacing } from './view.js';
 
 type Name = keyof LookText;
 

@@ -1,15 +1,14 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Finding } from '../../../diagnostics/finding.js';
-import { Choice, type Option } from '../../widgets/controls.js';
-import { FindingList } from '../../widgets/finding-list.js';
-import type { Frame, ListEntry, SubjectDetails, SubjectList } from '../protocol.js';
+import { counted } from '../../../diagnostics/words.js';
+import type { TextureDescription } from '../../../inspect/subject.js';
+import { Choice, FindingList, type Option } from '../../widgets/controls.js';
+import type { Frame, ListEntry, PieceEntry, SubjectDetails, SubjectList } from '../protocol.js';
+import { rowAfter } from './fields.js';
 import { LookPanel } from './look-panel.js';
-import { PieceTree } from './piece-tree.js';
 import type { Answer } from './requests.js';
-import { TextureList } from './texture-list.js';
-import type { ChangeView } from './use-view.js';
-import type { View } from './view.js';
+import { type ChangeView, urlOf, type View, viewAt } from './view.js';
 
 interface PanelsProps {
   view: View;
@@ -94,4 +93,91 @@ function Findings({ own, general, files }: { own: Finding[]; general: Finding[];
       ))}
     </>
   );
+}
+
+interface PieceTreeProps {
+  pieces: PieceEntry[];
+  chosen: string;
+  /** How many pixels of the picture the chosen piece draws. */
+  pixels: number | undefined;
+  onChoose(id: string): void;
+}
+
+export function PieceTree({ pieces, chosen, pixels, onChoose }: PieceTreeProps): JSX.Element {
+  const at = pieces.findIndex(({ id }) => id === chosen);
+  function walk(event: KeyboardEvent): void {
+    if (event.key === 'Escape') onChoose('');
+    const to = rowAfter(event, at, pieces.length);
+    if (to === undefined || !pieces[to]) return;
+    onChoose(pieces[to].id);
+    document.getElementById(`piece-${to}`)?.scrollIntoView({ block: 'nearest' });
+  }
+  return (
+    <>
+      <p class="panel-hint" role="status">
+        {at < 0 || pixels === undefined
+          ? 'Choose a piece to light it in the picture.'
+          : `${chosen} ${pixels > 0 ? `draws ${counted(pixels, 'pixel')}` : 'is not seen'} in this view.`}
+      </p>
+      <div
+        class="pieces"
+        role="tree"
+        aria-label="Pieces"
+        aria-activedescendant={at < 0 ? undefined : `piece-${at}`}
+        tabIndex={0}
+        onKeyDown={walk}
+      >
+        {pieces.map(({ id, depth, faces }, row) => (
+          // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree takes the keys
+          <div
+            key={id}
+            id={`piece-${row}`}
+            class="row piece"
+            style={{ '--depth': depth }}
+            role="treeitem"
+            aria-level={depth + 1}
+            aria-selected={row === at}
+            onClick={() => onChoose(row === at ? '' : id)}
+          >
+            <code>{id}</code> <span>{faces > 0 ? counted(faces, 'face') : 'no faces'}</span>
+          </div>
+        ))}
+      </div>
+    </>
+  );
+}
+
+interface TextureListProps {
+  textures: TextureDescription[];
+  team: number;
+  /** The request that gave them. */
+  source: { url: string; version: string };
+}
+
+export function TextureList({ textures, team, source: { url, version } }: TextureListProps): JSX.Element {
+  if (textures.length === 0) return <p class="panel-hint">It has no textures.</p>;
+  const { name, kind } = viewAt(url);
+  function srcOf(texture: TextureDescription): string {
+    const frame = texture.kind === 'team' && team < Number(texture.frames) ? team : 0;
+    // The server ignores the version, which only makes the browser ask again.
+    return urlOf('/texture.png', { name, kind, texture: texture.name, frame, version });
+  }
+  return (
+    <ul class="textures" aria-label="Textures">
+      {textures.map((texture) => (
+        <li key={texture.name}>
+          {texture.kind ? <img src={srcOf(texture)} alt="" loading="lazy" /> : <span class="badge warning">?</span>}
+          <code>{texture.name || '""'}</code>
+          <p class="file">{factsOf(texture)}</p>
+          <p class="file">{texture.file}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function factsOf({ file, kind, width, height, frames, faces }: TextureDescription): string {
+  const more = { static: '', team: ', team colour', animated: `, ${counted(Number(frames), 'frame')}` };
+  const image = kind ? `${width} × ${height}${more[kind]}` : file ? 'Cannot be used' : 'Not found';
+  return `${image} · on ${counted(faces, 'face')}`;
 }

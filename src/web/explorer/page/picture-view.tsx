@@ -1,14 +1,12 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Point } from '../../../formats/picture.js';
-import { Layer, Viewer } from '../../widgets/viewer.js';
-import type { Zoom } from '../../widgets/zoom.js';
+import type { Box } from '../../../raster/box.js';
+import { bytesOf, Readout, readPixels, Swatch } from '../../widgets/readout.js';
+import { Layer, Viewer, type Zoom } from '../../widgets/viewer.js';
 import type { Frame } from '../protocol.js';
-import { degreesOf } from './angles.js';
-import { useArea } from './area.js';
-import { PixelReadout } from './pixel-readout.js';
-import { pngUrl } from './requests.js';
-import type { ChangeView } from './use-view.js';
+import { pngUrl, useAnswer } from './requests.js';
+import { type ChangeView, degreesOf, urlOf } from './view.js';
 
 const TURNS: Record<string, readonly [angle: 'heading' | 'pitch', sign: number]> = {
   ArrowLeft: ['heading', -1],
@@ -100,4 +98,60 @@ export function PictureView(props: PictureViewProps): JSX.Element {
 /** The viewer does this itself only when its scale changes. */
 function scrollToMiddle(viewer: Element | null | undefined): void {
   viewer?.scrollTo((viewer.scrollWidth - viewer.clientWidth) / 2, (viewer.scrollHeight - viewer.clientHeight) / 2);
+}
+
+/** Room for a shadow or a swinging limb, as a share of the subject's reach. */
+const MARGIN = 0.08;
+const NOTHING: Box = { left: 0, top: 0, width: 1, height: 1 };
+
+/**
+ * The part of the ground that the viewer shows, measured from the hotspot. While the subject turns or moves, it only
+ * grows, and equally on opposite sides, so the hotspot stays where it is.
+ */
+export function useArea(frame: Frame | undefined): Box {
+  const kept = useRef({ setting: '', area: NOTHING });
+  if (!frame) return NOTHING;
+  const { reach, painted = reach, look } = frame;
+  if (look.size) return reach;
+  const { heading, pitch, bank, tick, team, zoom, ...still } = look;
+  const setting = JSON.stringify([reach, still]);
+  const margin = Math.ceil(Math.max(reach.width, reach.height) * MARGIN);
+  const area = kept.current.setting === setting ? kept.current.area : widened(reach, margin, margin);
+  const across = Math.max(0, area.left - painted.left, painted.left + painted.width - area.left - area.width);
+  const down = Math.max(0, area.top - painted.top, painted.top + painted.height - area.top - area.height);
+  kept.current = { setting, area: widened(area, across, down) };
+  return kept.current.area;
+}
+
+function widened({ left, top, width, height }: Box, across: number, down: number): Box {
+  return { left: left - across, top: top - down, width: width + 2 * across, height: height + 2 * down };
+}
+
+interface PixelReadoutProps {
+  subject: { name: string; kind: string };
+  frame: Frame | undefined;
+  version: string | undefined;
+  /** From the picture's top left corner. */
+  pixel: Point | undefined;
+}
+
+export function PixelReadout({ subject: { name, kind }, frame, version, pixel }: PixelReadoutProps): JSX.Element {
+  const png = pixel && frame?.png;
+  const pixels = useMemo(() => (png ? readPixels(bytesOf(png)) : undefined), [png]);
+  const value = pixel && pixels?.at(pixel.x, pixel.y);
+  const url = value && urlOf('/pixel.json', { name, kind, ...frame?.look, ...pixel });
+  const answer = useAnswer<{ notes: string[] }>(url, version);
+  if (!value) {
+    return (
+      <p class="readout readout-hint">
+        Drag to turn, and point at a pixel to see what drew it. With the picture in focus, the arrow keys turn and{' '}
+        <kbd>Space</kbd> plays; after <kbd>Enter</kbd> they point instead, until <kbd>Esc</kbd>.
+      </p>
+    );
+  }
+  return (
+    <Readout cursor={pixel} notes={answer?.error ? [answer.error] : (answer?.data?.notes ?? [])}>
+      <Swatch value={value} />
+    </Readout>
+  );
 }

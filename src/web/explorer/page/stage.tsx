@@ -1,15 +1,13 @@
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Finding } from '../../../diagnostics/finding.js';
-import { CopyButton } from '../../widgets/controls.js';
-import { ZoomChoice } from '../../widgets/zoom.js';
+import { CopyButton, IconButton } from '../../widgets/controls.js';
+import { ZoomChoice } from '../../widgets/viewer.js';
 import type { Frame, LookText } from '../protocol.js';
 import { PictureView } from './picture-view.js';
-import { Problem } from './problem.js';
 import type { Answer } from './requests.js';
 import { Timeline } from './timeline.js';
-import type { ChangeView } from './use-view.js';
-import { urlOf, type View } from './view.js';
+import { type ChangeView, urlOf, type View } from './view.js';
 
 const ZOOMS = [1, 2, 4, 8];
 
@@ -88,5 +86,30 @@ function Exports({ subject: { name, kind }, frame }: Pick<StageProps, 'subject'>
         Download PNG
       </a>
     </fieldset>
+  );
+}
+
+const STOPPED = 'ta-raster serve has stopped. Start it again, and this page will carry on.';
+/** What a file that is still being written causes, short of stopping the picture. */
+const DAMAGE = /^(damaged|unreadable)-|^text-syntax$/;
+
+interface ProblemProps {
+  /** Why there is no picture. */
+  error: string | undefined;
+  connected: boolean;
+  warnings: Finding[];
+}
+
+/** The gravest reason not to trust the picture, if there is one. A warning can be put away until it recurs. */
+export function Problem({ error, connected, warnings }: ProblemProps): JSX.Element | null {
+  const warning = connected ? warnings.find(({ rule }) => DAMAGE.test(rule))?.message : STOPPED;
+  const [dismissed, setDismissed] = useState(false);
+  useLayoutEffect(() => setDismissed(false), [warning]);
+  if (!error && (!warning || dismissed)) return null;
+  return (
+    <div class={error ? 'notice error' : 'notice warning'}>
+      <p role="alert">{error ?? warning}</p>
+      {!error && <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(true)} />}
+    </div>
   );
 }

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { LIMITS } from '../../../diagnostics/limits.js';
+import { TICKS_PER_SECOND } from '../../../formats/picture.js';
 import { ACTIONS } from '../../../script/actions.js';
-import { type Option, Select } from '../../widgets/controls.js';
-import { IconButton } from '../../widgets/icon.js';
+import { IconButton, type Option, Select } from '../../widgets/controls.js';
 import { type LookText, NEUTRAL } from '../protocol.js';
 import { Field, Slider } from './fields.js';
-import { lastTick } from './playback.js';
-import type { ChangeView } from './use-view.js';
-import type { View } from './view.js';
+import type { ChangeView, View } from './view.js';
 
 const ACTION_OPTIONS: Option<string>[] = [['', 'none'], ...ACTIONS.map((action) => [action, action] as const)];
 
@@ -45,4 +45,27 @@ export function Timeline({ view, look, disabled, change, togglePlay }: TimelineP
       </Field>
     </div>
   );
+}
+
+const LOOP_TICKS = 20 * TICKS_PER_SECOND;
+
+/** Where the timeline that holds this tick ends, and playing starts over. */
+export function lastTick(tick: number): number {
+  return Math.min(LIMITS.exploredTicks.most, Math.max(1, Math.ceil(tick / LOOP_TICKS) || 1) * LOOP_TICKS);
+}
+
+/** The tick to show. It follows the clock, so a slow picture costs frames and never speed. */
+export function usePlayback(playing: boolean, start: number): number {
+  const [played, setPlayed] = useState(0);
+  useLayoutEffect(() => {
+    setPlayed(0);
+    if (!playing) return;
+    const began = performance.now();
+    let request = requestAnimationFrame(function advance() {
+      setPlayed(Math.floor(((performance.now() - began) * TICKS_PER_SECOND) / 1000));
+      request = requestAnimationFrame(advance);
+    });
+    return () => cancelAnimationFrame(request);
+  }, [playing, start]);
+  return playing ? (start + played) % (lastTick(start) + 1) : start;
 }

@@ -1,10 +1,10 @@
-import type { JSX } from 'preact';
+import { type JSX, render } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { counted, grouped } from '../../diagnostics/words.js';
-import { type Option, Select } from '../widgets/controls.js';
-import { matcher, NoMatch, SearchBox, searchable } from '../widgets/search.js';
-import { showOnly } from '../widgets/show-only.js';
-import { mount } from '../widgets/start.js';
+import { CopyButton, type Option, Select } from '../widgets/controls.js';
+import { matcher, NoMatch, SearchBox, searchable, showOnly } from '../widgets/search.js';
+import { mount, startPage } from '../widgets/start.js';
+import { Comparison, readComparison } from './comparison.js';
 
 interface Entry {
   element: HTMLElement;
@@ -44,4 +44,24 @@ export function Filters({ entries }: { entries: Entry[] }): JSX.Element {
       </output>
     </>
   );
+}
+
+startPage(() => {
+  const entries = readEntries();
+  if (entries.length > 0) mount('toolbar', <Filters entries={entries} />);
+  mount('copy', <CopyButton text={document.querySelector('.accept code')?.textContent ?? ''} />);
+  const observer = new IntersectionObserver(enliven, { rootMargin: '150% 0px' });
+  for (const entry of document.querySelectorAll('.entry:has(.comparison)')) observer.observe(entry);
+});
+
+/** An entry gets its viewers as it nears the screen, so that hundreds cost no more than a few. */
+function enliven(sightings: IntersectionObserverEntry[], observer: IntersectionObserver): void {
+  for (const { target } of sightings.filter(({ isIntersecting }) => isIntersecting)) {
+    observer.unobserve(target);
+    const place = target.querySelector('.comparison') as HTMLElement;
+    if (!place.querySelector('.plain')) continue;
+    const data = readComparison(place);
+    place.replaceChildren();
+    render(<Comparison data={data} />, place);
+  }
 }

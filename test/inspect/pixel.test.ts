@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { causeOf, describePixel } from '../../src/inspect/pixel-words.js';
+import { causeOf, describePixel } from '../../src/inspect/pixel.js';
 import type { FaceSample } from '../../src/render/explain.js';
 
 const flat: FaceSample = { subject: 'tank', piece: 'turret', pieceIndex: 2, face: 12, fill: 'color', color: 7 };

@@ -1,0 +1,183 @@
+import type { JSX } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { counted, grouped } from '../../../diagnostics/words.js';
+import { type Option, Select } from '../../widgets/controls.js';
+import { matcher, NoMatch, SearchBox, searchable } from '../../widgets/search.js';
+import type { ListEntry } from '../protocol.js';
+import { rowAfter } from './fields.js';
+import { type ChangeView, choosing, urlOf, type View } from './view.js';
+
+interface SubjectPickerProps {
+  view: View;
+  change: ChangeView;
+  subjects: ListEntry[] | undefined;
+  /** The chosen one, if it is listed. */
+  entry: ListEntry | undefined;
+  version: string | undefined;
+}
+
+const NONE: ListEntry[] = [];
+
+/** The search, the choice of kind and the list. */
+export function SubjectPicker({ view, change, subjects = NONE, entry, version = '' }: SubjectPickerProps): JSX.Element {
+  const texts = useMemo(
+    () => subjects.map(({ name, title, keywords }) => searchable(`${name} ${title} ${keywords}`)),
+    [subjects],
+  );
+  const kinds = useMemo(() => kindOptions(subjects), [subjects]);
+  const list = kinds.some(([kind]) => kind === view.list) ? view.list : '';
+  const shown = useMemo(() => {
+    const matches = matcher(view.search);
+    return subjects.filter(({ kind }, at) => (list === '' || kind === list) && matches(texts[at]));
+  }, [subjects, list, view.search]);
+  const choose = (to: ListEntry): void => {
+    if (to !== entry) change((now) => choosing(now, entry, to));
+  };
+
+  function leaveSearch(event: KeyboardEvent): void {
+    if ((event.key !== 'Enter' && event.key !== 'ArrowDown') || shown.length === 0) return;
+    event.preventDefault();
+    choose(shown.find(({ name }) => name === view.search.trim().toLowerCase()) ?? shown[0]);
+    document.getElementById('subjects')?.focus();
+  }
+
+  return (
+    <nav class="picker" aria-label="Subjects">
+      <search onKeyDown={leaveSearch}>
+        <SearchBox label="Search" value={view.search} onChange={(search) => change({ search })} />
+      </search>
+      <div class="picker-filter">
+        <Select label="Kind" options={kinds} value={list} onChange={(to) => change({ list: to })} />
+        <output class="toolbar-count">
+          {view.search ? `${grouped(shown.length)} found` : counted(shown.length, list || 'subject')}
+        </output>
+      </div>
+      {shown.length === 0 && subjects.length > 0 ? (
+        <NoMatch onClear={() => change({ search: '', list: '' })} />
+      ) : (
+        <SubjectRows rows={shown} chosen={entry} version={version} onChoose={choose} />
+      )}
+    </nav>
+  );
+}
+
+function kindOptions(subjects: ListEntry[]): Option<string>[] {
+  const kinds = [...new Set(subjects.map(({ kind }) => kind))];
+  return [['', 'All kinds'], ...kinds.map((kind) => [kind, `${kind[0].toUpperCase()}${kind.slice(1)}s`] as const)];
+}
+
+const ROW_HEIGHT = 56;
+const SPARE_ROWS = 2;
+
+interface SubjectRowsProps {
+  rows: ListEntry[];
+  chosen: ListEntry | undefined;
+  version: string;
+  onChoose(entry: ListEntry): void;
+}
+
+/** Only the rows in sight are on the page, so thousands cost no more than a dozen. */
+export function SubjectRows({ rows, chosen, version, onChoose }: SubjectRowsProps): JSX.Element {
+  const frame = useRef<HTMLDivElement>(null);
+  const [top, setTop] = useState(0);
+  const at = useMemo(() => (chosen ? rows.indexOf(chosen) : -1), [rows, chosen]);
+  useLayoutEffect(() => reveal(frame.current as HTMLElement, Math.max(0, at)), [at, rows.length]);
+  const inSight = Math.ceil(Math.max(screen.height, innerHeight) / ROW_HEIGHT) + 2 * SPARE_ROWS;
+  const first = Math.max(0, Math.min(top - SPARE_ROWS, rows.length - inSight));
+
+  function walk(event: KeyboardEvent): void {
+    const to = rowAfter(event, at, rows.length);
+    if (to !== undefined && rows[to]) onChoose(rows[to]);
+  }
+
+  return (
+    <div
+      ref={frame}
+      id="subjects"
+      class="rows"
+      role="listbox"
+      aria-label="Subjects"
+      aria-activedescendant={at < 0 ? undefined : `subject-${at}`}
+      tabIndex={0}
+      onKeyDown={walk}
+      onScroll={({ currentTarget }) => setTop(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
+    >
+      <div style={{ height: `${rows.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}>
+        {rows.slice(first, first + inSight).map((entry, offset) => (
+          // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list takes the keys
+          <div
+            key={`${entry.kind}/${entry.name}`}
+            id={`subject-${first + offset}`}
+            class="row subject-row"
+            style={{ height: `${ROW_HEIGHT}px` }}
+            role="option"
+            aria-selected={entry === chosen}
+            aria-posinset={first + offset + 1}
+            aria-setsize={rows.length}
+            onClick={() => onChoose(entry)}
+          >
+            <Thumbnail entry={entry} version={version} />
+            <b>{entry.title || entry.name}</b>
+            <span>{entry.title ? `${entry.name} · ${entry.kind}` : entry.kind}</span>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** Unlike `scrollIntoView`, this needs no element for the row, and never moves the page. */
+function reveal(frame: HTMLElement, row: number): void {
+  const top = row * ROW_HEIGHT;
+  frame.scrollTop = Math.min(top, Math.max(frame.scrollTop, top + ROW_HEIGHT - frame.clientHeight));
+}
+
+/** The server draws one picture at a time, so the main one never waits for more thumbnails than this. */
+const MOST_AT_ONCE = 2;
+const LOOK = { size: 96, samples: 2, view: 'portrait' };
+
+/** By address. One that could not be drawn has no `src`. */
+const drawn = new Map<string, { version: string; src?: string }>();
+const waiting = new Set<() => Promise<void>>();
+let underWay = 0;
+
+/** Is drawn only while its row is on the page. After a change on disk, the old picture stays until the new has come. */
+export function Thumbnail({ entry: { name, kind }, version }: { entry: ListEntry; version: string }): JSX.Element {
+  const url = urlOf('/picture.png', { name, kind, ...LOOK });
+  const [shown, setShown] = useState(drawn.get(url));
+  useEffect(() => {
+    const job = async (): Promise<void> => {
+      if (drawn.get(url)?.version !== version) await draw(url, version);
+      setShown(drawn.get(url));
+    };
+    waiting.add(job);
+    startWaiting();
+    return () => void waiting.delete(job);
+  }, [url, version]);
+  if (shown && !shown.src)
+    return (
+      <span class="thumbnail badge error" title="It cannot be drawn">
+        !
+      </span>
+    );
+  return <span class="thumbnail">{shown && <img src={shown.src} alt="" />}</span>;
+}
+
+function startWaiting(): void {
+  const [job] = waiting;
+  if (!job || underWay >= MOST_AT_ONCE) return;
+  waiting.delete(job);
+  underWay++;
+  job().finally(() => {
+    underWay--;
+    startWaiting();
+  });
+}
+
+async function draw(url: string, version: string): Promise<void> {
+  const picture = await fetch(url, { priority: 'low' })
+    .then((response) => (response.ok ? response.blob() : undefined))
+    .catch(() => undefined);
+  URL.revokeObjectURL(drawn.get(url)?.src ?? '');
+  drawn.set(url, { version, src: picture && URL.createObjectURL(picture) });
+}

@@ -1,0 +1,133 @@
+import type { BatchResult } from '../../batch/result.js';
+import { type Finding, isWarning } from '../../diagnostics/finding.js';
+import { counted, grouped } from '../../diagnostics/words.js';
+import { html, type Markup, masthead, pageHtml } from '../html.js';
+
+/** The page that shows a batch's pictures, for the folder that holds them. It is whole without its script. */
+export function galleryHtml(results: BatchResult[], title: string): string {
+  const shown = results.filter(({ status }) => status !== 'removed');
+  const common = commonWarnings(shown);
+  const said = new Set(common.map(({ message }) => message));
+  const cards = shown.map((result) => ({
+    ...result,
+    warnings: result.warnings.filter(({ message }) => !said.has(message)),
+  }));
+  const looks = [...new Set(cards.map(({ look }) => look))];
+  const body = html`
+    ${masthead(title, summaryOf(cards))}
+    <div id="toolbar" class="toolbar"></div>
+    <main id="cards">
+      ${common.length > 0 && commonHtml(common)}
+      ${looks.map((look) => lookHtml(look, cards))}
+      ${cards.length === 0 && html`<div class="empty"><h2>No pictures</h2><p>The batch drew nothing.</p></div>`}
+      <div id="no-match"></div>
+    </main>
+    <footer class="footer">Drawn by ta-raster</footer>`;
+  return pageHtml('gallery', title, body);
+}
+
+const subjectCount = (results: BatchResult[]): number => new Set(results.map(({ kind, name }) => kind + name)).size;
+
+/** What is wrong with every picture, such as a missing palette, would hide what is wrong with one. */
+function commonWarnings(results: BatchResult[]): Finding[] {
+  const drawn = results.filter(({ status }) => status !== 'error');
+  if (subjectCount(drawn) < 2) return [];
+  return drawn[0].warnings.filter(({ message }) =>
+    drawn.every(({ warnings }) => warnings.some((warning) => warning.message === message)),
+  );
+}
+
+function commonHtml(warnings: Finding[]): Markup {
+  return html`<aside class="notice ${warnings.some(isWarning) ? 'warning' : 'note'}">
+    <h2>For every picture</h2>
+    <ul class="findings">${warnings.map(findingHtml)}</ul>
+  </aside>`;
+}
+
+function summaryOf(results: BatchResult[]): string {
+  const kinds = [...new Set(results.map(({ kind }) => kind))];
+  const subjects = kinds.map((kind) => counted(subjectCount(results.filter((result) => result.kind === kind)), kind));
+  const failed = results.filter(({ status }) => status === 'error').length;
+  const warned = subjectCount(results.filter(({ warnings }) => warnings.some(isWarning)));
+  return [
+    ...subjects,
+    counted(results.length - failed, 'picture'),
+    ...(warned > 0 ? [`${grouped(warned)} with warnings`] : []),
+    ...(failed > 0 ? [`${grouped(failed)} not drawn`] : []),
+  ].join(' · ');
+}
+
+/** Each look has a grid of its own, since its pictures have sizes of their own. */
+function lookHtml(look: string | null, all: BatchResult[]): Markup {
+  const results = all.filter((result) => result.look === look);
+  const stage = stageFor(results);
+  return html`<section class="look" data-group style="--fit-w:${stage.width}px;--fit-h:${stage.height}px">
+    ${look === null ? html`<h2 class="unseen">Pictures</h2>` : html`<h2 class="section-title">${look}</h2>`}
+    <ul class="grid">${results.map((result) => cardHtml(result, stage))}</ul>
+  </section>`;
+}
+
+/** The room, in CSS pixels, that every card of a grid gives its picture while pictures are zoomed to fit. */
+export interface Stage {
+  width: number;
+  height: number;
+}
+
+const LEAST: Stage = { width: 152, height: 136 };
+const MOST_SIDE = 256;
+
+export function stageFor(results: BatchResult[]): Stage {
+  const sideFor = (side: keyof Stage): number =>
+    Math.max(LEAST[side], largestOrdinary(results.flatMap((result) => result[side] ?? [])));
+  return { width: sideFor('width'), height: sideFor('height') };
+}
+
+/** A few giants shrink to fit, rather than leave all other cards nearly empty. */
+function largestOrdinary(sides: number[]): number {
+  const ordinary = sides.filter((side) => side <= MOST_SIDE);
+  return ordinary.length * 2 < sides.length ? MOST_SIDE : ordinary.reduce((most, side) => Math.max(most, side), 0);
+}
+
+/** One picture of the gallery. The page's script has no other data: gallery/cards.ts reads this markup. */
+export function cardHtml(result: BatchResult, stage: Stage): Markup {
+  const { name, kind, look, title, description, side, warnings, status, width = 1, height = 1 } = result;
+  return html`<li class="card" data-kind="${kind}" data-look="${look ?? ''}" style="--w:${width};--h:${height}">
+    ${status === 'error' ? failureHtml(result) : pictureHtml(result, stage)}
+    <div class="card-text">
+      <h3 title="${title}">${title || name}</h3>
+      <p class="card-names"><code>${name}</code> ${side !== '' && html`<span class="side">${side}</span>`}</p>
+      ${description !== '' && html`<p class="description" title="${description}">${description}</p>`}
+      ${warnings.length > 0 && warningsHtml(warnings)}
+    </div>
+  </li>`;
+}
+
+export function findingHtml({ rule, severity, message }: Finding): Markup {
+  return html`<li class="${severity}"><code>${rule}</code> <span>${message}</span></li>`;
+}
+
+function pictureHtml({ name, title, file, width = 1, height = 1 }: BatchResult, stage: Stage): Markup {
+  const url = urlOf(file);
+  const shrinks = width > stage.width || height > stage.height;
+  return html`<a class="stage ground${shrinks && ' shrinks'}" href="${url}">
+    <img loading="lazy" src="${url}" width="${width}" height="${height}" alt="${title || name}">
+  </a>`;
+}
+
+function failureHtml({ message }: BatchResult): Markup {
+  return html`<button type="button" class="stage failed"><b>Not drawn</b> <span>${message}</span></button>`;
+}
+
+function warningsHtml(warnings: Finding[]): Markup {
+  const count = warnings.filter(isWarning).length;
+  const tone = count > 0 ? 'warning' : 'note';
+  return html`<details>
+    <summary class="badge ${tone}">${counted(count || warnings.length, tone)}</summary>
+    <ul class="findings">${warnings.map(findingHtml)}</ul>
+  </details>`;
+}
+
+/** Going through UTF-8 replaces half a surrogate pair as the disk did; `encodeURIComponent` would throw on it. */
+function urlOf(file: string): string {
+  return Buffer.from(file).toString().split('/').map(encodeURIComponent).join('/');
+}
