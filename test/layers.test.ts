@@ -16,6 +16,7 @@ const FOLDERS = [
   'render',
   'compare',
   'inspect',
+  'node',
   'batch',
   'web',
   'cli',

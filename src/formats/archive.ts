@@ -1,7 +1,9 @@
+import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
+import { platform } from '#platform';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { cappedReport, type Report } from '../diagnostics/finding.js';
 import { checkLimit, LIMITS } from '../diagnostics/limits.js';
-import { asBuffer, ByteReader, plainBytes } from './bytes.js';
+import { ByteReader, plainBytes } from './bytes.js';
 import { decodeName } from './text.js';
 
 /** Bytes that are read by offset, so that an archive is never loaded whole. */
@@ -37,6 +39,16 @@ export function readRange(source: RandomAccess, at: number, length: number, file
   const bytes = at >= 0 && at + length <= source.size ? source.read(at, length) : undefined;
   if (bytes?.length === length) return bytes;
   throw damaged(file, `${what} at byte ${at} runs past the end of the archive's ${source.size} bytes`);
+}
+
+/** Inflates a bare deflate stream, or gives undefined unless it holds exactly `size` bytes. A bomb stops at that size. */
+export function inflateExactly(packed: Uint8Array, size: number): Uint8Array | undefined {
+  try {
+    const bytes = platform.inflate(packed, size, 'raw');
+    return bytes?.length === size ? bytes : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** What a directory says of a file. */
@@ -107,8 +119,6 @@ export class ArchiveListing {
 
 /** Reads the directory of an archive, which is only a part of its file. */
 export class DirectoryReader extends ByteReader {
-  private readonly buffer = asBuffer(this.bytes);
-
   override require(at: number, length: number, what = 'a record'): void {
     if (!this.holds(at, length)) throw damaged(this.file, `${what} at byte ${at} lies outside the directory`);
   }
@@ -121,6 +131,6 @@ export class DirectoryReader extends ByteReader {
     while (end < last && bytes[end] !== 0) highBits |= bytes[end++];
     checkLimit('nameLength', end - at, this.file);
     this.require(at, end - at + 1, 'a name');
-    return highBits < 0x80 ? this.buffer.toString('latin1', at, end) : decodeName(bytes.subarray(at, end));
+    return highBits < 0x80 ? isomorphicDecode(bytes.subarray(at, end)) : decodeName(bytes.subarray(at, end));
   }
 }

@@ -1,3 +1,4 @@
+import { platform } from '#platform';
 import { fileError, type TaRasterError } from '../diagnostics/error.js';
 import { checkLimit, LIMITS } from '../diagnostics/limits.js';
 
@@ -6,19 +7,21 @@ export function plainBytes(bytes: Uint8Array): Uint8Array {
   return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
-/** The same memory, with Buffer's searching and decoding. */
-export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-}
-
 /** Unlike `instanceof`, this also takes a canvas's clamped array, and the arrays of a test runner's sandbox. */
 export function isBytes(array: Uint8Array, length = array?.length): boolean {
   return ArrayBuffer.isView(array) && array.length === length && array.byteLength === length;
 }
 
-/** `Buffer.compare` alone would refuse a clamped array. */
-export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return asBuffer(a).equals(asBuffer(b));
+export const { sameBytes } = platform;
+
+export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
+  const bytes = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const part of parts) {
+    bytes.set(part, at);
+    at += part.length;
+  }
+  return bytes;
 }
 
 /** Little-endian reads by offset. A read outside the bytes throws an error that names the file. */

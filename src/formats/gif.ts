@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { platform } from '#platform';
 import { sameBytes } from './bytes.js';
 import type { Picture } from './picture.js';
 import { checkAnimation, TICKS_PER_SECOND } from './picture.js';
@@ -22,7 +22,6 @@ interface GifFrame {
 /** A GIF that loops for ever, or a still for one frame. RGBA frames are quantised to `palette`, 256 × RGBA. */
 export function encodeGif(frames: Picture[], ticksPerFrame: number, palette: Uint8Array): Uint8Array {
   checkAnimation(frames, ticksPerFrame, MOST_TICKS);
-  const { GifWriter } = createRequire(import.meta.url)('omggif') as typeof import('omggif');
   const [first] = frames;
   const { width, height } = first;
   const animated = frames.length > 1;
@@ -30,7 +29,10 @@ export function encodeGif(frames: Picture[], ticksPerFrame: number, palette: Uin
   const quantizer = cuttingQuantizer(palette, TRANSPARENT_INDEX);
   // At worst a pixel takes a 12-bit code, and each frame has a palette of its own.
   const bytes = new Uint8Array(1024 + frames.length * (1024 + Math.ceil(width * height * 1.6)));
-  const writer = new GifWriter(bytes, width, height, { palette: colorsOf(shared), loop: animated ? 0 : undefined });
+  const writer = platform.gifWriter(bytes, width, height, {
+    palette: colorsOf(shared),
+    loop: animated ? 0 : undefined,
+  });
   frames.forEach((picture, i) => {
     const frame = gifFrame(picture, palette, quantizer);
     // omggif's types ask for a plain array, though it only indexes it.

@@ -1,3 +1,4 @@
+import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import { fileError } from '../diagnostics/error.js';
 import type { Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
@@ -8,11 +9,11 @@ import {
   DirectoryReader,
   damaged,
   type FileRecord,
+  inflateExactly,
   type RandomAccess,
   readRange,
 } from './archive.js';
-import { asBuffer, ByteReader, plainBytes } from './bytes.js';
-import { inflateExactly } from './inflate.js';
+import { ByteReader, plainBytes } from './bytes.js';
 import { foldCase } from './text.js';
 
 const VERSION_1 = 0x00010000;
@@ -115,7 +116,7 @@ function readChunks(source: RandomAccess, at: number, size: number, file: string
 
 function checkTrailer(source: RandomAccess, file: string, report: Report): void {
   const length = Math.min(TRAILER_BYTES, source.size);
-  if (TRAILER.test(asBuffer(source.read(source.size - length, length)).toString('latin1'))) return;
+  if (TRAILER.test(isomorphicDecode(source.read(source.size - length, length)))) return;
   const message =
     `${file}: does not end in "Copyright 1997 Cavedog Entertainment", so the game skips the whole archive. ` +
     'If it is not truncated, pack it again with a tool that writes this trailer.';

@@ -33,15 +33,16 @@ export function encodePcx(picture: Picture, palette: Uint8Array): Uint8Array {
 }
 
 function headerFor(width: number, height: number): Uint8Array {
-  const header = Buffer.alloc(HEADER_BYTES);
+  const header = new Uint8Array(HEADER_BYTES);
+  const view = new DataView(header.buffer);
   header.set([0x0a, 5, 1, 8]);
-  header.writeUInt16LE(width - 1, 8);
-  header.writeUInt16LE(height - 1, 10);
-  header.writeUInt16LE(72, 12);
-  header.writeUInt16LE(72, 14);
+  view.setUint16(8, width - 1, true);
+  view.setUint16(10, height - 1, true);
+  view.setUint16(12, 72, true);
+  view.setUint16(14, 72, true);
   header[65] = 1;
   // The format asks for rows of even length, but the game would take the padding for pixels.
-  header.writeUInt16LE(width, 66);
+  view.setUint16(66, width, true);
   return header;
 }
 

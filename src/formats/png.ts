@@ -1,10 +1,10 @@
-import { createRequire } from 'node:module';
-import { constants, crc32, deflateSync, inflateSync } from 'node:zlib';
-import { fileError, type TaRasterError, usageError } from '../diagnostics/error.js';
+import { isomorphicDecode, isomorphicEncode, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { platform } from '#platform';
+import { fileError, TaRasterError, usageError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { checkPictureSize } from '../diagnostics/limits.js';
 import { unicodeEscape } from '../diagnostics/words.js';
-import { asBuffer, isBytes, sameBytes } from './bytes.js';
+import { concatBytes, isBytes, sameBytes } from './bytes.js';
 import { checkAnimation, checkPicture, type Picture, type Point, rgbaOf, TICKS_PER_SECOND } from './picture.js';
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
@@ -50,7 +50,7 @@ export function* chunksOf(bytes: Uint8Array): Generator<StoredChunk> {
 }
 
 export function isIntact(bytes: Uint8Array, { data, end }: StoredChunk): boolean {
-  return crc32(bytes.subarray(end - 8 - data.length, end - 4)) === readUint32(bytes, end - 4);
+  return platform.crc32(bytes.subarray(end - 8 - data.length, end - 4)) === readUint32(bytes, end - 4);
 }
 
 const END: Chunk = { type: 'IEND', data: new Uint8Array(0) };
@@ -72,7 +72,7 @@ function writeChunk(bytes: Uint8Array, at: number, { type, data }: Chunk): numbe
   writeUint32(bytes, at, data.length);
   for (let i = 0; i < 4; i++) bytes[at + 4 + i] = type.charCodeAt(i);
   bytes.set(data, at + 8);
-  writeUint32(bytes, checksumAt, crc32(bytes.subarray(at + 4, checksumAt)));
+  writeUint32(bytes, checksumAt, platform.crc32(bytes.subarray(at + 4, checksumAt)));
   return checksumAt + 4;
 }
 
@@ -165,7 +165,7 @@ export function textChunks({ hotspot, subject }: Picture): Chunk[] {
 }
 
 function textChunk(keyword: string, text: string): Chunk {
-  return { type: 'tEXt', data: Buffer.from(`${keyword}\0${text}`, 'latin1') };
+  return { type: 'tEXt', data: isomorphicEncode(`${keyword}\0${text}`) };
 }
 
 /** tEXt holds only printable Latin-1. The rest becomes `\uXXXX`, and so does a backslash that would read as that. */
@@ -183,10 +183,9 @@ export function readPngText(bytes: Uint8Array): PngText {
   if (!hasSignature(bytes)) return found;
   for (const { type, data } of chunksOf(bytes)) {
     if (!TEXT_TYPES.includes(type) || data.length > MOST_TEXT_BYTES) continue;
-    const chunk = asBuffer(data);
-    const keyword = chunk.toString('latin1', 0, chunk.indexOf(0));
+    const keyword = isomorphicDecode(data.subarray(0, Math.max(data.indexOf(0), 0)));
     if (keyword !== 'hotspot' && keyword !== 'subject' && keyword !== 'Software') continue;
-    const text = textOf(type, chunk.subarray(keyword.length + 1));
+    const text = textOf(type, data.subarray(keyword.length + 1));
     if (text === undefined) continue;
     if (keyword === 'subject') found.subject = fromLatin1(text);
     else if (keyword === 'Software') found.software = text;
@@ -196,17 +195,18 @@ export function readPngText(bytes: Uint8Array): PngText {
 }
 
 /** An editor that keeps our tEXt chunks may save them in one of the other two forms. */
-function textOf(type: string, body: Buffer): string | undefined {
-  if (type === 'tEXt') return body.toString('latin1');
-  if (type === 'zTXt') return unpack(body.subarray(1))?.toString('latin1');
+function textOf(type: string, body: Uint8Array): string | undefined {
+  if (type === 'tEXt') return isomorphicDecode(body);
+  if (type === 'zTXt') return unpackText(body.subarray(1), isomorphicDecode);
   const afterLanguage = body.indexOf(0, 2) + 1;
   const text = body.subarray(body.indexOf(0, afterLanguage) + 1);
-  return (body[0] === 0 ? text : unpack(text))?.toString('utf8');
+  return body[0] === 0 ? legacyHookDecode(text) : unpackText(text, legacyHookDecode);
 }
 
-function unpack(packed: Buffer): Buffer | undefined {
+function unpackText(packed: Uint8Array, decode: (bytes: Uint8Array) => string): string | undefined {
   try {
-    return inflateSync(packed, { maxOutputLength: MOST_TEXT_BYTES });
+    const bytes = platform.inflate(packed, MOST_TEXT_BYTES, 'zlib');
+    return bytes && decode(bytes);
   } catch {
     return undefined;
   }
@@ -235,7 +235,7 @@ export function leadingChunks(picture: Picture): Chunk[] {
 }
 
 function paletteChunks(palette: Uint8Array): Chunk[] {
-  const colors = Buffer.allocUnsafe(768);
+  const colors = platform.scratchBytes(768);
   let alphaCount = 0;
   for (let index = 0; index < 256; index++) {
     colors[index * 3] = palette[index * 4];
@@ -253,12 +253,11 @@ function paletteChunks(palette: Uint8Array): Chunk[] {
 /** Rows stay unfiltered: a model's texels repeat exactly, and matching them packs better than any prediction. */
 export function packPixels({ format, pixels, width, height }: Picture): Uint8Array {
   const rows = unfilteredRows(pixels, format === 'indexed' ? width : width * 4, height);
-  const chunkSize = Math.max(constants.Z_MIN_CHUNK, rows.length >> 1);
-  return deflateSync(rows, format === 'rgba' ? { level: 3, chunkSize } : { strategy: constants.Z_RLE, chunkSize });
+  return platform.deflate(rows, format === 'rgba' ? 'fast' : 'runs');
 }
 
 function unfilteredRows(pixels: Uint8Array, rowBytes: number, height: number): Uint8Array {
-  const rows = Buffer.allocUnsafe((rowBytes + 1) * height);
+  const rows = platform.scratchBytes((rowBytes + 1) * height);
   // Spreading the rows in place needs no view of each.
   rows.set(pixels);
   for (let y = height - 1; y >= 0; y--) {
@@ -295,18 +294,18 @@ function inOneFormat(frames: Picture[]): Picture[] {
 
 /** The fields left at 0 put the frame over the whole canvas, and make it replace the last, alpha included. */
 function frameControl(sequence: number, { width, height }: Picture, ticks: number): Chunk {
-  const data = Buffer.alloc(26);
-  data.writeUInt32BE(sequence, 0);
-  data.writeUInt32BE(width, 4);
-  data.writeUInt32BE(height, 8);
-  data.writeUInt16BE(ticks, 20);
-  data.writeUInt16BE(TICKS_PER_SECOND, 22);
+  const data = new Uint8Array(26);
+  writeUint32(data, 0, sequence);
+  writeUint32(data, 4, width);
+  writeUint32(data, 8, height);
+  // The delay is a fraction, of two 16-bit numbers.
+  writeUint32(data, 20, (ticks << 16) | TICKS_PER_SECOND);
   return { type: 'fcTL', data };
 }
 
 function frameData(sequence: number, frame: Picture): Chunk {
-  const data = Buffer.concat([Buffer.alloc(4), packPixels(frame)]);
-  data.writeUInt32BE(sequence, 0);
+  const data = concatBytes([new Uint8Array(4), packPixels(frame)]);
+  writeUint32(data, 0, sequence);
   return { type: 'fdAT', data };
 }
 
@@ -353,35 +352,34 @@ function readChunks(bytes: Uint8Array, file: string): PngParts {
   const header = chunks.get('IHDR');
   if (header === undefined) throw damagedPng(file, 'it has no header');
   if (packed.length === 0) throw damagedPng(file, 'it has no pixel data');
-  return { header: readHeader(header, file), chunks, packed: Buffer.concat(packed) };
+  return { header: readHeader(header, file), chunks, packed: packed.length === 1 ? packed[0] : concatBytes(packed) };
 }
 
 /** Never unpacks more than the header's size calls for. */
 function inflateRows(packed: Uint8Array, { passes, width, height }: PngHeader, file: string): Uint8Array {
   const needed = passes.reduce((sum, { rows, rowBytes }) => sum + rows * (rowBytes + 1), 0);
-  let rows: Uint8Array;
+  let rows: Uint8Array | undefined;
   try {
-    rows = inflateSync(packed, { maxOutputLength: needed });
+    rows = platform.inflate(packed, needed, 'zlib');
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code === 'ERR_BUFFER_TOO_LARGE') throw damagedPng(file, `it holds more than its ${width}×${height} pixels`);
-    throw damagedPng(file, `its pixel data cannot be unpacked (${message})`);
+    throw damagedPng(file, `its pixel data cannot be unpacked (${(error as Error).message})`);
   }
+  if (rows === undefined) throw damagedPng(file, `it holds more than its ${width}×${height} pixels`);
   if (rows.length < needed) throw damagedPng(file, `it holds fewer than its ${width}×${height} pixels`);
   return rows;
 }
 
 /** pngjs inflates without a bound and refuses harmless oddities, so it gets a clean copy of what was checked. */
 function readColors(rows: Uint8Array, chunks: Map<string, Uint8Array>, file: string): Uint8Array {
-  const { PNG } = createRequire(import.meta.url)('pngjs') as typeof import('pngjs');
   const kept = ['IHDR', 'tRNS'].flatMap((type): Chunk[] => {
     const data = chunks.get(type);
     return data ? [{ type, data }] : [];
   });
-  const clean = joinChunks([...kept, { type: 'IDAT', data: deflateSync(rows, { level: 0 }) }]);
+  const clean = joinChunks([...kept, { type: 'IDAT', data: platform.deflate(rows, 'stored') }]);
   try {
-    return new Uint8Array(PNG.sync.read(Buffer.from(clean.buffer), { checkCRC: false }).data);
+    return platform.decodeTrueColor(clean, file);
   } catch (error) {
+    if (error instanceof TaRasterError) throw error;
     throw damagedPng(file, `its pixels cannot be decoded (${(error as Error).message})`);
   }
 }

@@ -129,23 +129,23 @@ class TdfParser {
   }
 }
 
-const [LF, CR, SPACE, STAR, SLASH] = Buffer.from('\n\r */');
+const [LF, CR, SPACE, STAR, SLASH] = new TextEncoder().encode('\n\r */');
 
 /**
  * Turns comments into spaces, even inside values, as the game does before it parses. Every line end becomes one LF.
  * Works on bytes in place, since a regular expression would hold every match of a large file in memory.
  */
 export function blankComments(text: string): string {
-  const bytes = unifyLineEnds(Buffer.from(text));
+  const bytes = unifyLineEnds(new TextEncoder().encode(text));
   for (let at = 0; at < bytes.length; ) {
     const end = bytes[at] === SLASH ? commentEnd(bytes, at) : at;
     if (end === at) at++;
     for (; at < end; at++) if (bytes[at] !== LF) bytes[at] = SPACE;
   }
-  return bytes.toString();
+  return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
 }
 
-function unifyLineEnds(bytes: Buffer): Buffer {
+function unifyLineEnds(bytes: Uint8Array): Uint8Array {
   let length = 0;
   for (let at = 0; at < bytes.length; at++) {
     if (bytes[at] !== CR) bytes[length++] = bytes[at];
@@ -155,7 +155,7 @@ function unifyLineEnds(bytes: Buffer): Buffer {
 }
 
 /** `at` itself when no comment starts at this slash. A comment that is never closed runs to the end. */
-function commentEnd(bytes: Buffer, at: number): number {
+function commentEnd(bytes: Uint8Array, at: number): number {
   const isBlock = bytes[at + 1] === STAR;
   if (!isBlock && bytes[at + 1] !== SLASH) return at;
   for (let end = at + 2; end < bytes.length; end++) {

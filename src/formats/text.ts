@@ -1,5 +1,4 @@
-import { isUtf8 } from 'node:buffer';
-import { asBuffer } from './bytes.js';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 export interface DecodedText {
   text: string;
@@ -7,8 +6,6 @@ export interface DecodedText {
   endedInCtrlZ: boolean;
 }
 
-/** Bytes 0x80 to 0x9f, where Windows-1252 differs from Latin-1. Some versions of Node's TextDecoder get them wrong. */
-const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
 const CTRL_Z = '\x1a';
 const UTF_16_SAMPLE_BYTES = 64;
 
@@ -17,7 +14,7 @@ const UTF_16_SAMPLE_BYTES = 64;
  * `fallback` is the encoding of a file that has no BOM and is neither valid UTF-8 nor UTF-16.
  */
 export function decodeText(bytes: Uint8Array, fallback: 'windows-1252' | 'utf-8' = 'windows-1252'): DecodedText {
-  const { text, encoding } = decode(asBuffer(bytes), fallback);
+  const { text, encoding } = decode(bytes, fallback);
   let end = text.length;
   while (end > 0 && ` \t\r\n${CTRL_Z}`.includes(text[end - 1])) end--;
   const ctrlZAt = text.indexOf(CTRL_Z, end);
@@ -26,35 +23,28 @@ export function decodeText(bytes: Uint8Array, fallback: 'windows-1252' | 'utf-8'
 
 /** Reads a file name in an archive as text files are read, so that the name in a unit file finds it. */
 export function decodeName(bytes: Uint8Array): string {
-  return isUtf8(bytes) ? asBuffer(bytes).toString() : decodeWindows1252(asBuffer(bytes));
+  return legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
 }
 
-function decode(bytes: Buffer, fallback: 'windows-1252' | 'utf-8'): Omit<DecodedText, 'endedInCtrlZ'> {
+export const isUtf8 = (bytes: Uint8Array): boolean => !legacyHookDecode(bytes).includes('\ufffd');
+
+function decode(bytes: Uint8Array, fallback: 'windows-1252' | 'utf-8'): Omit<DecodedText, 'endedInCtrlZ'> {
   const byteOrder = utf16ByteOrder(bytes);
   if (byteOrder !== undefined) return { text: decodeUtf16(bytes, byteOrder), encoding: 'utf-16' };
   const nulAt = bytes.indexOf(0);
   const body = nulAt < 0 ? bytes : bytes.subarray(0, nulAt);
-  if (body.toString('hex', 0, 3) === 'efbbbf') return { text: body.toString('utf8', 3), encoding: 'utf-8-bom' };
-  if (fallback === 'windows-1252' && !isUtf8(body)) return { text: decodeWindows1252(body), encoding: fallback };
-  const text = body.toString();
+  if (getBOMEncoding(body)) return { text: legacyHookDecode(body), encoding: 'utf-8-bom' };
+  if (fallback === 'windows-1252' && !isUtf8(body))
+    return { text: legacyHookDecode(body, fallback), encoding: fallback };
+  const text = legacyHookDecode(body);
   return { text, encoding: text.length === body.length ? fallback : 'utf-8' };
 }
 
-function decodeWindows1252(bytes: Buffer): string {
-  const latin1 = bytes.toString('latin1');
-  if (!/[\x80-\x9f]/.test(latin1)) return latin1;
-  const units = new Uint16Array(bytes);
-  for (let i = 0; i < units.length; i++) {
-    if (units[i] >= 0x80 && units[i] < 0xa0) units[i] = WINDOWS_1252.charCodeAt(units[i] - 0x80);
-  }
-  return Buffer.from(units.buffer).toString('utf16le');
-}
-
 /** Without a BOM, UTF-16 shows in its ASCII characters, of which every other byte is zero. */
-function utf16ByteOrder(bytes: Buffer): 'little' | 'big' | undefined {
-  const mark = bytes.toString('hex', 0, 2);
-  if (mark === 'fffe') return 'little';
-  if (mark === 'feff') return 'big';
+function utf16ByteOrder(bytes: Uint8Array): 'little' | 'big' | undefined {
+  const mark = getBOMEncoding(bytes);
+  if (mark === 'utf-16le') return 'little';
+  if (mark === 'utf-16be') return 'big';
   const pairs = Math.min(bytes.length, UTF_16_SAMPLE_BYTES) >> 1;
   const asciiPairs = (low: number): number => {
     let count = 0;
@@ -66,9 +56,9 @@ function utf16ByteOrder(bytes: Buffer): 'little' | 'big' | undefined {
   return bytes[0] === 0 && asciiPairs(1) > 1 ? 'big' : undefined;
 }
 
-function decodeUtf16(bytes: Buffer, byteOrder: 'little' | 'big'): string {
+function decodeUtf16(bytes: Uint8Array, byteOrder: 'little' | 'big'): string {
   const whole = bytes.subarray(0, bytes.length & ~1);
-  const text = (byteOrder === 'big' ? Buffer.from(whole).swap16() : whole).toString('utf16le');
+  const text = legacyHookDecode(whole, byteOrder === 'big' ? 'utf-16be' : 'utf-16le');
   return text.replace(/^\ufeff/, '').split('\0', 1)[0];
 }
 

@@ -1,12 +1,19 @@
-import { isUtf8 } from 'node:buffer';
-import { crc32 } from 'node:zlib';
+import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
+import { platform } from '#platform';
 import { fileError } from '../diagnostics/error.js';
 import type { Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
-import { type Archive, ArchiveListing, DirectoryReader, damaged, type RandomAccess, readRange } from './archive.js';
-import { asBuffer, ByteReader } from './bytes.js';
-import { inflateExactly } from './inflate.js';
-import { decodeName, foldCase } from './text.js';
+import {
+  type Archive,
+  ArchiveListing,
+  DirectoryReader,
+  damaged,
+  inflateExactly,
+  type RandomAccess,
+  readRange,
+} from './archive.js';
+import { ByteReader } from './bytes.js';
+import { decodeName, foldCase, isUtf8 } from './text.js';
 
 const LOCAL_HEADER_BYTES = 30;
 const STORED = 0;
@@ -49,7 +56,7 @@ function unpackFile(source: RandomAccess, record: ZipRecord, file: string): Uint
   const packed = readPacked(source, record, file);
   const bytes = method === STORED ? packed : inflateExactly(packed, size);
   if (bytes?.length !== size) throw damaged(file, `it does not unpack to its ${size} bytes`);
-  if (crc32(bytes) !== record.crc) throw damaged(file, 'it fails its checksum');
+  if (platform.crc32(bytes) !== record.crc) throw damaged(file, 'it fails its checksum');
   return bytes;
 }
 
@@ -90,7 +97,7 @@ export function readZipDirectory(source: RandomAccess, file: string): ByteReader
     new DirectoryReader(readRange(source, at, length, file, 'the directory'), file);
   const tailBytes = Math.min(source.size, ZIP64_LOCATOR_BYTES + END_BYTES + LONGEST_COMMENT);
   const tail = read(source.size - tailBytes, tailBytes);
-  const endAt = tailBytes < END_BYTES ? -1 : asBuffer(tail.bytes).lastIndexOf(END_MARK, tailBytes - END_BYTES);
+  const endAt = tailBytes < END_BYTES ? -1 : isomorphicDecode(tail.bytes).lastIndexOf(END_MARK, tailBytes - END_BYTES);
   if (endAt < 0) {
     const problem = 'this is no zip file, or it is truncated: its directory is missing. Replace it, or zip it again.';
     throw fileError('malformed', file, problem);
@@ -108,14 +115,18 @@ export function readZipDirectory(source: RandomAccess, file: string): ByteReader
 
 /** Where the records start. After a damaged one, the next is found by its mark. */
 export function recordOffsets(directory: ByteReader): number[] {
-  const buffer = asBuffer(directory.bytes);
+  let text: string | undefined;
+  const markAfter = (at: number): number => {
+    text ??= isomorphicDecode(directory.bytes);
+    return text.indexOf(RECORD_MARK, at + 1);
+  };
   const isBoundary = (at: number): boolean => at === directory.length || hasMark(directory, at, RECORD_MARK);
   const offsets: number[] = [];
   for (let at = 0; at >= 0 && at < directory.length; ) {
     checkLimit('archiveEntries', offsets.push(at), directory.file);
     const next = recordEnd(directory, at);
     // When only the next record's mark is damaged, it is still listed, so that its loss is reported.
-    at = isBoundary(next) || isBoundary(recordEnd(directory, next)) ? next : buffer.indexOf(RECORD_MARK, at + 1);
+    at = isBoundary(next) || isBoundary(recordEnd(directory, next)) ? next : markAfter(at);
   }
   return offsets;
 }

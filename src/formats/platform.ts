@@ -1,0 +1,53 @@
+// What `#platform` is in a browser. On Node it is node/platform.ts.
+import { Inflate, Unzlib, zlibSync } from 'fflate';
+import { GifWriter } from 'omggif';
+import picomatch from 'picomatch';
+import { fileError } from '../diagnostics/error.js';
+
+export interface Platform {
+  /** Makes a zlib stream. `runs` matches only repeats of one byte. */
+  deflate(bytes: Uint8Array, method: 'stored' | 'fast' | 'runs'): Uint8Array;
+  /** Gives undefined as soon as there are more than `most` bytes. Throws on a damaged stream. */
+  inflate(packed: Uint8Array, most: number, wrapper: 'zlib' | 'raw'): Uint8Array | undefined;
+  crc32(bytes: Uint8Array): number;
+  sameBytes(a: Uint8Array, b: Uint8Array): boolean;
+  /** Bytes that may hold anything, for a caller that writes them all and does not hand them out. */
+  scratchBytes(length: number): Uint8Array;
+  /** The RGBA pixels of a sound PNG that has no palette. */
+  decodeTrueColor(png: Uint8Array, file: string): Uint8Array;
+  gifWriter(...options: ConstructorParameters<typeof GifWriter>): GifWriter;
+  compileGlob(glob: string, options?: picomatch.PicomatchOptions): (name: string) => boolean;
+}
+
+/** fflate takes no bound, so it is fed by steps. One step unpacks to 16 MiB at most. */
+const STEP_BYTES = 16_384;
+
+const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
+  let crc = byte;
+  for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  return crc;
+});
+
+export const platform: Platform = {
+  deflate: (bytes, method) => zlibSync(bytes, { level: method === 'stored' ? 0 : 3 }),
+  inflate(packed, most, wrapper) {
+    const bytes = new Uint8Array(most);
+    let length = 0;
+    const stream = new (wrapper === 'raw' ? Inflate : Unzlib)((part) => {
+      if (length + part.length <= most) bytes.set(part, length);
+      length += part.length;
+    });
+    for (let at = 0; at < packed.length && length <= most; at += STEP_BYTES) {
+      stream.push(packed.subarray(at, at + STEP_BYTES), at + STEP_BYTES >= packed.length);
+    }
+    return length <= most ? bytes.subarray(0, length) : undefined;
+  },
+  crc32: (bytes) => ~bytes.reduce((crc, byte) => (crc >>> 8) ^ CRC_TABLE[(crc ^ byte) & 255], -1) >>> 0,
+  sameBytes: (a, b) => a.length === b.length && a.every((byte, at) => byte === b[at]),
+  scratchBytes: (length) => new Uint8Array(length),
+  decodeTrueColor(_, file) {
+    throw fileError('unsupported', file, 'in a browser, only a PNG with a palette is read. Save it with 256 colours.');
+  },
+  gifWriter: (...options) => new GifWriter(...options),
+  compileGlob: (glob, options) => picomatch(glob, options),
+};

@@ -1,0 +1,36 @@
+// What `#platform` is on Node. Libraries are loaded on first use, since most runs need none of them.
+import { createRequire } from 'node:module';
+import { constants, crc32, deflateSync, inflateRawSync, inflateSync } from 'node:zlib';
+import type { Platform } from '../formats/platform.js';
+
+const load = <Library>(name: string): Library => createRequire(import.meta.url)(name);
+
+/** The same memory. `Buffer.compare` would refuse a clamped array. */
+const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+const METHODS = { stored: { level: 0 }, fast: { level: 3 }, runs: { strategy: constants.Z_RLE } };
+
+export const platform: Platform = {
+  deflate(bytes, method) {
+    const chunkSize = Math.max(constants.Z_MIN_CHUNK, bytes.length >> 1);
+    return deflateSync(bytes, { chunkSize, ...METHODS[method] });
+  },
+  inflate(packed, most, wrapper) {
+    const chunkSize = Math.max(most + 1, constants.Z_MIN_CHUNK);
+    const inflate = wrapper === 'raw' ? inflateRawSync : inflateSync;
+    try {
+      const bytes = inflate(packed, { chunkSize, maxOutputLength: chunkSize - 1 });
+      return bytes.length <= most ? bytes : undefined;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') return undefined;
+      throw error;
+    }
+  },
+  crc32,
+  sameBytes: (a, b) => asBuffer(a).equals(asBuffer(b)),
+  scratchBytes: (length) => Buffer.allocUnsafe(length),
+  decodeTrueColor: (png) =>
+    new Uint8Array(load<typeof import('pngjs')>('pngjs').PNG.sync.read(asBuffer(png), { checkCRC: false }).data),
+  gifWriter: (...options) => new (load<typeof import('omggif')>('omggif').GifWriter)(...options),
+  compileGlob: (glob, options) => load<typeof import('picomatch')>('picomatch')(glob, options),
+};
