@@ -25,7 +25,7 @@ export async function bundle(outdir: string): Promise<void> {
   await Promise.all([
     build({
       ...FOR_NODE,
-      entryPoints: { index: source('index.ts'), vitest: source('vitest.ts'), worker: source('batch/worker.ts') },
+      entryPoints: { index: source('index.ts'), vitest: source('vitest.ts'), worker: source('cli/worker.ts') },
       outdir,
       format: 'esm',
       splitting: true,

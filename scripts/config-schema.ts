@@ -1,5 +1,4 @@
-import { KEYS, type Key, LOOK_KEYS, NAMES } from '../src/cli/keys.js';
-import { ruleSetting } from '../src/cli/value-types.js';
+import { KEYS, type Key, LOOK_KEYS, NAMES, ruleSetting } from '../src/cli/keys.js';
 import { RULES } from '../src/diagnostics/rules.js';
 
 const sentence = (help: string) => `${help[0].toUpperCase()}${help.slice(1)}.`;

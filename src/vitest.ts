@@ -4,14 +4,14 @@ import { fileURLToPath } from 'node:url';
 // The bare import stays in the declarations, where vitest's types must be loaded before they are extended.
 import 'vitest';
 import { expect } from 'vitest';
-import { writeWhole } from './batch/write-whole.js';
 import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './compare/compare.js';
-import { readGolden } from './compare/golden-file.js';
 import { attempt, TaRasterError, usageError } from './diagnostics/error.js';
 import type { Picture } from './formats/picture.js';
 import { checkPicture } from './formats/picture.js';
 import { encodePng } from './formats/png.js';
 import { withFile } from './node/io.js';
+import { readGolden } from './node/read-picture.js';
+import { writeWhole } from './node/write.js';
 
 declare module 'vitest' {
   interface Assertion<T> {

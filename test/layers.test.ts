@@ -18,6 +18,8 @@ const FOLDERS = [
   'inspect',
   'node',
   'batch',
+  'vendor',
+  'check',
   'web',
   'cli',
 ];

@@ -1,17 +1,43 @@
 import type { Kind } from '../assets/subject.js';
 import { attempt } from '../diagnostics/error.js';
-import type { Finding } from '../diagnostics/finding.js';
-import { applyRules, type Rules } from '../diagnostics/finding.js';
+import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
+import type { Point } from '../formats/picture.js';
+import type { Inputs } from '../node/inputs.js';
+import type { Job, JobResult, Source } from '../node/jobs.js';
+import { type RunControl, runJobs } from '../node/workers.js';
+import { makeFolder, removeTemporaries } from '../node/write.js';
 import type { Format } from '../render/output.js';
-import type { Inputs } from './inputs.js';
-import type { Job, JobResult, Source } from './job.js';
 import { findObsolete, type Obsolete, removePicture } from './obsolete.js';
-import { foldersUnder, type Plan } from './plan.js';
-import type { BatchResult } from './result.js';
-import { type RunControl, runJobs } from './runner.js';
-import { outputsOf, type Saved } from './save.js';
-import { spellingsIn } from './spellings.js';
-import { makeFolder, removeTemporaries } from './write-whole.js';
+import { foldersUnder, type Plan, spellingsIn } from './plan.js';
+import { outputsOf, SAVE, type Saved } from './save.js';
+
+/** One row of `batch --json`. Users' programs read these fields, so none may be renamed. */
+export interface BatchResult {
+  name: string;
+  kind: Kind;
+  /** Null when the config file has no looks. */
+  look: string | null;
+  /** Relative to the output folder, with forward slashes. Not escaped for a URL, and may hold `%` or `#`. */
+  file: string;
+  /** `kept`: the drawing is blank, and the file that was there stays. */
+  status: 'written' | 'same' | 'kept' | 'error' | 'removed';
+  title: string;
+  description: string;
+  side: string;
+  /** The size and hotspot are absent when the status is `error` or `removed`. */
+  width?: number;
+  height?: number;
+  hotspot?: Point;
+  warnings: Finding[];
+  /** True if it replaced a file that did not carry our mark. */
+  replacedUnmarked?: boolean;
+  /** For an obsolete picture, the files that were removed, given like `file`. A sheet's atlas is among them. */
+  removed?: string[];
+  /** What went wrong, when the status is `error`. */
+  message?: string;
+  /** Where it went wrong, when the error is a bug of ours. */
+  stack?: string;
+}
 
 export interface BatchOptions {
   folder: string;
@@ -53,7 +79,7 @@ export async function drawBatch(
   folders.forEach(removeTemporaries);
   const { results, warnings } = await runJobs(
     source,
-    { task: 'save', options: { folder, format }, jobs, folders },
+    { task: SAVE, options: { folder, format }, jobs, folders },
     control,
   );
   const obsolete = prune ? findObsolete(folder, plan, store, inputs) : [];

@@ -2,12 +2,11 @@ import { join, posix } from 'node:path';
 import type { AssetStore } from '../assets/store.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { type PngText, readPngText, SOFTWARE } from '../formats/png.js';
-import { atlasPath, hasAtlas } from './atlas-file.js';
-import { diskKey, fileStem, stemBesideManifest } from './file-names.js';
-import type { Inputs } from './inputs.js';
+import { diskKey, fileStem, stemBesideManifest } from '../node/file-names.js';
+import type { Inputs } from '../node/inputs.js';
+import { namesIn, readIfPresent, removeFile } from '../node/write.js';
 import type { Plan } from './plan.js';
-import { isOfOtherKind } from './save.js';
-import { namesIn, readIfPresent, removeFile } from './write-whole.js';
+import { atlasPath, hasAtlas, isOfOtherKind } from './save.js';
 
 /** Why a picture may not be removed. */
 export type Obstacle =

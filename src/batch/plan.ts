@@ -1,14 +1,15 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { AssetStore } from '../assets/store.js';
 import { KINDS, type Kind, type LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
+import { diskKey, fileStem, lookFolder, stemBesideManifest } from '../node/file-names.js';
+import type { Job } from '../node/jobs.js';
+import { namesIn } from '../node/write.js';
 import { loadBackdrop } from '../render/background.js';
 import type { FullLook } from '../render/look.js';
 import { checkOutput, type Format } from '../render/output.js';
 import { checkSubject } from '../render/render.js';
 import { resolveLook } from '../render/settings.js';
-import { diskKey, fileStem, lookFolder, stemBesideManifest } from './file-names.js';
-import type { Job } from './job.js';
 
 /** A look of the config file, or the one nameless look of a run without any. */
 export interface NamedLook {
@@ -126,4 +127,22 @@ function checkLook(
   // A mistyped product or background would otherwise fail each subject in turn.
   if (settings.product) store.select([settings.product], { kind: 'unit' });
   if (settings.background) loadBackdrop(settings.background, store.colors.palette);
+}
+
+/**
+ * The plan's files that a folder holds in another letter case, each with its spelling there. Some disks ignore case,
+ * so all are treated as if they did. A file that is spelt as we would spell it wins.
+ */
+export function spellingsIn(root: string, plan: Plan): Map<string, string> {
+  const files = plan.folders.flatMap(({ folder }) =>
+    namesIn(join(root, folder)).map((name) => posix.join(folder, name)),
+  );
+  const present = new Set(files);
+  const byKey = new Map(files.map((file) => [diskKey(file), file]));
+  const spellings = new Map<string, string>();
+  for (const { file } of plan.jobs) {
+    const spelling = present.has(file) ? undefined : byKey.get(diskKey(file));
+    if (spelling !== undefined) spellings.set(file, spelling);
+  }
+  return spellings;
 }

@@ -1,16 +1,15 @@
-import { join } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import type { Kind, LoadedSubject } from '../assets/subject.js';
 import { compare } from '../compare/compare.js';
-import { readGolden } from '../compare/golden-file.js';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { readPcx } from '../formats/pcx.js';
 import { type Picture, type Point, rgbaOf } from '../formats/picture.js';
 import { readPng, readPngText, SOFTWARE } from '../formats/png.js';
+import type { Job, Task } from '../node/jobs.js';
+import { readGolden } from '../node/read-picture.js';
+import { jsonIn, readIfPresent, writeIfChanged, writeWhole } from '../node/write.js';
 import { type Format, type Output, renderOutput } from '../render/output.js';
-import { atlasPath, saveAtlas } from './atlas-file.js';
-import type { Job } from './job.js';
-import { readIfPresent, writeWhole } from './write-whole.js';
 
 export interface Saved {
   status: 'written' | 'same' | 'kept';
@@ -28,6 +27,8 @@ export interface SaveOptions {
   /** A golden of ours records what is drawn, so a blank picture may replace it. */
   areGoldens?: boolean;
 }
+
+export const SAVE: Task<SaveOptions, Saved> = { name: 'save', run: savePicture };
 
 /** Draws a job into a folder. A file that already shows the same picture is left as it is, however it is encoded. */
 export function savePicture(subject: LoadedSubject, job: Job, { folder, format, areGoldens }: SaveOptions): Saved {
@@ -103,4 +104,29 @@ function showsSame(file: string, output: Output): boolean {
   if (output.animated) return false;
   const still = attempt(() => readGolden(file));
   return !(still instanceof TaRasterError) && compare(still, output.picture).same;
+}
+
+export function atlasPath(picturePath: string): string {
+  return `${picturePath.slice(0, picturePath.length - extname(picturePath).length)}.json`;
+}
+
+/** Writes a sheet's atlas beside its picture, unless it is there already. Says whether it wrote. */
+export function saveAtlas(picturePath: string, atlas: (imageName: string) => string): boolean {
+  const file = atlasPath(picturePath);
+  const existing = readIfPresent(file);
+  if (existing?.length && !ourMeta(existing)) {
+    const problem = "the sheet's atlas would overwrite this, which is no atlas of ta-raster's.";
+    throw fileError('io', file, `${problem} Move it, or write elsewhere.`);
+  }
+  return writeIfChanged(file, atlas(basename(picturePath)));
+}
+
+/** Whether an atlas that we wrote for this picture lies beside it. */
+export function hasAtlas(picturePath: string): boolean {
+  return ourMeta(readIfPresent(atlasPath(picturePath)))?.image === basename(picturePath);
+}
+
+function ourMeta(bytes: Uint8Array | undefined): { image?: unknown } | undefined {
+  const meta = (jsonIn(bytes) as { meta?: { app?: unknown; image?: unknown } } | undefined)?.meta;
+  return meta?.app === SOFTWARE ? meta : undefined;
 }

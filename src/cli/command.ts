@@ -38,3 +38,8 @@ export interface Invocation {
   config: Config;
   terminal: Terminal;
 }
+
+/** The exit status of a command that ran to its end. */
+export function exitStatus({ options }: Pick<Invocation, 'options'>, failures: number, warnings: number): number {
+  return failures > 0 || (options.strict && warnings > 0) ? EXIT.failed : EXIT.done;
+}

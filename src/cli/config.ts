@@ -1,20 +1,20 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { Node } from 'jsonc-parser';
-import { diskKey } from '../batch/file-names.js';
+import type { Node, ParseError } from 'jsonc-parser';
+import { TaRasterError } from '../diagnostics/error.js';
 import type { Rules } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { isRuleName, RULES } from '../diagnostics/rules.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { angleText } from '../diagnostics/words.js';
 import { decodeText } from '../formats/text.js';
+import { diskKey } from '../node/file-names.js';
 import { withFile } from '../node/io.js';
 import type { FullLook } from '../render/look.js';
 import { angle, type OptionType, text } from '../render/option-types.js';
 import { isOptionName } from '../render/options.js';
-import { type Entry, JsonFile } from './config-json.js';
-import { KEYS, type Key, LOOK_KEYS, NAMES, type Options, PATHS } from './keys.js';
-import { path, ruleSetting } from './value-types.js';
+import { KEYS, type Key, LOOK_KEYS, NAMES, type Options, PATHS, path, ruleSetting } from './keys.js';
 
 /** A config file that has been checked. Its paths lead from the working folder. */
 export interface Config {
@@ -130,4 +130,90 @@ function withPathsFrom(folder: string, key: Key, value: unknown): unknown {
   const { type } = KEYS[key];
   if (type === PATHS) return (value as string[]).map(locate);
   return type === path || (key === 'background' && /\.png$/i.test(String(value))) ? locate(value as string) : value;
+}
+
+const jsonc = (): typeof import('jsonc-parser') => createRequire(import.meta.url)('jsonc-parser');
+
+const SYNTAX_PROBLEMS: Record<string, string> = {
+  InvalidSymbol: 'this is not JSON. Keys and text go in double quotes',
+  InvalidNumberFormat: 'this is not a number',
+  UnexpectedEndOfNumber: 'this is not a number',
+  PropertyNameExpected: 'a key in double quotes is expected. JSON allows no comma after the last entry',
+  ValueExpected: 'a value is expected. JSON allows no comma after the last item',
+  ColonExpected: 'a colon is missing',
+  CommaExpected: 'a comma is missing before this',
+  CloseBraceExpected: 'a closing } is missing',
+  CloseBracketExpected: 'a closing ] is missing',
+  EndOfFileExpected: 'there is more after the closing }',
+  InvalidCommentToken: 'JSON allows no comments',
+  UnexpectedEndOfString: 'a closing quote is missing',
+  InvalidEscapeCharacter: 'a backslash must be doubled. In a path, a forward slash does as well',
+  InvalidUnicode: 'a backslash must be doubled. In a path, a forward slash does as well',
+  InvalidCharacter: 'text cannot hold a tab or other control character',
+};
+
+export interface Entry {
+  key: string;
+  keyNode: Node;
+  node: Node;
+}
+
+/** A JSON file whose values know their line and column. */
+export class JsonFile {
+  readonly root: Node;
+
+  constructor(
+    readonly file: string,
+    private readonly text: string,
+  ) {
+    checkNesting(text, file);
+    const errors: ParseError[] = [];
+    const root = jsonc().parseTree(text, errors, { disallowComments: true });
+    if (text.trim() === '') throw this.error({ offset: 0 }, 'the file is empty. The least that it can hold is {}.');
+    if (errors.length > 0 || !root) {
+      const problem = SYNTAX_PROBLEMS[jsonc().printParseErrorCode(errors[0].error)] ?? 'this is not JSON';
+      throw this.error(errors[0], `bad JSON: ${problem}.`);
+    }
+    this.root = root;
+  }
+
+  /** An object's entries. `what` is its name in messages. */
+  entries(node: Node, what: string): Entry[] {
+    if (node.type !== 'object') throw this.wrongValue(node, what, 'an object in { }');
+    const seen = new Set<string>();
+    return (node.children ?? []).map(({ children = [] }) => {
+      const [keyNode, valueNode] = children;
+      const key: string = keyNode.value;
+      if (seen.has(key)) throw this.error(keyNode, `"${key}" is in ${what} twice. Keep one.`);
+      seen.add(key);
+      return { key, keyNode, node: valueNode };
+    });
+  }
+
+  valueOf(node: Node): unknown {
+    return jsonc().getNodeValue(node);
+  }
+
+  wrongValue(node: Node, what: string, expects: string, advice = ''): TaRasterError {
+    const written = this.text.slice(node.offset, node.offset + node.length).replace(/\s+/g, ' ');
+    const shown = written.length > 60 ? `${written.slice(0, 60)}…` : written;
+    return this.error(node, `${what} must be ${expects}; got ${shown}.${advice}`);
+  }
+
+  error({ offset }: { offset: number }, problem: string): TaRasterError {
+    const lines = this.text.slice(0, offset).split(/\r\n|\r|\n/);
+    const place = `line ${lines.length}, column ${lines[lines.length - 1].length + 1}`;
+    return new TaRasterError('usage', `${this.file}, ${place}: ${problem}`, { file: this.file });
+  }
+}
+
+/** The parser calls itself at each level, and would overflow the stack. */
+function checkNesting(text: string, file: string): void {
+  const open: string[] = [];
+  const scanner = jsonc().createScanner(text, true);
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    const start = text[scanner.getTokenOffset()];
+    if (start === '[' || start === '{') checkLimit('configDepth', open.push(start === '[' ? ']' : '}'), file);
+    else if (start === open.at(-1)) open.pop();
+  }
 }

@@ -1,3 +1,10 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { SingleBar } from 'cli-progress';
+import type { RunControl } from '../node/workers.js';
+import { removeTemporaries, writeWhole } from '../node/write.js';
+import type { Invocation } from './command.js';
+
 const STATUSES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 export class Interrupted extends Error {
@@ -20,4 +27,49 @@ export async function interruptible<T>(work: (signal: AbortSignal) => T | Promis
   } finally {
     for (const name of Object.keys(STATUSES)) process.off(name, stop);
   }
+}
+
+/** Runs many jobs under `--jobs`, with a progress bar on a terminal, until they end or Ctrl-C stops them. */
+export async function withProgress<T>(
+  { options, terminal }: Pick<Invocation, 'options' | 'terminal'>,
+  work: (control: RunControl) => Promise<T>,
+): Promise<T> {
+  const bar = terminal.showsProgress ? await newBar() : undefined;
+  const start = performance.now();
+  let started = false;
+  const onProgress = (done: number, total: number): void => {
+    if (done === 0) return;
+    const left = timeLeft(((performance.now() - start) / done) * (total - done));
+    if (started) bar?.update(done, { left });
+    else bar?.start(total, done, { left });
+    started = true;
+  };
+  let loss: string | undefined;
+  const onWorkerLost = (reason: string): void => {
+    loss ??= reason;
+  };
+  try {
+    return await interruptible((signal) => work({ threads: options.jobs, signal, onProgress, onWorkerLost }));
+  } finally {
+    bar?.stop();
+    if (loss) terminal.note(`A worker thread was lost (${loss}), so the run went on with fewer threads.`);
+  }
+}
+
+async function newBar(): Promise<SingleBar> {
+  const { SingleBar, Presets } = (await import('cli-progress')).default;
+  const format = '{bar} {value}/{total}, {left} left';
+  return new SingleBar({ format, barsize: 30, clearOnComplete: true, linewrap: true }, Presets.shades_classic);
+}
+
+function timeLeft(ms: number): string {
+  return ms < 100_000 ? `${Math.ceil(ms / 1000)} s` : `${Math.ceil(ms / 60_000)} min`;
+}
+
+/** Writes a file that the user named. */
+export async function writeOutput(file: string, contents: Uint8Array | string): Promise<void> {
+  // A pipe may wait for its reader for ever, so Ctrl-C must still end the process.
+  if (existsSync(file) && !statSync(file).isFile()) return writeWhole(file, contents);
+  removeTemporaries(dirname(file));
+  await interruptible(() => writeWhole(file, contents));
 }

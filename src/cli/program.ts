@@ -1,12 +1,16 @@
-import { CommanderError, Command as Parser } from 'commander';
-import { failureOf } from '../batch/tasks.js';
+import { CommanderError, Option, Command as Parser } from 'commander';
+import { usageError } from '../diagnostics/error.js';
+import { printable } from '../diagnostics/printer.js';
+import { didYouMean } from '../diagnostics/suggestions.js';
+import { failureOf } from '../node/jobs.js';
+import { packageInfo } from '../node/package.js';
+import { flag } from '../render/option-types.js';
+import { isOptionName, optionFromText, readOptions } from '../render/options.js';
 import { type Command, EXIT, type FlagSpec, type Invocation } from './command.js';
 import { loadConfig, NO_CONFIG } from './config.js';
-import { addFlag, keyOf } from './flags.js';
 import { Interrupted } from './interrupt.js';
-import { type Options, pick } from './keys.js';
-import { packageInfo } from './package.js';
-import { printable, Terminal, watchStreams } from './terminal.js';
+import { KEYS, type Key, type KeyInfo, NAMES, type Options, PATHS, pick } from './keys.js';
+import { Terminal, watchStreams } from './terminal.js';
 
 export type CommandLoaders = Record<string, () => Promise<{ command: Command }>>;
 
@@ -110,4 +114,52 @@ function statusAfter(error: unknown): number {
   const { message, stack } = failureOf(error);
   new Terminal().error(message, stack);
   return EXIT.couldNotRun;
+}
+
+export const keyOf = (spec: FlagSpec): Key => (typeof spec === 'string' ? spec : spec[0]);
+
+/** Teaches the parser a flag. Its value goes into `typed` only if it is typed, so no default can hide the config's. */
+export function addFlag(parser: Parser, spec: FlagSpec, heading: string, typed: Record<string, unknown>): void {
+  const key = keyOf(spec);
+  const { flags, help }: Omit<KeyInfo, 'type'> =
+    typeof spec === 'string' ? KEYS[key] : { flags: [spec[1]], help: spec[2] };
+  const options = flags.map((each) => new Option(each, helpFor(each, flags, help)).helpGroup(heading));
+  // Every switch has its opposite, so that the command line can undo what the config file sets.
+  if (KEYS[key].type === flag && options.length === 1) options.push(opposite(options[0]).hideHelp());
+  for (const option of options) {
+    parser.addOption(option).on(`option:${option.name()}`, (word: string) => {
+      typed[key] = option.required ? readWord(key, option, word, typed[key]) : readSwitch(option, typed[key]);
+    });
+  }
+}
+
+/** A switch's help tells what it is when on, which its negative form must not claim. */
+function helpFor(shown: string, all: readonly string[], help: string): string {
+  if (!shown.startsWith('--no-')) return help;
+  return all.length > 1 ? `the opposite of ${all[0]}` : `turn off ${help}`;
+}
+
+function opposite(option: Option): Option {
+  return new Option(option.negate ? `--${option.name().slice('no-'.length)}` : `--no-${option.name()}`);
+}
+
+function readSwitch(option: Option, earlier: unknown): boolean {
+  if (earlier === option.negate) throw usageError(`${option.long} contradicts ${opposite(option).long}. Drop one.`);
+  return !option.negate;
+}
+
+function readWord(key: Key, option: Option, word: string, earlier: unknown): unknown {
+  if (word.startsWith('--')) throw usageError(`${option.flags} needs a value, but ${word} follows it.`);
+  if (isOptionName(key)) {
+    const value = optionFromText(key, word);
+    readOptions({ [key]: value });
+    return value;
+  }
+  const { type }: KeyInfo = KEYS[key];
+  const value = type.read(type.schema.type === 'integer' && /^-?\d+$/.test(word) ? Number(word) : word);
+  if (value === undefined) {
+    const near = didYouMean(word, (type.schema.enum as string[] | undefined) ?? []);
+    throw usageError(`${option.long} must be ${type.expects}; got "${word}".${near}`);
+  }
+  return type === PATHS || type === NAMES ? [earlier ?? [], value].flat() : value;
 }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { openStore } from '../assets/store.js';
 import type { Kind } from '../assets/subject.js';
-import type { Source } from '../batch/job.js';
 import { TaRasterError, usageError } from '../diagnostics/error.js';
 import { counted, someOf } from '../diagnostics/words.js';
+import type { Source } from '../node/jobs.js';
 import type { Invocation } from './command.js';
 
 const MANY_MODELS = 2000;

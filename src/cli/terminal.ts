@@ -1,5 +1,5 @@
 import type { Finding } from '../diagnostics/finding.js';
-import { unicodeEscape } from '../diagnostics/words.js';
+import { jsonDocument, oneLine, type Printer, printable } from '../diagnostics/printer.js';
 import { EXIT } from './command.js';
 
 const COLORS = { error: 31, warning: 33, note: 36 };
@@ -14,33 +14,8 @@ export function watchStreams(): void {
   });
 }
 
-/** What a terminal obeys, or a log takes for the end of a line. Tabs and line feeds are not among them. */
-const CONTROL = /[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu;
-/** GitHub Actions obeys a line that starts with `::`. Its comparison may pass over invisible characters. */
-const LINE_COMMAND = /^((?:[^\S\n]|\p{DI})*):(?=\p{DI}*:)/gmu;
-/** It also obeys `##[` anywhere in a line, as other services do `##vso[` and `##teamcity[`. */
-const INLINE_COMMAND = /(#\p{DI}*#[\w\p{DI}]*)\[/gu;
-
-function escaped(character: string): string {
-  const code = character.charCodeAt(0);
-  return code > 0xff ? unicodeEscape(character) : `\\x${code.toString(16).padStart(2, '0')}`;
-}
-
-/** All text that we print passes through here, so that a mod can drive neither a terminal nor a CI runner. */
-export function printable(text: string): string {
-  return text
-    .replace(CONTROL, escaped)
-    .replace(LINE_COMMAND, `$1${escaped(':')}`)
-    .replace(INLINE_COMMAND, `$1${escaped('[')}`);
-}
-
-/** Text from a mod must not start a line of its own either, which could pass for one of ours. */
-export function oneLine(text: string): string {
-  return text.replace(/\p{Cc}/gu, escaped);
-}
-
 /** Data goes to standard output, and all else to standard error. */
-export class Terminal {
+export class Terminal implements Printer {
   constructor(private readonly options: { quiet?: boolean; strict?: boolean } = {}) {}
 
   get showsProgress(): boolean {
@@ -93,12 +68,6 @@ export class Terminal {
 function writeLabelled(stream: NodeJS.WriteStream, label: Finding['severity'], text: string): void {
   const colored = isLive(stream) && !process.env.NO_COLOR;
   stream.write(`${colored ? `\x1b[${COLORS[label]}m${label}:\x1b[39m` : `${label}:`} ${printable(text)}\n`);
-}
-
-export function jsonDocument(fields: object): string {
-  const json = JSON.stringify({ formatVersion: 1, ...fields }, null, 2);
-  // Both occur only in strings, where an escape means the same. No line of JSON starts with a colon.
-  return `${json.replace(CONTROL, unicodeEscape).replace(INLINE_COMMAND, `$1${unicodeEscape('[')}`)}\n`;
 }
 
 function isLive(stream: NodeJS.WriteStream): boolean {

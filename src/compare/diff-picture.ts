@@ -1,8 +1,6 @@
 import type { Picture } from '../formats/picture.js';
-import { pixelAt } from './alignment.js';
 import type { Comparison } from './compare.js';
-import { DIFFERENCE } from './differences.js';
-import { pixelColor } from './marks.js';
+import { DIFFERENCE, pixelAt, pixelColor } from './differences.js';
 
 /** As 0xRRGGBBAA: green, red, magenta, cyan and yellow. Nothing else in a diff picture has a hue. */
 const HIGHLIGHTS: Record<number, number> = {
@@ -18,8 +16,8 @@ const GROUND = 20;
 const DARKEST_PAINT = 52;
 
 /** The comparison's canvas, opaque: the expected picture in dim greys, and each differing pixel in a strong colour. */
-export function diffPicture({ canvas, mask }: Comparison): Picture {
-  const { width, height, expected } = canvas;
+export function diffPicture({ alignment, mask }: Comparison): Picture {
+  const { width, height, expected } = alignment;
   const pixels = new Uint8Array(width * height * 4);
   const view = new DataView(pixels.buffer);
   for (let y = 0, at = 0; y < height; y++) {

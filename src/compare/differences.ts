@@ -1,5 +1,6 @@
-import { type Canvas, pixelAt } from './alignment.js';
-import { hasFullPalette, type Marks, pixelColor } from './marks.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { type IndexedPicture, type Picture, type Point, rgbaOf } from '../formats/picture.js';
+import { paletteSize } from '../formats/png.js';
 
 /** How a pixel of the actual picture differs from the expected one. A mask holds these, and 0 where they agree. */
 export const DIFFERENCE = {
@@ -23,14 +24,14 @@ export interface Differences {
   counts: Record<DifferenceKind, number>;
 }
 
-export function noDifferences({ width, height }: Canvas): Differences {
+export function noDifferences({ width, height }: Alignment): Differences {
   const counts = { extra: 0, missing: 0, color: 0, index: 0, palette: 0 };
   return { mask: new Uint8Array(width * height), pixels: 0, counts };
 }
 
-export function findDifferences(canvas: Canvas, expected: Marks, actual: Marks): Differences {
-  const found = noDifferences(canvas);
-  const [before, after] = [canvas.expected.picture, canvas.actual.picture];
+export function findDifferences(alignment: Alignment, expected: Marks, actual: Marks): Differences {
+  const found = noDifferences(alignment);
+  const [before, after] = [alignment.expected.picture, alignment.actual.picture];
   const hasIndices = hasFullPalette(before) && hasFullPalette(after);
 
   function kindOfRepaint(a: number, b: number): DifferenceKind {
@@ -38,18 +39,149 @@ export function findDifferences(canvas: Canvas, expected: Marks, actual: Marks):
     return pixelColor(before, a) === pixelColor(after, b) ? 'index' : 'color';
   }
 
-  for (let y = 0; y < canvas.height; y++) {
-    for (let x = 0; x < canvas.width; x++) {
-      const a = pixelAt(canvas.expected, x, y);
-      const b = pixelAt(canvas.actual, x, y);
+  for (let y = 0; y < alignment.height; y++) {
+    for (let x = 0; x < alignment.width; x++) {
+      const a = pixelAt(alignment.expected, x, y);
+      const b = pixelAt(alignment.actual, x, y);
       const wanted = a < 0 ? 0 : expected.values[a];
       const got = b < 0 ? 0 : actual.values[b];
       if (wanted === got) continue;
       const kind = wanted === 0 ? 'extra' : got === 0 ? 'missing' : kindOfRepaint(a, b);
-      found.mask[y * canvas.width + x] = DIFFERENCE[kind];
+      found.mask[y * alignment.width + x] = DIFFERENCE[kind];
       found.counts[kind]++;
       found.pixels++;
     }
   }
   return found;
+}
+
+/** A picture, and where its top left pixel lies on the canvas. */
+export interface Placed extends Point {
+  picture: Picture;
+}
+
+/** The least canvas that holds two aligned pictures. */
+export interface Alignment {
+  width: number;
+  height: number;
+  expected: Placed;
+  actual: Placed;
+}
+
+/** `shift` is where the actual picture's top left pixel lies in the expected one. */
+export function align(expected: Picture, actual: Picture, shift: Point): Alignment {
+  // Pictures that do not overlap differ in the same pixels however far apart they lie, so the gap is closed.
+  const x = Math.max(-actual.width, Math.min(expected.width, shift.x));
+  const y = Math.max(-actual.height, Math.min(expected.height, shift.y));
+  const width = Math.max(expected.width, x + actual.width) - Math.min(0, x);
+  const height = Math.max(expected.height, y + actual.height) - Math.min(0, y);
+  checkLimit('picturePixels', width * height);
+  return {
+    width,
+    height,
+    expected: { picture: expected, x: Math.max(0, -x), y: Math.max(0, -y) },
+    actual: { picture: actual, x: Math.max(0, x), y: Math.max(0, y) },
+  };
+}
+
+/** The number, in reading order, of the picture's pixel at a point of the canvas; -1 outside the picture. */
+export function pixelAt({ picture, x: left, y: top }: Placed, x: number, y: number): number {
+  const inside = x >= left && x < left + picture.width && y >= top && y < top + picture.height;
+  return inside ? (y - top) * picture.width + (x - left) : -1;
+}
+
+/**
+ * The shift that lays the painted pixels of two pictures over each other. A stray pixel moves an edge of the painted
+ * area, so each edge and the middle are tried, and the best agreement wins.
+ */
+export function shiftByPaint(expected: Marks, actual: Marks): Point {
+  const a = paintedBounds(expected);
+  const b = paintedBounds(actual);
+  const unmoved = { x: 0, y: 0 };
+  if (a === undefined || b === undefined) return unmoved;
+  const across = candidates(a.left - b.left, a.right - b.right);
+  const down = candidates(a.top - b.top, a.bottom - b.bottom);
+  const shifts = [...down.flatMap((y) => across.map((x) => ({ x, y }))), unmoved];
+  const scores = shifts.map((shift) => agreement(expected, actual, shift));
+  return shifts[scores.indexOf(Math.max(...scores))];
+}
+
+function candidates(byNearEdge: number, byFarEdge: number): number[] {
+  return [...new Set([byNearEdge, byFarEdge, (byNearEdge + byFarEdge) >> 1])];
+}
+
+type Bounds = Record<'left' | 'top' | 'right' | 'bottom', number>;
+
+function paintedBounds({ width, height, values }: Marks): Bounds | undefined {
+  const bounds = { left: width, top: height, right: -1, bottom: -1 };
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      if (values[y * width + x] === 0) continue;
+      bounds.left = Math.min(bounds.left, x);
+      bounds.right = Math.max(bounds.right, x);
+      bounds.top = Math.min(bounds.top, y);
+      bounds.bottom = y;
+    }
+  }
+  return bounds.right < 0 ? undefined : bounds;
+}
+
+/** How many fewer pixels differ at this shift than if the pictures lay apart. */
+function agreement(expected: Marks, actual: Marks, shift: Point): number {
+  const right = Math.min(expected.width, shift.x + actual.width);
+  const bottom = Math.min(expected.height, shift.y + actual.height);
+  let saved = 0;
+  for (let y = Math.max(0, shift.y); y < bottom; y++) {
+    for (let x = Math.max(0, shift.x); x < right; x++) {
+      const a = expected.values[y * expected.width + x];
+      const b = actual.values[(y - shift.y) * actual.width + (x - shift.x)];
+      if (a !== 0 && b !== 0) saved += a === b ? 2 : 1;
+    }
+  }
+  return saved;
+}
+
+export type ComparedBy = 'index' | 'color';
+
+/** One number a pixel. Equal numbers are equal pixels, and every fully transparent pixel is 0. */
+export interface Marks {
+  width: number;
+  height: number;
+  values: Uint32Array;
+}
+
+export function marksOf(picture: Picture, by: ComparedBy): Marks {
+  const { width, height } = picture;
+  const colors = rgbaOf(picture);
+  const values = new Uint32Array(width * height);
+  for (let i = 0; i < values.length; i++) {
+    if (colors[i * 4 + 3] !== 0) values[i] = by === 'index' ? picture.pixels[i] + 1 : colorAt(colors, i);
+  }
+  return { width, height, values };
+}
+
+/** Entry `index` of an RGBA array, as 0xRRGGBBAA. */
+export function colorAt(colors: Uint8Array, index: number): number {
+  const at = index * 4;
+  return ((colors[at] << 24) | (colors[at + 1] << 16) | (colors[at + 2] << 8) | colors[at + 3]) >>> 0;
+}
+
+/** The colour of a picture's pixel, as 0xRRGGBBAA. */
+export function pixelColor(picture: Picture, pixel: number): number {
+  if (picture.format === 'rgba') return colorAt(picture.pixels, pixel);
+  return colorAt(picture.palette, picture.pixels[pixel]);
+}
+
+/** A shorter palette is an optimiser's, whose indices mean nothing in the game. */
+export function hasFullPalette(picture: Picture): picture is IndexedPicture {
+  return picture.format === 'indexed' && paletteSize(picture.palette) === 256;
+}
+
+/** The entries in which two full palettes differ. Which index is transparent is no part of the palette. */
+export function changedEntries(a: Uint8Array, b: Uint8Array): number[] {
+  return [...Array(256).keys()].filter((index) => {
+    const [before, after] = [colorAt(a, index), colorAt(b, index)];
+    const eitherIsClear = (before & 255) === 0 || (after & 255) === 0;
+    return eitherIsClear ? before >>> 8 !== after >>> 8 : before !== after;
+  });
 }

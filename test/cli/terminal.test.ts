@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jsonDocument, printable } from '../../src/cli/terminal.js';
+import { jsonDocument, printable } from '../../src/diagnostics/printer.js';
 import { useCli } from '../support/cli.js';
 import { plate, smallMod, unitFile } from '../support/small-mod.js';
 

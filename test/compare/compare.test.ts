@@ -84,7 +84,7 @@ describe("another renderer's picture", () => {
       same: true,
       alignedBy: 'paint',
       comparedBy: 'color',
-      canvas: { width: 7, height: 5, expected: { x: 2, y: 2 }, actual: { x: 0, y: 0 } },
+      alignment: { width: 7, height: 5, expected: { x: 2, y: 2 }, actual: { x: 0, y: 0 } },
     });
   });
 

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
-import type { BatchResult } from '../../src/batch/result.js';
+import type { BatchResult } from '../../src/batch/batch.js';
 import { encodePng } from '../../src/formats/png.js';
 import { eventually, useBrowser } from '../support/browser.js';
 import { useCli } from '../support/cli.js';

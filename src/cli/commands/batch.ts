@@ -1,16 +1,16 @@
 import { basename, resolve } from 'node:path';
-import { drawBatch } from '../../batch/batch.js';
-import { Inputs } from '../../batch/inputs.js';
-import { type Plan, planJobs } from '../../batch/plan.js';
+import { type BatchResult, drawBatch } from '../../batch/batch.js';
+import { galleryPage, galleryScope, refuseForeignGallery, writeGallery } from '../../batch/gallery.js';
+import { planJobs } from '../../batch/plan.js';
+import { printSummary } from '../../batch/summary.js';
 import { usageError } from '../../diagnostics/error.js';
-import { printSummary } from '../batch-summary.js';
+import { Inputs } from '../../node/inputs.js';
 import type { Command, Invocation } from '../command.js';
-import { type Gallery, galleryPage, refuseForeignGallery, writeGallery } from '../gallery-files.js';
+import { exitStatus } from '../command.js';
+import { withProgress } from '../interrupt.js';
 import { LOOK_FLAGS, type Options, SOURCE_FLAGS } from '../keys.js';
 import { chosenLooks } from '../looks.js';
-import { withProgress } from '../progress.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
-import { exitStatus } from '../warnings.js';
 
 export const command: Command = {
   summary: 'draw many subjects into a folder, with a gallery if you like',
@@ -52,9 +52,10 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
     const report = await withProgress(invocation, async (control) => {
       const drawn = await drawBatch(source, plan, { folder, format, inputs, prune, rules: config.rules }, control);
       if (gallery) {
-        const paths = { folder, layers: source.store.layers, namedFiles: inputs.named };
-        const heading = title ?? basename(resolve(source.path));
-        await writeGallery({ ...paths, ...galleryScope(invocation, plan), title: heading }, drawn.results);
+        const { galleryHtml } = await import('../../web/gallery/html.js');
+        const html = (cards: BatchResult[]): string => galleryHtml(cards, title ?? basename(resolve(source.path)));
+        const scope = galleryScope(plan, [...config.looks.keys()], sourceAndNames(invocation).names.length > 0);
+        writeGallery({ folder, layers: source.store.layers, namedFiles: inputs.named, html, ...scope }, drawn.results);
       }
       return drawn;
     });
@@ -63,19 +64,6 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
     if (gallery) terminal.say(`The gallery is ${galleryPage(folder)}`);
     return exitStatus(invocation, failures, warnings);
   });
-}
-
-/** A run with typed names answers only for those. Any other answers for every subject of its kinds in its looks. */
-function galleryScope(invocation: Invocation, plan: Plan): Pick<Gallery, 'looks' | 'spares'> {
-  const configured = [...invocation.config.looks.keys()];
-  const looks: Gallery['looks'] = configured.length > 0 ? configured : [null];
-  const drawnLooks = plan.folders.map(({ lookName }) => lookName ?? null);
-  const kinds = new Set(plan.jobs.map(({ kind }) => kind));
-  const hasNames = sourceAndNames(invocation).names.length > 0;
-  return {
-    looks: drawnLooks.length === looks.length ? drawnLooks : looks,
-    spares: ({ kind, look }) => hasNames || (looks.includes(look) && !(kinds.has(kind) && drawnLooks.includes(look))),
-  };
 }
 
 function conflictIn({ out, gallery, shard, format, prune, names = [] }: Options, typed: Options): string | undefined {

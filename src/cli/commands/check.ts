@@ -1,30 +1,30 @@
 import { existsSync } from 'node:fs';
-import { Check } from '../../batch/check/check.js';
-import { fails } from '../../batch/check/check-result.js';
-import { Inputs } from '../../batch/inputs.js';
-import type { Source } from '../../batch/job.js';
-import { isFolder, isSamePlace } from '../../batch/places.js';
 import { type Plan, planJobs } from '../../batch/plan.js';
+import { printRemoved, printReplaced } from '../../batch/summary.js';
+import { Check } from '../../check/check.js';
+import { appendJobSummary, jobSummary, reportParagraph } from '../../check/job-summary.js';
+import { junitXml } from '../../check/junit.js';
+import { findCommonCauses, jsonOf, type Outcome } from '../../check/outcome.js';
+import type { ComparisonReport } from '../../check/report.js';
+import { CheckReport } from '../../check/report.js';
+import { fails } from '../../check/result.js';
+import { OutcomeText } from '../../check/summary.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { isWarning } from '../../diagnostics/finding.js';
+import { printWarnings } from '../../diagnostics/printer.js';
 import { counted } from '../../diagnostics/words.js';
+import { Inputs } from '../../node/inputs.js';
+import type { Source } from '../../node/jobs.js';
+import { isFolder, isSamePlace } from '../../node/places.js';
 import type { FullLook } from '../../render/look.js';
 import { isAnimation } from '../../render/output.js';
-import { printRemoved, printReplaced } from '../batch-summary.js';
-import { acceptCommand } from '../check/accept-command.js';
-import { CheckReport } from '../check/check-report.js';
-import { findCommonCauses } from '../check/common-causes.js';
-import { appendJobSummary, jobSummary, reportParagraph } from '../check/job-summary.js';
-import { junitXml } from '../check/junit.js';
-import { jsonOf, type Outcome } from '../check/outcome.js';
-import { OutcomeText } from '../check/outcome-text.js';
 import type { Command, Invocation } from '../command.js';
+import { exitStatus } from '../command.js';
+import { acceptCommand } from '../command-lines.js';
+import { withProgress, writeOutput } from '../interrupt.js';
 import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { chosenLooks } from '../looks.js';
-import { writeOutput } from '../output-file.js';
-import { withProgress } from '../progress.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
-import { exitStatus, printWarnings } from '../warnings.js';
 
 export const command: Command = {
   summary: "compare the pictures with their goldens, or with another renderer's",
@@ -53,7 +53,7 @@ async function run(invocation: Invocation): Promise<number> {
   const { golden, actual, maxPixels = 0, kind, allLayers, shard } = options;
   const request = { names: namesToTake(invocation), kind, allLayers, shard, looks: chosenLooks(invocation) };
   refuseMisuse(invocation);
-  const report = await CheckReport.open(invocation);
+  const report = await CheckReport.open(options, invocation.terminal);
 
   return withSource(invocation, async (source) => {
     const plan = planJobs(source.store, { ...request, format: 'png', checkLook: refuseAnimation });
@@ -68,24 +68,28 @@ async function run(invocation: Invocation): Promise<number> {
       if (check.covers(options.junit))
         throw usageError(`--junit ${options.junit} would overwrite a file that is being compared. Write elsewhere.`);
     }
+    const gather = (): Promise<void> => report.gather(check, (work) => withProgress(invocation, work));
     await withProgress(invocation, (control) => check.compare(control));
     if (options.update) {
       // The report shows the goldens as they were.
-      await report.gather(check);
+      await gather();
       await withProgress(invocation, (control) => check.update(control));
     }
     const outcome = outcomeOf(invocation, source, plan, check);
     // The verdict is out before the report is begun, so that a time-out in CI cannot lose it.
-    const text = new OutcomeText(invocation, outcome);
+    const text = new OutcomeText(invocation.terminal, outcome, { quiet: options.quiet, outputIsTaken: options.json });
     const status = await tellVerdict(invocation, text, outcome, check);
-    if (!options.update) await report.gather(check);
-    const written = await report.finish(outcome);
+    if (!options.update) await gather();
+    const written = await report.finish(outcome, reportPage);
     text.close(written);
     // If the summary cannot be written, that has been said.
     if (written) attempt(() => appendJobSummary(reportParagraph(written)));
     return status;
   });
 }
+
+const reportPage = async (data: ComparisonReport): Promise<string> =>
+  (await import('../../web/report/html.js')).reportHtml(data);
 
 function refuseMisuse({ options: { golden, actual, update, junit }, flags }: Invocation): void {
   if (golden === undefined && actual === undefined)

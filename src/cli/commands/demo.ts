@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { readIfPresent, writeWhole } from '../../batch/write-whole.js';
+import { galleryPage } from '../../batch/gallery.js';
 import { someOf } from '../../diagnostics/words.js';
 import { withFile } from '../../node/io.js';
+import { packagePath } from '../../node/package.js';
+import { readIfPresent, writeWhole } from '../../node/write.js';
 import type { FullLook } from '../../render/look.js';
 import type { Command, Invocation } from '../command.js';
 import { NO_CONFIG } from '../config.js';
-import { galleryPage } from '../gallery-files.js';
 import { interruptible } from '../interrupt.js';
-import { packagePath } from '../package.js';
 import { runBatch } from './batch.js';
 
 const FOLDER = 'ta-raster-demo';

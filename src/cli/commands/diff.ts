@@ -1,22 +1,20 @@
 import { statSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
-import { fails } from '../../batch/check/check-result.js';
-import { type Diff, diffFiles, diffFolders } from '../../batch/check/diff.js';
-import type { ReportFolder } from '../../batch/check/report-folder.js';
-import { isFolder, isSamePlace, realPath } from '../../batch/places.js';
+import { type Diff, diffFiles, diffFolders } from '../../check/diff.js';
+import { findCommonCauses, jsonOf, type Outcome } from '../../check/outcome.js';
+import { Review } from '../../check/report.js';
+import type { ReportFolder } from '../../check/report-folder.js';
+import { clearedReportFolder, refuseInside } from '../../check/report-folder.js';
+import { fails } from '../../check/result.js';
+import { OutcomeText } from '../../check/summary.js';
 import { diffPicture } from '../../compare/diff-picture.js';
 import { usageError } from '../../diagnostics/error.js';
 import { encodePng } from '../../formats/png.js';
 import { withFile } from '../../node/io.js';
-import { findCommonCauses } from '../check/common-causes.js';
-import { jsonOf, type Outcome } from '../check/outcome.js';
-import { OutcomeText } from '../check/outcome-text.js';
-import { clearedReportFolder, refuseInside } from '../check/report-place.js';
-import { Review } from '../check/review.js';
+import { isFolder, isSamePlace, realPath } from '../../node/places.js';
 import type { Command, Invocation } from '../command.js';
-import { writeOutput } from '../output-file.js';
-import { withProgress } from '../progress.js';
-import { exitStatus } from '../warnings.js';
+import { exitStatus } from '../command.js';
+import { withProgress, writeOutput } from '../interrupt.js';
 
 export const command: Command = {
   summary: 'compare two PNGs, or two folders of them',
@@ -49,7 +47,10 @@ async function run(invocation: Invocation): Promise<number> {
   const outcome = { title: `${b} against ${a}`, results, commonCauses: findCommonCauses(results, {}), maxPixels };
 
   if (options.json) terminal.json(jsonOf(outcome));
-  const text = new OutcomeText(invocation, outcome, options.json || out === STANDARD_OUTPUT);
+  const text = new OutcomeText(terminal, outcome, {
+    quiet: options.quiet,
+    outputIsTaken: options.json || out === STANDARD_OUTPUT,
+  });
   text.commonCauses();
   text.results();
   text.totals();
@@ -97,7 +98,7 @@ async function write(
   const folder = target.form === 'folder' ? target.folder : undefined;
   const review = new Review({ labels: { expected, actual }, folder });
   await withProgress(invocation, (control) => review.gather(diff.results, diff.evidenceOf, control));
-  const page = await review.page(outcome);
+  const page = (await import('../../web/report/html.js')).reportHtml(review.data(outcome));
   if (target.form === 'folder') return `The report is ${target.folder.add('index', 'html', page)}`;
   await writeOutput(target.file, page);
   return `The report is ${target.file}`;

@@ -1,18 +1,18 @@
 import { extensionOf } from '../../assets/names.js';
-import type { Source } from '../../batch/job.js';
 import { usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { applyRules } from '../../diagnostics/finding.js';
+import { printWarnings } from '../../diagnostics/printer.js';
 import { describePixelAt } from '../../inspect/pixel.js';
 import { describeSource } from '../../inspect/source.js';
 import { describeSubject } from '../../inspect/subject.js';
+import type { Source } from '../../node/jobs.js';
 import type { Command, Invocation } from '../command.js';
-import { sourceText } from '../inspect/source-text.js';
-import { pixelText, subjectText } from '../inspect/subject-text.js';
+import { exitStatus } from '../command.js';
+import { pixelText, sourceText, subjectText } from '../inspect-text.js';
 import { type Key, LOOK_FLAGS, LOOK_KEYS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook } from '../looks.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
-import { exitStatus, printWarnings } from '../warnings.js';
 
 export const command: Command = {
   summary: "list what a source holds, or a subject's pieces, textures and pose",

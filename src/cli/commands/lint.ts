@@ -1,12 +1,12 @@
 import { KINDS } from '../../assets/subject.js';
+import { annotation } from '../../check/annotations.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
 import { inOrder, type LintReport, lintSource } from '../../inspect/lint.js';
-import { annotation } from '../annotations.js';
 import type { Command, Invocation } from '../command.js';
+import { exitStatus } from '../command.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
-import { exitStatus } from '../warnings.js';
 
 export const command: Command = {
   summary: 'tell what the game would drop, misdraw or crash on',

@@ -1,21 +1,27 @@
 import { extname } from 'node:path';
-import { fileStem } from '../../batch/file-names.js';
-import { Inputs } from '../../batch/inputs.js';
-import { isSamePlace } from '../../batch/places.js';
-import { MATCH_LOOK_KEYS, type Match, type MatchLook, matchScreenshot } from '../../compare/match/match.js';
-import { OVERLAY_LEGEND } from '../../compare/match/overlay.js';
-import { readScreenshot } from '../../compare/match/screenshot.js';
+import {
+  MATCH_LOOK_KEYS,
+  type Match,
+  type MatchLook,
+  matchScreenshot,
+  OVERLAY_LEGEND,
+} from '../../compare/match/match.js';
 import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
+import { printWarnings } from '../../diagnostics/printer.js';
 import { angleText, counted } from '../../diagnostics/words.js';
 import { encodePng } from '../../formats/png.js';
+import { fileStem } from '../../node/file-names.js';
+import { Inputs } from '../../node/inputs.js';
+import { isSamePlace } from '../../node/places.js';
+import { readScreenshot } from '../../node/read-picture.js';
 import type { Command, Invocation } from '../command.js';
+import { exitStatus } from '../command.js';
+import { renderCommand } from '../command-lines.js';
+import { writeOutput } from '../interrupt.js';
 import { pick } from '../keys.js';
 import { singleLook } from '../looks.js';
-import { writeOutput } from '../output-file.js';
-import { renderCommand } from '../render-command.js';
 import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
-import { exitStatus, printWarnings } from '../warnings.js';
 
 export const command: Command = {
   summary: 'find how a subject stands in a screenshot of the game',

@@ -1,21 +1,21 @@
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
-import { atlasPath, saveAtlas } from '../../batch/atlas-file.js';
-import { fileStem } from '../../batch/file-names.js';
-import { Inputs } from '../../batch/inputs.js';
-import { isUnmarked, refusalOfBlank } from '../../batch/save.js';
-import { readIfPresent } from '../../batch/write-whole.js';
+import { atlasPath, isUnmarked, refusalOfBlank, saveAtlas } from '../../batch/save.js';
+import { printReplaced } from '../../batch/summary.js';
 import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
+import { printWarnings } from '../../diagnostics/printer.js';
+import { fileStem } from '../../node/file-names.js';
+import { Inputs } from '../../node/inputs.js';
 import { withFile } from '../../node/io.js';
+import { readIfPresent } from '../../node/write.js';
 import { checkOutput, FORMATS, type Format, renderOutput } from '../../render/output.js';
-import { printReplaced } from '../batch-summary.js';
 import type { Command, Invocation } from '../command.js';
+import { exitStatus } from '../command.js';
+import { writeOutput } from '../interrupt.js';
 import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook } from '../looks.js';
-import { writeOutput } from '../output-file.js';
 import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
-import { exitStatus, printWarnings } from '../warnings.js';
 
 const STANDARD_OUTPUT = '-';
 

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
+import { printWarnings } from '../../diagnostics/printer.js';
 import { loadBackdrop } from '../../render/background.js';
 import type { Look } from '../../render/look.js';
 import { resolveLook } from '../../render/settings.js';
@@ -11,13 +12,12 @@ import { checkExplorable, isTile } from '../../web/explorer/query.js';
 import { ExplorerServer } from '../../web/explorer/server.js';
 import { Watcher } from '../../web/explorer/watcher.js';
 import { type Command, EXIT, type Invocation } from '../command.js';
+import { renderCommand } from '../command-lines.js';
 import { Interrupted, interruptible } from '../interrupt.js';
 import { LOOK_FLAGS } from '../keys.js';
 import { singleLook } from '../looks.js';
-import { renderCommand } from '../render-command.js';
 import { SOURCE_HELP, sourceAndNames } from '../source.js';
 import type { Terminal } from '../terminal.js';
-import { printWarnings } from '../warnings.js';
 
 /** The year of the game. */
 const DEFAULT_PORT = 1997;

@@ -1,16 +1,17 @@
 import { KINDS } from '../../assets/subject.js';
-import { Inputs } from '../../batch/inputs.js';
-import { checkApartFromGame } from '../../batch/vendor/place.js';
-import { OWNERSHIP, type VendorReport, vendor } from '../../batch/vendor/vendor.js';
+import { printRemoved } from '../../batch/summary.js';
 import { usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { applyRules } from '../../diagnostics/finding.js';
+import { printWarnings } from '../../diagnostics/printer.js';
 import { counted, someOf } from '../../diagnostics/words.js';
-import { printRemoved } from '../batch-summary.js';
+import { Inputs } from '../../node/inputs.js';
+import { checkApartFromGame } from '../../vendor/folder.js';
+import { OWNERSHIP, type VendorReport, vendor } from '../../vendor/vendor.js';
 import type { Command, Invocation } from '../command.js';
+import { exitStatus } from '../command.js';
 import { interruptible } from '../interrupt.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
-import { exitStatus, printWarnings } from '../warnings.js';
 
 const MOST_MISMATCHES_SHOWN = 10;
 

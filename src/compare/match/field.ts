@@ -1,6 +1,6 @@
 import type { Picture, Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
-import { colorAt, pixelColor } from '../marks.js';
+import { colorAt, pixelColor } from '../differences.js';
 
 /** In a screenshot's pixels. The right and bottom edges are exclusive. */
 export interface Rectangle {

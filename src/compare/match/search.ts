@@ -1,8 +1,18 @@
+import { sameBytes } from '../../formats/bytes.js';
 import type { Point } from '../../formats/picture.js';
-import { type Agreement, countsEnough, type Drawing, type Field, merit } from './field.js';
-import { likelyHotspots } from './hotspots.js';
+import { TRANSPARENT } from '../../model/colors.js';
+import {
+  type Agreement,
+  countsEnough,
+  type Drawing,
+  type Field,
+  merit,
+  OFF_PALETTE,
+  type Rectangle,
+  UNCOUNTED,
+} from './field.js';
 
-export interface Placement extends Agreement {
+export interface Candidate extends Agreement {
   /** 0..65535. */
   heading: number;
   /** In the screenshot. */
@@ -33,11 +43,11 @@ const COARSE_STEP = 256;
 /** The fine search draws this many pixels at most, which bounds its time and memory, and this many pictures. */
 const FINE_PIXELS = 24_000_000;
 const FINE_PICTURES = 2000;
-/** Placements with at least this share of the best one's equal pixels are judged by their unequal pixels alone. */
+/** Candidates with at least this share of the best one's equal pixels are judged by their unequal pixels alone. */
 const PEER_SHARE = 0.9;
 
 /** Finds how a subject stands in a screenshot. Undefined if too little of it counts anywhere within reach. */
-export function search({ field, draw, near, radius, heading }: Search): Placement | undefined {
+export function search({ field, draw, near, radius, heading }: Search): Candidate | undefined {
   const trials = new Trials(field, draw);
   const headings =
     heading === undefined ? Array.from({ length: TURN / COARSE_STEP }, (_, step) => step * COARSE_STEP) : [heading];
@@ -49,7 +59,7 @@ export function search({ field, draw, near, radius, heading }: Search): Placemen
   const gaps = hotspots.flatMap((hotspot) => headings.flatMap((from) => trials.open(from, width, hotspot)));
   const area = Math.max(...drawings.map(({ pixels }) => pixels.length));
   narrow(trials, gaps, Math.min(FINE_PIXELS / area, FINE_PICTURES));
-  return bestOf(trials.placements);
+  return bestOf(trials.candidates);
 }
 
 /**
@@ -70,7 +80,7 @@ function narrow(trials: Trials, gaps: Gap[], rounds: number): void {
 
 /** All that has been drawn and measured. */
 class Trials {
-  readonly placements: Placement[] = [];
+  readonly candidates: Candidate[] = [];
   private readonly drawings = new Map<number, Drawing>();
   private mostEqual = 0;
   private mostEqualIfExact = 0;
@@ -80,7 +90,7 @@ class Trials {
     private readonly draw: Search['draw'],
   ) {}
 
-  /** Whether a placement is exact, and no other has many more equal pixels. */
+  /** Whether a candidate is exact, and no other has many more equal pixels. */
   get isSettled(): boolean {
     return this.mostEqualIfExact >= this.mostEqual * PEER_SHARE;
   }
@@ -97,7 +107,7 @@ class Trials {
     const { lasting, ...agreement } = this.field.agreement(first, hotspot, last);
     const { drawn, equal, hidden } = agreement;
     if (!countsEnough(drawn, drawn + hidden)) return [];
-    this.placements.push({ heading: from, hotspot, ...agreement });
+    this.candidates.push({ heading: from, hotspot, ...agreement });
     this.mostEqual = Math.max(this.mostEqual, equal);
     if (equal === drawn) this.mostEqualIfExact = Math.max(this.mostEqualIfExact, equal);
     return width > 1 && !isSameDrawing(first, last) ? [{ from, width, hotspot, doubt: lasting / drawn }] : [];
@@ -106,14 +116,128 @@ class Trials {
 
 function isSameDrawing(a: Drawing, b: Drawing): boolean {
   const sameFrame = a.width === b.width && a.hotspot.x === b.hotspot.x && a.hotspot.y === b.hotspot.y;
-  return sameFrame && Buffer.compare(a.pixels, b.pixels) === 0;
+  return sameFrame && sameBytes(a.pixels, b.pixels);
 }
 
 /** Of equals the first is taken, which is the roundest heading: structures stand at 0x8000. */
-function bestOf(placements: readonly Placement[]): Placement | undefined {
-  const [leader] = placements.toSorted((a, b) => merit(b.equal, b.drawn) - merit(a.equal, a.drawn));
-  const unequal = ({ drawn, equal }: Placement): number => drawn - equal;
-  return placements
+function bestOf(candidates: readonly Candidate[]): Candidate | undefined {
+  const [leader] = candidates.toSorted((a, b) => merit(b.equal, b.drawn) - merit(a.equal, a.drawn));
+  const unequal = ({ drawn, equal }: Candidate): number => drawn - equal;
+  return candidates
     .filter(({ equal, drawn }) => Math.min(equal - leader.equal * PEER_SHARE, drawn - leader.drawn * PEER_SHARE) >= 0)
     .sort((a, b) => unequal(a) - unequal(b) || b.equal - a.equal)[0];
+}
+
+const MOST_HOTSPOTS = 8;
+/** A hotspot is kept if its merit is at least this share of the best one's. */
+const RIVAL_SHARE = 0.4;
+/** Pixels of a drawing times hotspots, for each drawing. A wide search looks at fewer pixels of it. */
+const WORK = 2 ** 18;
+const FEWEST_VOTERS = 64;
+
+/** A painted pixel, measured from the hotspot. */
+interface Voter extends Point {
+  color: number;
+}
+
+/**
+ * The hotspots within `radius` of `near` at which some of the drawings agrees best. Each pixel of a drawing votes for
+ * the hotspots that would lay it on its own colour, which is far less work than trying every hotspot in turn.
+ */
+export function likelyHotspots(field: Field, drawings: readonly Drawing[], near: Point, radius: number): Point[] {
+  const side = 2 * radius + 1;
+  const corner = { x: near.x - radius, y: near.y - radius };
+  const reach = Math.max(...drawings.map(reachOf));
+  const places = new ColorPlaces(field, field.around(near, radius + reach));
+  const merits = new Float32Array(side * side).fill(-1);
+  const votes = new Int32Array(side * side);
+  for (const drawing of drawings) {
+    const { voters, painted } = votersOf(drawing, field, Math.max(WORK / votes.length, FEWEST_VOTERS));
+    votes.fill(0);
+    for (const { x, y, color } of voters) places.vote(color, corner.x + x, corner.y + y, side, votes);
+    for (const cell of leaders(votes)) {
+      const { drawn, equal } = poll(field, voters, corner.x + (cell % side), corner.y + Math.floor(cell / side));
+      const scale = painted / voters.length;
+      if (countsEnough(drawn * scale, painted)) merits[cell] = Math.max(merits[cell], merit(equal, drawn) * scale);
+    }
+  }
+  const ranked = [...merits.keys()].filter((cell) => merits[cell] > 0).sort((a, b) => merits[b] - merits[a]);
+  return ranked
+    .slice(0, MOST_HOTSPOTS)
+    .filter((cell) => merits[cell] >= merits[ranked[0]] * RIVAL_SHARE)
+    .map((cell) => ({ x: corner.x + (cell % side), y: corner.y + Math.floor(cell / side) }));
+}
+
+function reachOf({ width, height, hotspot: { x, y } }: Drawing): number {
+  return Math.max(x, y, width - x, height - y);
+}
+
+/** Up to about `most` of the painted pixels, spread evenly over those that are painted. */
+function votersOf(drawing: Drawing, field: Field, most: number): { voters: Voter[]; painted: number } {
+  const { width, pixels, hotspot } = drawing;
+  let painted = 0;
+  for (let at = 0; at < pixels.length; at++) if (pixels[at] !== TRANSPARENT) painted++;
+  const voters: Voter[] = [];
+  for (let at = 0, due = 0; at < pixels.length; at++) {
+    if (pixels[at] === TRANSPARENT) continue;
+    due += most;
+    if (due < painted) continue;
+    due -= painted;
+    const color = field.colorOf[pixels[at]];
+    voters.push({ x: (at % width) - hotspot.x, y: Math.floor(at / width) - hotspot.y, color });
+  }
+  return { voters, painted };
+}
+
+/** The cells with the most votes. */
+function leaders(votes: Int32Array): number[] {
+  const cells: number[] = [];
+  for (let cell = 0, least = 0; cell < votes.length; cell++) {
+    if (votes[cell] <= least) continue;
+    cells.push(cell);
+    cells.sort((a, b) => votes[b] - votes[a]);
+    if (cells.length > 2 * MOST_HOTSPOTS) least = votes[cells.pop() as number];
+  }
+  return cells;
+}
+
+function poll(field: Field, voters: readonly Voter[], x: number, y: number): { drawn: number; equal: number } {
+  const counts = { drawn: 0, equal: 0 };
+  for (const voter of voters) {
+    const color = field.at(x + voter.x, y + voter.y);
+    if (color !== UNCOUNTED) counts.drawn++;
+    if (color === voter.color) counts.equal++;
+  }
+  return counts;
+}
+
+/** Where each colour lies in a part of the screenshot: for each colour and row, the columns in order. */
+class ColorPlaces {
+  private readonly columns: (number[] | undefined)[][] = Array.from({ length: OFF_PALETTE }, () => []);
+
+  constructor(
+    field: Field,
+    private readonly area: Rectangle,
+  ) {
+    for (let y = area.top; y < area.bottom; y++) {
+      for (let x = area.left; x < area.right; x++) {
+        const color = field.at(x, y);
+        if (color < OFF_PALETTE && !this.columns[color][y - area.top]?.push(x)) this.columns[color][y - area.top] = [x];
+      }
+    }
+  }
+
+  /** Adds a vote to each cell of a square of the screenshot that has the colour. */
+  vote(color: number, left: number, top: number, side: number, votes: Int32Array): void {
+    const { area } = this;
+    const rows = this.columns[color];
+    for (let y = Math.max(top, area.top); y < Math.min(top + side, area.top + rows.length); y++) {
+      const columns = rows[y - area.top];
+      if (columns === undefined) continue;
+      const start = (y - top) * side - left;
+      for (let at = 0; at < columns.length && columns[at] < left + side; at++) {
+        if (columns[at] >= left) votes[start + columns[at]]++;
+      }
+    }
+  }
 }

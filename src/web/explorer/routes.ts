@@ -1,7 +1,6 @@
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import { KINDS, type LoadedSubject } from '../../assets/subject.js';
-import { fileStem } from '../../batch/file-names.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { checkLimit, LIMITS } from '../../diagnostics/limits.js';
@@ -11,6 +10,7 @@ import { lintSubject } from '../../inspect/lint.js';
 import { describePixel } from '../../inspect/pixel.js';
 import { describeSubject } from '../../inspect/subject.js';
 import { TRANSPARENT } from '../../model/colors.js';
+import { fileStem } from '../../node/file-names.js';
 import { type Box, unionOf } from '../../raster/box.js';
 import { loadImage, paintedBox } from '../../raster/image.js';
 import { scope } from '../../raster/memory.js';

@@ -1,4 +1,4 @@
-import type { BatchResult } from '../../batch/result.js';
+import type { BatchResult } from '../../batch/batch.js';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
 import { counted, grouped } from '../../diagnostics/words.js';
 import { html, type Markup, masthead, pageHtml } from '../html.js';

@@ -1,37 +1,11 @@
 import { deflateRawSync } from 'node:zlib';
-import type { Placed } from '../../compare/alignment.js';
-import { hasFullPalette } from '../../compare/marks.js';
+import type { ComparisonReport, ReportEntry } from '../../check/report.js';
+import type { Placed } from '../../compare/differences.js';
+import { hasFullPalette } from '../../compare/differences.js';
 import { counted, grouped } from '../../diagnostics/words.js';
-import type { Picture } from '../../formats/picture.js';
 import { encodePng } from '../../formats/png.js';
 import { html, type Markup, masthead, pageHtml } from '../html.js';
 import { DIFF_COLORS, type PackedNotes } from './protocol.js';
-
-export interface ReportEntry {
-  name: string;
-  look?: string;
-  status: 'same' | 'changed' | 'new' | 'obsolete' | 'error';
-  /** How many differ. */
-  pixels: number;
-  message: string;
-  causes: { pixels: number; text: string }[];
-  /** Each picture lies at (x, y) on a common canvas, which `diff` fills. All are absent for an exact match. */
-  expected?: { picture: Picture; x: number; y: number };
-  actual?: { picture: Picture; x: number; y: number };
-  diff?: Picture;
-  /** For each pixel of a rectangle of the canvas, `index` picks the lines of `notes` that explain it; 0 picks none. */
-  provenance?: { x: number; y: number; width: number; height: number; notes: string[][]; index: Uint32Array };
-}
-
-export interface ComparisonReport {
-  title: string;
-  /** Causes that explain many failures. */
-  headline: string[];
-  /** The command that accepts the new pictures. */
-  accept?: string;
-  labels: { expected: string; actual: string };
-  entries: ReportEntry[];
-}
 
 const FAILURES = ['error', 'changed', 'new', 'obsolete'] as const;
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import type { BatchResult } from '../../../src/batch/result.js';
+import type { BatchResult } from '../../../src/batch/batch.js';
 import { decodePng } from '../../../src/formats/png.js';
 import { useCli } from '../../support/cli.js';
 import { writeFiles } from '../../support/files.js';

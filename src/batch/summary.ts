@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import { type Printer, printWarnings } from '../diagnostics/printer.js';
+import { counted, someOf } from '../diagnostics/words.js';
+import type { Format } from '../render/output.js';
+import type { BatchReport, BatchResult } from './batch.js';
+
+const MOST_ERRORS = 100;
+
+/** Closes a batch: its warnings, its errors, then the totals. Gives the numbers that decide the exit status. */
+export function printSummary(
+  printer: Printer,
+  report: BatchReport,
+  folder: string,
+  format: Format,
+): { failures: number; warnings: number } {
+  const { results, unusedModels, scales } = report;
+  const failed = results.filter(({ status }) => status === 'error');
+  const warnings = printWarnings(printer, report.warnings, results);
+  printErrors(printer, failed);
+  printRemoved(printer, folder, results);
+  printer.say(`${subjectsOf(report)} to ${folder} in ${duration(performance.now())}: ${totals(results, warnings)}.`);
+  printReplaced(printer, results, format);
+  if (unusedModels.length > 0 && results.length > 0) {
+    const names = someOf(unusedModels, 3);
+    printer.say(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
+  }
+  for (const { look, scale } of scales)
+    printer.say(`The largest scale that fits all${look === null ? '' : ` in look "${look}"`} is --scale ${scale}`);
+  return { failures: failed.length, warnings };
+}
+
+/** Names every one, however many there are. */
+export function printRemoved(printer: Printer, folder: string, results: { removed?: string[] }[]): void {
+  for (const file of results.flatMap(({ removed }) => removed ?? [])) printer.say(`Removed ${join(folder, file)}`);
+}
+
+/** Counts the replaced files that did not carry our mark. */
+export function printReplaced(
+  printer: Printer,
+  results: Pick<BatchResult, 'file' | 'replacedUnmarked'>[],
+  format: Format,
+): void {
+  const files = results.filter(({ replacedUnmarked }) => replacedUnmarked).map(({ file }) => file);
+  if (files.length === 0) return;
+  const origin = format === 'png' ? 'did not write' : `may not have written (a ${format.toUpperCase()} has no mark)`;
+  printer.say(`Replaced ${counted(files.length, 'picture')} that ta-raster ${origin}: ${someOf(files)}.`);
+}
+
+/** A broken model fails each of its units in each look, and is said once. */
+function printErrors(printer: Printer, failed: BatchResult[]): void {
+  const causes = new Map<string | undefined, { stack?: string; names: Set<string> }>();
+  for (const { name, message, stack } of failed) {
+    const cause = causes.get(message) ?? { stack, names: new Set() };
+    cause.names.add(name);
+    causes.set(message, cause);
+  }
+  for (const [message, { stack, names }] of [...causes].slice(0, MOST_ERRORS))
+    printer.error(`${someOf([...names])}: ${message}`, stack);
+  if (causes.size > MOST_ERRORS) printer.error(`${causes.size - MOST_ERRORS} more. --json lists them all.`);
+}
+
+/** As in "120 units in 2 looks". */
+function subjectsOf({ results, kind }: BatchReport): string {
+  const drawn = results.filter(({ removed }) => !removed);
+  const kinds = drawn.length > 0 ? [...new Set(drawn.map((result) => result.kind))] : [kind];
+  const namesOf = (wanted: string): Set<string> =>
+    new Set(drawn.filter((one) => one.kind === wanted).map((one) => one.name));
+  const looks = new Set(drawn.map(({ look }) => look)).size;
+  const subjects = kinds.map((each) => counted(namesOf(each).size, each)).join(' and ');
+  return looks > 1 ? `${subjects} in ${looks} looks` : subjects;
+}
+
+function totals(results: BatchResult[], warnings: number): string {
+  const count = (wanted: BatchResult['status']): number => results.filter(({ status }) => status === wanted).length;
+  return [
+    `${count('written')} written`,
+    count('same') > 0 && `${count('same')} the same`,
+    count('kept') > 0 && `${count('kept')} kept`,
+    count('removed') > 0 && `${count('removed')} removed`,
+    count('error') > 0 && `${count('error')} failed`,
+    warnings > 0 && counted(warnings, 'warning'),
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function duration(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  return seconds < 60
+    ? `${(ms / 1000).toFixed(ms < 1000 ? 2 : 1)} s`
+    : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}

@@ -1,0 +1,143 @@
+import type { Comparison } from '../compare/compare.js';
+import { DIFFERENCE } from '../compare/differences.js';
+import { attempt, TaRasterError } from '../diagnostics/error.js';
+import { causeOf, EFFECT_WORDS, fillOf } from '../inspect/pixel.js';
+import type { FaceSample, Provenance } from '../render/explain.js';
+import type { Cause, Evidence, PictureResult, Symptoms } from './result.js';
+
+type Drawing = NonNullable<Evidence['drawing']>;
+type Blame = Pick<PictureResult, 'causes'> & Symptoms;
+
+const NOTHING = { actual: 'nothing is drawn here now', expected: 'ta-raster draws nothing here' };
+
+const plain = (text: string): Suspect => ({ text, fill: text });
+
+/** Says what drew the differing pixels. */
+export function blamePixels(comparison: Comparison, drawing: Drawing, subjectName: string): Blame {
+  const blame = attempt(() => trace(comparison, drawing, subjectName));
+  if (!(blame instanceof TaRasterError)) return blame;
+  return { causes: [{ pixels: comparison.pixels, text: `too large to explain: ${blame.message}` }] };
+}
+
+function trace(comparison: Comparison, { side, explanation }: Drawing, subjectName: string): Blame {
+  const { x: left, y: top } = comparison.alignment[side];
+  const suspectsIn = suspectFinder(subjectName);
+  let lost = 0;
+  let lookedUp = 0;
+  const { causes, commonFills } = attribute(comparison, (x, y, difference) => {
+    if (difference === DIFFERENCE.palette) return [plain('the same index has another colour in the palette')];
+    const provenance = explanation.at(x - left, y - top);
+    if (difference === DIFFERENCE.color && provenance.samples.some(({ fill }) => fill === 'missing-texture')) lost++;
+    if (wentThroughTables(provenance)) lookedUp++;
+    return suspectsIn(provenance) ?? [plain(NOTHING[side])];
+  });
+  const commonTextures = commonFills.filter((fill) => fill.startsWith('texture '));
+  const { pixels, counts, paletteChanged } = comparison;
+  const blame = { causes, commonTextures, lostTextures: side === 'actual' && lost * 2 > pixels };
+  // The tables are computed from the palette when no layer has them, so our own indices can change with it.
+  const followsPalette = side === 'actual' && paletteChanged && counts.palette + lookedUp === pixels;
+  return followsPalette ? { ...blame, recolored: true, onlyRecolored: true } : blame;
+}
+
+function wentThroughTables({ samples, effects }: Provenance): boolean {
+  return effects.length > 0 || samples.some(({ shadeRow }) => shadeRow !== undefined);
+}
+
+/** A thumbnail has millions of samples and few faces, so each face is put into words once. */
+function suspectFinder(subjectName: string): (provenance: Provenance) => Suspect[] | undefined {
+  const known: Record<'own' | 'product', Suspect[][]> = { own: [], product: [] };
+  function suspectOf(sample: FaceSample): Suspect {
+    const { subject, pieceIndex, face } = sample;
+    const isOwn = subject === subjectName;
+    const pieces = isOwn ? known.own : known.product;
+    pieces[pieceIndex] ??= [];
+    pieces[pieceIndex][face] ??= { text: `${isOwn ? '' : `${subject}: `}${causeOf(sample)}`, fill: fillOf(sample) };
+    return pieces[pieceIndex][face];
+  }
+  return ({ samples, effects }) => {
+    if (samples.length > 0) return [...new Set(samples.map(suspectOf))];
+    return effects.length > 0 ? [plain(effects.map((effect) => EFFECT_WORDS[effect]).join(', '))] : undefined;
+  };
+}
+
+/** Something that went into a pixel. */
+export interface Suspect {
+  /** As it is shown; for a face, its piece, number and fill. */
+  text: string;
+  /** The texture or colour, which many faces may share. */
+  fill: string;
+}
+
+export interface Attribution {
+  /** Largest first. Their pixels add up to those that differ. */
+  causes: Cause[];
+  /** The fills that went into every differing pixel. */
+  commonFills: string[];
+}
+
+/** Differing pixels that have the same suspects. */
+interface Group {
+  suspects: Suspect[];
+  pixels: number;
+}
+
+const MOST_CAUSES = 100;
+
+/**
+ * Groups the differing pixels by what drew them. `suspectsAt` takes a point of the canvas and its `DIFFERENCE`, and
+ * gives at least one suspect and none twice.
+ */
+export function attribute(
+  { alignment, mask, pixels }: Comparison,
+  suspectsAt: (x: number, y: number, difference: number) => Suspect[],
+): Attribution {
+  const bySuspects = new Map<string, Group>();
+  for (let at = 0; at < mask.length; at++) {
+    if (mask[at] === 0) continue;
+    const suspects = suspectsAt(at % alignment.width, Math.floor(at / alignment.width), mask[at]);
+    const key = suspects.map(({ text }) => text).join('\0');
+    const group = bySuspects.get(key);
+    if (group) group.pixels++;
+    else bySuspects.set(key, { suspects, pixels: 1 });
+  }
+  const groups = [...bySuspects.values()];
+  const byFill = tally(groups, (suspects) => suspects.map(({ fill }) => fill));
+  const byText = tally(groups, (suspects) => suspects.map(({ text }) => text));
+  const blamed = tally(groups, (suspects) => [blame(suspects, byFill, byText)]);
+  return {
+    causes: largestFirst(blamed),
+    commonFills: [...byFill].filter(([, count]) => count === pixels).map(([fill]) => fill),
+  };
+}
+
+function tally(groups: Group[], keysOf: (suspects: Suspect[]) => string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { suspects, pixels } of groups)
+    for (const key of new Set(keysOf(suspects))) counts.set(key, (counts.get(key) ?? 0) + pixels);
+  return counts;
+}
+
+/**
+ * A changed texture is in every pixel that it alters, and its neighbours are only in some. So a mixed pixel goes to
+ * the fill with the most differing pixels, and then to that fill's face with the most. Fills that tie are all named.
+ */
+function blame(suspects: Suspect[], byFill: Map<string, number>, byText: Map<string, number>): string {
+  const most = Math.max(...suspects.map(({ fill }) => byFill.get(fill) ?? 0));
+  const likeliestLast = suspects
+    .filter(({ fill }) => byFill.get(fill) === most)
+    .sort((a, b) => (byText.get(a.text) ?? 0) - (byText.get(b.text) ?? 0) || (a.text < b.text ? 1 : -1));
+  const faces = new Map(likeliestLast.map(({ fill, text }) => [fill, text]));
+  return [...faces.values()].sort().join('; mixed with ');
+}
+
+function largestFirst(counts: Map<string, number>): Cause[] {
+  const causes = [...counts]
+    .map(([text, pixels]) => ({ pixels, text }))
+    .sort((a, b) => b.pixels - a.pixels || (a.text < b.text ? -1 : 1));
+  if (causes.length <= MOST_CAUSES) return causes;
+  const rest = causes.splice(MOST_CAUSES - 1);
+  return [
+    ...causes,
+    { pixels: rest.reduce((sum, { pixels }) => sum + pixels, 0), text: `${rest.length} smaller causes` },
+  ];
+}

@@ -1,0 +1,243 @@
+import { join } from 'node:path';
+import type { LoadedSubject } from '../assets/subject.js';
+import { findObsolete, type Obsolete, type Obstacle, removePicture } from '../batch/obsolete.js';
+import { foldersUnder, type Plan, spellingsIn } from '../batch/plan.js';
+import { outputsOf, refuseOtherKind, SAVE } from '../batch/save.js';
+import { compare } from '../compare/compare.js';
+import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
+import { diskKey } from '../node/file-names.js';
+import type { Inputs } from '../node/inputs.js';
+import type { Failure, Job, Source, Task } from '../node/jobs.js';
+import { placeKey } from '../node/places.js';
+import { readGolden } from '../node/read-picture.js';
+import { type RunControl, runJobs } from '../node/workers.js';
+import { namesIn, readIfPresent, removeTemporaries } from '../node/write.js';
+import { type Explanation, explain } from '../render/explain.js';
+import { blamePixels } from './causes.js';
+import {
+  type CheckResult,
+  type Evidence,
+  judge,
+  type PictureOrError,
+  type PictureResult,
+  pictureOf,
+  pictureResult,
+} from './result.js';
+
+export interface CheckOptions {
+  golden?: string;
+  actual?: string;
+  maxPixels: number;
+  inputs: Inputs;
+  rules?: Rules;
+}
+
+const BY_HAND = 'so --update leaves it. Move or remove it yourself.';
+const OBSTACLES: Record<Obstacle, string> = {
+  foreign: `ta-raster did not write it, ${BY_HAND}`,
+  renamed: `ta-raster did not give it this name, ${BY_HAND}`,
+  exists: `Its subject still exists, though this run does not draw it, ${BY_HAND}`,
+  input: `This run reads it, ${BY_HAND}`,
+  unread:
+    'Its subject may be in a definition file or archive that is empty or could not be read, so it is kept. Fix that file.',
+};
+
+/** Compares a plan's pictures with goldens or with another renderer's. Only `update` writes. */
+export class Check {
+  /** One for each job, in the plan's order, and then the obsolete files. */
+  results: CheckResult[] = [];
+  /** About the source as a whole. */
+  warnings: Finding[] = [];
+  private readonly order: CheckOrder;
+  private readonly jobs = new Map<CheckResult, Job>();
+
+  constructor(
+    private readonly source: Source,
+    private readonly plan: Plan,
+    private readonly options: CheckOptions,
+  ) {
+    const [golden, actual] = [options.golden, options.actual].map((path) =>
+      path === undefined ? undefined : { path, spellings: spellingsIn(path, plan) },
+    );
+    this.order = { golden, actual, maxPixels: options.maxPixels };
+  }
+
+  /** Whether a path leads to a picture or atlas of the folders that are compared, present or yet to be written. */
+  covers(path: string): boolean {
+    const key = placeKey(path);
+    return [this.options.golden, this.options.actual].some((root) => {
+      if (root === undefined) return false;
+      const present = foldersUnder(root, this.plan).flatMap((folder) =>
+        namesIn(folder).map((name) => join(folder, name)),
+      );
+      const files = [...outputsOf(root, this.plan.jobs), ...present.filter((file) => /\.png$/i.test(file))];
+      return files.some((file) => placeKey(file) === key);
+    });
+  }
+
+  async compare(control: RunControl): Promise<void> {
+    const { jobs } = this.plan;
+    const { rules } = this.options;
+    const done = await runJobs(this.source, { task: CHECK, options: this.order, jobs, folders: [] }, control);
+    for (const [at, { outcome, failure }] of done.results.entries()) {
+      const { name, kind, lookName, file } = jobs[at];
+      const verdict = outcome ?? { ...pictureResult({ status: 'error', message: failure.message }), ...failure };
+      const warnings = applyRules(verdict.warnings, rules);
+      this.jobs.set({ name, kind, look: lookName ?? null, file, ...verdict, warnings }, jobs[at]);
+    }
+    this.results = [...this.jobs.keys(), ...this.obsoleteResults()];
+    this.warnings = applyRules(done.warnings, rules);
+  }
+
+  /** The pictures behind a result, as long as `update` has not run. */
+  evidenceOf(result: CheckResult): Evidence {
+    const job = this.jobs.get(result);
+    if (job) {
+      const subject = this.source.store.load(job.name, { kind: job.kind });
+      return examine(explain(subject, job.look), job, this.order);
+    }
+    const [expected, actual] = [this.options.golden, this.options.actual].map((folder) =>
+      folder === undefined ? undefined : pictureOf(attempt(() => readGolden(join(folder, result.file)))),
+    );
+    return { status: result.status, message: result.message, expected, actual };
+  }
+
+  /** Rewrites or removes the goldens that failed, and marks their results. */
+  async update(control: RunControl): Promise<void> {
+    const { golden } = this.order;
+    if (!golden) return;
+    // A sheet that is exactly the same is left as it is, but its atlas may be missing or out of date.
+    const wanted = [...this.jobs].filter(
+      ([{ acceptable, status, pixels }, { look }]) => acceptable || (look.sheet && status === 'same' && pixels === 0),
+    );
+    const jobs = wanted.map(([, job]) => ({ ...job, file: fileIn(golden, job) }));
+    const options = { folder: golden.path, format: 'png', areGoldens: true } as const;
+    const folders = foldersUnder(golden.path, this.plan);
+    this.options.inputs.refuse(outputsOf(golden.path, jobs));
+    folders.forEach(removeTemporaries);
+    const { results } = await runJobs(this.source, { task: SAVE, options, jobs, folders }, control);
+    for (const [at, [result]] of wanted.entries()) {
+      const { outcome, failure } = results[at];
+      const kept = outcome?.warnings.find(({ rule }) => rule === 'not-replaced');
+      if (failure || result.acceptable) settle(result, failure ?? (kept && { message: kept.message }));
+      if (outcome?.replacedUnmarked) result.replacedUnmarked = true;
+    }
+    for (const result of this.results.filter(({ status, acceptable }) => status === 'obsolete' && acceptable)) {
+      const removed: string[] = [];
+      const error = attempt(() => removePicture(golden.path, result.file, removed));
+      result.removed = removed;
+      settle(result, error ? { message: error.message } : undefined);
+    }
+  }
+
+  private obsoleteResults(): CheckResult[] {
+    const { golden, actual } = this.options;
+    const found = new Map<string, CheckResult>();
+    for (const folder of [actual, golden]) {
+      if (folder === undefined) continue;
+      for (const picture of findObsolete(folder, this.plan, this.source.store, this.options.inputs))
+        found.set(diskKey(picture.file), this.obsoleteResult(folder, picture));
+    }
+    return [...found.values()];
+  }
+
+  private obsoleteResult(folder: string, picture: Obsolete): CheckResult {
+    const { name, lookName, file } = picture;
+    const { kind } = this.plan;
+    const obstacle = this.obstacleToRemoving(picture);
+    const message = `${join(folder, file)} is the picture of no ${kind} of the source.${obstacle ? ` ${obstacle}` : ''}`;
+    const verdict = pictureResult({ status: 'obsolete', message });
+    return { name, kind, look: lookName ?? null, file, ...verdict, acceptable: obstacle === undefined };
+  }
+
+  private obstacleToRemoving({ obstacle }: Obsolete): string | undefined {
+    if (this.options.actual !== undefined && obstacle !== 'unread')
+      return 'Rename or remove it, or name the subjects to check.';
+    return obstacle && OBSTACLES[obstacle];
+  }
+}
+
+function settle(result: CheckResult, failure: Failure | undefined): void {
+  Object.assign(result, failure ? { status: 'error', ...failure, acceptable: false, symptoms: {} } : { updated: true });
+}
+
+export interface PictureFolder {
+  path: string;
+  /** The jobs' files that this folder holds in another letter case. */
+  spellings: Map<string, string>;
+}
+
+/** At least one of the folders is given. Our own drawing stands in for the other. */
+export interface CheckOrder {
+  golden?: PictureFolder;
+  actual?: PictureFolder;
+  maxPixels: number;
+}
+
+interface Examined extends Evidence {
+  acceptable?: boolean;
+}
+
+export const fileIn = ({ spellings }: PictureFolder, job: Job): string => spellings.get(job.file) ?? job.file;
+const pathIn = (folder: PictureFolder, job: Job): string => join(folder.path, fileIn(folder, job));
+
+export const CHECK: Task<CheckOrder, PictureResult> = { name: 'check', run: checkJob };
+
+/** Draws a job and compares it. Nothing is written. */
+export function checkJob(subject: LoadedSubject, job: Job, order: CheckOrder): PictureResult {
+  const explanation = explain(subject, job.look);
+  const examined = examine(explanation, job, order);
+  const { comparison, drawing, acceptable = false } = examined;
+  const verdict = { ...pictureResult(examined), acceptable, warnings: explanation.picture.warnings };
+  if (!comparison?.pixels || !drawing) return verdict;
+  const { causes, ...symptoms } = blamePixels(comparison, drawing, subject.name);
+  return { ...verdict, causes, symptoms: { ...verdict.symptoms, ...symptoms } };
+}
+
+export function examine(explanation: Explanation, job: Job, { golden, actual, maxPixels }: CheckOrder): Examined {
+  const goldenPath = golden && pathIn(golden, job);
+  if (actual) return examineForeign(explanation, goldenPath, pathIn(actual, job), maxPixels);
+  const drawing = { side: 'actual', explanation } as const;
+  return { ...examineOurs(explanation, goldenPath as string, job, maxPixels), drawing };
+}
+
+function examineOurs({ picture }: Explanation, path: string, job: Job, maxPixels: number): Examined {
+  const refusal = attempt(() => {
+    const bytes = readIfPresent(path);
+    if (bytes) refuseOtherKind(bytes, path, job.kind);
+  });
+  const golden = refusal ?? attempt(() => readGolden(path));
+  if (isMissing(golden)) return { status: 'new', message: noGolden(path), actual: picture, acceptable: true };
+  const judgement = judge(golden, picture, { mode: 'golden', maxPixels });
+  // A damaged golden can be written anew, but not one that the system or the rule of kinds withholds.
+  const withheld = golden instanceof TaRasterError && golden.code === 'io';
+  return { ...judgement, acceptable: judgement.status !== 'same' && !withheld };
+}
+
+function examineForeign(
+  explanation: Explanation,
+  goldenPath: string | undefined,
+  actualPath: string,
+  maxPixels: number,
+): Examined {
+  const expected = goldenPath === undefined ? explanation.picture : attempt(() => readGolden(goldenPath));
+  const actual = readActual(actualPath);
+  if (goldenPath !== undefined && isMissing(expected))
+    return { status: 'new', message: noGolden(goldenPath), actual: pictureOf(actual) };
+  const judgement = judge(expected, actual, { mode: 'foreign', maxPixels });
+  if (judgement.expected && compare(judgement.expected, explanation.picture).same)
+    return { ...judgement, drawing: { side: 'expected', explanation } };
+  if (!judgement.comparison?.pixels) return judgement;
+  const unexplained = 'A fresh drawing differs from the golden, so the pixels cannot be traced to faces.';
+  return { ...judgement, message: `${judgement.message} ${unexplained}` };
+}
+
+function readActual(path: string): PictureOrError {
+  const picture = attempt(() => readGolden(path));
+  if (!isMissing(picture)) return picture;
+  return fileError('not-found', path, 'there is no such picture. Draw it, or name only the subjects that you have.');
+}
+
+const isMissing = (side: PictureOrError): boolean => side instanceof TaRasterError && side.code === 'not-found';
+const noGolden = (path: string): string => `There is no golden ${path}.`;

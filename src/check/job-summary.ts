@@ -1,0 +1,71 @@
+import { appendFileSync } from 'node:fs';
+import { printable } from '../diagnostics/printer.js';
+import { counted } from '../diagnostics/words.js';
+import { withFile } from '../node/io.js';
+import { causeLines, notable, type Outcome, stateOf, toleranceOf, totalsOf } from './outcome.js';
+import { type CheckResult, fails, labelOf } from './result.js';
+
+/** GitHub drops a step's summary whole if it passes 1 MiB. */
+const MOST_ROWS = 50;
+const MOST_CHARACTERS = 600;
+const MOST_CAUSES = 3;
+
+/** Adds Markdown to the job's page, under GitHub Actions. */
+export function appendJobSummary(markdown: string): void {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  if (file) withFile('write', file, () => appendFileSync(file, markdown));
+}
+
+export const reportParagraph = (report: string): string => `\n${escaped(report)}\n`;
+
+export function jobSummary(outcome: Outcome, strictWarnings: string[]): string {
+  const { title, results, commonCauses, accept } = outcome;
+  const failed = results.some(fails) || strictWarnings.length > 0;
+  const paragraphs = [
+    `### ta-raster check ${failed ? 'failed' : 'passed'}`,
+    ...commonCauses.map(({ text }) => `**${escaped(text)}**`),
+    ...[`${title}: ${totalsOf(outcome)}.`, ...toleranceOf(outcome)].map(escaped),
+    ...table(notable(results)),
+    ...warningList(strictWarnings),
+    ...(accept ? ['To accept the changes, run this on your own machine and commit the goldens:', fenced(accept)] : []),
+  ];
+  return `\n${paragraphs.join('\n\n')}\n`;
+}
+
+function table(results: CheckResult[]): string[] {
+  if (results.length === 0) return [];
+  const rows = results.slice(0, MOST_ROWS).map((result) => {
+    const details = [result.message, ...causeLines(result.causes, MOST_CAUSES)].map(escaped).join('<br>');
+    return `| ${escaped(labelOf(result))} | ${stateOf(result)} | ${result.pixels} | ${details} |`;
+  });
+  const heading = ['| Picture | Status | Pixels | What differs |', '|---|---|--:|---|'];
+  return [[...heading, ...rows].join('\n'), ...more(results.length)];
+}
+
+function warningList(warnings: string[]): string[] {
+  if (warnings.length === 0) return [];
+  const items = warnings.slice(0, MOST_ROWS).map((warning) => `- ${escaped(warning)}`);
+  return [
+    `With \`--strict\`, the run fails on ${counted(warnings.length, 'warning')}:`,
+    items.join('\n'),
+    ...more(warnings.length),
+  ];
+}
+
+const more = (count: number): string[] => (count > MOST_ROWS ? [`${count - MOST_ROWS} more are not shown.`] : []);
+
+/** Text from a mod must not become markup, a link, a mention or a new table cell. */
+function escaped(text: string): string {
+  const shown = text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
+  return printable(shown.replace(/\s+/g, ' ').trim())
+    .replace(/[\\`*_[\]|~#$!@]|^[-+=]|:(?=\S)|(?<=^\d+)[.)]|(?<=www)\./gi, '\\$&')
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+}
+
+function fenced(command: string): string {
+  const longest = Math.max(2, ...(command.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}sh\n${command}\n${fence}`;
+}

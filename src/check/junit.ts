@@ -1,0 +1,66 @@
+import { unicodeEscape } from '../diagnostics/words.js';
+import { causeLines, type Outcome, stateOf, toleranceOf } from './outcome.js';
+import { type CheckResult, fails, labelOf } from './result.js';
+
+const MOST_CAUSES = 20;
+
+/** XML 1.0 cannot hold these even as references: most controls, half a surrogate pair, and two non-characters. */
+const FORBIDDEN = /[^\P{Cc}\t\n\r]|[\p{Cs}\ufffe\uffff]/gu;
+
+function escaped(text: string, special = /[&<>"\t\n\r]/g): string {
+  return text
+    .replace(FORBIDDEN, unicodeEscape)
+    .replace(special, (character) => ENTITIES[character] ?? `&#${character.charCodeAt(0)};`);
+}
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+const content = (lines: string[]): string => escaped(lines.join('\n'), /[&<>\r]/g);
+
+/**
+ * A test case for each result. `strictWarnings` are those that fail the run; they get a case of their own, since some
+ * services judge by this file alone.
+ */
+export function junitXml(outcome: Outcome, strictWarnings: string[]): string {
+  const { title, results, commonCauses } = outcome;
+  const failed = results.filter(fails);
+  const errors = failed.filter(({ status }) => status === 'error').length;
+  const extra = strictWarnings.length > 0 ? [warningsCase(strictWarnings)] : [];
+  const failures = failed.length - errors + extra.length;
+  const totals = `tests="${results.length + extra.length}" failures="${failures}" errors="${errors}"`;
+  const notes = [title, ...commonCauses.map(({ text }) => text), ...toleranceOf(outcome)];
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="ta-raster" ${totals}>`,
+    `  <testsuite name="ta-raster check" ${totals}>`,
+    ...results.map((result) => resultCase(result, outcome.accept)),
+    ...extra,
+    `    <system-out>${content(notes)}</system-out>`,
+    '  </testsuite>',
+    '</testsuites>',
+    '',
+  ].join('\n');
+}
+
+function resultCase(result: CheckResult, accept: string | undefined): string {
+  const { status, message, causes, acceptable, kind = 'picture' } = result;
+  const details = [message, ...causeLines(causes, MOST_CAUSES)];
+  const name = labelOf(result);
+  if (status === 'same' && result.pixels === 0) return testCase(kind, name);
+  if (!fails(result)) return testCase(kind, name, `<system-out>${content([stateOf(result), ...details])}</system-out>`);
+  if (accept && acceptable) details.push(`To accept it, run: ${accept}`);
+  return testCase(kind, name, problem(status === 'error' ? 'error' : 'failure', status, message, details));
+}
+
+function warningsCase(warnings: string[]): string {
+  return testCase('source', 'no warnings (--strict)', problem('failure', 'warning', warnings[0], warnings));
+}
+
+function problem(element: string, type: string, message: string, details: string[]): string {
+  return `<${element} type="${type}" message="${escaped(message)}">${content(details)}</${element}>`;
+}
+
+function testCase(group: string, name: string, inner?: string): string {
+  const start = `    <testcase classname="ta-raster.${group}" name="${escaped(name)}"`;
+  return inner === undefined ? `${start}/>` : `${start}>\n      ${inner}\n    </testcase>`;
+}

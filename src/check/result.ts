@@ -1,0 +1,154 @@
+import type { Kind } from '../assets/subject.js';
+import { type CompareMode, type Comparison, comparePictures, whyByColor } from '../compare/compare.js';
+import { attempt, TaRasterError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { type Picture, rgbaOf } from '../formats/picture.js';
+import type { Explanation } from '../render/explain.js';
+
+export interface Cause {
+  pixels: number;
+  text: string;
+}
+
+/** One line of `check --json` and `diff --json`, but for `symptoms`. Fields may be added, never renamed. */
+export interface CheckResult extends PictureResult {
+  name: string;
+  /** Absent for `diff`, which knows only files. */
+  kind?: Kind;
+  look: string | null;
+  /** Relative to the folders that are compared, with forward slashes. */
+  file: string;
+  /** Whether `--update` wrote or removed the golden. The status stays what it was before. */
+  updated?: boolean;
+  /** True if `--update` replaced a file that did not carry our mark. */
+  replacedUnmarked?: boolean;
+  /** The files that `--update` removed, given like `file`. A sheet's atlas is among them. */
+  removed?: string[];
+  /** Where it went wrong, when the error is a bug of ours. */
+  stack?: string;
+}
+
+export interface PictureResult {
+  status: Status;
+  /** How many pixels differ. */
+  pixels: number;
+  message: string;
+  causes: Cause[];
+  warnings: Finding[];
+  /** Whether `--update` would end this failure. */
+  acceptable: boolean;
+  symptoms: Symptoms;
+}
+
+/** All that is known of one comparison. It is large, so it is made again for a report instead of being kept. */
+export interface Evidence extends Judgement {
+  /** Our own drawing, if one of the two pictures is that or equals it. */
+  drawing?: { side: 'expected' | 'actual'; explanation: Explanation };
+}
+
+export function pictureResult(judgement: Judgement): PictureResult {
+  const { status, message, comparison } = judgement;
+  const pixels = comparison?.pixels ?? 0;
+  return { status, pixels, message, causes: [], warnings: [], acceptable: false, symptoms: symptomsOf(judgement) };
+}
+
+export function fails({ status, updated }: CheckResult): boolean {
+  return status !== 'same' && !updated;
+}
+
+/** It passed only by `--max-pixels`. */
+export function isTolerated({ status, pixels }: CheckResult): boolean {
+  return status === 'same' && pixels > 0;
+}
+
+/** As in `tank`, or `icon/tank`. */
+export function labelOf({ name, look }: CheckResult): string {
+  return look === null ? name : `${look}/${name}`;
+}
+
+export type Status = 'same' | 'changed' | 'new' | 'obsolete' | 'error';
+
+/** A verdict, with the pictures that could be had. */
+export interface Judgement {
+  status: Status;
+  message: string;
+  expected?: Picture;
+  actual?: Picture;
+  comparison?: Comparison;
+}
+
+/** A picture, or why it cannot be read. */
+export type PictureOrError = Picture | TaRasterError;
+
+export const pictureOf = (side: PictureOrError): Picture | undefined =>
+  side instanceof TaRasterError ? undefined : side;
+
+export function judge(
+  expected: PictureOrError,
+  actual: PictureOrError,
+  options: { mode: CompareMode; maxPixels: number },
+): Judgement {
+  const pictures = { expected: pictureOf(expected), actual: pictureOf(actual) };
+  const comparison =
+    expected instanceof TaRasterError
+      ? expected
+      : actual instanceof TaRasterError
+        ? actual
+        : attempt(() => comparePictures(expected, actual, options));
+  if (comparison instanceof TaRasterError) return { ...pictures, status: 'error', message: comparison.message };
+  return { ...pictures, status: comparison.same ? 'same' : 'changed', message: comparison.message, comparison };
+}
+
+/** What one result can tell of a cause that it shares with others. */
+export interface Symptoms {
+  lfsPointer?: boolean;
+  /** Another renderer's folder lacks the picture. */
+  absent?: boolean;
+  /** The actual picture has no transparent pixel, where the expected one has. */
+  opaqueGround?: boolean;
+  /** Why colours were compared, though one picture has indices. */
+  byColor?: string;
+  /** The palette changed, and that shows. */
+  recolored?: boolean;
+  /** It can account for every pixel that differs. */
+  onlyRecolored?: boolean;
+  /** Most of the painted pixels have another colour. */
+  repainted?: boolean;
+  /** The size or the outline changed, which no colour or texture explains. */
+  reshaped?: boolean;
+  /** Most of the differing pixels were painted, and now show a texture that is not found. */
+  lostTextures?: boolean;
+  /** The textures that went into every differing pixel, as in "texture armbadge". */
+  commonTextures?: string[];
+}
+
+/** A structure's fringe may mix to the transparent index, so new colours alone can move a few pixels of its outline. */
+const FRINGE_SHARE = 0.05;
+
+/** Those that the two pictures show without provenance. */
+export function symptomsOf({ message, comparison }: Judgement): Symptoms {
+  if (!comparison)
+    return { lfsPointer: message.includes('Git LFS pointer'), absent: message.includes('no such picture') };
+  const { alignment, comparedBy, counts, same, pixels } = comparison;
+  const pictures = [alignment.expected.picture, alignment.actual.picture];
+  const hasIndices = pictures.some(({ format }) => format === 'indexed');
+  const byColor = comparedBy === 'color' && hasIndices ? whyByColor(alignment) : undefined;
+  if (same || pixels === 0) return { byColor };
+  const [before, after] = pictures;
+  const resized = before.width !== after.width || before.height !== after.height;
+  return {
+    byColor,
+    opaqueGround: counts.extra > 0 && paintedPixels(after) === after.width * after.height,
+    recolored: counts.palette > 0,
+    onlyRecolored: counts.palette === pixels,
+    repainted: (counts.color + counts.palette) * 2 > paintedPixels(before),
+    reshaped: resized || counts.extra + counts.missing > pixels * FRINGE_SHARE,
+  };
+}
+
+function paintedPixels(picture: Picture): number {
+  const colors = rgbaOf(picture);
+  let count = 0;
+  for (let alpha = 3; alpha < colors.length; alpha += 4) if (colors[alpha] !== 0) count++;
+  return count;
+}

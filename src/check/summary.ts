@@ -1,0 +1,98 @@
+import type { Printer } from '../diagnostics/printer.js';
+import { counted, someOf } from '../diagnostics/words.js';
+import { causeLines, notable, type Outcome, stateOf, toleranceOf, totalsOf } from './outcome.js';
+import { type CheckResult, fails, isTolerated, labelOf } from './result.js';
+
+const MOST_ENTRIES = 100;
+const MOST_CAUSES = 5;
+const MOST_NAMES = 20;
+
+/** Tells an outcome on the terminal. It is the command's data, unless `--json` is. */
+export class OutcomeText {
+  constructor(
+    private readonly printer: Printer,
+    private readonly outcome: Outcome,
+    private readonly options: { quiet?: boolean; outputIsTaken?: boolean },
+  ) {}
+
+  commonCauses(): void {
+    if (this.isSilent) return;
+    for (const { text, explains } of this.outcome.commonCauses) {
+      this.line(text);
+      if (explains.length > 0) this.line(`  It explains ${someOf(explains.map(labelOf), MOST_NAMES)}.`);
+    }
+  }
+
+  results(): void {
+    const explained = new Set(this.outcome.commonCauses.flatMap(({ explains }) => explains));
+    const shown = notable(this.outcome.results).filter(
+      (result) => !explained.has(result) && !(result.updated && this.options.quiet),
+    );
+    const entries = alike(shown);
+    for (const entry of entries.slice(0, MOST_ENTRIES)) this.entry(entry);
+    const untold = entries.slice(MOST_ENTRIES).flat();
+    if (untold.length > 0) this.line(`${untold.length} more are not shown. --json lists them all.`);
+  }
+
+  totals(): void {
+    if (!this.isSilent) {
+      this.byColor();
+      this.line(`${this.outcome.title}: ${totalsOf(this.outcome)}.`);
+    }
+    for (const line of toleranceOf(this.outcome)) this.line(line);
+  }
+
+  /** `report` says where the page is, if one was written. */
+  close(report: string | undefined): void {
+    const { results, accept } = this.outcome;
+    if (report && !this.isSilent) this.line(report);
+    if (!accept) return;
+    const count = results.filter((result) => fails(result) && result.acceptable).length;
+    this.line(count === results.filter(fails).length ? 'To accept this, run:' : `To accept ${count} of these, run:`);
+    this.line(`  ${accept}`);
+  }
+
+  private get isSilent(): boolean {
+    return !!this.options.quiet && !this.outcome.results.some(fails);
+  }
+
+  private entry(results: CheckResult[]): void {
+    const [first] = results;
+    const state = isTolerated(first) ? 'tolerated' : stateOf(first);
+    const head = `${state} ${someOf(results.map(labelOf), MOST_NAMES)}`;
+    this.line(saysAll(first) ? head : `${head}: ${first.message}`);
+    for (const line of causeLines(first.causes, MOST_CAUSES)) this.line(`  ${line}`);
+    if (first.stack) this.printer.error(first.message, first.stack);
+  }
+
+  private byColor(): void {
+    const passed = this.outcome.results.filter(({ status, symptoms }) => status === 'same' && symptoms.byColor);
+    if (passed.length === 0) return;
+    const [first] = passed;
+    const isSaid = this.outcome.results.some(
+      ({ symptoms }) => symptoms.recolored && symptoms.byColor === first.symptoms.byColor,
+    );
+    const reason = isSaid ? '' : ` (in ${labelOf(first)}, ${first.symptoms.byColor})`;
+    this.line(`${counted(passed.length, 'picture')} passed by colour, as indices could not be compared${reason}.`);
+  }
+
+  // A name with a line break could pass for one of our lines.
+  private line(text: string): void {
+    this.printer[this.options.outputIsTaken ? 'tell' : 'print'](text.replaceAll('\n', '\\x0a'));
+  }
+}
+
+/** The word "added" or "removed" needs no message. */
+const saysAll = ({ status, updated }: CheckResult): boolean => !!updated && (status === 'new' || status === 'obsolete');
+
+/** A broken model fails each of its units in each look with one message, which is said once. */
+function alike(results: CheckResult[]): CheckResult[][] {
+  const groups = new Map<unknown, CheckResult[]>();
+  for (const result of results) {
+    const key = saysAll(result) ? result.status : result.status === 'error' ? result.message : result;
+    const group = groups.get(key);
+    if (group) group.push(result);
+    else groups.set(key, [result]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,72 @@
+import type { SubjectName } from '../assets/select.js';
+import type { Look } from '../render/look.js';
+import { flag } from '../render/option-types.js';
+import { LOOK_OPTIONS, type OptionName } from '../render/options.js';
+import { NEUTRAL } from '../web/explorer/protocol.js';
+import type { Invocation } from './command.js';
+import { DEFAULT_FILE } from './config.js';
+import { singleLook } from './looks.js';
+import { sourceAndNames } from './source.js';
+
+/** The `render` command that writes one picture of the invocation's source, when run in the same folder. */
+export function renderCommand(invocation: Invocation, picture: SubjectName & { look: Look; file: string }): string {
+  const { name, kind, look, file } = picture;
+  const { config, options } = invocation;
+  // `render` reads the config file too, so what that sets and the picture lacks has to be undone.
+  const configured = singleLook({ flags: {}, options: config.options, config }, name);
+  const values: Record<string, unknown> = {};
+  for (const key of Object.keys(configured)) values[key] = NEUTRAL[key as keyof Look];
+  for (const [key, value] of Object.entries(look)) values[key] = value ?? values[key];
+  const cannotBeUndone = Object.keys(configured).some((key) => values[key] === undefined);
+
+  const { game = [], palette, engine } = options;
+  const flags = [
+    ...game.flatMap((path) => flagWords('game', path)),
+    ...Object.entries({ palette, engine, kind, ...values }).flatMap(([key, value]) => flagWords(key, value)),
+    ...(cannotBeUndone ? ['--no-config'] : flagWords('config', config.file === DEFAULT_FILE ? undefined : config.file)),
+    ...(file.startsWith('-') ? flagWords('out', file) : ['-o', file]),
+  ];
+  const subject = [sourceAndNames(invocation).path, name];
+  const words = subject.some((word) => word.startsWith('-')) ? [...flags, '--', ...subject] : [...subject, ...flags];
+  return shellCommand(['render', ...words], process);
+}
+
+function flagWords(key: string, value: unknown): string[] {
+  if (value === undefined) return [];
+  const text = String(value);
+  if (LOOK_OPTIONS[key as OptionName]?.type === flag) return [text === 'true' ? `--${key}` : `--no-${key}`];
+  return [`--${key}`, text];
+}
+
+/** What only tells of a run, and so has no bearing on what is accepted. */
+const TELLING_SWITCHES = ['--json', '--strict', '--no-update'];
+const TELLING_OPTIONS = ['--report', '--junit'];
+
+/** The command line that was typed, as it must be typed to accept its failures. */
+export function acceptCommand(argv: string[], system: Pick<NodeJS.Process, 'env' | 'platform'>): string {
+  const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
+  const kept = argv
+    .slice(0, end)
+    .filter((word, at) => !TELLING_SWITCHES.includes(word) && !TELLING_OPTIONS.includes(argv[at - 1]))
+    .filter((word) => !TELLING_OPTIONS.includes(word.split('=')[0]));
+  const words = [...kept, ...(kept.includes('--update') ? [] : ['--update']), ...argv.slice(end)];
+  return shellCommand(words, system);
+}
+
+/** A command line of ours, as it must be typed into this system's shell. */
+export function shellCommand(words: string[], { env, platform }: Pick<NodeJS.Process, 'env' | 'platform'>): string {
+  // Under npx or an npm script, our program is on the path for this run only.
+  const program = env.npm_command ? 'npx ta-raster' : 'ta-raster';
+  return [program, ...words.map(platform === 'win32' ? quotedForWindows : quotedForPosix)].join(' ');
+}
+
+function quotedForPosix(word: string): string {
+  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** Double quotes suit both cmd and PowerShell. Backslashes count double only before a quote. */
+function quotedForWindows(word: string): string {
+  return /^[\w+=:./\\-]+$/.test(word)
+    ? word
+    : `"${word.replace(/(\\*)("|$)/g, (_, slashes, quote) => `${slashes}${slashes}${quote && '\\"'}`)}"`;
+}

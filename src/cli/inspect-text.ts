@@ -1,0 +1,225 @@
+import { oneLine } from '../diagnostics/printer.js';
+import { counted, indexText } from '../diagnostics/words.js';
+import { describePixel, type PixelDescription } from '../inspect/pixel.js';
+import type { LayerDescription, SourceDescription } from '../inspect/source.js';
+import type {
+  FaceDescription,
+  PieceDescription,
+  SlotDescription,
+  SubjectDescription,
+  TextureDescription,
+} from '../inspect/subject.js';
+
+const FORMATS = { folder: 'loose files', hpi1: 'HPI archive', hpi2: 'HPI archive, version 2', zip: 'zip archive' };
+const ORIGINS = {
+  option: 'given with --palette',
+  layers: 'from the layers',
+  'unit-pictures': 'guessed from the unit pictures, since no layer has one',
+  'stand-in': 'a stand-in, since no layer has one',
+};
+
+export function sourceText({ source, engine, layers, palette, subjects, textures }: SourceDescription): string {
+  const facts = [
+    ['engine', engine],
+    ['palette', [palette.file, ORIGINS[palette.origin]].filter(Boolean).join(', ')],
+    ['shade table', palette.shadeTable ?? 'computed from the palette'],
+    ['blend table', palette.blendTable ?? 'computed from the palette'],
+    ['textures', `${counted(textures.count, 'name')} in ${counted(textures.files.length, 'file')}`],
+  ];
+  const kinds = Object.entries(subjects).map(([kind, { names, count, inAllLayers }]) => {
+    const beneath = inAllLayers > count ? ` (${inAllLayers} with --all-layers)` : '';
+    return section(`${counted(count, kind)}${beneath}`, wrapped(names));
+  });
+  return page([
+    section(source, table(facts)),
+    section('Layers, from the top', table(layers.flatMap(rowsOf))),
+    ...kinds,
+  ]);
+}
+
+function rowsOf({ name, isBase, mounts: [own, ...archives] }: LayerDescription, depth: number): string[][] {
+  const beneath = isBase ? 'given with --game' : 'the game folder around the models';
+  return [
+    [`${depth + 1}. ${name}`, `${contentsOf(own)} (${depth === 0 ? 'the source' : beneath})`],
+    ...archives.map((mount) => [`   ${mount.name}`, contentsOf(mount)]),
+  ];
+}
+
+function contentsOf({ format, files, nestedIn }: LayerDescription['mounts'][number]): string {
+  return [FORMATS[format], files !== null && counted(files, 'file'), nestedIn && `found in ${nestedIn}`]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function subjectText(subject: SubjectDescription, listsFaces: boolean): string {
+  const { root, rootSiblings, textures, script, tick, action } = subject;
+  const vertices = `${subject.totalVertices} ${subject.totalVertices === 1 ? 'vertex' : 'vertices'}`;
+  const totals = [counted(subject.totalPieces, 'piece'), vertices, counted(subject.totalPrimitives, 'primitive')];
+  const when = `tick ${tick} since creation${action ? `, action ${action}` : ''}`;
+  return page([
+    overview(subject),
+    section(totals.join(', '), treeLines([root])),
+    rootSiblings.length > 0 && section('Root siblings, which the game never turns or moves', treeLines(rootSiblings)),
+    ...(listsFaces ? faceSections([root, ...rootSiblings]) : []),
+    textures.length > 0 && section(counted(textures.length, 'texture'), table(textures.map(textureRow))),
+    script && section(counted(script.functions.length, 'script function'), wrapped(script.functions)),
+    section(
+      `Pose at ${when} (moves in 16.16; 65536 to a turn; the last slot is drawn first)`,
+      table([['slot', 'piece', 'move', 'turn', 'flags'], ...subject.slots.map(slotRow)]),
+    ),
+  ]);
+}
+
+function overview(subject: SubjectDescription): string {
+  const { kind, name, title, description, side, engine, files, traits, width, height, hotspot } = subject;
+  const body = [
+    traits.structure ? 'structure' : 'mobile',
+    traits.keyPlane ? 'with height keys' : 'without height keys',
+  ];
+  const facts = [
+    ['description', description],
+    ['side', side],
+    ['definition', files.definition],
+    ['model', files.model],
+    ['script', files.script],
+    ['engine', engine],
+    ['body', kind === 'weapon' ? 'projectile' : [...body, ...(traits.digger ? ['digger'] : [])].join(', ')],
+    ['picture', hotspot ? `${width}×${height}, hotspot ${hotspot.x},${hotspot.y}` : 'too large to draw'],
+  ].filter((row): row is string[] => Boolean(row[1]));
+  return section(`${kind} ${name}${title && `: ${title}`}`, table(facts));
+}
+
+function textureRow({ name, file, kind, width, height, frames, faces }: TextureDescription): string[] {
+  const used = counted(faces, 'face');
+  if (kind === null) return [name, used, file === null ? 'not found' : 'unusable', file ?? ''];
+  return [name, used, `${width}×${height}${kind === 'static' ? '' : `, ${kind}, ${frames} frames`}`, file ?? ''];
+}
+
+function slotRow(state: SlotDescription, slot: number): string[] {
+  const { piece, pieceIndex, scriptName, move, turn, visible, cached, shaded } = state;
+  const isMisnamed = scriptName !== null && scriptName.toLowerCase() !== piece.toLowerCase();
+  const flags = [visible ? 'visible' : 'hidden', !cached && 'dont-cache', !shaded && 'dont-shade'];
+  return [
+    `${slot}`,
+    pieceName(piece, pieceIndex) + (isMisnamed ? ` (the script's ${scriptName})` : ''),
+    move.join(', '),
+    turn.join(', '),
+    flags.filter(Boolean).join(', '),
+  ];
+}
+
+export function pixelText(pixel: PixelDescription): string {
+  const { x, y, index, color, alpha, samples } = pixel;
+  const shows = alpha === 0 ? 'transparent' : `${color}${alpha < 255 ? `, alpha ${alpha}` : ''}`;
+  const files = new Set(
+    samples.flatMap(({ texture, textureFile }) => (textureFile ? `texture ${texture} is from ${textureFile}` : [])),
+  );
+  const heading = `Pixel ${x},${y}: ${index === null ? '' : `index ${index} (${indexText(index)}), `}${shows}`;
+  return section(heading, [...describePixel(pixel), ...files].map(oneLine));
+}
+
+/** Each fill rule in words, in the order in which a piece's faces are summed up. */
+const FILL_WORDS: Record<FaceDescription['fill'], string> = {
+  texture: 'textured',
+  color: 'coloured',
+  'missing-texture': 'amber (texture not found)',
+  none: 'not drawn',
+  'bad-vertex': 'left out (bad vertex index)',
+  'no-corners': 'left out (no corners)',
+  'base-plate': 'left out (base plate)',
+  selection: 'hidden (selection)',
+};
+
+export const pieceName = (name: string, index: number): string => name || `(piece ${index})`;
+
+/** Each piece under its parent, with the lines that join them. */
+function branches(piece: PieceDescription, joint = '', stem = ''): { label: string; piece: PieceDescription }[] {
+  const children = piece.children.flatMap((child, at) =>
+    at < piece.children.length - 1
+      ? branches(child, `${stem}├─ `, `${stem}│  `)
+      : branches(child, `${stem}└─ `, `${stem}   `),
+  );
+  return [{ label: joint + pieceName(piece.name, piece.index), piece }, ...children];
+}
+
+export function treeLines(roots: readonly PieceDescription[]): string[] {
+  const rows = roots
+    .flatMap((root) => branches(root))
+    .map(({ label, piece }) => {
+      const { x, y, z } = piece.offset;
+      const offset = [x, y, z].map((value) => Number((value / 65536).toFixed(2))).join(', ');
+      return [label, offset, `${piece.vertexCount}`, `${piece.primitiveCount}`, summaryOf(piece)];
+    });
+  return table([['piece', 'offset in pixels', 'vertices', 'primitives', 'fill'], ...rows]);
+}
+
+/** A point or a line paints nothing, whatever its fill rule. */
+const isMark = ({ fill, corners }: FaceDescription): boolean =>
+  fill !== 'selection' && (corners.length === 1 || corners.length === 2);
+
+function summaryOf({ faces, hiddenFace }: PieceDescription): string {
+  const marks = faces.filter(isMark).length;
+  const parts = Object.entries(FILL_WORDS).map(([fill, words]) => {
+    const count = faces.filter((face) => face.fill === fill && !isMark(face)).length;
+    return count > 0 && `${fill === 'selection' ? `face ${hiddenFace}` : count} ${words}`;
+  });
+  return [...parts, marks > 0 && `${marks} ${marks === 1 ? 'point or line' : 'points or lines'}`]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function faceSections(roots: readonly PieceDescription[]): string[] {
+  const pieces = roots.flatMap((root) => branches(root)).filter(({ piece }) => piece.faces.length > 0);
+  return pieces.map(({ piece: { name, index, faces } }) => {
+    const rows = faces.map((face) => [
+      `${face.index}`,
+      FILL_WORDS[face.fill],
+      face.texture === '' ? '""' : (face.texture ?? ''),
+      face.color === null ? '' : indexText(face.color),
+      face.corners.join(' '),
+    ]);
+    return section(
+      `Faces of ${pieceName(name, index)}`,
+      table([['face', 'fill', 'texture', 'colour', 'corners'], ...rows]),
+    );
+  });
+}
+
+const PAGE_WIDTH = 100;
+/** One very long cell must not push the rest of every row aside. */
+const WIDEST_COLUMN = 48;
+
+/** Rows of cells in aligned columns. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const cells = rows.map((row) => row.map(oneLine));
+  const widths: number[] = [];
+  for (const row of cells) {
+    row.forEach(({ length }, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(length, WIDEST_COLUMN));
+    });
+  }
+  return cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column]))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+/** Names that fill lines as a paragraph does. */
+export function wrapped(names: readonly string[]): string[] {
+  const lines: string[] = [];
+  names.forEach((name, at) => {
+    const word = oneLine(name) + (at < names.length - 1 ? ',' : '');
+    const last = lines.length - 1;
+    if (last >= 0 && lines[last].length + word.length < PAGE_WIDTH) lines[last] += ` ${word}`;
+    else lines.push(word);
+  });
+  return lines;
+}
+
+export function section(heading: string, lines: readonly string[]): string {
+  return [oneLine(heading), ...lines.map((line) => `  ${line}`)].join('\n');
+}
+
+export const page = (sections: readonly (string | false | null)[]): string => sections.filter(Boolean).join('\n\n');
