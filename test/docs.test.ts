@@ -26,15 +26,23 @@ test('the table of limits has each limit, at its value', () => {
   expect(documented).toEqual(Object.values(LIMITS));
 });
 
-test('the table of ranges has each option that takes a number, with its range', () => {
-  const ranges = Object.values<KeyInfo>(KEYS).flatMap(({ flags, type: { schema } }) => {
+test('each option that takes a number has its range in its row', () => {
+  const rows = (read('docs/commands.md') + read('docs/explorer.md')).split('\n');
+  const ranged = Object.values<KeyInfo>(KEYS).flatMap(({ flags, type: { schema } }) => {
     const [{ minimum, maximum }] = (schema.anyOf ?? [schema]) as (typeof schema)[];
-    return minimum === undefined ? [] : [[flags[0].split(' ')[0], [minimum, maximum]]];
+    return minimum === undefined ? [] : { flag: flags[0].split(' ')[0], range: [minimum, maximum] };
   });
-  const documented = tableUnder('Option ranges', 'docs/formats.md').flatMap(([flags, ...range]) =>
-    captured(flags, /`(.+?)`/g).map((flag) => [flag, range.map(numberIn)]),
-  );
-  expect(Object.fromEntries(documented)).toEqual(Object.fromEntries(ranges));
+  expect(ranged.map(({ flag }) => flag)).toContain('--zoom');
+  for (const { flag, range } of ranged) {
+    const row = rows.find((each) => each.startsWith(`| \`${flag} `) && /\d to \d/.test(each));
+    expect(
+      /(−?\d[\d.,]*) to ([\d,]+)/
+        .exec(row ?? '')
+        ?.slice(1)
+        .map(numberIn),
+      flag,
+    ).toEqual(range);
+  }
 });
 
 test('the page of the library names each export and type', () => {

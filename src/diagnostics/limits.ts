@@ -16,7 +16,6 @@ export const LIMITS = {
   nameLength: { most: 255, of: 'characters in a name' },
   textureSide: { most: 4096, of: 'pixels on a side of a texture' },
   textureFileBytes: { most: 64 * MIB, of: 'bytes in a texture file' },
-  textureEntries: { most: 65_536, of: 'entries in a texture file' },
   textureFrames: { most: 1024, of: 'frames in a texture' },
   texturePixels: { most: 64 * MIB, of: 'unpacked pixels in a texture file' },
   textBytes: { most: 32 * MIB, of: 'bytes in a text file' },
