@@ -17,6 +17,7 @@ interface FaceFault {
   rule: RuleName;
   face: number;
   problem: string;
+  texture?: string;
 }
 
 const AMBER = 'amber (index 0xd1)';
@@ -56,8 +57,8 @@ function vertexFault(piece: Piece, hidden: number | undefined): FaceFault | unde
   return { rule: 'bad-vertex-index', face, problem };
 }
 
-function findingOf({ rule, face, problem }: FaceFault, file: string, piece: string): Finding {
-  return { rule, severity: 'warning', message: `${file}: piece ${piece}: ${problem}`, file, piece, face };
+function findingOf({ rule, problem, ...place }: FaceFault, file: string, piece: string): Finding {
+  return { rule, severity: 'warning', message: `${file}: piece ${piece}: ${problem}`, file, piece, ...place };
 }
 
 /** Missing, damaged and packed textures, once a name, at the first face that shows it. */
@@ -89,11 +90,19 @@ export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): 
 function faultOf(name: string, match: TextureMatch, facts: TextureFacts): Omit<FaceFault, 'face'> | undefined {
   const { texture, packed, damage, file } = match;
   if (damage) {
-    return { rule: 'damaged-texture', problem: `texture ${name} is damaged, so it draws ${AMBER}. ${damage.message}` };
+    return {
+      rule: 'damaged-texture',
+      texture: name,
+      problem: `texture ${name} is damaged, so it draws ${AMBER}. ${damage.message}`,
+    };
   }
   if (packed) {
     const outcome = 'It is unpacked here, but the game draws garbage. Save it without compression or sub-frames.';
-    return { rule: 'packed-texture', problem: `texture ${name} is stored packed in ${file?.shown}. ${outcome}` };
+    return {
+      rule: 'packed-texture',
+      texture: name,
+      problem: `texture ${name} is stored packed in ${file?.shown}. ${outcome}`,
+    };
   }
   if (texture) return undefined;
   if (name === '') {

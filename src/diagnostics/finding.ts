@@ -11,6 +11,8 @@ export interface Finding {
   piece?: string;
   /** The primitive's position in its piece, as stored in the file. */
   face?: number;
+  /** The texture's name, if the fault is in the texture itself, whichever model shows it. */
+  texture?: string;
 }
 
 /** A finding whose message starts with its file, and its piece if it has one. */
@@ -18,7 +20,7 @@ export function findingOf(
   rule: RuleName,
   file: string,
   problem: string,
-  more: Partial<Pick<Finding, 'piece' | 'face' | 'severity'>> = {},
+  more: Partial<Pick<Finding, 'piece' | 'face' | 'texture' | 'severity'>> = {},
 ): Finding {
   const place = more.piece === undefined ? file : `${file}: piece ${more.piece}`;
   return { rule, severity: RULES[rule].severity, message: `${place}: ${problem}`, file, ...more };

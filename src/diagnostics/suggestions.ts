@@ -22,28 +22,30 @@ function editsBetween(a: string, b: string): number {
 }
 
 /** A sentence to append to a message, with its leading space; empty when no name is near. */
-export function didYouMean(name: string, known: Iterable<string>): string {
-  const near = nearNames(name, known);
-  return near.length === 0 ? '' : ` Did you mean ${near.join(' or ')}?`;
-}
+export const suggestionOf = (near: string[]): string =>
+  near.length === 0 ? '' : ` Did you mean ${near.join(' or ')}?`;
+
+export const didYouMean = (name: string, known: Iterable<string>): string => suggestionOf(nearNames(name, known));
 
 /** More names than any released mod has of one sort. */
 const MOST_COMPARED = 4000;
 const NEIGHBOURS = 100;
 
-/** Gives `didYouMean` for lower-case names, at a cost that stays small when thousands of them are missing. */
-export function suggester(listKnown: () => Iterable<string>): (name: string) => string {
+/** Gives `nearNames` for lower-case names, at a cost that stays small when thousands of them are missing. */
+export function nearFinder(listKnown: () => Iterable<string>): (name: string) => string[] {
   let known: string[] | undefined;
-  const hints = new Map<string, string>();
+  const found = new Map<string, string[]>();
   return (name) => {
     known ??= [...listKnown()].sort();
-    let hint = hints.get(name);
-    if (hint === undefined) {
-      hint = didYouMean(name, known.length > MOST_COMPARED ? neighbours(name, known) : known);
-      hints.set(name, hint);
-    }
-    return hint;
+    const near = found.get(name) ?? nearNames(name, known.length > MOST_COMPARED ? neighbours(name, known) : known);
+    found.set(name, near);
+    return near;
   };
+}
+
+export function suggester(listKnown: () => Iterable<string>): (name: string) => string {
+  const findNear = nearFinder(listKnown);
+  return (name) => suggestionOf(findNear(name));
 }
 
 function neighbours(name: string, sorted: readonly string[]): string[] {

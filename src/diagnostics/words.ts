@@ -18,6 +18,10 @@ export function someOf(names: readonly string[], most = 6): string {
 /** A palette index, as in "0x0d". */
 export const indexText = (index: number): string => `0x${index.toString(16).padStart(2, '0')}`;
 
+/** Red, green, blue and perhaps alpha, as in "#305020". */
+export const colorText = (bytes: Iterable<number>): string =>
+  `#${Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('')}`;
+
 /** An angle in the game's units, as in "0x72be". */
 export const angleText = (angle: number): string => `0x${(angle & 0xffff).toString(16).padStart(4, '0')}`;
 

@@ -6,7 +6,7 @@ import type { AssetStore } from '../assets/store.js';
 import { KINDS, type Kind, type LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
-import { holdsFor } from '../diagnostics/rules.js';
+import { holdsFor, type RuleName } from '../diagnostics/rules.js';
 import { findSection } from '../formats/tdf.js';
 import { foldCase } from '../formats/text.js';
 import { FILL_RULES } from '../model/engines.js';
@@ -15,18 +15,20 @@ import { resolveLook } from '../render/settings.js';
 import { admissionFindings, duplicateFindings, nestingFindings, paletteFindings } from './lint/files.js';
 import { faceFindings, selectionFindings, siblingFindings, sizeFindings } from './lint/model.js';
 import { featuresOf, References } from './lint/references.js';
-import { dialectFindings, rehearse } from './lint/script.js';
+import { dialectFindings, runScript } from './lint/script.js';
 import { hiddenTextures, misdrawnTextures } from './lint/textures.js';
 
 export interface LintReport {
-  /** The gravest first. */
+  /** The most severe first. */
   findings: Finding[];
   /** A model that another subject uses is checked as a part of it, and is not listed. */
   subjects: SubjectName[];
 }
 
 /** These are about our pictures, or about definitions that may be none of those asked for. */
-const NOT_OF_THE_SOURCE = ['guessed-palette', 'stand-in-palette', 'unreadable-definition', 'text-syntax'];
+const NOT_OF_THE_SOURCE: RuleName[] = ['guessed-palette', 'stand-in-palette', 'unreadable-definition', 'text-syntax'];
+
+const ABOUT_THE_PALETTE: RuleName[] = ['guessed-palette', 'stand-in-palette', 'damaged-palette'];
 
 /** All that is wrong with one subject. What stops it from loading is a finding too. */
 export function lintSubject(store: AssetStore, subject: SubjectName): Finding[] {
@@ -46,8 +48,8 @@ export function lintSource(store: AssetStore, names: readonly string[], options:
       for (const subject of checkKind(linter, store, kind, options.allLayers)) subjects.push(subject);
     }
     const hasTextures = !options.kind && checkTextures(linter, store, layers);
-    const unread = !options.kind && store.warnings.some(({ rule }) => !rule.endsWith('-palette'));
-    // With nothing to check, selecting says what is amiss. To pass would hide a wrong path in CI.
+    const unread = !options.kind && store.warnings.some(({ rule }) => !ABOUT_THE_PALETTE.includes(rule));
+    // With nothing to check, selecting throws the reason. Passing would hide a wrong path in CI.
     if (subjects.length === 0 && !hasTextures && !unread && linter.findings().length === 0) store.select([], options);
   }
   linter.add(store.warnings.filter(({ rule }) => !NOT_OF_THE_SOURCE.includes(rule)));
@@ -83,27 +85,29 @@ function checkTextures(linter: Linter, store: AssetStore, layers: readonly Layer
 }
 
 /** One run of lint. It keeps findings and names, and nothing else of a subject. */
-export class Linter {
+class Linter {
   /** The model files that have been checked, as shown to users. */
   readonly models = new Set<string>();
-  private readonly store: AssetStore;
   private readonly references: References;
-  private readonly found = new FindingSet();
+  /** By cause, so that each is kept once, however many subjects share its model, texture or script. */
+  private readonly found = new Map<string, Finding>();
   private readonly definitionFiles = new Set<GameFile>();
   private readonly textureNames = new Set<string>();
 
-  constructor(store: AssetStore) {
-    this.store = store;
+  constructor(private readonly store: AssetStore) {
     this.references = new References(store);
   }
 
   add(findings: Iterable<Finding>): void {
-    this.found.add(findings);
+    for (const finding of findings) {
+      const cause = finding.texture === undefined ? finding.message : `${finding.rule} ${foldCase(finding.texture)}`;
+      if (!this.found.has(cause)) this.found.set(cause, finding);
+    }
   }
 
   findings(): Finding[] {
     const { engine, layers } = this.store;
-    const all = [...this.references.absences.findings(layers[0].name), ...this.found.all()];
+    const all = [...this.references.absent(layers[0].name), ...this.found.values()];
     return inOrder(all.filter((finding) => holdsFor(engine, finding.rule)));
   }
 
@@ -155,7 +159,7 @@ export class Linter {
 
   private checkModel(subject: LoadedSubject): void {
     const rules = FILL_RULES[this.store.engine];
-    const { pose, findings: ofScript } = rehearse(subject);
+    const { pose, findings: ofScript } = runScript(subject);
     this.add(this.references.ofModel(subject));
     this.add(faceFindings(subject, rules));
     this.add(selectionFindings(subject, rules));
@@ -171,31 +175,7 @@ export class Linter {
 
 const SEVERITIES: Finding['severity'][] = ['error', 'warning', 'note'];
 
-/** These are faults of a texture itself, whichever model shows them. */
-const OF_THE_TEXTURE = ['transparent-texel', 'packed-texture', 'damaged-texture'];
-
-/** Keeps each finding once, however many subjects share its model, texture or script. */
-export class FindingSet {
-  private readonly byCause = new Map<string, Finding>();
-
-  add(findings: Iterable<Finding>): void {
-    for (const finding of findings) {
-      const cause = causeOf(finding);
-      if (!this.byCause.has(cause)) this.byCause.set(cause, finding);
-    }
-  }
-
-  all(): Finding[] {
-    return [...this.byCause.values()];
-  }
-}
-
-function causeOf({ rule, message, file, piece }: Finding): string {
-  if (piece === undefined || !OF_THE_TEXTURE.includes(rule)) return message;
-  return foldCase(message.slice(`${file}: piece ${piece}`.length));
-}
-
-/** The gravest first, then file by file. */
+/** The most severe first, then file by file. */
 export function inOrder(findings: readonly Finding[]): Finding[] {
   const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
   const byFile = ({ file: a = '' }: Finding, { file: b = '' }: Finding): number => Number(a > b) - Number(a < b);

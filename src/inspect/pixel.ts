@@ -1,6 +1,6 @@
 import type { LoadedSubject } from '../assets/subject.js';
 import { usageError } from '../diagnostics/error.js';
-import { indexText } from '../diagnostics/words.js';
+import { colorText, indexText } from '../diagnostics/words.js';
 import { type Point, rgbaOf } from '../formats/picture.js';
 import type { Effect } from '../raster/image.js';
 import { explain, type FaceSample, type Provenance } from '../render/explain.js';
@@ -26,9 +26,9 @@ export function describePixelAt(subject: LoadedSubject, look: FullLook, { x, y }
     );
   }
   const offset = y * width + x;
-  const rgba = Buffer.from(rgbaOf(picture).subarray(offset * 4, offset * 4 + 4));
+  const rgba = rgbaOf(picture).subarray(offset * 4, offset * 4 + 4);
   const index = picture.format === 'indexed' ? picture.pixels[offset] : null;
-  return { x, y, index, color: `#${rgba.toString('hex', 0, 3)}`, alpha: rgba[3], ...at(x, y) };
+  return { x, y, index, color: colorText(rgba.subarray(0, 3)), alpha: rgba[3], ...at(x, y) };
 }
 
 const NOTHING_DRAWN = 'nothing is drawn here';

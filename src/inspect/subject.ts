@@ -170,7 +170,7 @@ export interface FaceDescription {
 }
 
 /** The root, then its siblings, each with its descendants. */
-export function describePieces({ model, mesh }: LoadedSubject): PieceDescription[] {
+function describePieces({ model, mesh }: LoadedSubject): PieceDescription[] {
   const pieces = model.pieces.map((piece, index) => describePiece(piece, mesh.pieces[index], index));
   const roots: PieceDescription[] = [];
   for (const piece of pieces) (pieces[mesh.pieces[piece.index].parent]?.children ?? roots).push(piece);

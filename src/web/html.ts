@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import type { Picture } from '../formats/picture.js';
+import { encodePng } from '../formats/png.js';
 
 /** Text that is already HTML. Anything else that goes into `html` is escaped. */
 export class Markup {
@@ -37,9 +39,9 @@ const paths = Object.entries(FACES).map(([color, outline]) => `<path fill="${col
 const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 12 12" shape-rendering="crispEdges">${paths.join('')}</svg>`;
 
 /** Also each page's icon, without which a browser would ask the host's root for one. */
-export const LOGO_URL = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+const LOGO_URL = `data:image/svg+xml,${encodeURIComponent(svg)}`;
 
-/** One self-contained document, with the bundled script and style of the entry `name` of pages/ inline. */
+/** One self-contained document, with the bundled script and style of the page `name` inline. */
 export function pageHtml(name: string, title: string, body: Markup): string {
   const bundled = (extension: string): Markup =>
     new Markup(readFileSync(new URL(`./pages/${name}.${extension}`, import.meta.url), 'utf8').trim());
@@ -67,3 +69,5 @@ export function masthead(title: string, summary: Markup | string): Markup {
     <div id="theme"></div>
   </header>`;
 }
+
+export const base64Png = (picture: Picture): string => Buffer.from(encodePng(picture)).toString('base64');

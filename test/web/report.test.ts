@@ -56,7 +56,7 @@ browserTest("check's report shows what failed first, and explains a changed pixe
 
   const { page, requests } = await open(pageIn(join(cwd, 'report')));
   expect((await namesOn(page)).slice(0, 4)).toEqual(['tank', 'boat', 'aircraft', 'factory']);
-  expect(await page.locator('.verdict').textContent()).toBe('2 of 9 pictures failed');
+  expect(await page.locator('.outcome').textContent()).toBe('2 of 9 pictures failed');
   expect(await page.locator('.accept code').textContent()).toMatch(/ta-raster check .* --update/);
   const tank = page.locator('.entry').first();
   await eventually(() => tank.locator('.pane b').allTextContents()).toEqual(['Golden', 'Actual', 'Diff']);
@@ -84,7 +84,7 @@ browserTest('the panes zoom and scroll together, and blink until paused', async 
   const placed = { picture: sketch(Array(80).fill('45'.repeat(60))), x: 0, y: 0 };
   const { page } = await open(await madeReport([{ expected: placed, actual: placed }]));
   await page.getByRole('radio', { name: '16×' }).check();
-  await eventually(() => zoomOf(page.locator('.viewer-layer').last())).toBe(16);
+  await eventually(() => zoomOf(page.locator('.viewer-image').last())).toBe(16);
   await page.$eval('.viewer', (viewer) => viewer.scrollTo(70, 90));
   const scrolls = () => page.$$eval('.viewer', (viewers) => viewers.map((one) => `${one.scrollLeft},${one.scrollTop}`));
   await eventually(scrolls).toEqual(['70,90', '70,90']);
@@ -94,7 +94,7 @@ browserTest('the panes zoom and scroll together, and blink until paused', async 
   await page.getByRole('radio', { name: 'Blink' }).check();
   const shownAfter = async (ms: number) => {
     await page.clock.runFor(ms);
-    return page.locator('.viewer-layer:visible').getAttribute('alt');
+    return page.locator('.viewer-image:visible').getAttribute('alt');
   };
   expect([await shownAfter(250), await shownAfter(500), await shownAfter(500)]).toEqual(['Golden', 'Actual', 'Golden']);
   await page.getByRole('radio', { name: 'Actual' }).check();
@@ -133,7 +133,7 @@ browserTest('without script the pictures still show, and a tolerance is reported
   const url = await madeReport([{ ...SHIFTED, status: 'same', pixels: 1 }], { accept: 'not needed' });
   const { page } = await open(url, { javaScriptEnabled: false });
   expect(await page.locator('.entry img:visible').count()).toBe(3);
-  expect(await page.locator('.verdict, h2, .accept').allTextContents()).toEqual([
+  expect(await page.locator('.outcome, h2, .accept').allTextContents()).toEqual([
     '1 picture passed',
     'Within the tolerance',
   ]);

@@ -6,18 +6,42 @@ import type { AssetStore } from '../../assets/store.js';
 import type { Kind, LoadedSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf } from '../../diagnostics/finding.js';
-import { suggester } from '../../diagnostics/suggestions.js';
+import type { RuleName } from '../../diagnostics/rules.js';
+import { nearFinder, suggestionOf } from '../../diagnostics/suggestions.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import { foldCase } from '../../formats/text.js';
 import { isPolygon } from './model.js';
 
-/** Follows what definitions and models name. What an absent base game might hold goes into `absences` instead. */
-export class References {
-  readonly absences = new Absences();
-  private readonly store: AssetStore;
+const FOUND_BY_LOADING: RuleName[] = [
+  'missing-texture',
+  'damaged-texture',
+  'packed-texture',
+  'bad-vertex-index',
+  'selection-out-of-range',
+];
 
-  constructor(store: AssetStore) {
-    this.store = store;
+/** Checks that what definitions and models name exists. */
+export class References {
+  /** What is not found while the base game, which may well have it, is missing. */
+  private readonly absences = {
+    texture: new Set<string>(),
+    model: new Set<string>(),
+    script: new Set<string>(),
+    corpse: new Set<string>(),
+  };
+
+  constructor(private readonly store: AssetStore) {}
+
+  /** One finding for everything that the missing base game may hold. */
+  absent(source: string): Finding[] {
+    const lists = Object.entries(this.absences)
+      .filter(([, names]) => names.size > 0)
+      .map(([sort, names]) => `${counted(names.size, sort)} (${someOf([...names].sort())})`);
+    if (lists.length === 0) return [];
+    const problem =
+      `no layer has a palette, so the base game seems to be missing. It may hold what is not found: ${lists.join('; ')}. ` +
+      'Give it with --game to check them.';
+    return [findingOf('no-base-game', source, problem)];
   }
 
   /** The model's file, or why there is none to read. */
@@ -45,7 +69,7 @@ export class References {
   /** `owner` is the unit or feature of this file that leaves the corpse. */
   corpse(name: string | undefined, owner: string, { shown }: GameFile): Finding[] {
     if (!name) return [];
-    const { byName, suggest } = featuresOf(this.store);
+    const { byName, findNear } = featuresOf(this.store);
     const feature = byName.get(nameKey(name));
     if (feature) {
       const model = feature.model === undefined ? [] : this.model('feature', feature.model, feature.file);
@@ -53,31 +77,31 @@ export class References {
     }
     if (this.leavesToBase('corpse', nameKey(name))) return [];
     // A heap's name is near that of its own wreck, which is not what was meant.
-    const near = suggest(nameKey(name));
-    const advice = `${near.includes(` ${owner}`) ? '' : near} Define it in features/, or correct the name.`;
+    const near = findNear(nameKey(name));
+    const advice = `${near.some((each) => each.startsWith(owner)) ? '' : suggestionOf(near)} Define it in features/, or correct the name.`;
     const problem = `the corpse ${name} of ${owner} is no feature, so the game has no wreck to leave.${advice}`;
     return [findingOf('missing-corpse', shown, problem)];
   }
 
   /** Of what loading found, the findings about the model's indices and textures. */
   ofModel({ warnings, mesh, colors }: LoadedSubject): Finding[] {
-    const findings = warnings.filter(({ rule }) => /-texture$|^(bad-vertex-index|selection-out-of-range)$/.test(rule));
+    const findings = warnings.filter(({ rule }) => FOUND_BY_LOADING.includes(rule));
     if (this.store.hasBaseGame) return findings;
     const absent = new Set<string>();
     for (const { name: piece, faces } of mesh.pieces) {
       for (const { index, fill, textureName: name } of faces.filter(isPolygon)) {
         if (fill !== 'missing-texture' || !name || this.store.textures.match(name, colors).file) continue;
-        this.absences.add('texture', foldCase(name));
+        this.absences.texture.add(foldCase(name));
         absent.add(`${index} ${piece}`);
       }
     }
     return findings.filter(({ rule, piece, face }) => rule !== 'missing-texture' || !absent.has(`${face} ${piece}`));
   }
 
-  private leavesToBase(sort: Sort, name: string): boolean {
+  private leavesToBase(sort: 'model' | 'script' | 'corpse', name: string): boolean {
     const { hasBaseGame, engine } = this.store;
     if (hasBaseGame || !ASSET_RULES[engine].buildsOnBaseGame) return false;
-    this.absences.add(sort, name);
+    this.absences[sort].add(name);
     return true;
   }
 }
@@ -89,9 +113,9 @@ interface Feature extends Pick<Definition, 'model'> {
 }
 
 /** The features that the game uses, from every layer and sprites included, by their names in lower case. */
-export interface FeatureIndex {
+interface FeatureIndex {
   byName: ReadonlyMap<string, Feature>;
-  suggest(name: string): string;
+  findNear(name: string): string[];
 }
 
 const indexes = new WeakMap<AssetStore, FeatureIndex>();
@@ -105,32 +129,8 @@ export function featuresOf(store: AssetStore): FeatureIndex {
         if (!lostTo) byName.set(name, { file, model, remains: section.fields.get('featuredead') });
       }
     }
-    index = { byName, suggest: suggester(() => byName.keys()) };
+    index = { byName, findNear: nearFinder(() => byName.keys()) };
     indexes.set(store, index);
   }
   return index;
-}
-
-const SORTS = ['texture', 'model', 'script', 'corpse'] as const;
-export type Sort = (typeof SORTS)[number];
-
-/** The references that lead nowhere while the base game, which may well resolve them, is absent. */
-export class Absences {
-  private readonly names = new Map<Sort, Set<string>>(SORTS.map((sort) => [sort, new Set()]));
-
-  add(sort: Sort, name: string): void {
-    this.names.get(sort)?.add(name);
-  }
-
-  /** One for them all, if there are any. */
-  findings(source: string): Finding[] {
-    const lists = [...this.names]
-      .filter(([, names]) => names.size > 0)
-      .map(([sort, names]) => `${counted(names.size, sort)} (${someOf([...names].sort())})`);
-    if (lists.length === 0) return [];
-    const problem =
-      `no layer has a palette, so the base game seems to be missing. It may hold what is not found: ${lists.join('; ')}. ` +
-      'Give it with --game to check them.';
-    return [findingOf('no-base-game', source, problem)];
-  }
 }

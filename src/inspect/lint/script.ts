@@ -10,7 +10,7 @@ import { ScriptRunner } from '../../script/runner.js';
 const LAST_TICK = SETTLED_TICK + 900;
 
 /** Runs a unit's script from construction on, and through each action. Also gives the pose in which it settles. */
-export function rehearse({ mesh, script, traits }: LoadedSubject): { pose: Pose; findings: Finding[] } {
+export function runScript({ mesh, script, traits }: LoadedSubject): { pose: Pose; findings: Finding[] } {
   if (!script) return { pose: restPose(mesh), findings: [] };
   const unit = { mesh, script, traits };
   const finished = new ScriptRunner(unit);

@@ -33,7 +33,7 @@ export function misdrawnTextures({ mesh, files, traits, projectile }: LoadedSubj
       `wide${traits.structure ? ' when anti-aliasing is off' : ''}, and scrambles it. Set ZBuffer=1, or resize it.`;
     const isMisread = !traits.keyPlane && texture.frames.some(({ width }) => width === MISREAD_WIDTH);
     return [
-      holes > 0 ? findingOf('transparent-texel', files.model, seeThrough, place) : [],
+      holes > 0 ? findingOf('transparent-texel', files.model, seeThrough, { ...place, texture: texture.name }) : [],
       isMisread ? findingOf('misread-texture', files.model, misread, place) : [],
     ].flat();
   });
@@ -73,5 +73,8 @@ export function hiddenTextures({ textures, colors }: AssetStore, name: string): 
 
 function areAlike(a: readonly TextureFrame[] | TaRasterError, b: readonly TextureFrame[] | TaRasterError): boolean {
   if (a instanceof TaRasterError || b instanceof TaRasterError || a.length !== b.length) return false;
-  return a.every(({ width, pixels }, at) => width === b[at].width && Buffer.compare(pixels, b[at].pixels) === 0);
+  return a.every(({ width, pixels }, at) => {
+    const other = b[at].pixels;
+    return width === b[at].width && pixels.length === other.length && pixels.every((texel, i) => texel === other[i]);
+  });
 }

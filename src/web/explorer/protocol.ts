@@ -11,7 +11,7 @@ import { SETTLED_TICK } from '../../script/actions.js';
 export type LookText = Partial<Record<keyof Look, string>>;
 
 /** Why an option cannot be used at present. */
-export type Reasons = Partial<Record<keyof Look, string>>;
+type Reasons = Partial<Record<keyof Look, string>>;
 
 /** The value that is the same as leaving an option out, for those that have one. */
 export const NEUTRAL: LookText = {

@@ -18,6 +18,7 @@ import type { Explanation } from '../../render/explain.js';
 import type { Look } from '../../render/look.js';
 import { applicable } from '../../render/option-rules.js';
 import { render, turntable } from '../../render/render.js';
+import { base64Png } from '../html.js';
 import { type Explorer, explained, loadSubject } from './explorer.js';
 import type { Frame, ListEntry, PieceEntry, SubjectDetails, SubjectList } from './protocol.js';
 import { lookText, type Query } from './query.js';
@@ -64,7 +65,7 @@ function subjectAndLook(explorer: Explorer, query: Query): [LoadedSubject, Look]
 }
 
 /** Reads the definitions, and no model. */
-export function listSubjects(explorer: Explorer): SubjectList {
+function listSubjects(explorer: Explorer): SubjectList {
   const { store } = explorer.source;
   const subjects = KINDS.flatMap((kind) =>
     store.list({ kind, allLayers: explorer.allLayers }).map((name) => entryOf(explorer, { name, kind })),
@@ -79,7 +80,7 @@ function entryOf({ source, startingLook }: Explorer, subject: SubjectName): List
 }
 
 /** What is true of a subject in every look. */
-export function detailsOf(explorer: Explorer, { name, kind }: SubjectName): SubjectDetails {
+function detailsOf(explorer: Explorer, { name, kind }: SubjectName): SubjectDetails {
   const { store } = explorer.source;
   const [named] = store.select([name], { kind }).subjects;
   const findings = applyRules(lintSubject(store, named), explorer.rules);
@@ -90,7 +91,7 @@ export function detailsOf(explorer: Explorer, { name, kind }: SubjectName): Subj
 }
 
 /** One frame of a texture, in the subject's palette. */
-export function texturePicture(store: AssetStore, { colors }: LoadedSubject, name: string, frame: number): Picture {
+function texturePicture(store: AssetStore, { colors }: LoadedSubject, name: string, frame: number): Picture {
   const image = store.textures.match(name, colors).texture?.frames[frame];
   if (!image) throw new TaRasterError('not-found', `There is no frame ${frame} of a texture named "${name}".`);
   const { width, height, pixels } = image;
@@ -98,7 +99,7 @@ export function texturePicture(store: AssetStore, { colors }: LoadedSubject, nam
 }
 
 /** All that the page shows of one look. It comes in one answer, so that no part can lag behind the picture. */
-export function frameOf(explorer: Explorer, subject: LoadedSubject, wanted: Look, piece: string | undefined): Frame {
+function frameOf(explorer: Explorer, subject: LoadedSubject, wanted: Look, piece: string | undefined): Frame {
   const { look, disabled } = applicable(subject, wanted);
   const picture = render(subject, { ...look, zoom: 1 });
   const file = `${fileStem(subject.name)}.png`;
@@ -106,7 +107,7 @@ export function frameOf(explorer: Explorer, subject: LoadedSubject, wanted: Look
   return {
     title: subject.title,
     description: [subject.side, subject.description].filter(Boolean).join(' · '),
-    png: base64(picture),
+    png: base64Png(picture),
     box: boxOf(picture),
     painted: paintedIn(picture),
     reach: look.size === undefined ? reach() : boxOf(picture),
@@ -116,35 +117,33 @@ export function frameOf(explorer: Explorer, subject: LoadedSubject, wanted: Look
     structure: subject.traits.structure,
     warnings: applyRules(picture.warnings, explorer.rules),
     command: explorer.commandFor(subject, look, file),
-    file: zoomedSide(picture, look) <= LIMITS.exploredSide.most ? file : undefined,
+    file: zoomedLength(picture, look) <= LIMITS.exploredSide.most ? file : undefined,
   };
 }
 
 /** The file that `ta-raster render` would write. */
-export function pictureFile(subject: LoadedSubject, look: Look): Uint8Array {
-  if (look.zoom !== undefined) checkLimit('exploredSide', zoomedSide(render(subject, { ...look, zoom: 1 }), look));
+function pictureFile(subject: LoadedSubject, look: Look): Uint8Array {
+  if (look.zoom !== undefined) checkLimit('exploredSide', zoomedLength(render(subject, { ...look, zoom: 1 }), look));
   return encodePng(render(subject, look));
 }
 
-const zoomedSide = ({ width, height }: Picture, { zoom = 1 }: Look): number => Math.max(width, height) * zoom;
-
-const base64 = (picture: Picture): string => Buffer.from(encodePng(picture)).toString('base64');
+const zoomedLength = ({ width, height }: Picture, { zoom = 1 }: Look): number => Math.max(width, height) * zoom;
 
 /** Nothing for a piece that the model no longer has. */
 function lightOf(explorer: Explorer, subject: LoadedSubject, look: Look, id: string): Frame['light'] {
   const piece = piecesOf(subject).findIndex((entry) => entry.id === id);
   if (piece < 0) return undefined;
   const { overlay, pixels } = lightPiece(explained(explorer, subject, look), subject.name, piece);
-  return { png: base64(overlay), pixels };
+  return { png: base64Png(overlay), pixels };
 }
 
-/** Magenta, which hardly any unit wears. */
+/** Magenta, which hardly any unit uses. */
 const LIT = [255, 64, 220, 48];
 const LIT_EDGE = [255, 64, 220, 170];
 const DIMMED = [16, 20, 24, 140];
 
 /** In the order of the model's pieces. An id is made of the name, so that it outlives a new export of the model. */
-export function piecesOf({ mesh, model }: LoadedSubject): PieceEntry[] {
+function piecesOf({ mesh, model }: LoadedSubject): PieceEntry[] {
   const entries: PieceEntry[] = [];
   const uses = new Map<string, number>();
   mesh.pieces.forEach(({ name, parent }, at) => {
@@ -158,7 +157,7 @@ export function piecesOf({ mesh, model }: LoadedSubject): PieceEntry[] {
 }
 
 /** A picture to lay over the explained one, which tints the pixels of one piece and dims those of the others. */
-export function lightPiece(
+function lightPiece(
   { picture, at }: Explanation,
   subject: string,
   piece: number,
@@ -184,7 +183,7 @@ export function lightPiece(
 const HEADINGS = Array.from({ length: 16 }, (_, step) => step * 0x1000);
 
 /** The room that a subject's painted pixels need to turn in. */
-export function reachOf(subject: LoadedSubject): Box {
+function reachOf(subject: LoadedSubject): Box {
   const drawAt = turntable(subject, {});
   // A huge model may be past a limit at some headings only, which must not cost it the others.
   const boxes = HEADINGS.map((heading) => attempt(() => paintedIn(drawAt(heading))));
@@ -192,13 +191,13 @@ export function reachOf(subject: LoadedSubject): Box {
   return reach ?? { left: 0, top: 0, width: 1, height: 1 };
 }
 
-export function boxOf({ width, height, hotspot }: Picture): Box {
+function boxOf({ width, height, hotspot }: Picture): Box {
   const { x, y } = hotspot as Point;
   return { left: -x, top: -y, width, height };
 }
 
 /** The game's picture also spans vertices that no drawn face uses, such as those of the selection plate. */
-export function paintedIn(picture: Picture): Box | undefined {
+function paintedIn(picture: Picture): Box | undefined {
   const rgba = rgbaOf(picture);
   const colors = new Uint8Array(rgba.length / 4).map((_, at) => (rgba[at * 4 + 3] === 0 ? TRANSPARENT : 0));
   return scope(() => paintedBox(loadImage({ ...boxOf(picture), colors })));

@@ -46,7 +46,7 @@ export class ExplorerServer {
   /** Drops what was read from disk, and tells each page to ask again. */
   reload(): void {
     this.explorer.source.forget();
-    for (const listener of this.listeners) this.tellVersion(listener);
+    for (const listener of this.listeners) this.sendVersion(listener);
   }
 
   close(): void {
@@ -85,10 +85,10 @@ export class ExplorerServer {
     if (method === 'HEAD') return void response.end();
     this.listeners.add(response.on('close', () => this.listeners.delete(response)));
     response.write('retry: 500\n');
-    this.tellVersion(response);
+    this.sendVersion(response);
   }
 
-  private tellVersion(listener: ServerResponse): void {
+  private sendVersion(listener: ServerResponse): void {
     listener.write(`data: ${this.explorer.source.version}\n\n`);
   }
 
@@ -115,18 +115,18 @@ const text = (body: string): Reply => ({ type: 'text/plain; charset=utf-8', body
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** Why a request is not answered, if it is not. No page of another site may read the user's files through us. */
-export function refusalOf({ method, headers, url }: IncomingMessage): { status: number; message: string } | undefined {
+function refusalOf({ method, headers, url }: IncomingMessage): { status: number; message: string } | undefined {
   const { host = '', origin, 'sec-fetch-site': site = 'none' } = headers;
   if (!LOOPBACK_HOST.test(host))
     return { status: 403, message: 'The explorer answers only as 127.0.0.1 or localhost. Use the address it printed.' };
   if ((origin !== undefined && origin !== `http://${host}`) || (site !== 'none' && site !== 'same-origin'))
     return { status: 403, message: 'The explorer answers no other site. Paste its address into the address bar.' };
   if (method !== 'GET' && method !== 'HEAD') return { status: 405, message: 'The explorer takes only GET and HEAD.' };
-  return url?.startsWith('/') ? undefined : { status: 400, message: 'The explorer is no proxy. Ask for a path.' };
+  return url?.startsWith('/') ? undefined : { status: 400, message: 'The explorer is not a proxy. Ask for a path.' };
 }
 
 /** The page, and the policy under which it may run its own script and style, and load from no one but us. */
-export function explorerDocument(source: string): { page: string; policy: string } {
+function explorerDocument(source: string): { page: string; policy: string } {
   const body = html`${masthead('ta-raster explorer', source)}
     <div id="explorer"><noscript><p class="empty">The explorer needs JavaScript.</p></noscript></div>`;
   const page = pageHtml('explorer', 'ta-raster explorer', body);

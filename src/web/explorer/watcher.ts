@@ -16,7 +16,7 @@ interface Listeners {
 }
 
 /**
- * Tells of each change that can bear on a picture. Folders are watched, and not the files in them: on some systems
+ * Reports each change that can affect a picture. Folders are watched, and not the files in them: on some systems
  * each of those would cost a descriptor. The roots are polled as well, since no watch outlives what it watches.
  */
 export class Watcher {
@@ -56,7 +56,7 @@ export class Watcher {
   };
 
   private onEntryChange(root: string, path: string): void {
-    const { asFolder, asFile } = bearingOf(root, path);
+    const { asFolder, asFile } = relevanceOf(root, path);
     if (asFolder && (this.folders.has(path) || statsOf(path, statSync)?.isDirectory())) this.changed(true);
     else if (asFile) this.changed(false);
   }
@@ -67,7 +67,7 @@ export class Watcher {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       this.listeners.onChange();
-      // A folder that was replaced needs a new watch. What changes until that is in place is told of afterwards.
+      // A folder that was replaced needs a new watch. What changes until that is in place is reported afterwards.
       if (this.foldersChanged) this.starting = this.starting.then(() => this.watchAgain());
     }, GATHER_MS);
   }
@@ -96,7 +96,7 @@ export class Watcher {
       .on('raw', (event, name, details) => {
         const { watchedPath } = details as { watchedPath: string };
         if (!name || !this.folders.has(watchedPath)) return this.changed(false);
-        // Windows tells of a change to a folder whenever something in it changes.
+        // Windows reports a change to a folder whenever something in it changes.
         const path = join(watchedPath, name);
         if (event === 'rename' || !this.folders.has(path)) this.onEntryChange(root, path);
       })
@@ -106,7 +106,7 @@ export class Watcher {
   /** A linked file changes where no watched folder sees it, so it has a watch of its own. */
   private needsWatch(root: string, path: string, stats: Stats | undefined): boolean {
     if (!stats) return true;
-    const { asFolder, asFile } = bearingOf(root, path);
+    const { asFolder, asFile } = relevanceOf(root, path);
     if (stats.isSymbolicLink()) return asFolder || asFile;
     if (!stats.isDirectory()) return asFile && statsOf(path, lstatSync)?.isSymbolicLink() === true;
     if (asFolder && !this.folders.has(path)) this.folders.set(path, stats.mtimeMs);
@@ -128,14 +128,14 @@ const FOLDER_OF_OURS =
 /** These count only in a folder of ours. Elsewhere they are screenshots, notes, or the pictures that we drew. */
 const EVERYDAY_TYPES = ['png', 'bmp', 'tga', 'pcx', 'txt'];
 
-/** What a path under a watched folder would have to be, to bear on a picture. */
-export function bearingOf(root: string, path: string): { asFolder: boolean; asFile: boolean } {
+/** What a path under a watched folder would have to be, to affect a picture. */
+export function relevanceOf(root: string, path: string): { asFolder: boolean; asFile: boolean } {
   const parts = relative(root, path).split(sep);
   const name = basename(path);
   // A mod may lie one folder down, so a game folder is the first part or the second.
   const tops = parts.slice(0, 2).map(gameFolderName);
   if (parts.some(isLitter) || isBulkFolder(tops[0])) return { asFolder: false, asFile: false };
   const isOurs = [gameFolderName(basename(root)), ...tops].some((top) => FOLDER_OF_OURS.test(top));
-  const isTelling = homeOf(name) !== undefined || !EVERYDAY_TYPES.includes(extensionOf(name));
-  return { asFolder: parts.length === 1 || isOurs, asFile: isGameFile(name) && (isOurs || isTelling) };
+  const isDistinctive = homeOf(name) !== undefined || !EVERYDAY_TYPES.includes(extensionOf(name));
+  return { asFolder: parts.length === 1 || isOurs, asFile: isGameFile(name) && (isOurs || isDistinctive) };
 }

@@ -88,8 +88,8 @@ function largestOrdinary(sides: number[]): number {
   return ordinary.length * 2 < sides.length ? MOST_SIDE : ordinary.reduce((most, side) => Math.max(most, side), 0);
 }
 
-/** One picture of the gallery. The page's script has no other data: gallery/cards.ts reads this markup. */
-export function cardHtml(result: BatchResult, stage: Stage): Markup {
+/** One picture of the gallery. The page's script has no other data: cards.ts reads this markup. */
+function cardHtml(result: BatchResult, stage: Stage): Markup {
   const { name, kind, look, title, description, side, warnings, status, width = 1, height = 1 } = result;
   return html`<li class="card" data-kind="${kind}" data-look="${look ?? ''}" style="--w:${width};--h:${height}">
     ${status === 'error' ? failureHtml(result) : pictureHtml(result, stage)}
@@ -102,7 +102,7 @@ export function cardHtml(result: BatchResult, stage: Stage): Markup {
   </li>`;
 }
 
-export function findingHtml({ rule, severity, message }: Finding): Markup {
+function findingHtml({ rule, severity, message }: Finding): Markup {
   return html`<li class="${severity}"><code>${rule}</code> <span>${message}</span></li>`;
 }
 

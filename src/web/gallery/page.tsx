@@ -5,18 +5,18 @@ import { counted, grouped } from '../../diagnostics/words.js';
 import { FindingList, IconButton, type Option, Select, Toggle } from '../widgets/controls.js';
 import { matcher, NoMatch, SearchBox, showOnly } from '../widgets/search.js';
 import { mount, startPage } from '../widgets/start.js';
-import { Layer, Viewer, type Zoom, ZoomChoice } from '../widgets/viewer.js';
+import { PlacedImage, Viewer, type Zoom, ZoomChoice } from '../widgets/viewer.js';
 import { type Card, clickedCard, focusCard, readCards, walkGrid, zoomGrid } from './cards.js';
 
 /** What the gallery shows. It lives in the address's fragment, so it can be linked to. An empty field is unset. */
-export type View = Record<(typeof FIELDS)[number], string>;
+type View = Record<(typeof FIELDS)[number], string>;
 
 const FIELDS = ['search', 'side', 'kind', 'look', 'warnings', 'zoom', 'subject'] as const;
 
-export const FACETS = ['side', 'kind', 'look'] as const;
-export type Facet = (typeof FACETS)[number];
+const FACETS = ['side', 'kind', 'look'] as const;
+type Facet = (typeof FACETS)[number];
 
-export const NO_FILTERS: Partial<View> = { search: '', side: '', kind: '', look: '', warnings: '' };
+const NO_FILTERS: Partial<View> = { search: '', side: '', kind: '', look: '', warnings: '' };
 
 function readView(): View {
   const fields = new URLSearchParams(location.hash.slice(1));
@@ -34,7 +34,7 @@ function writeView(view: View): void {
   }
 }
 
-export function useView(): [View, (change: Partial<View>) => void] {
+function useView(): [View, (change: Partial<View>) => void] {
   const [view, setView] = useState(readView);
   useLayoutEffect(() => writeView(view), [view]);
   useLayoutEffect(() => {
@@ -45,14 +45,14 @@ export function useView(): [View, (change: Partial<View>) => void] {
   return [view, (change) => setView((before) => ({ ...before, ...change }))];
 }
 
-export const isTroubled = ({ warnings, error }: Card): boolean => warnings.some(isWarning) || error !== undefined;
+const hasProblems = ({ warnings, error }: Card): boolean => warnings.some(isWarning) || error !== undefined;
 
-export function cardsIn(view: View, cards: Card[]): Card[] {
+function cardsIn(view: View, cards: Card[]): Card[] {
   const matches = matcher(view.search);
   return cards.filter(
     (card) =>
       FACETS.every((facet) => view[facet] === '' || view[facet] === card[facet]) &&
-      (view.warnings === '' || isTroubled(card)) &&
+      (view.warnings === '' || hasProblems(card)) &&
       matches(card.text),
   );
 }
@@ -60,7 +60,7 @@ export function cardsIn(view: View, cards: Card[]): Card[] {
 const ZOOMS = [1, 2, 3, 4];
 
 /** The toolbar and the larger view. The cards in `grid` came with the page, and are only hidden and shown. */
-export function Gallery({ cards, grid }: { cards: Card[]; grid: HTMLElement }): JSX.Element {
+function Gallery({ cards, grid }: { cards: Card[]; grid: HTMLElement }): JSX.Element {
   const [view, change] = useView();
   const shown = useMemo(() => cardsIn(view, cards), [view.search, view.side, view.kind, view.look, view.warnings]);
   const zoom = ZOOMS.find((step) => String(step) === view.zoom) ?? 'fit';
@@ -102,7 +102,7 @@ export function Gallery({ cards, grid }: { cards: Card[]; grid: HTMLElement }): 
           onChange={(value) => change({ [facet]: value })}
         />
       ))}
-      {cards.some(isTroubled) && (
+      {cards.some(hasProblems) && (
         <Toggle
           label="With warnings"
           value={view.warnings !== ''}
@@ -142,7 +142,7 @@ interface SubjectDialogProps {
 }
 
 /** The larger view of one subject. */
-export function SubjectDialog({ cards, onStep, onClose }: SubjectDialogProps): JSX.Element {
+function SubjectDialog({ cards, onStep, onClose }: SubjectDialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const [zoom, setZoom] = useState<Zoom>('fit');
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -193,7 +193,7 @@ function LookFigure({ card: { picture, look, title, error }, zoom }: { card: Car
     <figure class="pane">
       {picture ? (
         <Viewer label={look || title} width={picture.width} height={picture.height} zoom={zoom}>
-          <Layer key={picture.src} {...picture} alt={title} />
+          <PlacedImage key={picture.src} {...picture} alt={title} />
         </Viewer>
       ) : (
         <p class="notice error">{error}</p>

@@ -4,12 +4,12 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Point } from '../../formats/picture.js';
 import { Choice, IconButton, type Option } from '../widgets/controls.js';
 import { bytesOf, type PixelValue, Readout, readPixels, Swatch } from '../widgets/readout.js';
-import { Layer, Viewer, type Zoom, ZoomChoice } from '../widgets/viewer.js';
+import { PlacedImage, Viewer, type Zoom, ZoomChoice } from '../widgets/viewer.js';
 import type { PackedNotes } from './protocol.js';
 import { DIFF_COLORS } from './protocol.js';
 
 /** One of an entry's pictures, at its place on their common canvas. */
-export interface Pane extends Point {
+interface Pane extends Point {
   role: 'expected' | 'actual' | 'diff';
   label: string;
   src: string;
@@ -18,7 +18,7 @@ export interface Pane extends Point {
   at(point: Point): PixelValue | undefined;
 }
 
-export interface ComparisonData {
+interface ComparisonData {
   width: number;
   height: number;
   panes: Pane[];
@@ -57,10 +57,10 @@ function readPane(figure: HTMLElement): Pane {
 }
 
 /** How the pictures differ at a point, if they do. */
-export const differenceAt = (diff: Pane, point: Point): string | undefined => DIFF_COLORS[diff.at(point)?.color ?? ''];
+const differenceAt = (diff: Pane, point: Point): string | undefined => DIFF_COLORS[diff.at(point)?.color ?? ''];
 
 /** The first differing pixel after `from` in reading order, going round at the end. */
-export function nextDifference(diff: Pane, from: Point | undefined): Point | undefined {
+function nextDifference(diff: Pane, from: Point | undefined): Point | undefined {
   const { width, height } = diff;
   const start = from ? from.y * width + from.x + 1 : 0;
   for (let step = 0; step < width * height; step++) {
@@ -72,7 +72,7 @@ export function nextDifference(diff: Pane, from: Point | undefined): Point | und
 }
 
 /** Gives the lines that explain a point of the canvas. */
-export function unpackNotes(base64: string): (point: Point) => string[] {
+function unpackNotes(base64: string): (point: Point) => string[] {
   const { x, y, width, height, notes, steps }: PackedNotes = JSON.parse(strFromU8(inflateSync(bytesOf(base64))));
   const index = Int32Array.from(steps);
   for (let at = 1; at < index.length; at++) index[at] += index[at - 1];
@@ -117,7 +117,7 @@ export function Comparison({ data }: { data: ComparisonData }): JSX.Element {
             <figure key={pane.role} class="pane" data-role={pane.role}>
               <Caption pane={pane} />
               <Viewer label={pane.label} {...viewing}>
-                <Layer {...pane} alt={pane.label} />
+                <PlacedImage {...pane} alt={pane.label} />
               </Viewer>
             </figure>
           ))
@@ -157,7 +157,7 @@ function Blink({ pictures, viewing }: BlinkProps): JSX.Element {
       </div>
       <Viewer label="Both pictures in turn" {...viewing}>
         {pictures.map((pane, at) => (
-          <Layer key={pane.role} {...pane} alt={pane.label} hidden={at !== turn} />
+          <PlacedImage key={pane.role} {...pane} alt={pane.label} hidden={at !== turn} />
         ))}
       </Viewer>
     </div>

@@ -3,8 +3,7 @@ import type { ComparisonReport, ReportEntry } from '../../check/report.js';
 import type { Placed } from '../../compare/differences.js';
 import { hasFullPalette } from '../../compare/differences.js';
 import { counted, grouped } from '../../diagnostics/words.js';
-import { encodePng } from '../../formats/png.js';
-import { html, type Markup, masthead, pageHtml } from '../html.js';
+import { base64Png, html, type Markup, masthead, pageHtml } from '../html.js';
 import { DIFF_COLORS, type PackedNotes } from './protocol.js';
 
 const FAILURES = ['error', 'changed', 'new', 'obsolete'] as const;
@@ -17,27 +16,27 @@ export function reportHtml({ title, headline, accept, labels, entries }: Compari
   const exact = passes.filter(({ pixels }) => pixels === 0);
   const inFull = (group: ReportEntry[]): Markup[] => group.map((entry) => entryHtml(entry, labels));
   const body = html`
-    ${masthead(title, verdictHtml(failures, entries.length))}
+    ${masthead(title, summaryHtml(failures, entries.length))}
     ${adviceHtml(headline, failures.length > 0 ? accept : undefined)}
     <div id="toolbar" class="toolbar"></div>
     <main>
       ${failures.length > 0 && sectionHtml('Failed', inFull(failures), legendHtml(failures))}
       ${tolerated.length > 0 && sectionHtml('Within the tolerance', inFull(tolerated), legendHtml(tolerated))}
-      ${exact.length > 0 && sectionHtml('Same', html`<ul class="passes">${exact.map(passHtml)}</ul>`)}
+      ${exact.length > 0 && sectionHtml('Same', html`<ul class="passes">${exact.map(sameHtml)}</ul>`)}
       <div id="no-match"></div>
     </main>
     <footer class="footer">Compared by ta-raster</footer>`;
   return pageHtml('report', title, body);
 }
 
-function verdictHtml(failures: ReportEntry[], total: number): Markup {
-  if (total === 0) return html`<b class="verdict error">Nothing was compared</b>`;
-  if (failures.length === 0) return html`<b class="verdict same">${counted(total, 'picture')} passed</b>`;
+function summaryHtml(failures: ReportEntry[], total: number): Markup {
+  if (total === 0) return html`<b class="outcome error">Nothing was compared</b>`;
+  if (failures.length === 0) return html`<b class="outcome same">${counted(total, 'picture')} passed</b>`;
   const counts = FAILURES.flatMap((status) => {
     const count = failures.filter((entry) => entry.status === status).length;
     return count === 0 ? [] : ` · ${status === 'error' ? counted(count, status) : `${grouped(count)} ${status}`}`;
   });
-  return html`<b class="verdict error">${grouped(failures.length)} of ${counted(total, 'picture')} failed</b>${counts}`;
+  return html`<b class="outcome error">${grouped(failures.length)} of ${counted(total, 'picture')} failed</b>${counts}`;
 }
 
 function adviceHtml(headline: string[], accept: string | undefined): Markup | undefined {
@@ -68,8 +67,8 @@ type Labels = ComparisonReport['labels'];
 /** Causes past these are folded away. */
 const CAUSES_SHOWN = 5;
 
-/** The page's script has no other data: report/comparison-data.ts reads this markup. */
-export function entryHtml(entry: ReportEntry, labels: Labels): Markup {
+/** The page's script has no other data: comparison.tsx reads this markup. */
+function entryHtml(entry: ReportEntry, labels: Labels): Markup {
   const { status, pixels, message, causes } = entry;
   return html`<article class="entry" data-status="${status}">
     <div class="entry-text">
@@ -83,7 +82,7 @@ export function entryHtml(entry: ReportEntry, labels: Labels): Markup {
   </article>`;
 }
 
-export function passHtml(entry: ReportEntry): Markup {
+function sameHtml(entry: ReportEntry): Markup {
   return html`<li data-status="same" title="${entry.message}">${nameHtml(entry)}</li>`;
 }
 
@@ -115,11 +114,10 @@ function picturesHtml({ expected, actual, diff, provenance }: ReportEntry, label
 
 /** As a PNG, a picture shows without script and can be saved; the script reads its indices from the same bytes. */
 function figureHtml(role: string, label: string, { picture, x, y }: Placed): Markup {
-  const png = Buffer.from(encodePng(picture)).toString('base64');
   return html`<figure class="plain" data-role="${role}" data-x="${x}" data-y="${y}" data-indexed="${String(hasFullPalette(picture))}">
     <figcaption>${label}</figcaption>
     <img class="ground" loading="lazy" alt="${label}" width="${picture.width}" height="${picture.height}"
-      src="data:image/png;base64,${png}">
+      src="data:image/png;base64,${base64Png(picture)}">
   </figure>`;
 }
 

@@ -12,7 +12,7 @@ interface Entry {
   text: string;
 }
 
-export function readEntries(): Entry[] {
+function readEntries(): Entry[] {
   return Array.from(document.querySelectorAll<HTMLElement>('[data-status]'), (element) => ({
     element,
     status: element.dataset.status ?? '',
@@ -20,7 +20,7 @@ export function readEntries(): Entry[] {
   }));
 }
 
-export function Filters({ entries }: { entries: Entry[] }): JSX.Element {
+function Filters({ entries }: { entries: Entry[] }): JSX.Element {
   const [search, setSearch] = useState('');
   const [status, setStatus] = useState('');
   const matches = matcher(search);
@@ -50,13 +50,13 @@ startPage(() => {
   const entries = readEntries();
   if (entries.length > 0) mount('toolbar', <Filters entries={entries} />);
   mount('copy', <CopyButton text={document.querySelector('.accept code')?.textContent ?? ''} />);
-  const observer = new IntersectionObserver(enliven, { rootMargin: '150% 0px' });
+  const observer = new IntersectionObserver(addViewers, { rootMargin: '150% 0px' });
   for (const entry of document.querySelectorAll('.entry:has(.comparison)')) observer.observe(entry);
 });
 
 /** An entry gets its viewers as it nears the screen, so that hundreds cost no more than a few. */
-function enliven(sightings: IntersectionObserverEntry[], observer: IntersectionObserver): void {
-  for (const { target } of sightings.filter(({ isIntersecting }) => isIntersecting)) {
+function addViewers(changes: IntersectionObserverEntry[], observer: IntersectionObserver): void {
+  for (const { target } of changes.filter(({ isIntersecting }) => isIntersecting)) {
     observer.unobserve(target);
     const place = target.querySelector('.comparison') as HTMLElement;
     if (!place.querySelector('.plain')) continue;

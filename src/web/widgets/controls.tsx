@@ -15,7 +15,7 @@ const OUTLINES = {
   done: 'M3 8.5l3.5 3.5L13 4.5',
 };
 
-export type IconName = keyof typeof OUTLINES;
+type IconName = keyof typeof OUTLINES;
 
 export function Icon({ name }: { name: IconName }): JSX.Element {
   return (

@@ -1,6 +1,6 @@
 import { unzlibSync } from 'fflate';
 import type { ComponentChildren, JSX } from 'preact';
-import { indexText } from '../../diagnostics/words.js';
+import { colorText, indexText } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
 
 interface ReadoutProps {
@@ -11,7 +11,7 @@ interface ReadoutProps {
   children?: ComponentChildren;
 }
 
-/** Tells of the pixel under a viewer's cursor. Its height is fixed, so that pointing never moves the page. */
+/** Describes the pixel under a viewer's cursor. Its height is fixed, so that pointing never moves the page. */
 export function Readout({ cursor, notes, children }: ReadoutProps): JSX.Element {
   return (
     <div class="readout" role="status">
@@ -54,7 +54,7 @@ export interface PixelValue {
   index?: number;
 }
 
-export interface Pixels {
+interface Pixels {
   /** Undefined outside the picture. */
   at(x: number, y: number): PixelValue | undefined;
 }
@@ -81,18 +81,17 @@ export function readPixels(png: Uint8Array): Pixels {
     at(x, y) {
       if (x < 0 || x >= width || y < 0 || y >= height) return undefined;
       const at = y * (width * pixelBytes + 1) + 1 + x * pixelBytes;
-      if (!PLTE) return { color: colorText(rows, at, rows[at + 3]) };
+      if (!PLTE) return { color: colorAt(rows, at, rows[at + 3]) };
       const index = rows[at];
-      return { color: colorText(PLTE, index * 3, tRNS?.[index] ?? 255), index };
+      return { color: colorAt(PLTE, index * 3, tRNS?.[index] ?? 255), index };
     },
   };
 }
 
 const uint32At = (bytes: Uint8Array, at: number): number => new DataView(bytes.buffer, bytes.byteOffset).getUint32(at);
-const hex = (byte: number): string => byte.toString(16).padStart(2, '0');
 
-function colorText(bytes: Uint8Array, at: number, alpha: number): string {
-  return `#${hex(bytes[at])}${hex(bytes[at + 1])}${hex(bytes[at + 2])}${alpha === 255 ? '' : hex(alpha)}`;
+function colorAt(bytes: Uint8Array, at: number, alpha: number): string {
+  return colorText([...bytes.subarray(at, at + 3), ...(alpha === 255 ? [] : [alpha])]);
 }
 
 function chunksOf(png: Uint8Array): Record<string, Uint8Array> {

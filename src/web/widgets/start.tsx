@@ -37,7 +37,7 @@ function withStorage(use: (storage: Storage) => void): void {
   }
 }
 
-export function restoreTheme(): void {
+function restoreTheme(): void {
   withStorage((storage) => {
     const theme = storage.getItem(STORAGE_KEY);
     if (theme === 'light' || theme === 'dark') root.dataset.theme = theme;
@@ -52,7 +52,7 @@ function chooseTheme(theme: Theme): void {
   withStorage((storage) => (follows ? storage.removeItem(STORAGE_KEY) : storage.setItem(STORAGE_KEY, theme)));
 }
 
-export function ThemeSwitch(): JSX.Element {
+function ThemeSwitch(): JSX.Element {
   const [theme, setTheme] = useState(shownTheme);
   useEffect(() => {
     const follow = (): void => setTheme(shownTheme());

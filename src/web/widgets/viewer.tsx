@@ -32,7 +32,7 @@ interface ViewerProps extends Size {
   onCursor?(cursor: Point | undefined): void;
   /** Takes each step of a drag, in CSS pixels. Without it, dragging pans. */
   onDrag?(across: number, down: number): void;
-  /** `Layer`s, or one canvas or image, which then fills the area. */
+  /** `PlacedImage`s, or one canvas or image, which then fills the area. */
   children: ComponentChildren;
 }
 
@@ -115,16 +115,16 @@ export function Viewer(props: ViewerProps): JSX.Element {
   );
 }
 
-interface LayerProps extends Size, Partial<Point> {
+interface PlacedImageProps extends Size, Partial<Point> {
   src: string;
   alt: string;
   hidden?: boolean;
 }
 
 /** A picture at a place in a viewer's area. */
-export function Layer({ src, alt, hidden, width, height, x = 0, y = 0 }: LayerProps): JSX.Element {
+export function PlacedImage({ src, alt, hidden, width, height, x = 0, y = 0 }: PlacedImageProps): JSX.Element {
   const style = { '--x': x, '--y': y, '--w': width, '--h': height };
-  return <img class="viewer-layer" src={src} alt={alt} hidden={hidden} draggable={false} style={style} />;
+  return <img class="viewer-image" src={src} alt={alt} hidden={hidden} draggable={false} style={style} />;
 }
 
 /** The first key press finds the middle. */

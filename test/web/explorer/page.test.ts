@@ -17,7 +17,7 @@ import { plate, unitFile } from '../../support/small-mod.js';
 const cli = useCli();
 const browserTest = useBrowser();
 
-const pictureOn = (page: Page) => page.locator('.viewer-layer').first();
+const pictureOn = (page: Page) => page.locator('.viewer-image').first();
 const parameter = (page: Page, key: string) => new URL(page.url()).searchParams.get(key);
 const listed = (page: Page) => page.locator('.subject-row > span:last-child').allTextContents();
 

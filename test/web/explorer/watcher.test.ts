@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, syml
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeHpi } from '../../../scripts/writers/hpi.js';
-import { bearingOf } from '../../../src/web/explorer/watcher.js';
+import { relevanceOf } from '../../../src/web/explorer/watcher.js';
 import { eventually } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
 import { startExplorer } from '../../support/explorer.js';
@@ -34,12 +34,12 @@ test.each([
   ['objects3d/.a.3do', false],
   ['objects3d/a.3do.tmp', false],
 ])('a change to %s counts: %s', (path, counts) => {
-  expect(bearingOf(resolve('mod'), resolve('mod', path)).asFile).toBe(counts);
+  expect(relevanceOf(resolve('mod'), resolve('mod', path)).asFile).toBe(counts);
 });
 
 test('folders that hold nothing for us are not watched', () => {
   const paths = ['maps', '.git', 'node_modules', 'docs/images', 'inner/maps', 'features/corpses', 'inner/units'];
-  const watched = paths.filter((path) => bearingOf(resolve('mod'), resolve('mod', path)).asFolder);
+  const watched = paths.filter((path) => relevanceOf(resolve('mod'), resolve('mod', path)).asFolder);
   expect(watched).toEqual(['features/corpses', 'inner/units']);
 });
 

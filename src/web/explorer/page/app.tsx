@@ -10,7 +10,7 @@ import { usePlayback } from './timeline.js';
 import { completion, urlOf, useView, viewAt } from './view.js';
 
 /** Decides what to ask the server for. The picture goes first, and all else waits for its answer. */
-export function App(): JSX.Element {
+function App(): JSX.Element {
   const [view, change] = useView();
   const { name, kind, piece } = view;
   const { version, connected } = useVersion();

@@ -103,7 +103,7 @@ interface PieceTreeProps {
   onChoose(id: string): void;
 }
 
-export function PieceTree({ pieces, chosen, pixels, onChoose }: PieceTreeProps): JSX.Element {
+function PieceTree({ pieces, chosen, pixels, onChoose }: PieceTreeProps): JSX.Element {
   const at = pieces.findIndex(({ id }) => id === chosen);
   function walk(event: KeyboardEvent): void {
     if (event.key === 'Escape') onChoose('');
@@ -116,8 +116,8 @@ export function PieceTree({ pieces, chosen, pixels, onChoose }: PieceTreeProps):
     <>
       <p class="panel-hint" role="status">
         {at < 0 || pixels === undefined
-          ? 'Choose a piece to light it in the picture.'
-          : `${chosen} ${pixels > 0 ? `draws ${counted(pixels, 'pixel')}` : 'is not seen'} in this view.`}
+          ? 'Choose a piece to highlight it in the picture.'
+          : `${chosen} ${pixels > 0 ? `draws ${counted(pixels, 'pixel')}` : 'is not visible'} in this view.`}
       </p>
       <div
         class="pieces"
@@ -154,7 +154,7 @@ interface TextureListProps {
   source: { url: string; version: string };
 }
 
-export function TextureList({ textures, team, source: { url, version } }: TextureListProps): JSX.Element {
+function TextureList({ textures, team, source: { url, version } }: TextureListProps): JSX.Element {
   if (textures.length === 0) return <p class="panel-hint">It has no textures.</p>;
   const { name, kind } = viewAt(url);
   function srcOf(texture: TextureDescription): string {

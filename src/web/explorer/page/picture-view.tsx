@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Point } from '../../../formats/picture.js';
 import type { Box } from '../../../raster/box.js';
 import { bytesOf, Readout, readPixels, Swatch } from '../../widgets/readout.js';
-import { Layer, Viewer, type Zoom } from '../../widgets/viewer.js';
+import { PlacedImage, Viewer, type Zoom } from '../../widgets/viewer.js';
 import type { Frame } from '../protocol.js';
 import { pngUrl, useAnswer } from './requests.js';
 import { type ChangeView, degreesOf, urlOf } from './view.js';
@@ -28,7 +28,7 @@ interface PictureViewProps {
   children: ComponentChildren;
 }
 
-/** The picture, which turns when dragged, and tells of the pixel that is pointed at. */
+/** The picture, which turns when dragged, and describes the pixel that is pointed at. */
 export function PictureView(props: PictureViewProps): JSX.Element {
   const { subject, frame, version, stale, zoom, change, togglePlay, children } = props;
   const area = useArea(frame);
@@ -84,8 +84,8 @@ export function PictureView(props: PictureViewProps): JSX.Element {
           onCursor={setCursor}
           onDrag={drag}
         >
-          {frame && <Layer {...place} src={pngUrl(frame.png)} alt={subject.name} />}
-          {frame?.light && <Layer {...place} src={pngUrl(frame.light.png)} alt="The chosen piece" />}
+          {frame && <PlacedImage {...place} src={pngUrl(frame.png)} alt={subject.name} />}
+          {frame?.light && <PlacedImage {...place} src={pngUrl(frame.light.png)} alt="The chosen piece" />}
         </Viewer>
         {frame && <span class="picture-size">{`${width} × ${height}`}</span>}
         {children}
@@ -108,7 +108,7 @@ const NOTHING: Box = { left: 0, top: 0, width: 1, height: 1 };
  * The part of the ground that the viewer shows, measured from the hotspot. While the subject turns or moves, it only
  * grows, and equally on opposite sides, so the hotspot stays where it is.
  */
-export function useArea(frame: Frame | undefined): Box {
+function useArea(frame: Frame | undefined): Box {
   const kept = useRef({ setting: '', area: NOTHING });
   if (!frame) return NOTHING;
   const { reach, painted = reach, look } = frame;
@@ -135,7 +135,7 @@ interface PixelReadoutProps {
   pixel: Point | undefined;
 }
 
-export function PixelReadout({ subject: { name, kind }, frame, version, pixel }: PixelReadoutProps): JSX.Element {
+function PixelReadout({ subject: { name, kind }, frame, version, pixel }: PixelReadoutProps): JSX.Element {
   const png = pixel && frame?.png;
   const pixels = useMemo(() => (png ? readPixels(bytesOf(png)) : undefined), [png]);
   const value = pixel && pixels?.at(pixel.x, pixel.y);

@@ -48,7 +48,7 @@ async function ask<Data>(
   }
 }
 
-/** The version of the source, which changes with its files, and whether the server is there to tell of that. */
+/** The version of the source, which changes with its files, and whether the server is still connected. */
 export function useVersion(): { version?: string; connected: boolean } {
   const [state, setState] = useState<{ version?: string; connected: boolean }>({ connected: true });
   useLayoutEffect(() => {

@@ -17,7 +17,7 @@ interface StageProps {
   /** The view's, at the tick that is playing. */
   look: LookText;
   answer: Answer<Frame> | undefined;
-  /** Whom the answer is about. */
+  /** The subject that the answer is about. */
   subject: { name: string; kind: string };
   connected: boolean;
   sourceFindings?: Finding[];
@@ -100,8 +100,8 @@ interface ProblemProps {
   warnings: Finding[];
 }
 
-/** The gravest reason not to trust the picture, if there is one. A warning can be put away until it recurs. */
-export function Problem({ error, connected, warnings }: ProblemProps): JSX.Element | null {
+/** The most serious reason not to trust the picture, if there is one. A warning can be dismissed until it recurs. */
+function Problem({ error, connected, warnings }: ProblemProps): JSX.Element | null {
   const warning = connected ? warnings.find(({ rule }) => DAMAGE.test(rule))?.message : STOPPED;
   const [dismissed, setDismissed] = useState(false);
   useLayoutEffect(() => setDismissed(false), [warning]);

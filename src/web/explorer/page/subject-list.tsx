@@ -77,7 +77,7 @@ interface SubjectRowsProps {
 }
 
 /** Only the rows in sight are on the page, so thousands cost no more than a dozen. */
-export function SubjectRows({ rows, chosen, version, onChoose }: SubjectRowsProps): JSX.Element {
+function SubjectRows({ rows, chosen, version, onChoose }: SubjectRowsProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
   const at = useMemo(() => (chosen ? rows.indexOf(chosen) : -1), [rows, chosen]);
@@ -142,7 +142,7 @@ const waiting = new Set<() => Promise<void>>();
 let underWay = 0;
 
 /** Is drawn only while its row is on the page. After a change on disk, the old picture stays until the new has come. */
-export function Thumbnail({ entry: { name, kind }, version }: { entry: ListEntry; version: string }): JSX.Element {
+function Thumbnail({ entry: { name, kind }, version }: { entry: ListEntry; version: string }): JSX.Element {
   const url = urlOf('/picture.png', { name, kind, ...LOOK });
   const [shown, setShown] = useState(drawn.get(url));
   useEffect(() => {

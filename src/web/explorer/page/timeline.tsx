@@ -50,7 +50,7 @@ export function Timeline({ view, look, disabled, change, togglePlay }: TimelineP
 const LOOP_TICKS = 20 * TICKS_PER_SECOND;
 
 /** Where the timeline that holds this tick ends, and playing starts over. */
-export function lastTick(tick: number): number {
+function lastTick(tick: number): number {
   return Math.min(LIMITS.exploredTicks.most, Math.max(1, Math.ceil(tick / LOOP_TICKS) || 1) * LOOP_TICKS);
 }
 

@@ -8,7 +8,7 @@ const FIELDS = ['name', 'kind', 'piece', 'play', 'panel', 'list', 'search'] as c
 export type View = Record<(typeof FIELDS)[number], string> & { look: LookText };
 
 /** Its `look` is laid over the view's, and an empty or neutral value there takes an option away. */
-export type Change = Partial<View>;
+type Change = Partial<View>;
 
 export function viewAt(url: string): View {
   const parameters = new URLSearchParams(url.replace(/^[^?]*/, ''));
@@ -16,7 +16,7 @@ export function viewAt(url: string): View {
   return { ...fields, look: Object.fromEntries([...parameters].filter(([key]) => isOptionName(key))) } as View;
 }
 
-export function addressOf({ name, kind, look, ...rest }: View): string {
+function addressOf({ name, kind, look, ...rest }: View): string {
   return urlOf('/', { name, kind, ...look, ...rest });
 }
 
@@ -26,7 +26,7 @@ export function urlOf(path: string, parameters: Record<string, string | number |
   return query ? `${path}?${query}` : path;
 }
 
-export function changed(view: View, change: Change): View {
+function changed(view: View, change: Change): View {
   // With no zoom the picture is fitted to its frame, so a zoom of 1 says something.
   const isSet = ([key, value]: [string, string]): boolean =>
     value !== '' && (key === 'zoom' || value !== NEUTRAL[key as keyof LookText]);
