@@ -1,8 +1,7 @@
 import type { AssetStore } from '../../src/assets/store.js';
 import type { Kind } from '../../src/assets/subject.js';
 import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
-import type { Picture } from '../../src/formats/picture.js';
-import { checkPicture } from '../../src/formats/picture.js';
+import { checkPicture, type Picture } from '../../src/formats/picture.js';
 import { lintSource } from '../../src/inspect/lint.js';
 import type { FullLook } from '../../src/render/look.js';
 import { renderFrames } from '../../src/render/render.js';

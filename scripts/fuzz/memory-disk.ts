@@ -1,5 +1,4 @@
-import type { AssetOptions, AssetStore } from '../../src/assets/store.js';
-import { openStore } from '../../src/assets/store.js';
+import { type AssetOptions, type AssetStore, openStore } from '../../src/assets/store.js';
 import { FindingLog } from '../../src/diagnostics/finding.js';
 import type { RandomAccess } from '../../src/formats/archive.js';
 import { Disk, DiskFile, DiskFolder } from '../../src/node/disk.js';

@@ -133,6 +133,8 @@ describe('a run', () => {
       'warning root-sibling',
       'warning transparent-texel',
     ]);
+    const packed = lint(game({ ...others, ...shared, 'textures/main.gaf': gaf('steel', 90, { storage: 'rle' }) }));
+    expect(packed.filter(({ rule }) => rule === 'packed-texture')).toMatchObject([{ texture: 'steel' }]);
   });
 
   test('with names keeps to them, and without takes unused models too', () => {

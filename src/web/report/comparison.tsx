@@ -5,8 +5,7 @@ import type { Point } from '../../formats/picture.js';
 import { Choice, IconButton, type Option } from '../widgets/controls.js';
 import { bytesOf, type PixelValue, Readout, readPixels, Swatch } from '../widgets/readout.js';
 import { PlacedImage, Viewer, type Zoom, ZoomChoice } from '../widgets/viewer.js';
-import type { PackedNotes } from './protocol.js';
-import { DIFF_COLORS } from './protocol.js';
+import { DIFF_COLORS, type PackedNotes } from './protocol.js';
 
 /** One of an entry's pictures, at its place on their common canvas. */
 interface Pane extends Point {

@@ -1,7 +1,6 @@
 import { deflateRawSync } from 'node:zlib';
 import type { ComparisonReport, ReportEntry } from '../../check/report.js';
-import type { Placed } from '../../compare/differences.js';
-import { hasFullPalette } from '../../compare/differences.js';
+import { hasFullPalette, type Placed } from '../../compare/differences.js';
 import { counted, grouped } from '../../diagnostics/words.js';
 import { base64Png, html, type Markup, masthead, pageHtml } from '../html.js';
 import { DIFF_COLORS, type PackedNotes } from './protocol.js';
