@@ -1,6 +1,7 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { removeFile } from './node/write.js';
 // The bare import stays in the declarations, where vitest's types must be loaded before they are extended.
 import 'vitest';
 import { expect } from 'vitest';
@@ -9,7 +10,6 @@ import { attempt, TaRasterError, usageError } from './diagnostics/error.js';
 import type { Picture } from './formats/picture.js';
 import { checkPicture } from './formats/picture.js';
 import { encodePng } from './formats/png.js';
-import { withFile } from './node/io.js';
 import { readGolden } from './node/read-picture.js';
 import { writeWhole } from './node/write.js';
 
@@ -59,7 +59,7 @@ function matchGolden(state: TestState, picture: Picture, path: string | URL, max
   }
   if (!verdict.same) writeWhole(golden, encodePng(picture));
   else if (verdict.pixels > 0) state.task?.context.annotate(verdict.message);
-  withFile('remove', kept, () => rmSync(kept, { force: true }));
+  removeFile(kept);
   return undefined;
 }
 
@@ -71,7 +71,7 @@ function goldenPath(path: string | URL, testPath: string | undefined): string {
   return name.startsWith('file:') ? fileURLToPath(name) : resolve(testPath ? dirname(testPath) : '.', name);
 }
 
-/** A golden that is no readable PNG fails like a changed one, so that `-u` can mend it. */
+/** A golden that is no readable PNG fails like a changed one, so that `-u` can fix it. */
 function judge(golden: string, picture: Picture, maxPixels: number): Verdict {
   const expected = attempt(() => readGolden(golden));
   if (expected instanceof TaRasterError) return failed(expected.message);

@@ -39,7 +39,7 @@ export interface BatchResult {
   stack?: string;
 }
 
-export interface BatchOptions {
+interface BatchOptions {
   folder: string;
   format: Format;
   inputs: Inputs;

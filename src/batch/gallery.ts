@@ -25,7 +25,7 @@ const OLD_ROOT =
 
 type Entry = Omit<BatchResult, 'status'> & { status: 'ok' | 'error' };
 
-export interface Gallery {
+interface Gallery {
   folder: string;
   /** Makes the page. */
   html(cards: BatchResult[]): string;

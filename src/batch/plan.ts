@@ -24,7 +24,7 @@ export interface Shard {
   count: number;
 }
 
-export interface PlanRequest {
+interface PlanRequest {
   names: string[];
   kind?: Kind;
   allLayers?: boolean;

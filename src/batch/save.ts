@@ -21,7 +21,7 @@ export interface Saved {
   fitScale: number | undefined;
 }
 
-export interface SaveOptions {
+interface SaveOptions {
   folder: string;
   format: Format;
   /** A golden of ours records what is drawn, so a blank picture may replace it. */
@@ -31,7 +31,7 @@ export interface SaveOptions {
 export const SAVE: Task<SaveOptions, Saved> = { name: 'save', run: savePicture };
 
 /** Draws a job into a folder. A file that already shows the same picture is left as it is, however it is encoded. */
-export function savePicture(subject: LoadedSubject, job: Job, { folder, format, areGoldens }: SaveOptions): Saved {
+function savePicture(subject: LoadedSubject, job: Job, { folder, format, areGoldens }: SaveOptions): Saved {
   const file = join(folder, job.file);
   const existing = readIfPresent(file);
   if (existing) refuseOtherKind(existing, file, job.kind);

@@ -8,6 +8,30 @@ import type { Cause, Evidence, PictureResult, Symptoms } from './result.js';
 type Drawing = NonNullable<Evidence['drawing']>;
 type Blame = Pick<PictureResult, 'causes'> & Symptoms;
 
+/** Something that went into a pixel. */
+interface Suspect {
+  /** As it is shown; for a face, its piece, number and fill. */
+  text: string;
+  /** The texture or colour, which many faces may share. */
+  fill: string;
+  isTextured?: boolean;
+}
+
+interface Attribution {
+  /** Largest first. Their pixels add up to those that differ. */
+  causes: Cause[];
+  /** The fills of textured faces that went into every differing pixel. */
+  commonTextures: string[];
+}
+
+/** Differing pixels that have the same suspects. */
+interface Group {
+  suspects: Suspect[];
+  pixels: number;
+}
+
+const MOST_CAUSES = 100;
+
 const NOTHING = { actual: 'nothing is drawn here now', expected: 'ta-raster draws nothing here' };
 
 const plain = (text: string): Suspect => ({ text, fill: text });
@@ -19,23 +43,22 @@ export function blamePixels(comparison: Comparison, drawing: Drawing, subjectNam
   return { causes: [{ pixels: comparison.pixels, text: `too large to explain: ${blame.message}` }] };
 }
 
-function trace(comparison: Comparison, { side, explanation }: Drawing, subjectName: string): Blame {
-  const { x: left, y: top } = comparison.alignment[side];
+function trace(comparison: Comparison, { standsFor, explanation }: Drawing, subjectName: string): Blame {
+  const { x: left, y: top } = comparison.alignment[standsFor];
   const suspectsIn = suspectFinder(subjectName);
   let lost = 0;
   let lookedUp = 0;
-  const { causes, commonFills } = attribute(comparison, (x, y, difference) => {
+  const { causes, commonTextures } = attribute(comparison, (x, y, difference) => {
     if (difference === DIFFERENCE.palette) return [plain('the same index has another colour in the palette')];
     const provenance = explanation.at(x - left, y - top);
     if (difference === DIFFERENCE.color && provenance.samples.some(({ fill }) => fill === 'missing-texture')) lost++;
     if (wentThroughTables(provenance)) lookedUp++;
-    return suspectsIn(provenance) ?? [plain(NOTHING[side])];
+    return suspectsIn(provenance) ?? [plain(NOTHING[standsFor])];
   });
-  const commonTextures = commonFills.filter((fill) => fill.startsWith('texture '));
   const { pixels, counts, paletteChanged } = comparison;
-  const blame = { causes, commonTextures, lostTextures: side === 'actual' && lost * 2 > pixels };
+  const blame = { causes, commonTextures, lostTextures: standsFor === 'actual' && lost * 2 > pixels };
   // The tables are computed from the palette when no layer has them, so our own indices can change with it.
-  const followsPalette = side === 'actual' && paletteChanged && counts.palette + lookedUp === pixels;
+  const followsPalette = standsFor === 'actual' && paletteChanged && counts.palette + lookedUp === pixels;
   return followsPalette ? { ...blame, recolored: true, onlyRecolored: true } : blame;
 }
 
@@ -51,40 +74,22 @@ function suspectFinder(subjectName: string): (provenance: Provenance) => Suspect
     const isOwn = subject === subjectName;
     const pieces = isOwn ? known.own : known.product;
     pieces[pieceIndex] ??= [];
-    pieces[pieceIndex][face] ??= { text: `${isOwn ? '' : `${subject}: `}${causeOf(sample)}`, fill: fillOf(sample) };
+    pieces[pieceIndex][face] ??= {
+      text: `${isOwn ? '' : `${subject}: `}${causeOf(sample)}`,
+      fill: fillOf(sample),
+      isTextured: sample.texture !== undefined,
+    };
     return pieces[pieceIndex][face];
   }
   return ({ samples, effects }) => {
+    if (samples.length === 1) return [suspectOf(samples[0])];
     if (samples.length > 0) return [...new Set(samples.map(suspectOf))];
     return effects.length > 0 ? [plain(effects.map((effect) => EFFECT_WORDS[effect]).join(', '))] : undefined;
   };
 }
 
-/** Something that went into a pixel. */
-export interface Suspect {
-  /** As it is shown; for a face, its piece, number and fill. */
-  text: string;
-  /** The texture or colour, which many faces may share. */
-  fill: string;
-}
-
-export interface Attribution {
-  /** Largest first. Their pixels add up to those that differ. */
-  causes: Cause[];
-  /** The fills that went into every differing pixel. */
-  commonFills: string[];
-}
-
-/** Differing pixels that have the same suspects. */
-interface Group {
-  suspects: Suspect[];
-  pixels: number;
-}
-
-const MOST_CAUSES = 100;
-
 /**
- * Groups the differing pixels by what drew them. `suspectsAt` takes a point of the canvas and its `DIFFERENCE`, and
+ * Groups the differing pixels by what drew them. `suspectsAt` takes a point of the alignment and its `DIFFERENCE`, and
  * gives at least one suspect and none twice.
  */
 export function attribute(
@@ -95,7 +100,7 @@ export function attribute(
   for (let at = 0; at < mask.length; at++) {
     if (mask[at] === 0) continue;
     const suspects = suspectsAt(at % alignment.width, Math.floor(at / alignment.width), mask[at]);
-    const key = suspects.map(({ text }) => text).join('\0');
+    const key = suspects.length === 1 ? suspects[0].text : suspects.map(({ text }) => text).join('\0');
     const group = bySuspects.get(key);
     if (group) group.pixels++;
     else bySuspects.set(key, { suspects, pixels: 1 });
@@ -104,10 +109,10 @@ export function attribute(
   const byFill = tally(groups, (suspects) => suspects.map(({ fill }) => fill));
   const byText = tally(groups, (suspects) => suspects.map(({ text }) => text));
   const blamed = tally(groups, (suspects) => [blame(suspects, byFill, byText)]);
-  return {
-    causes: largestFirst(blamed),
-    commonFills: [...byFill].filter(([, count]) => count === pixels).map(([fill]) => fill),
-  };
+  const common = (groups[0]?.suspects ?? []).filter(
+    ({ fill, isTextured }) => isTextured && byFill.get(fill) === pixels,
+  );
+  return { causes: largestFirst(blamed), commonTextures: [...new Set(common.map(({ fill }) => fill))] };
 }
 
 function tally(groups: Group[], keysOf: (suspects: Suspect[]) => string[]): Map<string, number> {

@@ -6,6 +6,7 @@ import { outputsOf, refuseOtherKind, SAVE } from '../batch/save.js';
 import { compare } from '../compare/compare.js';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
+import { counted } from '../diagnostics/words.js';
 import { diskKey } from '../node/file-names.js';
 import type { Inputs } from '../node/inputs.js';
 import type { Failure, Job, Source, Task } from '../node/jobs.js';
@@ -25,7 +26,7 @@ import {
   pictureResult,
 } from './result.js';
 
-export interface CheckOptions {
+interface CheckOptions {
   golden?: string;
   actual?: string;
   maxPixels: number;
@@ -61,6 +62,16 @@ export class Check {
       path === undefined ? undefined : { path, spellings: spellingsIn(path, plan) },
     );
     this.order = { golden, actual, maxPixels: options.maxPixels };
+  }
+
+  /** As in "120 units in 2 looks against golden". */
+  get title(): string {
+    const { jobs, folders, kind } = this.plan;
+    const { golden = 'a fresh drawing', actual } = this.options;
+    const [first = kind, other] = new Set(jobs.map((job) => job.kind));
+    const subjects = counted(new Set(jobs.map(({ name }) => name)).size, other ? 'subject' : first);
+    const looks = folders.length > 1 ? ` in ${folders.length} looks` : '';
+    return `${subjects}${looks}${actual === undefined ? '' : ` from ${actual}`} against ${golden}`;
   }
 
   /** Whether a path leads to a picture or atlas of the folders that are compared, present or yet to be written. */
@@ -162,14 +173,14 @@ function settle(result: CheckResult, failure: Failure | undefined): void {
   Object.assign(result, failure ? { status: 'error', ...failure, acceptable: false, symptoms: {} } : { updated: true });
 }
 
-export interface PictureFolder {
+interface PictureFolder {
   path: string;
   /** The jobs' files that this folder holds in another letter case. */
   spellings: Map<string, string>;
 }
 
 /** At least one of the folders is given. Our own drawing stands in for the other. */
-export interface CheckOrder {
+interface CheckOrder {
   golden?: PictureFolder;
   actual?: PictureFolder;
   maxPixels: number;
@@ -179,13 +190,13 @@ interface Examined extends Evidence {
   acceptable?: boolean;
 }
 
-export const fileIn = ({ spellings }: PictureFolder, job: Job): string => spellings.get(job.file) ?? job.file;
+const fileIn = ({ spellings }: PictureFolder, job: Job): string => spellings.get(job.file) ?? job.file;
 const pathIn = (folder: PictureFolder, job: Job): string => join(folder.path, fileIn(folder, job));
 
 export const CHECK: Task<CheckOrder, PictureResult> = { name: 'check', run: checkJob };
 
 /** Draws a job and compares it. Nothing is written. */
-export function checkJob(subject: LoadedSubject, job: Job, order: CheckOrder): PictureResult {
+function checkJob(subject: LoadedSubject, job: Job, order: CheckOrder): PictureResult {
   const explanation = explain(subject, job.look);
   const examined = examine(explanation, job, order);
   const { comparison, drawing, acceptable = false } = examined;
@@ -195,10 +206,10 @@ export function checkJob(subject: LoadedSubject, job: Job, order: CheckOrder): P
   return { ...verdict, causes, symptoms: { ...verdict.symptoms, ...symptoms } };
 }
 
-export function examine(explanation: Explanation, job: Job, { golden, actual, maxPixels }: CheckOrder): Examined {
+function examine(explanation: Explanation, job: Job, { golden, actual, maxPixels }: CheckOrder): Examined {
   const goldenPath = golden && pathIn(golden, job);
   if (actual) return examineForeign(explanation, goldenPath, pathIn(actual, job), maxPixels);
-  const drawing = { side: 'actual', explanation } as const;
+  const drawing = { standsFor: 'actual', explanation } as const;
   return { ...examineOurs(explanation, goldenPath as string, job, maxPixels), drawing };
 }
 
@@ -225,9 +236,10 @@ function examineForeign(
   const actual = readActual(actualPath);
   if (goldenPath !== undefined && isMissing(expected))
     return { status: 'new', message: noGolden(goldenPath), actual: pictureOf(actual) };
-  const judgement = judge(expected, actual, { mode: 'foreign', maxPixels });
+  const absent = isMissing(actual) && !(expected instanceof TaRasterError);
+  const judgement = { ...judge(expected, actual, { mode: 'foreign', maxPixels }), absent };
   if (judgement.expected && compare(judgement.expected, explanation.picture).same)
-    return { ...judgement, drawing: { side: 'expected', explanation } };
+    return { ...judgement, drawing: { standsFor: 'expected', explanation } };
   if (!judgement.comparison?.pixels) return judgement;
   const unexplained = 'A fresh drawing differs from the golden, so the pixels cannot be traced to faces.';
   return { ...judgement, message: `${judgement.message} ${unexplained}` };
@@ -239,5 +251,5 @@ function readActual(path: string): PictureOrError {
   return fileError('not-found', path, 'there is no such picture. Draw it, or name only the subjects that you have.');
 }
 
-const isMissing = (side: PictureOrError): boolean => side instanceof TaRasterError && side.code === 'not-found';
+const isMissing = (read: PictureOrError): boolean => read instanceof TaRasterError && read.code === 'not-found';
 const noGolden = (path: string): string => `There is no golden ${path}.`;

@@ -61,13 +61,13 @@ export function jsonOf({ results, commonCauses, maxPixels, accept }: Outcome): o
 }
 
 /** One cause behind many failures. */
-export interface CommonCause {
+interface CommonCause {
   text: string;
   /** The failures of which nothing more needs saying. */
   explains: CheckResult[];
 }
 
-export interface Circumstances {
+interface Circumstances {
   /** No layer has a palette, and our drawings are what is judged. */
   lacksBaseGame?: boolean;
   paletteGiven?: boolean;

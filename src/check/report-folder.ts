@@ -1,16 +1,13 @@
-import { createHash } from 'node:crypto';
-import { appendFileSync, existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, readdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileError, usageError } from '../diagnostics/error.js';
 import { withFile } from '../node/io.js';
 import { isFolder, isWithin } from '../node/places.js';
-import { namesIn, readIfPresent, writeWhole } from '../node/write.js';
+import { entryAt, namesIn, readPlainFile, removeFile, sha256, writeWhole } from '../node/write.js';
 
 const LIST = '.ta-raster-report';
 const HEADING = '# ta-raster wrote these files, and removes those that are unchanged before its next report.';
 const OUR_NAMES = /^index(-\d+)?\.html$|\.(actual|expected|diff)(-\d+)?\.png$/;
-
-const digest = (contents: Uint8Array | string): string => createHash('sha256').update(contents).digest('hex');
 
 /**
  * A folder that a report shares with whatever else is there. It has no subfolders of ours, and a list of what we wrote.
@@ -30,10 +27,10 @@ export class ReportFolder {
     const list = this.readList();
     if (!list) return false;
     for (const name of namesIn(this.path)) {
-      const bytes = OUR_NAMES.test(name) ? this.readPlainFile(name) : undefined;
-      if (bytes && list.has(`${digest(bytes)}  ${name}`)) this.remove(name);
+      const bytes = OUR_NAMES.test(name) ? readPlainFile(join(this.path, name)) : undefined;
+      if (bytes && list.has(`${sha256(bytes)}  ${name}`)) removeFile(join(this.path, name));
     }
-    this.remove(LIST);
+    removeFile(join(this.path, LIST));
     return true;
   }
 
@@ -46,8 +43,7 @@ export class ReportFolder {
 
   /** Whether anything has this name, be it only a broken link. */
   holds(name: string): boolean {
-    const file = join(this.path, name);
-    return withFile('read', file, () => lstatSync(file, { throwIfNoEntry: false }) !== undefined);
+    return entryAt(join(this.path, name)) !== undefined;
   }
 
   /** After `clear`, writes a file, with a number after its stem if its name is taken. Gives its path. */
@@ -55,7 +51,7 @@ export class ReportFolder {
     let name = `${stem}.${extension}`;
     for (let number = 2; this.holds(name); number++) name = `${stem}-${number}.${extension}`;
     // It is listed first, so that a run that is killed leaves nothing unlisted.
-    this.addToList(`${digest(contents)}  ${name}`);
+    this.addToList(`${sha256(contents)}  ${name}`);
     writeWhole(join(this.path, name), contents);
     this.hasPictures ||= extension === 'png';
     return join(this.path, name);
@@ -70,21 +66,10 @@ export class ReportFolder {
 
   private readList(): Set<string> | undefined {
     if (!isFolder(this.path) || !this.holds(LIST)) return undefined;
-    const lines = this.readPlainFile(LIST)?.toString().split(/\r?\n/);
+    const lines = readPlainFile(join(this.path, LIST))?.toString().split(/\r?\n/);
     if (lines?.[0] === HEADING) return new Set(lines);
     const problem = 'a report keeps its list of files here, and this is no such list. Move or remove it.';
     throw fileError('io', join(this.path, LIST), problem);
-  }
-
-  private readPlainFile(name: string): Buffer | undefined {
-    const file = join(this.path, name);
-    const stats = withFile('read', file, () => lstatSync(file, { throwIfNoEntry: false }));
-    return stats?.isFile() ? readIfPresent(file) : undefined;
-  }
-
-  private remove(name: string): void {
-    const file = join(this.path, name);
-    withFile('remove', file, () => rmSync(file, { force: true }));
   }
 }
 

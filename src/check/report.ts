@@ -122,7 +122,6 @@ export class CheckReport {
 }
 
 type Pictures = Pick<ReportEntry, 'expected' | 'actual' | 'diff' | 'provenance'>;
-type SideName = 'expected' | 'actual';
 
 /** What is drawn again for a report at most, so that its time does not grow with the number of failures. */
 const MOST_REVIEWED = 500;
@@ -136,12 +135,12 @@ const SHARED_NOTE_BUDGET = 10_000_000;
 /** Each entry has this much in any case, which explains a small difference. */
 const LEAST_NOTE_BUDGET = 10_000;
 
-export interface ReviewOptions {
-  labels: Record<SideName, string>;
+interface ReviewOptions {
+  labels: ComparisonReport['labels'];
   /** Where the PNGs go. Without it there is only the page. */
   folder?: ReportFolder;
-  /** The side that we drew, which exists nowhere else and so is kept too. */
-  drawn?: SideName;
+  /** The picture that we drew, which exists nowhere else and so is kept too. */
+  drawn?: 'expected' | 'actual';
 }
 
 /** The pictures behind the failures: kept as files, and gathered for the report's page. */
@@ -221,9 +220,9 @@ export class Review {
   private notesOn(evidence: Evidence): Pictures['provenance'] {
     const shared = this.embedded.size < FULLY_NOTED_ENTRIES ? this.noteBudget : 0;
     const found = attempt(() => pixelNotes(evidence, Math.max(shared, LEAST_NOTE_BUDGET)));
-    const provenance = found instanceof TaRasterError ? undefined : found;
+    const { provenance, cost = 0 } = found instanceof TaRasterError ? {} : (found ?? {});
     this.lacksNotes ||= found instanceof TaRasterError || provenance?.index.includes(0) === true;
-    this.noteBudget -= provenance?.cost ?? 0;
+    this.noteBudget -= cost;
     return provenance;
   }
 
@@ -261,7 +260,10 @@ function picturesOf({ expected, actual, comparison }: Evidence): Pictures {
   return { expected: expected && { picture: expected, x: 0, y: 0 }, actual: actual && { picture: actual, x: 0, y: 0 } };
 }
 
-type Notes = NonNullable<ReportEntry['provenance']> & { cost: number };
+interface Notes {
+  provenance: NonNullable<ReportEntry['provenance']>;
+  cost: number;
+}
 
 /**
  * What drew each pixel, for the report to show under the pointer. Each pixel, sample and stored character costs 1.
@@ -271,7 +273,7 @@ export function pixelNotes({ drawing, comparison }: Evidence, budget: number): N
   if (!drawing) return undefined;
   const { picture, at: provenanceAt } = drawing.explanation;
   const { width, height } = picture;
-  const { x: left, y: top } = comparison?.alignment[drawing.side] ?? { x: 0, y: 0 };
+  const { x: left, y: top } = comparison?.alignment[drawing.standsFor] ?? { x: 0, y: 0 };
   const differs = (x: number, y: number): boolean =>
     comparison !== undefined && comparison.mask[(y + top) * comparison.alignment.width + x + left] !== 0;
   const numbers = new Map<string, number>();
@@ -280,7 +282,8 @@ export function pixelNotes({ drawing, comparison }: Evidence, budget: number): N
   let cost = 0;
   for (const wanted of [true, false]) {
     for (let at = 0; at < index.length && cost < budget; at++) {
-      const [x, y] = [at % width, Math.floor(at / width)];
+      const x = at % width;
+      const y = Math.floor(at / width);
       if (differs(x, y) !== wanted) continue;
       const provenance = provenanceAt(x, y);
       cost += 1 + provenance.samples.length;
@@ -293,5 +296,5 @@ export function pixelNotes({ drawing, comparison }: Evidence, budget: number): N
       index[at] = numbers.get(key) ?? 0;
     }
   }
-  return { x: left, y: top, width, height, notes, index, cost };
+  return { provenance: { x: left, y: top, width, height, notes, index }, cost };
 }

@@ -1,9 +1,45 @@
 import type { Kind } from '../assets/subject.js';
 import { type CompareMode, type Comparison, comparePictures, whyByColor } from '../compare/compare.js';
+import { pixelColor } from '../compare/differences.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
-import { type Picture, rgbaOf } from '../formats/picture.js';
+import type { Picture } from '../formats/picture.js';
 import type { Explanation } from '../render/explain.js';
+
+export type Status = 'same' | 'changed' | 'new' | 'obsolete' | 'error';
+
+/** A verdict, with the pictures that could be had. */
+export interface Judgement {
+  status: Status;
+  message: string;
+  expected?: Picture;
+  actual?: Picture;
+  comparison?: Comparison;
+  /** Another renderer's folder lacks the picture, and nothing else is wrong. */
+  absent?: boolean;
+}
+
+/** A picture, or why it cannot be read. */
+export type PictureOrError = Picture | TaRasterError;
+
+export const pictureOf = (read: PictureOrError): Picture | undefined =>
+  read instanceof TaRasterError ? undefined : read;
+
+export function judge(
+  expected: PictureOrError,
+  actual: PictureOrError,
+  options: { mode: CompareMode; maxPixels: number },
+): Judgement {
+  const pictures = { expected: pictureOf(expected), actual: pictureOf(actual) };
+  const comparison =
+    expected instanceof TaRasterError
+      ? expected
+      : actual instanceof TaRasterError
+        ? actual
+        : attempt(() => comparePictures(expected, actual, options));
+  if (comparison instanceof TaRasterError) return { ...pictures, status: 'error', message: comparison.message };
+  return { ...pictures, status: comparison.same ? 'same' : 'changed', message: comparison.message, comparison };
+}
 
 export interface Cause {
   pixels: number;
@@ -28,6 +64,7 @@ export interface CheckResult extends PictureResult {
   stack?: string;
 }
 
+/** What a comparison leaves behind: plain data, since it may come from a worker. */
 export interface PictureResult {
   status: Status;
   /** How many pixels differ. */
@@ -43,7 +80,7 @@ export interface PictureResult {
 /** All that is known of one comparison. It is large, so it is made again for a report instead of being kept. */
 export interface Evidence extends Judgement {
   /** Our own drawing, if one of the two pictures is that or equals it. */
-  drawing?: { side: 'expected' | 'actual'; explanation: Explanation };
+  drawing?: { standsFor: 'expected' | 'actual'; explanation: Explanation };
 }
 
 export function pictureResult(judgement: Judgement): PictureResult {
@@ -64,39 +101,6 @@ export function isTolerated({ status, pixels }: CheckResult): boolean {
 /** As in `tank`, or `icon/tank`. */
 export function labelOf({ name, look }: CheckResult): string {
   return look === null ? name : `${look}/${name}`;
-}
-
-export type Status = 'same' | 'changed' | 'new' | 'obsolete' | 'error';
-
-/** A verdict, with the pictures that could be had. */
-export interface Judgement {
-  status: Status;
-  message: string;
-  expected?: Picture;
-  actual?: Picture;
-  comparison?: Comparison;
-}
-
-/** A picture, or why it cannot be read. */
-export type PictureOrError = Picture | TaRasterError;
-
-export const pictureOf = (side: PictureOrError): Picture | undefined =>
-  side instanceof TaRasterError ? undefined : side;
-
-export function judge(
-  expected: PictureOrError,
-  actual: PictureOrError,
-  options: { mode: CompareMode; maxPixels: number },
-): Judgement {
-  const pictures = { expected: pictureOf(expected), actual: pictureOf(actual) };
-  const comparison =
-    expected instanceof TaRasterError
-      ? expected
-      : actual instanceof TaRasterError
-        ? actual
-        : attempt(() => comparePictures(expected, actual, options));
-  if (comparison instanceof TaRasterError) return { ...pictures, status: 'error', message: comparison.message };
-  return { ...pictures, status: comparison.same ? 'same' : 'changed', message: comparison.message, comparison };
 }
 
 /** What one result can tell of a cause that it shares with others. */
@@ -126,9 +130,8 @@ export interface Symptoms {
 const FRINGE_SHARE = 0.05;
 
 /** Those that the two pictures show without provenance. */
-export function symptomsOf({ message, comparison }: Judgement): Symptoms {
-  if (!comparison)
-    return { lfsPointer: message.includes('Git LFS pointer'), absent: message.includes('no such picture') };
+function symptomsOf({ absent, message, comparison }: Judgement): Symptoms {
+  if (!comparison) return { lfsPointer: message.includes('Git LFS pointer'), absent };
   const { alignment, comparedBy, counts, same, pixels } = comparison;
   const pictures = [alignment.expected.picture, alignment.actual.picture];
   const hasIndices = pictures.some(({ format }) => format === 'indexed');
@@ -147,8 +150,7 @@ export function symptomsOf({ message, comparison }: Judgement): Symptoms {
 }
 
 function paintedPixels(picture: Picture): number {
-  const colors = rgbaOf(picture);
   let count = 0;
-  for (let alpha = 3; alpha < colors.length; alpha += 4) if (colors[alpha] !== 0) count++;
+  for (let at = 0; at < picture.width * picture.height; at++) if (pixelColor(picture, at) & 255) count++;
   return count;
 }

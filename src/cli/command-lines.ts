@@ -54,7 +54,7 @@ export function acceptCommand(argv: string[], system: Pick<NodeJS.Process, 'env'
 }
 
 /** A command line of ours, as it must be typed into this system's shell. */
-export function shellCommand(words: string[], { env, platform }: Pick<NodeJS.Process, 'env' | 'platform'>): string {
+function shellCommand(words: string[], { env, platform }: Pick<NodeJS.Process, 'env' | 'platform'>): string {
   // Under npx or an npm script, our program is on the path for this run only.
   const program = env.npm_command ? 'npx ta-raster' : 'ta-raster';
   return [program, ...words.map(platform === 'win32' ? quotedForWindows : quotedForPosix)].join(' ');

@@ -9,6 +9,9 @@ export const EXIT = {
   couldNotRun: 2,
 } as const;
 
+/** As the value of `-o`. */
+export const STANDARD_OUTPUT = '-';
+
 /** A flag by its key, alone or with what this command says of it: `['out', '-o, --out <file>', 'the picture']`. */
 export type FlagSpec = Key | readonly [key: Key, flags: string, help: string];
 

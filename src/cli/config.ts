@@ -132,6 +132,8 @@ function withPathsFrom(folder: string, key: Key, value: unknown): unknown {
   return type === path || (key === 'background' && /\.png$/i.test(String(value))) ? locate(value as string) : value;
 }
 
+// Reading JSON with the place of each value.
+
 const jsonc = (): typeof import('jsonc-parser') => createRequire(import.meta.url)('jsonc-parser');
 
 const SYNTAX_PROBLEMS: Record<string, string> = {
@@ -152,14 +154,14 @@ const SYNTAX_PROBLEMS: Record<string, string> = {
   InvalidCharacter: 'text cannot hold a tab or other control character',
 };
 
-export interface Entry {
+interface Entry {
   key: string;
   keyNode: Node;
   node: Node;
 }
 
 /** A JSON file whose values know their line and column. */
-export class JsonFile {
+class JsonFile {
   readonly root: Node;
 
   constructor(

@@ -130,7 +130,7 @@ const FILL_WORDS: Record<FaceDescription['fill'], string> = {
   selection: 'hidden (selection)',
 };
 
-export const pieceName = (name: string, index: number): string => name || `(piece ${index})`;
+const pieceName = (name: string, index: number): string => name || `(piece ${index})`;
 
 /** Each piece under its parent, with the lines that join them. */
 function branches(piece: PieceDescription, joint = '', stem = ''): { label: string; piece: PieceDescription }[] {
@@ -142,7 +142,7 @@ function branches(piece: PieceDescription, joint = '', stem = ''): { label: stri
   return [{ label: joint + pieceName(piece.name, piece.index), piece }, ...children];
 }
 
-export function treeLines(roots: readonly PieceDescription[]): string[] {
+function treeLines(roots: readonly PieceDescription[]): string[] {
   const rows = roots
     .flatMap((root) => branches(root))
     .map(({ label, piece }) => {
@@ -168,7 +168,7 @@ function summaryOf({ faces, hiddenFace }: PieceDescription): string {
     .join(', ');
 }
 
-export function faceSections(roots: readonly PieceDescription[]): string[] {
+function faceSections(roots: readonly PieceDescription[]): string[] {
   const pieces = roots.flatMap((root) => branches(root)).filter(({ piece }) => piece.faces.length > 0);
   return pieces.map(({ piece: { name, index, faces } }) => {
     const rows = faces.map((face) => [
@@ -190,7 +190,7 @@ const PAGE_WIDTH = 100;
 const WIDEST_COLUMN = 48;
 
 /** Rows of cells in aligned columns. */
-export function table(rows: readonly (readonly string[])[]): string[] {
+function table(rows: readonly (readonly string[])[]): string[] {
   const cells = rows.map((row) => row.map(oneLine));
   const widths: number[] = [];
   for (const row of cells) {
@@ -207,7 +207,7 @@ export function table(rows: readonly (readonly string[])[]): string[] {
 }
 
 /** Names that fill lines as a paragraph does. */
-export function wrapped(names: readonly string[]): string[] {
+function wrapped(names: readonly string[]): string[] {
   const lines: string[] = [];
   names.forEach((name, at) => {
     const word = oneLine(name) + (at < names.length - 1 ? ',' : '');
@@ -218,8 +218,8 @@ export function wrapped(names: readonly string[]): string[] {
   return lines;
 }
 
-export function section(heading: string, lines: readonly string[]): string {
+function section(heading: string, lines: readonly string[]): string {
   return [oneLine(heading), ...lines.map((line) => `  ${line}`)].join('\n');
 }
 
-export const page = (sections: readonly (string | false | null)[]): string => sections.filter(Boolean).join('\n\n');
+const page = (sections: readonly (string | false | null)[]): string => sections.filter(Boolean).join('\n\n');

@@ -15,7 +15,7 @@ export const path: OptionType<string> = {
 };
 
 /** A list, of which one item may also be given bare. */
-export function list(item: OptionType<string>): OptionType<string[]> {
+function list(item: OptionType<string>): OptionType<string[]> {
   return {
     expects: `${item.expects}, or a list of them`,
     schema: { anyOf: [item.schema, { type: 'array', items: item.schema }] },
@@ -38,16 +38,16 @@ function numbers<T>(pattern: RegExp, expects: string, make: (parts: number[]) =>
   };
 }
 
-export const shard = numbers<Shard>(/^(\d+)\/(\d+)$/, 'i/n with i from 1 to n, such as 2/3', ([index, count]) =>
+const shard = numbers<Shard>(/^(\d+)\/(\d+)$/, 'i/n with i from 1 to n, such as 2/3', ([index, count]) =>
   index >= 1 && index <= count ? { index, count } : undefined,
 );
 
-export const point = numbers<Point>(/^(-?\d+), ?(-?\d+)$/, 'X,Y in whole pixels, such as 40,25', ([x, y]) => ({
+const point = numbers<Point>(/^(-?\d+), ?(-?\d+)$/, 'X,Y in whole pixels, such as 40,25', ([x, y]) => ({
   x,
   y,
 }));
 
-export const rectangle = numbers(
+const rectangle = numbers(
   /^(-?\d+), ?(-?\d+), ?(-?\d+), ?(-?\d+)$/,
   'left,top,right,bottom in whole pixels, such as 10,20,50,24',
   ([left, top, right, bottom]) => (left < right && top < bottom ? { left, top, right, bottom } : undefined),
@@ -90,7 +90,7 @@ const RUN_KEYS = {
   gallery: key('--gallery', flag, 'also write index.html and manifest.json'),
   prune: key('--prune', flag, 'remove pictures of ours whose subject is gone'),
   shard: key('--shard <i/n>', shard, 'take every n-th name, starting with the i-th'),
-  jobs: key('--jobs <n>', integer(1, 256), 'threads to draw on (default: as many as the work repays)'),
+  jobs: key('--jobs <n>', integer(1, 256), 'threads to draw on (default: as many as are worth starting)'),
   golden: key('--golden <dir>', path, 'the folder of golden pictures'),
   update: key('--update', flag, 'accept the changes: rewrite the goldens that failed'),
   actual: key('--actual <dir>', path, "another renderer's pictures, to compare with ours or with --golden"),
@@ -129,6 +129,12 @@ export const LOOK_FLAGS = {
   Thumbnails: THUMBNAIL_KEYS,
   Animation: ANIMATION_KEYS,
 };
+
+/** The `Look` heading of a command that draws in one look. */
+export const SINGLE_LOOK_FLAGS = [
+  ['look', '--look <name>', 'start from this look of the config file'] as const,
+  ...LOOK_FLAGS.Look.slice(1),
+];
 
 /** The values that some keys have, without the keys that have none. */
 export function pick(options: Options, keys: readonly Key[]): Options {

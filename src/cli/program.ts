@@ -116,10 +116,10 @@ function statusAfter(error: unknown): number {
   return EXIT.couldNotRun;
 }
 
-export const keyOf = (spec: FlagSpec): Key => (typeof spec === 'string' ? spec : spec[0]);
+const keyOf = (spec: FlagSpec): Key => (typeof spec === 'string' ? spec : spec[0]);
 
 /** Teaches the parser a flag. Its value goes into `typed` only if it is typed, so no default can hide the config's. */
-export function addFlag(parser: Parser, spec: FlagSpec, heading: string, typed: Record<string, unknown>): void {
+function addFlag(parser: Parser, spec: FlagSpec, heading: string, typed: Record<string, unknown>): void {
   const key = keyOf(spec);
   const { flags, help }: Omit<KeyInfo, 'type'> =
     typeof spec === 'string' ? KEYS[key] : { flags: [spec[1]], help: spec[2] };

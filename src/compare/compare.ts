@@ -132,6 +132,8 @@ function haveOneSize(a: Picture, b: Picture): boolean {
   return a.width === b.width && a.height === b.height;
 }
 
+// The message of a comparison.
+
 type Facts = Omit<Comparison, 'same' | 'message'>;
 
 const KIND_PHRASES: Record<DifferenceKind, string> = {
@@ -143,7 +145,7 @@ const KIND_PHRASES: Record<DifferenceKind, string> = {
 };
 
 /** A sentence for each change of size or hotspot, which no tolerance excuses. */
-export function describeFraming(expected: Picture, actual: Picture): string[] {
+function describeFraming(expected: Picture, actual: Picture): string[] {
   const changes: string[] = [];
   const [size, newSize] = [sizeText(expected), sizeText(actual)];
   if (size !== newSize) changes.push(`The size changed from ${size} to ${newSize}.`);
@@ -153,7 +155,7 @@ export function describeFraming(expected: Picture, actual: Picture): string[] {
 }
 
 /** The causes come first, then how the pictures were compared. */
-export function describeComparison(facts: Facts, framing: string[], maxPixels: number): string {
+function describeComparison(facts: Facts, framing: string[], maxPixels: number): string {
   const agreed = framing.length > 0 ? 'No painted pixel differs.' : 'The pictures are the same.';
   return [
     ...framing,
@@ -175,9 +177,9 @@ function describeFirst({ alignment, mask, pixels }: Facts): string {
   const [x, y] = [first % alignment.width, Math.floor(first / alignment.width)];
   const { expected, actual } = alignment;
   const [a, b] = [pixelAt(expected, x, y), pixelAt(actual, x, y)];
-  const side = b < 0 ? 'expected' : 'actual';
-  const point = pointText({ x: x - alignment[side].x, y: y - alignment[side].y });
-  const where = pointText(expected) === pointText(actual) ? point : `${point} of the ${side} picture`;
+  const which = b < 0 ? 'expected' : 'actual';
+  const point = pointText({ x: x - alignment[which].x, y: y - alignment[which].y });
+  const where = pointText(expected) === pointText(actual) ? point : `${point} of the ${which} picture`;
   const change = `expected ${pixelText(expected.picture, a)}, found ${pixelText(actual.picture, b)}`;
   return `${pixels === 1 ? 'It' : 'The first'} is at ${where}: ${change}.`;
 }
@@ -196,6 +198,7 @@ function describeAlignment({ alignment: { expected, actual }, alignedBy }: Facts
   return [reframed || size === newSize ? `${aligned}.` : `${aligned}; the sizes are ${size} and ${newSize}.`];
 }
 
+/** @internal */
 export function whyByColor(alignment: Alignment): string {
   const [a, b] = [alignment.expected.picture, alignment.actual.picture];
   if (a.format === 'rgba' && b.format === 'rgba') return 'neither picture is indexed';

@@ -15,7 +15,7 @@ const HIGHLIGHTS: Record<number, number> = {
 const GROUND = 20;
 const DARKEST_PAINT = 52;
 
-/** The comparison's canvas, opaque: the expected picture in dim greys, and each differing pixel in a strong colour. */
+/** The comparison's whole area, opaque: the expected picture in dim greys, and each differing pixel in a strong colour. */
 export function diffPicture({ alignment, mask }: Comparison): Picture {
   const { width, height, expected } = alignment;
   const pixels = new Uint8Array(width * height * 4);

@@ -1,66 +1,61 @@
 import { checkLimit } from '../diagnostics/limits.js';
-import { type IndexedPicture, type Picture, type Point, rgbaOf } from '../formats/picture.js';
+import type { IndexedPicture, Picture, Point } from '../formats/picture.js';
 import { paletteSize } from '../formats/png.js';
 
-/** How a pixel of the actual picture differs from the expected one. A mask holds these, and 0 where they agree. */
-export const DIFFERENCE = {
-  /** Painted where nothing was expected. */
-  extra: 1,
-  /** Transparent where paint was expected. */
-  missing: 2,
-  color: 3,
-  /** Another index of the same colour. */
-  index: 4,
-  /** The same index, whose colour has changed. */
-  palette: 5,
-} as const;
+export type ComparedBy = 'index' | 'color';
 
-export type DifferenceKind = keyof typeof DIFFERENCE;
-
-export interface Differences {
-  /** One `DIFFERENCE`, or 0, for each pixel of the canvas. */
-  mask: Uint8Array;
-  pixels: number;
-  counts: Record<DifferenceKind, number>;
+/** One number a pixel. Equal numbers are equal pixels, and every fully transparent pixel is 0. */
+interface Marks {
+  width: number;
+  height: number;
+  values: Uint32Array;
 }
 
-export function noDifferences({ width, height }: Alignment): Differences {
-  const counts = { extra: 0, missing: 0, color: 0, index: 0, palette: 0 };
-  return { mask: new Uint8Array(width * height), pixels: 0, counts };
+export function marksOf(picture: Picture, by: ComparedBy): Marks {
+  const { width, height, pixels } = picture;
+  const values = new Uint32Array(width * height);
+  if (picture.format === 'indexed') {
+    const marks = new Uint32Array(256).map((_, index) => {
+      const color = colorAt(picture.palette, index);
+      return (color & 255) === 0 ? 0 : by === 'index' ? index + 1 : color;
+    });
+    for (let i = 0; i < values.length; i++) values[i] = marks[pixels[i]];
+  } else for (let i = 0; i < values.length; i++) if (pixels[i * 4 + 3] !== 0) values[i] = colorAt(pixels, i);
+  return { width, height, values };
 }
 
-export function findDifferences(alignment: Alignment, expected: Marks, actual: Marks): Differences {
-  const found = noDifferences(alignment);
-  const [before, after] = [alignment.expected.picture, alignment.actual.picture];
-  const hasIndices = hasFullPalette(before) && hasFullPalette(after);
-
-  function kindOfRepaint(a: number, b: number): DifferenceKind {
-    if (hasIndices && before.pixels[a] === after.pixels[b]) return 'palette';
-    return pixelColor(before, a) === pixelColor(after, b) ? 'index' : 'color';
-  }
-
-  for (let y = 0; y < alignment.height; y++) {
-    for (let x = 0; x < alignment.width; x++) {
-      const a = pixelAt(alignment.expected, x, y);
-      const b = pixelAt(alignment.actual, x, y);
-      const wanted = a < 0 ? 0 : expected.values[a];
-      const got = b < 0 ? 0 : actual.values[b];
-      if (wanted === got) continue;
-      const kind = wanted === 0 ? 'extra' : got === 0 ? 'missing' : kindOfRepaint(a, b);
-      found.mask[y * alignment.width + x] = DIFFERENCE[kind];
-      found.counts[kind]++;
-      found.pixels++;
-    }
-  }
-  return found;
+/** Entry `index` of an RGBA array, as 0xRRGGBBAA. */
+export function colorAt(colors: Uint8Array, index: number): number {
+  const at = index * 4;
+  return ((colors[at] << 24) | (colors[at + 1] << 16) | (colors[at + 2] << 8) | colors[at + 3]) >>> 0;
 }
 
-/** A picture, and where its top left pixel lies on the canvas. */
+/** The colour of a picture's pixel, as 0xRRGGBBAA. */
+export function pixelColor(picture: Picture, pixel: number): number {
+  if (picture.format === 'rgba') return colorAt(picture.pixels, pixel);
+  return colorAt(picture.palette, picture.pixels[pixel]);
+}
+
+/** A shorter palette is an optimiser's, whose indices mean nothing in the game. */
+export function hasFullPalette(picture: Picture): picture is IndexedPicture {
+  return picture.format === 'indexed' && paletteSize(picture.palette) === 256;
+}
+
+/** The entries in which two full palettes differ. Which index is transparent is no part of the palette. */
+export function changedEntries(a: Uint8Array, b: Uint8Array): number[] {
+  return [...Array(256).keys()].filter((index) => {
+    const [before, after] = [colorAt(a, index), colorAt(b, index)];
+    const eitherIsClear = (before & 255) === 0 || (after & 255) === 0;
+    return eitherIsClear ? before >>> 8 !== after >>> 8 : before !== after;
+  });
+}
+
+/** A picture, and where its top left pixel lies in an `Alignment`. */
 export interface Placed extends Point {
   picture: Picture;
 }
 
-/** The least canvas that holds two aligned pictures. */
+/** The least area that holds two aligned pictures. */
 export interface Alignment {
   width: number;
   height: number;
@@ -84,7 +79,7 @@ export function align(expected: Picture, actual: Picture, shift: Point): Alignme
   };
 }
 
-/** The number, in reading order, of the picture's pixel at a point of the canvas; -1 outside the picture. */
+/** The number, in reading order, of the picture's pixel at a point of the alignment; -1 outside the picture. */
 export function pixelAt({ picture, x: left, y: top }: Placed, x: number, y: number): number {
   const inside = x >= left && x < left + picture.width && y >= top && y < top + picture.height;
   return inside ? (y - top) * picture.width + (x - left) : -1;
@@ -141,47 +136,55 @@ function agreement(expected: Marks, actual: Marks, shift: Point): number {
   return saved;
 }
 
-export type ComparedBy = 'index' | 'color';
+/** How a pixel of the actual picture differs from the expected one. A mask holds these, and 0 where they agree. */
+export const DIFFERENCE = {
+  /** Painted where nothing was expected. */
+  extra: 1,
+  /** Transparent where paint was expected. */
+  missing: 2,
+  color: 3,
+  /** Another index of the same colour. */
+  index: 4,
+  /** The same index, whose colour has changed. */
+  palette: 5,
+} as const;
 
-/** One number a pixel. Equal numbers are equal pixels, and every fully transparent pixel is 0. */
-export interface Marks {
-  width: number;
-  height: number;
-  values: Uint32Array;
+export type DifferenceKind = keyof typeof DIFFERENCE;
+
+export interface Differences {
+  /** One `DIFFERENCE`, or 0, for each pixel of the alignment. */
+  mask: Uint8Array;
+  pixels: number;
+  counts: Record<DifferenceKind, number>;
 }
 
-export function marksOf(picture: Picture, by: ComparedBy): Marks {
-  const { width, height } = picture;
-  const colors = rgbaOf(picture);
-  const values = new Uint32Array(width * height);
-  for (let i = 0; i < values.length; i++) {
-    if (colors[i * 4 + 3] !== 0) values[i] = by === 'index' ? picture.pixels[i] + 1 : colorAt(colors, i);
+export function noDifferences({ width, height }: Alignment): Differences {
+  const counts = { extra: 0, missing: 0, color: 0, index: 0, palette: 0 };
+  return { mask: new Uint8Array(width * height), pixels: 0, counts };
+}
+
+export function findDifferences(alignment: Alignment, expected: Marks, actual: Marks): Differences {
+  const found = noDifferences(alignment);
+  const [before, after] = [alignment.expected.picture, alignment.actual.picture];
+  const hasIndices = hasFullPalette(before) && hasFullPalette(after);
+
+  function kindOfRepaint(a: number, b: number): DifferenceKind {
+    if (hasIndices && before.pixels[a] === after.pixels[b]) return 'palette';
+    return pixelColor(before, a) === pixelColor(after, b) ? 'index' : 'color';
   }
-  return { width, height, values };
-}
 
-/** Entry `index` of an RGBA array, as 0xRRGGBBAA. */
-export function colorAt(colors: Uint8Array, index: number): number {
-  const at = index * 4;
-  return ((colors[at] << 24) | (colors[at + 1] << 16) | (colors[at + 2] << 8) | colors[at + 3]) >>> 0;
-}
-
-/** The colour of a picture's pixel, as 0xRRGGBBAA. */
-export function pixelColor(picture: Picture, pixel: number): number {
-  if (picture.format === 'rgba') return colorAt(picture.pixels, pixel);
-  return colorAt(picture.palette, picture.pixels[pixel]);
-}
-
-/** A shorter palette is an optimiser's, whose indices mean nothing in the game. */
-export function hasFullPalette(picture: Picture): picture is IndexedPicture {
-  return picture.format === 'indexed' && paletteSize(picture.palette) === 256;
-}
-
-/** The entries in which two full palettes differ. Which index is transparent is no part of the palette. */
-export function changedEntries(a: Uint8Array, b: Uint8Array): number[] {
-  return [...Array(256).keys()].filter((index) => {
-    const [before, after] = [colorAt(a, index), colorAt(b, index)];
-    const eitherIsClear = (before & 255) === 0 || (after & 255) === 0;
-    return eitherIsClear ? before >>> 8 !== after >>> 8 : before !== after;
-  });
+  for (let y = 0; y < alignment.height; y++) {
+    for (let x = 0; x < alignment.width; x++) {
+      const a = pixelAt(alignment.expected, x, y);
+      const b = pixelAt(alignment.actual, x, y);
+      const wanted = a < 0 ? 0 : expected.values[a];
+      const got = b < 0 ? 0 : actual.values[b];
+      if (wanted === got) continue;
+      const kind = wanted === 0 ? 'extra' : got === 0 ? 'missing' : kindOfRepaint(a, b);
+      found.mask[y * alignment.width + x] = DIFFERENCE[kind];
+      found.counts[kind]++;
+      found.pixels++;
+    }
+  }
+  return found;
 }

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { sha256 } from './write.js';
 
 /** What some file system forbids or drops, and the escape character itself. */
 const UNSAFE = /[\p{Cc}"%*/:<>?\\|]|^[. ]|[. ]$/gu;
@@ -40,7 +40,6 @@ function safe(name: string): string {
 // No other name holds "%-", since a name's own percent signs are escaped.
 function shortened(stem: string): string {
   if (Buffer.byteLength(stem) <= MOST_BYTES) return stem;
-  const { createHash } = createRequire(import.meta.url)('node:crypto') as typeof import('node:crypto');
   const start = [...stem].slice(0, 24).join('');
-  return `${start}%-${createHash('sha256').update(stem).digest('hex').slice(0, 24)}`;
+  return `${start}%-${sha256(stem).slice(0, 24)}`;
 }

@@ -35,7 +35,7 @@ export interface Failure {
 }
 
 /** What results keep of a subject, which is itself let go once it is drawn. */
-export interface SubjectFacts {
+interface SubjectFacts {
   title: string;
   description: string;
   side: string;

@@ -8,6 +8,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
@@ -109,6 +110,21 @@ export function readIfPresent(file: string): Buffer | undefined {
   return withFile('read', file, () =>
     statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : undefined,
   );
+}
+
+/** What has this very name, be it only a broken link. */
+export function entryAt(file: string): Stats | undefined {
+  return withFile('read', file, () => lstatSync(file, { throwIfNoEntry: false }));
+}
+
+/** Unlike `readIfPresent`, this follows no link. */
+export function readPlainFile(file: string): Buffer | undefined {
+  return entryAt(file)?.isFile() ? readIfPresent(file) : undefined;
+}
+
+/** In hex. Most runs hash nothing, and so do not load the library. */
+export function sha256(contents: Uint8Array | string): string {
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(contents).digest('hex');
 }
 
 /** Undefined unless the bytes are JSON. */

@@ -3,10 +3,11 @@ import { attribute } from '../../src/check/causes.js';
 import { comparePictures } from '../../src/compare/compare.js';
 import { sketch } from '../support/pictures.js';
 
-/** Every pixel differs. A word's first letter is its fill, and the whole word its face. */
+/** Every pixel differs. A word's first letter is its fill (t is a texture), and the whole word its face. */
 function attributed(...pixels: string[]) {
   const [before, after] = ['4', '5'].map((digit) => sketch([digit.repeat(pixels.length)]));
-  const suspectsAt = (x: number) => pixels[x].split(' ').map((text) => ({ text, fill: text[0] }));
+  const suspectsAt = (x: number) =>
+    pixels[x].split(' ').map((text) => ({ text, fill: text[0], isTextured: text[0] === 't' }));
   return attribute(comparePictures(before, after, { mode: 'golden' }), suspectsAt);
 }
 
@@ -16,7 +17,7 @@ test('causes come largest first', () => {
       { pixels: 2, text: 'b1' },
       { pixels: 1, text: 'a1' },
     ],
-    commonFills: [],
+    commonTextures: [],
   });
 });
 
@@ -26,7 +27,7 @@ test('mixed pixels go to the fill that they have in common, even over several fa
       { pixels: 2, text: 't2' },
       { pixels: 1, text: 't1' },
     ],
-    commonFills: ['t'],
+    commonTextures: ['t'],
   });
 });
 
@@ -38,4 +39,8 @@ test('a long tail is summed up', () => {
   const { causes } = attributed(...Array.from({ length: 150 }, (_, at) => `a${at}`));
   expect(causes).toHaveLength(100);
   expect(causes.at(-1)).toEqual({ pixels: 51, text: '51 smaller causes' });
+});
+
+test('a common colour is no common texture', () => {
+  expect(attributed('a1', 'a2').commonTextures).toEqual([]);
 });

@@ -16,12 +16,12 @@ const golden = sketch(['.457'], { hotspot: { x: 1, y: 0 } });
 const judgement = judge(golden, picture, { mode: 'golden', maxPixels: 0 });
 
 function facesWithin(characters: number) {
-  const found = pixelNotes({ ...judgement, drawing: { side: 'actual', explanation } }, characters);
+  const found = pixelNotes({ ...judgement, drawing: { standsFor: 'actual', explanation } }, characters)?.provenance;
   expect(found).toMatchObject({ x: 1, y: 0, width: 3, height: 1 });
   return Array.from(found?.index ?? [], (number) => found?.notes[number][0]?.split(', ')[1]);
 }
 
-test('notes lie over our drawing on the canvas', () => {
+test('notes lie over our drawing in the common area', () => {
   expect(facesWithin(1000)).toEqual(['face 0', 'face 1', 'face 2']);
 });
 
@@ -77,7 +77,7 @@ function evidenceFor(picture, onPixel = () => {}) {
     status: 'new',
     message: '',
     actual: picture,
-    drawing: { side: 'actual', explanation: { picture, at } },
+    drawing: { standsFor: 'actual', explanation: { picture, at } },
   } as const;
 }
 

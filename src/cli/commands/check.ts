@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Plan, planJobs } from '../../batch/plan.js';
+import { planJobs } from '../../batch/plan.js';
 import { printRemoved, printReplaced } from '../../batch/summary.js';
 import { Check } from '../../check/check.js';
 import { appendJobSummary, jobSummary, reportParagraph } from '../../check/job-summary.js';
@@ -12,7 +12,6 @@ import { OutcomeText } from '../../check/summary.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { isWarning } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
-import { counted } from '../../diagnostics/words.js';
 import { Inputs } from '../../node/inputs.js';
 import type { Source } from '../../node/jobs.js';
 import { isFolder, isSamePlace } from '../../node/places.js';
@@ -75,7 +74,7 @@ async function run(invocation: Invocation): Promise<number> {
       await gather();
       await withProgress(invocation, (control) => check.update(control));
     }
-    const outcome = outcomeOf(invocation, source, plan, check);
+    const outcome = outcomeOf(invocation, source, check);
     // The verdict is out before the report is begun, so that a time-out in CI cannot lose it.
     const text = new OutcomeText(invocation.terminal, outcome, { quiet: options.quiet, outputIsTaken: options.json });
     const status = await tellVerdict(invocation, text, outcome, check);
@@ -118,18 +117,13 @@ function refuseAnimation(look: FullLook): void {
   if (isAnimation(look)) throw usageError('A golden is a still picture, so an animation needs --sheet. Add it.');
 }
 
-function outcomeOf({ options }: Invocation, { store }: Source, plan: Plan, { results }: Check): Outcome {
+function outcomeOf({ options }: Invocation, { store }: Source, check: Check): Outcome {
+  const { results } = check;
   const { golden, actual, palette, maxPixels = 0 } = options;
-  const kinds = new Set(plan.jobs.map(({ kind }) => kind));
-  const subjects = counted(
-    new Set(plan.jobs.map(({ name }) => name)).size,
-    kinds.size > 1 ? 'subject' : ([...kinds][0] ?? plan.kind),
-  );
-  const looks = plan.folders.length > 1 ? ` in ${plan.folders.length} looks` : '';
   const lacksBaseGame = !store.hasBaseGame && (golden === undefined || actual === undefined);
   const canAccept = results.some((result) => fails(result) && result.acceptable);
   return {
-    title: `${subjects}${looks}${actual === undefined ? '' : ` from ${actual}`} against ${golden ?? 'a fresh drawing'}`,
+    title: check.title,
     results,
     commonCauses: findCommonCauses(results, { lacksBaseGame, paletteGiven: palette !== undefined }),
     maxPixels,

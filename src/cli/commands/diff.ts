@@ -13,7 +13,7 @@ import { encodePng } from '../../formats/png.js';
 import { withFile } from '../../node/io.js';
 import { isFolder, isSamePlace, realPath } from '../../node/places.js';
 import type { Command, Invocation } from '../command.js';
-import { exitStatus } from '../command.js';
+import { exitStatus, STANDARD_OUTPUT } from '../command.js';
 import { withProgress, writeOutput } from '../interrupt.js';
 
 export const command: Command = {
@@ -29,8 +29,6 @@ export const command: Command = {
   examples: ['diff before.png after.png -o diff.png', 'diff golden my-engine/pictures -o report'],
   run,
 };
-
-const STANDARD_OUTPUT = '-';
 
 type Target = { form: 'picture' | 'page'; file: string } | { form: 'folder'; folder: ReportFolder };
 

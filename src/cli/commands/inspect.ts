@@ -10,7 +10,7 @@ import type { Source } from '../../node/jobs.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';
 import { pixelText, sourceText, subjectText } from '../inspect-text.js';
-import { type Key, LOOK_FLAGS, LOOK_KEYS, SOURCE_FLAGS } from '../keys.js';
+import { type Key, LOOK_FLAGS, LOOK_KEYS, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook } from '../looks.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
@@ -22,7 +22,7 @@ export const command: Command = {
     Output: ['at', 'faces'],
     Source: SOURCE_FLAGS,
     ...LOOK_FLAGS,
-    Look: [['look', '--look <name>', 'start from this look of the config file'], ...LOOK_FLAGS.Look.slice(1)],
+    Look: SINGLE_LOOK_FLAGS,
     General: ['json', 'strict'],
   },
   examples: [

@@ -11,13 +11,11 @@ import { withFile } from '../../node/io.js';
 import { readIfPresent } from '../../node/write.js';
 import { checkOutput, FORMATS, type Format, renderOutput } from '../../render/output.js';
 import type { Command, Invocation } from '../command.js';
-import { exitStatus } from '../command.js';
+import { exitStatus, STANDARD_OUTPUT } from '../command.js';
 import { writeOutput } from '../interrupt.js';
-import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
+import { LOOK_FLAGS, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook } from '../looks.js';
 import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
-
-const STANDARD_OUTPUT = '-';
 
 export const command: Command = {
   summary: 'draw one picture',
@@ -30,7 +28,7 @@ export const command: Command = {
     ],
     Source: SOURCE_FLAGS,
     ...LOOK_FLAGS,
-    Look: [['look', '--look <name>', 'start from this look of the config file'], ...LOOK_FLAGS.Look.slice(1)],
+    Look: SINGLE_LOOK_FLAGS,
     General: ['strict'],
   },
   examples: [

@@ -14,7 +14,7 @@ import { Watcher } from '../../web/explorer/watcher.js';
 import { type Command, EXIT, type Invocation } from '../command.js';
 import { renderCommand } from '../command-lines.js';
 import { Interrupted, interruptible } from '../interrupt.js';
-import { LOOK_FLAGS } from '../keys.js';
+import { LOOK_FLAGS, SINGLE_LOOK_FLAGS } from '../keys.js';
 import { singleLook } from '../looks.js';
 import { SOURCE_HELP, sourceAndNames } from '../source.js';
 import type { Terminal } from '../terminal.js';
@@ -35,11 +35,7 @@ export const command: Command = {
       ['kind', '--kind <kind>', 'start with the list of this kind: unit, feature, weapon or model'],
       ['allLayers', '--all-layers', 'list the subjects of the --game layers too'],
     ],
-    'Starting view': [
-      ['look', '--look <name>', 'start from this look of the config file'],
-      ...LOOK_FLAGS.Look.slice(1),
-      ...LOOK_FLAGS.Thumbnails,
-    ],
+    'Starting view': [...SINGLE_LOOK_FLAGS, ...LOOK_FLAGS.Thumbnails],
   },
   examples: ['serve totala', 'serve mymod --game totala --heading 135 --shadow', 'serve mymod.ufo --port 0'],
   run,

@@ -33,7 +33,7 @@ export const MATCH_LOOK_KEYS = [
 /** Without a heading, all are searched. */
 export type MatchLook = Pick<Look, (typeof MATCH_LOOK_KEYS)[number]>;
 
-export interface MatchRequest {
+interface MatchRequest {
   screenshot: Picture;
   /** The screenshot's name, for messages. */
   file: string;
@@ -80,6 +80,8 @@ function nothingToCompare({ name }: LoadedSubject, drawing: Drawing, request: Ma
   return fileError('usage', file, `${problem} --near counts pixels from the top left corner.`);
 }
 
+// Faults of the capture.
+
 /** How far from the point the screenshot is examined. */
 const REACH = 40;
 /** A cursor or an overlay may bring a few colours of its own. */
@@ -88,7 +90,7 @@ const MOST_OFF_PALETTE = 0.05;
 const FEWEST_GAPS = 6;
 
 /** Why no picture can equal the screenshot around a point, if the way that it was captured or saved is the cause. */
-export function captureFaults(field: Field, near: Point, file: string): Finding[] {
+function captureFaults(field: Field, near: Point, file: string): Finding[] {
   const area = field.around(near, REACH);
   const place = `near ${near.x},${near.y}`;
   const fault = (rule: RuleName, problem: string): Finding[] => [
@@ -144,6 +146,8 @@ const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greates
 
 const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, at) => from + at);
 
+// The overlay.
+
 /** Screenshot pixels around the drawing, in each panel. */
 const MARGIN = 6;
 /** A panel is enlarged to about this many pixels on its longer side. */
@@ -158,7 +162,7 @@ const NOT_COUNTED = 0x2850a0ff;
 export const OVERLAY_LEGEND = 'the screenshot, our picture, and unequal pixels in magenta (blue ones do not count)';
 
 /** Three panels side by side, enlarged. See `OVERLAY_LEGEND`. */
-export function overlayPicture(
+function overlayPicture(
   screenshot: Picture,
   field: Field,
   drawing: Drawing,

@@ -19,7 +19,7 @@ export interface Candidate extends Agreement {
   hotspot: Point;
 }
 
-export interface Search {
+interface Search {
   field: Field;
   draw(heading: number): Drawing;
   near: Point;
@@ -128,6 +128,8 @@ function bestOf(candidates: readonly Candidate[]): Candidate | undefined {
     .sort((a, b) => unequal(a) - unequal(b) || b.equal - a.equal)[0];
 }
 
+// The vote on hotspots.
+
 const MOST_HOTSPOTS = 8;
 /** A hotspot is kept if its merit is at least this share of the best one's. */
 const RIVAL_SHARE = 0.4;
@@ -144,7 +146,7 @@ interface Voter extends Point {
  * The hotspots within `radius` of `near` at which some of the drawings agrees best. Each pixel of a drawing votes for
  * the hotspots that would lay it on its own colour, which is far less work than trying every hotspot in turn.
  */
-export function likelyHotspots(field: Field, drawings: readonly Drawing[], near: Point, radius: number): Point[] {
+function likelyHotspots(field: Field, drawings: readonly Drawing[], near: Point, radius: number): Point[] {
   const side = 2 * radius + 1;
   const corner = { x: near.x - radius, y: near.y - radius };
   const reach = Math.max(...drawings.map(reachOf));

@@ -175,7 +175,7 @@ describe('goldens that other programs saved', () => {
     expect(stderr).toMatch(/4 pictures passed by colour.*5 same/s);
   });
 
-  test('fail with their cause named, and --update mends them', async () => {
+  test('fail with their cause named, and --update fixes them', async () => {
     const twins = Uint8Array.from({ length: 1024 }, (_, at) => (at >> 2 === 101 ? 100 : at >> 2));
     const names = ['pointer', 'truncated', 'row', 'recoloured', 'swapped'];
     const cwd = await withGoldens(smallMod(names, { 'mod/palettes/palette.pal': twins }));
