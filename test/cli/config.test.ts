@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { configSchema } from '../../scripts/config-schema.js';
 import { loadConfig } from '../../src/cli/config.js';
-import { KEYS } from '../../src/cli/keys.js';
+import { KEYS, LOOK_KEYS } from '../../src/cli/keys.js';
 import { chosenLooks } from '../../src/cli/looks.js';
 import { decodePng } from '../../src/formats/png.js';
 import { useCli } from '../support/cli.js';
@@ -19,9 +19,11 @@ test('schema.json is current: "npx tsx scripts/make-schema.ts" remakes it', () =
   expect(readFileSync(projectPath('schema.json'), 'utf8')).toBe(configSchema());
 });
 
-test('the docs name every key', () => {
-  const page = readFileSync(projectPath('docs/config.md'), 'utf8');
-  expect(Object.keys(KEYS).filter((key) => !page.includes(`\`${key}\``))).toEqual([]);
+test('the docs name every key, and those of a look by their flags', () => {
+  const [config, commands] = ['config', 'commands'].map((page) => readFileSync(projectPath(`docs/${page}.md`), 'utf8'));
+  const isNamed = (key) =>
+    LOOK_KEYS.includes(key) ? new RegExp(`\`--(no-)?${key}\\b`).test(commands) : config.includes(`\`${key}\``);
+  expect(Object.keys(KEYS).filter((key) => !isNamed(key))).toEqual([]);
 });
 
 describe('reading', () => {
