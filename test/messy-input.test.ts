@@ -5,19 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { writeGaf } from '../scripts/writers/gaf.js';
 import { writeHpi } from '../scripts/writers/hpi.js';
 import { decodePng, openAssets, render } from '../src/index.js';
-import {
-  type Files,
-  fbi,
-  frame,
-  gaf,
-  model,
-  openFiles,
-  openPath,
-  PALETTE,
-  rootOf,
-  rulesOf,
-  script,
-} from './assets/fixtures.js';
+import { type Files, fbi, frame, gaf, model, openPath, PALETTE, rootOf, rulesOf, script } from './assets/fixtures.js';
 import { useCli } from './support/cli.js';
 import { projectPath, tempFolder, writeFiles } from './support/files.js';
 import { foreignPng } from './support/pictures.js';
@@ -56,7 +44,6 @@ const SAVED_AS: [string, (text: string) => Buffer, string[]][] = [
   ],
   ['a BOM', (text) => Buffer.from(`\ufeff${text}`), ['text-encoding']],
   ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le'), ['text-encoding']],
-  ['big-endian UTF-16 without a BOM', (text) => Buffer.from(text, 'utf16le').swap16(), ['text-encoding']],
   ['a final Ctrl-Z', (text) => windows(`${text}\r\n\x1a`), ['text-encoding']],
 ];
 
@@ -72,6 +59,27 @@ describe.each(SAVED_AS)('with %s', (_, save, rules) => {
     writeFiles(cwd, { 'ta-raster.json': save('{\n"source": "mod",\n"heading": 90\n}\n') });
     expect(await expectCleanTank(cwd, [], { heading: 90 })).toBe('');
   });
+});
+
+test('UTF-16 without a BOM is named as the cause', async () => {
+  const cwd = sampleWith({ 'units/tank.fbi': Buffer.from(sampleFile('units/tank.fbi').toString(), 'utf16le') });
+  for (const args of [
+    ['render', 'mod', 'tank'],
+    ['lint', 'mod'],
+  ]) {
+    const { status, stdout, stderr } = await cli(args, { cwd });
+    expect([status > 0, stdout + stderr]).toEqual([true, expect.stringContaining('UTF-16 without a byte order mark')]);
+  }
+});
+
+test('a unit file in UTF-8 gives the same picture, with a note', async () => {
+  const cwd = sampleWith({
+    'units/tank.fbi': sampleFile('units/tank.fbi')
+      .toString()
+      .replace(/\bName=/, '$&é'),
+  });
+  expect(await expectCleanTank(cwd)).toMatch(/note: .*is UTF-8.*Ã©/s);
+  expect(await lintRules(cwd)).toEqual(['text-encoding']);
 });
 
 test('a config key in another letter case is named, with the right one', async () => {
@@ -123,28 +131,43 @@ describe('a name with accents', () => {
     ...PALETTE,
   });
 
-  test.each([
-    ['Windows-1252', windows(unitText)],
-    ['UTF-8', Buffer.from(unitText)],
-  ])('in a %s unit file finds its files on disk and in archives', (_, unit) => {
-    const archives = { 'a.ufo': writeHpi(files(unit)), 'a.sdz': zipSync(files(unit) as Record<string, Uint8Array>) };
-    for (const store of [openFiles(files(unit)), openPath(archives, 'a.ufo'), openPath(archives, 'a.sdz')]) {
-      expect([rootOf(store, 'BÊTE'), rulesOf(store.load('bête'))]).toEqual(['found', []]);
+  test('in a UTF-8 unit file is misread as in the game, and every command gives the cause', async () => {
+    const cwd = tempFolder(files(unitText));
+    for (const args of [
+      ['render', '.', 'bête'],
+      ['batch', '.', '-o', 'out'],
+      ['lint', '.'],
+    ]) {
+      const { stdout, stderr } = await cli(args, { cwd });
+      expect(stdout + stderr, args[0]).toMatch(/is UTF-8.*BÃªte/s);
     }
   });
 
   test.each([
-    ['Windows-1252', '\xe9'],
-    ['the DOS code page', '\x82'],
-  ])('is read from a zip in %s', (_, accent) => {
+    ['ta', windows(unitText)],
+    ['spring', Buffer.from(unitText)],
+  ] as const)('in a unit file for %s finds its files on disk and in archives', (engine, unit) => {
+    const archives = { 'a.ufo': writeHpi(files(unit)), 'a.sdz': zipSync(files(unit) as Record<string, Uint8Array>) };
+    for (const store of [
+      openPath(files(unit), '.', { engine }),
+      openPath(archives, 'a.ufo', { engine }),
+      openPath(archives, 'a.sdz', { engine }),
+    ]) {
+      expect([rootOf(store, 'BÊTE'), rulesOf(store.load('bête'))]).toEqual(['found', []]);
+    }
+  });
+
+  test('in a zip without the UTF-8 flag is in the DOS code page, with a note', () => {
     const zip = Buffer.from(zipSync({ 'objects3d/caf#.3do': model('found') })).toString('latin1');
-    expect(openPath({ 'a.zip': windows(zip.replaceAll('caf#', `caf${accent}`)) }, 'a.zip').list()).toEqual(['café']);
+    const store = openPath({ 'a.zip': windows(zip.replaceAll('caf#', 'caf\x82')) }, 'a.zip');
+    expect(store.list()).toEqual(['café']);
+    expect(store.warnings).toContainEqual(expect.objectContaining({ rule: 'text-encoding', severity: 'note' }));
   });
 
   test.runIf(process.platform === 'linux')('is read from a disk that has it in Windows-1252', async () => {
     const cwd = tempFolder();
     const onDisk = (path: string) => Buffer.concat([Buffer.from(cwd), windows(`/Démo/${path}`)]);
-    for (const [path, contents] of Object.entries({ ...files(unitText), 'é.ufo': writeHpi({}) })) {
+    for (const [path, contents] of Object.entries({ ...files(windows(unitText)), 'é.ufo': writeHpi({}) })) {
       mkdirSync(onDisk(join(path, '..')), { recursive: true });
       writeFileSync(onDisk(path), contents);
     }
@@ -154,10 +177,8 @@ describe('a name with accents', () => {
     expect(await lintRules(cwd, '.')).not.toContain('unreadable-file');
   });
 
-  test.each([
-    ['Windows-1252', '\x9cill\xe9'],
-    ['UTF-8', Buffer.from('œillé').toString('latin1')],
-  ])('in a model, in %s, finds a texture in a GAF and in a picture file', (_, name) => {
+  test('in a model finds a texture in a GAF and in a picture file', () => {
+    const name = '\x9cill\xe9';
     const png = foreignPng({ width: 1, height: 1, colorType: 0, samples: [7] });
     for (const textures of [{ 'textures/a.gaf': gaf({ [name]: 7 }) }, { 'textures/ŒILLÉ.png': png }]) {
       const mod = { 'objects3d/a.3do': model('a', name), ...textures, ...PALETTE };

@@ -1,6 +1,7 @@
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding, FindingLog } from '../diagnostics/finding.js';
 import { readTdf, type TdfSection } from '../formats/tdf.js';
+import { NOT_ASCII } from '../formats/text.js';
 import { BARE_MODEL_TRAITS, type ProjectileTraits, type Traits } from '../model/traits.js';
 import type { AssetRules } from './engines.js';
 import type { GameFile, GameFiles } from './game-files.js';
@@ -67,10 +68,17 @@ export interface ParsedFile {
   findings: Finding[];
 }
 
-export function parseDefinitions(file: GameFile): ParsedFile | TaRasterError {
+export function parseDefinitions(file: GameFile, { encoding }: AssetRules): ParsedFile | TaRasterError {
   const findings: Finding[] = [];
-  const top = attempt(() => readTdf(file.read(), file.shown, (finding) => findings.push(finding)));
+  const top = attempt(() => readTdf(file.read(), file.shown, encoding, (finding) => findings.push(finding)));
   return top instanceof TaRasterError ? top : { top, findings };
+}
+
+/** A misread name cannot be asked for, and a misread model is not found, so the source as a whole gives the cause. */
+export function reportMisreadNames(names: string, findings: readonly Finding[], log: FindingLog): void {
+  if (!NOT_ASCII.test(names)) return;
+  for (const finding of findings)
+    if (finding.rule === 'text-encoding' && finding.severity === 'note') log.report(finding);
 }
 
 /** Whether a file is empty, and so defines nothing. Unless it hides another, a failed save is the likely cause. */

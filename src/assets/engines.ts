@@ -1,6 +1,6 @@
 import type { Finding, Report } from '../diagnostics/finding.js';
 import { readTdf, type TdfSection, tdfFlag, tdfInteger, tdfReal } from '../formats/tdf.js';
-import { decodeText } from '../formats/text.js';
+import { decodeText, type Encoding } from '../formats/text.js';
 import { type Engine, FILL_RULES } from '../model/engines.js';
 import type { Traits } from '../model/traits.js';
 import { type GameFile, GameFiles, type MountRules } from './game-files.js';
@@ -14,6 +14,7 @@ import { FOREIGN_MODELS } from './unsupported.js';
 export interface AssetRules extends MountRules {
   /** Whether the files of one layer show that they were made for this engine. */
   recognizes(layer: GameFiles): boolean;
+  encoding: Encoding;
   /** Whether units and models are also listed from subfolders. */
   listsSubfolders: boolean;
   /** How many characters of UnitName and ObjectName count. */
@@ -41,6 +42,7 @@ export const TA: AssetRules = {
     layer.layers[0].mounts.some(({ format }) => format === 'hpi1') || TA.paletteFiles(layer).length > 0,
   archiveOrder: ['gp3', 'ccx', 'ufo', 'hpi'],
   newestWins: false,
+  encoding: 'windows-1252',
   listsSubfolders: false,
   nameLength: 31,
   foreignModels: [],
@@ -118,7 +120,9 @@ function sidePalettes(files: GameFiles, report: Report): Map<string, GameFile[]>
 
 function sidesOf(files: GameFiles, report: Report): TdfSection[] {
   // A fault in its text costs at most a side's entry, and then the palette's own name still finds it.
-  const sideData = files.readOptional(SIDE_DATA, report, (bytes, file) => readTdf(bytes, file, () => {}));
+  const sideData = files.readOptional(SIDE_DATA, report, (bytes, file) =>
+    readTdf(bytes, file, KINGDOMS.encoding, () => {}),
+  );
   return (sideData?.sections ?? []).filter(({ name }) => /^side\d+$/i.test(name));
 }
 
@@ -130,6 +134,7 @@ export const SPRING: AssetRules = {
   recognizes: (layer) =>
     layer.folders().includes('unittextures') ||
     layer.layers[0].mounts.some(({ name, nestedIn }) => /\.sd[dz][\\/]*$/i.test(nestedIn ?? name)),
+  encoding: 'utf-8',
   listsSubfolders: true,
   nameLength: Infinity,
   foreignModels: FOREIGN_MODELS,
@@ -144,7 +149,7 @@ export const SPRING: AssetRules = {
 };
 
 function pictureRules(files: GameFiles, report: Report): PictureRules {
-  const list = files.readOptional(TEAM_LIST, report, (bytes) => decodeText(bytes).text) ?? '';
+  const list = files.readOptional(TEAM_LIST, report, (bytes) => decodeText(bytes, SPRING.encoding).text) ?? '';
   const team = new Set(list.split(/[\r\n]+/).map((line) => nameKey(line.trim())));
   return {
     folder: TEXTURES,

@@ -10,6 +10,7 @@ import {
   isEmptyDefinition,
   modelPath,
   parseDefinitions,
+  reportMisreadNames,
   unreadableDefinition,
 } from './catalog.js';
 import type { GameFile } from './game-files.js';
@@ -87,7 +88,7 @@ export class Sections implements DefinitionCatalog {
   *definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile> {
     for (const [file, entries] of this.index.byFile) {
       if (!layers.includes(file.layer)) continue;
-      const parsed = parseDefinitions(file);
+      const parsed = parseDefinitions(file, this.context.rules);
       if (parsed instanceof TaRasterError) {
         yield { file, findings: [unreadableDefinition(parsed)], definitions: [] };
         continue;
@@ -115,7 +116,7 @@ export class Sections implements DefinitionCatalog {
 
   private readEntries(file: GameFile): Entry[] {
     const { log } = this.context;
-    const parsed = parseDefinitions(file);
+    const parsed = parseDefinitions(file, this.context.rules);
     if (parsed instanceof TaRasterError) {
       log.reportUnread(unreadableDefinition(parsed));
       return [];
@@ -123,6 +124,7 @@ export class Sections implements DefinitionCatalog {
     // What follows a fatal fault was not read, which bears on the list of subjects more than on any one of them.
     for (const finding of parsed.findings) if (finding.rule === 'text-syntax') log.reportUnread(finding);
     const warnings = parsed.findings.filter(({ rule }) => rule === 'text-encoding');
+    for (const section of parsed.top.sections) reportMisreadNames(section.name + this.modelOf(section), warnings, log);
     return parsed.top.sections.map((section) => ({
       name: nameKey(section.name),
       file,

@@ -149,11 +149,14 @@ export class Selector {
   }
 
   private notFound(problem: string): TaRasterError {
+    const misread = this.log.findings.find(({ rule }) => rule === 'text-encoding');
     const [first, ...more] = this.log.unreadFiles;
     const unread = first
       ? ` Note that ${first}${more.length > 0 ? ` and ${more.length} more` : ''} could not be read.`
       : '';
     const file = this.layers[0].name;
-    return new TaRasterError('not-found', `${file}: ${problem}${unread}`, { file });
+    return new TaRasterError('not-found', `${file}: ${problem}${unread}${misread ? ` ${misread.message}` : ''}`, {
+      file,
+    });
   }
 }

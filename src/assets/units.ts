@@ -10,6 +10,7 @@ import {
   isEmptyDefinition,
   modelPath,
   parseDefinitions,
+  reportMisreadNames,
   unreadableDefinition,
 } from './catalog.js';
 import type { AssetRules } from './engines.js';
@@ -168,6 +169,7 @@ export class LayerUnits {
       log.reportUnread(unreadableDefinition(unit));
       return undefined;
     }
+    reportMisreadNames(unit.name + unit.model, unit.findings, log);
     const isCutShort = unit.findings.some(({ rule }) => rule === 'text-syntax');
     if (isCutShort && !unit.section.fields.has('unitname')) log.markUnread(file.shown);
     // A name cut from the text would keep all of the text in memory; a copy does not.
@@ -186,9 +188,9 @@ function rankOf({ path }: GameFile, name: string): number {
   return (path.startsWith('units') ? 0 : 2) + (stemOf(path) === name ? 0 : 1);
 }
 
-/** A key that bears on the picture, as the reader's messages quote it. */
+/** A key that bears on the picture. */
 const DRAWING_KEY =
-  /"(unitname|objectname|bmcode|zbuffer|digger|noshadow|floater|canhover|canfly|activatewhenbuilt|extractsmetal|windgenerator)"/i;
+  /^(unitname|objectname|bmcode|zbuffer|digger|noshadow|floater|canhover|canfly|activatewhenbuilt|extractsmetal|windgenerator)$/;
 
 export interface UnitFile {
   file: GameFile;
@@ -201,13 +203,13 @@ export interface UnitFile {
 }
 
 export function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRasterError {
-  const parsed = parseDefinitions(file);
+  const parsed = parseDefinitions(file, rules);
   if (parsed instanceof TaRasterError) return parsed;
   const { top, findings } = parsed;
   const section = findSection(top, 'unitinfo');
   if (!section) {
-    const fault = findings.at(-1)?.message.slice(file.shown.length + 2);
-    const ending = fault ? `: ${fault}` : '. Mend or remove the file.';
+    const fault = findings.at(-1)?.problem;
+    const ending = fault ? `: ${fault}` : '. Fix or remove the file.';
     return fileError('malformed', file.shown, `no [UNITINFO] section was found, so it defines no unit${ending}`);
   }
   const name = unitKey(section.fields.get('unitname') || stemOf(file.path), rules);
@@ -224,7 +226,9 @@ export function unitKey(unitName: string, rules: AssetRules): string {
 export function unitBlueprint({ file, section, model, script, findings }: UnitFile, rules: AssetRules): Blueprint {
   const [title, description, side] = ['name', 'description', 'side'].map((key) => section.fields.get(key) ?? '');
   // The stock units lose keys too, but none that a picture would show.
-  const warnings = findings.filter(({ rule, message }) => rule !== 'lost-key' || DRAWING_KEY.test(message));
+  const warnings = findings.filter(
+    ({ rule, keys }) => rule !== 'lost-key' || keys?.some((key) => DRAWING_KEY.test(key)),
+  );
   return { definition: file, title, description, side, model, script, traits: traitsOf(section, rules), warnings };
 }
 

@@ -13,6 +13,25 @@ export interface Finding {
   face?: number;
   /** The texture's name, if the fault is in the texture itself, whichever model shows it. */
   texture?: string;
+  /**
+   * The message without its file. Set by `withDetails`.
+   * @internal
+   */
+  readonly problem?: string;
+  /**
+   * The keys that a `lost-key` finding costs or spoils, in lower case. Set by `withDetails`.
+   * @internal
+   */
+  readonly keys?: readonly string[];
+}
+
+/**
+ * Adds fields for our own code. They are not enumerable, so JSON, copies and tests of equality leave them out.
+ * @internal
+ */
+export function withDetails(finding: Finding, details: Pick<Finding, 'problem' | 'keys'>): Finding {
+  for (const [name, value] of Object.entries(details)) Object.defineProperty(finding, name, { value });
+  return finding;
 }
 
 /** A finding whose message starts with its file, and its piece if it has one. */
@@ -56,7 +75,7 @@ export function cappedReport(report: Report): Report {
     counts.set(rule, count);
     if (count <= FINDINGS_PER_RULE) report(finding);
     if (count !== FINDINGS_PER_RULE + 1) return;
-    const message = `${file}: has more than ${FINDINGS_PER_RULE} faults of this kind. Mend those shown to see the rest.`;
+    const message = `${file}: has more than ${FINDINGS_PER_RULE} faults of this kind. Fix those shown to see the rest.`;
     report({ ...finding, message });
   };
 }

@@ -1,7 +1,16 @@
-import { cappedReport, FINDINGS_PER_RULE, type Finding, type Report } from '../diagnostics/finding.js';
+// TDF and FBI text: the parser, and the findings on what the game would lose or misread.
+import { fileError } from '../diagnostics/error.js';
+import {
+  cappedReport,
+  FINDINGS_PER_RULE,
+  type Finding,
+  findingOf,
+  type Report,
+  withDetails,
+} from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import type { RuleName } from '../diagnostics/rules.js';
-import { type DecodedText, decodeText, foldCase } from './text.js';
+import { apparentEncoding, decodeText, type Encoding, foldCase, NOT_ASCII } from './text.js';
 
 /** A `[name] { key=value; … }` block of a TDF or FBI file. */
 export interface TdfSection {
@@ -13,12 +22,12 @@ export interface TdfSection {
 }
 
 /** Reads the nameless top level by the game's rules. Where the game would give up, what was read so far is kept. */
-export function readTdf(bytes: Uint8Array, file: string, report: Report): TdfSection {
+export function readTdf(bytes: Uint8Array, file: string, encoding: Encoding, report: Report): TdfSection {
   checkLimit('textBytes', bytes.length, file);
-  const decoded = decodeText(bytes);
+  const decoded = decodeText(bytes, encoding);
   const text = blankComments(decoded.text);
   const faults = new TdfFaults(text, file, report);
-  faults.checkEncoding(decoded);
+  faults.checkEncoding(bytes, encoding, decoded.endedInCtrlZ);
   return new TdfParser(text, file, faults).parse();
 }
 
@@ -170,10 +179,7 @@ const SECTION_HEAD = /\[([^[\]\n]{0,255})\]\s*\{/;
 const NUMBER_THEN_KEY = /^\s*[\d.+-]+\s+\w+\s*=/;
 const EXCERPT_LENGTH = 40;
 
-const ENCODING_FAULTS: Partial<Record<DecodedText['encoding'], string>> = {
-  'utf-8-bom': 'starts with a byte order mark, which the game takes for a key, and so loses the first section',
-  'utf-16': 'is UTF-16, which the game cannot read',
-};
+const ENCODING_NAMES: Record<Encoding, string> = { 'windows-1252': 'ANSI (Windows-1252)', 'utf-8': 'UTF-8' };
 
 /** Says what the game would lose or die on in a TDF file. Offsets are into `text`, whose lines end in LF. */
 export class TdfFaults {
@@ -189,12 +195,37 @@ export class TdfFaults {
     this.report = cappedReport(report);
   }
 
-  checkEncoding({ encoding, endedInCtrlZ }: DecodedText): void {
-    const fault = ENCODING_FAULTS[encoding];
-    if (fault) this.tell('text-encoding', 'error', `${fault}. Save it as ANSI (Windows-1252).`);
+  checkEncoding(bytes: Uint8Array, encoding: Encoding, endedInCtrlZ: boolean): void {
+    const saved = apparentEncoding(bytes);
+    const advice = `Save it as ${ENCODING_NAMES[encoding]}.`;
+    if (saved === 'utf-16') {
+      const fault =
+        'is UTF-16 without a byte order mark. The game stops at its first zero byte, and finds nothing in it';
+      throw fileError('malformed', this.file, `${fault}. ${advice}`);
+    }
+    if (saved === 'utf-16-bom') this.tell('text-encoding', 'error', `is UTF-16, which the game cannot read. ${advice}`);
+    else if (saved === 'utf-8-bom') {
+      const fault = 'starts with a byte order mark, which the game takes for a key, and so loses the first section';
+      this.tell('text-encoding', 'error', `${fault}. ${advice}`);
+    } else if (saved !== encoding) this.checkMisread(encoding, advice);
     if (endedInCtrlZ) {
       this.tell('text-encoding', 'error', 'ends in a Ctrl-Z character (0x1A), which is fatal to the game. Remove it.');
     }
+  }
+
+  /** Shows the first word that comes out wrong. In a comment, one does no harm. */
+  private checkMisread(encoding: Encoding, advice: string): void {
+    const at = this.text.search(NOT_ASCII);
+    if (at < 0) return;
+    const start = Math.max(Math.min(wordBefore(this.text, at + 1).at, at), at - EXCERPT_LENGTH / 2);
+    const [word] = this.text.slice(start, start + 2 * EXCERPT_LENGTH).split(/[ \t\n;=\]]/, 1);
+    const fault =
+      encoding === 'utf-8' ? 'is not UTF-8, which Spring reads' : 'is UTF-8, but the game reads Windows-1252';
+    this.tell(
+      'text-encoding',
+      'note',
+      `line ${this.lineAt(at)}: the file ${fault}, so this comes out as ${quote(word)}. ${advice}`,
+    );
   }
 
   fatal(at: number, what: string, text: string, fault: string): undefined {
@@ -210,7 +241,7 @@ export class TdfFaults {
     if (lost.word === '' || lost.at === 0) return;
     const stray = key.slice(0, lost.at);
     const cause = `the game joins it to the stray text ${quote(stray)} from line ${this.lineAt(at)}`;
-    this.lostKey(at + lost.at, lost.word, stray, `${cause}. Remove the stray text.`);
+    this.lostKey(at + lost.at, lost.word, stray, `${cause}. Remove the stray text.`, stray.trim());
   }
 
   /** A value without its `;` takes in the fields after it. An `=` on the value's own line may be honest text. */
@@ -218,13 +249,14 @@ export class TdfFaults {
     if (this.saidEnough || !value.includes('=')) return;
     let from = NUMBER_THEN_KEY.test(value) ? 0 : value.indexOf('\n');
     if (from < 0) return;
-    const owner = `${quote(wordBefore(key, key.length).word)} on line ${this.lineAt(equalsAt)}`;
+    const { word } = wordBefore(key, key.length);
+    const owner = `${quote(word)} on line ${this.lineAt(equalsAt)}`;
     while (from >= 0 && !this.saidEnough) {
       const end = value.indexOf('=', from);
       if (end < 0) return;
       const lost = wordBefore(value, end);
       const cause = `the value of ${owner} has no ";", so the game reads this field as a part of it. Add the ";".`;
-      if (lost.word !== '') this.lostKey(equalsAt + 1 + lost.at, lost.word, value.slice(from, lost.at), cause);
+      if (lost.word !== '') this.lostKey(equalsAt + 1 + lost.at, lost.word, value.slice(from, lost.at), cause, word);
       from = value.indexOf('\n', end);
     }
   }
@@ -241,16 +273,16 @@ export class TdfFaults {
     return this.lostKeys > FINDINGS_PER_RULE;
   }
 
-  /** `skipped` is the text that is lost with the key, where a section may start. */
-  private lostKey(at: number, key: string, skipped: string, cause: string): void {
+  /** `skipped` is the text that is lost with the key, where a section may start. `spoilt` is a key that is wrong too. */
+  private lostKey(at: number, key: string, skipped: string, cause: string, spoilt = key): void {
     this.lostKeys++;
     const section = SECTION_HEAD.exec(skipped)?.[1];
     const loss = `the key ${quote(key)} is lost${section === undefined ? '' : `, and so is the section [${section}]`}`;
-    this.tell('lost-key', 'warning', `line ${this.lineAt(at)}: ${loss}: ${cause}`);
+    this.tell('lost-key', 'warning', `line ${this.lineAt(at)}: ${loss}: ${cause}`, [key, spoilt].map(foldCase));
   }
 
-  private tell(rule: RuleName, severity: Finding['severity'], problem: string): void {
-    this.report({ rule, severity, message: `${this.file}: ${problem}`, file: this.file });
+  private tell(rule: RuleName, severity: Finding['severity'], problem: string, keys?: string[]): void {
+    this.report(withDetails(findingOf(rule, this.file, problem, { severity }), { problem, keys }));
   }
 
   /** Counts on from the last answer, since faults mostly come in order. */

@@ -1,7 +1,7 @@
-import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
+import { isomorphicDecode, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { platform } from '#platform';
 import { fileError } from '../diagnostics/error.js';
-import type { Report } from '../diagnostics/finding.js';
+import { findingOf, type Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import {
   type Archive,
@@ -13,11 +13,26 @@ import {
   readRange,
 } from './archive.js';
 import { ByteReader } from './bytes.js';
-import { decodeName, foldCase, isUtf8 } from './text.js';
+import { foldCase, NOT_ASCII } from './text.js';
 
+const END_MARK = 'PK\x05\x06';
+const END_BYTES = 22;
+const LONGEST_COMMENT = 0xffff;
+const ZIP64_LOCATOR_MARK = 'PK\x06\x07';
+const ZIP64_LOCATOR_BYTES = 20;
+const ZIP64_END_BYTES = 56;
+const ZIP64_EXTRA = 1;
+const IN_ZIP64_EXTRA = 0xffffffff;
+const RECORD_MARK = 'PK\x01\x02';
+const RECORD_BYTES = 46;
+const ENCRYPTED = 1;
+const UTF_8_NAME = 0x800;
 const LOCAL_HEADER_BYTES = 30;
 const STORED = 0;
 const DEFLATE = 8;
+/** The upper half of code page 437, which a name is in unless it is marked as UTF-8. The text library lacks it. */
+const DOS_CHARACTERS =
+  'ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\xa0';
 
 /** Opens a zip file, as Spring's `.sdz` is. Only its directory is read. */
 export function readZip(source: RandomAccess, file: string, report: Report): Archive {
@@ -43,6 +58,15 @@ export function readZip(source: RandomAccess, file: string, report: Report): Arc
   for (const { path, record } of files.values()) {
     const unpack = (entry: string): Uint8Array => unpackFile(source, record, entry);
     listing.tolerate(path, () => listing.add(path, { dataAt: record.headerAt, size: record.size, unpack }));
+  }
+  const unmarked = [...files.values()].find(({ path, record }) => !record.isUtf8 && NOT_ASCII.test(path));
+  if (unmarked) {
+    const problem = `its names are not marked as UTF-8, so they are read in the DOS code page, as in ${JSON.stringify(unmarked.path)}`;
+    report(
+      findingOf('text-encoding', file, `${problem}. If that is wrong, zip it again with UTF-8 names.`, {
+        severity: 'note',
+      }),
+    );
   }
   return { format: 'zip', entries: listing.entries };
 }
@@ -70,6 +94,7 @@ function readPacked(source: RandomAccess, { headerAt, packedSize }: ZipRecord, f
 
 export interface ZipRecord {
   name: string;
+  isUtf8: boolean;
   encrypted: boolean;
   method: number;
   crc: number;
@@ -77,19 +102,6 @@ export interface ZipRecord {
   packedSize: number;
   headerAt: number;
 }
-
-const END_MARK = 'PK\x05\x06';
-const END_BYTES = 22;
-const LONGEST_COMMENT = 0xffff;
-const ZIP64_LOCATOR_MARK = 'PK\x06\x07';
-const ZIP64_LOCATOR_BYTES = 20;
-const ZIP64_END_BYTES = 56;
-const ZIP64_EXTRA = 1;
-const IN_ZIP64_EXTRA = 0xffffffff;
-const RECORD_MARK = 'PK\x01\x02';
-const RECORD_BYTES = 46;
-/** Bytes 0x80 to 0xa5 of code page 437. */
-const DOS_LETTERS = 'ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑ';
 
 /** Finds the central directory from the record at the end of the file, and reads it. */
 export function readZipDirectory(source: RandomAccess, file: string): ByteReader {
@@ -142,16 +154,24 @@ export function readZipRecord(directory: ByteReader, at: number): ZipRecord {
   if (!hasMark(directory, at, RECORD_MARK)) throw damaged(directory.file, 'a record in the directory has no zip mark');
   const nameBytes = directory.u16(at + 28);
   checkLimit('archivePath', nameBytes, directory.file);
-  const name = readName(directory.slice(at + RECORD_BYTES, nameBytes, 'a name'));
+  const flags = directory.u16(at + 8);
+  const isUtf8 = (flags & UTF_8_NAME) !== 0;
+  const stored = directory.slice(at + RECORD_BYTES, nameBytes, 'a name');
+  const name = isUtf8
+    ? legacyHookDecode(stored)
+    : isomorphicDecode(stored).replace(/[\x80-\xff]/g, (byte) => DOS_CHARACTERS[byte.charCodeAt(0) - 0x80]);
   const [size, packedSize, headerAt] = readSizes(directory, at, at + RECORD_BYTES + nameBytes);
-  const encrypted = (directory.u16(at + 8) & 1) === 1;
-  return { name, encrypted, method: directory.u16(at + 10), crc: directory.u32(at + 16), size, packedSize, headerAt };
-}
-
-/** Old zips have names in the DOS code page, or else in Windows-1252, whose accents lie past those of DOS. */
-function readName(bytes: Uint8Array): string {
-  if (isUtf8(bytes) || bytes.some((byte) => byte >= 0x80 + DOS_LETTERS.length)) return decodeName(bytes);
-  return Array.from(bytes, (byte) => DOS_LETTERS[byte - 0x80] ?? String.fromCharCode(byte)).join('');
+  const encrypted = (flags & ENCRYPTED) !== 0;
+  return {
+    name,
+    isUtf8,
+    encrypted,
+    method: directory.u16(at + 10),
+    crc: directory.u32(at + 16),
+    size,
+    packedSize,
+    headerAt,
+  };
 }
 
 /** The unpacked size, packed size and offset. Any of them may be kept in a Zip64 extra field, in this order. */

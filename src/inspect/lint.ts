@@ -1,4 +1,5 @@
 import { type Blueprint, parseDefinitions, unreadableDefinition } from '../assets/catalog.js';
+import { ASSET_RULES } from '../assets/engines.js';
 import type { GameFile } from '../assets/game-files.js';
 import type { Layer } from '../assets/layers.js';
 import type { SelectOptions, SubjectName } from '../assets/select.js';
@@ -139,7 +140,7 @@ class Linter {
     if (kind === 'feature') this.add(references.corpse(featuresOf(store).byName.get(name)?.remains, name, file));
     if (this.definitionFiles.has(file)) return;
     this.definitionFiles.add(file);
-    const parsed = parseDefinitions(file);
+    const parsed = parseDefinitions(file, ASSET_RULES[store.engine]);
     if (parsed instanceof TaRasterError) return void this.add([unreadableDefinition(parsed)]);
     this.add(parsed.findings);
     const unit = kind === 'unit' && findSection(parsed.top, 'unitinfo');

@@ -34,10 +34,13 @@ describe('reading', () => {
     ['a BOM', `\ufeff${text}`],
     ['UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['big-endian UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
-    ['Windows-1252', Buffer.from(text, 'latin1')],
     ['a final Ctrl-Z', `${text}\x1a`],
   ])('%s changes nothing', (_, contents) => {
     expect(load(contents).options).toEqual({ names: ['café'], team: 3 });
+  });
+
+  test.each(['latin1', 'utf16le'] as const)('%s without a BOM is refused by name', (encoding) => {
+    expect(() => load(Buffer.from(text, encoding))).toThrow(/not UTF-8.*Save it as UTF-8/);
   });
 
   test.each([

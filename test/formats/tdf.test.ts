@@ -2,12 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { Finding } from '../../src/diagnostics/finding.js';
 import { findSection, readTdf, tdfFlag, tdfInteger, tdfReal } from '../../src/formats/tdf.js';
+import type { Encoding } from '../../src/formats/text.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 import { ourError } from '../support/our-error.js';
 
-function read(text: string | Uint8Array) {
+function read(text: string | Uint8Array, encoding: Encoding = 'windows-1252') {
   const findings: Finding[] = [];
-  const top = readTdf(Buffer.from(text), 'u.fbi', (finding) => findings.push(finding));
+  const top = readTdf(Buffer.from(text), 'u.fbi', encoding, (finding) => findings.push(finding));
   return { top, findings, fields: Object.fromEntries(top.sections[0]?.fields ?? []) };
 }
 const finding = (rule: string, severity: string) => (message: RegExp) => ({
@@ -37,7 +38,7 @@ describe('sound files', () => {
   });
 
   test('values have no quotes or escapes, and may be empty or hold brackets and "="', () => {
-    const { fields, findings } = read('[A]{a="x\\";b=;c=[1] {2};d=range = 5;e=\xa0;f=1/**/2;g=x\r\ny;}');
+    const { fields, findings } = read('[A]{a="x\\";b=;c=[1] {2};d=range = 5;e=\xa0;f=1/**/2;g=x\r\ny;}', 'utf-8');
     expect(fields).toEqual({ a: '"x\\"', b: '', c: '[1] {2}', d: 'range = 5', e: '\xa0', f: '1    2', g: 'x\ny' });
     expect(findings).toEqual([]);
   });
@@ -129,12 +130,35 @@ test.each([
 test.each([
   [Buffer.from('\ufeff[A]{a=é;}'), /byte order mark/],
   [Buffer.from('\ufeff[A]{a=é;}', 'utf16le'), /UTF-16/],
-  [Buffer.from('[A]{a=é;}', 'utf16le').swap16(), /UTF-16/],
   [Buffer.from('[A]{a=é;}\r\n\x1a', 'latin1'), /Ctrl-Z/],
 ])('an encoding that the game refuses is read, with a finding (%#)', (bytes, message) => {
   const { fields, findings } = read(bytes);
   expect(fields).toEqual({ a: 'é' });
   expect(findings).toEqual([finding('text-encoding', 'error')(message)]);
+});
+
+test('a file in the other encoding is read as the engine reads it, with a note that shows the result', () => {
+  const note = finding('text-encoding', 'note');
+  expect(read('[A]{\na=Le café;}')).toMatchObject({
+    fields: { a: 'Le cafÃ©' },
+    findings: [note(/line 2: .*is UTF-8.*"cafÃ©"/)],
+  });
+  expect(read(Buffer.from('[A]{a=é;}', 'latin1'), 'utf-8').findings).toEqual([note(/not UTF-8.*Save it as UTF-8/)]);
+  expect(read('[A]{a=é;}', 'utf-8')).toMatchObject({ fields: { a: 'é' }, findings: [] });
+  expect(read('[A]{a=1;} // é').findings).toEqual([]);
+});
+
+test('UTF-16 without a BOM is refused by name', () => {
+  const bytes = Buffer.from('[A]{a=é;}', 'utf16le');
+  expect(() => read(bytes)).toThrow(/u.fbi: is UTF-16 without a byte order mark/);
+  expect(() => read(bytes.swap16())).toThrow(/UTF-16 without/);
+});
+
+test('a lost key is a field that JSON and equality do not see', () => {
+  const [lost] = read('[A]{BMcode=1\nMaxDamage=5;}').findings;
+  expect(lost.keys).toEqual(['maxdamage', 'bmcode']);
+  expect(Object.keys(lost).sort()).toEqual(['file', 'message', 'rule', 'severity']);
+  expect(lost).toStrictEqual(JSON.parse(JSON.stringify(lost)));
 });
 
 describe('numbers', () => {

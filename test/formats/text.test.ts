@@ -1,20 +1,18 @@
 import { expect, test } from 'vitest';
-import { decodeText } from '../../src/formats/text.js';
+import { apparentEncoding, decodeText } from '../../src/formats/text.js';
 
 const TEXT = 'Name=Café €5;\r\n';
 const utf16 = (text: string) => Buffer.from(text, 'utf16le');
 
 test.each([
-  ['windows-1252', Buffer.from('Name=Caf\xe9 \x805;\r\n', 'latin1')],
-  ['utf-8', Buffer.from(TEXT)],
-  ['utf-8-bom', Buffer.from(`\ufeff${TEXT}`)],
-  ['utf-16', utf16(`\ufeff${TEXT}`)],
-  ['utf-16', utf16(`\ufeff${TEXT}`).swap16()],
-  ['utf-16', utf16(TEXT)],
-  ['utf-16', utf16(TEXT).swap16()],
-])('reads %s (%#), and leaves the bytes as they were', (encoding, bytes) => {
+  ['windows-1252', 'windows-1252', Buffer.from('Name=Caf\xe9 \x805;\r\n', 'latin1')],
+  ['utf-8', 'utf-8', Buffer.from(TEXT)],
+  ['utf-8-bom', 'windows-1252', Buffer.from(`\ufeff${TEXT}`)],
+  ['utf-16-bom', 'windows-1252', utf16(`\ufeff${TEXT}`)],
+  ['utf-16-bom', 'utf-8', utf16(`\ufeff${TEXT}`).swap16()],
+] as const)('reads %s where %s is expected, and leaves the bytes as they were', (saved, encoding, bytes) => {
   const before = Buffer.from(bytes);
-  expect(decodeText(bytes)).toEqual({ text: TEXT, encoding, endedInCtrlZ: false });
+  expect([decodeText(bytes, encoding).text, apparentEncoding(bytes)]).toEqual([TEXT, saved]);
   expect(bytes).toEqual(before);
 });
 
@@ -23,15 +21,16 @@ test('0x80 to 0x9f are Windows-1252, not Latin-1', () => {
   expect(decodeText(bytes).text).toBe('\u20ac\x81\u2026\u017d\u2019\u2122\u0178\xa0');
 });
 
-test('the fallback applies to what is not valid UTF-8', () => {
-  expect(decodeText(Uint8Array.of(65, 0xe9), 'utf-8')).toMatchObject({ text: 'A\ufffd', encoding: 'utf-8' });
-  expect(decodeText(Buffer.from('plain')).encoding).toBe('windows-1252');
+test('without a BOM, nothing is guessed', () => {
+  expect(decodeText(Uint8Array.of(65, 0xe9), 'utf-8').text).toBe('A\ufffd');
+  expect(decodeText(Buffer.from('é')).text).toBe('Ã©');
+  expect(decodeText(utf16(TEXT)).text).toBe('N');
 });
 
-test('text ends at NUL, and junk after it does not change the encoding', () => {
-  expect(decodeText(Uint8Array.of(0xc3, 0xa9, 0, 0xff)).text).toBe('é');
-  expect(decodeText(Uint8Array.of(65, 0, 0, 0, 0, 0))).toMatchObject({ text: 'A', encoding: 'windows-1252' });
-  expect(decodeText(utf16('abc\0junk')).text).toBe('abc');
+test('text ends at NUL, and what follows does not make it seem another encoding', () => {
+  expect(decodeText(utf16('\ufeffabc\0junk')).text).toBe('abc');
+  expect(apparentEncoding(Uint8Array.of(0xc3, 0xa9, 0, 0xff))).toBe('utf-8');
+  expect(apparentEncoding(Uint8Array.of(65, 0, 0, 0, 0, 0))).not.toBe('utf-16');
 });
 
 test('only a final Ctrl-Z is removed', () => {
@@ -43,5 +42,5 @@ test('only a final Ctrl-Z is removed', () => {
 
 test('reads nothing, and half a UTF-16 character', () => {
   expect(decodeText(new Uint8Array(0)).text).toBe('');
-  expect(decodeText(Uint8Array.of(0xfe, 0xff, 0, 65, 0)).text).toBe('A');
+  expect(decodeText(Uint8Array.of(0xfe, 0xff, 0, 65, 0)).text).toBe('A\ufffd');
 });
