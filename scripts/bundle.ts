@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build } from 'esbuild';
@@ -9,11 +9,16 @@ const source = (path: string): string => fileURLToPath(new URL(`../src/${path}`,
 /** Where in src/web each page's script and style start. */
 const PAGES = { gallery: 'gallery/page', report: 'report/page', explorer: 'explorer/page/app' };
 
+const { dependencies, peerDependencies } = JSON.parse(readFileSync(source('../package.json'), 'utf8'));
+
+/** Every run needs it, and loading its many small modules would add a sixth to a short one. */
+const BUNDLED = '@exodus/bytes';
+
 const FOR_NODE: BuildOptions = {
   bundle: true,
   platform: 'node',
   target: 'node20.19',
-  packages: 'external',
+  external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name !== BUNDLED),
   // Bundling turns constants into variables, unless this inlines them. Names stay, for stack traces.
   minifySyntax: true,
 };
@@ -49,4 +54,5 @@ export async function bundle(outdir: string): Promise<void> {
       target: 'es2022',
     }),
   ]);
+  copyFileSync(source(`../node_modules/${BUNDLED}/LICENSE`), join(outdir, 'exodus-bytes.LICENSE'));
 }

@@ -1,3 +1,5 @@
+import { type Piece, write3do as writeModel } from '../../src/formats/3do.js';
+
 export type Triple = readonly [number, number, number];
 
 export interface FaceSpec {
@@ -22,40 +24,46 @@ const fixed = (pixels: number): number => Math.round(pixels * 65536);
 
 /** Writes a 3DO file. Pieces after the first become siblings of the root. */
 export function write3do(...roots: PieceSpec[]): Uint8Array {
-  const chunks: Buffer[] = [];
-  let length = 0;
+  const [root, ...rootSiblings] = roots.map(pieceOf);
+  const written = writeModel({ root, rootSiblings });
+  const bytes = Buffer.from(written.buffer);
+  addJunk(bytes, 0, roots);
+  return bytes;
+}
 
-  function append(chunk: Buffer): number {
-    chunks.push(chunk);
-    length += chunk.length;
-    return length - chunk.length;
-  }
-  const words = (values: readonly number[]): Buffer => Buffer.from(Int32Array.from(values).buffer);
-  const appendName = (name: string): number => append(Buffer.from(`${name}\0`, 'latin1'));
+function pieceOf({
+  name,
+  offset = [0, 0, 0],
+  vertices = [],
+  faces = [],
+  selection = -1,
+  children = [],
+}: PieceSpec): Piece {
+  const [x, y, z] = offset.map(fixed);
+  const primitives = faces.map(({ corners, texture, color, flags }) => ({
+    corners: [...corners],
+    texture,
+    color: color ?? 0,
+    colored: flags === undefined ? color !== undefined && texture === undefined : (flags & 1) === 1,
+  }));
+  return {
+    name,
+    offset: { x, y, z },
+    vertices: Int32Array.from(vertices.flat(), fixed),
+    primitives,
+    selection,
+    children: children.map(pieceOf),
+  };
+}
 
-  function faceRecord({ corners, texture, color, flags }: FaceSpec): number[] {
-    const textureAt = texture === undefined ? 0 : appendName(texture);
-    const cornersAt = append(Buffer.from(Uint16Array.from(corners).buffer));
-    const flagWord = flags ?? (color !== undefined && texture === undefined ? 1 : 0);
-    return [color ?? 0, corners.length, 0, cornersAt, textureAt, 0, 0, flagWord];
-  }
-
-  function appendSiblings(pieces: readonly PieceSpec[]): number {
-    const first = pieces.length > 0 ? length : 0;
-    pieces.forEach(({ name, offset = [0, 0, 0], vertices = [], faces = [], selection = -1, children = [] }, i) => {
-      const record = Buffer.alloc(52);
-      append(record);
-      const nameAt = appendName(name);
-      const verticesAt = append(words(vertices.flat().map(fixed)));
-      const facesAt = append(words(faces.flatMap(faceRecord)));
-      const childAt = appendSiblings(children);
-      const siblingAt = i + 1 < pieces.length ? length : 0;
-      const counts = [vertices.length, faces.length, selection];
-      words([1, ...counts, ...offset.map(fixed), nameAt, 0, verticesAt, facesAt, siblingAt, childAt]).copy(record);
+/** A model has only bit 0 of a flag word, but some specs put junk in the rest, as Cavedog's files do. */
+function addJunk(bytes: Buffer, first: number, siblings: readonly PieceSpec[]): void {
+  let at = first;
+  for (const { faces = [], children = [] } of siblings) {
+    faces.forEach(({ flags }, i) => {
+      if (flags) bytes.writeInt32LE(flags | 0, bytes.readInt32LE(at + 40) + i * 32 + 28);
     });
-    return first;
+    addJunk(bytes, bytes.readInt32LE(at + 48), children);
+    at = bytes.readInt32LE(at + 44);
   }
-
-  appendSiblings(roots);
-  return Buffer.concat(chunks);
 }

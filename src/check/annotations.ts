@@ -8,11 +8,10 @@ const escapeText = (text: string): string => text.replace(/[%\r\n]/g, encodeURIC
 const escapeProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
 
 /** The workflow command by which GitHub Actions shows a finding beside its file, for `Terminal.command`. */
-export function annotation({ rule, severity, message, file }: Finding, workspace: string): string {
+export function annotation({ rule, severity, message, file, line }: Finding, workspace: string): string {
   const place = file === undefined ? undefined : placeOf(file, workspace);
-  const line = place?.isItself && /^: line (\d+):/.exec(message.slice(file?.length))?.[1];
-  const properties = Object.entries({ file: place?.path, line, title: rule })
-    .flatMap(([key, value]) => (value ? `${key}=${escapeProperty(value)}` : []))
+  const properties = Object.entries({ file: place?.path, line: place?.isItself && line, title: rule })
+    .flatMap(([key, value]) => (value ? `${key}=${escapeProperty(String(value))}` : []))
     .join(',');
   return `${COMMANDS[severity]} ${properties}::${escapeText(`${message} [${rule}]`)}`;
 }

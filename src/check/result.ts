@@ -15,6 +15,7 @@ export interface Judgement {
   expected?: Picture;
   actual?: Picture;
   comparison?: Comparison;
+  reason?: TaRasterError['reason'];
   /** Another renderer's folder lacks the picture, and nothing else is wrong. */
   absent?: boolean;
 }
@@ -37,7 +38,8 @@ export function judge(
       : actual instanceof TaRasterError
         ? actual
         : attempt(() => comparePictures(expected, actual, options));
-  if (comparison instanceof TaRasterError) return { ...pictures, status: 'error', message: comparison.message };
+  if (comparison instanceof TaRasterError)
+    return { ...pictures, status: 'error', message: comparison.message, reason: comparison.reason };
   return { ...pictures, status: comparison.same ? 'same' : 'changed', message: comparison.message, comparison };
 }
 
@@ -130,8 +132,8 @@ export interface Symptoms {
 const FRINGE_SHARE = 0.05;
 
 /** Those that the two pictures show without provenance. */
-function symptomsOf({ absent, message, comparison }: Judgement): Symptoms {
-  if (!comparison) return { lfsPointer: message.includes('Git LFS pointer'), absent };
+function symptomsOf({ absent, reason, comparison }: Judgement): Symptoms {
+  if (!comparison) return { lfsPointer: reason === 'lfs-pointer', absent };
   const { alignment, comparedBy, counts, same, pixels } = comparison;
   const pictures = [alignment.expected.picture, alignment.actual.picture];
   const hasIndices = pictures.some(({ format }) => format === 'indexed');

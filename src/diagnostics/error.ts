@@ -7,6 +7,8 @@ interface ErrorDetails {
   limit?: string;
   /** @internal */
   options?: readonly string[];
+  /** @internal */
+  reason?: 'lfs-pointer';
 }
 
 /** A failure that the user can fix. Its message stands alone: the file, the cause, and what to do next. */
@@ -24,6 +26,11 @@ export class TaRasterError extends Error {
    * @internal
    */
   readonly options?: readonly string[];
+  /**
+   * A cause that many files may share.
+   * @internal
+   */
+  readonly reason?: ErrorDetails['reason'];
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
     super(message, 'cause' in details ? { cause: details.cause } : undefined);
@@ -31,6 +38,7 @@ export class TaRasterError extends Error {
     this.file = details.file;
     this.limit = details.limit;
     this.options = details.options;
+    this.reason = details.reason;
   }
 }
 

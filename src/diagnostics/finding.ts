@@ -23,13 +23,18 @@ export interface Finding {
    * @internal
    */
   readonly keys?: readonly string[];
+  /**
+   * In a text file. Set by `withDetails`.
+   * @internal
+   */
+  readonly line?: number;
 }
 
 /**
  * Adds fields for our own code. They are not enumerable, so JSON, copies and tests of equality leave them out.
  * @internal
  */
-export function withDetails(finding: Finding, details: Pick<Finding, 'problem' | 'keys'>): Finding {
+export function withDetails(finding: Finding, details: Pick<Finding, 'problem' | 'keys' | 'line'>): Finding {
   for (const [name, value] of Object.entries(details)) Object.defineProperty(finding, name, { value });
   return finding;
 }
@@ -59,7 +64,7 @@ export function applyRules(findings: readonly Finding[], rules: Rules = {}): Fin
   return findings.flatMap((finding) => {
     const wanted = Object.hasOwn(rules, finding.rule) ? rules[finding.rule] : true;
     if (wanted === 'off' || wanted === false) return [];
-    return wanted === true ? finding : { ...finding, severity: wanted };
+    return wanted === true ? finding : withDetails({ ...finding, severity: wanted }, { line: finding.line });
   });
 }
 

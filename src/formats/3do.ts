@@ -1,6 +1,6 @@
 import { usageError } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
-import { ByteReader, isBytes } from './bytes.js';
+import { ByteReader, ByteWriter, isBytes, nameBytes } from './bytes.js';
 import { foldCase } from './text.js';
 
 /** A 3DO file as stored: signed 16.16 coordinates, Y up, the nose toward −Z. */
@@ -184,4 +184,62 @@ class ModelReader {
     this.totals[total] += count;
     checkLimit(total, this.totals[total], this.reader.file);
   }
+}
+
+const NO_VERTEX = 0xffff;
+
+/** Writes a 3DO file that reads back as the same model. */
+export function write3do({ root, rootSiblings }: Pick<Model, 'root' | 'rootSiblings'>): Uint8Array {
+  const out = new ByteWriter();
+  /** A face whose overrun is cut short, as only the end of a file can do. */
+  let last: { record: DataView; words: number[] } | undefined;
+
+  function addName(name: string): number {
+    const at = out.add(nameBytes(name));
+    out.reserve(1);
+    return at;
+  }
+
+  function addWords(words: readonly number[]): number {
+    const view = out.reserve(words.length * 2);
+    for (let i = 0; i < words.length; i++) view.setUint16(i * 2, words[i], true);
+    return out.length - view.byteLength;
+  }
+
+  function addPrimitives(primitives: readonly Primitive[]): number {
+    const records = new Uint8Array(primitives.length * PRIMITIVE_BYTES);
+    primitives.forEach(({ corners, texture, color, colored, overrun }, i) => {
+      const record = new DataView(records.buffer, i * PRIMITIVE_BYTES);
+      const textureAt = texture === undefined ? 0 : addName(texture);
+      const words = [...corners, ...(overrun ?? [])];
+      if (overrun && words.length < 3) last ??= { record, words };
+      const cornersAt = addWords(overrun ? [...words, NO_VERTEX, NO_VERTEX].slice(0, 3) : words);
+      setFields(record, [color, corners.length, 0, cornersAt, textureAt, 0, 0, Number(colored)]);
+    });
+    return out.add(records);
+  }
+
+  function addSiblings(pieces: readonly Piece[]): number {
+    const first = pieces.length > 0 ? out.length : 0;
+    pieces.forEach(({ name, offset: { x, y, z }, vertices, primitives, selection, children }, i) => {
+      const record = out.reserve(PIECE_BYTES);
+      const nameAt = addName(name);
+      const verticesAt = out.length;
+      setFields(out.reserve(vertices.length * 4), vertices);
+      const primitivesAt = addPrimitives(primitives);
+      const childAt = addSiblings(children);
+      const siblingAt = i + 1 < pieces.length ? out.length : 0;
+      const counts = [vertices.length / 3, primitives.length];
+      setFields(record, [1, ...counts, selection, x, y, z, nameAt, 0, verticesAt, primitivesAt, siblingAt, childAt]);
+    });
+    return first;
+  }
+
+  addSiblings([root, ...rootSiblings]);
+  last?.record.setInt32(12, addWords(last.words), true);
+  return out.bytes();
+}
+
+function setFields(record: DataView, fields: ArrayLike<number>): void {
+  for (let i = 0; i < fields.length; i++) record.setInt32(i * 4, fields[i], true);
 }

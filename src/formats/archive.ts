@@ -1,3 +1,4 @@
+// What HPI and zip archives share: reading by offset, and a listing that a bad entry cannot spoil.
 import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import { platform } from '#platform';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';

@@ -1,9 +1,10 @@
+// What BMP and TGA share.
 import { fileError } from '../diagnostics/error.js';
 import { checkPictureSize } from '../diagnostics/limits.js';
 import type { Picture } from './picture.js';
 
 /** Unpacked rows as BMP and TGA store them: palette indices, or colours as B, G, R and perhaps a fourth byte. */
-export interface Bitmap {
+interface Bitmap {
   width: number;
   height: number;
   rows: Uint8Array;

@@ -1,5 +1,6 @@
+import { isomorphicEncode } from '@exodus/bytes/encoding-lite.js';
 import { platform } from '#platform';
-import { fileError, type TaRasterError } from '../diagnostics/error.js';
+import { fileError, type TaRasterError, usageError } from '../diagnostics/error.js';
 import { checkLimit, LIMITS } from '../diagnostics/limits.js';
 
 /** The same memory as a plain Uint8Array. A Buffer among them would slow every loop that sees both kinds. */
@@ -104,4 +105,35 @@ export class ByteReader {
     for (let i = at; i < at + width && this.bytes[i] !== 0; i++) text += String.fromCharCode(this.bytes[i]);
     return text;
   }
+}
+
+/** Lays a file out part by part. */
+export class ByteWriter {
+  length = 0;
+  private readonly parts: Uint8Array[] = [];
+
+  /** Gives the part's offset. */
+  add(part: Uint8Array): number {
+    this.parts.push(part);
+    this.length += part.length;
+    return this.length - part.length;
+  }
+
+  /** Adds zeros, to be filled in once the offsets that they hold are known. */
+  reserve(length: number): DataView {
+    const part = new Uint8Array(length);
+    this.add(part);
+    return new DataView(part.buffer);
+  }
+
+  bytes(): Uint8Array {
+    return concatBytes(this.parts);
+  }
+}
+
+/** A name as `ByteReader` reads it back. */
+export function nameBytes(name: string, most = Infinity): Uint8Array {
+  if (name.length <= most && !/[\u0100-\uffff]/.test(name)) return isomorphicEncode(name);
+  const advice = name.length > most ? `Use up to ${most} characters` : 'Use only Latin-1 characters';
+  throw usageError(`The name ${JSON.stringify(name)} cannot be stored. ${advice}.`);
 }

@@ -1,7 +1,20 @@
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { cappedReport, type Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
-import { ByteReader, plainBytes } from './bytes.js';
+import { ByteReader, ByteWriter, nameBytes, plainBytes } from './bytes.js';
+
+interface GafImage {
+  width: number;
+  height: number;
+  originX: number;
+  originY: number;
+  /** The index that is transparent in a sprite. */
+  key: number;
+  /** Stored as runs or sub-frames, which the game does not unpack for a model's texture. */
+  packed: boolean;
+  /** Palette indices, top row first. Gaps hold `key`. May share memory with the file and with other frames. */
+  pixels: Uint8Array;
+}
 
 export interface GafFrame extends GafImage {
   /** How long the frame shows; at least 1. */
@@ -16,9 +29,12 @@ export interface GafEntry {
   frames(): GafFrame[];
 }
 
+const VERSION = 0x00010100;
 const HEADER_BYTES = 12;
 const ENTRY_BYTES = 40;
+const NAME_BYTES = 32;
 const FRAME_LINK_BYTES = 8;
+const FRAME_BYTES = 24;
 
 /** Lists the entries in stored order, equal names included. No frame is looked at until it is asked for. */
 export function readGaf(bytes: Uint8Array, file: string, report: Report): GafEntry[] {
@@ -51,7 +67,7 @@ function readEntry(reader: ByteReader, at: number, images: GafImages): GafEntry 
   const frameCount = reader.u16(at);
   let decoded: GafFrame[] | TaRasterError | undefined;
   return {
-    name: reader.text(at + 8, 32),
+    name: reader.text(at + 8, NAME_BYTES),
     loops: reader.u8(at + 2) !== 0,
     frameCount,
     frames(): GafFrame[] {
@@ -71,19 +87,6 @@ function readFrames(reader: ByteReader, at: number, count: number, images: GafIm
     .map((image, i) => ({ ...image, ticks: Math.max(reader.u16(links[i] + 4), 1) }));
 }
 
-export interface GafImage {
-  width: number;
-  height: number;
-  originX: number;
-  originY: number;
-  /** The index that is transparent in a sprite. */
-  key: number;
-  /** Stored as runs or sub-frames, which the game does not unpack for a model's texture. */
-  packed: boolean;
-  /** Palette indices, top row first. Gaps hold `key`. May share memory with the file and with other frames. */
-  pixels: Uint8Array;
-}
-
 /** A frame's record, as stored. */
 interface Stored extends Omit<GafImage, 'packed' | 'pixels'> {
   runLength: boolean;
@@ -92,16 +95,14 @@ interface Stored extends Omit<GafImage, 'packed' | 'pixels'> {
 }
 
 /** A frame to paint into an image, with its top left corner at x, y. */
-interface Layer {
+interface Part {
   frame: Stored;
   x: number;
   y: number;
 }
 
-const FRAME_BYTES = 24;
-
 /** The pixels of one GAF file. Frames that share data share their pixels, and all unpacking counts toward one limit. */
-export class GafImages {
+class GafImages {
   private readonly reader: ByteReader;
   private readonly unpacked = new Map<string, Uint8Array>();
   private readonly costs = new Map<string, number | TaRasterError>();
@@ -153,7 +154,7 @@ export class GafImages {
     return frame;
   }
 
-  private layers(parent: Stored): Layer[] {
+  private parts(parent: Stored): Part[] {
     if (parent.subFrameCount === 0) return [{ frame: parent, x: 0, y: 0 }];
     this.reader.require(parent.dataAt, parent.subFrameCount * 4, 'a list of sub-frames');
     return Array.from({ length: parent.subFrameCount }, (_, i) => {
@@ -168,7 +169,7 @@ export class GafImages {
   /** The work of unpacking, in pixels. Overlapping sub-frames and padded rows count too, though they take no memory. */
   private measure(parent: Stored): number {
     let painted = 0;
-    for (const { frame } of this.layers(parent)) {
+    for (const { frame } of this.parts(parent)) {
       painted += Math.max(frame.width * frame.height, frame.runLength ? this.runBytes(frame) >> 2 : 0);
     }
     return Math.max(painted, parent.width * parent.height);
@@ -190,14 +191,14 @@ export class GafImages {
     let pixels = this.unpacked.get(id);
     if (pixels === undefined) {
       pixels = new Uint8Array(frame.width * frame.height).fill(frame.key);
-      for (const layer of this.layers(frame)) this.paint(layer, pixels, frame);
+      for (const part of this.parts(frame)) this.paint(part, pixels, frame);
       this.unpacked.set(id, pixels);
     }
     return pixels;
   }
 
   /** A sub-frame that asks to be blended is painted solid: blending needs a palette, and no known file has one. */
-  private paint({ frame, x, y }: Layer, pixels: Uint8Array, { width, height }: Stored): void {
+  private paint({ frame, x, y }: Part, pixels: Uint8Array, { width, height }: Stored): void {
     const { bytes } = this.reader;
     const [left, right] = [Math.max(x, 0), Math.min(x + frame.width, width)];
     let at = frame.dataAt;
@@ -241,4 +242,78 @@ function paintRuns(runs: Uint8Array, target: Uint8Array, start: number): void {
       if (!repeats || count === 1) at++;
     }
   }
+}
+
+/** A frame that is `packed` is stored as runs. One with `subFrames` is stored as those, and its own pixels are unused. */
+export type FrameToWrite = GafFrame & { subFrames?: readonly FrameToWrite[] };
+
+/** Writes a GAF file that reads back as the same entries. A frame object that is given twice is stored once. */
+export function writeGaf(
+  entries: readonly { name: string; loops: boolean; frames(): readonly FrameToWrite[] }[],
+): Uint8Array {
+  const out = new ByteWriter();
+  const offsets = new Map<FrameToWrite, number>();
+
+  function addFrame(frame: FrameToWrite): number {
+    const known = offsets.get(frame);
+    if (known !== undefined) return known;
+    const { width, height, originX, originY, key, packed, pixels, subFrames = [] } = frame;
+    const at = out.length;
+    offsets.set(frame, at);
+    const record = out.reserve(FRAME_BYTES);
+    for (const [i, field] of [width, height, originX, originY].entries()) record.setUint16(i * 2, field, true);
+    record.setUint8(8, key);
+    record.setUint8(9, Number(packed && subFrames.length === 0));
+    record.setUint8(10, subFrames.length);
+    record.setUint32(16, out.length, true);
+    const table = out.reserve(subFrames.length * 4);
+    for (const [i, subFrame] of subFrames.entries()) table.setUint32(i * 4, addFrame(subFrame), true);
+    if (subFrames.length === 0) out.add(packed ? packRows(frame) : pixels);
+    return at;
+  }
+
+  const header = out.reserve(HEADER_BYTES + entries.length * 4);
+  header.setUint32(0, VERSION, true);
+  header.setUint16(4, entries.length, true);
+  entries.forEach((entry, i) => {
+    const frames = entry.frames();
+    header.setUint32(HEADER_BYTES + i * 4, out.length, true);
+    const record = out.reserve(ENTRY_BYTES + frames.length * FRAME_LINK_BYTES);
+    record.setUint16(0, frames.length, true);
+    record.setUint8(2, Number(entry.loops));
+    new Uint8Array(record.buffer).set(nameBytes(entry.name, NAME_BYTES), 8);
+    frames.forEach((frame, j) => {
+      record.setUint32(ENTRY_BYTES + j * FRAME_LINK_BYTES, addFrame(frame), true);
+      record.setUint16(ENTRY_BYTES + j * FRAME_LINK_BYTES + 4, frame.ticks, true);
+    });
+  });
+  return out.bytes();
+}
+
+function packRows({ width, height, pixels, key }: GafImage): Uint8Array {
+  const rows = Array.from({ length: height }, (_, y) => packRow(pixels.subarray(y * width, (y + 1) * width), key));
+  return Uint8Array.from(rows.flatMap((row) => [row.length & 255, row.length >> 8, ...row]));
+}
+
+function packRow(row: Uint8Array, key: number): number[] {
+  const packed: number[] = [];
+  if (row.every((pixel) => pixel === key)) return packed;
+  let x = 0;
+  const advanceWhile = (most: number, goesOn: () => boolean): number => {
+    const start = x++;
+    while (x < row.length && x - start < most && goesOn()) x++;
+    return x - start;
+  };
+  while (x < row.length) {
+    const pixel = row[x];
+    if (pixel === key) {
+      packed.push((advanceWhile(127, () => row[x] === key) << 1) | 1);
+    } else if (row[x + 1] === pixel) {
+      packed.push(((advanceWhile(64, () => row[x] === pixel) - 1) << 2) | 2, pixel);
+    } else {
+      const count = advanceWhile(64, () => row[x] !== key && row[x] !== row[x + 1]);
+      packed.push((count - 1) << 2, ...row.subarray(x - count, x));
+    }
+  }
+  return packed;
 }

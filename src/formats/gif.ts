@@ -1,7 +1,6 @@
 import { platform } from '#platform';
 import { sameBytes } from './bytes.js';
-import type { Picture } from './picture.js';
-import { checkAnimation, TICKS_PER_SECOND } from './picture.js';
+import { checkAnimation, type Picture, TICKS_PER_SECOND } from './picture.js';
 import { cuttingQuantizer, type Quantizer, quantize } from './quantize.js';
 
 /** The game's own choice. No colour is ever quantised to it. */

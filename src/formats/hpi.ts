@@ -1,3 +1,4 @@
+// HPI archives: the directories of versions 1 and 2, the walk over their folders, and their packed chunks.
 import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import { fileError } from '../diagnostics/error.js';
 import type { Report } from '../diagnostics/finding.js';
@@ -51,7 +52,7 @@ const TRAILER = /^Copyright .{4} Cavedog Entertainment$/s;
 const TRAILER_BYTES = 36;
 
 /** Lists a Total Annihilation archive. */
-export function readHpi1(stored: RandomAccess, file: string, report: Report): ArchiveEntry[] {
+function readHpi1(stored: RandomAccess, file: string, report: Report): ArchiveEntry[] {
   const header = new ByteReader(readRange(stored, 0, V1_HEADER_BYTES, file, 'the header'), file);
   const source = deciphered(stored, header.u8(12));
   const directoryEnd = header.u32(8);
@@ -128,7 +129,7 @@ const FOLDER_BYTES = 20;
 const V2_FILE_BYTES = 24;
 
 /** Lists a TA: Kingdoms archive. */
-export function readHpi2(source: RandomAccess, file: string, report: Report): ArchiveEntry[] {
+function readHpi2(source: RandomAccess, file: string, report: Report): ArchiveEntry[] {
   const header = new ByteReader(readRange(source, 0, V2_HEADER_BYTES, file, 'the header'), file);
   const directory = readBlock(source, header.u32(8), header.u32(12), file);
   const names = readBlock(source, header.u32(16), header.u32(20), file);
@@ -165,7 +166,7 @@ function readBlock(source: RandomAccess, at: number, length: number, file: strin
 }
 
 /** An array of records in the directory. A folder is one or more of these. */
-export interface Table {
+interface Table {
   at: number;
   count: number;
   recordBytes: number;
@@ -183,7 +184,7 @@ interface Child {
 const DIRECTORY_BYTES_PER_ENTRY = 4;
 
 /** Lists the files under the root folder of either HPI version. Throws if the root itself is damaged. */
-export function listTree(root: Table[], directory: DirectoryReader, report: Report): ArchiveEntry[] {
+function listTree(root: Table[], directory: DirectoryReader, report: Report): ArchiveEntry[] {
   const listing = new ArchiveListing(directory.file, report);
   const walker = new TreeWalker(directory, listing);
   walker.walk(walker.checked(root), '');
@@ -269,7 +270,7 @@ const LZ77 = 1;
 const ZLIB = 2;
 
 /** The unpacked length that a chunk states, or undefined when the bytes are no chunk. */
-export function chunkSize(bytes: Uint8Array, file: string): number | undefined {
+function chunkSize(bytes: Uint8Array, file: string): number | undefined {
   const reader = new ByteReader(bytes, file);
   return reader.holds(0, CHUNK_HEADER_BYTES) && reader.text(0, 4) === 'SQSH' ? reader.u32(11) : undefined;
 }

@@ -1,8 +1,7 @@
 import { fileError } from '../diagnostics/error.js';
 import { checkSize } from './bitmap.js';
 import { ByteReader } from './bytes.js';
-import type { Picture } from './picture.js';
-import { checkPicture } from './picture.js';
+import { checkPicture, type Picture } from './picture.js';
 import { blendingQuantizer, isPictureColor, quantize } from './quantize.js';
 
 const HEADER_BYTES = 128;

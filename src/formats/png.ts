@@ -1,3 +1,4 @@
+// PNG, in this order: chunks, the header, our text chunks, writing, animation, reading, and files that are no PNG.
 import { isomorphicDecode, isomorphicEncode, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { platform } from '#platform';
 import { fileError, TaRasterError, usageError } from '../diagnostics/error.js';
@@ -12,28 +13,28 @@ const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 /** The length, the type and the checksum. */
 const FRAME_BYTES = 12;
 
-export interface Chunk {
+interface Chunk {
   type: string;
   data: Uint8Array;
 }
 
-export interface StoredChunk extends Chunk {
+interface StoredChunk extends Chunk {
   /** The offset of the byte after the chunk. */
   end: number;
 }
 
-export function readUint32(bytes: Uint8Array, at: number): number {
+function readUint32(bytes: Uint8Array, at: number): number {
   return ((bytes[at] << 24) | (bytes[at + 1] << 16) | (bytes[at + 2] << 8) | bytes[at + 3]) >>> 0;
 }
 
-export function writeUint32(bytes: Uint8Array, at: number, value: number): void {
+function writeUint32(bytes: Uint8Array, at: number, value: number): void {
   bytes[at] = value >>> 24;
   bytes[at + 1] = value >>> 16;
   bytes[at + 2] = value >>> 8;
   bytes[at + 3] = value;
 }
 
-export function hasSignature(bytes: Uint8Array): boolean {
+function hasSignature(bytes: Uint8Array): boolean {
   return SIGNATURE.every((byte, at) => bytes[at] === byte);
 }
 
@@ -49,14 +50,14 @@ export function* chunksOf(bytes: Uint8Array): Generator<StoredChunk> {
   }
 }
 
-export function isIntact(bytes: Uint8Array, { data, end }: StoredChunk): boolean {
+function isIntact(bytes: Uint8Array, { data, end }: StoredChunk): boolean {
   return platform.crc32(bytes.subarray(end - 8 - data.length, end - 4)) === readUint32(bytes, end - 4);
 }
 
 const END: Chunk = { type: 'IEND', data: new Uint8Array(0) };
 
 /** A whole file: the signature, these chunks and IEND. */
-export function joinChunks(chunks: Chunk[]): Uint8Array {
+function joinChunks(chunks: Chunk[]): Uint8Array {
   let length = SIGNATURE.length + FRAME_BYTES;
   for (const { data } of chunks) length += FRAME_BYTES + data.length;
   const bytes = new Uint8Array(length);
@@ -76,7 +77,7 @@ function writeChunk(bytes: Uint8Array, at: number, { type, data }: Chunk): numbe
   return checksumAt + 4;
 }
 
-export const COLOR_TYPE = { grey: 0, rgb: 2, palette: 3, greyAlpha: 4, rgba: 6 } as const;
+const COLOR_TYPE = { grey: 0, rgb: 2, palette: 3, greyAlpha: 4, rgba: 6 } as const;
 
 const LAYOUTS: Record<number, { channels: number; depths: number[] } | undefined> = {
   [COLOR_TYPE.grey]: { channels: 1, depths: [1, 2, 4, 8, 16] },
@@ -86,7 +87,7 @@ const LAYOUTS: Record<number, { channels: number; depths: number[] } | undefined
   [COLOR_TYPE.rgba]: { channels: 4, depths: [8, 16] },
 };
 
-/** Each pass's first pixel and its steps: left, top, across, down. */
+/** Each grid's first pixel and its steps: left, top, across, down. */
 const WHOLE = [[0, 0, 1, 1]];
 const INTERLACED = [
   [0, 0, 8, 8],
@@ -99,7 +100,7 @@ const INTERLACED = [
 ];
 
 /** A grid of pixels that is stored as one run of rows. A PNG has one, or up to seven when interlaced. */
-export interface Pass {
+interface Grid {
   left: number;
   top: number;
   across: number;
@@ -110,19 +111,19 @@ export interface Pass {
   rowBytes: number;
 }
 
-export interface PngHeader {
+interface PngHeader {
   width: number;
   height: number;
   depth: number;
   colorType: number;
-  passes: Pass[];
+  grids: Grid[];
 }
 
-export function damagedPng(file: string, problem: string): TaRasterError {
+function damagedPng(file: string, problem: string): TaRasterError {
   return fileError('malformed', file, `the PNG is damaged: ${problem}. Restore the file or make it again.`);
 }
 
-export function readHeader(data: Uint8Array, file: string): PngHeader {
+function readHeader(data: Uint8Array, file: string): PngHeader {
   const width = readUint32(data, 0);
   const height = readUint32(data, 4);
   const [depth, colorType, compression, filter, interlace] = data.subarray(8);
@@ -132,12 +133,12 @@ export function readHeader(data: Uint8Array, file: string): PngHeader {
   }
   if (width === 0 || height === 0) throw damagedPng(file, `its size is ${width}×${height}`);
   checkPictureSize(width, height, file);
-  const passes = (interlace ? INTERLACED : WHOLE).map(([left, top, across, down]): Pass => {
+  const grids = (interlace ? INTERLACED : WHOLE).map(([left, top, across, down]): Grid => {
     const columns = Math.ceil((width - left) / across);
     const rows = Math.ceil((height - top) / down);
     return { left, top, across, down, columns, rows, rowBytes: Math.ceil((columns * layout.channels * depth) / 8) };
   });
-  return { width, height, depth, colorType, passes: passes.filter(({ columns, rows }) => columns > 0 && rows > 0) };
+  return { width, height, depth, colorType, grids: grids.filter(({ columns, rows }) => columns > 0 && rows > 0) };
 }
 
 /** The `Software` chunk of every PNG that we write. */
@@ -156,7 +157,7 @@ const MOST_TEXT_BYTES = 16_384;
 
 const SOFTWARE_CHUNK = textChunk('Software', SOFTWARE);
 
-export function textChunks({ hotspot, subject }: Picture): Chunk[] {
+function textChunks({ hotspot, subject }: Picture): Chunk[] {
   const chunks: Chunk[] = [];
   if (hotspot !== undefined) chunks.push(textChunk('hotspot', `${hotspot.x},${hotspot.y}`));
   if (subject !== undefined) chunks.push(textChunk('subject', toLatin1(subject)));
@@ -224,7 +225,7 @@ export function encodePng(picture: Picture): Uint8Array {
 }
 
 /** All that comes before the pixels. */
-export function leadingChunks(picture: Picture): Chunk[] {
+function leadingChunks(picture: Picture): Chunk[] {
   const header = new Uint8Array(13);
   writeUint32(header, 0, picture.width);
   writeUint32(header, 4, picture.height);
@@ -251,7 +252,7 @@ function paletteChunks(palette: Uint8Array): Chunk[] {
 }
 
 /** Rows stay unfiltered: a model's texels repeat exactly, and matching them packs better than any prediction. */
-export function packPixels({ format, pixels, width, height }: Picture): Uint8Array {
+function packPixels({ format, pixels, width, height }: Picture): Uint8Array {
   const rows = unfilteredRows(pixels, format === 'indexed' ? width : width * 4, height);
   return platform.deflate(rows, format === 'rgba' ? 'fast' : 'runs');
 }
@@ -356,8 +357,8 @@ function readChunks(bytes: Uint8Array, file: string): PngParts {
 }
 
 /** Never unpacks more than the header's size calls for. */
-function inflateRows(packed: Uint8Array, { passes, width, height }: PngHeader, file: string): Uint8Array {
-  const needed = passes.reduce((sum, { rows, rowBytes }) => sum + rows * (rowBytes + 1), 0);
+function inflateRows(packed: Uint8Array, { grids, width, height }: PngHeader, file: string): Uint8Array {
+  const needed = grids.reduce((sum, { rows, rowBytes }) => sum + rows * (rowBytes + 1), 0);
   let rows: Uint8Array | undefined;
   try {
     rows = platform.inflate(packed, needed, 'zlib');
@@ -404,7 +405,7 @@ export function paletteSize(palette: Uint8Array): number {
 }
 
 /** The indices and the 256 × RGBA palette of a palette PNG, from its inflated rows, which are overwritten. */
-export function readIndexed(
+function readIndexed(
   header: PngHeader,
   rows: Uint8Array,
   chunks: Map<string, Uint8Array>,
@@ -433,16 +434,16 @@ function readIndices(header: PngHeader, rows: Uint8Array, file: string): Uint8Ar
   const { width, height, depth } = header;
   const pixels = new Uint8Array(width * height);
   let at = 0;
-  for (const pass of header.passes) {
-    let above: Uint8Array = new Uint8Array(pass.rowBytes);
-    for (let y = pass.top; y < height; y += pass.down) {
+  for (const grid of header.grids) {
+    let above: Uint8Array = new Uint8Array(grid.rowBytes);
+    for (let y = grid.top; y < height; y += grid.down) {
       const filter = rows[at++];
-      const row = rows.subarray(at, at + pass.rowBytes);
+      const row = rows.subarray(at, at + grid.rowBytes);
       if (filter > 4) throw damagedPng(file, `a row has the unknown filter ${filter}`);
       if (filter > 0) unfilter(row, above, PREDICTORS[filter - 1]);
-      spread(row, depth, pass, pixels, y * width + pass.left);
+      spread(row, depth, grid, pixels, y * width + grid.left);
       above = row;
-      at += pass.rowBytes;
+      at += grid.rowBytes;
     }
   }
   return pixels;
@@ -466,7 +467,7 @@ function unfilter(row: Uint8Array, above: Uint8Array, predict: Predictor): void 
   for (let i = 1; i < row.length; i++) row[i] += predict(row[i - 1], above[i], above[i - 1]);
 }
 
-function spread(row: Uint8Array, depth: number, { columns, across }: Pass, pixels: Uint8Array, start: number): void {
+function spread(row: Uint8Array, depth: number, { columns, across }: Grid, pixels: Uint8Array, start: number): void {
   if (depth === 8 && across === 1) {
     pixels.set(row, start);
     return;
@@ -490,18 +491,20 @@ const OTHER_FORMATS: [RegExp, string][] = [
 ];
 
 /** Says what a file without the PNG signature is instead. */
-export function notPngError(bytes: Uint8Array, file: string): TaRasterError {
+function notPngError(bytes: Uint8Array, file: string): TaRasterError {
   const start = String.fromCharCode(...bytes.subarray(0, 64));
   const format = OTHER_FORMATS.find(([pattern]) => pattern.test(start))?.[1];
+  if (/^version https:\/\/(git-lfs|hawser)/.test(start)) {
+    const advice = 'Run `git lfs pull`, or in GitHub Actions check out with `lfs: true`.';
+    const message = `${file}: this is a Git LFS pointer, not the PNG itself. ${advice}`;
+    return new TaRasterError('malformed', message, { file, reason: 'lfs-pointer' });
+  }
   if (format === undefined) return fileError('malformed', file, problemOf(start));
   return fileError('unsupported', file, `this is ${format} picture, not a PNG. Save the original as a PNG.`);
 }
 
 function problemOf(start: string): string {
   if (start === '') return 'the file is empty, so it is not a PNG. Restore it or make it again.';
-  if (/^version https:\/\/(git-lfs|hawser)/.test(start)) {
-    return 'this is a Git LFS pointer, not the PNG itself. Run `git lfs pull`, or in GitHub Actions check out with `lfs: true`.';
-  }
   if ('\x89PNG\r\n\x1a\n'.startsWith(start)) {
     return `the PNG is truncated: it ends after ${start.length} bytes. Restore the file or make it again.`;
   }

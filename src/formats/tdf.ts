@@ -144,7 +144,7 @@ const [LF, CR, SPACE, STAR, SLASH] = new TextEncoder().encode('\n\r */');
  * Turns comments into spaces, even inside values, as the game does before it parses. Every line end becomes one LF.
  * Works on bytes in place, since a regular expression would hold every match of a large file in memory.
  */
-export function blankComments(text: string): string {
+function blankComments(text: string): string {
   const bytes = unifyLineEnds(new TextEncoder().encode(text));
   for (let at = 0; at < bytes.length; ) {
     const end = bytes[at] === SLASH ? commentEnd(bytes, at) : at;
@@ -182,7 +182,7 @@ const EXCERPT_LENGTH = 40;
 const ENCODING_NAMES: Record<Encoding, string> = { 'windows-1252': 'ANSI (Windows-1252)', 'utf-8': 'UTF-8' };
 
 /** Says what the game would lose or die on in a TDF file. Offsets are into `text`, whose lines end in LF. */
-export class TdfFaults {
+class TdfFaults {
   private readonly text: string;
   private readonly file: string;
   private readonly report: Report;
@@ -221,17 +221,13 @@ export class TdfFaults {
     const [word] = this.text.slice(start, start + 2 * EXCERPT_LENGTH).split(/[ \t\n;=\]]/, 1);
     const fault =
       encoding === 'utf-8' ? 'is not UTF-8, which Spring reads' : 'is UTF-8, but the game reads Windows-1252';
-    this.tell(
-      'text-encoding',
-      'note',
-      `line ${this.lineAt(at)}: the file ${fault}, so this comes out as ${quote(word)}. ${advice}`,
-    );
+    this.tell('text-encoding', 'note', `the file ${fault}, so this comes out as ${quote(word)}. ${advice}`, at);
   }
 
   fatal(at: number, what: string, text: string, fault: string): undefined {
     const outcome = 'This is fatal to the game; only what comes before the fault was read.';
     const problem = `${what} ${quote(text)} ${fault}. ${outcome}`;
-    this.tell('text-syntax', 'error', `line ${this.lineAt(at)}: ${problem}`);
+    this.tell('text-syntax', 'error', problem, at);
   }
 
   /** A key takes in everything since the last item, such as the second half of `;;`. */
@@ -278,11 +274,13 @@ export class TdfFaults {
     this.lostKeys++;
     const section = SECTION_HEAD.exec(skipped)?.[1];
     const loss = `the key ${quote(key)} is lost${section === undefined ? '' : `, and so is the section [${section}]`}`;
-    this.tell('lost-key', 'warning', `line ${this.lineAt(at)}: ${loss}: ${cause}`, [key, spoilt].map(foldCase));
+    this.tell('lost-key', 'warning', `${loss}: ${cause}`, at, [key, spoilt].map(foldCase));
   }
 
-  private tell(rule: RuleName, severity: Finding['severity'], problem: string, keys?: string[]): void {
-    this.report(withDetails(findingOf(rule, this.file, problem, { severity }), { problem, keys }));
+  private tell(rule: RuleName, severity: Finding['severity'], fault: string, at?: number, keys?: string[]): void {
+    const line = at === undefined ? undefined : this.lineAt(at);
+    const problem = line ? `line ${line}: ${fault}` : fault;
+    this.report(withDetails(findingOf(rule, this.file, problem, { severity }), { problem, keys, line }));
   }
 
   /** Counts on from the last answer, since faults mostly come in order. */

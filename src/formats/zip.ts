@@ -92,7 +92,7 @@ function readPacked(source: RandomAccess, { headerAt, packedSize }: ZipRecord, f
   return readRange(source, dataAt, packedSize, file, 'its data');
 }
 
-export interface ZipRecord {
+interface ZipRecord {
   name: string;
   isUtf8: boolean;
   encrypted: boolean;
@@ -104,7 +104,7 @@ export interface ZipRecord {
 }
 
 /** Finds the central directory from the record at the end of the file, and reads it. */
-export function readZipDirectory(source: RandomAccess, file: string): ByteReader {
+function readZipDirectory(source: RandomAccess, file: string): ByteReader {
   const read = (at: number, length: number): ByteReader =>
     new DirectoryReader(readRange(source, at, length, file, 'the directory'), file);
   const tailBytes = Math.min(source.size, ZIP64_LOCATOR_BYTES + END_BYTES + LONGEST_COMMENT);
@@ -126,7 +126,7 @@ export function readZipDirectory(source: RandomAccess, file: string): ByteReader
 }
 
 /** Where the records start. After a damaged one, the next is found by its mark. */
-export function recordOffsets(directory: ByteReader): number[] {
+function recordOffsets(directory: ByteReader): number[] {
   let text: string | undefined;
   const markAfter = (at: number): number => {
     text ??= isomorphicDecode(directory.bytes);
@@ -149,7 +149,7 @@ function recordEnd(directory: ByteReader, at: number): number {
   return at + RECORD_BYTES + directory.u16(at + 28) + directory.u16(at + 30) + directory.u16(at + 32);
 }
 
-export function readZipRecord(directory: ByteReader, at: number): ZipRecord {
+function readZipRecord(directory: ByteReader, at: number): ZipRecord {
   directory.require(at, RECORD_BYTES, 'a record');
   if (!hasMark(directory, at, RECORD_MARK)) throw damaged(directory.file, 'a record in the directory has no zip mark');
   const nameBytes = directory.u16(at + 28);

@@ -25,9 +25,32 @@ export interface MeshPiece {
   subtreeEnd: number;
   /** In draw order. */
   faces: readonly Face[];
-  /** The primitives that take part in no pass. */
+  /** The primitives that are never drawn. */
   omitted: readonly OmittedFace[];
 }
+
+export interface Face {
+  /** The primitive's position in the file. */
+  index: number;
+  /** Vertex numbers in the whole mesh. */
+  corners: readonly number[];
+  /** With one or two corners: the vertices that the game goes on to read for the normal, as far as they exist. */
+  overrun: readonly number[] | undefined;
+  fill: Fill;
+  /** The palette index of a face that is not textured. */
+  color: number;
+  textureName: string | undefined;
+  texture: Texture | undefined;
+}
+
+export interface OmittedFace {
+  index: number;
+  reason: 'selection' | 'bad-vertex' | 'no-corners' | 'base-plate';
+}
+
+const MISSING_TEXTURE_COLOR = 0xd1;
+/** A power of two above the limit on primitives. */
+const MOST_SLOTS = 2 ** 19;
 
 export function buildMesh(model: Model, findTexture: TextureLookup, engine: Engine): Mesh {
   const rules = FILL_RULES[engine];
@@ -82,31 +105,8 @@ function copyHalfTurned(from: Int32Array, to: Int32Array, start: number): void {
   }
 }
 
-const MISSING_TEXTURE_COLOR = 0xd1;
-/** A power of two above the limit on primitives. */
-const MOST_SLOTS = 2 ** 19;
-
-export interface Face {
-  /** The primitive's position in the file. */
-  index: number;
-  /** Vertex numbers in the whole mesh. */
-  corners: readonly number[];
-  /** With one or two corners: the vertices that the game goes on to read for the normal, as far as they exist. */
-  overrun: readonly number[] | undefined;
-  fill: Fill;
-  /** The palette index of a face that is not textured. */
-  color: number;
-  textureName: string | undefined;
-  texture: Texture | undefined;
-}
-
-export interface OmittedFace {
-  index: number;
-  reason: 'selection' | 'bad-vertex' | 'no-corners' | 'base-plate';
-}
-
 /** A piece's place in its mesh. `height` is that of its origin, in 16.16. */
-interface Place {
+interface PiecePlace {
   selection: number;
   firstVertex: number;
   height: number;
@@ -118,7 +118,7 @@ interface Context {
 }
 
 /** A piece's faces in the order in which they are drawn, and those that are not. */
-export function buildFaces(piece: Piece, place: Place, context: Context): { faces: Face[]; omitted: OmittedFace[] } {
+function buildFaces(piece: Piece, place: PiecePlace, context: Context): { faces: Face[]; omitted: OmittedFace[] } {
   const faces: Face[] = [];
   const omitted: OmittedFace[] = [];
   const order = drawOrder(piece, place.selection);
@@ -164,7 +164,12 @@ export function namesMissingVertex({ corners }: Primitive, { vertices }: Piece):
   return false;
 }
 
-function flawOf(primitive: Primitive, piece: Piece, place: Place, rules: FillRules): OmittedFace['reason'] | undefined {
+function flawOf(
+  primitive: Primitive,
+  piece: Piece,
+  place: PiecePlace,
+  rules: FillRules,
+): OmittedFace['reason'] | undefined {
   if (primitive.corners.length === 0) return 'no-corners';
   if (namesMissingVertex(primitive, piece)) return 'bad-vertex';
   return rules.isBasePlate(primitive, piece, place.height) ? 'base-plate' : undefined;
@@ -174,7 +179,7 @@ function buildFace(piece: Piece, index: number, firstVertex: number, { rules, fi
   const primitive = piece.primitives[index];
   const texture = primitive.texture ? findTexture(primitive.texture) : undefined;
   const fill = rules.fill(primitive, texture !== undefined);
-  // Not `map`, whose arrays change their hidden class once it is optimised, and so slow the scan converter down.
+  // Not `map`, whose arrays change their hidden class once it is optimised, and so slow their readers down.
   const corners = primitive.corners.slice();
   for (let i = 0; i < corners.length; i++) corners[i] += firstVertex;
   return {

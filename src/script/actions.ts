@@ -1,3 +1,4 @@
+// The engine's side of a script: the callbacks that it calls as a unit is created, and for each action.
 import type { Traits } from '../model/traits.js';
 import type { Machine } from './machine.js';
 import { Port } from './ports.js';
@@ -17,7 +18,7 @@ const ON_LAND = 4;
 const WIND = { heading: 0, speed: 16000 };
 
 /** `AimPrimary` and the like for weapon 0, 1 or 2; in a script that lacks it, Spring's `AimWeapon1`. */
-export function weaponCallback(machine: Machine, verb: 'Aim' | 'AimFrom' | 'Fire' | 'Query', weapon: number): string {
+function weaponCallback(machine: Machine, verb: 'Aim' | 'AimFrom' | 'Fire' | 'Query', weapon: number): string {
   const name = verb + WEAPONS[weapon];
   return machine.has(name) ? name : `${verb}Weapon${weapon + 1}`;
 }
@@ -43,7 +44,7 @@ export function describeSurroundings(machine: Machine, traits: Traits): void {
 }
 
 /** What an action needs of its runner. */
-export interface Stage {
+export interface ActionHost {
   machine: Machine;
   traits: Traits;
   switchTo(on: boolean): void;
@@ -52,7 +53,7 @@ export interface Stage {
 }
 
 /** The engine's side of an action. Each `yield` lets one tick go by. */
-export type Routine<Result = void> = Generator<void, Result, void>;
+export type ActionSteps<Result = void> = Generator<void, Result, void>;
 
 const TARGET = { heading: 0x2000, pitch: 0x0800 };
 const PRIMARY = 0;
@@ -61,15 +62,15 @@ const PATIENCE_TICKS = 600;
 const RECOIL = -800;
 
 /** An action never ends, so `StopMoving`, `TargetCleared` and `StopBuilding` are never called. */
-export function* perform(action: Action, stage: Stage): Routine {
-  if (action === 'activate' || action === 'deactivate') stage.switchTo(action === 'activate');
-  else if (action === 'move') move(stage);
-  else if (action === 'aim') yield* aim(stage);
-  else if (action === 'fire') yield* fire(stage);
-  else yield* stage.traits.structure ? buildInYard(stage) : buildOnSite(stage);
+export function* runAction(action: Action, host: ActionHost): ActionSteps {
+  if (action === 'activate' || action === 'deactivate') host.switchTo(action === 'activate');
+  else if (action === 'move') move(host);
+  else if (action === 'aim') yield* aim(host);
+  else if (action === 'fire') yield* fire(host);
+  else yield* host.traits.structure ? buildInYard(host) : buildOnSite(host);
 }
 
-function move({ machine, traits, switchTo }: Stage): void {
+function move({ machine, traits, switchTo }: ActionHost): void {
   if (traits.canFly) switchTo(true);
   machine.ports.moving = true;
   machine.runNow('StartMoving');
@@ -77,52 +78,52 @@ function move({ machine, traits, switchTo }: Stage): void {
 }
 
 /** Gives whether the weapon got ready. */
-function* aim(stage: Stage): Routine<boolean> {
-  const callback = weaponCallback(stage.machine, 'Aim', PRIMARY);
-  if (!stage.machine.has(callback)) return true;
-  const reply = stage.machine.queue(callback, TARGET.heading, TARGET.pitch);
+function* aim(host: ActionHost): ActionSteps<boolean> {
+  const callback = weaponCallback(host.machine, 'Aim', PRIMARY);
+  if (!host.machine.has(callback)) return true;
+  const reply = host.machine.queue(callback, TARGET.heading, TARGET.pitch);
   if (yield* waitFor(() => reply.value !== 0)) return true;
-  stage.warnOfTimeout(
+  host.warnOfTimeout(
     `${callback}() did not report the weapon ready within ${PATIENCE_TICKS} ticks, so it holds its fire. Some units aim only once activated; check that it returns 1.`,
   );
   return false;
 }
 
 /** Each aim starts as long before its shot is due as the last aim took, so that the shots keep their beat. */
-function* fire(stage: Stage): Routine {
-  const { machine } = stage;
+function* fire(host: ActionHost): ActionSteps {
+  const { machine } = host;
   for (let due = machine.now; ; ) {
     const aimStart = machine.now;
-    if (!(yield* aim(stage))) continue;
+    if (!(yield* aim(host))) continue;
     const lead = Math.min(machine.now - aimStart, TICKS_BETWEEN_SHOTS - 1);
     while (machine.now < due) yield;
-    renderAll(machine);
+    fireWeapon(machine);
     due = machine.now + TICKS_BETWEEN_SHOTS;
     while (machine.now < due - lead) yield;
   }
 }
 
-function renderAll(machine: Machine): void {
+function fireWeapon(machine: Machine): void {
   const radians = (TARGET.heading * Math.PI) / 0x8000;
   machine.query(weaponCallback(machine, 'Query', PRIMARY), 0);
   machine.queue(weaponCallback(machine, 'Fire', PRIMARY));
   machine.queue('RockUnit', Math.round(RECOIL * Math.cos(radians)), Math.round(RECOIL * Math.sin(radians)));
 }
 
-function* buildOnSite(stage: Stage): Routine {
-  stage.machine.queue('StartBuilding', TARGET.heading);
-  yield* awaitBuildStance(stage);
+function* buildOnSite(host: ActionHost): ActionSteps {
+  host.machine.queue('StartBuilding', TARGET.heading);
+  yield* awaitBuildStance(host);
 }
 
-function* buildInYard(stage: Stage): Routine {
-  stage.switchTo(true);
-  if (!(yield* awaitBuildStance(stage))) return;
-  stage.askForPad();
-  stage.machine.queue('StartBuilding');
+function* buildInYard(host: ActionHost): ActionSteps {
+  host.switchTo(true);
+  if (!(yield* awaitBuildStance(host))) return;
+  host.askForPad();
+  host.machine.queue('StartBuilding');
 }
 
 /** A script with neither of a builder's callbacks never meant to build, which is no fault. */
-function* awaitBuildStance({ machine, warnOfTimeout }: Stage): Routine<boolean> {
+function* awaitBuildStance({ machine, warnOfTimeout }: ActionHost): ActionSteps<boolean> {
   if (yield* waitFor(() => machine.ports.get(Port.InBuildStance) === 1)) return true;
   if (machine.has('StartBuilding') || machine.has('QueryBuildInfo')) {
     warnOfTimeout(
@@ -132,7 +133,7 @@ function* awaitBuildStance({ machine, warnOfTimeout }: Stage): Routine<boolean> 
   return false;
 }
 
-function* waitFor(isReady: () => boolean): Routine<boolean> {
+function* waitFor(isReady: () => boolean): ActionSteps<boolean> {
   for (let waited = 0; waited < PATIENCE_TICKS && !isReady(); waited++) yield;
   return isReady();
 }

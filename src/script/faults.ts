@@ -1,3 +1,4 @@
+// What keeps a bad script in bounds: the faults that it is told of, and its budget of work.
 import type { Finding, Report } from '../diagnostics/finding.js';
 import type { Script } from '../formats/cob.js';
 

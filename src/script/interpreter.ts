@@ -1,3 +1,4 @@
+// What each instruction does: control and variables first, then pieces, those without effect, and arithmetic.
 import type { Script } from '../formats/cob.js';
 import type { Budget, Fault, Faults } from './faults.js';
 import { axisOf } from './motion.js';
@@ -198,7 +199,7 @@ export class Interpreter {
 const BITMAP_ONLY = 32;
 
 /** The instructions that name a piece. With a bad piece or axis they still take their values from the stack. */
-export class PieceInstructions {
+class PieceInstructions {
   private readonly pieces: PieceStates;
   private readonly pieceCount: number;
   private readonly faults: Faults;
@@ -302,7 +303,7 @@ const STACK_EFFECTS = new Map<Op, { takes: number; givesZero?: true }>([
 ]);
 
 /** False if the instruction is none of these. */
-export function executeInert(op: Op, thread: Thread, count: number): boolean {
+function executeInert(op: Op, thread: Thread, count: number): boolean {
   const effect = STACK_EFFECTS.get(op);
   if (!effect) return false;
   thread.drop(effect.takes === COUNTED ? count : effect.takes);
@@ -321,10 +322,10 @@ for (const op of [
   BINARY[op] = 1;
 }
 
-export const isArithmetic = (op: Op): boolean => BINARY[op] === 1;
+const isArithmetic = (op: Op): boolean => BINARY[op] === 1;
 
 /** The instructions that take two values and give one. All values are signed 32-bit, and wrap. */
-export class Arithmetic {
+class Arithmetic {
   /** The game seeds from the clock. A fixed seed gives each unit the same pose every time. */
   private seed = 1;
   private readonly faults: Faults;

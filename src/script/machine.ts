@@ -1,12 +1,10 @@
 import type { Script } from '../formats/cob.js';
 import type { Mesh } from '../model/mesh.js';
-import type { Faults } from './faults.js';
-import { Budget } from './faults.js';
+import { Budget, type Faults } from './faults.js';
 import { Interpreter } from './interpreter.js';
 import { PieceStates } from './pieces.js';
 import { Ports } from './ports.js';
-import type { Reply, Thread } from './threads.js';
-import { Threads } from './threads.js';
+import { type Reply, type Thread, Threads } from './threads.js';
 
 const CALLBACK_MASK = 1;
 
@@ -45,7 +43,7 @@ export class Machine {
     return this.functionsByName.has(callback);
   }
 
-  /** Starts a callback, which runs in the next pass. The reply is 0 until it returns something else. */
+  /** Starts a callback, which runs in the next round. The reply is 0 until it returns something else. */
   queue(callback: string, ...values: number[]): Reply {
     const reply = { value: 0 };
     const thread = this.start(callback, values);
@@ -53,9 +51,9 @@ export class Machine {
     return reply;
   }
 
-  /** Starts a callback and makes a pass over all the threads, in which no time goes by. */
+  /** Starts a callback and makes a round of all the threads, in which no time goes by. */
   runNow(callback: string, ...values: number[]): void {
-    if (this.start(callback, values)) this.pass(0);
+    if (this.start(callback, values)) this.runRound(0);
   }
 
   /** Runs a callback alone. The answer is what it leaves in its first parameter, not what it returns. */
@@ -71,7 +69,7 @@ export class Machine {
     const { motion } = this.pieces;
     if (!budget.spent) {
       budget.earnTick();
-      this.pass(1);
+      this.runRound(1);
       motion.step();
       budget.spend(motion.busyCount);
     }
@@ -86,8 +84,8 @@ export class Machine {
     return thread;
   }
 
-  /** One visit to each slot in order, so a thread that a higher slot starts or wakes waits for the next pass. */
-  private pass(ticks: number): void {
+  /** One visit to each slot in order, so a thread that a higher slot starts or wakes waits for the next round. */
+  private runRound(ticks: number): void {
     const { threads } = this;
     for (const thread of threads.slots) if (threads.wake(thread, ticks)) this.interpreter.run(thread);
   }

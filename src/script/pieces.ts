@@ -1,3 +1,4 @@
+// The state of the pieces that a script drives, and which of a model's pieces those are.
 import type { Finding } from '../diagnostics/finding.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import type { Script } from '../formats/cob.js';
@@ -59,7 +60,7 @@ export class PieceStates {
   }
 }
 
-export interface Binding {
+interface Binding {
   /** Every index into `Mesh.pieces` once, in draw-slot order. Script piece i drives `slots[i]`. */
   slots: number[];
   /** One for each script piece that does not drive a piece of its own name. */

@@ -3,7 +3,7 @@ import type { Script } from '../formats/cob.js';
 import type { Mesh } from '../model/mesh.js';
 import type { Pose } from '../model/pose.js';
 import type { Traits } from '../model/traits.js';
-import { type Action, create, describeSurroundings, perform, type Routine, SETTLED_TICK } from './actions.js';
+import { type Action, type ActionSteps, create, describeSurroundings, runAction, SETTLED_TICK } from './actions.js';
 import { Faults } from './faults.js';
 import { Machine } from './machine.js';
 import { bindPieces } from './pieces.js';
@@ -28,7 +28,7 @@ export class ScriptRunner {
   private readonly unit: ScriptedUnit;
   private readonly action: Action | undefined;
   private readonly machine: Machine;
-  private routine: Routine | undefined;
+  private steps: ActionSteps | undefined;
   /** Whether the engine wants the unit activated. While it is under construction, that has to wait. */
   private switchedOn = false;
   /** What `QueryBuildInfo` answered. */
@@ -68,8 +68,8 @@ export class ScriptRunner {
     while (machine.now < tick) {
       machine.tick();
       if (machine.now === 1) describeSurroundings(machine, this.unit.traits);
-      if (machine.now === SETTLED_TICK && action) this.routine = this.begin(action);
-      if (this.routine && (machine.halted || this.routine.next().done)) this.routine = undefined;
+      if (machine.now === SETTLED_TICK && action) this.steps = this.begin(action);
+      if (this.steps && (machine.halted || this.steps.next().done)) this.steps = undefined;
     }
   }
 
@@ -92,10 +92,10 @@ export class ScriptRunner {
     if (this.finished) this.machine.ports.set(Port.Activation, Number(on));
   }
 
-  private begin(action: Action): Routine {
+  private begin(action: Action): ActionSteps {
     const { script, traits } = this.unit;
     const { file } = script;
-    return perform(action, {
+    return runAction(action, {
       machine: this.machine,
       traits,
       switchTo: (on) => this.switchTo(on),

@@ -106,7 +106,7 @@ export class Thread {
 
 const SLOTS = 8;
 
-/** Awaited in place of a bad axis, this ends the wait at the next pass; in place of a callee, it never does. */
+/** Awaited in place of a bad axis, this ends the wait at the next round; in place of a callee, it never does. */
 export const NOTHING = -1;
 
 /** A unit's eight thread slots: who gets one, who wakes and who ends. */

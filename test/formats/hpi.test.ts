@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { type HpiOptions, writeHpi } from '../../scripts/writers/hpi.js';
-import { words } from '../../scripts/writers/hpi-chunk.js';
+import { words, writeChunk } from '../../scripts/writers/hpi-chunk.js';
 import { read3do } from '../../src/formats/3do.js';
-import { readHpi } from '../../src/formats/hpi.js';
+import { readHpi, unpackChunk, unpackLz77 } from '../../src/formats/hpi.js';
 import { mixedText, openInMemory, unpackAll } from '../support/archives.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 import { ourError } from '../support/our-error.js';
@@ -237,3 +237,72 @@ for (const [name, files, models] of [
     expect(parsed).toHaveLength(models);
   });
 }
+
+describe('chunks', () => {
+  const plain = Buffer.from('a chunk, a chunk, a chunk');
+  const unpack = (chunk: Uint8Array, size = plain.length) => Buffer.from(unpackChunk(chunk, size, 'a.ufo/x', 'hpi1'));
+
+  test('a scrambled chunk is summed as stored, then unscrambled', () => {
+    const payload = Buffer.from('0c41421a080a0c', 'hex');
+    const chunk = Buffer.concat([Buffer.from('SQSH\x02\x01\x01'), words(7, 8, 199), payload]);
+    expect(unpack(chunk, 8).toString()).toBe('ABABABAB');
+  });
+
+  test.each(['wrong', 'missing'] as const)('a %s Adler-32 is tolerated', (adler) => {
+    expect(unpack(writeChunk(plain, 'zlib', { adler }))).toEqual(plain);
+  });
+
+  test.each([
+    ['marker', 0, /"SQSH"/],
+    ['method', 5, /unknown method 66/],
+    ['payload length', 7, /shorter than its header says/],
+    ['unpacked length', 11, /says that it holds 89 bytes, where 25/],
+    ['checksum', 15, /checksum/],
+    ['payload', 22, /checksum/],
+  ])('a bad %s is named', (_, at, message) => {
+    const chunk = writeChunk(plain, 'zlib', {});
+    chunk[at] ^= 64;
+    expect(() => unpack(chunk)).toThrow(ourError('malformed', message));
+  });
+
+  test('only version 2 has stored chunks', () => {
+    const chunk = writeChunk(plain, 'stored', {});
+    expect(unpackChunk(chunk, plain.length, 'x', 'hpi2')).toEqual(new Uint8Array(plain));
+    expect(() => unpack(chunk)).toThrow(/unknown method 0/);
+  });
+
+  test.each(['zlib', 'lz77'] as const)('a %s chunk that holds more or less than it says is refused', (method) => {
+    const chunk = Buffer.from(writeChunk(new Uint8Array(100_000), method, {}));
+    for (const size of [10, 99_999, 100_001]) {
+      chunk.writeUInt32LE(size, 11);
+      expect(() => unpack(chunk, size)).toThrow(ourError('malformed', /does not unpack to its/));
+    }
+  });
+});
+
+describe('LZ77', () => {
+  const VECTOR = Buffer.from('0c414214000000', 'hex');
+
+  test('a match may overlap itself', () => {
+    expect(unpackLz77(VECTOR, 8)).toEqual(new TextEncoder().encode('ABABABAB'));
+  });
+
+  test('bytes after the end mark are ignored', () => {
+    expect(unpackLz77(Uint8Array.of(...VECTOR, 1, 2, 3), 8)).toHaveLength(8);
+  });
+
+  test('a stream of another length is refused', () => {
+    for (const size of [1, 7, 9]) expect(unpackLz77(VECTOR, size)).toBeUndefined();
+  });
+
+  test('the ring starts as zeros, and a match wraps around its end', () => {
+    // "A" lands at position 1. Four bytes from position 4,095 are 0, 0, "A", and the first of those zeros again.
+    expect(unpackLz77(Uint8Array.of(0b110, 65, 0xf2, 0xff, 0, 0), 5)).toEqual(Uint8Array.of(65, 0, 0, 65, 0));
+  });
+
+  test('a match at the write position reaches a whole ring back', () => {
+    const literals = Array.from({ length: 512 }, (_, group) => [0, ...Array(8).fill(group === 0 ? 7 : 1)]).flat();
+    const bytes = unpackLz77(Uint8Array.from([...literals, 0b11, 0x10, 0, 0, 0]), 4098);
+    expect(bytes?.subarray(4095)).toEqual(Uint8Array.of(1, 7, 7));
+  });
+});
