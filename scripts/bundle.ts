@@ -35,6 +35,15 @@ export async function bundle(outdir: string): Promise<void> {
       format: 'esm',
       splitting: true,
     }),
+    // One file that imports nothing, so a page can load it without a bundler.
+    build({
+      entryPoints: [source('browser.ts')],
+      outfile: join(outdir, 'browser.js'),
+      bundle: true,
+      format: 'esm',
+      target: 'es2023',
+      minifySyntax: true,
+    }),
     // One CommonJS file starts in half the time of ES module chunks. A command's code still runs only if it is used.
     build({
       ...FOR_NODE,

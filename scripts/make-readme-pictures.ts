@@ -1,9 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { openStore } from '../src/assets/store.js';
-import { rgbaOf } from '../src/formats/picture.js';
-import { encodePng, type Look, type Picture, render } from '../src/index.js';
+import { type Picture, rgbaOf } from '../src/formats/picture.js';
+import { encodePng } from '../src/formats/png.js';
+import { openStore } from '../src/node/disk.js';
+import type { Look } from '../src/render/look.js';
 import { renderOutput } from '../src/render/output.js';
+import { render } from '../src/render/render.js';
 
 const GAP = 8;
 

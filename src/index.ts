@@ -1,11 +1,10 @@
-export { type Assets, openAssets } from './assets/store.js';
-export type { Kind, Subject } from './assets/subject.js';
-export { compare } from './compare/compare.js';
-export { TaRasterError } from './diagnostics/error.js';
-export type { Finding } from './diagnostics/finding.js';
-export { type Model, type Piece, type Primitive, parse3do } from './formats/3do.js';
-export type { Picture } from './formats/picture.js';
-export { decodePng, encodePng } from './formats/png.js';
-export type { Engine } from './model/engines.js';
-export type { FrameOptions, Look } from './render/look.js';
-export { render, renderFrames } from './render/render.js';
+import type { AssetOptions, Assets, Source } from './assets/subject.js';
+import { openStore } from './node/disk.js';
+
+export * from './browser.js';
+export { decodePng } from './formats/png.js';
+
+/** Opens a game or mod folder, an archive, a plain folder of `.3do` files, one `.3do`, or a Map of paths to bytes. */
+export function openAssets(source: Source, options?: AssetOptions): Assets {
+  return openStore(source, options);
+}

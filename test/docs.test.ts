@@ -46,7 +46,9 @@ test('each option that takes a number has its range in its row', () => {
 });
 
 test('the page of the library names each export and type', () => {
-  const types = captured(read('src/index.ts'), /type (\w+|\{.+?\})/g).flatMap((list) => captured(list, /(\w+)/g));
+  const types = captured(read('src/browser.ts').replace(/^import .*/gm, ''), /type (\w+|\{.+?\})/g).flatMap((list) =>
+    captured(list, /(\w+)/g),
+  );
   const named = captured(read('docs/library.md'), /`(\w+)[`(]/g);
   expect(types).toContain('Picture');
   expect([...Object.keys(store), ...types].filter((name) => !named.includes(name))).toEqual([]);

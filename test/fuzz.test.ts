@@ -2,9 +2,9 @@ import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { damage, runCase } from '../scripts/fuzz/cases.js';
-import { openTree } from '../scripts/fuzz/memory-disk.js';
 import { MOD } from '../scripts/fuzz/mod.js';
 import { TARGETS } from '../scripts/fuzz/targets.js';
+import { openTree } from '../scripts/fuzz/tree.js';
 import { moveNow, pixels, writeCob } from '../scripts/writers/cob.js';
 import { renderFrames } from '../src/render/render.js';
 import { tempFolder } from './support/files.js';
@@ -54,7 +54,7 @@ describe('what fuzzing has found', () => {
       pieces: ['base', 'turret'],
       functions: { Create: [moveNow('turret', 'x', pixels(9000))] },
     });
-    const tank = openTree({ mod: { ...MOD, scripts: { 'tank.cob': script } } }, 'mod').load('tank');
+    const tank = openTree({ ...MOD, scripts: { 'tank.cob': script } }).load('tank');
     const warnings = [expect.objectContaining({ rule: 'script-fault', file: 'mod/scripts/tank.cob' })];
     expect(renderFrames(tank, {})).toEqual([{ ...renderFrames(tank, { script: false })[0], warnings }]);
   });

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { sep } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { type FrameOptions, type Look, openAssets, renderFrames } from '../src/index.js';
+import { openAssets } from '../src/index.js';
+import type { FrameOptions, Look } from '../src/render/look.js';
+import { renderFrames } from '../src/render/render.js';
 import '../src/vitest.js';
 import { projectPath } from './support/files.js';
 

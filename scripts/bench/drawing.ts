@@ -1,5 +1,6 @@
 import { Bench as Timer } from 'tinybench';
-import type { Look, Subject } from '../../src/index.js';
+import type { Subject } from '../../src/assets/subject.js';
+import type { Look } from '../../src/render/look.js';
 import { type Bench, median, printRow, verdict } from './bench.js';
 import { loadAll, yardstick } from './yardstick.js';
 

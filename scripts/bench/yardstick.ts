@@ -1,6 +1,6 @@
 import { PNG } from 'pngjs';
+import type { Subject } from '../../src/assets/subject.js';
 import { rgbaOf } from '../../src/formats/picture.js';
-import type { Subject } from '../../src/index.js';
 import type { Bench } from './bench.js';
 
 const SIDE = 128;

@@ -6,7 +6,7 @@ import { paintFrame } from '../sample/textures.js';
 import { type PieceSpec, type Triple, write3do } from '../writers/3do.js';
 import * as cob from '../writers/cob.js';
 import { type GafFrameSpec, writeGaf } from '../writers/gaf.js';
-import type { Tree } from './memory-disk.js';
+import type { Tree } from './tree.js';
 
 /** The bundled worker lies as deep in the checkout as this file does. */
 export const sampleFile = (path: string): Buffer => readFileSync(new URL(`../../sample/${path}`, import.meta.url));

@@ -11,10 +11,10 @@ import { renderFrames } from '../../src/render/render.js';
 import { type HpiOptions, writeHpi } from '../writers/hpi.js';
 import { repairChunks, repairPng } from './checksums.js';
 import { checkPictures, drawAny, mustSucceed } from './draw.js';
-import { openTree, type Tree, withFileAt } from './memory-disk.js';
 import { BASE_GAME, COLORS, MOD, MODEL, PACKED_TEXTURES, PALETTE, SCRIPT, sampleFile, TEXTURES, UNIT } from './mod.js';
 import type { Random } from './mutate.js';
 import { BMP, JASC, PALETTES, PCX, PNG, TGA } from './picture-seeds.js';
+import { openTree, type Tree, withFileAt } from './tree.js';
 
 /** Takes a file through to a picture. `scratch` is a folder that it may write to. */
 type Use = (bytes: Uint8Array, random: Random, scratch: string) => void;
@@ -40,7 +40,7 @@ const samples = (path: string, ...names: string[]): Record<string, Uint8Array> =
 const inMod =
   (path: string, mod: Tree = MOD, kind?: Kind): Use =>
   (bytes, random) =>
-    drawAny(openTree({ mod: withFileAt(mod, path, bytes) }, 'mod'), random, kind);
+    drawAny(openTree(withFileAt(mod, path, bytes)), random, kind);
 
 /** For a file whose damage may cost a texture, a pose or the colours, but never the picture. */
 const optionalIn =
@@ -51,7 +51,7 @@ const optionalIn =
 const asSource =
   (name: string): Use =>
   (bytes, random) =>
-    drawAny(openTree({ [name]: bytes, base: BASE_GAME }, name, { game: ['base'] }), random);
+    drawAny(openTree({ [name]: bytes }, BASE_GAME), random);
 
 const UNIT_FILES = Object.fromEntries(
   Object.entries(UNIT).flatMap(([folder, files]) =>
@@ -105,7 +105,7 @@ const useConfig: Use = (bytes, random, scratch) => {
   writeFileSync(file, bytes);
   const config = loadConfig(file);
   const looks = chosenLooks({ flags: {}, options: config.options, config });
-  checkPictures(renderFrames(openTree({ MOD }, 'MOD').load('tank'), looks[random(looks.length)].lookFor('tank')));
+  checkPictures(renderFrames(openTree(MOD).load('tank'), looks[random(looks.length)].lookFor('tank')));
 };
 
 /** The seeds of each format that we parse. */
@@ -118,7 +118,7 @@ export const TARGETS: Record<string, Seed[]> = {
     ...seeds({ raw: TEXTURES, packed: PACKED_TEXTURES }, optionalIn('textures/logos.gaf')),
     ...seeds(samples('anims/*.gaf', 'fx'), (bytes) => {
       const weapons = { 'a.tdf': Buffer.from('[shot]{model=tank;rendertype=1;}') };
-      const store = openTree({ mod: { ...MOD, weapons, anims: { 'fx.gaf': bytes } } }, 'mod');
+      const store = openTree({ ...MOD, weapons, anims: { 'fx.gaf': bytes } });
       const shot = store.load('shot', { kind: 'weapon' });
       mustSucceed(() => checkPictures(renderFrames(shot, { shadow: true })));
     }),

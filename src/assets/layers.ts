@@ -1,9 +1,19 @@
-import { basename, dirname, join, resolve } from 'node:path';
+// From a source to its layers: which folders and archives are mounted, and where in them the game's folders lie.
+
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
-import { didYouMean } from '../diagnostics/suggestions.js';
+import type { FindingLog } from '../diagnostics/finding.js';
 import type { Archive } from '../formats/archive.js';
-import { type Disk, DiskFile, DiskFolder } from '../node/disk.js';
-import { type Folder, filesIn, folderOf, foldersIn, isFolder, openArchive } from './folder.js';
+import {
+  type Folder,
+  type FolderEntry,
+  filesIn,
+  folderOf,
+  foldersIn,
+  isFolder,
+  openArchive,
+  type StoredFile,
+  ZIP_EXTENSIONS,
+} from './folder.js';
 import { extensionOf, groupBy, nameKey } from './names.js';
 import { isUnsupported, unsupportedError, unsupportedFiles } from './unsupported.js';
 
@@ -30,136 +40,123 @@ export interface Layer {
   readonly isBase: boolean;
   /** Loose files first, then the archives in name order. */
   readonly mounts: readonly Mount[];
-  /** The absolute paths under which all its files lie. */
+  /** The absolute paths under which all its files lie. A layer in memory has none. */
   readonly diskPaths: readonly string[];
 }
 
 type OpenLayer = Omit<Layer, 'isBase'>;
 
-/** Opens the source and the `--game` paths, and gives their layers from the top down. */
-export function openLayers(disk: Disk, source: string, games: readonly string[]): Layer[] {
-  const paths = [source, ...games];
-  const opener = new SourceOpener(disk, paths);
-  return paths.flatMap((path, at) => opener.open(path).map((layer) => ({ ...layer, isBase: at > 0 })));
+/** In TA's mount order. */
+export const ARCHIVE_EXTENSIONS = ['gp3', 'ccx', 'ufo', 'hpi'];
+
+/** The list that `vendor` keeps in its folder. */
+export const VENDOR_LIST = 'ta-raster-vendor.txt';
+
+/** Takes the source and then what `--game` names, and gives their layers from the top down. */
+export function openLayers(sources: readonly FolderEntry[], log: FindingLog): Layer[] {
+  const opener = new SourceOpener(new Set(diskPathsOf(sources).map(nameKey)), log);
+  return sources.flatMap((source, at) => opener.open(source).map((layer) => ({ ...layer, isBase: at > 0 })));
 }
 
 class SourceOpener {
-  private readonly disk: Disk;
-  private readonly named: Set<string>;
+  constructor(
+    /** The absolute paths that the user named. */
+    private readonly named: Set<string>,
+    private readonly log: FindingLog,
+  ) {}
 
-  constructor(disk: Disk, paths: readonly string[]) {
-    this.disk = disk;
-    this.named = new Set(paths.map((path) => nameKey(resolve(path))));
+  open(source: FolderEntry): OpenLayer[] {
+    if (!isFolder(source)) return this.openFile(source);
+    // A file in a Map cannot be named, so an archive that is alone in one counts as named.
+    const [only, other] = source.diskPath === undefined ? source.entries() : [];
+    if (only && !other && !isFolder(only) && isArchive(only)) return this.openFile(only);
+    return isModelFolder(source) ? this.openModels(source) : [this.openFolder(source)];
   }
 
-  open(path: string): OpenLayer[] {
-    const entry = this.openPath(path);
-    if (entry instanceof DiskFolder) {
-      entry.list();
-      return nameKey(entry.name) === 'objects3d' ? this.openModels(entry, path) : [this.openFolder(entry)];
-    }
-    const extension = extensionOf(entry.name);
-    if (extension === '3do') return this.openModels(entry, dirname(path));
-    if ([...ARCHIVE_EXTENSIONS, 'sdz', 'zip'].includes(extension)) {
-      return [{ name: path, form: 'archive', mounts: [this.mountArchive(entry, true)], diskPaths: [entry.diskPath] }];
+  private openFile(file: StoredFile): OpenLayer[] {
+    const { name, shown } = file;
+    if (extensionOf(name) === '3do') return this.openModels(file);
+    if (isUnsupported(name)) throw unsupportedError(shown);
+    if (isArchive(file)) {
+      return [
+        { name: shown, form: 'archive', mounts: [this.mountArchive(file, true)], diskPaths: diskPathsOf([file]) },
+      ];
     }
     const advice = 'Name a game or mod folder, an archive (.hpi, .ufo, .ccx, .gp3, .sdz) or a .3do file.';
-    if (isUnsupported(path)) throw unsupportedError(path);
-    throw fileError('unsupported', path, `it is no source of models. ${advice}`);
-  }
-
-  private openPath(path: string): DiskFile | DiskFolder {
-    const entry = attempt(() => this.disk.open(path));
-    if (!(entry instanceof TaRasterError)) return entry;
-    if (entry.code !== 'not-found') throw entry;
-    const hint = didYouMean(
-      basename(path),
-      this.entriesOf(dirname(path)).map(({ name }) => name),
-    );
-    throw new TaRasterError('not-found', entry.message + hint, { file: path, cause: entry.cause });
-  }
-
-  private entriesOf(path: string): readonly (DiskFile | DiskFolder)[] {
-    const entries = attempt(() => {
-      const folder = this.disk.open(path);
-      return folder instanceof DiskFolder ? folder.list() : [];
-    });
-    return entries instanceof TaRasterError ? [] : entries;
+    throw fileError('unsupported', shown, `it is no source of models. ${advice}`);
   }
 
   /** Models bring the game folder around them, or failing that the textures and palette beside them. */
-  private openModels(models: DiskFile | DiskFolder, folder: string): OpenLayer[] {
-    const game = gameAround(folder);
-    const companions = game === undefined ? this.entriesOf(folder).filter(isCompanion) : [];
-    const own = [models, ...companions];
-    const mount: Mount = { name: models.shown, format: 'folder', folders: topFolders(folderOf('', folder, own)) };
-    const diskPaths = own.map(({ diskPath }) => diskPath);
-    const layer: OpenLayer = { name: models.shown, form: 'models', mounts: [mount], diskPaths };
-    const around = game === undefined ? undefined : this.disk.open(game);
-    return around instanceof DiskFolder ? [layer, this.openFolder(around)] : [layer];
+  private openModels(models: FolderEntry): OpenLayer[] {
+    const game = gameAround(models);
+    const beside = game || isFolder(models) ? [] : (models.siblings?.() ?? []);
+    const own = [models, ...beside.filter(isCompanion)];
+    const folders = topFolders(folderOf('', models.parent?.()?.shown ?? '', own));
+    const mount: Mount = { name: models.shown, format: 'folder', folders };
+    const layer: OpenLayer = { name: models.shown, form: 'models', mounts: [mount], diskPaths: diskPathsOf(own) };
+    return game ? [layer, this.openFolder(game)] : [layer];
   }
 
-  private openFolder(folder: DiskFolder): OpenLayer {
+  private openFolder(folder: Folder): OpenLayer {
     const root = findGameRoot(folder);
     const loose: Mount = { name: folder.shown, format: 'folder', ...layoutOf(folder, root) };
-    const archives = filesIn(root).flatMap((file) => (file instanceof DiskFile && this.tryMount(file, root)) || []);
-    return { name: folder.shown, form: 'folder', mounts: [loose, ...archives], diskPaths: [folder.diskPath] };
+    const archives = filesIn(root).flatMap((file) => this.tryMount(file, root) ?? []);
+    return { name: folder.shown, form: 'folder', mounts: [loose, ...archives], diskPaths: diskPathsOf([folder]) };
   }
 
-  private tryMount(file: DiskFile, folder: Folder): Mount | undefined {
-    const { log } = this.disk;
+  private tryMount(file: StoredFile, folder: Folder): Mount | undefined {
     const extension = extensionOf(file.name);
     if (extension === 'sd7') {
-      log.report(unsupportedFiles([file.shown]));
+      this.log.report(unsupportedFiles([file.shown]));
     } else if (extension === 'sdz' || (extension === 'gp3' && nameKey(file.name) !== 'rev31.gp3')) {
-      if (!this.named.has(nameKey(file.diskPath))) this.reportUnmounted(file, folder);
+      if (!this.named.has(nameKey(file.diskPath ?? ''))) this.reportUnmounted(file, folder);
     } else if (ARCHIVE_EXTENSIONS.includes(extension)) {
       const mount = attempt(() => this.mountArchive(file, false));
       if (!(mount instanceof TaRasterError)) return mount;
-      log.skip('damaged-archive', mount);
+      this.log.skip('damaged-archive', mount);
     }
     return undefined;
   }
 
-  private mountArchive(file: DiskFile, isNamed: boolean): Mount {
-    const { format, fileCount, root } = openArchive(this.disk, file);
+  private mountArchive(file: StoredFile, isNamed: boolean): Mount {
+    const { format, fileCount, root } = openArchive(file, this.log);
     // What lies astray in an install's archive is hidden from the game, and must not override its files.
     const layout = isNamed ? layoutOf(root, findGameRoot(root)) : { folders: foldersIn(root) };
     return { name: file.shown, format, fileCount, ...layout };
   }
 
-  private reportUnmounted({ shown }: DiskFile, folder: Folder): void {
-    const command = `ta-raster batch ${quoted(shown)} --game ${quoted(folder.shown)} -o pictures`;
-    const message = `${shown}: it is not mounted, since the unmodified game would not load it. To use it, run: ${command}`;
-    this.disk.log.report({ rule: 'unmounted-archive', severity: 'warning', message, file: shown });
+  private reportUnmounted({ shown, diskPath }: StoredFile, folder: Folder): void {
+    const advice = diskPath
+      ? `run: ta-raster batch ${quoted(shown)} --game ${quoted(folder.shown)} -o pictures`
+      : 'give it in a Map of its own.';
+    const message = `${shown}: it is not mounted, since the unmodified game would not load it. To use it, ${advice}`;
+    this.log.report({ rule: 'unmounted-archive', severity: 'warning', message, file: shown });
   }
 }
+
+const diskPathsOf = (entries: readonly FolderEntry[]): string[] => entries.flatMap(({ diskPath }) => diskPath ?? []);
+const isModelFolder = ({ name }: FolderEntry): boolean => nameKey(name) === 'objects3d';
+const isArchive = ({ name }: StoredFile): boolean =>
+  [...ARCHIVE_EXTENSIONS, ...ZIP_EXTENSIONS, 'sd7'].includes(extensionOf(name));
 
 function layoutOf(given: Folder, root: Folder): Pick<Mount, 'folders' | 'nestedIn'> {
   return { folders: topFolders(root), nestedIn: root === given ? undefined : root.shown };
 }
 
 /** The folder that holds the nearest `objects3d` at or above this one. */
-function gameAround(folder: string): string | undefined {
-  for (let at = folder; resolve(at) !== resolve(at, '..'); at = join(at, '..')) {
-    if (nameKey(basename(resolve(at))) === 'objects3d') return join(at, '..');
-  }
-  return undefined;
+function gameAround(entry: FolderEntry): Folder | undefined {
+  const parent = entry.parent?.();
+  return !parent || isModelFolder(entry) ? parent : gameAround(parent);
 }
 
-function isCompanion(entry: DiskFile | DiskFolder): boolean {
-  const folder = entry instanceof DiskFolder ? nameKey(entry.name) : homeOf(entry.name);
+function isCompanion(entry: FolderEntry): boolean {
+  const folder = isFolder(entry) ? nameKey(entry.name) : homeOf(entry.name);
   return folder === 'textures' || folder === 'unittextures' || folder === 'palettes';
 }
 
 function quoted(path: string): string {
   return /^[\w./\\:-]+$/.test(path) ? path : `"${path}"`;
 }
-
-export const ARCHIVE_EXTENSIONS = ['gp3', 'ccx', 'ufo', 'hpi'];
-
-/** The list that `vendor` keeps in its folder. */
-export const VENDOR_LIST = 'ta-raster-vendor.txt';
 
 const GAME_FOLDER = /^(objects3d|units|textures|unittextures|palettes|features|weapons)$/i;
 const FOLDER_OF_LOOSE: Partial<Record<string, string>> = {
@@ -181,6 +178,11 @@ export function isGameFolder(name: string): boolean {
   return GAME_FOLDER.test(gameFolderName(name));
 }
 
+/** The folders that hold most of an install, and nothing that we draw. */
+export function isBulkFolder(gameFolder: string): boolean {
+  return ['maps', 'sounds', 'music', 'movies'].includes(gameFolder);
+}
+
 /** The game folder in which a file of this name belongs, if its name tells. */
 export function homeOf(name: string): string | undefined {
   return /^palette\.(pal|pcx|shd|alp)$/i.test(name) ? 'palettes' : FOLDER_OF_LOOSE[extensionOf(name)];
@@ -199,16 +201,10 @@ export function findGameRoot(folder: Folder): Folder {
   throw fileError('usage', folder.shown, `it holds no game files itself, but several folders do: ${names}. Name one.`);
 }
 
-/** The folders that hold most of an install, and nothing that we draw. */
-export function isBulkFolder(gameFolder: string): boolean {
-  return ['maps', 'sounds', 'music', 'movies'].includes(gameFolder);
-}
-
 /** The top-level folders. In a plain folder of models, the files that lie loose are sorted into made-up ones. */
 export function topFolders(root: Folder): Folder[] {
   const folders = foldersIn(root);
-  const hasModelFolder = folders.some(({ name }) => nameKey(name) === 'objects3d');
-  if (hasModelFolder || (holdsGame(root) && !holds(root, ['3do']))) return folders;
+  if (folders.some(isModelFolder) || (holdsGame(root) && !holds(root, ['3do']))) return folders;
 
   const loose = groupBy(filesIn(root), ({ name }) => homeOf(name));
   return [...folders, ...[...loose].map(([name, files]) => folderOf(name, root.shown, files))];

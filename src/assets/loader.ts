@@ -33,7 +33,7 @@ export interface LoadedScript {
   findings: Finding[];
 }
 
-type Loaded = Omit<LoadedSubject, 'name' | 'kind' | 'loadUnit'>;
+type Loaded = Omit<LoadedSubject, 'name' | 'kind' | 'pictures' | 'loadUnit'>;
 
 const NO_SCRIPT: LoadedScript = { file: undefined, script: undefined, findings: [] };
 const REST_POSE = 'It is drawn in its rest pose';

@@ -1,16 +1,17 @@
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding, Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
+import { plainBytes } from '../formats/bytes.js';
 import { type PaletteFile, readPalette } from '../formats/palette.js';
 import { isPictureColor } from '../formats/quantize.js';
 import { BLEND_TABLE_BYTES, Colors, SHADE_TABLE_BYTES, TRANSPARENT } from '../model/colors.js';
-import { type Disk, DiskFile } from '../node/disk.js';
 import type { AssetRules } from './engines.js';
+import { type FileSystem, isFolder, type StoredFile } from './folder.js';
 import type { GameFile, GameFiles } from './game-files.js';
 import { nameKey, stemOf } from './names.js';
 import { standInPalette, withSystemColors } from './stand-in-palette.js';
 
-type NamedPalette = PaletteFile & { shown: string };
+type NamedPalette = PaletteFile & { shown: string; diskPath?: string };
 type LayerPalette = PaletteFile & { source: GameFile };
 
 /** A palette and its tables, with where they came from. */
@@ -27,12 +28,17 @@ export interface Palette {
 const ADVICE = 'Give the game with --game, or its palette with --palette.';
 const SIDE_PREFIX_LENGTH = 3;
 
-/** Reads the file that `--palette` names. */
-export function readPaletteOption(disk: Disk, path: string): NamedPalette {
-  const file = disk.open(path);
-  if (!(file instanceof DiskFile)) throw fileError('usage', path, 'it is a folder. Name a file, such as PALETTE.PAL.');
-  checkLimit('textureFileBytes', file.size(), path);
-  return { ...readPalette(file.read(), path), shown: path };
+/** Reads the file that `--palette` names, or the bytes that a program gives in its place. */
+export function readPaletteOption(palette: string | Uint8Array, fileSystem: FileSystem): NamedPalette {
+  const file = typeof palette === 'string' ? fileSystem.open(palette) : fileOf(plainBytes(palette));
+  const { shown, diskPath } = file;
+  if (isFolder(file)) throw fileError('usage', shown, 'it is a folder. Name a file, such as PALETTE.PAL.');
+  checkLimit('textureFileBytes', file.size(), shown);
+  return { ...readPalette(file.read(), shown), shown, diskPath };
+}
+
+function fileOf(bytes: Uint8Array): StoredFile {
+  return { name: 'palette', shown: 'palette', size: () => bytes.length, read: () => bytes.slice() };
 }
 
 /** Chooses the palette. Each is read once, with its tables. */
@@ -148,20 +154,20 @@ function readTable(file: GameFile, size: number, warnings: Finding[]): Uint8Arra
 const PCX_HEADER_BYTES = 128;
 const PALETTE_BYTES = 768;
 
-export interface SharedPalette {
+interface SharedPalette {
   rgb: Uint8Array;
   /** The pictures that have it. */
   pictures: GameFile[];
 }
 
 /** The palette that most of these unit pictures share; the first wins a tie. */
-export function sharedPalette(pictures: readonly GameFile[]): SharedPalette | undefined {
+function sharedPalette(pictures: readonly GameFile[]): SharedPalette | undefined {
   const groups = new Map<string, SharedPalette>();
   let largest: SharedPalette | undefined;
   for (const picture of pictures) {
     const rgb = embeddedPalette(picture);
     if (!rgb) continue;
-    const key = Buffer.from(rgb.filter((_, at) => isPictureColor(Math.floor(at / 3)))).toString('latin1');
+    const key = String.fromCharCode(...rgb.filter((_, at) => isPictureColor(Math.floor(at / 3))));
     const group = groups.get(key) ?? { rgb: withSystemColors(rgb), pictures: [] };
     if (hasSystemColors(rgb)) group.rgb = rgb;
     groups.set(key, group);

@@ -1,16 +1,17 @@
-import { resolve } from 'node:path';
 import { usageError } from '../diagnostics/error.js';
 import { type Finding, FindingLog } from '../diagnostics/finding.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
+import { isBytes } from '../formats/bytes.js';
 import type { Colors } from '../model/colors.js';
 import { ENGINES, type Engine } from '../model/engines.js';
-import { Disk } from '../node/disk.js';
 import { type Blueprint, type DefinitionFile, modelName } from './catalog.js';
 import { ASSET_RULES, detectEngine } from './engines.js';
+import { closedError, type FileSystem, type FolderEntry, openMap } from './folder.js';
 import { type GameFile, GameFiles } from './game-files.js';
 import { type Layer, openLayers } from './layers.js';
 import { Loader, type LoaderContext } from './loader.js';
 import { type Palette, Palettes, readPaletteOption } from './palettes.js';
+import { PictureReader } from './pictures.js';
 import {
   type Catalogs,
   openCatalogs,
@@ -19,46 +20,8 @@ import {
   Selector,
   type SubjectName,
 } from './select.js';
-import { KINDS, type Kind, type LoadedSubject, type Subject } from './subject.js';
+import { type AssetOptions, type Assets, KINDS, type Kind, type LoadedSubject, type Source } from './subject.js';
 import { Textures } from './textures.js';
-
-/** A source with the layers beneath it. */
-export interface Assets {
-  /** Sorted, in lower case. By default the source's own units, or its models if it has no units. */
-  list(options?: { kind?: Kind; allLayers?: boolean }): string[];
-  /** Takes a name from any layer, in any letter case. By default it is tried as a unit, feature, weapon and model. */
-  load(name: string, options?: { kind?: Kind }): Subject;
-  /** Closes the archives. Load all that you need first. */
-  close(): void;
-}
-
-/** Opens a game or mod folder, an archive, a plain folder of `.3do` files, or one `.3do`. */
-export function openAssets(source: string, options?: AssetOptions): Assets {
-  return openStore(source, options);
-}
-
-/**
- * Reads the archives' directories and the palette. All else is read when it is asked for.
- * @internal
- */
-export function openStore(source: string, options: AssetOptions = {}, disk = new Disk(new FindingLog())): AssetStore {
-  checkText(source, 'The path of the source');
-  checkAssetOptions(options);
-  const { log } = disk;
-  try {
-    const layers = openLayers(disk, source, options.game ?? []);
-    const engine = options.engine ?? detectEngine(layers);
-    const rules = ASSET_RULES[engine];
-    const files = new GameFiles(layers, rules);
-    const given = options.palette === undefined ? undefined : readPaletteOption(disk, options.palette);
-    const palettes = new Palettes(files, rules, given, log.report);
-    const textures = new Textures(() => rules.textureSources(files, log.report));
-    return new AssetStore({ engine, rules, files, palettes, textures, log }, disk);
-  } catch (error) {
-    disk.close();
-    throw error;
-  }
-}
 
 /** What `openAssets` really returns: the public `Assets`, and all that the commands need besides. */
 export class AssetStore implements Assets {
@@ -68,18 +31,44 @@ export class AssetStore implements Assets {
   readonly textures: Textures;
   /** Finds a definition's model and script apart from each other, with the messages that drawing gives. */
   readonly loader: Loader;
-  private readonly context: LoaderContext;
-  private readonly disk: Disk;
+  readonly pictures: PictureReader;
   private readonly catalogs: Catalogs;
   private readonly selector: Selector;
+  private isClosed = false;
 
-  constructor(context: LoaderContext, disk: Disk) {
-    this.context = context;
-    this.disk = disk;
+  /** Reads the archives' directories and the palette. All else is read when it is asked for. */
+  static open(source: Source, options: AssetOptions, connect: (log: FindingLog) => FileSystem): AssetStore {
+    checkSource(source, 'The source');
+    checkAssetOptions(options);
+    const log = new FindingLog();
+    const fileSystem = connect(log);
+    const open = (each: Source, at: number): FolderEntry =>
+      typeof each === 'string' ? fileSystem.open(each) : openMap(each, at === 0 ? 'source' : `game[${at - 1}]`);
+    try {
+      const layers = openLayers([source, ...(options.game ?? [])].map(open), log);
+      const engine = options.engine ?? detectEngine(layers);
+      const rules = ASSET_RULES[engine];
+      const files = new GameFiles(layers, rules);
+      const given = options.palette === undefined ? undefined : readPaletteOption(options.palette, fileSystem);
+      const palettes = new Palettes(files, rules, given, log.report);
+      const textures = new Textures(() => rules.textureSources(files, log.report));
+      return new AssetStore({ engine, rules, files, palettes, textures, log }, fileSystem, given?.diskPath);
+    } catch (error) {
+      fileSystem.close();
+      throw error;
+    }
+  }
+
+  private constructor(
+    private readonly context: LoaderContext,
+    private readonly fileSystem: FileSystem,
+    private readonly palettePath: string | undefined,
+  ) {
     this.engine = context.engine;
     this.files = context.files;
     this.textures = context.textures;
     this.loader = new Loader(context);
+    this.pictures = new PictureReader(fileSystem);
     this.catalogs = openCatalogs(context);
     this.selector = new Selector(this.catalogs, this.layers, context.log);
   }
@@ -115,28 +104,27 @@ export class AssetStore implements Assets {
 
   /** The absolute paths under which a change can alter a picture. */
   get diskPaths(): string[] {
-    const palette = this.palette.origin === 'option' ? this.palette.file : undefined;
-    return [...this.layers.flatMap(({ diskPaths }) => diskPaths), ...(palette ? [resolve(palette.shown)] : [])];
+    return this.layers.flatMap(({ diskPaths }) => diskPaths).concat(this.palettePath ?? []);
   }
 
   list(options: SelectOptions = {}): string[] {
-    this.disk.checkOpen();
+    this.checkOpen();
     checkKind(options.kind);
     return this.selector.list(options);
   }
 
   select(names: readonly string[], options: SelectOptions = {}): Selection {
-    this.disk.checkOpen();
+    this.checkOpen();
     return this.selector.select(names, options);
   }
 
   load(name: string, options: { kind?: Kind } = {}): LoadedSubject {
-    this.disk.checkOpen();
+    this.checkOpen();
     checkText(name, 'The name');
     checkKind(options.kind);
     const subject = this.selector.one(name, options.kind);
     const loaded = this.loader.load(this.blueprint(subject));
-    return { ...subject, ...loaded, loadUnit: (unit) => this.load(unit, { kind: 'unit' }) };
+    return { ...subject, ...loaded, pictures: this.pictures, loadUnit: (unit) => this.load(unit, { kind: 'unit' }) };
   }
 
   /** What a subject that `select` gave is made of. Only its definition is read. */
@@ -153,7 +141,7 @@ export class AssetStore implements Assets {
 
   /** Every definition file with its sections, losers of a name included. Each is parsed as it is reached. */
   definitionFiles(kind: Exclude<Kind, 'model'>, { allLayers = false } = {}): Iterable<DefinitionFile> {
-    this.disk.checkOpen();
+    this.checkOpen();
     return this.catalogs[kind].definitionFiles(allLayers ? this.layers : this.layers.slice(0, 1));
   }
 
@@ -166,29 +154,33 @@ export class AssetStore implements Assets {
   }
 
   close(): void {
-    this.disk.close();
+    this.isClosed = true;
+    this.fileSystem.close();
   }
-}
 
-export interface AssetOptions {
-  /** Sources to lay beneath this one, such as the base game. An earlier one wins. */
-  game?: string[];
-  /** A palette file to use instead of the layers' own. */
-  palette?: string;
-  /** Whose fill and texture rules apply. By default it is detected from the source. */
-  engine?: Engine;
+  private checkOpen(): void {
+    if (this.isClosed) throw closedError();
+  }
 }
 
 // Callers in plain JavaScript have no types to stop them, so each check below tells them what a compiler would.
 
-export function checkAssetOptions(options: AssetOptions): void {
+function checkAssetOptions(options: AssetOptions): void {
   if (typeof options !== 'object' || options === null) throw usageError('The options must be an object.');
   for (const key of Object.keys(options)) checkChoice(key, 'option', ['game', 'palette', 'engine']);
   const { game = [], palette, engine } = options;
-  if (!Array.isArray(game)) throw usageError("The option game must be a list of paths, as in { game: ['totala'] }.");
-  for (const path of game) checkText(path, 'Each path of game');
-  if (palette !== undefined) checkText(palette, 'The path of the palette');
+  if (!Array.isArray(game)) throw usageError("The option game must be a list of sources, as in { game: ['totala'] }.");
+  for (const source of game) checkSource(source, 'Each source in game');
+  if (palette !== undefined && !(typeof palette === 'string' ? palette : isBytes(palette))) {
+    throw usageError("The palette must be a path, or a file's bytes as a Uint8Array.");
+  }
   if (engine !== undefined) checkChoice(engine, 'engine', ENGINES);
+}
+
+function checkSource(source: Source, what: string): void {
+  // Unlike `instanceof`, this also takes the Map of another frame, or of a test runner's sandbox.
+  if (typeof source === 'string' ? source : Object.prototype.toString.call(source) === '[object Map]') return;
+  throw usageError(`${what} must be a path, or a Map of paths to bytes, as in new Map([['mod.ufo', bytes]]).`);
 }
 
 export function checkKind(kind: unknown): void {

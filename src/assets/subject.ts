@@ -1,10 +1,36 @@
+// What the library's users see of assets/, and the subject that drawing takes.
+
 import type { Finding } from '../diagnostics/finding.js';
 import type { Model } from '../formats/3do.js';
 import type { Script } from '../formats/cob.js';
 import type { Colors } from '../model/colors.js';
+import type { Engine } from '../model/engines.js';
 import type { Mesh } from '../model/mesh.js';
 import type { ProjectileTraits, Sprite, Traits } from '../model/traits.js';
 import type { GameFile } from './game-files.js';
+import type { PictureReader } from './pictures.js';
+
+/** A path, or a folder in memory: the bytes of each file by its path. In a browser `Path` is `never`. */
+export type Source<Path = string> = Path | ReadonlyMap<string, Uint8Array>;
+
+export interface AssetOptions<Path = string> {
+  /** Sources to lay beneath this one, such as the base game. An earlier one wins. */
+  game?: Source<Path>[];
+  /** A palette file, or its bytes, to use instead of the layers' own. */
+  palette?: Path | Uint8Array;
+  /** Whose fill and texture rules apply. By default it is detected from the source. */
+  engine?: Engine;
+}
+
+/** A source with the layers beneath it. */
+export interface Assets {
+  /** Sorted, in lower case. By default the source's own units, or its models if it has no units. */
+  list(options?: { kind?: Kind; allLayers?: boolean }): string[];
+  /** Takes a name from any layer, in any letter case. By default it is tried as a unit, feature, weapon and model. */
+  load(name: string, options?: { kind?: Kind }): Subject;
+  /** Closes the archives. Load all that you need first. */
+  close(): void;
+}
 
 /** In the order in which a plain name is tried. */
 export const KINDS = ['unit', 'feature', 'weapon', 'model'] as const;
@@ -38,6 +64,8 @@ export interface LoadedSubject extends Subject {
   readonly projectile: (ProjectileTraits & { shadow(): Sprite | undefined }) | undefined;
   /** What loading found that bears on this subject's picture, the palette included. */
   readonly warnings: readonly Finding[];
+  /** Reads the pictures that a look names. */
+  readonly pictures: PictureReader;
   /** Another unit from the same layers, for a factory's pad. */
   loadUnit(name: string): LoadedSubject;
 }

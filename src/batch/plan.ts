@@ -126,7 +126,7 @@ function checkLook(
   if (subject) checkSubject(subject, settings);
   // A mistyped product or background would otherwise fail each subject in turn.
   if (settings.product) store.select([settings.product], { kind: 'unit' });
-  if (settings.background) loadBackdrop(settings.background, store.colors.palette);
+  if (settings.background) loadBackdrop(settings.background, store);
 }
 
 /**

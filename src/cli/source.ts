@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { openStore } from '../assets/store.js';
 import type { Kind } from '../assets/subject.js';
 import { TaRasterError, usageError } from '../diagnostics/error.js';
 import { counted, someOf } from '../diagnostics/words.js';
+import { openStore } from '../node/disk.js';
 import type { Source } from '../node/jobs.js';
 import type { Invocation } from './command.js';
 

@@ -10,16 +10,24 @@ import {
   realpathSync,
   statSync,
 } from 'node:fs';
-import { basename, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
-import type { Folder, FolderEntry, StoredFile } from '../assets/folder.js';
+import { closedError, type FileSystem, type Folder, type FolderEntry, type StoredFile } from '../assets/folder.js';
 import { inDiskOrder, isGameFile, isLitter } from '../assets/names.js';
-import { attempt, fileError, TaRasterError, usageError } from '../diagnostics/error.js';
+import { AssetStore } from '../assets/store.js';
+import type { AssetOptions, Source } from '../assets/subject.js';
+import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { FindingLog } from '../diagnostics/finding.js';
+import { didYouMean } from '../diagnostics/suggestions.js';
 import type { RandomAccess } from '../formats/archive.js';
 import { plainBytes } from '../formats/bytes.js';
 import { decodeName } from '../formats/text.js';
 import { withFile } from './io.js';
+
+/** Opens a source whose paths lead to the disk. */
+export function openStore(source: Source, options: AssetOptions = {}): AssetStore {
+  return AssetStore.open(source, options, (log) => new Disk(log));
+}
 
 /** Bytes, where a name on the way is not UTF-8, and so no string can open the file. */
 type SystemPath = string | Buffer;
@@ -46,23 +54,36 @@ function opening<T>(shown: string, operation: () => T): T {
 }
 
 /** All that one set of assets reads from disk, until it is closed. */
-export class Disk {
-  readonly log: FindingLog;
+class Disk implements FileSystem {
   /** By archive, the least recently used first. */
   private readonly descriptors = new Map<RandomAccess, number>();
   private closed = false;
 
-  constructor(log: FindingLog) {
-    this.log = log;
-  }
+  constructor(readonly log: FindingLog) {}
 
-  /** A path that the user gave. */
-  open(path: string): DiskFile | DiskFolder {
-    const stats = withFile('read', path, () => statSync(path));
-    if (stats.isFile()) return new DiskFile(this, resolve(path), path);
+  open(path: string): FolderEntry {
+    const stats = attempt(() => withFile('read', path, () => statSync(path)));
+    const file = new DiskFile(this, resolve(path), path);
+    if (stats instanceof TaRasterError) {
+      if (stats.code !== 'not-found') throw stats;
+      const names = file.siblings().map(({ name }) => name);
+      throw new TaRasterError('not-found', stats.message + didYouMean(basename(path), names), {
+        file: path,
+        cause: stats.cause,
+      });
+    }
+    if (stats.isFile()) return file;
     if (!stats.isDirectory())
       throw fileError('unsupported', path, 'it is a pipe or a device. Name a file or a folder.');
-    return new DiskFolder(this, resolve(path), path);
+    const folder = new DiskFolder(this, file.diskPath, path);
+    folder.list();
+    return folder;
+  }
+
+  peek(path: string, role: string): ReturnType<FileSystem['peek']> {
+    const { ino, size, mtimeMs } = withFile(`read ${role}`, path, () => statSync(path));
+    const read = (): Uint8Array => plainBytes(withFile(`read ${role}`, path, () => readFileSync(path)));
+    return { version: `${ino} ${size} ${mtimeMs}`, read };
   }
 
   /** An archive is read by offset and never whole. It stays open while it is among those last used. */
@@ -88,7 +109,7 @@ export class Disk {
   }
 
   checkOpen(): void {
-    if (this.closed) throw usageError('These assets are closed. Call close() last, or call openAssets() again.');
+    if (this.closed) throw closedError();
   }
 
   close(): void {
@@ -112,22 +133,26 @@ export class Disk {
 
 abstract class DiskEntry {
   readonly name: string;
-  /** Absolute, so that a change of working folder does no harm. */
-  readonly diskPath: string;
-  readonly systemPath: SystemPath;
-  readonly shown: string;
-  protected readonly disk: Disk;
 
-  constructor(disk: Disk, diskPath: string, shown: string, systemPath: SystemPath = diskPath) {
-    this.disk = disk;
+  constructor(
+    protected readonly disk: Disk,
+    /** Absolute, so that a change of working folder does no harm. */
+    readonly diskPath: string,
+    readonly shown: string,
+    readonly systemPath: SystemPath = diskPath,
+    /** The real paths that links have led to under the same top-level folder. */
+    protected readonly linked?: Set<string>,
+  ) {
     this.name = basename(diskPath);
-    this.diskPath = diskPath;
-    this.systemPath = systemPath;
-    this.shown = shown;
+  }
+
+  parent(): DiskFolder | undefined {
+    const above = dirname(this.diskPath);
+    return above === this.diskPath ? undefined : new DiskFolder(this.disk, above, join(this.shown, '..'));
   }
 }
 
-export class DiskFile extends DiskEntry implements StoredFile {
+class DiskFile extends DiskEntry implements StoredFile {
   size(): number {
     return withFile('read', this.shown, () => statSync(this.systemPath)).size;
   }
@@ -136,21 +161,23 @@ export class DiskFile extends DiskEntry implements StoredFile {
     this.disk.checkOpen();
     return plainBytes(opening(this.shown, () => readFileSync(this.systemPath)));
   }
+
+  randomAccess(): RandomAccess {
+    return this.disk.randomAccess(this);
+  }
+
+  siblings(): readonly FolderEntry[] {
+    const listing = attempt(() => this.parent()?.list() ?? []);
+    return listing instanceof TaRasterError ? [] : listing;
+  }
 }
 
 /** Is listed only when asked, so what is never asked for is never walked. */
-export class DiskFolder extends DiskEntry implements Folder {
-  /** The real paths that links have led to under the same top-level folder. */
-  private readonly linked: Set<string> | undefined;
-  private listing: (DiskFile | DiskFolder)[] | undefined;
-
-  constructor(disk: Disk, diskPath: string, shown: string, systemPath?: SystemPath, linked?: Set<string>) {
-    super(disk, diskPath, shown, systemPath);
-    this.linked = linked;
-  }
+class DiskFolder extends DiskEntry implements Folder {
+  private listing: FolderEntry[] | undefined;
 
   /** Throws if the folder cannot be read, where `entries` warns. */
-  list(): readonly (DiskFile | DiskFolder)[] {
+  list(): readonly FolderEntry[] {
     if (this.listing) return this.listing;
     const found = opening(this.shown, () => readFolder(this.systemPath));
     const wanted = found.filter(({ name }) => !isLitter(name));
@@ -166,7 +193,7 @@ export class DiskFolder extends DiskEntry implements Folder {
     return this.listing;
   }
 
-  private entryFor({ name, type, bytePath }: Listed): DiskFile | DiskFolder | undefined {
+  private entryFor({ name, type, bytePath }: Listed): FolderEntry | undefined {
     const diskPath = join(this.diskPath, name);
     const systemPath = bytePath ?? diskPath;
     const shown = join(this.shown, name);

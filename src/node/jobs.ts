@@ -1,5 +1,5 @@
-import type { AssetOptions, AssetStore } from '../assets/store.js';
-import type { Kind, LoadedSubject } from '../assets/subject.js';
+import type { AssetStore } from '../assets/store.js';
+import type { AssetOptions, Kind, LoadedSubject } from '../assets/subject.js';
 import { TaRasterError } from '../diagnostics/error.js';
 import type { FullLook } from '../render/look.js';
 

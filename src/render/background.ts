@@ -1,20 +1,17 @@
-import { readFileSync, statSync } from 'node:fs';
+import type { PictureReader } from '../assets/pictures.js';
 import { type Picture, rgbaOf } from '../formats/picture.js';
-import { readPng } from '../formats/png.js';
 import { nearestColorFinder } from '../formats/quantize.js';
-import { withFile } from '../node/io.js';
+import type { Colors } from '../model/colors.js';
 import type { Background } from './option-types.js';
 
 /** A background, ready to repeat from a picture's top left corner. It is opaque: a tile's own alpha is ignored. */
 export class Backdrop {
-  private readonly tile: Picture;
-  private readonly palette: Uint8Array;
   private indices: Uint8Array | undefined;
 
-  constructor(tile: Picture, palette: Uint8Array) {
-    this.tile = tile;
-    this.palette = palette;
-  }
+  constructor(
+    private readonly tile: Picture,
+    readonly palette: Uint8Array,
+  ) {}
 
   /** In palette indices, so that shadow and cloak can go through the game's table. */
   indexed(width: number, height: number): Uint8Array {
@@ -48,27 +45,22 @@ function repeat(tile: Uint8Array, tileRowBytes: number, rowBytes: number, rows: 
   return pixels;
 }
 
-export function loadBackdrop(background: Background, palette: Uint8Array): Backdrop {
-  if ('file' in background) return backdropFromFile(background.file, palette);
+/** A batch tiles one picture under every subject, and its nearest colours are found once. */
+const backdrops = new WeakMap<Picture, Backdrop>();
+
+/** `from` is a subject, or the store that it came from. */
+export function loadBackdrop(background: Background, from: { colors: Colors; pictures: PictureReader }): Backdrop {
+  const { palette } = from.colors;
   const dot = { width: 1, height: 1, warnings: [] };
-  const tile: Picture =
-    'index' in background
-      ? { ...dot, format: 'indexed', pixels: Uint8Array.of(background.index), palette }
-      : { ...dot, format: 'rgba', pixels: Uint8Array.of(...background.rgb, 255) };
-  return new Backdrop(tile, palette);
-}
-
-/** A batch tiles one file under every subject, so the last one read is kept for as long as it does not change. */
-const lastRead = new WeakMap<Uint8Array, { stamp: string; backdrop: Backdrop }>();
-
-function backdropFromFile(file: string, palette: Uint8Array): Backdrop {
-  return withFile('read the background', file, () => {
-    const { ino, size, mtimeMs } = statSync(file);
-    const stamp = `${file} ${ino} ${size} ${mtimeMs}`;
-    const known = lastRead.get(palette);
-    if (known?.stamp === stamp) return known.backdrop;
-    const backdrop = new Backdrop(readPng(readFileSync(file), file), palette);
-    lastRead.set(palette, { stamp, backdrop });
-    return backdrop;
-  });
+  if ('index' in background) {
+    return new Backdrop({ ...dot, format: 'indexed', pixels: Uint8Array.of(background.index), palette }, palette);
+  }
+  if ('rgb' in background) {
+    return new Backdrop({ ...dot, format: 'rgba', pixels: Uint8Array.of(...background.rgb, 255) }, palette);
+  }
+  const tile = from.pictures.read('file' in background ? background.file : background.picture, 'the background');
+  const known = backdrops.get(tile);
+  const backdrop = known?.palette === palette ? known : new Backdrop(tile, palette);
+  backdrops.set(tile, backdrop);
+  return backdrop;
 }

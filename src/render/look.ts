@@ -1,3 +1,4 @@
+import type { Picture } from '../formats/picture.js';
 import type { Action } from '../script/actions.js';
 
 /** Degrees within ±360, or the game's units as a hex string such as `'0x8000'`. */
@@ -30,8 +31,8 @@ export interface Look {
   shadow?: boolean;
   /** Height above the shadow, in pixels. */
   altitude?: number;
-  /** A palette index, `'#rrggbb'`, or the path of a PNG to tile. */
-  background?: number | string;
+  /** A palette index, `'#rrggbb'`, or something to tile: a `Picture`, or on Node the path of a PNG. */
+  background?: number | string | Picture;
   /** Draws each pixel of the exact picture as a square of this side. */
   zoom?: number;
   /** A thumbnail of this side, or `'WxH'`. */

@@ -1,3 +1,5 @@
+import type { Picture } from '../formats/picture.js';
+
 /** One kind of option value: how to check it, and how to describe it to people and to JSON Schema. */
 export interface OptionType<T> {
   /** Completes "must be …". */
@@ -76,7 +78,8 @@ export const percentRange = pair(real(0, 100), /^(\d+(?:\.\d+)?)\.\.(\d+(?:\.\d+
 export const dimensions = (most: number): OptionType<[number, number]> =>
   pair(integer(1, most), /^(\d+)[xX](\d+)$/, 'a width and height such as 128x96');
 
-export type Background = { index: number } | { rgb: [number, number, number] } | { file: string };
+export type Background =
+  { index: number } | { rgb: [number, number, number] } | { file: string } | { picture: Picture };
 
 const paletteIndex = integer(0, 255);
 
@@ -84,6 +87,8 @@ export const background: OptionType<Background> = {
   expects: 'a palette index from 0 to 255, a colour such as "#203040", or the path of a .png file',
   schema: { anyOf: [paletteIndex.schema, { type: 'string', pattern: '^#[0-9a-fA-F]{6}$|\\.[pP][nN][gG]$' }] },
   read(value) {
+    // Its fields are checked when it is read.
+    if (typeof value === 'object' && value !== null && 'pixels' in value) return { picture: value as Picture };
     if (typeof value !== 'string') {
       const index = paletteIndex.read(value);
       return index === undefined ? undefined : { index };

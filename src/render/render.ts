@@ -60,7 +60,7 @@ export function pipeline(
 ): (turned?: Settings['orientation']) => RenderResult {
   const { thumbnail, zoom, background } = settings;
   const lacks = checkSubject(subject, settings);
-  const backdrop = background && loadBackdrop(background, subject.colors.palette);
+  const backdrop = background && loadBackdrop(background, subject);
   const { states, warnings } = simulate(subject, settings);
 
   return (orientation) => {

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { AssetOptions } from '../../src/assets/store.js';
+import type { AssetOptions } from '../../src/assets/subject.js';
 import { KINDS } from '../../src/assets/subject.js';
 import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';

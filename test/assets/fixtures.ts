@@ -3,9 +3,10 @@ import { onTestFinished } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
 import { writeCob } from '../../scripts/writers/cob.js';
 import { writeGaf } from '../../scripts/writers/gaf.js';
-import type { AssetOptions, AssetStore } from '../../src/assets/store.js';
-import { openStore } from '../../src/assets/store.js';
+import type { AssetStore } from '../../src/assets/store.js';
+import type { AssetOptions } from '../../src/assets/subject.js';
 import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
+import { openStore } from '../../src/node/disk.js';
 import { tempFolder } from '../support/files.js';
 
 export type Files = Record<string, Uint8Array | string>;

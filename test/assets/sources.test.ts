@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { writeHpi } from '../../scripts/writers/hpi.js';
-import { openAssets } from '../../src/assets/store.js';
+import { openAssets } from '../../src/index.js';
 import { tempFolder } from '../support/files.js';
 import {
   errorOf,

@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { rgbaOf } from '../../src/formats/picture.js';
-import { type Assets, decodePng, type Kind, type Look, openAssets, type Picture, render } from '../../src/index.js';
+import type { Assets, Kind } from '../../src/assets/subject.js';
+import { type Picture, rgbaOf } from '../../src/formats/picture.js';
+import { decodePng, openAssets } from '../../src/index.js';
+import type { Look } from '../../src/render/look.js';
 import { isOptionName, optionFromText } from '../../src/render/options.js';
+import { render } from '../../src/render/render.js';
 import { ACTIONS } from '../../src/script/actions.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 

@@ -9,6 +9,7 @@ import type { Engine } from '../../src/model/engines.js';
 import { buildMesh } from '../../src/model/mesh.js';
 import type { Texture } from '../../src/model/texture.js';
 import { BARE_MODEL_TRAITS, type Traits } from '../../src/model/traits.js';
+import { openStore } from '../../src/node/disk.js';
 
 // Tables of plain arithmetic, so that a test can work out a pixel by hand. The blend is not symmetric.
 export const shade = (row: number, color: number) => (color + 4 * row) & 255;
@@ -21,6 +22,8 @@ export const TEST_COLORS = new Colors(
   new Uint8Array(768).map((_, at) => (at >= 3 && at < 6 ? [128, 0, 0][at - 3] : Math.floor(at / 3))),
   { shade: table(32, shade), blend: table(256, blend) },
 );
+
+const PICTURES = openStore(new Map()).pictures;
 
 interface Parts extends Partial<Pick<LoadedSubject, 'kind' | 'colors' | 'projectile'>> {
   textures?: Record<string, Texture>;
@@ -47,6 +50,7 @@ export function subjectOf(pieces: PieceSpec | PieceSpec[], parts: Parts = {}): L
     script: parts.script && readCob(writeCob(parts.script), 'thing.cob'),
     projectile: parts.projectile,
     warnings: [],
+    pictures: PICTURES,
     loadUnit: () => parts.product as LoadedSubject,
   };
 }

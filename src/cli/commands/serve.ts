@@ -50,7 +50,7 @@ async function run(invocation: Invocation): Promise<number> {
     checkExplorable(explorer.startingLook(''));
     resolveLook(explorer.startingLook(''));
     const tiles = isTile(background) ? [background] : [];
-    for (const file of tiles) loadBackdrop({ file }, source.store.colors.palette);
+    for (const file of tiles) loadBackdrop({ file }, source.store);
     printWarnings(terminal, applyRules(source.store.warnings, config.rules));
     const watched = [...source.diskPaths, ...tiles.map((file) => resolve(file))];
     await interruptible((stop) => serve(explorer, { port: options.port ?? DEFAULT_PORT, watched, terminal, stop }));

@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
 import type { SubjectName } from '../../assets/select.js';
-import { type AssetOptions, type AssetStore, openStore } from '../../assets/store.js';
-import type { Kind, LoadedSubject } from '../../assets/subject.js';
+import type { AssetStore } from '../../assets/store.js';
+import type { AssetOptions, Kind, LoadedSubject } from '../../assets/subject.js';
 import type { Rules } from '../../diagnostics/finding.js';
+import { openStore } from '../../node/disk.js';
 import { type Explanation, explain } from '../../render/explain.js';
 import type { Look } from '../../render/look.js';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openStore } from '../../../src/assets/store.js';
 import { encodePcx } from '../../../src/formats/pcx.js';
 import { decodePng, encodePng } from '../../../src/formats/png.js';
+import { openStore } from '../../../src/node/disk.js';
 import { zoomed } from '../../../src/render/compose.js';
 import { render } from '../../../src/render/render.js';
 import { useCli } from '../../support/cli.js';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { openStore } from '../../../src/assets/store.js';
 import { type MatchLook, matchScreenshot } from '../../../src/compare/match/match.js';
 import { type IndexedPicture, rgbaOf } from '../../../src/formats/picture.js';
+import { openStore } from '../../../src/node/disk.js';
 import { readScreenshot } from '../../../src/node/read-picture.js';
 import { zoomed } from '../../../src/render/compose.js';
 import { render } from '../../../src/render/render.js';

@@ -1,0 +1,32 @@
+// The library without a disk. index.ts adds one.
+
+import type { FileSystem } from './assets/folder.js';
+import { AssetStore } from './assets/store.js';
+import type { AssetOptions, Assets } from './assets/subject.js';
+import { usageError } from './diagnostics/error.js';
+
+export type { Assets, Kind, Subject } from './assets/subject.js';
+export { compare } from './compare/compare.js';
+export { TaRasterError } from './diagnostics/error.js';
+export type { Finding } from './diagnostics/finding.js';
+export { type Model, type Piece, type Primitive, parse3do } from './formats/3do.js';
+export type { Picture } from './formats/picture.js';
+export { encodePng } from './formats/png.js';
+export type { Engine } from './model/engines.js';
+export type { FrameOptions, Look } from './render/look.js';
+export { render, renderFrames } from './render/render.js';
+
+function refuse(path: string, advice: string): never {
+  throw usageError(`ta-raster/browser takes no paths, so it cannot read ${path}. ${advice}`);
+}
+
+const NO_DISK: FileSystem = {
+  open: (path) => refuse(path, 'Give a source as a Map of paths to bytes, and a palette as a Uint8Array.'),
+  peek: (path, role) => refuse(path, `Give ${role} as a Picture.`),
+  close() {},
+};
+
+/** Opens a game or mod folder that is held in memory, as a Map of paths to bytes. Its archives are mounted too. */
+export function openAssets(source: ReadonlyMap<string, Uint8Array>, options: AssetOptions<never> = {}): Assets {
+  return AssetStore.open(source, options, () => NO_DISK);
+}
