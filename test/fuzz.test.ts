@@ -55,7 +55,7 @@ describe('what fuzzing has found', () => {
       functions: { Create: [moveNow('turret', 'x', pixels(9000))] },
     });
     const tank = openTree({ ...MOD, scripts: { 'tank.cob': script } }).load('tank');
-    const warnings = [expect.objectContaining({ rule: 'script-fault', file: 'mod/scripts/tank.cob' })];
+    const warnings = [expect.objectContaining({ rule: 'script-fault', file: 'source/scripts/tank.cob' })];
     expect(renderFrames(tank, {})).toEqual([{ ...renderFrames(tank, { script: false })[0], warnings }]);
   });
 });

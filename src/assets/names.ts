@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import type picomatch from 'picomatch';
+import { platform } from '#platform';
 import { usageError } from '../diagnostics/error.js';
 
 /** Dot files cover `._*`, `.git` and editors' lock files. */
@@ -43,11 +42,10 @@ export function inDiskOrder<T>(items: readonly T[], nameOf: (item: T) => string)
 
 const LONGEST_GLOB = 1024;
 
-/** picomatch is loaded here, since most runs have no glob. A name is no path, so `*` also matches a slash. */
+/** A name is no path, so `*` also matches a slash. */
 export function matcherOf(glob: string): (name: string) => boolean {
   if (glob.length > LONGEST_GLOB) throw usageError(`A glob may have at most ${LONGEST_GLOB} characters.`);
-  const compile: typeof picomatch = createRequire(import.meta.url)('picomatch');
-  const matches = compile(nameKey(glob), { bash: true, dot: true, windows: false });
+  const matches = platform.compileGlob(nameKey(glob), { bash: true, dot: true, windows: false });
   return (name) => matches(name) || (glob.toLowerCase().endsWith('.3do') && matches(`${name}.3do`));
 }
 

@@ -1,17 +1,16 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { fileError } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { readBmp } from '../formats/bmp.js';
 import { type Picture, rgbaOf } from '../formats/picture.js';
 import { readPng } from '../formats/png.js';
 import { type ColorFinder, nearestColorFinder } from '../formats/quantize.js';
-import { decodeName } from '../formats/text.js';
 import { readTga } from '../formats/tga.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { TextureFrame } from '../model/texture.js';
 import type { GameFile, GameFiles } from './game-files.js';
 import { extensionOf, nameKey, stemOf } from './names.js';
-import type { TextureEntry, TextureSource } from './textures.js';
-import { LOGOS } from './textures.js';
+import { LOGOS, type TextureEntry, type TextureSource } from './textures.js';
 
 type Rgb = readonly [red: number, green: number, blue: number];
 
@@ -92,11 +91,12 @@ function pictureSource(
   };
 }
 
-/** A model's names are read as one character a byte, where a file's are read as UTF-8 or Windows-1252. */
+/** A model's names are bytes, one a character, in no stated encoding. A file answers to either reading of them. */
 function spellingsOf(name: string): string[] {
-  const bytes = Buffer.from(name, 'latin1');
-  const asFileName = bytes.toString('latin1') === name ? decodeName(bytes) : name;
-  return [...new Set([asFileName, name].map(nameKey))];
+  if (/[^\0-\xff]/.test(name)) return [nameKey(name)];
+  const bytes = Uint8Array.from(name, (character) => character.charCodeAt(0));
+  const readings = ['utf-8', 'windows-1252'].map((encoding) => legacyHookDecode(bytes, encoding));
+  return [...new Set([...readings, name].map(nameKey))];
 }
 
 function decodePicture(file: GameFile, rules: PictureRules, nearest: ColorFinder): ReturnType<TextureEntry['decode']> {

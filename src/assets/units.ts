@@ -173,7 +173,7 @@ export class LayerUnits {
     const isCutShort = unit.findings.some(({ rule }) => rule === 'text-syntax');
     if (isCutShort && !unit.section.fields.has('unitname')) log.markUnread(file.shown);
     // A name cut from the text would keep all of the text in memory; a copy does not.
-    return Buffer.from(unit.name).toString();
+    return structuredClone(unit.name);
   }
 }
 
