@@ -1,13 +1,6 @@
 import type { Config } from './config.js';
 import type { Key, Options } from './keys.js';
-import type { Terminal } from './terminal.js';
-
-export const EXIT = {
-  done: 0,
-  /** It ran, and something differed, failed or was found. */
-  failed: 1,
-  couldNotRun: 2,
-} as const;
+import { EXIT, type Terminal } from './terminal.js';
 
 /** As the value of `-o`. */
 export const STANDARD_OUTPUT = '-';

@@ -6,11 +6,11 @@ import { failureOf } from '../node/jobs.js';
 import { packageInfo } from '../node/package.js';
 import { flag } from '../render/option-types.js';
 import { isOptionName, optionFromText, readOptions } from '../render/options.js';
-import { type Command, EXIT, type FlagSpec, type Invocation } from './command.js';
+import type { Command, FlagSpec, Invocation } from './command.js';
 import { loadConfig, NO_CONFIG } from './config.js';
 import { Interrupted } from './interrupt.js';
 import { KEYS, type Key, type KeyInfo, NAMES, type Options, PATHS, pick } from './keys.js';
-import { Terminal, watchStreams } from './terminal.js';
+import { EXIT, Terminal, watchStreams } from './terminal.js';
 
 export type CommandLoaders = Record<string, () => Promise<{ command: Command }>>;
 

@@ -1,6 +1,12 @@
 import type { Finding } from '../diagnostics/finding.js';
 import { jsonDocument, oneLine, type Printer, printable } from '../diagnostics/printer.js';
-import { EXIT } from './command.js';
+
+export const EXIT = {
+  done: 0,
+  /** It ran, and something differed, failed or was found. */
+  failed: 1,
+  couldNotRun: 2,
+} as const;
 
 const COLORS = { error: 31, warning: 33, note: 36 };
 

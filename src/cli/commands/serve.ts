@@ -11,13 +11,14 @@ import { LiveSource } from '../../web/explorer/explorer.js';
 import { checkExplorable, isTile } from '../../web/explorer/query.js';
 import { ExplorerServer } from '../../web/explorer/server.js';
 import { Watcher } from '../../web/explorer/watcher.js';
-import { type Command, EXIT, type Invocation } from '../command.js';
+import type { Command, Invocation } from '../command.js';
 import { renderCommand } from '../command-lines.js';
 import { Interrupted, interruptible } from '../interrupt.js';
 import { LOOK_FLAGS, SINGLE_LOOK_FLAGS } from '../keys.js';
 import { singleLook } from '../looks.js';
 import { SOURCE_HELP, sourceAndNames } from '../source.js';
 import type { Terminal } from '../terminal.js';
+import { EXIT } from '../terminal.js';
 
 /** The year of the game. */
 const DEFAULT_PORT = 1997;
