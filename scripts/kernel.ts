@@ -43,6 +43,7 @@ async function inlineHelpers(binary: Uint8Array): Promise<Uint8Array> {
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(0);
   binaryen.setAlwaysInlineMaxSize(200);
+  binaryen.setOneCallerInlineMaxSize(2000);
   // Names stay, for profiles.
   binaryen.setDebugInfo(true);
   module.optimize();

@@ -39,6 +39,8 @@ export interface PosedMesh {
   mesh: Mesh;
   pose: Pose;
   steps: readonly Step[];
+  /** Added to the turn of the last step, the root's. The root's offset comes after that, so it does not follow the heading. */
+  turn: Vector;
 }
 
 /** Chooses the pieces of one pass. */
@@ -51,25 +53,35 @@ export const livePieces: PieceFilter = (state) => state.visible && !state.cached
 export const ZERO: Vector = [0, 0, 0];
 const UNTURNED: Orientation = { heading: 0, pitch: 0, bank: 0 };
 
+// A pose never changes, so what follows from one is kept for as long as it lives.
+const restPoses = new WeakMap<Mesh, Pose>();
+const stepLists = new WeakMap<Pose, Step[]>();
+
 export function restPose(mesh: Mesh): Pose {
-  return mesh.pieces.map(({ vertexCount }, piece) => ({
-    piece,
-    move: ZERO,
-    turn: ZERO,
-    visible: vertexCount >= 3,
-    cached: true,
-    shaded: true,
-  }));
+  let pose = restPoses.get(mesh);
+  if (!pose) {
+    const atRest = { move: ZERO, turn: ZERO };
+    pose = mesh.pieces.map(({ vertexCount }, piece) => ({
+      piece,
+      ...atRest,
+      visible: vertexCount >= 3,
+      cached: true,
+      shaded: true,
+    }));
+    restPoses.set(mesh, pose);
+  }
+  return pose;
 }
 
-export function poseMesh(mesh: Mesh, pose: Pose, orientation: Orientation): PosedMesh {
-  const states = statesByPiece(pose);
-  const steps: Step[] = [];
-  // A piece's descendants follow it in the list. Going backwards, each step takes the whole finished subtree along.
-  for (let piece = mesh.pieces.length - 1; piece >= 0; piece--) {
-    if (mesh.pieces[piece].attached) steps.push(stepOf(mesh, states[piece], orientation));
+export function poseMesh(mesh: Mesh, pose: Pose, { heading, pitch, bank }: Orientation): PosedMesh {
+  let steps = stepLists.get(pose);
+  if (!steps) {
+    // A piece's descendants follow it in the list. Going backwards, each step takes the whole finished subtree along.
+    const attached = statesByPiece(pose).filter(({ piece }) => mesh.pieces[piece].attached);
+    steps = attached.reverse().map((state) => stepOf(mesh, state));
+    stepLists.set(pose, steps);
   }
-  return { mesh, pose, steps };
+  return { mesh, pose, steps, turn: [pitch, heading, bank] };
 }
 
 function statesByPiece(pose: Pose): PiecePose[] {
@@ -78,15 +90,9 @@ function statesByPiece(pose: Pose): PiecePose[] {
   return states;
 }
 
-function stepOf(mesh: Mesh, { piece, move, turn }: PiecePose, { heading, pitch, bank }: Orientation): Step {
+function stepOf(mesh: Mesh, { piece, move, turn }: PiecePose): Step {
   const { firstVertex, subtreeEnd, offset } = mesh.pieces[piece];
-  return {
-    firstVertex,
-    endVertex: subtreeEnd,
-    // The root's offset comes after its turn as well, so it does not follow the heading.
-    turn: piece === 0 ? plus(turn, [pitch, heading, bank]) : turn,
-    move: move === ZERO ? offset : plus(offset, move),
-  };
+  return { firstVertex, endVertex: subtreeEnd, turn, move: plus(offset, move) };
 }
 
 /** Sums wrap at 32 bits, as the game's do. */
@@ -95,11 +101,12 @@ export const plus = (a: Vector, b: Vector): Vector => [(a[0] + b[0]) | 0, (a[1] 
 /** Where the origin of a piece (an index into `Mesh.pieces`) lies once posed, in 16.16. */
 export function pieceOrigin(mesh: Mesh, pose: Pose, piece: number, orientation = UNTURNED): Vector {
   if (!mesh.pieces[piece].attached) return ZERO;
+  const { heading, pitch, bank } = orientation;
   const states = statesByPiece(pose);
   let point = ZERO;
   for (let at = piece; at >= 0; at = mesh.pieces[at].parent) {
-    const { turn, move } = stepOf(mesh, states[at], orientation);
-    point = plus(turnPoint(point, turn), move);
+    const { turn, move } = stepOf(mesh, states[at]);
+    point = plus(turnPoint(point, at === 0 ? plus(turn, [pitch, heading, bank]) : turn), move);
   }
   return point;
 }
@@ -149,5 +156,5 @@ export function poseProjectile(
   });
   // Slots are drawn last to first, and the root comes before its flame.
   const pose = restPose(mesh).map((state) => ({ ...state, visible: state.piece < rolls.length }));
-  return { mesh, pose: pose.reverse(), steps };
+  return { mesh, pose: pose.reverse(), steps, turn: ZERO };
 }

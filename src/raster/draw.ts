@@ -2,7 +2,7 @@
 
 import { checkLimit, LIMITS } from '../diagnostics/limits.js';
 import type { Face, Mesh } from '../model/mesh.js';
-import type { PieceFilter, PosedMesh } from '../model/pose.js';
+import type { PieceFilter, PosedMesh, Step } from '../model/pose.js';
 import { frameNumber, type Texture, type TextureFrame } from '../model/texture.js';
 import type { Vector } from '../model/vector.js';
 import { type Box, boxBetween } from './box.js';
@@ -12,6 +12,7 @@ import {
   allocate,
   allocateZeros,
   bytes,
+  cacheIsFull,
   kernel,
   makeResident,
   record,
@@ -68,6 +69,8 @@ interface MeshLayout {
   textures: Map<Texture, number>;
   /** The textures whose frame depends on the pass. */
   changing: [Texture, number][];
+  /** What those frames were last chosen for, if the mesh has not been packed again since. */
+  chosen: { team: number; tick: number } | undefined;
 }
 
 const layouts = new WeakMap<Mesh, MeshLayout>();
@@ -87,7 +90,7 @@ function layoutOf(mesh: Mesh): MeshLayout {
   const frames = parts + mesh.pieces.length * PART_WORDS;
   const faces = frames + textures.size;
   const changing = [...textures].filter(([{ kind }]) => kind !== 'static');
-  layout = { parts, frames, faces, end: faces + faceWords, textures, changing };
+  layout = { parts, frames, faces, end: faces + faceWords, textures, changing, chosen: undefined };
   layouts.set(mesh, layout);
   return layout;
 }
@@ -101,6 +104,7 @@ function residentMesh(mesh: Mesh): Address {
 function packMesh(mesh: Mesh, layout: MeshLayout): Address {
   const frames = Array.from(layout.textures.keys(), (texture) => residentFrame(texture.frames[0]));
   const address = makeResident(mesh, layout.end * 4);
+  layout.chosen = undefined;
   const packed = words.subarray(address >> 2);
   const { vertices } = mesh;
   for (let from = 0, to = 0; from < vertices.length; from += 3, to += VERTEX_WORDS) {
@@ -142,13 +146,16 @@ function residentFrame(frame: TextureFrame): Address {
 
 /** Points the team and animated textures of a mesh at the frames that they show. */
 function chooseFrames({ mesh, team }: Drawable, tick: number): void {
-  const { frames, changing } = layoutOf(mesh);
-  for (const [texture, index] of changing) {
+  const layout = layoutOf(mesh);
+  const frames = (residentMesh(mesh) >> 2) + layout.frames;
+  // A frame that found the cache full may be gone by now.
+  if (layout.chosen?.team === team && layout.chosen.tick === tick && !cacheIsFull) return;
+  for (const [texture, index] of layout.changing) {
     const frame = frameNumber(texture, team, tick);
     const address = frame === undefined ? 0 : residentFrame(texture.frames[frame]);
-    const slot = (residentMesh(mesh) >> 2) + frames + index;
-    words[slot] = address;
+    words[frames + index] = address;
   }
+  layout.chosen = { team, tick };
 }
 
 /** The parts to draw, in the game's order: from the last slot to the first. */
@@ -162,21 +169,25 @@ function partsOf({ mesh, pose }: PosedMesh, pieces: PieceFilter): { parts: Addre
   return { parts, count };
 }
 
-function poseInKernel({ mesh, steps }: PosedMesh): Address {
+function poseInKernel({ mesh, steps, turn }: PosedMesh): Address {
   const size = vertexCountOf(mesh) * VERTEX_WORDS * 4;
   const atRest = residentMesh(mesh);
   const vertices = allocate(size);
-  const packed = allocate(steps.length * STEP_WORDS * 4);
   bytes.copyWithin(vertices, atRest, atRest + size);
-  let at = packed >> 2;
+  kernel.pose(vertices, residentAt(steps) ?? packSteps(steps), steps.length, turn[0], turn[1], turn[2]);
+  return vertices;
+}
+
+function packSteps(steps: readonly Step[]): Address {
+  const address = makeResident(steps, steps.length * STEP_WORDS * 4);
+  let at = address >> 2;
   for (const { firstVertex, endVertex, turn, move } of steps) {
     words[at++] = firstVertex;
     words[at++] = endVertex;
     for (let axis = 0; axis < 3; axis++) words[at++] = turn[axis];
     for (let axis = 0; axis < 3; axis++) words[at++] = move[axis];
   }
-  kernel.pose(vertices, packed, steps.length);
-  return vertices;
+  return address;
 }
 
 /** x, y and z of every vertex of the mesh in its posed place, in 16.16. */

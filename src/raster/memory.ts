@@ -11,7 +11,7 @@ export type Address = number;
 interface Kernel {
   memory: WebAssembly.Memory;
   firstFreeByte(): Address;
-  pose(vertices: Address, steps: Address, count: number): void;
+  pose(vertices: Address, steps: Address, count: number, x: number, y: number, z: number): void;
   project(vertices: Address, corners: Address, count: number, groundKey: number): void;
   projectDoubled(vertices: Address, corners: Address, count: number, groundKey: number): void;
   projectSlanted(vertices: Address, corners: Address, count: number): void;
@@ -46,13 +46,15 @@ export let kernel: Kernel;
 export let bytes: Uint8Array;
 export let words: Int32Array;
 
+/** From then on, until the outermost scope ends, what is made resident lasts only as long as its own scope. */
+export let cacheIsFull: boolean;
+
 let compiled: WebAssembly.Module | undefined;
 let isStarted = false;
 let depth = 0;
 let top: Address;
 let cacheTop: Address;
 let cacheEnd: Address;
-let cacheIsFull: boolean;
 let residents: WeakMap<object, Address>;
 /** What found the cache full, and lies on the stack. */
 const overflow: object[] = [];
@@ -99,7 +101,7 @@ function growTo(end: Address): void {
   words = new Int32Array(memory.buffer);
 }
 
-const padded = (size: number): number => Math.ceil(size / 16) * 16 + SLACK_BYTES;
+const padded = (size: number): number => size + (-size & 15) + SLACK_BYTES;
 
 /** Room on the stack, which holds whatever was there before. */
 export function allocate(size: number): Address {

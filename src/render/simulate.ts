@@ -134,7 +134,7 @@ function poseUnit(
   { team, structure, busy }: Pick<Unit, 'team' | 'structure' | 'busy'>,
 ): Unit {
   const { name, files, mesh, traits, projectile } = state.subject;
-  const { pose, steps } = projectile
+  const { pose, steps, turn } = projectile
     ? poseProjectile(mesh, projectile, orientation, tick)
     : poseMesh(mesh, state.pose, orientation);
   return {
@@ -143,6 +143,7 @@ function poseUnit(
     mesh,
     pose,
     steps,
+    turn,
     // A projectile has no owner's colour.
     team: projectile ? 0 : team,
     structure,

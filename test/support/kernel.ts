@@ -1,5 +1,5 @@
 import type { Face } from '../../src/model/mesh.js';
-import { restPose, visiblePieces } from '../../src/model/pose.js';
+import { restPose, visiblePieces, ZERO } from '../../src/model/pose.js';
 import type { Texture } from '../../src/model/texture.js';
 import { drawFaces, type Projection, project } from '../../src/raster/draw.js';
 import type { Image } from '../../src/raster/image.js';
@@ -24,7 +24,10 @@ export function paintPolygon(image: Image, points: Point[], { color, texture, sh
   const corners = Int32Array.from(
     points.flatMap(({ x, y, key = 0, row = 0 }) => [x + image.left, y + image.top, key, row]),
   );
-  const projection = project({ name: '', file: 'one.3do', mesh, pose, steps: [], team: 0 }, { kind: 'given', corners });
+  const projection = project(
+    { name: '', file: 'one.3do', mesh, pose, steps: [], turn: ZERO, team: 0 },
+    { kind: 'given', corners },
+  );
   drawFaces(image, projection, { pieces: visiblePieces, tick: 0, shade });
 }
 

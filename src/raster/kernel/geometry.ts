@@ -19,8 +19,8 @@ class Step {
   moveZ: i32;
 }
 
-/** The game rounds after every rotation, so the steps cannot be folded into one matrix. */
-export function pose(vertices: usize, steps: usize, stepCount: i32): void {
+/** The last step turns further by the three angles. The game rounds after every rotation, so no matrix can stand for the steps. */
+export function pose(vertices: usize, steps: usize, stepCount: i32, turnX: i32, turnY: i32, turnZ: i32): void {
   const x = offsetof<Vertex>('x');
   const y = offsetof<Vertex>('y');
   const z = offsetof<Vertex>('z');
@@ -28,15 +28,16 @@ export function pose(vertices: usize, steps: usize, stepCount: i32): void {
     const step = item<Step>(steps, i);
     const first = vertices + step.firstVertex * offsetof<Vertex>();
     const end = vertices + step.endVertex * offsetof<Vertex>();
-    rotate(first, end, x, y, <i16>step.turnZ);
-    rotate(first, end, y, z, <i16>step.turnX);
-    rotate(first, end, x, z, <i16>step.turnY);
+    const isLast = i === stepCount - 1;
+    rotate(first, end, x, y, <i16>(step.turnZ + (isLast ? turnZ : 0)));
+    rotate(first, end, y, z, <i16>(step.turnX + (isLast ? turnX : 0)));
+    rotate(first, end, x, z, <i16>(step.turnY + (isLast ? turnY : 0)));
     const move = i32x4(step.moveX, step.moveY, step.moveZ, 0);
     for (let at = first; at < end; at += offsetof<Vertex>()) v128.store(at, i32x4.add(v128.load(at), move));
   }
 }
 
-/** Rotates the pair of coordinates at two offsets in each vertex. Ties round to even, and a result may wrap. */
+/** Rotates the pair of coordinates at two offsets in each vertex. */
 function rotate(first: usize, end: usize, pOffset: usize, qOffset: usize, angle: i16): void {
   if (angle === 0) return;
   const c = cos(angle * RADIANS_PER_UNIT);
@@ -44,9 +45,14 @@ function rotate(first: usize, end: usize, pOffset: usize, qOffset: usize, angle:
   for (let at = first; at < end; at += offsetof<Vertex>()) {
     const p = <f64>load<i32>(at + pOffset);
     const q = <f64>load<i32>(at + qOffset);
-    store<i32>(at + pOffset, <i32>(<i64>nearest(p * c - q * s)));
-    store<i32>(at + qOffset, <i32>(<i64>nearest(p * s + q * c)));
+    store<i32>(at + pOffset, rounded(p * c - q * s));
+    store<i32>(at + qOffset, rounded(p * s + q * c));
   }
+}
+
+/** To nearest, ties to even, and wrapped to 32 bits: the sum has no bits below the point, and the result in its low word. */
+function rounded(value: f64): i32 {
+  return <i32>reinterpret<i64>(value + 6755399441055744);
 }
 
 // Every projection floors to whole pixels first, and Z only after it is negated.

@@ -20,20 +20,42 @@ function paint(image: Image, pixel: i32, color: i32): void {
  */
 export function filterDown(doubled: Image, image: Image, blend: usize): void {
   const width = image.width;
-  const samples = doubled.colors;
-  const sampleKeys = doubled.keys;
+  const keyMask = i16x8.splat(<i16>image.keyMask);
   const colors = image.colors;
-  const keys = image.keys;
-  const keyMask = image.keyMask;
-  for (let y = 0, pixel = 0; y < image.height; y++) {
-    for (let upper = y * width * 4, end = pixel + width; pixel < end; pixel++, upper += 2) {
-      const lower = upper + width * 2;
-      const above = lookUp(blend, load<u8>(samples + upper), load<u8>(samples + upper, 1));
-      const below = lookUp(blend, load<u8>(samples + lower), load<u8>(samples + lower, 1));
-      store<u8>(colors + pixel, lookUp(blend, above, below));
-      store<u16>(keys + pixel * 2, load<u16>(sampleKeys + upper * 2) & keyMask);
+  const samples = doubled.colors;
+  const mixedOnce = lookUp(blend, TRANSPARENT, TRANSPARENT);
+  const background = i8x16.splat(lookUp(blend, mixedOnce, mixedOnce));
+  for (let y = 0; y < image.height; y++) {
+    // Eight pixels at a time. Those past the row's end are written again with the next row.
+    for (let x = 0, pixel = y * width, upper = pixel * 4; x < width; x += 8, pixel += 8, upper += 16) {
+      const keys = doubled.keys + upper * 2;
+      const topLeft = v128.shuffle<i16>(v128.load(keys), v128.load(keys, 16), 0, 2, 4, 6, 8, 10, 12, 14);
+      v128.store(image.keys + pixel * 2, v128.and(topLeft, keyMask));
+      const above = samples + upper;
+      const below = above + width * 2;
+      if (isBackground(above) && isBackground(below)) v128.store64_lane(colors + pixel, background, 0);
+      else {
+        mixFour(colors + pixel, above, below, blend);
+        mixFour(colors + pixel + 4, above + 8, below + 8, blend);
+      }
     }
   }
+}
+
+function isBackground(samples: usize): bool {
+  return i8x16.all_true(i8x16.eq(v128.load(samples), i8x16.splat(TRANSPARENT)));
+}
+
+function mixFour(to: usize, above: usize, below: usize, blend: usize): void {
+  store<u8>(to, mixBlock(above, below, blend));
+  store<u8>(to, mixBlock(above + 2, below + 2, blend), 1);
+  store<u8>(to, mixBlock(above + 4, below + 4, blend), 2);
+  store<u8>(to, mixBlock(above + 6, below + 6, blend), 3);
+}
+
+function mixBlock(above: usize, below: usize, blend: usize): u8 {
+  const upper = lookUp(blend, load<u8>(above), load<u8>(above, 1));
+  return lookUp(blend, upper, lookUp(blend, load<u8>(below), load<u8>(below, 1)));
 }
 
 /** Gives one colour to the painted pixels, from `first` up to `end`, whose keys are from `lowest` to `highest`. */

@@ -264,65 +264,39 @@ function fillRows(image: Image): i32 {
 
 // The fills take eight pixels at a time, in lanes of 16 bits. `left` is how many pixels of the span are still to do.
 
-function fillFlat(pixel: i32, left: i32, first: v128, steps: v128): void {
-  const keyStep = keyOf(steps);
-  let key = firstFour(keyOf(first), keyStep);
-  for (; left > 0; left -= 8, pixel += 8) {
-    const keys = v128.and(wholeEight(key, keyStep), brush.keyMask);
-    write(pixel, keyTest(pixel, left, keys), keys, brush.color);
-    key = eightOn(key, keyStep);
-  }
-}
-
-function fillFlatShaded(pixel: i32, left: i32, first: v128, steps: v128): void {
-  const keyStep = keyOf(steps);
-  const rowStep = rowOf(steps);
-  let key = firstFour(keyOf(first), keyStep);
-  let row = firstFour(rowOf(first), rowStep);
-  for (; left > 0; left -= 8, pixel += 8) {
-    const keys = v128.and(wholeEight(key, keyStep), brush.keyMask);
+function fillFlat(pixel: i32, left: i32, attributes: v128, steps: v128): void {
+  for (; left > 0; left -= 8, pixel += 8, attributes = eightOn(attributes, steps)) {
+    const keys = v128.and(keysOf(attributes, steps), brush.keyMask);
     const shown = keyTest(pixel, left, keys);
-    write(pixel, shown, keys, shaded(shown, wholeEight(row, rowStep), brush.color));
-    key = eightOn(key, keyStep);
-    row = eightOn(row, rowStep);
+    write(pixel, shown, keys, brush.color);
   }
 }
 
-function fillTextured(pixel: i32, left: i32, first: v128, steps: v128): void {
-  const keyStep = keyOf(steps);
-  const uStep = uOf(steps);
-  const vStep = vOf(steps);
-  let key = firstFour(keyOf(first), keyStep);
-  let u = firstFour(uOf(first), uStep);
-  let v = firstFour(vOf(first), vStep);
-  for (; left > 0; left -= 8, pixel += 8) {
-    const keys = v128.and(wholeEight(key, keyStep), brush.keyMask);
-    const texels = texelsAt(inSpan(left), wholeEight(u, uStep), wholeEight(v, vStep));
-    write(pixel, withoutHoles(keyTest(pixel, left, keys), texels), keys, texels);
-    key = eightOn(key, keyStep);
-    u = eightOn(u, uStep);
-    v = eightOn(v, vStep);
+function fillFlatShaded(pixel: i32, left: i32, attributes: v128, steps: v128): void {
+  for (; left > 0; left -= 8, pixel += 8, attributes = eightOn(attributes, steps)) {
+    const keys = v128.and(keysOf(attributes, steps), brush.keyMask);
+    const shown = keyTest(pixel, left, keys);
+    write(pixel, shown, keys, shaded(shown, shadeRowsOf(attributes, steps), brush.color));
   }
 }
 
-function fillTexturedShaded(pixel: i32, left: i32, first: v128, steps: v128): void {
-  const keyStep = keyOf(steps);
-  const uStep = uOf(steps);
-  const vStep = vOf(steps);
-  const rowStep = rowOf(steps);
-  let key = firstFour(keyOf(first), keyStep);
-  let u = firstFour(uOf(first), uStep);
-  let v = firstFour(vOf(first), vStep);
-  let row = firstFour(rowOf(first), rowStep);
-  for (; left > 0; left -= 8, pixel += 8) {
-    const keys = v128.and(wholeEight(key, keyStep), brush.keyMask);
-    const texels = texelsAt(inSpan(left), wholeEight(u, uStep), wholeEight(v, vStep));
-    const shown = withoutHoles(keyTest(pixel, left, keys), texels);
-    write(pixel, shown, keys, shaded(inSpan(left), wholeEight(row, rowStep), texels));
-    key = eightOn(key, keyStep);
-    u = eightOn(u, uStep);
-    v = eightOn(v, vStep);
-    row = eightOn(row, rowStep);
+function fillTextured(pixel: i32, left: i32, attributes: v128, steps: v128): void {
+  for (; left > 0; left -= 8, pixel += 8, attributes = eightOn(attributes, steps)) {
+    const keys = v128.and(keysOf(attributes, steps), brush.keyMask);
+    const shown = keyTest(pixel, left, keys);
+    if (!v128.any_true(shown)) continue;
+    const texels = texelsAt(shown, usOf(attributes, steps), vsOf(attributes, steps));
+    write(pixel, withoutHoles(shown, texels), keys, texels);
+  }
+}
+
+function fillTexturedShaded(pixel: i32, left: i32, attributes: v128, steps: v128): void {
+  for (; left > 0; left -= 8, pixel += 8, attributes = eightOn(attributes, steps)) {
+    const keys = v128.and(keysOf(attributes, steps), brush.keyMask);
+    const shown = keyTest(pixel, left, keys);
+    if (!v128.any_true(shown)) continue;
+    const texels = texelsAt(shown, usOf(attributes, steps), vsOf(attributes, steps));
+    write(pixel, withoutHoles(shown, texels), keys, shaded(shown, shadeRowsOf(attributes, steps), texels));
   }
 }
 
@@ -351,36 +325,48 @@ function record(image: Image, pixel: i32, face: i32, texel: i32, color: i32, sha
   trace.key = keyAt(image, pixel);
 }
 
-// One attribute, in all four lanes.
+// The floor of one attribute at eight pixels, from all four at the first. The compiler shares the work between these.
 
-function keyOf(attributes: v128): v128 {
-  return v128.shuffle<i32>(attributes, attributes, KEY, KEY, KEY, KEY);
+function keysOf(first: v128, steps: v128): v128 {
+  return v128.shuffle<i64>(keysAndUs(first, steps), keysAndUs(fourOn(first, steps), steps), 0, 2);
 }
 
-function uOf(attributes: v128): v128 {
-  return v128.shuffle<i32>(attributes, attributes, U, U, U, U);
+function usOf(first: v128, steps: v128): v128 {
+  return v128.shuffle<i64>(keysAndUs(first, steps), keysAndUs(fourOn(first, steps), steps), 1, 3);
 }
 
-function vOf(attributes: v128): v128 {
-  return v128.shuffle<i32>(attributes, attributes, V, V, V, V);
+function vsOf(first: v128, steps: v128): v128 {
+  return v128.shuffle<i64>(vsAndRows(first, steps), vsAndRows(fourOn(first, steps), steps), 0, 2);
 }
 
-function rowOf(attributes: v128): v128 {
-  return v128.shuffle<i32>(attributes, attributes, SHADE_ROW, SHADE_ROW, SHADE_ROW, SHADE_ROW);
+function shadeRowsOf(first: v128, steps: v128): v128 {
+  return v128.shuffle<i64>(vsAndRows(first, steps), vsAndRows(fourOn(first, steps), steps), 1, 3);
 }
 
-/** An attribute at the first four pixels of a span, in 16.16. */
-function firstFour(first: v128, step: v128): v128 {
-  return i32x4.add(first, i32x4.mul(step, i32x4(0, 1, 2, 3)));
+/** At four pixels. */
+function keysAndUs(first: v128, steps: v128): v128 {
+  return v128.shuffle<i32>(floorsOfTwo(first, steps), floorsOfTwo(twoOn(first, steps), steps), 0, 4, 1, 5);
 }
 
-/** Its floor at four pixels and at the four after them. */
-function wholeEight(four: v128, step: v128): v128 {
-  return i16x8.narrow_i32x4_s(i32x4.shr_s(four, 16), i32x4.shr_s(i32x4.add(four, i32x4.shl(step, 2)), 16));
+function vsAndRows(first: v128, steps: v128): v128 {
+  return v128.shuffle<i32>(floorsOfTwo(first, steps), floorsOfTwo(twoOn(first, steps), steps), 2, 6, 3, 7);
 }
 
-function eightOn(four: v128, step: v128): v128 {
-  return i32x4.add(four, i32x4.shl(step, 3));
+/** The floor of a 16.16 number is its upper half. This gives that of each attribute at two pixels, side by side. */
+function floorsOfTwo(first: v128, steps: v128): v128 {
+  return v128.shuffle<i16>(i32x4.shr_u(first, 16), i32x4.add(first, steps), 0, 9, 2, 11, 4, 13, 6, 15);
+}
+
+function twoOn(attributes: v128, steps: v128): v128 {
+  return i32x4.add(i32x4.add(attributes, steps), steps);
+}
+
+function fourOn(attributes: v128, steps: v128): v128 {
+  return twoOn(twoOn(attributes, steps), steps);
+}
+
+function eightOn(attributes: v128, steps: v128): v128 {
+  return i32x4.add(attributes, i32x4.shl(steps, 3));
 }
 
 function inSpan(left: i32): v128 {
@@ -402,31 +388,29 @@ function texelsAt(wanted: v128, u: v128, v: v128): v128 {
   const vs = v128.and(v, wanted);
   const low = i32x4.dot_i16x8_s(v128.shuffle<i16>(us, vs, 0, 8, 1, 9, 2, 10, 3, 11), brush.strides);
   const high = i32x4.dot_i16x8_s(v128.shuffle<i16>(us, vs, 4, 12, 5, 13, 6, 14, 7, 15), brush.strides);
-  const base = brush.texels;
-  let texels = i16x8.splat(0);
-  texels = v128.load8_lane(base + i32x4.extract_lane(low, 0), texels, 0);
-  texels = v128.load8_lane(base + i32x4.extract_lane(low, 1), texels, 2);
-  texels = v128.load8_lane(base + i32x4.extract_lane(low, 2), texels, 4);
-  texels = v128.load8_lane(base + i32x4.extract_lane(low, 3), texels, 6);
-  texels = v128.load8_lane(base + i32x4.extract_lane(high, 0), texels, 8);
-  texels = v128.load8_lane(base + i32x4.extract_lane(high, 1), texels, 10);
-  texels = v128.load8_lane(base + i32x4.extract_lane(high, 2), texels, 12);
-  return v128.load8_lane(base + i32x4.extract_lane(high, 3), texels, 14);
+  return gather(brush.texels, low, high);
 }
 
 /** The row is interpolated like any number, so between corners in rows 30 and 0 it sweeps through them all. */
 function shaded(wanted: v128, rows: v128, colors: v128): v128 {
   const entries = v128.and(v128.or(i16x8.shl(rows, 8), colors), wanted);
-  const base = brush.shade;
-  let result = i16x8.splat(0);
-  result = v128.load8_lane(base + i16x8.extract_lane_u(entries, 0), result, 0);
-  result = v128.load8_lane(base + i16x8.extract_lane_u(entries, 1), result, 2);
-  result = v128.load8_lane(base + i16x8.extract_lane_u(entries, 2), result, 4);
-  result = v128.load8_lane(base + i16x8.extract_lane_u(entries, 3), result, 6);
-  result = v128.load8_lane(base + i16x8.extract_lane_u(entries, 4), result, 8);
-  result = v128.load8_lane(base + i16x8.extract_lane_u(entries, 5), result, 10);
-  result = v128.load8_lane(base + i16x8.extract_lane_u(entries, 6), result, 12);
-  return v128.load8_lane(base + i16x8.extract_lane_u(entries, 7), result, 14);
+  return gather(brush.shade, i32x4.extend_low_i16x8_u(entries), i32x4.extend_high_i16x8_u(entries));
+}
+
+/** The bytes at eight offsets in a table. */
+function gather(table: usize, low: v128, high: v128): v128 {
+  const first = i32x4.add(low, i32x4.splat(table));
+  const second = i32x4.add(high, i32x4.splat(table));
+  let bytes = i16x8.splat(0);
+  bytes = v128.load8_lane(i32x4.extract_lane(first, 0), bytes, 0);
+  bytes = v128.load8_lane(i32x4.extract_lane(first, 1), bytes, 2);
+  bytes = v128.load8_lane(i32x4.extract_lane(first, 2), bytes, 4);
+  bytes = v128.load8_lane(i32x4.extract_lane(first, 3), bytes, 6);
+  bytes = v128.load8_lane(i32x4.extract_lane(second, 0), bytes, 8);
+  bytes = v128.load8_lane(i32x4.extract_lane(second, 1), bytes, 10);
+  bytes = v128.load8_lane(i32x4.extract_lane(second, 2), bytes, 12);
+  bytes = v128.load8_lane(i32x4.extract_lane(second, 3), bytes, 14);
+  return bytes;
 }
 
 /** Lanes that do not show are written back as they were. */
