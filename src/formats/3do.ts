@@ -60,16 +60,13 @@ export function read3do(bytes: Uint8Array, file: string): Model {
 
 /** Counts as it goes, since records that share an offset could otherwise multiply a small file without end. */
 class ModelReader {
-  private readonly reader: ByteReader;
   private readonly pieces: Piece[] = [];
   private readonly visited = new Set<number>();
   private readonly namesByOffset = new Map<number, string>();
   private readonly textures = new Map<string, string>();
   private readonly totals = { vertices: 0, primitives: 0, modelCorners: 0 };
 
-  constructor(reader: ByteReader) {
-    this.reader = reader;
-  }
+  constructor(private readonly reader: ByteReader) {}
 
   read(): Model {
     const [root, ...rootSiblings] = this.readSiblings(0, 1);

@@ -67,14 +67,15 @@ const NO_FILE_NAME = /^\.{0,2}$|[/\\]/;
 /** Gathers the files of any kind of archive, within the limits. A bad entry costs only itself. */
 export class ArchiveListing {
   readonly entries: ArchiveEntry[] = [];
-  private readonly file: string;
   private readonly report: Report;
   private readonly dataOffsets = new Set<number>();
   private sharedBytes = 0;
   private badEntries = 0;
 
-  constructor(file: string, report: Report) {
-    this.file = file;
+  constructor(
+    private readonly file: string,
+    report: Report,
+  ) {
     this.report = cappedReport(report);
   }
 

@@ -27,14 +27,13 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
 
 /** Little-endian reads by offset. A read outside the bytes throws an error that names the file. */
 export class ByteReader {
-  readonly bytes: Uint8Array;
-  readonly file: string;
   /** For a loop over a range that `require` has passed. */
   readonly view: DataView;
 
-  constructor(bytes: Uint8Array, file: string) {
-    this.bytes = bytes;
-    this.file = file;
+  constructor(
+    readonly bytes: Uint8Array,
+    readonly file: string,
+  ) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   }
 

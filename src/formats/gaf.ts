@@ -103,14 +103,11 @@ interface Part {
 
 /** The pixels of one GAF file. Frames that share data share their pixels, and all unpacking counts toward one limit. */
 class GafImages {
-  private readonly reader: ByteReader;
   private readonly unpacked = new Map<string, Uint8Array>();
   private readonly costs = new Map<string, number | TaRasterError>();
   private work = 0;
 
-  constructor(reader: ByteReader) {
-    this.reader = reader;
-  }
+  constructor(private readonly reader: ByteReader) {}
 
   /** Checks all the frames before it unpacks any, so that a bad entry uses up none of the limit. */
   read(offsets: number[]): GafImage[] {

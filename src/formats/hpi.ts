@@ -192,16 +192,14 @@ function listTree(root: Table[], directory: DirectoryReader, report: Report): Ar
 }
 
 class TreeWalker {
-  private readonly directory: DirectoryReader;
-  private readonly listing: ArchiveListing;
   /** The offsets of the tables of the folders that the walk is inside. */
   private readonly ancestors = new Set<number>();
   private total = 0;
 
-  constructor(directory: DirectoryReader, listing: ArchiveListing) {
-    this.directory = directory;
-    this.listing = listing;
-  }
+  constructor(
+    private readonly directory: DirectoryReader,
+    private readonly listing: ArchiveListing,
+  ) {}
 
   /** The limit on a path's length bounds the depth of this recursion. */
   walk(tables: Table[], folder: string): void {

@@ -61,18 +61,15 @@ const isBlank = (character: string): boolean => character === ' ' || character =
 
 /** Keeps its own stack of open sections, so that no depth of nesting overflows the call stack. */
 class TdfParser {
-  private readonly text: string;
-  private readonly file: string;
-  private readonly faults: TdfFaults;
   private readonly top: TdfSection = { name: '', fields: new Map(), sections: [] };
   private readonly open: { section: TdfSection; at: number }[] = [];
   private sectionCount = 0;
 
-  constructor(text: string, file: string, faults: TdfFaults) {
-    this.text = text;
-    this.file = file;
-    this.faults = faults;
-  }
+  constructor(
+    private readonly text: string,
+    private readonly file: string,
+    private readonly faults: TdfFaults,
+  ) {}
 
   parse(): TdfSection {
     let at: number | undefined = 0;
@@ -183,15 +180,15 @@ const ENCODING_NAMES: Record<Encoding, string> = { 'windows-1252': 'ANSI (Window
 
 /** Says what the game would lose or die on in a TDF file. Offsets are into `text`, whose lines end in LF. */
 class TdfFaults {
-  private readonly text: string;
-  private readonly file: string;
   private readonly report: Report;
   private lostKeys = 0;
   private counted = { at: 0, line: 1 };
 
-  constructor(text: string, file: string, report: Report) {
-    this.text = text;
-    this.file = file;
+  constructor(
+    private readonly text: string,
+    private readonly file: string,
+    report: Report,
+  ) {
     this.report = cappedReport(report);
   }
 

@@ -59,14 +59,12 @@ export type Fault = keyof typeof FAULTS;
 export class Faults {
   /** The function that is running, as an index into `Script.functions`. */
   culprit = 0;
-  private readonly script: Script;
-  private readonly report: Report;
   private readonly told = new Set<Fault>();
 
-  constructor(script: Script, report: Report) {
-    this.script = script;
-    this.report = report;
-  }
+  constructor(
+    private readonly script: Script,
+    private readonly report: Report,
+  ) {}
 
   tell(fault: Fault, value = 0): void {
     if (this.told.has(fault)) return;

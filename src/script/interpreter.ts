@@ -200,15 +200,11 @@ const BITMAP_ONLY = 32;
 
 /** The instructions that name a piece. With a bad piece or axis they still take their values from the stack. */
 class PieceInstructions {
-  private readonly pieces: PieceStates;
-  private readonly pieceCount: number;
-  private readonly faults: Faults;
-
-  constructor(pieces: PieceStates, pieceCount: number, faults: Faults) {
-    this.pieces = pieces;
-    this.pieceCount = pieceCount;
-    this.faults = faults;
-  }
+  constructor(
+    private readonly pieces: PieceStates,
+    private readonly pieceCount: number,
+    private readonly faults: Faults,
+  ) {}
 
   /** False if the instruction is none of these. */
   execute(op: Op, thread: Thread, piece: number, axis: number): boolean {
@@ -328,11 +324,8 @@ const isArithmetic = (op: Op): boolean => BINARY[op] === 1;
 class Arithmetic {
   /** The game seeds from the clock. A fixed seed gives each unit the same pose every time. */
   private seed = 1;
-  private readonly faults: Faults;
 
-  constructor(faults: Faults) {
-    this.faults = faults;
-  }
+  constructor(private readonly faults: Faults) {}
 
   apply(op: Op, x: number, y: number): number {
     switch (op) {

@@ -19,13 +19,15 @@ export class PieceStates {
   readonly motion: Motion;
   /** Indices into `Mesh.pieces`. */
   readonly slots: readonly number[];
-  private readonly mesh: Mesh;
   private readonly flags: Uint8Array;
 
-  constructor(mesh: Mesh, slots: readonly number[], scriptPieces: number) {
+  constructor(
+    private readonly mesh: Mesh,
+    slots: readonly number[],
+    scriptPieces: number,
+  ) {
     const count = Math.max(slots.length, scriptPieces);
     const rest = restPose(mesh);
-    this.mesh = mesh;
     this.slots = slots;
     this.motion = new Motion(count);
     this.flags = new Uint8Array(count).fill(Flag.Cached | Flag.Shaded);

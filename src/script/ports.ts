@@ -34,15 +34,12 @@ export class Ports {
   percentLeft = 0;
   moving = false;
   private readonly stored = new Uint8Array(Port.Armored + 1);
-  private readonly pieces: PieceStates;
-  private readonly budget: Budget;
-  private readonly onSwitch: (activated: boolean) => void;
 
-  constructor(pieces: PieceStates, budget: Budget, onSwitch: (activated: boolean) => void) {
-    this.pieces = pieces;
-    this.budget = budget;
-    this.onSwitch = onSwitch;
-  }
+  constructor(
+    private readonly pieces: PieceStates,
+    private readonly budget: Budget,
+    private readonly onSwitch: (activated: boolean) => void,
+  ) {}
 
   get(port: number, u = 0, v = 0): number {
     switch (port) {

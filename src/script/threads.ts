@@ -22,7 +22,6 @@ export interface Reply {
 
 /** One of a unit's thread slots. There are no call frames: locals are the lowest cells, and expressions stack above. */
 export class Thread {
-  readonly slot: number;
   state = State.Free;
   /** The ticks left to sleep, the axis awaited or the callee's slot, as the state has it. */
   awaited = 0;
@@ -35,14 +34,12 @@ export class Thread {
   /** Set once the stack has outgrown its cells, which ends the thread. */
   overflowed = false;
   reply: Reply | undefined = undefined;
-  readonly cells: Int32Array;
-  private readonly faults: Faults;
 
-  constructor(slot: number, cells: Int32Array, faults: Faults) {
-    this.slot = slot;
-    this.cells = cells;
-    this.faults = faults;
-  }
+  constructor(
+    readonly slot: number,
+    readonly cells: Int32Array,
+    private readonly faults: Faults,
+  ) {}
 
   begin(functionIndex: number, at: number, mask: number): void {
     this.state = State.Runnable;
@@ -113,11 +110,13 @@ export const NOTHING = -1;
 export class Threads {
   readonly slots: Thread[] = [];
   private readonly functions: Script['functions'];
-  private readonly motion: Motion;
 
-  constructor(script: Script, motion: Motion, faults: Faults) {
+  constructor(
+    script: Script,
+    private readonly motion: Motion,
+    faults: Faults,
+  ) {
     this.functions = script.functions;
-    this.motion = motion;
     const cells = new Int32Array(SLOTS * CELLS);
     for (let slot = 0; slot < SLOTS; slot++) {
       this.slots.push(new Thread(slot, cells.subarray(slot * CELLS, (slot + 1) * CELLS), faults));
