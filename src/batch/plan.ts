@@ -5,7 +5,7 @@ import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { diskKey, fileStem, lookFolder, stemBesideManifest } from '../node/file-names.js';
 import type { Job } from '../node/jobs.js';
 import { namesIn } from '../node/write.js';
-import { loadBackdrop } from '../render/background.js';
+import { loadBackground } from '../render/background.js';
 import type { FullLook } from '../render/look.js';
 import { checkOutput, type Format } from '../render/output.js';
 import { checkSubject } from '../render/render.js';
@@ -126,7 +126,7 @@ function checkLook(
   if (subject) checkSubject(subject, settings);
   // A mistyped product or background would otherwise fail each subject in turn.
   if (settings.product) store.select([settings.product], { kind: 'unit' });
-  if (settings.background) loadBackdrop(settings.background, store);
+  if (settings.background) loadBackground(settings.background, store);
 }
 
 /**

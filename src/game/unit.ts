@@ -16,34 +16,34 @@ import {
   shifted,
   tintBelow,
 } from '../raster/image.js';
-import type { Overlay } from '../raster/overlay.js';
+import type { ScreenImage } from '../raster/screen.js';
 import { applyConstruction } from './construction.js';
 import { type DrawCall, groundKey, type Unit } from './draw-call.js';
 import { spriteShadow, unitShadow } from './shadow.js';
 
-/** Draws a subject as the game does, inside a `scope`. The overlays come in the order in which they go on the screen. */
-export function drawSubject(call: DrawCall): Overlay[] {
+/** Draws a subject as the game does, inside a `scope`. The images come in the order in which they go on the screen. */
+export function drawSubject(call: DrawCall): ScreenImage[] {
   return call.projectile ? drawProjectile(call) : drawUnit(call);
 }
 
-function drawProjectile(call: DrawCall): Overlay[] {
+function drawProjectile(call: DrawCall): ScreenImage[] {
   const body = drawDirect(call, call.unit, livePass(call), ZERO);
   const sprite = call.projectile?.shadow;
   return sprite ? [{ image: spriteShadow(call, sprite), kind: 'shadow' }, body] : [body];
 }
 
-function drawUnit(call: DrawCall): Overlay[] {
+function drawUnit(call: DrawCall): ScreenImage[] {
   const { unit, cargo } = call;
   const projection = projectUnit(unit);
   let image = drawCachedImage(call, projection, false);
-  const overlays: Overlay[] = call.shadow ? [{ image: unitShadow(call, image), kind: 'shadow' }] : [];
+  const images: ScreenImage[] = call.shadow ? [{ image: unitShadow(call, image), kind: 'shadow' }] : [];
   const kind = call.cloaked ? 'cloak' : 'solid';
 
   if (image.keyMask === NO_KEYS) {
-    overlays.push({ image, kind }, drawDirect(call, unit, livePass(call), ZERO));
-    if (!cargo) return overlays;
+    images.push({ image, kind }, drawDirect(call, unit, livePass(call), ZERO));
+    if (!cargo) return images;
     const pass = { pieces: visiblePieces, tick: cargo.unit.busy ? call.tick : 0 };
-    return [...overlays, drawDirect(call, cargo.unit, pass, cargo.position)];
+    return [...images, drawDirect(call, cargo.unit, pass, cargo.position)];
   }
 
   // An unfinished unit has all its pieces in the cached image already, as on a factory's pad.
@@ -52,8 +52,8 @@ function drawUnit(call: DrawCall): Overlay[] {
   if (cargo) image = addCargo(image, drawCargoImage(call, cargo.unit), cargo.position, unit.file);
   if (call.depth > 0) tintBelow(image, (call.depth + groundKey(unit.digger)) & 255, call.colors.water);
   if (unit.digger) cutBelow(image, () => groundKey(true));
-  overlays.push({ image, kind });
-  return overlays;
+  images.push({ image, kind });
+  return images;
 }
 
 /** The pass that makes the image which the game keeps between frames. Only a structure's is shaded. */
@@ -116,7 +116,7 @@ function addCargo(carrier: Image, cargoAtOrigin: Image, [x, y, z]: Vector, file:
 }
 
 /** What the game draws straight to the screen: in plain order, unshaded and never cloaked. */
-function drawDirect(call: DrawCall, unit: Unit, pass: Pass, position: Vector): Overlay {
+function drawDirect(call: DrawCall, unit: Unit, pass: Pass, position: Vector): ScreenImage {
   const projection = project(unit, { kind: 'direct', position });
   const image = createImage(imageBox(projection, pass.pieces), COVERAGE_KEYS, call.traced);
   drawFaces(image, projection, pass);

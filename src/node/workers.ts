@@ -3,8 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type MessagePort, parentPort, Worker, workerData } from 'node:worker_threads';
 import { TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
-import { ranOutOfFiles } from '../node/disk.js';
-import { openStore } from './disk.js';
+import { openStore, ranOutOfFiles } from './disk.js';
 import { type Job, type JobResult, jobRunner, type Source, type Task } from './jobs.js';
 import { removeTemporaries } from './write.js';
 

@@ -5,7 +5,7 @@ import type { Colors } from '../model/colors.js';
 import type { Background } from './option-types.js';
 
 /** A background, ready to repeat from a picture's top left corner. It is opaque: a tile's own alpha is ignored. */
-export class Backdrop {
+export class BackgroundTile {
   private indices: Uint8Array | undefined;
 
   constructor(
@@ -46,21 +46,24 @@ function repeat(tile: Uint8Array, tileRowBytes: number, rowBytes: number, rows: 
 }
 
 /** A batch tiles one picture under every subject, and its nearest colours are found once. */
-const backdrops = new WeakMap<Picture, Backdrop>();
+const tiles = new WeakMap<Picture, BackgroundTile>();
 
 /** `from` is a subject, or the store that it came from. */
-export function loadBackdrop(background: Background, from: { colors: Colors; pictures: PictureReader }): Backdrop {
+export function loadBackground(
+  background: Background,
+  from: { colors: Colors; pictures: PictureReader },
+): BackgroundTile {
   const { palette } = from.colors;
   const dot = { width: 1, height: 1, warnings: [] };
   if ('index' in background) {
-    return new Backdrop({ ...dot, format: 'indexed', pixels: Uint8Array.of(background.index), palette }, palette);
+    return new BackgroundTile({ ...dot, format: 'indexed', pixels: Uint8Array.of(background.index), palette }, palette);
   }
   if ('rgb' in background) {
-    return new Backdrop({ ...dot, format: 'rgba', pixels: Uint8Array.of(...background.rgb, 255) }, palette);
+    return new BackgroundTile({ ...dot, format: 'rgba', pixels: Uint8Array.of(...background.rgb, 255) }, palette);
   }
   const tile = from.pictures.read('file' in background ? background.file : background.picture, 'the background');
-  const known = backdrops.get(tile);
-  const backdrop = known?.palette === palette ? known : new Backdrop(tile, palette);
-  backdrops.set(tile, backdrop);
-  return backdrop;
+  const known = tiles.get(tile);
+  const made = known?.palette === palette ? known : new BackgroundTile(tile, palette);
+  tiles.set(tile, made);
+  return made;
 }

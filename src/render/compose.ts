@@ -6,9 +6,9 @@ import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Box } from '../raster/box.js';
 import { createImage, imageOver, NO_KEYS, type SavedImage } from '../raster/image.js';
 import { allocateZeros, copyIn, copyOut } from '../raster/memory.js';
-import { blit, downsample, type Overlay } from '../raster/overlay.js';
+import { blit, downsample, type ScreenImage } from '../raster/screen.js';
 import { bakeLight } from '../thumbnail/lighting.js';
-import type { Backdrop } from './background.js';
+import type { BackgroundTile } from './background.js';
 
 /** What all pictures of one call share. */
 export interface Canvas {
@@ -18,7 +18,7 @@ export interface Canvas {
   /** Pixels of an image on each side of a pixel of the canvas. */
   samples: number;
   colors: Colors;
-  backdrop: Backdrop | undefined;
+  tile: BackgroundTile | undefined;
 }
 
 /** The pictures of one call. */
@@ -28,38 +28,38 @@ export interface RenderResult {
   /** Whether any of them has a pixel painted. */
   painted: boolean;
   /** Draws one picture's images again, with the origin of every pixel. */
-  trace(picture: number): Overlay<SavedImage>[];
+  trace(picture: number): ScreenImage<SavedImage>[];
   /** Thumbnails only: the largest scale at which the subject fits. */
   fitScale?: number;
 }
 
-/** Stacks overlays into a picture, inside a `scope`. */
-export function compose(overlays: readonly Overlay[], canvas: Canvas): Picture {
-  const { box, colors, backdrop, samples } = canvas;
+/** Stacks images into a picture, inside a `scope`. */
+export function compose(images: readonly ScreenImage[], canvas: Canvas): Picture {
+  const { box, colors, tile, samples } = canvas;
   const { width, height } = box;
   const area = width * height;
   if (canvas.format === 'rgba') {
-    const screen = imageOver(box, backdrop ? copyIn(backdrop.rgba(width, height)) : allocateZeros(area * 4));
+    const screen = imageOver(box, tile ? copyIn(tile.rgba(width, height)) : allocateZeros(area * 4));
     // Images that are averaged share their box, and must be stacked sample by sample.
-    const stacks = samples > 1 ? [overlays] : overlays.map((overlay) => [overlay]);
+    const stacks = samples > 1 ? [images] : images.map((each) => [each]);
     for (const stack of stacks) downsample(screen, stack, colors, samples);
     return pictureOn(canvas, copyOut(screen.colors, area * 4));
   }
 
-  const screen = backdrop ? imageOver(box, copyIn(backdrop.indexed(width, height))) : createImage(box, NO_KEYS);
-  for (const overlay of overlays) {
-    bakeLight(overlay, colors.palette);
-    blit(screen, overlay, colors);
+  const screen = tile ? imageOver(box, copyIn(tile.indexed(width, height))) : createImage(box, NO_KEYS);
+  for (const each of images) {
+    bakeLight(each, colors.palette);
+    blit(screen, each, colors);
   }
   return pictureOn(canvas, copyOut(screen.colors, area));
 }
 
-export function pictureOn({ box, hotspot: { x, y }, format, colors, backdrop }: Canvas, pixels: Uint8Array): Picture {
+export function pictureOn({ box, hotspot: { x, y }, format, colors, tile }: Canvas, pixels: Uint8Array): Picture {
   const { width, height } = box;
   if (format === 'rgba') return { format, width, height, hotspot: { x, y }, pixels, warnings: [] };
   const palette = colors.palette.slice();
   // Over a background nothing is transparent, and index 1 is the dark red that the game's screen would show.
-  if (backdrop) palette[TRANSPARENT * 4 + 3] = 255;
+  if (tile) palette[TRANSPARENT * 4 + 3] = 255;
   return { format, width, height, hotspot: { x, y }, pixels, palette, warnings: [] };
 }
 

@@ -6,42 +6,42 @@ import { TRANSPARENT } from '../model/colors.js';
 import { type Box, union } from '../raster/box.js';
 import { loadImage, type SavedImage } from '../raster/image.js';
 import { scope } from '../raster/memory.js';
-import { isTranslucent, type Overlay, saveOverlay } from '../raster/overlay.js';
-import type { Backdrop } from './background.js';
+import { isTranslucent, type ScreenImage, saveScreenImage } from '../raster/screen.js';
+import type { BackgroundTile } from './background.js';
 import { type Canvas, compose, pictureOn, type RenderResult } from './compose.js';
 
-const draw = (call: DrawCall): Overlay<SavedImage>[] => scope(() => drawSubject(call).map(saveOverlay));
+const draw = (call: DrawCall): ScreenImage<SavedImage>[] => scope(() => drawSubject(call).map(saveScreenImage));
 
 /** The game's own pixels. All pictures share one canvas, aligned by hotspot. */
-export function renderExact(calls: readonly DrawCall[], zoom: number, backdrop: Backdrop | undefined): RenderResult {
+export function renderExact(calls: readonly DrawCall[], zoom: number, tile: BackgroundTile | undefined): RenderResult {
   const { colors, unit } = calls[0];
   let box: Box = { left: 0, top: 0, width: 0, height: 0 };
   const stacks = calls.map((call) => {
-    const overlays = draw(call);
-    for (const { image } of overlays) box = union(box, image);
+    const images = draw(call);
+    for (const { image } of images) box = union(box, image);
     checkPictureSize(box.width * zoom, box.height * zoom, unit.file);
     checkLimit('picturePixels', box.width * box.height * zoom * zoom * calls.length, unit.file);
-    return overlays;
+    return images;
   });
 
   // With nothing beneath a shadow or cloak there is no index to mix it with, so it becomes half alpha.
-  const needsAlpha = !backdrop && stacks.some((overlays) => overlays.some(isTranslucent));
+  const needsAlpha = !tile && stacks.some((images) => images.some(isTranslucent));
   const hotspot = { x: 0 - box.left, y: 0 - box.top };
-  const canvas: Canvas = { box, hotspot, format: needsAlpha ? 'rgba' : 'indexed', samples: 1, colors, backdrop };
+  const canvas: Canvas = { box, hotspot, format: needsAlpha ? 'rgba' : 'indexed', samples: 1, colors, tile };
   return {
-    painted: stacks.some((overlays) => overlays.some(({ image }) => !isBlank(image))),
-    pictures: stacks.map((overlays) => pictureOf(overlays, canvas)),
+    painted: stacks.some((images) => images.some(({ image }) => !isBlank(image))),
+    pictures: stacks.map((images) => pictureOf(images, canvas)),
     canvas,
     trace: (picture) => draw({ ...calls[picture], traced: true }),
   };
 }
 
-function pictureOf(overlays: readonly Overlay<SavedImage>[], canvas: Canvas): Picture {
-  const { colors } = overlays[0].image;
-  const isAll = overlays.length === 1 && colors.length === canvas.box.width * canvas.box.height;
-  if (isAll && canvas.format === 'indexed' && !canvas.backdrop) return pictureOn(canvas, colors);
-  const load = ({ image, kind }: Overlay<SavedImage>): Overlay => ({ image: loadImage(image), kind });
-  return scope(() => compose(overlays.map(load), canvas));
+function pictureOf(images: readonly ScreenImage<SavedImage>[], canvas: Canvas): Picture {
+  const { colors } = images[0].image;
+  const isAll = images.length === 1 && colors.length === canvas.box.width * canvas.box.height;
+  if (isAll && canvas.format === 'indexed' && !canvas.tile) return pictureOn(canvas, colors);
+  const load = ({ image, kind }: ScreenImage<SavedImage>): ScreenImage => ({ image: loadImage(image), kind });
+  return scope(() => compose(images.map(load), canvas));
 }
 
 /** The middle row is nearly always painted, so the search starts there. */

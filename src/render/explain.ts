@@ -3,7 +3,7 @@ import type { Picture } from '../formats/picture.js';
 import { TRANSPARENT } from '../model/colors.js';
 import type { Fill } from '../model/engines.js';
 import type { Effect, Origin, Sample, SavedImage } from '../raster/image.js';
-import { isTranslucent, type Overlay } from '../raster/overlay.js';
+import { isTranslucent, type ScreenImage } from '../raster/screen.js';
 import type { FullLook } from './look.js';
 import { renderAll } from './render.js';
 import { resolveLook } from './settings.js';
@@ -49,7 +49,7 @@ export function explain(subject: LoadedSubject, look: FullLook): Explanation {
   const { box, samples } = result.canvas;
   const [picture] = result.pictures;
   // A sheet is asked row by row, so the recordings of one row of its cells are kept.
-  const traces: { cell: number; overlays: Overlay<SavedImage>[] }[] = [];
+  const traces: { cell: number; images: ScreenImage<SavedImage>[] }[] = [];
 
   function at(pictureX: number, pictureY: number): Provenance {
     if (pictureX < 0 || pictureY < 0 || pictureX >= picture.width || pictureY >= picture.height)
@@ -58,29 +58,29 @@ export function explain(subject: LoadedSubject, look: FullLook): Explanation {
     const y = Math.floor(pictureY / settings.zoom);
     const column = Math.floor(x / box.width);
     const cell = Math.floor(y / box.height) * settings.frames + column;
-    if (traces[column]?.cell !== cell) traces[column] = { cell, overlays: result.trace(cell) };
+    if (traces[column]?.cell !== cell) traces[column] = { cell, images: result.trace(cell) };
 
     const left = (box.left + (x % box.width)) * samples;
     const top = (box.top + (y % box.height)) * samples;
     const origins: Origin[] = [];
     for (let row = top; row < top + samples; row++) {
       for (let across = left; across < left + samples; across++)
-        origins.push(originAt(traces[column].overlays, across, row));
+        origins.push(originAt(traces[column].images, across, row));
     }
     return provenanceOf(origins);
   }
   return { picture, at };
 }
 
-function originAt(overlays: readonly Overlay<SavedImage>[], x: number, y: number): Origin {
+function originAt(images: readonly ScreenImage<SavedImage>[], x: number, y: number): Origin {
   let stacked: Origin;
-  for (const overlay of overlays) {
-    const { left, top, width, height, colors, origins } = overlay.image;
+  for (const each of images) {
+    const { left, top, width, height, colors, origins } = each.image;
     if (x < left || y < top || x >= left + width || y >= top + height) continue;
     const at = (y - top) * width + x - left;
     const own = origins?.[at];
     if (colors[at] === TRANSPARENT) stacked = [own, stacked];
-    else stacked = isTranslucent(overlay) ? [own, overlay.kind === 'cloak' ? 'cloak' : 'shadow', stacked] : own;
+    else stacked = isTranslucent(each) ? [own, each.kind === 'cloak' ? 'cloak' : 'shadow', stacked] : own;
   }
   return stacked;
 }

@@ -4,7 +4,7 @@ import type { Finding } from '../diagnostics/finding.js';
 import { LIMITS } from '../diagnostics/limits.js';
 import type { Picture } from '../formats/picture.js';
 import { drawsModel } from '../model/pose.js';
-import { loadBackdrop } from './background.js';
+import { loadBackground } from './background.js';
 import { type RenderResult, sheetOf, zoomed } from './compose.js';
 import { renderExact } from './exact.js';
 import type { FrameOptions, Look } from './look.js';
@@ -60,12 +60,12 @@ export function pipeline(
 ): (turned?: Settings['orientation']) => RenderResult {
   const { thumbnail, zoom, background } = settings;
   const lacks = checkSubject(subject, settings);
-  const backdrop = background && loadBackdrop(background, subject);
+  const tile = background && loadBackground(background, subject);
   const { states, warnings } = simulate(subject, settings);
 
   return (orientation) => {
     const calls = buildDrawCalls(states, orientation ? { ...settings, orientation } : settings);
-    const result = thumbnail ? renderThumbnails(calls, thumbnail, backdrop) : renderExact(calls, zoom, backdrop);
+    const result = thumbnail ? renderThumbnails(calls, thumbnail, tile) : renderExact(calls, zoom, tile);
     const pictures = result.pictures.map((picture) => zoomed(picture, zoom));
     result.pictures = settings.sheet ? [sheetOf(pictures, settings.frames, subject.files.model)] : pictures;
     for (const picture of result.pictures) {

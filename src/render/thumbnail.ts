@@ -4,11 +4,11 @@ import type { DrawCall } from '../game/draw-call.js';
 import { type Box, unionOf } from '../raster/box.js';
 import { paintedBox } from '../raster/image.js';
 import { scope } from '../raster/memory.js';
-import { saveOverlay } from '../raster/overlay.js';
+import { saveScreenImage } from '../raster/screen.js';
 import { drawScaled } from '../thumbnail/draw.js';
 import { type Grid, largestScale, type Placement, placeCentered, tighterBounds } from '../thumbnail/fit.js';
 import { type ProjectedUnit, projectUnits } from '../thumbnail/project.js';
-import type { Backdrop } from './background.js';
+import type { BackgroundTile } from './background.js';
 import { type Canvas, compose, type RenderResult } from './compose.js';
 import type { ThumbnailSettings } from './settings.js';
 
@@ -29,20 +29,20 @@ interface Attempt {
 export function renderThumbnails(
   calls: readonly DrawCall[],
   settings: ThumbnailSettings,
-  backdrop: Backdrop | undefined,
+  tile: BackgroundTile | undefined,
 ): RenderResult {
   checkLimit('picturePixels', settings.width * settings.height * calls.length);
   const units = projectUnits(calls, settings.view === 'portrait');
 
   function drawWithin(bounds: Box, scale?: number): Attempt {
     const placement = placeCentered(bounds, settings, scale ?? largestScale(bounds, settings));
-    const canvas = canvasFor(units[0], placement, settings, backdrop);
+    const canvas = canvasFor(units[0], placement, settings, tile);
     let painted: Box | undefined;
     const pictures = units.map((unit) =>
       scope(() => {
-        const overlays = drawScaled(unit, placement, false);
-        painted = unionOf([painted, ...overlays.map(({ image }) => paintedBox(image))]);
-        return compose(overlays, canvas);
+        const images = drawScaled(unit, placement, false);
+        painted = unionOf([painted, ...images.map(({ image }) => paintedBox(image))]);
+        return compose(images, canvas);
       }),
     );
     return { bounds, placement, canvas, pictures, painted };
@@ -64,7 +64,7 @@ export function renderThumbnails(
     canvas,
     painted: fitScale !== undefined,
     fitScale,
-    trace: (picture) => scope(() => drawScaled(units[picture], placement, true).map(saveOverlay)),
+    trace: (picture) => scope(() => drawScaled(units[picture], placement, true).map(saveScreenImage)),
   };
 }
 
@@ -72,18 +72,18 @@ function canvasFor(
   { call, camera }: ProjectedUnit,
   placement: Placement,
   { width, height, samples }: Grid,
-  backdrop: Backdrop | undefined,
+  tile: BackgroundTile | undefined,
 ): Canvas {
   const origin = camera.view(new Int32Array(3));
   const toPixel = (point: number, offset: number): number =>
     Math.round((point * placement.scale + offset) / samples) | 0;
-  const needsAlpha = !backdrop && (call.cloaked || call.shadow);
+  const needsAlpha = !tile && (call.cloaked || call.shadow);
   return {
     box: { left: 0, top: 0, width, height },
     hotspot: { x: toPixel(origin[0], placement.x), y: toPixel(origin[1], placement.y) },
     format: samples > 1 || needsAlpha ? 'rgba' : 'indexed',
     samples,
     colors: call.colors,
-    backdrop,
+    tile,
   };
 }

@@ -14,7 +14,7 @@ import {
   silhouette,
 } from '../raster/image.js';
 import { allocateZeros, bytes, copyIn } from '../raster/memory.js';
-import type { Overlay } from '../raster/overlay.js';
+import type { ScreenImage } from '../raster/screen.js';
 import type { Points } from './camera.js';
 import type { Placement } from './fit.js';
 import { dimCreases, lightTable } from './lighting.js';
@@ -26,13 +26,13 @@ const FARTHEST = 16_000;
 const DIGGER_CUT = 0.99;
 
 /** Draws a unit at any scale, inside a `scope`: the game's passes, but with keys that are finer and do not wrap. */
-export function drawScaled(projected: ProjectedUnit, placement: Placement, traced: boolean): Overlay[] {
+export function drawScaled(projected: ProjectedUnit, placement: Placement, traced: boolean): ScreenImage[] {
   const body = drawBody(projected, placement, traced);
   const shadow = drawShadow(projected, placement, body.image);
   return shadow ? [{ image: shadow, kind: 'shadow' }, body] : [body];
 }
 
-function drawBody(projected: ProjectedUnit, placement: Placement, traced: boolean): Overlay {
+function drawBody(projected: ProjectedUnit, placement: Placement, traced: boolean): ScreenImage {
   const { call, portrait, light } = projected;
   const { unit } = call;
   const keyed = portrait || unit.keyPlane || unit.structure;

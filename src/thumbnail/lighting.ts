@@ -4,7 +4,7 @@ import { type Mesh, outwardNormal } from '../model/mesh.js';
 import { dot, normalized, type Vector } from '../model/vector.js';
 import { type Image, imageRecord } from '../raster/image.js';
 import { type Address, bytes, kernel, record } from '../raster/memory.js';
-import type { Overlay } from '../raster/overlay.js';
+import type { ScreenImage } from '../raster/screen.js';
 
 /** A portrait's light. The strengths are shares of the light that leaves a colour as it is. */
 export interface Lighting {
@@ -77,7 +77,7 @@ export function dimCreases(
 }
 
 /** Replaces a lit image's colours by the palette entries nearest to how they look, for a screen of indices. */
-export function bakeLight({ image, light }: Overlay, palette: Uint8Array): void {
+export function bakeLight({ image, light }: ScreenImage, palette: Uint8Array): void {
   if (!light) return;
   const nearest = nearestColorFinder(palette, isPictureColor);
   for (let at = 0; at < image.width * image.height; at++) {

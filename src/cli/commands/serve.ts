@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
-import { loadBackdrop } from '../../render/background.js';
+import { loadBackground } from '../../render/background.js';
 import type { Look } from '../../render/look.js';
 import { resolveLook } from '../../render/settings.js';
 import type { Explorer } from '../../web/explorer/explorer.js';
@@ -51,7 +51,7 @@ async function run(invocation: Invocation): Promise<number> {
     checkExplorable(explorer.startingLook(''));
     resolveLook(explorer.startingLook(''));
     const tiles = isTile(background) ? [background] : [];
-    for (const file of tiles) loadBackdrop({ file }, source.store);
+    for (const file of tiles) loadBackground({ file }, source.store);
     printWarnings(terminal, applyRules(source.store.warnings, config.rules));
     const watched = [...source.diskPaths, ...tiles.map((file) => resolve(file))];
     await interruptible((stop) => serve(explorer, { port: options.port ?? DEFAULT_PORT, watched, terminal, stop }));

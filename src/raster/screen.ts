@@ -7,31 +7,34 @@ import { type Address, bytes, kernel, makeResident, record, residentAt, resident
  * One image on its way to the screen. A shadow or cloak is mixed with what lies beneath it. Its holes are where it has
  * the transparent index, but for an image with `COVERAGE_KEYS`, in which that is a colour like any other.
  */
-export interface Overlay<Pixels extends Image | SavedImage = Image> {
+export interface ScreenImage<Pixels extends Image | SavedImage = Image> {
   image: Pixels;
   kind: 'solid' | 'shadow' | 'cloak';
   /** For true colour: a brightness for each pixel, and `table[brightness * 256 + channel]`. */
   light?: { plane: Address; table: Uint8Array };
 }
 
-export const isTranslucent = ({ kind }: Pick<Overlay, 'kind'>): boolean => kind !== 'solid';
+export const isTranslucent = ({ kind }: Pick<ScreenImage, 'kind'>): boolean => kind !== 'solid';
 
-export const saveOverlay = ({ image, kind }: Overlay): Overlay<SavedImage> => ({ image: saveImage(image), kind });
+export const saveScreenImage = ({ image, kind }: ScreenImage): ScreenImage<SavedImage> => ({
+  image: saveImage(image),
+  kind,
+});
 
-/** Puts an overlay on a screen of palette indices, as the game does. */
-export function blit(screen: Image, overlay: Overlay, colors: Colors): void {
-  const { image } = overlay;
-  const blend = isTranslucent(overlay) ? residentTable(colors.blend) : 0;
+/** Puts an image on a screen of palette indices, as the game does. */
+export function blit(screen: Image, source: ScreenImage, colors: Colors): void {
+  const { image } = source;
+  const blend = isTranslucent(source) ? residentTable(colors.blend) : 0;
   kernel.blit(imageRecord(image), imageRecord(screen), image.keyMask === COVERAGE_KEYS, blend);
 }
 
 /**
- * Lays an overlay, or a shadow and the body over it, on a screen whose colours are RGBA. Their images share one box,
+ * Lays an image, or a shadow and the body over it, on a screen whose colours are RGBA. Their images share one box,
  * whose corner lies on a pixel of the screen, and have `samples` × `samples` for each.
  */
-export function downsample(screen: Image, overlays: readonly Overlay[], colors: Colors, samples: number): void {
-  const upper = overlays[overlays.length - 1];
-  const lower = overlays.length > 1 ? imageRecord(overlays[0].image) : 0;
+export function downsample(screen: Image, images: readonly ScreenImage[], colors: Colors, samples: number): void {
+  const upper = images[images.length - 1];
+  const lower = images.length > 1 ? imageRecord(images[0].image) : 0;
   const table = upper.light ? residentTable(upper.light.table) : 0;
   const stack = record(samples, summablePalette(colors), Number(isTranslucent(upper)), upper.light?.plane ?? 0, table);
   kernel.downsample(imageRecord(screen), imageRecord(upper.image), lower, stack);
