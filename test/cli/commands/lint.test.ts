@@ -5,6 +5,7 @@ import { writeHpi } from '../../../scripts/writers/hpi.js';
 import { useCli } from '../../support/cli.js';
 import { deck, game, gameFiles, model, unit } from '../../support/faulty-game.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
+import { smallMod } from '../../support/small-mod.js';
 
 const cli = useCli();
 const AMBER = model(deck({ texture: 'gone' }));
@@ -66,4 +67,13 @@ test('annotations are escaped, and placed from the workspace', async () => {
 test("a mod's control characters are not printed", async () => {
   const { stdout } = await cli(['lint', game(model(deck({ texture: 'a\x1b[2J\nb' })))]);
   expect(stdout).toContain('texture a\\x1b[2J\\x0ab is not found');
+});
+
+test('an annotation keeps its line when the config file changes its severity', async () => {
+  const cwd = smallMod(['ant'], {
+    'mod/units/ant.fbi': '[UNITINFO]{\nUnitName=ant;\nObjectName=ant;\nBMcode=1\nMaxDamage=5;}',
+    'ta-raster.json': '{ "rules": { "lost-key": "error" } }',
+  });
+  const { stdout } = await cli(['lint', 'mod'], { cwd, env: { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: cwd } });
+  expect(stdout).toContain('::error file=mod/units/ant.fbi,line=5,title=lost-key::');
 });
