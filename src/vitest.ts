@@ -79,9 +79,7 @@ function judge(golden: string, picture: Picture, maxPixels: number): Verdict {
   return { ...verdict, message: `${golden}: ${verdict.message}` };
 }
 
-function failed(message: string): Verdict {
-  return { same: false, pixels: 0, message };
-}
+const failed = (message: string): Verdict => ({ same: false, pixels: 0, message });
 
 function mayWrite({ snapshotState }: TestState, isNew: boolean): boolean {
   const update = snapshotState?.snapshotUpdateState ?? snapshotState?._updateSnapshot;

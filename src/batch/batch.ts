@@ -77,11 +77,8 @@ export async function drawBatch(
   inputs.refuse(outputsOf(folder, jobs));
   folders.forEach(makeFolder);
   folders.forEach(removeTemporaries);
-  const { results, warnings } = await runJobs(
-    source,
-    { task: SAVE, options: { folder, format }, jobs, folders },
-    control,
-  );
+  const work = { task: SAVE, options: { folder, format }, jobs, folders };
+  const { results, warnings } = await runJobs(source, work, control);
   const obsolete = prune ? findObsolete(folder, plan, store, inputs) : [];
   const removed = obsolete.filter(({ obstacle }) => !obstacle).map((picture) => remove(folder, picture, kind));
   const doubtful = obsolete.filter(({ obstacle }) => obstacle === 'unread').length;

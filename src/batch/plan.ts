@@ -98,7 +98,7 @@ function checkLooks(store: AssetStore, jobs: Job[], request: PlanRequest): void 
     if (checked.get(kind)?.has(look)) continue;
     const subject = loadIfSound(store, name, kind);
     if (subject) checked.get(kind)?.add(look);
-    const error = attempt(() => checkLook(store, look, subject, request));
+    const error = attempt(() => checkLook(store, look, request, subject));
     if (!error) continue;
     const place = [lookName !== undefined && `look "${lookName}"`, variesBySubject && name].filter(Boolean).join(', ');
     throw place ? new TaRasterError(error.code, `${place}: ${error.message}`, { file: error.file }) : error;
@@ -114,12 +114,7 @@ function loadIfSound(store: AssetStore, name: string, kind: Kind): LoadedSubject
   }
 }
 
-function checkLook(
-  store: AssetStore,
-  look: FullLook,
-  subject: LoadedSubject | undefined,
-  request: PlanRequest,
-): undefined {
+function checkLook(store: AssetStore, look: FullLook, request: PlanRequest, subject?: LoadedSubject): undefined {
   checkOutput(look, request.format);
   request.checkLook?.(look);
   const settings = resolveLook(look);

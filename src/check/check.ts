@@ -186,12 +186,9 @@ interface CheckOrder {
   maxPixels: number;
 }
 
-interface Examined extends Evidence {
-  acceptable?: boolean;
-}
+type Examined = Evidence & { acceptable?: boolean };
 
 const fileIn = ({ spellings }: PictureFolder, job: Job): string => spellings.get(job.file) ?? job.file;
-const pathIn = (folder: PictureFolder, job: Job): string => join(folder.path, fileIn(folder, job));
 
 export const CHECK: Task<CheckOrder, PictureResult> = { name: 'check', run: checkJob };
 
@@ -206,11 +203,13 @@ function checkJob(subject: LoadedSubject, job: Job, order: CheckOrder): PictureR
   return { ...verdict, causes, symptoms: { ...verdict.symptoms, ...symptoms } };
 }
 
-function examine(explanation: Explanation, job: Job, { golden, actual, maxPixels }: CheckOrder): Examined {
-  const goldenPath = golden && pathIn(golden, job);
-  if (actual) return examineForeign(explanation, goldenPath, pathIn(actual, job), maxPixels);
+function examine(explanation: Explanation, job: Job, order: CheckOrder): Examined {
+  const [golden, actual] = [order.golden, order.actual].map(
+    (folder) => folder && join(folder.path, fileIn(folder, job)),
+  );
+  if (actual) return examineForeign(explanation, golden, actual, order.maxPixels);
   const drawing = { standsFor: 'actual', explanation } as const;
-  return { ...examineOurs(explanation, goldenPath as string, job, maxPixels), drawing };
+  return { ...examineOurs(explanation, golden as string, job, order.maxPixels), drawing };
 }
 
 function examineOurs({ picture }: Explanation, path: string, job: Job, maxPixels: number): Examined {
@@ -228,14 +227,14 @@ function examineOurs({ picture }: Explanation, path: string, job: Job, maxPixels
 
 function examineForeign(
   explanation: Explanation,
-  goldenPath: string | undefined,
-  actualPath: string,
+  golden: string | undefined,
+  path: string,
   maxPixels: number,
 ): Examined {
-  const expected = goldenPath === undefined ? explanation.picture : attempt(() => readGolden(goldenPath));
-  const actual = readActual(actualPath);
-  if (goldenPath !== undefined && isMissing(expected))
-    return { status: 'new', message: noGolden(goldenPath), actual: pictureOf(actual) };
+  const expected = golden === undefined ? explanation.picture : attempt(() => readGolden(golden));
+  const actual = readActual(path);
+  if (golden !== undefined && isMissing(expected))
+    return { status: 'new', message: noGolden(golden), actual: pictureOf(actual) };
   const absent = isMissing(actual) && !(expected instanceof TaRasterError);
   const judgement = { ...judge(expected, actual, { mode: 'foreign', maxPixels }), absent };
   if (judgement.expected && compare(judgement.expected, explanation.picture).same)

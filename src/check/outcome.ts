@@ -67,17 +67,11 @@ interface CommonCause {
   explains: CheckResult[];
 }
 
-interface Circumstances {
-  /** No layer has a palette, and our drawings are what is judged. */
-  lacksBaseGame?: boolean;
-  paletteGiven?: boolean;
-}
-
-/** Each failure goes to the first cause that fits it. */
-export function findCommonCauses(
-  results: CheckResult[],
-  { lacksBaseGame, paletteGiven }: Circumstances,
-): CommonCause[] {
+/**
+ * Each failure goes to the first cause that fits it.
+ * `lacksBaseGame`: no layer has a palette, and our drawings are what is judged.
+ */
+export function findCommonCauses(results: CheckResult[], lacksBaseGame = false, paletteGiven = false): CommonCause[] {
   let left = results.filter(({ status }) => status !== 'same');
   function take(fits: (symptoms: Symptoms) => boolean | undefined): CheckResult[] {
     const taken = left.filter(({ symptoms }) => fits(symptoms));

@@ -189,15 +189,8 @@ export class Review {
     const entries = [...new Set([...notable(results), ...results])].map((result): ReportEntry => {
       const { name, look, status, pixels, message, causes } = result;
       const pictures = this.embedded.get(result);
-      return {
-        name,
-        look: look ?? undefined,
-        status,
-        pixels,
-        message,
-        causes: pictures ? causes : causes.slice(0, 5),
-        ...pictures,
-      };
+      const shown = pictures ? causes : causes.slice(0, 5);
+      return { name, look: look ?? undefined, status, pixels, message, causes: shown, ...pictures };
     });
     return { title, headline, accept, labels: this.options.labels, entries };
   }

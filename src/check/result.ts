@@ -91,19 +91,13 @@ export function pictureResult(judgement: Judgement): PictureResult {
   return { status, pixels, message, causes: [], warnings: [], acceptable: false, symptoms: symptomsOf(judgement) };
 }
 
-export function fails({ status, updated }: CheckResult): boolean {
-  return status !== 'same' && !updated;
-}
+export const fails = ({ status, updated }: CheckResult): boolean => status !== 'same' && !updated;
 
 /** It passed only by `--max-pixels`. */
-export function isTolerated({ status, pixels }: CheckResult): boolean {
-  return status === 'same' && pixels > 0;
-}
+export const isTolerated = ({ status, pixels }: CheckResult): boolean => status === 'same' && pixels > 0;
 
 /** As in `tank`, or `icon/tank`. */
-export function labelOf({ name, look }: CheckResult): string {
-  return look === null ? name : `${look}/${name}`;
-}
+export const labelOf = ({ name, look }: CheckResult): string => (look === null ? name : `${look}/${name}`);
 
 /** What one result can tell of a cause that it shares with others. */
 export interface Symptoms {

@@ -128,9 +128,7 @@ function areIdentical(a: Picture, b: Picture): boolean {
   return bytesMeanTheSame && haveOneSize(a, b) && sameBytes(a.pixels, b.pixels);
 }
 
-function haveOneSize(a: Picture, b: Picture): boolean {
-  return a.width === b.width && a.height === b.height;
-}
+const haveOneSize = (a: Picture, b: Picture): boolean => a.width === b.width && a.height === b.height;
 
 // The message of a comparison.
 
@@ -224,10 +222,6 @@ function colorText(color: number): string {
   return `#${digits.endsWith('ff') ? digits.slice(0, 6) : digits}`;
 }
 
-function sizeText({ width, height }: Picture): string {
-  return `${width}×${height}`;
-}
+const sizeText = ({ width, height }: Picture): string => `${width}×${height}`;
 
-function pointText(point: Point | undefined): string {
-  return point ? `${point.x},${point.y}` : 'none';
-}
+const pointText = (point: Point | undefined): string => (point ? `${point.x},${point.y}` : 'none');

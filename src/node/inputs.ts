@@ -16,10 +16,10 @@ export class Inputs {
 
   constructor(
     private readonly store: AssetStore,
-    looks: FullLook[],
+    jobs: { look: FullLook }[],
     others: (string | undefined)[],
   ) {
-    const backgrounds = [...new Set(looks.map((look) => look.background))].flatMap((value) => {
+    const backgrounds = [...new Set(jobs.map(({ look }) => look.background))].flatMap((value) => {
       const read = value === undefined ? undefined : background.read(value);
       return read && 'file' in read ? read.file : [];
     });

@@ -144,9 +144,7 @@ export function namesIn(folder: string): string[] {
 }
 
 /** Removes what killed runs and our own stopped workers left half written. No thread of ours may be writing. */
-export function removeTemporaries(folder: string): void {
-  sweep(folder, true);
-}
+export const removeTemporaries = (folder: string): void => sweep(folder, true);
 
 /** Spares the files of a running process, such as another shard. What cannot be cleared fails no run. */
 function sweep(folder: string, ownToo: boolean): void {

@@ -43,11 +43,7 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
 
   return withSource(invocation, async (source) => {
     const plan = planJobs(source.store, { names, kind, allLayers, looks, format, shard });
-    const inputs = new Inputs(
-      source.store,
-      plan.jobs.map(({ look }) => look),
-      [config.file],
-    );
+    const inputs = new Inputs(source.store, plan.jobs, [config.file]);
     if (gallery) refuseForeignGallery(folder);
     const report = await withProgress(invocation, async (control) => {
       const drawn = await drawBatch(source, plan, { folder, format, inputs, prune, rules: config.rules }, control);

@@ -56,11 +56,7 @@ async function run(invocation: Invocation): Promise<number> {
 
   return withSource(invocation, async (source) => {
     const plan = planJobs(source.store, { ...request, format: 'png', checkLook: refuseAnimation });
-    const inputs = new Inputs(
-      source.store,
-      plan.jobs.map(({ look }) => look),
-      [config.file],
-    );
+    const inputs = new Inputs(source.store, plan.jobs, [config.file]);
     const check = new Check(source, plan, { golden, actual, maxPixels, inputs, rules: config.rules });
     if (options.junit !== undefined) {
       inputs.refuse([options.junit]);
@@ -125,7 +121,7 @@ function outcomeOf({ options }: Invocation, { store }: Source, check: Check): Ou
   return {
     title: check.title,
     results,
-    commonCauses: findCommonCauses(results, { lacksBaseGame, paletteGiven: palette !== undefined }),
+    commonCauses: findCommonCauses(results, lacksBaseGame, palette !== undefined),
     maxPixels,
     accept: canAccept ? acceptCommand(process.argv.slice(2), process) : undefined,
   };

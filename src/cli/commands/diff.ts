@@ -42,7 +42,7 @@ async function run(invocation: Invocation): Promise<number> {
     ? await withProgress(invocation, (control) => diffFolders(a, b, maxPixels, control))
     : diffFiles(a, b, maxPixels);
   const { results } = diff;
-  const outcome = { title: `${b} against ${a}`, results, commonCauses: findCommonCauses(results, {}), maxPixels };
+  const outcome = { title: `${b} against ${a}`, results, commonCauses: findCommonCauses(results), maxPixels };
 
   if (options.json) terminal.json(jsonOf(outcome));
   const text = new OutcomeText(terminal, outcome, {

@@ -54,7 +54,7 @@ function run(invocation: Invocation): Promise<number> {
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
     const isFile = file !== STANDARD_OUTPUT;
-    if (isFile) new Inputs(store, [look], [config.file]).refuse(look.sheet ? [file, atlasPath(file)] : [file]);
+    if (isFile) new Inputs(store, [{ look }], [config.file]).refuse(look.sheet ? [file, atlasPath(file)] : [file]);
     const output = renderOutput(store.load(name, { kind }), look, format);
     const bytes = output.encode();
     const existing = isFile ? readIfPresent(file) : undefined;
