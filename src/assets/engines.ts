@@ -57,7 +57,7 @@ export const TA: AssetRules = {
 };
 
 /** The later engines always have a depth buffer, and their units need no BMcode: a structure is what cannot move. */
-export function laterEngineBody(unit: TdfSection): ReturnType<AssetRules['bodyOf']> {
+function laterEngineBody(unit: TdfSection): ReturnType<AssetRules['bodyOf']> {
   const moves = tdfReal(unit, 'maxvelocity') > 0 || tdfFlag(unit, 'canfly');
   return { structure: unit.fields.has('bmcode') ? TA.bodyOf(unit).structure : !moves, keyPlane: true };
 }
@@ -75,7 +75,7 @@ const PICTURES: PictureRules = {
   hole: FILL_RULES.kingdoms.transparentTexel,
 };
 
-export const KINGDOMS: AssetRules = {
+const KINGDOMS: AssetRules = {
   ...TA,
   recognizes: (layer) =>
     layer.layers[0].mounts.some(({ format }) => format === 'hpi2') || texturePalettes(layer).length > 0,
@@ -129,7 +129,7 @@ function sidesOf(files: GameFiles, report: Report): TdfSection[] {
 const TEXTURES = 'unittextures/tatex';
 const TEAM_LIST = `${TEXTURES}/teamtex.txt`;
 
-export const SPRING: AssetRules = {
+const SPRING: AssetRules = {
   ...TA,
   recognizes: (layer) =>
     layer.folders().includes('unittextures') ||

@@ -47,7 +47,7 @@ export interface Layer {
 type OpenLayer = Omit<Layer, 'isBase'>;
 
 /** In TA's mount order. */
-export const ARCHIVE_EXTENSIONS = ['gp3', 'ccx', 'ufo', 'hpi'];
+const ARCHIVE_EXTENSIONS = ['gp3', 'ccx', 'ufo', 'hpi'];
 
 /** The list that `vendor` keeps in its folder. */
 export const VENDOR_LIST = 'ta-raster-vendor.txt';
@@ -189,7 +189,7 @@ export function homeOf(name: string): string | undefined {
 }
 
 /** The folder itself, or the one mod that lies a folder down in it, as unpacking a download often leaves it. */
-export function findGameRoot(folder: Folder): Folder {
+function findGameRoot(folder: Folder): Folder {
   if (holdsGame(folder)) return folder;
   const children = foldersIn(folder).filter((child) => !isBulkFolder(gameFolderName(child.name)));
   // A vendored base game that lies in a mod's repository is not the mod.
@@ -202,7 +202,7 @@ export function findGameRoot(folder: Folder): Folder {
 }
 
 /** The top-level folders. In a plain folder of models, the files that lie loose are sorted into made-up ones. */
-export function topFolders(root: Folder): Folder[] {
+function topFolders(root: Folder): Folder[] {
   const folders = foldersIn(root);
   if (folders.some(isModelFolder) || (holdsGame(root) && !holds(root, ['3do']))) return folders;
 

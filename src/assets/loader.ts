@@ -150,7 +150,7 @@ export class Loader {
 export const EFFECTS = 'anims/fx.gaf';
 
 /** The sprite that every projectile casts: frame 0 of the entry `shadow`. */
-export function readProjectileShadow(files: GameFiles, report: Report): Sprite | undefined {
+function readProjectileShadow(files: GameFiles, report: Report): Sprite | undefined {
   const frame = files.readOptional(EFFECTS, report, (bytes, file) => {
     const entry = readGaf(bytes, file, report).find(({ name }) => foldCase(name) === 'shadow');
     const first = entry?.frames().at(0);

@@ -97,7 +97,7 @@ const MOST_SEARCHED = 128;
 type Claims = Map<string, GameFile[]>;
 
 /** The unit files of one layer. Only their names are kept. */
-export class LayerUnits {
+class LayerUnits {
   /** In name order. */
   readonly files: readonly GameFile[];
   private readonly context: CatalogContext;
@@ -177,7 +177,7 @@ export class LayerUnits {
   }
 }
 
-export function duplicateUnit(name: string, winner: GameFile, loser: GameFile): Finding {
+function duplicateUnit(name: string, winner: GameFile, loser: GameFile): Finding {
   const problem = `the UnitName ${name} is also that of ${winner.shown}, which is used instead`;
   const message = `${loser.shown}: ${problem}. Give one of them another UnitName, or remove it.`;
   return { rule: 'duplicate-unit', severity: 'warning', message, file: loser.shown };
@@ -202,7 +202,7 @@ export interface UnitFile {
   findings: Finding[];
 }
 
-export function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRasterError {
+function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRasterError {
   const parsed = parseDefinitions(file, rules);
   if (parsed instanceof TaRasterError) return parsed;
   const { top, findings } = parsed;
@@ -219,11 +219,11 @@ export function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRa
 }
 
 /** The name under which a unit goes. */
-export function unitKey(unitName: string, rules: AssetRules): string {
+function unitKey(unitName: string, rules: AssetRules): string {
   return nameKey(unitName).slice(0, rules.nameLength);
 }
 
-export function unitBlueprint({ file, section, model, script, findings }: UnitFile, rules: AssetRules): Blueprint {
+function unitBlueprint({ file, section, model, script, findings }: UnitFile, rules: AssetRules): Blueprint {
   const [title, description, side] = ['name', 'description', 'side'].map((key) => section.fields.get(key) ?? '');
   // The stock units lose keys too, but none that a picture would show.
   const warnings = findings.filter(
