@@ -1,3 +1,5 @@
+// A catalog knows the subjects of one kind. Here is what all catalogs share, and the simplest: bare models.
+
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding, FindingLog } from '../diagnostics/finding.js';
 import { readTdf, type TdfSection } from '../formats/tdf.js';
@@ -24,6 +26,8 @@ export interface Catalog {
   resolve(name: string): string | undefined;
   /** Takes a name that `resolve` gave. Throws if the definition cannot be used. */
   blueprint(name: string): Blueprint;
+  /** The file of a definition that names no model, and so is no subject. */
+  withoutModel?(name: string): GameFile | undefined;
 }
 
 export interface DefinitionCatalog extends Catalog {
@@ -63,7 +67,7 @@ export interface Definition {
   lostTo: GameFile | undefined;
 }
 
-export interface ParsedFile {
+interface ParsedFile {
   top: TdfSection;
   findings: Finding[];
 }
@@ -95,21 +99,11 @@ export function unreadableDefinition({ message, file }: TaRasterError): Finding 
   return { rule: 'unreadable-definition', severity: 'error', message: `${message} It is left out.`, file };
 }
 
-/** The game path of the model that a definition names. The game puts `.3do` in place of any extension. */
-export function modelPath(name: string, { foreignModels }: AssetRules): string {
-  const path = `objects3d/${nameKey(name).replaceAll('\\', '/')}`;
-  return foreignModels.includes(extensionOf(path)) ? path : `${withoutExtension(path)}.3do`;
-}
-
 const FOLDER = 'objects3d';
 
 /** Bare models go by their path in `objects3d`, without `.3do`. */
 export class Models implements Catalog {
-  private readonly context: CatalogContext;
-
-  constructor(context: CatalogContext) {
-    this.context = context;
-  }
+  constructor(private readonly context: CatalogContext) {}
 
   names(layers: readonly Layer[]): string[] {
     for (const extension of FOREIGN_MODELS) {
@@ -135,14 +129,9 @@ export class Models implements Catalog {
   }
 
   blueprint(name: string): Blueprint {
+    const model = `${FOLDER}/${name}.3do`;
     const labels = { title: '', description: '', side: '' };
-    return {
-      definition: undefined,
-      ...labels,
-      model: `${FOLDER}/${name}.3do`,
-      traits: BARE_MODEL_TRAITS,
-      warnings: [],
-    };
+    return { definition: undefined, ...labels, model, traits: BARE_MODEL_TRAITS, warnings: [] };
   }
 
   /** A typed extension is forgiven. */
@@ -159,12 +148,18 @@ export class Models implements Catalog {
   }
 }
 
+/** The game path of the model that a definition names. The game puts `.3do` in place of any extension. */
+export function modelPath(name: string, { foreignModels }: AssetRules): string {
+  const path = `${FOLDER}/${nameKey(name).replaceAll('\\', '/')}`;
+  return foreignModels.includes(extensionOf(path)) ? path : `${withoutExtension(path)}.3do`;
+}
+
 export function modelName(path: string): string {
   return withoutExtension(path.slice(FOLDER.length + 1));
 }
 
 /** The holder of a model's path, even if empty; failing that, a model of the same name in a format that is not read. */
-export function findModel(files: CatalogContext['files'], path: string): GameFile | undefined {
+export function findModel(files: GameFiles, path: string): GameFile | undefined {
   const inOtherFormat = (): GameFile | undefined =>
     FOREIGN_MODELS.map((extension) => files.find(`${withoutExtension(path)}.${extension}`)).find(Boolean);
   return files.holder(path) ?? inOtherFormat();

@@ -37,7 +37,9 @@ export interface AssetRules extends MountRules {
   settingsFiles: readonly string[];
 }
 
-export const TA: AssetRules = {
+// Total Annihilation
+
+const TA: AssetRules = {
   recognizes: (layer) =>
     layer.layers[0].mounts.some(({ format }) => format === 'hpi1') || TA.paletteFiles(layer).length > 0,
   archiveOrder: ['gp3', 'ccx', 'ufo', 'hpi'],
@@ -62,11 +64,13 @@ function laterEngineBody(unit: TdfSection): ReturnType<AssetRules['bodyOf']> {
   return { structure: unit.fields.has('bmcode') ? TA.bodyOf(unit).structure : !moves, keyPlane: true };
 }
 
+// Kingdoms
+
 const SIDE_DATA = 'gamedata/sidedata.tdf';
 const SIDE_SUFFIX = '_textures';
 
 /** The game has no such textures, but its viewers and editors keep them so. */
-const PICTURES: PictureRules = {
+const KINGDOMS_PICTURES: PictureRules = {
   folder: 'textures',
   extensions: ['png'],
   stemsOf: (name) => [name],
@@ -87,7 +91,7 @@ const KINGDOMS: AssetRules = {
     withPictures(
       gafSources(files, (path) => stemOf(path).includes('logo')),
       files,
-      PICTURES,
+      KINGDOMS_PICTURES,
     ),
   paletteFiles: (files) => [...TA.paletteFiles(files), ...texturePalettes(files)],
   sidePalettes,
@@ -126,8 +130,10 @@ function sidesOf(files: GameFiles, report: Report): TdfSection[] {
   return (sideData?.sections ?? []).filter(({ name }) => /^side\d+$/i.test(name));
 }
 
-const TEXTURES = 'unittextures/tatex';
-const TEAM_LIST = `${TEXTURES}/teamtex.txt`;
+// Spring
+
+const SPRING_TEXTURES = 'unittextures/tatex';
+const TEAM_LIST = `${SPRING_TEXTURES}/teamtex.txt`;
 
 const SPRING: AssetRules = {
   ...TA,
@@ -143,16 +149,17 @@ const SPRING: AssetRules = {
   buildsOnBaseGame: false,
   bodyOf: laterEngineBody,
   // The engine brings TA's own textures with it, so those of a base game stand in for them.
-  textureSources: (files, report) => withPictures(TA.textureSources(files, report), files, pictureRules(files, report)),
-  paletteFiles: (files) => [...[files.holder(`${TEXTURES}/palette.pal`) ?? []].flat(), ...TA.paletteFiles(files)],
+  textureSources: (files, report) =>
+    withPictures(TA.textureSources(files, report), files, springPictures(files, report)),
+  paletteFiles: (files) => [files.holder(`${SPRING_TEXTURES}/palette.pal`) ?? [], TA.paletteFiles(files)].flat(),
   settingsFiles: [TEAM_LIST],
 };
 
-function pictureRules(files: GameFiles, report: Report): PictureRules {
+function springPictures(files: GameFiles, report: Report): PictureRules {
   const list = files.readOptional(TEAM_LIST, report, (bytes) => decodeText(bytes, SPRING.encoding).text) ?? '';
   const team = new Set(list.split(/[\r\n]+/).map((line) => nameKey(line.trim())));
   return {
-    folder: TEXTURES,
+    folder: SPRING_TEXTURES,
     extensions: ['tga', 'bmp'],
     // The files were cut from GAFs, and 00 is the number of the first frame.
     stemsOf: (name) => (team.has(name) ? [name, `${name}00`] : [`${name}00`, name]),
@@ -161,6 +168,8 @@ function pictureRules(files: GameFiles, report: Report): PictureRules {
     hole: undefined,
   };
 }
+
+// Choosing the engine
 
 export const ASSET_RULES: Record<Engine, AssetRules> = { ta: TA, kingdoms: KINGDOMS, spring: SPRING };
 

@@ -17,22 +17,18 @@ const NONE: readonly GameFile[] = [];
 
 /** A file at a game path, which knows where it came from. */
 export class GameFile {
-  /** In lower case, with the game's own folder names: `objects3d/armcom.3do`. */
-  readonly path: string;
-  readonly layer: Layer;
-  /** The archive or folder that holds it. */
-  readonly mount: Mount;
   /** The files at the same path that this one hides. */
   hides = NONE;
-  private readonly stored: StoredFile;
   private knownSize: number | undefined;
 
-  constructor(path: string, stored: StoredFile, layer: Layer, mount: Mount) {
-    this.path = path;
-    this.stored = stored;
-    this.layer = layer;
-    this.mount = mount;
-  }
+  constructor(
+    /** In lower case, with the game's own folder names: `objects3d/armcom.3do`. */
+    readonly path: string,
+    private readonly stored: StoredFile,
+    readonly layer: Layer,
+    /** The archive or folder that holds it. */
+    readonly mount: Mount,
+  ) {}
 
   /** As shown to users: `game/totala1.hpi/objects3d/ARMCOM.3DO`. */
   get shown(): string {
@@ -79,14 +75,15 @@ const DEEP_FOLDER = /^(features|objects3d|unittextures|units)$/;
 export class GameFiles {
   /** From the top down, each with its mounts in the engine's order. */
   readonly layers: readonly Layer[];
-  private readonly rules: MountRules;
   private readonly indexes = new Map<string, Map<string, GameFile>>();
 
-  constructor(layers: readonly Layer[], rules: MountRules) {
+  constructor(
+    layers: readonly Layer[],
+    private readonly rules: MountRules,
+  ) {
     const rank = ({ format, name }: Mount): number =>
       format === 'folder' ? -1 : rules.archiveOrder.indexOf(extensionOf(name));
     this.layers = layers.map((layer) => ({ ...layer, mounts: layer.mounts.toSorted((a, b) => rank(a) - rank(b)) }));
-    this.rules = rules;
   }
 
   /** The file at a game path, in any letter case. An empty file counts as absent, and nothing beneath it shows. */

@@ -27,7 +27,7 @@ export interface LoaderContext extends CatalogContext {
 }
 
 /** A unit's script, or why it stands in its rest pose. */
-export interface LoadedScript {
+interface LoadedScript {
   file: GameFile | undefined;
   script: Script | undefined;
   findings: Finding[];
@@ -35,17 +35,16 @@ export interface LoadedScript {
 
 type Loaded = Omit<LoadedSubject, 'name' | 'kind' | 'pictures' | 'loadUnit'>;
 
+export const EFFECTS = 'anims/fx.gaf';
 const NO_SCRIPT: LoadedScript = { file: undefined, script: undefined, findings: [] };
 const REST_POSE = 'It is drawn in its rest pose';
 
 /** Reads what a blueprint names. It keeps nothing of a subject. */
 export class Loader {
-  private readonly context: LoaderContext;
   private readonly suggestModel: (name: string) => string;
   private shadow: { sprite: Sprite | undefined } | undefined;
 
-  constructor(context: LoaderContext) {
-    this.context = context;
+  constructor(private readonly context: LoaderContext) {
     this.suggestModel = suggester(() => context.files.list('objects3d', '3do').map(({ path }) => modelName(path)));
   }
 
@@ -147,28 +146,16 @@ export class Loader {
   }
 }
 
-export const EFFECTS = 'anims/fx.gaf';
-
 /** The sprite that every projectile casts: frame 0 of the entry `shadow`. */
 function readProjectileShadow(files: GameFiles, report: Report): Sprite | undefined {
-  const frame = files.readOptional(EFFECTS, report, (bytes, file) => {
+  return files.readOptional(EFFECTS, report, (bytes, file) => {
     const entry = readGaf(bytes, file, report).find(({ name }) => foldCase(name) === 'shadow');
     const first = entry?.frames().at(0);
-    if (first) checkReach(first, file);
-    return first;
+    if (!first) return undefined;
+    const { width, height, originX, originY, key } = first;
+    // The picture grows to hold the shadow, and so to span the way to a stray origin.
+    checkLimit('textureSide', Math.max(width + Math.abs(originX), height + Math.abs(originY)), file);
+    const pixels = first.pixels.map((pixel) => (pixel === key ? TRANSPARENT : pixel));
+    return { width, height, originX, originY, pixels };
   });
-  if (!frame) return undefined;
-  const { width, height, originX, originY, key } = frame;
-  return {
-    width,
-    height,
-    originX,
-    originY,
-    pixels: frame.pixels.map((pixel) => (pixel === key ? TRANSPARENT : pixel)),
-  };
-}
-
-/** The picture grows to hold the shadow, and so to span the way to a stray origin. */
-function checkReach({ width, height, originX, originY }: Sprite, file: string): void {
-  checkLimit('textureSide', Math.max(width + Math.abs(originX), height + Math.abs(originY)), file);
 }

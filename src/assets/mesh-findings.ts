@@ -1,13 +1,12 @@
-import type { Finding } from '../diagnostics/finding.js';
+import { type Finding, findingOf } from '../diagnostics/finding.js';
 import type { RuleName } from '../diagnostics/rules.js';
 import type { Model, Piece, Primitive } from '../formats/3do.js';
 import { foldCase } from '../formats/text.js';
-import type { Mesh } from '../model/mesh.js';
-import { namesMissingVertex } from '../model/mesh.js';
+import { type Mesh, namesMissingVertex } from '../model/mesh.js';
 import type { TextureMatch } from './textures.js';
 
 /** What the findings about textures need to know. */
-export interface TextureFacts {
+interface TextureFacts {
   match(name: string): TextureMatch;
   /** What to do about a name that is not found: sentences to append, with a leading space. */
   advise(name: string): string;
@@ -29,7 +28,7 @@ export function indexFindings(model: Model, mesh: Mesh, file: string): Finding[]
     if (mesh.pieces[at].omitted.length === 0) return [];
     const hidden = mesh.pieces[at].omitted.find(({ reason }) => reason === 'selection')?.index;
     return [selectionFault(piece, hidden), vertexFault(piece, hidden)].flatMap((fault) =>
-      fault ? findingOf(fault, file, piece.name) : [],
+      fault ? faceFinding(fault, file, piece.name) : [],
     );
   });
 }
@@ -57,8 +56,8 @@ function vertexFault(piece: Piece, hidden: number | undefined): FaceFault | unde
   return { rule: 'bad-vertex-index', face, problem };
 }
 
-function findingOf({ rule, problem, ...place }: FaceFault, file: string, piece: string): Finding {
-  return { rule, severity: 'warning', message: `${file}: piece ${piece}: ${problem}`, file, piece, ...place };
+function faceFinding({ rule, problem, ...place }: FaceFault, file: string, piece: string): Finding {
+  return findingOf(rule, file, problem, { severity: 'warning', piece, ...place });
 }
 
 /** Missing, damaged and packed textures, once a name, at the first face that shows it. */
@@ -81,7 +80,7 @@ export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): 
       const match = facts.match(textureName);
       for (const fault of match.faults) fileFaults.add(fault);
       const fault = faultOf(textureName, match, facts);
-      if (fault) findings.push(findingOf({ ...fault, face }, file, piece));
+      if (fault) findings.push(faceFinding({ ...fault, face }, file, piece));
     }
   }
   return [...fileFaults, ...findings];

@@ -1,3 +1,5 @@
+// Which palette a subject is drawn with: the one given, the layers' own, its side's, or one made up.
+
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding, Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
@@ -46,12 +48,15 @@ export class Palettes {
   readonly main: Palette;
   /** Whether some layer has a palette. A mod has none, so this tells that the base game is there. */
   readonly inLayers: boolean;
-  private readonly files: GameFiles;
   private readonly sides: Map<string, GameFile[]>;
   private readonly byFile = new Map<GameFile, Palette>();
 
-  constructor(files: GameFiles, rules: AssetRules, given: NamedPalette | undefined, report: Report) {
-    this.files = files;
+  constructor(
+    private readonly files: GameFiles,
+    rules: AssetRules,
+    given: NamedPalette | undefined,
+    report: Report,
+  ) {
     this.sides = given ? new Map() : rules.sidePalettes(files, report);
     const candidates = [...rules.paletteFiles(files), ...[...this.sides.values()].flat()];
     const warnings: Finding[] = [];
@@ -105,12 +110,8 @@ export class Palettes {
       ? `so it is taken from ${count} unit picture${count === 1 ? '' : 's'}, and colours may not be the game's`
       : "so a stand-in is used, and colours are not the game's";
     const message = `${source}: no palette (palettes/PALETTE.PAL) was found, ${choice}. ${ADVICE}`;
-    warnings.push({
-      rule: shared ? 'guessed-palette' : 'stand-in-palette',
-      severity: 'warning',
-      message,
-      file: source,
-    });
+    const rule = shared ? 'guessed-palette' : 'stand-in-palette';
+    warnings.push({ rule, severity: 'warning', message, file: source });
     const tables = this.withTables(shared?.rgb ?? standInPalette(), 'palette', shared?.pictures ?? [], warnings);
     return { ...tables, origin: shared ? 'unit-pictures' : 'stand-in' };
   }

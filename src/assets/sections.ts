@@ -57,14 +57,12 @@ interface Entry {
 
 /** Features or weapons. The first definition of a name in listing order wins. */
 export class Sections implements DefinitionCatalog {
-  private readonly kind: SectionKind;
-  private readonly context: CatalogContext;
   private indexed: { byFile: Map<GameFile, Entry[]>; winners: Map<string, Entry> } | undefined;
 
-  constructor(kind: SectionKind, context: CatalogContext) {
-    this.kind = kind;
-    this.context = context;
-  }
+  constructor(
+    private readonly kind: SectionKind,
+    private readonly context: CatalogContext,
+  ) {}
 
   names(layers: readonly Layer[]): string[] {
     const winners = [...this.index.winners.values()];
@@ -79,7 +77,6 @@ export class Sections implements DefinitionCatalog {
     return this.index.winners.get(name)?.blueprint as Blueprint;
   }
 
-  /** The file of a definition that names no model, and so is no subject. */
   withoutModel(name: string): GameFile | undefined {
     const entry = this.index.winners.get(name);
     return entry?.blueprint ? undefined : entry?.file;

@@ -1,29 +1,24 @@
 import { TaRasterError } from '../diagnostics/error.js';
 import type { FindingLog } from '../diagnostics/finding.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
-import { type CatalogContext, Models } from './catalog.js';
+import { type Catalog, type CatalogContext, Models } from './catalog.js';
 import type { Layer } from './layers.js';
 import { matcherOf, nameKey } from './names.js';
 import { FEATURES, Sections, WEAPONS } from './sections.js';
 import { KINDS, type Kind } from './subject.js';
 import { Units } from './units.js';
 
-export interface Catalogs {
-  unit: Units;
-  feature: Sections;
-  weapon: Sections;
-  model: Models;
-}
-
-/** None reads a file until it is asked something. */
-export function openCatalogs(context: CatalogContext): Catalogs {
+/** One for each of `KINDS`. None reads a file until it is asked something. */
+export function openCatalogs(context: CatalogContext) {
   return {
     unit: new Units(context),
     feature: new Sections(FEATURES, context),
     weapon: new Sections(WEAPONS, context),
     model: new Models(context),
-  };
+  } satisfies Record<Kind, Catalog>;
 }
+
+export type Catalogs = ReturnType<typeof openCatalogs>;
 
 export interface SelectOptions {
   kind?: Kind;
@@ -43,20 +38,17 @@ export interface Selection {
   kind: Kind;
 }
 
+const ANY_KIND = `${KINDS.slice(0, -1).join(', ')} or ${KINDS.at(-1)}`;
 const GLOB = /[*?[{]|^!|[@+!]\(/;
 const LIST_ADVICE = ' To see what there is, run ta-raster inspect on the source.';
 
 /** Turns what users type into subjects, or says why it names none. */
 export class Selector {
-  private readonly catalogs: Catalogs;
-  private readonly layers: readonly Layer[];
-  private readonly log: FindingLog;
-
-  constructor(catalogs: Catalogs, layers: readonly Layer[], log: FindingLog) {
-    this.catalogs = catalogs;
-    this.layers = layers;
-    this.log = log;
-  }
+  constructor(
+    private readonly catalogs: Catalogs,
+    private readonly layers: readonly Layer[],
+    private readonly log: FindingLog,
+  ) {}
 
   list(options: SelectOptions): string[] {
     return this.range(options).names.sort();
@@ -112,15 +104,17 @@ export class Selector {
   }
 
   private unknownName(typed: string, kind: Kind | undefined): TaRasterError {
-    const problem = `no ${kind ?? 'unit, feature, weapon or model'} is named "${typed}".`;
+    const problem = `no ${kind ?? ANY_KIND} is named "${typed}".`;
     const other = kind && this.find(typed, undefined);
     if (other) return this.notFound(`${problem} There is a ${other.kind} of that name: use --kind ${other.kind}.`);
-    for (const each of (['feature', 'weapon'] as const).filter((each) => each === (kind ?? each))) {
-      const file = this.catalogs[each].withoutModel(nameKey(typed));
+    const kinds = kind ? [kind] : KINDS;
+    for (const each of kinds) {
+      const catalog: Catalog = this.catalogs[each];
+      const file = catalog.withoutModel?.(nameKey(typed));
       if (file)
         return this.notFound(`the ${each} "${typed}" of ${file.shown} has no model, so there is nothing to draw.`);
     }
-    const known = (kind ? [kind] : KINDS).flatMap((each) => this.namesOf(each, true));
+    const known = kinds.flatMap((each) => this.namesOf(each, true));
     return this.notFound(problem + (didYouMean(typed, known) || LIST_ADVICE));
   }
 
@@ -143,7 +137,9 @@ export class Selector {
   }
 
   private emptySourceAdvice(): string {
-    const passedOver = this.log.findings.filter(({ rule }) => /^(unmounted-archive|unsupported-file)$/.test(rule));
+    const passedOver = this.log.findings.filter(
+      ({ rule }) => rule === 'unmounted-archive' || rule === 'unsupported-file',
+    );
     if (passedOver.length > 0) return ` ${passedOver[0].message}`;
     return ' Name a game or mod folder, an archive, a folder of .3do files or one .3do.';
   }

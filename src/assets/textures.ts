@@ -1,3 +1,5 @@
+// The search for a texture by name, and the GAFs that it goes through. picture-textures.ts adds picture files.
+
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding, Report } from '../diagnostics/finding.js';
 import { suggester } from '../diagnostics/suggestions.js';
@@ -42,13 +44,10 @@ export interface TextureMatch {
 export class Textures {
   /** A sentence to append that offers near names; empty when there are none. */
   readonly suggest = suggester(() => this.names());
-  private readonly listSources: () => TextureSource[];
   private listed: TextureSource[] | undefined;
   private readonly matches = new Map<Colors, Map<string, TextureMatch>>();
 
-  constructor(listSources: () => TextureSource[]) {
-    this.listSources = listSources;
-  }
+  constructor(private readonly listSources: () => TextureSource[]) {}
 
   match(name: string, colors: Colors): TextureMatch {
     const matches = this.matches.get(colors) ?? new Map<string, TextureMatch>();

@@ -1,3 +1,5 @@
+// The catalog of units: reading one unit file, then the files of a layer, then all layers.
+
 import { fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { findSection, type TdfSection, tdfFlag, tdfReal } from '../formats/tdf.js';
@@ -19,69 +21,61 @@ import type { Layer } from './layers.js';
 import { groupBy, inDiskOrder, nameKey, stemOf } from './names.js';
 import { unsupportedError, unsupportedFiles } from './unsupported.js';
 
-/** Units go by UnitName. A layer's unit files are read only when no higher layer has the name asked for. */
-export class Units implements DefinitionCatalog {
-  private readonly context: CatalogContext;
-  private readonly byLayer = new Map<Layer, LayerUnits>();
+/** A key that bears on the picture. */
+const DRAWING_KEY =
+  /^(unitname|objectname|bmcode|zbuffer|digger|noshadow|floater|canhover|canfly|activatewhenbuilt|extractsmetal|windgenerator)$/;
 
-  constructor(context: CatalogContext) {
-    this.context = context;
-  }
+interface UnitFile {
+  file: GameFile;
+  name: string;
+  section: TdfSection;
+  /** Game paths. */
+  model: string;
+  script: string;
+  findings: Finding[];
+}
 
-  names(layers: readonly Layer[]): string[] {
-    return [...new Set(layers.flatMap((layer) => [...this.unitsOf(layer).names()]))];
+function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRasterError {
+  const parsed = parseDefinitions(file, rules);
+  if (parsed instanceof TaRasterError) return parsed;
+  const { top, findings } = parsed;
+  const section = findSection(top, 'unitinfo');
+  if (!section) {
+    const fault = findings.at(-1)?.problem;
+    const ending = fault ? `: ${fault}` : '. Fix or remove the file.';
+    return fileError('malformed', file.shown, `no [UNITINFO] section was found, so it defines no unit${ending}`);
   }
+  const name = unitKey(section.fields.get('unitname') || stemOf(file.path), rules);
+  const objectName = section.fields.get('objectname')?.slice(0, rules.nameLength) || name;
+  const script = `scripts/${nameKey(rules.scriptOf(name, section))}`;
+  return { file, name, section, model: modelPath(objectName, rules), script, findings };
+}
 
-  /** A unit whose file cannot be read still answers to its name, so that no bare model is drawn in its place. */
-  resolve(name: string): string | undefined {
-    const key = unitKey(name, this.context.rules);
-    return this.claimants(key).length > 0 || this.failure(key) ? key : undefined;
-  }
+/** The name under which a unit goes. */
+function unitKey(unitName: string, rules: AssetRules): string {
+  return nameKey(unitName).slice(0, rules.nameLength);
+}
 
-  blueprint(name: string): Blueprint {
-    const { rules } = this.context;
-    const [winner, ...losers] = this.claimants(name);
-    if (!winner) throw this.failure(name);
-    const unit = readUnitFile(winner, rules);
-    if (unit instanceof TaRasterError) throw unit;
-    const blueprint = unitBlueprint(unit, rules);
-    const duplicates = losers.map((loser) => duplicateUnit(name, winner, loser));
-    return { ...blueprint, warnings: [...duplicates, ...blueprint.warnings] };
-  }
+function unitBlueprint({ file, section, model, script, findings }: UnitFile, rules: AssetRules): Blueprint {
+  const [title, description, side] = ['name', 'description', 'side'].map((key) => section.fields.get(key) ?? '');
+  // The stock units lose keys too, but none that a picture would show.
+  const warnings = findings.filter(
+    ({ rule, keys }) => rule !== 'lost-key' || keys?.some((key) => DRAWING_KEY.test(key)),
+  );
+  return { definition: file, title, description, side, model, script, traits: traitsOf(section, rules), warnings };
+}
 
-  *definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile> {
-    for (const file of layers.flatMap((layer) => this.unitsOf(layer).files)) {
-      if (file.isEmpty) continue;
-      const unit = readUnitFile(file, this.context.rules);
-      if (unit instanceof TaRasterError) {
-        yield { file, findings: [unreadableDefinition(unit)], definitions: [] };
-        continue;
-      }
-      const { name, section, model, script, findings } = unit;
-      const [winner = file] = this.claimants(name);
-      const lostTo = winner === file ? undefined : winner;
-      if (lostTo?.layer === file.layer) findings.push(duplicateUnit(name, winner, file));
-      yield { file, findings, definitions: [{ name, section, model, script, lostTo }] };
-    }
-  }
-
-  private claimants(name: string): readonly GameFile[] {
-    for (const layer of this.context.files.layers) {
-      const claimants = this.unitsOf(layer).claimants(name);
-      if (claimants.length > 0) return claimants;
-    }
-    return [];
-  }
-
-  private failure(name: string): TaRasterError | undefined {
-    return this.context.files.layers.map((layer) => this.unitsOf(layer).failure(name)).find(Boolean);
-  }
-
-  private unitsOf(layer: Layer): LayerUnits {
-    const units = this.byLayer.get(layer) ?? new LayerUnits(layer, this.context);
-    this.byLayer.set(layer, units);
-    return units;
-  }
+function traitsOf(unit: TdfSection, rules: AssetRules): Traits {
+  return {
+    ...rules.bodyOf(unit),
+    digger: tdfFlag(unit, 'digger'),
+    noShadow: tdfFlag(unit, 'noshadow'),
+    floats: tdfFlag(unit, 'floater') || tdfFlag(unit, 'canhover'),
+    canFly: tdfFlag(unit, 'canfly'),
+    activateWhenBuilt: tdfFlag(unit, 'activatewhenbuilt'),
+    extractsMetal: tdfReal(unit, 'extractsmetal') > 0,
+    windGenerator: tdfReal(unit, 'windgenerator') > 0,
+  };
 }
 
 /** Any other top-level folder that holds `.fbi` files is a units folder, since big mods rename theirs. */
@@ -100,15 +94,16 @@ type Claims = Map<string, GameFile[]>;
 class LayerUnits {
   /** In name order. */
   readonly files: readonly GameFile[];
-  private readonly context: CatalogContext;
   /** Why a unit file gave no unit, by the file's stem. */
   private readonly failures = new Map<string, TaRasterError>();
   private all: Claims | undefined;
   private byStem: Map<string, GameFile[]> | undefined;
   private latest: { name: string; files: GameFile[] } | undefined;
 
-  constructor(layer: Layer, context: CatalogContext) {
-    this.context = context;
+  constructor(
+    layer: Layer,
+    private readonly context: CatalogContext,
+  ) {
     const { files, rules, log } = context;
     const folders = layer.form === 'models' ? [] : files.folders([layer]).filter((name) => !OTHER_FOLDER.test(name));
     const ownIn = (folder: string, extension: string): GameFile[] =>
@@ -188,59 +183,64 @@ function rankOf({ path }: GameFile, name: string): number {
   return (path.startsWith('units') ? 0 : 2) + (stemOf(path) === name ? 0 : 1);
 }
 
-/** A key that bears on the picture. */
-const DRAWING_KEY =
-  /^(unitname|objectname|bmcode|zbuffer|digger|noshadow|floater|canhover|canfly|activatewhenbuilt|extractsmetal|windgenerator)$/;
+/** Units go by UnitName. A layer's unit files are read only when no higher layer has the name asked for. */
+export class Units implements DefinitionCatalog {
+  private readonly byLayer = new Map<Layer, LayerUnits>();
 
-export interface UnitFile {
-  file: GameFile;
-  name: string;
-  section: TdfSection;
-  /** Game paths. */
-  model: string;
-  script: string;
-  findings: Finding[];
-}
+  constructor(private readonly context: CatalogContext) {}
 
-function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRasterError {
-  const parsed = parseDefinitions(file, rules);
-  if (parsed instanceof TaRasterError) return parsed;
-  const { top, findings } = parsed;
-  const section = findSection(top, 'unitinfo');
-  if (!section) {
-    const fault = findings.at(-1)?.problem;
-    const ending = fault ? `: ${fault}` : '. Fix or remove the file.';
-    return fileError('malformed', file.shown, `no [UNITINFO] section was found, so it defines no unit${ending}`);
+  names(layers: readonly Layer[]): string[] {
+    return [...new Set(layers.flatMap((layer) => [...this.unitsOf(layer).names()]))];
   }
-  const name = unitKey(section.fields.get('unitname') || stemOf(file.path), rules);
-  const objectName = section.fields.get('objectname')?.slice(0, rules.nameLength) || name;
-  const script = `scripts/${nameKey(rules.scriptOf(name, section))}`;
-  return { file, name, section, model: modelPath(objectName, rules), script, findings };
-}
 
-/** The name under which a unit goes. */
-function unitKey(unitName: string, rules: AssetRules): string {
-  return nameKey(unitName).slice(0, rules.nameLength);
-}
+  /** A unit whose file cannot be read still answers to its name, so that no bare model is drawn in its place. */
+  resolve(name: string): string | undefined {
+    const key = unitKey(name, this.context.rules);
+    return this.claimants(key).length > 0 || this.failure(key) ? key : undefined;
+  }
 
-function unitBlueprint({ file, section, model, script, findings }: UnitFile, rules: AssetRules): Blueprint {
-  const [title, description, side] = ['name', 'description', 'side'].map((key) => section.fields.get(key) ?? '');
-  // The stock units lose keys too, but none that a picture would show.
-  const warnings = findings.filter(
-    ({ rule, keys }) => rule !== 'lost-key' || keys?.some((key) => DRAWING_KEY.test(key)),
-  );
-  return { definition: file, title, description, side, model, script, traits: traitsOf(section, rules), warnings };
-}
+  blueprint(name: string): Blueprint {
+    const { rules } = this.context;
+    const [winner, ...losers] = this.claimants(name);
+    if (!winner) throw this.failure(name);
+    const unit = readUnitFile(winner, rules);
+    if (unit instanceof TaRasterError) throw unit;
+    const blueprint = unitBlueprint(unit, rules);
+    const duplicates = losers.map((loser) => duplicateUnit(name, winner, loser));
+    return { ...blueprint, warnings: [...duplicates, ...blueprint.warnings] };
+  }
 
-function traitsOf(unit: TdfSection, rules: AssetRules): Traits {
-  return {
-    ...rules.bodyOf(unit),
-    digger: tdfFlag(unit, 'digger'),
-    noShadow: tdfFlag(unit, 'noshadow'),
-    floats: tdfFlag(unit, 'floater') || tdfFlag(unit, 'canhover'),
-    canFly: tdfFlag(unit, 'canfly'),
-    activateWhenBuilt: tdfFlag(unit, 'activatewhenbuilt'),
-    extractsMetal: tdfReal(unit, 'extractsmetal') > 0,
-    windGenerator: tdfReal(unit, 'windgenerator') > 0,
-  };
+  *definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile> {
+    for (const file of layers.flatMap((layer) => this.unitsOf(layer).files)) {
+      if (file.isEmpty) continue;
+      const unit = readUnitFile(file, this.context.rules);
+      if (unit instanceof TaRasterError) {
+        yield { file, findings: [unreadableDefinition(unit)], definitions: [] };
+        continue;
+      }
+      const { name, section, model, script, findings } = unit;
+      const [winner = file] = this.claimants(name);
+      const lostTo = winner === file ? undefined : winner;
+      if (lostTo?.layer === file.layer) findings.push(duplicateUnit(name, winner, file));
+      yield { file, findings, definitions: [{ name, section, model, script, lostTo }] };
+    }
+  }
+
+  private claimants(name: string): readonly GameFile[] {
+    for (const layer of this.context.files.layers) {
+      const claimants = this.unitsOf(layer).claimants(name);
+      if (claimants.length > 0) return claimants;
+    }
+    return [];
+  }
+
+  private failure(name: string): TaRasterError | undefined {
+    return this.context.files.layers.map((layer) => this.unitsOf(layer).failure(name)).find(Boolean);
+  }
+
+  private unitsOf(layer: Layer): LayerUnits {
+    const units = this.byLayer.get(layer) ?? new LayerUnits(layer, this.context);
+    this.byLayer.set(layer, units);
+    return units;
+  }
 }

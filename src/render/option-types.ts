@@ -88,7 +88,7 @@ export const background: OptionType<Background> = {
   schema: { anyOf: [paletteIndex.schema, { type: 'string', pattern: '^#[0-9a-fA-F]{6}$|\\.[pP][nN][gG]$' }] },
   read(value) {
     // Its fields are checked when it is read.
-    if (typeof value === 'object' && value !== null && 'pixels' in value) return { picture: value as Picture };
+    if (typeof value === 'object' && value !== null && 'width' in value) return { picture: value as Picture };
     if (typeof value !== 'string') {
       const index = paletteIndex.read(value);
       return index === undefined ? undefined : { index };
