@@ -133,7 +133,7 @@ function packMesh(mesh: Mesh, layout: MeshLayout): Address {
   return address;
 }
 
-function residentFrame(frame: TextureFrame): Address {
+export function residentFrame(frame: TextureFrame): Address {
   let at = residentAt(frame);
   if (at === undefined) {
     at = makeResident(frame, FRAME_WORDS * 4 + frame.pixels.length);

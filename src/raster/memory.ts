@@ -31,6 +31,16 @@ interface Kernel {
   blit(image: Address, screen: Address, byKeys: boolean, blend: Address): void;
   isClear(image: Address, first: number, stride: number, count: number): number;
   downsample(canvas: Address, upper: Address, lower: Address, stack: Address): void;
+  rasterize(world: Address, view: Address, owners: Address, firstRow: number, rows: number, most: number): number;
+  shade(
+    world: Address,
+    view: Address,
+    owners: Address,
+    firstRow: number,
+    rows: number,
+    samples: number,
+    to: Address,
+  ): void;
   dimCreases(image: Address, lights: Address, probes: Address, count: number, depth: number, strength: number): void;
 }
 
@@ -41,10 +51,11 @@ const MOST_KEPT_BYTES = 96 * 1024 * 1024;
 /** Vector loads and stores may run this far past the end of what they work on. */
 const SLACK_BYTES = 32;
 
-/** These three are good only inside a `scope`, and the views only until the next allocation. */
+/** These are good only inside a `scope`, and the views only until the next allocation. */
 export let kernel: Kernel;
 export let bytes: Uint8Array;
 export let words: Int32Array;
+export let floats: Float32Array;
 
 /** From then on, until the outermost scope ends, what is made resident lasts only as long as its own scope. */
 export let cacheIsFull: boolean;
@@ -99,6 +110,7 @@ function growTo(end: Address): void {
   memory.grow(Math.ceil((end + 2 * CACHE_BYTES - memory.buffer.byteLength) / PAGE_BYTES));
   bytes = new Uint8Array(memory.buffer);
   words = new Int32Array(memory.buffer);
+  floats = new Float32Array(memory.buffer);
 }
 
 const padded = (size: number): number => size + (-size & 15) + SLACK_BYTES;

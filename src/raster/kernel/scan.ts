@@ -399,8 +399,8 @@ function shaded(wanted: v128, rows: v128, colors: v128): v128 {
 
 /** The bytes at eight offsets in a table. */
 function gather(table: usize, low: v128, high: v128): v128 {
-  const first = i32x4.add(low, i32x4.splat(table));
-  const second = i32x4.add(high, i32x4.splat(table));
+  const first = i32x4.add(low, i32x4.splat(<i32>table));
+  const second = i32x4.add(high, i32x4.splat(<i32>table));
   let bytes = i16x8.splat(0);
   bytes = v128.load8_lane(i32x4.extract_lane(first, 0), bytes, 0);
   bytes = v128.load8_lane(i32x4.extract_lane(first, 1), bytes, 2);

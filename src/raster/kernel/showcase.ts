@@ -286,9 +286,9 @@ function texelAt(triangle: Triangle, column: i32, row: i32, farness: f32): i32 {
   if (!surface.frame) return 0;
   const a = valueAt(triangle.planeA, column, row) * farness;
   const b = valueAt(triangle.planeB, column, row) * farness;
-  const middle = 1 + surface.skewA * b + surface.skewB * a;
-  const root = sqrt(abs(middle * middle - 4 * surface.skewA * surface.skewB * a * b));
-  const st = (2 * a * b) / (middle + root + 1e-12);
+  const middle: f32 = 1 + surface.skewA * b + surface.skewB * a;
+  const root = sqrt(abs(middle * middle - <f32>4 * surface.skewA * surface.skewB * a * b));
+  const st: f32 = (2 * a * b) / (middle + root + 1e-12);
   const texel = plusTimes(
     plusTimes(surface.firstTexel, surface.perS, a - st * surface.skewA),
     surface.perT,
@@ -393,7 +393,7 @@ function lit(world: World, surface: Surface, color: i32, point: v128, firstLight
     const faces = <i32>(x(facing) + y(facing) + z(facing) > 0.15);
     shelters += faces & isHidden(sky, plusTimes(point, surface.normal, sky.lift));
   }
-  const sunlit = 1 - <f32>shadows * each;
+  const sunlit: f32 = 1 - <f32>shadows * each;
   const ambient = f32x4.mul(surface.ambient, f32x4.splat(1 - world.occlusion * <f32>shelters * each));
   const light = f32x4.mul(
     plusTimes(ambient, surface.sunlight, sunlit),
