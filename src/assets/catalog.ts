@@ -37,6 +37,8 @@ export interface DefinitionCatalog extends Catalog {
 /** What a subject is made of, before anything but its definition is read. */
 export interface Blueprint {
   definition: GameFile | undefined;
+  /** The keys of its section. */
+  fields: ReadonlyMap<string, string>;
   title: string;
   description: string;
   side: string;
@@ -131,7 +133,7 @@ export class Models implements Catalog {
   blueprint(name: string): Blueprint {
     const model = `${FOLDER}/${name}.3do`;
     const labels = { title: '', description: '', side: '' };
-    return { definition: undefined, ...labels, model, traits: BARE_MODEL_TRAITS, warnings: [] };
+    return { definition: undefined, fields: new Map(), ...labels, model, traits: BARE_MODEL_TRAITS, warnings: [] };
   }
 
   /** A typed extension is forgiven. */

@@ -64,6 +64,7 @@ export class Loader {
       title,
       description,
       side,
+      definition: blueprint.fields,
       traits,
       model,
       mesh,

@@ -133,7 +133,8 @@ export class Sections implements DefinitionCatalog {
   private blueprintOf(section: TdfSection, definition: GameFile, warnings: Finding[]): Blueprint | undefined {
     const model = this.modelOf(section);
     if (model === undefined) return undefined;
-    return { definition, description: '', side: '', model, warnings, ...this.kind.describe(section) };
+    const { fields } = section;
+    return { definition, fields, description: '', side: '', model, warnings, ...this.kind.describe(section) };
   }
 
   private modelOf(section: TdfSection): string | undefined {

@@ -52,6 +52,8 @@ export interface LoadedSubject extends Subject {
   readonly title: string;
   readonly description: string;
   readonly side: string;
+  /** The keys of its section in lower case, with their values as text. A bare model has none. */
+  readonly definition: ReadonlyMap<string, string>;
   /** As shown to users. */
   readonly files: { definition?: string; model: string; script?: string };
   /** Its definition, model, script, textures, palette and tables. */

@@ -62,7 +62,8 @@ function unitBlueprint({ file, section, model, script, findings }: UnitFile, rul
   const warnings = findings.filter(
     ({ rule, keys }) => rule !== 'lost-key' || keys?.some((key) => DRAWING_KEY.test(key)),
   );
-  return { definition: file, title, description, side, model, script, traits: traitsOf(section, rules), warnings };
+  const traits = traitsOf(section, rules);
+  return { definition: file, fields: section.fields, title, description, side, model, script, traits, warnings };
 }
 
 function traitsOf(unit: TdfSection, rules: AssetRules): Traits {

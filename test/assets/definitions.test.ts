@@ -14,6 +14,12 @@ const HULL = {
 const loadTank = (text: string | Uint8Array) => openFiles({ ...HULL, 'units/tank.fbi': text }).load('tank');
 
 describe('units', () => {
+  test('give their keys in lower case, with the values as text', () => {
+    const { definition } = loadTank(fbi({ BuildCostMetal: '0120', TEDClass: 'Tank' }));
+    expect(Object.fromEntries(definition)).toMatchObject({ buildcostmetal: '0120', tedclass: 'Tank' });
+    expect(openFiles(HULL).load('hull').definition.size).toBe(0);
+  });
+
   test('go by UnitName, or else by the file, from any folder that holds unit files', () => {
     const store = openFiles({
       ...HULL,

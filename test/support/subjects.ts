@@ -42,6 +42,7 @@ export function subjectOf(pieces: PieceSpec | PieceSpec[], parts: Parts = {}): L
     title: '',
     description: '',
     side: '',
+    definition: new Map(),
     files: { model: 'thing.3do' },
     model,
     mesh: buildMesh(model, (name) => parts.textures?.[name], parts.engine ?? 'ta'),
