@@ -10,6 +10,8 @@ export interface Mesh {
   /** x, y, z of every vertex of every piece, in 16.16. In this model space the nose points to +Z. */
   vertices: Int32Array;
   transparentTexel: number | undefined;
+  /** Whose rules it was loaded by. Its script runs by them too. */
+  engine: Engine;
 }
 
 export interface MeshPiece {
@@ -85,7 +87,7 @@ export function buildMesh(model: Model, findTexture: TextureLookup, engine: Engi
 
   add(model.root, -1, true, 0);
   for (const sibling of model.rootSiblings) add(sibling, -1, false, 0);
-  return { pieces, vertices, transparentTexel: rules.transparentTexel };
+  return { pieces, vertices, transparentTexel: rules.transparentTexel, engine };
 }
 
 /** A model names a few textures many times each. */

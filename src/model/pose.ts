@@ -100,12 +100,21 @@ export const plus = (a: Vector, b: Vector): Vector => [(a[0] + b[0]) | 0, (a[1] 
 
 /** Where the origin of a piece (an index into `Mesh.pieces`) lies once posed, in 16.16. */
 export function pieceOrigin(mesh: Mesh, pose: Pose, piece: number, orientation = UNTURNED): Vector {
-  if (!mesh.pieces[piece].attached) return ZERO;
-  const { heading, pitch, bank } = orientation;
   const states = statesByPiece(pose);
+  return followParents(mesh, (at) => states[at], piece, orientation);
+}
+
+/** As `pieceOrigin`, asking only for the states of the piece and its ancestors. */
+export function followParents(
+  mesh: Mesh,
+  stateOf: (piece: number) => PiecePose,
+  piece: number,
+  { heading, pitch, bank } = UNTURNED,
+): Vector {
+  if (!mesh.pieces[piece].attached) return ZERO;
   let point = ZERO;
   for (let at = piece; at >= 0; at = mesh.pieces[at].parent) {
-    const { turn, move } = stepOf(mesh, states[at]);
+    const { turn, move } = stepOf(mesh, stateOf(at));
     point = plus(turnPoint(point, at === 0 ? plus(turn, [pitch, heading, bank]) : turn), move);
   }
   return point;

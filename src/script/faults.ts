@@ -76,9 +76,9 @@ export class Faults {
   }
 }
 
-/** In instructions. The allowance for a tick is many times what the busiest real scripts average. */
+/** In instructions. The busiest released script, a walker that works out where each foot goes, uses 14,000 a tick. */
 const AT_CREATION = 25_000_000;
-const PER_TICK = 2000;
+const PER_TICK = 40_000;
 
 /** Bounds the work of a whole runner, which the limit on a single visit to a thread does not. */
 export class Budget {

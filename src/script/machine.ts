@@ -23,7 +23,9 @@ export class Machine {
   constructor(mesh: Mesh, script: Script, slots: readonly number[], faults: Faults) {
     const { budget } = this;
     const pieces = new PieceStates(mesh, slots, script.pieceNames.length);
-    const ports = new Ports(pieces, budget, (activated) => this.queue(activated ? 'Activate' : 'Deactivate'));
+    const ports = new Ports(mesh.engine, pieces, budget, (activated) =>
+      this.queue(activated ? 'Activate' : 'Deactivate'),
+    );
     const threads = new Threads(script, pieces.motion, faults);
     this.interpreter = new Interpreter(script, { pieces, threads, ports, budget, faults });
     this.pieces = pieces;

@@ -4,8 +4,9 @@ import { didYouMean } from '../diagnostics/suggestions.js';
 import type { Script } from '../formats/cob.js';
 import { foldCase } from '../formats/text.js';
 import type { Mesh } from '../model/mesh.js';
-import { type Pose, pieceOrigin, restPose } from '../model/pose.js';
+import { followParents, type PiecePose, type Pose, restPose, ZERO } from '../model/pose.js';
 import type { Vector } from '../model/vector.js';
+import type { Budget } from './faults.js';
 import { axisOf, Motion } from './motion.js';
 
 export enum Flag {
@@ -14,11 +15,15 @@ export enum Flag {
   Shaded = 4,
 }
 
+/** Finding an origin takes a step for each piece above it, which costs about as much as this many instructions. */
+const COST_PER_ANCESTOR = 16;
+
 /** A model as its script sees it: pieces by slot. Script pieces past the model's count animate unseen. */
 export class PieceStates {
   readonly motion: Motion;
   /** Indices into `Mesh.pieces`. */
   readonly slots: readonly number[];
+  private readonly slotsByPiece: number[] = [];
   private readonly flags: Uint8Array;
 
   constructor(
@@ -31,7 +36,10 @@ export class PieceStates {
     this.slots = slots;
     this.motion = new Motion(count);
     this.flags = new Uint8Array(count).fill(Flag.Cached | Flag.Shaded);
-    for (let slot = 0; slot < slots.length; slot++) this.setFlag(slot, Flag.Visible, rest[slots[slot]].visible);
+    slots.forEach((piece, slot) => {
+      this.slotsByPiece[piece] = slot;
+      this.setFlag(slot, Flag.Visible, rest[piece].visible);
+    });
   }
 
   setFlag(slot: number, flag: Flag, on: boolean): void {
@@ -39,26 +47,32 @@ export class PieceStates {
   }
 
   pose(): Pose {
-    const { motion, flags } = this;
-    return this.slots.map((piece, slot) => {
-      const x = axisOf(slot, 0);
-      const y = axisOf(slot, 1);
-      const z = axisOf(slot, 2);
-      return {
-        piece,
-        move: [motion.position(x), motion.position(y), motion.position(z)],
-        turn: [motion.angle(x), motion.angle(y), motion.angle(z)],
-        visible: (flags[slot] & Flag.Visible) !== 0,
-        cached: (flags[slot] & Flag.Cached) !== 0,
-        shaded: (flags[slot] & Flag.Shaded) !== 0,
-      };
-    });
+    return this.slots.map((_, slot) => this.stateOf(slot));
   }
 
   /** Where a piece's origin lies now, in 16.16; zero for a slot that holds no piece. */
-  origin(slot: number): Vector {
-    if (slot < 0 || slot >= this.slots.length) return [0, 0, 0];
-    return pieceOrigin(this.mesh, this.pose(), this.slots[slot]);
+  origin(slot: number, budget: Budget): Vector {
+    if (slot < 0 || slot >= this.slots.length) return ZERO;
+    const stateOf = (piece: number): PiecePose => {
+      budget.spend(COST_PER_ANCESTOR);
+      return this.stateOf(this.slotsByPiece[piece]);
+    };
+    return followParents(this.mesh, stateOf, this.slots[slot]);
+  }
+
+  private stateOf(slot: number): PiecePose {
+    const { motion, flags } = this;
+    const x = axisOf(slot, 0);
+    const y = axisOf(slot, 1);
+    const z = axisOf(slot, 2);
+    return {
+      piece: this.slots[slot],
+      move: [motion.position(x), motion.position(y), motion.position(z)],
+      turn: [motion.angle(x), motion.angle(y), motion.angle(z)],
+      visible: (flags[slot] & Flag.Visible) !== 0,
+      cached: (flags[slot] & Flag.Cached) !== 0,
+      shaded: (flags[slot] & Flag.Shaded) !== 0,
+    };
   }
 }
 

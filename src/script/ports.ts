@@ -1,3 +1,4 @@
+import type { Engine } from '../model/engines.js';
 import type { Vector } from '../model/vector.js';
 import type { Budget } from './faults.js';
 import type { PieceStates } from './pieces.js';
@@ -19,15 +20,26 @@ export enum Port {
   YardOpen = 18,
   BuggerOff = 19,
   Armored = 20,
-  // Spring's. Its walk loops divide by MaxSpeed.
+  // Those of the patched game, which Spring has too.
+  VeteranLevel = 32,
+  MinId = 69,
+  MaxId = 70,
+  MyId = 71,
+  UnitTeam = 72,
+  UnitBuildPercentLeft = 73,
+  UnitAllied = 74,
+  /** In Spring this is MAX_SPEED, by which walk loops divide. */
+  UnitIsOnThisComputer = 75,
+  // Spring's alone.
   CurrentSpeed = 29,
-  MaxSpeed = 75,
   Abs = 133,
 }
 
+/** The unit is the only one in a game that has room for 200. */
+const OWN_ID = 1;
+const LAST_ID = 200;
+
 const ONE = 0x10000;
-/** Finding one origin poses every piece, and each costs about as much as this many instructions. */
-const ORIGIN_COST_PER_PIECE = 8;
 
 /** What `get` and `set` reach: a healthy unit, alone on flat land at the origin, with heading 0. */
 export class Ports {
@@ -36,6 +48,7 @@ export class Ports {
   private readonly stored = new Uint8Array(Port.Armored + 1);
 
   constructor(
+    private readonly engine: Engine,
     private readonly pieces: PieceStates,
     private readonly budget: Budget,
     private readonly onSwitch: (activated: boolean) => void,
@@ -49,9 +62,9 @@ export class Ports {
       case Port.Health:
         return 100;
       case Port.PieceXZ:
-        return packXZ(this.origin(u));
+        return packXZ(this.pieces.origin(u, this.budget));
       case Port.PieceY:
-        return this.origin(u)[1];
+        return this.pieces.origin(u, this.budget)[1];
       case Port.XZAtan:
         return atan(unpackX(u), unpackZ(u));
       case Port.XZHypot:
@@ -65,8 +78,19 @@ export class Ports {
         return Math.ceil(this.percentLeft);
       case Port.CurrentSpeed:
         return this.moving ? ONE : 0;
-      case Port.MaxSpeed:
-        return ONE;
+      case Port.MinId:
+      case Port.MyId:
+        return OWN_ID;
+      case Port.MaxId:
+        return LAST_ID;
+      case Port.UnitTeam:
+        return u === OWN_ID ? 0 : -1;
+      case Port.UnitBuildPercentLeft:
+        return u === OWN_ID ? this.get(Port.BuildPercentLeft) : -1;
+      case Port.UnitAllied:
+        return Number(u === OWN_ID);
+      case Port.UnitIsOnThisComputer:
+        return this.engine === 'ta' ? Number(u === OWN_ID) : ONE;
       case Port.Abs:
         return Math.abs(u) | 0;
       default:
@@ -91,11 +115,6 @@ export class Ports {
       case Port.BuggerOff:
         this.stored[port] = value & 1;
     }
-  }
-
-  private origin(slot: number): Vector {
-    this.budget.spend(this.pieces.slots.length * ORIGIN_COST_PER_PIECE);
-    return this.pieces.origin(slot);
   }
 }
 

@@ -36,3 +36,13 @@ corpusTest("the game's scripts run every action without a fault", () => {
 corpusTest("a mod's scripts run every action without a fault", () => {
   expect(playAll('escalation', ['game'])).toEqual({ units: 20, 'script-timeout': ['armnsub', 'cormuat'] });
 });
+
+corpusTest('a walker that works out each footstep stays within the budget of work', () => {
+  const store = openStore(corpusPath('hard'), { game: [corpusPath('escalation'), corpusPath('game')] });
+  const { mesh, script, traits } = store.load('corxcs', { kind: 'unit' });
+  if (!script) throw new Error('corxcs has no script');
+  const runner = new ScriptRunner({ mesh, script, traits }, { action: 'move' });
+  runner.advanceTo(3000);
+  expect(runner.warnings).toEqual([]);
+  store.close();
+});

@@ -105,11 +105,11 @@ test.each<[string, bos.Block]>([
   expect(poseAt(runner, 5000)).toEqual(pose);
 });
 
-test('the budget lasts an hour at 2,000 instructions a tick, and stays spent once it is', () => {
+test('the budget lasts an hour at 40,000 instructions a tick, and stays spent once it is', () => {
   const budget = new Budget();
   for (let tick = 0; tick < 108_000; tick++) {
     budget.earnTick();
-    budget.spend(2000);
+    budget.spend(40_000);
   }
   expect(budget.spent).toBe(false);
   budget.spend(25_000_001);

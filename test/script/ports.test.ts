@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { degrees, get, moveNow, PORT, pixels, set, turnNow } from '../../scripts/writers/cob.js';
-import { evaluate, gauge, logDigit, play } from '../support/scripted.js';
+import { evaluate, gauge, logDigit, play, showValues } from '../support/scripted.js';
 
 test('answers for a healthy, finished unit alone on flat land', () => {
-  const answers: Record<number, number> = { 2: 2, 3: 2, 4: 100, 75: 65536 };
-  for (const port of [-1, 0, 1, 2, 3, 4, 5, 6, 9, 10, 11, 16, 17, 18, 19, 20, 21, 29, 32, 69, 74, 75, 9999]) {
+  const answers: Record<number, number> = { 2: 2, 3: 2, 4: 100, 69: 1, 70: 200, 71: 1, 72: -1, 73: -1 };
+  for (const port of [
+    -1, 0, 1, 2, 3, 4, 5, 6, 9, 10, 11, 16, 17, 18, 19, 20, 21, 29, 32, 69, 70, 71, 72, 73, 74, 75, 9999,
+  ]) {
     expect(evaluate(get(port)), `port ${port}`).toBe(answers[port] ?? 0);
   }
 });
@@ -44,6 +46,23 @@ test.each([
   [14, 1, 2, 4836],
   [15, 2, 2, 2],
   [133, -9, 0, 9],
+  [72, 1, 0, 0],
+  [72, 2, 0, -1],
+  [73, 1, 0, 0],
+  [73, 2, 0, -1],
+  [74, 1, 0, 1],
+  [74, 2, 0, 0],
+  [75, 1, 0, 1],
+  [75, 2, 0, 0],
 ])('port %i of %i and %i is %i', (port, u, v, answer) => {
   expect(evaluate(get(port, u, v))).toBe(answer);
+});
+
+test("port 73 of the unit's own id follows its construction", () => {
+  expect(gauge(play({ Create: [showValues(get(73, get(71)))] }, { percentLeft: 40 }))[0]).toBe(40);
+});
+
+test('Spring has the same ports of other units, and its own port 75', () => {
+  const runner = play({ Create: [showValues(get(70), get(74, 1), get(75))] }, { engine: 'spring' });
+  expect(gauge(runner)).toEqual([200, 1, 65536]);
 });

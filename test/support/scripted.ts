@@ -2,6 +2,7 @@ import { type PieceSpec, write3do } from '../../scripts/writers/3do.js';
 import { assign, type Block, calc, moveNow, type ScriptSpec, type Value, writeCob } from '../../scripts/writers/cob.js';
 import { read3do } from '../../src/formats/3do.js';
 import { readCob } from '../../src/formats/cob.js';
+import type { Engine } from '../../src/model/engines.js';
 import { buildMesh } from '../../src/model/mesh.js';
 import { BARE_MODEL_TRAITS, type Traits } from '../../src/model/traits.js';
 import type { Action } from '../../src/script/actions.js';
@@ -17,7 +18,8 @@ export const triangle = (name: string, rest: Partial<PieceSpec> = {}): PieceSpec
   ...rest,
 });
 
-export const meshOf = (root: PieceSpec) => buildMesh(read3do(write3do(root), 'unit.3do'), () => undefined, 'ta');
+export const meshOf = (root: PieceSpec, engine: Engine = 'ta') =>
+  buildMesh(read3do(write3do(root), 'unit.3do'), () => undefined, engine);
 export const scriptOf = (spec: ScriptSpec) => readCob(writeCob(spec), 'unit.cob');
 
 const MODEL = triangle('base', {
@@ -27,13 +29,14 @@ const MODEL = triangle('base', {
 export interface Setup extends Partial<ScriptSpec> {
   traits?: Partial<Traits>;
   action?: Action;
+  engine?: Engine;
   percentLeft?: number;
 }
 
 /** A unit with the pieces base, arm, flare (no vertices) and gauge, and the statics n and log. */
-export function play(functions: ScriptSpec['functions'], { traits, action, percentLeft, ...spec }: Setup = {}) {
+export function play(functions: ScriptSpec['functions'], { traits, action, percentLeft, engine, ...spec }: Setup = {}) {
   const script = scriptOf({ pieces: ['base', 'arm', 'flare', 'gauge'], statics: ['n', 'log'], functions, ...spec });
-  const unit = { mesh: meshOf(MODEL), script, traits: { ...BARE_MODEL_TRAITS, ...traits } };
+  const unit = { mesh: meshOf(MODEL, engine), script, traits: { ...BARE_MODEL_TRAITS, ...traits } };
   return new ScriptRunner(unit, { action, percentLeft });
 }
 
