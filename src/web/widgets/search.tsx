@@ -11,6 +11,34 @@ export function matcher(query: string): (text: string) => boolean {
   return (text) => words.every((word) => text.includes(word));
 }
 
+/** What a search ranks by. `text` is `searchable`, and holds all that a search looks through. */
+export interface Findable {
+  name: string;
+  title: string;
+  text: string;
+}
+
+/**
+ * The items that hold every word of the query, the best first: the exact name, the exact title, a name or title that
+ * starts so, one that holds the words, and then the rest. Equals keep their order.
+ */
+export function search<Item extends Findable>(query: string, items: readonly Item[]): Item[] {
+  const tidy = (text: string): string => searchable(text).trim().replace(/\s+/g, ' ');
+  const wanted = tidy(query);
+  if (wanted === '') return [...items];
+  const matches = matcher(wanted);
+  function rankOf(item: Item): number {
+    const [name, title] = [item.name, item.title].map(tidy);
+    const tests = [name === wanted, title === wanted, name.startsWith(wanted), title.startsWith(wanted)];
+    return [...tests, matches(`${name} ${title}`), true].indexOf(true);
+  }
+  return items
+    .filter(({ text }) => matches(text))
+    .map((item) => ({ item, rank: rankOf(item) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+}
+
 interface SearchBoxProps {
   label: string;
   value: string;
@@ -22,7 +50,9 @@ export function SearchBox({ label, value, onChange }: SearchBoxProps): JSX.Eleme
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     function reach(event: KeyboardEvent): void {
-      const typing = (event.target as Element).matches('input:not([type=radio], [type=checkbox]), textarea');
+      const typing = (event.target as Element).matches(
+        'input:not([type=radio], [type=checkbox], [type=range]), textarea',
+      );
       if (event.key !== '/' || event.ctrlKey || event.metaKey || typing) return;
       event.preventDefault();
       input.current?.focus();
