@@ -2,13 +2,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Node, ParseError } from 'jsonc-parser';
-import { fileError, TaRasterError } from '../diagnostics/error.js';
+import { TaRasterError } from '../diagnostics/error.js';
 import type { Rules } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { isRuleName, RULES } from '../diagnostics/rules.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { angleText } from '../diagnostics/words.js';
-import { apparentEncoding, decodeText } from '../formats/text.js';
+import { decodeText } from '../formats/text.js';
 import { diskKey } from '../node/file-names.js';
 import { withFile } from '../node/io.js';
 import type { FullLook } from '../render/look.js';
@@ -38,13 +38,6 @@ export function loadConfig(named: string | false | undefined): Config {
   const file = named ?? DEFAULT_FILE;
   const bytes = withFile('read', file, () => readFileSync(file));
   checkLimit('textBytes', bytes.length, file);
-  if (['utf-16', 'windows-1252'].includes(apparentEncoding(bytes))) {
-    throw fileError(
-      'usage',
-      file,
-      'this is not UTF-8, and has no byte order mark to say what it is. Save it as UTF-8.',
-    );
-  }
   const json = new JsonFile(file, decodeText(bytes, 'utf-8').text);
   const entries = json.entries(json.root, 'the file');
   const [schema, looks, overrides, rules] = SECTIONS.map((name) => entries.find(({ key }) => key === name)?.node);

@@ -39,8 +39,9 @@ describe('reading', () => {
     expect(load(contents).options).toEqual({ names: ['café'], team: 3 });
   });
 
-  test.each(['latin1', 'utf16le'] as const)('%s without a BOM is refused by name', (encoding) => {
-    expect(() => load(Buffer.from(text, encoding))).toThrow(/not UTF-8.*Save it as UTF-8/);
+  test('a file in Windows-1252 opens', () => {
+    const saved = Buffer.from('{ "$schema": "../Mes téléchargements/schema.json", "team": 3 }', 'latin1');
+    expect(load(saved).options).toEqual({ team: 3 });
   });
 
   test.each([
