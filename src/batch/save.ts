@@ -110,7 +110,7 @@ export function atlasPath(picturePath: string): string {
   return `${picturePath.slice(0, picturePath.length - extname(picturePath).length)}.json`;
 }
 
-/** Writes a sheet's atlas beside its picture, unless it is there already. Says whether it wrote. */
+/** Writes a sheet's atlas beside its picture, unless it is there already. Says whether it tells anything new. */
 export function saveAtlas(picturePath: string, atlas: (imageName: string) => string): boolean {
   const file = atlasPath(picturePath);
   const existing = readIfPresent(file);
@@ -118,7 +118,13 @@ export function saveAtlas(picturePath: string, atlas: (imageName: string) => str
     const problem = "the sheet's atlas would overwrite this, which is no atlas of ta-raster's.";
     throw fileError('io', file, `${problem} Move it, or write elsewhere.`);
   }
-  return writeIfChanged(file, atlas(basename(picturePath)));
+  const text = atlas(basename(picturePath));
+  return writeIfChanged(file, text) && String(existing) !== withoutAnchors(text);
+}
+
+/** An atlas as format version 1 has it. Its anchors only repeat its pivots. */
+function withoutAnchors(atlas: string): string {
+  return atlas.replace(/^ *"anchor": \{[^}]*\},\n/gm, '');
 }
 
 /** Whether an atlas that we wrote for this picture lies beside it. */

@@ -67,6 +67,7 @@ export function atlasOf(sheet: Picture, name: string, imageName: string, setting
   const { frames: columns, directions: rows, step } = settings;
   const size = { w: sheet.width / columns, h: sheet.height / rows };
   const hotspot = sheet.hotspot ?? { x: 0, y: 0 };
+  const pivot = { x: hotspot.x / size.w, y: hotspot.y / size.h };
   const frames: Record<string, object> = {};
   const animations: Record<string, string[]> = {};
   for (let row = 0; row < rows; row++) {
@@ -79,7 +80,9 @@ export function atlasOf(sheet: Picture, name: string, imageName: string, setting
         trimmed: false,
         spriteSourceSize: { x: 0, y: 0, ...size },
         sourceSize: size,
-        pivot: { x: hotspot.x / size.w, y: hotspot.y / size.h },
+        pivot,
+        // PixiJS reads only this name for it.
+        anchor: pivot,
         hotspot,
         duration: Math.round((step * 1000) / TICKS_PER_SECOND),
         heading: angleText(headingOf(settings, row)),

@@ -146,8 +146,9 @@ describe('frames', () => {
       { w: frames[0].width * 3, h: frames[0].height * 2 },
     ]);
     frames.forEach((frame, n) => {
-      const { frame: cell, hotspot, duration } = cells[`walker_${Math.floor(n / 3)}_${n % 3}`];
+      const { frame: cell, hotspot, duration, anchor, pivot } = cells[`walker_${Math.floor(n / 3)}_${n % 3}`];
       expect([cell.w, cell.h, hotspot, duration]).toEqual([frame.width, frame.height, frame.hotspot, 200]);
+      expect([anchor, pivot]).toEqual(Array(2).fill({ x: hotspot.x / cell.w, y: hotspot.y / cell.h }));
       const cut = onCanvasOf(frame, { ...picture, hotspot: { x: cell.x + hotspot.x, y: cell.y + hotspot.y } });
       expect(cut.join()).toBe(frame.pixels.join());
     });
