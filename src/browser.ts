@@ -12,6 +12,7 @@ export type { Finding } from './diagnostics/finding.js';
 export { type Model, type Piece, type Primitive, parse3do } from './formats/3do.js';
 export type { Picture } from './formats/picture.js';
 export { encodePng } from './formats/png.js';
+export type { PoseFile, PoseSlot } from './formats/pose-file.js';
 export type { Engine } from './model/engines.js';
 export type { FrameOptions, Look } from './render/look.js';
 export { render, renderFrames } from './render/render.js';
@@ -22,7 +23,7 @@ function refuse(path: string, advice: string): never {
 
 const NO_DISK: FileSystem = {
   open: (path) => refuse(path, 'Give a source as a Map of paths to bytes, and a palette as a Uint8Array.'),
-  peek: (path, role) => refuse(path, `Give ${role} as a Picture.`),
+  peek: (path, role) => refuse(path, `Give ${role} itself: a picture as a Picture, a pose as an object.`),
   close() {},
 };
 

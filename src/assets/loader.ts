@@ -33,7 +33,7 @@ interface LoadedScript {
   findings: Finding[];
 }
 
-type Loaded = Omit<LoadedSubject, 'name' | 'kind' | 'pictures' | 'loadUnit'>;
+type Loaded = Omit<LoadedSubject, 'name' | 'kind' | 'pictures' | 'poses' | 'loadUnit'>;
 
 export const EFFECTS = 'anims/fx.gaf';
 const NO_SCRIPT: LoadedScript = { file: undefined, script: undefined, findings: [] };

@@ -12,6 +12,7 @@ import { type Layer, openLayers } from './layers.js';
 import { Loader, type LoaderContext } from './loader.js';
 import { type Palette, Palettes, readPaletteOption } from './palettes.js';
 import { PictureReader } from './pictures.js';
+import { PoseReader } from './poses.js';
 import {
   type Catalogs,
   openCatalogs,
@@ -32,6 +33,7 @@ export class AssetStore implements Assets {
   /** Finds a definition's model and script apart from each other, with the messages that drawing gives. */
   readonly loader: Loader;
   readonly pictures: PictureReader;
+  readonly poses: PoseReader;
   private readonly catalogs: Catalogs;
   private readonly selector: Selector;
   private isClosed = false;
@@ -69,6 +71,7 @@ export class AssetStore implements Assets {
     this.textures = context.textures;
     this.loader = new Loader(context);
     this.pictures = new PictureReader(fileSystem);
+    this.poses = new PoseReader(fileSystem);
     this.catalogs = openCatalogs(context);
     this.selector = new Selector(this.catalogs, this.layers, context.log);
   }
@@ -124,7 +127,13 @@ export class AssetStore implements Assets {
     checkKind(options.kind);
     const subject = this.selector.one(name, options.kind);
     const loaded = this.loader.load(this.blueprint(subject));
-    return { ...subject, ...loaded, pictures: this.pictures, loadUnit: (unit) => this.load(unit, { kind: 'unit' }) };
+    return {
+      ...subject,
+      ...loaded,
+      pictures: this.pictures,
+      poses: this.poses,
+      loadUnit: (unit) => this.load(unit, { kind: 'unit' }),
+    };
   }
 
   /** What a subject that `select` gave is made of. Only its definition is read. */

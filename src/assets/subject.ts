@@ -9,6 +9,7 @@ import type { Mesh } from '../model/mesh.js';
 import type { ProjectileTraits, Sprite, Traits } from '../model/traits.js';
 import type { GameFile } from './game-files.js';
 import type { PictureReader } from './pictures.js';
+import type { PoseReader } from './poses.js';
 
 /** A path, or a folder in memory: the bytes of each file by its path. In a browser `Path` is `never`. */
 export type Source<Path = string> = Path | ReadonlyMap<string, Uint8Array>;
@@ -68,6 +69,7 @@ export interface LoadedSubject extends Subject {
   readonly warnings: readonly Finding[];
   /** Reads the pictures that a look names. */
   readonly pictures: PictureReader;
+  readonly poses: PoseReader;
   /** Another unit from the same layers, for a factory's pad. */
   loadUnit(name: string): LoadedSubject;
 }

@@ -119,8 +119,9 @@ function checkLook(store: AssetStore, look: FullLook, request: PlanRequest, subj
   request.checkLook?.(look);
   const settings = resolveLook(look);
   if (subject) checkSubject(subject, settings);
-  // A mistyped product or background would otherwise fail each subject in turn.
+  // A mistyped product, pose or background would otherwise fail each subject in turn.
   if (settings.product) store.select([settings.product], { kind: 'unit' });
+  if (settings.given.pose) store.poses.read(settings.given.pose);
   if (settings.background) loadBackground(settings.background, store);
 }
 

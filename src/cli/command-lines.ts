@@ -32,7 +32,9 @@ export function renderCommand(invocation: Invocation, picture: SubjectName & { l
 }
 
 function flagWords(key: string, value: unknown): string[] {
-  if (value === undefined) return [];
+  if (Array.isArray(value)) return value.flatMap((each) => flagWords(key, each));
+  // A pose that is written out in the config file has no flag, and `render` finds it there.
+  if (value === undefined || typeof value === 'object') return [];
   const text = String(value);
   if (LOOK_OPTIONS[key as OptionName]?.type === flag) return [text === 'true' ? `--${key}` : `--no-${key}`];
   return [`--${key}`, text];

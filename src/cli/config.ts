@@ -109,8 +109,10 @@ function unknownKey(key: string, place: string, known: string[]): string {
 function readValue<T>(json: JsonFile, node: Node, what: string, type: OptionType<T>): T {
   const written = json.valueOf(node);
   const value = type.read(written);
-  if (value === undefined) throw json.wrongValue(node, what, type.expects, adviceOn(written, type));
-  return value;
+  if (value !== undefined) return value;
+  const problem = type.problem?.(written);
+  if (problem) throw json.error(node, `${what}: ${problem}`);
+  throw json.wrongValue(node, what, type.expects, adviceOn(written, type));
 }
 
 function adviceOn(written: unknown, type: OptionType<unknown>): string {
@@ -128,6 +130,7 @@ function withPathsFrom(folder: string, key: Key, value: unknown): unknown {
   const locate = (written: string): string =>
     isAbsolute(written) ? written : join(folder, written.replaceAll('\\', '/'));
   const { type } = KEYS[key];
+  if (key === 'pose' && typeof value === 'string') return locate(value);
   if (type === PATHS) return (value as string[]).map(locate);
   return type === path || (key === 'background' && /\.png$/i.test(String(value))) ? locate(value as string) : value;
 }

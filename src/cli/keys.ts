@@ -3,7 +3,7 @@ import type { Shard } from '../batch/plan.js';
 import type { Point } from '../formats/picture.js';
 import { ENGINES } from '../model/engines.js';
 import type { FullLook } from '../render/look.js';
-import { choice, flag, integer, type OptionType, text } from '../render/option-types.js';
+import { choice, flag, integer, list, type OptionType, text } from '../render/option-types.js';
 import { LOOK_OPTIONS, type OptionName } from '../render/options.js';
 import { FORMATS } from '../render/output.js';
 
@@ -13,18 +13,6 @@ export const path: OptionType<string> = {
   expects: 'a path',
   read: (value) => (typeof value === 'string' && /\p{Cc}/u.test(value) ? undefined : text.read(value)),
 };
-
-/** A list, of which one item may also be given bare. */
-function list(item: OptionType<string>): OptionType<string[]> {
-  return {
-    expects: `${item.expects}, or a list of them`,
-    schema: { anyOf: [item.schema, { type: 'array', items: item.schema }] },
-    read(value) {
-      const items = [value].flat().map(item.read);
-      return items.every((each) => each !== undefined) ? items : undefined;
-    },
-  };
-}
 
 /** A string that holds several whole numbers. */
 function numbers<T>(pattern: RegExp, expects: string, make: (parts: number[]) => T | undefined): OptionType<T> {
@@ -103,6 +91,7 @@ const RUN_KEYS = {
   ignore: key('--ignore <L,T,R,B>', rectangle, 'a part of the screenshot that does not count, such as a health bar'),
   at: key('--at <X,Y>', point, 'explain this pixel of the picture'),
   faces: key('--faces', flag, 'list every face with its fill rule'),
+  vertices: key('--vertices', flag, "with --json, add each piece's posed vertices"),
   port: key('--port <n>', integer(0, 65535), "the explorer's port; 0 picks a free one"),
   json: key('--json', flag, 'print the results as JSON'),
   strict: key('--strict', flag, 'exit with status 1 on a warning'),

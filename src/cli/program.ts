@@ -153,7 +153,7 @@ function readWord(key: Key, option: Option, word: string, earlier: unknown): unk
   if (isOptionName(key)) {
     const value = optionFromText(key, word);
     readOptions({ [key]: value });
-    return value;
+    return Array.isArray(value) ? [earlier ?? [], value].flat() : value;
   }
   const { type }: KeyInfo = KEYS[key];
   const value = type.read(type.schema.type === 'integer' && /^-?\d+$/.test(word) ? Number(word) : word);

@@ -43,6 +43,7 @@ export const LIMITS = {
   posedVertices: { most: 16 * MIB, of: 'vertices and pieces in all frames of an animation' },
   frames: { most: 4096, of: 'frames (--frames times --directions)' },
   ticks: { most: 108_000, of: 'ticks (an hour of game time)' },
+  loopTicks: { most: 1800, of: 'ticks in the cycle of --frames loop, and before it starts' },
   exploredSide: { most: 4096, of: "pixels on a side of the explorer's picture" },
   exploredSamples: { most: 2048, of: "samples on a side of the explorer's thumbnail (--size times --samples)" },
   exploredTicks: { most: 18_000, of: 'ticks in the explorer (ten minutes of game time)' },

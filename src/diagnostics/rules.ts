@@ -68,6 +68,8 @@ export const RULES = {
   'guessed-palette': { severity: 'warning' },
   'stand-in-palette': { severity: 'warning' },
   'empty-picture': { severity: 'note' },
+  'unmatched-piece': { severity: 'warning' },
+  'no-loop': { severity: 'warning' },
   'missing-shadow': { severity: 'warning' },
   'script-timeout': { severity: 'warning' },
   'animated-png': { severity: 'warning' },

@@ -7,6 +7,8 @@ import type { Unit } from './draw-call.js';
 const KEEP = -1;
 const ERASE = TRANSPARENT;
 const BAND_KEYS = 4;
+/** After this many ticks both pulses are back where they began. */
+export const PULSE_TICKS = 320;
 
 /** A band sweeps up or down the model. What lies under it, in it and over it each get a colour, or `KEEP`. */
 interface Sweep {

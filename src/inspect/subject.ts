@@ -7,9 +7,12 @@ import type { Point } from '../formats/picture.js';
 import { foldCase } from '../formats/text.js';
 import type { Engine, Fill } from '../model/engines.js';
 import type { Face, MeshPiece, OmittedFace } from '../model/mesh.js';
-import type { Orientation, PiecePose, Pose } from '../model/pose.js';
+import type { Orientation, PiecePose, PosedMesh } from '../model/pose.js';
 import type { Texture } from '../model/texture.js';
 import type { Traits } from '../model/traits.js';
+import type { Vector } from '../model/vector.js';
+import { posedVertices } from '../raster/draw.js';
+import { bindSettings } from '../render/bind.js';
 import type { FullLook } from '../render/look.js';
 import { renderAll } from '../render/render.js';
 import { resolveLook } from '../render/settings.js';
@@ -63,12 +66,19 @@ export interface SlotDescription extends Omit<PiecePose, 'piece'> {
   pieceIndex: number;
   /** The name by which the script drives this slot. */
   scriptName: string | null;
+  /** With `--vertices`: posed, in 16.16. */
+  vertices?: Vector[];
 }
 
 /** With several frames, the pose is that of the first. */
-export function describeSubject(store: AssetStore, subject: LoadedSubject, look: FullLook): SubjectDescription {
+export function describeSubject(
+  store: AssetStore,
+  subject: LoadedSubject,
+  look: FullLook,
+  withVertices = false,
+): SubjectDescription {
   const { name, kind, title, description, side, files, traits, model, script } = subject;
-  const settings = resolveLook(look);
+  const settings = bindSettings(subject, resolveLook(look));
   const { tick, action = null, orientation } = settings;
   const drawn = attempt(() => renderAll(subject, settings).pictures[0]);
   // A model too large to draw is just what one wants to look into.
@@ -104,7 +114,7 @@ export function describeSubject(store: AssetStore, subject: LoadedSubject, look:
     tick,
     action,
     orientation,
-    slots: describeSlots(subject, buildDrawCall(states[0], orientation, settings).unit.pose, settings.script),
+    slots: describeSlots(subject, buildDrawCall(states[0], orientation, settings).unit, settings.script, withVertices),
     warnings: picture?.warnings ?? warnings,
   };
 }
@@ -128,14 +138,28 @@ function describeTextures({ textures }: AssetStore, { model, colors }: LoadedSub
   });
 }
 
-function describeSlots({ mesh, script }: LoadedSubject, pose: Pose, scripted: boolean): SlotDescription[] {
+function describeSlots(
+  { mesh, script }: LoadedSubject,
+  posed: PosedMesh,
+  scripted: boolean,
+  withVertices: boolean,
+): SlotDescription[] {
   const scriptNames = (scripted && script?.pieceNames) || [];
-  return pose.map(({ piece, ...state }, slot) => ({
+  const vertices = withVertices && posedVertices(posed);
+  return posed.pose.map(({ piece, ...state }, slot) => ({
     piece: mesh.pieces[piece].name,
     pieceIndex: piece,
     scriptName: scriptNames[slot] ?? null,
     ...state,
+    ...(vertices && { vertices: verticesOf(mesh.pieces[piece], vertices) }),
   }));
+}
+
+function verticesOf({ firstVertex, vertexCount }: MeshPiece, all: Int32Array): Vector[] {
+  return Array.from({ length: vertexCount }, (_, vertex) => {
+    const at = (firstVertex + vertex) * 3;
+    return [all[at], all[at + 1], all[at + 2]];
+  });
 }
 
 export interface PieceDescription {

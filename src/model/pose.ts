@@ -143,17 +143,18 @@ function rotatePair(p: number, q: number, angle: number): [number, number] {
 const MISSILE = 1;
 const NEVER_TURNED = 3;
 const BOMB = 6;
-const PROPELLER_TURN_PER_TICK = 1024;
+export const PROPELLER_TURN_PER_TICK = 1024;
 
 export const drawsModel = ({ renderType }: ProjectileTraits): boolean =>
   [MISSILE, NEVER_TURNED, BOMB].includes(renderType);
 
-/** A projectile is its root piece; a missile also has the root's first child, its flame. Offsets play no part. */
+/** A projectile is its root piece; a missile also has the root's first child, its flame. Offsets play no part, and of `edited` only what it hides. */
 export function poseProjectile(
   mesh: Mesh,
   { renderType, propeller }: ProjectileTraits,
   { heading, pitch, bank }: Orientation,
   tick: number,
+  edited = restPose(mesh),
 ): PosedMesh {
   const hasFlame = renderType === MISSILE && mesh.pieces[1]?.parent === 0;
   const rolls = hasFlame ? [bank, propeller ? tick * PROPELLER_TURN_PER_TICK : bank] : [bank];
@@ -164,6 +165,10 @@ export function poseProjectile(
     return { firstVertex, endVertex: firstVertex + vertexCount, turn, move: ZERO };
   });
   // Slots are drawn last to first, and the root comes before its flame.
-  const pose = restPose(mesh).map((state) => ({ ...state, visible: state.piece < rolls.length }));
+  const states = statesByPiece(edited);
+  const pose = restPose(mesh).map((state) => ({
+    ...state,
+    visible: state.piece < rolls.length && (states[state.piece].visible || !state.visible),
+  }));
   return { mesh, pose: pose.reverse(), steps, turn: ZERO };
 }

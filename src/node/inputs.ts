@@ -23,8 +23,9 @@ export class Inputs {
       const read = value === undefined ? undefined : background.read(value);
       return read && 'file' in read ? read.file : [];
     });
+    const poses = new Set(jobs.flatMap(({ look }) => (typeof look.pose === 'string' ? look.pose : [])));
     const palette = store.palette.origin === 'option' ? store.palette.file?.shown : undefined;
-    this.named = [palette, ...backgrounds, ...others].filter((file) => file !== undefined);
+    this.named = [palette, ...backgrounds, ...poses, ...others].filter((file) => file !== undefined);
   }
 
   /** The input to which a path leads, by whatever links or letter case. */

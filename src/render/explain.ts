@@ -4,6 +4,7 @@ import { TRANSPARENT } from '../model/colors.js';
 import type { Fill } from '../model/engines.js';
 import type { Effect, Origin, Sample, SavedImage } from '../raster/image.js';
 import { isTranslucent, type ScreenImage } from '../raster/screen.js';
+import { bindSettings } from './bind.js';
 import type { FullLook } from './look.js';
 import { renderAll } from './render.js';
 import { resolveLook } from './settings.js';
@@ -44,7 +45,7 @@ export interface Explanation {
 
 /** Draws a picture, and can say what drew each of its pixels. The recording is made when first asked for. */
 export function explain(subject: LoadedSubject, look: FullLook): Explanation {
-  const settings = resolveLook(look);
+  const settings = bindSettings(subject, resolveLook(look));
   const result = renderAll(subject, settings);
   const { box, samples } = result.canvas;
   const [picture] = result.pictures;

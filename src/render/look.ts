@@ -1,4 +1,5 @@
 import type { Picture } from '../formats/picture.js';
+import type { PoseFile } from '../formats/pose-file.js';
 import type { Action } from '../script/actions.js';
 
 /** Degrees within ±360, or the game's units as a hex string such as `'0x8000'`. */
@@ -21,6 +22,12 @@ export interface Look {
   action?: Action;
   /** False draws the rest pose. */
   script?: boolean;
+  /** Laid over the script's pose. On Node, also the path of a pose file. */
+  pose?: string | PoseFile;
+  /** Names or globs of pieces to hide. Their children are not included. */
+  hide?: string | readonly string[];
+  /** Names or globs of pieces to show, whatever hid them. */
+  show?: string | readonly string[];
   /** Percent built. `'FROM..TO'` spreads over the frames of an animation. */
   built?: number | string;
   /** The name of a unit to put on this factory's pad. `built` then applies to it. */
@@ -46,8 +53,8 @@ export interface Look {
 
 /** What turns one picture into several. */
 export interface FrameOptions {
-  /** How many pictures, from `tick` on. */
-  frames?: number;
+  /** How many pictures, from `tick` on. `'loop'` is one cycle, from where it starts to repeat. */
+  frames?: number | 'loop';
   /** Ticks between frames. */
   step?: number;
   /** How many evenly spaced headings, from `heading` on. */

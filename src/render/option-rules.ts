@@ -104,6 +104,13 @@ const OPTION_RULES: readonly OptionRule[] = [
     refusal: () => '--built FROM..TO spreads over an animation. Add --frames.',
   },
   {
+    options: ['built'],
+    holds: ({ built, frames }) => built && built[0] !== built[1] && frames === 'loop',
+    because: ['frames'],
+    reason: 'A range does not loop',
+    refusal: () => '--built FROM..TO never repeats, so it cannot go with --frames loop. Give a number of frames.',
+  },
+  {
     options: ['step'],
     holds: ({ step, frames, directions = 1 }) => step && frames === undefined && directions < 2,
     because: ['directions'],

@@ -1,4 +1,5 @@
 import type { Picture } from '../formats/picture.js';
+import { isObject, POSE_SCHEMA, type PoseFile, poseProblem } from '../formats/pose-file.js';
 
 /** One kind of option value: how to check it, and how to describe it to people and to JSON Schema. */
 export interface OptionType<T> {
@@ -7,6 +8,8 @@ export interface OptionType<T> {
   schema: Record<string, unknown>;
   /** The value in the form that drawing uses, or undefined if it is not allowed. */
   read(value: unknown): T | undefined;
+  /** For a value with parts: which of them is not allowed, as a sentence. */
+  problem?(value: unknown): string | undefined;
 }
 
 const isWithin = (value: unknown, least: number, most: number): value is number =>
@@ -45,6 +48,35 @@ export function choice<T extends string>(choices: readonly T[]): OptionType<T> {
     expects: `one of ${choices.join(', ')}`,
     schema: { enum: choices },
     read: (value) => choices.find((candidate) => candidate === value),
+  };
+}
+
+/** A list, of which one item may also be given bare. */
+export function list(item: OptionType<string>): OptionType<string[]> {
+  return {
+    expects: `${item.expects}, or a list of them`,
+    schema: { anyOf: [item.schema, { type: 'array', items: item.schema }] },
+    read(value) {
+      const items = [value].flat().map(item.read);
+      return items.every((each) => each !== undefined) ? items : undefined;
+    },
+  };
+}
+
+export const pieceGlobs = list({ ...text, expects: "a piece's name or a glob" });
+
+export const pose: OptionType<string | PoseFile> = {
+  expects: 'the path of a pose file, or the pose itself',
+  schema: { anyOf: [text.schema, POSE_SCHEMA] },
+  read: (value) => text.read(value) ?? (poseProblem(value) ? undefined : (value as PoseFile)),
+  problem: (value) => (isObject(value) ? poseProblem(value) : undefined),
+};
+
+export function orLoop(count: OptionType<number>): OptionType<number | 'loop'> {
+  return {
+    expects: `${count.expects}, or loop`,
+    schema: { anyOf: [count.schema, { const: 'loop' }] },
+    read: (value) => (value === 'loop' ? value : count.read(value)),
   };
 }
 

@@ -37,6 +37,9 @@ export const LOOK_OPTIONS = {
   tick: option('--tick <n>', ticks(0), 'ticks since creation or since the action began, 30 a second (default 150)'),
   action: option('--action <name>', types.choice(ACTIONS), ACTIONS.join(', ')),
   script: option('--no-script', types.flag, "the unit's script, without which it has its rest pose"),
+  pose: option('--pose <file>', types.pose, "JSON to lay over the script's pose, such as inspect --json prints"),
+  hide: option('--hide <glob>', types.pieceGlobs, 'hide these pieces, but not their children; repeatable'),
+  show: option('--show <glob>', types.pieceGlobs, 'show these pieces, whatever hid them; repeatable'),
   built: option('--built <percent>', types.percentRange, 'under construction; FROM..TO spreads over the frames'),
   product: option(
     '--product <name>',
@@ -57,7 +60,11 @@ export const LOOK_OPTIONS = {
     types.choice(['game', 'portrait'] as const),
     "a thumbnail's camera: game (default) or portrait",
   ),
-  frames: option('--frames <n>', count, 'an animation of n pictures, from --tick on'),
+  frames: option(
+    '--frames <n|loop>',
+    types.orLoop(count),
+    'an animation of n pictures from --tick on, or of one cycle',
+  ),
   step: option('--step <ticks>', ticks(1), 'ticks between frames (default 1)'),
   directions: option('--directions <n>', count, 'n evenly spaced headings; alone, a turntable'),
   sheet: option('--sheet', types.flag, 'lay the frames out in one picture, with a .json atlas beside it'),
@@ -82,7 +89,9 @@ export function readOptions(look: FullLook): GivenOptions {
     if (value === undefined) continue;
     const { type } = LOOK_OPTIONS[name];
     given[name] = type.read(value);
-    if (given[name] === undefined) throw usageError(`--${name} must be ${type.expects}; ${rejection(type, value)}.`);
+    if (given[name] !== undefined) continue;
+    const problem = type.problem?.(value);
+    throw usageError(problem ? `${name}: ${problem}` : `--${name} must be ${type.expects}; ${rejection(type, value)}.`);
   }
   return given;
 }
@@ -93,10 +102,11 @@ function rejection(type: types.OptionType<unknown>, value: unknown): string {
   return meantGameUnits ? `${got}. For game units write ${angleText(value)}` : got;
 }
 
-/** The value that a word from a command line or an address stands for. */
-export function optionFromText(name: OptionName, word: string): string | number | boolean {
+/** The value that a word from a command line or an address stands for. The items of a list are a line each. */
+export function optionFromText(name: OptionName, word: string): string | string[] | number | boolean {
   const { type } = LOOK_OPTIONS[name];
-  if (type === types.text) return word;
+  if (type === types.text || type === types.pose) return word;
+  if (type === types.pieceGlobs) return word.split('\n');
   if (type === types.flag && (word === 'true' || word === 'false')) return word === 'true';
   const isNumber = /^[+-]?(\d+\.?\d*|\.\d+)$/.test(word) || (type === types.background && /^0x[0-9a-f]+$/i.test(word));
   return isNumber ? Number(word) : word;

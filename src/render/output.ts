@@ -5,6 +5,7 @@ import { encodeGif } from '../formats/gif.js';
 import { encodePcx } from '../formats/pcx.js';
 import { type Picture, TICKS_PER_SECOND } from '../formats/picture.js';
 import { encodeApng, encodePng } from '../formats/png.js';
+import { bindSettings } from './bind.js';
 import type { FullLook } from './look.js';
 import { renderAll } from './render.js';
 import { resolveLook, type Settings } from './settings.js';
@@ -45,7 +46,7 @@ function settingsFor(look: FullLook, format: Format): Settings {
 }
 
 export function renderOutput(subject: LoadedSubject, look: FullLook, format: Format): Output {
-  const settings = settingsFor(look, format);
+  const settings = bindSettings(subject, settingsFor(look, format));
   const { pictures, fitScale } = renderAll(subject, settings);
   const [picture] = pictures;
   const animated = animates(settings);

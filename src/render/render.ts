@@ -5,7 +5,9 @@ import { LIMITS } from '../diagnostics/limits.js';
 import type { Picture } from '../formats/picture.js';
 import { drawsModel } from '../model/pose.js';
 import { loadBackground } from './background.js';
+import { bindSettings } from './bind.js';
 import { type RenderResult, sheetOf, zoomed } from './compose.js';
+import { emptyPictureNote } from './empty.js';
 import { renderExact } from './exact.js';
 import type { FrameOptions, Look } from './look.js';
 import { checkOptionRules } from './option-rules.js';
@@ -56,21 +58,24 @@ export function renderAll(subject: LoadedSubject, settings: Settings): RenderRes
  */
 export function pipeline(
   subject: LoadedSubject,
-  settings: Settings,
+  unbound: Settings,
 ): (turned?: Settings['orientation']) => RenderResult {
+  const lacks = checkSubject(subject, unbound);
+  const settings = bindSettings(subject, unbound);
   const { thumbnail, zoom, background } = settings;
-  const lacks = checkSubject(subject, settings);
   const tile = background && loadBackground(background, subject);
   const { states, warnings } = simulate(subject, settings);
+  let emptyNote: Finding | undefined;
 
   return (orientation) => {
     const calls = buildDrawCalls(states, orientation ? { ...settings, orientation } : settings);
     const result = thumbnail ? renderThumbnails(calls, thumbnail, tile) : renderExact(calls, zoom, tile);
     const pictures = result.pictures.map((picture) => zoomed(picture, zoom));
     result.pictures = settings.sheet ? [sheetOf(pictures, settings.frames, subject.files.model)] : pictures;
+    if (!result.painted) emptyNote ??= emptyPictureNote(subject, settings, states[0].unit.pose);
     for (const picture of result.pictures) {
       picture.subject = `${subject.kind}/${subject.name}`;
-      picture.warnings = warnings.concat(lacks, result.painted ? [] : emptyPictureNote(subject));
+      picture.warnings = warnings.concat(lacks, result.painted ? [] : (emptyNote ?? []));
     }
     return result;
   };
@@ -81,7 +86,12 @@ export function pipeline(
  * @internal
  */
 export function turntable(subject: LoadedSubject, look: Look): (heading: number) => Picture {
-  const settings = { ...resolveLook(look), zoom: 1, background: undefined, thumbnail: undefined };
+  const settings = {
+    ...bindSettings(subject, resolveLook(look)),
+    zoom: 1,
+    background: undefined,
+    thumbnail: undefined,
+  };
   const draw = pipeline(subject, settings);
   return (heading) => draw({ ...settings.orientation, heading }).pictures[0];
 }
@@ -106,9 +116,4 @@ export function checkSubject(subject: LoadedSubject, settings: Settings): Findin
     warn('missing-shadow', "No layer has anims/fx.gaf with the projectiles' shadow. Add the base game with --game.");
   }
   return warnings;
-}
-
-function emptyPictureNote({ name, files }: LoadedSubject): Finding {
-  const message = `The picture of ${name} is empty: no face of ${files.model} shows in this pose.`;
-  return { rule: 'empty-picture', severity: 'note', message, file: files.model };
 }

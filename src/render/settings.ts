@@ -1,5 +1,6 @@
+import type { Finding } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
-import type { Orientation } from '../model/pose.js';
+import type { Orientation, Pose } from '../model/pose.js';
 import { type Action, SETTLED_TICK } from '../script/actions.js';
 import type { Grid } from '../thumbnail/fit.js';
 import type { FullLook } from './look.js';
@@ -33,6 +34,8 @@ export interface Settings {
   step: number;
   directions: number;
   sheet: boolean;
+  /** From `bindSettings`, for a look that edits the pose or loops. */
+  bound?: { editPose: ((pose: Pose) => Pose) | undefined; warnings: Finding[] };
 }
 
 export interface ThumbnailSettings extends Grid {
@@ -45,7 +48,9 @@ const FINISHED = [100, 100] as const;
 export function resolveLook(look: FullLook): Settings {
   const given = readOptions(look);
   checkOptionRules(given);
-  const { action, frames = 1, directions = 1, step = 1 } = given;
+  const { action, directions = 1, step = 1 } = given;
+  // Until `bindSettings` has its length, a loop counts as the shortest animation.
+  const frames = given.frames === 'loop' ? 2 : (given.frames ?? 1);
   const tick = given.tick ?? (action && given.frames !== undefined ? 0 : SETTLED_TICK);
   const settings: Settings = {
     given,

@@ -28,22 +28,45 @@ export interface FrameState {
 /** Runs the scripts once through, and keeps the state at each frame. */
 export function simulate(subject: LoadedSubject, settings: Settings): { states: FrameState[]; warnings: Finding[] } {
   const { frames, step, built } = settings;
-  const productSubject = settings.product === undefined ? undefined : subject.loadUnit(settings.product);
-  const product = productSubject && new SimulatedUnit(productSubject, true, undefined, built[0]);
-  const unit = new SimulatedUnit(subject, settings.script, settings.action, product ? 100 : built[0]);
-
+  const simulation = new Simulation(subject, settings);
   const states: FrameState[] = [];
   for (let frame = 0; frame < frames; frame++) {
-    const tick = settings.tick + frame * step;
     const percent = frame === frames - 1 ? built[1] : built[0] + ((built[1] - built[0]) * frame) / (frames - 1);
-    states.push({
-      tick,
-      unit: unit.stateAt(tick, product ? 100 : percent),
-      product: product && { state: product.stateAt(tick, percent), pad: unit.pad() },
-    });
+    states.push(simulation.stateAt(settings.tick + frame * step, percent));
   }
-  const productWarnings = product?.warnings().filter((finding) => !subject.warnings.includes(finding)) ?? [];
-  return { states, warnings: [...unit.warnings(), ...productWarnings] };
+  return { states, warnings: simulation.warnings() };
+}
+
+/** A subject and its product, going forward in time. */
+export class Simulation {
+  private readonly unit: SimulatedUnit;
+  private readonly product: SimulatedUnit | undefined;
+
+  constructor(
+    private readonly subject: LoadedSubject,
+    private readonly settings: Settings,
+  ) {
+    const [percent] = settings.built;
+    const productSubject = settings.product === undefined ? undefined : subject.loadUnit(settings.product);
+    this.product = productSubject && new SimulatedUnit(productSubject, true, undefined, percent);
+    this.unit = new SimulatedUnit(subject, settings.script, settings.action, this.product ? 100 : percent);
+  }
+
+  get halted(): boolean {
+    return this.unit.halted;
+  }
+
+  stateAt(tick: number, percentBuilt: number): FrameState {
+    const { unit, product } = this;
+    const state = unit.stateAt(tick, product ? 100 : percentBuilt);
+    state.pose = this.settings.bound?.editPose?.(state.pose) ?? state.pose;
+    return { tick, unit: state, product: product && { state: product.stateAt(tick, percentBuilt), pad: unit.pad() } };
+  }
+
+  warnings(): Finding[] {
+    const ofProduct = this.product?.warnings().filter((finding) => !this.subject.warnings.includes(finding)) ?? [];
+    return [...this.unit.warnings(), ...ofProduct, ...(this.settings.bound?.warnings ?? [])];
+  }
 }
 
 class SimulatedUnit {
@@ -59,6 +82,10 @@ class SimulatedUnit {
       scripted && script
         ? new ScriptRunner({ mesh, script, traits }, { action, percentLeft: 100 - percentBuilt })
         : undefined;
+  }
+
+  get halted(): boolean {
+    return this.runner?.halted ?? false;
   }
 
   stateAt(tick: number, percentBuilt: number): UnitState {
@@ -135,7 +162,7 @@ function poseUnit(
 ): Unit {
   const { name, files, mesh, traits, projectile } = state.subject;
   const { pose, steps, turn } = projectile
-    ? poseProjectile(mesh, projectile, orientation, tick)
+    ? poseProjectile(mesh, projectile, orientation, tick, state.pose)
     : poseMesh(mesh, state.pose, orientation);
   return {
     name,

@@ -50,6 +50,11 @@ export class ScriptRunner {
     return this.machine.ports.get(Port.Activation) === 1;
   }
 
+  /** True once the script has used up its budget, and stands still. */
+  get halted(): boolean {
+    return this.machine.halted;
+  }
+
   get percentLeft(): number {
     return this.machine.ports.percentLeft;
   }

@@ -19,7 +19,7 @@ export const command: Command = {
   usage: '<source> [name]',
   arguments: { '[source]': SOURCE_HELP, '[name]': 'a unit, feature, weapon or model (default: the source as a whole)' },
   flags: {
-    Output: ['at', 'faces'],
+    Output: ['at', 'faces', 'vertices'],
     Source: SOURCE_FLAGS,
     ...LOOK_FLAGS,
     Look: SINGLE_LOOK_FLAGS,
@@ -40,11 +40,12 @@ interface Inspection {
   warnings: Finding[];
 }
 
-const SUBJECT_KEYS: Key[] = ['at', 'faces', 'look', ...LOOK_KEYS];
+const SUBJECT_KEYS: Key[] = ['at', 'faces', 'vertices', 'look', ...LOOK_KEYS];
 
 function run(invocation: Invocation): Promise<number> {
   const { flags, options, config, terminal } = invocation;
   if (flags.at && flags.faces) throw usageError('--at explains one pixel, so it cannot go with --faces. Drop one.');
+  if (flags.vertices && !options.json) throw usageError('--vertices adds to the JSON. Add --json.');
   return withSource(invocation, (source) => {
     const inspection = meansSubject(invocation, source) ? ofSubject(invocation, source) : ofSource(invocation, source);
     const warnings = applyRules(inspection.warnings, config.rules);
@@ -71,11 +72,11 @@ function ofSource({ options: { kind, allLayers } }: Invocation, { store }: Sourc
 
 function ofSubject(invocation: Invocation, source: Source): Inspection {
   const { store } = source;
-  const { at, faces = false } = invocation.options;
+  const { at, faces = false, vertices } = invocation.options;
   const { name, kind } = onlySubject(invocation, source);
   const look = checkedLook(invocation, name);
   const subject = store.load(name, { kind });
-  const data = describeSubject(store, subject, look);
+  const data = describeSubject(store, subject, look, vertices);
   const pixel = at && describePixelAt(subject, look, at);
   return {
     data: { ...data, pixel },

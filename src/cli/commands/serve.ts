@@ -47,13 +47,15 @@ async function run(invocation: Invocation): Promise<number> {
   const explorer = explorerFor(invocation);
   const { source } = explorer;
   try {
-    const { background } = explorer.startingLook('');
+    const { background, pose } = explorer.startingLook('');
     checkExplorable(explorer.startingLook(''));
     resolveLook(explorer.startingLook(''));
     const tiles = isTile(background) ? [background] : [];
     for (const file of tiles) loadBackground({ file }, source.store);
+    if (pose) source.store.poses.read(pose);
+    const named = typeof pose === 'string' ? [...tiles, pose] : tiles;
     printWarnings(terminal, applyRules(source.store.warnings, config.rules));
-    const watched = [...source.diskPaths, ...tiles.map((file) => resolve(file))];
+    const watched = [...source.diskPaths, ...named.map((file) => resolve(file))];
     await interruptible((stop) => serve(explorer, { port: options.port ?? DEFAULT_PORT, watched, terminal, stop }));
   } catch (error) {
     // Ctrl-C is how this command is meant to end.

@@ -8,6 +8,9 @@ import { isOptionName, optionFromText, readOptions } from '../../render/options.
 import { samplesOf } from '../../render/settings.js';
 import { type LookText, TILE } from './protocol.js';
 
+/** Stands in an address for the starting look's pose, since a request may not choose a file to read. */
+const GIVEN_POSE = 'given';
+
 /** The parameters of a request. Each is taken once, and those that are left over are the look. */
 export class Query {
   private readonly left: Map<string, string>;
@@ -43,6 +46,9 @@ export class Query {
     if (isTile(look.background))
       throw usageError('In an address, background is a palette index or a colour. Give a PNG to serve --background.');
     if (this.left.get('background') === TILE) look.background = isTile(start.background) ? start.background : undefined;
+    if (look.pose !== undefined && look.pose !== GIVEN_POSE)
+      throw usageError('An address cannot name a pose file. Give it to serve --pose.');
+    if (look.pose !== undefined) look.pose = start.pose;
     const { frames, step, directions, sheet } = readOptions(look);
     if ((frames ?? step ?? directions ?? sheet) !== undefined)
       throw usageError('The explorer draws one frame at a time. For an animation or a sheet, use ta-raster render.');
@@ -63,6 +69,11 @@ export const isTile = (background: Look['background']): background is string => 
 
 export function lookText(look: Look): LookText {
   const given = Object.entries(look).filter(([, value]) => value !== undefined);
-  const text: LookText = Object.fromEntries(given.map(([key, value]) => [key, String(value)]));
+  const text: LookText = Object.fromEntries(
+    given.flatMap(([key, value]) => {
+      const word = key === 'pose' ? GIVEN_POSE : [value].flat().join('\n');
+      return word === '' ? [] : [[key, word]];
+    }),
+  );
   return isTile(look.background) ? { ...text, background: TILE } : text;
 }

@@ -1,0 +1,28 @@
+import type { LoadedSubject } from '../assets/subject.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { findLoop } from './loop.js';
+import { poseEditor } from './pose-edits.js';
+import type { Settings } from './settings.js';
+
+/**
+ * Fills in what only the subject can tell: the pieces that `pose`, `hide` and `show` mean, the pose file's orientation,
+ * and the frames of a loop. Settings that need none of it, or have had it, come back as they are.
+ */
+export function bindSettings(subject: LoadedSubject, settings: Settings): Settings {
+  const { given } = settings;
+  const edits = given.pose ?? given.hide ?? given.show;
+  if (settings.bound || (edits === undefined && given.frames !== 'loop')) return settings;
+
+  const editor = poseEditor(subject, given);
+  const angle = (name: keyof Settings['orientation']): number =>
+    given[name] ?? editor.orientation[name] ?? settings.orientation[name];
+  const orientation = { heading: angle('heading'), pitch: angle('pitch'), bank: angle('bank') };
+  const bound = { editPose: edits === undefined ? undefined : editor.apply, warnings: editor.warnings };
+  const posed = { ...settings, orientation, bound };
+  if (given.frames !== 'loop') return posed;
+
+  const { tick, frames, warnings } = findLoop(subject, posed);
+  checkLimit('frames', frames * settings.directions, subject.files.model, ['frames', 'directions']);
+  checkLimit('ticks', (frames - 1) * settings.step, subject.files.model);
+  return { ...posed, tick, frames, bound: { ...bound, warnings: [...bound.warnings, ...warnings] } };
+}

@@ -1,0 +1,226 @@
+// `--frames loop`: runs the script, and finds where all that shows starts to repeat, and after how many ticks.
+
+import type { LoadedSubject } from '../assets/subject.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { LIMITS } from '../diagnostics/limits.js';
+import { grouped, someOf } from '../diagnostics/words.js';
+import { PULSE_TICKS } from '../game/construction.js';
+import { livePass } from '../game/unit.js';
+import type { Mesh } from '../model/mesh.js';
+import { type Pose, PROPELLER_TURN_PER_TICK } from '../model/pose.js';
+import type { Texture } from '../model/texture.js';
+import type { Settings } from './settings.js';
+import { buildDrawCall, type FrameState, Simulation } from './simulate.js';
+
+const LONGEST = LIMITS.loopTicks.most;
+/** A cycle may start as late as it may be long, and must then be seen twice. */
+const WATCHED_TICKS = 3 * LONGEST;
+/** The length of an animation in which nothing repeats. */
+const FALLBACK_TICKS = 150;
+const TURN = 0x10000;
+/** The most by which a spin may miss its starting angle, when no length brings it closer: 3°. */
+const LOOSEST_SEAM = TURN / 120;
+
+/** Something that does the same every `period` ticks from `start` on. Without a period, it never does. */
+interface Cycle {
+  name: string;
+  /** Ticks after the look's own. */
+  start: number;
+  period?: number;
+  /** For each axis that ends a period at another angle: how far it turns in one. */
+  spins?: number[];
+}
+
+export interface Loop {
+  tick: number;
+  frames: number;
+  warnings: Finding[];
+}
+
+export function findLoop(subject: LoadedSubject, settings: Settings): Loop {
+  const cycles = watch(subject, settings);
+  const strays: Cycle[] = [];
+  const kept: Cycle[] = [];
+  let period = 1;
+  for (const cycle of cycles) {
+    const joint = cycle.period && (period * cycle.period) / gcd(period, cycle.period);
+    const fits = joint !== undefined && joint <= LONGEST;
+    if (fits) period = joint;
+    (fits ? kept : strays).push(cycle);
+  }
+
+  // Each spin that no length can close is left out, so that the rest still loop.
+  const rates: number[] = [];
+  let closed = { ticks: period, exact: true };
+  for (const cycle of kept) {
+    const own = (cycle.spins ?? []).map((travel) => travel / (cycle.period as number));
+    const longer = own.length > 0 ? closeSpins([...rates, ...own], period) : closed;
+    if (longer) rates.push(...own);
+    else strays.push(cycle);
+    closed = longer ?? closed;
+  }
+
+  const { step } = settings;
+  const ticks = strays.length > 0 && closed.ticks === 1 ? FALLBACK_TICKS : closed.ticks;
+  const isExact = closed.exact && strays.length === 0;
+  return {
+    tick: settings.tick + kept.reduce((latest, { start }) => Math.max(latest, start), 0),
+    // A step that does not divide the cycle meets its first frame again only after several.
+    frames: isExact ? ticks / gcd(ticks, step) : Math.max(1, Math.round(ticks / step)),
+    warnings: strays.length > 0 ? [noLoop(subject, strays, ticks)] : [],
+  };
+}
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/**
+ * A multiple of `period` after which every spin is back where it began. Few speeds divide a turn, so failing that it
+ * is the first that is within half a tick's turning, which the eye cannot tell from a seamless one.
+ */
+function closeSpins(rates: readonly number[], period: number): { ticks: number; exact: boolean } | undefined {
+  const seam = (rate: number, ticks: number): number => {
+    const travel = Math.round(Math.abs(rate) * ticks);
+    return Math.abs(travel - Math.max(1, Math.round(travel / TURN)) * TURN);
+  };
+  const widest = (ticks: number): number => rates.reduce((most, rate) => Math.max(most, seam(rate, ticks)), 0);
+  const lengths = Array.from({ length: Math.floor(LONGEST / period) }, (_, at) => (at + 1) * period);
+  const closest = lengths.reduce((best, ticks) => (widest(ticks) < widest(best) ? ticks : best));
+  if (widest(closest) === 0) return { ticks: closest, exact: true };
+  const within = (least: number): number | undefined =>
+    lengths.find((ticks) => rates.every((rate) => seam(rate, ticks) <= Math.max(least, Math.abs(rate) / 2)));
+  const ticks = within(0) ?? within(LOOSEST_SEAM);
+  return ticks === undefined ? undefined : { ticks, exact: false };
+}
+
+function noLoop({ name, files }: LoadedSubject, strays: readonly Cycle[], ticks: number): Finding {
+  const names = [...new Set(strays.map((cycle) => cycle.name))];
+  const problem = `${name} has no cycle within the limit of ${grouped(LONGEST)} ticks, because of ${someOf(names)}`;
+  const message = `${problem}. The animation is ${ticks} ticks long and jumps at its end. Give --frames a number, or --hide what does not repeat.`;
+  return { rule: 'no-loop', severity: 'warning', message, file: files.script ?? files.model };
+}
+
+/** The cycle of everything that bears on the picture: pieces first, since a jump shows most in them. */
+function watch(subject: LoadedSubject, settings: Settings): Cycle[] {
+  const simulation = new Simulation(subject, settings);
+  const stateAt = (tick: number): FrameState => simulation.stateAt(settings.tick + tick, settings.built[0]);
+  const first = stateAt(0);
+  const unit = new Recording(subject.mesh);
+  const product = first.product && new Recording(first.product.state.subject.mesh);
+  let last = first;
+  // A script that has used up its budget stands still, which is no part of its cycle.
+  for (let tick = 0; tick <= WATCHED_TICKS && (tick < 4 || !simulation.halted); tick++) {
+    last = stateAt(tick);
+    unit.add(last.unit.pose, last.product?.pad);
+    if (last.product) product?.add(last.product.state.pose);
+  }
+
+  const call = buildDrawCall(last, settings.orientation, settings);
+  const cycles = [...unit.cycles(), ...(product?.cycles() ?? [])];
+  const nextSteps = buildDrawCall({ ...last, tick: last.tick + 1 }, settings.orientation, settings).unit.steps;
+  if (call.unit.pose.some(({ piece, visible }) => visible && piece === 1) && call.projectile) {
+    const rolls = nextSteps[1].turn[2] !== call.unit.steps[1].turn[2];
+    if (rolls) cycles.push({ name: 'the propeller', start: 0, period: TURN / PROPELLER_TURN_PER_TICK });
+  }
+  if (settings.built[0] < 100) cycles.push({ name: 'the nanolathe', start: 0, period: PULSE_TICKS });
+
+  // An unfinished unit is all in its cached image, where textures stand still.
+  const pass = livePass(call);
+  if (pass.tick === 0 || call.unit.fractionLeft > 0) return cycles;
+  const live = call.projectile ? call.unit.pose.filter(pass.pieces).map(({ piece }) => piece) : unit.livePieces();
+  const textures = new Set(live.flatMap((piece) => subject.mesh.pieces[piece].faces.map(({ texture }) => texture)));
+  for (const texture of textures) if (texture?.kind === 'animated') cycles.push(textureCycle(texture, settings.tick));
+  return cycles;
+}
+
+function textureCycle({ name, frames, loops }: Texture, tick: number): Cycle {
+  const ticks = frames.reduce((sum, frame) => sum + frame.ticks, 0);
+  return { name: `texture ${name}`, start: loops ? 0 : Math.max(0, ticks - tick), period: loops ? ticks : 1 };
+}
+
+/** One piece at each tick. Its turning is kept in place of its angles, so that a steady spin has a period of 1. */
+interface Track {
+  /** A hash of its place, flags and turning. */
+  states: Int32Array;
+  /** X, Y and Z: by how much it turns before the next tick. */
+  turning: Int16Array;
+  /** The last ticks at which it was drawn, drawn live, and drawn or carrying something that is. */
+  lastDrawn: number;
+  lastLive: number;
+  lastInUse: number;
+}
+
+/** A mesh's poses, tick by tick. */
+class Recording {
+  private readonly tracks: Track[];
+  private readonly hasFaces: boolean[];
+  private previous: Pose | undefined;
+  private length = 0;
+
+  constructor(private readonly mesh: Mesh) {
+    this.hasFaces = mesh.pieces.map(({ faces }) => faces.some(({ fill }) => fill !== 'none'));
+    this.tracks = mesh.pieces.map(() => ({
+      states: new Int32Array(WATCHED_TICKS),
+      turning: new Int16Array(WATCHED_TICKS * 3),
+      lastDrawn: -1,
+      lastLive: -1,
+      lastInUse: -1,
+    }));
+  }
+
+  /** `pad` is a piece that carries a product. */
+  add(next: Pose, pad?: number): void {
+    const { previous, tracks, length: tick } = this;
+    this.previous = next;
+    if (!previous) return;
+    previous.forEach(({ piece, move, turn, visible, cached, shaded }, slot) => {
+      const track = tracks[piece];
+      const isDrawn = visible && this.hasFaces[piece];
+      let hash = isDrawn ? 1 + 2 * Number(cached) + 4 * Number(shaded) : 0;
+      for (let axis = 0; axis < 3 && this.mesh.pieces[piece].attached; axis++) {
+        track.turning[tick * 3 + axis] = next[slot].turn[axis] - turn[axis];
+        hash = mix(mix(hash, move[axis]), track.turning[tick * 3 + axis]);
+      }
+      track.states[tick] = hash;
+      if (isDrawn) track.lastDrawn = tick;
+      if (isDrawn && !cached) track.lastLive = tick;
+      if (!isDrawn && piece !== pad) return;
+      for (let at = piece; at >= 0 && tracks[at].lastInUse < tick; at = this.mesh.pieces[at].parent)
+        tracks[at].lastInUse = tick;
+    });
+    this.length++;
+  }
+
+  /** The latest start and the longest period that this much of a recording can prove. */
+  private get third(): number {
+    return Math.floor(this.length / 3);
+  }
+
+  livePieces(): number[] {
+    return this.tracks.flatMap(({ lastLive }, piece) => (lastLive >= this.third ? piece : []));
+  }
+
+  cycles(): Cycle[] {
+    return this.tracks.map((track, piece): Cycle => {
+      const name = `piece ${this.mesh.pieces[piece].name}`;
+      // What is hidden for good may do as it likes.
+      if (track.lastInUse < this.third) return { name, start: track.lastDrawn + 1, period: 1 };
+      for (let period = 1; period <= this.third; period++) {
+        let start = this.length - period;
+        while (start > 0 && track.states[start - 1] === track.states[start - 1 + period]) start--;
+        if (start <= this.third) return { name, start, period, spins: spinsOf(track, start, period) };
+      }
+      return { name, start: 0 };
+    });
+  }
+}
+
+function mix(hash: number, value: number): number {
+  const mixed = Math.imul(hash ^ value, 0x9e3779b1) + 1;
+  return mixed ^ (mixed >>> 15);
+}
+
+function spinsOf({ turning }: Track, start: number, period: number): number[] {
+  const travels = [0, 0, 0];
+  for (let at = start * 3; at < (start + period) * 3; at++) travels[at % 3] += turning[at];
+  return travels.filter((travel) => travel % TURN !== 0);
+}
