@@ -13,6 +13,7 @@ import { buildMesh } from '../model/mesh.js';
 import type { Sprite } from '../model/traits.js';
 import { type Blueprint, type CatalogContext, findModel, modelName } from './catalog.js';
 import type { GameFile, GameFiles } from './game-files.js';
+import { habitatOf, readMovementClasses } from './habitat.js';
 import { indexFindings, textureFindings } from './mesh-findings.js';
 import { extensionOf, stemOf } from './names.js';
 import type { Palette, Palettes } from './palettes.js';
@@ -42,6 +43,7 @@ const REST_POSE = 'It is drawn in its rest pose';
 /** Reads what a blueprint names. It keeps nothing of a subject. */
 export class Loader {
   private readonly suggestModel: (name: string) => string;
+  private classes: ReturnType<typeof readMovementClasses> | undefined;
   private shadow: { sprite: Sprite | undefined } | undefined;
 
   constructor(private readonly context: LoaderContext) {
@@ -65,6 +67,7 @@ export class Loader {
       description,
       side,
       definition: blueprint.fields,
+      habitat: () => habitatOf(blueprint.fields, traits, () => this.movementClasses()),
       traits,
       model,
       mesh,
@@ -126,6 +129,12 @@ export class Loader {
       stemOf(modelFile.path),
       ...model.textures.flatMap((name) => textures.holders(name).slice(0, 1)).map(({ path }) => stemOf(path)),
     ]);
+  }
+
+  private movementClasses(): ReturnType<typeof readMovementClasses> {
+    const { files, rules, log } = this.context;
+    this.classes ??= readMovementClasses(files, rules, log.report);
+    return this.classes;
   }
 
   private projectileShadow(): Sprite | undefined {

@@ -8,6 +8,7 @@ import type { Engine } from '../model/engines.js';
 import type { Mesh } from '../model/mesh.js';
 import type { ProjectileTraits, Sprite, Traits } from '../model/traits.js';
 import type { GameFile } from './game-files.js';
+import type { Habitat } from './habitat.js';
 import type { PictureReader } from './pictures.js';
 import type { PoseReader } from './poses.js';
 
@@ -67,6 +68,7 @@ export interface LoadedSubject extends Subject {
   readonly projectile: (ProjectileTraits & { shadow(): Sprite | undefined }) | undefined;
   /** What loading found that bears on this subject's picture, the palette included. */
   readonly warnings: readonly Finding[];
+  habitat(): Habitat;
   /** Reads the pictures that a look names. */
   readonly pictures: PictureReader;
   readonly poses: PoseReader;

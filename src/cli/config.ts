@@ -13,7 +13,7 @@ import { diskKey } from '../node/file-names.js';
 import { withFile } from '../node/io.js';
 import type { FullLook } from '../render/look.js';
 import { angle, type OptionType, text } from '../render/option-types.js';
-import { isOptionName } from '../render/options.js';
+import { filesOfLook, isOptionName } from '../render/options.js';
 import { KEYS, type Key, LOOK_KEYS, NAMES, type Options, PATHS, path, ruleSetting } from './keys.js';
 
 /** A config file that has been checked. Its paths lead from the working folder. */
@@ -130,9 +130,8 @@ function withPathsFrom(folder: string, key: Key, value: unknown): unknown {
   const locate = (written: string): string =>
     isAbsolute(written) ? written : join(folder, written.replaceAll('\\', '/'));
   const { type } = KEYS[key];
-  if (key === 'pose' && typeof value === 'string') return locate(value);
   if (type === PATHS) return (value as string[]).map(locate);
-  return type === path || (key === 'background' && /\.png$/i.test(String(value))) ? locate(value as string) : value;
+  return type === path || filesOfLook({ [key]: value }).length > 0 ? locate(value as string) : value;
 }
 
 // Reading JSON with the place of each value.

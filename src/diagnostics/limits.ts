@@ -34,6 +34,7 @@ export const LIMITS = {
   pictureSide: { most: 16_384, of: 'pixels on a side of a picture' },
   picturePixels: { most: 64 * MIB, of: 'pixels in a picture, or in all frames of an animation' },
   sampleSide: { most: 8192, of: 'samples on a side of a thumbnail (--size times --samples)' },
+  showcaseSide: { most: 2048, of: 'pixels on a side of a showcase picture' },
   overdraw: {
     most: 2048 * MIB,
     of: 'pixels painted in one pass over a model, counting each time that one is painted over',

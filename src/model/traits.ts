@@ -45,3 +45,7 @@ export interface Sprite {
   originY: number;
   pixels: Uint8Array;
 }
+
+/** The scenery in which the showcase view can put a subject. */
+export const SETTINGS = ['land', 'sea', 'underwater', 'sky'] as const;
+export type Setting = (typeof SETTINGS)[number];

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { AssetStore } from '../assets/store.js';
 import { usageError } from '../diagnostics/error.js';
 import type { FullLook } from '../render/look.js';
-import { background } from '../render/option-types.js';
+import { filesOfLook } from '../render/options.js';
 import { isWithin, placeKey, realPath } from './places.js';
 
 /** What no command writes, and so is the mod's or the game's wherever it lies in a layer. */
@@ -19,13 +19,9 @@ export class Inputs {
     jobs: { look: FullLook }[],
     others: (string | undefined)[],
   ) {
-    const backgrounds = [...new Set(jobs.map(({ look }) => look.background))].flatMap((value) => {
-      const read = value === undefined ? undefined : background.read(value);
-      return read && 'file' in read ? read.file : [];
-    });
-    const poses = new Set(jobs.flatMap(({ look }) => (typeof look.pose === 'string' ? look.pose : [])));
+    const files = new Set([...new Set(jobs.map(({ look }) => look))].flatMap(filesOfLook));
     const palette = store.palette.origin === 'option' ? store.palette.file?.shown : undefined;
-    this.named = [palette, ...backgrounds, ...poses, ...others].filter((file) => file !== undefined);
+    this.named = [palette, ...files, ...others].filter((file) => file !== undefined);
   }
 
   /** The input to which a path leads, by whatever links or letter case. */

@@ -3,16 +3,18 @@ import { checkLimit } from '../diagnostics/limits.js';
 import { findLoop } from './loop.js';
 import { poseEditor } from './pose-edits.js';
 import type { Settings } from './settings.js';
+import { showcased } from './showcase.js';
 
 /**
- * Fills in what only the subject can tell: the pieces that `pose`, `hide` and `show` mean, the pose file's orientation,
+ * Fills in what only the subject can tell: the showcase view's pose, the pieces that `pose`, `hide` and `show` mean, the pose file's orientation,
  * and the frames of a loop. Settings that need none of it, or have had it, come back as they are.
  */
-export function bindSettings(subject: LoadedSubject, settings: Settings): Settings {
-  const { given } = settings;
+export function bindSettings(subject: LoadedSubject, asked: Settings): Settings {
+  const { given, showcase } = asked;
   const edits = given.pose ?? given.hide ?? given.show;
-  if (settings.bound || (edits === undefined && given.frames !== 'loop')) return settings;
+  if (asked.bound || (edits === undefined && given.frames !== 'loop' && !showcase)) return asked;
 
+  const settings = showcase ? showcased(subject, asked) : asked;
   const editor = poseEditor(subject, given);
   const angle = (name: keyof Settings['orientation']): number =>
     given[name] ?? editor.orientation[name] ?? settings.orientation[name];

@@ -1,3 +1,4 @@
+import type { Setting } from '../model/traits.js';
 // From images in the kernel's memory to pictures: stacking them on a canvas, zooming, and laying out sheets.
 
 import { checkPictureSize } from '../diagnostics/limits.js';
@@ -31,6 +32,8 @@ export interface RenderResult {
   trace(picture: number): ScreenImage<SavedImage>[];
   /** Thumbnails only: the largest scale at which the subject fits. */
   fitScale?: number;
+  /** The showcase view's, as `auto` chose it. */
+  setting?: Setting | 'none';
 }
 
 /** Stacks images into a picture, inside a `scope`. */

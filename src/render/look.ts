@@ -11,8 +11,8 @@ export interface Look {
   heading?: Angle;
   pitch?: Angle;
   bank?: Angle;
-  /** The player colour, 0..9. */
-  team?: number;
+  /** The player colour, 0..9. The showcase view also takes `'none'`, for grey. */
+  team?: number | 'none';
   /** Draw as a structure, shaded and anti-aliased. By default the unit file decides. */
   structure?: boolean;
   shading?: boolean;
@@ -48,7 +48,23 @@ export interface Look {
   samples?: number;
   /** A thumbnail's pixels per game pixel; less only for what would not fit. */
   scale?: number;
-  view?: 'game' | 'portrait';
+  view?: 'game' | 'portrait' | 'showcase';
+  /** This and the rest are for the showcase view. `'auto'`, the default, goes by the unit file. */
+  setting?: 'auto' | 'land' | 'sea' | 'underwater' | 'sky' | 'none';
+  /** The land's texture, or its colour as `'#rrggbb'`. A picture here or below may be the path of a PNG or PCX. */
+  ground?: string | Picture;
+  /** Fitted behind the unit, in place of the setting's scenery. */
+  backdrop?: string | Picture;
+  /** Stretched over the finished picture. */
+  overlay?: string | Picture;
+  /** How far the camera looks down, in degrees. */
+  elevation?: number;
+  /** The camera's angle of view, in degrees. 0 is orthographic. */
+  fov?: number;
+  /** `'AZIMUTH,ELEVATION'`: degrees to the camera's right, and above the ground. */
+  sun?: string;
+  /** The room around the unit, as a percentage of the shorter side. A negative one crops. */
+  margin?: number;
 }
 
 /** What turns one picture into several. */

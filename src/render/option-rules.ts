@@ -21,6 +21,8 @@ const hasNoScript = ({ kind }: LoadedSubject): string => `This ${kind} has no sc
 const hasStructure = ({ structure, product }: GivenOptions, subject: LoadedSubject): boolean =>
   (structure ?? subject.traits.structure) || product !== undefined;
 
+const isShowcase = ({ view }: GivenOptions): boolean => view === 'showcase';
+
 /** Which options go together. A rule may depend on what those before it have left. */
 const OPTION_RULES: readonly OptionRule[] = [
   {
@@ -54,6 +56,13 @@ const OPTION_RULES: readonly OptionRule[] = [
   },
   {
     options: ['zoom', 'built', 'submerged', 'product'],
+    holds: isShowcase,
+    because: ['view'],
+    reason: 'Only for the exact picture',
+    refusal: (flag) => `${flag} is for exact pictures, so it cannot go with --view showcase.`,
+  },
+  {
+    options: ['zoom', 'built', 'submerged', 'product'],
     holds: ({ size }) => size,
     because: ['size'],
     reason: 'Only for the exact picture',
@@ -61,9 +70,40 @@ const OPTION_RULES: readonly OptionRule[] = [
   },
   {
     options: ['samples', 'scale', 'view'],
-    holds: ({ size }) => !size,
+    holds: (given) => !given.size && !isShowcase(given),
     reason: 'Only for a thumbnail',
     refusal: (flag) => `${flag} is for thumbnails. Add --size.`,
+  },
+  {
+    options: ['setting', 'ground', 'backdrop', 'overlay', 'elevation', 'fov', 'sun', 'margin'],
+    holds: (given) => !isShowcase(given),
+    because: ['view'],
+    reason: 'Only for the showcase view',
+    refusal: (flag) => `${flag} is for the showcase view. Add --view showcase.`,
+  },
+  {
+    options: ['team'],
+    holds: (given) => given.team === 'none' && !isShowcase(given),
+    because: ['view'],
+    reason: 'Grey is only for the showcase view',
+    refusal: () => '--team none is for the showcase view. Add --view showcase.',
+  },
+  {
+    options: ['background'],
+    holds: (given) => isShowcase(given) && (given.setting !== 'none' || given.backdrop),
+    because: ['view', 'setting', 'backdrop'],
+    reason: 'The setting covers it',
+    refusal: () => 'In the showcase view a --background needs --setting none, and no --backdrop.',
+  },
+  {
+    options: ['ground'],
+    holds: ({ setting = 'auto', backdrop }) => backdrop || (setting !== 'auto' && setting !== 'land'),
+    reason: 'Only for our own land',
+  },
+  {
+    options: ['shadow'],
+    holds: (given) => isShowcase(given) && given.setting !== 'none',
+    reason: 'A setting always has it',
   },
   {
     options: ['shadow', 'altitude'],
@@ -74,7 +114,7 @@ const OPTION_RULES: readonly OptionRule[] = [
   },
   {
     options: ['altitude'],
-    holds: ({ shadow }) => !shadow,
+    holds: (given) => !given.shadow && !isShowcase(given),
     because: ['shadow'],
     reason: 'Needs the shadow',
     refusal: () => '--altitude lifts a unit above its shadow. Add --shadow.',
@@ -86,7 +126,7 @@ const OPTION_RULES: readonly OptionRule[] = [
   },
   {
     options: ['antialias'],
-    holds: (given, subject) => subject && !hasStructure(given, subject) && !given.size,
+    holds: (given, subject) => subject && !hasStructure(given, subject) && !given.size && !isShowcase(given),
     reason: 'The game anti-aliases only structures',
   },
   {
@@ -122,7 +162,8 @@ const OPTION_RULES: readonly OptionRule[] = [
 /** An option at its neutral value clashes with nothing, so that a later part of a config file can cancel it. */
 function isNeutral(given: GivenOptions, option: OptionName): boolean {
   const value = given[option];
-  if (!value) return true;
+  if (value === 0) return option === 'submerged' || option === 'altitude' || option === 'team';
+  if (!value || (option === 'setting' && value === 'auto')) return true;
   if (option === 'built') return given.built?.every((percent) => percent === 100) === true;
   return option === 'view' ? value === 'game' : value === 1 && (option === 'zoom' || option === 'step');
 }

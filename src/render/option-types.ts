@@ -110,8 +110,53 @@ export const percentRange = pair(real(0, 100), /^(\d+(?:\.\d+)?)\.\.(\d+(?:\.\d+
 export const dimensions = (most: number): OptionType<[number, number]> =>
   pair(integer(1, most), /^(\d+)[xX](\d+)$/, 'a width and height such as 128x96');
 
-export type Background =
-  { index: number } | { rgb: [number, number, number] } | { file: string } | { picture: Picture };
+/** A colour, the path of a picture, or the picture itself. */
+export type PictureSource = { rgb: [number, number, number] } | { file: string } | { picture: Picture };
+export type Background = { index: number } | PictureSource;
+
+const COLOR = /^#[0-9a-fA-F]{6}$/;
+const PICTURE_FILE = /\.([pP][nN][gG]|[pP][cC][xX])$/;
+
+function readPictureSource(value: unknown, file: RegExp, takesColor: boolean): PictureSource | undefined {
+  // Its fields are checked when it is read.
+  if (typeof value === 'object' && value !== null && 'width' in value) return { picture: value as Picture };
+  if (typeof value !== 'string') return undefined;
+  if (file.test(value)) return { file: value };
+  if (!takesColor || !COLOR.test(value)) return undefined;
+  const color = Number.parseInt(value.slice(1), 16);
+  return { rgb: [color >> 16, (color >> 8) & 255, color & 255] };
+}
+
+export const picture: OptionType<PictureSource> = {
+  expects: 'the path of a .png or .pcx file',
+  schema: { type: 'string', pattern: PICTURE_FILE.source },
+  read: (value) => readPictureSource(value, PICTURE_FILE, false),
+};
+
+export const pictureOrColor: OptionType<PictureSource> = {
+  expects: `a colour such as "#607040", or ${picture.expects}`,
+  schema: { type: 'string', pattern: `${COLOR.source}|${PICTURE_FILE.source}` },
+  read: (value) => readPictureSource(value, PICTURE_FILE, true),
+};
+
+const DIRECTION = /^\s*([+-]?\d+(?:\.\d+)?)\s*,\s*(\d+(?:\.\d+)?)\s*$/;
+
+export const direction: OptionType<[azimuth: number, elevation: number]> = {
+  expects: 'degrees from -360 to 360 and from 1 to 90, such as -60,45',
+  schema: { type: 'string', pattern: DIRECTION.source },
+  read(value) {
+    const [azimuth, elevation] = (typeof value === 'string' && DIRECTION.exec(value)?.slice(1).map(Number)) || [];
+    return isWithin(azimuth, -360, 360) && isWithin(elevation, 1, 90) ? [azimuth, elevation] : undefined;
+  },
+};
+
+const player = integer(0, 9);
+
+export const team: OptionType<number | 'none'> = {
+  expects: `${player.expects}, or none`,
+  schema: { anyOf: [player.schema, { const: 'none' }] },
+  read: (value) => (value === 'none' ? value : player.read(value)),
+};
 
 const paletteIndex = integer(0, 255);
 
@@ -119,15 +164,7 @@ export const background: OptionType<Background> = {
   expects: 'a palette index from 0 to 255, a colour such as "#203040", or the path of a .png file',
   schema: { anyOf: [paletteIndex.schema, { type: 'string', pattern: '^#[0-9a-fA-F]{6}$|\\.[pP][nN][gG]$' }] },
   read(value) {
-    // Its fields are checked when it is read.
-    if (typeof value === 'object' && value !== null && 'width' in value) return { picture: value as Picture };
-    if (typeof value !== 'string') {
-      const index = paletteIndex.read(value);
-      return index === undefined ? undefined : { index };
-    }
-    if (/\.png$/i.test(value)) return { file: value };
-    if (!/^#[0-9a-f]{6}$/i.test(value)) return undefined;
-    const color = Number.parseInt(value.slice(1), 16);
-    return { rgb: [color >> 16, (color >> 8) & 255, color & 255] };
+    const index = paletteIndex.read(value);
+    return index === undefined ? readPictureSource(value, /\.png$/i, true) : { index };
   },
 };

@@ -2,6 +2,7 @@ import { usageError } from '../diagnostics/error.js';
 import { LIMITS } from '../diagnostics/limits.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { angleText } from '../diagnostics/words.js';
+import { SETTINGS } from '../model/traits.js';
 import { ACTIONS } from '../script/actions.js';
 import type { FullLook } from './look.js';
 import * as types from './option-types.js';
@@ -26,7 +27,7 @@ export const LOOK_OPTIONS = {
   heading: option('--heading <angle>', types.angle, 'degrees, or game units as 0x8000; 180 (default) faces the viewer'),
   pitch: option('--pitch <angle>', types.angle, 'positive dips the nose (default 0)'),
   bank: option('--bank <angle>', types.angle, "positive lifts the unit's right side (default 0)"),
-  team: option('--team <n>', types.integer(0, 9), 'player colour, 0..9 (default 0)'),
+  team: option('--team <n>', types.team, 'player colour, 0..9 (default 0); in the showcase view also none, for grey'),
   structure: option(
     '--structure, --no-structure',
     types.flag,
@@ -57,8 +58,32 @@ export const LOOK_OPTIONS = {
   scale: option('--scale <n>', types.real(0.001, 1000), "a thumbnail's pixels per game pixel (default: to fit)"),
   view: option(
     '--view <name>',
-    types.choice(['game', 'portrait'] as const),
-    "a thumbnail's camera: game (default) or portrait",
+    types.choice(['game', 'portrait', 'showcase'] as const),
+    "a thumbnail's style: game (default), portrait, or showcase for a finished build picture",
+  ),
+  setting: option(
+    '--setting <name>',
+    types.choice(['auto', ...SETTINGS, 'none'] as const),
+    `showcase: ${SETTINGS.join(', ')}, or none for a transparent surround (default auto: by the unit file)`,
+  ),
+  ground: option('--ground <file|#rrggbb>', types.pictureOrColor, "showcase: the land's texture or colour"),
+  backdrop: option(
+    '--backdrop <file>',
+    types.picture,
+    'showcase: a PNG or PCX behind the unit, in place of the scenery',
+  ),
+  overlay: option('--overlay <file>', types.picture, 'showcase: a PNG or PCX on top, such as a frame or badge'),
+  elevation: option('--elevation <degrees>', types.real(0, 90), 'showcase: how far the camera looks down (default 27)'),
+  fov: option('--fov <degrees>', types.real(0, 120), 'showcase: the angle of view; 0 is orthographic (default 34)'),
+  sun: option(
+    '--sun <azimuth,elevation>',
+    types.direction,
+    "showcase: degrees to the camera's right, and up (default -58,47)",
+  ),
+  margin: option(
+    '--margin <percent>',
+    types.real(-100, 45),
+    "showcase: the room around the unit; a negative one crops (default: by the unit's size)",
   ),
   frames: option(
     '--frames <n|loop>',
@@ -111,3 +136,15 @@ export function optionFromText(name: OptionName, word: string): string | string[
   const isNumber = /^[+-]?(\d+\.?\d*|\.\d+)$/.test(word) || (type === types.background && /^0x[0-9a-f]+$/i.test(word));
   return isNumber ? Number(word) : word;
 }
+
+/** The files that a look's options name. */
+export function filesOfLook(look: FullLook): string[] {
+  const pictures = PICTURE_OPTIONS.flatMap((name) => {
+    const source = LOOK_OPTIONS[name].type.read(look[name]);
+    return source && 'file' in source ? source.file : [];
+  });
+  return typeof look.pose === 'string' ? [...pictures, look.pose] : pictures;
+}
+
+/** The options whose value may be the path of a picture. */
+export const PICTURE_OPTIONS = ['background', 'ground', 'backdrop', 'overlay'] as const;

@@ -12,6 +12,7 @@ import { renderExact } from './exact.js';
 import type { FrameOptions, Look } from './look.js';
 import { checkOptionRules } from './option-rules.js';
 import { resolveLook, type Settings } from './settings.js';
+import { renderShowcase, showcased } from './showcase.js';
 import { buildDrawCalls, simulate } from './simulate.js';
 import { renderThumbnails } from './thumbnail.js';
 
@@ -62,14 +63,18 @@ export function pipeline(
 ): (turned?: Settings['orientation']) => RenderResult {
   const lacks = checkSubject(subject, unbound);
   const settings = bindSettings(subject, unbound);
-  const { thumbnail, zoom, background } = settings;
+  const { thumbnail, showcase, zoom, background } = settings;
   const tile = background && loadBackground(background, subject);
   const { states, warnings } = simulate(subject, settings);
   let emptyNote: Finding | undefined;
 
   return (orientation) => {
     const calls = buildDrawCalls(states, orientation ? { ...settings, orientation } : settings);
-    const result = thumbnail ? renderThumbnails(calls, thumbnail, tile) : renderExact(calls, zoom, tile);
+    const result = showcase
+      ? renderShowcase(subject, calls, showcase, tile)
+      : thumbnail
+        ? renderThumbnails(calls, thumbnail, tile)
+        : renderExact(calls, zoom, tile);
     const pictures = result.pictures.map((picture) => zoomed(picture, zoom));
     result.pictures = settings.sheet ? [sheetOf(pictures, settings.frames, subject.files.model)] : pictures;
     if (!result.painted) emptyNote ??= emptyPictureNote(subject, settings, states[0].unit.pose);
@@ -91,6 +96,7 @@ export function turntable(subject: LoadedSubject, look: Look): (heading: number)
     zoom: 1,
     background: undefined,
     thumbnail: undefined,
+    showcase: undefined,
   };
   const draw = pipeline(subject, settings);
   return (heading) => draw({ ...settings.orientation, heading }).pictures[0];

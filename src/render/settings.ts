@@ -1,11 +1,14 @@
 import type { Finding } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import type { Orientation, Pose } from '../model/pose.js';
+import type { Setting } from '../model/traits.js';
 import { type Action, SETTLED_TICK } from '../script/actions.js';
 import type { Grid } from '../thumbnail/fit.js';
+import type { Shot } from '../thumbnail/showcase/framing.js';
+import { DEFAULT_ELEVATION, DEFAULT_FOV, DEFAULT_SUN, type Showcase } from '../thumbnail/showcase/picture.js';
 import type { FullLook } from './look.js';
 import { checkOptionRules } from './option-rules.js';
-import type { Background } from './option-types.js';
+import type { Background, PictureSource } from './option-types.js';
 import { type GivenOptions, readOptions } from './options.js';
 
 /** A look that has been checked, with every default filled in. */
@@ -19,6 +22,8 @@ export interface Settings {
   /** Ticks since creation, at the first frame. */
   tick: number;
   action: Action | undefined;
+  /** Whether an action aims and builds straight ahead. */
+  aimsAhead: boolean;
   script: boolean;
   /** Percent built at the first frame and at the last. */
   built: readonly [number, number];
@@ -29,7 +34,9 @@ export interface Settings {
   altitude: number;
   background: Background | undefined;
   zoom: number;
+  /** At most one of these two. */
   thumbnail: ThumbnailSettings | undefined;
+  showcase: ShowcaseSettings | undefined;
   frames: number;
   step: number;
   directions: number;
@@ -43,6 +50,17 @@ export interface ThumbnailSettings extends Grid {
   view: 'game' | 'portrait';
 }
 
+export interface ShowcaseSettings extends Shot, Pick<Showcase, 'samples' | 'sun' | 'neutralTeam'> {
+  setting: Setting | 'auto' | 'none';
+  ground: PictureSource | undefined;
+  backdrop: PictureSource | undefined;
+  overlay: PictureSource | undefined;
+  shadow: boolean;
+}
+
+/** The size of the game's unit pictures. */
+const SHOWCASE_SIZE = [96, 96];
+
 const FINISHED = [100, 100] as const;
 
 export function resolveLook(look: FullLook): Settings {
@@ -55,12 +73,13 @@ export function resolveLook(look: FullLook): Settings {
   const settings: Settings = {
     given,
     orientation: { heading: given.heading ?? 0x8000, pitch: given.pitch ?? 0, bank: given.bank ?? 0 },
-    team: given.team ?? 0,
+    team: given.team === 'none' ? 0 : (given.team ?? 0),
     structure: given.structure,
     shading: given.shading ?? true,
     antialias: given.antialias ?? true,
     tick: action ? SETTLED_TICK + tick : tick,
     action,
+    aimsAhead: false,
     script: given.script ?? true,
     built: given.built ?? FINISHED,
     product: given.product,
@@ -71,6 +90,7 @@ export function resolveLook(look: FullLook): Settings {
     background: given.background,
     zoom: given.zoom ?? 1,
     thumbnail: thumbnailSettings(given),
+    showcase: showcaseSettings(given),
     frames,
     step,
     directions,
@@ -87,8 +107,35 @@ export function samplesOf({ samples, antialias }: GivenOptions): number {
 
 function thumbnailSettings(given: GivenOptions): ThumbnailSettings | undefined {
   const { size, scale, view = 'game' } = given;
-  if (!size) return undefined;
+  if (!size || view === 'showcase') return undefined;
   const thumbnail = { width: size[0], height: size[1], samples: samplesOf(given), scale, view };
   checkLimit('sampleSide', Math.max(...size) * thumbnail.samples, undefined, ['size', 'samples']);
   return thumbnail;
+}
+
+function showcaseSettings(given: GivenOptions): ShowcaseSettings | undefined {
+  if (given.view !== 'showcase') return undefined;
+  const { scale, margin, ground, backdrop, overlay, setting = 'auto', shadow = false } = given;
+  const { elevation = DEFAULT_ELEVATION, fov = DEFAULT_FOV, sun = DEFAULT_SUN } = given;
+  const [width, height] = given.size ?? SHOWCASE_SIZE;
+  const samples = samplesOf(given);
+  checkLimit('showcaseSide', Math.max(width, height), undefined, ['size']);
+  checkLimit('sampleSide', Math.max(width, height) * samples, undefined, ['size', 'samples']);
+  const neutralTeam = given.team === 'none';
+  return {
+    width,
+    height,
+    samples,
+    scale,
+    margin,
+    elevation,
+    fov,
+    sun,
+    setting,
+    ground,
+    backdrop,
+    overlay,
+    shadow,
+    neutralTeam,
+  };
 }

@@ -5,7 +5,6 @@ import { checkLimit } from '../diagnostics/limits.js';
 import type { DrawCall, Unit } from '../game/draw-call.js';
 import { castsShadow } from '../game/shadow.js';
 import { type Orientation, type Pose, pieceOrigin, poseMesh, poseProjectile, restPose } from '../model/pose.js';
-import type { Action } from '../script/actions.js';
 import { ScriptRunner } from '../script/runner.js';
 import type { Settings } from './settings.js';
 
@@ -24,6 +23,10 @@ export interface FrameState {
   /** `pad` is the unit's piece on which the product stands. */
   product: { state: UnitState; pad: number } | undefined;
 }
+
+type Activity = Pick<Settings, 'script' | 'action' | 'aimsAhead'>;
+
+const AT_REST: Activity = { script: true, action: undefined, aimsAhead: false };
 
 /** Runs the scripts once through, and keeps the state at each frame. */
 export function simulate(subject: LoadedSubject, settings: Settings): { states: FrameState[]; warnings: Finding[] } {
@@ -48,8 +51,8 @@ export class Simulation {
   ) {
     const [percent] = settings.built;
     const productSubject = settings.product === undefined ? undefined : subject.loadUnit(settings.product);
-    this.product = productSubject && new SimulatedUnit(productSubject, true, undefined, percent);
-    this.unit = new SimulatedUnit(subject, settings.script, settings.action, this.product ? 100 : percent);
+    this.product = productSubject && new SimulatedUnit(productSubject, AT_REST, percent);
+    this.unit = new SimulatedUnit(subject, settings, this.product ? 100 : percent);
   }
 
   get halted(): boolean {
@@ -74,13 +77,13 @@ class SimulatedUnit {
   private readonly scripted: boolean;
   private readonly runner: ScriptRunner | undefined;
 
-  constructor(subject: LoadedSubject, scripted: boolean, action: Action | undefined, percentBuilt: number) {
+  constructor(subject: LoadedSubject, { script: scripted, action, aimsAhead }: Activity, percentBuilt: number) {
     const { mesh, script, traits } = subject;
     this.subject = subject;
     this.scripted = scripted;
     this.runner =
       scripted && script
-        ? new ScriptRunner({ mesh, script, traits }, { action, percentLeft: 100 - percentBuilt })
+        ? new ScriptRunner({ mesh, script, traits }, { action, aimsAhead, percentLeft: 100 - percentBuilt })
         : undefined;
   }
 

@@ -47,6 +47,8 @@ export function describeSurroundings(machine: Machine, traits: Traits): void {
 export interface ActionHost {
   machine: Machine;
   traits: Traits;
+  /** Where to aim and build, in game units from the unit's nose. */
+  target: typeof TARGET;
   switchTo(on: boolean): void;
   askForPad(): void;
   warnOfTimeout(problem: string): void;
@@ -55,7 +57,8 @@ export interface ActionHost {
 /** The engine's side of an action. Each `yield` lets one tick go by. */
 export type ActionSteps<Result = void> = Generator<void, Result, void>;
 
-const TARGET = { heading: 0x2000, pitch: 0x0800 };
+export const TARGET = { heading: 0x2000, pitch: 0x0800 };
+export const TARGET_AHEAD = { heading: 0, pitch: 0x0800 };
 const PRIMARY = 0;
 const TICKS_BETWEEN_SHOTS = 45;
 const PATIENCE_TICKS = 600;
@@ -81,7 +84,7 @@ function move({ machine, traits, switchTo }: ActionHost): void {
 function* aim(host: ActionHost): ActionSteps<boolean> {
   const callback = weaponCallback(host.machine, 'Aim', PRIMARY);
   if (!host.machine.has(callback)) return true;
-  const reply = host.machine.queue(callback, TARGET.heading, TARGET.pitch);
+  const reply = host.machine.queue(callback, host.target.heading, host.target.pitch);
   if (yield* waitFor(() => reply.value !== 0)) return true;
   host.warnOfTimeout(
     `${callback}() did not report the weapon ready within ${PATIENCE_TICKS} ticks, so it holds its fire. Some units aim only once activated; check that it returns 1.`,
@@ -111,7 +114,7 @@ function fireWeapon(machine: Machine): void {
 }
 
 function* buildOnSite(host: ActionHost): ActionSteps {
-  host.machine.queue('StartBuilding', TARGET.heading);
+  host.machine.queue('StartBuilding', host.target.heading);
   yield* awaitBuildStance(host);
 }
 

@@ -30,6 +30,7 @@ export const axisOf = (piece: number, axis: number): number => (piece * 3 + axis
 export class Motion {
   /** How many axes the next step visits. */
   busyCount = 0;
+  private hasStirred = false;
   private readonly busy: number[] = [];
   private readonly state: Int32Array;
 
@@ -51,6 +52,13 @@ export class Motion {
 
   isTurning(axis: number): boolean {
     return this.state[axis + Field.TurnRate] !== 0;
+  }
+
+  /** Whether nothing has moved or turned, but by spinning, since the last call. */
+  takeStillness(): boolean {
+    const wasStill = !this.hasStirred;
+    this.hasStirred = false;
+    return wasStill;
   }
 
   move(axis: number, target: number, speed: number): void {
@@ -80,12 +88,14 @@ export class Motion {
   }
 
   moveNow(axis: number, target: number): void {
+    this.hasStirred ||= target !== this.position(axis);
     this.state[axis + Field.Position] = target;
     this.state[axis + Field.MoveRate] = 0;
   }
 
   turnNow(axis: number, target: number): void {
     const { state } = this;
+    this.hasStirred ||= (target & ANGLE_MASK) !== this.angle(axis);
     state[axis + Field.Angle] = state[axis + Field.TurnTarget] = target & ANGLE_MASK;
     state[axis + Field.TurnRate] = state[axis + Field.SpinAcceleration] = 0;
   }
@@ -96,6 +106,7 @@ export class Motion {
     let kept = 0;
     for (let i = 0; i < this.busyCount; i++) {
       const axis = busy[i];
+      this.hasStirred ||= this.isMoving(axis) || (this.isTurning(axis) && state[axis + Field.TurnTarget] !== SPIN);
       if (this.isMoving(axis)) this.stepMove(axis);
       if (state[axis + Field.SpinAcceleration] !== 0) this.stepSpin(axis);
       if (this.isTurning(axis)) this.stepTurn(axis);

@@ -3,7 +3,16 @@ import type { Script } from '../formats/cob.js';
 import type { Mesh } from '../model/mesh.js';
 import type { Pose } from '../model/pose.js';
 import type { Traits } from '../model/traits.js';
-import { type Action, type ActionSteps, create, describeSurroundings, runAction, SETTLED_TICK } from './actions.js';
+import {
+  type Action,
+  type ActionSteps,
+  create,
+  describeSurroundings,
+  runAction,
+  SETTLED_TICK,
+  TARGET,
+  TARGET_AHEAD,
+} from './actions.js';
 import { Faults } from './faults.js';
 import { Machine } from './machine.js';
 import { bindPieces } from './pieces.js';
@@ -17,6 +26,8 @@ interface ScriptedUnit {
 
 interface RunnerOptions {
   action?: Action;
+  /** Aims and builds straight ahead, and not to one side. */
+  aimsAhead?: boolean;
   /** Above 0, the unit is under construction. */
   percentLeft?: number;
 }
@@ -27,6 +38,7 @@ export class ScriptRunner {
   readonly warnings: Finding[];
   private readonly unit: ScriptedUnit;
   private readonly action: Action | undefined;
+  private readonly target: typeof TARGET;
   private readonly machine: Machine;
   private steps: ActionSteps | undefined;
   /** Whether the engine wants the unit activated. While it is under construction, that has to wait. */
@@ -34,11 +46,12 @@ export class ScriptRunner {
   /** What `QueryBuildInfo` answered. */
   private padSlot: number | undefined;
 
-  constructor(unit: ScriptedUnit, { action, percentLeft = 0 }: RunnerOptions = {}) {
+  constructor(unit: ScriptedUnit, { action, aimsAhead, percentLeft = 0 }: RunnerOptions = {}) {
     const { mesh, script, traits } = unit;
     const { slots, findings } = bindPieces(mesh, script);
     this.unit = unit;
     this.action = action;
+    this.target = aimsAhead ? TARGET_AHEAD : TARGET;
     this.warnings = findings;
     this.machine = new Machine(mesh, script, slots, new Faults(script, (finding) => this.warn(finding)));
     this.machine.ports.percentLeft = percentLeft;
@@ -53,6 +66,16 @@ export class ScriptRunner {
   /** True once the script has used up its budget, and stands still. */
   get halted(): boolean {
     return this.machine.halted;
+  }
+
+  /** Whether the action still waits for the script's answer, such as that a weapon is ready. */
+  get isWaiting(): boolean {
+    return this.steps !== undefined;
+  }
+
+  /** Whether no piece has moved or turned, but by spinning, since this was last asked. */
+  takeStillness(): boolean {
+    return this.machine.pieces.motion.takeStillness();
   }
 
   get percentLeft(): number {
@@ -103,6 +126,7 @@ export class ScriptRunner {
     return runAction(action, {
       machine: this.machine,
       traits,
+      target: this.target,
       switchTo: (on) => this.switchTo(on),
       askForPad: () => {
         this.padSlot = this.askForPad();

@@ -51,6 +51,7 @@ export function subjectOf(pieces: PieceSpec | PieceSpec[], parts: Parts = {}): L
     script: parts.script && readCob(writeCob(parts.script), 'thing.cob'),
     projectile: parts.projectile,
     warnings: [],
+    habitat: () => ({ medium: 'land', waterLine: 0 }),
     pictures: PICTURES,
     loadUnit: () => parts.product as LoadedSubject,
   };
