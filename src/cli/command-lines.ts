@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { basename, delimiter, join, relative } from 'node:path';
 import type { SubjectName } from '../assets/select.js';
+import { isSamePlace, isWithin, realPath } from '../node/places.js';
 import type { Look } from '../render/look.js';
 import { flag } from '../render/option-types.js';
 import { LOOK_OPTIONS, type OptionName } from '../render/options.js';
@@ -7,6 +10,8 @@ import type { Invocation } from './command.js';
 import { DEFAULT_FILE } from './config.js';
 import { singleLook } from './looks.js';
 import { sourceAndNames } from './source.js';
+
+type System = Pick<NodeJS.Process, 'env' | 'platform' | 'argv'>;
 
 /** The `render` command that writes one picture of the invocation's source, when run in the same folder. */
 export function renderCommand(invocation: Invocation, picture: SubjectName & { look: Look; file: string }): string {
@@ -45,7 +50,7 @@ const TELLING_SWITCHES = ['--json', '--strict', '--no-update'];
 const TELLING_OPTIONS = ['--report', '--junit'];
 
 /** The command line that was typed, as it must be typed to accept its failures. */
-export function acceptCommand(argv: string[], system: Pick<NodeJS.Process, 'env' | 'platform'>): string {
+export function acceptCommand(argv: string[], system: System): string {
   const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
   const kept = argv
     .slice(0, end)
@@ -56,10 +61,24 @@ export function acceptCommand(argv: string[], system: Pick<NodeJS.Process, 'env'
 }
 
 /** A command line of ours, as it must be typed into this system's shell. */
-function shellCommand(words: string[], { env, platform }: Pick<NodeJS.Process, 'env' | 'platform'>): string {
-  // Under npx or an npm script, our program is on the path for this run only.
-  const program = env.npm_command ? 'npx ta-raster' : 'ta-raster';
-  return [program, ...words.map(platform === 'win32' ? quotedForWindows : quotedForPosix)].join(' ');
+function shellCommand(words: string[], system: System): string {
+  const quoted = (all: string[]): string =>
+    all.map(system.platform === 'win32' ? quotedForWindows : quotedForPosix).join(' ');
+  return `${system.env.TA_RASTER_COMMAND || quoted(programWords(system))} ${quoted(words)}`;
+}
+
+/** The shortest way to start this very program from the working folder. */
+function programWords({ env, argv: [node, script] }: System): string[] {
+  const folders = (env.PATH ?? '').split(delimiter);
+  const onPath = (name: string): string | undefined => folders.find((folder) => existsSync(join(folder, name)));
+  const folder = onPath('ta-raster');
+  if (folder !== undefined && isSamePlace(join(folder, 'ta-raster'), script)) {
+    // npx and npm scripts put a folder on the path for their own run only. npx finds it again if it is the project's.
+    if (!env.npm_command || basename(folder) !== '.bin') return ['ta-raster'];
+    if (isWithin('.', join(folder, '..', '..'))) return ['npx', 'ta-raster'];
+  }
+  const path = isWithin(script, '.') ? relative(realPath('.'), realPath(script)) : realPath(script);
+  return [onPath(basename(node)) === undefined ? node : basename(node, '.exe'), path];
 }
 
 function quotedForPosix(word: string): string {

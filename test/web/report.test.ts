@@ -57,7 +57,7 @@ browserTest("check's report shows what failed first, and explains a changed pixe
   const { page, requests } = await open(pageIn(join(cwd, 'report')));
   expect((await namesOn(page)).slice(0, 4)).toEqual(['tank', 'boat', 'aircraft', 'factory']);
   expect(await page.locator('.outcome').textContent()).toBe('2 of 9 pictures failed');
-  expect(await page.locator('.accept code').textContent()).toMatch(/ta-raster check .* --update/);
+  expect(await page.locator('.accept code').textContent()).toMatch(/ check .* --update/);
   const tank = page.locator('.entry').first();
   await eventually(() => tank.locator('.pane b').allTextContents()).toEqual(['Golden', 'Actual', 'Diff']);
   await pointAt(tank.locator('.viewer-area').nth(1), x, y);

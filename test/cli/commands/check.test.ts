@@ -90,7 +90,7 @@ describe('verdicts', () => {
     const config = { source: 'mod', golden: 'golden', looks: { exact: {}, icon: { size: 16 } } };
     const cwd = smallMod(['ant'], { 'ta-raster.json': JSON.stringify(config) });
     expect((await cli(['check'], { cwd })).stdout).toMatch(
-      /1 unit in 2 looks.*2 new.*\n {2}ta-raster check --update|npx ta-raster check --update/s,
+      /1 unit in 2 looks.*2 new.*\n {2}\S+ .*cli.cjs'? check --update/s,
     );
     expect((await cli(['check', '--update'], { cwd })).status).toBe(0);
     expect(filesIn(cwd, 'golden')).toEqual(['exact/ant.png', 'icon/ant.png']);
@@ -254,8 +254,7 @@ describe('--update', () => {
     const cwd = smallMod();
     const args = ['check', 'mod', '[ab]*', '--golden', "it's $HOME", '--background', '#102030', '--junit=j.xml'];
     const printed = (await cli(args, { cwd })).stdout.trim().split('\n').at(-1) ?? '';
-    const words = printed.replace(/^ *(npx )?ta-raster/, '');
-    execFileSync('sh', ['-c', `"$0" "$1" ${words}`, process.execPath, join(cli.folder(), 'cli.cjs')], { cwd });
+    execFileSync('sh', ['-c', printed], { cwd });
     expect(filesIn(cwd, "it's $HOME")).toEqual(['ant.png', 'bee.png']);
     expect((await cli(args, { cwd })).status).toBe(0);
   });

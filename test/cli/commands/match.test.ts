@@ -35,7 +35,7 @@ test('any other gives status 1, what to try, and the overlay', async () => {
   const { status, stdout, stderr } = await cli([...MATCH, '--heading', '0xa37', '-o', 'out/overlay.png'], { cwd });
   expect(status).toBe(1);
   expect(stdout).toMatch(/^unit tank: heading 0x0a37 \(14.4°\), hotspot 90,110\nNot exact, by \d+ pixels/);
-  expect(stdout).toContain('ta-raster render');
+  expect(stdout).toMatch(/cli.cjs\S? render/);
   expect(stderr).toContain('--team');
   expect(decodePng(readFileSync(join(cwd, 'out', 'overlay.png'))).width).toBeGreaterThan(picture.width * 3);
 });

@@ -67,9 +67,7 @@ describe.runIf(posix)("the page's command writes the bytes of its download", () 
   async function check(cwd: string, args: string[], query: string) {
     const { ask, json } = await startExplorer(cli, cwd, args);
     const { command, file, look } = await json(`/view.json?${query}`);
-    const program = `ta_raster() { "$0" "${join(cli.folder(), 'cli.cjs')}" "$@"; }`;
-    const script = `${program}; ${command.replace('ta-raster render', 'ta_raster render')}`;
-    execFileSync('sh', ['-c', script, process.execPath], { cwd, stdio: 'pipe' });
+    execFileSync('sh', ['-c', command], { cwd, stdio: 'pipe' });
     const given = new URLSearchParams(query);
     const download = new URLSearchParams({ name: given.get('name'), kind: given.get('kind'), ...look });
     expect(readFileSync(join(cwd, file))).toEqual((await ask(`/picture.png?${download}`)).bytes);
@@ -85,7 +83,7 @@ describe.runIf(posix)("the page's command writes the bytes of its download", () 
 
   test('leaving out what does not apply', async () => {
     const command = await check(sampleCopy(), ['mod'], 'name=missile&kind=weapon&action=fire&cloaked=true&bank=30');
-    expect(command).toBe('ta-raster render mod missile --kind weapon --bank 30 -o missile.png');
+    expect(command).toMatch(/cli.cjs'? render mod missile --kind weapon --bank 30 -o missile.png$/);
   });
 
   test('with the tile that serve was given', async () => {
