@@ -1,4 +1,4 @@
-import { type Finding, findingOf } from '../diagnostics/finding.js';
+import { type Finding, findingOf, withDetails } from '../diagnostics/finding.js';
 import type { RuleName } from '../diagnostics/rules.js';
 import type { Model, Piece, Primitive } from '../formats/3do.js';
 import { foldCase } from '../formats/text.js';
@@ -80,7 +80,7 @@ export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): 
       const match = facts.match(textureName);
       for (const fault of match.faults) fileFaults.add(fault);
       const fault = faultOf(textureName, match, facts);
-      if (fault) findings.push(faceFinding({ ...fault, face }, file, piece));
+      if (fault) findings.push(withDetails(faceFinding({ ...fault, face }, file, piece), { names: [key] }));
     }
   }
   return [...fileFaults, ...findings];

@@ -1,4 +1,5 @@
 import { appendFileSync } from 'node:fs';
+import type { Finding } from '../diagnostics/finding.js';
 import { printable } from '../diagnostics/printer.js';
 import { counted } from '../diagnostics/words.js';
 import { withFile } from '../node/io.js';
@@ -9,6 +10,9 @@ import { type CheckResult, fails, labelOf } from './result.js';
 const MOST_ROWS = 50;
 const MOST_CHARACTERS = 600;
 const MOST_CAUSES = 3;
+const MOST_BYTES = 900_000;
+
+export const isInJob = (): boolean => !!process.env.GITHUB_STEP_SUMMARY;
 
 /** Adds Markdown to the job's page, under GitHub Actions. */
 export function appendJobSummary(markdown: string): void {
@@ -28,6 +32,25 @@ export function jobSummary(outcome: Outcome, strictWarnings: string[]): string {
     ...table(notable(results)),
     ...warningList(strictWarnings),
     ...(accept ? ['To accept the changes, run this on your own machine and commit the goldens:', fenced(accept)] : []),
+  ];
+  return `\n${paragraphs.join('\n\n')}\n`;
+}
+
+/** GitHub shows only ten annotations of each severity, so this lists every finding that there is room for. */
+export function lintSummary(totals: string, findings: Finding[], failed: boolean): string {
+  let bytes = 0;
+  const rows = findings
+    .map(({ severity, rule, message }) => `| ${severity} | \`${rule}\` | ${escaped(message)} |`)
+    .filter((row) => {
+      bytes += Buffer.byteLength(row) + 1;
+      return bytes <= MOST_BYTES;
+    });
+  const left = findings.length - rows.length;
+  const paragraphs = [
+    `### ta-raster lint ${failed ? 'failed' : 'passed'}`,
+    escaped(totals),
+    ...(rows.length > 0 ? [['| Severity | Rule | Finding |', '|---|---|---|', ...rows].join('\n')] : []),
+    ...(left > 0 ? [`${left} more do not fit here. The step's log has them all.`] : []),
   ];
   return `\n${paragraphs.join('\n\n')}\n`;
 }

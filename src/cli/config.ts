@@ -37,6 +37,10 @@ export function loadConfig(named: string | false | undefined): Config {
   if (named === false || (named === undefined && !existsSync(DEFAULT_FILE))) return NO_CONFIG;
   const file = named ?? DEFAULT_FILE;
   const bytes = withFile('read', file, () => readFileSync(file));
+  return parseConfig(bytes, file);
+}
+
+export function parseConfig(bytes: Uint8Array, file: string): Config {
   checkLimit('textBytes', bytes.length, file);
   const json = new JsonFile(file, decodeText(bytes, 'utf-8').text);
   const entries = json.entries(json.root, 'the file');

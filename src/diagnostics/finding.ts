@@ -28,13 +28,18 @@ export interface Finding {
    * @internal
    */
   readonly line?: number;
+  /**
+   * What it is about, where one file may give several of its rule. A baseline goes by these. Set by `withDetails`.
+   * @internal
+   */
+  readonly names?: readonly string[];
 }
 
 /**
  * Adds fields for our own code. They are not enumerable, so JSON, copies and tests of equality leave them out.
  * @internal
  */
-export function withDetails(finding: Finding, details: Pick<Finding, 'problem' | 'keys' | 'line'>): Finding {
+export function withDetails(finding: Finding, details: Pick<Finding, 'problem' | 'keys' | 'line' | 'names'>): Finding {
   for (const [name, value] of Object.entries(details)) Object.defineProperty(finding, name, { value });
   return finding;
 }

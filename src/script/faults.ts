@@ -1,5 +1,5 @@
 // What keeps a bad script in bounds: the faults that it is told of, and its budget of work.
-import type { Finding, Report } from '../diagnostics/finding.js';
+import { type Finding, type Report, withDetails } from '../diagnostics/finding.js';
 import type { Script } from '../formats/cob.js';
 
 interface Wording {
@@ -72,7 +72,7 @@ export class Faults {
     const { file, functions } = this.script;
     const { severity, tell } = FAULTS[fault];
     const message = `${file}: ${functions[this.culprit].name}() ${tell(value)}`;
-    this.report({ rule: 'script-fault', severity, message, file });
+    this.report(withDetails({ rule: 'script-fault', severity, message, file }, { names: [fault] }));
   }
 }
 

@@ -1,9 +1,12 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { jobSummary } from '../../src/check/job-summary.js';
+import { jobSummary, lintSummary } from '../../src/check/job-summary.js';
 import { junitXml } from '../../src/check/junit.js';
 import { acceptCommand } from '../../src/cli/command-lines.js';
 import { useBrowser } from '../support/browser.js';
 import { resultWith } from '../support/checks.js';
+import { tempFolder } from '../support/files.js';
 
 const browserTest = useBrowser();
 
@@ -43,14 +46,43 @@ test("the job summary stays within GitHub's limit", () => {
   expect(summary).toContain('1950 more are not shown');
 });
 
-test('the accepting command drops what only reports, and puts --update before the names after --', () => {
-  const argv = ['check', '--json', '--report', 'r', '--junit=j', '--no-update', '--shard', '1/2', '--', '-a', '--json'];
-  expect(acceptCommand(argv, { env: {}, platform: 'linux' })).toBe('ta-raster check --shard 1/2 --update -- -a --json');
+test("so does lint's, which otherwise lists every finding", () => {
+  const finding = { rule: 'lost-key', severity: 'warning', message: 'é|'.repeat(200) } as const;
+  expect(lintSummary('', Array(300).fill(finding), false).match(/^\| warning \| `lost-key`/gm)).toHaveLength(300);
+  const long = lintSummary('', Array(3000).fill(finding), true);
+  expect(Buffer.byteLength(long)).toBeLessThan(2 ** 20);
+  expect(long).toMatch(/lint failed.*more do not fit/s);
 });
 
-test('the accepting command is quoted for Windows, and goes through npx if the run did', () => {
-  const argv = ['check', 'C:\\mod', 'C:\\my mod\\', 'a"b', 'arm*'];
-  expect(acceptCommand(argv, { env: { npm_command: 'exec' }, platform: 'win32' })).toBe(
-    'npx ta-raster check C:\\mod "C:\\my mod\\\\" "a\\"b" "arm*" --update',
+const named = { env: { TA_RASTER_COMMAND: 'ta-raster' }, argv: [] };
+
+test('the accepting command drops what only reports, and puts --update before the names after --', () => {
+  const argv = ['check', '--json', '--report', 'r', '--junit=j', '--no-update', '--shard', '1/2', '--', '-a', '--json'];
+  expect(acceptCommand(argv, { ...named, platform: 'linux' })).toBe(
+    'ta-raster check --shard 1/2 --update -- -a --json',
   );
+});
+
+test('the accepting command is quoted for Windows', () => {
+  const argv = ['check', 'C:\\mod', 'C:\\my mod\\', 'a"b', 'arm*'];
+  expect(acceptCommand(argv, { ...named, platform: 'win32' })).toBe(
+    'ta-raster check C:\\mod "C:\\my mod\\\\" "a\\"b" "arm*" --update',
+  );
+});
+
+test.skipIf(process.platform === 'win32')('the accepting command names the program as the shell can find it', () => {
+  const top = tempFolder({ 'my tool/cli.cjs': '', 'other/ta-raster': '', 'usr/node': '' });
+  const script = join(top, 'my tool/cli.cjs');
+  for (const folder of ['bin', '_npx/node_modules/.bin']) {
+    mkdirSync(join(top, folder), { recursive: true });
+    symlinkSync(script, join(top, folder, 'ta-raster'));
+  }
+  const program = (folders: string[], env = {}) => {
+    const PATH = folders.map((folder) => join(top, folder)).join(':');
+    return acceptCommand([], { env: { ...env, PATH }, platform: 'linux', argv: ['/opt/node', script] });
+  };
+  expect(program(['bin'])).toBe('ta-raster --update');
+  expect(program(['other', 'bin', 'usr'])).toMatch(/^node '.*my tool.cli.cjs' --update$/);
+  expect(program(['_npx/node_modules/.bin', 'usr'], { npm_command: 'exec' })).toMatch(/^node '/);
+  expect(program([])).toMatch(/^.opt.node '/);
 });

@@ -5,6 +5,7 @@ import { planJobs } from '../../batch/plan.js';
 import { printSummary } from '../../batch/summary.js';
 import { usageError } from '../../diagnostics/error.js';
 import { Inputs } from '../../node/inputs.js';
+import { strictBaseline } from '../baseline.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';
 import { withProgress } from '../interrupt.js';
@@ -44,6 +45,7 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
   return withSource(invocation, async (source) => {
     const plan = planJobs(source.store, { names, kind, allLayers, looks, format, shard });
     const inputs = new Inputs(source.store, plan.jobs, [config.file]);
+    const passOver = strictBaseline(invocation, source.store);
     if (gallery) refuseForeignGallery(folder);
     const report = await withProgress(invocation, async (control) => {
       const drawn = await drawBatch(source, plan, { folder, format, inputs, prune, rules: config.rules }, control);
@@ -55,6 +57,7 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
       }
       return drawn;
     });
+    passOver([report, ...report.results]);
     if (options.json) terminal.json(report);
     const { failures, warnings } = printSummary(terminal, report, folder, format);
     if (gallery) terminal.say(`The gallery is ${galleryPage(folder)}`);

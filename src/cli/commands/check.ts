@@ -17,6 +17,7 @@ import type { Source } from '../../node/jobs.js';
 import { isFolder, isSamePlace } from '../../node/places.js';
 import type { FullLook } from '../../render/look.js';
 import { isAnimation } from '../../render/output.js';
+import { strictBaseline } from '../baseline.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';
 import { acceptCommand } from '../command-lines.js';
@@ -64,7 +65,9 @@ async function run(invocation: Invocation): Promise<number> {
         throw usageError(`--junit ${options.junit} would overwrite a file that is being compared. Write elsewhere.`);
     }
     const gather = (): Promise<void> => report.gather(check, (work) => withProgress(invocation, work));
+    const passOver = strictBaseline(invocation, source.store);
     await withProgress(invocation, (control) => check.compare(control));
+    passOver([check, ...check.results]);
     if (options.update) {
       // The report shows the goldens as they were.
       await gather();

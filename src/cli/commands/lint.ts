@@ -1,11 +1,17 @@
+import { existsSync } from 'node:fs';
+import type { AssetStore } from '../../assets/store.js';
 import { KINDS } from '../../assets/subject.js';
 import { annotation } from '../../check/annotations.js';
+import { Baseline, loadingWarnings } from '../../check/baseline.js';
+import { appendJobSummary, isInJob, lintSummary } from '../../check/job-summary.js';
+import { attempt, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
 import { inOrder, type LintReport, lintSource } from '../../inspect/lint.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';
+import { writeOutput } from '../interrupt.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
 
 export const command: Command = {
@@ -20,23 +26,61 @@ export const command: Command = {
       ['kind', '--kind <kind>', `${KINDS.join(', ')} (default without names: all of them)`],
       'allLayers',
     ],
+    Baseline: ['baseline', ['update', '--update', "record today's findings in the baseline"]],
     General: ['json', 'strict'],
   },
-  examples: ['lint mymod --game totala', 'lint mymod "arm*" --game totala --strict', 'lint newunit.ufo --json'],
+  examples: [
+    'lint mymod --game totala',
+    'lint mymod "arm*" --game totala --strict',
+    'lint newunit.ufo --json',
+    'lint mymod --game totala --baseline lint-baseline.json --update',
+  ],
   run,
 };
 
 function run(invocation: Invocation): Promise<number> {
-  const { options, config, terminal } = invocation;
-  const { kind, allLayers } = options;
-  return withSource(invocation, ({ store }) => {
-    const report = lintSource(store, namesToTake(invocation), { kind, allLayers });
-    const findings = inOrder(applyRules(report.findings, config.rules));
+  const { options, flags, config, terminal } = invocation;
+  const { kind, allLayers, baseline: file } = options;
+  // The config file's "update" is about goldens.
+  if (flags.update && file === undefined)
+    throw usageError('--update records a baseline. Name its file: --baseline FILE, or "baseline" in ta-raster.json.');
+  let baseline = file === undefined || (flags.update && !existsSync(file)) ? Baseline.EMPTY : Baseline.read(file);
+
+  return withSource(invocation, async ({ store }) => {
+    const names = namesToTake(invocation);
+    const report = lintSource(store, names, { kind, allLayers });
+    const isWhole = names.length === 0 && kind === undefined;
+    if (flags.update) {
+      const today = todaysBaseline(invocation, store, report);
+      baseline = isWhole ? today : today.over(baseline);
+      await writeOutput(file as string, baseline.text);
+    }
+    const known = baseline.known(store, report.findings);
+    const unknown = report.findings.filter((finding) => !known.has(finding));
+    const findings = inOrder(applyRules(unknown, config.rules));
+    const fixed = isWhole ? baseline.fixed(store, report.findings) : 0;
+    const summary = [
+      summaryOf({ ...report, findings }, file !== undefined),
+      file !== undefined &&
+        `${file} ${flags.update ? 'now records' : 'passes over'} ${counted(known.size, 'finding')}.`,
+      fixed > 0 && `It also records ${fixed} that ${fixed === 1 ? 'is' : 'are'} gone, which --update drops.`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+
     if (options.json) terminal.json({ findings });
     printFindings(invocation, findings);
-    terminal.say(summaryOf({ ...report, findings }));
-    return exitStatus(invocation, countOf(findings, 'error'), countOf(findings, 'warning'));
+    terminal.say(summary);
+    const status = exitStatus(invocation, countOf(findings, 'error'), countOf(findings, 'warning'));
+    const unwritten = isInJob() && attempt(() => appendJobSummary(lintSummary(summary, findings, status !== 0)));
+    if (unwritten) terminal.note(`The job summary is left out. ${unwritten.message}`);
+    return status;
   });
+}
+
+function todaysBaseline({ config }: Invocation, store: AssetStore, { findings, subjects }: LintReport): Baseline {
+  const isOn = (finding: Finding): boolean => applyRules([finding], config.rules).length > 0;
+  return Baseline.of(store, findings.filter(isOn), loadingWarnings(store, subjects).filter(isOn));
 }
 
 function printFindings({ options, terminal }: Invocation, findings: readonly Finding[]): void {
@@ -54,10 +98,10 @@ function printFindings({ options, terminal }: Invocation, findings: readonly Fin
 const countOf = (findings: readonly Finding[], wanted: Finding['severity']): number =>
   findings.filter(({ severity }) => severity === wanted).length;
 
-function summaryOf({ subjects, findings }: LintReport): string {
+function summaryOf({ subjects, findings }: LintReport, hasBaseline: boolean): string {
   const tally = (counts: [number, string][]): string =>
     counts.flatMap(([count, noun]) => (count > 0 ? counted(count, noun) : [])).join(', ');
   const checked = tally(KINDS.map((kind) => [subjects.filter((subject) => subject.kind === kind).length, kind]));
   const found = tally((['error', 'warning', 'note'] as const).map((each) => [countOf(findings, each), each]));
-  return `Checked ${checked || 'the source'}: ${found || 'nothing is wrong'}.`;
+  return `Checked ${checked || 'the source'}: ${found || `nothing is ${hasBaseline ? 'new' : 'wrong'}`}.`;
 }

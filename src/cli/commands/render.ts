@@ -10,6 +10,7 @@ import { Inputs } from '../../node/inputs.js';
 import { withFile } from '../../node/io.js';
 import { readIfPresent } from '../../node/write.js';
 import { checkOutput, FORMATS, type Format, renderOutput } from '../../render/output.js';
+import { strictBaseline } from '../baseline.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus, STANDARD_OUTPUT } from '../command.js';
 import { writeOutput } from '../interrupt.js';
@@ -60,10 +61,13 @@ function run(invocation: Invocation): Promise<number> {
     const existing = isFile ? readIfPresent(file) : undefined;
     const lost = existing?.equals(bytes) ? undefined : existing;
     const kept = lost && refusalOfBlank(output.picture, lost, file);
-    const warnings = printWarnings(
-      terminal,
-      applyRules([...store.warnings, ...output.picture.warnings, ...(kept ? [kept] : [])], config.rules),
-    );
+    const found = {
+      name,
+      kind,
+      warnings: applyRules([...store.warnings, ...output.picture.warnings, ...(kept ? [kept] : [])], config.rules),
+    };
+    strictBaseline(invocation, store)([found]);
+    const warnings = printWarnings(terminal, found.warnings);
     if (!isFile) process.stdout.write(bytes);
     else if (!kept) {
       if (output.atlas) saveAtlas(file, output.atlas);

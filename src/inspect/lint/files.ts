@@ -3,7 +3,7 @@ import type { GameFile } from '../../assets/game-files.js';
 import type { Layer } from '../../assets/layers.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, findingOf } from '../../diagnostics/finding.js';
+import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
 import { readPalette } from '../../formats/palette.js';
 import { type TdfSection, tdfReal } from '../../formats/tdf.js';
 
@@ -59,6 +59,6 @@ export function duplicateFindings(kind: 'feature' | 'weapon', { file, definition
     const rival = `another of the same ${kind === 'weapon' ? 'name or ID' : 'name'}`;
     const place = lostTo === file ? 'this file' : lostTo.shown;
     const problem = `the game does not use the ${kind} [${section.name}], but ${rival} in ${place}. Change or remove one.`;
-    return findingOf('duplicate-definition', file.shown, problem);
+    return withDetails(findingOf('duplicate-definition', file.shown, problem), { names: [section.name] });
   });
 }

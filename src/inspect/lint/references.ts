@@ -5,7 +5,7 @@ import { nameKey, stemOf } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Kind, LoadedSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, findingOf } from '../../diagnostics/finding.js';
+import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import { nearFinder, suggestionOf } from '../../diagnostics/suggestions.js';
 import { counted, someOf } from '../../diagnostics/words.js';
@@ -41,7 +41,8 @@ export class References {
     const problem =
       `no layer has a palette, so the base game seems to be missing. It may hold what is not found: ${lists.join('; ')}. ` +
       'Give it with --game to check them.';
-    return [findingOf('no-base-game', source, problem)];
+    const names = Object.entries(this.absences).flatMap(([sort, all]) => [...all].map((name) => `${sort} ${name}`));
+    return [withDetails(findingOf('no-base-game', source, problem), { names })];
   }
 
   /** The model's file, or why there is none to read. */
@@ -56,7 +57,13 @@ export class References {
       kind === 'feature'
         ? (['warning', ' once a map or a corpse needs the feature'] as const)
         : (['error', ''] as const);
-    return [{ rule: 'missing-model', severity, message: `${message} The game stops without it${when}.`, file }];
+    const finding: Finding = {
+      rule: 'missing-model',
+      severity,
+      message: `${message} The game stops without it${when}.`,
+      file,
+    };
+    return [withDetails(finding, { names: [modelName(path)] })];
   }
 
   script(path: string, definition: GameFile): Finding[] {
@@ -80,7 +87,7 @@ export class References {
     const near = findNear(nameKey(name));
     const advice = `${near.some((each) => each.startsWith(owner)) ? '' : suggestionOf(near)} Define it in features/, or correct the name.`;
     const problem = `the corpse ${name} of ${owner} is no feature, so the game has no wreck to leave.${advice}`;
-    return [findingOf('missing-corpse', shown, problem)];
+    return [withDetails(findingOf('missing-corpse', shown, problem), { names: [name] })];
   }
 
   /** Of what loading found, the findings about the model's indices and textures. */

@@ -1,5 +1,5 @@
 import type { LoadedSubject } from '../../assets/subject.js';
-import { type Finding, findingOf } from '../../diagnostics/finding.js';
+import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
 import type { Script } from '../../formats/cob.js';
 import { type Pose, restPose } from '../../model/pose.js';
 import { ACTIONS, SETTLED_TICK } from '../../script/actions.js';
@@ -56,7 +56,8 @@ export function dialectFindings({ file, functions, code }: Script): Finding[] {
       const later = LATER.get(op);
       if (later && !findings.has(op)) {
         const problem = `${name}() uses ${later[0]}, which only later engines have. The game ${later[1]}.`;
-        findings.set(op, findingOf('script-dialect', file, `${problem} Remove it, and compile the script for TA.`));
+        const finding = findingOf('script-dialect', file, `${problem} Remove it, and compile the script for TA.`);
+        findings.set(op, withDetails(finding, { names: [later[0]] }));
       }
       pending.push(...successors(op, at, code));
     }

@@ -2,7 +2,7 @@ import type { AssetStore } from '../../assets/store.js';
 import type { LoadedSubject } from '../../assets/subject.js';
 import type { TextureEntry } from '../../assets/textures.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, findingOf } from '../../diagnostics/finding.js';
+import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { Texture, TextureFrame } from '../../model/texture.js';
@@ -62,7 +62,10 @@ export function hiddenTextures({ textures, colors }: AssetStore, name: string): 
     if (file.layer.isBase && winner.file.layer.isBase) return [];
     const hider = winner.file === file ? 'an earlier one in the same file' : `the one in ${winner.file.shown}`;
     const tell = (outcome: string, severity: Finding['severity']): Finding =>
-      findingOf('hidden-texture', file.shown, `texture ${name} is hidden by ${hider}. ${outcome}`, { severity });
+      withDetails(
+        findingOf('hidden-texture', file.shown, `texture ${name} is hidden by ${hider}. ${outcome}`, { severity }),
+        { names: [name] },
+      );
     const isCopy = areAlike(framesOf(winner), framesOf(loser));
     if (file.layer.isBase) return isCopy ? [] : tell("The game draws that one on the base game's models too.", 'note');
     if (isCopy) return tell('They are alike, so this one can go.', 'note');
