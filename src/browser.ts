@@ -13,6 +13,7 @@ export { type Model, type Piece, type Primitive, parse3do } from './formats/3do.
 export type { Picture } from './formats/picture.js';
 export { encodePng } from './formats/png.js';
 export type { PoseFile, PoseSlot } from './formats/pose-file.js';
+export type { Scene } from './formats/scene.js';
 export type { Engine } from './model/engines.js';
 export type { FrameOptions, Look } from './render/look.js';
 export { render, renderFrames } from './render/render.js';

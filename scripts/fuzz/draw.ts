@@ -22,7 +22,15 @@ const UNIT_LOOKS: FullLook[] = [
   { action: 'build', product: 'tank', built: 70, tick: 5 },
   { action: 'move', frames: 2, step: 5, sheet: true },
 ];
-const LOOKS: Record<Kind, FullLook[]> = { unit: UNIT_LOOKS, feature: BODY_LOOKS, model: BODY_LOOKS, weapon: ANY_LOOKS };
+const LOOKS: Record<Kind, FullLook[]> = {
+  unit: UNIT_LOOKS,
+  feature: BODY_LOOKS,
+  model: BODY_LOOKS,
+  weapon: ANY_LOOKS,
+  sprite: [{}],
+  map: [{}],
+  scene: [{}],
+};
 
 /** Draws one of the library's subjects in one of the looks, and now and then lints all that it holds. */
 export function drawAny(store: AssetStore, random: Random, kind?: Kind): void {

@@ -11,6 +11,9 @@ const LIMIT_OF = new Map<string, Limit>([
   ['fbi', 'textBytes'],
   ['tdf', 'textBytes'],
   ['txt', 'textBytes'],
+  ['ota', 'textBytes'],
+  ['json', 'textBytes'],
+  ['tnt', 'mapBytes'],
 ]);
 
 const NONE: readonly GameFile[] = [];
@@ -69,7 +72,7 @@ export interface MountRules {
 }
 
 /** The folders whose subfolders can hold something for us. No other is walked. */
-const DEEP_FOLDER = /^(features|objects3d|unittextures|units)$/;
+const DEEP_FOLDER = /^(features|objects3d|scenes|unittextures|units)$/;
 
 /** The layers as one tree, in which each path has one holder. A top-level folder is indexed when first asked for. */
 export class GameFiles {

@@ -34,7 +34,7 @@ interface LoadedScript {
   findings: Finding[];
 }
 
-type Loaded = Omit<LoadedSubject, 'name' | 'kind' | 'pictures' | 'poses' | 'loadUnit'>;
+export type Loaded = Omit<LoadedSubject, 'name' | 'kind' | 'pictures' | 'poses' | 'loadUnit'>;
 
 export const EFFECTS = 'anims/fx.gaf';
 const NO_SCRIPT: LoadedScript = { file: undefined, script: undefined, findings: [] };

@@ -4,6 +4,7 @@ import { type TdfSection, tdfFlag, tdfInteger } from '../formats/tdf.js';
 import { BARE_MODEL_TRAITS, FEATURE_TRAITS } from '../model/traits.js';
 import {
   type Blueprint,
+  type Catalog,
   type CatalogContext,
   type DefinitionCatalog,
   type DefinitionFile,
@@ -15,7 +16,7 @@ import {
 } from './catalog.js';
 import type { GameFile } from './game-files.js';
 import type { Layer } from './layers.js';
-import { nameKey } from './names.js';
+import { nameKey, withoutExtension } from './names.js';
 
 /** A kind of subject of which each top-level section of a TDF file defines one. */
 interface SectionKind {
@@ -52,12 +53,15 @@ interface Entry {
   file: GameFile;
   id: number | undefined;
   blueprint: Blueprint | undefined;
+  /** Only without a model. */
+  sprite: Blueprint | undefined;
   lostTo?: GameFile;
 }
 
 /** Features or weapons. The first definition of a name in listing order wins. */
 export class Sections implements DefinitionCatalog {
   private indexed: { byFile: Map<GameFile, Entry[]>; winners: Map<string, Entry> } | undefined;
+  private spriteIndex: Map<string, Blueprint> | undefined;
 
   constructor(
     private readonly kind: SectionKind,
@@ -75,6 +79,14 @@ export class Sections implements DefinitionCatalog {
 
   blueprint(name: string): Blueprint {
     return this.index.winners.get(name)?.blueprint as Blueprint;
+  }
+
+  /** The features that have no model, by name. */
+  get sprites(): ReadonlyMap<string, Blueprint> {
+    this.spriteIndex ??= new Map(
+      [...this.index.winners].flatMap(([name, { sprite }]) => (sprite ? [[name, sprite] as const] : [])),
+    );
+    return this.spriteIndex;
   }
 
   withoutModel(name: string): GameFile | undefined {
@@ -127,6 +139,7 @@ export class Sections implements DefinitionCatalog {
       file,
       id: this.kind.idOf(section),
       blueprint: this.blueprintOf(section, file, warnings),
+      sprite: this.kind === FEATURES && !this.modelOf(section) ? spriteBlueprint(section, file, warnings) : undefined,
     }));
   }
 
@@ -140,6 +153,33 @@ export class Sections implements DefinitionCatalog {
   private modelOf(section: TdfSection): string | undefined {
     const name = section.fields.get(this.kind.modelKey);
     return name ? modelPath(name, this.context.rules) : undefined;
+  }
+}
+
+/** Its `model` is the GAF, and is empty if it names none. */
+function spriteBlueprint(section: TdfSection, definition: GameFile, warnings: Finding[]): Blueprint {
+  const { fields } = section;
+  const gaf = fields.get('filename');
+  const model = gaf ? `anims/${withoutExtension(nameKey(gaf))}.gaf` : '';
+  return { definition, fields, description: '', side: '', model, warnings, ...FEATURES.describe(section) };
+}
+
+/** The features that are drawn from a GAF. */
+export class Sprites implements Catalog {
+  constructor(private readonly features: Sections) {}
+
+  names(layers: readonly Layer[]): string[] {
+    const isIn = ({ definition, model }: Blueprint): boolean =>
+      model !== '' && layers.some((layer) => layer === definition?.layer);
+    return [...this.features.sprites].flatMap(([name, blueprint]) => (isIn(blueprint) ? name : []));
+  }
+
+  resolve(name: string): string | undefined {
+    return this.features.sprites.get(name)?.model ? name : undefined;
+  }
+
+  blueprint(name: string): Blueprint {
+    return this.features.sprites.get(name) as Blueprint;
   }
 }
 

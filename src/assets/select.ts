@@ -3,18 +3,23 @@ import type { FindingLog } from '../diagnostics/finding.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { type Catalog, type CatalogContext, Models } from './catalog.js';
 import type { Layer } from './layers.js';
-import { matcherOf, nameKey } from './names.js';
-import { FEATURES, Sections, WEAPONS } from './sections.js';
-import { KINDS, type Kind } from './subject.js';
+import { Maps, Scenes } from './maps.js';
+import { extensionOf, matcherOf, nameKey, stemOf } from './names.js';
+import { FEATURES, Sections, Sprites, WEAPONS } from './sections.js';
+import { KINDS, type Kind, MODEL_KINDS } from './subject.js';
 import { Units } from './units.js';
 
 /** One for each of `KINDS`. None reads a file until it is asked something. */
 export function openCatalogs(context: CatalogContext) {
+  const features = new Sections(FEATURES, context);
   return {
     unit: new Units(context),
-    feature: new Sections(FEATURES, context),
+    feature: features,
     weapon: new Sections(WEAPONS, context),
     model: new Models(context),
+    sprite: new Sprites(features),
+    map: new Maps(context),
+    scene: new Scenes(context),
   } satisfies Record<Kind, Catalog>;
 }
 
@@ -29,6 +34,8 @@ export interface SelectOptions {
 export interface SubjectName {
   name: string;
   kind: Kind;
+  /** For a scene that was named by its file. */
+  path?: string;
 }
 
 export interface Selection {
@@ -38,7 +45,7 @@ export interface Selection {
   kind: Kind;
 }
 
-const ANY_KIND = `${KINDS.slice(0, -1).join(', ')} or ${KINDS.at(-1)}`;
+const ANY_KIND = `${MODEL_KINDS.slice(0, -1).join(', ')} or ${MODEL_KINDS.at(-1)}`;
 const GLOB = /[*?[{]|^!|[@+!]\(/;
 const LIST_ADVICE = ' To see what there is, run ta-raster inspect on the source.';
 
@@ -58,6 +65,9 @@ export class Selector {
   one(name: string, kind: Kind | undefined): SubjectName {
     const subject = this.find(name, kind);
     if (subject) return subject;
+    if ((kind ?? 'scene') === 'scene' && extensionOf(name) === 'json') {
+      return { name: stemOf(nameKey(name).replaceAll('\\', '/')), kind: 'scene', path: name };
+    }
     throw this.unknownName(name, kind);
   }
 
@@ -77,7 +87,9 @@ export class Selector {
     };
 
     const found = patterns.length === 0 ? matching(undefined) : patterns.flatMap(subjectsOf);
-    const byKey = new Map(found.map((subject) => [`${subject.name}\0${KINDS.indexOf(subject.kind)}`, subject]));
+    const byKey = new Map(
+      found.map((subject) => [`${subject.name}\0${KINDS.indexOf(subject.kind)}${subject.path ?? ''}`, subject]),
+    );
     const subjects = [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, subject]) => subject);
     return { subjects, kind: range?.kind ?? subjects[0].kind };
   }

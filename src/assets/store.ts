@@ -2,14 +2,16 @@ import { usageError } from '../diagnostics/error.js';
 import { type Finding, FindingLog } from '../diagnostics/finding.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { isBytes } from '../formats/bytes.js';
+import type { Scene } from '../formats/scene.js';
 import type { Colors } from '../model/colors.js';
 import { ENGINES, type Engine } from '../model/engines.js';
+import { BattlefieldLoader } from './battlefield.js';
 import { type Blueprint, type DefinitionFile, modelName } from './catalog.js';
 import { ASSET_RULES, detectEngine } from './engines.js';
 import { closedError, type FileSystem, type FolderEntry, openMap } from './folder.js';
 import { type GameFile, GameFiles } from './game-files.js';
 import { type Layer, openLayers } from './layers.js';
-import { Loader, type LoaderContext } from './loader.js';
+import { type Loaded, Loader, type LoaderContext } from './loader.js';
 import { type Palette, Palettes, readPaletteOption } from './palettes.js';
 import { PictureReader } from './pictures.js';
 import { PoseReader } from './poses.js';
@@ -21,7 +23,15 @@ import {
   Selector,
   type SubjectName,
 } from './select.js';
-import { type AssetOptions, type Assets, KINDS, type Kind, type LoadedSubject, type Source } from './subject.js';
+import {
+  type AssetOptions,
+  type Assets,
+  KINDS,
+  type Kind,
+  type LoadedSubject,
+  type ModelKind,
+  type Source,
+} from './subject.js';
 import { Textures } from './textures.js';
 
 /** What `openAssets` really returns: the public `Assets`, and all that the commands need besides. */
@@ -36,6 +46,7 @@ export class AssetStore implements Assets {
   readonly poses: PoseReader;
   private readonly catalogs: Catalogs;
   private readonly selector: Selector;
+  private readonly battlefields: BattlefieldLoader;
   private isClosed = false;
 
   /** Reads the archives' directories and the palette. All else is read when it is asked for. */
@@ -73,6 +84,9 @@ export class AssetStore implements Assets {
     this.pictures = new PictureReader(fileSystem);
     this.poses = new PoseReader(fileSystem);
     this.catalogs = openCatalogs(context);
+    this.battlefields = new BattlefieldLoader(context, this.catalogs, fileSystem, (name, kind) =>
+      this.load(name, { kind }),
+    );
     this.selector = new Selector(this.catalogs, this.layers, context.log);
   }
 
@@ -126,14 +140,26 @@ export class AssetStore implements Assets {
     checkText(name, 'The name');
     checkKind(options.kind);
     const subject = this.selector.one(name, options.kind);
-    const loaded = this.loader.load(this.blueprint(subject));
-    return {
-      ...subject,
-      ...loaded,
-      pictures: this.pictures,
-      poses: this.poses,
-      loadUnit: (unit) => this.load(unit, { kind: 'unit' }),
-    };
+    return this.completed(subject, this.loadParts(subject));
+  }
+
+  loadScene(scene: Scene): LoadedSubject {
+    this.checkOpen();
+    return this.completed({ name: 'scene', kind: 'scene' }, this.battlefields.sceneInMemory(scene));
+  }
+
+  private loadParts({ name, kind, path }: SubjectName): Loaded {
+    const { battlefields } = this;
+    if (path !== undefined) return battlefields.sceneOnDisk(path);
+    if (kind === 'scene') return battlefields.sceneInLayer(name);
+    if (kind === 'map') return battlefields.map(name);
+    const blueprint = this.blueprint({ name, kind });
+    return kind === 'sprite' ? battlefields.sprite(blueprint) : this.loader.load(blueprint);
+  }
+
+  private completed({ name, kind }: SubjectName, loaded: Loaded): LoadedSubject {
+    const { pictures, poses } = this;
+    return { name, kind, ...loaded, pictures, poses, loadUnit: (unit) => this.load(unit, { kind: 'unit' }) };
   }
 
   /** What a subject that `select` gave is made of. Only its definition is read. */
@@ -149,7 +175,7 @@ export class AssetStore implements Assets {
   }
 
   /** Every definition file with its sections, losers of a name included. Each is parsed as it is reached. */
-  definitionFiles(kind: Exclude<Kind, 'model'>, { allLayers = false } = {}): Iterable<DefinitionFile> {
+  definitionFiles(kind: Exclude<ModelKind, 'model'>, { allLayers = false } = {}): Iterable<DefinitionFile> {
     this.checkOpen();
     return this.catalogs[kind].definitionFiles(allLayers ? this.layers : this.layers.slice(0, 1));
   }

@@ -114,12 +114,17 @@ export const SOURCE_FLAGS = ['game', 'palette', 'engine', 'kind', 'allLayers'] a
 export const LOOK_KEYS = Object.keys(LOOK_OPTIONS) as OptionName[];
 
 const THUMBNAIL_KEYS: Key[] = ['size', 'samples', 'scale', 'view'];
+const MAP_KEYS: Key[] = ['rect', 'schema', 'mission', 'starts'];
 const ANIMATION_KEYS: Key[] = ['frames', 'step', 'directions', 'sheet'];
 
 /** The flags of a command that draws, by their heading in the help. */
 export const LOOK_FLAGS = {
-  Look: ['look', ...LOOK_KEYS.filter((name) => ![...THUMBNAIL_KEYS, ...ANIMATION_KEYS].includes(name))] as Key[],
+  Look: [
+    'look',
+    ...LOOK_KEYS.filter((name) => ![...THUMBNAIL_KEYS, ...MAP_KEYS, ...ANIMATION_KEYS].includes(name)),
+  ] as Key[],
   Thumbnails: THUMBNAIL_KEYS,
+  'Maps and scenes': MAP_KEYS,
   Animation: ANIMATION_KEYS,
 };
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Kind } from '../assets/subject.js';
+import type { SubjectName } from '../assets/select.js';
 import { TaRasterError, usageError } from '../diagnostics/error.js';
 import { counted, someOf } from '../diagnostics/words.js';
 import { openStore } from '../node/disk.js';
@@ -46,7 +46,7 @@ async function curbHeapGrowth(): Promise<void> {
 }
 
 /** The subject for a command that takes one: the one named, or else the source's only one. */
-export function onlySubject(invocation: Invocation, { path, store }: Source): { name: string; kind: Kind } {
+export function onlySubject(invocation: Invocation, { path, store }: Source): SubjectName {
   const { names } = sourceAndNames(invocation);
   if (names.length > 1) {
     const missing = `There is no file or folder ${names[0]}, and only one name can follow the source.`;

@@ -53,6 +53,13 @@ export const RULES = {
   'duplicate-definition': { severity: 'warning' },
   'undrawn-projectile': { severity: 'warning' },
 
+  'damaged-map': { severity: 'error' },
+  'damaged-scene': { severity: 'error' },
+  'missing-unit': { severity: 'warning' },
+  'missing-feature': { severity: 'warning' },
+  'missing-sprite': { severity: 'warning' },
+  'bad-placement': { severity: 'warning' },
+
   'archive-trailer': { severity: 'error' },
   'nested-source': { severity: 'error' },
   'no-base-game': { severity: 'warning' },

@@ -21,12 +21,27 @@ export interface GafFrame extends GafImage {
   ticks: number;
 }
 
+/** A frame as the game puts it on the screen: each of its sub-frames in turn, or else itself as the only part. */
+export interface SpriteFrame {
+  ticks: number;
+  parts: readonly SpritePart[];
+}
+
+export interface SpritePart extends Omit<GafImage, 'key' | 'packed'> {
+  /** 1 for each pixel that is drawn. Runs can hold any index, the key included. */
+  coverage: Uint8Array;
+  /** A sub-frame can ask to be mixed with the screen. */
+  blended: boolean;
+}
+
 export interface GafEntry {
   name: string;
   loops: boolean;
   frameCount: number;
   /** Decoded on the first call. Throws when this entry is damaged, which leaves the others readable. */
   frames(): GafFrame[];
+  /** The same for a sprite. */
+  spriteFrames(): SpriteFrame[];
 }
 
 const VERSION = 0x00010100;
@@ -75,22 +90,33 @@ function readEntry(reader: ByteReader, at: number, images: GafImages): GafEntry 
       if (decoded instanceof TaRasterError) throw decoded;
       return decoded;
     },
+    spriteFrames: () =>
+      readLinks(reader, at + ENTRY_BYTES, frameCount).map(({ offset, ticks }) => ({
+        ticks,
+        parts: images.spriteParts(offset),
+      })),
   };
 }
 
-function readFrames(reader: ByteReader, at: number, count: number, images: GafImages): GafFrame[] {
+function readLinks(reader: ByteReader, at: number, count: number): { offset: number; ticks: number }[] {
   checkLimit('textureFrames', count, reader.file);
   reader.require(at, count * FRAME_LINK_BYTES, 'a list of frames');
-  const links = Array.from({ length: count }, (_, i) => at + i * FRAME_LINK_BYTES);
-  return images
-    .read(links.map((link) => reader.u32(link)))
-    .map((image, i) => ({ ...image, ticks: Math.max(reader.u16(links[i] + 4), 1) }));
+  return Array.from({ length: count }, (_, i) => {
+    const link = at + i * FRAME_LINK_BYTES;
+    return { offset: reader.u32(link), ticks: Math.max(reader.u16(link + 4), 1) };
+  });
+}
+
+function readFrames(reader: ByteReader, at: number, count: number, images: GafImages): GafFrame[] {
+  const links = readLinks(reader, at, count);
+  return images.read(links.map(({ offset }) => offset)).map((image, i) => ({ ...image, ticks: links[i].ticks }));
 }
 
 /** A frame's record, as stored. */
 interface Stored extends Omit<GafImage, 'packed' | 'pixels'> {
   runLength: boolean;
   subFrameCount: number;
+  blended: boolean;
   dataAt: number;
 }
 
@@ -105,6 +131,7 @@ interface Part {
 class GafImages {
   private readonly unpacked = new Map<string, Uint8Array>();
   private readonly costs = new Map<string, number | TaRasterError>();
+  private readonly sprites = new Map<number, SpritePart[]>();
   private work = 0;
 
   constructor(private readonly reader: ByteReader) {}
@@ -130,6 +157,32 @@ class GafImages {
     });
   }
 
+  spriteParts(offset: number): SpritePart[] {
+    let parts = this.sprites.get(offset);
+    if (parts) return parts;
+    const parent = this.readRecord(offset);
+    const frames = this.parts(parent).map(({ frame }) => frame);
+    // A part costs something even if it has no pixels.
+    const work = frames.reduce((sum, frame) => sum + Math.max(this.measure(frame), 256), this.work);
+    checkLimit('texturePixels', work, this.reader.file);
+    this.work = work;
+    parts = frames.map((frame) => this.spritePart(frame, frame !== parent && frame.blended));
+    this.sprites.set(offset, parts);
+    return parts;
+  }
+
+  private spritePart(frame: Stored, blended: boolean): SpritePart {
+    const { width, height, originX, originY } = frame;
+    // What is drawn comes out the same over any background.
+    const [pixels, other] = [0, 1].map((background) => {
+      const painted = new Uint8Array(width * height).fill(background);
+      this.paint({ frame, x: 0, y: 0 }, painted, frame);
+      return painted;
+    });
+    for (let at = 0; at < other.length; at++) other[at] = Number(other[at] === pixels[at]);
+    return { width, height, originX, originY, pixels, coverage: other, blended };
+  }
+
   private readRecord(at: number): Stored {
     const { reader } = this;
     reader.require(at, FRAME_BYTES, 'a frame');
@@ -145,6 +198,7 @@ class GafImages {
       key: reader.u8(at + 8),
       runLength: hasData && reader.u8(at + 9) !== 0,
       subFrameCount: hasData ? reader.u8(at + 10) : 0,
+      blended: reader.u8(at + 11) !== 0,
       dataAt: hasData ? reader.u32(at + 16) : 0,
     };
     if (!isPacked(frame)) reader.require(frame.dataAt, width * height, "a frame's block of pixels");
@@ -194,7 +248,7 @@ class GafImages {
     return pixels;
   }
 
-  /** A sub-frame that asks to be blended is painted solid: blending needs a palette, and no known file has one. */
+  /** In a texture, a sub-frame that asks to be blended is painted solid. */
   private paint({ frame, x, y }: Part, pixels: Uint8Array, { width, height }: Stored): void {
     const { bytes } = this.reader;
     const [left, right] = [Math.max(x, 0), Math.min(x + frame.width, width)];
@@ -242,7 +296,7 @@ function paintRuns(runs: Uint8Array, target: Uint8Array, start: number): void {
 }
 
 /** A frame that is `packed` is stored as runs. One with `subFrames` is stored as those, and its own pixels are unused. */
-export type FrameToWrite = GafFrame & { subFrames?: readonly FrameToWrite[] };
+export type FrameToWrite = GafFrame & { subFrames?: readonly FrameToWrite[]; blended?: boolean };
 
 /** Writes a GAF file that reads back as the same entries. A frame object that is given twice is stored once. */
 export function writeGaf(
@@ -262,6 +316,7 @@ export function writeGaf(
     record.setUint8(8, key);
     record.setUint8(9, Number(packed && subFrames.length === 0));
     record.setUint8(10, subFrames.length);
+    record.setUint8(11, frame.blended ? 1 : 0);
     record.setUint32(16, out.length, true);
     const table = out.reserve(subFrames.length * 4);
     for (const [i, subFrame] of subFrames.entries()) table.setUint32(i * 4, addFrame(subFrame), true);

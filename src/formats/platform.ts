@@ -1,5 +1,6 @@
 // What `#platform` is in a browser. On Node it is node/platform.ts.
 import { Inflate, Unzlib, zlibSync } from 'fflate';
+import { createScanner, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { GifWriter } from 'omggif';
 import picomatch from 'picomatch';
 import { fileError } from '../diagnostics/error.js';
@@ -16,8 +17,11 @@ export interface Platform {
   /** The RGBA pixels of a sound PNG that has no palette. */
   decodeTrueColor(png: Uint8Array, file: string): Uint8Array;
   gifWriter(...options: ConstructorParameters<typeof GifWriter>): GifWriter;
+  jsonParser(): typeof JSON_PARSER;
   compileGlob(glob: string, options?: picomatch.PicomatchOptions): (name: string) => boolean;
 }
+
+const JSON_PARSER = { createScanner, getNodeValue, parseTree, printParseErrorCode };
 
 /** fflate takes no bound, so it is fed by steps. One step unpacks to 16 MiB at most. */
 const STEP_BYTES = 16_384;
@@ -49,5 +53,6 @@ export const platform: Platform = {
     throw fileError('unsupported', file, 'in a browser, only a PNG with a palette is read. Save it with 256 colours.');
   },
   gifWriter: (...options) => new GifWriter(...options),
+  jsonParser: () => JSON_PARSER,
   compileGlob: (glob, options) => picomatch(glob, options),
 };

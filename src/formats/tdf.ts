@@ -21,6 +21,10 @@ export interface TdfSection {
   sections: TdfSection[];
 }
 
+export interface TdfKeys {
+  fields: ReadonlyMap<string, string>;
+}
+
 /** Reads the nameless top level by the game's rules. Where the game would give up, what was read so far is kept. */
 export function readTdf(bytes: Uint8Array, file: string, encoding: Encoding, report: Report): TdfSection {
   checkLimit('textBytes', bytes.length, file);
@@ -38,7 +42,7 @@ export function findSection(parent: TdfSection, name: string): TdfSection | unde
 }
 
 /** The leading digits, wrapped to 32 bits: `12abc` is 12, and `0.3` and `true` are 0. Only an absent key falls back. */
-export function tdfInteger(section: TdfSection, key: string, fallback = 0): number {
+export function tdfInteger(section: TdfKeys, key: string, fallback = 0): number {
   const value = section.fields.get(foldCase(key));
   if (value === undefined) return fallback;
   let number = 0;
@@ -47,11 +51,11 @@ export function tdfInteger(section: TdfSection, key: string, fallback = 0): numb
 }
 
 /** The game keeps only bit 0, so 2 is false. */
-export function tdfFlag(section: TdfSection, key: string): boolean {
+export function tdfFlag(section: TdfKeys, key: string): boolean {
   return (tdfInteger(section, key) & 1) === 1;
 }
 
-export function tdfReal(section: TdfSection, key: string): number {
+export function tdfReal(section: TdfKeys, key: string): number {
   const number = Number.parseFloat(section.fields.get(foldCase(key)) ?? '');
   return Number.isFinite(number) ? number : 0;
 }

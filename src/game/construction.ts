@@ -2,7 +2,7 @@ import { TRANSPARENT } from '../model/colors.js';
 import { visiblePieces } from '../model/pose.js';
 import { outlineFaces, type Projection } from '../raster/draw.js';
 import { BYTE_KEYS, type Image, recolor } from '../raster/image.js';
-import type { Unit } from './draw-call.js';
+import type { DrawCall, Unit } from './draw-call.js';
 
 const KEEP = -1;
 const ERASE = TRANSPARENT;
@@ -19,10 +19,10 @@ interface Sweep {
 }
 
 /** The look of an unfinished unit: recoloured by height in the pulsing greens of the nanolathe, and outlined. */
-export function applyConstruction(image: Image, unit: Unit, projection: Projection, tick: number): void {
-  // The phases are the unit's id xor 5 and xor 9, and our unit has id 0.
-  const slow = pulse(5, tick, 33);
-  const fast = pulse(9, tick, 57);
+export function applyConstruction(image: Image, unit: Unit, projection: Projection, { tick, site }: DrawCall): void {
+  const id = site?.id ?? 0;
+  const slow = pulse(id ^ 5, tick, 33);
+  const fast = pulse(id ^ 9, tick, 57);
   const { level, under, band, over } = sweepAt(Math.trunc(unit.fractionLeft * 255), slow, fast);
   if (under !== KEEP) recolor(image, 0, level - BAND_KEYS - 1, under, 'construction');
   recolor(image, level - BAND_KEYS, level - 1, band, 'construction');

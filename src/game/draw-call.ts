@@ -1,6 +1,7 @@
 import type { Colors } from '../model/colors.js';
 import type { Sprite } from '../model/traits.js';
 import type { Vector } from '../model/vector.js';
+import type { Box } from '../raster/box.js';
 import type { Drawable } from '../raster/draw.js';
 
 /** All that the game knows of a unit when it draws one. Features are drawn as units too. */
@@ -33,6 +34,20 @@ export interface DrawCall {
   cloaked: boolean;
   /** Whether images record the origin of each pixel. */
   traced: boolean;
+  /** Only on a battlefield. */
+  site?: Site;
+}
+
+/** What a unit's place on a battlefield adds to its picture. */
+export interface Site {
+  /** It sets the phase of the construction look. A unit on its own has 0. */
+  id: number;
+  /** What rounding its position to the hotspot left over: 16.16, in model space. Only direct drawing sees it. */
+  remainder: Vector;
+  /** The view, measured from the hotspot. */
+  clip: Box;
+  /** How many rows its shadow lies below it, in place of half its altitude. */
+  shadowDrop: number;
 }
 
 /** The key of ground level. A Digger gets more room beneath it. */

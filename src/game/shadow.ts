@@ -34,7 +34,7 @@ export function castsShadow(unit: Unit, traits: Traits, isFeature: boolean, dept
 /** The shadow of a unit, placed on the ground. `cached` is its cached image, as yet untouched. */
 export function unitShadow(call: DrawCall, cached: Image): Image {
   const mask = castsSlanted(call.unit) ? slantedMask(call.unit, cached) : silhouetteMask(call, cached);
-  return shifted(mask, SHADOW_SHIFT, call.altitude >> 1);
+  return shifted(mask, SHADOW_SHIFT, call.site?.shadowDrop ?? call.altitude >> 1);
 }
 
 function slantedMask(unit: Unit, cached: Image): Image {

@@ -1,7 +1,7 @@
 import { checkPictureSize } from '../diagnostics/limits.js';
-import { cachedPieces, livePieces, visiblePieces, ZERO } from '../model/pose.js';
+import { cachedPieces, livePieces, plus, visiblePieces, ZERO } from '../model/pose.js';
 import type { Vector } from '../model/vector.js';
-import { union } from '../raster/box.js';
+import { intersection, union } from '../raster/box.js';
 import { assignShadeRows, drawFaces, imageBox, type Pass, type Projection, project } from '../raster/draw.js';
 import {
   BYTE_KEYS,
@@ -47,7 +47,7 @@ function drawUnit(call: DrawCall): ScreenImage[] {
   }
 
   // An unfinished unit has all its pieces in the cached image already, as on a factory's pad.
-  if (unit.fractionLeft > 0) applyConstruction(image, unit, projection, call.tick);
+  if (unit.fractionLeft > 0) applyConstruction(image, unit, projection, call);
   else drawFaces(image, projection, livePass(call));
   if (cargo) image = addCargo(image, drawCargoImage(call, cargo.unit), cargo.position, unit.file);
   if (call.depth > 0) tintBelow(image, (call.depth + groundKey(unit.digger)) & 255, call.colors.water);
@@ -100,7 +100,7 @@ function drawCachedImage(call: DrawCall, projection: Projection<Unit>, carried: 
 function drawCargoImage(call: DrawCall, unit: Unit): Image {
   const projection = projectUnit(unit);
   const image = drawCachedImage(call, projection, true);
-  if (unit.fractionLeft > 0) applyConstruction(image, unit, projection, call.tick);
+  if (unit.fractionLeft > 0) applyConstruction(image, unit, projection, call);
   return image;
 }
 
@@ -117,8 +117,11 @@ function addCargo(carrier: Image, cargoAtOrigin: Image, [x, y, z]: Vector, file:
 
 /** What the game draws straight to the screen: in plain order, unshaded and never cloaked. */
 function drawDirect(call: DrawCall, unit: Unit, pass: Pass, position: Vector): ScreenImage {
-  const projection = project(unit, { kind: 'direct', position });
-  const image = createImage(imageBox(projection, pass.pieces), COVERAGE_KEYS, call.traced);
-  drawFaces(image, projection, pass);
+  const { site } = call;
+  const projection = project(unit, { kind: 'direct', position: plus(position, site?.remainder ?? ZERO) });
+  const box = imageBox(projection, pass.pieces);
+  // No face reaches the last row or column of an image, and so none reaches those of the view.
+  const image = createImage(site ? intersection(box, site.clip) : box, COVERAGE_KEYS, call.traced);
+  if (image.width > 0 && image.height > 0) drawFaces(image, projection, pass);
   return { image, kind: 'solid' };
 }

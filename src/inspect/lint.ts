@@ -4,7 +4,7 @@ import type { GameFile } from '../assets/game-files.js';
 import type { Layer } from '../assets/layers.js';
 import type { SelectOptions, SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
-import { KINDS, type Kind, type LoadedSubject } from '../assets/subject.js';
+import { hasModel, type Kind, type LoadedSubject, MODEL_KINDS } from '../assets/subject.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { holdsFor, type RuleName } from '../diagnostics/rules.js';
@@ -45,7 +45,7 @@ export function lintSource(store: AssetStore, names: readonly string[], options:
   const subjects = names.length > 0 ? store.select(names, options).subjects : [];
   for (const subject of subjects) linter.checkSubject(subject);
   if (names.length === 0) {
-    for (const kind of options.kind ? [options.kind] : KINDS) {
+    for (const kind of options.kind ? [options.kind] : MODEL_KINDS) {
       for (const subject of checkKind(linter, store, kind, options.allLayers)) subjects.push(subject);
     }
     const hasTextures = !options.kind && checkTextures(linter, store, layers);
@@ -59,7 +59,7 @@ export function lintSource(store: AssetStore, names: readonly string[], options:
 }
 
 function checkKind(linter: Linter, store: AssetStore, kind: Kind, allLayers: boolean | undefined): SubjectName[] {
-  if (kind !== 'model') {
+  if (hasModel(kind) && kind !== 'model') {
     for (const file of store.definitionFiles(kind, { allLayers })) {
       linter.add(file.findings);
       if (kind !== 'unit') linter.add(duplicateFindings(kind, file));

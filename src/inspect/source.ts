@@ -2,7 +2,7 @@ import type { Layer, Mount } from '../assets/layers.js';
 import type { Palette } from '../assets/palettes.js';
 import type { SelectOptions } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
-import { KINDS, type Kind } from '../assets/subject.js';
+import { type Kind, MODEL_KINDS } from '../assets/subject.js';
 import type { Finding } from '../diagnostics/finding.js';
 import type { PaletteFile } from '../formats/palette.js';
 import type { Engine } from '../model/engines.js';
@@ -38,7 +38,7 @@ export function describeSource(store: AssetStore, { kind: only, allLayers }: Sel
   const table = (extension: string): string | null =>
     palette.sources.find(({ path }) => path.endsWith(extension))?.shown ?? null;
   const subjects: SourceDescription['subjects'] = {};
-  for (const kind of only ? [only] : KINDS) {
+  for (const kind of only ? [only] : MODEL_KINDS) {
     const names = store.list({ kind, allLayers });
     subjects[kind] = { names, count: names.length, inAllLayers: store.list({ kind, allLayers: true }).length };
   }

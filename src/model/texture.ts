@@ -24,12 +24,16 @@ export type TextureLookup = (name: string) => Texture | undefined;
 /** The frame that a face shows, if any. Animations start at tick 0, which is also what a cached image holds. */
 export function frameNumber(texture: Texture, team: number, tick: number): number | undefined {
   if (texture.kind === 'team') return team < texture.frames.length ? team : undefined;
-  if (texture.kind === 'static' || tick === 0) return 0;
+  return texture.kind === 'static' || tick === 0 ? 0 : runningFrame(texture, tick);
+}
 
-  const { frames } = texture;
+export function runningFrame(
+  { frames, loops }: { frames: readonly { ticks: number }[]; loops: boolean },
+  tick: number,
+): number | undefined {
   const period = frames.reduce((sum, frame) => sum + frame.ticks, 0);
-  // After the last frame of a sequence that does not loop, the game stops drawing the face.
-  if (!texture.loops && tick >= period) return undefined;
+  // After the last frame of a sequence that does not loop, the game stops drawing it.
+  if (!loops && tick >= period) return undefined;
   let frame = 0;
   for (let left = tick % period; left >= frames[frame].ticks; frame++) left -= frames[frame].ticks;
   return frame;

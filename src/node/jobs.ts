@@ -14,6 +14,8 @@ export interface Source {
 export interface Job {
   name: string;
   kind: Kind;
+  /** For a scene that was named by its file. */
+  path?: string;
   /** Undefined when the config file has no looks. */
   lookName: string | undefined;
   look: FullLook;
@@ -56,7 +58,8 @@ export function jobRunner<Options, Outcome>(
   return (job) => {
     let facts: SubjectFacts | undefined;
     try {
-      if (subject?.name !== job.name || subject.kind !== job.kind) subject = store.load(job.name, { kind: job.kind });
+      if (subject?.name !== job.name || subject.kind !== job.kind)
+        subject = store.load(job.path ?? job.name, { kind: job.kind });
       const { title, description, side, files } = subject;
       facts = { title, description, side, modelFile: files.model };
       return { facts, outcome: task.run(subject, job, options) };

@@ -8,6 +8,8 @@ const load = <Library>(name: string): Library => createRequire(import.meta.url)(
 /** The same memory. `Buffer.compare` would refuse a clamped array. */
 const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
+let jsonParser: ReturnType<Platform['jsonParser']> | undefined;
+
 const METHODS = { stored: { level: 0 }, fast: { level: 3 }, runs: { strategy: constants.Z_RLE } };
 
 export const platform: Platform = {
@@ -32,5 +34,6 @@ export const platform: Platform = {
   decodeTrueColor: (png) =>
     new Uint8Array(load<typeof import('pngjs')>('pngjs').PNG.sync.read(asBuffer(png), { checkCRC: false }).data),
   gifWriter: (...options) => new (load<typeof import('omggif')>('omggif').GifWriter)(...options),
+  jsonParser: () => (jsonParser ??= load<typeof import('jsonc-parser')>('jsonc-parser')),
   compileGlob: (glob, options) => load<typeof import('picomatch')>('picomatch')(glob, options),
 };

@@ -42,8 +42,20 @@ export interface Sample {
 /** A step that changed a pixel, or made it, after the faces were drawn. */
 export type Effect = 'filtered' | 'construction' | 'outline' | 'water' | 'cut' | 'shadow' | 'cloak';
 
+/** One of the things on a battlefield. A `box` marks a selected unit, and a `bar` shows its health. */
+export type Thing =
+  | {
+      type: 'tile' /** Null where there is none, and the pixel is index 0. */;
+      tile: number | null;
+      column: number;
+      row: number;
+    }
+  | { type: 'ground' }
+  | { type: 'feature'; name: string; cell: [number, number] }
+  | { type: 'unit' | 'box' | 'bar'; name: string; id: number; team: number; x: number; y: number; z: number };
+
 /** All that went into a pixel. Steps wrap what was there in a list, which a reader flattens. */
-export type Origin = Sample | Effect | undefined | readonly Origin[];
+export type Origin = Sample | Thing | Effect | undefined | readonly Origin[];
 
 const TRACE_WORDS = 4;
 

@@ -4,6 +4,7 @@ import { findLoop } from './loop.js';
 import { poseEditor } from './pose-edits.js';
 import type { Settings } from './settings.js';
 import { showcased } from './showcase.js';
+import { spriteLoop } from './sprite.js';
 
 /**
  * Fills in what only the subject can tell: the showcase view's pose, the pieces that `pose`, `hide` and `show` mean, the pose file's orientation,
@@ -23,7 +24,7 @@ export function bindSettings(subject: LoadedSubject, asked: Settings): Settings 
   const posed = { ...settings, orientation, bound };
   if (given.frames !== 'loop') return posed;
 
-  const { tick, frames, warnings } = findLoop(subject, posed);
+  const { tick, frames, warnings } = subject.sprite ? spriteLoop(subject.sprite, posed) : findLoop(subject, posed);
   checkLimit('frames', frames * settings.directions, subject.files.model, ['frames', 'directions']);
   checkLimit('ticks', (frames - 1) * settings.step, subject.files.model);
   return { ...posed, tick, frames, bound: { ...bound, warnings: [...bound.warnings, ...warnings] } };

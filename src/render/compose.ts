@@ -1,11 +1,14 @@
 import type { Setting } from '../model/traits.js';
+
 // From images in the kernel's memory to pictures: stacking them on a canvas, zooming, and laying out sheets.
 
+import type { Finding } from '../diagnostics/finding.js';
 import { checkPictureSize } from '../diagnostics/limits.js';
 import type { Picture, Point } from '../formats/picture.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
+import type { Orientation } from '../model/pose.js';
 import type { Box } from '../raster/box.js';
-import { createImage, imageOver, NO_KEYS, type SavedImage } from '../raster/image.js';
+import { createImage, imageOver, NO_KEYS, type Origin, type SavedImage } from '../raster/image.js';
 import { allocateZeros, copyIn, copyOut } from '../raster/memory.js';
 import { blit, downsample, type ScreenImage } from '../raster/screen.js';
 import { bakeLight } from '../thumbnail/lighting.js';
@@ -30,10 +33,20 @@ export interface RenderResult {
   painted: boolean;
   /** Draws one picture's images again, with the origin of every pixel. */
   trace(picture: number): ScreenImage<SavedImage>[];
+  /** Maps, scenes and sprites, in place of `trace`: what drew a pixel, counted from the picture's corner. */
+  originAt?(picture: number, x: number, y: number): Origin;
   /** Thumbnails only: the largest scale at which the subject fits. */
   fitScale?: number;
   /** The showcase view's, as `auto` chose it. */
   setting?: Setting | 'none';
+}
+
+/** A subject whose scripts have run. A model can then be drawn in the look's own orientation, or in another. */
+export interface Renderer {
+  draw(orientation?: Orientation): RenderResult;
+  warnings: Finding[];
+  /** The note for a picture with nothing painted. */
+  whyEmpty?(): Finding;
 }
 
 /** Stacks images into a picture, inside a `scope`. */

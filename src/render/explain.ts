@@ -2,7 +2,7 @@ import type { LoadedSubject } from '../assets/subject.js';
 import type { Picture } from '../formats/picture.js';
 import { TRANSPARENT } from '../model/colors.js';
 import type { Fill } from '../model/engines.js';
-import type { Effect, Origin, Sample, SavedImage } from '../raster/image.js';
+import type { Effect, Origin, Sample, SavedImage, Thing } from '../raster/image.js';
 import { isTranslucent, type ScreenImage } from '../raster/screen.js';
 import { bindSettings } from './bind.js';
 import type { FullLook } from './look.js';
@@ -34,6 +34,8 @@ export interface Provenance {
   /** None where nothing was drawn, and several where samples were mixed. */
   samples: FaceSample[];
   effects: Effect[];
+  /** On a map or scene: what shows here, the topmost first. There are several under a shadow or cloak. */
+  things?: Thing[];
 }
 
 export interface Explanation {
@@ -59,6 +61,7 @@ export function explain(subject: LoadedSubject, look: FullLook): Explanation {
     const y = Math.floor(pictureY / settings.zoom);
     const column = Math.floor(x / box.width);
     const cell = Math.floor(y / box.height) * settings.frames + column;
+    if (result.originAt) return provenanceOf(result.originAt(cell, x % box.width, y % box.height));
     if (traces[column]?.cell !== cell) traces[column] = { cell, images: result.trace(cell) };
 
     const left = (box.left + (x % box.width)) * samples;
@@ -96,6 +99,9 @@ function provenanceOf(origin: Origin): Provenance {
     } else if ('face' in part) {
       provenance.samples.push(part === last ? provenance.samples[provenance.samples.length - 1] : describeSample(part));
       last = part;
+    } else if ('type' in part) {
+      provenance.things ??= [];
+      if (!provenance.things.includes(part)) provenance.things.push(part);
     } else part.forEach(collect);
   }
   collect(origin);

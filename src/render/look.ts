@@ -65,6 +65,14 @@ export interface Look {
   sun?: string;
   /** The room around the unit, as a percentage of the shorter side. A negative one crops. */
   margin?: number;
+  /** The part of a map or scene to draw, in its pixels: `[x, y, width, height]` or `'X,Y,W,H'`. */
+  rect?: readonly number[] | string;
+  /** Which of the OTA's schemas gives a map its mission, extra features and start positions. */
+  schema?: number;
+  /** False leaves out the units of a map's mission. */
+  mission?: boolean;
+  /** Marks the start positions on a map's preview. */
+  starts?: boolean;
 }
 
 /** What turns one picture into several. */

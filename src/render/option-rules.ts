@@ -1,4 +1,4 @@
-import type { LoadedSubject } from '../assets/subject.js';
+import { hasModel, type LoadedSubject } from '../assets/subject.js';
 import { TaRasterError } from '../diagnostics/error.js';
 import type { FullLook } from './look.js';
 import { type GivenOptions, type OptionName, readOptions } from './options.js';
@@ -19,12 +19,58 @@ interface OptionRule {
 const hasNoScript = ({ kind }: LoadedSubject): string => `This ${kind} has no script`;
 
 const hasStructure = ({ structure, product }: GivenOptions, subject: LoadedSubject): boolean =>
-  (structure ?? subject.traits.structure) || product !== undefined;
+  (structure ?? subject.traits.structure) || product !== undefined || !!subject.battlefield;
 
 const isShowcase = ({ view }: GivenOptions): boolean => view === 'showcase';
 
+const MODEL_OPTIONS: readonly OptionName[] = [
+  ...(['heading', 'pitch', 'bank', 'directions', 'structure', 'action', 'built', 'product'] as const),
+  ...(['pose', 'hide', 'show', 'submerged', 'cloaked', 'altitude', 'view'] as const),
+];
+
 /** Which options go together. A rule may depend on what those before it have left. */
 const OPTION_RULES: readonly OptionRule[] = [
+  {
+    options: MODEL_OPTIONS,
+    holds: (_, subject) => subject && !hasModel(subject.kind),
+    reason: 'Only for a model',
+    refusal: (flag, _, { name, kind }) =>
+      `${flag} is for a subject with a model, and ${name} is a ${kind}.` +
+      (kind === 'sprite' ? '' : ' A scene file places and poses each unit.'),
+  },
+  {
+    options: ['team', 'samples'],
+    holds: (_, subject) => subject && !hasModel(subject.kind),
+    reason: 'Only for a model',
+  },
+  {
+    options: ['rect', 'schema', 'mission', 'starts'],
+    holds: (_, subject) => subject && !subject.battlefield,
+    reason: 'Only for a map or scene',
+    refusal: (flag, _, { name, kind }) => `${flag} is for a map or scene, and ${name} is a ${kind}.`,
+  },
+  {
+    options: ['frames'],
+    holds: ({ frames }, subject) => subject?.battlefield && frames === 'loop',
+    reason: 'A battlefield does not loop',
+    refusal: (_, __, { name, kind }) => `--frames loop is for one subject, and ${name} is a ${kind}. Give a number.`,
+  },
+  {
+    options: ['shadow'],
+    holds: (_, subject) => subject?.battlefield,
+    reason: 'A battlefield always has its shadows',
+  },
+  {
+    options: ['background'],
+    holds: ({ size }, subject) => subject?.battlefield && !size,
+    reason: 'The terrain covers it',
+  },
+  {
+    options: ['starts'],
+    holds: ({ size }) => !size,
+    reason: 'Only for a preview',
+    refusal: () => '--starts marks a preview, since the game draws no such marks. Add --size.',
+  },
   {
     options: ['structure', 'built', 'submerged', 'cloaked', 'team'],
     holds: (_, subject) => subject?.projectile,
@@ -34,7 +80,7 @@ const OPTION_RULES: readonly OptionRule[] = [
   },
   {
     options: ['action', 'product', 'script'],
-    holds: (_, subject) => subject && !subject.script,
+    holds: (_, subject) => subject && !subject.script && !subject.battlefield,
     reason: hasNoScript,
     refusal: (flag, _, { name, kind }) =>
       kind !== 'unit' && flag !== '--script' && `${flag} needs a unit's script, but ${name} is a ${kind}.`,
@@ -162,7 +208,7 @@ const OPTION_RULES: readonly OptionRule[] = [
 /** An option at its neutral value clashes with nothing, so that a later part of a config file can cancel it. */
 function isNeutral(given: GivenOptions, option: OptionName): boolean {
   const value = given[option];
-  if (value === 0) return option === 'submerged' || option === 'altitude' || option === 'team';
+  if (value === 0) return ['submerged', 'altitude', 'team', 'pitch', 'bank', 'schema'].includes(option);
   if (!value || (option === 'setting' && value === 'auto')) return true;
   if (option === 'built') return given.built?.every((percent) => percent === 100) === true;
   return option === 'view' ? value === 'game' : value === 1 && (option === 'zoom' || option === 'step');

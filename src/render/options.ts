@@ -2,6 +2,7 @@ import { usageError } from '../diagnostics/error.js';
 import { LIMITS } from '../diagnostics/limits.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { angleText } from '../diagnostics/words.js';
+import { schemaNumber } from '../formats/scene.js';
 import { SETTINGS } from '../model/traits.js';
 import { ACTIONS } from '../script/actions.js';
 import type { FullLook } from './look.js';
@@ -85,6 +86,10 @@ export const LOOK_OPTIONS = {
     types.real(-100, 45),
     "showcase: the room around the unit; a negative one crops (default: by the unit's size)",
   ),
+  rect: option('--rect <X,Y,W,H>', types.rect, "the part of a map to draw, in pixels (default: all, or the scene's)"),
+  schema: option('--schema <n>', schemaNumber, "which of the OTA's schemas (default 0)"),
+  mission: option('--mission, --no-mission', types.flag, "draw the mission's units (default), or not"),
+  starts: option('--starts', types.flag, 'mark the start positions on a preview made with --size'),
   frames: option(
     '--frames <n|loop>',
     types.orLoop(count),

@@ -4,16 +4,18 @@ import type { Finding } from '../diagnostics/finding.js';
 import { LIMITS } from '../diagnostics/limits.js';
 import type { Picture } from '../formats/picture.js';
 import { drawsModel } from '../model/pose.js';
-import { loadBackground } from './background.js';
+import { type BackgroundTile, loadBackground } from './background.js';
+import { battlefieldRenderer } from './battlefield.js';
 import { bindSettings } from './bind.js';
-import { type RenderResult, sheetOf, zoomed } from './compose.js';
+import { type Renderer, type RenderResult, sheetOf, zoomed } from './compose.js';
 import { emptyPictureNote } from './empty.js';
 import { renderExact } from './exact.js';
 import type { FrameOptions, Look } from './look.js';
 import { checkOptionRules } from './option-rules.js';
 import { resolveLook, type Settings } from './settings.js';
-import { renderShowcase, showcased } from './showcase.js';
+import { renderShowcase } from './showcase.js';
 import { buildDrawCalls, simulate } from './simulate.js';
+import { spriteRenderer } from './sprite.js';
 import { renderThumbnails } from './thumbnail.js';
 
 /** Draws one picture of a subject: the game's exact pixels, or with `size` a thumbnail. */
@@ -63,26 +65,36 @@ export function pipeline(
 ): (turned?: Settings['orientation']) => RenderResult {
   const lacks = checkSubject(subject, unbound);
   const settings = bindSettings(subject, unbound);
-  const { thumbnail, showcase, zoom, background } = settings;
+  const { zoom, background } = settings;
   const tile = background && loadBackground(background, subject);
-  const { states, warnings } = simulate(subject, settings);
+  const rendererOf = subject.battlefield ? battlefieldRenderer : subject.sprite ? spriteRenderer : modelRenderer;
+  const { draw, warnings, whyEmpty } = rendererOf(subject, settings, tile);
   let emptyNote: Finding | undefined;
 
   return (orientation) => {
-    const calls = buildDrawCalls(states, orientation ? { ...settings, orientation } : settings);
-    const result = showcase
-      ? renderShowcase(subject, calls, showcase, tile)
-      : thumbnail
-        ? renderThumbnails(calls, thumbnail, tile)
-        : renderExact(calls, zoom, tile);
+    const result = draw(orientation);
     const pictures = result.pictures.map((picture) => zoomed(picture, zoom));
     result.pictures = settings.sheet ? [sheetOf(pictures, settings.frames, subject.files.model)] : pictures;
-    if (!result.painted) emptyNote ??= emptyPictureNote(subject, settings, states[0].unit.pose);
+    if (!result.painted) emptyNote ??= whyEmpty?.();
     for (const picture of result.pictures) {
       picture.subject = `${subject.kind}/${subject.name}`;
       picture.warnings = warnings.concat(lacks, result.painted ? [] : (emptyNote ?? []));
     }
     return result;
+  };
+}
+
+function modelRenderer(subject: LoadedSubject, settings: Settings, tile: BackgroundTile | undefined): Renderer {
+  const { thumbnail, showcase, zoom } = settings;
+  const { states, warnings } = simulate(subject, settings);
+  return {
+    warnings,
+    whyEmpty: () => emptyPictureNote(subject, settings, states[0].unit.pose),
+    draw(orientation) {
+      const calls = buildDrawCalls(states, orientation ? { ...settings, orientation } : settings);
+      if (showcase) return renderShowcase(subject, calls, showcase, tile);
+      return thumbnail ? renderThumbnails(calls, thumbnail, tile) : renderExact(calls, zoom, tile);
+    },
   };
 }
 

@@ -184,13 +184,13 @@ function poseUnit(
   };
 }
 
-/** The product stands at the pad's origin, and turns with the pad. */
+/** The product stands at the pad's origin, and takes the pad's own three turns, but none of its parents'. */
 function cargoOf({ unit, product, tick }: FrameState, orientation: Orientation, team: number): DrawCall['cargo'] {
   if (!product) return undefined;
   const { state, pad } = product;
   const { structure } = state.subject.traits;
-  const padTurn = unit.pose.find(({ piece }) => piece === pad)?.turn[1] ?? 0;
-  const turned = { ...orientation, heading: orientation.heading + padTurn };
+  const [x, y, z] = unit.pose.find(({ piece }) => piece === pad)?.turn ?? [0, 0, 0];
+  const turned = { pitch: orientation.pitch + x, heading: orientation.heading + y, bank: orientation.bank + z };
   return {
     unit: poseUnit(state, turned, tick, { team, structure, busy: structure && state.activated }),
     position: pieceOrigin(unit.subject.mesh, unit.pose, pad, orientation),

@@ -1,9 +1,10 @@
 // The engine's side of a script: the callbacks that it calls as a unit is created, and for each action.
+import { ACTIONS } from '../formats/value-types.js';
 import type { Traits } from '../model/traits.js';
 import type { Machine } from './machine.js';
 import { Port } from './ports.js';
 
-export const ACTIONS = ['activate', 'deactivate', 'move', 'aim', 'fire', 'build'] as const;
+export { ACTIONS };
 export type Action = (typeof ACTIONS)[number];
 
 /** Nearly every unit has finished opening by this tick. It is the default still, and actions start after it. */

@@ -48,7 +48,7 @@ function run(invocation: Invocation): Promise<number> {
 
   return withSource(invocation, async (source) => {
     const { store } = source;
-    const { name, kind } = onlySubject(invocation, source);
+    const { name, kind, path = name } = onlySubject(invocation, source);
     const look = checkedLook(invocation, name);
     checkOutput(look, format);
     const file = options.out ?? `${fileStem(name)}.${format}`;
@@ -56,7 +56,7 @@ function run(invocation: Invocation): Promise<number> {
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
     const isFile = file !== STANDARD_OUTPUT;
     if (isFile) new Inputs(store, [{ look }], [config.file]).refuse(look.sheet ? [file, atlasPath(file)] : [file]);
-    const output = renderOutput(store.load(name, { kind }), look, format);
+    const output = renderOutput(store.load(path, { kind }), look, format);
     const bytes = output.encode();
     const existing = isFile ? readIfPresent(file) : undefined;
     const lost = existing?.equals(bytes) ? undefined : existing;

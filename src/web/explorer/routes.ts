@@ -1,6 +1,6 @@
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { KINDS, type LoadedSubject } from '../../assets/subject.js';
+import { type LoadedSubject, MODEL_KINDS } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { checkLimit, LIMITS } from '../../diagnostics/limits.js';
@@ -67,7 +67,7 @@ function subjectAndLook(explorer: Explorer, query: Query): [LoadedSubject, Look]
 /** Reads the definitions, and no model. */
 function listSubjects(explorer: Explorer): SubjectList {
   const { store } = explorer.source;
-  const subjects = KINDS.flatMap((kind) =>
+  const subjects = MODEL_KINDS.flatMap((kind) =>
     store.list({ kind, allLayers: explorer.allLayers }).map((name) => entryOf(explorer, { name, kind })),
   );
   return { subjects, kind: explorer.kind, findings: applyRules(store.warnings, explorer.rules) };

@@ -1,0 +1,249 @@
+// Loads the subjects that have no model: a sprite, and a map or scene with all that may stand on it.
+
+import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { didYouMean, suggester } from '../diagnostics/suggestions.js';
+import type { Model, Piece } from '../formats/3do.js';
+import { type GafEntry, readGaf } from '../formats/gaf.js';
+import { type PoseFile, readPoseFile } from '../formats/pose-file.js';
+import { type CheckedScene, checkScene, placeText, readScene, type Scene } from '../formats/scene.js';
+import { tdfFlag } from '../formats/tdf.js';
+import { foldCase } from '../formats/text.js';
+import { readTnt } from '../formats/tnt.js';
+import { featureTraitsOf, type Sequence } from '../game/features.js';
+import { buildMesh } from '../model/mesh.js';
+import { BARE_MODEL_TRAITS } from '../model/traits.js';
+import type { Blueprint } from './catalog.js';
+import type { FileSystem } from './folder.js';
+import type { GameFile } from './game-files.js';
+import type { Loaded, LoaderContext } from './loader.js';
+import { NO_LABELS } from './maps.js';
+import { nameKey } from './names.js';
+import type { Catalogs } from './select.js';
+import type { Battlefield, Kind, LoadedFeature, LoadedSubject } from './subject.js';
+
+/** The feature that a mission's wall or dragon's tooth turns into as soon as it is made. */
+export function featureInPlaceOf({ definition: fields }: LoadedSubject): string | undefined {
+  return tdfFlag({ fields }, 'isfeature') ? (fields.get('corpse') ?? '') : undefined;
+}
+
+/** The GAFs that were read last are kept, since a map's features, and a run's maps, share a few. */
+const MOST_GAFS_KEPT = 32;
+
+export class BattlefieldLoader {
+  private readonly gafs = new Map<GameFile, GafEntry[] | TaRasterError>();
+  private readonly suggestUnit = suggester(() => this.namesOf('unit'));
+  private readonly suggestFeature = suggester(() => [...this.namesOf('feature'), ...this.namesOf('sprite')]);
+
+  constructor(
+    private readonly context: LoaderContext,
+    private readonly catalogs: Catalogs,
+    private readonly fileSystem: FileSystem,
+    private readonly load: (name: string, kind: Kind) => LoadedSubject,
+  ) {}
+
+  sprite(blueprint: Blueprint): Loaded {
+    const { definition, fields, model: path } = blueprint;
+    const file = this.context.files.find(path);
+    if (!file) {
+      const problem = `the GAF ${path} is not found. Add it, or give the game that has it with --game.`;
+      throw fileError('not-found', definition?.shown ?? path, problem);
+    }
+    const entries = this.entriesOf(file);
+    const sequence = (key: string, blendKey: string): Sequence | undefined => {
+      const wanted = foldCase(fields.get(key) ?? '');
+      const entry = wanted === '' ? undefined : entries.find(({ name }) => foldCase(name) === wanted);
+      if (!entry || entry.frameCount === 0) return undefined;
+      return { frames: entry.spriteFrames(), loops: entry.loops, blended: tdfFlag({ fields }, blendKey) };
+    };
+    const sprite = {
+      shadow: sequence('seqnameshad', 'shadtrans'),
+      body: sequence('seqname', 'animtrans'),
+      animating: tdfFlag({ fields }, 'animating'),
+    };
+    return { ...this.withoutModel(blueprint, file.shown, [file]), sprite };
+  }
+
+  map(name: string): Loaded {
+    const file = (this.catalogs.map.fileOf(name) as GameFile).shown;
+    return this.scene({ file, map: name, units: [], features: [] });
+  }
+
+  /** Its pose files are in the layers too, so that a scene in an archive reads nothing from the disk. */
+  sceneInLayer(name: string): Loaded {
+    const file = this.catalogs.scene.fileOf(name) as GameFile;
+    const poseFiles: GameFile[] = [];
+    const scene = withPoses(readScene(file.read(), file.shown), (path) => {
+      const pose = this.context.files.find(gamePathFrom('scenes', path));
+      if (!pose)
+        throw fileError('not-found', path, 'no layer has this file. Its path must lead from the scenes folder.');
+      poseFiles.push(pose);
+      return readPoseFile(pose.read(), pose.shown);
+    });
+    const loaded = this.scene(scene);
+    return { ...loaded, sources: [file, ...poseFiles, ...loaded.sources] };
+  }
+
+  sceneOnDisk(path: string): Loaded {
+    const scene = readScene(this.fileSystem.peek(path, 'the scene').read(), path);
+    return this.scene(this.withPosesOnDisk(scene, path.replace(/[^/\\]*$/, '')));
+  }
+
+  sceneInMemory(scene: Scene): Loaded {
+    return this.scene(this.withPosesOnDisk(checkScene(scene), ''));
+  }
+
+  private withPosesOnDisk(scene: CheckedScene, folder: string): CheckedScene {
+    return withPoses(scene, (written) => {
+      const path = /^([/\\]|[a-z]:)/i.test(written) ? written : folder + written.replaceAll('\\', '/');
+      return readPoseFile(this.fileSystem.peek(path, 'the pose').read(), path);
+    });
+  }
+
+  /** All is read now, whichever schema is drawn later, since the archives may be closed by then. */
+  private scene(scene: CheckedScene): Loaded {
+    const { map, blueprint, file } = this.mapOf(scene);
+    const schemas = map?.ota.schemas ?? [];
+    for (const { units } of schemas) checkLimit('sceneUnits', units.length, map?.files.ota);
+    const mission = schemas.flatMap(({ units }) => units.map(({ name }) => name));
+    const own = scene.units.flatMap(({ name, product }) => (product ? [name, product] : name));
+    const units = byName([...mission, ...own], (name) => this.unit(name));
+
+    const anchored = new Set(map?.tnt.codes);
+    const features = byName(
+      [
+        ...(map?.tnt.featureNames.filter((_, code) => anchored.has(code)) ?? []),
+        ...[...schemas, scene].flatMap((each) => each.features.map(({ name }) => name)),
+        ...[...units.values()].flatMap((unit) => (typeof unit === 'string' ? [] : (featureInPlaceOf(unit) ?? []))),
+      ],
+      (name) => this.feature(name),
+    );
+
+    const sources = [
+      ...(file ? [file] : []),
+      ...[...units.values()].flatMap((unit) => (typeof unit === 'string' ? [] : unit.sources)),
+      ...[...features.values()].flatMap((feature) => (typeof feature === 'string' ? [] : feature.sources)),
+    ];
+    return { ...this.withoutModel(blueprint, scene.file, sources), battlefield: { scene, map, units, features } };
+  }
+
+  private mapOf({ map: typed, file: sceneFile, errorAt }: CheckedScene): {
+    map: Battlefield['map'];
+    blueprint?: Blueprint;
+    file?: GameFile;
+  } {
+    if (typed === undefined) return { map: undefined };
+    const name = this.catalogs.map.resolve(nameKey(typed));
+    if (name === undefined) {
+      const advice = didYouMean(typed, this.namesOf('map')) || ' Give the folder or archive that has it with --game.';
+      const problem = `"map" is "${typed}", but no layer has maps/${typed}.tnt.${advice}`;
+      throw new TaRasterError('not-found', errorAt?.('map', problem).message ?? problem, { file: sceneFile });
+    }
+    const file = this.catalogs.map.fileOf(name) as GameFile;
+    const tnt = readTnt(file.read(), file.shown);
+    const blueprint = this.catalogs.map.blueprint(name);
+    const files = { tnt: file.shown, ota: blueprint.definition?.shown };
+    return { map: { tnt, ota: blueprint.ota, files }, blueprint, file };
+  }
+
+  private unit(name: string): LoadedSubject | string {
+    if (this.catalogs.unit.resolve(name) === undefined) return `No layer has it.${this.suggestUnit(name)}`;
+    const unit = attempt(() => this.load(name, 'unit'));
+    return unit instanceof TaRasterError ? unit.message : unit;
+  }
+
+  private feature(name: string): LoadedFeature | string {
+    const { feature: features } = this.catalogs;
+    const hasModel = features.resolve(name) !== undefined;
+    const blueprint = hasModel ? features.blueprint(name) : features.sprites.get(name);
+    if (!blueprint) return `No layer has it.${this.suggestFeature(name)}`;
+    const sources = blueprint.definition ? [blueprint.definition] : [];
+    const undrawn = { name, ...featureTraitsOf(blueprint, hasModel), subject: undefined, warnings: [], sources };
+    // One that names no picture at all is meant to be invisible.
+    if (blueprint.model === '') return undrawn;
+    const subject = attempt(() => this.load(name, hasModel ? 'feature' : 'sprite'));
+    if (!(subject instanceof TaRasterError)) return { ...undrawn, subject, sources: subject.sources };
+    const modelRule = subject.code === 'not-found' ? 'missing-model' : 'damaged-model';
+    const warning: Finding = {
+      rule: hasModel ? modelRule : 'missing-sprite',
+      severity: 'warning',
+      message: `${subject.message} The features that need it are not drawn.`,
+      file: subject.file,
+    };
+    return { ...undrawn, warnings: [warning], lacks: blueprint.model };
+  }
+
+  private namesOf(kind: Kind): string[] {
+    return this.catalogs[kind].names(this.context.files.layers);
+  }
+
+  private entriesOf(file: GameFile): GafEntry[] {
+    // An entry that lies outside the file is one that is not found.
+    const entries = this.gafs.get(file) ?? attempt(() => readGaf(file.read(), file.shown, () => {}));
+    this.gafs.delete(file);
+    this.gafs.set(file, entries);
+    if (this.gafs.size > MOST_GAFS_KEPT) this.gafs.delete([...this.gafs.keys()][0]);
+    if (entries instanceof TaRasterError) throw entries;
+    return entries;
+  }
+
+  /** `file` stands where a model's would, in messages. */
+  private withoutModel(blueprint: Blueprint | undefined, file: string, sources: readonly GameFile[]): Loaded {
+    const { engine, palettes } = this.context;
+    const { title, description, side } = blueprint ?? NO_LABELS;
+    const definition = blueprint?.definition;
+    const model = emptyModel();
+    return {
+      title,
+      description,
+      side,
+      definition: blueprint?.fields ?? new Map(),
+      traits: BARE_MODEL_TRAITS,
+      habitat: () => ({ medium: 'land', waterLine: 0 }),
+      model,
+      mesh: buildMesh(model, () => undefined, engine),
+      colors: palettes.main.colors,
+      script: undefined,
+      projectile: undefined,
+      files: { definition: definition?.shown, model: file },
+      sources: [...new Set([...(definition ? [definition] : []), ...sources, ...palettes.main.sources])],
+      warnings: [...palettes.main.warnings, ...(blueprint?.warnings ?? [])],
+    };
+  }
+}
+
+/** Puts each pose file's contents in the place of its path. */
+function withPoses(scene: CheckedScene, read: (path: string) => PoseFile): CheckedScene {
+  const poses = new Map<string, PoseFile>();
+  const units = scene.units.map((unit) => {
+    const { pose: path, place } = unit;
+    if (typeof path !== 'string') return unit;
+    const pose = poses.get(path) ?? attempt(() => read(path));
+    if (pose instanceof TaRasterError) {
+      throw new TaRasterError(pose.code, `${placeText(scene.file, place)}.pose: ${pose.message}`, { file: scene.file });
+    }
+    poses.set(path, pose);
+    return { ...unit, pose };
+  });
+  return { ...scene, units };
+}
+
+function gamePathFrom(folder: string, path: string): string {
+  const names = [folder];
+  for (const name of path.split(/[/\\]/)) {
+    if (name === '..' && names.length > 0) names.pop();
+    else if (name !== '.' && name !== '') names.push(name);
+  }
+  return names.join('/');
+}
+
+function byName<T>(names: readonly string[], load: (name: string) => T): Map<string, T> {
+  return new Map([...new Set([...new Set(names)].map(nameKey))].map((name) => [name, load(name)]));
+}
+
+function emptyModel(): Model {
+  const offset = { x: 0, y: 0, z: 0 };
+  const root: Piece = { name: '', offset, vertices: new Int32Array(), primitives: [], selection: -1, children: [] };
+  return { root, rootSiblings: [], pieces: [root], totalVertices: 0, totalPrimitives: 0, textures: [] };
+}

@@ -1,0 +1,79 @@
+// The catalogs of maps and of scenes, which go by the names of their files.
+
+import type { Finding } from '../diagnostics/finding.js';
+import { NO_OTA, type Ota, readOta } from '../formats/ota.js';
+import { BARE_MODEL_TRAITS } from '../model/traits.js';
+import type { Blueprint, Catalog, CatalogContext } from './catalog.js';
+import type { GameFile } from './game-files.js';
+import type { Layer } from './layers.js';
+import { stemOf } from './names.js';
+
+export const NO_LABELS = { title: '', description: '', side: '' };
+
+/** A subject for each file of one type in a folder. Its blueprint's `model` is that file. */
+class FileCatalog implements Catalog {
+  constructor(
+    protected readonly context: CatalogContext,
+    private readonly folder: string,
+    private readonly extension: string,
+  ) {}
+
+  names(layers: readonly Layer[]): string[] {
+    const files = this.context.files.list(this.folder, this.extension);
+    return files.filter((file) => layers.includes(file.layer) && !file.isMask).map(({ path }) => stemOf(path));
+  }
+
+  resolve(name: string): string | undefined {
+    const file = this.fileOf(name);
+    return file && stemOf(file.path);
+  }
+
+  /** An empty file that masks nothing is a damaged one. */
+  fileOf(name: string): GameFile | undefined {
+    const file = this.context.files.holder(`${this.folder}/${name}.${this.extension}`);
+    return file?.isMask ? undefined : file;
+  }
+
+  blueprint(name: string): Blueprint {
+    const model = `${this.folder}/${name}.${this.extension}`;
+    return { definition: undefined, fields: new Map(), ...NO_LABELS, model, traits: BARE_MODEL_TRAITS, warnings: [] };
+  }
+}
+
+export class Scenes extends FileCatalog {
+  constructor(context: CatalogContext) {
+    super(context, 'scenes', 'json');
+  }
+}
+
+export class Maps extends FileCatalog {
+  constructor(context: CatalogContext) {
+    super(context, 'maps', 'tnt');
+  }
+
+  /** A typed extension is forgiven. */
+  override fileOf(name: string): GameFile | undefined {
+    return super.fileOf(name) ?? super.fileOf(name.replace(/\.(tnt|ota)$/, ''));
+  }
+
+  /** Without an OTA that can be read, a map is its terrain alone. */
+  override blueprint(name: string): Blueprint & { ota: Ota } {
+    const { files } = this.context;
+    const path = `maps/${name}.ota`;
+    const warnings: Finding[] = [];
+    // Nearly every map's text loses a key or has an odd letter, and none of that shows in its picture.
+    const report = (finding: Finding): void => {
+      if (finding.rule !== 'lost-key' && finding.severity !== 'note') warnings.push(finding);
+    };
+    const ota = files.readOptional(path, report, (bytes, file) => readOta(bytes, file, report)) ?? NO_OTA;
+    return {
+      ...super.blueprint(name),
+      definition: files.find(path),
+      fields: ota.header,
+      title: ota.header.get('missionname') ?? '',
+      description: ota.header.get('missiondescription') ?? '',
+      warnings,
+      ota,
+    };
+  }
+}
