@@ -13,14 +13,17 @@ import { encodePng } from './formats/png.js';
 import { readGolden } from './node/read-picture.js';
 import { writeWhole } from './node/write.js';
 
-declare module 'vitest' {
-  interface Assertion<T> {
-    /**
-     * Compares a picture with the PNG at `path`, which is relative to the test file. Like a snapshot, a missing golden
-     * is written, and `vitest -u` rewrites one that fails; in CI nothing is. A picture that fails is kept beside its
-     * golden as `<name>.actual.png`.
-     */
-    toMatchGolden(path: string | URL, options?: CompareOptions): void;
+// The type parameters of vitest's own Assertion differ between its versions. It extends Chai's, which has none.
+declare global {
+  namespace Chai {
+    interface Assertion {
+      /**
+       * Compares a picture with the PNG at `path`, which is relative to the test file. Like a snapshot, a missing
+       * golden is written, and `vitest -u` rewrites one that fails; in CI nothing is. A picture that fails is kept
+       * beside its golden as `<name>.actual.png`.
+       */
+      toMatchGolden(path: string | URL, options?: CompareOptions): void;
+    }
   }
 }
 

@@ -124,7 +124,7 @@ test.skipIf(process.platform === 'win32')('linked folders and loops of links giv
 });
 
 describe('a name with accents', () => {
-  const unitText = fbi({ UnitName: 'Bête', ObjectName: 'CAFÉ' });
+  const unitText = fbi({ UnitName: 'Bête', ObjectName: 'CAFÉ', Script: 'bête.cob' });
   const files = (unit: Uint8Array | string) => ({
     'units/a.fbi': unit,
     'objects3d/café.3do': model('found'),

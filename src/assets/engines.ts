@@ -1,12 +1,12 @@
-import type { Finding, Report } from '../diagnostics/finding.js';
+import { type Finding, findingOf, type Report } from '../diagnostics/finding.js';
 import { readTdf, type TdfSection, tdfFlag, tdfInteger, tdfReal } from '../formats/tdf.js';
-import { decodeText, type Encoding } from '../formats/text.js';
+import { apparentEncoding, decodeText, type Encoding } from '../formats/text.js';
 import { type Engine, FILL_RULES } from '../model/engines.js';
 import type { Traits } from '../model/traits.js';
 import { type GameFile, GameFiles, type MountRules } from './game-files.js';
 import type { Layer } from './layers.js';
 import { nameKey, stemOf, withoutExtension } from './names.js';
-import { type PictureRules, withPictures } from './picture-textures.js';
+import { type PictureRules, pictureSource, withPictures } from './picture-textures.js';
 import { gafSources, LOGOS, type TextureSource } from './textures.js';
 import { FOREIGN_MODELS } from './unsupported.js';
 
@@ -15,8 +15,12 @@ export interface AssetRules extends MountRules {
   /** Whether the files of one layer show that they were made for this engine. */
   recognizes(layer: GameFiles): boolean;
   encoding: Encoding;
-  /** Whether units and models are also listed from subfolders. */
+  /** Whether units, weapons and models are also listed from subfolders. */
   listsSubfolders: boolean;
+  /** Whether a unit is named after its file, whatever its UnitName. */
+  namesUnitsByFile: boolean;
+  /** Whether weapons go by name alone: `ID` means nothing, and the later of two definitions wins. */
+  weaponsGoByName: boolean;
   /** How many characters of UnitName and ObjectName count. */
   nameLength: number;
   /** The extensions that ObjectName may have for a model that is no 3DO. Any other stands for `.3do`. */
@@ -46,6 +50,8 @@ const TA: AssetRules = {
   newestWins: false,
   encoding: 'windows-1252',
   listsSubfolders: false,
+  namesUnitsByFile: false,
+  weaponsGoByName: false,
   nameLength: 31,
   foreignModels: [],
   scriptOf: (unitName) => `${unitName}.cob`,
@@ -73,7 +79,8 @@ const SIDE_SUFFIX = '_textures';
 const KINGDOMS_PICTURES: PictureRules = {
   folder: 'textures',
   extensions: ['png'],
-  stemsOf: (name) => [name],
+  stemOf: (name) => name,
+  otherStemOf: () => undefined,
   nameOf: (stem) => stem,
   isTeamTexture: () => false,
   hole: FILL_RULES.kingdoms.transparentTexel,
@@ -142,6 +149,8 @@ const SPRING: AssetRules = {
     layer.layers[0].mounts.some(({ name, nestedIn }) => /\.sd[dz][\\/]*$/i.test(nestedIn ?? name)),
   encoding: 'utf-8',
   listsSubfolders: true,
+  namesUnitsByFile: true,
+  weaponsGoByName: true,
   nameLength: Infinity,
   foreignModels: FOREIGN_MODELS,
   scriptOf: (unitName, unit) => unit.fields.get('script') || `${unitName}.cob`,
@@ -149,24 +158,40 @@ const SPRING: AssetRules = {
   buildsOnBaseGame: false,
   bodyOf: laterEngineBody,
   // The engine brings TA's own textures with it, so those of a base game stand in for them.
-  textureSources: (files, report) =>
-    withPictures(TA.textureSources(files, report), files, springPictures(files, report)),
+  textureSources: (files, report) => [
+    pictureSource(files, springPictures(files, report)),
+    ...TA.textureSources(files, report).map((source) => ({ ...source, isStandIn: true })),
+  ],
   paletteFiles: (files) => [files.holder(`${SPRING_TEXTURES}/palette.pal`) ?? [], TA.paletteFiles(files)].flat(),
   settingsFiles: [TEAM_LIST],
 };
 
 function springPictures(files: GameFiles, report: Report): PictureRules {
-  const list = files.readOptional(TEAM_LIST, report, (bytes) => decodeText(bytes, SPRING.encoding).text) ?? '';
+  const list = files.readOptional(TEAM_LIST, report, (bytes, file) => readTeamList(bytes, file, report)) ?? '';
   const team = new Set(list.split(/[\r\n]+/).map((line) => nameKey(line.trim())));
   return {
     folder: SPRING_TEXTURES,
     extensions: ['tga', 'bmp'],
     // The files were cut from GAFs, and 00 is the number of the first frame.
-    stemsOf: (name) => (team.has(name) ? [name, `${name}00`] : [`${name}00`, name]),
+    stemOf: (name) => (team.has(name) ? name : `${name}00`),
+    otherStemOf: (name) =>
+      team.has(name)
+        ? { stem: `${name}00`, fault: `Spring looks only for ${name}, as teamtex.txt lists that name` }
+        : { stem: name, fault: `Spring looks only for ${name}00, as ${name} is not in teamtex.txt` },
     nameOf: (stem) => (team.has(stem) ? stem : stem.replace(/00$/, '')),
     isTeamTexture: (stem) => team.has(stem),
     hole: undefined,
   };
+}
+
+function readTeamList(bytes: Uint8Array, file: string, report: Report): string {
+  const saved = apparentEncoding(bytes);
+  if (saved === 'utf-16' || saved === 'windows-1252') {
+    const loss = saved === 'utf-16' ? 'it is UTF-16, so no name in it matches' : 'a name with an accent does not match';
+    const problem = `the file is not UTF-8, which Spring reads: ${loss}, and such a texture takes no team colour. Save it as UTF-8.`;
+    report(findingOf('text-encoding', file, problem, { severity: 'warning' }));
+  }
+  return decodeText(bytes, SPRING.encoding).text;
 }
 
 // Choosing the engine

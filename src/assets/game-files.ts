@@ -72,7 +72,7 @@ export interface MountRules {
 }
 
 /** The folders whose subfolders can hold something for us. No other is walked. */
-const DEEP_FOLDER = /^(features|objects3d|scenes|unittextures|units)$/;
+const DEEP_FOLDER = /^(features|objects3d|scenes|unittextures|units|weapons)$/;
 
 /** The layers as one tree, in which each path has one holder. A top-level folder is indexed when first asked for. */
 export class GameFiles {

@@ -6,7 +6,7 @@ import { suggester } from '../diagnostics/suggestions.js';
 import { type Model, read3do } from '../formats/3do.js';
 import { readCob, type Script } from '../formats/cob.js';
 import { readGaf } from '../formats/gaf.js';
-import { foldCase } from '../formats/text.js';
+import { foldCase, NOT_ASCII } from '../formats/text.js';
 import { TRANSPARENT } from '../model/colors.js';
 import type { Engine } from '../model/engines.js';
 import { buildMesh } from '../model/mesh.js';
@@ -53,7 +53,7 @@ export class Loader {
   load(blueprint: Blueprint): Loaded {
     const { files, textures, engine } = this.context;
     const { definition, title, description, side, traits, projectile } = blueprint;
-    const modelFile = this.modelFile(blueprint.model, definition);
+    const modelFile = this.modelFile(blueprint.model, definition, blueprint.warnings);
     const model = read3do(modelFile.read(), modelFile.shown);
     const palette = this.paletteOf(side, modelFile, model);
     const match = (name: string): TextureMatch => textures.match(name, palette.colors);
@@ -86,15 +86,18 @@ export class Loader {
     };
   }
 
-  /** The file at a model's game path. Throws, naming the definition, if there is none that can be a 3DO. */
-  modelFile(path: string, definition: GameFile | undefined): GameFile {
+  /**
+   * The file at a model's game path. Throws, naming the definition, if there is none that can be a 3DO. `faults` are
+   * the definition's, one of which may be the cause.
+   */
+  modelFile(path: string, definition: GameFile | undefined, faults: readonly Finding[] = []): GameFile {
     const file = findModel(this.context.files, path);
     if (file && isUnsupported(file.path)) throw unsupportedError(file.shown);
     if (isUnsupported(path)) throw fileError('unsupported', `${definition?.shown}`, unsupportedError(path).message);
     if (file && !file.isMask) return file;
     const problem = file
       ? `the model ${path} is masked by the empty file ${file.shown}. Remove that file to use the one beneath.`
-      : `the model ${path} is not found.${this.suggestModel(modelName(path))}${this.absenceAdvice()}`;
+      : `the model ${path} is not found.${this.causeOfLoss(path, faults) ?? this.suggestModel(modelName(path)) + this.absenceAdvice()}`;
     throw fileError('not-found', definition?.shown ?? file?.shown ?? path, problem);
   }
 
@@ -122,6 +125,20 @@ export class Loader {
     return without('damaged-script', file, `${script.message} ${consequence}. ${REST_POSE}.`, file);
   }
 
+  /** What in the text of a definition, or in the names of an archive, may have spoilt a model's path. */
+  private causeOfLoss(path: string, faults: readonly Finding[]): string | undefined {
+    const lost = faults.find(({ keys }) => keys?.includes('objectname') || keys?.includes('unitname'));
+    const fault = lost ?? faults.find(({ rule }) => rule === 'text-syntax');
+    if (fault) return ` The cause may be on ${fault.problem}`;
+    return this.misreadAdvice(path, faults);
+  }
+
+  private misreadAdvice(name: string, faults: readonly Finding[] = []): string | undefined {
+    if (!NOT_ASCII.test(name)) return undefined;
+    const misread = [...faults, ...this.context.log.findings].find(({ rule }) => rule === 'text-encoding');
+    return misread && ` The cause may be in ${misread.message}`;
+  }
+
   private paletteOf(side: string, modelFile: GameFile, model: Model): Palette {
     const { palettes, textures } = this.context;
     return palettes.forSide(() => [
@@ -147,7 +164,7 @@ export class Loader {
     const { textures, files, engine } = this.context;
     const picture = engine === 'ta' && files.find(`textures/${name}.png`);
     if (picture) return ` Only --engine kingdoms reads ${picture.shown}; for TA, put it in a GAF.`;
-    return textures.suggest(foldCase(name)) + this.absenceAdvice(true);
+    return this.misreadAdvice(name) ?? textures.suggest(foldCase(name)) + this.absenceAdvice(true);
   }
 
   private absenceAdvice(mayBeInBaseGame = this.context.rules.buildsOnBaseGame): string {

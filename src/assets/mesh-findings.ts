@@ -60,7 +60,7 @@ function faceFinding({ rule, problem, ...place }: FaceFault, file: string, piece
   return findingOf(rule, file, problem, { severity: 'warning', piece, ...place });
 }
 
-/** Missing, damaged and packed textures, once a name, at the first face that shows it. */
+/** Missing, misnamed, damaged and packed textures, once a name, at the first face that shows it. */
 export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): Finding[] {
   // Most names repeat to the letter, and are passed over before they are folded.
   const spellings = new Set<string>();
@@ -87,7 +87,7 @@ export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): 
 }
 
 function faultOf(name: string, match: TextureMatch, facts: TextureFacts): Omit<FaceFault, 'face'> | undefined {
-  const { texture, packed, damage, file } = match;
+  const { texture, packed, misnamed, damage, file } = match;
   if (damage) {
     return {
       rule: 'damaged-texture',
@@ -103,13 +103,21 @@ function faultOf(name: string, match: TextureMatch, facts: TextureFacts): Omit<F
       problem: `texture ${name} is stored packed in ${file?.shown}. ${outcome}`,
     };
   }
+  if (misnamed) {
+    const problem = `texture ${name} is drawn from ${file?.shown}, but ${misnamed}. Rename the file, or change the list.`;
+    return { rule: 'misnamed-texture', texture: name, problem };
+  }
   if (texture) return undefined;
   if (name === '') {
     const advice = 'Upspring writes such names: give the face a texture, or use --engine spring for a Spring mod.';
-    return { rule: 'missing-texture', problem: `a texture name is empty, so its faces draw ${AMBER}. ${advice}` };
+    return {
+      rule: 'missing-texture',
+      texture: name,
+      problem: `a texture name is empty, so its faces draw ${AMBER}. ${advice}`,
+    };
   }
   const problem = file
     ? `texture ${name} has no frames in ${file.shown}, so it draws ${AMBER}. Give it a frame, or remove it there.`
     : `texture ${name} is not found, so it draws ${AMBER}.${facts.advise(name)}`;
-  return { rule: 'missing-texture', problem };
+  return { rule: 'missing-texture', texture: name, problem };
 }

@@ -19,8 +19,10 @@ export interface PictureRules {
   folder: string;
   /** In order of preference. */
   extensions: readonly PictureFormat[];
-  /** The file stems that a texture's name may stand for, in order of preference. */
-  stemsOf(name: string): string[];
+  /** The stem of the file that the engine takes for a texture's name. */
+  stemOf(name: string): string;
+  /** One that we take too, and why the engine does not. */
+  otherStemOf(name: string): { stem: string; fault: string } | undefined;
   /** The name that models use for a file. */
   nameOf(stem: string): string;
   isTeamTexture(stem: string): boolean;
@@ -47,7 +49,22 @@ const TEAM_COLORS: readonly Rgb[] = [
 
 /** Puts each layer's pictures before its GAFs. */
 export function withPictures(gafs: readonly TextureSource[], files: GameFiles, rules: PictureRules): TextureSource[] {
-  const pictures = rules.extensions.flatMap((extension) => files.list(rules.folder, extension));
+  const sources = [...gafs];
+  for (const [depth, layer] of files.layers.entries()) {
+    const source = pictureSource(files, rules, [layer]);
+    const isBeneath = ({ files: [file] }: TextureSource): boolean =>
+      file.path === LOGOS || files.layers.indexOf(file.layer) >= depth;
+    const at = sources.findIndex(isBeneath);
+    if (source.files.length > 0) sources.splice(at < 0 ? sources.length : at, 0, source);
+  }
+  return sources;
+}
+
+/** The picture files of some layers, as one folder. */
+export function pictureSource(all: GameFiles, rules: PictureRules, layers = all.layers): TextureSource {
+  const listed = rules.extensions.flatMap((extension) => all.list(rules.folder, extension));
+  const files = listed.filter(({ layer }) => layers.includes(layer));
+  const byPath = new Map(files.map((file) => [file.path, file]));
   const finders = new Map<Colors, ColorFinder>();
   function finderFor(colors: Colors): ColorFinder {
     const finder =
@@ -57,35 +74,18 @@ export function withPictures(gafs: readonly TextureSource[], files: GameFiles, r
     return finder;
   }
 
-  const sources = [...gafs];
-  for (const [depth, layer] of files.layers.entries()) {
-    const own = pictures.filter((file) => file.layer === layer);
-    const isBeneath = ({ files: [file] }: TextureSource): boolean =>
-      file.path === LOGOS || files.layers.indexOf(file.layer) >= depth;
-    const at = sources.findIndex(isBeneath);
-    if (own.length > 0) sources.splice(at < 0 ? sources.length : at, 0, pictureSource(own, rules, finderFor));
-  }
-  return sources;
-}
-
-function pictureSource(
-  files: readonly GameFile[],
-  rules: PictureRules,
-  finderFor: (colors: Colors) => ColorFinder,
-): TextureSource {
-  const byPath = new Map(files.map((file) => [file.path, file]));
-  const entryOf = (file: GameFile): TextureEntry => ({
-    file,
-    decode: (colors) => decodePicture(file, rules, finderFor(colors)),
-  });
+  const entriesOf = (stem: string, misnamed?: string): TextureEntry[] =>
+    rules.extensions
+      .flatMap((type) => byPath.get(`${rules.folder}/${stem}.${type}`) ?? [])
+      .filter((file) => !file.isEmpty)
+      .map((file) => ({ file, misnamed, decode: (colors) => decodePicture(file, rules, finderFor(colors)) }));
   return {
     files,
     entries: (name) =>
-      spellingsOf(name)
-        .flatMap((spelling) => rules.stemsOf(spelling))
-        .flatMap((stem) => rules.extensions.flatMap((type) => byPath.get(`${rules.folder}/${stem}.${type}`) ?? []))
-        .filter((file) => !file.isEmpty)
-        .map(entryOf),
+      spellingsOf(name).flatMap((spelling) => {
+        const other = rules.otherStemOf(spelling);
+        return [...entriesOf(rules.stemOf(spelling)), ...(other ? entriesOf(other.stem, other.fault) : [])];
+      }),
     names: () => files.filter((file) => !file.isEmpty).map(({ path }) => rules.nameOf(stemOf(path))),
     faults: () => [],
   };

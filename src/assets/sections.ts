@@ -14,6 +14,7 @@ import {
   reportMisreadNames,
   unreadableDefinition,
 } from './catalog.js';
+import type { AssetRules } from './engines.js';
 import type { GameFile } from './game-files.js';
 import type { Layer } from './layers.js';
 import { nameKey, withoutExtension } from './names.js';
@@ -22,6 +23,8 @@ import { nameKey, withoutExtension } from './names.js';
 interface SectionKind {
   folder: string;
   subfolders: boolean;
+  /** Of two sections of one layer with one name, whether the later is kept. */
+  laterWins: boolean;
   modelKey: string;
   /** Of two sections with one ID, only one is kept. */
   idOf(section: TdfSection): number | undefined;
@@ -31,22 +34,24 @@ interface SectionKind {
 export const FEATURES: SectionKind = {
   folder: 'features',
   subfolders: true,
+  laterWins: false,
   modelKey: 'object',
   idOf: () => undefined,
   describe: ({ fields }) => ({ title: fields.get('description') ?? '', traits: FEATURE_TRAITS }),
 };
 
-export const WEAPONS: SectionKind = {
+export const weaponsOf = ({ listsSubfolders, weaponsGoByName }: AssetRules): SectionKind => ({
   folder: 'weapons',
-  subfolders: false,
+  subfolders: listsSubfolders,
+  laterWins: weaponsGoByName,
   modelKey: 'model',
-  idOf: (section) => (section.fields.has('id') ? tdfInteger(section, 'id') : undefined),
+  idOf: (section) => (!weaponsGoByName && section.fields.has('id') ? tdfInteger(section, 'id') : undefined),
   describe: (section) => ({
     title: section.fields.get('name') ?? '',
     traits: BARE_MODEL_TRAITS,
     projectile: { renderType: tdfInteger(section, 'rendertype'), propeller: tdfFlag(section, 'propeller') },
   }),
-};
+});
 
 interface Entry {
   name: string;
@@ -58,7 +63,7 @@ interface Entry {
   lostTo?: GameFile;
 }
 
-/** Features or weapons. The first definition of a name in listing order wins. */
+/** Features or weapons. */
 export class Sections implements DefinitionCatalog {
   private indexed: { byFile: Map<GameFile, Entry[]>; winners: Map<string, Entry> } | undefined;
   private spriteIndex: Map<string, Blueprint> | undefined;
@@ -114,12 +119,16 @@ export class Sections implements DefinitionCatalog {
 
   private get index(): NonNullable<Sections['indexed']> {
     if (this.indexed) return this.indexed;
-    const { folder, subfolders } = this.kind;
+    const { folder, subfolders, laterWins } = this.kind;
     const files = this.context.files
       .list(folder, 'tdf', { subfolders })
       .filter((file) => !isEmptyDefinition(file, this.context.log));
     const byFile = new Map(files.map((file) => [file, this.readEntries(file)]));
-    this.indexed = { byFile, winners: chooseWinners([...byFile.values()].flat()) };
+    const entries = [...byFile.values()].flat();
+    this.indexed = {
+      byFile,
+      winners: chooseWinners(laterWins ? lastFirst(entries, this.context.files.layers) : entries),
+    };
     return this.indexed;
   }
 
@@ -183,7 +192,17 @@ export class Sprites implements Catalog {
   }
 }
 
-/** Marks the losers. In one layer a later section replaces an earlier one with its ID; a lower layer's never does. */
+/** Layer by layer, from the last path to the first, so that a folder and its zip agree. */
+function lastFirst(entries: readonly Entry[], layers: readonly Layer[]): Entry[] {
+  const depth = ({ file }: Entry): number => layers.indexOf(file.layer);
+  const byPath = (a: string, b: string): number => Number(a > b) - Number(a < b);
+  return entries.toReversed().sort((a, b) => depth(a) - depth(b) || byPath(b.file.path, a.file.path));
+}
+
+/**
+ * Marks the losers. The first of a name wins. In one layer a later section replaces an earlier one with its ID; a lower
+ * layer's never does.
+ */
 function chooseWinners(entries: readonly Entry[]): Map<string, Entry> {
   const byId = new Map<number | undefined, Entry>();
   for (const entry of entries) {

@@ -5,7 +5,7 @@ import { type Catalog, type CatalogContext, Models } from './catalog.js';
 import type { Layer } from './layers.js';
 import { Maps, Scenes } from './maps.js';
 import { extensionOf, matcherOf, nameKey, stemOf } from './names.js';
-import { FEATURES, Sections, Sprites, WEAPONS } from './sections.js';
+import { FEATURES, Sections, Sprites, weaponsOf } from './sections.js';
 import { KINDS, type Kind, MODEL_KINDS } from './subject.js';
 import { Units } from './units.js';
 
@@ -15,7 +15,7 @@ export function openCatalogs(context: CatalogContext) {
   return {
     unit: new Units(context),
     feature: features,
-    weapon: new Sections(WEAPONS, context),
+    weapon: new Sections(weaponsOf(context.rules), context),
     model: new Models(context),
     sprite: new Sprites(features),
     map: new Maps(context),

@@ -1,6 +1,6 @@
 // The search for a texture by name, and the GAFs that it goes through. picture-textures.ts adds picture files.
 
-import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding, Report } from '../diagnostics/finding.js';
 import { suggester } from '../diagnostics/suggestions.js';
 import { type GafEntry, readGaf } from '../formats/gaf.js';
@@ -13,6 +13,8 @@ import { groupBy } from './names.js';
 /** A texture that a file offers, not yet decoded. */
 export interface TextureEntry {
   file: GameFile;
+  /** Why the engine would not find this file under the name that was asked for. */
+  misnamed?: string;
   /** Throws if the entry is damaged. It may have no frames. `packed` is true where the game would draw garbage. */
   decode(colors: Colors): Omit<Texture, 'name' | 'file'> & { packed: boolean };
 }
@@ -21,6 +23,8 @@ export interface TextureEntry {
 export interface TextureSource {
   /** The files that it draws on. */
   readonly files: readonly GameFile[];
+  /** True if the engine never reads it, and it only stands in for the engine's own textures. */
+  readonly isStandIn?: boolean;
   /** Every entry of this lower-case name; the first is the one used. */
   entries(name: string): readonly TextureEntry[];
   /** In lower case. */
@@ -35,6 +39,7 @@ export interface TextureMatch {
   file?: GameFile;
   texture?: Texture;
   packed?: boolean;
+  misnamed?: string;
   damage?: TaRasterError;
   /** The faults of the files that were searched in vain, any of which may have held the name. */
   faults: readonly Finding[];
@@ -65,7 +70,13 @@ export class Textures {
     return this.sources.flatMap((source) => source.entries(foldCase(name)));
   }
 
-  /** The file of each of those entries. */
+  /** Those of them that the engine itself would come upon. */
+  rivals(name: string): TextureEntry[] {
+    const entries = this.sources.flatMap((source) => (source.isStandIn ? [] : source.entries(foldCase(name))));
+    return entries.filter(({ misnamed }) => misnamed === undefined);
+  }
+
+  /** The file of every entry with this name. */
   holders(name: string): GameFile[] {
     return this.entries(name).map(({ file }) => file);
   }
@@ -102,11 +113,13 @@ export class Textures {
 }
 
 function decode(entry: TextureEntry, name: string, colors: Colors): Omit<TextureMatch, 'faults'> {
-  const { file } = entry;
+  const { file, misnamed } = entry;
   const decoded = attempt(() => entry.decode(colors));
   if (decoded instanceof TaRasterError) return { file, damage: decoded };
   const { kind, frames, loops, packed } = decoded;
-  return frames.length === 0 ? { file } : { file, packed, texture: { name, kind, frames, loops, file: file.shown } };
+  return frames.length === 0
+    ? { file }
+    : { file, packed, misnamed, texture: { name, kind, frames, loops, file: file.shown } };
 }
 
 export const LOGOS = 'textures/logos.gaf';
@@ -150,9 +163,6 @@ function textureEntry(entry: GafEntry, file: GameFile, holdsTeamTextures: boolea
     file,
     decode() {
       const frames = entry.frames();
-      if (frames.some(({ pixels }) => pixels.length === 0)) {
-        throw fileError('malformed', file.shown, `a frame of ${entry.name} has no pixels. Import the picture again.`);
-      }
       return {
         kind: kindOf(frames.length, holdsTeamTextures),
         frames: frames.map(({ width, height, pixels, ticks }) => ({ width, height, pixels, ticks })),

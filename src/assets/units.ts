@@ -1,7 +1,7 @@
 // The catalog of units: reading one unit file, then the files of a layer, then all layers.
 
 import { fileError, TaRasterError } from '../diagnostics/error.js';
-import type { Finding } from '../diagnostics/finding.js';
+import { type Finding, findingOf } from '../diagnostics/finding.js';
 import { findSection, type TdfSection, tdfFlag, tdfReal } from '../formats/tdf.js';
 import type { Traits } from '../model/traits.js';
 import {
@@ -28,6 +28,8 @@ const DRAWING_KEY =
 interface UnitFile {
   file: GameFile;
   name: string;
+  /** Differs from `name` only where units are named after their files. */
+  unitName: string;
   section: TdfSection;
   /** Game paths. */
   model: string;
@@ -35,7 +37,7 @@ interface UnitFile {
   findings: Finding[];
 }
 
-function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRasterError {
+function readUnitFile(file: GameFile, { files, rules }: CatalogContext): UnitFile | TaRasterError {
   const parsed = parseDefinitions(file, rules);
   if (parsed instanceof TaRasterError) return parsed;
   const { top, findings } = parsed;
@@ -45,10 +47,19 @@ function readUnitFile(file: GameFile, rules: AssetRules): UnitFile | TaRasterErr
     const ending = fault ? `: ${fault}` : '. Fix or remove the file.';
     return fileError('malformed', file.shown, `no [UNITINFO] section was found, so it defines no unit${ending}`);
   }
-  const name = unitKey(section.fields.get('unitname') || stemOf(file.path), rules);
-  const objectName = section.fields.get('objectname')?.slice(0, rules.nameLength) || name;
-  const script = `scripts/${nameKey(rules.scriptOf(name, section))}`;
-  return { file, name, section, model: modelPath(objectName, rules), script, findings };
+  const unitName = unitKey(section.fields.get('unitname') || stemOf(file.path), rules);
+  const name = rules.namesUnitsByFile ? unitKey(stemOf(file.path), rules) : unitName;
+  const ownOrElse = (pathOf: (name: string) => string): string =>
+    name === unitName || files.holder(pathOf(name)) || !files.find(pathOf(unitName)) ? pathOf(name) : pathOf(unitName);
+  const objectName = section.fields.get('objectname')?.slice(0, rules.nameLength);
+  const model = ownOrElse((each) => modelPath(objectName || each, rules));
+  const scriptOf = (each: string): string => `scripts/${nameKey(rules.scriptOf(each, section))}`;
+  const script = ownOrElse(scriptOf);
+  if (script !== scriptOf(name)) {
+    const problem = `it is drawn with ${script}, but Spring names a unit after its file, and looks only for ${scriptOf(name)}. Rename the script, or name it in a Script key.`;
+    findings.push(findingOf('missing-script', file.shown, problem, { severity: rules.withoutScript.severity }));
+  }
+  return { file, name, unitName, section, model, script, findings };
 }
 
 /** The name under which a unit goes. */
@@ -88,7 +99,7 @@ const OTHER_FOLDER = /^(anims|features|gamedata|objects3d|palettes|scripts|textu
  */
 const MOST_SEARCHED = 128;
 
-/** The files that claim each UnitName, the winner first. */
+/** The files that claim each name, the winner first. */
 type Claims = Map<string, GameFile[]>;
 
 /** The unit files of one layer. Only their names are kept. */
@@ -97,6 +108,8 @@ class LayerUnits {
   readonly files: readonly GameFile[];
   /** Why a unit file gave no unit, by the file's stem. */
   private readonly failures = new Map<string, TaRasterError>();
+  /** The UnitNames that are not their units' names. */
+  private readonly aliases = new Map<GameFile, string>();
   private all: Claims | undefined;
   private byStem: Map<string, GameFile[]> | undefined;
   private latest: { name: string; files: GameFile[] } | undefined;
@@ -127,6 +140,13 @@ class LayerUnits {
     return namesakes.length > 0 ? namesakes : (this.allClaims().get(name) ?? []);
   }
 
+  /** The file of a unit that has this UnitName, and another name. */
+  aliased(unitName: string): GameFile | undefined {
+    this.allClaims();
+    const files = this.files.filter((file) => this.aliases.get(file) === unitName);
+    return files.sort((a, b) => rankOf(a, unitName) - rankOf(b, unitName))[0];
+  }
+
   /** What is wrong with the file named after a unit. Ask for its claimants first. */
   failure(name: string): TaRasterError | undefined {
     return this.failures.get(name);
@@ -150,7 +170,7 @@ class LayerUnits {
       files.sort((a, b) => rankOf(a, name) - rankOf(b, name));
       // The rivals that `claimants` leaves out are missing from the unit's own warnings.
       for (const loser of files.slice(this.claimants(name).length)) {
-        this.context.log.report(duplicateUnit(name, files[0], loser));
+        this.context.log.report(duplicateUnit(name, files[0], loser, this.context.rules));
       }
     }
     return this.all;
@@ -159,7 +179,7 @@ class LayerUnits {
   private nameIn(file: GameFile): string | undefined {
     const { rules, log } = this.context;
     if (isEmptyDefinition(file, log)) return undefined;
-    const unit = readUnitFile(file, rules);
+    const unit = readUnitFile(file, this.context);
     if (unit instanceof TaRasterError) {
       this.failures.set(unitKey(stemOf(file.path), rules), unit);
       log.reportUnread(unreadableDefinition(unit));
@@ -169,14 +189,15 @@ class LayerUnits {
     const isCutShort = unit.findings.some(({ rule }) => rule === 'text-syntax');
     if (isCutShort && !unit.section.fields.has('unitname')) log.markUnread(file.shown);
     // A name cut from the text would keep all of the text in memory; a copy does not.
+    if (unit.unitName !== unit.name) this.aliases.set(file, structuredClone(unit.unitName));
     return structuredClone(unit.name);
   }
 }
 
-function duplicateUnit(name: string, winner: GameFile, loser: GameFile): Finding {
-  const problem = `the UnitName ${name} is also that of ${winner.shown}, which is used instead`;
-  const message = `${loser.shown}: ${problem}. Give one of them another UnitName, or remove it.`;
-  return { rule: 'duplicate-unit', severity: 'warning', message, file: loser.shown };
+function duplicateUnit(name: string, winner: GameFile, loser: GameFile, { namesUnitsByFile }: AssetRules): Finding {
+  const what = namesUnitsByFile ? 'file name' : 'UnitName';
+  const problem = `the ${what} ${name} is also that of ${winner.shown}, which is used instead`;
+  return findingOf('duplicate-unit', loser.shown, `${problem}. Give one of them another ${what}, or remove it.`);
 }
 
 /** A `units*` folder wins, then the file named after the unit. */
@@ -184,7 +205,10 @@ function rankOf({ path }: GameFile, name: string): number {
   return (path.startsWith('units') ? 0 : 2) + (stemOf(path) === name ? 0 : 1);
 }
 
-/** Units go by UnitName. A layer's unit files are read only when no higher layer has the name asked for. */
+/**
+ * Units go by UnitName, or by their file's name. One that is asked for by its other name keeps that, and so its
+ * pictures keep theirs. A layer's unit files are read only when no higher layer has the name asked for.
+ */
 export class Units implements DefinitionCatalog {
   private readonly byLayer = new Map<Layer, LayerUnits>();
 
@@ -204,17 +228,17 @@ export class Units implements DefinitionCatalog {
     const { rules } = this.context;
     const [winner, ...losers] = this.claimants(name);
     if (!winner) throw this.failure(name);
-    const unit = readUnitFile(winner, rules);
+    const unit = readUnitFile(winner, this.context);
     if (unit instanceof TaRasterError) throw unit;
     const blueprint = unitBlueprint(unit, rules);
-    const duplicates = losers.map((loser) => duplicateUnit(name, winner, loser));
+    const duplicates = losers.map((loser) => duplicateUnit(name, winner, loser, rules));
     return { ...blueprint, warnings: [...duplicates, ...blueprint.warnings] };
   }
 
   *definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile> {
     for (const file of layers.flatMap((layer) => this.unitsOf(layer).files)) {
       if (file.isEmpty) continue;
-      const unit = readUnitFile(file, this.context.rules);
+      const unit = readUnitFile(file, this.context);
       if (unit instanceof TaRasterError) {
         yield { file, findings: [unreadableDefinition(unit)], definitions: [] };
         continue;
@@ -222,7 +246,7 @@ export class Units implements DefinitionCatalog {
       const { name, section, model, script, findings } = unit;
       const [winner = file] = this.claimants(name);
       const lostTo = winner === file ? undefined : winner;
-      if (lostTo?.layer === file.layer) findings.push(duplicateUnit(name, winner, file));
+      if (lostTo?.layer === file.layer) findings.push(duplicateUnit(name, winner, file, this.context.rules));
       yield { file, findings, definitions: [{ name, section, model, script, lostTo }] };
     }
   }
@@ -232,7 +256,8 @@ export class Units implements DefinitionCatalog {
       const claimants = this.unitsOf(layer).claimants(name);
       if (claimants.length > 0) return claimants;
     }
-    return [];
+    if (!this.context.rules.namesUnitsByFile || this.failure(name)) return [];
+    return this.context.files.layers.flatMap((layer) => this.unitsOf(layer).aliased(name) ?? []).slice(0, 1);
   }
 
   private failure(name: string): TaRasterError | undefined {

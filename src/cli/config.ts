@@ -5,6 +5,7 @@ import type { Rules } from '../diagnostics/finding.js';
 import { isRuleName, RULES } from '../diagnostics/rules.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { type Entry, JsonFile } from '../formats/json.js';
+import { apparentEncoding } from '../formats/text.js';
 import { diskKey } from '../node/file-names.js';
 import { withFile } from '../node/io.js';
 import type { FullLook } from '../render/look.js';
@@ -29,14 +30,16 @@ const SECTIONS = ['$schema', 'looks', 'overrides', 'rules'];
 const ALL_KEYS = Object.keys(KEYS) as Key[];
 
 /** Reads the named file, or else `./ta-raster.json` if there is one. `false` reads none. */
-export function loadConfig(named: string | false | undefined): Config {
+export function loadConfig(named: string | false | undefined, warn?: (text: string) => void): Config {
   if (named === false || (named === undefined && !existsSync(DEFAULT_FILE))) return NO_CONFIG;
   const file = named ?? DEFAULT_FILE;
   const bytes = withFile('read', file, () => readFileSync(file));
-  return parseConfig(bytes, file);
+  return parseConfig(bytes, file, warn);
 }
 
-export function parseConfig(bytes: Uint8Array, file: string): Config {
+export function parseConfig(bytes: Uint8Array, file: string, warn?: (text: string) => void): Config {
+  if (apparentEncoding(bytes) === 'windows-1252')
+    warn?.(`${file}: this is not UTF-8, so its accents are misread. Save it as UTF-8.`);
   const json = new JsonFile(bytes, file);
   const entries = json.entries(json.root, 'the file');
   const [schema, looks, overrides, rules] = SECTIONS.map((name) => entries.find(({ key }) => key === name)?.node);

@@ -98,10 +98,15 @@ function describe(parser: Parser, command: Command): () => Invocation {
 }
 
 function invocationOf(parser: Parser, command: Command, specs: FlagSpec[], flags: Options): Invocation {
-  const config = command.ignoresConfig ? NO_CONFIG : loadConfig(parser.getOptionValue('config'));
+  const warnings: string[] = [];
+  const config = command.ignoresConfig
+    ? NO_CONFIG
+    : loadConfig(parser.getOptionValue('config'), (text) => warnings.push(text));
   const keys = specs.map(keyOf).filter((key) => key !== 'out');
   const options = { ...pick(config.options, keys), ...flags };
-  return { args: parser.args, flags, options, config, terminal: new Terminal(options) };
+  const terminal = new Terminal(options);
+  for (const text of warnings) terminal.warn(text);
+  return { args: parser.args, flags, options, config, terminal };
 }
 
 function statusAfter(error: unknown): number {

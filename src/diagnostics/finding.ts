@@ -11,7 +11,7 @@ export interface Finding {
   piece?: string;
   /** The primitive's position in its piece, as stored in the file. */
   face?: number;
-  /** The texture's name, if the fault is in the texture itself, whichever model shows it. */
+  /** The texture's name, if it is missing, or if the fault is in the texture itself, whichever model shows it. */
   texture?: string;
   /**
    * The message without its file. Set by `withDetails`.

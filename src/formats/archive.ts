@@ -2,10 +2,10 @@
 import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import { platform } from '#platform';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
-import { cappedReport, type Report } from '../diagnostics/finding.js';
+import { cappedReport, findingOf, type Report } from '../diagnostics/finding.js';
 import { checkLimit, LIMITS } from '../diagnostics/limits.js';
 import { ByteReader, plainBytes } from './bytes.js';
-import { decodeName } from './text.js';
+import { apparentEncoding, decodeName } from './text.js';
 
 /** Bytes that are read by offset, so that an archive is never loaded whole. */
 export interface RandomAccess {
@@ -121,6 +121,16 @@ export class ArchiveListing {
 
 /** Reads the directory of an archive, which is only a part of its file. */
 export class DirectoryReader extends ByteReader {
+  /** The first name that was stored as UTF-8, as it came out. */
+  private misread: string | undefined;
+
+  /** Call it once the names have been read. */
+  checkEncoding(report: Report): void {
+    if (this.misread === undefined) return;
+    const problem = `a name in it is UTF-8, but the game reads Windows-1252, so it comes out as ${JSON.stringify(this.misread)}. Pack it again with ANSI names, or without accents.`;
+    report(findingOf('text-encoding', this.file, problem, { severity: 'note' }));
+  }
+
   override require(at: number, length: number, what = 'a record'): void {
     if (!this.holds(at, length)) throw damaged(this.file, `${what} at byte ${at} lies outside the directory`);
   }
@@ -133,6 +143,9 @@ export class DirectoryReader extends ByteReader {
     while (end < last && bytes[end] !== 0) highBits |= bytes[end++];
     checkLimit('nameLength', end - at, this.file);
     this.require(at, end - at + 1, 'a name');
-    return highBits < 0x80 ? isomorphicDecode(bytes.subarray(at, end)) : decodeName(bytes.subarray(at, end));
+    const stored = bytes.subarray(at, end);
+    if (highBits < 0x80) return isomorphicDecode(stored);
+    if (apparentEncoding(stored) === 'utf-8') this.misread ??= decodeName(stored);
+    return decodeName(stored);
   }
 }

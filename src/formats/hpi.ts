@@ -80,6 +80,7 @@ function readHpi1(stored: RandomAccess, file: string, report: Report): ArchiveEn
   }
 
   const entries = listTree(folder(header.u32(16)), directory, report);
+  directory.checkEncoding(report);
   checkTrailer(stored, file, report);
   return entries;
 }
@@ -152,7 +153,9 @@ function readHpi2(source: RandomAccess, file: string, report: Report): ArchiveEn
     return { dataAt, size, date, unpack };
   }
 
-  return listTree(openFolder(0), directory, report);
+  const entries = listTree(openFolder(0), directory, report);
+  names.checkEncoding(report);
+  return entries;
 }
 
 /** The directory and the names are each either plain or one chunk. */

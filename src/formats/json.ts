@@ -6,7 +6,7 @@ import { fileError, TaRasterError } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { angleText } from '../diagnostics/words.js';
-import { decodeText } from './text.js';
+import { apparentEncoding, decodeText } from './text.js';
 import { angle, type OptionType } from './value-types.js';
 
 const SYNTAX_PROBLEMS: Record<string, string> = {
@@ -45,6 +45,8 @@ export class JsonFile {
     private readonly hasLines = true,
   ) {
     checkLimit('textBytes', bytes.length, file);
+    if (apparentEncoding(bytes) === 'utf-16')
+      throw fileError('usage', file, 'this is UTF-16 without a byte order mark. Save it as UTF-8.');
     const { text } = decodeText(bytes, 'utf-8');
     this.text = text;
     checkNesting(text, file);

@@ -26,6 +26,10 @@ export function readPalette(bytes: Uint8Array, file: string): PaletteFile {
 
   if (decodeText(bytes.subarray(0, 32)).text.startsWith('JASC-PAL'))
     return { rgb: readJasc(bytes, file), form: 'jasc' };
+  // It is long enough to pass for the game's own form.
+  if (String.fromCharCode(...bytes.subarray(0, 16).filter((byte) => byte !== 0)) === 'JASC-PAL') {
+    throw reader.malformed('this JASC palette is UTF-16 without a byte order mark. Save it as ANSI or UTF-8.');
+  }
   if (has(0, 'RIFF') && has(8, 'PAL data')) return { rgb: readColors(reader, 24, 4, reader.u16(22)), form: 'riff' };
   if (has(0, '\x0a\x05\x01\x08')) return { rgb: readPcxColors(reader), form: 'pcx' };
   if (bytes.length === RGB_BYTES || bytes.length === ACT_BYTES) return { rgb: readColors(reader, 0, 3), form: 'rgb' };

@@ -16,7 +16,7 @@ import { resolveLook } from '../render/settings.js';
 import { admissionFindings, duplicateFindings, nestingFindings, paletteFindings } from './lint/files.js';
 import { faceFindings, selectionFindings, siblingFindings, sizeFindings } from './lint/model.js';
 import { featuresOf, References } from './lint/references.js';
-import { dialectFindings, runScript } from './lint/script.js';
+import { dialectFindings, needsPatchedGame, runScript } from './lint/script.js';
 import { hiddenTextures, misdrawnTextures } from './lint/textures.js';
 
 export interface LintReport {
@@ -62,7 +62,7 @@ function checkKind(linter: Linter, store: AssetStore, kind: Kind, allLayers: boo
   if (hasModel(kind) && kind !== 'model') {
     for (const file of store.definitionFiles(kind, { allLayers })) {
       linter.add(file.findings);
-      if (kind !== 'unit') linter.add(duplicateFindings(kind, file));
+      if (kind !== 'unit') linter.add(duplicateFindings(kind, file, ASSET_RULES[store.engine]));
     }
   }
   const isChecked = (subject: SubjectName): boolean =>
@@ -101,7 +101,9 @@ class Linter {
 
   add(findings: Iterable<Finding>): void {
     for (const finding of findings) {
-      const cause = finding.texture === undefined ? finding.message : `${finding.rule} ${foldCase(finding.texture)}`;
+      const { rule, message, texture } = finding;
+      // A missing texture is a fault of each model that names it.
+      const cause = texture === undefined || rule === 'missing-texture' ? message : `${rule} ${foldCase(texture)}`;
       if (!this.found.has(cause)) this.found.set(cause, finding);
     }
   }
@@ -165,7 +167,7 @@ class Linter {
     this.add(faceFindings(subject, rules));
     this.add(selectionFindings(subject, rules));
     this.add(siblingFindings(subject));
-    this.add(sizeFindings(subject, pose));
+    this.add(sizeFindings(subject, pose, () => needsPatchedGame(this.store)));
     this.add(misdrawnTextures(subject));
     this.add(checkSubject(subject, resolveLook({})));
     this.add(ofScript);

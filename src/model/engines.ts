@@ -6,11 +6,15 @@ export type Engine = (typeof ENGINES)[number];
 /** What a face draws: amber for a texture that is not found, its own colour, its texture, or nothing. */
 export type Fill = 'missing-texture' | 'color' | 'texture' | 'none';
 
-/** All that the engines do differently with a model's faces. */
+/** All that the engines do differently in drawing a model. */
 export interface FillRules {
   fill(primitive: Primitive, textureFound: boolean): Fill;
   /** Whether the selection index hides a face on pieces other than the root. */
   selectsOnChildren: boolean;
+  /** Whether a selection index that names no face hides the first one. */
+  straySelectionHides: boolean;
+  /** Whether a weapon's model is drawn only for some values of `rendertype`. */
+  needsRenderType: boolean;
   /** Whether the engine drops this face as a base plate. `height` is that of the piece's origin, in 16.16. */
   isBasePlate(primitive: Primitive, piece: Piece, height: number): boolean;
   /** The texel that draws nothing, if any. */
@@ -40,12 +44,16 @@ export const FILL_RULES: Record<Engine, FillRules> = {
   ta: {
     fill: (primitive, found) => fillByFlag(primitive, found, primitive.corners.length === 4),
     selectsOnChildren: true,
+    straySelectionHides: true,
+    needsRenderType: true,
     isBasePlate: () => false,
     transparentTexel: undefined,
   },
   kingdoms: {
     fill: (primitive, found) => fillByFlag(primitive, found, primitive.corners.length >= 3),
     selectsOnChildren: true,
+    straySelectionHides: true,
+    needsRenderType: true,
     isBasePlate: () => false,
     transparentTexel: 5,
   },
@@ -55,6 +63,8 @@ export const FILL_RULES: Record<Engine, FillRules> = {
       return found ? 'texture' : 'missing-texture';
     },
     selectsOnChildren: false,
+    straySelectionHides: false,
+    needsRenderType: false,
     isBasePlate: isSpringBasePlate,
     transparentTexel: undefined,
   },

@@ -64,7 +64,8 @@ export function buildMesh(model: Model, findTexture: TextureLookup, engine: Engi
   function add(piece: Piece, parent: number, attached: boolean, parentHeight: number): void {
     const { x, y, z } = piece.offset;
     const vertexCount = piece.vertices.length / 3;
-    const selection = piece === model.root || rules.selectsOnChildren ? piece.selection : -1;
+    const counts = rules.straySelectionHides || piece.selection in piece.primitives;
+    const selection = counts && (piece === model.root || rules.selectsOnChildren) ? piece.selection : -1;
     const { faces, omitted } = buildFaces(piece, { selection, firstVertex, height: parentHeight + y }, context);
     const self = pieces.length;
     const offset: Vector = [-x | 0, y, -z | 0];

@@ -23,8 +23,16 @@ export type TextureLookup = (name: string) => Texture | undefined;
 
 /** The frame that a face shows, if any. Animations start at tick 0, which is also what a cached image holds. */
 export function frameNumber(texture: Texture, team: number, tick: number): number | undefined {
+  const hasPixels = ({ pixels }: TextureFrame): boolean => pixels.length > 0;
+  // A frame without pixels paints nothing. An image that holds one frame for good takes the first that has some.
+  const frame =
+    texture.kind === 'animated' && tick === 0 ? texture.frames.findIndex(hasPixels) : frameInTurn(texture, team, tick);
+  return frame !== undefined && frame >= 0 && hasPixels(texture.frames[frame]) ? frame : undefined;
+}
+
+function frameInTurn(texture: Texture, team: number, tick: number): number | undefined {
   if (texture.kind === 'team') return team < texture.frames.length ? team : undefined;
-  return texture.kind === 'static' || tick === 0 ? 0 : runningFrame(texture, tick);
+  return texture.kind === 'static' ? 0 : runningFrame(texture, tick);
 }
 
 export function runningFrame(

@@ -89,7 +89,7 @@ function layoutOf(mesh: Mesh): MeshLayout {
   const parts = vertexCountOf(mesh) * VERTEX_WORDS;
   const frames = parts + mesh.pieces.length * PART_WORDS;
   const faces = frames + textures.size;
-  const changing = [...textures].filter(([{ kind }]) => kind !== 'static');
+  const changing = [...textures].filter(([{ kind, frames }]) => kind !== 'static' || frames[0].pixels.length === 0);
   layout = { parts, frames, faces, end: faces + faceWords, textures, changing, chosen: undefined };
   layouts.set(mesh, layout);
   return layout;

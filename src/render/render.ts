@@ -3,6 +3,7 @@ import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { LIMITS } from '../diagnostics/limits.js';
 import type { Picture } from '../formats/picture.js';
+import { FILL_RULES } from '../model/engines.js';
 import { drawsModel } from '../model/pose.js';
 import { type BackgroundTile, loadBackground } from './background.js';
 import { battlefieldRenderer } from './battlefield.js';
@@ -12,6 +13,7 @@ import { emptyPictureNote } from './empty.js';
 import { renderExact } from './exact.js';
 import type { FrameOptions, Look } from './look.js';
 import { checkOptionRules } from './option-rules.js';
+import { namingOptions } from './refusal.js';
 import { resolveLook, type Settings } from './settings.js';
 import { renderShowcase } from './showcase.js';
 import { buildDrawCalls, simulate } from './simulate.js';
@@ -40,7 +42,7 @@ function loaded(subject: Subject): LoadedSubject {
  * @internal
  */
 export function renderAll(subject: LoadedSubject, settings: Settings): RenderResult {
-  const posed = attempt(() => pipeline(subject, settings)());
+  const posed = attempt(() => namingOptions(settings.given, () => pipeline(subject, settings)()));
   if (!(posed instanceof TaRasterError)) return posed;
   const file = subject.script?.file;
   if (file === undefined || !settings.script || posed.limit !== 'extent') throw posed;
@@ -126,7 +128,7 @@ export function checkSubject(subject: LoadedSubject, settings: Settings): Findin
   const warnings: Finding[] = [];
   const warn = (rule: Finding['rule'], message: string): number =>
     warnings.push({ rule, severity: 'warning', message, file: subject.files.definition });
-  if (!drawsModel(projectile)) {
+  if (FILL_RULES[subject.mesh.engine].needsRenderType && !drawsModel(projectile)) {
     const cause = `whose rendertype is ${projectile.renderType} and not 1, 3 or 6`;
     warn('undrawn-projectile', `The game draws no model for ${name}, ${cause}.`);
   }

@@ -10,6 +10,7 @@ import type { FullLook } from './look.js';
 import { checkOptionRules } from './option-rules.js';
 import type { Background, PictureSource } from './option-types.js';
 import { type GivenOptions, readOptions } from './options.js';
+import { namingOptions } from './refusal.js';
 
 /** A look that has been checked, with every default filled in. */
 export interface Settings {
@@ -97,7 +98,7 @@ export function resolveLook(look: FullLook): Settings {
     sheet: given.sheet ?? false,
   };
   checkLimit('frames', frames * directions, undefined, ['frames', 'directions']);
-  checkLimit('ticks', tick + (frames - 1) * step);
+  namingOptions(given, () => checkLimit('ticks', tick + (frames - 1) * step));
   return settings;
 }
 

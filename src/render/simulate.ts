@@ -1,10 +1,11 @@
 import type { LoadedSubject } from '../assets/subject.js';
 import { usageError } from '../diagnostics/error.js';
-import type { Finding } from '../diagnostics/finding.js';
+import { type Finding, findingOf } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import type { DrawCall, Unit } from '../game/draw-call.js';
 import { castsShadow } from '../game/shadow.js';
 import { type Orientation, type Pose, pieceOrigin, poseMesh, poseProjectile, restPose } from '../model/pose.js';
+import { SETTLED_TICK } from '../script/actions.js';
 import { ScriptRunner } from '../script/runner.js';
 import type { Settings } from './settings.js';
 
@@ -37,7 +38,12 @@ export function simulate(subject: LoadedSubject, settings: Settings): { states: 
     const percent = frame === frames - 1 ? built[1] : built[0] + ((built[1] - built[0]) * frame) / (frames - 1);
     states.push(simulation.stateAt(settings.tick + frame * step, percent));
   }
-  return { states, warnings: simulation.warnings() };
+  const warnings = simulation.warnings();
+  const { given, tick } = settings;
+  const isDefaultStill =
+    tick === SETTLED_TICK &&
+    [given.tick, given.frames, settings.action, given.pose].every((each) => each === undefined);
+  return { states, warnings: isDefaultStill ? warnings.concat(simulation.unsettledNote()) : warnings };
 }
 
 /** A subject and its product, going forward in time. */
@@ -69,6 +75,11 @@ export class Simulation {
   warnings(): Finding[] {
     const ofProduct = this.product?.warnings().filter((finding) => !this.subject.warnings.includes(finding)) ?? [];
     return [...this.unit.warnings(), ...ofProduct, ...(this.settings.bound?.warnings ?? [])];
+  }
+
+  /** This runs the script on, so ask last. */
+  unsettledNote(): Finding[] {
+    return this.unit.unsettledNote();
   }
 }
 
@@ -105,6 +116,15 @@ class SimulatedUnit {
     throw usageError(
       `--product needs a factory, but no QueryBuildInfo in a script of ${this.subject.name} names a pad.`,
     );
+  }
+
+  unsettledNote(): Finding[] {
+    const { script, mesh } = this.subject;
+    const rest = this.runner?.findRest();
+    if (!rest || !script) return [];
+    const advice = rest.tick ? `It is at rest from --tick ${rest.tick} on.` : 'Give a later --tick to see it at rest.';
+    const problem = `at the default tick it is still on its way to a target. ${advice}`;
+    return [findingOf('unsettled-pose', script.file, problem, { piece: mesh.pieces[rest.piece].name })];
   }
 
   warnings(): Finding[] {

@@ -1,17 +1,19 @@
 // What keeps a bad script in bounds: the faults that it is told of, and its budget of work.
-import { type Finding, type Report, withDetails } from '../diagnostics/finding.js';
+import { type Finding, findingOf, type Report, withDetails } from '../diagnostics/finding.js';
+import { grouped } from '../diagnostics/words.js';
 import type { Script } from '../formats/cob.js';
+import type { Engine } from '../model/engines.js';
 
 interface Wording {
-  severity: Finding['severity'];
   /** Follows the function's name. */
   tell(value: number): string;
+  /** For a fault that a game does not survive, and that depends on the values that the script is given. */
+  fatal?: { inGame: string; here: string; advice: string };
 }
 
 const RECOMPILE = 'Compile the script again.';
 const hex = (word: number): string => `0x${(word >>> 0).toString(16).padStart(8, '0')}`;
-const warning = (tell: Wording['tell']): Wording => ({ severity: 'warning', tell });
-const error = (tell: Wording['tell']): Wording => ({ severity: 'error', tell });
+const warning = (tell: Wording['tell']): Wording => ({ tell });
 const noSuch = (what: string): Wording =>
   warning(
     (index) =>
@@ -22,13 +24,13 @@ const FAULTS = {
   opcode: warning(
     (word) => `has the unknown instruction ${hex(word)}. Its thread ends there, as in the game. ${RECOMPILE}`,
   ),
-  division: error(
-    (divisor) =>
-      `divides ${divisor === 0 ? 'by zero' : '-2147483648 by -1'}, which crashes the game. Here the result is 0. Test the divisor first.`,
-  ),
+  division: {
+    tell: (divisor: number) => `divides ${divisor === 0 ? 'by zero' : '-2147483648 by -1'}`,
+    fatal: { inGame: ', which crashes TA', here: 'Here the result is 0.', advice: 'Test the divisor first.' },
+  },
   stackSize: warning(
     () =>
-      'needs more than 32 stack cells, so in the game it overwrites the next thread. Here it may use 256, and ends past that. Use fewer locals.',
+      'needs more than 32 stack cells, so in the game it overwrites the next thread, if one is running. Here it may use 256, and ends past that. Use fewer locals, or split a long expression.',
   ),
   emptyStack: warning(
     () => `takes a value from an empty stack. The game would read unrelated memory; here it gets 0. ${RECOMPILE}`,
@@ -43,36 +45,64 @@ const FAULTS = {
   ),
   place: warning((word) => `has the push or store ${hex(word)}, of no known kind. Its thread ends there. ${RECOMPILE}`),
   outside: warning((at) => `runs outside the code, at word ${at}. Its thread ends there. ${RECOMPILE}`),
-  runaway: error(
-    (count) =>
-      `runs ${count.toLocaleString('en')} instructions without a pause; an endless loop hangs the game. Its thread ends there. Put a sleep in the loop.`,
-  ),
+  runaway: {
+    tell: (count: number) => `runs ${grouped(count)} instructions without a pause`,
+    fatal: {
+      inGame: '; an endless loop hangs the game',
+      here: 'Its thread ends there.',
+      advice: 'Put a sleep in the loop.',
+    },
+  },
   budget: warning(
     (tick) =>
-      `was the last to run when the script used up its budget of work, at tick ${tick}. The pose stays as it was then. Make its loops sleep longer.`,
+      `was the last to run when the script used up its budget of work, at tick ${tick}. That limit is ours, and not the game's. The pose stays as it was then: draw an earlier tick.`,
   ),
-};
+} satisfies Record<string, Wording>;
 
 export type Fault = keyof typeof FAULTS;
 
+/** The thread that is running. */
+interface Culprit {
+  /** An index into `Script.functions`. */
+  functionIndex: number;
+  /** The latest port whose made-up answer may have reached it. */
+  standInPort: number | undefined;
+}
+
 /** Tells of each kind of fault once, naming the function in which it first happened. */
 export class Faults {
-  /** The function that is running, as an index into `Script.functions`. */
-  culprit = 0;
+  culprit: Culprit = { functionIndex: 0, standInPort: undefined };
   private readonly told = new Set<Fault>();
+  /** Kept apart, so that a fault that may be ours does not hide a sure one. */
+  private readonly doubted = new Set<Fault>();
 
   constructor(
     private readonly script: Script,
+    private readonly engine: Engine,
     private readonly report: Report,
   ) {}
 
   tell(fault: Fault, value = 0): void {
-    if (this.told.has(fault)) return;
-    this.told.add(fault);
+    const { tell, fatal }: Wording = FAULTS[fault];
+    const port = fatal && this.culprit.standInPort;
+    const told = port === undefined ? this.told : this.doubted;
+    // The 32 cells are TA's: Spring's stack grows as needed.
+    if (told.has(fault) || (fault === 'stackSize' && this.engine === 'spring')) return;
+    told.add(fault);
     const { file, functions } = this.script;
-    const { severity, tell } = FAULTS[fault];
-    const message = `${file}: ${functions[this.culprit].name}() ${tell(value)}`;
-    this.report(withDetails({ rule: 'script-fault', severity, message, file }, { names: [fault] }));
+    const problem = `${functions[this.culprit.functionIndex].name}() ${tell(value)}`;
+    const names = port === undefined ? [fault] : [fault, 'stand-in'];
+    const say = (severity: Finding['severity'], ending = ''): void =>
+      this.report(withDetails(findingOf('script-fault', file, problem + ending, { severity }), { names }));
+
+    if (!fatal) say('warning');
+    else if (port === undefined) {
+      const isSurvived = fault === 'division' && this.engine !== 'ta';
+      say(isSurvived ? 'warning' : 'error', `${fatal.inGame}. ${fatal.here} ${fatal.advice}`);
+    } else {
+      const doubt = `That may come from our stand-in world, and never happen in a game: the script read port ${port}, which we answer for a unit alone on endless flat land.`;
+      say('note', `. ${fatal.here} ${doubt}`);
+    }
   }
 }
 

@@ -2,14 +2,13 @@
 import type { Script } from '../formats/cob.js';
 import type { Budget, Fault, Faults } from './faults.js';
 import { axisOf } from './motion.js';
-import { decode, INLINE_WORDS, OP_COUNT, Op, Place } from './opcodes.js';
+import { decode, INLINE_WORDS, OP_COUNT, Op, PLACE_MASK, Place } from './opcodes.js';
 import { Flag, type PieceStates } from './pieces.js';
-import type { Ports } from './ports.js';
+import { isStandIn, type Ports } from './ports.js';
 import { NOTHING, State, type Thread, type Threads } from './threads.js';
 
-/** The game has no such limit, and hangs. Real scripts peak at about 7,000. */
+/** The game has no such limit, and hangs. Released scripts stay far under it. */
 const INSTRUCTIONS_PER_VISIT = 100_000;
-const PLACE_MASK = 7;
 
 interface Surroundings {
   pieces: PieceStates;
@@ -30,6 +29,8 @@ export class Interpreter {
   private readonly ports: Ports;
   private readonly budget: Budget;
   private readonly faults: Faults;
+  /** The latest made-up answer to any thread. From then on any static may follow from it, if only by staying 0. */
+  private standInPort: number | undefined;
 
   constructor(script: Script, { pieces, threads, ports, budget, faults }: Surroundings) {
     this.code = script.code;
@@ -46,7 +47,7 @@ export class Interpreter {
   /** Runs a thread until it blocks or ends. */
   run(thread: Thread): void {
     if (this.budget.spent) return;
-    this.faults.culprit = thread.functionIndex;
+    this.faults.culprit = thread;
     let count = 0;
     for (; thread.state === State.Runnable && !this.budget.spent; count++) {
       if (thread.overflowed) this.threads.end(thread);
@@ -112,7 +113,7 @@ export class Interpreter {
         thread.mask = thread.pop();
         break;
       case Op.Get:
-        thread.push(this.ports.get(thread.pop()));
+        this.get(thread, 0, 0);
         break;
       case Op.GetWithArguments:
         this.getWithArguments(thread);
@@ -132,8 +133,10 @@ export class Interpreter {
     const place = word & PLACE_MASK;
     if (place === Place.Constant) thread.push(operand);
     else if (place === Place.Cell) thread.push(thread.hasCell(operand) ? thread.cells[operand] : 0);
-    else if (place === Place.Static) thread.push(this.hasStatic(operand) ? this.statics[operand] : 0);
-    else this.abort(thread, 'place', word);
+    else if (place === Place.Static) {
+      thread.standInPort ??= this.standInPort;
+      thread.push(this.hasStatic(operand) ? this.statics[operand] : 0);
+    } else this.abort(thread, 'place', word);
   }
 
   private store(thread: Thread, word: number, index: number): void {
@@ -162,8 +165,13 @@ export class Interpreter {
   private getWithArguments(thread: Thread): void {
     thread.drop(2);
     const v = thread.pop();
-    const u = thread.pop();
-    thread.push(this.ports.get(thread.pop(), u, v));
+    this.get(thread, thread.pop(), v);
+  }
+
+  private get(thread: Thread, u: number, v: number): void {
+    const port = thread.pop();
+    if (isStandIn(port)) thread.standInPort = this.standInPort = port;
+    thread.push(this.ports.get(port, u, v));
   }
 
   private set(thread: Thread): void {
@@ -180,6 +188,7 @@ export class Interpreter {
     const child = this.threads.start(functionIndex, parent.mask);
     if (!child) return NOTHING;
     parent.handOver(argumentCount, child);
+    child.standInPort = parent.standInPort;
     return child.slot;
   }
 
@@ -318,7 +327,7 @@ for (const op of [
   BINARY[op] = 1;
 }
 
-const isArithmetic = (op: Op): boolean => BINARY[op] === 1;
+export const isArithmetic = (op: Op): boolean => BINARY[op] === 1;
 
 /** The instructions that take two values and give one. All values are signed 32-bit, and wrap. */
 class Arithmetic {

@@ -61,6 +61,13 @@ export class Motion {
     return wasStill;
   }
 
+  /** Where an axis is moving or turning to, if it is. A spin has no target. */
+  targetOf(axis: number): number | undefined {
+    if (this.isMoving(axis)) return this.state[axis + Field.MoveTarget];
+    const target = this.state[axis + Field.TurnTarget];
+    return this.isTurning(axis) && target !== SPIN ? target : undefined;
+  }
+
   move(axis: number, target: number, speed: number): void {
     this.state[axis + Field.MoveTarget] = target;
     this.state[axis + Field.MoveRate] = target < this.position(axis) ? -perTick(speed) : perTick(speed);

@@ -82,6 +82,8 @@ export enum Place {
   Static = 4,
 }
 
+export const PLACE_MASK = 7;
+
 /** The game looks only at bit 28 and at KK. */
 export function decode(word: number): Op {
   if (word === 0x10034001) return Op.Modulo;

@@ -18,11 +18,13 @@ export enum Flag {
 /** Finding an origin takes a step for each piece above it, which costs about as much as this many instructions. */
 const COST_PER_ANCESTOR = 16;
 
+/** In place of the piece that a script names, where the model has none and no other takes its place. */
+const NO_PIECE = -1;
+
 /** A model as its script sees it: pieces by slot. Script pieces past the model's count animate unseen. */
 export class PieceStates {
   readonly motion: Motion;
-  /** Indices into `Mesh.pieces`. */
-  readonly slots: readonly number[];
+  private readonly slots: readonly number[];
   private readonly slotsByPiece: number[] = [];
   private readonly flags: Uint8Array;
 
@@ -37,6 +39,7 @@ export class PieceStates {
     this.motion = new Motion(count);
     this.flags = new Uint8Array(count).fill(Flag.Cached | Flag.Shaded);
     slots.forEach((piece, slot) => {
+      if (piece === NO_PIECE) return;
       this.slotsByPiece[piece] = slot;
       this.setFlag(slot, Flag.Visible, rest[piece].visible);
     });
@@ -47,12 +50,32 @@ export class PieceStates {
   }
 
   pose(): Pose {
-    return this.slots.map((_, slot) => this.stateOf(slot));
+    return this.slots.map((_, slot) => this.stateOf(slot)).filter(({ piece }) => piece !== NO_PIECE);
+  }
+
+  /** An index into `Mesh.pieces`, if the slot holds a piece. */
+  pieceIn(slot: number): number | undefined {
+    return this.slots[slot] === NO_PIECE ? undefined : this.slots[slot];
+  }
+
+  /** The axes on their way to a target that take some visible piece along. */
+  axesInSight(): { axis: number; piece: number }[] {
+    const { pieces } = this.mesh;
+    if (this.motion.busyCount === 0) return [];
+    const shows = pieces.map(
+      ({ faces }, piece) => faces.length > 0 && (this.flags[this.slotsByPiece[piece]] & Flag.Visible) !== 0,
+    );
+    for (let at = pieces.length - 1; at > 0; at--)
+      if (shows[at] && pieces[at].parent >= 0) shows[pieces[at].parent] = true;
+    return this.slots.flatMap((piece, slot) => {
+      const axes = shows[piece] ? [0, 1, 2].map((axis) => axisOf(slot, axis)) : [];
+      return axes.filter((axis) => this.motion.targetOf(axis) !== undefined).map((axis) => ({ axis, piece }));
+    });
   }
 
   /** Where a piece's origin lies now, in 16.16; zero for a slot that holds no piece. */
   origin(slot: number, budget: Budget): Vector {
-    if (slot < 0 || slot >= this.slots.length) return ZERO;
+    if (this.pieceIn(slot) === undefined) return ZERO;
     const stateOf = (piece: number): PiecePose => {
       budget.spend(COST_PER_ANCESTOR);
       return this.stateOf(this.slotsByPiece[piece]);
@@ -77,7 +100,7 @@ export class PieceStates {
 }
 
 interface Binding {
-  /** Every index into `Mesh.pieces` once, in draw-slot order. Script piece i drives `slots[i]`. */
+  /** Every index into `Mesh.pieces` once, in draw-slot order. Script piece i drives `slots[i]`, which may be `NO_PIECE`. */
   slots: number[];
   /** One for each script piece that does not drive a piece of its own name. */
   findings: Finding[];
@@ -86,7 +109,7 @@ interface Binding {
 /** Looking for near names is slow, and a script with more strays than this was written for another model. */
 const MOST_SUGGESTIONS = 16;
 
-/** Each name in turn swaps its piece into its own slot. A name with no match keeps whatever piece is there. */
+/** Each name in turn swaps its piece into its own slot. A name with no match keeps whatever piece is there, except in Spring. */
 export function bindPieces(mesh: Mesh, script: Script): Binding {
   const names = mesh.pieces.map(({ name }) => foldCase(name));
   const slots = names.map((_, piece) => piece);
@@ -97,6 +120,7 @@ export function bindPieces(mesh: Mesh, script: Script): Binding {
     while (match < slots.length && names[slots[match]] !== wanted) match++;
     if (match < slots.length) [slots[slot], slots[match]] = [slots[match], slots[slot]];
     else {
+      if (mesh.engine === 'spring') slots.splice(slot, 0, NO_PIECE);
       const owner = slots.findIndex((piece) => names[piece] === wanted);
       findings.push(describeStray(mesh, script, { slot, owner, driven: slots[slot] }, findings.length));
     }
@@ -114,7 +138,10 @@ interface Stray {
 function describeStray(mesh: Mesh, script: Script, { slot, owner, driven }: Stray, earlierStrays: number): Finding {
   const { file, pieceNames } = script;
   const piece = pieceNames[slot];
-  const effect = driven === undefined ? 'drives nothing' : `drives the piece "${mesh.pieces[driven].name}" instead`;
+  const effect =
+    driven === undefined || driven === NO_PIECE
+      ? 'drives nothing'
+      : `drives the piece "${mesh.pieces[driven].name}" instead`;
   if (owner >= 0) {
     const cause = `the script's earlier name "${pieceNames[owner]}" has taken the model's piece "${piece}"`;
     const message = `${file}: ${cause}, so the name "${piece}" ${effect}. Correct or remove the earlier name.`;

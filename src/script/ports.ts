@@ -41,6 +41,20 @@ const LAST_ID = 200;
 
 const ONE = 0x10000;
 
+/** Of the ports that are read, those whose answer a real game can give as well, wherever the unit stands. */
+const TRUE_TO_THE_GAME = new Set([
+  ...[Port.Activation, Port.StandingMoveOrders, Port.StandingFireOrders, Port.Health, Port.InBuildStance, Port.Busy],
+  ...[Port.XZAtan, Port.XZHypot, Port.Atan, Port.Hypot, Port.Abs],
+  ...[Port.BuildPercentLeft, Port.YardOpen, Port.BuggerOff, Port.Armored, Port.VeteranLevel],
+]);
+
+/** Whether the answer stands in for a map, for other units, or for a port that we do not know. */
+export const isStandIn = (port: number): boolean => !TRUE_TO_THE_GAME.has(port);
+
+/** Whether only the patched game, of the versions of TA, answers a port. */
+export const isPatchedPort = (port: number): boolean =>
+  port === Port.VeteranLevel || (port >= Port.MinId && port <= Port.UnitIsOnThisComputer);
+
 /** What `get` and `set` reach: a healthy unit, alone on flat land at the origin, with heading 0. */
 export class Ports {
   percentLeft = 0;

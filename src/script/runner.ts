@@ -32,6 +32,12 @@ interface RunnerOptions {
   percentLeft?: number;
 }
 
+const LOOK_AHEAD_TICKS = 3600;
+/** A piece that has been still for this long is taken to stay so. */
+const REST_TICKS = 450;
+/** A piece that heads for more targets than this, one after another, is in a loop. */
+const MOST_LEGS = 2;
+
 /** One unit's life from its creation on, which is tick 0. The same unit, options and tick always give the same pose. */
 export class ScriptRunner {
   /** Once for each cause. */
@@ -53,7 +59,7 @@ export class ScriptRunner {
     this.action = action;
     this.target = aimsAhead ? TARGET_AHEAD : TARGET;
     this.warnings = findings;
-    this.machine = new Machine(mesh, script, slots, new Faults(script, (finding) => this.warn(finding)));
+    this.machine = new Machine(mesh, script, slots, new Faults(script, mesh.engine, (finding) => this.warn(finding)));
     this.machine.ports.percentLeft = percentLeft;
     create(this.machine, traits);
     if (traits.activateWhenBuilt || action === 'deactivate') this.switchTo(true);
@@ -108,7 +114,36 @@ export class ScriptRunner {
   /** The piece on which a factory builds, as an index into `Mesh.pieces`. Asking leaves no trace in later poses. */
   padPiece(): number | undefined {
     this.padSlot ??= this.askCopyForPad();
-    return this.machine.pieces.slots[this.padSlot];
+    return this.machine.pieces.pieceIn(this.padSlot);
+  }
+
+  /**
+   * If pieces are on their way to where they will stay: one of them, and the tick at which they are all there, unless
+   * that is too far off. Pieces that go to and fro do not count. This runs the script on, so ask last.
+   */
+  findRest(): { piece: number; tick: number | undefined } | undefined {
+    const { machine } = this;
+    const { motion } = machine.pieces;
+    const start = machine.now;
+    let watched = machine.pieces
+      .axesInSight()
+      .map((each) => ({ ...each, target: motion.targetOf(each.axis), legs: 1, lastBusy: start }));
+    while (
+      machine.now - start < LOOK_AHEAD_TICKS &&
+      watched.some(({ lastBusy }) => machine.now - lastBusy < REST_TICKS)
+    ) {
+      this.advanceTo(machine.now + 1);
+      for (const each of watched) {
+        const target = motion.targetOf(each.axis);
+        if (target === undefined) continue;
+        if (target !== each.target) each.legs++;
+        each.target = target;
+        each.lastBusy = machine.now;
+      }
+      watched = watched.filter(({ legs }) => legs <= MOST_LEGS);
+    }
+    const [last] = watched.sort((a, b) => b.lastBusy - a.lastBusy);
+    return last && { piece: last.piece, tick: last.lastBusy < machine.now ? last.lastBusy + 1 : undefined };
   }
 
   private get finished(): boolean {

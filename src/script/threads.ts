@@ -34,6 +34,8 @@ export class Thread {
   /** Set once the stack has outgrown its cells, which ends the thread. */
   overflowed = false;
   reply: Reply | undefined = undefined;
+  /** The latest port whose made-up answer may have reached it: itself, through its parent or in a static. */
+  standInPort: number | undefined = undefined;
 
   constructor(
     readonly slot: number,
@@ -49,6 +51,7 @@ export class Thread {
     this.depth = 0;
     this.overflowed = false;
     this.reply = undefined;
+    this.standInPort = undefined;
     this.cells.fill(0);
   }
 

@@ -58,7 +58,7 @@ corpusTest('a Spring mod misses no texture, with or without the game', () => {
   for (const options of [undefined, overGame]) {
     const { loaded, failed, rules } = survey('spring', options);
     expect([loaded, failed]).toEqual([{ unit: 23, model: 24 }, ['weapon_medsl']]);
-    expect(rules.filter((rule) => rule !== 'stand-in-palette')).toEqual(['missing-script', 'selection-out-of-range']);
+    expect(rules.filter((rule) => rule !== 'stand-in-palette')).toEqual(['missing-script']);
   }
 });
 

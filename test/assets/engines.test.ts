@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { writeHpi } from '../../scripts/writers/hpi.js';
 import { encodePng } from '../../src/formats/png.js';
 import {
+  bmp,
   errorOf,
   type Files,
   fbi,
@@ -38,21 +39,6 @@ const tga = (...pixels: number[][]) =>
     8,
     ...pixels.flatMap(([r, g, b, a = 255]) => [b, g, r, a]),
   );
-
-function bmp(red: number, green: number, blue: number) {
-  const bytes = Buffer.alloc(58);
-  bytes.write('BM');
-  for (const [at, value] of [
-    [10, 54],
-    [14, 40],
-    [18, 1],
-    [22, 1],
-    [26, 1 | (24 << 16)],
-  ])
-    bytes.writeUInt32LE(value, at);
-  bytes.set([blue, green, red], 54);
-  return bytes;
-}
 
 test.each<[string, Files, Files]>([
   ['ta', { 'a.3do': model('a') }, {}],
@@ -154,7 +140,7 @@ describe('Spring', () => {
   test('units lie in subfolders, keep long names and may name their script', () => {
     const name = 'a_name_of_well_over_thirty_one_characters';
     const store = openMod({
-      'units/air/x.fbi': fbi({ UnitName: name, ObjectName: `air\\${name}.3do`, Script: 'Shared.cob' }),
+      [`units/air/${name}.fbi`]: fbi({ ObjectName: `air\\${name}.3do`, Script: 'Shared.cob' }),
       [`objects3d/air/${name}.3do`]: model('a'),
       'scripts/shared.cob': script(),
     });

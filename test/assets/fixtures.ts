@@ -79,3 +79,19 @@ export function errorOf(work: () => unknown) {
   if (error instanceof TaRasterError) return error;
   throw new Error('It did not fail.');
 }
+
+/** A picture of one pixel. */
+export function bmp(red: number, green: number, blue: number) {
+  const bytes = Buffer.alloc(58);
+  bytes.write('BM');
+  for (const [at, value] of [
+    [10, 54],
+    [14, 40],
+    [18, 1],
+    [22, 1],
+    [26, 1 | (24 << 16)],
+  ])
+    bytes.writeUInt32LE(value, at);
+  bytes.set([blue, green, red], 54);
+  return bytes;
+}

@@ -2,7 +2,19 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { type PieceSpec, write3do } from '../../scripts/writers/3do.js';
-import { calc, forever, get, hide, moveNow, PORT, pixels, returns, when, writeCob } from '../../scripts/writers/cob.js';
+import {
+  calc,
+  forever,
+  get,
+  hide,
+  moveNow,
+  PORT,
+  pixels,
+  returns,
+  type Value,
+  when,
+  writeCob,
+} from '../../scripts/writers/cob.js';
 import type { AssetOptions } from '../../src/assets/subject.js';
 import { lintSource, lintSubject } from '../../src/inspect/lint.js';
 import { openStore } from '../../src/node/disk.js';
@@ -29,11 +41,23 @@ test('the sample mod is clean', () => {
 
 describe('faces', () => {
   test('many with one fault in a piece make one finding, at the first', () => {
-    const faces = [{ corners: [0, 1, 2, 3], color: 9 }, { corners: [0, 1, 2] }, { corners: [0, 2, 3] }];
+    const faces = [
+      [0, 1, 2, 3],
+      [0, 1, 2],
+      [0, 2, 3],
+    ].map((corners) => ({ corners, texture: 'steel' }));
     const source = game(model(deck({}, { faces })));
     expect(lint(source)).toMatchObject([
       { file: join(source, 'objects3d/ant.3do'), piece: 'deck', face: 1, message: expect.stringContaining('2 faces') },
     ]);
+  });
+
+  test.each([
+    ['undrawn-face', {}, '2 faces in pieces deck, lid'],
+    ['transparent-color', { color: 1 }, 'all of pieces deck, lid'],
+  ])('%s of whole pieces is one note for a model', (rule, face, words) => {
+    const source = game(model(deck(face, { children: [{ ...deck(face), name: 'lid' }] })));
+    expect(lint(source)).toMatchObject([{ rule, severity: 'note', message: expect.stringContaining(words) }]);
   });
 
   test("follow the engine's fill rules", () => {
@@ -95,6 +119,26 @@ describe('size', () => {
     expect(rulesOf({ ...unit(fields), ...model(plates('deck', [{ at: [-x, -y, x, y], color: 9 }])) })).toEqual(
       expected,
     );
+  });
+
+  describe('an image that is too large', () => {
+    const ring = model(deck(undefined, { children: [plates('ring', [{ at: [-250, -250, 250, 250], color: 9 }])] }));
+    const reading = (value: Value) => ({ 'scripts/other.cob': writeCob({ functions: { Detect: [returns(value)] } }) });
+
+    test('names the piece, and the setting of the patched game', () => {
+      expect(lint(game(ring))).toMatchObject([
+        { severity: 'error', piece: 'ring', message: expect.stringContaining('patched game has a setting') },
+      ]);
+    });
+
+    test.each([
+      ['warning', get(71)],
+      ['warning', get(74, calc(1, '+', get(4)))],
+      ['error', get(9, 71)],
+      ['error', calc(70, '+', get(4))],
+    ])('is a %s by the ports that any script of the mod reads (%#)', (severity, value) => {
+      expect(summed(game({ ...ring, ...reading(value) }), {}, ['ant'])).toEqual([`${severity} buffer-overrun`]);
+    });
   });
 
   test('a piece may have 2,000 vertices', () => {
@@ -193,6 +237,15 @@ describe('the corpus', () => {
     const names = own.map(([path]) => basename(path).slice(0, -'.fbi'.length));
     expect(names).toHaveLength(30);
     expect(summed(corpusPath('game'), {}, names).filter((found) => found.startsWith('error'))).toEqual([]);
+  });
+
+  corpusTest('released units that are hard on a stand-in world raise no error', () => {
+    const findings = lint(corpusPath('hard'), { game: [corpusPath('escalation'), corpusPath('game')] });
+    expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+    expect(findings.flatMap(({ rule, piece }) => (rule === 'buffer-overrun' ? piece : []))).toEqual([
+      'bits1',
+      'circle',
+    ]);
   });
 
   corpusTest('the known faults are found', () => {

@@ -5,6 +5,7 @@ import { write3do } from '../../scripts/writers/3do.js';
 import { calc, forever, instruction, raw, returns, sleep } from '../../scripts/writers/cob.js';
 import { writeHpi } from '../../scripts/writers/hpi.js';
 import { RULES, type RuleName } from '../../src/diagnostics/rules.js';
+import { bmp } from '../assets/fixtures.js';
 import {
   COPYRIGHT,
   deck,
@@ -31,6 +32,7 @@ const polygon = (count: number) =>
     vertices: Array.from({ length: count }, (_, i) => [9 * Math.cos(i / 5), 5, -9 * Math.sin(i / 5)] as const),
     faces: [{ corners: [...Array(count).keys()], color: 90 }],
   });
+const springTexture = (stem: string) => ({ [`unittextures/tatex/${stem}.bmp`]: bmp(9, 9, 9) });
 const twoPieces = model(deck(undefined, { children: [{ name: 'gun' }] }));
 const weapon = (fields: string) => ({ 'weapons/w.tdf': `[dart]{ model=ant; ${fields} }` });
 const packed = (fields = COPYRIGHT, folder = '') =>
@@ -53,6 +55,7 @@ const NOT_OF_LINT = [
   'guessed-palette',
   'stand-in-palette',
   'missing-shadow',
+  'unsettled-pose',
   'script-timeout',
   'animated-png',
   'lossy-screenshot',
@@ -93,7 +96,11 @@ const CASES: Record<Exclude<RuleName, (typeof NOT_OF_LINT)[number]>, [Source, st
     model({ name: 'empty', selection: 0 }),
   ],
   'key-wrap': [model(deck(undefined, {}, 206)), 'height 206', model(deck(undefined, {}, 205))],
-  'transparent-color': [model(deck({ color: 257 })), 'colour 1', model(deck({ color: 0 }))],
+  'transparent-color': [
+    model(deck({}, { faces: [257, 9].map((color) => ({ corners: [0, 1, 2], color })) })),
+    'colour 1',
+    model(deck({ color: 0 })),
+  ],
   'root-sibling': [model(deck(), { name: 'gun' }), 'piece gun', twoPieces],
   'ignored-texture': [
     model(deck({ texture: 'steel', color: 9, flags: 1 })),
@@ -106,6 +113,7 @@ const CASES: Record<Exclude<RuleName, (typeof NOT_OF_LINT)[number]>, [Source, st
     'Did you mean steel?',
     model(deck({ texture: 'stel', corners: [0, 1] })),
   ],
+  'misnamed-texture': [springTexture('steel'), 'only for steel00', springTexture('steel00')],
   'hidden-texture': [{ 'textures/zz.gaf': gaf('STEEL', 91) }, 'main.gaf', { 'textures/zz.gaf': gaf('iron', 91) }],
   'damaged-texture': [{ 'textures/zz.gaf': 'junk' }, 'zz.gaf', { 'textures/zz.gaf': '' }],
   'packed-texture': [

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as bos from '../../scripts/writers/cob.js';
 import { BARE_MODEL_TRAITS } from '../../src/model/traits.js';
 import { ACTIONS } from '../../src/script/actions.js';
@@ -133,4 +133,37 @@ test('any words give a pose, under any action', () => {
     expect(angles.filter((angle) => angle === (angle & 0xffff))).toHaveLength(12);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+describe('a fault that may come from the stand-in world', () => {
+  const ground = bos.get(16, 0);
+  const crash = assign('log', calc(1, '/', 'n'));
+  const severities = (...args: Parameters<typeof play>) => {
+    const runner = play(...args);
+    runner.advanceTo(5);
+    return runner.warnings.map(({ severity }) => severity);
+  };
+
+  test('is a note that says so', () => {
+    expect(play({ Create: [bos.whilst(calc(9, '>', ground), [])] }).warnings).toMatchObject([
+      { severity: 'note', message: expect.stringMatching(/stand-in world.* port 16/) },
+    ]);
+  });
+
+  test('is followed into a child and through a static', () => {
+    const Bad = (value: bos.Value) => [bos.returns(calc(1, '/', value))];
+    expect(severities({ Create: [start('Bad', ground)], Bad })).toEqual(['note']);
+    expect(severities({ Create: [start('Bad'), assign('n', ground)], Bad: [crash] })).toEqual(['note']);
+  });
+
+  test('does not hide a sure one, and is not one that follows from health', () => {
+    expect(
+      severities({ Create: [start('Bad'), bos.returns(calc(1, '/', ground))], Bad: [bos.returns(calc(1, '/', 0))] }),
+    ).toEqual(['note', 'error']);
+    expect(severities({ Create: [assign('n', calc(bos.get(4), '-', 100)), crash] })).toEqual(['error']);
+  });
+
+  test("TA's crash and its 32 cells are not Spring's", () => {
+    expect(severities({ Create: [crash, times(78, push(1))] }, { engine: 'spring' })).toEqual(['warning']);
+  });
 });

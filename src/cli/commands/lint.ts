@@ -8,6 +8,7 @@ import { attempt, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
+import { countsByRule, withTexturesOnce } from '../../inspect/lint/text.js';
 import { inOrder, type LintReport, lintSource } from '../../inspect/lint.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';
@@ -57,7 +58,8 @@ function run(invocation: Invocation): Promise<number> {
     }
     const known = baseline.known(store, report.findings);
     const unknown = report.findings.filter((finding) => !known.has(finding));
-    const findings = inOrder(applyRules(unknown, config.rules));
+    const ruled = inOrder(applyRules(unknown, config.rules));
+    const findings = options.json ? ruled : withTexturesOnce(ruled);
     const fixed = isWhole ? baseline.fixed(store, report.findings) : 0;
     const summary = [
       summaryOf({ ...report, findings }, file !== undefined),
@@ -70,6 +72,7 @@ function run(invocation: Invocation): Promise<number> {
 
     if (options.json) terminal.json({ findings });
     printFindings(invocation, findings);
+    for (const line of countsByRule(findings)) terminal.say(line);
     terminal.say(summary);
     const status = exitStatus(invocation, countOf(findings, 'error'), countOf(findings, 'warning'));
     const unwritten = isInJob() && attempt(() => appendJobSummary(lintSummary(summary, findings, status !== 0)));

@@ -1,4 +1,5 @@
 import type { DefinitionFile } from '../../assets/catalog.js';
+import type { AssetRules } from '../../assets/engines.js';
 import type { GameFile } from '../../assets/game-files.js';
 import type { Layer } from '../../assets/layers.js';
 import type { AssetStore } from '../../assets/store.js';
@@ -53,10 +54,14 @@ export function admissionFindings({ shown, mount, layer }: GameFile, unit: TdfSe
 }
 
 /** Features or weapons that lose to another in their own layer. To replace one of a lower layer is what mods are for. */
-export function duplicateFindings(kind: 'feature' | 'weapon', { file, definitions }: DefinitionFile): Finding[] {
+export function duplicateFindings(
+  kind: 'feature' | 'weapon',
+  { file, definitions }: DefinitionFile,
+  rules: AssetRules,
+): Finding[] {
   return definitions.flatMap(({ section, lostTo }) => {
     if (lostTo?.layer !== file.layer) return [];
-    const rival = `another of the same ${kind === 'weapon' ? 'name or ID' : 'name'}`;
+    const rival = `another of the same ${kind === 'weapon' && !rules.weaponsGoByName ? 'name or ID' : 'name'}`;
     const place = lostTo === file ? 'this file' : lostTo.shown;
     const problem = `the game does not use the ${kind} [${section.name}], but ${rival} in ${place}. Change or remove one.`;
     return withDetails(findingOf('duplicate-definition', file.shown, problem), { names: [section.name] });

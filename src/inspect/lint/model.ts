@@ -3,13 +3,13 @@ import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf } from '../../diagnostics/finding.js';
 import { LIMITS } from '../../diagnostics/limits.js';
 import type { RuleName } from '../../diagnostics/rules.js';
+import { counted, grouped, someOf } from '../../diagnostics/words.js';
 import type { Piece, Primitive } from '../../formats/3do.js';
 import { groundKey } from '../../game/draw-call.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { FillRules } from '../../model/engines.js';
 import { type Face, type MeshPiece, outwardNormal } from '../../model/mesh.js';
 import { type Pose, type PosedMesh, poseMesh, visiblePieces } from '../../model/pose.js';
-import type { Box } from '../../raster/box.js';
 import { imageBox, posedVertices, project } from '../../raster/draw.js';
 import { BYTE_KEYS } from '../../raster/image.js';
 import { scope } from '../../raster/memory.js';
@@ -25,14 +25,6 @@ interface FaceCheck {
 }
 
 const FACE_CHECKS: FaceCheck[] = [
-  {
-    rule: 'undrawn-face',
-    fails: ({ fill, textureName }) => fill === 'none' && textureName === undefined,
-    fault: () => [
-      'has no texture, and its colour flag is clear',
-      'The game never draws such a face. Give it a texture or a colour.',
-    ],
-  },
   {
     rule: 'textured-non-quad',
     fails: ({ textureName }, primitive, rules) => Boolean(textureName) && rules.fill(primitive, true) === 'none',
@@ -60,9 +52,11 @@ const FACE_CHECKS: FaceCheck[] = [
   },
 ];
 
+const isHole = ({ fill, color }: Face): boolean => fill === 'color' && color === TRANSPARENT;
+
 const HOLE_CHECK: FaceCheck = {
   rule: 'transparent-color',
-  fails: ({ fill, color }) => fill === 'color' && color === TRANSPARENT,
+  fails: isHole,
   fault: () => [
     `has colour ${TRANSPARENT}`,
     'The game takes that index for transparent, so the ground shows through the model. Choose another dark red.',
@@ -75,8 +69,9 @@ export const isPolygon = ({ corners }: Pick<Face, 'corners'>): boolean => corner
 /** Each fault once a piece, at the first face that has it. */
 export function faceFindings({ model, mesh, files, projectile }: LoadedSubject, rules: FillRules): Finding[] {
   // A projectile goes straight to the screen, where index 1 is a colour like any other.
-  const checks = projectile ? FACE_CHECKS : [...FACE_CHECKS, HOLE_CHECK];
-  return mesh.pieces.flatMap((piece, at) => {
+  const clear = projectile ? [] : mesh.pieces.filter(isClear);
+  const ofPieces = mesh.pieces.flatMap((piece, at) => {
+    const checks = projectile || clear.includes(piece) ? FACE_CHECKS : [...FACE_CHECKS, HOLE_CHECK];
     const stored = model.pieces[at];
     const faces = piece.faces.filter(isPolygon).sort((a, b) => a.index - b.index);
     const findings = checks.flatMap(({ rule, fails, fault }) => {
@@ -85,7 +80,38 @@ export function faceFindings({ model, mesh, files, projectile }: LoadedSubject, 
     });
     return [...findings, ...cornerless(piece, files.model), ...crowded(stored, files.model)];
   });
+  return [...ofPieces, ...undrawnNote(mesh.pieces, files.model), ...clearNote(clear, files.model)];
 }
+
+/** Authors leave faces bare to save drawing those that never show, so a model gets one note for them all. */
+function undrawnNote(pieces: readonly MeshPiece[], file: string): Finding[] {
+  const isBare = (face: Face): boolean => isPolygon(face) && face.fill === 'none' && face.textureName === undefined;
+  const owners = pieces.filter(({ faces }) => faces.some(isBare));
+  if (owners.length === 0) return [];
+  const count = owners.reduce((sum, { faces }) => sum + faces.filter(isBare).length, 0);
+  const face = owners[0].faces.filter(isBare).reduce((first, { index }) => Math.min(first, index), Infinity);
+  const problem =
+    `${counted(count, 'face')} in ${namesOf(owners)} ${count === 1 ? 'has' : 'have'} no texture and no colour flag. ` +
+    'The game never draws such a face, which is usually meant.';
+  return [{ ...findingOf('undrawn-face', file, problem), piece: owners[0].name, face }];
+}
+
+/** Whether all that a piece draws is in the transparent colour. */
+function isClear({ faces }: MeshPiece): boolean {
+  const drawn = faces.filter((face) => isPolygon(face) && face.fill !== 'none');
+  return drawn.length > 0 && drawn.every(isHole);
+}
+
+function clearNote(pieces: readonly MeshPiece[], file: string): Finding[] {
+  if (pieces.length === 0) return [];
+  const problem =
+    `all of ${namesOf(pieces)} has colour ${TRANSPARENT}. ` +
+    'The game takes that index for transparent, which for a whole piece is usually meant.';
+  return [{ ...findingOf('transparent-color', file, problem, { severity: 'note' }), piece: pieces[0].name }];
+}
+
+const namesOf = (pieces: readonly MeshPiece[]): string =>
+  `${pieces.length === 1 ? 'piece' : 'pieces'} ${someOf(pieces.map(({ name }) => name))}`;
 
 function facesFinding(
   rule: RuleName,
@@ -154,36 +180,61 @@ const FACING_THE_VIEWER = 0x8000;
 const EIGHT_HEADINGS = Array.from({ length: 8 }, (_, eighth) => eighth * 0x2000);
 
 /** What is too large for the image in which the game draws a unit or feature. A projectile has no such image. */
-export function sizeFindings(subject: LoadedSubject, pose: Pose): Finding[] {
-  return subject.projectile ? [] : [...scratchFindings(subject, pose), ...wrapFindings(subject, pose)];
+export function sizeFindings(subject: LoadedSubject, pose: Pose, isPatched: () => boolean): Finding[] {
+  return subject.projectile ? [] : [...scratchFindings(subject, pose, isPatched), ...wrapFindings(subject, pose)];
 }
 
 const posed = ({ mesh }: LoadedSubject, pose: Pose, heading: number): PosedMesh =>
   poseMesh(mesh, pose, { heading, pitch: 0, bank: 0 });
 
-function scratchFindings(subject: LoadedSubject, pose: Pose): Finding[] {
+function scratchFindings(subject: LoadedSubject, pose: Pose, isPatched: () => boolean): Finding[] {
   const { name, traits, files } = subject;
-  const boxAt = (heading: number): Box => {
+  const scale = traits.structure ? 2 : 1;
+  const imageAt = (heading: number): { heading: number; width: number; height: number } => {
     const drawable = { ...posed(subject, pose, heading), name, file: files.model, team: 0 };
-    return scope(() => imageBox(project(drawable, { kind: 'plain', groundKey: 0 }), visiblePieces));
+    const box = scope(() => imageBox(project(drawable, { kind: 'plain', groundKey: 0 }), visiblePieces));
+    return { heading, width: box.width * scale, height: box.height * scale };
   };
   const buffer = `the game's buffer of ${SCRATCH_SIDE}×${SCRATCH_SIDE}`;
-  const overrun = `That overruns ${buffer}, and can crash it. Make the model smaller.`;
-  const boxes = attempt(() => (traits.structure ? [FACING_THE_VIEWER] : EIGHT_HEADINGS).map(boxAt));
-  if (boxes instanceof TaRasterError)
-    return [findingOf('buffer-overrun', files.model, `it is over ${LIMITS.extent.most} pixels across. ${overrun}`)];
-
-  const scale = traits.structure ? 2 : 1;
-  const sizes = boxes.map(({ width, height }) => [width * scale, height * scale]);
-  const tell = ([width, height]: number[], outcome: string, severity: Finding['severity']): Finding[] => {
-    const image = traits.structure ? 'its image, doubled for anti-aliasing, is' : 'at some headings its image is';
-    return [findingOf('buffer-overrun', files.model, `${image} ${width}×${height} pixels. ${outcome}`, { severity })];
+  const tell = (fault: string, heading: number, isSure: boolean): Finding[] => {
+    const { piece, reach } = farthestPiece(subject, pose, heading);
+    const setting = isPatched()
+      ? "The mod's scripts need the patched game, which has a setting for that buffer: check that it is large enough."
+      : 'Make the piece smaller or bring it closer. The patched game has a setting for that buffer.';
+    const problem = `it reaches ${grouped(reach)} pixels from the origin, and ${fault} ${setting}`;
+    return [
+      findingOf('buffer-overrun', files.model, problem, {
+        piece,
+        severity: isSure && !isPatched() ? 'error' : 'warning',
+      }),
+    ];
   };
-  const tooLarge = sizes.find(([width, height]) => width * height > SCRATCH_SIDE ** 2);
-  if (tooLarge) return tell(tooLarge, overrun, 'error');
-  const tooLong = sizes.find((sides) => Math.max(...sides) > SCRATCH_SIDE);
-  const risk = `A side is past ${buffer}, though the area fits, so it may be misdrawn. Make the model smaller.`;
-  return tooLong ? tell(tooLong, risk, 'warning') : [];
+  const overrun = `That overruns ${buffer}, and can crash it.`;
+  const images = attempt(() => (traits.structure ? [FACING_THE_VIEWER] : EIGHT_HEADINGS).map(imageAt));
+  if (images instanceof TaRasterError)
+    return tell(`the model is over ${LIMITS.extent.most} pixels across. ${overrun}`, FACING_THE_VIEWER, true);
+
+  const tooLarge = images.find(({ width, height }) => width * height > SCRATCH_SIDE ** 2);
+  const worst = tooLarge ?? images.find(({ width, height }) => Math.max(width, height) > SCRATCH_SIDE);
+  if (!worst) return [];
+  const image = traits.structure ? 'the image, doubled for anti-aliasing, is' : 'at some headings the image is';
+  const outcome = tooLarge ? overrun : `A side is past ${buffer}, though the area fits, so it may be misdrawn.`;
+  return tell(`${image} ${worst.width}×${worst.height} pixels. ${outcome}`, worst.heading, tooLarge !== undefined);
+}
+
+/** The visible piece that stretches the image most, and how far it does on the screen. */
+function farthestPiece(subject: LoadedSubject, pose: Pose, heading: number): { piece?: string; reach: number } {
+  const vertices = posedVertices(posed(subject, pose, heading));
+  let farthest: ReturnType<typeof farthestPiece> = { reach: 0 };
+  for (const state of pose.filter(visiblePieces)) {
+    const { name: piece, firstVertex, vertexCount } = subject.mesh.pieces[state.piece];
+    for (let at = firstVertex * 3; at < (firstVertex + vertexCount) * 3; at += 3) {
+      const [x, y, z] = [vertices[at] >> 16, vertices[at + 1] >> 16, vertices[at + 2] >> 16];
+      const reach = Math.max(Math.abs(x), Math.abs(z + (y >> 1)));
+      if (reach > farthest.reach) farthest = { piece, reach };
+    }
+  }
+  return farthest;
 }
 
 interface Extreme {

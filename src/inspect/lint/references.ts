@@ -14,6 +14,7 @@ import { isPolygon } from './model.js';
 
 const FOUND_BY_LOADING: RuleName[] = [
   'missing-texture',
+  'misnamed-texture',
   'damaged-texture',
   'packed-texture',
   'bad-vertex-index',

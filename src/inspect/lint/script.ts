@@ -1,9 +1,13 @@
+import type { AssetStore } from '../../assets/store.js';
 import type { LoadedSubject } from '../../assets/subject.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
-import type { Script } from '../../formats/cob.js';
+import { readCob, type Script } from '../../formats/cob.js';
 import { type Pose, restPose } from '../../model/pose.js';
 import { ACTIONS, SETTLED_TICK } from '../../script/actions.js';
-import { decode, INLINE_WORDS, Op } from '../../script/opcodes.js';
+import { isArithmetic } from '../../script/interpreter.js';
+import { decode, INLINE_WORDS, Op, PLACE_MASK, Place } from '../../script/opcodes.js';
+import { isPatchedPort } from '../../script/ports.js';
 import { ScriptRunner } from '../../script/runner.js';
 
 /** Half a minute of game time, which outlasts the engine's wait for a weapon or a builder. */
@@ -43,26 +47,61 @@ const LATER = new Map<Op, [name: string, outcome: string]>([
   [Op.LuaCall, ['a Lua call', "calls the script's own function instead"]],
 ]);
 
-/** Follows every path of every function, since compilers leave words between them that are no code. */
-export function dialectFindings({ file, functions, code }: Script): Finding[] {
-  const visited = new Uint8Array(code.length);
+export function dialectFindings(script: Script): Finding[] {
   const findings = new Map<Op, Finding>();
+  walk(script, (op, _, name) => {
+    const later = LATER.get(op);
+    if (!later || findings.has(op)) return;
+    const problem = `${name}() uses ${later[0]}, which only later engines have. The game ${later[1]}.`;
+    const finding = findingOf('script-dialect', script.file, `${problem} Remove it, and compile the script for TA.`);
+    findings.set(op, withDetails(finding, { names: [later[0]] }));
+  });
+  return [...findings.values()];
+}
+
+const patchedStores = new WeakMap<AssetStore, boolean>();
+
+/** Whether a script of any layer reads a port of the patched game, which is then the one that the mod is played in. */
+export function needsPatchedGame(store: AssetStore): boolean {
+  const isPatched =
+    patchedStores.get(store) ??
+    store.files.list('scripts', 'cob').some((file) => {
+      const script = attempt(() => readCob(file.read(), file.shown));
+      return !(script instanceof TaRasterError) && portsRead(script).some(isPatchedPort);
+    });
+  patchedStores.set(store, isPatched);
+  return isPatched;
+}
+
+/** An expression has no jumps, so it is enough to follow the constants on the stack from one statement to the next. */
+function portsRead(script: Script): number[] {
+  const { code } = script;
+  const ports: number[] = [];
+  const stack: (number | undefined)[] = [];
+  walk(script, (op, at) => {
+    if (op === Op.Push) return void stack.push((code[at] & PLACE_MASK) === Place.Constant ? code[at + 1] : undefined);
+    const isGet = op === Op.Get || op === Op.GetWithArguments;
+    if (!isGet && !isArithmetic(op) && op !== Op.Not && op !== Op.BitNot) return void stack.splice(0);
+    const [first] = stack.splice(op === Op.GetWithArguments ? -5 : isArithmetic(op) ? -2 : -1);
+    if (isGet && first !== undefined) ports.push(first);
+    stack.push(undefined);
+  });
+  return ports;
+}
+
+/** Follows every path of every function, since compilers leave words between them that are no code. */
+function walk({ functions, code }: Script, visit: (op: Op, at: number, functionName: string) => void): void {
+  const visited = new Uint8Array(code.length);
   for (const { name, start } of functions) {
     const pending = [start];
     for (let at = pending.pop(); at !== undefined; at = pending.pop()) {
       if (visited[at] !== 0) continue;
       visited[at] = 1;
       const op = decode(code[at]);
-      const later = LATER.get(op);
-      if (later && !findings.has(op)) {
-        const problem = `${name}() uses ${later[0]}, which only later engines have. The game ${later[1]}.`;
-        const finding = findingOf('script-dialect', file, `${problem} Remove it, and compile the script for TA.`);
-        findings.set(op, withDetails(finding, { names: [later[0]] }));
-      }
+      visit(op, at, name);
       pending.push(...successors(op, at, code));
     }
   }
-  return [...findings.values()];
 }
 
 function successors(op: Op, at: number, code: Int32Array): number[] {

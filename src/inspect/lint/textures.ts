@@ -53,7 +53,7 @@ function holesIn(texture: Texture): number {
 
 /** The entries of one name that the game never reaches. What the base game hides of its own is not the mod's doing. */
 export function hiddenTextures({ textures, colors }: AssetStore, name: string): Finding[] {
-  const [winner, ...others] = textures.entries(name);
+  const [winner, ...others] = textures.rivals(name);
   const framesOf = (entry: TextureEntry): readonly TextureFrame[] | TaRasterError =>
     attempt(() => entry.decode(colors).frames);
   const losers = new Map(others.map((entry) => [entry.file, entry]));

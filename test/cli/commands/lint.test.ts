@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { write3do } from '../../../scripts/writers/3do.js';
 import { writeHpi } from '../../../scripts/writers/hpi.js';
 import { useCli } from '../../support/cli.js';
 import { deck, game, gameFiles, model, unit } from '../../support/faulty-game.js';
@@ -31,7 +32,7 @@ test('an unknown name cannot run', async () => {
 
 test('--json has the findings, and nothing else even under GitHub Actions', async () => {
   const result = await cli(['lint', '.', '--json'], { cwd: game(AMBER), env: { GITHUB_ACTIONS: 'true' } });
-  const place = { file: join('objects3d', 'ant.3do'), piece: 'deck', face: 0 };
+  const place = { file: join('objects3d', 'ant.3do'), piece: 'deck', face: 0, texture: 'gone' };
   const findings = [{ rule: 'missing-texture', severity: 'warning', message: expect.any(String), ...place }];
   expect(JSON.parse(result.stdout)).toEqual({ formatVersion: 1, findings });
   expect(result.stderr).toMatch(/^::warning file=objects3d\/ant.3do,title=missing-texture::/);
@@ -46,7 +47,7 @@ test('the config file turns a rule off, or sets its severity', async () => {
 
 test('an unknown rule is refused, with a near name', async () => {
   const result = await cli(['lint'], { cwd: configured({ 'missing-textures': 'off' }) });
-  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean missing-texture?') });
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean missing-texture') });
 });
 
 test('annotations are escaped, and placed from the workspace', async () => {
@@ -76,4 +77,29 @@ test('an annotation keeps its line when the config file changes its severity', a
   });
   const { stdout } = await cli(['lint', 'mod'], { cwd, env: { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: cwd } });
   expect(stdout).toContain('::error file=mod/units/ant.fbi,line=5,title=lost-key::');
+});
+
+test('a missing texture is printed once with its models, and the run ends with a count by rule', async () => {
+  const cwd = game({
+    ...AMBER,
+    'objects3d/bee.3do': write3do(deck({ texture: 'GONE' })),
+    'objects3d/cat.3do': write3do(deck({ texture: 'lost' })),
+    'objects3d/dog.3do': write3do(deck({})),
+  });
+  const { stdout, stderr } = await cli(['lint', '.'], { cwd });
+  expect(stdout.match(/texture gone.*/gi)).toEqual([expect.stringContaining('2 models use it: ant.3do, bee.3do.')]);
+  expect(stderr).toBe(
+    '  2 missing-texture (warning)\n  1 undrawn-face (note)\nChecked 1 unit, 3 models: 2 warnings, 1 note.\n',
+  );
+  expect(JSON.parse((await cli(['lint', '.', '--json'], { cwd })).stdout).findings).toHaveLength(4);
+});
+
+test('a config file that is not UTF-8 is named as the cause', async () => {
+  const run = (encoding: BufferEncoding) =>
+    cli(['lint'], { cwd: game({ 'ta-raster.json': Buffer.from('{ "source": "café" }', encoding) }) });
+  expect((await run('latin1')).stderr).toMatch(/^warning: ta-raster.json: this is not UTF-8/);
+  expect(await run('utf16le')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('UTF-16 without a byte order mark'),
+  });
 });
