@@ -1,7 +1,7 @@
 // Loads the subjects that have no model: a sprite, and a map or scene with all that may stand on it.
 
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
-import type { Finding } from '../diagnostics/finding.js';
+import { type Finding, withDetails } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { didYouMean, suggester } from '../diagnostics/suggestions.js';
 import type { Model, Piece } from '../formats/3do.js';
@@ -171,7 +171,7 @@ export class BattlefieldLoader {
       message: `${subject.message} The features that need it are not drawn.`,
       file: subject.file,
     };
-    return { ...undrawn, warnings: [warning], lacks: blueprint.model };
+    return { ...undrawn, warnings: [withDetails(warning, { names: [blueprint.model] })], lacks: blueprint.model };
   }
 
   private namesOf(kind: Kind): string[] {

@@ -203,7 +203,9 @@ function findGameRoot(folder: Folder): Folder {
 
 /** The top-level folders. In a plain folder of models, the files that lie loose are sorted into made-up ones. */
 function topFolders(root: Folder): Folder[] {
-  const folders = foldersIn(root);
+  // An editor saves a map's two files wherever it is told to.
+  const maps = filesIn(root).filter(({ name }) => ['tnt', 'ota'].includes(extensionOf(name)));
+  const folders = [...foldersIn(root), ...(maps.length > 0 ? [folderOf('maps', root.shown, maps)] : [])];
   if (folders.some(isModelFolder) || (holdsGame(root) && !holds(root, ['3do']))) return folders;
 
   const loose = groupBy(filesIn(root), ({ name }) => homeOf(name));

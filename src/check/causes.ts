@@ -1,7 +1,8 @@
 import type { Comparison } from '../compare/compare.js';
 import { DIFFERENCE } from '../compare/differences.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
-import { causeOf, EFFECT_WORDS, fillOf } from '../inspect/pixel.js';
+import { causeOf, EFFECT_WORDS, fillOf, partOf, thingText } from '../inspect/pixel.js';
+import type { Thing } from '../raster/image.js';
 import type { FaceSample, Provenance } from '../render/explain.js';
 import type { Cause, Evidence, PictureResult, Symptoms } from './result.js';
 
@@ -81,11 +82,27 @@ function suspectFinder(subjectName: string): (provenance: Provenance) => Suspect
     };
     return pieces[pieceIndex][face];
   }
-  return ({ samples, effects }) => {
+  return ({ samples, effects, things }) => {
+    if (things) return suspectsOnField(things, samples, effects.includes('shadow'));
     if (samples.length === 1) return [suspectOf(samples[0])];
     if (samples.length > 0) return [...new Set(samples.map(suspectOf))];
     return effects.length > 0 ? [plain(effects.map((effect) => EFFECT_WORDS[effect]).join(', '))] : undefined;
   };
+}
+
+/** Under a shadow, all but the last thing are what casts it. */
+function suspectsOnField(things: Thing[], samples: FaceSample[], isShaded: boolean): Suspect[] {
+  const suspects = things.flatMap((thing, at): Suspect[] => {
+    const faces = samples.filter((sample) => sample.thing === thing);
+    const castsShadow = isShaded && (at < things.length - 1 || at === 0);
+    if (faces.length === 0) return [plain(`${castsShadow ? 'shadow of ' : ''}${thingText(thing)}`)];
+    return faces.map((face) => ({
+      text: `${thingText(thing)}: ${partOf(face, causeOf(face))}`,
+      fill: fillOf(face),
+      isTextured: face.texture !== undefined,
+    }));
+  });
+  return [...new Map(suspects.map((suspect) => [suspect.text, suspect])).values()];
 }
 
 /**

@@ -1,5 +1,6 @@
 import { oneLine } from '../diagnostics/printer.js';
-import { counted, indexText } from '../diagnostics/words.js';
+import { angleText, counted, indexText } from '../diagnostics/words.js';
+import type { BattlefieldDescription, SequenceDescription, SpriteDescription } from '../inspect/battlefield.js';
 import { describePixel, type PixelDescription } from '../inspect/pixel.js';
 import type { LayerDescription, SourceDescription } from '../inspect/source.js';
 import type {
@@ -106,6 +107,69 @@ function slotRow(state: SlotDescription, slot: number): string[] {
     turn.join(', '),
     flags.filter(Boolean).join(', '),
   ];
+}
+
+export function spriteText(sprite: SpriteDescription): string {
+  const { name, title, files, animating, width, height, hotspot } = sprite;
+  const entryText = (entry: SequenceDescription | null): string => {
+    if (!entry) return 'none';
+    const timing = animating && `${entry.loops ? 'looping' : 'once'} in ${counted(entry.ticks, 'tick')}`;
+    return [entry.name, counted(entry.frames, 'frame'), timing, entry.blended && 'blended'].filter(Boolean).join(', ');
+  };
+  const facts = [
+    ['definition', files.definition ?? ''],
+    ['GAF', files.gaf],
+    ['body', entryText(sprite.body)],
+    ['shadow', entryText(sprite.shadow)],
+    ['picture', `${width}×${height}, hotspot ${hotspot?.x},${hotspot?.y}`],
+  ];
+  return section(`sprite ${name}${title && `: ${title}`}`, table(facts));
+}
+
+export function battlefieldText(field: BattlefieldDescription): string {
+  const { kind, name, title, description, files, map, starts, features, units } = field;
+  const facts = [
+    ['description', description],
+    ['scene', files.scene],
+    ['terrain', map ? `${files.tnt}, version 0x${map.version.toString(16)}, ${counted(map.tiles, 'tile')}` : 'a plain'],
+    ['OTA', files.ota],
+    ['size', map && `${map.size} (${map.width}×${map.height} pixels)`],
+    ['players', map?.players],
+    ['sea level', `${field.sea}`],
+    ['view', `${field.rect.join(',')} at tick ${field.tick}`],
+    ['picture', `${field.width}×${field.height}`],
+  ].filter((row): row is string[] => Boolean(row[1]));
+  const schemas = (map?.schemas ?? []).map((schema, at) => [
+    `${at}`,
+    schema.type,
+    counted(schema.starts, 'start position'),
+    counted(schema.features, 'feature'),
+    counted(schema.units, 'unit'),
+  ]);
+  const unitRows = units.map((unit) => [
+    ...[unit.id, unit.name, unit.team, unit.x, unit.y, unit.z].map(String),
+    ...[unit.heading, unit.pitch, unit.bank].map(angleText),
+    unit.flying ? 'flying' : '',
+  ]);
+  const featureCount = features.reduce((sum, { count }) => sum + count, 0);
+  return page([
+    section(`${kind} ${name}${title && `: ${title}`}`, table(facts)),
+    schemas.length > 0 && section(counted(schemas.length, 'schema'), table(schemas)),
+    starts.length > 0 &&
+      section(
+        counted(starts.length, 'start position'),
+        wrapped(starts.map(({ number, x, z }) => `${number} at (${x}, ${z})`)),
+      ),
+    section(
+      counted(featureCount, 'feature'),
+      wrapped(features.map((each) => `${each.name} ×${each.count}${each.drawn ? '' : ' (not drawn)'}`)),
+    ),
+    units.length > 0 &&
+      section(
+        counted(units.length, 'unit'),
+        table([['id', 'name', 'team', 'x', 'y', 'z', 'heading', 'pitch', 'bank'], ...unitRows]),
+      ),
+  ]);
 }
 
 export function pixelText(pixel: PixelDescription): string {

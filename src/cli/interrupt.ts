@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { SingleBar } from 'cli-progress';
 import type { RunControl } from '../node/workers.js';
-import { removeTemporaries, writeWhole } from '../node/write.js';
+import { type Contents, removeTemporaries, writeWhole } from '../node/write.js';
 import type { Invocation } from './command.js';
 
 const STATUSES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
@@ -67,7 +67,7 @@ function timeLeft(ms: number): string {
 }
 
 /** Writes a file that the user named. */
-export async function writeOutput(file: string, contents: Uint8Array | string): Promise<void> {
+export async function writeOutput(file: string, contents: Contents): Promise<void> {
   // A pipe may wait for its reader for ever, so Ctrl-C must still end the process.
   if (existsSync(file) && !statSync(file).isFile()) return writeWhole(file, contents);
   removeTemporaries(dirname(file));

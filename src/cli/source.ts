@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { SubjectName } from '../assets/select.js';
 import { TaRasterError, usageError } from '../diagnostics/error.js';
 import { counted, someOf } from '../diagnostics/words.js';
 import { openStore } from '../node/disk.js';
 import type { Source } from '../node/jobs.js';
+import { isFolder } from '../node/places.js';
 import type { Invocation } from './command.js';
 
 const MANY_MODELS = 2000;
@@ -12,12 +14,24 @@ export const SOURCE_HELP = 'a game or mod folder, an archive, a folder of models
 export const NAMES_HELP = 'names or globs, in any letter case (default: all)';
 
 /** Splits the arguments. When the config file names a source, a first one that is no existing path is a name. */
-export function sourceAndNames({ args, config }: Invocation): { path: string; names: string[] } {
+export function sourceAndNames({ args, config, options }: Invocation): { path: string; names: string[] } {
   const { source } = config.options;
+  const [first = ''] = args;
+  // A scene's or map's own file may stand for both.
+  if (/\.json$/i.test(first) && isFile(first))
+    return { path: source ?? gameAround(first, 'scenes') ?? options.game?.[0] ?? dirname(first), names: args };
+  if (/\.(tnt|ota)$/i.test(first) && isFile(first) && args.length === 1)
+    return { path: gameAround(first, 'maps') ?? dirname(first), names: [basename(first)] };
   if (source !== undefined && !(args.length > 0 && existsSync(args[0]))) return { path: source, names: args };
   if (args.length === 0)
     throw usageError(`No source was given. Name ${SOURCE_HELP}, or set "source" in ta-raster.json.`);
   return { path: args[0], names: args.slice(1) };
+}
+
+const isFile = (path: string): boolean => existsSync(path) && !isFolder(path);
+
+function gameAround(file: string, home: string): string | undefined {
+  return basename(dirname(resolve(file))).toLowerCase() === home ? join(file, '..', '..') : undefined;
 }
 
 /** The names for a command that takes many: those that were typed, or else the config file's. */

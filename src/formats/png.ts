@@ -224,6 +224,18 @@ export function encodePng(picture: Picture): Uint8Array {
   return joinChunks([...leadingChunks(picture), { type: 'IDAT', data: packPixels(picture) }]);
 }
 
+/** The parts of a PNG whose zlib stream comes in pieces. The picture's own pixels are not used. */
+export function* pngAround(picture: Picture, packed: Iterable<Uint8Array>): Generator<Uint8Array> {
+  const empty = joinChunks(leadingChunks(picture));
+  yield empty.subarray(0, -FRAME_BYTES);
+  for (const data of packed) {
+    const chunk = new Uint8Array(FRAME_BYTES + data.length);
+    writeChunk(chunk, 0, { type: 'IDAT', data });
+    yield chunk;
+  }
+  yield empty.subarray(-FRAME_BYTES);
+}
+
 /** All that comes before the pixels. */
 function leadingChunks(picture: Picture): Chunk[] {
   const header = new Uint8Array(13);
@@ -257,7 +269,7 @@ function packPixels({ format, pixels, width, height }: Picture): Uint8Array {
   return platform.deflate(rows, format === 'rgba' ? 'fast' : 'runs');
 }
 
-function unfilteredRows(pixels: Uint8Array, rowBytes: number, height: number): Uint8Array {
+export function unfilteredRows(pixels: Uint8Array, rowBytes: number, height: number): Uint8Array {
   const rows = platform.scratchBytes((rowBytes + 1) * height);
   // Spreading the rows in place needs no view of each.
   rows.set(pixels);

@@ -13,6 +13,7 @@ import { foldCase } from '../formats/text.js';
 import { FILL_RULES } from '../model/engines.js';
 import { checkSubject } from '../render/render.js';
 import { resolveLook } from '../render/settings.js';
+import { battlefieldFindings } from './lint/battlefield.js';
 import { admissionFindings, duplicateFindings, nestingFindings, paletteFindings } from './lint/files.js';
 import { faceFindings, selectionFindings, siblingFindings, sizeFindings } from './lint/model.js';
 import { featuresOf, References } from './lint/references.js';
@@ -59,10 +60,11 @@ export function lintSource(store: AssetStore, names: readonly string[], options:
 }
 
 function checkKind(linter: Linter, store: AssetStore, kind: Kind, allLayers: boolean | undefined): SubjectName[] {
-  if (hasModel(kind) && kind !== 'model') {
-    for (const file of store.definitionFiles(kind, { allLayers })) {
+  const defined = kind === 'sprite' ? 'feature' : kind;
+  if (hasModel(defined) && defined !== 'model') {
+    for (const file of store.definitionFiles(defined, { allLayers })) {
       linter.add(file.findings);
-      if (kind !== 'unit') linter.add(duplicateFindings(kind, file, ASSET_RULES[store.engine]));
+      if (defined !== 'unit') linter.add(duplicateFindings(defined, file, ASSET_RULES[store.engine]));
     }
   }
   const isChecked = (subject: SubjectName): boolean =>
@@ -116,6 +118,10 @@ class Linter {
 
   /** Each part is checked even if another cannot be loaded. */
   checkSubject(subject: SubjectName): void {
+    if (!hasModel(subject.kind)) {
+      this.add(battlefieldFindings(this.store, subject));
+      return;
+    }
     const blueprint = attempt(() => this.store.blueprint(subject));
     if (blueprint instanceof TaRasterError) {
       const { code, message, file } = blueprint;

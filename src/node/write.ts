@@ -1,7 +1,9 @@
 import {
   chmodSync,
+  closeSync,
   lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   readlinkSync,
@@ -29,17 +31,29 @@ const MOST_WAITS_IN_VAIN = 3;
 let waitsInVain = 0;
 const sweptFolders = new Set<string>();
 
+/** A function gives the contents in parts, and may be called again. */
+export type Contents = Uint8Array | string | (() => Iterable<Uint8Array>);
+
+function writeContents(file: string, contents: Contents, flag = 'w', mode?: number): void {
+  const descriptor = openSync(file, flag, mode);
+  try {
+    for (const part of typeof contents === 'function' ? contents() : [contents]) writeFileSync(descriptor, part);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export function makeFolder(folder: string): void {
   withFile('make the folder', folder, () => mkdirSync(folder, { recursive: true }));
 }
 
 /** Writes a file whole or not at all, and makes its folder if need be. A link is followed, and the mode is kept. */
-export function writeWhole(file: string, contents: Uint8Array | string): void {
+export function writeWhole(file: string, contents: Contents): void {
   makeFolder(dirname(file));
   withFile('write', file, () => {
     const existing = statSync(file, { throwIfNoEntry: false });
     // A rename would put a plain file in the place of a device or a pipe.
-    if (existing && !existing.isFile()) writeFileSync(file, contents);
+    if (existing && !existing.isFile()) writeContents(file, contents);
     else replace(linkTarget(file), contents, existing && existing.mode & 0o777);
   });
 }
@@ -50,12 +64,12 @@ function linkTarget(file: string): string {
   return linkTarget(resolve(realpathSync.native(dirname(file)), readlinkSync(file)));
 }
 
-function replace(file: string, contents: Uint8Array | string, mode: number | undefined): void {
+function replace(file: string, contents: Contents, mode: number | undefined): void {
   const folder = dirname(file);
   if (!sweptFolders.has(folder)) sweep(folder, false);
   const temporary = join(folder, `.ta-raster-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
   const write = (): void => {
-    writeFileSync(temporary, contents, { flag: 'wx', mode });
+    writeContents(temporary, contents, 'wx', mode);
     // The umask may have taken bits away. A disk without modes refuses this, and has none to lose.
     if (mode !== undefined) attempt(() => withFile('write', file, () => chmodSync(temporary, mode)));
     whenUnlocked(() => renameSync(temporary, file));

@@ -51,6 +51,7 @@ export type Thing =
       row: number;
     }
   | { type: 'ground' }
+  | { type: 'sprite'; name: string }
   | { type: 'feature'; name: string; cell: [number, number] }
   | { type: 'unit' | 'box' | 'bar'; name: string; id: number; team: number; x: number; y: number; z: number };
 

@@ -2,9 +2,9 @@
 
 import type { LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
-import { checkLimit, checkPictureSize } from '../diagnostics/limits.js';
-import type { Picture } from '../formats/picture.js';
-import { type Drawing, type Frame, overlaps, paintBands, tileAt } from '../game/frame.js';
+import { checkLimit, checkPictureSize, LIMITS } from '../diagnostics/limits.js';
+import type { IndexedPicture, Picture } from '../formats/picture.js';
+import { type Drawing, type Frame, overlaps, paint, paintBands, tileAt } from '../game/frame.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Box } from '../raster/box.js';
 import { type Origin, type SavedImage, saveImage, type Thing } from '../raster/image.js';
@@ -13,6 +13,7 @@ import type { ScreenImage } from '../raster/screen.js';
 import type { BackgroundTile } from './background.js';
 import { type Canvas, pictureOn, type Renderer, type RenderResult } from './compose.js';
 import { FieldFrames } from './field-frames.js';
+import { checkOptionRules } from './option-rules.js';
 import { fitInto, fromPreview, resample } from './resample.js';
 import type { Settings } from './settings.js';
 import { markStarts } from './start-marks.js';
@@ -38,7 +39,7 @@ export function battlefieldRenderer(
   }
 
   const pictures = Array.from({ length: count }, (_, number) => pictureOf(field.frame(number)));
-  const tracers: ((x: number, y: number) => Origin)[] = [];
+  const tracers: ReturnType<typeof tracerOf>[] = [];
   const originAt: RenderResult['originAt'] = (number, x, y) => {
     tracers[number] ??= tracerOf(field.frame(number));
     const point = fit ? fromPreview(fit, x, y) : { x: view.left + x, y: view.top + y };
@@ -50,13 +51,45 @@ export function battlefieldRenderer(
   };
 }
 
+/** An exact still that is never held whole. */
+export interface BandedPicture {
+  /** All of it but its pixels. */
+  head: IndexedPicture;
+  /** Its rows from the top, some at a time. A band is good only until the next is asked for. */
+  bands(): Iterable<Uint8Array>;
+  /** One pixel's palette index, and what drew it. */
+  probe(x: number, y: number): { index: number; origin: Origin };
+}
+
+const MOST_PIXELS_HELD = 8 * 1024 * 1024;
+
+/** The picture that a look gives, if it is a view of a map that is better not held whole. */
+export function bandedPicture(subject: LoadedSubject, settings: Settings): BandedPicture | undefined {
+  if (!subject.battlefield || settings.thumbnail || settings.zoom > 1 || settings.frames > 1 || settings.sheet) return;
+  checkOptionRules(settings.given, subject);
+  const field = new FieldFrames(subject, settings);
+  const { left, top, width, height } = field.view;
+  if (width * height <= MOST_PIXELS_HELD && Math.max(width, height) <= LIMITS.pictureSide.most) return undefined;
+  const frame = field.frame(0);
+  const head = opaque(pictureOn(exactCanvas(field.view, subject.colors), new Uint8Array())) as IndexedPicture;
+  return {
+    head: { ...head, subject: `${subject.kind}/${subject.name}`, warnings: field.warnings },
+    bands: () => paintBands(frame),
+    probe(x, y) {
+      const pixel = new Uint8Array(1);
+      paint(frame, { left: left + x, top: top + y, width: 1, height: 1 }, pixel);
+      return { index: pixel[0], origin: tracerOf(frame)(left + x, top + y) };
+    },
+  };
+}
+
 /** The hotspot is where the map's top left corner lies, which may be far outside the picture. */
-export function exactCanvas(view: Box, colors: Colors): Canvas {
+function exactCanvas(view: Box, colors: Colors): Canvas {
   const hotspot = { x: 0 - view.left, y: 0 - view.top };
   return { box: view, hotspot, format: 'indexed', samples: 1, colors, tile: undefined };
 }
 
-export function opaque(picture: Picture): Picture {
+function opaque(picture: Picture): Picture {
   if (picture.format === 'indexed') picture.palette[TRANSPARENT * 4 + 3] = 255;
   return picture;
 }
@@ -74,14 +107,16 @@ function checkRoom(width: number, height: number, count: number, file: string, i
 }
 
 function wholeFrame(frame: Frame): Uint8Array {
-  const pixels = new Uint8Array(frame.view.width * frame.view.height);
+  const area = frame.view.width * frame.view.height;
+  let pixels: Uint8Array | undefined;
   let at = 0;
   for (const band of paintBands(frame)) {
-    if (band.length === pixels.length) return band;
+    if (band.length === area) return band;
+    pixels ??= new Uint8Array(area);
     pixels.set(band, at);
     at += band.length;
   }
-  return pixels;
+  return pixels as Uint8Array;
 }
 
 /** Pixels are explained a square of this side at a time. */
@@ -128,7 +163,7 @@ function tracerOf(frame: Frame): (x: number, y: number) => Origin {
       if (column < 0 || row < 0 || column >= image.width || row >= image.height) continue;
       const at = row * image.width + column;
       if (image.coverage ? image.coverage[at * 2] === 0 : image.colors[at] === TRANSPARENT) continue;
-      const effect = isShadow ? 'shadow' : kind === 'cloak' ? 'cloak' : undefined;
+      const effect = isShadow ? 'shadow' : kind === 'cloak' && thing.type === 'unit' ? 'cloak' : undefined;
       origin = [thing, image.origins?.[at], effect, kind === 'solid' ? undefined : origin];
     }
     return origin;

@@ -28,6 +28,8 @@ export interface FaceSample {
   color: number;
   shadeRow?: number;
   key?: number;
+  /** On a map or scene: the unit or feature that it is a part of. */
+  thing?: Thing;
 }
 
 export interface Provenance {
@@ -89,17 +91,21 @@ function originAt(images: readonly ScreenImage<SavedImage>[], x: number, y: numb
   return stacked;
 }
 
-function provenanceOf(origin: Origin): Provenance {
+export function provenanceOf(origin: Origin): Provenance {
   const provenance: Provenance = { samples: [], effects: [] };
   let last: Sample | undefined;
+  let thing: Thing | undefined;
   function collect(part: Origin): void {
     if (part === undefined) return;
     if (typeof part === 'string') {
       if (!provenance.effects.includes(part)) provenance.effects.push(part);
     } else if ('face' in part) {
-      provenance.samples.push(part === last ? provenance.samples[provenance.samples.length - 1] : describeSample(part));
+      const sample = part === last ? provenance.samples[provenance.samples.length - 1] : describeSample(part);
+      if (provenance.things) sample.thing = thing;
+      provenance.samples.push(sample);
       last = part;
     } else if ('type' in part) {
+      thing = part;
       provenance.things ??= [];
       if (!provenance.things.includes(part)) provenance.things.push(part);
     } else part.forEach(collect);

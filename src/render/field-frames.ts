@@ -63,6 +63,10 @@ export class FieldFrames {
     this.report([...subject.warnings, ...this.population.warnings]);
   }
 
+  get tick(): number {
+    return this.timing.tick;
+  }
+
   get warnings(): Finding[] {
     return [...this.findings.values()];
   }
@@ -209,7 +213,7 @@ const MARGIN = 128;
 const SMALLEST_SCREEN: Box = { left: 0, top: 0, width: 512, height: 416 };
 
 /** All that the game can show of a map; on a plain, what stands there with some room around it. */
-export function wholeView({ map }: Battlefield, { ground, units, features }: Population): Box {
+function wholeView({ map }: Battlefield, { ground, units, features }: Population): Box {
   if (map) {
     const seen = (side: 'width' | 'height'): number => {
       const pixels = map.tnt[side] * CELL_SIDE;

@@ -65,9 +65,9 @@ export interface Mention {
   place?: Place;
 }
 
-export function warningAt({ file, place }: Mention, rule: RuleName, problem: string): Finding {
+export function warningAt({ file, place }: Mention, rule: RuleName, problem: string, names?: string[]): Finding {
   const message = `${placeText(file, place)}: ${problem}`;
-  return withDetails({ rule, severity: 'warning', message, file }, { line: place?.line() });
+  return withDetails({ rule, severity: 'warning', message, file }, { line: place?.line(), names });
 }
 
 const REFUSALS: Record<Refusal, string> = {
@@ -123,7 +123,7 @@ class Populator {
       if (code === NO_FEATURE || code === VOID_CELL) continue;
       if (code >= featureNames.length) {
         const problem = `a cell has feature number ${code}, past the map's list of names, and is left empty.`;
-        this.warn('missing-feature', '\0', mention, `${problem} Save the map again.`);
+        this.warn('missing-feature', '(no name)', mention, `${problem} Save the map again.`);
         continue;
       }
       if (!types.has(code)) types.set(code, this.featureNamed(featureNames[code], mention));
@@ -150,7 +150,7 @@ class Populator {
     if (!subject) return;
     if (player < 1 || player > PLAYERS) {
       const problem = `the units of player ${player} are left out. Give them a player from 1 to ${PLAYERS}.`;
-      this.warn('bad-placement', `\0${player}`, mention, problem);
+      this.warn('bad-placement', `player ${player}`, mention, problem);
       return;
     }
     const build = this.buildOf(subject);
@@ -219,6 +219,6 @@ class Populator {
 
   private warn(rule: RuleName, name: string, mention: Mention, problem: string): void {
     const key = `${rule} ${name}`;
-    if (!this.warnings.has(key)) this.warnings.set(key, warningAt(mention, rule, problem));
+    if (!this.warnings.has(key)) this.warnings.set(key, warningAt(mention, rule, problem, [name]));
   }
 }

@@ -3,14 +3,14 @@
 import type { LoadedSubject } from '../assets/subject.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { checkLimit, checkPictureSize } from '../diagnostics/limits.js';
-import type { Picture } from '../formats/picture.js';
+import type { Picture, Point } from '../formats/picture.js';
 import { type FeatureSprite, type SpriteLayer, spriteImage, spriteLayers } from '../game/features.js';
 import { TRANSPARENT } from '../model/colors.js';
 import { type Box, unionOf } from '../raster/box.js';
 import { scope } from '../raster/memory.js';
 import type { BackgroundTile } from './background.js';
-import { type Canvas, compose, pictureOn, type Renderer } from './compose.js';
-import { fitInto, layOver, resample } from './resample.js';
+import { type Canvas, compose, pictureOn, type Renderer, type RenderResult } from './compose.js';
+import { fitInto, fromPreview, layOver, resample } from './resample.js';
 import type { Settings } from './settings.js';
 
 const ONE_PIXEL: Box = { left: 0, top: 0, width: 1, height: 1 };
@@ -32,12 +32,17 @@ export function spriteRenderer(
   checkPictureSize(box.width * zoom, box.height * zoom, files.model);
   checkLimit('picturePixels', box.width * box.height * zoom * zoom * frames, files.model);
   const painted = layers.some(({ part }) => part.coverage.includes(1));
-  const result = { painted, trace: () => [] };
+  const fit = thumbnail && fitInto(box, thumbnail, colors, tile);
+  const originAt: RenderResult['originAt'] = (frame, x, y) => {
+    const point = fit ? fromPreview(fit, x, y) : { x: box.left + x, y: box.top + y };
+    const layer = point && stacks[frame].findLast((each) => covers(each, point));
+    return layer && [{ type: 'sprite', name: subject.name }, layer.isShadow ? 'shadow' : undefined];
+  };
+  const result = { painted, trace: () => [], originAt };
 
-  if (thumbnail) {
-    checkLimit('picturePixels', thumbnail.width * thumbnail.height * frames);
-    const fit = fitInto(box, thumbnail, colors, tile);
+  if (fit) {
     const { canvas, fitScale } = fit;
+    checkLimit('picturePixels', canvas.box.width * canvas.box.height * frames);
     const draw = (stack: SpriteLayer[]): Picture =>
       pictureOn(canvas, resample(fit, [inTrueColor(stack, box, colors.palette)]));
     return { ...about, draw: () => ({ ...result, canvas, fitScale, pictures: stacks.map(draw) }) };
@@ -58,6 +63,11 @@ export function spriteRenderer(
           ),
         );
   return { ...about, draw: () => ({ ...result, canvas, pictures: stacks.map(draw) }) };
+}
+
+function covers({ box: { left, top, width, height }, part }: SpriteLayer, { x, y }: Point): boolean {
+  const isInside = x >= left && y >= top && x < left + width && y < top + height;
+  return isInside && part.coverage[(y - top) * width + x - left] === 1;
 }
 
 function emptySpriteNote({ name, files, definition }: LoadedSubject, { body, animating }: FeatureSprite): Finding {

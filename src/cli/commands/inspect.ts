@@ -1,23 +1,27 @@
 import { extensionOf } from '../../assets/names.js';
+import type { AssetStore } from '../../assets/store.js';
+import { hasModel, type LoadedSubject } from '../../assets/subject.js';
 import { usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
+import { describeBattlefield, describeSprite } from '../../inspect/battlefield.js';
 import { describePixelAt } from '../../inspect/pixel.js';
 import { describeSource } from '../../inspect/source.js';
 import { describeSubject } from '../../inspect/subject.js';
 import type { Source } from '../../node/jobs.js';
+import type { FullLook } from '../../render/look.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';
-import { pixelText, sourceText, subjectText } from '../inspect-text.js';
-import { type Key, LOOK_FLAGS, LOOK_KEYS, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
+import { battlefieldText, pixelText, sourceText, spriteText, subjectText } from '../inspect-text.js';
+import { type Key, LOOK_FLAGS, LOOK_KEYS, type Options, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook } from '../looks.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
   summary: "list what a source holds, or a subject's pieces, textures and pose",
   usage: '<source> [name]',
-  arguments: { '[source]': SOURCE_HELP, '[name]': 'a unit, feature, weapon or model (default: the source as a whole)' },
+  arguments: { '[source]': SOURCE_HELP, '[name]': 'a subject of any kind (default: the source as a whole)' },
   flags: {
     Output: ['at', 'faces', 'vertices'],
     Source: SOURCE_FLAGS,
@@ -72,15 +76,36 @@ function ofSource({ options: { kind, allLayers } }: Invocation, { store }: Sourc
 
 function ofSubject(invocation: Invocation, source: Source): Inspection {
   const { store } = source;
-  const { at, faces = false, vertices } = invocation.options;
-  const { name, kind } = onlySubject(invocation, source);
+  const { at } = invocation.options;
+  const { name, kind, path = name } = onlySubject(invocation, source);
   const look = checkedLook(invocation, name);
-  const subject = store.load(name, { kind });
-  const data = describeSubject(store, subject, look, vertices);
+  const subject = store.load(path, { kind });
+  const { data, text } = descriptionOf(store, subject, look, invocation.options);
   const pixel = at && describePixelAt(subject, look, at);
   return {
     data: { ...data, pixel },
-    text: () => (pixel ? pixelText(pixel) : subjectText(data, faces)),
+    text: () => (pixel ? pixelText(pixel) : text()),
     warnings: [...new Set([...store.warnings, ...data.warnings])],
   };
+}
+
+function descriptionOf(
+  store: AssetStore,
+  subject: LoadedSubject,
+  look: FullLook,
+  { faces = false, vertices }: Options,
+) {
+  if (hasModel(subject.kind)) {
+    const data = describeSubject(store, subject, look, vertices);
+    return { data, text: () => subjectText(data, faces) };
+  }
+  if (faces || vertices) {
+    throw usageError(`--${faces ? 'faces' : 'vertices'} is about a model, and ${subject.name} is a ${subject.kind}.`);
+  }
+  if (subject.sprite) {
+    const data = describeSprite(subject, look);
+    return { data, text: () => spriteText(data) };
+  }
+  const data = describeBattlefield(subject, look);
+  return { data, text: () => battlefieldText(data) };
 }

@@ -24,7 +24,7 @@ export const command: Command = {
       'game',
       'palette',
       'engine',
-      ['kind', '--kind <kind>', `${KINDS.join(', ')} (default without names: all of them)`],
+      ['kind', '--kind <kind>', `${KINDS.join(', ')} (default without names: the first four)`],
       'allLayers',
     ],
     Baseline: ['baseline', ['update', '--update', "record today's findings in the baseline"]],

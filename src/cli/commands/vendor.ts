@@ -21,7 +21,7 @@ export const command: Command = {
       ['game', '--game <path>', 'the game to copy from; repeatable, and the earlier wins'],
       'palette',
       'engine',
-      ['kind', '--kind <kind>', `${KINDS.join(', ')} (default: without names, every kind)`],
+      ['kind', '--kind <kind>', `${KINDS.join(', ')} (default: without names, the first four)`],
       'allLayers',
       ['product', '--product <name>', "also what this unit needs, for a factory's pad"],
     ],

@@ -1,0 +1,93 @@
+// What is wrong with a sprite, a map or a scene. The units and models on it are checked under their own names.
+
+import type { SubjectName } from '../../assets/select.js';
+import type { AssetStore } from '../../assets/store.js';
+import type { Battlefield, LoadedSubject } from '../../assets/subject.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
+import type { RuleName } from '../../diagnostics/rules.js';
+import { counted } from '../../diagnostics/words.js';
+import { CELL_SIDE, TILE_BYTES } from '../../formats/tnt.js';
+import { FieldFrames } from '../../render/field-frames.js';
+import { populate } from '../../render/populate.js';
+import { resolveLook } from '../../render/settings.js';
+
+export function battlefieldFindings(store: AssetStore, { name, kind, path }: SubjectName): Finding[] {
+  const findings = attempt(() => {
+    const subject = store.load(path ?? name, { kind });
+    if (kind === 'sprite') return spriteFindings(subject);
+    return kind === 'map' ? mapFindings(subject, store.hasBaseGame) : sceneFindings(subject);
+  });
+  if (!(findings instanceof TaRasterError)) return findings;
+  const { code, message, file } = findings;
+  if (code === 'unsupported') return [{ rule: 'unsupported-file', severity: 'warning', message, file }];
+  if (kind === 'sprite') return [{ rule: 'missing-sprite', severity: 'warning', message, file }];
+  return [{ rule: kind === 'map' ? 'damaged-map' : 'damaged-scene', severity: 'error', message, file }];
+}
+
+function spriteFindings({ name, sprite, definition, files }: LoadedSubject): Finding[] {
+  const entries = [
+    ['seqname', sprite?.body, 'warning', 'so the game draws nothing for it'],
+    ['seqnameshad', sprite?.shadow, 'note', 'so it has no shadow'],
+  ] as const;
+  return entries.flatMap(([key, sequence, severity, outcome]) => {
+    const entry = definition.get(key);
+    if (sequence || !entry) return [];
+    const problem = `the ${key} of ${name} is ${entry}, which ${files.model} lacks, ${outcome}. Correct the name.`;
+    return withDetails(findingOf('missing-sprite', files.definition ?? files.model, problem, { severity }), {
+      names: [name, entry],
+    });
+  });
+}
+
+/** The game ends on a map that needs what no layer has. */
+const FATAL: RuleName[] = ['missing-feature', 'missing-model', 'damaged-model'];
+
+function mapFindings(subject: LoadedSubject, hasBaseGame: boolean): Finding[] {
+  const field = subject.battlefield as Battlefield;
+  const { tnt, ota, files } = field.map as NonNullable<Battlefield['map']>;
+  const findings = subject.warnings.filter(({ file }) => file === files.ota);
+  const warn = (rule: RuleName, file: string, problem: string): number =>
+    findings.push(findingOf(rule, file, problem, { severity: 'warning' }));
+
+  if (ota.schemas.length === 0) {
+    const lack = files.ota ? 'it has no [Schema 0] in a [GlobalHeader]' : `there is no ${subject.name}.ota beside it`;
+    warn('damaged-map', files.ota ?? files.tnt, `${lack}, so the game cannot start the map. Save the map again.`);
+  }
+  const stray = tnt.tileMap.filter((tile) => tile * TILE_BYTES >= tnt.tiles.length).length;
+  if (stray > 0) {
+    const problem = `its tile map has ${counted(stray, 'number')} past the last tile, which we draw as index 0.`;
+    warn('damaged-map', files.tnt, `${problem} Save the map again.`);
+  }
+  ota.schemas.forEach(({ starts }, schema) => {
+    for (const { number, x, z } of starts) {
+      if (x >= 0 && z >= 0 && x < tnt.width * CELL_SIDE && z < tnt.height * CELL_SIDE) continue;
+      warn(
+        'bad-placement',
+        `${files.ota}`,
+        `in schema ${schema}, StartPos${number} is off the map, at ${x}, ${z}. Move it.`,
+      );
+    }
+  });
+
+  for (let schema = 0; schema < Math.max(ota.schemas.length, 1); schema++) {
+    for (const finding of populate(field, { schema }).warnings) {
+      // Without the base game, what seems to be missing is most likely in it.
+      const isFatal = hasBaseGame && FATAL.includes(finding.rule);
+      findings.push(isFatal ? withDetails({ ...finding, severity: 'error' }, { names: finding.names }) : finding);
+    }
+  }
+  for (const feature of field.features.values()) {
+    if (typeof feature === 'string' || !feature.subject?.sprite) continue;
+    findings.push(...spriteFindings(feature.subject).filter(({ severity }) => severity !== 'note'));
+  }
+  return findings;
+}
+
+const OF_A_SCENE: RuleName[] = ['bad-placement', 'unmatched-piece'];
+
+function sceneFindings(subject: LoadedSubject): Finding[] {
+  const field = new FieldFrames(subject, resolveLook({}));
+  field.frame(0);
+  return [...field.population.warnings, ...field.warnings.filter(({ rule }) => OF_A_SCENE.includes(rule))];
+}
