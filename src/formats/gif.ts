@@ -1,7 +1,7 @@
 import { platform } from '#platform';
 import { sameBytes } from './bytes.js';
 import { checkAnimation, type Picture, TICKS_PER_SECOND } from './picture.js';
-import { cuttingQuantizer, type Quantizer, quantize } from './quantize.js';
+import { cuttingQuantizer, type Dither, type Quantizer, quantize } from './quantize.js';
 
 /** The game's own choice. No colour is ever quantised to it. */
 const TRANSPARENT_INDEX = 1;
@@ -19,7 +19,7 @@ interface GifFrame {
 }
 
 /** A GIF that loops for ever, or a still for one frame. RGBA frames are quantised to `palette`, 256 × RGBA. */
-export function encodeGif(frames: Picture[], ticksPerFrame: number, palette: Uint8Array): Uint8Array {
+export function encodeGif(frames: Picture[], ticksPerFrame: number, palette: Uint8Array, dither?: Dither): Uint8Array {
   checkAnimation(frames, ticksPerFrame, MOST_TICKS);
   const [first] = frames;
   const { width, height } = first;
@@ -33,7 +33,7 @@ export function encodeGif(frames: Picture[], ticksPerFrame: number, palette: Uin
     loop: animated ? 0 : undefined,
   });
   frames.forEach((picture, i) => {
-    const frame = gifFrame(picture, palette, quantizer);
+    const frame = gifFrame(picture, palette, quantizer, dither);
     // omggif's types ask for a plain array, though it only indexes it.
     writer.addFrame(0, 0, width, height, frame.indices as unknown as number[], {
       palette: sameBytes(frame.palette, shared) ? undefined : colorsOf(frame.palette),
@@ -46,9 +46,9 @@ export function encodeGif(frames: Picture[], ticksPerFrame: number, palette: Uin
   return bytes.slice(0, writer.end());
 }
 
-function gifFrame(picture: Picture, palette: Uint8Array, quantizer: Quantizer): GifFrame {
+function gifFrame(picture: Picture, palette: Uint8Array, quantizer: Quantizer, dither?: Dither): GifFrame {
   if (picture.format === 'rgba') {
-    return { indices: quantize(picture, quantizer, () => false), palette, transparent: TRANSPARENT_INDEX };
+    return { indices: quantize(picture, quantizer, () => false, dither), palette, transparent: TRANSPARENT_INDEX };
   }
   const isOpaque = (index: number): boolean => picture.palette[index * 4 + 3] >= 128;
   const transparent = [...Array(256).keys()].find((index) => !isOpaque(index));

@@ -2,7 +2,7 @@ import { fileError } from '../diagnostics/error.js';
 import { checkSize } from './bitmap.js';
 import { ByteReader } from './bytes.js';
 import { checkPicture, type Picture } from './picture.js';
-import { blendingQuantizer, isPictureColor, quantize } from './quantize.js';
+import { blendingQuantizer, type Dither, isPictureColor, quantize } from './quantize.js';
 
 const HEADER_BYTES = 128;
 const PALETTE_BYTES = 768;
@@ -13,7 +13,7 @@ const RUN = 0xc0;
 const LONGEST_RUN = 63;
 
 /** A unit picture as the game loads it, in the indices of `palette` (256 × RGBA), with index 0 behind it. */
-export function encodePcx(picture: Picture, palette: Uint8Array): Uint8Array {
+export function encodePcx(picture: Picture, palette: Uint8Array, dither?: Dither): Uint8Array {
   checkPicture(picture);
   const { width, height } = picture;
   const keeps = (index: number): boolean =>
@@ -21,7 +21,7 @@ export function encodePcx(picture: Picture, palette: Uint8Array): Uint8Array {
     isPictureColor(index) &&
     picture.palette[index * 4 + 3] === 255 &&
     [0, 1, 2].every((channel) => picture.palette[index * 4 + channel] === palette[index * 4 + channel]);
-  const indices = quantize(picture, blendingQuantizer(palette), keeps);
+  const indices = quantize(picture, blendingQuantizer(palette), keeps, dither);
   const bytes = new Uint8Array(HEADER_BYTES + 2 * indices.length + 1 + PALETTE_BYTES);
   bytes.set(headerFor(width, height));
   let at = HEADER_BYTES;
