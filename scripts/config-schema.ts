@@ -1,4 +1,4 @@
-import { KEYS, type Key, LOOK_KEYS, NAMES, ruleSetting } from '../src/cli/keys.js';
+import { KEYS, type Key, LOOK_KEYS, NAMES, OUTPUT_KEYS, ruleSetting, WANTED_VALUES } from '../src/cli/keys.js';
 import { RULES } from '../src/diagnostics/rules.js';
 
 const sentence = (help: string) => `${help[0].toUpperCase()}${help.slice(1)}.`;
@@ -11,6 +11,13 @@ export function configSchema(): string {
   const runKeys = (Object.keys(KEYS) as Key[]).filter((key) => !(LOOK_KEYS as Key[]).includes(key));
   const look = Object.fromEntries(LOOK_KEYS.map((key) => [key, { $ref: `#/definitions/${key}` }]));
   const match = { description: 'The names or globs that this is for, in any letter case.', ...NAMES.schema };
+  const where = {
+    description: 'Keys that the unit, feature or weapon must have, as in { "canfly": 1 }. Text is a glob.',
+    type: 'object',
+    minProperties: 1,
+    additionalProperties: WANTED_VALUES.schema,
+  };
+  const draw = { description: 'The subject to draw under the matched name.', type: 'string', minLength: 1 };
   const schema = {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'ta-raster.json',
@@ -23,12 +30,15 @@ export function configSchema(): string {
         description: 'Named looks. Pictures go to <look>/<name>.png.',
         type: 'object',
         propertyNames: { minLength: 1 },
-        additionalProperties: closedObject(look),
+        additionalProperties: closedObject({ ...described([...OUTPUT_KEYS]), ...look }),
       },
       overrides: {
         description: 'Look options for some subjects only. Each that matches applies, in order.',
         type: 'array',
-        items: { ...closedObject({ match, ...look }), required: ['match'] },
+        items: {
+          ...closedObject({ match, where, draw, ...look }),
+          anyOf: [{ required: ['match'] }, { required: ['where'] }],
+        },
       },
       rules: {
         description: 'Turns a rule off, or sets its severity.',

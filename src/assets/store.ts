@@ -135,6 +135,12 @@ export class AssetStore implements Assets {
     return this.selector.select(names, options);
   }
 
+  /** The subject that a plain name stands for, in any layer. */
+  one(name: string, kind?: Kind): SubjectName {
+    this.checkOpen();
+    return this.selector.one(name, kind);
+  }
+
   load(name: string, options: { kind?: Kind } = {}): LoadedSubject {
     this.checkOpen();
     checkText(name, 'The name');
@@ -165,6 +171,15 @@ export class AssetStore implements Assets {
   /** What a subject that `select` gave is made of. Only its definition is read. */
   blueprint({ name, kind }: SubjectName): Blueprint {
     return this.catalogs[kind].blueprint(name);
+  }
+
+  /** Undefined if the subject is gone or its definition cannot be used, which loading it reports. */
+  soundBlueprint(subject: SubjectName): Blueprint | undefined {
+    try {
+      return this.blueprint(subject);
+    } catch {
+      return undefined;
+    }
   }
 
   /** The names of the source's models that are not among these, given as in `LoadedSubject.files.model`. */

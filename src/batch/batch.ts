@@ -1,3 +1,4 @@
+import { groupBy } from '../assets/names.js';
 import type { Kind } from '../assets/subject.js';
 import { attempt } from '../diagnostics/error.js';
 import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
@@ -6,7 +7,6 @@ import type { Inputs } from '../node/inputs.js';
 import type { Job, JobResult, Source } from '../node/jobs.js';
 import { type RunControl, runJobs } from '../node/workers.js';
 import { makeFolder, removeTemporaries } from '../node/write.js';
-import type { Format } from '../render/output.js';
 import { findObsolete, type Obsolete, removePicture } from './obsolete.js';
 import { foldersUnder, type Plan, spellingsIn } from './plan.js';
 import { outputsOf, SAVE, type Saved } from './save.js';
@@ -28,6 +28,8 @@ export interface BatchResult {
   width?: number;
   height?: number;
   hotspot?: Point;
+  /** In the showcase view: the setting that was drawn, which is never `auto`. */
+  setting?: Saved['setting'];
   warnings: Finding[];
   /** True if it replaced a file that did not carry our mark. */
   replacedUnmarked?: boolean;
@@ -41,7 +43,6 @@ export interface BatchResult {
 
 interface BatchOptions {
   folder: string;
-  format: Format;
   inputs: Inputs;
   prune?: boolean;
   rules?: Rules;
@@ -56,8 +57,19 @@ export interface BatchReport {
   /** The source's models that no drawn subject uses. */
   unusedModels: string[];
   /** For each look that makes thumbnails, the largest `--scale` at which all of them fit. */
-  scales: { look: string | null; scale: number }[];
+  scales: SharedScale[];
 }
+
+interface SharedScale {
+  look: string | null;
+  scale: number;
+  /** The few subjects that need the smallest scales, the smallest first, each with its own. */
+  limitedBy: { name: string; scale: number }[];
+  /** The largest scale that fits all others, if there are any. */
+  withoutThem?: number;
+}
+
+const MOST_LIMITING = 5;
 
 const NO_FACTS = { title: '', description: '', side: '' };
 
@@ -65,7 +77,7 @@ const NO_FACTS = { title: '', description: '', side: '' };
 export async function drawBatch(
   source: Source,
   plan: Plan,
-  { folder, format, inputs, prune, rules }: BatchOptions,
+  { folder, inputs, prune, rules }: BatchOptions,
   control: RunControl,
 ): Promise<BatchReport> {
   const { kind } = plan;
@@ -77,17 +89,17 @@ export async function drawBatch(
   inputs.refuse(outputsOf(folder, jobs));
   folders.forEach(makeFolder);
   folders.forEach(removeTemporaries);
-  const work = { task: SAVE, options: { folder, format }, jobs, folders };
+  const work = { task: SAVE, options: { folder }, jobs, folders };
   const { results, warnings } = await runJobs(source, work, control);
   const obsolete = prune ? findObsolete(folder, plan, store, inputs) : [];
-  const removed = obsolete.filter(({ obstacle }) => !obstacle).map((picture) => remove(folder, picture, kind));
+  const removed = obsolete.filter(({ obstacle }) => !obstacle).map((picture) => remove(folder, picture));
   const doubtful = obsolete.filter(({ obstacle }) => obstacle === 'unread').length;
   if (doubtful > 0) warnings.push(notPruned(folder, doubtful));
   return {
     kind,
     results: [...results.map((result, at) => resultOf(jobs[at], result, rules)), ...removed],
     warnings: applyRules(warnings, rules),
-    unusedModels: store.unusedModels(results.flatMap((result) => (result.failure ? [] : result.facts.modelFile))),
+    unusedModels: store.unusedModels(results.flatMap((result) => (result.failure ? [] : result.modelFile))),
     scales: largestScales(jobs, results),
   };
 }
@@ -106,13 +118,14 @@ function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, rules
     width: outcome?.width,
     height: outcome?.height,
     hotspot: outcome?.hotspot,
+    setting: outcome?.setting,
     warnings: applyRules(outcome?.warnings ?? [], rules),
     replacedUnmarked: outcome?.replacedUnmarked || undefined,
     ...failure,
   };
 }
 
-function remove(folder: string, { name, lookName, file }: Obsolete, kind: Kind): BatchResult {
+function remove(folder: string, { name, kind, lookName, file }: Obsolete): BatchResult {
   const removed: string[] = [];
   const error = attempt(() => removePicture(folder, file, removed));
   const result: BatchResult = {
@@ -135,13 +148,16 @@ function notPruned(folder: string, count: number): Finding {
   return { rule: 'not-pruned', severity: 'warning', message, file: folder };
 }
 
-function largestScales(jobs: Job[], results: JobResult<Saved>[]): BatchReport['scales'] {
-  const least = new Map<string | null, number>();
-  for (const [at, { outcome }] of results.entries()) {
-    const look = jobs[at].lookName ?? null;
-    const scale = outcome?.fitScale ?? Number.POSITIVE_INFINITY;
-    if (scale < (least.get(look) ?? Number.POSITIVE_INFINITY)) least.set(look, scale);
-  }
-  // Rounded down, so that the figure can be typed as it is shown.
-  return [...least].map(([look, scale]) => ({ look, scale: Math.floor(scale * 1000) / 1000 }));
+function largestScales(jobs: Job[], results: JobResult<Saved>[]): SharedScale[] {
+  const fits = results.flatMap(({ outcome }, at) => {
+    const { name, lookName } = jobs[at];
+    // Rounded down, so that the figure can be typed as it is shown.
+    return outcome?.fitScale === undefined ? [] : { name, lookName, scale: Math.floor(outcome.fitScale * 1000) / 1000 };
+  });
+  return [...groupBy(fits, ({ lookName = '' }) => lookName).values()].map((own) => {
+    const sorted = own.map(({ name, scale }) => ({ name, scale })).sort((a, b) => a.scale - b.scale);
+    const limitedBy = sorted.slice(0, Math.min(MOST_LIMITING, Math.ceil(sorted.length / 3)));
+    const withoutThem = sorted.at(limitedBy.length)?.scale;
+    return { look: own[0].lookName ?? null, scale: sorted[0].scale, limitedBy, withoutThem };
+  });
 }

@@ -1,16 +1,22 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, normalize, resolve, sep } from 'node:path';
-import type { Layer } from '../assets/layers.js';
+import { nameKey } from '../assets/names.js';
+import type { SubjectName } from '../assets/select.js';
+import type { AssetStore } from '../assets/store.js';
 import { KINDS } from '../assets/subject.js';
 import { fileError } from '../diagnostics/error.js';
+import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
 import { jsonDocument } from '../diagnostics/printer.js';
+import type { Picture } from '../formats/picture.js';
 import { SOFTWARE } from '../formats/png.js';
+import type { TdfSection } from '../formats/tdf.js';
 import { packagePath } from '../node/package.js';
 import { realPath } from '../node/places.js';
 import { jsonIn, readIfPresent, writeIfChanged } from '../node/write.js';
-import type { BatchResult } from './batch.js';
+import type { BatchReport, BatchResult } from './batch.js';
 import type { Plan } from './plan.js';
+import { pictureIn } from './save.js';
 
 export const galleryPage = (folder: string): string => join(folder, 'index.html');
 const manifestFile = (folder: string): string => join(folder, 'manifest.json');
@@ -23,15 +29,26 @@ const OUR_PAGE =
 const OLD_ROOT =
   /(?<![^\s"(])(\/|[a-z]:\\|\\\\)((?!\s\/|[:,] ).)*?[\\/](?=(units\w*|objects3d|scripts|(unit)?textures|palettes|features|weapon\w*|anims)[\\/])/gi;
 
-type Entry = Omit<BatchResult, 'status'> & { status: 'ok' | 'error' };
+export interface GalleryResult extends BatchResult {
+  /** The keys of the unit, feature or weapon in lower case, with their values as text. */
+  definition?: Record<string, string>;
+  /** What the page shows for a file that no browser can. */
+  preview?: Picture;
+}
+
+type Entry = Omit<GalleryResult, 'status' | 'preview'> & { status: 'ok' | 'error' };
 
 interface Gallery {
   folder: string;
   /** Makes the page. */
-  html(cards: BatchResult[]): string;
+  html(
+    cards: GalleryResult[],
+    source: { warnings: Finding[]; findWeapon(name: string): TdfSection | undefined },
+  ): string;
   /** In the order in which they are shown. */
   looks: (string | null)[];
-  layers: readonly Layer[];
+  store: AssetStore;
+  rules: Rules;
   /** The other files that a message may name. */
   namedFiles: string[];
   /** Whether an earlier entry lies outside what this run answers for, and so stays. */
@@ -45,10 +62,11 @@ interface Gallery {
 export function galleryScope(plan: Plan, configured: string[], hasNames: boolean): Pick<Gallery, 'looks' | 'spares'> {
   const looks: Gallery['looks'] = configured.length > 0 ? configured : [null];
   const drawnLooks = plan.folders.map(({ lookName }) => lookName ?? null);
-  const kinds = new Set(plan.jobs.map(({ kind }) => kind));
+  const keyOf = (kind: string, look: string | null = null): string => JSON.stringify([kind, look]);
+  const drawn = new Set(plan.jobs.map(({ kind, lookName }) => keyOf(kind, lookName)));
   return {
     looks: drawnLooks.length === looks.length ? drawnLooks : looks,
-    spares: ({ kind, look }) => hasNames || (looks.includes(look) && !(kinds.has(kind) && drawnLooks.includes(look))),
+    spares: ({ kind, look }) => hasNames || (looks.includes(look) && !drawn.has(keyOf(kind, look))),
   };
 }
 
@@ -88,15 +106,17 @@ function isEntry(value: unknown): value is Entry {
 const isText = (value: unknown): boolean => typeof value === 'string';
 
 /** Neither file tells a picture that was written from one that was already there, so a second run changes nothing. */
-export function writeGallery(gallery: Gallery, results: BatchResult[]): void {
-  const { folder, looks } = gallery;
+export function writeGallery(gallery: Gallery, report: BatchReport): void {
+  const { folder, looks, store } = gallery;
+  const definitionOf = definitionReader(store);
   const keyOf = ({ kind, name, look }: Entry | BatchResult): string => JSON.stringify([kind, name, look]);
-  const drawn = results
+  const drawn = report.results
     .filter(({ removed }) => !removed)
     .map(
       ({ stack: _, replacedUnmarked: __, ...result }): Entry => ({
         ...result,
         status: result.status === 'error' ? 'error' : 'ok',
+        definition: definitionOf(result),
       }),
     );
   const redrawn = new Set(drawn.map(keyOf));
@@ -105,33 +125,87 @@ export function writeGallery(gallery: Gallery, results: BatchResult[]): void {
   const spared = (entriesIn(readIfPresent(manifestFile(folder))) ?? [])
     .filter((entry) => gallery.spares(entry) && !redrawn.has(keyOf(entry)))
     .filter(({ status, file }) => status === 'error' || existsSync(join(folder, file)))
-    .map((entry) => withPaths(entry, shortenAbsolute));
+    .map((entry) =>
+      withPaths({ ...entry, definition: soundDefinition(entry) ?? definitionOf(entry) }, shortenAbsolute),
+    );
   const entries = [...spared, ...drawn.map((entry) => withPaths(entry, shorten))].sort(
     (a, b) =>
       Number(a.name > b.name) - Number(a.name < b.name) ||
       KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
       looks.indexOf(a.look) - looks.indexOf(b.look),
   );
-  const cards = entries.map((entry): BatchResult => ({ ...entry, status: entry.status === 'ok' ? 'same' : 'error' }));
-  writeIfChanged(manifestFile(folder), jsonDocument({ generator: SOFTWARE, results: entries }));
-  writeIfChanged(galleryPage(folder), gallery.html(cards));
+  const warnings = sourceWarnings(gallery, report, entries).map((warning) => findingWithPaths(warning, shorten));
+  const cards = entries.map(
+    (entry): GalleryResult => ({
+      ...entry,
+      status: entry.status === 'ok' ? 'same' : 'error',
+      preview: entry.status === 'ok' ? previewOf(join(folder, entry.file), store) : undefined,
+    }),
+  );
+  writeIfChanged(manifestFile(folder), jsonDocument({ generator: SOFTWARE, results: entries, warnings }));
+  writeIfChanged(galleryPage(folder), gallery.html(cards, { warnings, findWeapon: weaponFinder(store) }));
+}
+
+/** A subject's looks come in a row, and share one reading. */
+function definitionReader(store: AssetStore): (subject: SubjectName) => Entry['definition'] {
+  let latest: (SubjectName & Pick<Entry, 'definition'>) | undefined;
+  return ({ name, kind }) => {
+    if (latest?.name !== name || latest.kind !== kind)
+      latest = { name, kind, definition: Object.fromEntries(store.soundBlueprint({ name, kind })?.fields ?? []) };
+    return latest.definition;
+  };
+}
+
+/** Format version 1 may have none. */
+function soundDefinition({ definition }: Entry): Entry['definition'] {
+  return typeof definition === 'object' && definition && Object.values(definition).every(isText)
+    ? definition
+    : undefined;
+}
+
+/** The same whichever subjects the run named, and whichever thread found them. */
+function sourceWarnings({ store, rules }: Gallery, report: BatchReport, entries: Entry[]): Finding[] {
+  // Listing a kind reads its every file, which drawing a few names does not.
+  for (const kind of new Set(entries.map((entry) => entry.kind))) store.list({ kind });
+  const all = [...report.warnings.filter(({ rule }) => rule !== 'not-pruned'), ...applyRules(store.warnings, rules)];
+  const byMessage = new Map(all.map((warning) => [warning.message, warning]));
+  return [...byMessage].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, warning]) => warning);
+}
+
+function previewOf(file: string, store: AssetStore): Picture | undefined {
+  const bytes = /\.(pcx|gaf)$/i.test(file) ? readIfPresent(file) : undefined;
+  return bytes && pictureIn(bytes, file, store.colors.palette);
+}
+
+/** Most weapons have no model, and so are no subjects. */
+function weaponFinder(store: AssetStore): (name: string) => TdfSection | undefined {
+  let sections: Map<string, TdfSection> | undefined;
+  return (name) => {
+    sections ??= new Map(
+      [...store.definitionFiles('weapon', { allLayers: true })].flatMap(({ definitions }) =>
+        definitions.filter(({ lostTo }) => !lostTo).map((each) => [each.name, each.section] as const),
+      ),
+    );
+    return sections.get(nameKey(name));
+  };
 }
 
 function withPaths(entry: Entry, change: (text: string) => string): Entry {
-  const warnings = entry.warnings.map((warning) => ({
-    ...warning,
-    message: change(warning.message),
-    file: warning.file && change(warning.file).replaceAll(sep, '/'),
-  }));
+  const warnings = entry.warnings.map((warning) => findingWithPaths(warning, change));
   return { ...entry, warnings, message: entry.message && change(entry.message) };
+}
+
+function findingWithPaths(finding: Finding, change: (text: string) => string): Finding {
+  const { message, file } = finding;
+  return { ...finding, message: change(message), file: file && change(file).replaceAll(sep, '/') };
 }
 
 /** A gallery gets published, so its texts give each path from its layer's root, and any other file by its name. */
 function pathShortener(
-  { folder, layers, namedFiles }: Gallery,
+  { folder, store, namedFiles }: Gallery,
   spell: (path: string) => string[],
 ): (text: string) => string {
-  const roots = layers.map(({ form, name }) => (form === 'models' ? dirname(name) : name));
+  const roots = store.layers.map(({ form, name }) => (form === 'models' ? dirname(name) : name));
   const places = [...roots, folder, ...namedFiles, packagePath('.'), resolve('.'), homedir()];
   const paths = places
     .flatMap(spell)

@@ -1,12 +1,14 @@
 import { join, posix } from 'node:path';
 import type { AssetStore } from '../assets/store.js';
+import type { Kind } from '../assets/subject.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
-import { type PngText, readPngText, SOFTWARE } from '../formats/png.js';
+import { type PngText, SOFTWARE } from '../formats/png.js';
 import { diskKey, fileStem, stemBesideManifest } from '../node/file-names.js';
 import type { Inputs } from '../node/inputs.js';
 import { namesIn, readIfPresent, removeFile } from '../node/write.js';
+import { endingOf, type Format } from '../render/output.js';
 import type { Plan } from './plan.js';
-import { atlasPath, hasAtlas, isOfOtherKind } from './save.js';
+import { atlasPath, hasAtlas, isOfOtherKind, markOf } from './save.js';
 
 /** Why a picture may not be removed. */
 export type Obstacle =
@@ -20,9 +22,10 @@ export type Obstacle =
   /** Its subject may be in a file that could not be read. */
   | 'unread';
 
-/** A PNG that no subject of the run answers for. */
+/** A PNG or button that no subject of the run answers for. */
 export interface Obsolete {
   name: string;
+  kind: Kind;
   lookName: string | undefined;
   /** Relative to the folder of pictures, with forward slashes. */
   file: string;
@@ -33,37 +36,42 @@ export function findObsolete(root: string, plan: Plan, store: AssetStore, inputs
   if (!plan.answersForObsolete) return [];
   // Asked first: listing the lower layers reads files that have no bearing on the source's subjects.
   const allRead = store.allDefinitionsReadable;
-  let subjects: Set<string> | undefined;
 
-  function obstacleTo(file: string, { subject, software }: PngText, siblings: Set<string>): Obstacle | undefined {
-    if (software !== SOFTWARE || subject === undefined) return 'foreign';
-    const name = subject.slice(`${plan.kind}/`.length);
-    if (!isNamedAfter(name, posix.basename(file), siblings)) return 'renamed';
-    subjects ??= new Set(store.list({ kind: plan.kind, allLayers: true }));
-    if (subjects.has(name)) return 'exists';
-    if (inputs.at(join(root, file)) !== undefined) return 'input';
-    return allRead ? undefined : 'unread';
-  }
-
-  return plan.folders.flatMap(({ lookName, folder }) => {
+  return plan.folders.filter(canPrune).flatMap(({ lookName, folder, kind, format }) => {
     const entries = new Set(namesIn(join(root, folder)));
+    const ending = endingOf(format);
+    let subjects: Set<string> | undefined;
+
+    function obstacleTo(file: string, { subject, software }: PngText): Obstacle | undefined {
+      if (software !== SOFTWARE || subject === undefined) return 'foreign';
+      const name = subject.slice(`${kind}/`.length);
+      if (!isNamedAfter(name, ending, posix.basename(file), entries)) return 'renamed';
+      subjects ??= new Set(store.list({ kind, allLayers: true }));
+      if (subjects.has(name)) return 'exists';
+      if (inputs.at(join(root, file)) !== undefined) return 'input';
+      return allRead ? undefined : 'unread';
+    }
+
     return [...entries].flatMap((entry) => {
       const file = posix.join(folder, entry);
       // No picture of ours is hidden, while macOS leaves a "._" file beside each that it copies.
-      if (!/^[^.].*\.png$/is.test(entry) || plan.files.has(diskKey(file))) return [];
+      if (entry.startsWith('.') || !entry.toLowerCase().endsWith(ending) || plan.files.has(diskKey(file))) return [];
       const bytes = attempt(() => readIfPresent(join(root, file)));
       if (!bytes) return [];
-      const text = bytes instanceof TaRasterError ? {} : readPngText(bytes);
-      if (isOfOtherKind(text.subject, plan.kind)) return [];
-      return { name: entry.slice(0, -'.png'.length), lookName, file, obstacle: obstacleTo(file, text, entries) };
+      const mark = bytes instanceof TaRasterError ? {} : markOf(bytes);
+      if (isOfOtherKind(mark.subject, kind)) return [];
+      return { name: entry.slice(0, -ending.length), kind, lookName, file, obstacle: obstacleTo(file, mark) };
     });
   });
 }
 
+/** Only these formats record that we wrote a file. */
+export const canPrune = ({ format }: { format: Format }): boolean => format === 'png' || format === 'gaf';
+
 /** Whether we would write this subject's picture to this entry. Another letter case counts unless ours is there too. */
-function isNamedAfter(subjectName: string, entry: string, siblings: Set<string>): boolean {
+function isNamedAfter(subjectName: string, ending: string, entry: string, siblings: Set<string>): boolean {
   const stem = fileStem(subjectName);
-  return [`${stem}.png`, `${stemBesideManifest(stem)}.png`].some(
+  return [stem + ending, stemBesideManifest(stem) + ending].some(
     (ours) => entry === ours || (diskKey(entry) === diskKey(ours) && !siblings.has(ours)),
   );
 }

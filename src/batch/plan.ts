@@ -1,4 +1,5 @@
 import { join, posix } from 'node:path';
+import type { Selection, SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import { KINDS, type Kind, type LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
@@ -7,15 +8,20 @@ import type { Job } from '../node/jobs.js';
 import { namesIn } from '../node/write.js';
 import { loadBackground } from '../render/background.js';
 import type { FullLook } from '../render/look.js';
-import { checkOutput, type Format } from '../render/output.js';
+import { checkOutput, endingOf, type Format } from '../render/output.js';
 import { checkSubject } from '../render/render.js';
 import { resolveLook } from '../render/settings.js';
+import { findStandIn, type KeysOf, keysIn, selectKinds } from './subjects.js';
 
 /** A look of the config file, or the one nameless look of a run without any. */
 export interface NamedLook {
   name: string | undefined;
+  kind: Kind | undefined;
+  format: Format;
   /** Subjects that are drawn alike should get the same object, which is then checked once. */
-  lookFor(subjectName: string): FullLook;
+  lookFor(subjectName: string, keysOf?: KeysOf): FullLook;
+  /** The name of the subject to draw in this one's place, if any. */
+  drawFor(subjectName: string, keysOf?: KeysOf): string | undefined;
 }
 
 /** Counted from 1. */
@@ -26,10 +32,8 @@ export interface Shard {
 
 interface PlanRequest {
   names: string[];
-  kind?: Kind;
   allLayers?: boolean;
   looks: NamedLook[];
-  format: Format;
   shard?: Shard;
   /** Throws for a look that the command cannot use, though it could be drawn. */
   checkLook?(look: FullLook): void;
@@ -38,10 +42,10 @@ interface PlanRequest {
 export interface Plan {
   /** This shard's, by subject and then by look. */
   jobs: Job[];
-  /** The kind that was chosen for globs, or for no names. */
+  /** The kind that was chosen for globs, or for no names. Where looks differ in it, the first one's. */
   kind: Kind;
   /** Each look's folder inside the folder of pictures; empty for the nameless look. */
-  folders: { lookName: string | undefined; folder: string }[];
+  folders: { lookName: string | undefined; folder: string; kind: Kind; format: Format }[];
   /** The `diskKey` of every shard's files. */
   files: Set<string>;
   /** Only a run without names can call a file obsolete, and only its first shard does. */
@@ -50,25 +54,53 @@ export interface Plan {
 
 /** Says which pictures a run makes, and refuses any that cannot be made as asked, in whichever shard. */
 export function planJobs(store: AssetStore, request: PlanRequest): Plan {
-  const { names, looks, format, shard = { index: 1, count: 1 } } = request;
-  const { subjects, kind } = store.select(names, { kind: request.kind, allLayers: request.allLayers });
-  const folders = looks.map(({ name }) => ({ lookName: name, folder: name === undefined ? '' : lookFolder(name) }));
-  const all = subjects.flatMap((subject) =>
-    folders.map(({ lookName, folder }, at): Job => {
-      const look = looks[at].lookFor(subject.name);
+  const { names, looks, allLayers, shard = { index: 1, count: 1 } } = request;
+  const selections = selectKinds(
+    store,
+    names,
+    looks.map(({ kind }) => kind),
+    allLayers,
+  );
+  const folders = looks.map(({ name, format }, at) => ({
+    lookName: name,
+    folder: name === undefined ? '' : lookFolder(name),
+    kind: selections[at].kind,
+    format,
+  }));
+  const bySubject = looksBySubject(selections).map(({ subject, lookNumbers }) => {
+    const keysOf = keysIn(store, subject);
+    return lookNumbers.map((at): Job => {
+      const { lookName, folder, format } = folders[at];
+      const look = looks[at].lookFor(subject.name, keysOf);
+      const draw = findStandIn(store, subject, looks[at].drawFor(subject.name, keysOf));
       const stem = fileStem(subject.name);
       const path = folder ? `${folder}/${stem}` : look.sheet ? stemBesideManifest(stem) : stem;
-      return { name: subject.name, kind: subject.kind, lookName, look, file: `${path}.${format}` };
-    }),
-  );
+      return { ...subject, lookName, look, format, draw, file: path + endingOf(format) };
+    });
+  });
+  const all = bySubject.flat();
   checkLooks(store, all, request);
   return {
-    jobs: all.filter((_, at) => Math.floor(at / looks.length) % shard.count === shard.index - 1),
-    kind,
+    jobs: bySubject.filter((_, at) => at % shard.count === shard.index - 1).flat(),
+    kind: folders[0].kind,
     folders,
     files: distinctFiles(all),
     answersForObsolete: names.length === 0 && shard.index === 1,
   };
+}
+
+/** Each subject once, in order of name, with the positions of the selections that have it. */
+function looksBySubject(selections: Selection[]): { subject: SubjectName; lookNumbers: number[] }[] {
+  const found = new Map<string, { subject: SubjectName; lookNumbers: number[] }>();
+  for (const [at, { subjects }] of selections.entries()) {
+    for (const subject of subjects) {
+      const key = `${subject.name}\0${KINDS.indexOf(subject.kind)}${subject.path ?? ''}`;
+      const entry = found.get(key) ?? { subject, lookNumbers: [] };
+      found.set(key, entry);
+      entry.lookNumbers.push(at);
+    }
+  }
+  return [...found].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, entry]) => entry);
 }
 
 /** The paths of a plan's folders under a folder of pictures. */
@@ -94,11 +126,14 @@ function distinctFiles(jobs: Job[]): Set<string> {
 function checkLooks(store: AssetStore, jobs: Job[], request: PlanRequest): void {
   const checked = new Map(KINDS.map((kind) => [kind, new Set<FullLook>()]));
   const variesBySubject = new Set(jobs.map(({ look }) => look)).size > request.looks.length;
-  for (const { name, kind, lookName, look } of jobs) {
+  for (const job of jobs) {
+    const { name, lookName, look } = job;
+    const drawn = job.draw ?? job;
+    const { kind } = drawn;
     if (checked.get(kind)?.has(look)) continue;
-    const subject = loadIfSound(store, name, kind);
+    const subject = loadIfSound(store, drawn.path ?? drawn.name, kind);
     if (subject) checked.get(kind)?.add(look);
-    const error = attempt(() => checkLook(store, look, request, subject));
+    const error = attempt(() => checkLook(store, job, request, subject));
     if (!error) continue;
     const place = [lookName !== undefined && `look "${lookName}"`, variesBySubject && name].filter(Boolean).join(', ');
     throw place ? new TaRasterError(error.code, `${place}: ${error.message}`, { file: error.file }) : error;
@@ -114,8 +149,8 @@ function loadIfSound(store: AssetStore, name: string, kind: Kind): LoadedSubject
   }
 }
 
-function checkLook(store: AssetStore, look: FullLook, request: PlanRequest, subject?: LoadedSubject): undefined {
-  checkOutput(look, request.format);
+function checkLook(store: AssetStore, { look, format }: Job, request: PlanRequest, subject?: LoadedSubject): undefined {
+  checkOutput(look, format);
   request.checkLook?.(look);
   const settings = resolveLook(look);
   if (subject) checkSubject(subject, settings);

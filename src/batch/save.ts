@@ -3,13 +3,15 @@ import type { Kind, LoadedSubject } from '../assets/subject.js';
 import { compare } from '../compare/compare.js';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
+import { readButton, readButtonMark } from '../formats/button.js';
+import { readGaf } from '../formats/gaf.js';
 import { readPcx } from '../formats/pcx.js';
 import { type Picture, type Point, rgbaOf } from '../formats/picture.js';
-import { readPng, readPngText, SOFTWARE } from '../formats/png.js';
+import { type PngText, readPng, readPngText, SOFTWARE } from '../formats/png.js';
 import type { Job, Task } from '../node/jobs.js';
 import { readGolden } from '../node/read-picture.js';
 import { jsonIn, readIfPresent, writeIfChanged, writeWhole } from '../node/write.js';
-import { type Format, type Output, renderOutput } from '../render/output.js';
+import { type Output, renderOutput } from '../render/output.js';
 
 export interface Saved {
   status: 'written' | 'same' | 'kept';
@@ -19,11 +21,11 @@ export interface Saved {
   hotspot: Point | undefined;
   warnings: Finding[];
   fitScale: number | undefined;
+  setting: Output['setting'];
 }
 
 interface SaveOptions {
   folder: string;
-  format: Format;
   /** A golden of ours records what is drawn, so a blank picture may replace it. */
   areGoldens?: boolean;
 }
@@ -31,26 +33,29 @@ interface SaveOptions {
 export const SAVE: Task<SaveOptions, Saved> = { name: 'save', run: savePicture };
 
 /** Draws a job into a folder. A file that already shows the same picture is left as it is, however it is encoded. */
-function savePicture(subject: LoadedSubject, job: Job, { folder, format, areGoldens }: SaveOptions): Saved {
+function savePicture(subject: LoadedSubject, job: Job, { folder, areGoldens }: SaveOptions): Saved {
+  const { format } = job;
+  const { palette } = subject.colors;
   const file = join(folder, job.file);
   const existing = readIfPresent(file);
   if (existing) refuseOtherKind(existing, file, job.kind);
-  const output = renderOutput(subject, job.look, format);
-  const { picture, fitScale } = output;
+  if (existing && format === 'gaf') refuseOtherEntries(existing, file);
+  const output = renderOutput(subject, job.look, format, job);
+  const { picture, fitScale, setting } = output;
   const bytes = output.encode();
   const same = existing && (existing.equals(bytes) || (format === 'png' && showsSame(file, output)));
   const lost = same ? undefined : existing;
-  const kept = lost && !(areGoldens && !isUnmarked(lost)) ? refusalOfBlank(picture, lost, file) : undefined;
+  const kept = lost && !(areGoldens && !isUnmarked(lost)) ? refusalOfBlank(picture, lost, file, palette) : undefined;
   if (lost && kept) {
-    const { width, height, hotspot } = pictureIn(lost, file) ?? picture;
+    const { width, height, hotspot } = pictureIn(lost, file, palette) ?? picture;
     const warnings = [...picture.warnings, kept];
-    return { status: 'kept', replacedUnmarked: false, width, height, hotspot, warnings, fitScale };
+    return { status: 'kept', replacedUnmarked: false, width, height, hotspot, warnings, fitScale, setting };
   }
   const wroteAtlas = output.atlas && saveAtlas(file, output.atlas);
   if (!same) writeWhole(file, bytes);
   const { width, height, hotspot, warnings } = picture;
   const status = same && !wroteAtlas ? 'same' : 'written';
-  return { status, replacedUnmarked: isUnmarked(lost), width, height, hotspot, warnings, fitScale };
+  return { status, replacedUnmarked: isUnmarked(lost), width, height, hotspot, warnings, fitScale, setting };
 }
 
 /** The files that jobs write under a folder. */
@@ -60,23 +65,34 @@ export function outputsOf(folder: string, jobs: Job[]): string[] {
     .map((file) => join(folder, file));
 }
 
-/** Whether a file holds something, and not our mark. Only a PNG can carry that. */
+/** What a file says of who wrote it and what it shows. Only a PNG and a button can say so. */
+export function markOf(bytes: Uint8Array): PngText {
+  return { ...readButtonMark(bytes), ...readPngText(bytes) };
+}
+
+/** Whether a file holds something, and not our mark. */
 export function isUnmarked(existing: Uint8Array | undefined): boolean {
-  return existing !== undefined && existing.length > 0 && readPngText(existing).software !== SOFTWARE;
+  return existing !== undefined && existing.length > 0 && markOf(existing).software !== SOFTWARE;
 }
 
 /** The warning that keeps a file, if the new picture is blank and the file may show something. */
-export function refusalOfBlank(picture: Picture, existing: Uint8Array, file: string): Finding | undefined {
+export function refusalOfBlank(
+  picture: Picture,
+  existing: Uint8Array,
+  file: string,
+  palette: Uint8Array,
+): Finding | undefined {
   if (existing.length === 0 || !picture.warnings.some(({ rule }) => rule === 'empty-picture')) return undefined;
-  const old = pictureIn(existing, file);
+  const old = pictureIn(existing, file, palette);
   if (old && isOneColor(old)) return undefined;
   const message = `${file}: it is kept, since the new picture is blank. To have the blank one, remove the file.`;
   return { rule: 'not-replaced', severity: 'warning', message, file };
 }
 
-/** Undefined for a GIF, which we do not read, and for a damaged file. */
-function pictureIn(bytes: Uint8Array, file: string): Picture | undefined {
-  const picture = attempt(() => (/\.pcx$/i.test(file) ? readPcx : readPng)(bytes, file));
+/** Undefined for a GIF, which we do not read, and for a damaged file. A button has no palette but the one given. */
+export function pictureIn(bytes: Uint8Array, file: string, palette: Uint8Array): Picture | undefined {
+  const read = /\.pcx$/i.test(file) ? readPcx : readPng;
+  const picture = attempt(() => (/\.gaf$/i.test(file) ? readButton(bytes, file, palette) : read(bytes, file)));
   return picture instanceof TaRasterError ? undefined : picture;
 }
 
@@ -88,10 +104,18 @@ function isOneColor(picture: Picture): boolean {
 
 /** A unit and its model often share a name, and one must not replace the other's picture unnoticed. */
 export function refuseOtherKind(existing: Uint8Array, file: string, kind: Kind): void {
-  const { subject } = readPngText(existing);
+  const { subject } = markOf(existing);
   if (!isOfOtherKind(subject, kind)) return;
   const advice = 'Give each kind a folder of its own, or remove the file.';
   throw fileError('io', file, `this is the picture of ${subject}, which a ${kind}'s may not overwrite. ${advice}`);
+}
+
+/** A GAF may hold many pictures, and a button would replace them all. */
+export function refuseOtherEntries(existing: Uint8Array, file: string): void {
+  const entries = attempt(() => readGaf(existing, file, () => {}));
+  if (entries instanceof TaRasterError || entries.length < 2) return;
+  const problem = `it holds ${entries.length} entries, and a button has only one, so the others would be lost.`;
+  throw fileError('io', file, `${problem} Move it, or write elsewhere.`);
 }
 
 /** `subject` is a PNG's chunk of that name, as in `unit/armcom`. */

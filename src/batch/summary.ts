@@ -1,17 +1,20 @@
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
+import { groupBy } from '../assets/names.js';
 import { type Printer, printWarnings } from '../diagnostics/printer.js';
 import { counted, someOf } from '../diagnostics/words.js';
-import type { Format } from '../render/output.js';
 import type { BatchReport, BatchResult } from './batch.js';
 
 const MOST_ERRORS = 100;
 
-/** Closes a batch: its warnings, its errors, then the totals. Gives the numbers that decide the exit status. */
+/**
+ * Closes a batch: its warnings, its errors, then the totals. Gives the numbers that decide the exit status.
+ * `isWhole` is whether it took every subject, without which an unused model means nothing.
+ */
 export function printSummary(
   printer: Printer,
   report: BatchReport,
   folder: string,
-  format: Format,
+  isWhole: boolean,
 ): { failures: number; warnings: number } {
   const { results, unusedModels, scales } = report;
   const failed = results.filter(({ status }) => status === 'error');
@@ -19,13 +22,17 @@ export function printSummary(
   printErrors(printer, failed);
   printRemoved(printer, folder, results);
   printer.say(`${subjectsOf(report)} to ${folder} in ${duration(performance.now())}: ${totals(results, warnings)}.`);
-  printReplaced(printer, results, format);
-  if (unusedModels.length > 0 && results.length > 0) {
+  printReplaced(printer, results);
+  if (isWhole && unusedModels.length > 0 && results.length > 0) {
     const names = someOf(unusedModels, 3);
     printer.say(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
   }
-  for (const { look, scale } of scales)
+  for (const { look, scale, limitedBy, withoutThem } of scales) {
     printer.say(`The largest scale that fits all${look === null ? '' : ` in look "${look}"`} is --scale ${scale}`);
+    if (withoutThem === undefined || withoutThem === scale) continue;
+    const names = limitedBy.map((each) => `${each.name} (${each.scale})`).join(', ');
+    printer.say(`  It is held down by ${names}. The others fit at ${withoutThem}.`);
+  }
   return { failures: failed.length, warnings };
 }
 
@@ -35,15 +42,14 @@ export function printRemoved(printer: Printer, folder: string, results: { remove
 }
 
 /** Counts the replaced files that did not carry our mark. */
-export function printReplaced(
-  printer: Printer,
-  results: Pick<BatchResult, 'file' | 'replacedUnmarked'>[],
-  format: Format,
-): void {
+export function printReplaced(printer: Printer, results: Pick<BatchResult, 'file' | 'replacedUnmarked'>[]): void {
   const files = results.filter(({ replacedUnmarked }) => replacedUnmarked).map(({ file }) => file);
-  if (files.length === 0) return;
-  const origin = format === 'png' ? 'did not write' : `may not have written (a ${format.toUpperCase()} has no mark)`;
-  printer.say(`Replaced ${counted(files.length, 'picture')} that ta-raster ${origin}: ${someOf(files)}.`);
+  const originOf = (file: string): string => {
+    const format = extname(file).slice(1).toUpperCase();
+    return format === 'PCX' || format === 'GIF' ? `may not have written (a ${format} has no mark)` : 'did not write';
+  };
+  for (const [origin, own] of groupBy(files, originOf))
+    printer.say(`Replaced ${counted(own.length, 'picture')} that ta-raster ${origin}: ${someOf(own)}.`);
 }
 
 /** A broken model fails each of its units in each look, and is said once. */

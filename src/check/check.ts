@@ -105,7 +105,8 @@ export class Check {
   evidenceOf(result: CheckResult): Evidence {
     const job = this.jobs.get(result);
     if (job) {
-      const subject = this.source.store.load(job.name, { kind: job.kind });
+      const { name, kind, path = name } = job.draw ?? job;
+      const subject = this.source.store.load(path, { kind });
       return examine(explain(subject, job.look), job, this.order);
     }
     const [expected, actual] = [this.options.golden, this.options.actual].map((folder) =>
@@ -123,7 +124,7 @@ export class Check {
       ([{ acceptable, status, pixels }, { look }]) => acceptable || (look.sheet && status === 'same' && pixels === 0),
     );
     const jobs = wanted.map(([, job]) => ({ ...job, file: fileIn(golden, job) }));
-    const options = { folder: golden.path, format: 'png', areGoldens: true } as const;
+    const options = { folder: golden.path, areGoldens: true };
     const folders = foldersUnder(golden.path, this.plan);
     this.options.inputs.refuse(outputsOf(golden.path, jobs));
     folders.forEach(removeTemporaries);
@@ -154,8 +155,7 @@ export class Check {
   }
 
   private obsoleteResult(folder: string, picture: Obsolete): CheckResult {
-    const { name, lookName, file } = picture;
-    const { kind } = this.plan;
+    const { name, kind, lookName, file } = picture;
     const obstacle = this.obstacleToRemoving(picture);
     const message = `${join(folder, file)} is the picture of no ${kind} of the source.${obstacle ? ` ${obstacle}` : ''}`;
     const verdict = pictureResult({ status: 'obsolete', message });

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, delimiter, join, relative } from 'node:path';
 import type { SubjectName } from '../assets/select.js';
+import type { AssetStore } from '../assets/store.js';
+import { keysIn } from '../batch/subjects.js';
 import { isSamePlace, isWithin, realPath } from '../node/places.js';
 import type { Look } from '../render/look.js';
 import { flag } from '../render/option-types.js';
@@ -8,21 +10,28 @@ import { LOOK_OPTIONS, type OptionName } from '../render/options.js';
 import { NEUTRAL } from '../web/explorer/protocol.js';
 import type { Invocation } from './command.js';
 import { DEFAULT_FILE } from './config.js';
-import { singleLook } from './looks.js';
+import { onlyLook } from './looks.js';
 import { sourceAndNames } from './source.js';
 
 type System = Pick<NodeJS.Process, 'env' | 'platform' | 'argv'>;
 
 /** The `render` command that writes one picture of the invocation's source, when run in the same folder. */
-export function renderCommand(invocation: Invocation, picture: SubjectName & { look: Look; file: string }): string {
+export function renderCommand(
+  invocation: Invocation,
+  store: AssetStore,
+  picture: SubjectName & { look: Look; file: string },
+): string {
   const { name, kind, look, file } = picture;
   const { config, options } = invocation;
   // `render` reads the config file too, so what that sets and the picture lacks has to be undone.
-  const configured = singleLook({ flags: {}, options: config.options, config }, name);
+  const named = onlyLook({ flags: { format: 'png' }, options: config.options, config });
+  const keysOf = keysIn(store, { name, kind });
+  const { dither: _, ...configured } = named.lookFor(name, keysOf);
   const values: Record<string, unknown> = {};
   for (const key of Object.keys(configured)) values[key] = NEUTRAL[key as keyof Look];
   for (const [key, value] of Object.entries(look)) values[key] = value ?? values[key];
-  const cannotBeUndone = Object.keys(configured).some((key) => values[key] === undefined);
+  const cannotBeUndone =
+    named.drawFor(name, keysOf) !== undefined || Object.keys(configured).some((key) => values[key] === undefined);
 
   const { game = [], palette, engine } = options;
   const flags = [

@@ -5,28 +5,49 @@ import type { Rules } from '../diagnostics/finding.js';
 import { isRuleName, RULES } from '../diagnostics/rules.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { type Entry, JsonFile } from '../formats/json.js';
-import { apparentEncoding } from '../formats/text.js';
+import { apparentEncoding, foldCase } from '../formats/text.js';
 import { diskKey } from '../node/file-names.js';
 import { withFile } from '../node/io.js';
 import type { FullLook } from '../render/look.js';
 import { text } from '../render/option-types.js';
 import { filesOfLook, isOptionName } from '../render/options.js';
-import { KEYS, type Key, LOOK_KEYS, NAMES, type Options, PATHS, path, ruleSetting } from './keys.js';
+import {
+  KEYS,
+  type Key,
+  LOOK_KEYS,
+  NAMES,
+  type Options,
+  OUTPUT_KEYS,
+  PATHS,
+  path,
+  ruleSetting,
+  WANTED_VALUES,
+} from './keys.js';
 
 /** A config file that has been checked. Its paths lead from the working folder. */
 export interface Config {
   file: string | undefined;
   /** The top-level keys. */
   options: Options;
-  looks: ReadonlyMap<string, FullLook>;
-  overrides: { match: string[]; look: FullLook }[];
+  looks: ReadonlyMap<string, FullLook & Pick<Options, (typeof OUTPUT_KEYS)[number]>>;
+  overrides: Override[];
   rules: Rules;
+}
+
+export interface Override {
+  /** Names or globs. Without them it is for any name. */
+  match: string[] | undefined;
+  /** Keys of the definition in lower case, each with the values that it may have. */
+  where: [key: string, wanted: (string | number | boolean)[]][];
+  draw: string | undefined;
+  look: FullLook;
 }
 
 export const NO_CONFIG: Config = { file: undefined, options: {}, looks: new Map(), overrides: [], rules: {} };
 
 export const DEFAULT_FILE = 'ta-raster.json';
 const SECTIONS = ['$schema', 'looks', 'overrides', 'rules'];
+const OVERRIDE_KEYS = ['match', 'where', 'draw'];
 const ALL_KEYS = Object.keys(KEYS) as Key[];
 
 /** Reads the named file, or else `./ta-raster.json` if there is one. `false` reads none. */
@@ -62,7 +83,7 @@ function readLooks(json: JsonFile, looks: Node): Config['looks'] {
       if (twin)
         throw json.error(keyNode, `looks "${twin}" and "${key}" would share a folder on some disks. Rename one.`);
       folders.set(diskKey(key), key);
-      return [key, readKeys(json, json.entries(node, `looks.${key}`), `looks.${key}`, LOOK_KEYS)];
+      return [key, readKeys(json, json.entries(node, `looks.${key}`), `looks.${key}`, [...LOOK_KEYS, ...OUTPUT_KEYS])];
     }),
   );
 }
@@ -72,11 +93,25 @@ function readOverrides(json: JsonFile, overrides: Node): Config['overrides'] {
   return (overrides.children ?? []).map((node, at) => {
     const place = `overrides[${at}]`;
     const entries = json.entries(node, place);
-    const look = readKeys(json, entries, place, LOOK_KEYS, ['match']);
-    const match = entries.find(({ key }) => key === 'match');
-    if (!match) throw json.error(node, `${place} needs "match": the name or glob of the subjects that it is for.`);
-    return { match: json.read(match.node, `${place}.match`, NAMES), look };
+    const look = readKeys(json, entries, place, LOOK_KEYS, OVERRIDE_KEYS);
+    const [match, where, draw] = OVERRIDE_KEYS.map((name) => entries.find(({ key }) => key === name)?.node);
+    if (!match && !where) {
+      const needs = '"match", the name or glob of the subjects that it is for, or "where", keys of their definitions';
+      throw json.error(node, `${place} needs ${needs}.`);
+    }
+    return {
+      match: match && json.read(match, `${place}.match`, NAMES),
+      where: where ? readWhere(json, where, `${place}.where`) : [],
+      draw: draw && json.read(draw, `${place}.draw`, text),
+      look,
+    };
   });
+}
+
+function readWhere(json: JsonFile, where: Node, place: string): Override['where'] {
+  const entries = json.entries(where, place);
+  if (entries.length === 0) throw json.error(where, `${place} needs a key, as in { "canfly": 1 }.`);
+  return entries.map(({ key, node }) => [foldCase(key), json.read(node, `${place}.${key}`, WANTED_VALUES)]);
 }
 
 function readRules(json: JsonFile, rules: Node): Rules {
@@ -102,7 +137,9 @@ function readKeys(json: JsonFile, entries: Entry[], place: string, known: Key[],
 }
 
 function unknownKey(key: string, place: string, known: string[]): string {
-  if (Object.hasOwn(KEYS, key)) return `"${key}" cannot be in ${place}. Move it to the top level.`;
+  const orLook = OUTPUT_KEYS.some((each) => each === key) ? ', or to a look' : '';
+  if (Object.hasOwn(KEYS, key)) return `"${key}" cannot be in ${place}. Move it to the top level${orLook}.`;
+  if (OVERRIDE_KEYS.includes(key)) return `"${key}" can only be in an item of "overrides". Move it there.`;
   const negated = /^no-?(.+)/.exec(key)?.[1].toLowerCase() ?? '';
   const advice = known.includes(negated) ? ` Write "${negated}": false.` : didYouMean(key, known);
   return `unknown key "${key}"${place && ` in ${place}`}.${advice || ' Keys are the flags in camelCase.'}`;

@@ -110,6 +110,23 @@ export type Options = FullLook & {
   [Name in keyof typeof RUN_KEYS]?: ReturnType<(typeof RUN_KEYS)[Name]['type']['read']>;
 };
 
+/** The keys that a look of the config file may set besides the look options. */
+export const OUTPUT_KEYS = ['kind', 'format'] as const satisfies Key[];
+
+type Wanted = string | number | boolean;
+const isWanted = (value: unknown): value is Wanted => ['string', 'number', 'boolean'].includes(typeof value);
+const WANTED = { type: ['string', 'number', 'boolean'] };
+
+/** What an override's `where` asks of one key of a definition: any of these values. */
+export const WANTED_VALUES: OptionType<Wanted[]> = {
+  expects: 'a number, text, true or false, or a list of them',
+  schema: { anyOf: [WANTED, { type: 'array', items: WANTED, minItems: 1 }] },
+  read(value) {
+    const items = [value].flat();
+    return items.length > 0 && items.every(isWanted) ? items : undefined;
+  },
+};
+
 export const SOURCE_FLAGS = ['game', 'palette', 'engine', 'kind', 'allLayers'] as const satisfies Key[];
 export const LOOK_KEYS = Object.keys(LOOK_OPTIONS) as OptionName[];
 
@@ -121,7 +138,7 @@ const ANIMATION_KEYS: Key[] = ['frames', 'step', 'directions', 'sheet'];
 export const LOOK_FLAGS = {
   Look: [
     'look',
-    ...LOOK_KEYS.filter((name) => ![...THUMBNAIL_KEYS, ...MAP_KEYS, ...ANIMATION_KEYS].includes(name)),
+    ...LOOK_KEYS.filter((name) => ![...THUMBNAIL_KEYS, ...MAP_KEYS, ...ANIMATION_KEYS, 'dither'].includes(name)),
   ] as Key[],
   Thumbnails: THUMBNAIL_KEYS,
   'Maps and scenes': MAP_KEYS,

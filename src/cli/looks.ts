@@ -1,54 +1,124 @@
-import { matcherOf } from '../assets/names.js';
+import { matcherOf, nameKey } from '../assets/names.js';
 import type { NamedLook } from '../batch/plan.js';
+import type { KeysOf } from '../batch/subjects.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import type { FullLook } from '../render/look.js';
+import { BUTTON_LOOK, type Format, isAnimation } from '../render/output.js';
 import { resolveLook } from '../render/settings.js';
 import type { Invocation } from './command.js';
+import type { Override } from './config.js';
 import { LOOK_KEYS, pick } from './keys.js';
 
 type LookRequest = Pick<Invocation, 'flags' | 'options' | 'config'>;
 
 /** The looks of a command that draws many: those that `--look` picks, or all of the config file's. */
 export function chosenLooks(request: LookRequest): NamedLook[] {
-  const { look = [] } = request.options;
-  const names = look.length > 0 ? [...new Set(look)] : [...request.config.looks.keys()];
-  return (names.length > 0 ? names : [undefined]).map((name) => layeredLook(request, name));
+  const { flags, options, config } = request;
+  const { look = [] } = options;
+  const names = look.length > 0 ? [...new Set(look)] : [...config.looks.keys()];
+  if (names.length === 0) return [layeredLook(request, undefined)];
+  // Unless they are asked for by name, --kind must not fill the folders of looks for another kind.
+  const suits = (name: string): boolean => (config.looks.get(name)?.kind ?? flags.kind) === flags.kind;
+  const suiting = flags.kind && !flags.look ? names.filter(suits) : names;
+  if (suiting.length === 0)
+    throw usageError(`Each look of ${config.file} is for another kind than ${flags.kind}. Pick one with --look.`);
+  return suiting.map((name) => layeredLook(request, name));
+}
+
+/** `chosenLooks`, for goldens. They are still PNGs, so a look that names its format has its animation as a sheet. */
+export function goldenLooks({ flags, options, config }: LookRequest): NamedLook[] {
+  return chosenLooks({ flags, config, options: { ...options, format: config.options.format } }).map((named) => {
+    if (named.name === undefined || !config.looks.get(named.name)?.format) return { ...named, format: 'png' };
+    const stills = new Map<FullLook, FullLook>();
+    function lookFor(subjectName: string, keysOf?: KeysOf): FullLook {
+      const look = named.lookFor(subjectName, keysOf);
+      // A look that is refused is left to the plan, which says where.
+      if (!stills.has(look))
+        stills.set(look, attempt(() => isAnimation(look)) === true ? { ...look, sheet: true } : look);
+      return stills.get(look) as FullLook;
+    }
+    return { ...named, format: 'png', lookFor };
+  });
 }
 
 /** The look of a command that draws one picture. Without `--look`, none of the config file's looks applies. */
-export function singleLook(request: LookRequest, subjectName: string): FullLook {
+export function onlyLook(request: LookRequest): NamedLook {
   const { look = [] } = request.options;
   if ((request.flags.look ?? []).length > 1) throw usageError('One picture has one look. Give --look once.');
-  return layeredLook(request, look.length === 1 ? look[0] : undefined).lookFor(subjectName);
+  return layeredLook(request, look.length === 1 ? look[0] : undefined);
+}
+
+export function singleLook(request: LookRequest, subjectName: string, keysOf: KeysOf): FullLook {
+  return onlyLook(request).lookFor(subjectName, keysOf);
 }
 
 /** `singleLook`, refused if its options clash. The error names flags, so it tells which of them were never typed. */
-export function checkedLook(request: LookRequest, subjectName: string): FullLook {
-  const look = singleLook(request, subjectName);
+export function checkedLook(request: LookRequest, subjectName: string, keysOf: KeysOf): FullLook {
+  const look = singleLook(request, subjectName, keysOf);
   const error = attempt(() => resolveLook(look));
   if (!(error instanceof TaRasterError)) return look;
   const named = error.options ?? [];
+  const { options, looks, overrides, file } = request.config;
+  const configured = [options, ...looks.values(), ...overrides.map((override) => override.look)];
   const untyped = LOOK_KEYS.filter((key) => named.includes(key) && key in look && request.flags[key] === undefined);
   if (untyped.length === 0) throw error;
-  const origin = `${request.config.file} sets ${untyped.join(' and ')} for ${subjectName}`;
+  if (!untyped.some((key) => configured.some((part) => key in part)))
+    throw usageError(`${error.message} A GAF button has --size ${BUTTON_LOOK.size} and --view ${BUTTON_LOOK.view}.`);
+  const origin = `${file} sets ${untyped.join(' and ')} for ${subjectName}`;
   throw usageError(`${error.message} ${origin}: change it there, or add --no-config.`);
 }
 
-/** Later wins: the config file's top level, the look, each override that matches, the flags. */
-function layeredLook({ flags, config }: LookRequest, name: string | undefined): NamedLook {
+/** The config file may set `dither` for all its looks, but typed for PNGs alone it is a mistake. */
+export function refuseIdleDither({ flags }: LookRequest, formats: Format[]): void {
+  if (flags.dither && formats.every((format) => format === 'png'))
+    throw usageError('--dither is for PCX, GIF and GAF, and a PNG keeps its true colours. Drop it, or add --format.');
+}
+
+/** Later wins: a button's defaults, the config file's top level, the look, each override that matches, the flags. */
+function layeredLook({ flags, options, config }: LookRequest, name: string | undefined): NamedLook {
   if (name !== undefined && !config.looks.has(name)) throw unknownLook(name, config);
-  const base = { ...pick(config.options, LOOK_KEYS), ...(name === undefined ? {} : config.looks.get(name)) };
-  const overrides = config.overrides.map(({ match, look }, at) => ({ at, look, matchers: match.map(matcherOf) }));
+  const own = (name !== undefined && config.looks.get(name)) || {};
+  const format = flags.format ?? own.format ?? options.format ?? 'png';
+  const defaults = format === 'gaf' || own.format === 'gaf' ? BUTTON_LOOK : {};
+  const base = { ...defaults, ...pick(config.options, LOOK_KEYS), ...pick(own, LOOK_KEYS) };
+  const overrides = config.overrides.map((override, at) => ({ ...override, at, applies: testOf(override) }));
+  const applying = (subjectName: string, keysOf?: KeysOf): typeof overrides =>
+    overrides.filter(({ applies }) => applies(subjectName, keysOf));
   const made = new Map<string, FullLook>();
-  const lookFor = (subjectName: string): FullLook => {
-    const applying = overrides.filter(({ matchers }) => matchers.some((matches) => matches(subjectName)));
-    const key = applying.map(({ at }) => at).join();
-    const look = made.get(key) ?? Object.assign({}, base, ...applying.map((each) => each.look), pick(flags, LOOK_KEYS));
-    made.set(key, look);
-    return look;
+  return {
+    name,
+    kind: flags.kind ?? own.kind ?? options.kind,
+    format,
+    lookFor(subjectName, keysOf) {
+      const layers = applying(subjectName, keysOf);
+      const key = layers.map(({ at }) => at).join();
+      const look = made.get(key) ?? Object.assign({}, base, ...layers.map((each) => each.look), pick(flags, LOOK_KEYS));
+      made.set(key, look);
+      return look;
+    },
+    drawFor: (subjectName, keysOf) =>
+      applying(subjectName, keysOf)
+        .flatMap(({ draw }) => draw ?? [])
+        .at(-1),
   };
-  return { name, lookFor };
+}
+
+function testOf({ match, where }: Override): (subjectName: string, keysOf?: KeysOf) => boolean {
+  const globs = match?.map(matcherOf);
+  const conditions = where.map(([key, wanted]) => ({ key, tests: wanted.map(valueTest) }));
+  return (subjectName, keysOf) =>
+    (!globs || globs.some((matches) => matches(subjectName))) &&
+    conditions.every(({ key, tests }) => tests.some((test) => test(keysOf?.()?.get(key) ?? '')));
+}
+
+/** As in the game, a key that is absent or is no number counts as 0. */
+function valueTest(wanted: string | number | boolean): (value: string) => boolean {
+  const numberIn = (value: string): number => Number.parseFloat(value) || 0;
+  if (typeof wanted === 'boolean') return (value) => (numberIn(value) !== 0) === wanted;
+  if (typeof wanted === 'number') return (value) => numberIn(value) === wanted;
+  const matches = wanted === '' ? () => false : matcherOf(wanted);
+  return (value) => nameKey(value) === nameKey(wanted) || matches(nameKey(value));
 }
 
 function unknownLook(name: string, { file, looks }: Invocation['config']): Error {

@@ -7,6 +7,7 @@ import { openStore } from '../node/disk.js';
 import type { Source } from '../node/jobs.js';
 import { isFolder } from '../node/places.js';
 import type { Invocation } from './command.js';
+import { onlyLook } from './looks.js';
 
 const MANY_MODELS = 2000;
 
@@ -66,8 +67,8 @@ export function onlySubject(invocation: Invocation, { path, store }: Source): Su
     const missing = `There is no file or folder ${names[0]}, and only one name can follow the source.`;
     throw new TaRasterError('not-found', `${missing} Check the path, or use "ta-raster batch" for several names.`);
   }
-  const { kind, allLayers } = invocation.options;
-  const { subjects, kind: chosen } = store.select(names, { kind, allLayers });
+  const { allLayers } = invocation.options;
+  const { subjects, kind: chosen } = store.select(names, { kind: onlyLook(invocation).kind, allLayers });
   if (subjects.length === 1) return subjects[0];
   const found = `${counted(subjects.length, chosen)} (${someOf(subjects.map(({ name }) => name))})`;
   const problem = names.length > 0 ? `"${names[0]}" matches ${found}` : `${path} has ${found}`;

@@ -5,8 +5,8 @@ import type { FullLook } from '../render/look.js';
 import { filesOfLook } from '../render/options.js';
 import { isWithin, placeKey, realPath } from './places.js';
 
-/** What no command writes, and so is the mod's or the game's wherever it lies in a layer. */
-const GAME_DATA = /\.(3do|fbi|tdf|cob|gaf|tnt|ota|pal|shd|alp|hpi|ufo|ccx|gp3|sdz)$/i;
+/** What no command writes, and so is the mod's or the game's wherever it lies in a layer. Buttons are written. */
+const GAME_DATA = /\.(3do|fbi|tdf|cob|(?<!_gadget\.)gaf|tnt|ota|pal|shd|alp|hpi|ufo|ccx|gp3|sdz)$/i;
 
 /** The files that a run reads, and therefore may neither replace nor remove. */
 export class Inputs {

@@ -1,7 +1,9 @@
+import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import type { AssetOptions, Kind, LoadedSubject } from '../assets/subject.js';
 import { TaRasterError } from '../diagnostics/error.js';
 import type { FullLook } from '../render/look.js';
+import type { Format } from '../render/output.js';
 
 /** An open source, with what a worker needs to open it again. */
 export interface Source {
@@ -19,6 +21,9 @@ export interface Job {
   /** Undefined when the config file has no looks. */
   lookName: string | undefined;
   look: FullLook;
+  format: Format;
+  /** The subject that is drawn in its place. */
+  draw?: SubjectName;
   /** Relative to the folder of pictures, with forward slashes. */
   file: string;
 }
@@ -41,11 +46,10 @@ interface SubjectFacts {
   title: string;
   description: string;
   side: string;
-  modelFile: string;
 }
 
 export type JobResult<Outcome> =
-  | { facts: SubjectFacts; outcome: Outcome; failure?: undefined }
+  | { facts: SubjectFacts; modelFile: string; outcome: Outcome; failure?: undefined }
   | { facts?: SubjectFacts; outcome?: undefined; failure: Failure };
 
 /** Gives the function that does one job, and never throws. A subject's looks, taken in a row, share one load. */
@@ -56,18 +60,19 @@ export function jobRunner<Options, Outcome>(
 ): (job: Job) => JobResult<Outcome> {
   let subject: LoadedSubject | undefined;
   return (job) => {
-    let facts: SubjectFacts | undefined;
     try {
-      if (subject?.name !== job.name || subject.kind !== job.kind)
-        subject = store.load(job.path ?? job.name, { kind: job.kind });
-      const { title, description, side, files } = subject;
-      facts = { title, description, side, modelFile: files.model };
-      return { facts, outcome: task.run(subject, job, options) };
+      const { name, kind, path = name } = job.draw ?? job;
+      if (subject?.name !== name || subject.kind !== kind) subject = store.load(path, { kind });
+      const facts = factsOf((job.draw && store.soundBlueprint(job)) ?? subject);
+      return { facts, modelFile: subject.files.model, outcome: task.run(subject, job, options) };
     } catch (error) {
-      return { facts, failure: failureOf(error) };
+      const blueprint = store.soundBlueprint(job);
+      return { facts: blueprint && factsOf(blueprint), failure: failureOf(error) };
     }
   };
 }
+
+const factsOf = ({ title, description, side }: SubjectFacts): SubjectFacts => ({ title, description, side });
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof TaRasterError) return { message: error.message };

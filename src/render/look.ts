@@ -87,4 +87,9 @@ export interface FrameOptions {
   sheet?: boolean;
 }
 
-export type FullLook = Look & FrameOptions;
+/** What bears only on the files that the commands write. */
+interface FileOptions {
+  dither?: boolean;
+}
+
+export type FullLook = Look & FrameOptions & FileOptions;

@@ -98,6 +98,7 @@ export const LOOK_OPTIONS = {
   step: option('--step <ticks>', ticks(1), 'ticks between frames (default 1)'),
   directions: option('--directions <n>', count, 'n evenly spaced headings; alone, a turntable'),
   sheet: option('--sheet', types.flag, 'lay the frames out in one picture, with a .json atlas beside it'),
+  dither: option('--dither', types.flag, 'mix palette colours in a PCX, GIF or GAF, so that a sky does not band'),
 } satisfies Record<keyof FullLook, LookOption>;
 
 export type OptionName = keyof typeof LOOK_OPTIONS;

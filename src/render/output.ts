@@ -1,18 +1,27 @@
+import type { SubjectName } from '../assets/select.js';
 import type { LoadedSubject } from '../assets/subject.js';
 import { usageError } from '../diagnostics/error.js';
 import { angleText } from '../diagnostics/words.js';
+import { encodeButton } from '../formats/button.js';
 import { encodeGif } from '../formats/gif.js';
 import { encodePcx } from '../formats/pcx.js';
 import { type Picture, TICKS_PER_SECOND } from '../formats/picture.js';
 import { encodeApng, encodePng } from '../formats/png.js';
 import { bindSettings } from './bind.js';
+import type { RenderResult } from './compose.js';
 import type { FullLook } from './look.js';
 import { renderAll } from './render.js';
 import { resolveLook, type Settings } from './settings.js';
 import { headingOf } from './simulate.js';
 
-export const FORMATS = ['png', 'pcx', 'gif'] as const;
+export const FORMATS = ['png', 'pcx', 'gif', 'gaf'] as const;
 export type Format = (typeof FORMATS)[number];
+
+/** What follows a subject's name in its file's. The game looks for a unit's button under this one. */
+export const endingOf = (format: Format): string => (format === 'gaf' ? '_gadget.gaf' : `.${format}`);
+
+/** What a build-menu button looks like unless its look says otherwise. */
+export const BUTTON_LOOK: FullLook = { size: 64, view: 'showcase' };
 
 /** What goes into one picture file. */
 export interface Output {
@@ -24,6 +33,8 @@ export interface Output {
   atlas?: (imageName: string) => string;
   /** For a thumbnail: the largest `scale` at which the subject fits. */
   fitScale?: number;
+  /** For the showcase view: where the subject stands. */
+  setting?: RenderResult['setting'];
 }
 
 const animates = ({ frames, directions, sheet }: Settings): boolean => frames * directions > 1 && !sheet;
@@ -39,25 +50,41 @@ export function checkOutput(look: FullLook, format: Format): void {
 
 function settingsFor(look: FullLook, format: Format): Settings {
   const settings = resolveLook(look);
+  if (format === 'gaf' && (settings.sheet || animates(settings))) {
+    const problem = 'A GAF button shows one still picture, so it cannot go with --frames, --directions or --sheet.';
+    throw usageError(`${problem} Use png or gif.`);
+  }
   if (!animates(settings)) return settings;
   if (settings.frames > 1 && settings.directions > 1) throw usageError('--frames with --directions needs --sheet.');
   if (format === 'pcx') throw usageError('A PCX file cannot hold an animation. Use png or gif, or add --sheet.');
   return settings;
 }
 
-export function renderOutput(subject: LoadedSubject, look: FullLook, format: Format): Output {
+/** The file goes by the name of `owner`, which may have another subject drawn in its place. */
+export function renderOutput(
+  subject: LoadedSubject,
+  look: FullLook,
+  format: Format,
+  owner: SubjectName = subject,
+): Output {
   const settings = bindSettings(subject, settingsFor(look, format));
-  const { pictures, fitScale } = renderAll(subject, settings);
+  const { pictures, fitScale, setting } = renderAll(subject, settings);
   const [picture] = pictures;
+  for (const each of pictures) each.subject = `${owner.kind}/${owner.name}`;
   const animated = animates(settings);
+  const [columns, rows] = settings.sheet ? [settings.frames, settings.directions] : [1, 1];
+  const dither = look.dither ? { width: picture.width / columns, height: picture.height / rows } : undefined;
+  const { palette } = subject.colors;
   return {
     picture,
     animated,
     fitScale,
-    atlas: settings.sheet ? (imageName) => atlasOf(picture, subject.name, imageName, settings) : undefined,
+    setting,
+    atlas: settings.sheet ? (imageName) => atlasOf(picture, owner.name, imageName, settings) : undefined,
     encode() {
-      if (format === 'pcx') return encodePcx(picture, subject.colors.palette);
-      if (format === 'gif') return encodeGif(pictures, settings.step, subject.colors.palette);
+      if (format === 'pcx') return encodePcx(picture, palette, dither);
+      if (format === 'gaf') return encodeButton(picture, owner.name, palette, dither);
+      if (format === 'gif') return encodeGif(pictures, settings.step, palette, dither);
       return animated ? encodeApng(pictures, settings.step) : encodePng(picture);
     },
   };

@@ -60,7 +60,7 @@ describe('reading', () => {
     ['{ "heading": 32768 }', 'write "0x8000"'],
     ['{ "looks": { "icon": { "veiw": 1 } } }', 'unknown key "veiw" in looks.icon'],
     ['{ "looks": { "icon": { "view": "portriat" } } }', 'looks.icon.view must be one of game, portrait'],
-    ['{ "looks": { "icon": { "format": "pcx" } } }', 'Move it to the top level'],
+    ['{ "looks": { "icon": { "prune": true } } }', 'Move it to the top level'],
     ['{ "looks": { "icon": {}, "Icon": {} } }', 'would share a folder'],
     ['{ "overrides": {} }', 'overrides must be a list'],
     ['{ "overrides": [{ "team": 1 }] }', 'overrides[0] needs "match"'],

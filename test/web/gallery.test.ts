@@ -97,7 +97,7 @@ browserTest('searches and filters, keeps the view in the address, and has an emp
   await search.fill('TANK elite');
   await shows('armtank');
   await search.fill('badge');
-  await shows('armscout');
+  await shows();
   await search.press('Escape');
   await page.getByLabel('With warnings').check();
   await shows('armscout', 'rock');
@@ -194,4 +194,88 @@ browserTest('loads only what is near the screen of 2,000 pictures, and keeps its
   expect(await height()).toBe(before);
   await page.getByRole('searchbox').fill('number 1234');
   await eventually(() => namesOn(page)).toEqual(['u1234']);
+});
+
+browserTest("lists the source's warnings, and keeps the title and side of a unit that failed", async (open) => {
+  const folder = await sampleGallery({
+    'units/broken.fbi': 'nothing here',
+    'units/empty.fbi': '',
+    'units/ghost.fbi': '[UNITINFO]{UnitName=ghost;ObjectName=none;Name=Spectre;Side=Cinder;}',
+    'scripts/boat.cob': 'damaged',
+    'extra.ufo': 'no archive',
+  });
+  const { page } = await open(pageIn(folder));
+  const notice = await page.locator('details.notice').innerText();
+  for (const file of ['broken.fbi', 'empty.fbi', 'extra.ufo']) expect(notice).toContain(file);
+  expect(notice).not.toContain('mod/');
+  const counts = '10 units · 1 unit with warnings · 9 pictures · 1 picture not drawn';
+  expect(await page.locator('.masthead p').textContent()).toBe(counts);
+  await page.getByLabel('Side').selectOption('CINDER');
+  await eventually(() => namesOn(page)).toEqual(['factory', 'ghost', 'radar', 'scout', 'tank']);
+  expect(await page.locator('.card:has(.failed) h3').textContent()).toBe('Spectre');
+});
+
+browserTest("shows a unit's cost, health, speed and weapons, which the search does not see", async (open) => {
+  const folder = await sampleGallery({
+    'units/gun.fbi': unit('gun', `BuildCostEnergy=12000;MaxDamage=900;MaxVelocity=.50;Weapon1=ZAP;Weapon3=${AWKWARD};`),
+    'weapons/zap.tdf': '[Zap]{name=Arc Laser;range=300;reloadtime=1.5;[DAMAGE]{default=60;}}',
+  });
+  const { page } = await open(`${pageIn(folder)}#subject=unit/gun`);
+  await eventually(() => page.locator('.stats :is(dt, dd)').allTextContents()).toEqual([
+    ...['Energy cost', '12,000', 'Health', '900', 'Speed', '0.5'],
+    ...['Weapon 1', 'Arc Laser (ZAP): damage 60, range 300, reload 1.5 s', 'Weapon 3', AWKWARD],
+  ]);
+  await page.keyboard.press('Escape');
+  await page.getByRole('searchbox').fill('laser');
+  await eventually(() => namesOn(page)).toEqual([]);
+});
+
+browserTest('Back closes a subject, and closing it leaves no step behind', async (open) => {
+  const url = await madeGallery([{}, {}, {}]);
+  const { page } = await open('about:blank');
+  await page.goto(url);
+  const dialogs = () => page.getByRole('dialog').count();
+  await page.locator('.stage').first().click();
+  await page.getByRole('button', { name: 'Next' }).click();
+  await page.getByRole('dialog', { name: 'u1' }).waitFor();
+  await page.goBack();
+  await eventually(dialogs).toBe(0);
+  expect([page.url(), await focusedName(page)]).toEqual([url, 'u1']);
+  await page.goForward();
+  await page.getByRole('dialog', { name: 'u1' }).waitFor();
+  await page.getByRole('button', { name: 'Close' }).click();
+  await eventually(() => page.url()).toBe(url);
+  await page.goBack();
+  expect(page.url()).toBe('about:blank');
+});
+
+browserTest('takes an address in any letter case, and says when its subject is unknown', async (open) => {
+  const url = await madeGallery([{ name: 'armcom', title: 'Commander', side: 'ARM' }, { side: 'CORE' }]);
+  const { page } = await open(`${url}#Subject=UNIT/ArmCom&side=arm`);
+  await page.getByRole('dialog', { name: 'Commander' }).waitFor();
+  expect(await namesOn(page)).toEqual(['armcom']);
+  await page.goto(`${url}#subject=unit/<b>gone`);
+  await eventually(() => page.getByRole('alert').textContent()).toContain('has no unit/<b>gone');
+  await page.goto(`${url}#subject=ARMCOM`);
+  await page.getByRole('dialog', { name: 'Commander' }).waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
+});
+
+browserTest('puts the best match first, opens it on Enter, and then restores the order', async (open) => {
+  const { page } = await open(
+    await madeGallery([
+      { name: 'a', title: 'Extractor', description: 'For the commander' },
+      { name: 'b', title: 'Peewee' },
+      { name: 'c', title: 'Commander II' },
+      { name: 'd', title: 'Commander' },
+    ]),
+  );
+  await page.getByRole('searchbox').fill('commander');
+  await eventually(() => namesOn(page)).toEqual(['d', 'c', 'a']);
+  await page.keyboard.press('Enter');
+  await page.getByRole('dialog', { name: 'Commander', exact: true }).waitFor();
+  await page.keyboard.press('Escape');
+  await eventually(() => page.url()).toMatch(/#search=commander$/);
+  await page.getByRole('searchbox').fill('');
+  await eventually(() => namesOn(page)).toEqual(['a', 'b', 'c', 'd']);
 });

@@ -1,7 +1,8 @@
 import { basename, resolve } from 'node:path';
-import { type BatchResult, drawBatch } from '../../batch/batch.js';
+import { drawBatch } from '../../batch/batch.js';
 import { galleryPage, galleryScope, refuseForeignGallery, writeGallery } from '../../batch/gallery.js';
-import { planJobs } from '../../batch/plan.js';
+import { canPrune } from '../../batch/obsolete.js';
+import { type NamedLook, planJobs } from '../../batch/plan.js';
 import { printSummary } from '../../batch/summary.js';
 import { usageError } from '../../diagnostics/error.js';
 import { Inputs } from '../../node/inputs.js';
@@ -10,7 +11,7 @@ import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';
 import { withProgress } from '../interrupt.js';
 import { LOOK_FLAGS, type Options, SOURCE_FLAGS } from '../keys.js';
-import { chosenLooks } from '../looks.js';
+import { chosenLooks, refuseIdleDither } from '../looks.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
@@ -18,7 +19,7 @@ export const command: Command = {
   usage: '<source> [name...] -o <dir>',
   arguments: { '[source]': SOURCE_HELP, '[name...]': NAMES_HELP },
   flags: {
-    Output: ['out', 'format', 'gallery', 'prune', 'shard', 'jobs'],
+    Output: ['out', 'format', 'dither', 'gallery', 'prune', 'shard', 'jobs'],
     Source: SOURCE_FLAGS,
     ...LOOK_FLAGS,
     General: ['json', 'strict'],
@@ -27,6 +28,7 @@ export const command: Command = {
     'batch mymod --game totala -o pictures --gallery',
     'batch mymod "arm*" -o icons --size 128',
     'batch mymod -o unitpics --size 96 --view portrait --format pcx',
+    'batch mymod -o mymod/anims --format gaf --dither',
   ],
   run: (invocation) => runBatch(invocation),
 };
@@ -34,47 +36,57 @@ export const command: Command = {
 /** `title` heads the gallery; by default it is the source's name. */
 export function runBatch(invocation: Invocation, title?: string): Promise<number> {
   const { options, config, terminal } = invocation;
-  const { kind, allLayers, shard, prune, gallery, format = 'png' } = options;
+  const { allLayers, shard, prune, gallery } = options;
   const names = namesToTake(invocation);
   const folder = options.out ?? config.options.out;
   if (folder === undefined) throw usageError('Give the folder for the pictures: -o DIR, or "out" in ta-raster.json.');
-  const conflict = conflictIn({ ...options, out: folder, format, names }, invocation.flags);
-  if (conflict) throw usageError(conflict);
   const looks = chosenLooks(invocation);
+  const conflict = conflictIn({ ...options, out: folder, names }, looks, invocation.flags);
+  if (conflict) throw usageError(conflict);
+  refuseIdleDither(
+    invocation,
+    looks.map(({ format }) => format),
+  );
 
   return withSource(invocation, async (source) => {
-    const plan = planJobs(source.store, { names, kind, allLayers, looks, format, shard });
+    const plan = planJobs(source.store, { names, allLayers, looks, shard });
     const inputs = new Inputs(source.store, plan.jobs, [config.file]);
     const passOver = strictBaseline(invocation, source.store);
     if (gallery) refuseForeignGallery(folder);
     const report = await withProgress(invocation, async (control) => {
-      const drawn = await drawBatch(source, plan, { folder, format, inputs, prune, rules: config.rules }, control);
+      const drawn = await drawBatch(source, plan, { folder, inputs, prune, rules: config.rules }, control);
       if (gallery) {
         const { galleryHtml } = await import('../../web/gallery/html.js');
-        const html = (cards: BatchResult[]): string => galleryHtml(cards, title ?? basename(resolve(source.path)));
+        const heading = title ?? basename(resolve(source.path));
         const scope = galleryScope(plan, [...config.looks.keys()], sourceAndNames(invocation).names.length > 0);
-        writeGallery({ folder, layers: source.store.layers, namedFiles: inputs.named, html, ...scope }, drawn.results);
+        const facts = { folder, store: source.store, rules: config.rules, namedFiles: inputs.named, ...scope };
+        writeGallery({ ...facts, html: (cards, about) => galleryHtml(cards, heading, about) }, drawn);
       }
       return drawn;
     });
     passOver([report, ...report.results]);
     if (options.json) terminal.json(report);
-    const { failures, warnings } = printSummary(terminal, report, folder, format);
+    const { failures, warnings } = printSummary(terminal, report, folder, names.length === 0 && !shard);
     if (gallery) terminal.say(`The gallery is ${galleryPage(folder)}`);
     return exitStatus(invocation, failures, warnings);
   });
 }
 
-function conflictIn({ out, gallery, shard, format, prune, names = [] }: Options, typed: Options): string | undefined {
+function conflictIn(options: Options, looks: NamedLook[], typed: Options): string | undefined {
+  const { out, gallery, shard, prune, names = [] } = options;
+  const [{ format }] = looks;
+  // What the config file sets for all its looks must not stop a run that picks only some.
+  const isForOtherLooks = (key: 'gallery' | 'prune'): boolean =>
+    !typed[key] && typed.look !== undefined && !typed.format;
   const drop = (key: 'gallery' | 'prune'): string =>
     typed[key] ? `Drop --${key}.` : `The config file sets "${key}"; add --no-${key}.`;
   if (out === '-') return 'A batch needs a folder, so it cannot go to standard output. "ta-raster render" takes -o -.';
   if (gallery && shard) return `--gallery shows every picture, so it cannot go with --shard. ${drop('gallery')}`;
-  if (gallery && format === 'pcx')
-    return `--gallery cannot go with --format pcx, which no browser shows. ${drop('gallery')}`;
+  if (gallery && !isForOtherLooks('gallery') && looks.every((look) => look.format === 'pcx' || look.format === 'gaf'))
+    return `--gallery cannot go with --format ${format}, which no browser shows. ${drop('gallery')}`;
   if (prune && names.length > 0)
     return `--prune cannot go with names: only a run over all subjects knows what is obsolete. ${drop('prune')}`;
-  if (prune && format !== 'png')
-    return `--prune cannot go with --format ${format}: only a PNG records that we wrote it. ${drop('prune')}`;
+  if (prune && !isForOtherLooks('prune') && !looks.some(canPrune))
+    return `--prune cannot go with --format ${format}: only a PNG or a GAF records that we wrote it. ${drop('prune')}`;
   return undefined;
 }

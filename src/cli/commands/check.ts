@@ -23,7 +23,7 @@ import { exitStatus } from '../command.js';
 import { acceptCommand } from '../command-lines.js';
 import { withProgress, writeOutput } from '../interrupt.js';
 import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
-import { chosenLooks } from '../looks.js';
+import { goldenLooks } from '../looks.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
 
 export const command: Command = {
@@ -50,13 +50,13 @@ export const command: Command = {
 
 async function run(invocation: Invocation): Promise<number> {
   const { options, config } = invocation;
-  const { golden, actual, maxPixels = 0, kind, allLayers, shard } = options;
-  const request = { names: namesToTake(invocation), kind, allLayers, shard, looks: chosenLooks(invocation) };
+  const { golden, actual, maxPixels = 0, allLayers, shard } = options;
+  const request = { names: namesToTake(invocation), allLayers, shard, looks: goldenLooks(invocation) };
   refuseMisuse(invocation);
   const report = await CheckReport.open(options, invocation.terminal);
 
   return withSource(invocation, async (source) => {
-    const plan = planJobs(source.store, { ...request, format: 'png', checkLook: refuseAnimation });
+    const plan = planJobs(source.store, { ...request, checkLook: refuseAnimation });
     const inputs = new Inputs(source.store, plan.jobs, [config.file]);
     const check = new Check(source, plan, { golden, actual, maxPixels, inputs, rules: config.rules });
     if (options.junit !== undefined) {
@@ -139,7 +139,7 @@ async function tellVerdict(invocation: Invocation, text: OutcomeText, outcome: O
   text.results();
   printRemoved(terminal, options.golden ?? '', results);
   text.totals();
-  printReplaced(terminal, results, 'png');
+  printReplaced(terminal, results);
 
   const findings = options.strict ? [...check.warnings, ...results.flatMap((result) => result.warnings)] : [];
   const strictWarnings = [...new Set(findings.filter(isWarning).map(({ message }) => message))];

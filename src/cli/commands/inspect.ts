@@ -1,6 +1,7 @@
 import { extensionOf } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import { hasModel, type LoadedSubject } from '../../assets/subject.js';
+import { keysIn } from '../../batch/subjects.js';
 import { usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { applyRules } from '../../diagnostics/finding.js';
@@ -78,7 +79,7 @@ function ofSubject(invocation: Invocation, source: Source): Inspection {
   const { store } = source;
   const { at } = invocation.options;
   const { name, kind, path = name } = onlySubject(invocation, source);
-  const look = checkedLook(invocation, name);
+  const look = checkedLook(invocation, name, keysIn(store, { name, kind }));
   const subject = store.load(path, { kind });
   const { data, text } = descriptionOf(store, subject, look, invocation.options);
   const pixel = at && describePixelAt(subject, look, at);

@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import { keysIn } from '../../batch/subjects.js';
 import {
   MATCH_LOOK_KEYS,
   type Match,
@@ -59,13 +60,19 @@ function run(invocation: Invocation): Promise<number> {
     const { store } = source;
     const { name, kind } = onlySubject(invocation, source);
     // The config file's heading is how the mod's pictures face, which says nothing of a screenshot.
-    const look: MatchLook = { ...pick(singleLook(invocation, name), MATCH_LOOK_KEYS), heading: flags.heading };
+    const configured = singleLook(invocation, name, keysIn(store, { name, kind }));
+    const look: MatchLook = { ...pick(configured, MATCH_LOOK_KEYS), heading: flags.heading };
     if (out !== undefined) new Inputs(store, [], [config.file]).refuse([out]);
     const screenshot = readScreenshot(file);
     const match = matchScreenshot(store.load(name, { kind }), look, { screenshot, file, near, radius, ignore });
     const { hotspot, drawn, equal, hidden, faults } = match;
     const heading = angleText(match.heading);
-    const render = renderCommand(invocation, { name, kind, look: { ...look, heading }, file: `${fileStem(name)}.png` });
+    const render = renderCommand(invocation, store, {
+      name,
+      kind,
+      look: { ...look, heading },
+      file: `${fileStem(name)}.png`,
+    });
     const warnings = applyRules(
       [...store.warnings, ...match.warnings, ...screenshot.warnings, ...faults],
       config.rules,

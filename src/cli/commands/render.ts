@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
-import { atlasPath, isUnmarked, refusalOfBlank, saveAtlas } from '../../batch/save.js';
+import { atlasPath, isUnmarked, refusalOfBlank, refuseOtherEntries, saveAtlas } from '../../batch/save.js';
+import { findStandIn, keysIn } from '../../batch/subjects.js';
 import { printReplaced } from '../../batch/summary.js';
 import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
@@ -9,13 +10,13 @@ import { fileStem } from '../../node/file-names.js';
 import { Inputs } from '../../node/inputs.js';
 import { withFile } from '../../node/io.js';
 import { readIfPresent } from '../../node/write.js';
-import { checkOutput, FORMATS, type Format, renderOutput } from '../../render/output.js';
+import { checkOutput, endingOf, FORMATS, type Format, renderOutput } from '../../render/output.js';
 import { strictBaseline } from '../baseline.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus, STANDARD_OUTPUT } from '../command.js';
 import { writeOutput } from '../interrupt.js';
 import { LOOK_FLAGS, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
-import { checkedLook } from '../looks.js';
+import { checkedLook, onlyLook, refuseIdleDither } from '../looks.js';
 import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
 
 export const command: Command = {
@@ -26,6 +27,7 @@ export const command: Command = {
     Output: [
       ['out', '-o, --out <file>', 'the picture, or - for standard output (default <name>.png)'],
       ['format', '--format <name>', `${FORMATS.join(', ')} (default: by the extension)`],
+      'dither',
     ],
     Source: SOURCE_FLAGS,
     ...LOOK_FLAGS,
@@ -43,24 +45,30 @@ export const command: Command = {
 function run(invocation: Invocation): Promise<number> {
   const { options, config, terminal } = invocation;
   const format = formatOf(invocation);
+  refuseIdleDither(invocation, [format]);
   if (options.out === STANDARD_OUTPUT && process.stdout.isTTY)
     throw usageError('-o - would print a picture on the terminal. Pipe or redirect it, or give -o FILE.');
 
   return withSource(invocation, async (source) => {
     const { store } = source;
-    const { name, kind, path = name } = onlySubject(invocation, source);
-    const look = checkedLook(invocation, name);
+    const named = onlySubject(invocation, source);
+    const { name, kind } = named;
+    const keysOf = keysIn(store, named);
+    const look = checkedLook({ ...invocation, flags: { ...invocation.flags, format } }, name, keysOf);
+    const drawn = findStandIn(store, named, onlyLook(invocation).drawFor(name, keysOf)) ?? named;
     checkOutput(look, format);
-    const file = options.out ?? `${fileStem(name)}.${format}`;
+    const file = options.out ?? fileStem(name) + endingOf(format);
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
     const isFile = file !== STANDARD_OUTPUT;
     if (isFile) new Inputs(store, [{ look }], [config.file]).refuse(look.sheet ? [file, atlasPath(file)] : [file]);
-    const output = renderOutput(store.load(path, { kind }), look, format);
+    const subject = store.load(drawn.path ?? drawn.name, { kind: drawn.kind });
+    const output = renderOutput(subject, look, format, named);
     const bytes = output.encode();
     const existing = isFile ? readIfPresent(file) : undefined;
+    if (existing && format === 'gaf') refuseOtherEntries(existing, file);
     const lost = existing?.equals(bytes) ? undefined : existing;
-    const kept = lost && refusalOfBlank(output.picture, lost, file);
+    const kept = lost && refusalOfBlank(output.picture, lost, file, subject.colors.palette);
     const found = {
       name,
       kind,
@@ -74,15 +82,19 @@ function run(invocation: Invocation): Promise<number> {
       await writeOutput(file, bytes);
       const { width, height } = output.picture;
       terminal.say(`Wrote ${file}${output.atlas ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
-      printReplaced(terminal, [{ file, replacedUnmarked: isUnmarked(lost) }], format);
+      printReplaced(terminal, [{ file, replacedUnmarked: isUnmarked(lost) }]);
     }
     return exitStatus(invocation, 0, warnings);
   });
 }
 
 /** An extension that was typed wins over the config file's format, and must agree with a typed one. */
-function formatOf({ flags, options: { out = STANDARD_OUTPUT, format } }: Invocation): Format {
-  if (out === STANDARD_OUTPUT) return format ?? 'png';
+function formatOf(invocation: Invocation): Format {
+  const { flags, options } = invocation;
+  const { out = STANDARD_OUTPUT } = options;
+  const ofLook = onlyLook(invocation).format;
+  if (out === STANDARD_OUTPUT) return ofLook;
+  const format = ofLook === 'png' && options.format === undefined ? undefined : ofLook;
   if (/[\\/]$/.test(out) || withFile('write', out, () => statSync(out, { throwIfNoEntry: false }))?.isDirectory())
     throw usageError(`-o ${out} is a folder, and one picture needs a file name. "ta-raster batch" takes a folder.`);
   const extension = extname(out).slice(1).toLowerCase();

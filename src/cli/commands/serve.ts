@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
+import { type KeysOf, keysIn } from '../../batch/subjects.js';
 import { TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
@@ -47,9 +48,10 @@ async function run(invocation: Invocation): Promise<number> {
   const explorer = explorerFor(invocation);
   const { source } = explorer;
   try {
-    const { background, pose } = explorer.startingLook('');
-    checkExplorable(explorer.startingLook(''));
-    resolveLook(explorer.startingLook(''));
+    const general = startingLook(invocation, '', () => undefined);
+    const { background, pose } = general;
+    checkExplorable(general);
+    resolveLook(general);
     const tiles = isTile(background) ? [background] : [];
     for (const file of tiles) loadBackground({ file }, source.store);
     if (pose) source.store.poses.read(pose);
@@ -74,19 +76,20 @@ function explorerFor(invocation: Invocation): Explorer {
       `There is no file or folder ${names[0]}, and serve takes no name. Check the path.`,
     );
   const { game, palette, engine, kind, allLayers } = invocation.options;
+  const source = new LiveSource(path, { game, palette, engine });
   return {
-    source: new LiveSource(path, { game, palette, engine }),
+    source,
     kind,
     allLayers,
     rules: invocation.config.rules,
-    startingLook: (name) => startingLook(invocation, name),
-    commandFor: (subject, look, file) => renderCommand(invocation, { ...subject, look, file }),
+    startingLook: (subject) => startingLook(invocation, subject.name, keysIn(source.store, subject)),
+    commandFor: (subject, look, file) => renderCommand(invocation, source.store, { ...subject, look, file }),
   };
 }
 
 /** Of an animation in the config file, the page starts with the first frame. */
-function startingLook(invocation: Invocation, name: string): Look {
-  const { frames, step, directions, sheet, ...look } = singleLook(invocation, name);
+function startingLook(invocation: Invocation, name: string, keysOf: KeysOf): Look {
+  const { frames, step, directions, sheet, dither, ...look } = singleLook(invocation, name, keysOf);
   const first = typeof look.built === 'string' ? { built: Number(look.built.split('..')[0]) } : {};
   return frames === undefined ? look : { ...(look.action && { tick: 0 }), ...look, ...first };
 }

@@ -36,17 +36,21 @@ export const command: Command = {
 
 function run(invocation: Invocation): Promise<number> {
   const { options, config, terminal } = invocation;
-  const { out: folder, game = [], kind, allLayers } = options;
+  const { out: folder, game = [], allLayers } = options;
   const names = namesToTake(invocation);
   if (game.length === 0) throw usageError('Give the game to copy from: --game PATH.');
   if (folder === undefined || folder === '-') throw usageError('Give the folder for the copies: -o DIR.');
   checkApartFromGame(folder, game);
   const looks = [options, config.options, ...config.looks.values(), ...config.overrides.map(({ look }) => look)];
   const products = looks.flatMap(({ product }) => product ?? []);
+  const ofLooks = [...config.looks.values()].map(({ kind }) => invocation.flags.kind ?? kind ?? options.kind);
+  const kinds = ofLooks.length > 0 ? ofLooks : [options.kind];
+  const standIns = config.overrides.flatMap(({ draw }) => draw ?? []);
 
   return withSource(invocation, async (source) => {
     const inputs = new Inputs(source.store, [], [config.file]).named;
-    const report = await interruptible(() => vendor(source, { folder, names, kind, allLayers, products, inputs }));
+    const request = { folder, names, kinds, allLayers, products, standIns, inputs };
+    const report = await interruptible(() => vendor(source, request));
     const warnings = applyRules([...report.warnings, ...unloadedWarning(report)], config.rules);
     if (options.json) terminal.json({ ...report, warnings });
     const warned = printWarnings(terminal, warnings);

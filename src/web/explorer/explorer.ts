@@ -14,7 +14,7 @@ export interface Explorer {
   kind: Kind | undefined;
   allLayers: boolean | undefined;
   rules: Rules;
-  startingLook(name: string): Look;
+  startingLook(subject: SubjectName): Look;
   /** The command line that writes this picture to this file. */
   commandFor(subject: SubjectName, look: Look, file: string): string;
 }

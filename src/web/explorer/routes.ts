@@ -60,7 +60,7 @@ export const ROUTES: Record<string, Route> = {
 
 function subjectAndLook(explorer: Explorer, query: Query): [LoadedSubject, Look] {
   const named = query.subject();
-  const look = query.look(explorer.startingLook(named.name));
+  const look = query.look(explorer.startingLook(named));
   return [loadSubject(explorer, named), look];
 }
 
@@ -76,7 +76,7 @@ function listSubjects(explorer: Explorer): SubjectList {
 function entryOf({ source, startingLook }: Explorer, subject: SubjectName): ListEntry {
   const blueprint = attempt(() => source.store.blueprint(subject));
   const { title = '', description = '', side = '' } = blueprint instanceof TaRasterError ? {} : blueprint;
-  return { ...subject, title, keywords: `${description} ${side}`, look: lookText(startingLook(subject.name)) };
+  return { ...subject, title, keywords: `${description} ${side}`, look: lookText(startingLook(subject)) };
 }
 
 /** What is true of a subject in every look. */

@@ -1,6 +1,7 @@
 import type { Finding } from '../../diagnostics/finding.js';
 import { searchable } from '../widgets/search.js';
 import { crispScale, type Zoom } from '../widgets/viewer.js';
+import type { Stat } from './stats.js';
 
 export interface Card {
   element: HTMLElement;
@@ -14,10 +15,14 @@ export interface Card {
   /** In capitals, since mods write one side in several ways. */
   side: string;
   picture?: { src: string; width: number; height: number };
+  /** The address of the picture's file. */
+  file?: string;
   error?: string;
   warnings: Finding[];
-  /** All that a search looks through. */
+  /** All that a search looks through, which is what the card shows. */
   text: string;
+  /** Rises with the order of the elements in the page. */
+  place: number;
 }
 
 const textIn = (element: Element, selector: string): string => element.querySelector(selector)?.textContent ?? '';
@@ -26,17 +31,18 @@ export function readCards(): Card[] {
   return Array.from(document.querySelectorAll<HTMLElement>('.card'), readCard);
 }
 
-function readCard(element: HTMLElement): Card {
+function readCard(element: HTMLElement, place: number): Card {
   const { kind = '', look = '' } = element.dataset;
   const [name, title, description, side] = ['code', 'h3', '.description', '.side'].map((part) => textIn(element, part));
   const image = element.querySelector('img');
   const error = image ? undefined : textIn(element, '.failed span');
   const warnings = Array.from(element.querySelectorAll('.findings li'), readFinding);
-  const words = [name, title, description, side, error, ...warnings.flatMap(({ rule, message }) => [rule, message])];
+  const words = [name, title, description, side, error];
   return {
-    ...{ element, subject: `${kind}/${name}`, name, kind, look, title, description, error, warnings },
+    ...{ element, subject: `${kind}/${name}`, name, kind, look, title, description, error, warnings, place },
     side: side.toUpperCase(),
     picture: image ? readPicture(image) : undefined,
+    file: element.querySelector('a')?.getAttribute('href') ?? undefined,
     text: searchable(words.join('\n')),
   };
 }
@@ -54,6 +60,25 @@ function readFinding(item: Element): Finding {
     message: textIn(item, 'span'),
   };
 }
+
+export function readStats({ element }: Card): Stat[] {
+  return Array.from(element.querySelectorAll('dt'), (label) => [
+    label.textContent,
+    label.nextSibling?.textContent ?? '',
+  ]);
+}
+
+/** Puts the cards' elements in this order, within each grid. Moving thousands is slow, so it is done only if needed. */
+export function arrange(cards: Card[]): void {
+  if (cards.every((card, at) => at === 0 || card.look !== cards[at - 1].look || card.place > cards[at - 1].place))
+    return;
+  for (const card of cards) {
+    card.element.parentElement?.append(card.element);
+    card.place = ++lastPlace;
+  }
+}
+
+let lastPlace = 2 ** 32;
 
 /** The style sizes the cards and pictures from these. */
 export function zoomGrid(grid: HTMLElement, zoom: Zoom): void {

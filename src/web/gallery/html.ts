@@ -1,22 +1,41 @@
-import type { BatchResult } from '../../batch/batch.js';
+import type { GalleryResult } from '../../batch/gallery.js';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
-import { counted, grouped } from '../../diagnostics/words.js';
-import { html, type Markup, masthead, pageHtml } from '../html.js';
+import { counted } from '../../diagnostics/words.js';
+import { base64Png, html, type Markup, masthead, pageHtml } from '../html.js';
+import { type Stat, statsOf, type WeaponFinder } from './stats.js';
+
+/** What the page tells of the source, beyond its pictures. */
+export interface SourceFacts {
+  warnings?: Finding[];
+  findWeapon?: WeaponFinder;
+}
+
+type CardData = GalleryResult & { stats: Stat[] };
+
+/** More of the source's warnings than this start folded, so that the pictures stay in view. */
+const MOST_UNFOLDED = 4;
 
 /** The page that shows a batch's pictures, for the folder that holds them. It is whole without its script. */
-export function galleryHtml(results: BatchResult[], title: string): string {
+export function galleryHtml(results: GalleryResult[], title: string, source: SourceFacts = {}): string {
+  const { warnings = [], findWeapon = () => undefined } = source;
   const shown = results.filter(({ status }) => status !== 'removed');
   const common = commonWarnings(shown);
   const said = new Set(common.map(({ message }) => message));
-  const cards = shown.map((result) => ({
-    ...result,
-    warnings: result.warnings.filter(({ message }) => !said.has(message)),
-  }));
+  const ofSource = warnings.filter(({ message }) => !said.has(message));
+  const cards = shown.map((result, at): CardData => {
+    const { kind, name, definition = {} } = result;
+    // A subject's first card speaks for its other looks.
+    const isFirst = at === 0 || shown[at - 1].name !== name || shown[at - 1].kind !== kind;
+    const stats = isFirst ? statsOf(kind, definition, findWeapon) : [];
+    return { ...result, stats, warnings: result.warnings.filter(({ message }) => !said.has(message)) };
+  });
   const looks = [...new Set(cards.map(({ look }) => look))];
   const body = html`
     ${masthead(title, summaryOf(cards))}
     <div id="toolbar" class="toolbar"></div>
     <main id="cards">
+      <div id="unknown"></div>
+      ${ofSource.length > 0 && sourceHtml(ofSource)}
       ${common.length > 0 && commonHtml(common)}
       ${looks.map((look) => lookHtml(look, cards))}
       ${cards.length === 0 && html`<div class="empty"><h2>No pictures</h2><p>The batch drew nothing.</p></div>`}
@@ -26,10 +45,10 @@ export function galleryHtml(results: BatchResult[], title: string): string {
   return pageHtml('gallery', title, body);
 }
 
-const subjectCount = (results: BatchResult[]): number => new Set(results.map(({ kind, name }) => kind + name)).size;
+const subjectCount = (results: GalleryResult[]): number => new Set(results.map(({ kind, name }) => kind + name)).size;
 
 /** What is wrong with every picture, such as a missing palette, would hide what is wrong with one. */
-function commonWarnings(results: BatchResult[]): Finding[] {
+function commonWarnings(results: GalleryResult[]): Finding[] {
   const drawn = results.filter(({ status }) => status !== 'error');
   if (subjectCount(drawn) < 2) return [];
   return drawn[0].warnings.filter(({ message }) =>
@@ -44,21 +63,38 @@ function commonHtml(warnings: Finding[]): Markup {
   </aside>`;
 }
 
-function summaryOf(results: BatchResult[]): string {
-  const kinds = [...new Set(results.map(({ kind }) => kind))];
-  const subjects = kinds.map((kind) => counted(subjectCount(results.filter((result) => result.kind === kind)), kind));
+/** A unit file that could not be read, or an archive that was skipped, has no card to carry its warning. */
+function sourceHtml(findings: Finding[]): Markup {
+  const warnings = findings.filter(isWarning);
+  const notes = findings.filter((finding) => !isWarning(finding));
+  const counts = [
+    warnings.length > 0 && counted(warnings.length, 'warning'),
+    notes.length > 0 && counted(notes.length, 'note'),
+  ];
+  return html`<details class="notice ${warnings.length > 0 ? 'warning' : 'note'}"${findings.length <= MOST_UNFOLDED && ' open'}>
+    <summary>About the source: ${counts.filter(Boolean).join(' and ')}</summary>
+    <ul class="findings">${[...warnings, ...notes].map(findingHtml)}</ul>
+  </details>`;
+}
+
+/** As in "9 units · 2 units with warnings · 17 pictures · 1 picture not drawn". */
+function summaryOf(results: GalleryResult[]): string {
+  const byKind = (some: GalleryResult[]): string[] =>
+    [...new Set(some.map(({ kind }) => kind))].map((kind) =>
+      counted(subjectCount(some.filter((result) => result.kind === kind)), kind),
+    );
   const failed = results.filter(({ status }) => status === 'error').length;
-  const warned = subjectCount(results.filter(({ warnings }) => warnings.some(isWarning)));
+  const warned = byKind(results.filter(({ warnings }) => warnings.some(isWarning)));
   return [
-    ...subjects,
+    ...byKind(results),
+    ...(warned.length > 0 ? [`${warned.join(' and ')} with warnings`] : []),
     counted(results.length - failed, 'picture'),
-    ...(warned > 0 ? [`${grouped(warned)} with warnings`] : []),
-    ...(failed > 0 ? [`${grouped(failed)} not drawn`] : []),
+    ...(failed > 0 ? [`${counted(failed, 'picture')} not drawn`] : []),
   ].join(' · ');
 }
 
 /** Each look has a grid of its own, since its pictures have sizes of their own. */
-function lookHtml(look: string | null, all: BatchResult[]): Markup {
+function lookHtml(look: string | null, all: CardData[]): Markup {
   const results = all.filter((result) => result.look === look);
   const stage = stageFor(results);
   return html`<section class="look" data-group style="--fit-w:${stage.width}px;--fit-h:${stage.height}px">
@@ -76,7 +112,7 @@ export interface Stage {
 const LEAST: Stage = { width: 152, height: 136 };
 const MOST_SIDE = 256;
 
-export function stageFor(results: BatchResult[]): Stage {
+export function stageFor(results: GalleryResult[]): Stage {
   const sideFor = (side: keyof Stage): number =>
     Math.max(LEAST[side], largestOrdinary(results.flatMap((result) => result[side] ?? [])));
   return { width: sideFor('width'), height: sideFor('height') };
@@ -89,8 +125,8 @@ function largestOrdinary(sides: number[]): number {
 }
 
 /** One picture of the gallery. The page's script has no other data: cards.ts reads this markup. */
-function cardHtml(result: BatchResult, stage: Stage): Markup {
-  const { name, kind, look, title, description, side, warnings, status, width = 1, height = 1 } = result;
+function cardHtml(result: CardData, stage: Stage): Markup {
+  const { name, kind, look, title, description, side, warnings, status, stats, width = 1, height = 1 } = result;
   return html`<li class="card" data-kind="${kind}" data-look="${look ?? ''}" style="--w:${width};--h:${height}">
     ${status === 'error' ? failureHtml(result) : pictureHtml(result, stage)}
     <div class="card-text">
@@ -98,6 +134,7 @@ function cardHtml(result: BatchResult, stage: Stage): Markup {
       <p class="card-names"><code>${name}</code> ${side !== '' && html`<span class="side">${side}</span>`}</p>
       ${description !== '' && html`<p class="description" title="${description}">${description}</p>`}
       ${warnings.length > 0 && warningsHtml(warnings)}
+      ${stats.length > 0 && html`<dl hidden>${stats.map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`}
     </div>
   </li>`;
 }
@@ -106,15 +143,15 @@ function findingHtml({ rule, severity, message }: Finding): Markup {
   return html`<li class="${severity}"><code>${rule}</code> <span>${message}</span></li>`;
 }
 
-function pictureHtml({ name, title, file, width = 1, height = 1 }: BatchResult, stage: Stage): Markup {
+function pictureHtml({ name, title, file, preview, width = 1, height = 1 }: GalleryResult, stage: Stage): Markup {
   const url = urlOf(file);
   const shrinks = width > stage.width || height > stage.height;
   return html`<a class="stage ground${shrinks && ' shrinks'}" href="${url}">
-    <img loading="lazy" src="${url}" width="${width}" height="${height}" alt="${title || name}">
+    <img loading="lazy" src="${preview ? `data:image/png;base64,${base64Png(preview)}` : url}" width="${width}" height="${height}" alt="${title || name}">
   </a>`;
 }
 
-function failureHtml({ message }: BatchResult): Markup {
+function failureHtml({ message }: GalleryResult): Markup {
   return html`<button type="button" class="stage failed"><b>Not drawn</b> <span>${message}</span></button>`;
 }
 

@@ -3,97 +3,77 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isWarning } from '../../diagnostics/finding.js';
 import { counted, grouped } from '../../diagnostics/words.js';
 import { FindingList, IconButton, type Option, Select, Toggle } from '../widgets/controls.js';
-import { matcher, NoMatch, SearchBox, showOnly } from '../widgets/search.js';
+import { NoMatch, SearchBox, search, showOnly } from '../widgets/search.js';
 import { mount, startPage } from '../widgets/start.js';
 import { PlacedImage, Viewer, type Zoom, ZoomChoice } from '../widgets/viewer.js';
-import { type Card, clickedCard, focusCard, readCards, walkGrid, zoomGrid } from './cards.js';
-
-/** What the gallery shows. It lives in the address's fragment, so it can be linked to. An empty field is unset. */
-type View = Record<(typeof FIELDS)[number], string>;
-
-const FIELDS = ['search', 'side', 'kind', 'look', 'warnings', 'zoom', 'subject'] as const;
-
-const FACETS = ['side', 'kind', 'look'] as const;
-type Facet = (typeof FACETS)[number];
+import { arrange, type Card, clickedCard, focusCard, readCards, readStats, walkGrid, zoomGrid } from './cards.js';
+import { FACETS, type Facet, useView, type View } from './view.js';
 
 const NO_FILTERS: Partial<View> = { search: '', side: '', kind: '', look: '', warnings: '' };
 
-function readView(): View {
-  const fields = new URLSearchParams(location.hash.slice(1));
-  return Object.fromEntries(FIELDS.map((field) => [field, fields.get(field) ?? ''])) as View;
-}
-
-function writeView(view: View): void {
-  const fields = new URLSearchParams(Object.entries(view).filter(([, value]) => value !== '')).toString();
-  const address = new URL(location.href);
-  address.hash = fields.replaceAll('%2F', '/');
-  try {
-    history.replaceState(null, '', address);
-  } catch {
-    // A sandboxed frame refuses this, and so does Safari when it comes too often. Only the link is lost.
-  }
-}
-
-function useView(): [View, (change: Partial<View>) => void] {
-  const [view, setView] = useState(readView);
-  useLayoutEffect(() => writeView(view), [view]);
-  useLayoutEffect(() => {
-    const follow = (): void => setView(readView());
-    addEventListener('hashchange', follow);
-    return () => removeEventListener('hashchange', follow);
-  }, []);
-  return [view, (change) => setView((before) => ({ ...before, ...change }))];
-}
-
 const hasProblems = ({ warnings, error }: Card): boolean => warnings.some(isWarning) || error !== undefined;
 
+/** Look by look, the best matches first. */
 function cardsIn(view: View, cards: Card[]): Card[] {
-  const matches = matcher(view.search);
-  return cards.filter(
+  const looks = [...new Set(cards.map(({ look }) => look))];
+  const kept = cards.filter(
     (card) =>
       FACETS.every((facet) => view[facet] === '' || view[facet] === card[facet]) &&
-      (view.warnings === '' || hasProblems(card)) &&
-      matches(card.text),
+      (view.warnings === '' || hasProblems(card)),
   );
+  return search(view.search, kept).sort((a, b) => looks.indexOf(a.look) - looks.indexOf(b.look));
 }
 
 const ZOOMS = [1, 2, 3, 4];
 
-/** The toolbar and the larger view. The cards in `grid` came with the page, and are only hidden and shown. */
-function Gallery({ cards, grid }: { cards: Card[]; grid: HTMLElement }): JSX.Element {
-  const [view, change] = useView();
+/** The toolbar and the larger view. The cards in `grid` came with the page, and are only hidden, shown and sorted. */
+function Gallery({ cards, grid, toolbar }: { cards: Card[]; grid: HTMLElement; toolbar: HTMLElement }): JSX.Element {
+  const { view, change, open, close } = useView(cards);
   const shown = useMemo(() => cardsIn(view, cards), [view.search, view.side, view.kind, view.look, view.warnings]);
   const zoom = ZOOMS.find((step) => String(step) === view.zoom) ?? 'fit';
   const opened = cards.filter(({ subject }) => subject === view.subject);
+  const lastOpened = useRef('');
+  const lastClicked = useRef<Card>(null);
 
   useLayoutEffect(() => zoomGrid(grid, zoom), [zoom]);
   useLayoutEffect(() => {
     showOnly(cards, shown);
+    arrange(shown);
     mount('no-match', shown.length === 0 && <NoMatch onClear={() => change(NO_FILTERS)} />);
-    grid.onkeydown = (event) => walkGrid(event, shown);
-    grid.onclick = (event) => {
-      const card = clickedCard(event, shown);
-      if (!card) return;
-      event.preventDefault();
-      focusCard(card);
-      change({ subject: card.subject });
-    };
   }, [shown]);
+  useLayoutEffect(() => {
+    const isUnknown = view.subject !== '' && opened.length === 0;
+    mount('unknown', isUnknown && <UnknownSubject subject={view.subject} />);
+    grid.onkeydown = (event) => walkGrid(event, shown);
+    grid.onclick = (event) => openCard(clickedCard(event, shown), event);
+    toolbar.onkeydown = (event) => {
+      if (event.key === 'Enter' && view.search !== '' && (event.target as Element).matches('[type=search]'))
+        openCard(search(view.search, shown)[0], event);
+    };
+  }, [view]);
+  // However a subject is closed, its card gets the focus.
+  useLayoutEffect(() => {
+    const own = view.subject === '' ? shown.filter(({ subject }) => subject === lastOpened.current) : [];
+    focusCard(own.find((card) => card === lastClicked.current) ?? own[0]);
+    lastOpened.current = view.subject;
+  }, [view.subject]);
+
+  function openCard(card: Card | undefined, event: Event): void {
+    if (!card) return;
+    event.preventDefault();
+    lastClicked.current = card;
+    focusCard(card);
+    open(card.subject);
+  }
 
   function step(by: number): void {
     const subjects = [...new Set(shown.map(({ subject }) => subject))];
     change({ subject: subjects.at((subjects.indexOf(view.subject) + by) % subjects.length) ?? view.subject });
   }
 
-  function close(): void {
-    const own = shown.filter(({ subject }) => subject === view.subject);
-    if (!own.some(({ element }) => element.contains(document.activeElement))) focusCard(own[0]);
-    change({ subject: '' });
-  }
-
   return (
     <>
-      <SearchBox label="Search" value={view.search} onChange={(search) => change({ search })} />
+      <SearchBox label="Search" value={view.search} onChange={(text) => change({ search: text })} />
       {FACETS.map((facet) => (
         <Filter
           key={facet}
@@ -115,6 +95,14 @@ function Gallery({ cards, grid }: { cards: Card[]; grid: HTMLElement }): JSX.Ele
       <ZoomChoice steps={ZOOMS} value={zoom} onChange={(to) => change({ zoom: to === 'fit' ? '' : String(to) })} />
       {opened.length > 0 && <SubjectDialog cards={opened} onStep={step} onClose={close} />}
     </>
+  );
+}
+
+function UnknownSubject({ subject }: { subject: string }): JSX.Element {
+  return (
+    <p class="notice warning unknown" role="alert">
+      This gallery has no <code>{subject}</code>. It may have been renamed or removed: try the search.
+    </p>
   );
 }
 
@@ -147,6 +135,7 @@ function SubjectDialog({ cards, onStep, onClose }: SubjectDialogProps): JSX.Elem
   const [zoom, setZoom] = useState<Zoom>('fit');
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const { name, kind, title, description, side } = cards.find(({ picture }) => picture) ?? cards[0];
+  const stats = cards.map(readStats).find((own) => own.length > 0) ?? [];
   const warnings = new Map(cards.flatMap((card) => card.warnings).map((warning) => [warning.message, warning]));
 
   // The arrow keys keep their own meaning in the zoom control and in a picture that can scroll.
@@ -177,6 +166,16 @@ function SubjectDialog({ cards, onStep, onClose }: SubjectDialogProps): JSX.Elem
           <ZoomChoice value={zoom} onChange={setZoom} />
           <IconButton icon="close" label="Close" onClick={() => dialog.current?.close()} />
         </header>
+        {stats.length > 0 && (
+          <dl class="stats">
+            {stats.map(([label, value]) => (
+              <div key={label} class={value.length > 12 ? 'wide' : undefined}>
+                <dt>{label}</dt>
+                <dd>{value}</dd>
+              </div>
+            ))}
+          </dl>
+        )}
         <div class="subject-looks">
           {cards.map((card) => (
             <LookFigure key={card.look} card={card} zoom={zoom} />
@@ -188,7 +187,7 @@ function SubjectDialog({ cards, onStep, onClose }: SubjectDialogProps): JSX.Elem
   );
 }
 
-function LookFigure({ card: { picture, look, title, error }, zoom }: { card: Card; zoom: Zoom }): JSX.Element {
+function LookFigure({ card: { picture, file, look, title, error }, zoom }: { card: Card; zoom: Zoom }): JSX.Element {
   return (
     <figure class="pane">
       {picture ? (
@@ -201,7 +200,7 @@ function LookFigure({ card: { picture, look, title, error }, zoom }: { card: Car
       <figcaption>
         {look && <b>{look}</b>}
         {picture && <span>{`${picture.width} × ${picture.height}`}</span>}
-        {picture && <a href={picture.src}>{decodeURIComponent(picture.src)}</a>}
+        {file && <a href={file}>{decodeURIComponent(file)}</a>}
       </figcaption>
     </figure>
   );
@@ -209,6 +208,6 @@ function LookFigure({ card: { picture, look, title, error }, zoom }: { card: Car
 
 startPage(() => {
   const cards = readCards();
-  const grid = document.getElementById('cards') as HTMLElement;
-  if (cards.length > 0) mount('toolbar', <Gallery cards={cards} grid={grid} />);
+  const [grid, toolbar] = ['cards', 'toolbar'].map((id) => document.getElementById(id) as HTMLElement);
+  if (cards.length > 0) mount('toolbar', <Gallery {...{ cards, grid, toolbar }} />);
 });

@@ -1,0 +1,100 @@
+// A build-menu button: a GAF with one entry of three frames, which the game shows at rest, pressed and disabled.
+
+import { isomorphicEncode, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { fileError } from '../diagnostics/error.js';
+import { readGaf, writeGaf } from './gaf.js';
+import { checkPicture, type Picture, rgbaOf } from './picture.js';
+import { type PngText, SOFTWARE } from './png.js';
+import { blendingQuantizer, type Dither, isPictureColor, luma, nearestColorFinder, quantize } from './quantize.js';
+
+/** The transparent index. It is no picture colour, so no pixel gets it. */
+const KEY = 9;
+const TICKS = 10;
+
+/** The greys of the bevel, one pixel wide. */
+const EDGE = { top: 255, right: 139, left: 75, bottom: 0 };
+
+const brighter = (value: number): number => Math.min(255, Math.round(value * 0.95 + 48));
+const dimmer = (value: number): number => Math.round(value * 0.65);
+
+/** The button for a picture, in the indices of `palette` (256 × RGBA). */
+export function encodeButton(picture: Picture, name: string, palette: Uint8Array, dither?: Dither): Uint8Array {
+  checkPicture(picture);
+  const { width, height } = picture;
+  const normal = bevelled(picture);
+  const quantizer = blendingQuantizer(palette);
+  const indicesOf = (pixels: Uint8Array): Uint8Array =>
+    quantize({ format: 'rgba', width, height, pixels, warnings: [] }, quantizer, () => false, dither);
+  const layout = { width, height, originX: width >> 1, originY: height >> 1, key: KEY, packed: false, ticks: TICKS };
+  const states = [indicesOf(normal), indicesOf(lit(normal)), greyIndices(normal, palette)];
+  const frames = states.map((pixels) => ({ ...layout, pixels }));
+  const capitals = name.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
+  return withMark(writeGaf([{ name: capitals, loops: true, frames: () => frames }]), picture.subject ?? '');
+}
+
+/** The picture over black, inside its bevel. */
+function bevelled(picture: Picture): Uint8Array {
+  const { width, height } = picture;
+  const source = rgbaOf(picture);
+  const colors = new Uint8Array(source.length).fill(255);
+  for (let at = 0; at < colors.length; at += 4)
+    for (let i = at; i < at + 3; i++) colors[i] = Math.round((source[i] * source[at + 3]) / 255);
+  const paint = (pixel: number, grey: number): unknown => colors.fill(grey, pixel * 4, pixel * 4 + 3);
+  for (let y = 0; y < height; y++) {
+    paint(y * width, EDGE.left);
+    paint(y * width + width - 1, EDGE.right);
+  }
+  for (let x = 0; x < width; x++) {
+    paint(x, EDGE.top);
+    paint((height - 1) * width + x, EDGE.bottom);
+  }
+  return colors;
+}
+
+function lit(colors: Uint8Array): Uint8Array {
+  const bright = colors.slice();
+  for (let at = 0; at < colors.length; at += 4) for (let i = at; i < at + 3; i++) bright[i] = brighter(colors[i]);
+  return bright;
+}
+
+/** The nearest entry to a grey is often tinted, so only the palette's 16 least tinted ones, and their equals, count. */
+function greyIndices(colors: Uint8Array, palette: Uint8Array): Uint8Array {
+  const tints = Array.from({ length: 256 }, (_, index) => {
+    const [red, green, blue] = [palette[index * 4], palette[index * 4 + 1], palette[index * 4 + 2]];
+    return isPictureColor(index) ? Math.max(red, green, blue) - Math.min(red, green, blue) : 256;
+  });
+  const most = [...tints].sort((a, b) => a - b)[15];
+  const nearest = nearestColorFinder(palette, (index) => tints[index] <= most);
+  const indices = new Uint8Array(colors.length / 4);
+  for (let i = 0; i < indices.length; i++) {
+    const grey = dimmer(luma(colors[i * 4], colors[i * 4 + 1], colors[i * 4 + 2]));
+    indices[i] = nearest(grey, grey, grey);
+  }
+  return indices;
+}
+
+/** A GAF has no place for text, but no reader looks past its last frame. An editor that saves it drops the mark. */
+function withMark(gaf: Uint8Array, subject: string): Uint8Array {
+  const mark = new TextEncoder().encode(`\0${subject}\0${SOFTWARE}`);
+  const bytes = new Uint8Array(gaf.length + mark.length);
+  bytes.set(gaf);
+  bytes.set(mark, gaf.length);
+  return bytes;
+}
+
+/** What a button of ours says of itself, as a PNG does in its text chunks. Any other file gives nothing. */
+export function readButtonMark(bytes: Uint8Array): PngText {
+  const ending = isomorphicEncode(`\0${SOFTWARE}`);
+  const end = bytes.length - ending.length;
+  if (end < 1 || ending.some((byte, at) => bytes[end + at] !== byte)) return {};
+  return { software: SOFTWARE, subject: legacyHookDecode(bytes.subarray(bytes.lastIndexOf(0, end - 1) + 1, end)) };
+}
+
+/** The first frame, which is the button at rest. */
+export function readButton(bytes: Uint8Array, file: string, palette: Uint8Array): Picture {
+  const [entry] = readGaf(bytes, file, () => {});
+  const frame = entry?.frames().at(0);
+  if (!frame?.pixels.length) throw fileError('malformed', file, 'it holds no picture. Replace it.');
+  const { width, height, pixels } = frame;
+  return { format: 'indexed', width, height, pixels, palette, warnings: [] };
+}
