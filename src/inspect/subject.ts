@@ -12,7 +12,9 @@ import type { Texture } from '../model/texture.js';
 import type { Traits } from '../model/traits.js';
 import type { Vector } from '../model/vector.js';
 import { posedVertices } from '../raster/draw.js';
+import { type PoseChoice, poseChoiceFor } from '../render/best-pose.js';
 import { bindSettings } from '../render/bind.js';
+import type { RenderResult } from '../render/compose.js';
 import type { FullLook } from '../render/look.js';
 import { renderAll } from '../render/render.js';
 import { resolveLook } from '../render/settings.js';
@@ -44,6 +46,9 @@ export interface SubjectDescription {
   tick: number;
   action: Action | null;
   orientation: Orientation;
+  /** These two only in the showcase view. It chooses no pose if the look gives one. */
+  setting?: RenderResult['setting'];
+  chosenPose?: Omit<PoseChoice, 'tick'> | null;
   /** The pose. Slots are drawn last to first. */
   slots: SlotDescription[];
   warnings: Finding[];
@@ -80,10 +85,12 @@ export function describeSubject(
   const { name, kind, title, description, side, files, traits, model, script } = subject;
   const settings = bindSettings(subject, resolveLook(look));
   const { tick, action = null, orientation } = settings;
-  const drawn = attempt(() => renderAll(subject, settings).pictures[0]);
+  const drawn = attempt(() => renderAll(subject, settings));
   // A model too large to draw is just what one wants to look into.
   if (drawn instanceof TaRasterError && drawn.code !== 'limit') throw drawn;
-  const picture = drawn instanceof TaRasterError ? undefined : drawn;
+  const result = drawn instanceof TaRasterError ? undefined : drawn;
+  const picture = result?.pictures[0];
+  const choice = poseChoiceFor(subject, settings);
   const { states, warnings } = simulate(subject, {
     ...settings,
     frames: 1,
@@ -114,6 +121,10 @@ export function describeSubject(
     tick,
     action,
     orientation,
+    ...(result?.setting && {
+      setting: result.setting,
+      chosenPose: choice ? { pose: choice.pose, reason: choice.reason } : null,
+    }),
     slots: describeSlots(subject, buildDrawCall(states[0], orientation, settings).unit, settings.script, withVertices),
     warnings: picture?.warnings ?? warnings,
   };

@@ -41,6 +41,7 @@ interface Kernel {
     samples: number,
     to: Address,
   ): void;
+  shadeFloor(world: Address, view: Address, samples: number, to: Address): void;
   dimCreases(image: Address, lights: Address, probes: Address, count: number, depth: number, strength: number): void;
 }
 

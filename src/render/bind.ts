@@ -15,12 +15,15 @@ export function bindSettings(subject: LoadedSubject, asked: Settings): Settings 
   const edits = given.pose ?? given.hide ?? given.show;
   if (asked.bound || (edits === undefined && given.frames !== 'loop' && !showcase)) return asked;
 
-  const settings = showcase ? showcased(subject, asked) : asked;
-  const editor = poseEditor(subject, given);
+  const { settings, hide } = showcase ? showcased(subject, asked) : { settings: asked, hide: [] };
+  const editor = poseEditor(subject, { ...given, hide: [...hide, ...(given.hide ?? [])] });
   const angle = (name: keyof Settings['orientation']): number =>
     given[name] ?? editor.orientation[name] ?? settings.orientation[name];
   const orientation = { heading: angle('heading'), pitch: angle('pitch'), bank: angle('bank') };
-  const bound = { editPose: edits === undefined ? undefined : editor.apply, warnings: editor.warnings };
+  const bound = {
+    editPose: edits === undefined && hide.length === 0 ? undefined : editor.apply,
+    warnings: editor.warnings,
+  };
   const posed = { ...settings, orientation, bound };
   if (given.frames !== 'loop') return posed;
 

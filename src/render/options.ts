@@ -55,7 +55,11 @@ export const LOOK_OPTIONS = {
   background: option('--background <what>', types.background, 'a palette index, #rrggbb, or a PNG to tile'),
   zoom: option('--zoom <n>', types.integer(1, 64), 'the exact picture with each pixel n×n'),
   size: option('--size <n|WxH>', types.dimensions(LIMITS.sampleSide.most), 'a thumbnail: drawn anew to fit this size'),
-  samples: option('--samples <n>', types.integer(1, 16), "samples on each side of a thumbnail's pixel (default 4)"),
+  samples: option(
+    '--samples <n>',
+    types.integer(1, 16),
+    "samples on each side of a thumbnail's pixel (default 4, or 3 in the showcase view)",
+  ),
   scale: option('--scale <n>', types.real(0.001, 1000), "a thumbnail's pixels per game pixel (default: to fit)"),
   view: option(
     '--view <name>',
@@ -74,12 +78,16 @@ export const LOOK_OPTIONS = {
     'showcase: a PNG or PCX behind the unit, in place of the scenery',
   ),
   overlay: option('--overlay <file>', types.picture, 'showcase: a PNG or PCX on top, such as a frame or badge'),
-  elevation: option('--elevation <degrees>', types.real(0, 90), 'showcase: how far the camera looks down (default 27)'),
-  fov: option('--fov <degrees>', types.real(0, 120), 'showcase: the angle of view; 0 is orthographic (default 34)'),
+  elevation: option(
+    '--elevation <degrees>',
+    types.real(0, 90),
+    'showcase: how far the camera looks down (default 26 to 36, by how flat the unit is)',
+  ),
+  fov: option('--fov <degrees>', types.real(0, 120), 'showcase: the angle of view; 0 is orthographic (default 38)'),
   sun: option(
     '--sun <azimuth,elevation>',
     types.direction,
-    "showcase: degrees to the camera's right, and up (default -58,47)",
+    "showcase: degrees to the camera's right, and up (default -62,45)",
   ),
   margin: option(
     '--margin <percent>',

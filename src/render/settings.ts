@@ -5,7 +5,7 @@ import type { Setting } from '../model/traits.js';
 import { type Action, SETTLED_TICK } from '../script/actions.js';
 import type { Grid } from '../thumbnail/fit.js';
 import type { Shot } from '../thumbnail/showcase/framing.js';
-import { DEFAULT_ELEVATION, DEFAULT_FOV, DEFAULT_SUN, type Showcase } from '../thumbnail/showcase/picture.js';
+import { DEFAULT_FOV, DEFAULT_SUN, type Showcase } from '../thumbnail/showcase/picture.js';
 import type { FullLook } from './look.js';
 import { checkOptionRules } from './option-rules.js';
 import type { Background, PictureSource } from './option-types.js';
@@ -102,8 +102,8 @@ export function resolveLook(look: FullLook): Settings {
   return settings;
 }
 
-export function samplesOf({ samples, antialias }: GivenOptions): number {
-  return samples ?? (antialias === false ? 1 : 4);
+export function samplesOf({ samples, antialias, view }: GivenOptions): number {
+  return samples ?? (antialias === false ? 1 : view === 'showcase' ? 3 : 4);
 }
 
 function thumbnailSettings(given: GivenOptions): ThumbnailSettings | undefined {
@@ -117,7 +117,7 @@ function thumbnailSettings(given: GivenOptions): ThumbnailSettings | undefined {
 function showcaseSettings(given: GivenOptions): ShowcaseSettings | undefined {
   if (given.view !== 'showcase') return undefined;
   const { scale, margin, ground, backdrop, overlay, setting = 'auto', shadow = false } = given;
-  const { elevation = DEFAULT_ELEVATION, fov = DEFAULT_FOV, sun = DEFAULT_SUN } = given;
+  const { elevation, fov = DEFAULT_FOV, sun = DEFAULT_SUN } = given;
   const [width, height] = given.size ?? SHOWCASE_SIZE;
   const samples = samplesOf(given);
   checkLimit('showcaseSide', Math.max(width, height), undefined, ['size']);

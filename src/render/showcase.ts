@@ -7,23 +7,34 @@ import { type Body, bodyOf } from '../thumbnail/showcase/body.js';
 import { floorUnder, isSubmerged } from '../thumbnail/showcase/framing.js';
 import { drawShowcase } from '../thumbnail/showcase/picture.js';
 import type { BackgroundTile } from './background.js';
-import { withBestPose } from './best-pose.js';
+import { poseChoiceFor } from './best-pose.js';
 import { type Canvas, pictureOn, type RenderResult } from './compose.js';
 import type { PictureSource } from './option-types.js';
 import type { Settings, ShowcaseSettings } from './settings.js';
 
-/** An aircraft climbs a little, and banks to show its back: in game units. */
-const FLYING = { pitch: -0x0500, bank: 0x0900 };
+/** An aircraft dips its nose, and banks to show its back: in game units. */
+const FLYING = { pitch: 0x0300, bank: 0x0800 };
 
-/** The settings with what this view chooses where the look does not: the pose, and an aircraft's tilt. */
-export function showcased(subject: LoadedSubject, asked: Settings): Settings {
-  const settings = withBestPose(subject, asked);
-  const { given, orientation } = settings;
+/** The names that modellers give to a muzzle's flash, which only a script would hide. */
+const FLASH = /^\w*(flare|flash|muzzle)\w*$/i;
+
+/** What this view chooses where the look does not: the pose, the pieces to hide in it, and an aircraft's tilt. */
+export function showcased(subject: LoadedSubject, asked: Settings): { settings: Settings; hide: string[] } {
+  const { given, orientation } = asked;
   const isInSky = ['auto', 'sky', 'none'].includes(given.setting ?? 'auto');
-  const isLevel = given.pitch === undefined && given.bank === undefined && !orientation.pitch && !orientation.bank;
-  return subject.traits.canFly && isInSky && isLevel
-    ? { ...settings, orientation: { ...orientation, ...FLYING } }
-    : settings;
+  const flies = subject.traits.canFly && isInSky && given.pitch === undefined && given.bank === undefined;
+  const tilted = flies ? { ...asked, orientation: { ...orientation, ...FLYING } } : asked;
+  const choice = poseChoiceFor(subject, asked);
+  if (!choice) return { settings: tilted, hide: [] };
+
+  const { pose, tick } = choice;
+  const action = pose === 'rest' || pose === 'stored' ? undefined : pose;
+  const isStored = pose === 'stored';
+  return {
+    // A script that is missing is still worth its warning.
+    settings: { ...tilted, action, tick, aimsAhead: true, script: !isStored || !subject.script },
+    hide: isStored ? subject.mesh.pieces.flatMap(({ name }, at) => (at > 0 && FLASH.test(name) ? name : [])) : [],
+  };
 }
 
 /** Finished build pictures, all from one camera. */

@@ -79,6 +79,11 @@ export class ScriptRunner {
     return this.steps !== undefined;
   }
 
+  /** Whether the action has given up waiting for that. */
+  get hasTimedOut(): boolean {
+    return this.warnings.some(({ rule }) => rule === 'script-timeout');
+  }
+
   /** Whether no piece has moved or turned, but by spinning, since this was last asked. */
   takeStillness(): boolean {
     return this.machine.pieces.motion.takeStillness();

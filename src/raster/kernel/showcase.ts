@@ -103,7 +103,7 @@ class World {
 class Pixel {
   /** The subject's red, green and blue, each times its coverage, and that coverage. */
   color: v128;
-  /** The shares of the pixel that are floor hidden from the sun, and from the sky. */
+  /** How much of the floor there is hidden from the sun, and from the sky. */
   shadow: f32;
   shelter: f32;
   /** One sample's triangle, or 0, and its texel. */
@@ -111,7 +111,9 @@ class Pixel {
   texel: i32;
 }
 
-const LIGHTS = 16;
+const LIGHTS = 9;
+/** For each pixel. The floor's share of the sky is blurred afterwards, so three pixels in a row share its lights out. */
+const FLOOR_SAMPLES = 3;
 const NOTHING: f32 = -1e30;
 /** Sides that turn less than this, in square samples, enclose nothing. */
 const LEAST_AREA: f32 = 1e-4;
@@ -261,20 +263,26 @@ function solidLanes(
   for (let column = first; column < first + 4; column++) {
     const here = valueAt(depth, column, row);
     const farness = <f32>1 / nearnessAt(view, here);
-    if (view.facing < 0 && y(pointAt(view, column, row, here, farness)) < world.floor) continue;
+    if (view.facing < 0 && y(pointAt(view, <f32>column + 0.5, <f32>row + 0.5, here, farness)) < world.floor) continue;
     const color = surface.hasGaps ? colorOf(surface, texelAt(triangle, column, row, farness)) : 0;
     if (color !== surface.hole && !(isLight && color === <i32>TRANSPARENT)) bits |= 1 << (column - first);
   }
   return i32x4.ne(v128.and(i32x4.splat(bits), i32x4(1, 2, 4, 8)), i32x4.splat(0));
 }
 
-function pointAt(view: View, column: i32, row: i32, depth: f32, farness: f32): v128 {
-  const across = plusTimes(view.center, view.right, (<f32>column + 0.5 - view.centerX) * farness);
+function pointAt(view: View, across: f32, down: f32, depth: f32, farness: f32): v128 {
+  const sideways = f32x4.mul(view.right, f32x4.splat(across - view.centerX));
   return plusTimes(
-    plusTimes(across, view.down, (<f32>row + 0.5 - view.centerY) * farness),
-    view.toward,
-    depth * farness,
+    view.center,
+    plusTimes(plusTimes(sideways, view.down, down - view.centerY), view.toward, depth),
+    farness,
   );
+}
+
+/** The floor of each lane, kept from 0 to `last`. Adding 2²³ leaves a whole number in the low bits. */
+function wholeWithin(lanes: v128, last: v128): v128 {
+  const inside = f32x4.pmin(f32x4.convert_i32x4_s(last), f32x4.pmax(f32x4.splat(0), f32x4.floor(lanes)));
+  return v128.and(f32x4.add(inside, f32x4.splat(8388608)), i32x4.splat(0xffff));
 }
 
 /**
@@ -296,8 +304,8 @@ function texelAt(triangle: Triangle, column: i32, row: i32, farness: f32): i32 {
   );
   const frame = changetype<Frame>(surface.frame);
   // As in the game, the last column and row are where the texture ends, and do not show.
-  const last = i32x4.sub(v128.load64_zero(surface.frame), i32x4.splat(2));
-  const whole = i32x4.max_s(i32x4.min_s(i32x4.trunc_sat_f32x4_s(texel), last), i32x4.splat(0));
+  const last = i32x4.max_s(i32x4.sub(v128.load64_zero(surface.frame), i32x4.splat(2)), i32x4.splat(0));
+  const whole = wholeWithin(texel, last);
   return i32x4.extract_lane(whole, 1) * frame.width + i32x4.extract_lane(whole, 0);
 }
 
@@ -305,11 +313,18 @@ function colorOf(surface: Surface, texel: i32): i32 {
   return surface.frame ? load<u8>(surface.frame + texel, offsetof<Frame>()) : surface.color;
 }
 
+function sunAt(world: World, index: u32): View {
+  return item<View>(world.lights, index % LIGHTS);
+}
+
+function skyAt(world: World, index: u32): View {
+  return item<View>(world.lights, LIGHTS + (index % LIGHTS));
+}
+
 /** 1 if something lies between a point and a light. A light's view has a clear border, which stands for all beyond it. */
 function isHidden(light: View, point: v128): i32 {
   const seen = seenBy(light, point);
-  const place = i32x4.trunc_sat_f32x4_s(seen);
-  const inside = i32x4.min_s(i32x4.max_s(place, i32x4.splat(0)), i32x4.splat(light.width - 1));
+  const inside = wholeWithin(seen, i32x4.splat(light.width - 1));
   const at = i32x4.extract_lane(inside, 1) * light.width + i32x4.extract_lane(inside, 0);
   return <i32>(load<f32>(light.depths + at * 4) > z(seen));
 }
@@ -329,53 +344,58 @@ export function shade(
 ): void {
   const lightsEach = view.facing < 0 ? 1 : (LIGHTS + samples * samples - 1) / (samples * samples);
   const perLight = <f32>1 / <f32>lightsEach;
-  const perSample = <f32>1 / <f32>(samples * samples);
-  const hasFloor = view.facing > 0 && world.floor > NOTHING;
-  const floorHeight = world.floor - y(view.center);
+  const perSample = f32x4.splat(<f32>1 / <f32>(samples * samples));
   for (let top = firstRow; top < firstRow + rows; top += samples) {
     for (let left = 0; left < view.width; left += samples, to += offsetof<Pixel>()) {
       const pixel = changetype<Pixel>(to);
       let sum = f32x4.splat(0);
-      let shadow: f32 = 0;
-      let shelter: f32 = 0;
-      let light = 0;
       pixel.triangle = 0;
-      for (let row = top; row < top + samples; row++) {
-        // Where this row's rays meet the floor. Above the horizon that is behind the camera.
-        const rise = y(view.down) * (<f32>row + 0.5 - view.centerY);
-        const floorDepth = (floorHeight - rise) / (y(view.toward) - floorHeight * view.perspective);
-        const floorFarness = <f32>1 / nearnessAt(view, floorDepth);
+      for (let row = top, light = 0; row < top + samples; row++) {
         for (let column = left; column < left + samples; column++, light += lightsEach) {
           const at = ((row - firstRow) * view.width + column) * 4;
           const owner = load<usize>(owners + at);
-          let open: f32 = 1;
-          if (owner) {
-            const triangle = changetype<Triangle>(owner);
-            const depth = load<f32>(view.depths + at);
-            const farness = <f32>1 / nearnessAt(view, depth);
-            const point = pointAt(view, column, row, depth, farness);
-            const texel = texelAt(triangle, column, row, farness);
-            const color = colorOf(triangle.surface, texel);
-            const under = world.floor - y(point);
-            const cover = under > 0 ? world.clarity - under * world.murkiness : 1;
-            if (cover > 0 && color !== <i32>TRANSPARENT) {
-              sum = plusTimes(sum, lit(world, triangle.surface, color, point, light, lightsEach, perLight), cover);
-              open = 1 - cover;
-              pixel.triangle = owner;
-              pixel.texel = texel;
-            }
-          }
-          if (open === 0 || !hasFloor || !(floorFarness > 0)) continue;
-          const point = pointAt(view, column, row, floorDepth, floorFarness);
-          for (let i = light; i < light + lightsEach; i++) {
-            shadow += open * <f32>isHidden(item<View>(world.lights, i & (LIGHTS - 1)), point);
-            shelter += open * <f32>isHidden(item<View>(world.lights, LIGHTS + (i & (LIGHTS - 1))), point);
-          }
+          if (!owner) continue;
+          const triangle = changetype<Triangle>(owner);
+          const depth = load<f32>(view.depths + at);
+          const farness = <f32>1 / nearnessAt(view, depth);
+          const point = pointAt(view, <f32>column + 0.5, <f32>row + 0.5, depth, farness);
+          const texel = texelAt(triangle, column, row, farness);
+          const color = colorOf(triangle.surface, texel);
+          const under = world.floor - y(point);
+          const cover = under > 0 ? world.clarity - under * world.murkiness : 1;
+          if (cover <= 0 || color === <i32>TRANSPARENT) continue;
+          sum = plusTimes(sum, lit(world, triangle.surface, color, point, light, lightsEach, perLight), cover);
+          pixel.triangle = owner;
+          pixel.texel = texel;
         }
       }
-      pixel.color = f32x4.mul(sum, f32x4.splat(perSample));
-      pixel.shadow = shadow * perSample * perLight;
-      pixel.shelter = shelter * perSample * perLight;
+      pixel.color = f32x4.mul(sum, perSample);
+      pixel.shadow = 0;
+      pixel.shelter = 0;
+    }
+  }
+}
+
+/** Adds the floor's shadows to a whole picture of `Pixel`, also where the subject is in front of it. */
+export function shadeFloor(world: World, view: View, samples: i32, to: usize): void {
+  const height = world.floor - y(view.center);
+  const step = <f32>samples / <f32>FLOOR_SAMPLES;
+  const columns = view.width / samples;
+  for (let row = 0; row < (view.height / samples) * FLOOR_SAMPLES; row++) {
+    const down = (<f32>row + 0.5) * step;
+    // Where this row's rays meet the floor. Above the horizon that is behind the camera.
+    const depth = (height - y(view.down) * (down - view.centerY)) / (y(view.toward) - height * view.perspective);
+    const farness = <f32>1 / nearnessAt(view, depth);
+    if (!(farness > 0)) continue;
+    // No two of a pixel's samples share a row or a column.
+    const sample = row % FLOOR_SAMPLES;
+    let point = pointAt(view, (<f32>((sample + 1) % FLOOR_SAMPLES) + 0.5) * step, down, depth, farness);
+    const sun = sunAt(world, sample * FLOOR_SAMPLES);
+    for (let column = 0; column < columns; column++, point = plusTimes(point, view.right, <f32>samples * farness)) {
+      const pixel = item<Pixel>(to, (row / FLOOR_SAMPLES) * columns + column);
+      const sky = skyAt(world, sample + (column + row / FLOOR_SAMPLES) * FLOOR_SAMPLES);
+      pixel.shadow += <f32>isHidden(sun, point) / <f32>FLOOR_SAMPLES;
+      pixel.shelter += <f32>isHidden(sky, point) / <f32>FLOOR_SAMPLES;
     }
   }
 }
@@ -385,8 +405,8 @@ function lit(world: World, surface: Surface, color: i32, point: v128, firstLight
   let shadows = 0;
   let shelters = 0;
   for (let i = firstLight; i < firstLight + count; i++) {
-    const sun = item<View>(world.lights, i & (LIGHTS - 1));
-    const sky = item<View>(world.lights, LIGHTS + (i & (LIGHTS - 1)));
+    const sun = sunAt(world, i);
+    const sky = skyAt(world, i);
     shadows += isHidden(sun, plusTimes(point, surface.normal, sun.lift));
     // The part of the sky that a face looks away from is allowed for in its ambient light.
     const facing = f32x4.mul(surface.normal, sky.toward);

@@ -158,8 +158,11 @@ function withoutMarkers(faces: BodyFace[]): BodyFace[] {
 /** Grows the body outward from the middle of its faces, and leaves out all that it never comes near. */
 function withoutStrays(faces: BodyFace[]): BodyFace[] {
   if (faces.length === 0) return faces;
-  const median = (axis: number): number =>
-    Float64Array.from(faces, ({ bounds }) => (bounds.least[axis] + bounds.most[axis]) / 2).sort()[faces.length >> 1];
+  const centers = new Float64Array(faces.length);
+  function median(axis: number): number {
+    for (const [at, { bounds }] of faces.entries()) centers[at] = (bounds.least[axis] + bounds.most[axis]) / 2;
+    return centers.sort()[faces.length >> 1];
+  }
   const middle: Bounds['least'] = [median(0), median(1), median(2)];
   const byDistance = faces
     .map((face) => ({ face, distance: gapBetween(face.bounds, { least: middle, most: middle }) }))

@@ -48,6 +48,7 @@ export interface World {
   address: Address;
   file: string;
   floor: number;
+  hasShadow: boolean;
   triangles: Address;
   /** The face of each triangle. */
   faces: BodyFace[];
@@ -59,22 +60,22 @@ const SURFACE_WORDS = 32;
 const TRIANGLE_WORDS = 20;
 export const PIXEL_WORDS = 8;
 
-const LIGHTS = 16;
+const LIGHTS = 9;
 const NO_FLOOR = -2e30;
 /** Faces nearer than this to each other, in game pixels, are one plane. The game cannot tell heights a pixel apart. */
 const PLANE_TOLERANCE = 0.12;
 /** The game's textures are dark. They are lifted, and then bent toward white so that the bright ones keep their detail. */
-const EXPOSURE = 1.32;
-const SHOULDER = 0.5;
-const OCCLUSION = 0.85;
-const GLOSS = 0.16;
+const EXPOSURE = 1.24;
+const SHOULDER = 0.48;
+const OCCLUSION = 0.92;
+const GLOSS = 0.12;
 /** The light at the bottom of the body and at its top. */
-const LOW_LIGHT = 0.86;
-const HIGH_LIGHT = 1.14;
+const LOW_LIGHT = 0.82;
+const HIGH_LIGHT = 1.16;
 const WATER_CLARITY = 0.5;
 
 /** A spiral over the sky, so that no two directions cast the same edge. */
-const SKY = Array.from({ length: LIGHTS }, (_, at) => axesAt(at * 137.508, 18 + (((at * 7) % LIGHTS) * 62) / LIGHTS));
+const SKY = Array.from({ length: LIGHTS }, (_, at) => axesAt(at * 137.508, 22 + (((at * 4) % LIGHTS) * 62) / LIGHTS));
 /** Shifts of the sun's map, in its texels, which soften a shadow's edge. */
 const SUN_SHIFTS = Array.from({ length: LIGHTS }, (_, at) => {
   const radius = Math.sqrt((((at * 5) % LIGHTS) + 0.5) / LIGHTS) * 1.5;
@@ -102,7 +103,7 @@ export function packWorld(body: Body, around: Surroundings): World {
   const tone = light ? [OCCLUSION, LOW_LIGHT - bounds.least[1] * perHeight, perHeight, SHOULDER] : [0, 1, 0, 0];
   words.set([packedVertices, points, vertexCount, triangles, faces.length, lights], address >> 2);
   floats.set([PLANE_TOLERANCE, floor, ...clarity, ...tone], (address >> 2) + 6);
-  const world = { address, file: call.unit.file, floor, triangles, faces };
+  const world = { address, file: call.unit.file, floor, hasShadow: !!light && floor !== NO_FLOOR, triangles, faces };
   drawLights(world, lights, around);
   return world;
 }
@@ -295,6 +296,7 @@ export function drawWorld(
     checkLimit('overdraw', visited, world.file);
     kernel.shade(world.address, view, owners, top * samples, rows, samples, pixels + top * width * PIXEL_WORDS * 4);
   }
+  if (!mirrored && world.hasShadow) kernel.shadeFloor(world.address, view, samples, pixels);
   return pixels;
 }
 

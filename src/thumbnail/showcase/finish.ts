@@ -16,68 +16,148 @@ export interface Surround {
   /** The row at which the floor ends, as a share of the height, if it does. */
   horizon: number | undefined;
   hasShadow: boolean;
+  isLit: boolean;
   /** How solid the unit is. */
   opacity: number;
 }
 
 /** How much of the floor's light a hidden sky takes, and how much of the water a reflection covers. */
 const SHELTER = 0.62;
-const REFLECTION = 0.42;
+const REFLECTION = 0.5;
+const REFLECTED_WHITE = 210;
 /** Averaging samples blurs a texture a little, and this much of the difference from its neighbours is put back. */
-const SHARPNESS = 0.55;
+const SHARPNESS = 0.8;
+/** How far the unit's tones are spread away from mid grey. */
+const CONTRAST = 0.55;
+/** How much darker the scenery is right beside the unit, which lifts the unit off it. */
+const RIM = 0.34;
+
+// The fields of the kernel's `Pixel`, after its red, green and blue.
+const COVER = 3;
+const SHADOW = 4;
+const SHELTERED = 5;
 
 /** `pixels` and `mirror` are the kernel's drawings of the unit and of its reflection. */
 export function finish(pixels: Address, mirror: Address | undefined, surround: Surround): Uint8Array {
-  const { width, height, climate, behind, above, horizon, opacity } = surround;
-  const rgba = new Uint8Array(width * height * 4);
   const drawn = floats.subarray(pixels >> 2);
-  const reflection = mirror === undefined ? undefined : floats.subarray(mirror >> 2);
-  const ripples = reflection && ripplesOf(width, height, horizon ?? 0);
-  const color = new Float64Array(4);
-  const stride = width * PIXEL_WORDS;
-  for (let y = 0, pixel = 0; y < height; y++) {
-    const onFloor = surround.hasShadow ? clamp(((y + 0.5) / height - (horizon ?? -1)) / 0.08) * opacity : 0;
-    for (let x = 0; x < width; x++, pixel++) {
-      const at = pixel * PIXEL_WORDS;
-      const cover = drawn[at + 3];
-      const open = 1 - cover * opacity;
-      const perFloor = cover < 1 ? onFloor / (1 - cover) : 0;
-      const shadow = drawn[at + 4] * perFloor;
-      const sheltered = 1 - SHELTER * drawn[at + 5] * perFloor;
-      const mirrored = ripples ? ripples[pixel] * PIXEL_WORDS : 0;
-      const gloss = REFLECTION * onFloor;
-      const isInside = cover === 1 && x > 0 && y > 0 && x < width - 1 && y < height - 1;
-      // Where nothing is behind the unit, its shadow is black of the same strength.
-      const dimness = 1 - (1 - shadow * (1 - climate.shadow[1])) * sheltered;
-      color[3] = cover * opacity + open * (behind[pixel * 4 + 3] + (1 - behind[pixel * 4 + 3]) * dimness);
-      for (let channel = 0; channel < 3; channel++) {
-        let floor = behind[pixel * 4 + channel] * (1 - shadow * (1 - climate.shadow[channel])) * sheltered;
-        if (reflection) floor += gloss * (200 * reflection[mirrored + channel] - floor * reflection[mirrored + 3]);
-        let own = drawn[at + channel];
-        if (isInside) {
-          const sides = towards(drawn, at, -PIXEL_WORDS, channel) + towards(drawn, at, PIXEL_WORDS, channel);
-          own = clamp(
-            own -
-              (SHARPNESS / 4) * (sides + towards(drawn, at, -stride, channel) + towards(drawn, at, stride, channel)),
-          );
-        }
-        color[channel] =
-          floor * open + opacity * (255 * own + climate.haziness * (climate.haze[channel] * cover - 255 * own));
-      }
-      if (above) for (let i = 0; i < 4; i++) color[i] = above[pixel * 4 + i] + color[i] * (1 - above[pixel * 4 + 3]);
-      const alpha = Math.min(255, Math.round(color[3] * 255));
-      if (alpha === 0) continue;
-      for (let channel = 0; channel < 3; channel++)
-        rgba[pixel * 4 + channel] = Math.min(255, color[channel] / color[3] + 0.5);
-      rgba[pixel * 4 + 3] = alpha;
-    }
-  }
-  return rgba;
+  const canvas = surround.behind.slice();
+  if (surround.hasShadow) layShadow(canvas, drawn, surround);
+  if (mirror !== undefined) layReflection(canvas, floats.subarray(mirror >> 2), surround);
+  layUnit(canvas, drawn, surround);
+  const { above } = surround;
+  for (let at = 0; above && at < canvas.length; at++) canvas[at] = above[at] + canvas[at] * (1 - above[at | 3]);
+  return unpremultiplied(canvas);
 }
 
-/** How much brighter than a pixel the unit is in its neighbour. */
-function towards(drawn: Float32Array, at: number, step: number, channel: number): number {
-  return drawn[at + step + channel] - drawn[at + channel] * drawn[at + step + 3];
+/** How much of a row is floor. It fades out just before the horizon. */
+const floorShare = ({ height, horizon = -1, opacity }: Surround, y: number): number =>
+  clamp(((y + 0.5) / height - horizon) / 0.08) * opacity;
+
+function layShadow(canvas: Float32Array, drawn: Float32Array, surround: Surround): void {
+  const { width, height, climate } = surround;
+  const red = 1 - climate.shadow[0];
+  const green = 1 - climate.shadow[1];
+  const blue = 1 - climate.shadow[2];
+  const shelter = softShelter(drawn, width, height);
+  for (let y = 0; y < height; y++) {
+    const share = floorShare(surround, y);
+    for (let pixel = y * width; pixel < (y + 1) * width; pixel++) {
+      const shadow = share * drawn[pixel * PIXEL_WORDS + SHADOW];
+      const skylit = 1 - SHELTER * share * shelter[pixel];
+      const at = pixel * 4;
+      canvas[at] *= (1 - shadow * red) * skylit;
+      canvas[at + 1] *= (1 - shadow * green) * skylit;
+      canvas[at + 2] *= (1 - shadow * blue) * skylit;
+      // Where nothing is behind the unit, its shadow is black of the same strength.
+      canvas[at + 3] = 1 - (1 - canvas[at + 3]) * (1 - shadow * green) * skylit;
+    }
+  }
+}
+
+/** The sky is only a few lights, each with an edge to its shadow. A blur hides those. */
+function softShelter(drawn: Float32Array, width: number, height: number): Float32Array {
+  // A multiple of the kernel's `FLOOR_SAMPLES`, so that each light counts the same.
+  const span = 3 * Math.ceil(Math.min(width, height) / 48);
+  const plane = new Float32Array(width * height);
+  for (let pixel = 0; pixel < plane.length; pixel++) plane[pixel] = drawn[pixel * PIXEL_WORDS + SHELTERED];
+  return blurredAndTransposed(blurredAndTransposed(plane, width, height, span), height, width, span);
+}
+
+/** The mean of `span` neighbours along each row, with rows turned into columns. Near an end the span stays inside. */
+function blurredAndTransposed(plane: Float32Array, width: number, height: number, span: number): Float32Array {
+  const means = new Float32Array(plane.length);
+  const count = Math.min(span, width);
+  for (let y = 0, row = 0; y < height; y++, row += width) {
+    let sum = 0;
+    for (let x = 0; x < count; x++) sum += plane[row + x];
+    for (let x = 0, first = -(count >> 1); x < width; x++, first++) {
+      if (first > 0 && first + count <= width) sum += plane[row + first + count - 1] - plane[row + first - 1];
+      means[x * height + y] = sum / count;
+    }
+  }
+  return means;
+}
+
+function layReflection(canvas: Float32Array, mirrored: Float32Array, surround: Surround): void {
+  const { width, height, horizon = 0 } = surround;
+  const ripples = ripplesOf(width, height, horizon);
+  for (let pixel = 0; pixel < ripples.length; pixel++) {
+    const from = ripples[pixel] * PIXEL_WORDS;
+    if (mirrored[from + COVER] === 0) continue;
+    const share = REFLECTION * floorShare(surround, Math.floor(pixel / width)) * canvas[pixel * 4 + 3];
+    for (let channel = 0, at = pixel * 4; channel < 3; channel++, at++) {
+      canvas[at] += share * (REFLECTED_WHITE * mirrored[from + channel] - canvas[at] * mirrored[from + COVER]);
+    }
+  }
+}
+
+function layUnit(
+  canvas: Float32Array,
+  drawn: Float32Array,
+  { width, height, climate, opacity, isLit }: Surround,
+): void {
+  const { haze, haziness } = climate;
+  for (let y = 0, pixel = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, pixel++) {
+      // At the picture's edge a pixel stands in for the neighbour that it lacks.
+      const at = pixel * PIXEL_WORDS;
+      const left = x > 0 ? at - PIXEL_WORDS : at;
+      const right = x < width - 1 ? at + PIXEL_WORDS : at;
+      const up = y > 0 ? at - width * PIXEL_WORDS : at;
+      const down = y < height - 1 ? at + width * PIXEL_WORDS : at;
+      const cover = drawn[at + COVER];
+      const covers = drawn[left + COVER] + drawn[right + COVER] + drawn[up + COVER] + drawn[down + COVER];
+      if (cover + covers === 0) continue;
+      const beside = Math.max(cover, drawn[left + COVER], drawn[right + COVER], drawn[up + COVER], drawn[down + COVER]);
+      const open = 1 - cover * opacity;
+      const kept = open * (isLit ? 1 - RIM * opacity * beside * beside : 1);
+      for (let channel = 0; channel < 3; channel++) {
+        let own = drawn[at + channel];
+        if (isLit && cover > 0) {
+          const around = drawn[left + channel] + drawn[right + channel] + drawn[up + channel] + drawn[down + channel];
+          const tone = clamp(cover < 1 ? own / cover : own + (SHARPNESS / 4) * (own * covers - around));
+          own = cover * (tone + CONTRAST * tone * (1 - tone) * (2 * tone - 0.8));
+        }
+        own = 255 * own * (1 - haziness) + haze[channel] * haziness * cover;
+        canvas[pixel * 4 + channel] = canvas[pixel * 4 + channel] * kept + own * opacity;
+      }
+      canvas[pixel * 4 + 3] = 1 - open * (1 - canvas[pixel * 4 + 3]);
+    }
+  }
+}
+
+function unpremultiplied(canvas: Float32Array): Uint8Array {
+  const rgba = new Uint8ClampedArray(canvas.length);
+  for (let at = 0; at < canvas.length; at += 4) {
+    const alpha = canvas[at + 3];
+    if (alpha * 255 < 0.5) continue;
+    const per = 1 / alpha;
+    rgba[at] = canvas[at] * per;
+    rgba[at + 1] = canvas[at + 1] * per;
+    rgba[at + 2] = canvas[at + 2] * per;
+    rgba[at + 3] = alpha * 255;
+  }
+  return new Uint8Array(rgba.buffer);
 }
 
 let lastRipples: { key: string; sources: Int32Array } | undefined;

@@ -10,11 +10,16 @@ import type { Lens } from './draw.js';
 /** The camera stands to the unit's left, so at the default heading its nose points to the lower left. */
 export const CAMERA_AZIMUTH = 38;
 
+/** For what is as tall as it is wide, and the most that is added for what is flat. */
+export const DEFAULT_ELEVATION = 26;
+const FLAT_ELEVATION = 10;
+
 /** What the framing takes from the look. Angles are in degrees. */
 export interface Shot {
   width: number;
   height: number;
-  elevation: number;
+  /** By default the camera looks down more on what is flat. */
+  elevation: number | undefined;
   fov: number;
   /** As a percentage of the shorter side. By default a small unit has more than a large one. */
   margin: number | undefined;
@@ -58,7 +63,7 @@ export function floorUnder(bodies: readonly Body[], setting: Setting, waterLine:
 
 /** Whether what floats at this depth is a submarine, or the like: at most a mast of it would show. */
 export function isSubmerged(body: Body, waterLine: number): boolean {
-  const top = body.call.unit.structure ? body.bounds.most[1] : heightOfShare(body, 0.9);
+  const top = body.call.unit.structure ? body.bounds.most[1] : heightOfShare(body, 0.8);
   return waterLine > 0 && waterLine >= top;
 }
 
@@ -85,14 +90,14 @@ export interface Framing {
 }
 
 /** The margins of a subject that is this many game pixels across or less, and this many or more. */
-const SMALL = { size: 22, margin: 0.115 };
-const LARGE = { size: 110, margin: 0.025 };
+const SMALL = { size: 22, margin: 0.135 };
+const LARGE = { size: 110, margin: 0.015 };
 
 /** One camera for all the bodies, fitted to what shows of them above the floor. */
 export function frame(bodies: readonly Body[], floor: Floor, shot: Shot): Framing {
   const { width, height } = shot;
   const sphere = sphereAround(bodies);
-  const axes = axesAt(CAMERA_AZIMUTH, shot.elevation);
+  const axes = axesAt(CAMERA_AZIMUTH, shot.elevation ?? elevationFor(bodies));
   const perspective = Math.sin(radians(shot.fov) / 2) / sphere.radius;
   const unplaced = { axes, center: sphere.center, perspective, scale: 1, x: 0, y: 0 };
   const lowestShown = (floor.height ?? -Infinity) - floor.visibleDepth / 3;
@@ -113,6 +118,12 @@ export function frame(bodies: readonly Body[], floor: Floor, shot: Shot): Framin
     room / 2 + (floor.height === undefined ? 0 : Math.max(0, Math.min(0.05 * height, room / 2 - 0.06 * height)));
   const x = (width - box.width * scale) / 2 - box.left * scale;
   return { lens: { ...unplaced, scale, x, y: top - box.top * scale }, sphere, fitScale };
+}
+
+function elevationFor(bodies: readonly Body[]): number {
+  const { least, most } = boundsOf(bodies);
+  const tallness = (most[1] - least[1]) / Math.max(most[0] - least[0], most[2] - least[2]);
+  return DEFAULT_ELEVATION + FLAT_ELEVATION * (tallness < 0.75 ? Math.min(1, (0.75 - tallness) / 0.45) : 0);
 }
 
 function sphereAround(bodies: readonly Body[]): Sphere {

@@ -10,13 +10,12 @@ import { axesAt } from '../camera.js';
 import type { Body } from './body.js';
 import { drawWorld, faceAt, PIXEL_WORDS, packWorld, type Surroundings, type World } from './draw.js';
 import { finish, resized, type Surround } from './finish.js';
-import { CAMERA_AZIMUTH, type Floor, frame, landing, type Shot } from './framing.js';
+import { CAMERA_AZIMUTH, DEFAULT_ELEVATION, type Floor, frame, landing, type Shot } from './framing.js';
 import { CLIMATES, horizonAt, paintScenery } from './scenery.js';
 
-export const DEFAULT_ELEVATION = 27;
-export const DEFAULT_FOV = 34;
+export const DEFAULT_FOV = 38;
 /** From the viewer's left, so that the nose is lit and the shadow falls in plain sight. */
-export const DEFAULT_SUN = [-58, 47] as const;
+export const DEFAULT_SUN = [-62, 45] as const;
 
 /** A showcase look, with its setting chosen and its pictures read. */
 export interface Showcase extends Shot {
@@ -73,8 +72,9 @@ export function drawShowcase(bodies: readonly Body[], look: Showcase): ShowcaseD
     climate,
     behind: behindOf(look),
     above: look.overlay && fitted(look.overlay, width, height, false),
-    horizon: look.behind === 'scenery' ? horizonAt(look.elevation) : undefined,
+    horizon: look.behind === 'scenery' ? horizonAt(look.elevation ?? DEFAULT_ELEVATION) : undefined,
     hasShadow: look.hasShadow,
+    isLit: shading,
     opacity: cloaked ? CLOAKED_OPACITY : 1,
   };
   const reflects = setting === 'sea' && look.behind !== undefined;
@@ -112,7 +112,8 @@ function isPainted(drawn: Address, area: number): boolean {
 /** One sample of each pixel, and whether a shadow lies on it. */
 function traced({ call }: Body, world: World, drawn: Address, { width, height, hasShadow }: Showcase): SavedImage {
   const origins = Array.from({ length: width * height }, (_, pixel): Origin => {
-    const shadow = hasShadow && floats[(drawn >> 2) + pixel * PIXEL_WORDS + 4] > 0 ? 'shadow' : undefined;
+    const at = (drawn >> 2) + pixel * PIXEL_WORDS;
+    const shadow = hasShadow && floats[at + 4] > 0 && floats[at + 3] < 1 ? 'shadow' : undefined;
     const found = faceAt(world, drawn, pixel);
     if (!found) return shadow;
     const { face, piece, frame, picture } = found.face;
@@ -140,7 +141,15 @@ function remembered(owner: object, key: unknown[], make: () => Float32Array): Fl
 const fitted = (picture: Picture, width: number, height: number, crop: boolean): Float32Array =>
   remembered(picture, [width, height, crop], () => resized(picture, width, height, crop));
 
-function behindOf({ behind, setting, width, height, elevation, sun, ground }: Showcase): Float32Array {
+function behindOf({
+  behind,
+  setting,
+  width,
+  height,
+  elevation = DEFAULT_ELEVATION,
+  sun,
+  ground,
+}: Showcase): Float32Array {
   if (behind === undefined) return new Float32Array(width * height * 4);
   if (behind !== 'scenery') return fitted(behind, width, height, true);
   const sunSide = Math.sin(radians(sun[0]));
@@ -155,23 +164,33 @@ function behindOf({ behind, setting, width, height, elevation, sun, ground }: Sh
 
 const MEASURING_SIDE = 72;
 
-/** For each body, the faces that show, with the area that each takes, in square game pixels. */
-export function areasShown(bodies: readonly Body[]): Map<Face, number>[] {
+/** How much of a body the default camera sees. */
+export interface Exposure {
+  /** The faces that show, with the area that each takes, in square game pixels; and their sum. */
+  areas: Map<Face, number>;
+  area: number;
+  /** How much of a picture that is fitted to it it fills. */
+  share: number;
+}
+
+export function exposureOf(body: Body): Exposure {
   const side = MEASURING_SIDE;
   const shot = { width: side, height: side, elevation: DEFAULT_ELEVATION, fov: 0, margin: 0, scale: undefined };
-  const none = { height: undefined, visibleDepth: 0 };
-  return bodies.map((body) => {
-    const { lens, sphere } = frame([body], none, shot);
-    const floor = body.call.unit.structure ? Math.min(-1, body.bounds.most[1] / 2) : undefined;
-    const areas = new Map<Face, number>();
-    scope(() => {
-      const world = packWorld(body, { sphere, light: undefined, floor, visibleDepth: 0, neutralTeam: false });
-      const drawn = drawWorld(world, lens, side, side, 1);
-      for (let pixel = 0; pixel < side * side; pixel++) {
-        const face = faceAt(world, drawn, pixel)?.face.face;
-        if (face) areas.set(face, (areas.get(face) ?? 0) + 1 / (lens.scale * lens.scale));
-      }
-    });
-    return areas;
+  const { lens, sphere } = frame([body], { height: undefined, visibleDepth: 0 }, shot);
+  // What a structure keeps under the ground is no part of its looks.
+  const floor = body.call.unit.structure ? Math.min(-1, body.bounds.most[1] - 1) : undefined;
+  const pixelArea = 1 / (lens.scale * lens.scale);
+  const areas = new Map<Face, number>();
+  let pixels = 0;
+  scope(() => {
+    const world = packWorld(body, { sphere, light: undefined, floor, visibleDepth: 0, neutralTeam: false });
+    const drawn = drawWorld(world, lens, side, side, 1);
+    for (let pixel = 0; pixel < side * side; pixel++) {
+      const face = faceAt(world, drawn, pixel)?.face.face;
+      if (!face) continue;
+      areas.set(face, (areas.get(face) ?? 0) + pixelArea);
+      pixels++;
+    }
   });
+  return { areas, area: pixels * pixelArea, share: pixels / (side * side) };
 }

@@ -34,22 +34,25 @@ export interface Climate {
 }
 
 const OPEN_AIR: Climate = {
-  daylight: { sun: [0.98, 0.92, 0.8], sky: [0.62, 0.66, 0.74], bounce: [0.46, 0.44, 0.38], fill: [0.34, 0.34, 0.36] },
-  shadow: [0.46, 0.49, 0.54],
+  daylight: { sun: [1.12, 1.06, 0.94], sky: [0.5, 0.53, 0.6], bounce: [0.38, 0.37, 0.33], fill: [0.42, 0.42, 0.45] },
+  shadow: [0.4, 0.43, 0.46],
   haze: [0, 0, 0],
   haziness: 0,
 };
 
 export const CLIMATES: Record<Setting, Climate> = {
   land: OPEN_AIR,
-  sea: { ...OPEN_AIR, daylight: { ...OPEN_AIR.daylight, bounce: [0.4, 0.48, 0.6] }, shadow: [0.55, 0.62, 0.7] },
+  sea: { ...OPEN_AIR, daylight: { ...OPEN_AIR.daylight, bounce: [0.36, 0.44, 0.54] }, shadow: [0.55, 0.62, 0.7] },
   underwater: {
-    daylight: { sun: [0.8, 0.98, 1], sky: [0.58, 0.76, 0.9], bounce: [0.36, 0.52, 0.64], fill: [0.34, 0.38, 0.4] },
+    daylight: { sun: [0.95, 1.08, 1.1], sky: [0.54, 0.7, 0.84], bounce: [0.36, 0.5, 0.62], fill: [0.44, 0.48, 0.52] },
     shadow: [0.46, 0.54, 0.62],
     haze: [60, 130, 185],
-    haziness: 0.1,
+    haziness: 0.05,
   },
-  sky: { ...OPEN_AIR, daylight: { ...OPEN_AIR.daylight, bounce: [0.58, 0.6, 0.68] } },
+  sky: {
+    ...OPEN_AIR,
+    daylight: { ...OPEN_AIR.daylight, sun: [0.86, 0.8, 0.7], sky: [0.42, 0.44, 0.5], bounce: [0.34, 0.37, 0.46] },
+  },
 };
 
 /** The horizon's place, from 0 at the top of the picture to 1. It is drawn nearer than it is, as on a small planet. */
@@ -108,28 +111,35 @@ function paintHills(behind: Rgb, x: number, y: number, sunSide: number, range: R
   const top = (ridges(x * peaks + seed, seed) - sunk) * height;
   if (-y > top) return behind;
   // Spurs run down from the peaks, and fan out on their way.
-  const across = x * peaks + seed + (noise(x * 30 + seed, y * 45) - 0.5) * (top + y) * 7;
+  const across = x * peaks + seed + (noise(x * 30 + seed, y * 45) - 0.5) * (top + y) * 3.5;
   const slope = (ridges(across - 0.02, seed) - ridges(across + 0.02, seed)) * 14 * sunSide;
   return mix(mix(range.shaded, range.lit, clamp(0.5 + slope)), HORIZON, 0.3 * clamp(1 + y / 0.05));
 }
 
 const FAR_HILLS: Range = {
   seed: 3.4,
-  height: 0.2,
-  peaks: 2.6,
+  height: 0.24,
+  peaks: 3.2,
   sunk: 0.25,
-  lit: [186, 204, 226],
-  shaded: [128, 156, 184],
+  lit: [190, 208, 226],
+  shaded: [98, 128, 156],
 };
 const NEAR_HILLS: Range = {
   seed: 11.8,
-  height: 0.12,
-  peaks: 3.4,
-  sunk: 0.42,
-  lit: [150, 170, 150],
-  shaded: [92, 120, 118],
+  height: 0.16,
+  peaks: 3.8,
+  sunk: 0.4,
+  lit: [186, 166, 116],
+  shaded: [96, 88, 76],
 };
-const ISLANDS: Range = { ...FAR_HILLS, seed: 21.5, height: 0.22, sunk: 0.52, shaded: [104, 138, 166] };
+const ISLANDS: Range = {
+  ...NEAR_HILLS,
+  seed: 21.5,
+  height: 0.26,
+  sunk: 0.5,
+  lit: [160, 182, 164],
+  shaded: [70, 98, 110],
+};
 
 /** Where a place under the horizon lies on the floor: across, and away. */
 function onFloor(x: number, y: number): [number, number] {
@@ -143,15 +153,18 @@ function paintLand(x: number, y: number, { sunSide, ground }: Landscape): Rgb {
   const relief = fractal(u * 1.1 + 4, v * 1.1, 3);
   const soil = ground
     ? scaled(textureAt(ground, u * 0.55, -v * 0.55), 0.92 + 0.16 * relief)
-    : paintSteppe(u, v, y, relief);
-  return mix(soil, [176, 196, 186], 0.7 * squared(clamp(1 - y / 0.16)));
+    : paintDesert(u, v, y, relief);
+  return mix(soil, [214, 214, 190], 0.55 * squared(clamp(1 - y / 0.16)));
 }
 
-function paintSteppe(u: number, v: number, y: number, relief: number): Rgb {
-  const grain = (fractal(u * 15, v * 15, 3) - 0.5) * clamp(y * 5);
-  const sand = scaled([182, 172, 128], 1 + grain * 0.36);
-  const grass = scaled([112, 138, 78], 1 + grain * 0.6);
-  return mix(sand, grass, ramp(0.42, 0.62, relief + grain * 0.35 + 0.16 * clamp(1 - y * 3.5)));
+function paintDesert(u: number, v: number, y: number, relief: number): Rgb {
+  const near = clamp(y * 5);
+  const grain = (fractal(u * 22, v * 26, 3) - 0.5) * near;
+  const dunes = Math.abs(2 * noise(u * 1.6 + relief * 3, v * 4 + u * 1.5) - 1);
+  // A stone is bright where it faces the sky, and has its shadow under it.
+  const stoneAt = (away: number): number => ramp(0.8, 0.92, noise(u * 19 + 3, away * 30));
+  const stones = (stoneAt(v - 0.014) - stoneAt(v)) * near;
+  return mix([146, 116, 60], [238, 208, 146], clamp(0.16 + relief * 0.56 + dunes * 0.22 + grain * 0.85 + stones * 0.3));
 }
 
 function textureAt({ width, height, rgba }: GroundTexture, u: number, v: number): Rgb {
@@ -169,33 +182,33 @@ export function wavesAt(x: number, y: number): number {
 function paintSea(x: number, y: number, { sunSide }: Landscape): Rgb {
   if (y < 0) return paintHills(paintSky(x, y), x, y, sunSide, ISLANDS);
   const waves = wavesAt(x, y);
-  const deep = mix([84, 146, 190], [30, 88, 140], Math.sqrt(clamp(y / 0.8 - waves * 0.9)));
-  return mix(deep, [190, 218, 238], 0.6 * squared(clamp(1 - y / 0.13)) + 0.45 * ramp(0.15, 0.34, waves));
+  const deep = mix([112, 176, 220], [26, 98, 152], Math.sqrt(clamp(y / 0.8 - waves * 0.9)));
+  return mix(deep, [200, 228, 244], 0.6 * squared(clamp(1 - y / 0.13)) + 0.45 * ramp(0.15, 0.34, waves));
 }
 
 function paintSeaBed(x: number, y: number, { sunSide }: Landscape): Rgb {
   const depth = y - 0.12;
-  const water = mix([124, 190, 224], [34, 98, 152], Math.sqrt(clamp((y + 0.24) / 0.5)));
+  const water = mix([132, 196, 236], [28, 92, 146], Math.sqrt(clamp((y + 0.24) / 0.5)));
   // Shafts of sunlight lean away from the sun.
   const shafts = ramp(0.45, 0.85, noise((x + (y + 0.3) * 0.35 * sunSide) * (13 / (1 + Math.max(-0.5, y))), 0.5));
   const lit = mix(water, [190, 228, 246], 0.3 * shafts * clamp(0.9 - y * 1.8));
-  if (depth < 0) return -depth < (ridges(x * 3 + 5, 8) - 0.4) * 0.24 ? mix(lit, [28, 84, 134], 0.55) : lit;
+  if (depth < 0) return -depth < (ridges(x * 3 + 5, 8) - 0.4) * 0.24 ? mix(lit, [18, 70, 118], 0.55) : lit;
   const [u, v] = onFloor(x, depth);
   const caustics = squared(squared(1 - Math.abs(2 * fractal(u * 5.5, v * 5.5, 2) - 1)));
-  const sand = scaled([88, 142, 166], 0.82 + 0.3 * fractal(u * 2, v * 2, 4) + 0.2 * squared(caustics));
-  return mix(mix(lit, [28, 84, 134], 0.4), sand, Math.sqrt(clamp(depth / 0.5)));
+  const sand = scaled([62, 130, 178], 0.82 + 0.3 * fractal(u * 2, v * 2, 4) + 0.26 * squared(caustics));
+  return mix(mix(lit, [18, 70, 118], 0.4), sand, Math.sqrt(clamp(depth / 0.5)));
 }
 
 function paintClouds(x: number, y: number, { sunSide }: Landscape): Rgb {
   const under = y - 0.3;
-  const clear = mix([88, 120, 250], [176, 206, 252], clamp((y + 0.26) / 0.62));
+  const clear = mix([70, 104, 246], [164, 196, 252], clamp((y + 0.26) / 0.62));
   const wisps = 0.35 * ramp(0.55, 0.8, fractal(x * 2.2 + y * 2 + 9, y * 11, 4));
   const top = under + 0.2 * (fractal(x * 3.2 + 2, y * 4.5, 5) - 0.5) + 0.1 * x;
   const bulk = (dx: number, dy: number): number => fractal((x + dx) * 3.6 + 1.3, (y + dy) * 7 + 5, 5);
   const lit = clamp(0.62 + (bulk(0, 0) - bulk(0.02 * sunSide, -0.02)) * 4 - under * 0.25);
   const cover = ramp(-0.01, 0.07, top) * ramp(0.3, 0.5, bulk(0, 0) + 0.12 * clamp(1 - under * 4));
   return mix(
-    mix(mix(clear, CLOUD, wisps * clamp(-under * 5)), [132, 160, 250], clamp(under * 2.5)),
+    mix(mix(clear, CLOUD, wisps * clamp(-under * 5)), [120, 152, 252], clamp(under * 2.5)),
     mix([176, 198, 246], CLOUD, lit),
     cover,
   );
