@@ -30,18 +30,18 @@ function row(subjects: [name: string, look: Look][]): Picture {
   return { format: 'rgba', width, height, pixels, warnings: [] };
 }
 
-const portrait = (team: number): Look => ({ size: 140, view: 'portrait', team });
+const showcase = (team: number): Look => ({ size: 140, view: 'showcase', team });
 const exact = (look: Look): Look => ({ zoom: 2, shadow: true, ...look });
 
 const files = {
-  'portraits.png': encodePng(
+  'showcase.png': encodePng(
     row([
-      ['tank', portrait(1)],
-      ['walker', portrait(0)],
-      ['aircraft', portrait(0)],
-      ['factory', portrait(1)],
-      ['tower', portrait(0)],
-      ['scout', portrait(1)],
+      ['tank', showcase(1)],
+      ['walker', showcase(0)],
+      ['aircraft', showcase(1)],
+      ['factory', showcase(1)],
+      ['boat', showcase(1)],
+      ['tower', showcase(0)],
     ]),
   ),
   'exact.png': encodePng(

@@ -30,6 +30,19 @@ const LOOKS: Record<string, [string, Look & FrameOptions]> = {
   aim: ['tower', { action: 'fire', frames: 5, step: 5, sheet: true }],
   open: ['factory', { action: 'activate', frames: 4, step: 20, sheet: true }],
   'team-tilted': ['aircraft', { team: 1, heading: 130, pitch: 15, bank: -30 }],
+  'showcase-land': ['tank', { view: 'showcase' }],
+  'showcase-sea': ['boat', { view: 'showcase', team: 1 }],
+  'showcase-underwater': ['scout', { view: 'showcase', setting: 'underwater' }],
+  'showcase-sky': ['aircraft', { view: 'showcase', team: 1 }],
+  'showcase-none': ['factory', { view: 'showcase', setting: 'none', shadow: true, team: 'none', margin: 12 }],
+  'showcase-options': [
+    'tower',
+    { view: 'showcase', size: '128x96', ground: '#506838', fov: 0, elevation: 15, sun: '70,20' },
+  ],
+  'showcase-walk': [
+    'walker',
+    { view: 'showcase', size: 64, action: 'move', tick: 24, frames: 4, step: 6, sheet: true },
+  ],
   'thumbnail-shadow': ['radar', { size: '120x96', shadow: true }],
   'thumbnail-one-sample': ['tank', { size: 96, samples: 1, heading: 150 }],
 };

@@ -13,7 +13,7 @@ import { buildMesh } from '../model/mesh.js';
 import type { Sprite } from '../model/traits.js';
 import { type Blueprint, type CatalogContext, findModel, modelName } from './catalog.js';
 import type { GameFile, GameFiles } from './game-files.js';
-import { habitatOf, readMovementClasses } from './habitat.js';
+import { habitatOf, MOVEMENT_CLASSES, readMovementClasses } from './habitat.js';
 import { indexFindings, textureFindings } from './mesh-findings.js';
 import { extensionOf, stemOf } from './names.js';
 import type { Palette, Palettes } from './palettes.js';
@@ -60,7 +60,8 @@ export class Loader {
     const mesh = buildMesh(model, (name) => match(name).texture, engine);
     const script = blueprint.script && definition ? this.script(blueprint.script, definition) : NO_SCRIPT;
 
-    const own = [definition, modelFile, script.file, projectile && files.find(EFFECTS)];
+    const classes = blueprint.fields.has('movementclass') ? files.find(MOVEMENT_CLASSES) : undefined;
+    const own = [definition, modelFile, script.file, projectile && files.find(EFFECTS), classes];
     const sources = [...own, ...model.textures.map((name) => match(name).file), ...palette.sources];
     return {
       title,

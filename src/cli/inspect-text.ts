@@ -86,6 +86,8 @@ function overview(subject: SubjectDescription): string {
     ['engine', engine],
     ['body', kind === 'weapon' ? 'projectile' : [...body, ...(traits.digger ? ['digger'] : [])].join(', ')],
     ['picture', hotspot ? `${width}×${height}, hotspot ${hotspot.x},${hotspot.y}` : 'too large to draw'],
+    ['setting', subject.setting],
+    ['pose', subject.chosenPose && `${subject.chosenPose.pose}: ${subject.chosenPose.reason}`],
   ].filter((row): row is string[] => Boolean(row[1]));
   return section(`${kind} ${name}${title && `: ${title}`}`, table(facts));
 }

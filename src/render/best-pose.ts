@@ -103,7 +103,11 @@ function meritOver(best: Candidate, candidate: Candidate, rest: Candidate, struc
   if (!structure && candidate.share / best.share < 1 - MOST_SHRINKING - gain) return undefined;
   if (gain >= LEAST_GAIN) return `${Math.round(gain * 100)}% more of it shows`;
   let laidOpen = 0;
-  for (const [face, area] of candidate.areas) if (!best.areas.has(face)) laidOpen += area;
+  for (const [face, area] of candidate.areas) {
+    // A door may lay open more of a floor that showed already. A turret that turns does the same, and opens nothing.
+    if (!best.areas.has(face) || candidate.action === 'activate')
+      laidOpen += Math.max(0, area - (best.areas.get(face) ?? 0));
+  }
   return laidOpen >= LEAST_GAIN * candidate.area && gain >= -MOST_LOSS ? 'it opens' : undefined;
 }
 

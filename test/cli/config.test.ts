@@ -56,7 +56,7 @@ describe('reading', () => {
     ['{ "noShading": true }', 'Write "shading": false'],
     ['{ "__proto__": {} }', 'unknown key "__proto__"'],
     ['{ "team": 1, "team": 2 }', '"team" is in the file twice'],
-    ['{ "team": "3" }', 'team must be a whole number from 0 to 9; got "3". Drop the quotes.'],
+    ['{ "team": "3" }', 'team must be a whole number from 0 to 9, or none; got "3". Drop the quotes.'],
     ['{ "heading": 32768 }', 'write "0x8000"'],
     ['{ "looks": { "icon": { "veiw": 1 } } }', 'unknown key "veiw" in looks.icon'],
     ['{ "looks": { "icon": { "view": "portriat" } } }', 'looks.icon.view must be one of game, portrait'],

@@ -27,7 +27,7 @@ test.each([
   [{ heading: 32768 }, /--heading must be degrees.*write 0x8000/],
   [{ heading: '0x10000' }, /--heading/],
   [{ pitch: Number.NaN }, /--pitch/],
-  [{ team: 10 }, /--team must be a whole number from 0 to 9; got 10/],
+  [{ team: 10 }, /--team must be a whole number from 0 to 9, or none; got 10/],
   [{ tick: 1.5 }, /--tick/],
   [{ shading: 'no' }, /true or false/],
   [{ action: 'walk' }, /one of activate/],

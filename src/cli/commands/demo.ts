@@ -18,6 +18,7 @@ const MOD = `${FOLDER}/mod`;
 const NOT_OF_THE_MOD = ['scenes', 'README.md'];
 
 const LOOKS = new Map<string, FullLook>([
+  ['showcase', { size: 192, view: 'showcase' }],
   ['portrait', { size: 192, view: 'portrait' }],
   ['exact', { heading: 135, shadow: true }],
   ['turntable', { directions: 32, step: 3 }],

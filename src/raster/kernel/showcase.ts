@@ -115,6 +115,8 @@ const LIGHTS = 9;
 /** For each pixel. The floor's share of the sky is blurred afterwards, so three pixels in a row share its lights out. */
 const FLOOR_SAMPLES = 3;
 const NOTHING: f32 = -1e30;
+/** How many times larger than at the centre a thing may look. */
+const NEAREST: f32 = 64;
 /** Sides that turn less than this, in square samples, enclose nothing. */
 const LEAST_AREA: f32 = 1e-4;
 
@@ -175,6 +177,8 @@ function drawTriangle(world: World, view: View, triangle: Triangle, owners: usiz
   const p = v128.load(world.points + triangle.first * 16);
   const q = v128.load(world.points + triangle.second * 16);
   const r = v128.load(world.points + triangle.third * 16);
+  // Only a mask can reach as far as the camera, and the picture does without it.
+  if (min(w(p), min(w(q), w(r))) <= 0 || max(w(p), max(w(q), w(r))) > NEAREST) return 0;
   // A sample's centre is half a sample in from its corner.
   const top = max(firstRow, <i32>ceil(min(y(p), min(y(q), y(r))) - 0.5));
   const bottom = min(firstRow + rows, <i32>ceil(max(y(p), max(y(q), y(r))) - 0.5));

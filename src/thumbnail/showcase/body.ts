@@ -51,12 +51,15 @@ export function bodyOf(call: DrawCall): Body {
   const vertices = Float64Array.from(fixed);
   for (let at = 0; at < vertices.length; at++) vertices[at] /= 65536;
   const all = facesOf(call, fixed, vertices);
-  const shown = withoutStrays(withoutMarkers(all.filter(({ isMask }) => !isMask)));
+  // No camera sees an underside, and many models have a wide plate there.
+  const shown = withoutStrays(withoutMarkers(all.filter(({ isMask, normal }) => !isMask && normal[1] > -0.9)));
   const bounds = boundsOf(shown);
   const kept = new Set(shown);
-  const faces = all.filter((each) => kept.has(each) || (each.isMask && gapBetween(each.bounds, bounds) === 0));
+  const matters = (each: BodyFace): boolean =>
+    each.isMask ? gapBetween(each.bounds, bounds) === 0 : each.face.corners.every((corner) => outline.has(corner));
   const outline = new Set<number>();
   for (const { face } of shown) for (const corner of face.corners) outline.add(corner);
+  const faces = all.filter((each) => kept.has(each) || matters(each));
   return { call, vertices, faces, outline: [...outline], bounds };
 }
 
