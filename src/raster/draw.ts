@@ -248,7 +248,7 @@ export function outlineFaces(image: Image, projection: Projection, pieces: Piece
   kernel.outlineFaces(imageRecord(image), passRecord(projection, { pieces, tick: 0, color }));
   if (!image.origins) return;
   const sampleAt = sampleReader(image, projection.drawable, undefined);
-  retrace(image, (pixel, trace) => [sampleAt(pixel, trace), 'outline']);
+  retrace(image, (trace) => [sampleAt(trace), 'outline']);
 }
 
 function passRecord({ drawable, corners }: Projection, { pieces, shade, color, tolerance, tags }: Pass): Address {
@@ -267,23 +267,19 @@ export function assignShadeRows({ drawable, vertices, corners }: Projection, pie
 }
 
 /** Reads the kernel's `Trace` records. With no tick, no texture was drawn. */
-function sampleReader(
-  image: Image,
-  owner: Drawable,
-  tick: number | undefined,
-): (pixel: number, trace: number) => Sample {
+function sampleReader(image: Image, owner: Drawable, tick: number | undefined): (trace: Int32Array) => Sample {
   const faces = owner.mesh.pieces.flatMap(({ faces }, piece) => faces.map((face) => ({ piece, face })));
   let last: Sample | undefined;
-  return (_, trace) => {
-    const { piece, face } = faces[words[trace] - 1];
-    const texel = face.texture ? words[trace + 1] : 0;
-    const row = words[trace + 2] >> 16;
+  return (trace) => {
+    const { piece, face } = faces[trace[0] - 1];
+    const texel = face.texture ? trace[1] : 0;
+    const row = trace[2] >> 16;
     const shadeRow = row < 0 ? undefined : row;
     // Only the game's own keys mean anything to a reader. Without them, an enlarged texel is one record.
-    const key = image.keyMask === BYTE_KEYS ? words[trace + 3] : undefined;
+    const key = image.keyMask === BYTE_KEYS ? trace[3] : undefined;
     if (last?.face !== face || last.texel !== texel || last.shadeRow !== shadeRow || last.key !== key) {
       const frame = tick === undefined ? undefined : face.texture && frameNumber(face.texture, owner.team, tick);
-      last = { owner, piece, face, frame, texel, color: words[trace + 2] & 255, shadeRow, key };
+      last = { owner, piece, face, frame, texel, color: trace[2] & 255, shadeRow, key };
     }
     return last;
   };

@@ -20,7 +20,7 @@ export interface Image extends Box {
   keyMask: number;
   /** Only when a picture is being explained: the kernel's notes of its last step, and all that is known so far. */
   traces: Address;
-  origins: Origin[] | undefined;
+  origins: Origins | undefined;
 }
 
 /** What a face wrote to one pixel. */
@@ -58,6 +58,11 @@ export type Thing =
 /** All that went into a pixel. Steps wrap what was there in a list, which a reader flattens. */
 export type Origin = Sample | Thing | Effect | undefined | readonly Origin[];
 
+/** Few pixels are ever asked about, so each step keeps the kernel's notes, and an origin is made only on demand. */
+export interface Origins {
+  at: (pixel: number) => Origin;
+}
+
 const TRACE_WORDS = 4;
 
 export function createImage({ left, top, width, height }: Box, keyMask: number, traced = false): Image {
@@ -72,7 +77,7 @@ export function createImage({ left, top, width, height }: Box, keyMask: number, 
     keys: allocate(area * 2),
     keyMask,
     traces: traced ? allocate(area * TRACE_WORDS * 4) : 0,
-    origins: traced ? new Array<Origin>(area) : undefined,
+    origins: traced ? { at: (): Origin => undefined } : undefined,
   };
   kernel.clear(imageRecord(image));
   return image;
@@ -97,7 +102,7 @@ export interface SavedImage extends Box {
   colors: Uint8Array;
   /** The plane of `COVERAGE_KEYS`, two bytes a pixel. */
   coverage?: Uint8Array;
-  origins?: Origin[];
+  origins?: Origins;
 }
 
 export function saveImage({ left, top, width, height, colors, keys, keyMask, origins }: Image): SavedImage {
@@ -110,37 +115,47 @@ export function loadImage(saved: SavedImage): Image {
   return saved.coverage ? { ...image, keys: copyIn(saved.coverage), keyMask: COVERAGE_KEYS } : image;
 }
 
-/** Gives a new origin to each pixel that the kernel's last step wrote. `trace` is the position of its notes in `words`. */
-export function retrace({ traces, origins }: Image, originOf: (pixel: number, trace: number) => Origin): void {
+/** Gives a new origin to each pixel that the kernel's last step wrote. `trace` is its `Trace` record. */
+export function retrace(
+  image: Image,
+  originOf: (trace: Int32Array, pixel: number, before: Origins['at']) => Origin,
+): void {
+  const { origins, width, height } = image;
   if (!origins) return;
-  for (let pixel = 0, trace = traces >> 2; pixel < origins.length; pixel++, trace += TRACE_WORDS) {
-    if (words[trace] === 0) continue;
-    origins[pixel] = originOf(pixel, trace);
-    words[trace] = 0;
-  }
+  const [start, end] = [image.traces >> 2, (image.traces >> 2) + width * height * TRACE_WORDS];
+  const traces = words.slice(start, end);
+  words.fill(0, start, end);
+  const before = origins.at;
+  origins.at = (pixel) => {
+    const at = pixel * TRACE_WORDS;
+    return traces[at] ? originOf(traces.subarray(at, at + TRACE_WORDS), pixel, before) : before(pixel);
+  };
 }
 
 function noteEffect(image: Image, effect: Effect): void {
-  retrace(image, (pixel) => [image.origins?.[pixel], effect]);
+  retrace(image, (_, pixel, before) => [before(pixel), effect]);
 }
 
 function retraceFrom(source: Image, target: Image): void {
-  retrace(target, (pixel) => {
+  const originAt = source.origins?.at;
+  retrace(target, (_, pixel) => {
     const x = target.left + (pixel % target.width) - source.left;
     const y = target.top + Math.floor(pixel / target.width) - source.top;
-    return source.origins?.[y * source.width + x];
+    return originAt?.(y * source.width + x);
   });
 }
 
 /** Mixes each 2×2 block of `doubled` into one pixel of `image`, as the game's anti-aliasing does. */
 export function filterDown(doubled: Image, image: Image, blend: Uint8Array): void {
   kernel.filterDown(imageRecord(doubled), imageRecord(image), residentTable(blend));
-  const { width, origins = [] } = image;
-  for (let at = 0; at < origins.length; at++) {
-    const upper = at * 4 - (at % width) * 2;
-    const block = [upper, upper + 1, upper + width * 2, upper + width * 2 + 1].map((each) => doubled.origins?.[each]);
-    if (block.some((origin) => origin !== undefined)) origins[at] = [block, 'filtered'];
-  }
+  const { width, origins } = image;
+  const sampleAt = doubled.origins?.at;
+  if (!origins || !sampleAt) return;
+  origins.at = (pixel) => {
+    const upper = pixel * 4 - (pixel % width) * 2;
+    const block = [upper, upper + 1, upper + width * 2, upper + width * 2 + 1].map(sampleAt);
+    return block.some((origin) => origin !== undefined) ? [block, 'filtered'] : undefined;
+  };
 }
 
 /** Gives one colour to the painted pixels whose keys are from `lowest` to `highest`. */

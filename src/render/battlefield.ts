@@ -164,7 +164,7 @@ function tracerOf(frame: Frame): (x: number, y: number) => Origin {
       const at = row * image.width + column;
       if (image.coverage ? image.coverage[at * 2] === 0 : image.colors[at] === TRANSPARENT) continue;
       const effect = isShadow ? 'shadow' : kind === 'cloak' && thing.type === 'unit' ? 'cloak' : undefined;
-      origin = [thing, image.origins?.[at], effect, kind === 'solid' ? undefined : origin];
+      origin = [thing, image.origins?.at(at), effect, kind === 'solid' ? undefined : origin];
     }
     return origin;
   };

@@ -84,7 +84,7 @@ function originAt(images: readonly ScreenImage<SavedImage>[], x: number, y: numb
     const { left, top, width, height, colors, origins } = each.image;
     if (x < left || y < top || x >= left + width || y >= top + height) continue;
     const at = (y - top) * width + x - left;
-    const own = origins?.[at];
+    const own = origins?.at(at);
     if (colors[at] === TRANSPARENT) stacked = [own, stacked];
     else stacked = isTranslucent(each) ? [own, each.kind === 'cloak' ? 'cloak' : 'shadow', stacked] : own;
   }

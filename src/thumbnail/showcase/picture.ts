@@ -123,7 +123,14 @@ function traced({ call }: Body, world: World, drawn: Address, { width, height, h
       shadow,
     ];
   });
-  return { left: 0, top: 0, width, height, colors: new Uint8Array(width * height), origins };
+  return {
+    left: 0,
+    top: 0,
+    width,
+    height,
+    colors: new Uint8Array(width * height),
+    origins: { at: (pixel) => origins[pixel] },
+  };
 }
 
 /** A batch needs the same few sceneries over and over. */
