@@ -70,7 +70,7 @@ const RANKS = Uint8Array.of(0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5
 
 /** How much of the error so far a mix makes up for. More of that in hue would pull in loud colours from far away. */
 const LIGHT_SHARE = 0.6;
-const HUE_SHARE = 0.08;
+const HUE_SHARE = 0.03;
 
 /** A colour within this squared distance of an entry is that entry, with no speckle. */
 const CLOSE_ENOUGH = 12;
