@@ -169,7 +169,7 @@ function SubjectDialog({ cards, onStep, onClose }: SubjectDialogProps): JSX.Elem
         {stats.length > 0 && (
           <dl class="stats">
             {stats.map(([label, value]) => (
-              <div key={label} class={value.length > 12 ? 'wide' : undefined}>
+              <div key={label}>
                 <dt>{label}</dt>
                 <dd>{value}</dd>
               </div>
