@@ -74,10 +74,14 @@ describe('draw', () => {
   });
 
   test('is vendored from the game', async () => {
-    const config = { game: 'game', kind: 'unit', overrides: [{ match: 'ant', draw: 'dog' }] };
-    const cwd = configured(config, { 'game/units/dog.fbi': unitFile('dog'), 'game/objects3d/dog.3do': plate(20) });
+    const config = { game: 'game', names: 'ghost', overrides: [{ match: 'ghost', draw: 'dog' }] };
+    const cwd = configured(config, {
+      'game/units/ghost.fbi': unitFile('ghost', 'none'),
+      'game/units/dog.fbi': unitFile('dog'),
+      'game/objects3d/dog.3do': plate(20),
+    });
     await cli(['check', '--update'], { cwd });
-    await cli(['vendor', '-o', 'base'], { cwd });
+    expect((await cli(['vendor', '-o', 'base'], { cwd })).status).toBe(0);
     expect((await cli(['check', '--game', 'base'], { cwd })).status).toBe(0);
   });
 });

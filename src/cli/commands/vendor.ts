@@ -9,6 +9,7 @@ import { vendor } from '../../vendor/vendor.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';
 import { interruptible } from '../interrupt.js';
+import { onlyLook } from '../looks.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
 
 export const command: Command = {
@@ -45,11 +46,11 @@ function run(invocation: Invocation): Promise<number> {
   const products = looks.flatMap(({ product }) => product ?? []);
   const ofLooks = [...config.looks.values()].map(({ kind }) => invocation.flags.kind ?? kind ?? options.kind);
   const kinds = ofLooks.length > 0 ? ofLooks : [options.kind];
-  const standIns = config.overrides.flatMap(({ draw }) => draw ?? []);
+  const { drawFor } = onlyLook(invocation);
 
   return withSource(invocation, async (source) => {
     const inputs = new Inputs(source.store, [], [config.file]).named;
-    const request = { folder, names, kinds, allLayers, products, standIns, inputs };
+    const request = { folder, names, kinds, allLayers, products, drawFor, inputs };
     const report = await interruptible(() => vendor(source, request));
     const warnings = applyRules([...report.warnings, ...unloadedWarning(report)], config.rules);
     if (options.json) terminal.json({ ...report, warnings });
