@@ -256,7 +256,7 @@ const PAGE_WIDTH = 100;
 const WIDEST_COLUMN = 48;
 
 /** Rows of cells in aligned columns. */
-function table(rows: readonly (readonly string[])[]): string[] {
+export function table(rows: readonly (readonly string[])[]): string[] {
   const cells = rows.map((row) => row.map(oneLine));
   const widths: number[] = [];
   for (const row of cells) {

@@ -92,7 +92,11 @@ const RUN_KEYS = {
   screenshot: key('--screenshot <file>', path, 'an unscaled, lossless screenshot of the game'),
   near: key('--near <X,Y>', point, "about where the subject's origin is in the screenshot"),
   radius: key('--radius <n>', integer(0, 256), 'how far from that point to search, in pixels (default 8)'),
-  ignore: key('--ignore <L,T,R,B>', rectangle, 'a part of the screenshot that does not count, such as a health bar'),
+  ignore: key(
+    '--ignore <L,T,R,B>',
+    list(rectangle),
+    'a part of the screenshot that does not count, such as a health bar; repeatable',
+  ),
   at: key('--at <X,Y>', point, 'explain this pixel of the picture'),
   faces: key('--faces', flag, 'list every face with its fill rule'),
   vertices: key('--vertices', flag, "with --json, add each piece's posed vertices"),

@@ -9,7 +9,7 @@ import { isOptionName, optionFromText, readOptions } from '../render/options.js'
 import type { Command, FlagSpec, Invocation } from './command.js';
 import { loadConfig, NO_CONFIG } from './config.js';
 import { Interrupted } from './interrupt.js';
-import { KEYS, type Key, type KeyInfo, NAMES, type Options, PATHS, pick } from './keys.js';
+import { KEYS, type Key, type KeyInfo, type Options, pick } from './keys.js';
 import { EXIT, Terminal, watchStreams } from './terminal.js';
 
 export type CommandLoaders = Record<string, () => Promise<{ command: Command }>>;
@@ -166,5 +166,5 @@ function readWord(key: Key, option: Option, word: string, earlier: unknown): unk
     const near = didYouMean(word, (type.schema.enum as string[] | undefined) ?? []);
     throw usageError(`${option.long} must be ${type.expects}; got "${word}".${near}`);
   }
-  return type === PATHS || type === NAMES ? [earlier ?? [], value].flat() : value;
+  return Array.isArray(value) ? [earlier ?? [], value].flat() : value;
 }

@@ -53,13 +53,13 @@ export function choice<T extends string>(choices: readonly T[]): OptionType<T> {
 }
 
 /** A list, of which one item may also be given bare. */
-export function list(item: OptionType<string>): OptionType<string[]> {
+export function list<T>(item: OptionType<T>): OptionType<T[]> {
   return {
     expects: `${item.expects}, or a list of them`,
     schema: { anyOf: [item.schema, { type: 'array', items: item.schema }] },
     read(value) {
       const items = [value].flat().map(item.read);
-      return items.every((each) => each !== undefined) ? items : undefined;
+      return items.every((each) => each !== undefined) ? (items as T[]) : undefined;
     },
   };
 }

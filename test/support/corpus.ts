@@ -7,9 +7,13 @@ const root = process.env.TA_RASTER_CORPUS;
 export const corpusPath = (...parts: string[]) => join(resolve(root ?? '.'), ...parts);
 
 /** A test that needs the corpus. Without it, the test shows as skipped and says why. */
-export function corpusTest(name: string, body: () => unknown) {
-  test(name, async ({ skip }) => {
-    skip(!root, 'TA_RASTER_CORPUS does not name a folder of real game files');
-    await body();
-  });
+export function corpusTest(name: string, body: () => unknown, timeout?: number) {
+  test(
+    name,
+    async ({ skip }) => {
+      skip(!root, 'TA_RASTER_CORPUS does not name a folder of real game files');
+      await body();
+    },
+    timeout,
+  );
 }

@@ -1,19 +1,27 @@
 import { extname } from 'node:path';
 import { keysIn } from '../../batch/subjects.js';
+import { unequalPixels } from '../../compare/match/causes.js';
+import { Field } from '../../compare/match/field.js';
 import {
+  captureFaults,
   MATCH_LOOK_KEYS,
   type Match,
   type MatchLook,
   matchScreenshot,
   OVERLAY_LEGEND,
+  SURVEY_LEGEND,
+  surveyOverlay,
 } from '../../compare/match/match.js';
+import { type Find, surveyScreenshot } from '../../compare/match/survey.js';
 import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
-import { angleText, counted } from '../../diagnostics/words.js';
+import { angleText, counted, someOf } from '../../diagnostics/words.js';
+import type { Picture, Point } from '../../formats/picture.js';
 import { encodePng } from '../../formats/png.js';
 import { fileStem } from '../../node/file-names.js';
 import { Inputs } from '../../node/inputs.js';
+import type { Source } from '../../node/jobs.js';
 import { isSamePlace } from '../../node/places.js';
 import { readScreenshot } from '../../node/read-picture.js';
 import type { Command, Invocation } from '../command.js';
@@ -22,16 +30,20 @@ import { renderCommand } from '../command-lines.js';
 import { writeOutput } from '../interrupt.js';
 import { pick } from '../keys.js';
 import { singleLook } from '../looks.js';
-import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
+import { findsText, matchText } from '../match-text.js';
+import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
-  summary: 'find how a subject stands in a screenshot of the game',
-  usage: '<source> <name> --screenshot <file> --near <X,Y>',
-  arguments: { '[source]': SOURCE_HELP, '[name]': 'the unit, feature, weapon or model that the screenshot shows' },
+  summary: 'find what a screenshot of the game shows, and how each subject stands',
+  usage: '<source> [names...] --screenshot <file> [--near <X,Y>]',
+  arguments: {
+    '[source]': SOURCE_HELP,
+    '[names...]': 'names or globs to search for (default: all, of every layer); with --near, one',
+  },
   flags: {
     Search: [
       'screenshot',
-      'near',
+      ['near', '--near <X,Y>', "about where one subject's origin is (default: search the whole screenshot)"],
       'radius',
       'ignore',
       ['heading', '--heading <angle>', 'try only this heading (default: search them all)'],
@@ -42,6 +54,7 @@ export const command: Command = {
     General: ['strict'],
   },
   examples: [
+    'match mymod --game totala --screenshot shot.pcx -o found.png',
     'match totala armcv --screenshot shot.pcx --near 412,230 --team 1 -o overlay.png',
     'match totala armsolar --screenshot shot.png --near 96,80 --radius 24 --ignore 70,100,122,106',
   ],
@@ -49,43 +62,103 @@ export const command: Command = {
 };
 
 function run(invocation: Invocation): Promise<number> {
-  const { flags, options, config, terminal } = invocation;
-  const { screenshot: file, near, radius, ignore, out } = options;
+  const { flags, options, config } = invocation;
+  const { screenshot: file, near, out, kind } = options;
   if (file === undefined) throw usageError('Give the screenshot to search: --screenshot FILE.');
-  if (near === undefined)
-    throw usageError("Give the pixel of the screenshot at about the subject's middle: --near X,Y.");
+  if (near === undefined && flags.radius !== undefined)
+    throw usageError('--radius limits the search around a point. Add --near X,Y, or drop it to search everywhere.');
   if (out !== undefined) checkOverlayFile(out, file);
 
-  return withSource(invocation, async (source) => {
-    const { store } = source;
-    const { name, kind } = onlySubject(invocation, source);
-    // The config file's heading is how the mod's pictures face, which says nothing of a screenshot.
-    const configured = singleLook(invocation, name, keysIn(store, { name, kind }));
-    const look: MatchLook = { ...pick(configured, MATCH_LOOK_KEYS), heading: flags.heading };
-    if (out !== undefined) new Inputs(store, [], [config.file]).refuse([out]);
-    const screenshot = readScreenshot(file);
-    const match = matchScreenshot(store.load(name, { kind }), look, { screenshot, file, near, radius, ignore });
-    const { hotspot, drawn, equal, hidden, faults } = match;
-    const heading = angleText(match.heading);
-    const render = renderCommand(invocation, store, {
-      name,
-      kind,
-      look: { ...look, heading },
-      file: `${fileStem(name)}.png`,
-    });
-    const warnings = applyRules(
-      [...store.warnings, ...match.warnings, ...screenshot.warnings, ...faults],
-      config.rules,
-    );
-
-    if (out !== undefined) await writeOutput(out, encodePng(match.overlay()));
-    if (options.json) terminal.json({ name, kind, heading, hotspot, drawn, equal, hidden, render, warnings });
-    else terminal.print(`${kind} ${name}: ${describe(match, heading)}\nTo draw it: ${render}`);
-    const warned = printWarnings(terminal, warnings);
-    if (equal < drawn && faults.length === 0) terminal.note(adviceOn(match));
-    if (out !== undefined) terminal.say(`Wrote ${out}: ${OVERLAY_LEGEND}.`);
-    return exitStatus(invocation, drawn - equal, warned);
+  return withSource(invocation, (source) => {
+    // A point in the config file is for one subject, so it does not stand in the way of a search for all.
+    const meansOne = (): boolean =>
+      flags.near !== undefined ||
+      sourceAndNames(invocation).names.length > 0 ||
+      source.store.list({ kind }).length === 1;
+    const refuseInputs = (look: MatchLook): void =>
+      new Inputs(source.store, [{ look }], [config.file]).refuse(out ? [out] : []);
+    return near && meansOne()
+      ? matchOne(invocation, source, { file, near }, refuseInputs)
+      : matchAll(invocation, source, file, refuseInputs);
   });
+}
+
+async function matchOne(
+  invocation: Invocation,
+  source: Source,
+  { file, near }: { file: string; near: Point },
+  refuseInputs: (look: MatchLook) => void,
+): Promise<number> {
+  const { flags, options, config, terminal } = invocation;
+  const { radius, ignore, out } = options;
+  const { store } = source;
+  const { name, kind } = onlySubject(invocation, source);
+  // The config file's heading is how the mod's pictures face, which says nothing of a screenshot.
+  const configured = singleLook(invocation, name, keysIn(store, { name, kind }));
+  const look: MatchLook = { ...pick(configured, MATCH_LOOK_KEYS), heading: flags.heading };
+  refuseInputs(look);
+  const screenshot = readScreenshot(file);
+  const match = matchScreenshot(store.load(name, { kind }), look, { screenshot, file, near, radius, ignore });
+  const { hotspot, drawn, equal, hidden, faults } = match;
+  const heading = angleText(match.heading);
+  const render = renderCommand(invocation, store, {
+    name,
+    kind,
+    look: { ...look, heading },
+    file: `${fileStem(name)}.png`,
+  });
+  const warnings = applyRules([...store.warnings, ...match.warnings, ...screenshot.warnings, ...faults], config.rules);
+
+  if (out !== undefined) await writeOutput(out, encodePng(match.overlay()));
+  if (options.json)
+    terminal.json({ name, kind, heading, hotspot, drawn, equal, hidden, unequal: match.unequal(), render, warnings });
+  else terminal.print(`${kind} ${name}: ${matchText(match)}\nTo draw it: ${render}`);
+  const warned = printWarnings(terminal, warnings);
+  if (equal < drawn && faults.length === 0) terminal.note(adviceOn(match));
+  if (out !== undefined) terminal.say(`Wrote ${out}: ${OVERLAY_LEGEND}.`);
+  return exitStatus(invocation, drawn - equal, warned);
+}
+
+async function matchAll(
+  invocation: Invocation,
+  { store }: Source,
+  file: string,
+  refuseInputs: (look: MatchLook) => void,
+): Promise<number> {
+  const { flags, options, config, terminal } = invocation;
+  const { ignore, kind, out } = options;
+  // What is typed is known of the screenshot. The config file's look is not, and would hide the other teams and poses.
+  const look: MatchLook = pick(flags, MATCH_LOOK_KEYS);
+  refuseInputs(look);
+  const screenshot = readScreenshot(file);
+  const { names } = sourceAndNames(invocation);
+  const { found, searched, skipped } = surveyScreenshot(store, { screenshot, ignore, names, kind, look });
+  const middle = { x: screenshot.width >> 1, y: screenshot.height >> 1 };
+  const faults =
+    found.length > 0 ? [] : captureFaults(new Field(screenshot, store.colors.palette, ignore), middle, file);
+  const warnings = applyRules([...store.warnings, ...screenshot.warnings, ...faults], config.rules);
+
+  if (out !== undefined) await writeOutput(out, encodePng(surveyOverlay(screenshot, found)));
+  if (options.json)
+    terminal.json({ found: found.map((find) => describeFind(find, screenshot)), searched, skipped, warnings });
+  else if (found.length > 0) terminal.print(findsText(found));
+  const warned = printWarnings(terminal, warnings);
+  terminal.say(`Found ${found.length || 'nothing'} in ${file}, having searched for ${counted(searched, 'subject')}.`);
+  if (skipped.length > 0)
+    terminal.note(`Left out, for errors that --json gives: ${someOf(skipped.map(({ name }) => name))}.`);
+  if (found.length === 0 && faults.length === 0)
+    terminal.note(
+      'Check that the source is the mod that was running. If its graphics options were off, add --no-shading and --no-antialias.',
+    );
+  if (out !== undefined) terminal.say(`Wrote ${out}: ${SURVEY_LEGEND}.`);
+  return exitStatus(invocation, Number(found.length === 0), warned);
+}
+
+function describeFind(find: Find, screenshot: Picture): object {
+  const { subject, team, hotspot, drawn, equal, hidden, covered, look } = find;
+  const [heading, pitch, bank] = [find.heading, find.pitch, find.bank].map(angleText);
+  const counts = { drawn, equal, hidden, covered, unequal: unequalPixels(find, screenshot) };
+  return { name: subject.name, kind: subject.kind, team, heading, pitch, bank, hotspot, ...counts, look };
 }
 
 function checkOverlayFile(out: string, screenshot: string): void {
@@ -93,19 +166,8 @@ function checkOverlayFile(out: string, screenshot: string): void {
   if (isSamePlace(out, screenshot)) throw usageError(`-o ${out} would overwrite the screenshot. Choose another name.`);
 }
 
-function describe({ heading, hotspot, drawn, equal, hidden }: Match, hex: string): string {
-  const degrees = ((heading * 360) / 0x10000).toFixed(1);
-  const share = (Math.floor((equal * 1000) / drawn) / 10).toFixed(1);
-  const verdict = equal === drawn ? 'Exact' : `Not exact, by ${counted(drawn - equal, 'pixel')}`;
-  const uncounted = hidden > 0 ? ` Not counted: ${counted(hidden, 'pixel')}, ignored or outside the screenshot.` : '';
-  return (
-    `heading ${hex} (${degrees}°), hotspot ${hotspot.x},${hotspot.y}\n` +
-    `${verdict}: ${equal} of ${drawn} drawn pixels are equal (${share}%).${uncounted}`
-  );
-}
-
 function adviceOn({ drawn, equal }: Match): string {
   return equal < drawn / 2
     ? 'Most pixels differ, so this may not be the place. Check the name and --near, or widen --radius. For a building, try --no-shading and --no-antialias.'
-    : 'What is left may be the team colour (--team), the pose (--tick, --action), a slope (--pitch, --bank) or something in front (--ignore).';
+    : 'What is left may be the team colour (--team), the pose (--tick, --action, --pose), a slope (--pitch, --bank) or something in front (--ignore).';
 }

@@ -34,9 +34,10 @@ export class Field {
   readonly height: number;
   /** The colour of each palette index. */
   readonly colorOf: Uint8Array;
-  private readonly colors: Uint16Array;
+  /** Of each pixel, row by row. */
+  readonly colors: Uint16Array;
 
-  constructor(screenshot: Picture, palette: Uint8Array, ignore?: Rectangle) {
+  constructor(screenshot: Picture, palette: Uint8Array, ignore: readonly Rectangle[] = []) {
     const { width, height } = screenshot;
     this.width = width;
     this.height = height;
@@ -47,10 +48,13 @@ export class Field {
     for (let y = 0, at = 0; y < height; y++) {
       for (let x = 0; x < width; x++, at++) {
         const color = pixelColor(screenshot, at);
-        if (ignore && x >= ignore.left && x < ignore.right && y >= ignore.top && y < ignore.bottom)
-          this.colors[at] = UNCOUNTED;
-        else this.colors[at] = (color & 255) === 0 ? BLANK : (firstIndex.get(color >>> 8) ?? OFF_PALETTE);
+        this.colors[at] = (color & 255) === 0 ? BLANK : (firstIndex.get(color >>> 8) ?? OFF_PALETTE);
       }
+    }
+    const column = (x: number): number => Math.min(Math.max(x, 0), width);
+    for (const { left, top, right, bottom } of ignore) {
+      for (let y = Math.max(top, 0); y < Math.min(bottom, height); y++)
+        this.colors.fill(UNCOUNTED, y * width + column(left), y * width + column(right));
     }
   }
 

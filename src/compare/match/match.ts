@@ -2,6 +2,7 @@ import type { LoadedSubject } from '../../assets/subject.js';
 import { fileError, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { RuleName } from '../../diagnostics/rules.js';
+import { angleText } from '../../diagnostics/words.js';
 import type { Picture, Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import { zoomed } from '../../render/compose.js';
@@ -10,6 +11,7 @@ import { turntable } from '../../render/render.js';
 import { resolveLook } from '../../render/settings.js';
 import { dimmed } from '../diff-picture.js';
 import { colorAt, pixelColor } from '../differences.js';
+import { type Laid, type Unequal, unequalPixels } from './causes.js';
 import { BLANK, type Drawing, Field, indexAt, OFF_PALETTE, type Rectangle, UNCOUNTED } from './field.js';
 import { type Candidate, search } from './search.js';
 
@@ -25,6 +27,9 @@ export const MATCH_LOOK_KEYS = [
   'tick',
   'action',
   'script',
+  'pose',
+  'hide',
+  'show',
   'built',
   'product',
   'submerged',
@@ -40,13 +45,14 @@ interface MatchRequest {
   near: Point;
   /** How far from `near` the hotspot may be, on each axis. */
   radius?: number;
-  ignore?: Rectangle;
+  ignore?: Rectangle | readonly Rectangle[];
 }
 
 export interface Match extends Candidate {
   warnings: Finding[];
   /** Why the screenshot cannot be equalled. An exact match has none. */
   faults: Finding[];
+  unequal(): Unequal;
   overlay(): Picture;
 }
 
@@ -58,15 +64,23 @@ export function matchScreenshot(subject: LoadedSubject, look: MatchLook, request
   const { palette } = subject.colors;
   const draw = turntable(subject, look) as (heading: number) => Drawing;
   const { heading } = resolveLook(look).orientation;
-  const field = new Field(screenshot, palette, ignore);
+  const field = new Field(screenshot, palette, [ignore ?? []].flat());
   const found = search({ field, draw, near, radius, heading: look.heading === undefined ? undefined : heading });
   if (!found) throw nothingToCompare(subject, draw(heading), request);
 
   const drawing = draw(found.heading);
+  const laid = {
+    subject,
+    look: { ...look, heading: angleText(found.heading) },
+    drawing,
+    field,
+    hotspot: found.hotspot,
+  };
   return {
     ...found,
     warnings: drawing.warnings,
     faults: found.equal === found.drawn ? [] : captureFaults(field, near, file),
+    unequal: () => unequalPixels(laid, screenshot),
     overlay: () => overlayPicture(screenshot, field, drawing, found.hotspot, palette),
   };
 }
@@ -90,7 +104,7 @@ const MOST_OFF_PALETTE = 0.05;
 const FEWEST_GAPS = 6;
 
 /** Why no picture can equal the screenshot around a point, if the way that it was captured or saved is the cause. */
-function captureFaults(field: Field, near: Point, file: string): Finding[] {
+export function captureFaults(field: Field, near: Point, file: string): Finding[] {
   const area = field.around(near, REACH);
   const place = `near ${near.x},${near.y}`;
   const fault = (rule: RuleName, problem: string): Finding[] => [
@@ -160,6 +174,29 @@ const UNEQUAL = 0xff00ffff;
 const NOT_COUNTED = 0x2850a0ff;
 
 export const OVERLAY_LEGEND = 'the screenshot, our picture, and unequal pixels in magenta (blue ones do not count)';
+
+export const SURVEY_LEGEND = 'the screenshot in grey, with what was found in colour and its unequal pixels in magenta';
+
+/** At the screenshot's own size. See `SURVEY_LEGEND`. */
+export function surveyOverlay(screenshot: Picture, found: readonly Laid[]): Picture {
+  const { width, height } = screenshot;
+  const pixels = new Uint8Array(width * height * 4);
+  const view = new DataView(pixels.buffer);
+  for (let at = 0; at < width * height; at++) view.setUint32(at * 4, dimmed(pixelColor(screenshot, at)));
+  // Equal pixels come last, since one subject may lie over another.
+  for (const paintsEqual of [false, true]) {
+    for (const { drawing, field, hotspot } of found) {
+      drawing.pixels.forEach((index, at) => {
+        const x = hotspot.x - drawing.hotspot.x + (at % drawing.width);
+        const y = hotspot.y - drawing.hotspot.y + Math.floor(at / drawing.width);
+        const color = index === TRANSPARENT ? UNCOUNTED : field.at(x, y);
+        if (color === UNCOUNTED || (color === field.colorOf[index]) !== paintsEqual) return;
+        view.setUint32((y * width + x) * 4, paintsEqual ? pixelColor(drawing, at) : UNEQUAL);
+      });
+    }
+  }
+  return { format: 'rgba', width, height, pixels, warnings: [] };
+}
 
 /** Three panels side by side, enlarged. See `OVERLAY_LEGEND`. */
 function overlayPicture(

@@ -62,6 +62,23 @@ export function search({ field, draw, near, radius, heading }: Search): Candidat
   return bestOf(trials.candidates);
 }
 
+/** The best heading within a few degrees of a good one, at its hotspot. */
+export function searchAround(
+  field: Field,
+  draw: Search['draw'],
+  { heading, hotspot }: Pick<Candidate, 'heading' | 'hotspot'>,
+  rounds: number,
+): number | undefined {
+  const trials = new Trials(field, draw);
+  const starts = [0, -1, 1, -2, 2].map((step) => (heading + step * COARSE_STEP) & (TURN - COARSE_STEP));
+  narrow(
+    trials,
+    starts.flatMap((from) => trials.open(from, COARSE_STEP, hotspot)),
+    rounds,
+  );
+  return bestOf(trials.candidates)?.heading;
+}
+
 /**
  * Halves the most promising gap, again and again. A picture changes in steps and unevenly, so the agreement at two
  * headings says little of what lies between them. The pixels that both get wrong say much more.
@@ -114,7 +131,7 @@ class Trials {
   }
 }
 
-function isSameDrawing(a: Drawing, b: Drawing): boolean {
+export function isSameDrawing(a: Drawing, b: Drawing): boolean {
   const sameFrame = a.width === b.width && a.hotspot.x === b.hotspot.x && a.hotspot.y === b.hotspot.y;
   return sameFrame && sameBytes(a.pixels, b.pixels);
 }

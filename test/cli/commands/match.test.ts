@@ -40,6 +40,51 @@ test('any other gives status 1, what to try, and the overlay', async () => {
   expect(decodePng(readFileSync(join(cwd, 'out', 'overlay.png'))).width).toBeGreaterThan(picture.width * 3);
 });
 
+test('lists the unequal pixels by piece and texture, with their colours', async () => {
+  const args = [...MATCH, '--heading', '0xa37'];
+  const { drawn, equal, unequal } = JSON.parse((await cli([...args, '--json'], { cwd: withShot() })).stdout);
+  const textures = openStore(SAMPLE)
+    .load('tank')
+    .mesh.pieces.flatMap(({ faces }) => faces.map(({ texture }) => texture));
+  const ofTeam = textures.filter((texture) => texture?.kind === 'team').map((texture) => texture?.name);
+  expect(unequal.parts.reduce((sum: number, { pixels }: { pixels: number }) => sum + pixels, 0)).toBe(drawn - equal);
+  for (const { texture } of unequal.parts) expect(ofTeam).toContain(texture);
+  const [{ ours, theirs, pixels }] = unequal.changes;
+  expect((await cli(args, { cwd: withShot() })).stdout).toContain(`changes: ${ours} → ${theirs} (${pixels})`);
+});
+
+test('takes several rectangles and a pose file', async () => {
+  const pose = { slots: [{ piece: 'turret', turn: [0, 9000, 0] }] };
+  const aimed = screenshotOf(render(openStore(SAMPLE).load('tank'), { heading: 40, pose }), { x: 90, y: 110 });
+  for (const y of [108, 112]) aimed.pixels.fill(250, y * 200 + 88, y * 200 + 92);
+  const cwd = tempFolder({ 'shot.png': encodePng(aimed), 'aim.json': JSON.stringify(pose) });
+  const flags = ['--pose', 'aim.json', '--ignore', '88,108,92,109', '--ignore', '88,112,92,113', '--json'];
+  const { status, stdout } = await cli([...MATCH, ...flags], { cwd });
+  expect([status, JSON.parse(stdout)]).toMatchObject([
+    0,
+    { hidden: 8, render: expect.stringContaining('--pose aim.json') },
+  ]);
+});
+
+test("without a point it searches everywhere, whatever the config file's look", async () => {
+  const cwd = withShot({ 'ta-raster.json': JSON.stringify({ team: 5, heading: 90 }) });
+  const { status, stdout } = await cli(['match', SAMPLE, '--screenshot', 'shot.png', '--json', '-o', 'all.png'], {
+    cwd,
+  });
+  const level = { pitch: '0x0000', bank: '0x0000' };
+  expect([status, JSON.parse(stdout).found]).toMatchObject([
+    0,
+    [{ name: 'tank', kind: 'unit', team: 2, ...level, hotspot: { x: 90, y: 110 }, drawn, equal: drawn }],
+  ]);
+  expect(decodePng(readFileSync(join(cwd, 'all.png')))).toMatchObject({ width: 200, height: 200 });
+});
+
+test('finding nothing gives status 1, and the fault of the capture', async () => {
+  const cwd = tempFolder({ 'shot.png': encodePng(zoomed(shot, 2)) });
+  const { status, stdout, stderr } = await cli(MATCH.slice(0, 5), { cwd });
+  expect([status, stdout, stderr]).toEqual([1, '', expect.stringMatching(/enlarged 2 times.*Found nothing/s)]);
+});
+
 test('reads a PCX, as the game writes', async () => {
   const cwd = tempFolder({ 'SHOT0001.PCX': encodePcx(shot, shot.palette) });
   const { status } = await cli([...MATCH.with(4, 'SHOT0001.PCX'), '--team', '2'], { cwd });
@@ -54,7 +99,7 @@ test('says that a screenshot is scaled', async () => {
 
 test.each([
   [MATCH.slice(0, 3), '--screenshot FILE'],
-  [MATCH.slice(0, 5), '--near X,Y'],
+  [[...MATCH.slice(0, 5), '--radius', '9'], '--near X,Y'],
   [MATCH.with(4, 'gone.png'), 'Cannot read gone.png'],
   [MATCH.with(4, 'photo.png'), 'photo.png: this is a JPEG, which is lossy'],
   [[...MATCH, '-o', 'shot.png'], 'would overwrite the screenshot'],

@@ -1,0 +1,151 @@
+// Where in a whole screenshot a drawing may be. Each 2×2 patch of it votes for the hotspots that would lay it on a patch
+// of the same colours, so the work depends on the drawing and hardly on the screenshot.
+
+import type { Point } from '../../formats/picture.js';
+import { TRANSPARENT } from '../../model/colors.js';
+import { type Drawing, type Field, OFF_PALETTE } from './field.js';
+
+export interface Peak extends Point {
+  /** Those of the hotspot and its eight neighbours: an angle that is a little off scatters them. */
+  votes: number;
+}
+
+/** A patch that the screenshot has more often than this is ground, or says little. An army of one unit is within it. */
+const COMMONEST = 127;
+/** The rarest patches of a drawing vote, until they have cast about this many votes. */
+const MOST_VOTES = 1200;
+/** Of a larger drawing only some rows vote. */
+const MOST_AREA = 6000;
+const FEWEST_VOTES = 6;
+const MOST_PEAKS = 48;
+
+/** Hotspots share this many counters, which fit in the processor's cache. A drawing's votes seldom meet by chance. */
+const COUNTERS = 2 ** 17;
+const COUNTERS_PER_ROW = 1237;
+
+export class PatchIndex {
+  private readonly shift: number;
+  /** By a patch's hash, where its places start in `places`. Two patches with one hash only add a stray vote. */
+  private readonly starts: Int32Array;
+  /** Each is y × 65536 + x. */
+  private readonly places: Int32Array;
+  /** A bit for each hash that may vote. Most of a drawing's may not, and this is far quicker to ask than `starts`. */
+  private readonly mayVote: Int32Array;
+  private readonly votes = new Uint8Array(COUNTERS);
+  private readonly votesByRarity = new Int32Array(COMMONEST + 1);
+  /** For each voting patch of a drawing: the start and number of its places, and its own place from the hotspot. */
+  private voters = new Int32Array(0);
+
+  constructor(private readonly field: Field) {
+    const bits = Math.min(Math.max(Math.ceil(Math.log2(field.colors.length)) + 1, 18), 24);
+    this.shift = 32 - bits;
+    const starts = new Int32Array(2 ** bits + 1);
+    this.eachPatch((hash) => starts[hash]++);
+    this.mayVote = new Int32Array(2 ** bits / 32);
+    for (let hash = 0, total = 0; hash < starts.length; hash++) {
+      if (starts[hash] > 0 && starts[hash] <= COMMONEST) this.mayVote[hash >> 5] |= 1 << hash;
+      total += starts[hash];
+      starts[hash] = total;
+    }
+    const places = new Int32Array(starts[starts.length - 1]);
+    this.eachPatch((hash, place) => {
+      places[--starts[hash]] = place;
+    });
+    this.starts = starts;
+    this.places = places;
+  }
+
+  /** A patch of one colour fits anywhere in a flat area, so it is left out. */
+  private eachPatch(visit: (hash: number, place: number) => void): void {
+    const { width, height, colors } = this.field;
+    for (let y = 0; y < height - 1; y++) {
+      for (let x = 0, at = y * width; x < width - 1; x++, at++) {
+        const a = colors[at];
+        const b = colors[at + 1];
+        const c = colors[at + width];
+        const d = colors[at + width + 1];
+        if ((a | b | c | d) >= OFF_PALETTE || (a === b && b === c && c === d)) continue;
+        visit(hashOf(a | (c << 8), b | (d << 8), this.shift), (y << 16) | x);
+      }
+    }
+  }
+
+  /** The hotspots with the most votes, best first. */
+  peaks(drawing: Drawing): Peak[] {
+    const { votes } = this;
+    const peaks: Peak[] = [];
+    for (const [counter, hotspot] of this.vote(drawing)) {
+      const own = votes[counter];
+      let sum = 0;
+      let most = 0;
+      for (let row = -1; row <= 1; row++) {
+        for (let column = -1; column <= 1; column++) {
+          const count = votes[(counter + row * COUNTERS_PER_ROW + column) & (COUNTERS - 1)];
+          sum += count;
+          most = Math.max(most, count);
+        }
+      }
+      const x = (hotspot << 16) >> 16;
+      if (own === most && sum >= FEWEST_VOTES) peaks.push({ x, y: (hotspot - x) >> 16, votes: sum + own });
+    }
+    votes.fill(0);
+    return peaks.sort((a, b) => b.votes - a.votes).slice(0, MOST_PEAKS);
+  }
+
+  /** Gives the counters that got three votes or more, each with its hotspot. */
+  private vote(drawing: Drawing): Map<number, number> {
+    const { places, votes, votesByRarity } = this;
+    const end = this.listVoters(drawing);
+    const { voters } = this;
+    let commonest = 0;
+    for (let cast = 0; commonest < COMMONEST && cast < MOST_VOTES; ) cast += votesByRarity[++commonest];
+
+    const favourites = new Map<number, number>();
+    for (let at = 0; at < end; at += 3) {
+      if (voters[at + 1] > commonest) continue;
+      for (let i = voters[at], last = i + voters[at + 1]; i < last; i++) {
+        const hotspot = (places[i] - voters[at + 2]) | 0;
+        const x = (hotspot << 16) >> 16;
+        const counter = (((hotspot - x) >> 16) * COUNTERS_PER_ROW + x) & (COUNTERS - 1);
+        if (votes[counter] < 255) votes[counter]++;
+        if (votes[counter] === 3) favourites.set(counter, hotspot);
+      }
+    }
+    return favourites;
+  }
+
+  /** Fills `voters`, and gives their end. */
+  private listVoters({ width, height, pixels, hotspot }: Drawing): number {
+    if (this.voters.length < pixels.length * 3) this.voters = new Int32Array(pixels.length * 3);
+    const { starts, mayVote, voters, votesByRarity, shift } = this;
+    const { colorOf } = this.field;
+    votesByRarity.fill(0);
+    let end = 0;
+    for (let y = 0; y < height - 1; y += Math.ceil(pixels.length / MOST_AREA)) {
+      let left = -1;
+      for (let x = 0, at = y * width; x < width; x++, at++) {
+        const upper = pixels[at];
+        const lower = pixels[at + width];
+        const right = upper === TRANSPARENT || lower === TRANSPARENT ? -1 : colorOf[upper] | (colorOf[lower] << 8);
+        const hash = (left | right) < 0 ? -1 : hashOf(left, right, shift);
+        left = right;
+        if (hash < 0 || (mayVote[hash >> 5] & (1 << hash)) === 0) continue;
+        voters[end++] = hash;
+        end++;
+        voters[end++] = ((y - hotspot.y) << 16) + x - 1 - hotspot.x;
+      }
+    }
+    // In a loop of their own, these far-flung reads overlap.
+    for (let at = 0; at < end; at += 3) {
+      const times = starts[voters[at] + 1] - starts[voters[at]];
+      voters[at] = starts[voters[at]];
+      voters[at + 1] = times;
+      votesByRarity[times] += times;
+    }
+    return end;
+  }
+}
+
+/** Takes a patch's two columns. */
+const hashOf = (left: number, right: number, shift: number): number =>
+  Math.imul(left | (right << 16), 0x9e3779b1) >>> shift;

@@ -1,0 +1,148 @@
+// The ways in which a subject may appear in a screenshot, and drawing it in one of them.
+
+import type { LoadedSubject } from '../../assets/subject.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { angleText } from '../../diagnostics/words.js';
+import type { Orientation, Pose } from '../../model/pose.js';
+import { bindSettings } from '../../render/bind.js';
+import { renderExact } from '../../render/exact.js';
+import type { Look } from '../../render/look.js';
+import { checkSubject } from '../../render/render.js';
+import { resolveLook, type Settings } from '../../render/settings.js';
+import { buildDrawCall, type FrameState, simulate } from '../../render/simulate.js';
+import { ACTIONS, type Action, SETTLED_TICK } from '../../script/actions.js';
+import type { Drawing } from './field.js';
+
+/** A subject in one pose, with the look that gives it. */
+export interface Stance {
+  look: Look;
+  settings: Settings;
+  state: FrameState;
+}
+
+/** All that decides a picture. */
+export interface Appearance extends Orientation {
+  stance: Stance;
+  team: number;
+  submerged: number;
+  /** The turret's turn about Y, if it is not the stance's. */
+  aim: number | undefined;
+}
+
+/** The heading that the actions aim at. */
+const AIMED = 0x2000;
+/** Long enough for a stride, a turn of most dishes, or doors to open. */
+const WATCHED_TICKS = 180;
+/** A depth that covers any unit which stands on the sea bed. */
+const DEEP = 120;
+
+/** One subject's stances. What the `given` look sets is not varied. */
+export class Stances {
+  /** The few that the whole screenshot is searched for. The first is the commonest. */
+  readonly usual: Stance[];
+  readonly hasTeam: boolean;
+  private every: Stance[] | undefined;
+  private turretPiece: number | undefined;
+
+  constructor(
+    readonly subject: LoadedSubject,
+    readonly given: Look,
+  ) {
+    const { kind, traits, mesh } = subject;
+    this.hasTeam = mesh.pieces.some(({ faces }) => faces.some(({ texture }) => texture?.kind === 'team'));
+    const looks: Look[] = [{}];
+    // Nothing tells whether a bare model is a unit's or a wreck's.
+    if (kind === 'model' && given.structure === undefined) looks.unshift({ structure: true });
+    if (this.isFreeToAct && traits.canFly) looks.unshift({ action: 'move' });
+    if (this.isFreeToAct && traits.structure) looks.push({ action: 'activate' }, { action: 'deactivate' });
+    if (this.isFreeToAct && !traits.canFly)
+      looks.push({ action: traits.structure ? 'build' : 'move' }, { action: 'fire' });
+    const stances = distinct(looks.flatMap((look) => this.stancesOf(look)));
+    const numberOf = (key: string): number => Number.parseInt(subject.definition.get(key) ?? '', 10);
+    const depth = numberOf('waterline') & 255 || (numberOf('minwaterdepth') > 0 && traits.structure ? DEEP : 0);
+    const isWet = kind === 'unit' && depth > 0 && given.submerged === undefined;
+    this.usual = isWet ? [...stances, ...this.stancesOf({ submerged: depth })] : stances;
+  }
+
+  private get isFreeToAct(): boolean {
+    const { action, tick, script, pose } = this.given;
+    return this.subject.script !== undefined && script !== false && (action ?? tick ?? pose) === undefined;
+  }
+
+  /** Every pose that the script takes early in each action. */
+  get all(): Stance[] {
+    const watch = (action: Action | undefined): Stance[] => this.stancesOf({ action }, WATCHED_TICKS);
+    this.every ??= this.isFreeToAct ? distinct([...this.usual, ...[undefined, ...ACTIONS].flatMap(watch)]) : [];
+    return this.every;
+  }
+
+  /** The piece that turns to a target, or −1. A script shows it only at the one angle that the actions aim at. */
+  get turret(): number {
+    const isAimed = (turn: number): boolean => turn === AIMED || turn === 0x10000 - AIMED;
+    this.turretPiece ??=
+      this.all
+        .filter(({ look }) => look.action === 'aim' || look.action === 'fire' || look.action === 'build')
+        .flatMap(({ state }) => state.unit.pose.filter(({ turn }) => isAimed(turn[1])).map(({ piece }) => piece))
+        .find((piece) => piece > 0 && !isAimed(turnOf(this.usual[0], piece)[1])) ?? -1;
+    return this.turretPiece;
+  }
+
+  private stancesOf(change: Look, frames?: number): Stance[] {
+    const { subject } = this;
+    const look = { ...this.given, ...change };
+    const unbound = resolveLook({ ...look, frames });
+    checkSubject(subject, unbound);
+    const settings = bindSettings(subject, unbound);
+    return simulate(subject, settings).states.map((state) => {
+      const tick = look.action ? state.tick - SETTLED_TICK : state.tick;
+      return { look: frames ? { ...look, tick } : look, settings, state };
+    });
+  }
+
+  /** Undefined if the picture is past a limit, as when the script throws a piece far away. */
+  draw(appearance: Appearance): Drawing | undefined {
+    const { stance, team, submerged, aim } = appearance;
+    const { unit } = stance.state;
+    const state =
+      aim === undefined ? stance.state : { ...stance.state, unit: { ...unit, pose: this.aimed(unit.pose, aim) } };
+    const call = buildDrawCall(state, appearance, { ...stance.settings, team, submerged });
+    const drawing = attempt(() => renderExact([call], 1, undefined).pictures[0]);
+    return drawing instanceof TaRasterError ? undefined : (drawing as Drawing);
+  }
+
+  private aimed(pose: Pose, aim: number): Pose {
+    return pose.map((state) =>
+      state.piece === this.turret ? { ...state, turn: [state.turn[0], aim & 0xffff, state.turn[2]] } : state,
+    );
+  }
+
+  /** The look with which `render` gives the same picture. */
+  lookOf({ stance, heading, pitch, bank, team, submerged, aim }: Appearance): Look {
+    const look: Look = { ...stance.look, heading: angleText(heading), pitch: angleText(pitch), bank: angleText(bank) };
+    if (this.hasTeam) look.team = team;
+    look.submerged = submerged || undefined;
+    if (aim === undefined) return look;
+    const [x, , z] = turnOf(stance, this.turret);
+    const slot = { piece: this.subject.mesh.pieces[this.turret].name, pieceIndex: this.turret };
+    return { ...look, pose: { slots: [{ ...slot, turn: [x, aim & 0xffff, z] }] } };
+  }
+}
+
+export const turnOf = ({ state }: Stance, piece: number): Pose[number]['turn'] =>
+  (state.unit.pose.find((each) => each.piece === piece) as Pose[number]).turn;
+
+function distinct(stances: readonly Stance[]): Stance[] {
+  const byPose = new Map<string, Stance>();
+  for (const stance of stances) {
+    const pieces = stance.state.unit.pose.map(({ move, turn, visible, cached, shaded }) => [
+      move,
+      turn,
+      +visible,
+      +cached,
+      +shaded,
+    ]);
+    const key = `${stance.look.structure} ${pieces}`;
+    if (!byPose.has(key)) byPose.set(key, stance);
+  }
+  return [...byPose.values()];
+}

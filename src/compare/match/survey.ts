@@ -1,0 +1,233 @@
+// Finds every subject in a whole screenshot. Patches vote for places; the guesses are refined in three ever more costly
+// rounds; and after each round, one that mostly explains the same pixels as a much better one is dropped.
+
+import type { SubjectName } from '../../assets/select.js';
+import type { AssetStore } from '../../assets/store.js';
+import { hasModel, type Kind, type LoadedSubject } from '../../assets/subject.js';
+import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import type { Picture } from '../../formats/picture.js';
+import { TRANSPARENT } from '../../model/colors.js';
+import type { Orientation } from '../../model/pose.js';
+import type { Look } from '../../render/look.js';
+import type { Laid } from './causes.js';
+import { claims, contenders, followLeads, type Guess, type Lead } from './claims.js';
+import { Evidence } from './evidence.js';
+import { type Agreement, type Drawing, Field, type Rectangle } from './field.js';
+import { PatchIndex, type Peak } from './patches.js';
+import { closely, DEGREE, freeAxes, fully, roughly } from './refine.js';
+import { isSameDrawing } from './search.js';
+import { type Appearance, type Stance, Stances } from './stances.js';
+
+export interface Find extends Laid, Agreement, Orientation {
+  /** 0 for a subject that has no team colour. */
+  team: number;
+  /** The unequal pixels that another find accounts for. */
+  covered: number;
+}
+
+interface SurveyRequest {
+  screenshot: Picture;
+  ignore?: readonly Rectangle[];
+  /** By default, all that the layers have. */
+  names?: readonly string[];
+  kind?: Kind;
+  /** What is known. All else is searched. */
+  look?: Look;
+}
+
+export interface Survey {
+  /** Best first. */
+  found: Find[];
+  searched: number;
+  /** The other subjects, which could not be loaded or drawn. */
+  skipped: (SubjectName & { message: string })[];
+}
+
+export function surveyScreenshot(store: AssetStore, request: SurveyRequest): Survey {
+  const { screenshot, ignore, look = {} } = request;
+  // In Kingdoms each side has a palette of its own.
+  const indexes = new Map<Uint8Array, { evidence: Evidence; patches: PatchIndex }>();
+  const structures = new Map<string, Stances>();
+  function search(subject: LoadedSubject): Lead[] {
+    const { palette } = subject.colors;
+    let index = indexes.get(palette);
+    if (!index) {
+      const field = new Field(screenshot, palette, ignore);
+      index = { evidence: new Evidence(field), patches: new PatchIndex(field) };
+      indexes.set(palette, index);
+    }
+    const stances = new Stances(subject, look);
+    if (subject.kind === 'unit' && subject.traits.structure) structures.set(subject.files.model, stances);
+    return firstGuesses(stances, index.evidence, index.patches);
+  }
+
+  const leads: Lead[] = [];
+  let searched = 0;
+  const failures: (SubjectName & { error: TaRasterError })[] = [];
+  for (const { name, kind, subject } of subjectsOf(store, request)) {
+    const more = subject instanceof TaRasterError ? subject : attempt(() => search(subject));
+    if (more instanceof TaRasterError) failures.push({ name, kind, error: more });
+    else {
+      searched++;
+      leads.push(...more);
+    }
+  }
+  if (searched === 0) throw failures[0].error;
+  const skipped = failures.map(({ name, kind, error }) => ({ name, kind, message: error.message }));
+
+  let guesses = followLeads(leads, roughly);
+  guesses = contenders(guesses, { lead: 2, share: 0.22, bits: 80, most: 300 }).map(closely);
+  guesses = contenders(guesses, { lead: 1.4, share: 0.28, bits: 100, most: 200 }).map(fully);
+  return {
+    found: claims(guesses).map(({ guess, covered }) => findOf(asStructure(guess, structures), covered)),
+    searched,
+    skipped,
+  };
+}
+
+/** Units first, since of two that draw the same pixels the earlier is named. A projectile is too small to be sure of. */
+function* subjectsOf(
+  store: AssetStore,
+  { names = [], kind }: SurveyRequest,
+): Generator<SubjectName & { subject: LoadedSubject | TaRasterError }> {
+  const listed = (each: Kind): SubjectName[] =>
+    store.list({ kind: each, allLayers: true }).map((name) => ({ name, kind: each }));
+  const isChosen = names.length > 0 || kind !== undefined;
+  const all = isChosen ? [] : (['unit', 'feature', 'model'] as const).flatMap(listed);
+  const wanted = all.length > 0 ? all : store.select(names, { kind, allLayers: true }).subjects;
+  const models = new Set<string>();
+  const ofFeatures = new Set<string>();
+  for (const { name, kind } of wanted) {
+    if (!hasModel(kind)) throw usageError(`match searches for what has a model, but ${name} is a ${kind}.`);
+    const subject = attempt(() => store.load(name, { kind }));
+    if (!(subject instanceof TaRasterError)) {
+      const { model } = subject.files;
+      if (!isChosen && (kind === 'model' ? models : ofFeatures).has(model)) continue;
+      models.add(model);
+      if (kind === 'feature') ofFeatures.add(model);
+    }
+    yield { name, kind, subject };
+  }
+}
+
+/** Peaks of one subject that are this close, in pixels, are taken for one place. */
+const PLACE = 6;
+/** A subject that looks alike from several sides gets a guess for each of this many. */
+const SIDES = 3;
+const MOST_PLACES = 64;
+/** With more of its pixels than this in team colour, a subject is searched for in each. */
+const MOSTLY_TEAM = 0.4;
+
+function firstGuesses(stances: Stances, evidence: Evidence, patches: PatchIndex): Lead[] {
+  const places = new Map<number, (Peak & { appearance: Appearance })[]>();
+  for (const appearance of appearancesOf(stances)) {
+    const drawing = stances.draw(appearance);
+    for (const peak of drawing ? patches.peaks(drawing) : []) {
+      const key = Math.floor(peak.y / PLACE) * 0x10000 + Math.floor(peak.x / PLACE);
+      const sides = places.get(key) ?? [];
+      const same = sides.find((side) => isSameSide(side.appearance, appearance));
+      if (same && same.votes >= peak.votes) continue;
+      const kept = [...sides.filter((side) => side !== same), { ...peak, appearance }];
+      places.set(key, kept.sort((a, b) => b.votes - a.votes).slice(0, SIDES));
+    }
+  }
+  return [...places.values()]
+    .sort(([a], [b]) => b.votes - a.votes)
+    .slice(0, MOST_PLACES)
+    .flatMap((sides) => sides.filter(({ votes }) => votes * 2 > sides[0].votes))
+    .flatMap(({ x, y, votes, appearance }) => {
+      const drawing = stances.draw(appearance) as Drawing;
+      const score = evidence.score(drawing, { x, y });
+      const guess: Guess = { stances, evidence, appearance, hotspot: { x, y }, drawing, score };
+      return score.equal >= score.drawn * 0.06 ? { guess, votes } : [];
+    });
+}
+
+const isSameSide = (a: Appearance, b: Appearance): boolean =>
+  Math.abs(((a.heading - b.heading) << 16) >> 16) < 20 * DEGREE;
+
+/** Pitch and bank in degrees: of slopes, and of an aircraft as it turns and climbs. */
+const SLOPES = [
+  [12, 0],
+  [-12, 0],
+  [0, 12],
+  [0, -12],
+  [12, 12],
+  [12, -12],
+  [-12, 12],
+  [-12, -12],
+];
+const FLIGHT = [...SLOPES, ...[-45, -35, -24, 24, 35, 45].map((bank) => [0, bank])];
+
+function* appearancesOf(stances: Stances): Generator<Appearance> {
+  const { subject, usual, given, hasTeam } = stances;
+  const axes = freeAxes(stances);
+  const isBuilding = subject.kind === 'unit' && subject.traits.structure && axes.includes('heading');
+  const plain = (stance: Stance): Appearance => {
+    const { orientation, team, submerged } = stance.settings;
+    return { stance, ...orientation, team, submerged, aim: undefined };
+  };
+  function* around(from: Appearance, count: number, phase = 0): Generator<Appearance> {
+    if (!axes.includes('heading')) yield from;
+    else
+      for (let step = 0; step < count; step++)
+        yield { ...from, heading: Math.round(((step + (phase % 1)) * 0x10000) / count) };
+  }
+
+  for (const [at, stance] of usual.entries()) {
+    // The game builds a structure facing the viewer, give or take a few degrees.
+    if (isBuilding) {
+      for (let step = -8; step <= 8; step++) yield { ...plain(stance), heading: 0x8000 + step * 0x200 };
+    }
+    if (at === 0 || !isBuilding) yield* around(plain(stance), at === 0 ? 64 : 24);
+  }
+  const first = plain(usual[0]);
+  if (hasTeam && given.team === undefined && teamShare(stances, first) > MOSTLY_TEAM) {
+    for (let team = 1; team < 10; team++) yield* around({ ...first, team }, 16);
+  }
+  if (!axes.includes('pitch') && !axes.includes('bank')) return;
+  const tilts = subject.traits.canFly ? FLIGHT : subject.kind === 'unit' ? SLOPES : SLOPES.slice(0, 4);
+  for (const [at, [pitch, bank]] of tilts.entries()) {
+    const tilted = { ...first };
+    if (axes.includes('pitch')) tilted.pitch = Math.round(pitch * DEGREE);
+    if (axes.includes('bank')) tilted.bank = Math.round(bank * DEGREE);
+    yield* around(tilted, 24, at / 2);
+  }
+}
+
+function teamShare(stances: Stances, appearance: Appearance): number {
+  const [a, b] = [0, 1].map((team) => stances.draw({ ...appearance, team })?.pixels ?? new Uint8Array());
+  return a.filter((index, at) => index !== b[at]).length / a.filter((index) => index !== TRANSPARENT).length;
+}
+
+/** A wall and the feature that it turns into give the same pixels, and a row of them should have one name. */
+function asStructure(guess: Guess, structures: ReadonlyMap<string, Stances>): Guess {
+  const { subject } = guess.stances;
+  const stances = structures.get(subject.files.model);
+  if (!stances || subject.kind === 'unit') return guess;
+  const appearance = { ...guess.appearance, stance: stances.usual[0], pitch: 0, bank: 0 };
+  const drawing = stances.draw(appearance);
+  return drawing && isSameDrawing(drawing, guess.drawing) ? { ...guess, stances, appearance } : guess;
+}
+
+function findOf({ stances, evidence: { field }, appearance, hotspot, drawing }: Guess, covered: number): Find {
+  const { drawn, equal, hidden } = field.agreement(drawing, hotspot);
+  const [heading, pitch, bank] = [appearance.heading, appearance.pitch, appearance.bank].map((angle) => angle & 0xffff);
+  const { subject } = stances;
+  const look = stances.lookOf(appearance);
+  return {
+    subject,
+    team: stances.hasTeam ? appearance.team : 0,
+    heading,
+    pitch,
+    bank,
+    hotspot,
+    drawn,
+    equal,
+    hidden,
+    covered,
+    look,
+    drawing,
+    field,
+  };
+}
