@@ -26,8 +26,8 @@ export interface Catalog {
   resolve(name: string): string | undefined;
   /** Takes a name that `resolve` gave. Throws if the definition cannot be used. */
   blueprint(name: string): Blueprint;
-  /** The file of a definition that names no model, and so is no subject. */
-  withoutModel?(name: string): GameFile | undefined;
+  /** The file of a definition that names no model, and so is no subject, with a fault that may be why. */
+  withoutModel?(name: string): { file: GameFile; cause?: Finding } | undefined;
 }
 
 export interface DefinitionCatalog extends Catalog {

@@ -21,6 +21,8 @@ export interface AssetRules extends MountRules {
   namesUnitsByFile: boolean;
   /** Whether weapons go by name alone: `ID` means nothing, and the later of two definitions wins. */
   weaponsGoByName: boolean;
+  /** Whether a script or a feature that we do not find may be in a Lua file. */
+  readsLua: boolean;
   /** How many characters of UnitName and ObjectName count. */
   nameLength: number;
   /** The extensions that ObjectName may have for a model that is no 3DO. Any other stands for `.3do`. */
@@ -52,6 +54,7 @@ const TA: AssetRules = {
   listsSubfolders: false,
   namesUnitsByFile: false,
   weaponsGoByName: false,
+  readsLua: false,
   nameLength: 31,
   foreignModels: [],
   scriptOf: (unitName) => `${unitName}.cob`,
@@ -151,6 +154,7 @@ const SPRING: AssetRules = {
   listsSubfolders: true,
   namesUnitsByFile: true,
   weaponsGoByName: true,
+  readsLua: true,
   nameLength: Infinity,
   foreignModels: FOREIGN_MODELS,
   scriptOf: (unitName, unit) => unit.fields.get('script') || `${unitName}.cob`,

@@ -15,7 +15,7 @@ import { type Blueprint, type CatalogContext, findModel, modelName } from './cat
 import type { GameFile, GameFiles } from './game-files.js';
 import { habitatOf, MOVEMENT_CLASSES, readMovementClasses } from './habitat.js';
 import { indexFindings, textureFindings } from './mesh-findings.js';
-import { extensionOf, stemOf } from './names.js';
+import { stemOf, withoutExtension } from './names.js';
 import type { Palette, Palettes } from './palettes.js';
 import type { LoadedSubject } from './subject.js';
 import type { TextureMatch, Textures } from './textures.js';
@@ -112,11 +112,12 @@ export class Loader {
       findings: [{ rule, severity, message, file: shown }],
     });
 
-    if (extensionOf(path) === 'lua') {
-      const message = `${definition.shown}: Lua scripts such as ${path} are not read, only .cob. ${REST_POSE}.`;
+    const file = files.find(path);
+    const lua = `${withoutExtension(path)}.lua`;
+    if (path === lua || (!file && rules.readsLua && files.find(lua))) {
+      const message = `${definition.shown}: Lua scripts such as ${lua} are not read, only .cob. ${REST_POSE}.`;
       return without('unsupported-file', definition, message);
     }
-    const file = files.find(path);
     if (!file) {
       const problem = `the script ${path} is not found. ${consequence}. ${REST_POSE}.${this.absenceAdvice()}`;
       return without('missing-script', definition, `${definition.shown}: ${problem}`);

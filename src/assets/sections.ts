@@ -61,6 +61,8 @@ interface Entry {
   /** Only without a model. */
   sprite: Blueprint | undefined;
   lostTo?: GameFile;
+  /** A fault of its file that costs some section the key that names its model. */
+  lostModel: Finding | undefined;
 }
 
 /** Features or weapons. */
@@ -94,9 +96,9 @@ export class Sections implements DefinitionCatalog {
     return this.spriteIndex;
   }
 
-  withoutModel(name: string): GameFile | undefined {
+  withoutModel(name: string): { file: GameFile; cause?: Finding } | undefined {
     const entry = this.index.winners.get(name);
-    return entry?.blueprint ? undefined : entry?.file;
+    return !entry || entry.blueprint ? undefined : { file: entry.file, cause: entry.lostModel };
   }
 
   *definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile> {
@@ -143,9 +145,11 @@ export class Sections implements DefinitionCatalog {
     for (const finding of parsed.findings) if (finding.rule === 'text-syntax') log.reportUnread(finding);
     const warnings = parsed.findings.filter(({ rule }) => rule === 'text-encoding');
     for (const section of parsed.top.sections) reportMisreadNames(section.name + this.modelOf(section), warnings, log);
+    const lostModel = parsed.findings.find(({ keys }) => keys?.includes(this.kind.modelKey));
     return parsed.top.sections.map((section) => ({
       name: nameKey(section.name),
       file,
+      lostModel,
       id: this.kind.idOf(section),
       blueprint: this.blueprintOf(section, file, warnings),
       sprite: this.kind === FEATURES && !this.modelOf(section) ? spriteBlueprint(section, file, warnings) : undefined,

@@ -122,9 +122,12 @@ export class Selector {
     const kinds = kind ? [kind] : KINDS;
     for (const each of kinds) {
       const catalog: Catalog = this.catalogs[each];
-      const file = catalog.withoutModel?.(nameKey(typed));
-      if (file)
-        return this.notFound(`the ${each} "${typed}" of ${file.shown} has no model, so there is nothing to draw.`);
+      const found = catalog.withoutModel?.(nameKey(typed));
+      if (!found) continue;
+      const cause = found.cause ? ` The cause may be on ${found.cause.problem}` : '';
+      return this.notFound(
+        `the ${each} "${typed}" of ${found.file.shown} has no model, so there is nothing to draw.${cause}`,
+      );
     }
     const known = kinds.flatMap((each) => this.namesOf(each, true));
     return this.notFound(problem + (didYouMean(typed, known) || LIST_ADVICE));

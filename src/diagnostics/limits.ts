@@ -62,9 +62,13 @@ export type Limit = keyof typeof LIMITS;
 export function checkLimit(limit: Limit, amount: number, file?: string, options?: readonly string[]): void {
   const { most, of } = LIMITS[limit];
   if (amount <= most) return;
-  const problem = `${grouped(amount)} is past the limit of ${grouped(most)} ${of}.`;
+  const problem = `${grouped(amount)} is past the limit of ${grouped(most)} ${of}.${adviceToLower(options)}`;
   throw new TaRasterError('limit', file === undefined ? problem : `${file}: ${problem}`, { file, limit, options });
 }
+
+/** A sentence to append; empty without options. */
+export const adviceToLower = (options: readonly string[] = []): string =>
+  options.length === 0 ? '' : ` Lower ${options.map((key) => `--${key}`).join(' or ')}.`;
 
 export function checkPictureSize(width: number, height: number, file?: string): void {
   checkLimit('pictureSide', Math.max(width, height), file);

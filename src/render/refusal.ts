@@ -1,6 +1,6 @@
 // A refusal for size says which of the look's options to lower.
 import { attempt, TaRasterError } from '../diagnostics/error.js';
-import type { Limit } from '../diagnostics/limits.js';
+import { adviceToLower, type Limit } from '../diagnostics/limits.js';
 import type { GivenOptions } from './options.js';
 
 /** Each option that makes work larger, with the value at which it adds nothing. */
@@ -24,6 +24,5 @@ export function namingOptions<T>(given: GivenOptions, work: () => T): T {
   const ofSheet: SizeOption[] = limit === 'pictureSide' && given.sheet ? ['size', 'frames', 'directions'] : [];
   const options = [...(OPTIONS_OF[limit] ?? []), ...ofSheet].filter((key) => (given[key] ?? LEAST[key]) !== LEAST[key]);
   if (options.length === 0 || result.options) throw result;
-  const advice = `Lower ${options.map((key) => `--${key}`).join(' or ')}.`;
-  throw new TaRasterError(code, `${message} ${advice}`, { file, limit, options });
+  throw new TaRasterError(code, message + adviceToLower(options), { file, limit, options });
 }

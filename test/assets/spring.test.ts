@@ -164,3 +164,10 @@ describe('models and scripts', () => {
     ]);
   });
 });
+
+test('what may be in Lua is not said to be missing', () => {
+  const files = { 'units/a.fbi': fbi({ Corpse: 'a_dead' }), 'objects3d/a.3do': model('a') };
+  const rulesIn = (more: Files) => rulesOf({ warnings: linted({ ...files, ...more }) }).sort();
+  expect(rulesIn({})).toEqual(['missing-corpse', 'missing-script']);
+  expect(rulesIn({ 'scripts/a.lua': 'x', 'features/dead/a.lua': 'x' })).toEqual(['unsupported-file']);
+});

@@ -68,10 +68,16 @@ test('a model that is not found because its key was lost gives the cause', () =>
   );
 });
 
+test('so does a weapon that lost its model', () => {
+  const store = open(game({ 'weapons/w.tdf': '[dart]{ ID=1;;\nmodel=ant; }' }));
+  expect(errorOf(() => store.load('dart')).message).toMatch(/has no model.* line 2: the key "model" is lost/);
+});
+
 test.each<[FullLook, string, string[]]>([
   [{ zoom: 16, frames: 4000 }, 'picturePixels', ['zoom', 'frames']],
   [{ zoom: 1, frames: 1000, sheet: true }, 'pictureSide', ['frames']],
   [{ size: 2048, directions: 32 }, 'picturePixels', ['size', 'directions']],
+  [{ size: 2048, samples: 8 }, 'sampleSide', ['size', 'samples']],
   [{ frames: 4000, step: 30 }, 'ticks', ['frames', 'step']],
 ])('the refusal of %j names the options to lower', (look, limit, options) => {
   const error = errorOf(() => renderFrames(ant(), look as Parameters<typeof renderFrames>[1]));

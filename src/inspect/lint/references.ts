@@ -77,13 +77,13 @@ export class References {
   /** `owner` is the unit or feature of this file that leaves the corpse. */
   corpse(name: string | undefined, owner: string, { shown }: GameFile): Finding[] {
     if (!name) return [];
-    const { byName, findNear } = featuresOf(this.store);
+    const { byName, findNear, mayHaveMore } = featuresOf(this.store);
     const feature = byName.get(nameKey(name));
     if (feature) {
       const model = feature.model === undefined ? [] : this.model('feature', feature.model, feature.file);
       return Array.isArray(model) ? model : [];
     }
-    if (this.leavesToBase('corpse', nameKey(name))) return [];
+    if (mayHaveMore || this.leavesToBase('corpse', nameKey(name))) return [];
     // A heap's name is near that of its own wreck, which is not what was meant.
     const near = findNear(nameKey(name));
     const advice = `${near.some((each) => each.startsWith(owner)) ? '' : suggestionOf(near)} Define it in features/, or correct the name.`;
@@ -124,6 +124,8 @@ interface Feature extends Pick<Definition, 'model'> {
 interface FeatureIndex {
   byName: ReadonlyMap<string, Feature>;
   findNear(name: string): string[];
+  /** Whether Lua files, which we do not read, define features too. */
+  mayHaveMore: boolean;
 }
 
 const indexes = new WeakMap<AssetStore, FeatureIndex>();
@@ -137,7 +139,9 @@ export function featuresOf(store: AssetStore): FeatureIndex {
         if (!lostTo) byName.set(name, { file, model, remains: section.fields.get('featuredead') });
       }
     }
-    index = { byName, findNear: nearFinder(() => byName.keys()) };
+    const mayHaveMore =
+      ASSET_RULES[store.engine].readsLua && store.files.list('features', 'lua', { subfolders: true }).length > 0;
+    index = { mayHaveMore, byName, findNear: nearFinder(() => byName.keys()) };
     indexes.set(store, index);
   }
   return index;
