@@ -21,7 +21,7 @@ const GOLDENS = {
 const SUITE = `
 import { expect, test } from 'vitest';
 import '../../../src/vitest.js';
-import { sketch } from './support/pictures.js';
+import { sketch } from '../../../test/support/pictures.js';
 
 const picture = sketch(['23']);
 for (const name of ['changed', 'damaged', 'new']) test(name, () => expect(picture).toMatchGolden('golden/' + name + '.png'));
