@@ -4,7 +4,7 @@ import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { causeOf, EFFECT_WORDS, fillOf, partOf, thingText } from '../inspect/pixel.js';
 import type { Thing } from '../raster/image.js';
 import type { FaceSample, Provenance } from '../render/explain.js';
-import type { Cause, Evidence, PictureResult, Symptoms } from './result.js';
+import { type Cause, type Evidence, type PictureResult, pictureResult, type Symptoms } from './result.js';
 
 type Drawing = NonNullable<Evidence['drawing']>;
 type Blame = Pick<PictureResult, 'causes'> & Symptoms;
@@ -23,6 +23,7 @@ interface Attribution {
   causes: Cause[];
   /** The fills of textured faces that went into every differing pixel. */
   commonTextures: string[];
+  blamedFills: string[];
 }
 
 /** Differing pixels that have the same suspects. */
@@ -37,7 +38,15 @@ const NOTHING = { actual: 'nothing is drawn here now', expected: 'ta-raster draw
 
 const plain = (text: string): Suspect => ({ text, fill: text });
 
-/** Says what drew the differing pixels. */
+/** The verdict on a subject's picture, with what drew the pixels that differ. */
+export function explainedResult(evidence: Evidence, subjectName: string): PictureResult {
+  const { comparison, drawing } = evidence;
+  const result = pictureResult(evidence);
+  if (!comparison?.pixels || !drawing) return result;
+  const { causes, ...symptoms } = blamePixels(comparison, drawing, subjectName);
+  return { ...result, causes, symptoms: { ...result.symptoms, ...symptoms } };
+}
+
 export function blamePixels(comparison: Comparison, drawing: Drawing, subjectName: string): Blame {
   const blame = attempt(() => trace(comparison, drawing, subjectName));
   if (!(blame instanceof TaRasterError)) return blame;
@@ -49,7 +58,7 @@ function trace(comparison: Comparison, { standsFor, explanation }: Drawing, subj
   const suspectsIn = suspectFinder(subjectName);
   let lost = 0;
   let lookedUp = 0;
-  const { causes, commonTextures } = attribute(comparison, (x, y, difference) => {
+  const attribution = attribute(comparison, (x, y, difference) => {
     if (difference === DIFFERENCE.palette) return [plain('the same index has another colour in the palette')];
     const provenance = explanation.at(x - left, y - top);
     if (difference === DIFFERENCE.color && provenance.samples.some(({ fill }) => fill === 'missing-texture')) lost++;
@@ -57,7 +66,7 @@ function trace(comparison: Comparison, { standsFor, explanation }: Drawing, subj
     return suspectsIn(provenance) ?? [plain(NOTHING[standsFor])];
   });
   const { pixels, counts, paletteChanged } = comparison;
-  const blame = { causes, commonTextures, lostTextures: standsFor === 'actual' && lost * 2 > pixels };
+  const blame = { ...attribution, lostTextures: standsFor === 'actual' && lost * 2 > pixels };
   // The tables are computed from the palette when no layer has them, so our own indices can change with it.
   const followsPalette = standsFor === 'actual' && paletteChanged && counts.palette + lookedUp === pixels;
   return followsPalette ? { ...blame, recolored: true, onlyRecolored: true } : blame;
@@ -129,7 +138,13 @@ export function attribute(
   const common = (groups[0]?.suspects ?? []).filter(
     ({ fill, isTextured }) => isTextured && byFill.get(fill) === pixels,
   );
-  return { causes: largestFirst(blamed), commonTextures: [...new Set(common.map(({ fill }) => fill))] };
+  const likeliestFill = (suspects: Suspect[]): string =>
+    suspects.reduce((best, { fill }) => ((byFill.get(fill) ?? 0) > (byFill.get(best) ?? 0) ? fill : best), '');
+  return {
+    causes: largestFirst(blamed),
+    commonTextures: [...new Set(common.map(({ fill }) => fill))],
+    blamedFills: [...new Set(groups.map(({ suspects }) => likeliestFill(suspects)))],
+  };
 }
 
 function tally(groups: Group[], keysOf: (suspects: Suspect[]) => string[]): Map<string, number> {

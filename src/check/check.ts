@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { findModel } from '../assets/catalog.js';
 import type { LoadedSubject } from '../assets/subject.js';
 import { findObsolete, type Obsolete, type Obstacle, removePicture } from '../batch/obsolete.js';
 import { foldersUnder, type Plan, spellingsIn } from '../batch/plan.js';
@@ -6,7 +8,7 @@ import { outputsOf, refuseOtherKind, SAVE } from '../batch/save.js';
 import { compare } from '../compare/compare.js';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
-import { counted } from '../diagnostics/words.js';
+import { counted, someOf } from '../diagnostics/words.js';
 import { diskKey } from '../node/file-names.js';
 import type { Inputs } from '../node/inputs.js';
 import type { Failure, Job, Source, Task } from '../node/jobs.js';
@@ -15,7 +17,7 @@ import { readGolden } from '../node/read-picture.js';
 import { type RunControl, runJobs } from '../node/workers.js';
 import { namesIn, readIfPresent, removeTemporaries } from '../node/write.js';
 import { type Explanation, explain } from '../render/explain.js';
-import { blamePixels } from './causes.js';
+import { explainedResult } from './causes.js';
 import {
   type CheckResult,
   type Evidence,
@@ -24,6 +26,7 @@ import {
   type PictureResult,
   pictureOf,
   pictureResult,
+  secondsSince,
 } from './result.js';
 
 interface CheckOptions {
@@ -50,6 +53,8 @@ export class Check {
   results: CheckResult[] = [];
   /** About the source as a whole. */
   warnings: Finding[] = [];
+  /** Those that are left out, since their models are the game's. */
+  private readonly borrowers = new Set<Job>();
   private readonly order: CheckOrder;
   private readonly jobs = new Map<CheckResult, Job>();
 
@@ -62,11 +67,29 @@ export class Check {
       path === undefined ? undefined : { path, spellings: spellingsIn(path, plan) },
     );
     this.order = { golden, actual, maxPixels: options.maxPixels };
+    const setting = options.rules?.['missing-model'];
+    if (setting !== 'off' && setting !== false) return;
+    const borrowers = plan.jobs.filter((job) => this.borrowsModel(job));
+    // A run that compares nothing must not pass.
+    if (borrowers.length < plan.jobs.length) this.borrowers = new Set(borrowers);
+  }
+
+  private get planned(): Job[] {
+    return this.plan.jobs.filter((job) => !this.borrowers.has(job));
+  }
+
+  /** About the run as a whole. */
+  get notes(): string[] {
+    const names = [...new Set([...this.borrowers].map(({ name }) => name))];
+    return names.length > 0
+      ? [`Left out, since no layer has the model and missing-model is off: ${someOf(names)}.`]
+      : [];
   }
 
   /** As in "120 units in 2 looks against golden". */
   get title(): string {
-    const { jobs, folders, kind } = this.plan;
+    const { folders, kind } = this.plan;
+    const jobs = this.planned;
     const { golden = 'a fresh drawing', actual } = this.options;
     const [first = kind, other] = new Set(jobs.map((job) => job.kind));
     const subjects = counted(new Set(jobs.map(({ name }) => name)).size, other ? 'subject' : first);
@@ -88,7 +111,7 @@ export class Check {
   }
 
   async compare(control: RunControl): Promise<void> {
-    const { jobs } = this.plan;
+    const jobs = this.planned;
     const { rules } = this.options;
     const done = await runJobs(this.source, { task: CHECK, options: this.order, jobs, folders: [] }, control);
     for (const [at, { outcome, failure }] of done.results.entries()) {
@@ -143,6 +166,15 @@ export class Check {
     }
   }
 
+  /** One that has a golden has lost its model, which must fail. */
+  private borrowsModel(job: Job): boolean {
+    const { store } = this.source;
+    const { golden } = this.order;
+    if (golden && existsSync(join(golden.path, fileIn(golden, job)))) return false;
+    const blueprint = attempt(() => store.blueprint(job));
+    return !(blueprint instanceof TaRasterError) && !findModel(store.files, blueprint.model);
+  }
+
   private obsoleteResults(): CheckResult[] {
     const { golden, actual } = this.options;
     const found = new Map<string, CheckResult>();
@@ -194,13 +226,12 @@ export const CHECK: Task<CheckOrder, PictureResult> = { name: 'check', run: chec
 
 /** Draws a job and compares it. Nothing is written. */
 function checkJob(subject: LoadedSubject, job: Job, order: CheckOrder): PictureResult {
+  const start = performance.now();
   const explanation = explain(subject, job.look);
   const examined = examine(explanation, job, order);
-  const { comparison, drawing, acceptable = false } = examined;
-  const verdict = { ...pictureResult(examined), acceptable, warnings: explanation.picture.warnings };
-  if (!comparison?.pixels || !drawing) return verdict;
-  const { causes, ...symptoms } = blamePixels(comparison, drawing, subject.name);
-  return { ...verdict, causes, symptoms: { ...verdict.symptoms, ...symptoms } };
+  const { acceptable = false } = examined;
+  const { warnings } = explanation.picture;
+  return { ...explainedResult(examined, subject.name), acceptable, warnings, seconds: secondsSince(start) };
 }
 
 function examine(explanation: Explanation, job: Job, order: CheckOrder): Examined {

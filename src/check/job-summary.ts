@@ -1,15 +1,27 @@
 import { appendFileSync } from 'node:fs';
 import type { Finding } from '../diagnostics/finding.js';
 import { printable } from '../diagnostics/printer.js';
-import { counted } from '../diagnostics/words.js';
+import { counted, someOf } from '../diagnostics/words.js';
 import { withFile } from '../node/io.js';
-import { causeLines, notable, type Outcome, stateOf, toleranceOf, totalsOf } from './outcome.js';
+import { type CauseGroup, groupByCause } from './groups.js';
+import {
+  causeLines,
+  failuresOf,
+  notable,
+  type Outcome,
+  stateOf,
+  toleranceOf,
+  totalsOf,
+  warningLines,
+} from './outcome.js';
 import { type CheckResult, fails, labelOf } from './result.js';
 
 /** GitHub drops a step's summary whole if it passes 1 MiB. */
 const MOST_ROWS = 50;
 const MOST_CHARACTERS = 600;
 const MOST_CAUSES = 3;
+const MOST_WARNINGS = 1;
+const MOST_GROUPS = 20;
 const MOST_BYTES = 900_000;
 
 export const isInJob = (): boolean => !!process.env.GITHUB_STEP_SUMMARY;
@@ -23,12 +35,13 @@ export function appendJobSummary(markdown: string): void {
 export const reportParagraph = (report: string): string => `\n${escaped(report)}\n`;
 
 export function jobSummary(outcome: Outcome, strictWarnings: string[]): string {
-  const { title, results, commonCauses, accept } = outcome;
-  const failed = results.some(fails) || strictWarnings.length > 0;
+  const { title, results, commonCauses, accept, notes = [] } = outcome;
+  const failed = failuresOf(outcome).length > 0 || strictWarnings.length > 0;
   const paragraphs = [
-    `### ta-raster check ${failed ? 'failed' : 'passed'}`,
+    `### ta-raster check ${failed ? 'failed' : results.some(fails) ? 'found changes' : 'passed'}`,
     ...commonCauses.map(({ text }) => `**${escaped(text)}**`),
-    ...[`${title}: ${totalsOf(outcome)}.`, ...toleranceOf(outcome)].map(escaped),
+    ...[`${title}: ${totalsOf(outcome)}.`, ...notes, ...toleranceOf(outcome)].map(escaped),
+    ...causeList(groupByCause(outcome)),
     ...table(notable(results)),
     ...warningList(strictWarnings),
     ...(accept ? ['To accept the changes, run this on your own machine and commit the goldens:', fenced(accept)] : []),
@@ -55,10 +68,27 @@ export function lintSummary(totals: string, findings: Finding[], failed: boolean
   return `\n${paragraphs.join('\n\n')}\n`;
 }
 
+/** The rarest first, since the table may have no room for them. */
+function causeList(groups: CauseGroup[]): string[] {
+  if (groups.every(({ results }) => results.length === 1)) return [];
+  const shared = groups.filter(({ results }) => results.length > 1).slice(0, MOST_GROUPS);
+  const own = groups.filter(({ results }) => results.length === 1).slice(0, MOST_GROUPS);
+  const items = [...own, ...shared].map(
+    ({ cause, results }) => `- **${escaped(cause)}**: ${escaped(someOf(results.map(labelOf)))}`,
+  );
+  return [items.join('\n')];
+}
+
 function table(results: CheckResult[]): string[] {
   if (results.length === 0) return [];
   const rows = results.slice(0, MOST_ROWS).map((result) => {
-    const details = [result.message, ...causeLines(result.causes, MOST_CAUSES)].map(escaped).join('<br>');
+    const details = [
+      result.message,
+      ...warningLines(result.warnings).slice(0, MOST_WARNINGS),
+      ...causeLines(result.causes, MOST_CAUSES),
+    ]
+      .map(escaped)
+      .join('<br>');
     return `| ${escaped(labelOf(result))} | ${stateOf(result)} | ${result.pixels} | ${details} |`;
   });
   const heading = ['| Picture | Status | Pixels | What differs |', '|---|---|--:|---|'];

@@ -1,6 +1,6 @@
 import { unicodeEscape } from '../diagnostics/words.js';
-import { causeLines, type Outcome, stateOf, toleranceOf } from './outcome.js';
-import { type CheckResult, fails, labelOf } from './result.js';
+import { causeLines, failuresOf, type Outcome, stateOf, toleranceOf, warningLines } from './outcome.js';
+import { type CheckResult, labelOf } from './result.js';
 
 const MOST_CAUSES = 20;
 
@@ -23,17 +23,18 @@ const content = (lines: string[]): string => escaped(lines.join('\n'), /[&<>\r]/
  */
 export function junitXml(outcome: Outcome, strictWarnings: string[]): string {
   const { title, results, commonCauses } = outcome;
-  const failed = results.filter(fails);
-  const errors = failed.filter(({ status }) => status === 'error').length;
+  const failed = new Set(failuresOf(outcome));
+  const errors = [...failed].filter(({ status }) => status === 'error').length;
   const extra = strictWarnings.length > 0 ? [warningsCase(strictWarnings)] : [];
-  const failures = failed.length - errors + extra.length;
-  const totals = `tests="${results.length + extra.length}" failures="${failures}" errors="${errors}"`;
-  const notes = [title, ...commonCauses.map(({ text }) => text), ...toleranceOf(outcome)];
+  const failures = failed.size - errors + extra.length;
+  const time = timeOf(results.reduce((sum, { seconds = 0 }) => sum + seconds, 0));
+  const totals = `tests="${results.length + extra.length}" failures="${failures}" errors="${errors}" ${time}`;
+  const notes = [title, ...commonCauses.map(({ text }) => text), ...(outcome.notes ?? []), ...toleranceOf(outcome)];
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="ta-raster" ${totals}>`,
     `  <testsuite name="ta-raster check" ${totals}>`,
-    ...results.map((result) => resultCase(result, outcome.accept)),
+    ...results.map((result) => resultCase(result, failed.has(result), outcome.accept)),
     ...extra,
     `    <system-out>${content(notes)}</system-out>`,
     '  </testsuite>',
@@ -42,25 +43,28 @@ export function junitXml(outcome: Outcome, strictWarnings: string[]): string {
   ].join('\n');
 }
 
-function resultCase(result: CheckResult, accept: string | undefined): string {
-  const { status, message, causes, acceptable, kind = 'picture' } = result;
-  const details = [message, ...causeLines(causes, MOST_CAUSES)];
-  const name = labelOf(result);
-  if (status === 'same' && result.pixels === 0) return testCase(kind, name);
-  if (!fails(result)) return testCase(kind, name, `<system-out>${content([stateOf(result), ...details])}</system-out>`);
+function resultCase(result: CheckResult, failed: boolean, accept: string | undefined): string {
+  const { status, message, causes, warnings, acceptable, kind = 'picture', seconds = 0 } = result;
+  const details = [message, ...warningLines(warnings), ...causeLines(causes, MOST_CAUSES)];
+  const head = { group: kind, name: labelOf(result), seconds };
+  if (status === 'same' && result.pixels === 0) return testCase(head);
+  if (!failed) return testCase(head, `<system-out>${content([stateOf(result), ...details])}</system-out>`);
   if (accept && acceptable) details.push(`To accept it, run: ${accept}`);
-  return testCase(kind, name, problem(status === 'error' ? 'error' : 'failure', status, message, details));
+  return testCase(head, problem(status === 'error' ? 'error' : 'failure', status, message, details));
 }
 
 function warningsCase(warnings: string[]): string {
-  return testCase('source', 'no warnings (--strict)', problem('failure', 'warning', warnings[0], warnings));
+  const head = { group: 'source', name: 'no warnings (--strict)', seconds: 0 };
+  return testCase(head, problem('failure', 'warning', warnings[0], warnings));
 }
+
+const timeOf = (seconds: number): string => `time="${seconds.toFixed(3)}"`;
 
 function problem(element: string, type: string, message: string, details: string[]): string {
   return `<${element} type="${type}" message="${escaped(message)}">${content(details)}</${element}>`;
 }
 
-function testCase(group: string, name: string, inner?: string): string {
-  const start = `    <testcase classname="ta-raster.${group}" name="${escaped(name)}"`;
+function testCase({ group, name, seconds }: { group: string; name: string; seconds: number }, inner?: string): string {
+  const start = `    <testcase classname="ta-raster.${group}" name="${escaped(name)}" ${timeOf(seconds)}`;
   return inner === undefined ? `${start}/>` : `${start}>\n      ${inner}\n    </testcase>`;
 }

@@ -1,3 +1,6 @@
+import { groupBy } from '../assets/names.js';
+import { type Finding, isWarning } from '../diagnostics/finding.js';
+import type { RuleName } from '../diagnostics/rules.js';
 import { counted } from '../diagnostics/words.js';
 import { type Cause, type CheckResult, fails, isTolerated, labelOf, type Status, type Symptoms } from './result.js';
 
@@ -10,14 +13,25 @@ export interface Outcome {
   maxPixels: number;
   /** The command that accepts the failures that can be accepted. */
   accept?: string;
+  /** What else to know about the run. */
+  notes?: string[];
+  /** Pictures may differ, and only errors fail. */
+  allowsChanges?: boolean;
 }
 
-const FAILURES: Status[] = ['changed', 'error', 'new', 'obsolete'];
+export const failuresOf = ({ results, allowsChanges }: Outcome): CheckResult[] =>
+  results.filter((result) => fails(result) && (!allowsChanges || result.status === 'error'));
 
-/** All that is worth a look: failures first, then what was updated, then what only the tolerance let pass. */
+const FAILURES: Status[] = ['changed', 'error', 'new', 'obsolete'];
+/** A picture that is lost outright is worse than any change to one. */
+const WORST_FIRST: Status[] = ['error', 'changed', 'new', 'obsolete', 'same'];
+
+/** All that is worth a look: failures, then what was updated, then what only the tolerance let pass, each worst first. */
 export function notable(results: CheckResult[]): CheckResult[] {
-  const failed = FAILURES.flatMap((wanted) => results.filter(({ status }) => status === wanted));
-  return [...failed.filter(fails), ...failed.filter(({ updated }) => updated), ...results.filter(isTolerated)];
+  const ranked = results.toSorted(
+    (a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status) || b.pixels - a.pixels,
+  );
+  return [...ranked.filter(fails), ...ranked.filter(({ updated }) => updated), ...ranked.filter(isTolerated)];
 }
 
 /** As in "changed", or after `--update`, "rewritten". */
@@ -32,6 +46,9 @@ export function causeLines(causes: Cause[], most: number): string[] {
   const rest = causes.slice(most).reduce((sum, { pixels }) => sum + pixels, 0);
   return rest > 0 ? [...lines, `${counted(rest, 'pixel')}: other causes`] : lines;
 }
+
+export const warningLines = (warnings: Finding[]): string[] =>
+  warnings.filter(isWarning).map(({ message, rule }) => `Warning: ${message} [${rule}]`);
 
 /** As in "7 same, 2 changed". */
 export function totalsOf({ results }: Outcome): string {
@@ -51,12 +68,13 @@ export function toleranceOf({ results, maxPixels }: Outcome): string[] {
   ];
 }
 
-export function jsonOf({ results, commonCauses, maxPixels, accept }: Outcome): object {
+export function jsonOf({ results, commonCauses, maxPixels, accept, notes = [] }: Outcome): object {
   return {
-    results: results.map(({ symptoms: _, acceptable: __, ...result }) => result),
+    results: results.map(({ symptoms: _s, acceptable: _a, label: _l, seconds: _t, ...result }) => result),
     commonCauses: commonCauses.map(({ text }) => text),
     maxPixels,
     accept,
+    notes: notes.length > 0 ? notes : undefined,
   };
 }
 
@@ -65,30 +83,59 @@ interface CommonCause {
   text: string;
   /** The failures of which nothing more needs saying. */
   explains: CheckResult[];
+  /** A few words for it, and all the failures that the report lists under them. */
+  name?: string;
+  touches?: CheckResult[];
+  /** Accepting the new pictures would only hide it. */
+  isFault?: boolean;
 }
+
+/** Each makes a picture that is not what its author meant. */
+const DAMAGE: RuleName[] = ['damaged-script', 'damaged-texture', 'damaged-palette', 'damaged-table'];
+const MOST_DAMAGED_FILES = 10;
 
 /**
  * Each failure goes to the first cause that fits it.
  * `lacksBaseGame`: no layer has a palette, and our drawings are what is judged.
  */
 export function findCommonCauses(results: CheckResult[], lacksBaseGame = false, paletteGiven = false): CommonCause[] {
-  let left = results.filter(({ status }) => status !== 'same');
-  function take(fits: (symptoms: Symptoms) => boolean | undefined): CheckResult[] {
-    const taken = left.filter(({ symptoms }) => fits(symptoms));
+  const damage = damagedFiles(results, lacksBaseGame ? DAMAGE : [...DAMAGE, 'missing-script']);
+  const damaged = new Set(damage.flatMap(({ explains }) => explains));
+  let left = results.filter((result) => result.status !== 'same' && !damaged.has(result));
+  function take(
+    name: string,
+    fits: (symptoms: Symptoms) => boolean | undefined,
+    tell: (taken: CheckResult[]) => CommonCause | undefined,
+  ): CommonCause | undefined {
+    const touches = left.filter(({ symptoms }) => fits(symptoms));
     left = left.filter(({ symptoms }) => !fits(symptoms));
-    return taken;
+    const cause = tell(touches);
+    return cause && { ...cause, name, touches };
   }
   const showsNoBase = ({ lostTextures, recolored, repainted }: Symptoms): boolean | undefined =>
     lacksBaseGame && (lostTextures || (!paletteGiven && (recolored || repainted)));
   return [
-    lfsPointers(take(({ lfsPointer }) => lfsPointer)),
-    absentPictures(take(({ absent }) => absent)),
-    opaqueGround(take(({ opaqueGround }) => opaqueGround)),
-    missingBaseGame(take(showsNoBase)),
-    changedPalette(take(({ recolored }) => recolored)),
-    lostTextures(take(({ lostTextures }) => lostTextures)),
+    ...damage,
+    take('Git LFS pointers', ({ lfsPointer }) => lfsPointer, lfsPointers),
+    take('absent pictures', ({ absent }) => absent, absentPictures),
+    take('an opaque ground', ({ opaqueGround }) => opaqueGround, opaqueGround),
+    take('the missing base game', showsNoBase, missingBaseGame),
+    take('the palette', ({ recolored }) => recolored, changedPalette),
+    take('textures that are not found', ({ lostTextures }) => lostTextures, lostTextures),
     sharedTexture(left),
   ].filter((cause) => cause !== undefined);
+}
+
+function damagedFiles(results: CheckResult[], rules: RuleName[]): CommonCause[] {
+  const changed = results.filter(({ status }) => status === 'changed');
+  const byFault = groupBy(changed, ({ warnings }) => {
+    const fault = warnings.find(({ rule }) => rules.includes(rule));
+    return fault && `${fault.rule} in ${fault.file}`;
+  });
+  return [...byFault].slice(0, MOST_DAMAGED_FILES).map(([name, touches]) => {
+    const text = `${pictures(touches)} changed with the warning ${name}. Fix that before you accept any change.`;
+    return { text, name, touches, explains: touches, isFault: true };
+  });
 }
 
 const pictures = (results: CheckResult[]): string => counted(results.length, 'picture');

@@ -1,20 +1,25 @@
+import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Shard } from '../batch/plan.js';
 import { diffPicture } from '../compare/diff-picture.js';
 import type { Placed } from '../compare/differences.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
 import type { Printer } from '../diagnostics/printer.js';
 import { counted } from '../diagnostics/words.js';
 import type { Picture } from '../formats/picture.js';
 import { encodePng } from '../formats/png.js';
-import { describePixel } from '../inspect/pixel.js';
+import { causeOf, describePixel } from '../inspect/pixel.js';
 import { fileStem } from '../node/file-names.js';
 import { isSamePlace } from '../node/places.js';
 import type { RunControl } from '../node/workers.js';
-import type { Check } from './check.js';
-import { notable, type Outcome, toleranceOf } from './outcome.js';
+import type { Provenance } from '../render/explain.js';
+import { groupByCause } from './groups.js';
+import { findCommonCauses, notable, type Outcome, toleranceOf } from './outcome.js';
 import { clearedReportFolder, ReportFolder, refuseInside } from './report-folder.js';
 import { type Cause, type CheckResult, type Evidence, fails, labelOf, type Status } from './result.js';
+
+export type Role = 'expected' | 'actual' | 'diff';
 
 export interface ReportEntry {
   name: string;
@@ -24,6 +29,11 @@ export interface ReportEntry {
   pixels: number;
   message: string;
   causes: Cause[];
+  warnings?: Finding[];
+  /** Entries with one cause have one object. */
+  group?: { cause: string; isFault?: boolean };
+  /** The names of its pictures that lie beside the page. */
+  files?: Partial<Record<Role, string>>;
   /** Each picture lies at (x, y) in a common area, which `diff` fills. All are absent for an exact match. */
   expected?: Placed;
   actual?: Placed;
@@ -37,10 +47,15 @@ export interface ComparisonReport {
   title: string;
   /** Causes that explain many failures. */
   headline: string[];
+  /** What the page leaves out. */
+  footnotes?: string[];
   /** The command that accepts the new pictures. */
   accept?: string;
   labels: { expected: string; actual: string };
+  /** Worst first. */
   entries: ReportEntry[];
+  /** Two revisions are compared, so a difference is no failure. */
+  isReview?: boolean;
 }
 
 interface ReportOptions {
@@ -50,6 +65,13 @@ interface ReportOptions {
   actual?: string;
   shard?: Shard;
   update?: boolean;
+  against?: string;
+}
+
+/** What was compared, with a way to get the pictures again. */
+export interface Compared {
+  results: CheckResult[];
+  evidenceOf(result: CheckResult): Evidence;
 }
 
 const DEFAULT_FOLDER = 'ta-raster-report';
@@ -84,15 +106,20 @@ export class CheckReport {
 
   /** Must come before the goldens are updated. */
   async gather(
-    check: Check,
+    check: Compared,
     withControl: (work: (control: RunControl) => Promise<void>) => Promise<void>,
   ): Promise<void> {
-    const { update, golden, actual } = this.options;
+    const { update, golden, actual, against } = this.options;
     const willFail = check.results.filter((result) => fails(result) && !(update && result.acceptable));
     if (this.options.report === undefined && willFail.length === 0) return;
+    const { folder } = this;
     const labels = { expected: golden === undefined ? 'ta-raster' : 'Golden', actual: 'Actual' };
     const drawn = actual === undefined ? 'actual' : golden === undefined ? 'expected' : undefined;
-    const review = new Review({ labels, folder: this.folder, drawn });
+    const review = new Review(
+      against === undefined
+        ? { labels, folder, drawn }
+        : { labels: { expected: 'Before', actual: 'After' }, folder, drawn: 'both' },
+    );
     await this.leniently(async () => {
       await withControl((control) => review.gather(check.results, (result) => check.evidenceOf(result), control));
       this.review = review;
@@ -105,7 +132,7 @@ export class CheckReport {
     if (!review) return undefined;
     const page = await this.leniently(async () => folder.add('index', 'html', await html(review.data(outcome))));
     if (!page) return undefined;
-    const pictures = `, with the ${review.isPartial ? 'first ' : ''}failures' pictures beside it`;
+    const pictures = `, with the ${review.isPartial ? 'worst ' : ''}failures' pictures beside it`;
     return `The report is ${page}${folder.hasPictures ? pictures : ''}`;
   }
 
@@ -127,27 +154,40 @@ type Pictures = Pick<ReportEntry, 'expected' | 'actual' | 'diff' | 'provenance'>
 const MOST_REVIEWED = 500;
 const MOST_PIXELS_REVIEWED = 32_000_000;
 /** What one page embeds at most, so that a run in which all fails still fits in memory and in a browser. */
-const MOST_ENTRIES = 200;
 const MOST_PIXELS = 8_000_000;
-/** Notes on pixels are most of a page's work. The first entries share a budget, in the units of `pixelNotes`. */
-const FULLY_NOTED_ENTRIES = 20;
-const SHARED_NOTE_BUDGET = 10_000_000;
-/** Each entry has this much in any case, which explains a small difference. */
-const LEAST_NOTE_BUDGET = 10_000;
+const MOST_ENTRIES = 30;
+/** A page without a folder has nothing to link to. */
+const MOST_ENTRIES_ALONE = 200;
+/** These many of the worst come first, and then the worst of each cause. */
+const WORST = 15;
+
+/** Notes on pixels are most of a page's work. These are in the units of `pixelNotes`. */
+const NOTE_BUDGETS: NoteBudget = { changed: 8_000_000, unchanged: 4_000_000 };
+/** An entry may take this share of what is left. */
+const NOTE_SHARE = 0.25;
 
 interface ReviewOptions {
   labels: ComparisonReport['labels'];
   /** Where the PNGs go. Without it there is only the page. */
   folder?: ReportFolder;
   /** The picture that we drew, which exists nowhere else and so is kept too. */
-  drawn?: 'expected' | 'actual';
+  drawn?: 'expected' | 'actual' | 'both';
+}
+
+/** The order in which results get pictures: a small change with a cause of its own is not lost among large ones. */
+export function mostTelling(results: CheckResult[]): CheckResult[] {
+  const ranked = notable(results).filter(({ stack }) => !stack);
+  const groups = groupByCause({ results: ranked, commonCauses: findCommonCauses(ranked) });
+  const changed = ranked.filter(({ status }) => status === 'changed');
+  return [...new Set([...changed.slice(0, WORST), ...groups.map((group) => group.results[0]), ...changed, ...ranked])];
 }
 
 /** The pictures behind the failures: kept as files, and gathered for the report's page. */
 export class Review {
   private readonly embedded = new Map<CheckResult, Pictures>();
+  private readonly files = new Map<CheckResult, ReportEntry['files']>();
+  private readonly noteBudget = { ...NOTE_BUDGETS };
   private pixelsLeft = MOST_PIXELS;
-  private noteBudget = SHARED_NOTE_BUDGET;
   private pixelsReviewed = 0;
   private unreviewed = 0;
   private leftOut = 0;
@@ -162,7 +202,7 @@ export class Review {
 
   /** Looks at one result at a time, and lets go of what is not embedded. */
   async gather(all: CheckResult[], evidenceOf: (result: CheckResult) => Evidence, control: RunControl): Promise<void> {
-    const results = notable(all).filter(({ stack }) => !stack);
+    const results = mostTelling(all);
     const wanted = results.slice(0, MOST_REVIEWED);
     this.unreviewed = results.length;
     for (const [at, result] of wanted.entries()) {
@@ -178,31 +218,44 @@ export class Review {
   }
 
   data(outcome: Outcome): ComparisonReport {
-    const { title, results, commonCauses, accept } = outcome;
+    const { title, results, commonCauses, accept, notes = [] } = outcome;
     const updated = results.filter((result) => result.updated).length;
     const headline = [
       ...commonCauses.map(({ text }) => text),
+      ...notes,
       ...toleranceOf(outcome),
       ...(updated > 0 ? [`--update has accepted ${updated} of these. The page shows the goldens as they were.`] : []),
-      ...this.omissions(),
     ];
+    const faulty = new Set(commonCauses.flatMap(({ isFault, explains }) => (isFault ? explains : [])));
+    const groups = new Map(
+      groupByCause(outcome).flatMap(({ cause, results }) => {
+        const group = { cause, isFault: results.every((result) => faulty.has(result)) };
+        return results.map((result) => [result, group]);
+      }),
+    );
     const entries = [...new Set([...notable(results), ...results])].map((result): ReportEntry => {
-      const { name, look, status, pixels, message, causes } = result;
+      const { name, look, label, status, pixels, message, causes, warnings } = result;
       const pictures = this.embedded.get(result);
-      const shown = pictures ? causes : causes.slice(0, 5);
-      return { name, look: look ?? undefined, status, pixels, message, causes: shown, ...pictures };
+      return {
+        ...(label === undefined ? { name, look: look ?? undefined } : { name: label }),
+        ...{ status, pixels, message, warnings, causes: pictures ? causes : causes.slice(0, 5) },
+        ...{ group: groups.get(result), files: this.files.get(result), ...pictures },
+      };
     });
-    return { title, headline, accept, labels: this.options.labels, entries };
+    const { labels, drawn } = this.options;
+    return { title, headline, footnotes: this.omissions(), accept, labels, entries, isReview: drawn === 'both' };
   }
 
   private take(result: CheckResult, evidence: Evidence): void {
     const pictures = picturesOf(evidence);
-    this.keep(result, pictures);
     const { expected, actual, diff } = pictures;
     const area = Math.max(...[expected?.picture, actual?.picture, diff].map(areaOf));
     if (area === 0) return;
     this.pixelsReviewed += area;
-    if (this.embedded.size === MOST_ENTRIES || area > this.pixelsLeft) {
+    const most = this.options.folder ? MOST_ENTRIES : MOST_ENTRIES_ALONE;
+    const fits = this.embedded.size < most && area <= this.pixelsLeft;
+    this.keep(result, pictures, fits);
+    if (!fits) {
       this.leftOut++;
       return;
     }
@@ -211,32 +264,41 @@ export class Review {
   }
 
   private notesOn(evidence: Evidence): Pictures['provenance'] {
-    const shared = this.embedded.size < FULLY_NOTED_ENTRIES ? this.noteBudget : 0;
-    const found = attempt(() => pixelNotes(evidence, Math.max(shared, LEAST_NOTE_BUDGET)));
-    const { provenance, cost = 0 } = found instanceof TaRasterError ? {} : (found ?? {});
-    this.lacksNotes ||= found instanceof TaRasterError || provenance?.index.includes(0) === true;
-    this.noteBudget -= cost;
-    return provenance;
+    const { changed, unchanged } = this.noteBudget;
+    const found = attempt(() =>
+      pixelNotes(evidence, { changed: changed * NOTE_SHARE, unchanged: unchanged * NOTE_SHARE }),
+    );
+    const notes = found instanceof TaRasterError ? undefined : found;
+    this.lacksNotes ||= found instanceof TaRasterError || notes?.provenance.index.includes(0) === true;
+    this.noteBudget.changed -= notes?.cost.changed ?? 0;
+    this.noteBudget.unchanged -= notes?.cost.unchanged ?? 0;
+    return notes?.provenance;
   }
 
-  private keep(result: CheckResult, pictures: Pictures): void {
+  /** What the page only links to needs all its pictures as files. */
+  private keep(result: CheckResult, { expected, actual, diff }: Pictures, isEmbedded: boolean): void {
     const { folder, drawn } = this.options;
-    if (!folder || result.status === 'same') return;
+    if (!folder || (result.status === 'same' && isEmbedded)) return;
     const stem = fileStem(labelOf(result).replaceAll('/', '.').toLowerCase());
-    const drawing = drawn && pictures[drawn]?.picture;
-    if (drawing) folder.add(`${stem}.${drawn}`, 'png', encodePng(drawing));
-    if (pictures.diff) folder.add(`${stem}.diff`, 'png', encodePng(pictures.diff));
+    const all = { expected: expected?.picture, actual: actual?.picture, diff };
+    const files = Object.entries(all).flatMap(([role, picture]) => {
+      const isWanted = !isEmbedded || role === 'diff' || role === drawn || drawn === 'both';
+      return picture && isWanted ? [[role, basename(folder.add(`${stem}.${role}`, 'png', encodePng(picture)))]] : [];
+    });
+    this.files.set(result, Object.fromEntries(files));
   }
 
   private omissions(): string[] {
-    const beside = this.options.folder ? ' Their PNG files lie beside it.' : '';
     const results = counted(this.leftOut, 'result');
     return [
-      this.leftOut > 0 && `To stay usable, this page leaves out the pictures of ${results}.${beside}`,
+      this.leftOut > 0 &&
+        (this.options.folder
+          ? `The pictures of ${results} are not in this page, but in the files beside it.`
+          : `To stay usable, this page leaves out the pictures of ${results}.`),
       this.isPartial &&
         `To save time, no pictures were made for the last ${counted(this.unreviewed, 'result')}. Compare fewer at once to see them.`,
       this.lacksNotes &&
-        'Some pixels are not explained under the pointer, for lack of room. "ta-raster inspect --at" explains any.',
+        'For lack of room, some pixels that did not change are not explained. "ta-raster inspect --at" explains any.',
     ].filter((line) => line !== false);
   }
 }
@@ -253,41 +315,43 @@ function picturesOf({ expected, actual, comparison }: Evidence): Pictures {
   return { expected: expected && { picture: expected, x: 0, y: 0 }, actual: actual && { picture: actual, x: 0, y: 0 } };
 }
 
+/** The pixels that differ have a budget of their own, which no other pixel can use up. */
+type NoteBudget = Record<'changed' | 'unchanged', number>;
+
 interface Notes {
   provenance: NonNullable<ReportEntry['provenance']>;
-  cost: number;
+  cost: NoteBudget;
 }
 
 /**
  * What drew each pixel, for the report to show under the pointer. Each pixel, sample and stored character costs 1.
- * It stops at about `budget`, and so takes the pixels that differ first.
+ * Past its budget, a pixel that differs gets only its faces, which many pixels share, and any other gets nothing.
  */
-export function pixelNotes({ drawing, comparison }: Evidence, budget: number): Notes | undefined {
+export function pixelNotes({ drawing, comparison }: Evidence, budget: NoteBudget): Notes | undefined {
   if (!drawing) return undefined;
   const { picture, at: provenanceAt } = drawing.explanation;
-  const { width, height } = picture;
+  const { width, height } = comparison?.alignment ?? picture;
   const { x: left, y: top } = comparison?.alignment[drawing.standsFor] ?? { x: 0, y: 0 };
-  const differs = (x: number, y: number): boolean =>
-    comparison !== undefined && comparison.mask[(y + top) * comparison.alignment.width + x + left] !== 0;
   const numbers = new Map<string, number>();
   const notes: string[][] = [[]];
   const index = new Uint32Array(width * height);
-  let cost = 0;
-  for (const wanted of [true, false]) {
-    for (let at = 0; at < index.length && cost < budget; at++) {
-      const x = at % width;
-      const y = Math.floor(at / width);
-      if (differs(x, y) !== wanted) continue;
-      const provenance = provenanceAt(x, y);
-      cost += 1 + provenance.samples.length;
-      const lines = describePixel(provenance);
-      const key = lines.join('\n');
-      if (!numbers.has(key)) {
-        numbers.set(key, notes.push(lines) - 1);
-        cost += key.length;
-      }
-      index[at] = numbers.get(key) ?? 0;
-    }
+  const cost = { changed: 0, unchanged: 0 };
+  for (let at = 0; at < index.length; at++) {
+    const account = comparison?.mask[at] ? 'changed' : 'unchanged';
+    const hasRoom = cost[account] < budget[account];
+    if (!hasRoom && account === 'unchanged') continue;
+    const provenance = provenanceAt((at % width) - left, Math.floor(at / width) - top);
+    const lines = hasRoom ? describePixel(provenance) : describePixelBriefly(provenance);
+    const key = lines.join('\n');
+    const isNew = !numbers.has(key);
+    if (isNew) numbers.set(key, notes.push(lines) - 1);
+    if (hasRoom) cost[account] += 1 + provenance.samples.length + (isNew ? key.length : 0);
+    index[at] = numbers.get(key) ?? 0;
   }
-  return { provenance: { x: left, y: top, width, height, notes, index }, cost };
+  return { provenance: { x: 0, y: 0, width, height, notes, index }, cost };
+}
+
+function describePixelBriefly(provenance: Provenance): string[] {
+  const faces = [...new Set(provenance.samples.map(causeOf))].sort();
+  return faces.length > 0 ? faces : describePixel(provenance);
 }

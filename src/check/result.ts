@@ -64,6 +64,8 @@ export interface CheckResult extends PictureResult {
   removed?: string[];
   /** Where it went wrong, when the error is a bug of ours. */
   stack?: string;
+  /** What it is shown as, where its name and look do not say enough. */
+  label?: string;
 }
 
 /** What a comparison leaves behind: plain data, since it may come from a worker. */
@@ -77,6 +79,10 @@ export interface PictureResult {
   /** Whether `--update` would end this failure. */
   acceptable: boolean;
   symptoms: Symptoms;
+  /** With `--against`, what differs among the things that it is drawn from, as in "texture armbadge". */
+  changes?: string[];
+  /** How long it took. Only JUnit tells this, so that all else is the same from run to run. */
+  seconds?: number;
 }
 
 /** All that is known of one comparison. It is large, so it is made again for a report instead of being kept. */
@@ -91,13 +97,16 @@ export function pictureResult(judgement: Judgement): PictureResult {
   return { status, pixels, message, causes: [], warnings: [], acceptable: false, symptoms: symptomsOf(judgement) };
 }
 
+export const secondsSince = (start: number): number => (performance.now() - start) / 1000;
+
 export const fails = ({ status, updated }: CheckResult): boolean => status !== 'same' && !updated;
 
 /** It passed only by `--max-pixels`. */
 export const isTolerated = ({ status, pixels }: CheckResult): boolean => status === 'same' && pixels > 0;
 
 /** As in `tank`, or `icon/tank`. */
-export const labelOf = ({ name, look }: CheckResult): string => (look === null ? name : `${look}/${name}`);
+export const labelOf = ({ name, look, label }: Pick<CheckResult, 'name' | 'look' | 'label'>): string =>
+  label ?? (look === null ? name : `${look}/${name}`);
 
 /** What one result can tell of a cause that it shares with others. */
 export interface Symptoms {
@@ -120,6 +129,8 @@ export interface Symptoms {
   lostTextures?: boolean;
   /** The textures that went into every differing pixel, as in "texture armbadge". */
   commonTextures?: string[];
+  /** The textures and colours to which the differing pixels were put down. */
+  blamedFills?: string[];
 }
 
 /** A structure's fringe may mix to the transparent index, so new colours alone can move a few pixels of its outline. */

@@ -37,6 +37,7 @@ export class OutcomeText {
   totals(): void {
     if (!this.isSilent) {
       this.byColor();
+      for (const note of this.outcome.notes ?? []) this.line(note);
       this.line(`${this.outcome.title}: ${totalsOf(this.outcome)}.`);
     }
     for (const line of toleranceOf(this.outcome)) this.line(line);
@@ -61,6 +62,7 @@ export class OutcomeText {
     const state = isTolerated(first) ? 'tolerated' : stateOf(first);
     const head = `${state} ${someOf(results.map(labelOf), MOST_NAMES)}`;
     this.line(saysAll(first) ? head : `${head}: ${first.message}`);
+    if (first.changes?.length) this.line(`  What changed: ${someOf(first.changes)}`);
     for (const line of causeLines(first.causes, MOST_CAUSES)) this.line(`  ${line}`);
     if (first.stack) this.printer.error(first.message, first.stack);
   }

@@ -54,7 +54,7 @@ function opening<T>(shown: string, operation: () => T): T {
 }
 
 /** All that one set of assets reads from disk, until it is closed. */
-class Disk implements FileSystem {
+export class Disk implements FileSystem {
   /** By archive, the least recently used first. */
   private readonly descriptors = new Map<RandomAccess, number>();
   private closed = false;

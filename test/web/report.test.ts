@@ -2,14 +2,17 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
+import { hide, writeCob } from '../../scripts/writers/cob.js';
+import { writeGaf } from '../../scripts/writers/gaf.js';
 import type { ComparisonReport, ReportEntry } from '../../src/check/report.js';
 import { rgbaOf } from '../../src/formats/picture.js';
 import { decodePng, encodePng } from '../../src/formats/png.js';
 import { DIFF_COLORS } from '../../src/web/report/protocol.js';
 import { eventually, useBrowser } from '../support/browser.js';
 import { useCli } from '../support/cli.js';
-import { projectPath, tempFolder } from '../support/files.js';
+import { projectPath, tempFolder, writeFiles } from '../support/files.js';
 import { colorRow, sketch } from '../support/pictures.js';
+import { plate, smallMod } from '../support/small-mod.js';
 import { AWKWARD, bundled, overflowsSideways, pageIn, zoomOf } from './support.js';
 
 const cli = useCli();
@@ -137,6 +140,75 @@ browserTest('without script the pictures still show, and a tolerance is reported
     '1 picture passed',
     'Within the tolerance',
   ]);
+});
+
+const paint = (color: number) =>
+  writeGaf([{ name: 'paint', frames: [{ width: 8, height: 8, pixels: new Uint8Array(64).fill(color) }] }]);
+
+browserTest('300 failures are ranked, grouped by cause and shown with their warnings', async (open) => {
+  const names = Array.from({ length: 298 }, (_, at) => `u${at}`);
+  const models = names.map((name, at) => [
+    `mod/objects3d/${name}.3do`,
+    plate(at === 250 ? 50 : 5 + (at % 30), { texture: 'paint' }),
+  ]);
+  const more = { ...Object.fromEntries(models), 'mod/textures/a.gaf': paint(40), 'mod/objects3d/lone.3do': plate(2) };
+  const cwd = smallMod([...names, 'lone', 'cut'], more);
+  const hides = writeCob({ pieces: ['deck'], functions: { Create: [hide('deck')] } });
+  writeFiles(cwd, { 'mod/scripts/cut.cob': hides, 'mod/objects3d/cut.3do': plate(20) });
+  await cli(['check', 'mod', '--golden', 'golden', '--update'], { cwd });
+  writeFiles(cwd, {
+    'mod/textures/a.gaf': paint(41),
+    'mod/objects3d/lone.3do': plate(3),
+    'mod/scripts/cut.cob': hides.subarray(0, 20),
+  });
+  const { stdout } = await cli(['check', 'mod', '--golden', 'golden'], { cwd });
+  expect(stdout).toContain('300 changed');
+  expect(stdout).not.toContain('--update');
+
+  const url = pageIn(join(cwd, 'ta-raster-report'));
+  const { page } = await open(url);
+  const column = (at: number) => page.locator(`tbody tr:visible > :nth-child(${at})`).allTextContents();
+  const pixels = (await column(3)).map((text) => Number(text.replace(',', '')));
+  expect(pixels).toEqual(pixels.toSorted((a, b) => b - a));
+  const ranked = await column(1);
+  expect([ranked.length, ranked[0], ranked.at(-1)]).toEqual([300, 'u250', 'lone']);
+  for (const name of [...ranked.slice(0, 15), 'lone', 'cut'])
+    expect(await page.locator(`#entry-${name}[open] .comparison`).count(), name).toBe(1);
+  expect(await page.evaluate(() => document.body.scrollHeight / innerHeight)).toBeLessThan(50);
+
+  expect(await page.locator('h2').allTextContents()).toEqual(['With a cause of its own', 'texture paint']);
+  expect(await page.locator('#own h3').allTextContents()).toEqual(['cut', 'lone']);
+  expect(await page.locator('#cause-1 .entry').count()).toBe(298);
+  expect(await page.locator('#entry-cut .findings').textContent()).toMatch(/^damaged-script .*cut.cob/);
+  expect(await page.locator('#entry-cut .causes:visible, .accept').count()).toBe(0);
+
+  await page.getByRole('button', { name: 'Warnings' }).click();
+  await eventually(async () => (await column(1))[0]).toBe('cut');
+  await page.getByRole('button', { name: 'Picture' }).click();
+  await eventually(async () => (await column(1)).slice(0, 5)).toEqual(['cut', 'lone', 'u0', 'u1', 'u2']);
+  await page.getByRole('searchbox').fill('u24');
+  await page.getByRole('link', { name: 'u240', exact: true }).click();
+  await eventually(() => page.url()).toBe(`${url}?sort=picture&q=u24#entry-u240`);
+
+  const { page: again } = await open(page.url());
+  expect(await again.locator('.entry:visible').count()).toBe(11);
+  const linked = () =>
+    again.$$eval('#entry-u240[open] .files img', (all: HTMLImageElement[]) => all.map((one) => one.naturalWidth > 0));
+  await eventually(linked).toEqual([true, true, true]);
+});
+
+browserTest('on a phone, long captions differ, and the keys keep the readout in view', async (open) => {
+  const labels = { expected: `/${'long/'.repeat(20)}before/pictures`, actual: `/${'long/'.repeat(20)}after/pictures` };
+  const { page } = await open(await madeReport([SHIFTED], { labels }), { viewport: { width: 320, height: 480 } });
+  await eventually(() => page.locator('.pane b').allTextContents()).toEqual([
+    '…/before/pictures',
+    '…/after/pictures',
+    'Diff',
+  ]);
+  expect(await page.$$eval('.pane b', (all) => all.some((one) => one.scrollWidth > one.clientWidth))).toBe(false);
+  await page.getByRole('application').first().press('ArrowLeft');
+  const bottom = () => page.$eval('.readout', (readout) => readout.getBoundingClientRect().bottom);
+  await eventually(bottom).toBeLessThanOrEqual(480);
 });
 
 test('the legend has the colours that a diff picture uses', async () => {

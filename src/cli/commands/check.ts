@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { planJobs } from '../../batch/plan.js';
 import { printRemoved, printReplaced } from '../../batch/summary.js';
+import { CheckAgainst, type Layout, layoutThen } from '../../check/against.js';
+import { changesPicture } from '../../check/changes-picture.js';
 import { Check } from '../../check/check.js';
 import { appendJobSummary, jobSummary, reportParagraph } from '../../check/job-summary.js';
 import { junitXml } from '../../check/junit.js';
-import { findCommonCauses, jsonOf, type Outcome } from '../../check/outcome.js';
+import { failuresOf, findCommonCauses, jsonOf, type Outcome } from '../../check/outcome.js';
 import type { ComparisonReport } from '../../check/report.js';
 import { CheckReport } from '../../check/report.js';
 import { fails } from '../../check/result.js';
@@ -12,29 +15,33 @@ import { OutcomeText } from '../../check/summary.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { isWarning } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
+import { encodePng } from '../../formats/png.js';
 import { Inputs } from '../../node/inputs.js';
 import type { Source } from '../../node/jobs.js';
 import { isFolder, isSamePlace } from '../../node/places.js';
+import { Revision } from '../../node/revision.js';
 import type { FullLook } from '../../render/look.js';
 import { isAnimation } from '../../render/output.js';
 import { strictBaseline } from '../baseline.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';
 import { acceptCommand } from '../command-lines.js';
+import { parseConfig } from '../config.js';
 import { withProgress, writeOutput } from '../interrupt.js';
 import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { goldenLooks } from '../looks.js';
-import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
+import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
-  summary: "compare the pictures with their goldens, or with another renderer's",
+  summary: "compare the pictures with goldens, a git revision's or another renderer's",
   usage: '<source> [name...] --golden <dir>',
   arguments: { '[source]': SOURCE_HELP, '[name...]': NAMES_HELP },
   flags: {
-    Comparison: ['golden', 'update', 'actual', 'maxPixels', 'shard', 'jobs'],
+    Comparison: ['golden', 'update', 'actual', 'against', 'allowChanges', 'maxPixels', 'shard', 'jobs'],
     Output: [
       ['report', '--report <dir>', 'for the HTML report and the new pictures (default: ta-raster-report, on failure)'],
       'junit',
+      'changes',
     ],
     Source: SOURCE_FLAGS,
     ...LOOK_FLAGS,
@@ -43,56 +50,148 @@ export const command: Command = {
   examples: [
     'check mymod --game totala --golden golden --update',
     'check mymod --game totala --golden golden --report report --junit results.xml',
+    'check mymod --game totala --against main --changes changes.png',
     'check totala "arm*" --heading 135 --actual my-engine/pictures',
   ],
   run,
 };
 
-async function run(invocation: Invocation): Promise<number> {
-  const { options, config } = invocation;
-  const { golden, actual, maxPixels = 0, allLayers, shard } = options;
+async function run(typed: Invocation): Promise<number> {
+  const invocation = withOneComparison(typed);
+  const { options } = invocation;
+  const { against, allLayers, shard } = options;
   const request = { names: namesToTake(invocation), allLayers, shard, looks: goldenLooks(invocation) };
   refuseMisuse(invocation);
   const report = await CheckReport.open(options, invocation.terminal);
+  return withSource(invocation, (source) =>
+    against === undefined
+      ? checkFolders(invocation, source, { ...request, checkLook: refuseAnimation }, report)
+      : checkRevision(invocation, source, { ...request, checkLook: refuseAnimation }, report, against),
+  );
+}
 
-  return withSource(invocation, async (source) => {
-    const plan = planJobs(source.store, { ...request, checkLook: refuseAnimation });
-    const inputs = new Inputs(source.store, plan.jobs, [config.file]);
-    const check = new Check(source, plan, { golden, actual, maxPixels, inputs, rules: config.rules });
-    if (options.junit !== undefined) {
-      inputs.refuse([options.junit]);
-      if (check.covers(options.junit))
-        throw usageError(`--junit ${options.junit} would overwrite a file that is being compared. Write elsewhere.`);
-    }
-    const gather = (): Promise<void> => report.gather(check, (work) => withProgress(invocation, work));
-    const passOver = strictBaseline(invocation, source.store);
-    await withProgress(invocation, (control) => check.compare(control));
-    passOver([check, ...check.results]);
-    if (options.update) {
-      // The report shows the goldens as they were.
-      await gather();
-      await withProgress(invocation, (control) => check.update(control));
-    }
-    const outcome = outcomeOf(invocation, source, check);
-    // The verdict is out before the report is begun, so that a time-out in CI cannot lose it.
-    const text = new OutcomeText(invocation.terminal, outcome, { quiet: options.quiet, outputIsTaken: options.json });
-    const status = await tellVerdict(invocation, text, outcome, check);
-    if (!options.update) await gather();
-    const written = await report.finish(outcome, reportPage);
-    text.close(written);
-    // If the summary cannot be written, that has been said.
-    if (written) attempt(() => appendJobSummary(reportParagraph(written)));
-    return status;
-  });
+type Request = Parameters<typeof planJobs>[1] & { checkLook(look: FullLook): void };
+
+async function checkFolders(
+  invocation: Invocation,
+  source: Source,
+  request: Request,
+  report: CheckReport,
+): Promise<number> {
+  const { options, config } = invocation;
+  const { golden, actual, maxPixels = 0 } = options;
+  const plan = planJobs(source.store, request);
+  const inputs = new Inputs(source.store, plan.jobs, [config.file, config.options.baseline]);
+  const check = new Check(source, plan, { golden, actual, maxPixels, inputs, rules: config.rules });
+  if (options.junit !== undefined) {
+    inputs.refuse([options.junit]);
+    if (check.covers(options.junit))
+      throw usageError(`--junit ${options.junit} would overwrite a file that is being compared. Write elsewhere.`);
+  }
+  await compare(invocation, source, check);
+  if (options.update) {
+    // The report shows the goldens as they were.
+    await report.gather(check, (work) => withProgress(invocation, work));
+    await withProgress(invocation, (control) => check.update(control));
+  }
+  return conclude(invocation, outcomeOf(invocation, source, check), check, report);
+}
+
+async function checkRevision(
+  invocation: Invocation,
+  source: Source,
+  request: Request,
+  report: CheckReport,
+  against: string,
+): Promise<number> {
+  const { options, config } = invocation;
+  const { kind, maxPixels = 0, junit, changes } = options;
+  const revision = Revision.find(against, source.path);
+  const { layout, notes } = layoutAt(invocation, revision);
+  const check = new CheckAgainst(source, revision, layout, { ...request, kind, maxPixels, rules: config.rules });
+  try {
+    const outputs = [junit, changes].filter((file) => file !== undefined);
+    new Inputs(source.store, check.jobs, [config.file, config.options.baseline]).refuse(outputs);
+    check.notes.push(...notes);
+    await compare(invocation, source, check);
+    return await conclude(invocation, outcomeOf(invocation, source, check), check, report);
+  } finally {
+    check.close();
+  }
+}
+
+/** The config file may have named other layers then. What was typed holds for both sides. */
+function layoutAt(invocation: Invocation, revision: Revision): { layout: Layout; notes: string[] } {
+  const { options, flags, config } = invocation;
+  const { game, palette, engine } = options;
+  const today = { source: sourceAndNames(invocation).path, game, palette, engine };
+  const { file } = config;
+  const then =
+    file !== undefined && revision.stateOf(file) === 'tracked' && attempt(() => parseConfig(revision.read(file), file));
+  if (!then || then instanceof TaRasterError || isDeepStrictEqual(then, config)) return { layout: today, notes: [] };
+  const source = today.source === config.options.source ? then.options.source : today.source;
+  return {
+    layout: layoutThen(revision, today, { ...then.options, ...flags, source }),
+    notes: [
+      `${file} has changed since ${revision.id.name}. Each side has its own layers, and both have today's looks.`,
+    ],
+  };
+}
+
+async function compare(invocation: Invocation, { store }: Source, check: Check | CheckAgainst): Promise<void> {
+  const passOver = strictBaseline(invocation, store);
+  await withProgress(invocation, (control) => check.compare(control));
+  passOver([check, ...check.results]);
+}
+
+async function conclude(
+  invocation: Invocation,
+  outcome: Outcome,
+  check: Check | CheckAgainst,
+  report: CheckReport,
+): Promise<number> {
+  const { options, terminal } = invocation;
+  // The verdict is out before the report is begun, so that a time-out in CI cannot lose it.
+  const text = new OutcomeText(terminal, outcome, { quiet: options.quiet, outputIsTaken: options.json });
+  const status = await tellVerdict(invocation, text, outcome, check);
+  if (options.changes !== undefined) {
+    await writeOutput(options.changes, encodePng(changesPicture(outcome, check)));
+    terminal.say(`The picture of the changes is ${options.changes}`);
+  }
+  if (!options.update) await report.gather(check, (work) => withProgress(invocation, work));
+  const written = await report.finish(outcome, reportPage);
+  text.close(written);
+  // If the summary cannot be written, that has been said.
+  if (written) attempt(() => appendJobSummary(reportParagraph(written)));
+  return status;
+}
+
+const FOR_FOLDERS = ['golden', 'actual', 'update'] as const;
+const FOR_REVISIONS = ['against', 'changes', 'allowChanges'] as const;
+
+/** One config file serves both sorts of comparison. What is typed chooses, and the other sort's keys are dropped. */
+function withOneComparison(invocation: Invocation): Invocation {
+  const { flags, options } = invocation;
+  const forFolders = FOR_FOLDERS.find((key) => flags[key]);
+  if (flags.against !== undefined && forFolders)
+    throw usageError(`--against draws both sides itself, so it cannot go with --${forFolders}. Drop one.`);
+  const isReview = options.against !== undefined && !forFolders;
+  if (!isReview && (flags.changes || flags.allowChanges))
+    throw usageError(`${flags.changes ? '--changes' : '--allow-changes'} is for a review. Add --against REV.`);
+  const dropped: readonly string[] = isReview ? FOR_FOLDERS : FOR_REVISIONS;
+  return {
+    ...invocation,
+    options: Object.fromEntries(Object.entries(options).filter(([key]) => !dropped.includes(key))),
+  };
 }
 
 const reportPage = async (data: ComparisonReport): Promise<string> =>
   (await import('../../web/report/html.js')).reportHtml(data);
 
-function refuseMisuse({ options: { golden, actual, update, junit }, flags }: Invocation): void {
-  if (golden === undefined && actual === undefined)
+function refuseMisuse({ options: { golden, actual, update, junit, against, changes }, flags }: Invocation): void {
+  if (golden === undefined && actual === undefined && against === undefined)
     throw usageError(
-      `Give the goldens: --golden DIR, or "golden" in ta-raster.json. Another renderer's pictures go in --actual DIR.`,
+      `Give the goldens: --golden DIR, or "golden" in ta-raster.json. Another renderer's pictures go in --actual DIR, and --against REV compares with a git revision.`,
     );
   if (actual !== undefined && update) {
     const advice = flags.update ? 'Drop one.' : 'The config file sets "update"; add --no-update.';
@@ -100,6 +199,10 @@ function refuseMisuse({ options: { golden, actual, update, junit }, flags }: Inv
   }
   if (junit === '-' || (junit !== undefined && isFolder(junit)))
     throw usageError(`--junit needs the name of a file, such as results.xml; got ${junit}.`);
+  if (changes !== undefined && (!/\.png$/i.test(changes) || isFolder(changes)))
+    throw usageError(`--changes needs the name of a PNG file, such as changes.png; got ${changes}.`);
+  if (changes !== undefined && junit !== undefined && isSamePlace(changes, junit))
+    throw usageError(`--changes and --junit are both ${changes}. Give each its own file.`);
   // Without --actual, a missing folder only means that every golden is new.
   for (const [flag, path] of Object.entries({ '--golden': golden, '--actual': actual })) {
     if (path === undefined || isFolder(path)) continue;
@@ -116,21 +219,32 @@ function refuseAnimation(look: FullLook): void {
   if (isAnimation(look)) throw usageError('A golden is a still picture, so an animation needs --sheet. Add it.');
 }
 
-function outcomeOf({ options }: Invocation, { store }: Source, check: Check): Outcome {
+function outcomeOf({ options }: Invocation, { store }: Source, check: Check | CheckAgainst): Outcome {
   const { results } = check;
   const { golden, actual, palette, maxPixels = 0 } = options;
-  const lacksBaseGame = !store.hasBaseGame && (golden === undefined || actual === undefined);
-  const canAccept = results.some((result) => fails(result) && result.acceptable);
+  // Against a revision, a missing game is missing on both sides, and explains nothing.
+  const lacksBaseGame =
+    !store.hasBaseGame && options.against === undefined && (golden === undefined || actual === undefined);
+  const commonCauses = findCommonCauses(results, lacksBaseGame, palette !== undefined);
+  const canAccept =
+    results.some((result) => fails(result) && result.acceptable) && !commonCauses.some(({ isFault }) => isFault);
   return {
     title: check.title,
     results,
-    commonCauses: findCommonCauses(results, lacksBaseGame, palette !== undefined),
+    commonCauses,
+    notes: check.notes,
+    allowsChanges: options.allowChanges,
     maxPixels,
     accept: canAccept ? acceptCommand(process.argv.slice(2), process) : undefined,
   };
 }
 
-async function tellVerdict(invocation: Invocation, text: OutcomeText, outcome: Outcome, check: Check): Promise<number> {
+async function tellVerdict(
+  invocation: Invocation,
+  text: OutcomeText,
+  outcome: Outcome,
+  check: Check | CheckAgainst,
+): Promise<number> {
   const { options, terminal } = invocation;
   const { results } = outcome;
   if (options.json) terminal.json({ ...jsonOf(outcome), warnings: check.warnings });
@@ -146,5 +260,5 @@ async function tellVerdict(invocation: Invocation, text: OutcomeText, outcome: O
   const unwritten = attempt(() => appendJobSummary(jobSummary(outcome, strictWarnings)));
   if (unwritten) terminal.note(`The job summary is left out. ${unwritten.message}`);
   if (options.junit !== undefined) await writeOutput(options.junit, junitXml(outcome, strictWarnings));
-  return exitStatus(invocation, results.filter(fails).length, warnings);
+  return exitStatus(invocation, failuresOf(outcome).length, warnings);
 }

@@ -102,13 +102,20 @@ export function Comparison({ data }: { data: ComparisonData }): JSX.Element {
       <div class="comparison-bar">
         {pictures.length > 1 && <Choice label="View" options={VIEWS} value={blinks} onChange={setBlinks} />}
         {diff && (
-          <button type="button" class="button" onClick={() => setCursor(nextDifference(diff, cursor))}>
+          <button
+            type="button"
+            class="button"
+            onClick={(event) => {
+              setCursor(nextDifference(diff, cursor));
+              showReadout(event);
+            }}
+          >
             Next difference
           </button>
         )}
         <ZoomChoice value={zoom} onChange={setZoom} />
       </div>
-      <div class="panes" onScrollCapture={scrollTogether}>
+      <div class="panes" onScrollCapture={scrollTogether} onKeyDownCapture={showReadout}>
         {blinks ? (
           <Blink pictures={pictures} viewing={viewing} />
         ) : (
@@ -174,6 +181,12 @@ function Caption({ pane: { label, width, height } }: { pane: Pane }): JSX.Elemen
 /** A picture that lies off the canvas's corner has coordinates of its own, which are what `inspect --at` takes. */
 function labelAt({ label, x, y, at }: Pane, cursor: Point): string {
   return (x === 0 && y === 0) || !at(cursor) ? label : `${label} at ${cursor.x - x},${cursor.y - y}`;
+}
+
+/** With the keyboard, nothing else would bring it onto the screen. */
+function showReadout(event: Event): void {
+  if (event instanceof KeyboardEvent && !event.key.startsWith('Arrow')) return;
+  (event.target as Element).closest('.comparison')?.querySelector('.readout')?.scrollIntoView({ block: 'nearest' });
 }
 
 function scrollTogether({ target, currentTarget }: Event): void {

@@ -112,6 +112,20 @@ describe('verdicts', () => {
     expect(read(cwd, 'out/results.xml').toString()).toMatch(/tests="2" failures="1".*--strict.*gone/s);
   });
 
+  test('with missing-model off, a unit that borrows its model is left out, unless it has a golden', async () => {
+    const config = JSON.stringify({ rules: { 'missing-model': 'off' } });
+    const cwd = await withGoldens(smallMod(['ant', 'bee'], { 'ta-raster.json': config }));
+    writeFiles(cwd, { 'mod/units/cow.fbi': '[UNITINFO]{ UnitName=cow; Objectname=armcom; }' });
+    const { status, statuses, json } = await check(cwd);
+    expect([status, statuses, json.notes]).toEqual([
+      0,
+      { ant: 'same', bee: 'same' },
+      [expect.stringMatching(/: cow\.$/)],
+    ]);
+    rmSync(join(cwd, 'mod/objects3d/bee.3do'));
+    expect((await check(cwd)).statuses).toEqual({ ant: 'same', bee: 'error' });
+  });
+
   test('under GitHub Actions the job summary is added to', async () => {
     const cwd = smallMod(['ant'], { 'summary.md': 'Earlier.\n' });
     await cli(CHECK, { cwd, env: { GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: join(cwd, 'summary.md') } });
