@@ -6,7 +6,7 @@ import type { GameFile } from '../assets/game-files.js';
 import { nameKey } from '../assets/names.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
-import type { AssetOptions, Kind, LoadedSubject } from '../assets/subject.js';
+import { type AssetOptions, KINDS, type Kind, type LoadedSubject, MODEL_KINDS } from '../assets/subject.js';
 import { type NamedLook, planJobs, type Shard } from '../batch/plan.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
@@ -28,8 +28,6 @@ import {
   pictureResult,
   secondsSince,
 } from './result.js';
-
-const KINDS_WITH_A_MODEL: Kind[] = ['unit', 'feature', 'weapon', 'model'];
 
 const FOR_UNITS = ['action', 'product'];
 /** A look is written for units, and the other kinds take what they can of it. */
@@ -141,7 +139,7 @@ export class CheckAgainst {
   /** As in "120 units, 31 features against main (934f6d6)". */
   get title(): string {
     const { name, commit } = this.order.revision;
-    const counts = [...new Set([...KINDS_WITH_A_MODEL, ...this.jobs.map(({ kind }) => kind)])].flatMap((kind) => {
+    const counts = KINDS.flatMap((kind) => {
       const { size } = new Set(this.jobs.filter((job) => job.kind === kind).map((job) => job.name));
       return size > 0 ? counted(size, kind) : [];
     });
@@ -209,7 +207,7 @@ export class CheckAgainst {
   private excuse(undrawable: CheckResult[]): void {
     if (undrawable.length === 0 || undrawable.length === this.results.length) return;
     const [first] = undrawable;
-    const names = someOf([...new Set(undrawable.map(labelOf))]);
+    const names = someOf([...new Set(undrawable.map(labelOf))], 3);
     this.notes.push(
       `${counted(undrawable.length, 'picture')} can be drawn on neither side: ${names}. ${first.message}`,
     );
@@ -248,7 +246,7 @@ export class CheckAgainst {
     const sides = [this.source.store, this.old.store].filter((store) => store !== undefined);
     const found = (names.length > 0 ? names.map((name) => [name]) : [[]]).flatMap((pattern) => {
       const matched = sides.flatMap((store) => {
-        const all = (only ? [only] : KINDS_WITH_A_MODEL).flatMap((kind) => {
+        const all = (only ? [only] : MODEL_KINDS).flatMap((kind) => {
           const selection = attempt(() => store.select(pattern, { kind, allLayers }));
           return selection instanceof TaRasterError ? [] : selection.subjects;
         });
@@ -258,7 +256,7 @@ export class CheckAgainst {
       // Selecting throws the reason why there is none.
       return matched.length > 0 ? matched : this.source.store.select(pattern, { kind: only, allLayers }).subjects;
     });
-    const byKey = new Map(found.map((one) => [`${KINDS_WITH_A_MODEL.indexOf(one.kind)} ${one.name}`, one]));
+    const byKey = new Map(found.map((one) => [`${KINDS.indexOf(one.kind)} ${one.name}`, one]));
     return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, subject]) => subject);
   }
 }

@@ -96,6 +96,10 @@ export class Baseline {
     return new Set(findings.filter((one) => identitiesOf(store, one).every((each) => isKnown(one, keyOf(each)))));
   }
 
+  recordsMissingModel(name: string): boolean {
+    return this.findings.some((entry) => entry.rule === 'missing-model' && entry.name === nameKey(name));
+  }
+
   /** How many of lint's recorded findings are no longer found. */
   fixed(store: AssetStore, findings: Finding[]): number {
     const today = groupBy(entriesOf(store, findings), keyOf);

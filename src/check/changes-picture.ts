@@ -5,7 +5,8 @@ import { type Placed, pixelAt, pixelColor } from '../compare/differences.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { counted } from '../diagnostics/words.js';
 import type { Picture } from '../formats/picture.js';
-import { notable, type Outcome, totalsOf } from './outcome.js';
+import { groupByCause } from './groups.js';
+import { type Outcome, totalsOf } from './outcome.js';
 import { type Compared, mostTelling } from './report.js';
 import { type CheckResult, type Evidence, labelOf, type Status } from './result.js';
 
@@ -56,12 +57,17 @@ interface Card {
 export function changesPicture(outcome: Outcome, check: Compared): Picture {
   const changes = mostTelling(outcome.results).filter(({ status }) => status !== 'same');
   const chosen = new Set(changes.slice(0, MOST_CARDS));
-  const cards = notable([...chosen]).map((result) =>
-    cardOf(
-      result,
-      attempt(() => check.evidenceOf(result)),
-    ),
-  );
+  // What has a cause of its own comes first.
+  const groups = groupByCause(outcome).sort((a, b) => Number(a.results.length > 1) - Number(b.results.length > 1));
+  const cards = groups
+    .flatMap(({ results }) => results)
+    .filter((result) => chosen.has(result))
+    .map((result) =>
+      cardOf(
+        result,
+        attempt(() => check.evidenceOf(result)),
+      ),
+    );
   const columns = cards.length > COLUMNS ? COLUMNS : 1;
   const rows = Array.from({ length: Math.ceil(cards.length / columns) }, (_, at) =>
     cards.slice(at * columns, (at + 1) * columns),

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findModel } from '../assets/catalog.js';
-import type { LoadedSubject } from '../assets/subject.js';
+import { findModel, modelName } from '../assets/catalog.js';
+import { hasModel, type LoadedSubject } from '../assets/subject.js';
 import { findObsolete, type Obsolete, type Obstacle, removePicture } from '../batch/obsolete.js';
 import { foldersUnder, type Plan, spellingsIn } from '../batch/plan.js';
 import { outputsOf, refuseOtherKind, SAVE } from '../batch/save.js';
@@ -17,6 +17,7 @@ import { readGolden } from '../node/read-picture.js';
 import { type RunControl, runJobs } from '../node/workers.js';
 import { namesIn, readIfPresent, removeTemporaries } from '../node/write.js';
 import { type Explanation, explain } from '../render/explain.js';
+import type { Baseline } from './baseline.js';
 import { explainedResult } from './causes.js';
 import {
   type CheckResult,
@@ -35,6 +36,7 @@ interface CheckOptions {
   maxPixels: number;
   inputs: Inputs;
   rules?: Rules;
+  baseline?: Baseline;
 }
 
 const BY_HAND = 'so --update leaves it. Move or remove it yourself.';
@@ -53,7 +55,7 @@ export class Check {
   results: CheckResult[] = [];
   /** About the source as a whole. */
   warnings: Finding[] = [];
-  /** Those that are left out, since their models are the game's. */
+  /** Those that are left out, since their models are known to be missing. */
   private readonly borrowers = new Set<Job>();
   private readonly order: CheckOrder;
   private readonly jobs = new Map<CheckResult, Job>();
@@ -67,8 +69,6 @@ export class Check {
       path === undefined ? undefined : { path, spellings: spellingsIn(path, plan) },
     );
     this.order = { golden, actual, maxPixels: options.maxPixels };
-    const setting = options.rules?.['missing-model'];
-    if (setting !== 'off' && setting !== false) return;
     const borrowers = plan.jobs.filter((job) => this.borrowsModel(job));
     // A run that compares nothing must not pass.
     if (borrowers.length < plan.jobs.length) this.borrowers = new Set(borrowers);
@@ -81,9 +81,7 @@ export class Check {
   /** About the run as a whole. */
   get notes(): string[] {
     const names = [...new Set([...this.borrowers].map(({ name }) => name))];
-    return names.length > 0
-      ? [`Left out, since no layer has the model and missing-model is off: ${someOf(names)}.`]
-      : [];
+    return names.length > 0 ? [`Left out, since their models are known to be missing: ${someOf(names)}.`] : [];
   }
 
   /** As in "120 units in 2 looks against golden". */
@@ -169,10 +167,14 @@ export class Check {
   /** One that has a golden has lost its model, which must fail. */
   private borrowsModel(job: Job): boolean {
     const { store } = this.source;
+    const { rules, baseline } = this.options;
     const { golden } = this.order;
+    const isOff = rules?.['missing-model'] === 'off' || rules?.['missing-model'] === false;
+    if (!(isOff || baseline) || !hasModel(job.kind)) return false;
     if (golden && existsSync(join(golden.path, fileIn(golden, job)))) return false;
     const blueprint = attempt(() => store.blueprint(job));
-    return !(blueprint instanceof TaRasterError) && !findModel(store.files, blueprint.model);
+    if (blueprint instanceof TaRasterError || findModel(store.files, blueprint.model)) return false;
+    return isOff || baseline?.recordsMissingModel(modelName(blueprint.model)) === true;
   }
 
   private obsoleteResults(): CheckResult[] {

@@ -47,7 +47,7 @@ export interface ComparisonReport {
   title: string;
   /** Causes that explain many failures. */
   headline: string[];
-  /** What the page leaves out. */
+  /** What the run and the page leave out. */
   footnotes?: string[];
   /** The command that accepts the new pictures. */
   accept?: string;
@@ -222,7 +222,6 @@ export class Review {
     const updated = results.filter((result) => result.updated).length;
     const headline = [
       ...commonCauses.map(({ text }) => text),
-      ...notes,
       ...toleranceOf(outcome),
       ...(updated > 0 ? [`--update has accepted ${updated} of these. The page shows the goldens as they were.`] : []),
     ];
@@ -243,7 +242,15 @@ export class Review {
       };
     });
     const { labels, drawn } = this.options;
-    return { title, headline, footnotes: this.omissions(), accept, labels, entries, isReview: drawn === 'both' };
+    return {
+      title,
+      headline,
+      footnotes: [...notes, ...this.omissions()],
+      accept,
+      labels,
+      entries,
+      isReview: drawn === 'both',
+    };
   }
 
   private take(result: CheckResult, evidence: Evidence): void {

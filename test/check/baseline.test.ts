@@ -74,6 +74,14 @@ test('the config key applies to --strict while drawing, also with no base game',
   expect(await statuses()).toEqual([1, 1, 1, 1]);
 });
 
+test('check leaves out a unit whose model is recorded as missing, and no other', async () => {
+  const config = JSON.stringify({ source: 'mod', baseline: 'known.json', golden: 'golden' });
+  const cwd = await recorded({ 'ta-raster.json': config, 'mod/units/cow.fbi': unitFile('cow') });
+  expect((await cli(['check', '--update'], { cwd })).status).toBe(0);
+  writeFiles(cwd, { 'mod/units/dog.fbi': unitFile('dog') });
+  expect((await cli(['check'], { cwd })).stdout).toMatch(/^error dog:.*known to be missing: cow/s);
+});
+
 test('--update needs a file, and replaces nothing but a baseline', async () => {
   const cwd = smallMod(['ant'], { 'known.json': '{ "mine": 1 }' });
   expect(await cli(['lint', 'mod', '--update'], { cwd })).toMatchObject({ status: 2 });

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { planJobs } from '../../batch/plan.js';
 import { printRemoved, printReplaced } from '../../batch/summary.js';
 import { CheckAgainst, type Layout, layoutThen } from '../../check/against.js';
+import { Baseline } from '../../check/baseline.js';
 import { changesPicture } from '../../check/changes-picture.js';
 import { Check } from '../../check/check.js';
 import { appendJobSummary, jobSummary, reportParagraph } from '../../check/job-summary.js';
@@ -82,7 +83,9 @@ async function checkFolders(
   const { golden, actual, maxPixels = 0 } = options;
   const plan = planJobs(source.store, request);
   const inputs = new Inputs(source.store, plan.jobs, [config.file, config.options.baseline]);
-  const check = new Check(source, plan, { golden, actual, maxPixels, inputs, rules: config.rules });
+  const { baseline: file } = config.options;
+  const baseline = file !== undefined && existsSync(file) ? Baseline.read(file) : undefined;
+  const check = new Check(source, plan, { golden, actual, maxPixels, inputs, rules: config.rules, baseline });
   if (options.junit !== undefined) {
     inputs.refuse([options.junit]);
     if (check.covers(options.junit))

@@ -46,7 +46,7 @@ export function reportHtml(report: ComparisonReport): string {
     );
   const body = html`
     ${masthead(title, summaryHtml(failures, entries.length, isReview))}
-    ${adviceHtml(headline, failures.length > 0 ? accept : undefined)}
+    ${adviceHtml(headline, footnotes, failures.length > 0 ? accept : undefined)}
     <div id="toolbar" class="toolbar"></div>
     <main>
       ${failures.length > 1 && overviewHtml(failures, sections, page)}
@@ -55,7 +55,7 @@ export function reportHtml(report: ComparisonReport): string {
       ${exact.length > 0 && sectionHtml('same', 'Same', html`<ul class="passes">${exact.map((entry) => sameHtml(entry, page))}</ul>`)}
       <div id="no-match"></div>
     </main>
-    <footer class="footer">${footnotes.map((line) => html`<p>${line}</p>`)}<p>Compared by ta-raster</p></footer>`;
+    <footer class="footer">Compared by ta-raster</footer>`;
   return pageHtml('report', title, body);
 }
 
@@ -148,11 +148,12 @@ function overviewHtml(failures: ReportEntry[], sections: Section[], { ids }: Pag
 
 const COLUMNS = ['Picture', 'Status', 'Pixels', 'Warnings', 'Cause'];
 
-function adviceHtml(headline: string[], accept: string | undefined): Markup | undefined {
-  if (headline.length === 0 && accept === undefined) return undefined;
+function adviceHtml(headline: string[], notes: string[], accept: string | undefined): Markup | undefined {
+  if (headline.length + notes.length === 0 && accept === undefined) return undefined;
   return html`<aside class="advice">
     ${headline.map((line) => html`<p class="notice warning">${line}</p>`)}
     ${accept !== undefined && html`<div class="accept"><span>To accept the changes</span> <code>${accept}</code><span id="copy"></span></div>`}
+    ${folded(notes, 'note', (lines) => html`${lines.map((line) => html`<p>${line}</p>`)}`)}
   </aside>`;
 }
 
