@@ -3,10 +3,10 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { GameFile } from '../assets/game-files.js';
-import { nameKey } from '../assets/names.js';
+import { groupBy, nameKey } from '../assets/names.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
-import { type AssetOptions, KINDS, type Kind, type LoadedSubject, MODEL_KINDS } from '../assets/subject.js';
+import { type AssetOptions, hasModel, KINDS, type Kind, type LoadedSubject, MODEL_KINDS } from '../assets/subject.js';
 import { type NamedLook, planJobs, type Shard } from '../batch/plan.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
@@ -80,10 +80,15 @@ class OldSide {
   }
 
   /** Undefined if there was no such subject. */
-  load({ name, kind }: SubjectName): LoadedSubject | TaRasterError | undefined {
+  load(job: Job): LoadedSubject | TaRasterError | undefined {
     const { store } = this;
-    return store && has(store, { name, kind }) ? attempt(() => store.load(name, { kind })) : undefined;
+    return store && has(store, job) ? attempt(() => loadFor(store, job)) : undefined;
   }
+}
+
+function loadFor(store: AssetStore, job: Job): LoadedSubject {
+  const { name, kind, path = name } = job.draw ?? job;
+  return store.load(path, { kind });
 }
 
 const oldSides = new WeakMap<AgainstOrder, OldSide>();
@@ -94,16 +99,16 @@ function oldSideOf(order: AgainstOrder): OldSide {
   return side;
 }
 
+const namesByStore = new WeakMap<AssetStore, Partial<Record<Kind, Set<string>>>>();
+
 /** In any layer: a mod that drops its own version of a unit leaves the base game's. */
-const has = (store: AssetStore, { name, kind }: SubjectName): boolean => {
-  let names = namesByStore.get(store)?.get(kind);
-  if (!names) {
-    names = new Set(store.list({ kind, allLayers: true }));
-    namesByStore.set(store, (namesByStore.get(store) ?? new Map()).set(kind, names));
-  }
-  return names.has(name);
-};
-const namesByStore = new WeakMap<AssetStore, Map<Kind, Set<string>>>();
+function has(store: AssetStore, { name, kind, path }: SubjectName): boolean {
+  if (path !== undefined) return !(attempt(() => store.one(path, kind)) instanceof TaRasterError);
+  const names = namesByStore.get(store) ?? {};
+  names[kind] ??= new Set(store.list({ kind, allLayers: true }));
+  namesByStore.set(store, names);
+  return names[kind].has(name);
+}
 
 export class CheckAgainst {
   readonly jobs: Job[];
@@ -180,7 +185,7 @@ export class CheckAgainst {
     const job = this.jobsByResult.get(result) as Job;
     const { store } = this.source;
     const before = this.old.load(job);
-    const now = result.status === 'error' || !has(store, job) ? undefined : store.load(job.name, { kind: job.kind });
+    const now = result.status === 'error' || !has(store, job) ? undefined : loadFor(store, job);
     if (now) return examine(now, before, job, this.order);
     const explanation = before && !(before instanceof TaRasterError) ? explain(before, job.look) : undefined;
     const drawing = explanation && ({ standsFor: 'expected', explanation } as const);
@@ -198,7 +203,7 @@ export class CheckAgainst {
   /** Whether it could not be drawn then either, and for the same sort of reason. */
   private failedAlike(job: Job): boolean {
     const [before, now] = [this.old.store, this.source.store].map((store) =>
-      attempt(() => store && has(store, job) && explain(store.load(job.name, { kind: job.kind }), job.look)),
+      attempt(() => store && has(store, job) && explain(loadFor(store, job), job.look)),
     );
     return before instanceof TaRasterError && now instanceof TaRasterError && before.code === now.code;
   }
@@ -217,36 +222,40 @@ export class CheckAgainst {
 
   /** Today's looks apply to both sides, so that what differs is the source's doing. */
   private plan(): Job[] {
-    const { looks, shard = { index: 1, count: 1 }, kind: only, checkLook } = this.request;
+    const { shard = { index: 1, count: 1 }, checkLook } = this.request;
     const { store } = this.source;
     const subjects = this.subjects();
-    const jobs = [...new Set(subjects.map(({ kind }) => kind))].flatMap((kind) => {
-      const fitted = only ? looks : looks.map((look) => without(look, UNFIT_OPTIONS[kind] ?? []));
-      return [true, false].flatMap((isPresent) => {
-        const names = subjects
-          .filter((one) => one.kind === kind && has(store, one) === isPresent)
-          .map(({ name }) => name);
-        if (names.length === 0) return [];
-        const side = isPresent ? store : (this.old.store as AssetStore);
-        return planJobs(side, { names, kind, looks: fitted, format: 'png', checkLook }).jobs;
-      });
+    const batches = groupBy(subjects, (subject) => `${subject.kind} ${has(store, subject)}`);
+    const jobs = [...batches.values()].flatMap((batch) => {
+      const side = has(store, batch[0]) ? store : (this.old.store as AssetStore);
+      const names = batch.map(({ name, path = name }) => path);
+      return planJobs(side, { names, looks: this.looksFor(batch[0].kind), checkLook }).jobs;
     });
-    const places = new Map(subjects.map(({ kind, name }, at) => [`${kind}/${name}`, at]));
-    const placeOf = ({ kind, name }: Job): number => places.get(`${kind}/${name}`) ?? 0;
-    jobs.sort((a, b) => placeOf(a) - placeOf(b));
-    const distinct = new Map(jobs.map((job) => [`${job.kind}/${job.file}`, job]));
-    return [...distinct]
-      .map(([file, job]) => ({ ...job, file }))
-      .filter((_, at) => Math.floor(at / looks.length) % shard.count === shard.index - 1);
+    const bySubject = groupBy(jobs, keyOf);
+    return subjects
+      .filter((_, at) => at % shard.count === shard.index - 1)
+      .flatMap((subject) => bySubject.get(keyOf(subject)) ?? [])
+      .map((job) => ({ ...job, file: `${job.kind}/${job.file}` }));
+  }
+
+  /** A kind with no look of its own takes those that name no kind, or failing that the first. */
+  private looksFor(kind: Kind): NamedLook[] {
+    const { looks } = this.request;
+    const own = looks.filter((look) => (look.kind ?? 'unit') === kind);
+    const general = looks.filter((look) => look.kind === undefined);
+    const lent = general.length > 0 ? general : looks.slice(0, 1);
+    const suiting = own.length > 0 ? own : lent.map((look) => without(look, UNFIT_OPTIONS[kind] ?? []));
+    return suiting.map((look) => ({ ...look, kind }));
   }
 
   /** Those of either side. A model that one of them uses is shown as a part of it, and not again. */
   private subjects(): SubjectName[] {
-    const { names, kind: only, allLayers } = this.request;
+    const { names, kind: only, allLayers, looks } = this.request;
+    const kinds = new Set([...(only ? [] : MODEL_KINDS), ...looks.flatMap(({ kind }) => kind ?? [])]);
     const sides = [this.source.store, this.old.store].filter((store) => store !== undefined);
     const found = (names.length > 0 ? names.map((name) => [name]) : [[]]).flatMap((pattern) => {
       const matched = sides.flatMap((store) => {
-        const all = (only ? [only] : MODEL_KINDS).flatMap((kind) => {
+        const all = [...kinds].flatMap((kind) => {
           const selection = attempt(() => store.select(pattern, { kind, allLayers }));
           return selection instanceof TaRasterError ? [] : selection.subjects;
         });
@@ -256,16 +265,18 @@ export class CheckAgainst {
       // Selecting throws the reason why there is none.
       return matched.length > 0 ? matched : this.source.store.select(pattern, { kind: only, allLayers }).subjects;
     });
-    const byKey = new Map(found.map((one) => [`${KINDS.indexOf(one.kind)} ${one.name}`, one]));
+    const byKey = new Map(found.map((one) => [keyOf(one), one]));
     return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, subject]) => subject);
   }
 }
 
+const keyOf = ({ kind, name }: SubjectName): string => `${KINDS.indexOf(kind)} ${name}`;
+
 function withoutUsedModels(store: AssetStore, subjects: SubjectName[]): SubjectName[] {
   if (!subjects.some(({ kind }) => kind === 'model')) return subjects;
   const modelOf = (subject: SubjectName): string | undefined => {
-    const blueprint = attempt(() => store.blueprint(subject));
-    return blueprint instanceof TaRasterError ? undefined : nameKey(blueprint.model).replaceAll('\\', '/');
+    const model = hasModel(subject.kind) ? store.soundBlueprint(subject)?.model : undefined;
+    return model && nameKey(model).replaceAll('\\', '/');
   };
   const used = new Set(subjects.filter(({ kind }) => kind !== 'model').map(modelOf));
   return subjects.filter((subject) => subject.kind !== 'model' || !used.has(modelOf(subject) ?? ''));
@@ -339,14 +350,14 @@ function examine(now: LoadedSubject, before: ReturnType<OldSide['load']>, job: J
 
 /** A warning is old if there were as many of its rule about a file of its name. Its words and folder may have changed. */
 function newAmong(warnings: readonly Finding[], earlier: readonly Finding[]): Finding[] {
-  const keyOf = ({ rule, file = '', texture, names }: Finding): string =>
+  const placeOf = ({ rule, file = '', texture, names }: Finding): string =>
     [rule, nameKey(file.replace(/.*[\\/]/s, '')), texture, names].join('\0');
   const said = new Set(earlier.map(({ message }) => message));
   const saidNow = new Set(warnings.map(({ message }) => message));
-  const reworded = earlier.filter(({ message }) => !saidNow.has(message)).map(keyOf);
+  const reworded = earlier.filter(({ message }) => !saidNow.has(message)).map(placeOf);
   return warnings.filter((warning) => {
     if (said.has(warning.message)) return false;
-    const at = reworded.indexOf(keyOf(warning));
+    const at = reworded.indexOf(placeOf(warning));
     return at < 0 || reworded.splice(at, 1).length === 0;
   });
 }

@@ -170,10 +170,10 @@ export class Check {
     const { rules, baseline } = this.options;
     const { golden } = this.order;
     const isOff = rules?.['missing-model'] === 'off' || rules?.['missing-model'] === false;
-    if (!(isOff || baseline) || !hasModel(job.kind)) return false;
+    if (!(isOff || baseline) || job.draw || !hasModel(job.kind)) return false;
     if (golden && existsSync(join(golden.path, fileIn(golden, job)))) return false;
-    const blueprint = attempt(() => store.blueprint(job));
-    if (blueprint instanceof TaRasterError || findModel(store.files, blueprint.model)) return false;
+    const blueprint = store.soundBlueprint(job);
+    if (!blueprint || findModel(store.files, blueprint.model)) return false;
     return isOff || baseline?.recordsMissingModel(modelName(blueprint.model)) === true;
   }
 

@@ -136,6 +136,16 @@ test("a mod that has moved is found by the old config file, and drawn in today's
   expect((await review(cwd, 'src/mod', '--no-config')).found).toEqual(['new unit ant', 'new unit bee']);
 });
 
+test("each kind is drawn in its own looks, or else in the units'", async () => {
+  const looks = { walk: { action: 'move' }, wrecks: { kind: 'feature', heading: 90 } };
+  const files = { 'mod/features/a.tdf': '[heap]{ object=bee; }', 'mod/objects3d/spare.3do': plate(2) };
+  const cwd = commit(
+    smallMod(['ant', 'bee'], { ...files, 'ta-raster.json': JSON.stringify({ source: 'mod', looks }) }),
+  );
+  expect(Object.keys((await review(cwd)).of)).toEqual(['walk/ant', 'walk/bee', 'wrecks/heap', 'walk/spare']);
+  expect(Object.keys((await review(cwd, '--kind', 'unit', '--shard', '2/2')).of)).toEqual(['walk/bee']);
+});
+
 test('only faults that are new fail a review that allows changes', async () => {
   const old = { 'mod/units/cow.fbi': unitFile('cow'), 'mod/objects3d/ant.3do': plate(4, { texture: 'gone' }) };
   const cwd = commit(smallMod(['ant', 'bee'], old));

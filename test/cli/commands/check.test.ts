@@ -386,8 +386,8 @@ describe('the report', () => {
     const { stdout } = await cli([...CHECK, '--report', 'report'], { cwd });
     const page = read(cwd, 'report/index.html').toString();
     expect(stdout).toContain('131 more are not shown');
-    expect(page).toContain('leaves out the pictures of 31 results');
-    expect(page.match(/data-role="actual"/g)).toHaveLength(200);
+    expect(page).toContain('The pictures of 201 results are not in this page');
+    expect(page.match(/data-role="actual"/g)).toHaveLength(30);
     expect(filesIn(cwd, 'report').filter((name) => name.endsWith('.png'))).toHaveLength(231);
   });
 
