@@ -67,7 +67,7 @@ export class BattlefieldLoader {
 
   map(name: string): Loaded {
     const file = (this.catalogs.map.fileOf(name) as GameFile).shown;
-    return this.scene({ file, map: name, units: [], features: [] });
+    return this.battlefield({ file, map: name, units: [], features: [] });
   }
 
   /** Its pose files are in the layers too, so that a scene in an archive reads nothing from the disk. */
@@ -101,8 +101,13 @@ export class BattlefieldLoader {
     });
   }
 
-  /** All is read now, whichever schema is drawn later, since the archives may be closed by then. */
+  /** The map's labels are not the scene's. */
   private scene(scene: CheckedScene): Loaded {
+    return { ...this.battlefield(scene), ...NO_LABELS, definition: new Map() };
+  }
+
+  /** All is read now, whichever schema is drawn later, since the archives may be closed by then. */
+  private battlefield(scene: CheckedScene): Loaded {
     const { map, blueprint, file } = this.mapOf(scene);
     const schemas = map?.ota.schemas ?? [];
     for (const { units } of schemas) checkLimit('sceneUnits', units.length, map?.files.ota);

@@ -58,7 +58,7 @@ export function resample(fit: Fit, bands: Iterable<Uint8Array>, palette?: Uint8A
   const { width, height } = canvas.box;
   const pixels = canvas.tile?.rgba(width, height) ?? new Uint8Array(width * height * 4);
   const rowBytes = source.width * (palette ? 1 : 4);
-  const narrow = rowNarrower(source.width, target.width, palette);
+  const narrow = palette ? indexNarrower(source.width, target.width, palette) : rgbaNarrower(source.width, target.width);
   const sums = new Float64Array(target.width * CHANNELS);
   // Measured so that a source row is `target.height` long and a preview row `source.height`, all lengths are whole.
   let [row, missing] = [target.top, source.height];
@@ -67,7 +67,7 @@ export function resample(fit: Fit, bands: Iterable<Uint8Array>, palette?: Uint8A
       const line = narrow(band.subarray(at, at + rowBytes));
       for (let left = target.height; left > 0; ) {
         const share = Math.min(left, missing);
-        for (let i = 0; i < sums.length; i++) sums[i] += line[i] * share;
+        addTimes(sums, line, share);
         left -= share;
         missing -= share;
         if (missing > 0) continue;
@@ -80,38 +80,72 @@ export function resample(fit: Fit, bands: Iterable<Uint8Array>, palette?: Uint8A
   return pixels;
 }
 
-/** Gives the function that sums one row into `to` pixels, each with a weight of `from` in all. */
-function rowNarrower(from: number, to: number, palette: Uint8Array | undefined): (row: Uint8Array) => Float64Array {
+/** Gives the function that sums a row of RGBA into `to` pixels, each with a weight of `from` in all. */
+function rgbaNarrower(from: number, to: number): (row: Uint8Array) => Float64Array {
   const line = new Float64Array(to * CHANNELS);
   return (row) => {
-    const table = palette ?? row;
-    // The source pixel at `x` still has `left` of its length to give.
-    for (let out = 0, x = 0, left = to; out < line.length; out += CHANNELS) {
-      let red = 0;
-      let green = 0;
-      let blue = 0;
-      let alpha = 0;
-      for (let missing = from; missing > 0; ) {
-        const share = Math.min(left, missing);
-        const at = (palette ? row[x] : x) * 4;
-        const weight = palette ? share * 255 : share * row[at + 3];
-        red += table[at] * weight;
-        green += table[at + 1] * weight;
-        blue += table[at + 2] * weight;
-        alpha += weight;
-        missing -= share;
-        left -= share;
-        if (left > 0) continue;
-        x++;
-        left = to;
-      }
-      line[out] = red;
-      line[out + 1] = green;
-      line[out + 2] = blue;
-      line[out + 3] = alpha;
+    line.fill(0);
+    // A source pixel is `to` long, and a preview's `from`.
+    for (let at = 0; at < from * to; ) {
+      const [x, out] = [Math.floor(at / to), Math.floor(at / from)];
+      const end = Math.min((x + 1) * to, (out + 1) * from);
+      const weight = (end - at) * row[x * 4 + 3];
+      for (let channel = 0; channel < 3; channel++) line[out * CHANNELS + channel] += row[x * 4 + channel] * weight;
+      line[out * CHANNELS + 3] += weight;
+      at = end;
     }
     return line;
   };
+}
+
+/** Red and blue are summed in one word and green in another, which is safe for this many pixels. */
+const PACKED_RUN = 128;
+
+/** The same for a row of opaque indices. A whole map goes through here, so each pixel costs two additions. */
+function indexNarrower(from: number, to: number, palette: Uint8Array): (row: Uint8Array) => Float64Array {
+  const line = new Float64Array(to * CHANNELS);
+  const redBlues = Int32Array.from({ length: 256 }, (_, index) => (palette[index * 4] << 15) | palette[index * 4 + 2]);
+  const greens = Int32Array.from({ length: 256 }, (_, index) => palette[index * 4 + 1]);
+  // Each preview pixel ends in a source pixel, of which it takes a part.
+  const ends = Int32Array.from({ length: to }, (_, out) => Math.floor(((out + 1) * from) / to));
+  const parts = Int32Array.from({ length: to }, (_, out) => ((out + 1) * from) % to);
+  return (row) => {
+    let x = 0;
+    // What the pixel before has taken of the source pixel at `x`.
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    for (let out = 0; out < to; out++) {
+      red = -red;
+      green = -green;
+      blue = -blue;
+      for (const end = ends[out]; x < end; ) {
+        let redBlueSum = 0;
+        let greenSum = 0;
+        for (const stop = Math.min(end, x + PACKED_RUN); x < stop; x++) {
+          redBlueSum = (redBlueSum + redBlues[row[x]]) | 0;
+          greenSum = (greenSum + greens[row[x]]) | 0;
+        }
+        red += (redBlueSum >> 15) * to;
+        green += greenSum * to;
+        blue += (redBlueSum & 0x7fff) * to;
+      }
+      const entry = x < from ? row[x] * 4 : 0;
+      const part = parts[out];
+      line[out * CHANNELS] = (red + palette[entry] * part) * 255;
+      line[out * CHANNELS + 1] = (green + palette[entry + 1] * part) * 255;
+      line[out * CHANNELS + 2] = (blue + palette[entry + 2] * part) * 255;
+      line[out * CHANNELS + 3] = from * 255;
+      red = palette[entry] * part;
+      green = palette[entry + 1] * part;
+      blue = palette[entry + 2] * part;
+    }
+    return line;
+  };
+}
+
+function addTimes(sums: Float64Array, line: Float64Array, share: number): void {
+  for (let i = 0; i < sums.length; i++) sums[i] += line[i] * share;
 }
 
 function layRow(sums: Float64Array, area: number, pixels: Uint8Array, start: number): void {
