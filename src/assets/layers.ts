@@ -140,7 +140,10 @@ const isArchive = ({ name }: StoredFile): boolean =>
   [...ARCHIVE_EXTENSIONS, ...ZIP_EXTENSIONS, 'sd7'].includes(extensionOf(name));
 
 function layoutOf(given: Folder, root: Folder): Pick<Mount, 'folders' | 'nestedIn'> {
-  return { folders: topFolders(root), nestedIn: root === given ? undefined : root.shown };
+  // An editor saves a map's two files wherever it is told to.
+  const maps = filesIn(given).filter(({ name }) => ['tnt', 'ota'].includes(extensionOf(name)));
+  const folders = [...topFolders(root), ...(maps.length > 0 ? [folderOf('maps', given.shown, maps)] : [])];
+  return { folders, nestedIn: root === given ? undefined : root.shown };
 }
 
 /** The folder that holds the nearest `objects3d` at or above this one. */
@@ -197,15 +200,14 @@ function findGameRoot(folder: Folder): Folder {
   const hasOwnUnits = children.some((child) => !mods.includes(child) && holds(child, ['fbi']));
   if (mods.length === 0 || hasOwnUnits) return folder;
   if (mods.length === 1) return mods[0];
+  if (holds(folder, ['tnt'])) return folder;
   const names = mods.map(({ name }) => name).join(', ');
   throw fileError('usage', folder.shown, `it holds no game files itself, but several folders do: ${names}. Name one.`);
 }
 
 /** The top-level folders. In a plain folder of models, the files that lie loose are sorted into made-up ones. */
 function topFolders(root: Folder): Folder[] {
-  // An editor saves a map's two files wherever it is told to.
-  const maps = filesIn(root).filter(({ name }) => ['tnt', 'ota'].includes(extensionOf(name)));
-  const folders = [...foldersIn(root), ...(maps.length > 0 ? [folderOf('maps', root.shown, maps)] : [])];
+  const folders = foldersIn(root);
   if (folders.some(isModelFolder) || (holdsGame(root) && !holds(root, ['3do']))) return folders;
 
   const loose = groupBy(filesIn(root), ({ name }) => homeOf(name));

@@ -1,8 +1,9 @@
 import { groupBy } from '../assets/names.js';
-import type { Kind } from '../assets/subject.js';
+import { hasModel, type Kind } from '../assets/subject.js';
 import { attempt } from '../diagnostics/error.js';
 import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
 import type { Point } from '../formats/picture.js';
+import type { MapFacts } from '../inspect/battlefield.js';
 import type { Inputs } from '../node/inputs.js';
 import type { Job, JobResult, Source } from '../node/jobs.js';
 import { type RunControl, runJobs } from '../node/workers.js';
@@ -24,6 +25,8 @@ export interface BatchResult {
   title: string;
   description: string;
   side: string;
+  /** For a map that was drawn: its own size, and its players. */
+  map?: MapFacts;
   /** The size and hotspot are absent when the status is `error` or `removed`. */
   width?: number;
   height?: number;
@@ -99,7 +102,9 @@ export async function drawBatch(
     kind,
     results: [...results.map((result, at) => resultOf(jobs[at], result, rules)), ...removed],
     warnings: applyRules(warnings, rules),
-    unusedModels: store.unusedModels(results.flatMap((result) => (result.failure ? [] : result.modelFile))),
+    unusedModels: hasModel(kind)
+      ? store.unusedModels(results.flatMap((result) => (result.failure ? [] : result.modelFile)))
+      : [],
     scales: largestScales(jobs, results),
   };
 }
@@ -115,6 +120,7 @@ function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, rules
     title,
     description,
     side,
+    map: facts?.map,
     width: outcome?.width,
     height: outcome?.height,
     hotspot: outcome?.hotspot,

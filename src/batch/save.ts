@@ -8,10 +8,12 @@ import { readGaf } from '../formats/gaf.js';
 import { readPcx } from '../formats/pcx.js';
 import { type Picture, type Point, rgbaOf } from '../formats/picture.js';
 import { type PngText, readPng, readPngText, SOFTWARE } from '../formats/png.js';
+import { bandedPng, headOf, holdsParts } from '../node/banded-png.js';
 import type { Job, Task } from '../node/jobs.js';
 import { readGolden } from '../node/read-picture.js';
 import { jsonIn, readIfPresent, writeIfChanged, writeWhole } from '../node/write.js';
-import { type Output, renderOutput } from '../render/output.js';
+import type { BandedPicture } from '../render/battlefield.js';
+import { bandedOutput, type Output, renderOutput } from '../render/output.js';
 
 export interface Saved {
   status: 'written' | 'same' | 'kept';
@@ -37,6 +39,8 @@ function savePicture(subject: LoadedSubject, job: Job, { folder, areGoldens }: S
   const { format } = job;
   const { palette } = subject.colors;
   const file = join(folder, job.file);
+  const banded = !job.draw && bandedOutput(subject, job.look, format);
+  if (banded) return saveInBands(banded, file, job.kind);
   const existing = readIfPresent(file);
   if (existing) refuseOtherKind(existing, file, job.kind);
   if (existing && format === 'gaf') refuseOtherEntries(existing, file);
@@ -56,6 +60,17 @@ function savePicture(subject: LoadedSubject, job: Job, { folder, areGoldens }: S
   const { width, height, hotspot, warnings } = picture;
   const status = same && !wroteAtlas ? 'same' : 'written';
   return { status, replacedUnmarked: isUnmarked(lost), width, height, hotspot, warnings, fitScale, setting };
+}
+
+/** Neither the picture nor the file that is there is ever held whole, so they are the same by their bytes alone. */
+function saveInBands(picture: BandedPicture, file: string, kind: Kind): Saved {
+  const existing = headOf(file);
+  if (existing) refuseOtherKind(existing, file, kind);
+  const same = holdsParts(file, bandedPng(picture));
+  if (!same) writeWhole(file, () => bandedPng(picture));
+  const { width, height, hotspot, warnings } = picture.head;
+  const [status, replacedUnmarked] = same ? (['same', false] as const) : (['written', isUnmarked(existing)] as const);
+  return { status, replacedUnmarked, width, height, hotspot, warnings, fitScale: undefined, setting: undefined };
 }
 
 /** The files that jobs write under a folder. */

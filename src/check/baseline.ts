@@ -131,8 +131,8 @@ export class Baseline {
 
 /** What drawing these subjects warns of in any look, each thing once. */
 export function loadingWarnings(store: AssetStore, subjects: SubjectName[]): Finding[] {
-  const found = subjects.flatMap(({ name, kind }) => {
-    const subject = attempt(() => store.load(name, { kind }));
+  const found = subjects.flatMap(({ name, kind, path = name }) => {
+    const subject = attempt(() => store.load(path, { kind }));
     return subject instanceof TaRasterError ? [] : subject.warnings;
   });
   return [...new Map([...found, ...store.warnings].map((finding) => [finding.message, finding])).values()];

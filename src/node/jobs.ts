@@ -2,6 +2,7 @@ import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import type { AssetOptions, Kind, LoadedSubject } from '../assets/subject.js';
 import { TaRasterError } from '../diagnostics/error.js';
+import { type MapFacts, mapFacts } from '../inspect/battlefield.js';
 import type { FullLook } from '../render/look.js';
 import type { Format } from '../render/output.js';
 
@@ -46,6 +47,8 @@ interface SubjectFacts {
   title: string;
   description: string;
   side: string;
+  /** Only a map's. */
+  map?: MapFacts;
 }
 
 export type JobResult<Outcome> =
@@ -64,6 +67,7 @@ export function jobRunner<Options, Outcome>(
       const { name, kind, path = name } = job.draw ?? job;
       if (subject?.name !== name || subject.kind !== kind) subject = store.load(path, { kind });
       const facts = factsOf((job.draw && store.soundBlueprint(job)) ?? subject);
+      if (kind === 'map') facts.map = mapFacts(subject);
       return { facts, modelFile: subject.files.model, outcome: task.run(subject, job, options) };
     } catch (error) {
       const blueprint = store.soundBlueprint(job);

@@ -7,6 +7,7 @@ import { encodeGif } from '../formats/gif.js';
 import { encodePcx } from '../formats/pcx.js';
 import { type Picture, TICKS_PER_SECOND } from '../formats/picture.js';
 import { encodeApng, encodePng } from '../formats/png.js';
+import { type BandedPicture, bandedPicture } from './battlefield.js';
 import { bindSettings } from './bind.js';
 import type { RenderResult } from './compose.js';
 import type { FullLook } from './look.js';
@@ -125,4 +126,9 @@ export function atlasOf(sheet: Picture, name: string, imageName: string, setting
     scale: '1',
   };
   return `${JSON.stringify({ frames, animations, meta }, null, 2)}\n`;
+}
+
+/** A view of a map that is written a band at a time, in place of `renderOutput`. Only a PNG can be. */
+export function bandedOutput(subject: LoadedSubject, look: FullLook, format: Format): BandedPicture | undefined {
+  return subject.battlefield && format === 'png' ? bandedPicture(subject, settingsFor(look, format)) : undefined;
 }

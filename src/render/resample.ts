@@ -58,7 +58,9 @@ export function resample(fit: Fit, bands: Iterable<Uint8Array>, palette?: Uint8A
   const { width, height } = canvas.box;
   const pixels = canvas.tile?.rgba(width, height) ?? new Uint8Array(width * height * 4);
   const rowBytes = source.width * (palette ? 1 : 4);
-  const narrow = palette ? indexNarrower(source.width, target.width, palette) : rgbaNarrower(source.width, target.width);
+  const narrow = palette
+    ? indexNarrower(source.width, target.width, palette)
+    : rgbaNarrower(source.width, target.width);
   const sums = new Float64Array(target.width * CHANNELS);
   // Measured so that a source row is `target.height` long and a preview row `source.height`, all lengths are whole.
   let [row, missing] = [target.top, source.height];

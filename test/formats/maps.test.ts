@@ -15,7 +15,14 @@ describe('TNT', () => {
   };
 
   test.each([0x2000, 0x1020] as const)('version %i reads back as it was written', (version) => {
-    const tnt = tntOf({ ...map, version, features: [['Tree', 1, 1], ['Räuber', 2, 0]] });
+    const tnt = tntOf({
+      ...map,
+      version,
+      features: [
+        ['Tree', 1, 1],
+        ['Räuber', 2, 0],
+      ],
+    });
     expect(readTnt(writeTnt(tnt, { width: 1, height: 1, pixels: Uint8Array.of(5) }), 'm.tnt')).toEqual(tnt);
   });
 
@@ -46,18 +53,37 @@ describe('TNT', () => {
 });
 
 test('an OTA has schemas up to the first missing number, and start positions that may count themselves', () => {
-  const specials = listOf('Specials', 'specialwhat=StartPos; XPos=5;', 'specialwhat=Other;', 'specialwhat=startpos7; ZPos=6;');
-  const features = listOf('features', 'Featurename=a; XPos=1; ZPos=2;', 'Featurename=b; XPos=-1; ZPos=2;', 'XPos=1; ZPos=2;');
+  const specials = listOf(
+    'Specials',
+    'specialwhat=StartPos; XPos=5;',
+    'specialwhat=Other;',
+    'specialwhat=startpos7; ZPos=6;',
+  );
+  const features = listOf(
+    'features',
+    'Featurename=a; XPos=1; ZPos=2;',
+    'Featurename=b; XPos=-1; ZPos=2;',
+    'XPos=1; ZPos=2;',
+  );
   const text = `[GlobalHeader]{ SCHEMACOUNT=1; [schema 1]{ Type=Hard; } [Schema 0]{ ${specials} ${features} } [Schema 3]{} }`;
   expect(readOta(Buffer.from(text), 'm.ota', () => {}).schemas).toEqual([
-    { type: '', starts: [{ number: 1, x: 5, z: 0 }, { number: 7, x: 0, z: 6 }], features: [{ name: 'a', x: 1, z: 2 }], units: [] },
+    {
+      type: '',
+      starts: [
+        { number: 1, x: 5, z: 0 },
+        { number: 7, x: 0, z: 6 },
+      ],
+      features: [{ name: 'a', x: 1, z: 2 }],
+      units: [],
+    },
     { type: 'Hard', starts: [], features: [], units: [] },
   ]);
 });
 
 describe('a scene file', () => {
   const read = (text: string) => readScene(Buffer.from(text), 's.json');
-  const withUnit = (keys: string) => `{ "map": "m",\n  "units": [\n    { "name": "a", "x": 1, "z": 2 },\n    { ${keys} } ] }`;
+  const withUnit = (keys: string) =>
+    `{ "map": "m",\n  "units": [\n    { "name": "a", "x": 1, "z": 2 },\n    { ${keys} } ] }`;
 
   test('has its positions rounded to 16.16, with or without a byte order mark', () => {
     const { units } = read(`\ufeff${withUnit('"name": "b", "x": 0.1, "z": 0, "heading": 90')}`);

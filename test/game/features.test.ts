@@ -1,7 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { VOID_CELL } from '../../src/formats/tnt.js';
 import { render, renderFrames } from '../../src/index.js';
-import { block, GRASS, listOf, type MapSpec, meadow, mixed, modelFeature, otaOf, readerOf, slab, sprite } from '../support/battlefield.js';
+import {
+  block,
+  GRASS,
+  listOf,
+  type MapSpec,
+  meadow,
+  mixed,
+  modelFeature,
+  otaOf,
+  readerOf,
+  slab,
+  sprite,
+} from '../support/battlefield.js';
 
 const TYPES = [
   sprite('bush', '', [block(50)]),
@@ -18,37 +30,84 @@ function standing(features: MapSpec['features'], scene = {}) {
 
 describe('placing', () => {
   test('a later feature removes an earlier one whole', () => {
-    expect(standing([['grove', 4, 4], ['bush', 5, 5]])).toBe('1 bush');
-    expect(standing([['grove', 4, 4], ['bush', 6, 5]])).toBe('1 bush,1 grove');
+    expect(
+      standing([
+        ['grove', 4, 4],
+        ['bush', 5, 5],
+      ]),
+    ).toBe('1 bush');
+    expect(
+      standing([
+        ['grove', 4, 4],
+        ['bush', 6, 5],
+      ]),
+    ).toBe('1 bush,1 grove');
   });
 
   test('the edge, a void cell anywhere in the file, and an indestructible feature refuse it', () => {
-    expect(standing([['grove', 31, 4], ['grove', 30, 30]])).toBe('1 grove');
-    expect(standing([['grove', 4, 4], [VOID_CELL, 5, 5]])).toBe('');
+    expect(
+      standing([
+        ['grove', 31, 4],
+        ['grove', 30, 30],
+      ]),
+    ).toBe('1 grove');
+    expect(
+      standing([
+        ['grove', 4, 4],
+        [VOID_CELL, 5, 5],
+      ]),
+    ).toBe('');
     expect(standing([['rock', 5, 5]], { features: [{ name: 'grove', cell: [4, 4] }] })).toBe('1 rock');
   });
 
   test('what it removed on the way stays removed', () => {
     const grove = { features: [{ name: 'grove', cell: [4, 4] }] };
-    expect(standing([['bush', 5, 4], ['rock', 4, 5], ['bush', 5, 5]], grove)).toBe('1 bush,1 rock');
+    expect(
+      standing(
+        [
+          ['bush', 5, 4],
+          ['rock', 4, 5],
+          ['bush', 5, 5],
+        ],
+        grove,
+      ),
+    ).toBe('1 bush,1 rock');
   });
 
   test('with no footprint it takes its anchor alone, even a void one', () => {
-    expect(standing([['grove', 4, 4], ['speck', 5, 5]])).toBe('1 grove,1 speck');
+    expect(
+      standing([
+        ['grove', 4, 4],
+        ['speck', 5, 5],
+      ]),
+    ).toBe('1 grove,1 speck');
     expect(standing([[VOID_CELL, 5, 5]], { features: [{ name: 'speck', cell: [5, 5] }] })).toBe('1 speck');
   });
 
   test('2,048 models may stand, and a removed one makes room', () => {
-    const hulks = Array.from({ length: 2050 }, (_, at): [string, number, number] => ['hulk', (at % 50) * 3, Math.floor(at / 50) * 3]);
+    const hulks = Array.from({ length: 2050 }, (_, at): [string, number, number] => [
+      'hulk',
+      (at % 50) * 3,
+      Math.floor(at / 50) * 3,
+    ]);
     const field = meadow({ width: 160, height: 160, features: hulks }, ...TYPES);
-    const features = [{ name: 'hulk', cell: [150, 150] }, { name: 'hulk', cell: [0, 0] }];
+    const features = [
+      { name: 'hulk', cell: [150, 150] },
+      { name: 'hulk', cell: [0, 0] },
+    ];
     const { features: left, warnings } = field.describe({ rect: [0, 0, 1, 1], features });
     expect(left).toMatchObject([{ count: 2048 }]);
-    expect(warnings).toMatchObject([{ rule: 'bad-placement', message: expect.stringContaining('features[0]: hulk is left out') }]);
+    expect(warnings).toMatchObject([
+      { rule: 'bad-placement', message: expect.stringContaining('features[0]: hulk is left out') },
+    ]);
   });
 
   test("a schema gives a sprite's anchor and a model's middle, and counts only for version 0x2000", () => {
-    const entries = ['Featurename=bush; XPos=3; ZPos=4;', 'Featurename=hulk; XPos=10; ZPos=10;', 'Featurename=bush; XPos=9;'];
+    const entries = [
+      'Featurename=bush; XPos=3; ZPos=4;',
+      'Featurename=hulk; XPos=10; ZPos=10;',
+      'Featurename=bush; XPos=9;',
+    ];
     const ota = { 'maps/meadow.ota': otaOf('', listOf('features', ...entries)) };
     const field = meadow({}, ...TYPES, ota);
     const at = field.draw({ schema: 1, mission: false });
@@ -59,12 +118,26 @@ describe('placing', () => {
   });
 
   test('what is missing costs only itself, with one warning a name, and a lost GAF keeps its cells', () => {
-    const lost = { 'features/lost.tdf': '[lost]{ filename=gone; seqname=a; footprintx=1; footprintz=1; indestructible=1; }' };
-    const features: MapSpec['features'] = [['nothing', 1, 1], ['nothing', 2, 1], [77, 3, 1], ['lost', 4, 4], ['lost', 9, 9], ['bush', 6, 6]];
+    const lost = {
+      'features/lost.tdf': '[lost]{ filename=gone; seqname=a; footprintx=1; footprintz=1; indestructible=1; }',
+    };
+    const features: MapSpec['features'] = [
+      ['nothing', 1, 1],
+      ['nothing', 2, 1],
+      [77, 3, 1],
+      ['lost', 4, 4],
+      ['lost', 9, 9],
+      ['bush', 6, 6],
+    ];
     const scene = { features: [{ name: 'bush', cell: [4, 4] }] };
     const field = meadow({ features }, ...TYPES, lost);
     const { warnings } = field.describe(scene);
-    expect(warnings.map(({ rule }) => rule)).toEqual(['missing-feature', 'missing-feature', 'missing-sprite', 'bad-placement']);
+    expect(warnings.map(({ rule }) => rule)).toEqual([
+      'missing-feature',
+      'missing-feature',
+      'missing-sprite',
+      'bad-placement',
+    ]);
     expect([field.draw(scene)(72, 72), field.draw(scene)(104, 104)]).toEqual([GRASS, 50]);
   });
 });
@@ -73,7 +146,12 @@ describe('a sprite on a map', () => {
   const drawn = (...type: Parameters<typeof sprite>) => meadow({ features: [[type[0], 4, 4]] }, sprite(...type));
 
   test('has its pen in the middle of its footprint, raised by the corners of its anchor', () => {
-    const spire = sprite('spire', 'footprintx=5; footprintz=6;', [block(50, 2, 2, { originX: 89, originY: 83 })], [block(10, 2, 2, { originX: -13, originY: 77 })]);
+    const spire = sprite(
+      'spire',
+      'footprintx=5; footprintz=6;',
+      [block(50, 2, 2, { originX: 89, originY: 83 })],
+      [block(10, 2, 2, { originX: -13, originY: 77 })],
+    );
     const field = meadow({ height: 176, heightAt: () => 85, features: [['spire', 17, 150]] }, spire);
     const at = field.draw({ rect: [0, 2300, 400, 200] });
     expect([at(223, 2323), at(222, 2323), at(223, 2322)]).toEqual([50, GRASS, GRASS]);
@@ -107,10 +185,15 @@ describe('a sprite on a map', () => {
   });
 
   test('animates from tick 0, with its body and its shadow each in their own time', () => {
-    const frames = [[block(50, 1, 1, { ticks: 2 }), block(51, 1, 1)], [block(10, 2, 1), block(11, 2, 1)]] as const;
+    const frames = [
+      [block(50, 1, 1, { ticks: 2 }), block(51, 1, 1)],
+      [block(10, 2, 1), block(11, 2, 1)],
+    ] as const;
     const film = (keys: string, loops = true) => {
       const field = drawn('s', keys, [...frames[0]], [...frames[1]], loops);
-      return renderFrames(field.load({ tick: 0 }), { frames: 4 }).map((picture) => [72, 73].map((x) => readerOf(picture)(x, 72)).join());
+      return renderFrames(field.load({ tick: 0 }), { frames: 4 }).map((picture) =>
+        [72, 73].map((x) => readerOf(picture)(x, 72)).join(),
+      );
     };
     expect(film('animating=1;')).toEqual(['50,10', '50,11', '51,10', '50,11']);
     expect(new Set(film(''))).toEqual(new Set(['50,10']));
@@ -125,7 +208,13 @@ describe('a sprite on its own', () => {
   test('is listed apart from features, and has its pen as its hotspot', () => {
     expect([tree().list({ kind: 'sprite' }), tree().list({ kind: 'feature' })]).toEqual([['tree'], []]);
     const picture = render(tree().load('TREE'));
-    expect(picture).toMatchObject({ format: 'indexed', width: 4, height: 2, hotspot: { x: 1, y: 2 }, subject: 'sprite/tree' });
+    expect(picture).toMatchObject({
+      format: 'indexed',
+      width: 4,
+      height: 2,
+      hotspot: { x: 1, y: 2 },
+      subject: 'sprite/tree',
+    });
     expect(new Set(picture.pixels)).toEqual(new Set([50]));
   });
 

@@ -1,9 +1,24 @@
 import { describe, expect, test } from 'vitest';
-import { dontCache, hide, move, pixels, turn } from '../../scripts/writers/cob.js';
+import { dontCache, hide, move, moveNow, pixels, turnNow } from '../../scripts/writers/cob.js';
 import type { Scene } from '../../src/formats/scene.js';
 import { selectionCorners, visitLine } from '../../src/game/marks.js';
 import { render, renderFrames } from '../../src/index.js';
-import { BLACK, block, factory, GRASS, GREEN, meadow, mixed, modelFeature, RED, readerOf, slab, sprite, unit, YELLOW } from '../support/battlefield.js';
+import {
+  BLACK,
+  block,
+  factory,
+  GRASS,
+  GREEN,
+  meadow,
+  mixed,
+  modelFeature,
+  RED,
+  readerOf,
+  slab,
+  sprite,
+  unit,
+  YELLOW,
+} from '../support/battlefield.js';
 
 const SHADED = mixed(0, GRASS);
 const TYPES = [
@@ -31,7 +46,11 @@ describe('terrain', () => {
   });
 
   test('a plain has no edge, and its view is around what stands on it', () => {
-    const scene = { ground: { color: 7, height: 20 }, units: [a(-500, -900)], features: [{ name: 'low', cell: [-40, -50] }] };
+    const scene = {
+      ground: { color: 7, height: 20 },
+      units: [a(-500, -900)],
+      features: [{ name: 'low', cell: [-40, -50] }],
+    };
     const at = field.draw(scene);
     expect([at(-500, -910), at(-632, -802), at(-400, -850)]).toEqual([70, 50, 7]);
   });
@@ -61,17 +80,23 @@ describe('the order of a frame', () => {
   });
 
   test('aircraft and their shadows come over all on the ground, and bars over those', () => {
-    const scene = { units: [a(104, 164, { flying: true }), b(104, 168), b(104, 134, { health: 100 })], features: [{ name: 'tall', cell: [6, 11] }] };
+    const scene = {
+      units: [a(104, 164, { flying: true }), b(104, 168), b(104, 134, { health: 100 })],
+      features: [{ name: 'tall', cell: [6, 11] }],
+    };
     expect([top(scene, 104, 138), top(scene, 104, 168), top(scene, 104, 144)]).toEqual([70, mixed(0, 51), GREEN]);
   });
 
   test('a unit is left out unless its footprint touches the view', () => {
     const { draw } = meadow({}, unit('wide', '', slab(70, 30)));
-    expect([115, 116].map((x) => draw({ units: [{ name: 'wide', x, z: 50 }], rect: [0, 0, 100, 100] })(95, 50))).toEqual([70, GRASS]);
+    expect(
+      [115, 116].map((x) => draw({ units: [{ name: 'wide', x, z: 50 }], rect: [0, 0, 100, 100] })(95, 50)),
+    ).toEqual([70, GRASS]);
   });
 
   test('a grounded unit in the last row of cells is left out, and a flying one is not', () => {
-    const at = (more: object) => field.draw({ units: [a(104, 500, { y: 0, ...more })], rect: [0, 400, 200, 200] })(104, 498);
+    const at = (more: object) =>
+      field.draw({ units: [a(104, 500, { y: 0, ...more })], rect: [0, 400, 200, 200] })(104, 498);
     expect([at({}), at({ flying: true })]).toEqual([GRASS, 70]);
   });
 });
@@ -82,12 +107,16 @@ describe('a unit', () => {
     const flying = draw({ units: [a(100, 200, { flying: true })] });
     expect([flying(100, 149), flying(110, 189), flying(110, 199)]).toEqual([70, SHADED, GRASS]);
     const sunk = draw({ units: [a(100, 200)] });
-    expect([sunk(100, 189), sunk(110, 189)]).toEqual([readerOf(render(assets.load('a'), { submerged: 40 }))(0, 0), GRASS]);
+    expect([sunk(100, 189), sunk(110, 189)]).toEqual([
+      readerOf(render(assets.load('a'), { submerged: 40 }))(0, 0),
+      GRASS,
+    ]);
     expect(sunk(100, 189)).not.toBe(70);
   });
 
   test('a model feature has no shadow under water', () => {
-    const shadow = (sea: number) => meadow({ sea, features: [['hulk', 5, 5]] }, modelFeature('hulk', '', slab(80))).draw()(107, 96);
+    const shadow = (sea: number) =>
+      meadow({ sea, features: [['hulk', 5, 5]] }, modelFeature('hulk', '', slab(80))).draw()(107, 96);
     expect([shadow(0), shadow(1)]).toEqual([SHADED, GRASS]);
   });
 
@@ -95,7 +124,10 @@ describe('a unit', () => {
     const script = { pieces: ['base'], functions: { Create: [dontCache('base')] } };
     const { draw } = meadow({}, unit('d', 'ZBuffer=0;', slab(70, 8.5), script));
     const left = (x: number) => [91, 92].map((column) => draw({ units: [{ name: 'd', x, z: 100 }] })(column, 100));
-    expect([left(100), left(100.5)]).toEqual([[70, 70], [GRASS, 70]]);
+    expect([left(100), left(100.5)]).toEqual([
+      [70, 70],
+      [GRASS, 70],
+    ]);
     const at = draw({ units: [{ name: 'd', x: 100, z: 100 }], rect: [0, 0, 100, 100] });
     expect([at(98, 98), at(99, 98), at(98, 99)]).toEqual([70, GRASS, GRASS]);
   });
@@ -108,7 +140,9 @@ describe('a unit', () => {
       const alone = render(assets.load('t'), { ...look, shadow: true, background: GRASS });
       const { x, y } = alone.hotspot ?? { x: 0, y: 0 };
       const rect = [100 - x, 100 - y, alone.width, alone.height];
-      expect(render(meadowScene(assets, { rect, units: [{ name: 't', x: 100, z: 100, ...look }] })).pixels).toEqual(alone.pixels);
+      expect(render(meadowScene(assets, { rect, units: [{ name: 't', x: 100, z: 100, ...look }] })).pixels).toEqual(
+        alone.pixels,
+      );
     }
     // The pulse of construction goes by the id.
     const at = draw({ units: [100, 200].map((x) => ({ name: 't', x, z: 100, built: 40 })) });
@@ -116,18 +150,25 @@ describe('a unit', () => {
   });
 
   test('is activated in flight, and its script runs through the frames', () => {
-    const script = { pieces: ['base'], functions: { Create: [], Activate: [move('base', 'x', pixels(90), pixels(30))] } };
+    const script = {
+      pieces: ['base'],
+      functions: { Create: [], Activate: [move('base', 'x', pixels(90), pixels(30))] },
+    };
     const { load } = meadow({}, unit('p', '', slab(70), script));
     const edges = (flying: boolean) =>
-      renderFrames(load({ tick: 10, units: [{ name: 'p', x: 100, z: 100, flying }] }), { frames: 3, step: 5 }).map((picture) => picture.pixels.indexOf(70) % picture.width);
+      renderFrames(load({ tick: 10, units: [{ name: 'p', x: 100, z: 100, flying }] }), { frames: 3, step: 5 }).map(
+        (picture) => picture.pixels.indexOf(70) % picture.width,
+      );
     const [first, ...later] = edges(true);
     expect(later).toEqual([first + 5, first + 10]);
     expect(edges(false)).toEqual([92, 92, 92]);
   });
 
   test('whose script throws a piece too far is drawn at rest', () => {
-    const script = { pieces: ['base'], functions: { Create: [move('base', 'x', pixels(9000))] } };
-    const picture = render(meadow({}, unit('far', '', slab(70), script)).load({ units: [{ name: 'far', x: 100, z: 100 }] }));
+    const script = { pieces: ['base'], functions: { Create: [moveNow('base', 'x', pixels(9000))] } };
+    const picture = render(
+      meadow({}, unit('far', '', slab(70), script)).load({ units: [{ name: 'far', x: 100, z: 100 }] }),
+    );
     expect([readerOf(picture)(100, 100), picture.warnings.map(({ rule }) => rule)]).toEqual([70, ['script-fault']]);
   });
 });
@@ -136,12 +177,14 @@ const meadowScene = (assets: typeof field.assets, scene: Scene) => assets.loadSc
 
 describe("a factory's product", () => {
   test("takes the pad's own turns about all three axes", () => {
-    const turns = [hide('base'), turn('pad', 'x', 0x1000), turn('pad', 'y', 0x0800), turn('pad', 'z', 0x2000)];
+    const turns = [hide('base'), turnNow('pad', 'x', 0x1000), turnNow('pad', 'y', 0x0800), turnNow('pad', 'z', 0x2000)];
     const { assets } = meadow({}, factory('yard', '', turns), ...TYPES);
     const onPad = readerOf(render(assets.load('yard'), { product: 'a' }));
     const alone = render(assets.load('a'), { pitch: '0x1000', heading: '0x8800', bank: '0x2000' });
     const { x, y } = alone.hotspot ?? { x: 0, y: 0 };
-    expect(alone.pixels.map((_, at) => onPad((at % alone.width) - x, Math.floor(at / alone.width) - y))).toEqual(alone.pixels);
+    expect(alone.pixels.map((_, at) => onPad((at % alone.width) - x, Math.floor(at / alone.width) - y))).toEqual(
+      alone.pixels,
+    );
   });
 
   test('rides at its waterline if it floats', () => {
@@ -192,7 +235,9 @@ describe('marks', () => {
 });
 
 test('a view of several bands has no seams', () => {
-  const units = Array.from({ length: 90 }, (_, at) => a(30 + at * 40, 980 + at, { selected: true, health: 50, flying: at % 2 === 0 }));
+  const units = Array.from({ length: 90 }, (_, at) =>
+    a(30 + at * 40, 980 + at, { selected: true, health: 50, flying: at % 2 === 0 }),
+  );
   const scene = field.load({ ground: {}, units, features: [{ name: 'tall', cell: [9, 63] }] });
   const strip = render(scene, { rect: [0, 896, 4096, 256] }).pixels;
   const whole = render(scene, { rect: [0, 0, 4096, 1300] }).pixels;

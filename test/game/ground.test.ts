@@ -6,7 +6,9 @@ const SLOPE = { width: 16, height: 16, heightAt: (i: number, j: number) => 100 +
 const signed = (angle: number) => (angle << 16) >> 16;
 
 function stance(map: MapSpec, keys: string, placed: object, model = slab(70, 24)) {
-  const [found] = meadow(map, unit('u', keys, model)).describe({ units: [{ name: 'u', x: 100, z: 100, ...placed }] }).units;
+  const [found] = meadow(map, unit('u', keys, model)).describe({
+    units: [{ name: 'u', x: 100, z: 100, ...placed }],
+  }).units;
   return { ...found, pitch: signed(found.pitch), bank: signed(found.bank) };
 }
 
@@ -66,7 +68,10 @@ describe('a mobile unit', () => {
   });
 
   test('flies above the highest corner of the squares around it, or the sea, and below 512', () => {
-    const hill = (column: number) => ({ width: 64, heightAt: (i: number, j: number) => (i === column && j === 3 ? 90 : 10) });
+    const hill = (column: number) => ({
+      width: 64,
+      heightAt: (i: number, j: number) => (i === column && j === 3 ? 90 : 10),
+    });
     const height = (map: MapSpec, altitude = 60) => stance(map, `CruiseAlt=${altitude};`, { x: 260, flying: true }).y;
     expect([7, 8, 32, 33].map((column) => height(hill(column)))).toEqual([70, 150, 150, 70]);
     expect(height({ ...hill(8), sea: 100 })).toBe(160);
@@ -96,9 +101,21 @@ describe("a mission's unit", () => {
   });
 
   test("has its player's colour, and an id by player, before the scene's own units", () => {
-    const field = mission('', 'Player=3; XPos=60;', 'Player=0;', 'Player=11;', 'Player=11;', 'Unitname=nobody;', 'Unitname=NOBODY;');
+    const field = mission(
+      '',
+      'Player=3; XPos=60;',
+      'Player=0;',
+      'Player=11;',
+      'Player=11;',
+      'Unitname=nobody;',
+      'Unitname=NOBODY;',
+    );
     const { units, warnings } = field.describe({ units: [{ name: 'u', x: 70, z: 70 }] });
-    expect(units.map(({ id, team, x }) => [id, team, x])).toEqual([[0, 0, 100], [1, 0, 70], [2, 2, 60]]);
+    expect(units.map(({ id, team, x }) => [id, team, x])).toEqual([
+      [0, 0, 100],
+      [1, 0, 70],
+      [2, 2, 60],
+    ]);
     expect(warnings.map(({ rule }) => rule)).toEqual(['bad-placement', 'missing-unit']);
     expect(field.describe({ mission: false })).toMatchObject({ units: [], warnings: [] });
     expect(field.describe({ mission: false }, { mission: true }).units).toHaveLength(2);

@@ -66,6 +66,8 @@ const NOT_OF_LINT = [
   'not-vendored',
   'engine-not-vendored',
   'not-removed',
+  // These have their cases in test/cli/maps.test.ts.
+  ...(['damaged-map', 'damaged-scene', 'missing-feature', 'missing-unit', 'missing-sprite', 'bad-placement'] as const),
 ] as const;
 
 /** A source with just that fault, the words that tell of it, and one much like it that is faultless. */

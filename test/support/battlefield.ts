@@ -27,7 +27,8 @@ export interface MapSpec extends Partial<Pick<Tnt, 'version' | 'width' | 'height
 export function tntOf({ width = 32, height = 32, heightAt = () => 0, features = [], ...more }: MapSpec = {}): Tnt {
   const featureNames = [...new Set(features.map(([name]) => name))].filter((name) => typeof name === 'string');
   const codes = new Uint16Array(width * height).fill(NO_FEATURE);
-  for (const [name, i, j] of features) codes[j * width + i] = typeof name === 'string' ? featureNames.indexOf(name) : name;
+  for (const [name, i, j] of features)
+    codes[j * width + i] = typeof name === 'string' ? featureNames.indexOf(name) : name;
   return {
     ...{ version: 0x2000, width, height, sea: 0, codes, featureNames },
     tileMap: new Uint16Array((width >> 1) * (height >> 1)),
@@ -51,8 +52,18 @@ export const block = (index: number, width = 4, height = 4, more: Partial<FrameT
 });
 
 /** A feature with a GAF of its own. Its footprint is one cell unless `keys` has another. */
-export function sprite(name: string, keys: string, body: FrameToWrite[], shadow: FrameToWrite[] = [], loops = true): Files {
-  const entries = Object.entries({ body, shade: shadow }).map(([entry, frames]) => ({ name: entry, loops, frames: () => frames }));
+export function sprite(
+  name: string,
+  keys: string,
+  body: FrameToWrite[],
+  shadow: FrameToWrite[] = [],
+  loops = true,
+): Files {
+  const entries = Object.entries({ body, shade: shadow }).map(([entry, frames]) => ({
+    name: entry,
+    loops,
+    frames: () => frames,
+  }));
   const shade = shadow.length > 0 ? 'seqnameshad=Shade;' : '';
   return {
     [`features/${name}.tdf`]: `[${name}]{ filename=${name}; seqname=BODY; ${shade} footprintx=1; footprintz=1; ${keys} }`,
@@ -73,7 +84,12 @@ export function slab(color: number, half = 8, y = 2, more: Partial<PieceSpec> = 
   return { name: 'base', vertices: [...square(0), ...square(y)], faces, selection: 0, ...more };
 }
 
-export const unit = (name: string, keys: string, model: PieceSpec, script: ScriptSpec = { functions: { Create: [] } }): Files => ({
+export const unit = (
+  name: string,
+  keys: string,
+  model: PieceSpec,
+  script: ScriptSpec = { functions: { Create: [] } },
+): Files => ({
   [`units/${name}.fbi`]: `[UNITINFO]{ UnitName=${name}; BMcode=1; ZBuffer=1; FootprintX=2; FootprintZ=2; MaxDamage=100; ${keys} }`,
   [`objects3d/${name}.3do`]: write3do(model),
   [`scripts/${name}.cob`]: writeCob(script),
@@ -105,8 +121,10 @@ export const inMemory = (files: Files) =>
   new Map(Object.entries(files).map(([path, each]) => [path, typeof each === 'string' ? Buffer.from(each) : each]));
 
 /** Gives a picture's index by map pixel. */
-export const readerOf = ({ pixels, width, hotspot = { x: 0, y: 0 } }: Picture) =>
-  (x: number, y: number) => pixels[(y + hotspot.y) * width + x + hotspot.x];
+export const readerOf =
+  ({ pixels, width, hotspot = { x: 0, y: 0 } }: Picture) =>
+  (x: number, y: number) =>
+    pixels[(y + hotspot.y) * width + x + hotspot.x];
 
 /** Scenes on `meadow`: `draw` gives their pixels, and `describe` where everything stands. */
 export function meadow(map: MapSpec, ...more: Files[]) {

@@ -1,16 +1,26 @@
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
+import type { LoadedSubject } from '../../assets/subject.js';
 import { atlasPath, isUnmarked, refusalOfBlank, refuseOtherEntries, saveAtlas } from '../../batch/save.js';
 import { findStandIn, keysIn } from '../../batch/subjects.js';
 import { printReplaced } from '../../batch/summary.js';
 import { usageError } from '../../diagnostics/error.js';
-import { applyRules } from '../../diagnostics/finding.js';
+import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
+import { bandedPng, headOf } from '../../node/banded-png.js';
 import { fileStem } from '../../node/file-names.js';
 import { Inputs } from '../../node/inputs.js';
 import { withFile } from '../../node/io.js';
-import { readIfPresent } from '../../node/write.js';
-import { checkOutput, endingOf, FORMATS, type Format, renderOutput } from '../../render/output.js';
+import { type Contents, readIfPresent } from '../../node/write.js';
+import {
+  bandedOutput,
+  checkOutput,
+  endingOf,
+  FORMATS,
+  type Format,
+  type Output,
+  renderOutput,
+} from '../../render/output.js';
 import { strictBaseline } from '../baseline.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus, STANDARD_OUTPUT } from '../command.js';
@@ -22,7 +32,10 @@ import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
 export const command: Command = {
   summary: 'draw one picture',
   usage: '<source> [name]',
-  arguments: { '[source]': SOURCE_HELP, '[name]': 'a unit, feature, weapon or model; not needed if there is only one' },
+  arguments: {
+    '[source]': SOURCE_HELP,
+    '[name]': 'a subject of any kind, or a scene file; not needed if there is only one',
+  },
   flags: {
     Output: [
       ['out', '-o, --out <file>', 'the picture, or - for standard output (default <name>.png)'],
@@ -38,6 +51,7 @@ export const command: Command = {
     'render totala armcom --heading 135 --zoom 4',
     'render mymod mytank --game totala --size 256 --view portrait -o tank.png',
     'render totala armpw --action move --frames 30 -o walk.gif',
+    'render totala "the pass" --rect 0,0,640,480 -o pass.png',
   ],
   run,
 };
@@ -63,29 +77,55 @@ function run(invocation: Invocation): Promise<number> {
     const isFile = file !== STANDARD_OUTPUT;
     if (isFile) new Inputs(store, [{ look }], [config.file]).refuse(look.sheet ? [file, atlasPath(file)] : [file]);
     const subject = store.load(drawn.path ?? drawn.name, { kind: drawn.kind });
-    const output = renderOutput(subject, look, format, named);
-    const bytes = output.encode();
-    const existing = isFile ? readIfPresent(file) : undefined;
-    if (existing && format === 'gaf') refuseOtherEntries(existing, file);
-    const lost = existing?.equals(bytes) ? undefined : existing;
-    const kept = lost && refusalOfBlank(output.picture, lost, file, subject.colors.palette);
+    const banded = bandedOutput(subject, look, format);
+    const { picture, contents, atlas, lost, kept }: Pending = banded
+      ? { picture: banded.head, contents: () => bandedPng(banded), lost: isFile ? headOf(file) : undefined }
+      : whole(renderOutput(subject, look, format, named), isFile ? file : undefined, format, subject);
     const found = {
       name,
       kind,
-      warnings: applyRules([...store.warnings, ...output.picture.warnings, ...(kept ? [kept] : [])], config.rules),
+      warnings: applyRules([...store.warnings, ...picture.warnings, ...(kept ? [kept] : [])], config.rules),
     };
     strictBaseline(invocation, store)([found]);
     const warnings = printWarnings(terminal, found.warnings);
-    if (!isFile) process.stdout.write(bytes);
+    if (!isFile) await print(contents);
     else if (!kept) {
-      if (output.atlas) saveAtlas(file, output.atlas);
-      await writeOutput(file, bytes);
-      const { width, height } = output.picture;
-      terminal.say(`Wrote ${file}${output.atlas ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
+      if (atlas) saveAtlas(file, atlas);
+      await writeOutput(file, contents);
+      const { width, height } = picture;
+      terminal.say(`Wrote ${file}${atlas ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
       printReplaced(terminal, [{ file, replacedUnmarked: isUnmarked(lost) }]);
     }
     return exitStatus(invocation, 0, warnings);
   });
+}
+
+/** A picture on its way to a file. */
+interface Pending extends Pick<Output, 'picture' | 'atlas'> {
+  contents: Contents;
+  /** What the file held, or the start of that, if it will change. */
+  lost: Uint8Array | undefined;
+  /** Why the file stays as it is. */
+  kept?: Finding;
+}
+
+function whole(output: Output, file: string | undefined, format: Format, { colors }: LoadedSubject): Pending {
+  const { picture, atlas } = output;
+  const contents = output.encode();
+  const existing = file === undefined ? undefined : readIfPresent(file);
+  if (file === undefined || !existing) return { picture, atlas, contents, lost: undefined };
+  if (format === 'gaf') refuseOtherEntries(existing, file);
+  const lost = existing.equals(contents) ? undefined : existing;
+  return { picture, atlas, contents, lost, kept: lost && refusalOfBlank(picture, lost, file, colors.palette) };
+}
+
+/** Waits for each part to be taken, so that a slow reader does not make them pile up. */
+async function print(contents: Contents): Promise<void> {
+  if (typeof contents !== 'function') return void process.stdout.write(contents);
+  for (const part of contents()) {
+    const failure = await new Promise((resolve) => process.stdout.write(part, resolve));
+    if (failure) return;
+  }
 }
 
 /** An extension that was typed wins over the config file's format, and must agree with a typed one. */

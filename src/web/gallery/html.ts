@@ -132,11 +132,16 @@ function cardHtml(result: CardData, stage: Stage): Markup {
     <div class="card-text">
       <h3 title="${title}">${title || name}</h3>
       <p class="card-names"><code>${name}</code> ${side !== '' && html`<span class="side">${side}</span>`}</p>
+      ${result.map && html`<p class="card-names">${mapLine(result.map)}</p>`}
       ${description !== '' && html`<p class="description" title="${description}">${description}</p>`}
       ${warnings.length > 0 && warningsHtml(warnings)}
       ${stats.length > 0 && html`<dl hidden>${stats.map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`}
     </div>
   </li>`;
+}
+
+function mapLine({ size, players }: NonNullable<CardData['map']>): string {
+  return players ? `${size} · ${players} ${players === '1' ? 'player' : 'players'}` : size;
 }
 
 function findingHtml({ rule, severity, message }: Finding): Markup {

@@ -20,6 +20,16 @@ const FIGURES: Partial<Record<Kind, Keys>> = {
     maxvelocity: 'Speed',
   },
   feature: { metal: 'Metal', energy: 'Energy', damage: 'Health' },
+  sprite: { metal: 'Metal', energy: 'Energy', damage: 'Health' },
+  map: {
+    size: 'Stated size',
+    numplayers: 'Players',
+    planet: 'Planet',
+    gravity: 'Gravity',
+    tidalstrength: 'Tidal strength',
+    minwindspeed: 'Least wind',
+    maxwindspeed: 'Most wind',
+  },
   weapon: { range: 'Range', reloadtime: 'Reload time', weaponvelocity: 'Speed', areaofeffect: 'Area of effect' },
 };
 
