@@ -11,13 +11,16 @@ export interface Peak extends Point {
 }
 
 /** A patch that the screenshot has more often than this is ground, or says little. An army of one unit is within it. */
-const COMMONEST = 127;
+const COMMONEST = 511;
 /** The rarest patches of a drawing vote, until they have cast about this many votes. */
-const MOST_VOTES = 1200;
+const USUAL_VOTES = 1200;
+/** In a wall of equal pictures no patch is rare, so this share of the patches may cast up to this many. */
+const LEAST_TURNOUT = 0.15;
+const MOST_VOTES = 5000;
 /** Of a larger drawing only some rows vote. */
 const MOST_AREA = 6000;
 const FEWEST_VOTES = 6;
-const MOST_PEAKS = 48;
+const MOST_PEAKS = 400;
 
 /** Hotspots share this many counters, which fit in the processor's cache. A drawing's votes seldom meet by chance. */
 const COUNTERS = 2 ** 17;
@@ -98,7 +101,11 @@ export class PatchIndex {
     const end = this.listVoters(drawing);
     const { voters } = this;
     let commonest = 0;
-    for (let cast = 0; commonest < COMMONEST && cast < MOST_VOTES; ) cast += votesByRarity[++commonest];
+    for (let cast = 0, voted = 0; commonest < COMMONEST; ) {
+      if (cast >= (voted < (end / 3) * LEAST_TURNOUT ? MOST_VOTES : USUAL_VOTES)) break;
+      cast += votesByRarity[++commonest];
+      voted += votesByRarity[commonest] / commonest;
+    }
 
     const favourites = new Map<number, number>();
     for (let at = 0; at < end; at += 3) {

@@ -164,8 +164,10 @@ export function fully(start: Guess): Guess {
     if (guess.score.merit < before.score.merit * 1.05) break;
   }
   guess = withBestHeading(guess, 100);
+  // No slope of the game is this slight. Such a tilt only wins back a few pixels that something else has spoilt.
+  const isSlight = Math.hypot(guess.appearance.pitch, guess.appearance.bank) < DEGREE / 2;
   const flat = changed(guess, noTilt(guess), false);
-  return flat ? better(flat, guess, WORTH_IT) : guess;
+  return flat ? better(withBestHeading(flat, isSlight ? 100 : 0), guess, isSlight ? 1.05 : WORTH_IT) : guess;
 }
 
 const noTilt = ({ stances }: Guess): Change =>

@@ -36,7 +36,7 @@ interface SurveyRequest {
 }
 
 export interface Survey {
-  /** Best first. */
+  /** The most equal pixels first. */
   found: Find[];
   searched: number;
   /** The other subjects, which could not be loaded or drawn. */
@@ -76,10 +76,12 @@ export function surveyScreenshot(store: AssetStore, request: SurveyRequest): Sur
   const skipped = failures.map(({ name, kind, error }) => ({ name, kind, message: error.message }));
 
   let guesses = followLeads(leads, roughly);
-  guesses = contenders(guesses, { lead: 2, share: 0.22, bits: 80, most: 300 }).map(closely);
-  guesses = contenders(guesses, { lead: 1.4, share: 0.28, bits: 100, most: 200 }).map(fully);
+  guesses = contenders(guesses, { lead: 2, share: 0.22, bits: 80, most: 500 }).map(closely);
+  guesses = contenders(guesses, { lead: 1.4, share: 0.28, bits: 100, most: 400 }).map(fully);
   return {
-    found: claims(guesses).map(({ guess, covered }) => findOf(asStructure(guess, structures), covered)),
+    found: claims(guesses)
+      .map(({ guess, covered }) => findOf(asStructure(guess, structures), covered))
+      .sort((a, b) => b.equal - a.equal),
     searched,
     skipped,
   };
@@ -114,7 +116,9 @@ function* subjectsOf(
 const PLACE = 6;
 /** A subject that looks alike from several sides gets a guess for each of this many. */
 const SIDES = 3;
-const MOST_PLACES = 64;
+/** Past this many places of one subject, only those with many votes are kept. */
+const MOST_PLACES = 48;
+const MANY_VOTES = 24;
 /** With more of its pixels than this in team colour, a subject is searched for in each. */
 const MOSTLY_TEAM = 0.4;
 
@@ -133,7 +137,7 @@ function firstGuesses(stances: Stances, evidence: Evidence, patches: PatchIndex)
   }
   return [...places.values()]
     .sort(([a], [b]) => b.votes - a.votes)
-    .slice(0, MOST_PLACES)
+    .filter(([{ votes }], rank) => rank < MOST_PLACES || votes >= MANY_VOTES)
     .flatMap((sides) => sides.filter(({ votes }) => votes * 2 > sides[0].votes))
     .flatMap(({ x, y, votes, appearance }) => {
       const drawing = stances.draw(appearance) as Drawing;
@@ -179,7 +183,7 @@ function* appearancesOf(stances: Stances): Generator<Appearance> {
     if (isBuilding) {
       for (let step = -8; step <= 8; step++) yield { ...plain(stance), heading: 0x8000 + step * 0x200 };
     }
-    if (at === 0 || !isBuilding) yield* around(plain(stance), at === 0 ? 64 : 24);
+    if (at === 0 || !isBuilding) yield* around(plain(stance), at > 0 ? 24 : isBuilding ? 32 : 64);
   }
   const first = plain(usual[0]);
   if (hasTeam && given.team === undefined && teamShare(stances, first) > MOSTLY_TEAM) {

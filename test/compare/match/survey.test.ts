@@ -14,13 +14,14 @@ const sample = openStore(projectPath('sample'));
 const SIDE = 300;
 
 /** Speckled with the tank's own colours, so that patches of it agree with every unit by chance. */
-const ground = () => screenshotOf(render(sample.load('tank')), { x: -99, y: -99 }, SIDE);
+const ground = (side = SIDE) => screenshotOf(render(sample.load('tank')), { x: -99, y: -99 }, side);
 
 function paint(screenshot: IndexedPicture, name: string, at: Point, look: Look) {
   const { width, pixels, hotspot = at } = render(sample.load(name), look);
+  const side = screenshot.width;
   pixels.forEach((index, i) => {
     const [x, y] = [at.x - hotspot.x + (i % width), at.y - hotspot.y + Math.floor(i / width)];
-    if (index !== 1 && x >= 0 && x < SIDE && y >= 0 && y < SIDE) screenshot.pixels[y * SIDE + x] = index;
+    if (index !== 1 && x >= 0 && x < side && y >= 0 && y < side) screenshot.pixels[y * side + x] = index;
   });
 }
 
@@ -47,7 +48,7 @@ describe('a crowded screenshot', () => {
     for (const [name, at, look] of Object.values(PLACED)) paint(screenshot, name, at, look);
     for (let y = 130; y < 154; y++) screenshot.pixels.fill(250, y * SIDE + 190, y * SIDE + 250);
     ({ found } = surveyScreenshot(sample, { screenshot }));
-  }, 120_000);
+  });
 
   test.each(Object.keys(PLACED) as (keyof typeof PLACED)[])('%s is found with its team and angles', (key) => {
     const [name, , look] = PLACED[key] as [string, Point, Record<string, number>];
@@ -76,6 +77,14 @@ test('bare ground has nothing, and nor has a flat colour', () => {
   expect(surveyScreenshot(sample, { screenshot: ground(), names }).found).toEqual([]);
   const flat = { ...ground(), pixels: new Uint8Array(SIDE * SIDE).fill(0) };
   expect(surveyScreenshot(sample, { screenshot: flat, names }).found).toEqual([]);
+});
+
+test('a wall of equal pictures is found whole, though none of its patches is rare', () => {
+  const screenshot = ground(560);
+  for (let at = 0; at < 140; at++)
+    paint(screenshot, 'scout', { x: 22 + (at % 14) * 39, y: 34 + Math.floor(at / 14) * 55 }, {});
+  const look = { heading: 180, pitch: 0, bank: 0, team: 0, tick: 150 };
+  expect(surveyScreenshot(sample, { screenshot, names: ['scout'], look }).found).toHaveLength(140);
 });
 
 test('a subject that is not searched for is not taken for another, and an ignored one is not found', () => {
