@@ -135,6 +135,10 @@ export class CheckAgainst {
     }
     if (untracked.length > 0)
       this.notes.push(`git does not track ${someOf(untracked)}, so both sides use it as it is.`);
+    if (!source.store.hasBaseGame)
+      this.notes.push(
+        'No layer has a palette, so the base game seems to be missing, and its textures do not show. Give it with --game.',
+      );
     this.order = { revision: revision.id, layout, maxPixels: request.maxPixels };
     this.old = new OldSide(revision, layout);
     oldSides.set(this.order, this.old);

@@ -2,6 +2,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { TaRasterError, usageError } from '../diagnostics/error.js';
 import { decodeName } from '../formats/text.js';
@@ -84,8 +85,8 @@ export class Repository {
     });
   }
 
-  /** The paths in the index, and those of them whose files may not be as in the commit. */
-  workingState(commit: string): { tracked: string[]; doubtful: Set<string> } {
+  /** The paths in the index, those whose files may not be as in the commit, and those that a sparse checkout lacks. */
+  workingState(commit: string): { tracked: string[]; doubtful: Set<string>; leftOut: Set<string> } {
     const listed = this.records(['ls-files', '-z', '-v']);
     const differing = this.records([
       'diff-index',
@@ -98,7 +99,13 @@ export class Repository {
     ]);
     // Git does not look at a file that is marked as unchanged or as left out.
     const unwatched = listed.filter((record) => record[0] !== 'H').map((record) => record.slice(2));
-    return { tracked: listed.map((record) => record.slice(2)), doubtful: new Set([...differing, ...unwatched]) };
+    const skipped = listed.filter((record) => /^s/i.test(record)).map((record) => record.slice(2));
+    const leftOut = skipped.filter((path) => !existsSync(join(this.top, path)));
+    return {
+      tracked: listed.map((record) => record.slice(2)),
+      doubtful: new Set([...differing, ...unwatched]),
+      leftOut: new Set(leftOut),
+    };
   }
 
   /** A folder that is ignored as a whole stands for all that is in it. */

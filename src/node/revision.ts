@@ -224,8 +224,9 @@ export class Revision {
 
 function readTree(repository: Repository, commit: string): Tree {
   const { top } = repository;
-  const { tracked, doubtful } = repository.workingState(commit);
-  const entries = new Map(repository.entriesOf(commit).map((entry) => [join(top, entry.path), entry]));
+  const { tracked, doubtful, leftOut } = repository.workingState(commit);
+  const present = repository.entriesOf(commit).filter(({ path }) => !leftOut.has(path));
+  const entries = new Map(present.map((entry) => [join(top, entry.path), entry]));
   const listings: Tree['listings'] = new Map([[top, new Set()]]);
   for (const path of entries.keys()) list(listings, path);
   const tree = {

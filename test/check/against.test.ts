@@ -73,6 +73,12 @@ test('it looks into archives, and at files that git was told not to watch or has
   expect((await review(cwd, 'mod/a b.ufo', '--game', 'mod')).found).toEqual(['changed unit cow']);
 });
 
+test('what a sparse checkout leaves out has not been removed', async () => {
+  const cwd = commit(smallMod(['ant', 'bee']));
+  git(cwd, 'sparse-checkout', 'set', '--no-cone', '/*', '!bee.*');
+  expect((await review(cwd, 'mod')).statuses).toEqual({ ant: 'same' });
+});
+
 test.skipIf(process.platform === 'win32')('links lead where they led then', async () => {
   const cwd = smallMod(['ant', 'bee', 'cat'], { 'art/a.3do': plate(3), 'art/b.3do': plate(7) });
   const link = (path: string, target: string) => {
