@@ -39,7 +39,7 @@ async function tryInstall(name: string, specifier: string): Promise<void> {
   const project = join(scratch, name);
   mkdirSync(project);
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
-  run(`npm install "${specifier}"`, project);
+  run(`npm install --allow-git=all "${specifier}"`, project);
   assert.ok(!existsSync(join(project, 'node_modules/vitest')), 'vitest must be optional.');
 
   run('npx ta-raster demo', project);
