@@ -1,4 +1,13 @@
-import { KEYS, type Key, LOOK_KEYS, NAMES, OUTPUT_KEYS, ruleSetting, WANTED_VALUES } from '../src/cli/keys.js';
+import {
+  CONFIG_KEYS,
+  KEYS,
+  type Key,
+  LOOK_KEYS,
+  NAMES,
+  OUTPUT_KEYS,
+  ruleSetting,
+  WANTED_VALUES,
+} from '../src/cli/keys.js';
 import { RULES } from '../src/diagnostics/rules.js';
 
 const sentence = (help: string) => `${help[0].toUpperCase()}${help.slice(1)}.`;
@@ -8,7 +17,7 @@ const closedObject = (properties: object) => ({ type: 'object', properties, addi
 
 /** The text of schema.json, from the same table that checks a config file. */
 export function configSchema(): string {
-  const runKeys = (Object.keys(KEYS) as Key[]).filter((key) => !(LOOK_KEYS as Key[]).includes(key));
+  const runKeys = CONFIG_KEYS.filter((key) => !(LOOK_KEYS as Key[]).includes(key));
   const look = Object.fromEntries(LOOK_KEYS.map((key) => [key, { $ref: `#/definitions/${key}` }]));
   const match = { description: 'The names or globs that this is for, in any letter case.', ...NAMES.schema };
   const where = {

@@ -55,7 +55,13 @@ test('the page of the library names each export and type', () => {
 });
 
 describe('every flag is documented', () => {
-  const OWN_PAGES: Record<string, string> = { inspect: 'inspect.md', lint: 'lint.md', serve: 'explorer.md' };
+  const OWN_PAGES: Record<string, string> = {
+    export: 'gltf.md',
+    import: 'gltf.md',
+    inspect: 'inspect.md',
+    lint: 'lint.md',
+    serve: 'explorer.md',
+  };
   const commands = readdirSync(projectPath('src/cli/commands')).map((file) => file.replace(/\.ts$/, ''));
 
   test.each(commands)('%s', async (command) => {

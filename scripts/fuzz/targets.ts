@@ -11,6 +11,7 @@ import { renderFrames } from '../../src/render/render.js';
 import { type HpiOptions, writeHpi } from '../writers/hpi.js';
 import { repairChunks, repairPng } from './checksums.js';
 import { checkPictures, drawAny, mustSucceed } from './draw.js';
+import { GLB, GLTF, useGltf } from './gltf.js';
 import { BASE_GAME, COLORS, MOD, MODEL, PACKED_TEXTURES, PALETTE, SCRIPT, sampleFile, TEXTURES, UNIT } from './mod.js';
 import type { Random } from './mutate.js';
 import { BMP, JASC, PALETTES, PCX, PNG, TGA } from './picture-seeds.js';
@@ -163,6 +164,7 @@ export const TARGETS: Record<string, Seed[]> = {
   bmp: seeds(BMP, optionalIn(`${TATEX}/plate.bmp`, SPRING_MOD)),
   tga: seeds(TGA, optionalIn(`${TATEX}/blink00.tga`, SPRING_MOD)),
   png: seeds(PNG, usePng, { repair: repairPng }),
+  gltf: [...seeds(GLB, useGltf), ...texts(GLTF, useGltf)],
   teamtex: texts({ list: TEAM_LIST }, optionalIn(`${TATEX}/teamtex.txt`, SPRING_MOD)),
   config: texts({ ...samples('scenes/*.json', 'ta-raster'), looks: CONFIG }, useConfig),
 };

@@ -24,6 +24,8 @@ interface Entry {
   readonly shown: string;
   /** On disk only: its absolute path, and the folder that holds it. */
   readonly diskPath?: string;
+  /** For what is made in memory from files on disk: their absolute paths. */
+  readonly madeFrom?: readonly string[];
   parent?(): Folder | undefined;
 }
 

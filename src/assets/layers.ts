@@ -134,7 +134,8 @@ class SourceOpener {
   }
 }
 
-const diskPathsOf = (entries: readonly FolderEntry[]): string[] => entries.flatMap(({ diskPath }) => diskPath ?? []);
+const diskPathsOf = (entries: readonly FolderEntry[]): string[] =>
+  entries.flatMap(({ diskPath, madeFrom = [] }) => diskPath ?? madeFrom);
 const isModelFolder = ({ name }: FolderEntry): boolean => nameKey(name) === 'objects3d';
 const isArchive = ({ name }: StoredFile): boolean =>
   [...ARCHIVE_EXTENSIONS, ...ZIP_EXTENSIONS, 'sd7'].includes(extensionOf(name));

@@ -14,6 +14,12 @@ const ADVICE: Partial<Record<string, string>> = {
       `.${extension} models are not read, only .3do. Export the model as .3do, for example from Upspring.`,
     ]),
   ),
+  ...Object.fromEntries(
+    ['glb', 'gltf'].map((extension) => [
+      extension,
+      `the game does not read .${extension} models. Make a .3do of it with "ta-raster import", or give its path as the source.`,
+    ]),
+  ),
 };
 
 /** Whether this is a file that modders have, and that we know not to read. */

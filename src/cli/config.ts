@@ -12,6 +12,7 @@ import type { FullLook } from '../render/look.js';
 import { text } from '../render/option-types.js';
 import { filesOfLook, isOptionName } from '../render/options.js';
 import {
+  CONFIG_KEYS,
   KEYS,
   type Key,
   LOOK_KEYS,
@@ -48,7 +49,6 @@ export const NO_CONFIG: Config = { file: undefined, options: {}, looks: new Map(
 export const DEFAULT_FILE = 'ta-raster.json';
 const SECTIONS = ['$schema', 'looks', 'overrides', 'rules'];
 const OVERRIDE_KEYS = ['match', 'where', 'draw'];
-const ALL_KEYS = Object.keys(KEYS) as Key[];
 
 /** Reads the named file, or else `./ta-raster.json` if there is one. `false` reads none. */
 export function loadConfig(named: string | false | undefined, warn?: (text: string) => void): Config {
@@ -67,7 +67,7 @@ export function parseConfig(bytes: Uint8Array, file: string, warn?: (text: strin
   if (schema) json.read(schema, '$schema', text);
   return {
     file,
-    options: readKeys(json, entries, '', ALL_KEYS, SECTIONS),
+    options: readKeys(json, entries, '', CONFIG_KEYS, SECTIONS),
     looks: looks ? readLooks(json, looks) : new Map(),
     overrides: overrides ? readOverrides(json, overrides) : [],
     rules: rules ? readRules(json, rules) : {},

@@ -106,12 +106,26 @@ const RUN_KEYS = {
   quiet: key('-q, --quiet', flag, 'say nothing but what fails the run'),
 };
 
-export const KEYS = { ...RUN_KEYS, ...LOOK_OPTIONS } satisfies Record<string, KeyInfo>;
+const factor: OptionType<number> = {
+  expects: 'a number above 0, such as 0.5',
+  schema: { type: 'number' },
+  read: (value) => (Number(value) > 0 && Number.isFinite(Number(value)) ? Number(value) : undefined),
+};
+
+/** These are about one run's files, so the config file cannot set them. */
+const TYPED_KEYS = {
+  name: key('--name <name>', text, "the model's name (default: the file's)"),
+  modelScale: key('--scale <factor>', factor, 'make the model so many times as large; at 1, a metre is 16 pixels'),
+  force: key('--force', flag, 'replace files that exist'),
+};
+
+export const KEYS = { ...RUN_KEYS, ...TYPED_KEYS, ...LOOK_OPTIONS } satisfies Record<string, KeyInfo>;
 export type Key = keyof typeof KEYS;
+export const CONFIG_KEYS = (Object.keys(KEYS) as Key[]).filter((name) => !(name in TYPED_KEYS));
 
 /** Values that have been checked. Those of the look stay as they were written, which is how drawing takes them. */
 export type Options = FullLook & {
-  [Name in keyof typeof RUN_KEYS]?: ReturnType<(typeof RUN_KEYS)[Name]['type']['read']>;
+  [Name in keyof (typeof RUN_KEYS & typeof TYPED_KEYS)]?: ReturnType<(typeof KEYS)[Name]['type']['read']>;
 };
 
 /** The keys that a look of the config file may set besides the look options. */

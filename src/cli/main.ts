@@ -11,6 +11,8 @@ const COMMANDS: CommandLoaders = {
   inspect: () => import('./commands/inspect.js'),
   lint: () => import('./commands/lint.js'),
   vendor: () => import('./commands/vendor.js'),
+  export: () => import('./commands/export.js'),
+  import: () => import('./commands/import.js'),
   serve: () => import('./commands/serve.js'),
   demo: () => import('./commands/demo.js'),
 };

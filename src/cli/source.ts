@@ -11,7 +11,7 @@ import { onlyLook } from './looks.js';
 
 const MANY_MODELS = 2000;
 
-export const SOURCE_HELP = 'a game or mod folder, an archive, a folder of models, or one .3do';
+export const SOURCE_HELP = 'a game or mod folder, an archive, a folder of models, or one .3do or .glb';
 export const NAMES_HELP = 'names or globs, in any letter case (default: all)';
 
 /** Splits the arguments. When the config file names a source, a first one that is no existing path is a name. */

@@ -84,6 +84,8 @@ export const RULES = {
   'animated-png': { severity: 'warning' },
   'lossy-screenshot': { severity: 'warning' },
   'scaled-screenshot': { severity: 'warning' },
+  'import-changed': { severity: 'note' },
+  'import-loss': { severity: 'warning' },
   'not-pruned': { severity: 'warning' },
   'not-replaced': { severity: 'warning' },
   'not-vendored': { severity: 'warning' },

@@ -50,7 +50,7 @@ export interface OmittedFace {
   reason: 'selection' | 'bad-vertex' | 'no-corners' | 'base-plate';
 }
 
-const MISSING_TEXTURE_COLOR = 0xd1;
+export const MISSING_TEXTURE_COLOR = 0xd1;
 /** A power of two above the limit on primitives. */
 const MOST_SLOTS = 2 ** 19;
 

@@ -22,11 +22,27 @@ import { didYouMean } from '../diagnostics/suggestions.js';
 import type { RandomAccess } from '../formats/archive.js';
 import { plainBytes } from '../formats/bytes.js';
 import { decodeName } from '../formats/text.js';
+import { folderFor, importFile, isGltfName } from './gltf.js';
 import { withFile } from './io.js';
+import { isFile } from './places.js';
 
 /** Opens a source whose paths lead to the disk. */
 export function openStore(source: Source, options: AssetOptions = {}): AssetStore {
-  return AssetStore.open(source, options, (log) => new Disk(log));
+  const isGltf = typeof source === 'string' && isGltfName(source) && isFile(source);
+  return AssetStore.open(source, options, (log) => {
+    const disk = new Disk(log);
+    if (!isGltf) return disk;
+    // A glTF file stands for what `import` would make of it with the layers beneath.
+    const game = openStore(new Map(), options);
+    try {
+      const imported = importFile(source, game);
+      for (const finding of imported.findings) log.report(finding);
+      disk.standIns.set(source, folderFor(source, imported));
+      return disk;
+    } finally {
+      game.close();
+    }
+  });
 }
 
 /** Bytes, where a name on the way is not UTF-8, and so no string can open the file. */
@@ -58,10 +74,14 @@ export class Disk implements FileSystem {
   /** By archive, the least recently used first. */
   private readonly descriptors = new Map<RandomAccess, number>();
   private closed = false;
+  /** What to open in place of a path. */
+  readonly standIns = new Map<string, Folder>();
 
   constructor(readonly log: FindingLog) {}
 
   open(path: string): FolderEntry {
+    const standIn = this.standIns.get(path);
+    if (standIn) return standIn;
     const stats = attempt(() => withFile('read', path, () => statSync(path)));
     const file = new DiskFile(this, resolve(path), path);
     if (stats instanceof TaRasterError) {

@@ -14,6 +14,10 @@ export function isFolder(path: string): boolean {
   return statsOf(path)?.isDirectory() ?? false;
 }
 
+export function isFile(path: string): boolean {
+  return statsOf(path)?.isFile() ?? false;
+}
+
 /** Follows the links in as much of a path as exists. */
 export function realPath(path: string): string {
   const full = resolve(path);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { configSchema } from '../../scripts/config-schema.js';
 import { loadConfig } from '../../src/cli/config.js';
-import { KEYS, LOOK_KEYS } from '../../src/cli/keys.js';
+import { CONFIG_KEYS, LOOK_KEYS } from '../../src/cli/keys.js';
 import { chosenLooks } from '../../src/cli/looks.js';
 import { decodePng } from '../../src/formats/png.js';
 import { useCli } from '../support/cli.js';
@@ -23,7 +23,7 @@ test('the docs name every key, and those of a look by their flags', () => {
   const [config, commands] = ['config', 'commands'].map((page) => readFileSync(projectPath(`docs/${page}.md`), 'utf8'));
   const isNamed = (key) =>
     LOOK_KEYS.includes(key) ? new RegExp(`\`--(no-)?${key}\\b`).test(commands) : config.includes(`\`${key}\``);
-  expect(Object.keys(KEYS).filter((key) => !isNamed(key))).toEqual([]);
+  expect(CONFIG_KEYS.filter((key) => !isNamed(key))).toEqual([]);
 });
 
 describe('reading', () => {

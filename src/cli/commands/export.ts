@@ -1,0 +1,109 @@
+import { extname, join } from 'node:path';
+import { MODEL_KINDS } from '../../assets/subject.js';
+import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { applyRules, type Finding } from '../../diagnostics/finding.js';
+import { printWarnings } from '../../diagnostics/printer.js';
+import { counted } from '../../diagnostics/words.js';
+import { SOFTWARE } from '../../formats/png.js';
+import { generatorOf } from '../../gltf/read.js';
+import { fileStem } from '../../node/file-names.js';
+import { isGltfName } from '../../node/gltf.js';
+import { Inputs } from '../../node/inputs.js';
+import { isFolder, isSamePlace } from '../../node/places.js';
+import { readIfPresent } from '../../node/write.js';
+import type { Command, Invocation } from '../command.js';
+import { exitStatus, STANDARD_OUTPUT } from '../command.js';
+import { writeOutput } from '../interrupt.js';
+import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
+
+export const command: Command = {
+  summary: 'save models as glTF, with their textures and animations, for Blender',
+  usage: '<source> [name...]',
+  arguments: { '[source]': SOURCE_HELP, '[name...]': NAMES_HELP },
+  flags: {
+    Output: [
+      ['out', '-o, --out <path>', 'a .glb or .gltf file, or a folder for several (default <name>.glb)'],
+      ['force', '--force', 'replace a file that another program, such as Blender, has written'],
+    ],
+    Source: [
+      'game',
+      'palette',
+      'engine',
+      ['kind', '--kind <kind>', `${MODEL_KINDS.join(', ')} (default: units, or models if there are none)`],
+      'allLayers',
+    ],
+    Look: [
+      ['team', '--team <n>', 'the player colour of the textures, 0..9 (default 0)'],
+      ['script', '--no-script', 'the animations, and the hiding of pieces'],
+    ],
+    General: ['strict'],
+  },
+  examples: ['export totala armcom -o armcom.glb', 'export mymod "arm*" --game totala --team 1 -o models'],
+  run,
+};
+
+function run(invocation: Invocation): Promise<number> {
+  const { options, config, terminal } = invocation;
+  const { kind, allLayers, team = 0, script = true, force } = options;
+  if (team === 'none') throw usageError('--team none is only for the showcase view. Give export a colour, 0 to 9.');
+
+  return withSource(invocation, async ({ path, store }) => {
+    const { subjects } = store.select(namesToTake(invocation), { kind, allLayers });
+    const flat = subjects.find((subject) => !MODEL_KINDS.some((each) => each === subject.kind));
+    if (flat)
+      throw usageError(
+        `${flat.name} is a ${flat.kind}, which has no model to export. Name a unit, feature, weapon or model.`,
+      );
+    const files = filesFor(
+      options.out,
+      subjects.map(({ name }) => name),
+    );
+    new Inputs(store, [], [config.file]).refuse(files);
+    for (const file of files) {
+      if (isSamePlace(file, path))
+        throw usageError(`${file} is the source, so it cannot be overwritten. Write elsewhere.`);
+      if (!force) checkIsOurs(file);
+    }
+
+    const { exportGltf } = await import('../../gltf/export.js');
+    const results: { name: string; warnings: Finding[] }[] = [];
+    for (const [at, { name, kind }] of subjects.entries()) {
+      try {
+        const subject = store.load(name, { kind });
+        const format = extname(files[at]).toLowerCase() === '.gltf' ? 'gltf' : 'glb';
+        const { bytes, animations, warnings } = await exportGltf(subject, { team, script, format });
+        await writeOutput(files[at], bytes);
+        results.push({ name, warnings: applyRules(warnings, config.rules) });
+        const moves = animations.length > 0 ? `, with the animations ${animations.join(', ')}` : '';
+        terminal.say(`Wrote ${files[at]}: ${kind} ${name}, ${counted(subject.model.pieces.length, 'piece')}${moves}.`);
+      } catch (error) {
+        if (subjects.length === 1 || !(error instanceof TaRasterError)) throw error;
+        terminal.error(error.message);
+      }
+    }
+    const warned = printWarnings(terminal, applyRules(store.warnings, config.rules), results);
+    return exitStatus(invocation, subjects.length - results.length, warned);
+  });
+}
+
+function filesFor(out: string | undefined, names: readonly string[]): string[] {
+  if (out === STANDARD_OUTPUT) throw usageError('export does not write to standard output. Give -o FILE.glb.');
+  const isOne = names.length === 1;
+  if (out !== undefined && isGltfName(out) && !isFolder(out)) {
+    if (isOne) return [out];
+    throw usageError(`-o ${out} is one file, but there are ${names.length} subjects. Name one, or give a folder.`);
+  }
+  if (out === undefined && !isOne)
+    throw usageError(`There are ${names.length} subjects. Name one, or give a folder: -o DIR.`);
+  if (out !== undefined && isOne && extname(out) !== '' && !/[\\/]$/.test(out) && !isFolder(out)) {
+    throw usageError(`-o ${out} names no format that can be written. End it in .glb or .gltf, or in / for a folder.`);
+  }
+  return names.map((name) => join(out ?? '', `${fileStem(name)}.glb`));
+}
+
+/** A modeller saves over the exported file, and another export must not undo that work. */
+function checkIsOurs(file: string): void {
+  const bytes = readIfPresent(file);
+  if (!bytes?.length || attempt(() => generatorOf(file, bytes)) === SOFTWARE) return;
+  throw usageError(`${file} exists, and was not written by export, so it may hold edits. Add --force to replace it.`);
+}

@@ -1,0 +1,60 @@
+import { usageError } from '../../diagnostics/error.js';
+import { applyRules } from '../../diagnostics/finding.js';
+import { counted } from '../../diagnostics/words.js';
+import { importInto } from '../../node/import.js';
+import type { Command, Invocation } from '../command.js';
+import { exitStatus, STANDARD_OUTPUT } from '../command.js';
+import { interruptible } from '../interrupt.js';
+
+export const command: Command = {
+  summary: "turn a glTF model, such as Blender's, into the game's files",
+  usage: '<file> -o <mod>',
+  arguments: { '<file>': 'a .glb or .gltf' },
+  flags: {
+    Output: [
+      [
+        'out',
+        '-o, --out <mod>',
+        'the folder that gets objects3d/<name>.3do and, for new textures, textures/<name>.gaf',
+      ],
+      'name',
+      'modelScale',
+      'force',
+    ],
+    Source: [
+      ['game', '--game <path>', 'the game whose palette and textures to use; repeatable, and the earlier wins'],
+      'palette',
+      'engine',
+    ],
+    General: ['json', 'strict'],
+  },
+  examples: [
+    'import tank.glb -o mymod --game totala',
+    'import "my tank v2.glb" -o mymod --game totala --name mytank --scale 0.5 --force',
+  ],
+  run,
+};
+
+async function run(invocation: Invocation): Promise<number> {
+  const { args, options, config, terminal } = invocation;
+  const { out: mod, name, modelScale: scale, force = false, game, palette, engine } = options;
+  if (mod === undefined || mod === STANDARD_OUTPUT) throw usageError("Give the mod's folder: -o DIR.");
+  const request = { mod, name, scale, force, assets: { game, palette, engine } };
+  const report = await interruptible(() => importInto(args[0], request));
+
+  const findings = applyRules(report.findings, config.rules);
+  if (options.json) terminal.json({ ...report, findings });
+  for (const { severity, message, rule } of findings) {
+    terminal[severity === 'warning' ? 'warn' : severity](`${message} [${rule}]`);
+  }
+  const made = [
+    counted(report.pieces, 'piece'),
+    counted(report.faces, 'face'),
+    counted(report.newTextures, 'new texture'),
+  ];
+  terminal.say(`Wrote ${report.files.join(' and ')}: ${made.join(', ')}.`);
+  const [errors, warnings] = ['error', 'warning'].map((wanted) =>
+    findings.filter(({ severity }) => severity === wanted),
+  );
+  return exitStatus(invocation, errors.length, warnings.length);
+}

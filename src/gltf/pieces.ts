@@ -1,0 +1,462 @@
+// From a scene's nodes to a tree of pieces.
+
+import { fileError } from '../diagnostics/error.js';
+import { counted, grouped, someOf } from '../diagnostics/words.js';
+import type { Model, Piece, Primitive } from '../formats/3do.js';
+import { foldCase } from '../formats/text.js';
+import { ZERO } from '../model/pose.js';
+import type { Vector } from '../model/vector.js';
+import {
+  fromGltf,
+  MESH_SUFFIX,
+  METRE,
+  NO_PAINT,
+  PARENT,
+  type Paint,
+  PieceFlag,
+  roleOf,
+  type Tag,
+  TagKind,
+  toGltf,
+  withoutNumber,
+  withResidue,
+} from './conventions.js';
+import { joinTriangles, type Polygon, type Restored, restoreFaces } from './faces.js';
+import type { Painter } from './paint.js';
+import type { Corner, Material, SceneNode, Triangle } from './read.js';
+import { add, type Basis, compose, IDENTITY, length, minus, mirrors, normalOf, times, transform } from './vectors.js';
+
+export interface PieceContext {
+  file: string;
+  scale: number;
+  painter: Painter;
+  /** Takes what the user should know: a `change` keeps the model's look, and a `loss` does not. */
+  tell(kind: 'change' | 'loss', text: string): void;
+}
+
+/** A node with its transform applied. Its origin is in the model's space, and its vertices are about that origin. */
+interface Part {
+  name: string;
+  origin: Vector;
+  geometry: Restored;
+  tag: PieceTag | undefined;
+  children: Part[];
+}
+
+/** What export knew of a piece. `index` and `parent` are places in the model's list of pieces. */
+interface PieceTag {
+  index: number;
+  parent: number;
+  flags: number;
+  offset: Vector;
+}
+
+interface Place {
+  basis: Basis;
+  translation: Vector;
+}
+
+/** A face on its way into a piece. */
+interface Face {
+  corners: Corner[];
+  paint: Paint;
+  restored?: Polygon['restored'];
+  isSelection?: boolean;
+}
+
+/** What the game has room for in a piece, and what a 3DO can number. */
+const MOST_VERTICES = 2000;
+const NO_VERTEX = 0xffff;
+const PLATE_CORNERS = 4;
+/** In 16.16: by how much Blender's floats may miss an offset that was not touched. */
+const OFFSET_SLACK = 128;
+const FARTHEST = 2 ** 30;
+const MANY_FACES = 2000;
+
+export function buildPieces(nodes: readonly SceneNode[], context: PieceContext): Pick<Model, 'root' | 'rootSiblings'> {
+  return new PieceBuilder(context).build(nodes);
+}
+
+class PieceBuilder {
+  private readonly names = new Set<string>();
+  private readonly nodeNames = new Set<string>();
+  /** The names of the nodes or pieces to which each thing was done. */
+  private readonly done = { applied: [], unposed: [], renamed: [], opened: [], split: [] } as Record<string, string[]>;
+  private readonly counts = { faces: 0, joined: 0, repeated: 0, unseen: 0, selections: 0 };
+  /** The extent of all that is drawn, in the model's space. */
+  private readonly least = [Infinity, Infinity, Infinity];
+  private readonly most = [-Infinity, -Infinity, -Infinity];
+
+  constructor(private readonly context: PieceContext) {}
+
+  build(nodes: readonly SceneNode[]): Pick<Model, 'root' | 'rootSiblings'> {
+    const { file, scale, tell } = this.context;
+    const scaled: Basis = [
+      [scale, 0, 0],
+      [0, scale, 0],
+      [0, 0, scale],
+    ];
+    const tops = this.partsOf(nodes, { basis: scaled, translation: ZERO });
+    if (tops.length === 0)
+      throw fileError('malformed', file, 'its scene is empty. Export it with its objects selected.');
+    const isSibling = ({ tag }: Part): boolean => ((tag?.flags ?? 0) & PieceFlag.Detached) !== 0;
+    const exported = tops.find(({ tag }) => tag?.index === 0);
+    const siblings = exported ? tops.filter(isSibling) : [];
+    const attached = tops.filter((part) => !siblings.includes(part));
+    const top = exported ?? (tops.length === 1 ? tops[0] : this.newRoot());
+    const strays = attached.filter((part) => part !== top);
+    top.children.push(...strays);
+    if (strays.length > 0) {
+      tell('change', `a model has one root, so ${someOf(strays.map(({ name }) => name))} went under ${top.name}.`);
+    }
+
+    // The game does not turn the root's offset with the unit, so a new one has to go into the vertices.
+    const kept = this.offsetOf(top, ZERO);
+    const isAsExported = top === exported && [0, 2].every((axis) => kept[axis] === top.tag?.offset[axis]);
+    const origin: Vector = isAsExported ? top.origin : [0, top.origin[1], 0];
+    if (length(minus(origin, top.origin)) > OFFSET_SLACK) {
+      tell('change', `the origin of the root ${top.name} was moved to the middle, about which the game turns a unit.`);
+    }
+    const root = this.pieceOf(top, ZERO, origin);
+    const rootSiblings = siblings.map((part) => this.pieceOf(part, ZERO, ZERO, true));
+    const hadNone = top === exported && ((top.tag?.flags ?? 0) & PieceFlag.NoSelection) !== 0;
+    if (root.selection === -1 && !hadNone) this.addPlate(root);
+    this.report();
+    return { root, rootSiblings };
+  }
+
+  private newRoot(): Part {
+    const geometry = { polygons: [], vertices: [], rest: [] };
+    const name = this.freeName(['base', 'ground', 'root'].find((each) => !this.names.has(each)) ?? 'root');
+    return { name, origin: ZERO, geometry, tag: undefined, children: [] };
+  }
+
+  private freeName(stem: string): string {
+    let name = stem;
+    for (let number = 2; this.names.has(foldCase(name)); number++) name = `${stem}_${number}`;
+    this.names.add(foldCase(name));
+    return name;
+  }
+
+  private partsOf(nodes: readonly SceneNode[], parent: Place, parentTag?: PieceTag): Part[] {
+    const parts = nodes.map((node): Part => {
+      const holders = node.children.filter(({ name }) => withoutNumber(name).endsWith(MESH_SUFFIX));
+      const tag = pieceTagOf(node, holders);
+      const hasSameParent = tag && tag.parent === (parentTag ?? tag).index;
+      const place = this.placeOf(hasSameParent ? this.atRest(node, tag) : node, parent);
+      const held = holders.map((holder) => ({ node: holder, place: this.placeOf(holder, place) }));
+      const geometry = this.geometryOf([{ node, place }, ...held], place.translation);
+      const own = this.partsOf(
+        node.children.filter((child) => !holders.includes(child)),
+        place,
+        tag,
+      );
+      const children = [...own, ...held.flatMap((each) => this.partsOf(each.node.children, each.place))];
+      this.names.add(foldCase(node.name));
+      this.nodeNames.add(node.name);
+      return { name: node.name, origin: this.fixed(place.translation), geometry, tag, children };
+    });
+    // The order of pieces breaks ties in depth.
+    return parts.sort((a, b) => (a.tag?.index ?? Number.MAX_SAFE_INTEGER) - (b.tag?.index ?? Number.MAX_SAFE_INTEGER));
+  }
+
+  /** While an animation plays in Blender, the objects are exported in its pose. That is no edit. */
+  private atRest(node: SceneNode, { offset, flags }: PieceTag): SceneNode {
+    const rest = flags & PieceFlag.Detached ? ZERO : toGltf(offset);
+    const isMoved = length(minus(node.translation, rest)) * METRE > OFFSET_SLACK && node.isPosed('translation');
+    const isTurned = !isSameBasis(node.basis, node.unturned) && node.isPosed('rotation');
+    if (isMoved || isTurned) this.done.unposed.push(node.name);
+    return { ...node, ...(isMoved && { translation: rest }), ...(isTurned && { basis: node.unturned }) };
+  }
+
+  private placeOf({ name, basis, translation }: SceneNode, parent: Place): Place {
+    // A scale of 0 is how a piece is hidden.
+    const own = basis.every((axis) => length(axis) < 1e-9) ? IDENTITY : basis;
+    if (!isSameBasis(own, IDENTITY)) this.done.applied.push(name);
+    return {
+      basis: compose(parent.basis, own),
+      translation: add(parent.translation, transform(parent.basis, translation)),
+    };
+  }
+
+  private geometryOf(sources: readonly { node: SceneNode; place: Place }[], origin: Vector): Restored {
+    const loose: Corner[] = [];
+    const triangles = sources.flatMap(({ node, place }) => {
+      const shift = minus(node.skinned ? ZERO : place.translation, origin);
+      const moved = (point: Vector): Vector =>
+        this.fixed(add(node.skinned ? times(point, this.context.scale) : transform(place.basis, point), shift));
+      for (const point of node.looseVertices) {
+        loose.push({ position: moved(point), uv: [0, 0], color: undefined, tag: undefined });
+      }
+      // A mirror has already turned glTF's anticlockwise faces into the game's clockwise ones.
+      const order = !node.skinned && mirrors(place.basis) ? [0, 1, 2] : [0, 2, 1];
+      return node.triangles.map(({ corners, material }) => ({
+        corners: order.map((at) => ({ ...corners[at], position: moved(corners[at].position) })),
+        material,
+      }));
+    });
+    const geometry = restoreFaces(triangles);
+    return { ...geometry, vertices: geometry.vertices.concat(loose) };
+  }
+
+  private fixed(point: Vector): Vector {
+    const vertex = fromGltf(point);
+    if (vertex.every((value) => Math.abs(value) < FARTHEST)) return vertex;
+    const problem = `it reaches over ${grouped(FARTHEST / 65536)} pixels from its origin, at 16 pixels a metre.`;
+    throw fileError('limit', this.context.file, `${problem} Make it smaller, or import it with --scale.`);
+  }
+
+  /** Exactly as it was exported along each axis on which it has not moved. */
+  private offsetOf({ origin, tag }: Pick<Part, 'origin' | 'tag'>, parentOrigin: Vector): Vector {
+    const [x, y, z] = minus(origin, parentOrigin).map((value, axis) =>
+      tag && Math.abs(value - tag.offset[axis]) <= OFFSET_SLACK ? tag.offset[axis] : value,
+    );
+    return [x, y, z];
+  }
+
+  /** `origin` is where the piece's pivot is to be. The game ignores the offsets of `detached` pieces. */
+  private pieceOf(part: Part, parentOrigin: Vector, origin = part.origin, detached = false): Piece {
+    const { tag, geometry } = part;
+    const name = this.nameOf(part);
+    const faces = this.facesOf(geometry, name);
+    for (const { corners } of faces.filter((face) => face.corners.length >= 3 && !face.isSelection)) {
+      for (const { position } of corners) {
+        add(position, part.origin).forEach((value, axis) => {
+          this.least[axis] = Math.min(this.least[axis], value);
+          this.most[axis] = Math.max(this.most[axis], value);
+        });
+      }
+    }
+
+    const shift = minus(part.origin, origin);
+    const whole = weld(faces, geometry.vertices, shift);
+    const isUnedited = faces.every(({ restored }) => restored) && geometry.vertices.every((each) => each.tag);
+    const fits = whole.vertices.length / 3 <= (isUnedited ? NO_VERTEX : MOST_VERTICES - PLATE_CORNERS);
+    const [own, ...overflow] = fits ? [whole] : split(faces).map((some) => weld(some, [], shift));
+    if (!fits) this.done.split.push(name);
+    const isPoint = own.vertices.length === 0 && !((tag?.flags ?? 0) & PieceFlag.NoVertices);
+    const [x, y, z] = detached ? (tag?.offset ?? ZERO) : this.offsetOf({ origin, tag }, parentOrigin);
+    const children = part.children.map((child) =>
+      this.pieceOf(child, origin, detached ? ZERO : child.origin, detached),
+    );
+    for (const more of overflow) {
+      children.push({ name: this.freeName(name.slice(0, 240)), offset: { x: 0, y: 0, z: 0 }, ...more, children: [] });
+    }
+    return { name, offset: { x, y, z }, ...own, ...(isPoint && { vertices: Int32Array.from(shift) }), children };
+  }
+
+  private nameOf({ name, tag }: Part): string {
+    if (name === '') return tag ? '' : this.freeName('piece');
+    const plain = withoutNumber(name);
+    // A copy of a piece keeps its number, so that the script still finds the original.
+    const isCopy = this.nodeNames.has(plain) && !((tag?.flags ?? 0) & PieceFlag.SharedName);
+    const wanted = tag && !(tag.flags & PieceFlag.NumberedName) && !isCopy ? plain : name;
+    const storable = wanted.replace(/[\0\u0100-\uffff]/g, '_').slice(0, 240);
+    if (storable === wanted) return wanted;
+    this.done.renamed.push(name);
+    return this.freeName(storable);
+  }
+
+  private facesOf({ polygons, rest }: Restored, piece: string): Face[] {
+    const { painter } = this.context;
+    const { counts } = this;
+    // A polygon that was given an image has to be cut up again.
+    const isWhole = (polygon: Polygon): boolean =>
+      polygon.corners.length <= 4 || !polygon.material.texture || painter.keepTexture(polygon) !== undefined;
+    const cut = polygons.filter((polygon) => !isWhole(polygon)).flatMap(fanOf);
+    const loose = [...rest, ...cut].filter(({ corners: [a, b, c], material }) => {
+      const role = hiddenRole(material)?.kind;
+      const isUnseen = !role && material.alpha === 0 && roleOf(material.name)?.kind !== 'color';
+      if (isUnseen) counts.unseen++;
+      return role !== 'undrawn' && !isUnseen && length(normalOf(a.position, b.position, c.position)) > 0;
+    });
+    if (isOpen(loose, polygons)) this.done.opened.push(piece);
+    const joined = joinTriangles(loose);
+    counts.faces += joined.length;
+    counts.joined += loose.length - joined.length;
+
+    let hasSelection = false;
+    return [...polygons.filter(isWhole), ...joined].flatMap((polygon): Face[] => {
+      const { corners, material, restored } = polygon;
+      const role = hiddenRole(material);
+      if (role?.kind === 'selection') {
+        if (hasSelection) counts.selections++;
+        const face = hasSelection ? [] : [{ corners, paint: role.paint, restored, isSelection: true }];
+        hasSelection = true;
+        return face;
+      }
+      if (corners.length < 3) return [{ corners, paint: role?.paint ?? NO_PAINT, restored }];
+      if (role) {
+        const wouldShow = role.paint.colored || corners.length === 4;
+        return [{ corners, paint: wouldShow ? NO_PAINT : role.paint, restored }];
+      }
+      const painted = painter.paint(polygon);
+      if (painted.corners.length > corners.length) counts.repeated++;
+      return [{ ...painted, restored }];
+    });
+  }
+
+  /** A rectangle on the ground under the model, as the first face. It looks down. */
+  private addPlate(root: Piece): void {
+    const [[left, , back], [right, , front]] = [this.least, this.most];
+    if (left > right) return;
+    const { x, y, z } = root.offset;
+    const plate = [
+      [left, back],
+      [right, back],
+      [right, front],
+      [left, front],
+    ].flatMap(([px, pz]) => [px - x, -y, pz - z]);
+    const first = root.vertices.length / 3;
+    if (first + PLATE_CORNERS > NO_VERTEX) return;
+    root.vertices = Int32Array.from([...root.vertices, ...plate]);
+    root.primitives.unshift({ corners: [first, first + 1, first + 2, first + 3], ...NO_PAINT });
+    root.selection = 0;
+    this.context.tell('change', `a selection plate was added to ${root.name}.`);
+  }
+
+  private report(): void {
+    const { tell } = this.context;
+    const { faces, joined, repeated, unseen, selections } = this.counts;
+    const { applied, unposed, renamed, opened, split } = this.done;
+    const size = Math.max(...this.most.map((value, axis) => value - this.least[axis])) / 65536;
+    const all: [holds: boolean, kind: 'change' | 'loss', text: string][] = [
+      [applied.length > 0, 'change', `the rotation, scale or mirroring of ${someOf(applied)} went into the vertices.`],
+      [
+        unposed.length > 0,
+        'change',
+        `${someOf(unposed)} stood as in a frame of an animation, and went back to the rest pose.`,
+      ],
+      [joined > 0, 'change', `pairs of triangles were joined into ${counted(joined, 'quad')}.`],
+      [
+        repeated > 0,
+        'change',
+        `${counted(repeated, 'textured triangle')} got a repeated corner, since the game textures only quads.`,
+      ],
+      [
+        opened.length > 0,
+        'change',
+        `the game draws only the front of a face, so the open surfaces of ${someOf(opened)} will not show from behind.`,
+      ],
+      [renamed.length > 0, 'loss', `the names ${someOf(renamed)} are too long or not Latin-1, and were changed.`],
+      [unseen > 0, 'loss', `${counted(unseen, 'wholly transparent triangle')} had to be left out.`],
+      [selections > 0, 'loss', `a piece has one selection face, so ${grouped(selections)} more had to be left out.`],
+      [
+        split.length > 0,
+        'loss',
+        `the game has room for ${grouped(MOST_VERTICES)} vertices in a piece, so the rest of ${someOf(split)} went into new child pieces. A script must hide those too.`,
+      ],
+      [
+        faces > MANY_FACES,
+        'loss',
+        `it has ${grouped(faces)} new faces, which is too many: most units have a few hundred, and the game draws each in software. Simplify it.`,
+      ],
+      [
+        size > 0 && size < 2,
+        'loss',
+        'it is less than 2 pixels across, at 16 pixels a metre. Make it larger, or import it with --scale.',
+      ],
+      [size < 0, 'loss', 'it has no faces, so the game draws nothing.'],
+    ];
+    for (const [holds, kind, text] of all) if (holds) tell(kind, text);
+  }
+}
+
+const isSameBasis = (a: Basis, b: Basis): boolean => a.every((axis, at) => length(minus(axis, b[at])) < 1e-5);
+
+/** Joined objects bring a tag each, and the one that they were joined to has kept its place. */
+function pieceTagOf(node: SceneNode, holders: readonly SceneNode[]): PieceTag | undefined {
+  const tags = [node, ...holders].flatMap(({ triangles }) =>
+    triangles.flatMap(({ corners }): PieceTag[] => {
+      if (corners[0].tag?.kind !== TagKind.Piece) return [];
+      const { index, count } = corners[0].tag;
+      const [x, y, z] = [0, 1, 2].map((axis) => corners.find(({ tag }) => tag?.corner === axis && tag.index === index));
+      if (!x?.tag || !y?.tag || !z?.tag) return [];
+      const join = ({ words }: Tag): number => (words[0] << 16) | words[1];
+      const offset: Vector = [join(x.tag), join(y.tag), join(z.tag)];
+      return [{ index: index % PARENT, parent: Math.floor(index / PARENT), flags: count, offset }];
+    }),
+  );
+  const distance = ({ offset }: PieceTag): number => length(minus(toGltf(offset), node.translation));
+  return tags.sort((a, b) => distance(a) - distance(b) || a.index - b.index)[0];
+}
+
+/** `undrawn` holds only while the material is transparent. `selection` is also a name that modellers may give. */
+function hiddenRole({ name, texture, alpha }: Material): ReturnType<typeof roleOf> {
+  const role = texture ? undefined : roleOf(name);
+  return role?.kind === 'selection' || (role?.kind === 'undrawn' && alpha !== undefined) ? role : undefined;
+}
+
+const fanOf = ({ corners, material }: Polygon): Triangle[] =>
+  corners.slice(2).map((corner, at) => ({ corners: [corners[0], corners[at + 1], corner], material }));
+
+/** Whether a new two-sided surface has an edge with nothing beyond it. */
+function isOpen(triangles: readonly Triangle[], others: readonly Polygon[]): boolean {
+  const twoSided = triangles.filter(({ material }) => material.doubleSided && !hiddenRole(material));
+  if (twoSided.length === 0) return false;
+  const edgesOf = (corners: readonly Corner[]): string[] =>
+    corners.map(({ position }, at) => `${position} ${corners[(at + 1) % corners.length].position}`);
+  const edges = new Set([...triangles, ...others].flatMap(({ corners }) => edgesOf(corners)));
+  return twoSided.some(({ corners }) => edgesOf(corners.toReversed()).some((edge) => !edges.has(edge)));
+}
+
+/**
+ * Faces that share a vertex are shaded smoothly across it, so a restored face shares just what it did before. Any other
+ * corner takes whichever vertex is in its place.
+ */
+function weld(
+  faces: readonly Face[],
+  loose: readonly Corner[],
+  shift: Vector,
+): Pick<Piece, 'vertices' | 'primitives' | 'selection'> {
+  const vertices: Vector[] = [];
+  const byKey = new Map<string, number>();
+  const byOldNumber = new Map<number, number>();
+  const keyOf = ({ position, tag }: Corner, isRestored: boolean): string =>
+    isRestored && tag ? `${position} ${tag.words[0]}` : `${position}`;
+  const cornersOf = (restored: boolean): Corner[] => [
+    ...faces.filter((face) => !!face.restored === restored).flatMap(({ corners }) => corners),
+    ...loose.filter(({ tag }) => !!tag === restored),
+  ];
+  const addVertex = (corner: Corner, isRestored: boolean): void => {
+    if (byKey.has(keyOf(corner, isRestored))) return;
+    const [oldNumber, residue] = (isRestored && corner.tag?.words) || [-1, 0];
+    for (const key of [keyOf(corner, isRestored), keyOf(corner, false)])
+      if (!byKey.has(key)) byKey.set(key, vertices.length);
+    if (!byOldNumber.has(oldNumber)) byOldNumber.set(oldNumber, vertices.length);
+    vertices.push(add(withResidue(corner.position, residue), shift));
+  };
+  const old = cornersOf(true).sort((a, b) => (a.tag?.words[0] ?? 0) - (b.tag?.words[0] ?? 0));
+  for (const corner of old) addVertex(corner, true);
+  for (const corner of cornersOf(false)) addVertex(corner, false);
+
+  const primitives = faces.map(
+    ({ corners, paint, restored }): Primitive => ({
+      corners: corners.map((corner) => byKey.get(keyOf(corner, !!restored)) as number),
+      ...paint,
+      ...(corners.length < 3 && {
+        overrun: restored?.overrun.map((word) => byOldNumber.get(word) ?? (word < vertices.length ? NO_VERTEX : word)),
+      }),
+    }),
+  );
+  return {
+    vertices: Int32Array.from(vertices.flat()),
+    primitives,
+    selection: faces.findIndex(({ isSelection }) => isSelection),
+  };
+}
+
+/** Runs of faces that each fit a piece, with room left for a selection plate. */
+function split(faces: readonly Face[]): Face[][] {
+  const runs: Face[][] = [[]];
+  const vertices = new Set<string>();
+  for (const face of faces.toSorted((a, b) => Number(!a.isSelection) - Number(!b.isSelection))) {
+    if (vertices.size + face.corners.length > MOST_VERTICES - PLATE_CORNERS) {
+      runs.push([]);
+      vertices.clear();
+    }
+    runs[runs.length - 1].push(face);
+    for (const { position, tag } of face.corners) vertices.add(`${position} ${face.restored && tag?.words[0]}`);
+  }
+  return runs;
+}

@@ -1,0 +1,33 @@
+import { dot, type Vector } from '../model/vector.js';
+
+export const add = (a: Vector, b: Vector): Vector => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
+export const minus = (a: Vector, b: Vector): Vector => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+export const times = ([x, y, z]: Vector, factor: number): Vector => [x * factor, y * factor, z * factor];
+export const length = (vector: Vector): number => Math.sqrt(dot(vector, vector));
+export const cross = (a: Vector, b: Vector): Vector => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+
+/** Twice as long as the triangle is large. */
+export const normalOf = (a: Vector, b: Vector, c: Vector): Vector => cross(minus(b, a), minus(c, a));
+export const cosineOf = (a: Vector, b: Vector): number => dot(a, b) / (length(a) * length(b));
+
+/** Where the three axes go. */
+export type Basis = readonly [Vector, Vector, Vector];
+
+export const IDENTITY: Basis = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
+
+export const transform = ([a, b, c]: Basis, [x, y, z]: Vector): Vector =>
+  add(add(times(a, x), times(b, y)), times(c, z));
+export const compose = (outer: Basis, [a, b, c]: Basis): Basis => [
+  transform(outer, a),
+  transform(outer, b),
+  transform(outer, c),
+];
+export const mirrors = ([a, b, c]: Basis): boolean => dot(cross(a, b), c) < 0;
