@@ -1,77 +1,54 @@
-import { Bench as Timer } from 'tinybench';
-import type { Subject } from '../../src/assets/subject.js';
-import type { Look } from '../../src/render/look.js';
-import { type Bench, median, printRow, verdict } from './bench.js';
-import { loadAll, yardstick } from './yardstick.js';
+import type { Look } from '../../src/index.js';
+import { type Bench, type Build, bestWarmTimes, headingAt, printHeading, printRatio } from './bench.js';
 
 interface Case {
   label: string;
-  subjects: Subject[];
   look: Look;
-  encode: boolean;
-  /** The target is Y divided by this. */
+  /** What the release draws, if it has no such look. */
+  releaseLook?: Look;
+  kind?: 'unit';
+  encode?: boolean;
+  rounds: number;
   target?: number;
 }
 
-const ROUNDS = 7;
+const CASES: Case[] = [
+  { label: 'a model', look: {}, rounds: 60, target: 2.5 },
+  { label: 'a model as a structure', look: { structure: true }, rounds: 30, target: 2.5 },
+  { label: '--size 256', look: { size: 256 }, rounds: 5, target: 3 },
+  {
+    label: "--size 96 --view showcase, to the release's portrait",
+    look: { size: 96, view: 'showcase' },
+    releaseLook: { size: 96, view: 'portrait' },
+    rounds: 4,
+    target: 1,
+  },
+  { label: '--size 96 --view portrait', look: { size: 96, view: 'portrait' }, rounds: 3 },
+  { label: 'a unit, with its script run to tick 150', look: {}, kind: 'unit', rounds: 20 },
+  { label: 'a model, drawn and encoded as PNG', look: {}, encode: true, rounds: 20 },
+];
 
 /** Times one thread, warm. Each draw has a new heading, so that only the loaded subject is reused. */
-export function benchDrawing(bench: Bench): void {
-  const { render, encodePng } = bench.store;
-  const models = loadAll(bench, 'model');
-  const units = loadAll(bench, 'unit');
-  const cases: Case[] = [
-    { label: 'draw', subjects: models, look: {}, encode: false, target: 20 },
-    { label: 'draw and encode', subjects: models, look: {}, encode: true, target: 12 },
-    {
-      label: '--size 256 --samples 1, draw and encode',
-      subjects: models,
-      look: { size: 256, samples: 1 },
-      encode: true,
-      target: 2,
-    },
-    { label: '--structure, draw', subjects: models, look: { structure: true }, encode: false },
-    { label: 'scripted units at tick 150, draw', subjects: units, look: {}, encode: false },
-    { label: '--size 96, draw and encode', subjects: models, look: { size: 96 }, encode: true },
-    {
-      label: '--size 96 --view portrait, draw and encode',
-      subjects: models,
-      look: { size: 96, view: 'portrait' },
-      encode: true,
-    },
-    { label: '--size 256, draw and encode', subjects: models, look: { size: 256 }, encode: true },
-  ];
-
-  const timer = new Timer({ time: 500, iterations: 1, warmupTime: 100, warmupIterations: 1, throws: true });
-  const y = yardstick(bench);
-  timer.add('Y', y.encodeAll);
-  let heading = 0;
-  for (const { label, subjects, look, encode } of cases) {
-    timer.add(label, () => {
-      for (const subject of subjects) {
-        heading = (heading + 137.508) % 360;
-        const picture = render(subject, { ...look, heading });
-        if (encode) encodePng(picture);
-      }
-    });
+export function benchDrawing({ builds, game }: Bench): void {
+  const [release, current] = builds;
+  printHeading('Drawing, warm, for each subject');
+  for (const { label, look, releaseLook = look, kind = 'model', encode, rounds, target } of CASES) {
+    let count = 0;
+    const drawAll = ({ library }: Build, own: Look): (() => void) => {
+      const assets = library.openAssets(game);
+      const subjects = assets.list({ kind }).map((name) => assets.load(name, { kind }));
+      assets.close();
+      count = subjects.length;
+      let step = 0;
+      return () => {
+        for (const subject of subjects) {
+          const picture = library.render(subject, { heading: headingAt(step++), ...own });
+          if (encode) library.encodePng(picture);
+        }
+      };
+    };
+    const times = bestWarmTimes(rounds, [drawAll(release, releaseLook), drawAll(current, look)]);
+    const each = times.map((time) => time / count);
+    printRatio(label, each, target);
   }
-  // A shared machine's speed drifts, so the cases take turns with Y.
-  const rounds = Array.from({ length: ROUNDS }, () => {
-    timer.reset();
-    return timer.runSync().map(({ result }) => ('latency' in result ? result.latency.mean : Number.NaN));
-  });
-  const [yTime, ...times] = timer.tasks.map((_, task) => median(rounds.map((means) => means[task])));
-
-  const unit = yTime / y.count;
-  console.log(`\nFor each of ${models.length} models or ${units.length} units, with Y = ${Math.round(unit * 1000)} µs`);
-  cases.forEach(({ label, subjects, target }, i) => {
-    const time = times[i] / subjects.length;
-    const inY = time < unit ? `Y/${(unit / time).toFixed(1)}` : `${(time / unit).toFixed(1)} Y`;
-    printRow(
-      label,
-      `${Math.round(time * 1000)} µs`,
-      inY,
-      ...(target ? [verdict(`Y/${target}`, time <= unit / target)] : []),
-    );
-  });
 }

@@ -1,47 +1,32 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeHpi } from '../writers/hpi.js';
-import { type Bench, median, printRow, verdict } from './bench.js';
-import { type Run, runCli } from './child.js';
+import { type Bench, inMb, printHeading } from './bench.js';
+import { printRuns, type Run, runBoth } from './child.js';
 import { filesOf, unitCloner } from './generated.js';
 
 const ARCHIVES = 30;
 const FILES = 8000;
 const BYTES = 500e6;
 const UNITS_AN_ARCHIVE = 10;
-const ROUNDS = 9;
+const ROUNDS = 7;
 
 /** Draws one unit from a folder, and from the same game packed into an install of the real one's size. */
 export function benchInstall(bench: Bench): void {
   const install = join(bench.scratch, 'install');
   const bytes = writeInstall(install, filesOf(bench.game));
-  const assets = bench.store.openAssets(bench.game);
-  const name = assets.list().find((unit) => unit === 'armsolar') ?? assets.list()[0];
-  assets.close();
+  const { openAssets, render, compare } = bench.builds[1].library;
+  const [loose, packed] = [openAssets(bench.game), openAssets(install)];
+  const name = loose.list().find((unit) => unit === 'armsolar') ?? loose.list()[0];
+  const { same } = compare(render(loose.load(name)), render(packed.load(name)));
+  loose.close();
+  packed.close();
+  if (!same) throw new Error('The install gave another picture.');
 
-  const rounds = Array.from({ length: ROUNDS }, () => [
-    runCli(bench, 'render', bench.game, name, '-o', 'loose.png'),
-    runCli(bench, 'render', install, name, '-o', 'packed.png'),
-  ]);
-  const [loose, packed] = [0, 1].map(
-    (side): Run => ({
-      milliseconds: median(rounds.map((round) => round[side].milliseconds)),
-      megabytes: Math.max(...rounds.map((round) => round[side].megabytes)),
-    }),
-  );
-  const picture = (file: string): Buffer => readFileSync(join(bench.scratch, file));
-  if (!picture('loose.png').equals(picture('packed.png'))) throw new Error('The install gave another picture.');
-
-  const ratio = packed.milliseconds / loose.milliseconds;
-  const cells = (run: Run): string[] => [`${Math.round(run.milliseconds)} ms`, `${Math.round(run.megabytes)} MB`];
-  console.log(`\nrender ${name}, the whole process, median of ${ROUNDS}`);
-  printRow('from a folder', ...cells(loose));
-  printRow(
-    `from ${ARCHIVES} archives, ${FILES} files, ${Math.round(bytes / 1e6)} MB`,
-    ...cells(packed),
-    verdict('150 MB', packed.megabytes < 150),
-  );
-  printRow('ratio', ratio.toFixed(2), '', verdict('2', ratio < 2));
+  const renderFrom = (source: string): Run[] => runBoth(bench, ROUNDS, ['render', source, name, '-o', 'unit.png']);
+  printHeading(`render ${name}, the whole process`);
+  printRuns('from a folder', renderFrom(bench.game));
+  printRuns(`from ${ARCHIVES} archives, ${FILES} files, ${inMb(bytes / 1e6)}`, renderFrom(install));
 }
 
 /** The game goes into the archive that is searched last. The others hold more units, and maps and sounds for bulk. */

@@ -1,39 +1,34 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type PieceSpec, type Triple, write3do } from '../writers/3do.js';
-import { type Bench, median, printRow, verdict } from './bench.js';
-import { runCli } from './child.js';
+import { type Bench, bestWarmTimes, headingAt, printHeading, printRatio } from './bench.js';
+import { printRuns, runBoth } from './child.js';
 
 /** The most faces in any model of a released mod. */
 const LARGEST = 2259;
 const FACES_A_PIECE = 251;
-const ROUNDS = 9;
+const ROUNDS = 7;
 
-/** Shows whether time and memory grow in proportion to a model's faces. */
+/** Shows how time and memory grow with a model's faces. */
 export function benchLargeModel(bench: Bench): void {
-  const { openAssets, render, encodePng } = bench.store;
-  const textured = openAssets(bench.game);
+  const textured = bench.builds[1].library.openAssets(bench.game);
   const [texture] = textured.load(textured.list()[0]).model.textures;
   textured.close();
 
-  console.log('\nOne large structure: load, draw and encode, warm; and peak memory of the whole process');
-  const [small, large] = [1, 10].map((times) => {
-    const file = join(bench.scratch, `large${times}.3do`);
-    writeFileSync(file, write3do(scaledSphere(LARGEST * times, texture)));
-    const assets = openAssets(file, { game: [bench.game] });
-    const rounds = Array.from({ length: ROUNDS }, (_, round) => {
-      const start = performance.now();
-      encodePng(render(assets.load(`large${times}`), { structure: true, heading: round * 10 }));
-      return performance.now() - start;
+  printHeading('One large structure');
+  for (const faces of [LARGEST, LARGEST * 10]) {
+    const file = join(bench.scratch, 'large.3do');
+    writeFileSync(file, write3do(scaledSphere(faces, texture)));
+    const stores = bench.builds.map(({ library }) => library.openAssets(file, { game: [bench.game] }));
+    const works = bench.builds.map(({ library: { render, encodePng } }, i) => {
+      let step = 0;
+      return () => encodePng(render(stores[i].load('large'), { structure: true, heading: headingAt(step++) }));
     });
-    assets.close();
-    const milliseconds = median(rounds);
-    const { megabytes } = runCli(bench, 'render', file, '--game', bench.game, '--structure', '-o', 'large.png');
-    printRow(`${LARGEST * times} faces`, `${milliseconds.toFixed(1)} ms`, `${Math.round(megabytes)} MB`);
-    return { milliseconds, megabytes };
-  });
-  const ratios = [large.milliseconds / small.milliseconds, large.megabytes / small.megabytes];
-  printRow('ratio', ...ratios.map((ratio) => ratio.toFixed(1)), verdict('about 10', Math.max(...ratios) < 12));
+    printRatio(`${faces} faces: load, draw and encode, warm`, bestWarmTimes(ROUNDS, works), 1);
+    for (const store of stores) store.close();
+    const runs = runBoth(bench, ROUNDS, ['render', file, '--game', bench.game, '--structure', '-o', 'large.png']);
+    printRuns(`${faces} faces: render, the whole process`, runs, 1);
+  }
 }
 
 /** A ball covered in square scales of one size, so that ten times the faces also paint ten times the pixels. */

@@ -1,45 +1,28 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Bench, printRow, verdict } from './bench.js';
-import { runCli } from './child.js';
+import { type Bench, printHeading } from './bench.js';
+import { printRuns, runBoth } from './child.js';
 import { filesOf, unitCloner } from './generated.js';
 
-const COUNTS = [1500, 15_000];
-const JOBS = [1, 2];
+const CASES = [
+  { count: 1500, jobs: 1, rounds: 3 },
+  { count: 15_000, jobs: 1, rounds: 1, target: 1 },
+  { count: 15_000, jobs: 2, rounds: 1, target: 1 },
+];
 
-/** Shows whether time per unit and memory stay flat as a mod grows. */
+/** Shows how time and memory grow with a mod. */
 export function benchManyUnits(bench: Bench): void {
   const clone = unitCloner(filesOf(bench.game));
   const mod = join(bench.scratch, 'many');
   for (const folder of ['units', 'objects3d', 'scripts']) mkdirSync(join(mod, folder), { recursive: true });
 
-  console.log('\nbatch of generated units, the whole process');
+  printHeading('batch of generated units, the whole process');
   let made = 0;
-  const timesPerUnit = COUNTS.map((count) => {
+  for (const { count, jobs, rounds, target } of CASES) {
     for (; made < count; made++) {
       for (const [path, bytes] of Object.entries(clone(made))) writeFileSync(join(mod, path), bytes);
     }
-    return JOBS.map((jobs) => {
-      const out = join(bench.scratch, 'many-pictures');
-      const { milliseconds, megabytes } = runCli(
-        bench,
-        'batch',
-        mod,
-        '--game',
-        bench.game,
-        '-o',
-        out,
-        '--jobs',
-        `${jobs}`,
-      );
-      rmSync(out, { recursive: true });
-      const cells = [`${Math.round((milliseconds * 1000) / count)} µs a unit`, `${Math.round(megabytes)} MB`];
-      printRow(`${count} units, --jobs ${jobs}`, ...cells, verdict('300 MB a thread', megabytes < 300 * jobs));
-      return milliseconds / count;
-    });
-  });
-  JOBS.forEach((jobs, i) => {
-    const ratio = timesPerUnit[1][i] / timesPerUnit[0][i];
-    printRow(`time a unit, large over small, --jobs ${jobs}`, ratio.toFixed(2), '', verdict('1.2', ratio < 1.2));
-  });
+    const runs = runBoth(bench, rounds, ['batch', mod, '--game', bench.game, '-o', 'pictures', '--jobs', `${jobs}`]);
+    printRuns(`${count} units, --jobs ${jobs}`, runs, target);
+  }
 }

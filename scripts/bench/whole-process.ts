@@ -1,31 +1,21 @@
-import { spawnSync } from 'node:child_process';
-import { type Bench, median, printRow, verdict } from './bench.js';
-import { runCli } from './child.js';
-import { yardstick } from './yardstick.js';
+import { type Bench, inMs, printHeading, printRatio, printRow } from './bench.js';
+import { bestRuns, runBoth } from './child.js';
 
-const ROUNDS = 9;
+const CASES = [
+  { flags: [], rounds: 9, target: 1.3 },
+  { flags: ['--kind', 'model'], rounds: 9, target: 1.3 },
+  { flags: ['--size', '128'], rounds: 5, target: 2 },
+  { flags: ['--size', '128', '--kind', 'model'], rounds: 5, target: 2 },
+];
 
-/** Times `batch` from the start of Node to its exit, into an empty folder. Y is measured between the rounds. */
+/** Times `batch` on one thread, from the start of Node to its exit, into an empty folder. */
 export function benchWholeProcess(bench: Bench): void {
-  const y = yardstick(bench);
-  y.encodeAll();
-  const rounds = Array.from({ length: ROUNDS }, (_, round) => {
-    const start = performance.now();
-    y.encodeAll();
-    const unit = (performance.now() - start) / y.count;
-    spawnSync(process.execPath, ['--eval', '0']);
-    const idle = performance.now() - start - unit * y.count;
-    return { unit, idle, ...runCli(bench, 'batch', bench.game, '--kind', 'model', '-o', `models-${round}`) };
-  });
-  const unit = median(rounds.map((round) => round.unit));
-  const time = median(rounds.map((round) => round.milliseconds));
-  console.log(`\nThe whole process, median of ${ROUNDS}, with Y = ${Math.round(unit * 1000)} µs`);
-  printRow(
-    `batch of ${y.count} models`,
-    `${Math.round(time)} ms`,
-    `${Math.round(time / unit)} Y`,
-    verdict('200 Y', time <= 200 * unit),
-  );
-  const idle = median(rounds.map((round) => round.idle));
-  printRow('of which Node itself, running nothing', `${Math.round(idle)} ms`, `${Math.round(idle / unit)} Y`);
+  printHeading('The whole process, for all units or models, with --jobs 1');
+  for (const { flags, rounds, target } of CASES) {
+    const runs = runBoth(bench, rounds, ['batch', bench.game, '-o', 'pictures', '--jobs', '1', ...flags]);
+    const times = runs.map((run) => run.milliseconds);
+    printRatio(['batch', ...flags].join(' '), times, target);
+  }
+  const [idle] = bestRuns(bench, 9, [['--eval', '0']]);
+  printRow('of which Node itself, running nothing', '', inMs(idle.milliseconds));
 }
