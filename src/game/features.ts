@@ -6,7 +6,7 @@ import { type TdfKeys, tdfFlag, tdfInteger } from '../formats/tdf.js';
 import { type Tnt, VOID_CELL } from '../formats/tnt.js';
 import { runningFrame } from '../model/texture.js';
 import type { Box } from '../raster/box.js';
-import { COVERAGE_KEYS, type Image, imageOver } from '../raster/image.js';
+import { COVERAGE_KEYS, imageOver, shifted } from '../raster/image.js';
 import { bytes, makeResident, residentAt } from '../raster/memory.js';
 import type { ScreenImage } from '../raster/screen.js';
 import { type Ground, middleOf, type Stance } from './ground.js';
@@ -165,7 +165,11 @@ export function spriteLayers({ shadow, body, animating }: FeatureSprite, tick: n
 }
 
 /** Inside a `scope`. In a sprite, index 1 is a colour like any other. */
-export function spriteImage({ part, box, kind }: SpriteLayer, x: number, y: number): ScreenImage {
+export function spriteImage(
+  { part, box, kind, isShadow }: SpriteLayer,
+  x: number,
+  y: number,
+): ScreenImage & { isShadow: boolean } {
   const area = part.pixels.length;
   let at = residentAt(part);
   if (at === undefined) {
@@ -174,8 +178,8 @@ export function spriteImage({ part, box, kind }: SpriteLayer, x: number, y: numb
     keys.set(part.coverage);
     bytes.set(part.pixels, at + area * 2);
   }
-  const image: Image = imageOver({ ...box, left: box.left + x, top: box.top + y }, at + area * 2);
+  const image = shifted(imageOver(box, at + area * 2), x, y);
   image.keys = at;
   image.keyMask = COVERAGE_KEYS;
-  return { image, kind };
+  return { image, kind, isShadow };
 }

@@ -4,7 +4,7 @@ import type { Point } from '../formats/picture.js';
 import { TILE_BYTES, TILE_SIDE, type Tnt } from '../formats/tnt.js';
 import type { Colors } from '../model/colors.js';
 import { type Box, boxBetween, intersection, unionOf } from '../raster/box.js';
-import { type Image, imageOver, shifted, type Thing } from '../raster/image.js';
+import { eraseUnder, type Image, imageOver, shifted, type Thing } from '../raster/image.js';
 import { allocate, bytes, scope, words } from '../raster/memory.js';
 import { blit, type ScreenImage } from '../raster/screen.js';
 import type { DrawCall, Site } from './draw-call.js';
@@ -97,8 +97,7 @@ export function drawingsInOrder<Unit extends FieldUnit, Feature extends NamedFea
     // The box comes before the shadow, which darkens it.
     if (unit.selected) list.push({ row, drawing: selectionDrawing(unit, body, marks.green) });
     const site = siteOf(unit.stance, unit.id, ground, view);
-    const call = { ...body.call, site };
-    list.push({ row, drawing: modelDrawing(call, body.reach, unit.stance, () => thingOf('unit', unit)) });
+    list.push({ row, drawing: modelDrawing(body, site, unit.stance, () => thingOf('unit', unit)) });
     const bar = barDrawing(unit, marks);
     if (bar) bars.push(bar);
   }
@@ -112,7 +111,7 @@ export function drawingsInOrder<Unit extends FieldUnit, Feature extends NamedFea
     const drawing =
       'layers' in look
         ? spriteDrawing(look.layers, look.pen, thing)
-        : modelDrawing({ ...look.call, site: siteOf(look.stance, 0, ground, view) }, look.reach, look.stance, thing);
+        : modelDrawing(look, siteOf(look.stance, 0, ground, view), look.stance, thing);
     if (type.tall) standing.push({ row: j, drawing });
     else low.push(drawing);
   }
@@ -141,7 +140,7 @@ function siteOf(stance: Stance, id: number, ground: Ground, view: Box): Site {
   return {
     id,
     remainder: [(x - hotspot.x) * 0x10000, (y - 2 * lift) * 0x10000, (Math.floor(z) - z) * 0x10000],
-    clip: { ...view, left: view.left - hotspot.x, top: view.top - hotspot.y },
+    clip: { left: view.left - hotspot.x, top: view.top - hotspot.y, width: view.width, height: view.height },
     shadowDrop: lift - (ground.at(x, z) >> 1),
   };
 }
@@ -150,17 +149,19 @@ function thingOf(type: 'unit' | 'box' | 'bar', { name, id, team, stance: { x, y,
   return { type, name, id, team, x, y, z };
 }
 
-function modelDrawing(call: DrawCall & { site: Site }, reach: number, stance: Stance, thing: () => Thing): Drawing {
+function modelDrawing({ call, reach }: Body, site: Site, stance: Stance, thing: () => Thing): Drawing {
   const { x, y } = hotspotOf(stance);
-  const { shadowDrop } = call.site;
+  const { shadowDrop } = site;
   return {
     box: boxBetween(x - reach, y - reach + Math.min(shadowDrop, 0), x + reach, y + reach + Math.max(shadowDrop, 0)),
     thing,
-    images: (_, traced) =>
-      drawSubject(traced ? { ...call, traced } : call).map(({ image, kind }) => ({
-        image: shifted(image, x, y),
-        kind,
-      })),
+    images(_, traced) {
+      const images = drawSubject({ ...call, site, traced });
+      const [shadow, body] = images;
+      // Most of a shadow is painted over at once, and mixing it is the costly part.
+      if (shadow.kind === 'shadow' && body.kind === 'solid') eraseUnder(shadow.image, body.image);
+      return images.map(({ image, kind }) => ({ image: shifted(image, x, y), kind }));
+    },
   };
 }
 
@@ -169,7 +170,7 @@ function spriteDrawing(layers: SpriteLayer[], [x, y]: [number, number], thing: (
   return {
     box: { left: left + x, top: top + y, width, height },
     thing,
-    images: () => layers.map((layer) => ({ ...spriteImage(layer, x, y), isShadow: layer.isShadow })),
+    images: () => layers.map((layer) => spriteImage(layer, x, y)),
   };
 }
 
@@ -241,7 +242,9 @@ export function paint({ terrain, colors, drawings }: Frame, area: Box, pixels: U
   });
 }
 
-const TILE_ROW_WORDS = TILE_SIDE / 4;
+const TILE_ROW_WORDS = TILE_SIDE >> 2;
+const TILE_WORDS = TILE_BYTES >> 2;
+const NO_TILE = new Int32Array(TILE_WORDS);
 
 /** A screen of whole tiles around an area, so that each is copied word by word. Height, light and water are in them. */
 function drawTerrain(terrain: Terrain, area: Box): Image {
@@ -255,24 +258,32 @@ function drawTerrain(terrain: Terrain, area: Box): Image {
     height: rows * TILE_SIDE,
   };
   const screen = imageOver(box, allocate(box.width * box.height));
-  bytes.fill('color' in terrain ? terrain.color : 0, screen.colors, screen.colors + box.width * box.height);
-  if ('color' in terrain) return screen;
-
+  if ('color' in terrain) {
+    bytes.fill(terrain.color, screen.colors, screen.colors + box.width * box.height);
+    return screen;
+  }
   const tiles = new Int32Array(terrain.tiles.buffer, terrain.tiles.byteOffset, terrain.tiles.length / 4);
-  const stride = box.width / 4;
+  const stride = box.width >> 2;
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
       const tile = tileAt(terrain, firstColumn + column, firstRow + row);
       const to = (screen.colors >> 2) + row * TILE_SIDE * stride + column * TILE_ROW_WORDS;
-      if (tile !== undefined) copyTile(tiles, (tile * TILE_BYTES) / 4, words, to, stride);
+      copyTile(tile === undefined ? NO_TILE : tiles, (tile ?? 0) * TILE_WORDS, words, to, stride);
     }
   }
   return screen;
 }
 
-function copyTile(tiles: Int32Array, from: number, screen: Int32Array, to: number, stride: number): void {
-  for (let y = 0; y < TILE_SIDE; y++, to += stride) {
-    for (let word = 0; word < TILE_ROW_WORDS; word++) screen[to + word] = tiles[from++];
+function copyTile(tiles: Int32Array, first: number, screen: Int32Array, corner: number, stride: number): void {
+  for (let from = first, to = corner; from < first + TILE_WORDS; from += TILE_ROW_WORDS, to += stride) {
+    screen[to] = tiles[from];
+    screen[to + 1] = tiles[from + 1];
+    screen[to + 2] = tiles[from + 2];
+    screen[to + 3] = tiles[from + 3];
+    screen[to + 4] = tiles[from + 4];
+    screen[to + 5] = tiles[from + 5];
+    screen[to + 6] = tiles[from + 6];
+    screen[to + 7] = tiles[from + 7];
   }
 }
 

@@ -13,8 +13,16 @@ const MARK_COLORS = { black: [0, 0, 0], green: [85, 255, 85], yellow: [255, 255,
 
 type MarkColors = Record<keyof typeof MARK_COLORS, number>;
 
+const known = new WeakMap<Colors, MarkColors>();
+
+export function markColors(colors: Colors): MarkColors {
+  const found = known.get(colors) ?? findMarkColors(colors);
+  known.set(colors, found);
+  return found;
+}
+
 /** The game has these in a palette of their own, and takes the first entry that is nearest, channel by channel. */
-export function markColors({ palette }: Colors): MarkColors {
+function findMarkColors({ palette }: Colors): MarkColors {
   const nearest = (rgb: number[]): number => {
     const distances = Array.from({ length: 256 }, (_, index) =>
       rgb.reduce((sum, value, channel) => sum + Math.abs(palette[index * 4 + channel] - value), 0),

@@ -94,7 +94,9 @@ export function imageRecord({ left, top, width, height, colors, keys, keyMask, t
 
 /** The same pixels, placed elsewhere. */
 export function shifted(image: Image, right: number, down: number): Image {
-  return { ...image, left: image.left + right, top: image.top + down };
+  // Spelt out, since a battlefield shifts thousands and a spread takes ten times as long.
+  const { left, top, width, height, colors, keys, keyMask, traces, origins } = image;
+  return { left: left + right, top: top + down, width, height, colors, keys, keyMask, traces, origins };
 }
 
 /** An image outside the kernel's memory. Only keys that mark what was written are still of use there. */

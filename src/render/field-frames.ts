@@ -22,15 +22,18 @@ import { type PlacedUnit, type Population, populate, warningAt } from './populat
 import { resolveLook, type Settings } from './settings.js';
 import { buildDrawCall, type FrameState, simulate } from './simulate.js';
 
-/** A script's run: its state at each frame, and the look that it ran with. */
+/** A script's run: its state at each frame. */
 interface Run {
   states: FrameState[];
-  settings: Settings;
+  action: Settings['action'];
   warnings: Finding[];
 }
 
-/** The runs for the ticks that were drawn last, by type and state. They live as long as the subject. */
-const keptRuns = new WeakMap<Battlefield, { timing: string; runs: Map<string, Run> }>();
+/** A feature has the first player's colour. */
+const NO_OWNER = { team: 0, cloaked: false };
+
+/** The runs for the ticks that were drawn last, by type and state, and by unit. They live as long as the subject. */
+const keptRuns = new WeakMap<Battlefield, { timing: string; runs: FieldFrames['runs'] }>();
 
 /** The frames of one look. Only what is in view is simulated, so `warnings` grows as frames are made. */
 export class FieldFrames {
@@ -38,7 +41,7 @@ export class FieldFrames {
   readonly view: Box;
   private readonly field: Battlefield;
   private readonly timing: Pick<FullLook, 'frames' | 'step' | 'script'> & { tick: number };
-  private readonly runs: Map<string, Run>;
+  private readonly runs: Map<string | PlacedUnit, Run>;
   private readonly findings = new Map<string, Finding>();
 
   constructor(
@@ -88,7 +91,7 @@ export class FieldFrames {
         }
         if (!type.subject) return undefined;
         const stance = modelStance(ground, feature);
-        const body = this.bodyOf(this.restRun(type.subject), number, stance, {}, tick);
+        const body = this.bodyOf(this.restRun(type.subject), number, stance, NO_OWNER, tick);
         return body instanceof TaRasterError ? this.leaveOut(type.subject, body) : { ...body, stance };
       },
     });
@@ -99,7 +102,9 @@ export class FieldFrames {
   private unitBody(unit: PlacedUnit, frame: number, tick: number): Body | undefined {
     const { subject, stance, team, entry } = unit;
     const look = { team, cloaked: entry?.cloaked ?? false };
-    const posed = this.bodyOf(this.unitRun(unit), frame, stance, look, tick);
+    const run = this.runs.get(unit) ?? this.unitRun(unit);
+    this.runs.set(unit, run);
+    const posed = this.bodyOf(run, frame, stance, look, tick);
     if (!(posed instanceof TaRasterError)) return this.withFloatingProduct(posed, unit);
     const atRest = this.bodyOf(this.restRun(subject), frame, stance, look, tick);
     if (atRest instanceof TaRasterError) return this.leaveOut(subject, atRest);
@@ -126,11 +131,20 @@ export class FieldFrames {
     return { call, reach: body.reach + ((afloat - y) >> 16) };
   }
 
-  private bodyOf(run: Run, frame: number, stance: Stance, look: Partial<Settings>, tick: number): Body | TaRasterError {
+  private bodyOf(run: Run, frame: number, stance: Stance, owner: typeof NO_OWNER, tick: number): Body | TaRasterError {
     const { shading, antialias } = this.settings;
     const submerged = Math.max(this.population.ground.sea - Math.floor(stance.y), 0);
-    const settings = { ...run.settings, ...look, shading, antialias, submerged, shadow: true };
-    const call = buildDrawCall(run.states[frame], stance, settings);
+    const call = buildDrawCall(run.states[frame], stance, {
+      team: owner.team,
+      cloaked: owner.cloaked,
+      action: run.action,
+      structure: undefined,
+      shadow: true,
+      altitude: 0,
+      submerged,
+      shading,
+      antialias,
+    });
     // An action's script has run for longer, but textures and pulses keep the time of the view.
     call.tick = tick;
     this.report(run.warnings);
@@ -178,7 +192,7 @@ export class FieldFrames {
     let run = this.runs.get(key);
     if (!run) {
       const settings = bindSettings(subject, resolveLook({ ...this.timing, ...look }));
-      run = { ...simulate(subject, settings), settings };
+      run = { ...simulate(subject, settings), action: settings.action };
       this.runs.set(key, run);
     }
     return run;

@@ -155,7 +155,12 @@ export function headingOf({ orientation, directions }: Settings, direction: numb
 
 const sizeOf = ({ model }: LoadedSubject): number => model.totalVertices + model.pieces.length;
 
-export function buildDrawCall(state: FrameState, orientation: Orientation, settings: Settings): DrawCall {
+export type DrawSettings = Pick<
+  Settings,
+  'structure' | 'action' | 'team' | 'shadow' | 'submerged' | 'shading' | 'antialias' | 'altitude' | 'cloaked'
+>;
+
+export function buildDrawCall(state: FrameState, orientation: Orientation, settings: DrawSettings): DrawCall {
   const { subject } = state.unit;
   const structure = settings.structure ?? subject.traits.structure;
   const busy = structure ? state.unit.activated : settings.action === 'move';
@@ -174,6 +179,7 @@ export function buildDrawCall(state: FrameState, orientation: Orientation, setti
     depth: settings.submerged,
     cloaked: settings.cloaked,
     traced: false,
+    site: undefined,
   };
 }
 

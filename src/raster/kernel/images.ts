@@ -100,11 +100,19 @@ function overlap(a: Image, b: Image): void {
 
 export function eraseUnder(mask: Image, body: Image): void {
   overlap(mask, body);
+  const transparent = i8x16.splat(TRANSPARENT);
   for (let y = top; y < bottom; y++) {
-    for (let from = pixelAt(body, left, y), to = pixelAt(mask, left, y), end = to + width; to < end; from++, to++) {
-      if (colorAt(body, from) !== TRANSPARENT) store<u8>(mask.colors + to, TRANSPARENT);
+    let from = body.colors + pixelAt(body, left, y);
+    let to = mask.colors + pixelAt(mask, left, y);
+    for (let remaining = width; remaining > 0; remaining -= 16, from += 16, to += 16) {
+      const covered = v128.andnot(firstLanes(remaining), i8x16.eq(v128.load(from), transparent));
+      v128.store(to, v128.bitselect(transparent, v128.load(to), covered));
     }
   }
+}
+
+function firstLanes(count: i32): v128 {
+  return i8x16.gt_s(i8x16.splat(<i8>min(count, 16)), i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
 }
 
 /** Copies both planes into a larger image. */
@@ -139,20 +147,19 @@ export function merge(source: Image, target: Image, lift: i32): void {
  */
 export function blit(image: Image, screen: Image, byKeys: bool, blend: usize): void {
   overlap(image, screen);
+  const source = image.colors;
   for (let y = top; y < bottom; y++) {
     let from = pixelAt(image, left, y);
     let to = screen.colors + pixelAt(screen, left, y);
     for (let remaining = width; remaining > 0; remaining -= 16, from += 16, to += 16) {
-      const colors = v128.load(image.colors + from);
-      const inRow = i8x16.gt_s(
-        i8x16.splat(<i8>min(remaining, 16)),
-        i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
-      );
+      const colors = v128.load(source + from);
+      const inRow = firstLanes(remaining);
       const shown = v128.andnot(inRow, byKeys ? unkeyed(image, from) : i8x16.eq(colors, i8x16.splat(TRANSPARENT)));
+      if (!v128.any_true(shown)) continue;
       if (!blend) v128.store(to, v128.bitselect(colors, v128.load(to), shown));
       for (let lanes = blend ? i8x16.bitmask(shown) : 0; lanes; lanes &= lanes - 1) {
         const lane = ctz(lanes);
-        store<u8>(to + lane, lookUp(blend, colorAt(image, from + lane), load<u8>(to + lane)));
+        store<u8>(to + lane, lookUp(blend, load<u8>(source + from + lane), load<u8>(to + lane)));
       }
     }
   }
