@@ -10,6 +10,9 @@ import { stemOf } from './names.js';
 
 export const NO_LABELS = { title: '', description: '', side: '' };
 
+/** The keys of an OTA that a picture or its labels would show the loss of. */
+const USED_KEY = /^([xyz]pos|unitname|featurename|angle|player|specialwhat|missionname|missiondescription|numplayers)$/;
+
 /** A subject for each file of one type in a folder. Its blueprint's `model` is that file. */
 class FileCatalog implements Catalog {
   constructor(
@@ -61,9 +64,8 @@ export class Maps extends FileCatalog {
     const { files } = this.context;
     const path = `maps/${name}.ota`;
     const warnings: Finding[] = [];
-    // Nearly every map's text loses a key or has an odd letter, and none of that shows in its picture.
     const report = (finding: Finding): void => {
-      if (finding.rule !== 'lost-key' && finding.severity !== 'note') warnings.push(finding);
+      if (finding.rule !== 'lost-key' || finding.keys?.some((key) => USED_KEY.test(key))) warnings.push(finding);
     };
     const ota = files.readOptional(path, report, (bytes, file) => readOta(bytes, file, report)) ?? NO_OTA;
     return {

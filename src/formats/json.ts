@@ -37,6 +37,7 @@ export interface Entry {
 export class JsonFile {
   readonly root: Node;
   private readonly text: string;
+  private lineStarts: number[] | undefined;
 
   constructor(
     bytes: Uint8Array,
@@ -94,17 +95,25 @@ export class JsonFile {
 
   error({ offset }: { offset: number }, problem: string): TaRasterError {
     if (!this.hasLines) return fileError('usage', this.file, problem);
-    const lines = this.linesBefore(offset);
-    const place = `line ${lines.length}, column ${lines[lines.length - 1].length + 1}`;
-    return new TaRasterError('usage', `${this.file}, ${place}: ${problem}`, { file: this.file });
+    const { line, column } = this.placeOf(offset);
+    return new TaRasterError('usage', `${this.file}, line ${line}, column ${column}: ${problem}`, { file: this.file });
   }
 
   lineOf({ offset }: Node): number | undefined {
-    return this.hasLines ? this.linesBefore(offset).length : undefined;
+    return this.hasLines ? this.placeOf(offset).line : undefined;
   }
 
-  private linesBefore(offset: number): string[] {
-    return this.text.slice(0, offset).split(/\r\n|\r|\n/);
+  /** By halving, since a large scene may have a warning on every line. */
+  private placeOf(offset: number): { line: number; column: number } {
+    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    const starts = this.lineStarts;
+    let [first, last] = [0, starts.length - 1];
+    while (first < last) {
+      const middle = (first + last + 1) >> 1;
+      if (starts[middle] <= offset) first = middle;
+      else last = middle - 1;
+    }
+    return { line: first + 1, column: offset - starts[first] + 1 };
   }
 }
 
