@@ -67,7 +67,7 @@ const game = openTree(BASE_GAME);
 /** The seed `jpeg` is an image alone, so that it gets all of the damage. */
 export function useGltf(bytes: Uint8Array, random: Random): void {
   const file = bytes[0] === 0xff ? textOf(foreign(bytes)) : bytes;
-  const gltf = { name: 'thing.glb', bytes: file, readBeside: () => new Uint8Array() };
+  const gltf = { name: 'thing.glb', bytes: file, locate: () => () => new Uint8Array() };
   const { files } = importGltf(gltf, { name: 'thing', scale: 1, game, readJpeg });
   drawAny(openStore(files, { palette: PALETTE }), random);
 }

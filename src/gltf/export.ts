@@ -210,12 +210,14 @@ class Builder {
     const reasons = new Map(mesh.pieces[at].omitted.map(({ index, reason }) => [index, reason]));
     const vertexCount = piece.vertices.length / 3;
     const unused = new Set(Array(vertexCount).keys());
+    let hasSelection = false;
     piece.primitives.forEach((primitive, index) => {
       const face = faces.get(index);
       const isSound = primitive.corners.length > 0 && primitive.corners.every((vertex) => vertex < vertexCount);
       // The game never sorts the first face. If that one is broken, a hidden point keeps the next from its place.
       const isSelection = reasons.get(index) === 'selection' || (!isSound && index === 0 && piece.selection === -1);
       if (!isSound && !(isSelection && vertexCount > 0)) return;
+      hasSelection ||= isSelection;
       const corners = isSound ? primitive.corners : [0];
       for (const vertex of corners) unused.delete(vertex);
       const unseen: Role = { kind: isSelection ? 'selection' : 'undrawn', paint: primitive };
@@ -224,7 +226,7 @@ class Builder {
     });
     const undrawn = this.plainMaterial({ kind: 'undrawn', paint: NO_PAINT });
     for (const vertex of unused) addFace(undrawn, cornersOf(piece, TagKind.Vertex, 0, [vertex]));
-    addFace(undrawn, this.pieceTag(at));
+    addFace(undrawn, this.pieceTag(at, hasSelection));
 
     const result = this.document.createMesh(piece.name);
     for (const [material, { positions, uvSets, indices }] of batches) {
@@ -242,15 +244,15 @@ class Builder {
   }
 
   /** Blender sorts children by name, numbers equal names and rounds offsets. This triangle tells how they were. */
-  private pieceTag(at: number): Corner[] {
+  private pieceTag(at: number, hasSelection: boolean): Corner[] {
     const { model, mesh } = this.subject;
     const piece = model.pieces[at];
     const { parent, attached } = mesh.pieces[at];
     const index = at + PARENT * (parent < 0 ? at : parent);
-    const { name, offset, vertices, selection } = piece;
+    const { name, offset, vertices } = piece;
     const count =
       (attached ? 0 : PieceFlag.Detached) |
-      (selection === -1 || piece.primitives.length === 0 ? PieceFlag.NoSelection : 0) |
+      (hasSelection ? 0 : PieceFlag.NoSelection) |
       (vertices.length === 0 ? PieceFlag.NoVertices : 0) |
       (model.pieces.some((other) => other !== piece && other.name === name) ? PieceFlag.SharedName : 0) |
       (withoutNumber(name) === name ? 0 : PieceFlag.NumberedName);

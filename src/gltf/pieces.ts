@@ -81,7 +81,10 @@ class PieceBuilder {
   private readonly names = new Set<string>();
   private readonly nodeNames = new Set<string>();
   /** The names of the nodes or pieces to which each thing was done. */
-  private readonly done = { applied: [], unposed: [], renamed: [], opened: [], split: [] } as Record<string, string[]>;
+  private readonly done = { applied: [], unposed: [], collapsed: [], renamed: [], opened: [], split: [] } as Record<
+    string,
+    string[]
+  >;
   private readonly counts = { faces: 0, joined: 0, repeated: 0, unseen: 0, selections: 0 };
   /** The extent of all that is drawn, in the model's space. */
   private readonly least = [Infinity, Infinity, Infinity];
@@ -228,6 +231,10 @@ class PieceBuilder {
       }
     }
 
+    const places = new Set(faces.flatMap(({ corners }) => corners.map(({ position }) => `${position}`)));
+    if (places.size === 1 && faces.filter(({ corners }) => corners.length >= 3).length > 1)
+      this.done.collapsed.push(name);
+
     const shift = minus(part.origin, origin);
     const whole = weld(faces, geometry.vertices, shift);
     const isUnedited = faces.every(({ restored }) => restored) && geometry.vertices.every((each) => each.tag);
@@ -318,7 +325,7 @@ class PieceBuilder {
   private report(): void {
     const { tell } = this.context;
     const { faces, joined, repeated, unseen, selections } = this.counts;
-    const { applied, unposed, renamed, opened, split } = this.done;
+    const { applied, unposed, collapsed, renamed, opened, split } = this.done;
     const size = Math.max(...this.most.map((value, axis) => value - this.least[axis])) / 65536;
     const all: [holds: boolean, kind: 'change' | 'loss', text: string][] = [
       [applied.length > 0, 'change', `the rotation, scale or mirroring of ${someOf(applied)} went into the vertices.`],
@@ -339,6 +346,11 @@ class PieceBuilder {
         `the game draws only the front of a face, so the open surfaces of ${someOf(opened)} will not show from behind.`,
       ],
       [renamed.length > 0, 'loss', `the names ${someOf(renamed)} are too long or not Latin-1, and were changed.`],
+      [
+        collapsed.length > 0,
+        'loss',
+        `the faces of ${someOf(collapsed)} have shrunk to a point. That happens when the scale of a hidden piece, which is 0, is applied.`,
+      ],
       [unseen > 0, 'loss', `${counted(unseen, 'wholly transparent triangle')} had to be left out.`],
       [selections > 0, 'loss', `a piece has one selection face, so ${grouped(selections)} more had to be left out.`],
       [

@@ -13,8 +13,8 @@ export interface GltfFile {
   /** As shown to users. */
   name: string;
   bytes: Uint8Array;
-  /** Reads a file that it refers to, by a relative path that is already decoded. */
-  readBeside(path: string): Uint8Array;
+  /** Throws unless it may refer to this path, which is already decoded. Gives the way to read that file. */
+  locate(path: string): () => Uint8Array;
 }
 
 export interface Scene {
@@ -170,6 +170,11 @@ class SceneReader {
       const advice = 'Export it without compression, and with PNG or JPEG images.';
       throw fileError('unsupported', file.name, `it needs the extension ${extension}, which is not read. ${advice}`);
     }
+    // Also those that are never read, so that what is refused does not depend on what a face happens to show.
+    const resources = [...listIn(json.buffers), ...listIn(json.images)].map((each) => textIn(objectIn(each).uri));
+    const paths = resources.filter((uri) => uri !== '' && !/^data:/i.test(uri));
+    checkLimit('gltfFiles', paths.length, file.name);
+    for (const uri of paths) this.locate(uri);
     if (listIn(json.animations).length > 0) unused.add('animations');
     if (listIn(json.scenes).length > 1) unused.add('other scenes');
     return { nodes: this.topNodes().flatMap((index) => this.node(index, 1)), unused };
@@ -415,11 +420,15 @@ class SceneReader {
     return this.once(uri, () => {
       const header = /^data:[^,]*;base64,/i.exec(uri)?.[0];
       if (header) return this.decoding('its embedded data', () => fromBase64(uri.slice(header.length)));
-      const bytes = this.file.readBeside(this.decoding('a URI', () => decodeURIComponent(uri)));
+      const bytes = this.locate(uri)();
       this.bytesRead += bytes.length;
       checkLimit('gltfBytes', this.bytesRead, this.file.name);
       return bytes;
     });
+  }
+
+  private locate(uri: string): () => Uint8Array {
+    return this.file.locate(this.decoding('a URI', () => decodeURIComponent(uri)));
   }
 
   private decoding<T>(what: string, decode: () => T): T {

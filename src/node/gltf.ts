@@ -19,25 +19,25 @@ export const isGltfName = (path: string): boolean => /\.(glb|gltf)$/i.test(path)
 /** The model's name, unless another is given. A leading dot would make its files litter. */
 export const modelNameOf = (path: string): string => nameKey(basename(path, extname(path))).replace(/^\.|\\/g, '_');
 
-/** `inputs` are the files that were read. */
+/** `inputs` are the file and those that it refers to. */
 export function importFile(
   path: string,
   game: AssetStore,
   { name = modelNameOf(path), scale = 1 } = {},
 ): Imported & { inputs: string[] } {
-  const inputs = [path];
-  const readBeside = (relative: string): Uint8Array => {
+  const inputs = new Set([path]);
+  const locate = (relative: string): (() => Uint8Array) => {
     const file = join(dirname(path), relative);
     // A scheme, a drive or a leading slash makes it no relative path. `isWithin` follows links.
     if (/^([a-z][a-z\d+.-]*:|[/\\])|\0/i.test(relative) || !isWithin(file, dirname(path))) {
       const problem = `it refers to ${JSON.stringify(relative.slice(0, 200))}, and only files in or below its own folder are read.`;
       throw fileError('unsupported', path, `${problem} Export it as .glb, which holds everything.`);
     }
-    inputs.push(file);
-    return readWhole(file);
+    inputs.add(file);
+    return () => readWhole(file);
   };
-  const gltf = { name: path, bytes: readWhole(path), readBeside };
-  return { ...importGltf(gltf, { name, scale, game, readJpeg }), inputs };
+  const gltf = { name: path, bytes: readWhole(path), locate };
+  return { ...importGltf(gltf, { name, scale, game, readJpeg }), inputs: [...inputs] };
 }
 
 /** What `import` would write, as a folder that lies where the file does. */
@@ -59,7 +59,8 @@ function readWhole(file: string): Uint8Array {
 
 export const readJpeg: JpegReader = (bytes, file) => {
   const { decode }: typeof import('jpeg-js') = createRequire(import.meta.url)('jpeg-js');
-  const maxResolutionInMP = LIMITS.textureSide.most ** 2 / 1e6;
+  // Each block of 8×8 pixels takes a bit at least, so a small file that claims a huge picture is damaged.
+  const maxResolutionInMP = Math.min(LIMITS.textureSide.most ** 2, bytes.length * 512) / 1e6;
   try {
     const picture = decode(bytes, { useTArray: true, tolerantDecoding: false, maxResolutionInMP });
     if (picture.data.length > 0) return picture;

@@ -6,7 +6,7 @@ import { nameKey } from '../assets/names.js';
 import type { AssetStore } from '../assets/store.js';
 import type { AssetOptions } from '../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
-import type { Finding } from '../diagnostics/finding.js';
+import { type Finding, findingOf } from '../diagnostics/finding.js';
 import { inOrder, lintSubject } from '../inspect/lint.js';
 import { bindPieces } from '../script/pieces.js';
 import { openStore } from './disk.js';
@@ -47,7 +47,11 @@ export function importInto(file: string, { mod, scale, force, assets, ...request
 
   const { files, model, newTextures, findings, inputs } = using(existsSync(mod) ? mod : new Map(), assets, (game) => {
     const imported = importFile(file, game, { name, scale });
-    return { ...imported, findings: [...game.palette.warnings, ...imported.findings] };
+    const problem =
+      "no layer has a palette, so its colours and textures are not the game's. Give the game with --game.";
+    const isStandIn = game.palette.origin === 'stand-in';
+    const ofPalette = isStandIn ? [findingOf('stand-in-palette', file, problem)] : game.palette.warnings;
+    return { ...imported, findings: [...ofPalette, ...imported.findings] };
   });
   const targets = [...files].map(([path, bytes]) => ({ path: path.split('/').reduce(inAnyCase, mod), bytes }));
   const taken = targets.map(({ path }) => path).filter(entryAt);

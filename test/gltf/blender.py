@@ -137,6 +137,10 @@ def turn_piece():
     objects['turret'].keyframe_insert('rotation_quaternion')
 
 
+def apply_hidden_scale():
+    objects['flare'].data.transform(Matrix.Scale(0, 4))
+
+
 def build():
     """A hull with an unwrapped image, a six-sided turret with a cone on it, two mirrored fins and a muzzle."""
     def add(name, primitive, paint, parent=None, **shape):
@@ -210,7 +214,7 @@ if (folder / 'in' / 'tank.glb').exists():
     save('tank-jpeg.glb', export_image_format='JPEG', export_animations=False)
     save('tank-separate.gltf', export_format='GLTF_SEPARATE', export_extras=True, export_animations=False)
     for edit in (move_vertex, delete_triangle, add_cube, copy_faces, subdivide, tidy, drop_tags,
-                 rename, reparent, move_piece, turn_piece):
+                 rename, reparent, move_piece, turn_piece, apply_hidden_scale):
         load('tank')
         bpy.context.scene.frame_set(1)
         edit()

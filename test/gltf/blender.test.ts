@@ -142,6 +142,13 @@ test('names, parents, places and turns come from the scene, whatever the tags sa
   expect(pieceOf(edited('tank-turn_piece.glb'), 'gun').offset.z / 65536).toBeCloseTo(11, 3);
 });
 
+test('a hidden piece whose scale was applied is reported', () => {
+  const { warnings } = open(outFile('tank-apply_hidden_scale.glb'), [SAMPLE]);
+  expect(warnings).toContainEqual(
+    expect.objectContaining({ rule: 'import-loss', message: expect.stringContaining('flare') }),
+  );
+});
+
 test.each(['built', 'built-jpeg'])('%s, made from nothing, has no lint finding and faces outward', (name) => {
   const store = open(outFile(`${name}.glb`), [SAMPLE]);
   expect(lintSource(store, []).findings.filter(({ rule }) => rule !== 'import-changed')).toEqual([]);

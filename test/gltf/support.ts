@@ -16,8 +16,8 @@ export async function glbOf(subject: LoadedSubject, team = 0) {
 }
 
 export function imported(bytes: Uint8Array, game: AssetStore, name = 'thing', scale = 1) {
-  const readBeside = () => new Uint8Array();
-  return importGltf({ name: `${name}.glb`, bytes, readBeside }, { name, scale, game, readJpeg });
+  const locate = () => () => new Uint8Array();
+  return importGltf({ name: `${name}.glb`, bytes, locate }, { name, scale, game, readJpeg });
 }
 
 export async function validatorErrors(bytes: Uint8Array) {

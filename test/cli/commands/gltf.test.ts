@@ -103,6 +103,8 @@ describe('as a source', () => {
     for (const uri of [...outside, `file://${folder}/out.png`, 'https://example.test/a.png']) {
       expect(() => open(uri), uri).toThrow(/its own folder/);
     }
+    writeFiles(folder, { 'in/unused.gltf': gltfOf({ json: { images: [{ uri: '../out.png' }] } }) });
+    expect(() => openAssets(join(folder, 'in/unused.gltf'))).toThrow(/its own folder/);
     expect(() => open('gone.png')).toThrow(/gone\.png: there is no such file/);
   });
 
