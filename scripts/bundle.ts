@@ -1,7 +1,9 @@
-import { copyFileSync, readFileSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build } from 'esbuild';
+import { unicodeEscape } from '../src/diagnostics/words.js';
 import { buildKernel } from './kernel.js';
 
 const source = (path: string): string => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
@@ -44,15 +46,7 @@ export async function bundle(outdir: string): Promise<void> {
       target: 'es2023',
       minifySyntax: true,
     }),
-    // One CommonJS file starts in half the time of ES module chunks. A command's code still runs only if it is used.
-    build({
-      ...FOR_NODE,
-      entryPoints: [source('cli/main.ts')],
-      outfile: join(outdir, 'cli.cjs'),
-      format: 'cjs',
-      define: { 'import.meta.url': 'bundleUrl' },
-      banner: { js: "'use strict';\nconst bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
-    }),
+    bundleCommandLine(outdir),
     build({
       entryPoints: Object.entries(PAGES).flatMap(([out, path]) =>
         ['tsx', 'css'].map((type) => ({ in: source(`web/${path}.${type}`), out })),
@@ -64,4 +58,38 @@ export async function bundle(outdir: string): Promise<void> {
     }),
   ]);
   copyFileSync(source(`../node_modules/${BUNDLED}/LICENSE`), join(outdir, 'exodus-bytes.LICENSE'));
+  copyFileSync(source('../node_modules/commander/LICENSE'), join(outdir, 'commander.LICENSE'));
+  saveBytecode(outdir);
+}
+
+/** One file starts in half the time of ES module chunks. A command's code still runs only if it is used. */
+async function bundleCommandLine(outdir: string): Promise<void> {
+  const outfile = join(outdir, 'cli.cjs');
+  await build({ ...FOR_NODE, entryPoints: [source('cli/start.ts')], outfile, format: 'cjs' });
+  const { outputFiles } = await build({
+    ...FOR_NODE,
+    // Inside the bundle, the parser of command lines gets its bytecode saved too.
+    external: FOR_NODE.external?.filter((name) => name !== 'commander'),
+    entryPoints: [source('cli/main.ts')],
+    format: 'cjs',
+    write: false,
+    // A plain script has no `import()`.
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: {
+      js: "(function (require, file) {\n'use strict';\nconst bundleUrl = require('node:url').pathToFileURL(file).href;",
+    },
+    footer: { js: '})' },
+  });
+  // ASCII needs no decoding, and takes half the memory.
+  writeFileSync(join(outdir, 'main.cjs'), outputFiles[0].text.replace(/[^\0-\x7f]/g, unicodeEscape));
+}
+
+/** V8 compiles a function when it is first called, so the bytecode comes from real runs. Each adds to the last. */
+function saveBytecode(outdir: string): void {
+  const pictures = join(outdir, 'pictures');
+  const batch = ['batch', source('../sample'), '-o', pictures, '--no-config', '--jobs', '1'];
+  const node = ['--require', source('../scripts/save-bytecode.cjs'), join(outdir, 'cli.cjs')];
+  for (const look of [[], ['--size', '16']]) spawnSync(process.execPath, [...node, ...batch, ...look]);
+  rmSync(pictures, { recursive: true, force: true });
 }

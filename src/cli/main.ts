@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { type CommandLoaders, runProcess } from './program.js';
 
 /** In the order of the help. Only the command that runs is loaded. */

@@ -1,0 +1,7 @@
+// Loaded before a run of the bundled command line: saves all that V8 has compiled by its end. See src/cli/start.ts.
+const { writeFileSync } = require('node:fs');
+
+process.on('exit', () => {
+  const { bytecodeFile, script } = require(process.argv[1]);
+  writeFileSync(bytecodeFile, script.createCachedData());
+});
