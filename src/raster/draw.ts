@@ -81,7 +81,8 @@ function layoutOf(mesh: Mesh): MeshLayout {
   const textures = new Map<Texture, number>();
   let faceWords = 0;
   for (const { faces } of mesh.pieces) {
-    for (const { corners, overrun, texture } of faces) {
+    for (let i = 0; i < faces.length; i++) {
+      const { corners, overrun, texture } = faces[i];
       faceWords += FACE_WORDS + corners.length + (overrun?.length ?? 0);
       if (texture && !textures.has(texture)) textures.set(texture, textures.size);
     }
@@ -121,7 +122,8 @@ function packMesh(mesh: Mesh, layout: MeshLayout): Address {
       layout.parts + piece * PART_WORDS,
     );
     firstFace += faces.length;
-    for (const { corners, overrun, fill, color, texture } of faces) {
+    for (let face = 0; face < faces.length; face++) {
+      const { corners, overrun, fill, color, texture } = faces[face];
       const listed = overrun ? corners.concat(overrun) : corners;
       packed[at++] = corners.length;
       packed[at++] = listed.length;

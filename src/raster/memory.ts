@@ -1,6 +1,7 @@
 // The kernel and its memory. Meshes, textures and tables stay in a cache of fixed size; all else lies on a stack above
 // it, and lasts as long as its `scope`.
 
+import { isomorphicEncode } from '@exodus/bytes/encoding-lite.js';
 import binary from '#kernel';
 import { checkLimit } from '../diagnostics/limits.js';
 
@@ -89,7 +90,7 @@ export function scope<T>(work: () => T): T {
 }
 
 function start(): void {
-  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(binary), (character) => character.charCodeAt(0)));
+  compiled ??= new WebAssembly.Module(isomorphicEncode(atob(binary)));
   kernel = new WebAssembly.Instance(compiled, { math: { sin: Math.sin, cos: Math.cos } }).exports as unknown as Kernel;
   isStarted = true;
   emptyCache();

@@ -214,8 +214,16 @@ function isNeutral(given: GivenOptions, option: OptionName): boolean {
   return option === 'view' ? value === 'game' : value === 1 && (option === 'zoom' || option === 'step');
 }
 
+const REFUSING_RULES = new Map<string, typeof OPTION_RULES>();
+for (const rule of OPTION_RULES.filter(({ refusal }) => refusal)) {
+  for (const option of rule.options) REFUSING_RULES.set(option, [...(REFUSING_RULES.get(option) ?? []), rule]);
+}
+
 /** Throws for the first option that is refused. */
 export function checkOptionRules(given: GivenOptions, subject?: LoadedSubject): void {
+  // This runs twice for every picture, and few rules bear on the options of one look.
+  const isAtRisk = (option: string): unknown => REFUSING_RULES.get(option)?.some(({ holds }) => holds(given, subject));
+  if (!Object.keys(given).some(isAtRisk)) return;
   for (const { options, holds, because = [], refusal } of OPTION_RULES) {
     if (!refusal || !holds(given, subject)) continue;
     for (const option of options) {

@@ -122,9 +122,10 @@ export function isOptionName(name: string): name is OptionName {
 export function readOptions(look: FullLook): GivenOptions {
   if (typeof look !== 'object' || look === null) throw usageError('A look must be an object, such as { heading: 90 }.');
   const given: Record<string, unknown> = {};
-  for (const [name, value] of Object.entries(look)) {
+  for (const name of Object.keys(look)) {
     if (!isOptionName(name))
       throw usageError(`Unknown option "${name}".${didYouMean(name, Object.keys(LOOK_OPTIONS))}`);
+    const value = look[name];
     if (value === undefined) continue;
     const { type } = LOOK_OPTIONS[name];
     given[name] = type.read(value);
