@@ -1,6 +1,6 @@
 // A catalog knows the subjects of one kind. Here is what all catalogs share, and the simplest: bare models.
 
-import { attempt, TaRasterError } from '../diagnostics/error.js';
+import { attempt, type TaRasterError } from '../diagnostics/error.js';
 import type { Finding, FindingLog } from '../diagnostics/finding.js';
 import { readTdf, type TdfSection } from '../formats/tdf.js';
 import { NOT_ASCII } from '../formats/text.js';
@@ -70,14 +70,17 @@ export interface Definition {
 }
 
 interface ParsedFile {
+  bytes: Uint8Array;
   top: TdfSection;
   findings: Finding[];
 }
 
 export function parseDefinitions(file: GameFile, { encoding }: AssetRules): ParsedFile | TaRasterError {
   const findings: Finding[] = [];
-  const top = attempt(() => readTdf(file.read(), file.shown, encoding, (finding) => findings.push(finding)));
-  return top instanceof TaRasterError ? top : { top, findings };
+  return attempt(() => {
+    const bytes = file.read();
+    return { bytes, top: readTdf(bytes, file.shown, encoding, (finding) => findings.push(finding)), findings };
+  });
 }
 
 /** A misread name cannot be asked for, and a misread model is not found, so the source as a whole gives the cause. */

@@ -60,9 +60,10 @@ export class Loader {
     const mesh = buildMesh(model, (name) => match(name).texture, engine);
     const script = blueprint.script && definition ? this.script(blueprint.script, definition) : NO_SCRIPT;
 
+    const matches = model.textures.map(match);
     const classes = blueprint.fields.has('movementclass') ? files.find(MOVEMENT_CLASSES) : undefined;
     const own = [definition, modelFile, script.file, projectile && files.find(EFFECTS), classes];
-    const sources = [...own, ...model.textures.map((name) => match(name).file), ...palette.sources];
+    const sources = [...own, ...matches.map(({ file }) => file), ...palette.sources];
     return {
       title,
       description,
@@ -81,7 +82,7 @@ export class Loader {
         ...palette.warnings,
         ...blueprint.warnings,
         ...indexFindings(model, mesh, modelFile.shown),
-        ...textureFindings(mesh, modelFile.shown, { match, advise: (name) => this.textureAdvice(name) }),
+        ...textureFindings(mesh, modelFile.shown, { matches, match, advise: (name) => this.textureAdvice(name) }),
         ...script.findings,
       ],
     };

@@ -2,11 +2,13 @@ import { type Finding, findingOf, withDetails } from '../diagnostics/finding.js'
 import type { RuleName } from '../diagnostics/rules.js';
 import type { Model, Piece, Primitive } from '../formats/3do.js';
 import { foldCase } from '../formats/text.js';
-import { type Mesh, namesMissingVertex } from '../model/mesh.js';
+import { type Face, type Mesh, namesMissingVertex } from '../model/mesh.js';
 import type { TextureMatch } from './textures.js';
 
 /** What the findings about textures need to know. */
 interface TextureFacts {
+  /** For every name in the model but the empty one. */
+  matches: readonly TextureMatch[];
   match(name: string): TextureMatch;
   /** What to do about a name that is not found: sentences to append, with a leading space. */
   advise(name: string): string;
@@ -60,8 +62,15 @@ function faceFinding({ rule, problem, ...place }: FaceFault, file: string, piece
   return findingOf(rule, file, problem, { severity: 'warning', piece, ...place });
 }
 
+const isSound = ({ texture, packed, misnamed, faults }: TextureMatch): boolean =>
+  texture !== undefined && !packed && !misnamed && faults.length === 0;
+
+const hasEmptyName = ({ textureName }: Face): boolean => textureName === '';
+
 /** Missing, misnamed, damaged and packed textures, once a name, at the first face that shows it. */
 export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): Finding[] {
+  // Most models have nothing to report, and their faces need not be looked up one by one.
+  if (facts.matches.every(isSound) && !mesh.pieces.some(({ faces }) => faces.some(hasEmptyName))) return [];
   // Most names repeat to the letter, and are passed over before they are folded.
   const spellings = new Set<string>();
   const seen = new Set<string>();

@@ -104,9 +104,9 @@ export class Textures {
   private search(name: string, colors: Colors): TextureMatch {
     const faults: Finding[] = [];
     for (const source of this.sources) {
-      const [entry] = source.entries(name);
-      if (entry) return { ...decode(entry, name, colors), faults };
-      faults.push(...source.faults().slice(0, 1));
+      const entries = source.entries(name);
+      if (entries.length > 0) return { ...decode(entries[0], name, colors), faults };
+      if (source.faults().length > 0) faults.push(source.faults()[0]);
     }
     return { faults };
   }
@@ -141,7 +141,10 @@ function gafSource(file: GameFile, holdsTeamTextures: boolean): TextureSource {
   };
   return {
     files: [file],
-    entries: (name) => (contents().byName.get(name) ?? []).map((entry) => textureEntry(entry, file, holdsTeamTextures)),
+    entries: (name) =>
+      contents()
+        .byName.get(name)
+        ?.map((entry) => textureEntry(entry, file, holdsTeamTextures)) ?? [],
     names: () => contents().byName.keys(),
     faults: () => contents().faults,
   };

@@ -1,7 +1,8 @@
 // The catalog of units: reading one unit file, then the files of a layer, then all layers.
 
-import { fileError, TaRasterError } from '../diagnostics/error.js';
+import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { type Finding, findingOf } from '../diagnostics/finding.js';
+import { sameBytes } from '../formats/bytes.js';
 import { findSection, type TdfSection, tdfFlag, tdfReal } from '../formats/tdf.js';
 import type { Traits } from '../model/traits.js';
 import {
@@ -27,6 +28,7 @@ const DRAWING_KEY =
 
 interface UnitFile {
   file: GameFile;
+  bytes: Uint8Array;
   name: string;
   /** Differs from `name` only where units are named after their files. */
   unitName: string;
@@ -40,7 +42,7 @@ interface UnitFile {
 function readUnitFile(file: GameFile, { files, rules }: CatalogContext): UnitFile | TaRasterError {
   const parsed = parseDefinitions(file, rules);
   if (parsed instanceof TaRasterError) return parsed;
-  const { top, findings } = parsed;
+  const { bytes, top, findings } = parsed;
   const section = findSection(top, 'unitinfo');
   if (!section) {
     const fault = findings.at(-1)?.problem;
@@ -59,7 +61,7 @@ function readUnitFile(file: GameFile, { files, rules }: CatalogContext): UnitFil
     const problem = `it is drawn with ${script}, but Spring names a unit after its file, and looks only for ${scriptOf(name)}. Rename the script, or name it in a Script key.`;
     findings.push(findingOf('missing-script', file.shown, problem, { severity: rules.withoutScript.severity }));
   }
-  return { file, name, unitName, section, model, script, findings };
+  return { file, bytes, name, unitName, section, model, script, findings };
 }
 
 /** The name under which a unit goes. */
@@ -99,10 +101,13 @@ const OTHER_FOLDER = /^(anims|features|gamedata|objects3d|palettes|scripts|textu
  */
 const MOST_SEARCHED = 128;
 
+/** Listing a layer parses its unit files. So much of their text stays parsed, for the loads that usually follow. */
+const MOST_KEPT_BYTES = 512 * 1024;
+
 /** The files that claim each name, the winner first. */
 type Claims = Map<string, GameFile[]>;
 
-/** The unit files of one layer. Only their names are kept. */
+/** The unit files of one layer. Of a large one, only their names are kept. */
 class LayerUnits {
   /** In name order. */
   readonly files: readonly GameFile[];
@@ -110,6 +115,8 @@ class LayerUnits {
   private readonly failures = new Map<string, TaRasterError>();
   /** The UnitNames that are not their units' names. */
   private readonly aliases = new Map<GameFile, string>();
+  private readonly kept = new Map<GameFile, UnitFile>();
+  private parsedBytes = 0;
   private all: Claims | undefined;
   private byStem: Map<string, GameFile[]> | undefined;
   private latest: { name: string; files: GameFile[] } | undefined;
@@ -152,6 +159,14 @@ class LayerUnits {
     return this.failures.get(name);
   }
 
+  /** What the file holds now. */
+  read(file: GameFile): UnitFile | TaRasterError {
+    const kept = this.kept.get(file);
+    this.kept.delete(file);
+    const isCurrent = kept && attempt(() => sameBytes(file.read(), kept.bytes)) === true;
+    return isCurrent ? kept : readUnitFile(file, this.context);
+  }
+
   /** The claimants that no other file can beat. */
   private namesakes(name: string): readonly GameFile[] {
     if (this.all) return (this.all.get(name) ?? []).filter((file) => rankOf(file, name) === 0);
@@ -185,6 +200,8 @@ class LayerUnits {
       log.reportUnread(unreadableDefinition(unit));
       return undefined;
     }
+    this.parsedBytes += unit.bytes.length;
+    if (this.parsedBytes <= MOST_KEPT_BYTES) this.kept.set(file, unit);
     reportMisreadNames(unit.name + unit.model, unit.findings, log);
     const isCutShort = unit.findings.some(({ rule }) => rule === 'text-syntax');
     if (isCutShort && !unit.section.fields.has('unitname')) log.markUnread(file.shown);
@@ -228,7 +245,7 @@ export class Units implements DefinitionCatalog {
     const { rules } = this.context;
     const [winner, ...losers] = this.claimants(name);
     if (!winner) throw this.failure(name);
-    const unit = readUnitFile(winner, this.context);
+    const unit = this.unitsOf(winner.layer).read(winner);
     if (unit instanceof TaRasterError) throw unit;
     const blueprint = unitBlueprint(unit, rules);
     const duplicates = losers.map((loser) => duplicateUnit(name, winner, loser, rules));

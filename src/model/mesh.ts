@@ -58,7 +58,8 @@ export function buildMesh(model: Model, findTexture: TextureLookup, engine: Engi
   const rules = FILL_RULES[engine];
   const vertices = new Int32Array(model.totalVertices * 3);
   const pieces: MeshPiece[] = [];
-  const context = { rules, findTexture: remembering(findTexture) };
+  const ranks = new Float64Array(Math.max(...model.pieces.map(({ primitives }) => primitives.length)));
+  const context = { rules, findTexture: remembering(findTexture), ranks };
   let firstVertex = 0;
 
   function add(piece: Piece, parent: number, attached: boolean, parentHeight: number): void {
@@ -95,8 +96,9 @@ export function buildMesh(model: Model, findTexture: TextureLookup, engine: Engi
 function remembering(find: TextureLookup): TextureLookup {
   const found = new Map<string, Texture | undefined>();
   return (name) => {
-    if (!found.has(name)) found.set(name, find(name));
-    return found.get(name);
+    const known = found.get(name);
+    if (known || found.has(name)) return known;
+    return found.set(name, find(name)).get(name);
   };
 }
 
@@ -118,13 +120,15 @@ interface PiecePlace {
 interface Context {
   rules: FillRules;
   findTexture: TextureLookup;
+  /** Room to sort any piece's faces in. */
+  ranks: Float64Array;
 }
 
 /** A piece's faces in the order in which they are drawn, and those that are not. */
 function buildFaces(piece: Piece, place: PiecePlace, context: Context): { faces: Face[]; omitted: OmittedFace[] } {
   const faces: Face[] = [];
   const omitted: OmittedFace[] = [];
-  const order = drawOrder(piece, place.selection);
+  const order = drawOrder(piece, place.selection, context.ranks);
   for (let slot = 0; slot < order.length; slot++) {
     const index = order[slot];
     const primitive = piece.primitives[index];
@@ -136,11 +140,11 @@ function buildFaces(piece: Piece, place: PiecePlace, context: Context): { faces:
 }
 
 /** The selection face trades places with the first. The rest are sorted by height; slot 0 never is, even if drawn. */
-function drawOrder({ primitives, vertices }: Piece, selection: number): number[] {
+function drawOrder({ primitives, vertices }: Piece, selection: number, room: Float64Array): number[] {
   const count = primitives.length;
   const swapped = selection > 0 && selection < count ? selection : 0;
   // Height and slot share one number, so that a plain numeric sort keeps ties in order.
-  const ranks = new Float64Array(count);
+  const ranks = room.subarray(0, count).fill(0);
   for (let slot = 1; slot < count; slot++) {
     const { corners } = primitives[slot === swapped ? 0 : slot];
     ranks[slot] = (meanHeight(corners, vertices) + 2 ** 31 + 1) * MOST_SLOTS + slot;

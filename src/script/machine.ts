@@ -4,7 +4,7 @@ import { Budget, type Faults } from './faults.js';
 import { Interpreter } from './interpreter.js';
 import { PieceStates } from './pieces.js';
 import { Ports } from './ports.js';
-import { type Reply, type Thread, Threads } from './threads.js';
+import { type Reply, State, type Thread, Threads } from './threads.js';
 
 const CALLBACK_MASK = 1;
 
@@ -89,6 +89,9 @@ export class Machine {
   /** One visit to each slot in order, so a thread that a higher slot starts or wakes waits for the next round. */
   private runRound(ticks: number): void {
     const { threads } = this;
-    for (const thread of threads.slots) if (threads.wake(thread, ticks)) this.interpreter.run(thread);
+    const { slots } = threads;
+    for (let slot = 0; slot < slots.length; slot++) {
+      if (slots[slot].state !== State.Free && threads.wake(slots[slot], ticks)) this.interpreter.run(slots[slot]);
+    }
   }
 }
