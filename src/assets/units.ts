@@ -201,7 +201,7 @@ class LayerUnits {
       return undefined;
     }
     this.parsedBytes += unit.bytes.length;
-    if (this.parsedBytes <= MOST_KEPT_BYTES) this.kept.set(file, unit);
+    if (this.parsedBytes <= MOST_KEPT_BYTES) this.kept.set(file, { ...unit, bytes: new Uint8Array(unit.bytes) });
     reportMisreadNames(unit.name + unit.model, unit.findings, log);
     const isCutShort = unit.findings.some(({ rule }) => rule === 'text-syntax');
     if (isCutShort && !unit.section.fields.has('unitname')) log.markUnread(file.shown);
