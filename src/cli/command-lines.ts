@@ -26,7 +26,8 @@ export function renderCommand(
   // `render` reads the config file too, so what that sets and the picture lacks has to be undone.
   const named = onlyLook({ flags: { format: 'png' }, options: config.options, config });
   const keysOf = keysIn(store, { name, kind });
-  const { dither: _, ...configured } = named.lookFor(name, keysOf);
+  const { dither, ...undithered } = named.lookFor(name, keysOf);
+  const configured = dither && file.endsWith('.pcx') ? { ...undithered, dither } : undithered;
   const values: Record<string, unknown> = {};
   for (const key of Object.keys(configured)) values[key] = NEUTRAL[key as keyof Look];
   for (const [key, value] of Object.entries(look)) values[key] = value ?? values[key];

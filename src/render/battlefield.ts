@@ -130,7 +130,7 @@ interface Traced {
 }
 
 /** Gives the function that says what drew a map pixel. It keeps one row of squares, since callers go row by row. */
-function tracerOf(frame: Frame): (x: number, y: number) => Origin {
+export function tracerOf(frame: Frame): (x: number, y: number) => Origin {
   let strip: { top: number; drawings: Drawing[]; squares: Map<number, Traced[]> } | undefined;
   const tiles = new Map<number, Thing>();
 

@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { request } from 'node:http';
 import { basename, join } from 'node:path';
+import { writeTnt } from '../../src/formats/tnt.js';
 import type { useCli } from './cli.js';
 import { projectPath, tempFolder } from './files.js';
 
@@ -9,6 +10,22 @@ export function sampleCopy(more: Record<string, Uint8Array | string> = {}) {
   const cwd = tempFolder(more);
   cpSync(projectPath('sample'), join(cwd, 'mod'), { recursive: true, filter: (path) => basename(path) !== 'scenes' });
   return cwd;
+}
+
+/** A flat, square map of this many cells a side, in two patterned tiles. */
+export function mapFiles(name: string, cells: number) {
+  const tnt = writeTnt({
+    version: 0x2000,
+    width: cells,
+    height: cells,
+    sea: 0,
+    heights: new Uint8Array(cells * cells),
+    codes: new Uint16Array(cells * cells).fill(0xffff),
+    featureNames: [],
+    tileMap: new Uint16Array((cells * cells) / 4).map((_, at) => Number(at % 3 === 0)),
+    tiles: new Uint8Array(2048).map((_, at) => 40 + (at >> 7)),
+  });
+  return { [`mod/maps/${name}.tnt`]: tnt };
 }
 
 /** Starts `serve` on a free port of loopback, for the time of the running test. */

@@ -10,9 +10,9 @@ export const AWKWARD = `</script><!-- "'><img src=x onerror="document.title='ran
 export const pageIn = (folder: string) => pathToFileURL(join(folder, 'index.html')).href;
 
 /** The module that writes a page, bundled into the folder of a bundle so that it finds the pages' scripts and styles. */
-export async function bundled<Module>(name: string, folder: string): Promise<Module> {
+export async function bundled<Module>(name: string, folder: string, module = 'html'): Promise<Module> {
   const outfile = join(folder, `web-${name}.js`);
-  const entryPoints = [projectPath('src', 'web', name, 'html.ts')];
+  const entryPoints = [projectPath('src', 'web', name, `${module}.ts`)];
   await build({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'node', packages: 'external' });
   return import(pathToFileURL(outfile).href);
 }

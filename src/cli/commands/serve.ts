@@ -1,15 +1,18 @@
 import { once } from 'node:events';
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { SubjectName } from '../../assets/select.js';
+import { KINDS } from '../../assets/subject.js';
 import { type KeysOf, keysIn } from '../../batch/subjects.js';
 import { TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
-import { loadBackground } from '../../render/background.js';
 import type { Look } from '../../render/look.js';
+import { filesOfLook } from '../../render/options.js';
 import { resolveLook } from '../../render/settings.js';
 import type { Explorer } from '../../web/explorer/explorer.js';
 import { LiveSource } from '../../web/explorer/explorer.js';
-import { checkExplorable, isTile } from '../../web/explorer/query.js';
+import { checkExplorable } from '../../web/explorer/query.js';
 import { ExplorerServer } from '../../web/explorer/server.js';
 import { Watcher } from '../../web/explorer/watcher.js';
 import type { Command, Invocation } from '../command.js';
@@ -26,20 +29,25 @@ const DEFAULT_PORT = 1997;
 
 export const command: Command = {
   summary: 'explore a source in the browser, live as its files change',
-  usage: '<source>',
-  arguments: { '[source]': SOURCE_HELP },
+  usage: '<source> [scene.json]',
+  arguments: { '[source]': SOURCE_HELP, '[scene]': 'a scene file to open' },
   flags: {
     Server: [['port', '--port <n>', `the port on 127.0.0.1; 0 picks a free one (default ${DEFAULT_PORT})`]],
     Source: [
       'game',
       'palette',
       'engine',
-      ['kind', '--kind <kind>', 'start with the list of this kind: unit, feature, weapon or model'],
+      ['kind', '--kind <kind>', `start with the list of this kind: ${KINDS.join(', ')}`],
       ['allLayers', '--all-layers', 'list the subjects of the --game layers too'],
     ],
-    'Starting view': [...SINGLE_LOOK_FLAGS, ...LOOK_FLAGS.Thumbnails],
+    'Starting view': [...SINGLE_LOOK_FLAGS, ...LOOK_FLAGS.Thumbnails, ...LOOK_FLAGS['Maps and scenes']],
   },
-  examples: ['serve totala', 'serve mymod --game totala --heading 135 --shadow', 'serve mymod.ufo --port 0'],
+  examples: [
+    'serve totala',
+    'serve mymod --game totala --heading 135 --shadow',
+    'serve mymod.ufo --port 0',
+    'serve totala battle.json',
+  ],
   run,
 };
 
@@ -49,15 +57,16 @@ async function run(invocation: Invocation): Promise<number> {
   const { source } = explorer;
   try {
     const general = startingLook(invocation, '', () => undefined);
-    const { background, pose } = general;
+    const { pose, ...unposed } = general;
     checkExplorable(general);
     resolveLook(general);
-    const tiles = isTile(background) ? [background] : [];
-    for (const file of tiles) loadBackground({ file }, source.store);
+    for (const file of filesOfLook(unposed)) source.store.pictures.read(file, 'the picture');
     if (pose) source.store.poses.read(pose);
-    const named = typeof pose === 'string' ? [...tiles, pose] : tiles;
+    const named = [general, ...config.overrides.map(({ look }) => look)].flatMap(filesOfLook);
+    // A scene's poses may lie beside it.
+    const besideScene = explorer.given?.path ? [dirname(explorer.given.path)] : [];
     printWarnings(terminal, applyRules(source.store.warnings, config.rules));
-    const watched = [...source.diskPaths, ...named.map((file) => resolve(file))];
+    const watched = [...source.diskPaths, ...[...named, ...besideScene].map((file) => resolve(file))];
     await interruptible((stop) => serve(explorer, { port: options.port ?? DEFAULT_PORT, watched, terminal, stop }));
   } catch (error) {
     // Ctrl-C is how this command is meant to end.
@@ -70,20 +79,28 @@ async function run(invocation: Invocation): Promise<number> {
 
 function explorerFor(invocation: Invocation): Explorer {
   const { path, names } = sourceAndNames(invocation);
-  if (names.length > 0)
+  if (names.length > 1 || (names.length === 1 && !/\.(json|tnt|ota)$/i.test(names[0])))
     throw new TaRasterError(
       'not-found',
       `There is no file or folder ${names[0]}, and serve takes no name. Check the path.`,
     );
   const { game, palette, engine, kind, allLayers } = invocation.options;
   const source = new LiveSource(path, { game, palette, engine });
+  const [typed] = names;
+  const given = typed ? source.store.one(typed, /\.json$/i.test(typed) ? 'scene' : 'map') : undefined;
+  if (given?.path && !existsSync(given.path))
+    throw new TaRasterError('not-found', `There is no scene file ${given.path}. Check the path.`);
+  const typedName = ({ name, kind }: SubjectName): string =>
+    (given?.kind === kind && given.name === name && given.path) || name;
   return {
     source,
-    kind,
+    given,
+    kind: given?.kind ?? kind,
     allLayers,
     rules: invocation.config.rules,
     startingLook: (subject) => startingLook(invocation, subject.name, keysIn(source.store, subject)),
-    commandFor: (subject, look, file) => renderCommand(invocation, source.store, { ...subject, look, file }),
+    commandFor: (subject, look, file) =>
+      renderCommand(invocation, source.store, { name: typedName(subject), kind: subject.kind, look, file }),
   };
 }
 

@@ -1,11 +1,14 @@
 import { dirname } from 'node:path';
+import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { AssetOptions, Kind, LoadedSubject } from '../../assets/subject.js';
+import { usageError } from '../../diagnostics/error.js';
 import type { Rules } from '../../diagnostics/finding.js';
 import { openStore } from '../../node/disk.js';
 import { type Explanation, explain } from '../../render/explain.js';
-import type { Look } from '../../render/look.js';
+import type { FullLook, Look } from '../../render/look.js';
+import { Fallbacks } from './fallbacks.js';
 
 /** What the command line has settled, and every route works from. */
 export interface Explorer {
@@ -13,14 +16,24 @@ export interface Explorer {
   /** The kind to list at first. */
   kind: Kind | undefined;
   allLayers: boolean | undefined;
+  /** The map or scene whose own file `serve` was given. */
+  given?: SubjectName;
   rules: Rules;
   startingLook(subject: SubjectName): Look;
   /** The command line that writes this picture to this file. */
-  commandFor(subject: SubjectName, look: Look, file: string): string;
+  commandFor(subject: SubjectName, look: FullLook, file: string): string;
 }
 
-export function loadSubject({ source }: Explorer, { name, kind }: SubjectName): LoadedSubject {
-  return source.keep(['subject', kind, name], () => source.store.load(name, { kind }));
+/** A scene can be named by its path elsewhere, but an address must not choose a file to read. */
+export function checkedName({ source, given }: Explorer, subject: SubjectName): SubjectName {
+  if (given?.kind === subject.kind && given.name === nameKey(subject.name)) return given;
+  const found = source.store.one(subject.name, subject.kind);
+  if (found.path === undefined) return found;
+  throw usageError("An address cannot name a file. Give the scene to serve, or put it in the source's scenes folder.");
+}
+
+export function loadSubject({ source }: Explorer, { name, kind, path }: SubjectName): LoadedSubject {
+  return source.keep(['subject', kind, name], () => source.store.load(path ?? name, { kind }));
 }
 
 /** Of the unzoomed picture. Only the latest is kept, since its record of every pixel is large. */
@@ -40,6 +53,7 @@ const MOST_KEPT = 16;
 export class LiveSource {
   /** Differs after each change, and from run to run. */
   version = Date.now();
+  readonly fallbacks = new Fallbacks();
   private opened: AssetStore | undefined;
   private readonly kept = new Map<string, unknown>();
 
@@ -50,7 +64,10 @@ export class LiveSource {
 
   /** Throws for as long as the source cannot be opened. */
   get store(): AssetStore {
-    this.opened ??= openStore(this.path, this.options);
+    if (!this.opened) {
+      this.opened = openStore(this.path, this.options);
+      this.fallbacks.remember(this.opened);
+    }
     return this.opened;
   }
 

@@ -4,14 +4,14 @@ import type { Kind } from '../../assets/subject.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { TextureDescription } from '../../inspect/subject.js';
 import type { Box } from '../../raster/box.js';
-import type { Look } from '../../render/look.js';
+import type { FullLook } from '../../render/look.js';
 import { SETTLED_TICK } from '../../script/actions.js';
 
 /** A look as an address spells it. */
-export type LookText = Partial<Record<keyof Look, string>>;
+export type LookText = Partial<Record<keyof FullLook, string>>;
 
 /** Why an option cannot be used at present. */
-type Reasons = Partial<Record<keyof Look, string>>;
+type Reasons = Partial<Record<keyof FullLook, string>>;
 
 /** The value that is the same as leaving an option out, for those that have one. */
 export const NEUTRAL: LookText = {
@@ -30,10 +30,26 @@ export const NEUTRAL: LookText = {
   altitude: '0',
   zoom: '1',
   view: 'game',
+  setting: 'auto',
+  starts: 'false',
+  dither: 'false',
 };
 
 /** As a background, this stands for the PNG that `serve` was given. An address can name no file. */
 export const TILE = 'tile';
+/** The same for its pose, ground, backdrop and overlay. */
+export const GIVEN = 'given';
+
+/** What the page calls an option, on its control and in an error. */
+export function labelOf(option: string): string {
+  return option === 'antialias' ? 'Anti-aliasing' : option[0].toUpperCase() + option.slice(1);
+}
+
+export const isBattlefield = (kind: string): boolean => kind === 'map' || kind === 'scene';
+
+/** Whether the picture is fitted to a size, and so is not the game's own. */
+export const isFitted = (look: { size?: unknown; view?: string }): boolean =>
+  look.size !== undefined || look.view === 'showcase';
 
 export interface ListEntry {
   name: string;
@@ -53,11 +69,50 @@ export interface SubjectList {
   kind?: Kind;
   /** About the source as a whole. */
   findings: Finding[];
+  /** The units of every layer, by title. */
+  products: { name: string; title: string }[];
+  /** Each player's colour, as `#rrggbb`. None if the source has no team textures. */
+  teams: string[];
+}
+
+/** A subject's errors and warnings. */
+export interface Mark {
+  count: number;
+  severity: Finding['severity'];
+}
+
+/** The answer of `/marks.json`: those of some subjects in the list's order, and where to go on from. */
+export interface Marks {
+  /** By `kind/name`. */
+  marks: Record<string, Mark>;
+  next?: number;
+}
+
+/** The answer of `/loop.json`: the ticks that `--frames loop` draws. */
+export interface Cycle {
+  tick: number;
+  frames: number;
+  warnings: Finding[];
+}
+
+/** The answer of `/part.json`. */
+export interface Part {
+  png: string;
+  /** What it covers, in map pixels. */
+  area: Box;
+}
+
+/** The answer of `/pixel.json`. */
+export interface PixelNotes {
+  notes: string[];
+  /** On a map or scene, whose pixels the page may have only shrunk. */
+  value?: { color: string; index: number };
 }
 
 export interface PieceEntry {
   /** Its name, with a suffix if an earlier piece has it too. */
   id: string;
+  name: string;
   depth: number;
   faces: number;
 }
@@ -68,13 +123,15 @@ export interface SubjectDetails {
   files: string[];
   pieces: PieceEntry[];
   textures: TextureDescription[];
+  /** Texture files with nothing in them, if it lacks a texture. */
+  emptyFiles: string[];
 }
 
 /** The answer of `/view.json`. Its pictures are PNGs in base64. */
 export interface Frame {
   title: string;
   description: string;
-  /** Unzoomed. */
+  /** Unzoomed. Empty for a map or scene that is not a preview: ask for its parts. */
   png: string;
   /** The picture's place around the hotspot. */
   box: Box;
@@ -87,6 +144,16 @@ export interface Frame {
   /** The look that was drawn: the one asked for, less what does not apply. */
   look: LookText;
   disabled: Reasons;
+  /** What the subject, its pose file or the view chose for options that the look leaves out. */
+  chosen: LookText;
+  /** In the showcase view: its setting, and the pose that it picked. */
+  showcase?: { setting: string; pose?: string; reason?: string };
+  /** If asked for: whether each piece shows, and whether it would without `hide` and `show`. */
+  visible?: { now: boolean[]; unedited: boolean[] };
+  /** How many a map has. */
+  schemas?: number;
+  /** Where it is not drawn from the files that one would think. */
+  notices: string[];
   /** Whether it is one, unless the look says otherwise. */
   structure: boolean;
   warnings: Finding[];

@@ -1,21 +1,27 @@
 import type { SubjectName } from '../../assets/select.js';
 import { checkKind, checkText } from '../../assets/store.js';
 import type { Kind } from '../../assets/subject.js';
-import { usageError } from '../../diagnostics/error.js';
-import { checkLimit } from '../../diagnostics/limits.js';
+import { type TaRasterError, usageError } from '../../diagnostics/error.js';
+import { checkLimit, LIMITS } from '../../diagnostics/limits.js';
+import { grouped } from '../../diagnostics/words.js';
 import type { FullLook, Look } from '../../render/look.js';
-import { isOptionName, optionFromText, readOptions } from '../../render/options.js';
+import { filesOfLook, isOptionName, optionFromText, PICTURE_OPTIONS, readOptions } from '../../render/options.js';
 import { samplesOf } from '../../render/settings.js';
-import { type LookText, TILE } from './protocol.js';
+import { GIVEN, type LookText, labelOf, TILE } from './protocol.js';
 
-/** Stands in an address for the starting look's pose, since a request may not choose a file to read. */
-const GIVEN_POSE = 'given';
+/** Each option that can name a file, with the word that stands for that file in an address. */
+const FILE_OPTIONS = [...PICTURE_OPTIONS, 'pose' as const].map(
+  (option) => [option, option === 'background' ? TILE : GIVEN] as const,
+);
+
+const isFile = (option: keyof Look, value: unknown): boolean =>
+  option === 'pose' ? value !== undefined : filesOfLook({ [option]: value }).length > 0;
 
 /** The parameters of a request. Each is taken once, and those that are left over are the look. */
 export class Query {
   private readonly left: Map<string, string>;
 
-  constructor(parameters: URLSearchParams) {
+  constructor(private readonly parameters: URLSearchParams) {
     this.left = new Map(parameters);
   }
 
@@ -38,23 +44,48 @@ export class Query {
     return Number(text);
   }
 
-  /** `start` is the subject's starting look, whose background alone may be a file. */
-  look(start: Look): Look {
+  /** `start` is the subject's starting look, whose files are the only ones that a request can have read. */
+  look(start: Look): FullLook {
     const look: FullLook = Object.fromEntries(
       [...this.left].map(([key, text]) => [key, isOptionName(key) ? optionFromText(key, text) : text]),
     );
-    if (isTile(look.background))
-      throw usageError('In an address, background is a palette index or a colour. Give a PNG to serve --background.');
-    if (this.left.get('background') === TILE) look.background = isTile(start.background) ? start.background : undefined;
-    if (look.pose !== undefined && look.pose !== GIVEN_POSE)
-      throw usageError('An address cannot name a pose file. Give it to serve --pose.');
-    if (look.pose !== undefined) look.pose = start.pose;
+    for (const [option, word] of FILE_OPTIONS) {
+      if (isFile(option, look[option]) && look[option] !== word) throw fileRefusal(option);
+      if (look[option] === word)
+        Object.assign(look, { [option]: isFile(option, start[option]) ? start[option] : undefined });
+    }
     const { frames, step, directions, sheet } = readOptions(look);
     if ((frames ?? step ?? directions ?? sheet) !== undefined)
       throw usageError('The explorer draws one frame at a time. For an animation or a sheet, use ta-raster render.');
     checkExplorable(look);
     return look;
   }
+
+  /** An error as the page tells it: of the controls and what was typed into them, and not of flags. */
+  explain({ message, limit, options = [] }: TaRasterError): string {
+    const typed = (names: readonly string[]): string =>
+      names
+        .flatMap((name) => (this.parameters.has(name) ? `${labelOf(name)} ${this.parameters.get(name)}` : []))
+        .join(' with ');
+    if (limit === 'exploredSamples') {
+      const most = grouped(LIMITS.exploredSamples.most);
+      return `${typed(['size', 'samples'])} is too large for the explorer. Size times Samples can be at most ${most}.`;
+    }
+    if (limit === 'exploredTicks')
+      return `${typed(['tick'])} is too late. The explorer goes up to ${grouped(LIMITS.exploredTicks.most)}.`;
+    if (limit && typed(options)) return `${typed(options)} makes the picture too large. Try less.`;
+    return message.replace(/(?<=^|[ (])(?<!serve )--([a-z]+)\b(?!-)/g, (flag, name) =>
+      isOptionName(name) ? labelOf(name) : flag,
+    );
+  }
+}
+
+function fileRefusal(option: keyof Look): TaRasterError {
+  return usageError(
+    option === 'background'
+      ? 'In an address, background is a palette index or a colour. Give a PNG to serve --background.'
+      : `An address cannot name a file. Give it to serve --${option}.`,
+  );
 }
 
 /** One thread answers every request, so the explorer's limits are tighter than those of `render`. */
@@ -65,15 +96,12 @@ export function checkExplorable(look: Look): void {
   checkLimit('exploredTicks', tick);
 }
 
-export const isTile = (background: Look['background']): background is string => /\.png$/i.test(String(background));
-
-export function lookText(look: Look): LookText {
-  const given = Object.entries(look).filter(([, value]) => value !== undefined);
+export function lookText(look: FullLook): LookText {
   const text: LookText = Object.fromEntries(
-    given.flatMap(([key, value]) => {
-      const word = key === 'pose' ? GIVEN_POSE : [value].flat().join('\n');
-      return word === '' ? [] : [[key, word]];
-    }),
+    Object.entries(look)
+      .map(([key, value]) => [key, [value ?? ''].flat().join(key === 'rect' ? ',' : '\n')])
+      .filter(([, word]) => word !== ''),
   );
-  return isTile(look.background) ? { ...text, background: TILE } : text;
+  for (const [option, word] of FILE_OPTIONS) if (isFile(option, look[option])) text[option] = word;
+  return text;
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
 import { type ErrorCode, TaRasterError } from '../../diagnostics/error.js';
 import { failureOf } from '../../node/jobs.js';
 import { html, masthead, pageHtml } from '../html.js';
@@ -19,12 +20,19 @@ const STATUSES: Record<ErrorCode, number> = {
   io: 422,
 };
 
+/** What fills in the list. It waits while anything else is asked for. */
+const IN_BACKGROUND = /^\/(marks\.json|picture\.png|overview\.png)/;
+/** The routes whose errors the page shows beside its controls. */
+const OF_THE_CONTROLS = ['/view.json', '/loop.json'];
+
 /** Answers the page's requests, on loopback. */
 export class ExplorerServer {
   private readonly server: Server = createServer((request, response) => this.answer(request, response));
   private readonly document: ReturnType<typeof explorerDocument>;
   /** The pages that wait to hear of a change. */
   private readonly listeners = new Set<ServerResponse>();
+  private waiting: ServerResponse[] = [];
+  private isWorking = false;
 
   constructor(
     private readonly explorer: Explorer,
@@ -56,18 +64,41 @@ export class ExplorerServer {
   private answer(request: IncomingMessage, response: ServerResponse): void {
     const refusal = refusalOf(request);
     if (refusal) this.send(response, refusal.status, text(refusal.message));
-    else this.serve(request, response);
+    else {
+      this.waiting.push(response);
+      if (!this.isWorking) void this.work();
+    }
+  }
+
+  /** Drawing holds the thread. Between pictures the sockets are read, so that no one's abandoned request is drawn. */
+  private async work(): Promise<void> {
+    this.isWorking = true;
+    while (this.waiting.length > 0) {
+      // A socket gives its request in one turn of the event loop, and its end only in the next.
+      await setImmediate();
+      const arrived = new Set(this.waiting);
+      await setImmediate();
+      this.waiting = this.waiting.filter(({ req }) => req.socket.writable);
+      const next = this.waiting.find(({ req }) => !IN_BACKGROUND.test(req.url ?? '')) ?? this.waiting[0];
+      if (!arrived.has(next)) continue;
+      this.waiting.splice(this.waiting.indexOf(next), 1);
+      this.serve(next.req, next);
+    }
+    this.isWorking = false;
   }
 
   private serve(request: IncomingMessage, response: ServerResponse): void {
+    const { pathname, searchParams } = new URL(`http://${HOST}${request.url}`);
+    const query = new Query(searchParams);
     try {
-      const { pathname, searchParams } = new URL(`http://${HOST}${request.url}`);
       if (pathname === '/changes') this.streamChanges(request, response);
-      else this.send(response, 200, this.replyTo(pathname, new Query(searchParams)));
+      else this.send(response, 200, this.replyTo(pathname, query));
     } catch (error) {
       const { message, stack } = failureOf(error);
       if (stack) this.onBug(message, stack);
-      this.send(response, error instanceof TaRasterError ? STATUSES[error.code] : 500, text(message));
+      const isOurs = error instanceof TaRasterError;
+      const words = isOurs && OF_THE_CONTROLS.includes(pathname) ? query.explain(error) : message;
+      this.send(response, isOurs ? STATUSES[error.code] : 500, text(words));
     }
   }
 

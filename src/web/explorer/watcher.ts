@@ -21,6 +21,8 @@ interface Listeners {
  */
 export class Watcher {
   private readonly roots: string[];
+  /** A root that comes back is compared with what it was before it went, and so looks unchanged. */
+  private rootWasMissing = false;
   private watchers: FSWatcher[] = [];
   /** Each with the time of its last change before it was listed. */
   private folders = new Map<string, number>();
@@ -52,7 +54,8 @@ export class Watcher {
   private readonly onRootChange = (now: Stats, before: Stats): void => {
     const isSameFolder =
       now.isDirectory() && (['ino', 'birthtimeMs', 'mode'] as const).every((key) => now[key] === before[key]);
-    if (!isSameFolder) this.changed(now.isDirectory());
+    if (!isSameFolder || this.rootWasMissing) this.changed(now.isDirectory() || before.isDirectory());
+    this.rootWasMissing = this.roots.some((root) => !statsOf(root, statSync));
   };
 
   private onEntryChange(root: string, path: string): void {
@@ -96,6 +99,8 @@ export class Watcher {
       .on('raw', (event, name, details) => {
         const { watchedPath } = details as { watchedPath: string };
         if (!name || !this.folders.has(watchedPath)) return this.changed(false);
+        // A folder that is moved reports its own name, and loses its watch even if it is back at once.
+        if (event === 'rename' && name === basename(watchedPath)) return this.changed(true);
         // Windows reports a change to a folder whenever something in it changes.
         const path = join(watchedPath, name);
         if (event === 'rename' || !this.folders.has(path)) this.onEntryChange(root, path);
@@ -124,7 +129,9 @@ function statsOf(path: string, stat: (path: string) => Stats): Stats | undefined
 }
 
 const FOLDER_OF_OURS =
-  /^(objects3d|units.*|scripts|features|weapons|textures|unittextures|palettes|unitpics|anims|gamedata)$/;
+  /^(objects3d|units.*|scripts|features|weapons|textures|unittextures|palettes|unitpics|anims|gamedata|maps|scenes)$/;
+/** Scenes and their poses are JSON. */
+const OF_BATTLEFIELDS = ['tnt', 'ota', 'json'];
 /** These count only in a folder of ours. Elsewhere they are screenshots, notes, or the pictures that we drew. */
 const EVERYDAY_TYPES = ['png', 'bmp', 'tga', 'pcx', 'txt'];
 
@@ -134,8 +141,14 @@ export function relevanceOf(root: string, path: string): { asFolder: boolean; as
   const name = basename(path);
   // A mod may lie one folder down, so a game folder is the first part or the second.
   const tops = parts.slice(0, 2).map(gameFolderName);
-  if (parts.some(isLitter) || isBulkFolder(tops[0])) return { asFolder: false, asFile: false };
+  const isOfBattlefield = OF_BATTLEFIELDS.includes(extensionOf(name));
+  if (parts.some(isLitter)) return { asFolder: false, asFile: false };
+  if (tops[0] === 'maps') return { asFolder: parts.length === 1, asFile: isOfBattlefield };
+  if (isBulkFolder(tops[0])) return { asFolder: false, asFile: false };
   const isOurs = [gameFolderName(basename(root)), ...tops].some((top) => FOLDER_OF_OURS.test(top));
   const isDistinctive = homeOf(name) !== undefined || !EVERYDAY_TYPES.includes(extensionOf(name));
-  return { asFolder: parts.length === 1 || isOurs, asFile: isGameFile(name) && (isOurs || isDistinctive) };
+  return {
+    asFolder: parts.length === 1 || isOurs,
+    asFile: isOfBattlefield || (isGameFile(name) && (isOurs || isDistinctive)),
+  };
 }

@@ -51,7 +51,7 @@ export function SearchBox({ label, value, onChange }: SearchBoxProps): JSX.Eleme
   useLayoutEffect(() => {
     function reach(event: KeyboardEvent): void {
       const typing = (event.target as Element).matches(
-        'input:not([type=radio], [type=checkbox], [type=range]), textarea',
+        'input:not([type=radio], [type=checkbox], [type=range], [type=color], .value-box), textarea',
       );
       if (event.key !== '/' || event.ctrlKey || event.metaKey || typing) return;
       event.preventDefault();

@@ -38,7 +38,7 @@ interface ViewerProps extends Size {
 
 const MARGIN = 4;
 const MOST_FIT = 12;
-const STEPS: Record<string, Point> = {
+export const STEPS: Record<string, Point> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
   ArrowUp: { x: 0, y: -1 },
@@ -136,7 +136,7 @@ function stepped({ width, height, cursor }: ViewerProps, direction: Point, dista
   };
 }
 
-function useSize(element: RefObject<HTMLElement | null>): Size {
+export function useSize(element: RefObject<HTMLElement | null>): Size {
   const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {
     const target = element.current as HTMLElement;

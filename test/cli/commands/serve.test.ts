@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { eventually } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
 import { sampleCopy, startExplorer } from '../../support/explorer.js';
 import { writeFiles } from '../../support/files.js';
@@ -70,7 +71,7 @@ describe.runIf(posix)("the page's command writes the bytes of its download", () 
     execFileSync('sh', ['-c', command], { cwd, stdio: 'pipe' });
     const given = new URLSearchParams(query);
     const download = new URLSearchParams({ name: given.get('name'), kind: given.get('kind'), ...look });
-    expect(readFileSync(join(cwd, file))).toEqual((await ask(`/picture.png?${download}`)).bytes);
+    expect(readFileSync(join(cwd, file))).toEqual((await ask(`/picture${extname(file)}?${download}`)).bytes);
     return command;
   }
 
@@ -84,6 +85,27 @@ describe.runIf(posix)("the page's command writes the bytes of its download", () 
   test('leaving out what does not apply', async () => {
     const command = await check(sampleCopy(), ['mod'], 'name=missile&kind=weapon&action=fire&cloaked=true&bank=30');
     expect(command).toMatch(/cli.cjs'? render mod missile --kind weapon --bank 30 -o missile.png$/);
+  });
+
+  test.each([{}, { dither: true }])('in the palette, with its files, when the config file sets %j', async (config) => {
+    const cwd = sampleCopy();
+    await cli(['render', 'mod', 'rock', '-o', 'badge.png'], { cwd });
+    writeFiles(cwd, { 'ta-raster.json': JSON.stringify(config) });
+    const query = `name=tank&kind=unit&view=showcase&overlay=given&format=pcx&dither=${!('dither' in config)}`;
+    expect(await check(cwd, ['mod', '--view', 'showcase', '--overlay', 'badge.png'], query)).toContain(
+      '--overlay badge.png',
+    );
+  });
+
+  test('of a scene file that serve was given, as it is saved', async () => {
+    const scene = (name: string) => JSON.stringify({ ground: { color: 88 }, units: [{ name, x: 0, z: 0 }] });
+    const cwd = sampleCopy({ 'mine/Duel.json': scene('tank') });
+    expect(await check(cwd, ['mod', 'mine/Duel.json'], 'name=duel&kind=scene')).toContain('mod mine/Duel.json');
+    const { ask } = await startExplorer(cli, cwd, ['mod', 'mine/Duel.json']);
+    const pointed = async () => (await ask('/pixel.json?name=duel&kind=scene&x=128&y=124')).text;
+    expect(await pointed()).toContain('unit tank');
+    writeFiles(cwd, { 'mine/Duel.json': scene('boat') });
+    await eventually(pointed).toContain('unit boat');
   });
 
   test('with the tile that serve was given', async () => {

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import { encodePng } from '../../../src/formats/png.js';
+import { decodePng, encodePng } from '../../../src/formats/png.js';
 import { openAssets } from '../../../src/index.js';
 import { describePixel } from '../../../src/inspect/pixel.js';
 import { explain } from '../../../src/render/explain.js';
@@ -10,7 +10,7 @@ import type { Look } from '../../../src/render/look.js';
 import { render } from '../../../src/render/render.js';
 import { eventually, type Open, useBrowser } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
-import { sampleCopy, startExplorer } from '../../support/explorer.js';
+import { mapFiles, sampleCopy, startExplorer } from '../../support/explorer.js';
 import { writeFiles } from '../../support/files.js';
 import { plate, unitFile } from '../../support/small-mod.js';
 
@@ -158,11 +158,12 @@ browserTest(
     for (const name of ['Shadow', 'Shading', 'Cloaked']) await page.getByRole('checkbox', { name }).click();
     await page.getByRole('textbox', { name: 'Altitude' }).fill('12');
     const common = { team: 3, heading: '0x7123', pitch: 5, bank: -5, background: 90, shading: false, cloaked: true };
-    const exact = { ...common, built: 60, submerged: 3, product: 'tank', shadow: true, altitude: 12 };
+    const exact = { ...common, built: 60, submerged: 3, product: 'tank', action: 'build', shadow: true, altitude: 12 };
     await shows('factory', exact);
 
     await page.getByRole('radio', { name: 'Portrait' }).check();
-    await shows('factory', { ...common, size: 192, view: 'portrait' });
+    await shows('factory', { ...common, action: 'build', size: 192, view: 'portrait' });
+    expect(await page.getByRole('radio', { name: '2×' }).isDisabled()).toBe(true);
     expect(await page.getByRole('checkbox', { name: 'Shadow' }).isDisabled()).toBe(true);
     await page.getByRole('radio', { name: 'Exact' }).check();
     await page.getByRole('radio', { name: '2×' }).check();
@@ -172,7 +173,7 @@ browserTest(
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await page.getByRole('button', { name: 'Copy command' }).click();
     const command = await page.evaluate(() => navigator.clipboard.readText());
-    await cli(command.split(' ').slice(1), { cwd });
+    await cli(command.slice(command.indexOf(' render ') + 1).split(' '), { cwd });
     expect(readFileSync(await download.path())).toEqual(readFileSync(join(cwd, download.suggestedFilename())));
 
     await page.getByRole('button', { name: 'Reset the look' }).click();
@@ -256,4 +257,113 @@ browserTest('keeps the whole view in the address, through reload, back and forwa
   await page.reload();
   await shows('tank', { team: 5 });
   await eventually(state).toBe(before);
+});
+
+browserTest('Enter takes the best match, and not the first row', async (open) => {
+  const cwd = sampleCopy({
+    'mod/units/amex.fbi': unitFile('amex', 'rock').replace('Flat', 'Built by the Commander'),
+    'mod/units/zcom.fbi': unitFile('zcom', 'boat').replace('The zcom', 'Commander'),
+  });
+  const { page, shows } = await explore(open, '?name=tank', { cwd });
+  await shows('tank');
+  await page.getByRole('slider', { name: 'Heading' }).press('/');
+  await page.keyboard.type('Commander');
+  await eventually(() => listed(page)).toEqual(['zcom · unit', 'amex · unit']);
+  await page.keyboard.press('Enter');
+  await shows('zcom');
+});
+
+browserTest('marks the units with findings, and shows only its own for one that cannot be drawn', async (open) => {
+  const cwd = sampleCopy({
+    'mod/units/odd.fbi': unitFile('odd'),
+    'mod/objects3d/odd.3do': plate(9, { texture: 'nowhere' }),
+    'mod/units/cut.fbi': unitFile('cut'),
+    'mod/objects3d/cut.3do': 'short',
+  });
+  const { page } = await explore(open, '?name=odd&panel=findings&list=unit', { cwd });
+  const findings = () => page.locator('.panel').innerText();
+  await eventually(findings).toContain('nowhere');
+  await page.getByRole('checkbox', { name: 'With findings' }).check();
+  await eventually(() => listed(page)).toEqual(['cut · unit', 'odd · unit']);
+  await page.locator('.subject-row:has(.mark.error)').first().click();
+  await eventually(findings).toContain('damaged-model');
+  expect(await findings()).not.toContain('nowhere');
+});
+
+browserTest('says when the source is moved away, and goes on watching when it is back', async (open) => {
+  const { page, cwd, shows } = await explore(open, '?name=tank');
+  await shows('tank');
+  renameSync(join(cwd, 'mod'), join(cwd, 'away'));
+  await page
+    .getByRole('alert')
+    .getByText(/no such file or folder/)
+    .waitFor();
+  renameSync(join(cwd, 'away'), join(cwd, 'mod'));
+  await page.getByRole('alert').waitFor({ state: 'detached' });
+  writeFiles(cwd, { 'mod/objects3d/tank.3do': readFileSync(join(cwd, 'mod/objects3d/boat.3do')) });
+  await shows('tank');
+});
+
+browserTest('hides pieces, lays a pose over them, steps and loops', async (open) => {
+  const pose = { slots: [{ piece: 'turret', turn: [0, 9000, 0] }] };
+  const cwd = sampleCopy({ 'pose.json': JSON.stringify(pose) });
+  const { page, shows } = await explore(open, '?name=tank&panel=pieces', { cwd, args: ['mod', '--pose', 'pose.json'] });
+  await shows('tank', { pose });
+  await page.getByRole('checkbox', { name: 'Show turret' }).uncheck();
+  await shows('tank', { pose, hide: 'turret' });
+  await page.getByRole('checkbox', { name: 'Show turret' }).check();
+  await eventually(() => [parameter(page, 'hide'), parameter(page, 'show')]).toEqual([null, null]);
+  await page.getByRole('radio', { name: 'Look' }).check();
+  await page.getByRole('checkbox', { name: 'Pose file' }).uncheck();
+  await page.getByRole('option', { name: 'radar · unit' }).click();
+  await page.getByRole('button', { name: 'One tick on' }).click();
+  await shows('radar', { tick: 151 });
+  await page.getByRole('checkbox', { name: 'Loop' }).check();
+  await page.getByText(/One cycle is \d+ ticks/).waitFor();
+});
+
+browserTest('has the showcase view, and keeps its picture in sight on a phone', async (open) => {
+  const { page, shows } = await explore(open, '?name=aircraft');
+  await page.setViewportSize({ width: 375, height: 700 });
+  await page.getByRole('radio', { name: 'Showcase' }).check();
+  const look = { size: 192, view: 'showcase' } as const;
+  await shows('aircraft', look);
+  await page.getByText('Setting: sky. Pose: move, since an aircraft is shown in flight.').waitFor();
+  await page.getByRole('combobox', { name: 'Setting' }).selectOption('land');
+  const boxes = { Ground: '#806040', Elevation: '50', Fov: '0', Margin: '-5', Sun: '30,60' };
+  for (const [name, text] of Object.entries(boxes)) await page.getByRole('textbox', { name, exact: true }).fill(text);
+  await page.getByRole('radio', { name: 'none' }).check();
+  const chosen = { ground: '#806040', elevation: 50, fov: 0, margin: -5, sun: '30,60' };
+  await shows('aircraft', { ...look, ...chosen, setting: 'land', team: 'none' });
+  await page.getByRole('button', { name: 'Reset the look' }).scrollIntoViewIfNeeded();
+  expect((await page.locator('.picture').boundingBox()).y).toBe(0);
+  await page.getByRole('textbox', { name: 'Size' }).fill('900');
+  await page.getByRole('alert').getByText('Size 900 is too large').waitFor();
+});
+
+browserTest('pans and zooms over a scene, names what is pointed at, and follows its file', async (open) => {
+  const scene = (name: string) => JSON.stringify({ map: 'wide', units: [{ name, x: 1000, z: 900 }] });
+  const cwd = sampleCopy({ ...mapFiles('wide', 128), 'mod/scenes/duel.json': scene('tank') });
+  const { page, load } = await explore(open, '?name=duel&kind=scene&at=1000,900,1', { cwd });
+  const map = page.getByRole('application', { name: 'Map' });
+  const readout = () => page.locator('.readout').innerText();
+  const part = decodePng(Buffer.from((await page.locator('.map-part').getAttribute('src')).split(',')[1], 'base64'));
+  const rect = [
+    Math.floor(1000 - (await map.boundingBox()).width / 2),
+    Math.floor(900 - (await map.boundingBox()).height / 2),
+  ];
+  expect(part.width).toBeLessThan(1000);
+  expect(new Set(part.pixels)).toEqual(
+    new Set(render(load('duel'), { rect: [...rect, part.width, part.height] }).pixels),
+  );
+
+  await map.hover();
+  await eventually(readout).toContain('unit tank at 1000,900');
+  writeFiles(cwd, { 'mod/scenes/duel.json': scene('factory') });
+  await eventually(readout).toContain('unit factory at ');
+  await map.press('ArrowRight');
+  await map.press('+');
+  await eventually(() => parameter(page, 'at')).toBe('1064,900,2');
+  await map.hover({ position: { x: 300, y: 40 } });
+  await eventually(readout).toMatch(/tile \d+, at column/);
 });

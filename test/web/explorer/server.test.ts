@@ -1,7 +1,13 @@
-import { expect, test } from 'vitest';
+import { request } from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
 import { decodePng } from '../../../src/formats/png.js';
+import { LiveSource } from '../../../src/web/explorer/explorer.js';
+import { eventually } from '../../support/browser.js';
+import { copyOfBundle } from '../../support/build.js';
 import { useCli } from '../../support/cli.js';
-import { sampleCopy, startExplorer } from '../../support/explorer.js';
+import { mapFiles, sampleCopy, startExplorer } from '../../support/explorer.js';
+import { projectPath } from '../../support/files.js';
+import { bundled } from '../support.js';
 
 const cli = useCli();
 const TANK = 'name=tank&kind=unit';
@@ -26,7 +32,7 @@ test('answers only its own page, and only to GET and HEAD', async () => {
 });
 
 test('refuses a bad request with a message, and goes on', async () => {
-  const cwd = sampleCopy({ 'mod/objects3d/cut.3do': 'short' });
+  const cwd = sampleCopy({ 'mod/objects3d/cut.3do': 'short', 'loose.json': '{}', ...mapFiles('wide', 300) });
   await cli(['render', 'mod', 'rock', '-o', 'rock.png'], { cwd });
   const { ask, child, finished } = await startExplorer(cli, cwd, ['mod', '--quiet']);
   const refusals: [string, number, RegExp][] = [
@@ -37,6 +43,19 @@ test('refuses a bad request with a message, and goes on', async () => {
     ['/picture.png?name=../objects3d/tank&kind=model', 404, /no model is named/],
     [`/picture.png?${TANK}&background=rock.png`, 400, /palette index or a colour/],
     [`/view.json?${TANK}&background=rock.PNG`, 400, /palette index or a colour/],
+    ...['ground', 'backdrop', 'overlay', 'pose'].map((option): [string, number, RegExp] => [
+      `/picture.png?${TANK}&view=showcase&${option}=rock.png`,
+      400,
+      /cannot name a file/,
+    ]),
+    ['/view.json?name=loose.json&kind=scene', 400, /cannot name a file/],
+    ['/subject.json?name=loose.json&kind=scene', 400, /cannot name a file/],
+    ['/picture.png?name=wide&kind=map', 400, /limit of 4,096/],
+    ['/part.json?name=wide&kind=map&area=0,0,5000,5000&shrink=1', 400, /limit of 4,096/],
+    ['/part.json?name=wide&kind=map&area=0,0,9,9&shrink=0', 400, /shrink must be/],
+    [`/part.json?${TANK}&area=0,0,9,9&shrink=1`, 400, /for a map or scene/],
+    [`/view.json?${TANK}&team=11`, 400, /^Team must be/],
+    [`/view.json?${TANK}&size=300&samples=9`, 400, /^Size 300 with Samples 9 is too large/],
     [`/picture.png?${TANK}&size=4096&samples=1`, 400, /limit of 2,048/],
     [`/picture.png?${TANK}&size=512&samples=16`, 400, /limit of 2,048/],
     ['/picture.png?name=factory&kind=unit&zoom=64', 400, /limit of 4,096/],
@@ -64,14 +83,10 @@ test('refuses a bad request with a message, and goes on', async () => {
 });
 
 test('lists every kind, and describes a subject', async () => {
-  const { ask, json } = await startExplorer(cli, sampleCopy());
+  const { ask, json } = await startExplorer(cli, sampleCopy(mapFiles('wide', 16)));
   const { subjects } = await json('/subjects.json');
-  expect([...new Set(subjects.map(({ kind }: { kind: string }) => kind))]).toEqual([
-    'unit',
-    'feature',
-    'weapon',
-    'model',
-  ]);
+  const kinds = new Set(subjects.map(({ kind }: { kind: string }) => kind));
+  expect([...kinds]).toEqual(expect.arrayContaining(['unit', 'feature', 'weapon', 'model', 'map']));
   const { pieces, textures } = await json(`/subject.json?${TANK}`);
   expect(pieces).toContainEqual(expect.objectContaining({ id: 'turret', depth: expect.any(Number) }));
   const [{ name, width, height, file }] = textures;
@@ -91,4 +106,44 @@ test('lights just the pixels that the readout gives to a piece', async () => {
   }
   expect(column.lit).toEqual(column.named);
   expect(new Set(column.lit).size).toBe(2);
+});
+
+test('paints a part of a scene as the whole view has it', async () => {
+  const units = [40, 52, 64].map((z) => ({ name: 'tank', x: 60 + z / 4, z }));
+  const cwd = sampleCopy({ ...mapFiles('wide', 20), 'mod/scenes/row.json': JSON.stringify({ map: 'wide', units }) });
+  const { ask, json } = await startExplorer(cli, cwd);
+  const whole = decodePng((await ask('/picture.png?name=row&kind=scene')).bytes);
+  const { png } = await json('/part.json?name=row&kind=scene&area=81,53,20,9&shrink=1');
+  const expected = new Uint8Array(20 * 9).map(
+    (_, at) => whole.pixels[(53 + Math.floor(at / 20)) * whole.width + 81 + (at % 20)],
+  );
+  expect([...decodePng(Buffer.from(png, 'base64')).pixels]).toEqual([...expected]);
+});
+
+test('does not draw what is no longer waited for', async () => {
+  const { ExplorerServer } = await bundled<typeof import('../../../src/web/explorer/server.js')>(
+    'explorer',
+    await copyOfBundle(),
+    'server',
+  );
+  const drawn: string[] = [];
+  const source = new LiveSource(projectPath('sample'), {});
+  const startingLook = ({ name }: { name: string }) => {
+    drawn.push(name);
+    // These are given up while the first is being drawn.
+    for (const each of abandoned) each.destroy();
+    return {};
+  };
+  const explorer = { source, kind: undefined, allLayers: false, rules: {}, startingLook, commandFor: () => '' };
+  const server = new ExplorerServer(explorer, () => {});
+  onTestFinished(() => server.close());
+  const url = await server.listen(0);
+  const abandoned = Array.from({ length: 8 }, () =>
+    request(`${url}picture.png?name=boat&kind=unit`, { agent: false })
+      .on('error', () => {})
+      .end(),
+  );
+  await eventually(() => drawn).toContain('boat');
+  await fetch(`${url}picture.png?${TANK}`);
+  expect(drawn).toEqual(['boat', 'tank']);
 });

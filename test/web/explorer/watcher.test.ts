@@ -5,7 +5,7 @@ import { writeHpi } from '../../../scripts/writers/hpi.js';
 import { relevanceOf } from '../../../src/web/explorer/watcher.js';
 import { eventually } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
-import { startExplorer } from '../../support/explorer.js';
+import { sampleCopy, startExplorer } from '../../support/explorer.js';
 import { projectPath, writeFiles } from '../../support/files.js';
 import { plate, smallMod, unitFile } from '../../support/small-mod.js';
 
@@ -31,6 +31,8 @@ test.each([
   ['tank.png', false],
   ['golden/tank.png', false],
   ['maps/a.tdf', false],
+  ['maps/a.TNT', true],
+  ['scenes/a.json', true],
   ['objects3d/.a.3do', false],
   ['objects3d/a.3do.tmp', false],
 ])('a change to %s counts: %s', (path, counts) => {
@@ -38,7 +40,7 @@ test.each([
 });
 
 test('folders that hold nothing for us are not watched', () => {
-  const paths = ['maps', '.git', 'node_modules', 'docs/images', 'inner/maps', 'features/corpses', 'inner/units'];
+  const paths = ['sounds', '.git', 'node_modules', 'docs/images', 'inner/music', 'features/corpses', 'inner/units'];
   const watched = paths.filter((path) => relevanceOf(resolve('mod'), resolve('mod', path)).asFolder);
   expect(watched).toEqual(['features/corpses', 'inner/units']);
 });
@@ -78,6 +80,29 @@ test.each(['mod', 'mod/objects3d'])('goes on watching when %s is taken away and 
     writeFiles(cwd, { 'mod/objects3d/ant.3do': plate(half) });
     await eventually(() => width('ant')).toBe(2 * half);
   }
+});
+
+test('goes on watching a source that is moved away and back at once', async () => {
+  const cwd = smallMod();
+  const { width } = await watching(cwd);
+  for (const half of [20, 21]) {
+    renameSync(join(cwd, 'mod'), join(cwd, 'away'));
+    renameSync(join(cwd, 'away'), join(cwd, 'mod'));
+    writeFiles(cwd, { 'mod/objects3d/ant.3do': plate(half) });
+    await eventually(() => width('ant')).toBe(2 * half);
+  }
+});
+
+test('names an empty texture file, and a deleted file that the game beneath replaces', async () => {
+  const cwd = sampleCopy({ 'top/objects3d/tank.3do': readFileSync(projectPath('sample/objects3d/boat.3do')) });
+  const { json } = await watching(cwd, ['top', '--game', 'mod']);
+  const notices = async () => (await json('/view.json?name=tank&kind=unit')).notices?.join(' ');
+  expect(await notices()).toBe('');
+  expect((await json('/subjects.json')).products).toContainEqual({ name: 'tank', title: 'Mastiff' });
+  rmSync(join(cwd, 'top/objects3d/tank.3do'));
+  await eventually(notices).toMatch(/^top.objects3d.tank.3do is gone, and is now taken from mod/);
+  writeFiles(cwd, { 'mod/textures/surfaces.gaf': '' });
+  await eventually(notices).toMatch(/surfaces.gaf is empty/);
 });
 
 test('follows an archive that is the source, through a half-written state, and leaks no descriptor', async () => {

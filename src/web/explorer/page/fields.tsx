@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { LOOK_OPTIONS, optionFromText } from '../../../render/options.js';
+import { filesOfLook, LOOK_OPTIONS, optionFromText } from '../../../render/options.js';
 import type { LookText } from '../protocol.js';
 
 interface FieldProps {
@@ -30,29 +30,42 @@ interface ValueBoxProps {
   onEdit?(): void;
 }
 
-/** Takes what the option's flag would take. Anything else stays in the box, marked, until the focus leaves. */
+const WITHOUT_FILES: LookText = {
+  background: 'a palette index from 0 to 255, or a colour such as #203040',
+  ground: 'a colour such as #607040',
+};
+
+/** Takes what the option's flag would take, but for a file. Anything else stays in the box, marked, until the focus leaves. */
 export function ValueBox({ option, label, text = '', placeholder, onChange, onEdit }: ValueBoxProps): JSX.Element {
   const [typed, setTyped] = useState<string>();
   const { type } = LOOK_OPTIONS[option];
-  const isAllowed = (word: string): boolean => word === '' || type.read(optionFromText(option, word)) !== undefined;
+  const expects = WITHOUT_FILES[option] ?? type.expects;
+  function isAllowed(word: string): boolean {
+    const value = optionFromText(option, word);
+    return word === '' || (type.read(value) !== undefined && filesOfLook({ [option]: value }).length === 0);
+  }
   function take(word: string): void {
     setTyped(word);
     if (isAllowed(word.trim())) onChange(word.trim());
   }
+  const isRefused = typed !== undefined && !isAllowed(typed.trim());
   return (
-    <input
-      class="value-box"
-      aria-label={label}
-      aria-invalid={typed !== undefined && !isAllowed(typed.trim())}
-      title={type.expects}
-      placeholder={placeholder}
-      autocomplete="off"
-      spellcheck={false}
-      value={typed ?? text}
-      onInput={(event) => take(event.currentTarget.value)}
-      onFocus={onEdit}
-      onBlur={() => setTyped(undefined)}
-    />
+    <>
+      <input
+        class="value-box"
+        aria-label={label}
+        aria-invalid={isRefused}
+        title={expects}
+        placeholder={placeholder}
+        autocomplete="off"
+        spellcheck={false}
+        value={typed ?? text}
+        onInput={(event) => take(event.currentTarget.value)}
+        onFocus={onEdit}
+        onBlur={() => setTyped(undefined)}
+      />
+      {isRefused && <small class="refusal" role="status">{`"${typed}" is not ${expects}.`}</small>}
+    </>
   );
 }
 

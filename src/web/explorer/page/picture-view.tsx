@@ -4,7 +4,7 @@ import type { Point } from '../../../formats/picture.js';
 import type { Box } from '../../../raster/box.js';
 import { bytesOf, Readout, readPixels, Swatch } from '../../widgets/readout.js';
 import { PlacedImage, Viewer, type Zoom } from '../../widgets/viewer.js';
-import type { Frame } from '../protocol.js';
+import { type Frame, isFitted, type PixelNotes } from '../protocol.js';
 import { pngUrl, useAnswer } from './requests.js';
 import { type ChangeView, degreesOf, urlOf } from './view.js';
 
@@ -39,8 +39,9 @@ export function PictureView(props: PictureViewProps): JSX.Element {
   useLayoutEffect(() => scrollToMiddle(holder.current?.firstElementChild), [area.width, area.height]);
   const { left, top, width, height } = frame?.box ?? area;
   const place = { x: left - area.left, y: top - area.top, width, height };
+  const turns = !frame?.disabled.heading;
   const turn = (angle: 'heading' | 'pitch', degrees: number): void =>
-    change(({ look }) => ({ look: { [angle]: String(degreesOf(look, angle, degrees)) } }));
+    change(({ look }) => ({ look: { [angle]: String(degreesOf({ ...frame?.chosen, ...look }, angle, degrees)) } }));
 
   function drag(across: number): void {
     const degrees = Math.trunc(unspent.current + across);
@@ -61,7 +62,7 @@ export function PictureView(props: PictureViewProps): JSX.Element {
     if (altKey || ctrlKey || metaKey) return;
     if (key === ' ') togglePlay();
     else if (key === 'Enter' || key === 'Escape') point(key === 'Enter' && !pointing);
-    else if (TURNS[key] && !pointing) turn(TURNS[key][0], TURNS[key][1] * (shiftKey ? 45 : 5));
+    else if (TURNS[key] && turns && !pointing) turn(TURNS[key][0], TURNS[key][1] * (shiftKey ? 45 : 5));
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -82,7 +83,7 @@ export function PictureView(props: PictureViewProps): JSX.Element {
           height={area.height}
           {...{ zoom, cursor }}
           onCursor={setCursor}
-          onDrag={drag}
+          onDrag={turns ? drag : undefined}
         >
           {frame && <PlacedImage {...place} src={pngUrl(frame.png)} alt={subject.name} />}
           {frame?.light && <PlacedImage {...place} src={pngUrl(frame.light.png)} alt="The chosen piece" />}
@@ -112,7 +113,7 @@ function useArea(frame: Frame | undefined): Box {
   const kept = useRef({ setting: '', area: NOTHING });
   if (!frame) return NOTHING;
   const { reach, painted = reach, look } = frame;
-  if (look.size) return reach;
+  if (isFitted(look)) return reach;
   const { heading, pitch, bank, tick, team, zoom, ...still } = look;
   const setting = JSON.stringify([reach, still]);
   const margin = Math.ceil(Math.max(reach.width, reach.height) * MARGIN);
@@ -140,7 +141,8 @@ function PixelReadout({ subject: { name, kind }, frame, version, pixel }: PixelR
   const pixels = useMemo(() => (png ? readPixels(bytesOf(png)) : undefined), [png]);
   const value = pixel && pixels?.at(pixel.x, pixel.y);
   const url = value && urlOf('/pixel.json', { name, kind, ...frame?.look, ...pixel });
-  const answer = useAnswer<{ notes: string[] }>(url, version);
+  const answer = useAnswer<PixelNotes>(url, version);
+  if (!value && frame?.disabled.heading) return <Readout cursor={undefined} notes={[]} />;
   if (!value) {
     return (
       <p class="readout readout-hint">

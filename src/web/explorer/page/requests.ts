@@ -1,4 +1,6 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Marks } from '../protocol.js';
+import { subjectAt } from './view.js';
 
 const UNREACHABLE = 'The explorer does not answer. Start ta-raster serve again, and this page will carry on.';
 
@@ -6,14 +8,14 @@ export interface Answer<Data> {
   url: string;
   /** The version of the source that it was asked of. */
   version: string;
-  /** After a failure, what came before it. */
+  /** After a failure, what came before it of the same subject. */
   data?: Data;
   error?: string;
 }
 
 /**
  * The latest answer to a JSON request. One is under way at a time, and addresses that come and go meanwhile are
- * skipped, so a drag never builds up a queue. `prepare` has its turn before an answer is shown.
+ * skipped, so a drag never builds up a queue. A request about another subject is given up. `prepare` has its turn before an answer is shown.
  */
 export function useAnswer<Data>(
   url: string | undefined,
@@ -21,24 +23,57 @@ export function useAnswer<Data>(
   prepare?: (data: Data) => Promise<unknown>,
 ): Answer<Data> | undefined {
   const [answer, setAnswer] = useState<Answer<Data>>();
-  const busy = useRef(false);
+  const underWay = useRef<{ url: string; stop: AbortController }>(undefined);
+  useLayoutEffect(() => () => underWay.current?.stop.abort(), []);
   useLayoutEffect(() => {
-    if (busy.current || !url || !version || (answer?.url === url && answer.version === version)) return;
-    busy.current = true;
-    ask(url, prepare).then((outcome) => {
-      busy.current = false;
-      setAnswer({ url, version, data: answer?.data, ...outcome });
+    if (underWay.current && url && subjectAt(underWay.current.url) !== subjectAt(url)) {
+      underWay.current.stop.abort();
+      underWay.current = undefined;
+    }
+    if (underWay.current || !url || !version || (answer?.url === url && answer.version === version)) return;
+    const stop = new AbortController();
+    underWay.current = { url, stop };
+    ask(url, stop.signal, prepare).then((outcome) => {
+      if (stop.signal.aborted) return;
+      underWay.current = undefined;
+      setAnswer({ url, version, data: about(url, answer)?.data, ...outcome });
     });
   }, [url, version, answer]);
   return answer;
 }
 
+/** The answer, if it is about the same subject as the address. */
+export function about<Data>(url: string | undefined, answer: Answer<Data> | undefined): Answer<Data> | undefined {
+  return url && answer && subjectAt(answer.url) === subjectAt(url) ? answer : undefined;
+}
+
+/** The subjects that have findings, as they become known. After a change, the old marks stay until all are new. */
+export function useMarks(version: string | undefined): { marks: Marks['marks']; isComplete: boolean } {
+  const [state, setState] = useState({ marks: {}, isComplete: false });
+  useLayoutEffect(() => {
+    const stop = new AbortController();
+    async function gather(from: number, found: Marks['marks']): Promise<void> {
+      const outcome = await ask<Marks>(`/marks.json?from=${from}`, stop.signal);
+      if ('error' in outcome || stop.signal.aborted) return;
+      const { marks, next } = outcome.data;
+      const all = { ...found, ...marks };
+      if (next === undefined) return setState({ marks: all, isComplete: true });
+      setState((old) => ({ marks: { ...old.marks, ...marks }, isComplete: false }));
+      return gather(next, all);
+    }
+    if (version) void gather(0, {});
+    return () => stop.abort();
+  }, [version]);
+  return state;
+}
+
 async function ask<Data>(
   url: string,
+  signal: AbortSignal,
   prepare?: (data: Data) => Promise<unknown>,
 ): Promise<{ data: Data } | { error: string }> {
   try {
-    const response = await fetch(url);
+    const response = await fetch(url, { signal });
     if (!response.ok) return { error: await response.text() };
     const data: Data = await response.json();
     await prepare?.(data);
@@ -75,3 +110,9 @@ export function useVersion(): { version?: string; connected: boolean } {
 }
 
 export const pngUrl = (base64: string): string => `data:image/png;base64,${base64}`;
+
+/** A picture that is decoded beforehand appears in the same instant as its size and place. */
+export function decodePictures({ png, light }: { png: string; light?: { png: string } }): Promise<unknown> {
+  const pictures = [png, light?.png].flatMap((each) => each || []);
+  return Promise.allSettled(pictures.map((each) => Object.assign(new Image(), { src: pngUrl(each) }).decode()));
+}

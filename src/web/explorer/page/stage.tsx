@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Finding } from '../../../diagnostics/finding.js';
 import { CopyButton, IconButton } from '../../widgets/controls.js';
 import { ZoomChoice } from '../../widgets/viewer.js';
-import type { Frame, LookText } from '../protocol.js';
+import type { Cycle, Frame, LookText } from '../protocol.js';
+import { MapView } from './map-view.js';
 import { PictureView } from './picture-view.js';
 import type { Answer } from './requests.js';
 import { Timeline } from './timeline.js';
@@ -19,6 +20,7 @@ interface StageProps {
   answer: Answer<Frame> | undefined;
   /** The subject that the answer is about. */
   subject: { name: string; kind: string };
+  cycle: Answer<Cycle> | undefined;
   connected: boolean;
   sourceFindings?: Finding[];
 }
@@ -30,15 +32,29 @@ export function Stage({
   look,
   answer,
   subject,
+  cycle,
   connected,
   sourceFindings = [],
 }: StageProps): JSX.Element {
   const { name, kind } = subject;
-  const frame = useOwnFrame(`${kind}/${name}`, answer);
-  const zoom = Number(view.look.zoom) || 'fit';
+  const frame = answer?.data;
+  const isInParts = frame?.png === '';
+  const zoom = (!frame?.disabled.zoom && Number(view.look.zoom)) || 'fit';
   const steps = [...new Set([...ZOOMS, ...(zoom === 'fit' ? [] : [zoom])])].sort((a, b) => a - b);
-  const togglePlay = (): void => change(view.play ? { play: '', look: { tick: look.tick } } : { play: '1' });
+  const shown = { ...frame?.chosen, ...look };
+  const togglePlay = (): void =>
+    change({ play: view.play ? '' : '1', look: { action: shown.action ?? '', tick: shown.tick ?? '' } });
   const archives = sourceFindings.filter(({ rule }) => rule === 'damaged-archive');
+  const damage = [...(frame?.warnings ?? []), ...archives].find(({ rule }) => DAMAGE.test(rule))?.message;
+  const warning = connected ? (damage ?? frame?.notices.join(' ')) : STOPPED;
+  const shared = {
+    subject: { name, kind },
+    change,
+    togglePlay,
+    version: answer?.version,
+    stale: answer?.error !== undefined,
+  };
+  const problem = <Problem error={answer?.error} warning={warning} />;
 
   return (
     <main class="stage">
@@ -49,41 +65,46 @@ export function Stage({
             <code>{name}</code> {[kind, frame?.description].filter(Boolean).map((fact) => ` · ${fact}`)}
           </p>
         </div>
-        <ZoomChoice
-          steps={steps}
-          value={zoom}
-          onChange={(to) => change({ look: { zoom: to === 'fit' ? '' : String(to) } })}
-        />
+        {!isInParts && (
+          <fieldset disabled={!!frame?.disabled.zoom} title={frame?.disabled.zoom}>
+            <ZoomChoice
+              steps={steps}
+              value={zoom}
+              onChange={(to) => change({ look: { zoom: to === 'fit' ? '' : String(to) } })}
+            />
+          </fieldset>
+        )}
       </header>
-      <PictureView
-        {...{ subject, frame, zoom, change, togglePlay }}
-        version={answer?.version}
-        stale={answer?.error !== undefined}
-      >
-        <Problem error={answer?.error} connected={connected} warnings={[...(frame?.warnings ?? []), ...archives]} />
-      </PictureView>
-      <Timeline {...{ view, look, change, togglePlay }} disabled={frame?.disabled.action} />
+      {isInParts ? (
+        <MapView key={`${kind}/${name}`} {...shared} frame={frame} at={view.at}>
+          {problem}
+        </MapView>
+      ) : (
+        <PictureView {...shared} {...{ frame, zoom }}>
+          {problem}
+        </PictureView>
+      )}
+      {frame?.showcase && <p class="caption">{choiceText(frame.showcase)}</p>}
+      <Timeline {...{ view, shown, cycle, change, togglePlay }} disabled={frame?.disabled.action} />
       <Exports subject={subject} frame={answer?.error ? undefined : frame} />
     </main>
   );
 }
 
-/** After a failure, a subject's last good picture stays in sight, but never another subject's. */
-function useOwnFrame(subject: string, answer: Answer<Frame> | undefined): Frame | undefined {
-  const owner = useRef('');
-  if (answer && !answer.error) owner.current = subject;
-  return owner.current === subject ? answer?.data : undefined;
+function choiceText({ setting, pose, reason }: NonNullable<Frame['showcase']>): string {
+  return `Setting: ${setting}. ${pose ? `Pose: ${pose}, since ${reason}.` : 'Pose: as you set it.'}`;
 }
 
 function Exports({ subject: { name, kind }, frame }: Pick<StageProps, 'subject'> & { frame?: Frame }): JSX.Element {
-  const href = frame?.file && urlOf('/picture.png', { name, kind, ...frame.look });
-  const tooLarge = frame && !href ? 'Too large for the explorer at this zoom. Use the command.' : undefined;
+  const format = frame?.file?.endsWith('.pcx') ? 'pcx' : 'png';
+  const href = frame?.file && urlOf(`/picture.${format}`, { name, kind, ...frame.look });
+  const tooLarge = frame && !href ? 'Too large for the explorer to download. Use the command.' : undefined;
   return (
     <fieldset class="exports" disabled={!frame}>
       <input class="command" aria-label="Command" readOnly value={frame?.command ?? ''} />
       <CopyButton text={frame?.command ?? ''} label="Copy command" />
       <a class="button" href={href} download={frame?.file} aria-disabled={!href} title={tooLarge}>
-        Download PNG
+        {`Download ${format.toUpperCase()}`}
       </a>
     </fieldset>
   );
@@ -96,13 +117,11 @@ const DAMAGE = /^(damaged|unreadable)-|^text-syntax$/;
 interface ProblemProps {
   /** Why there is no picture. */
   error: string | undefined;
-  connected: boolean;
-  warnings: Finding[];
+  warning: string | undefined;
 }
 
 /** The most serious reason not to trust the picture, if there is one. A warning can be dismissed until it recurs. */
-function Problem({ error, connected, warnings }: ProblemProps): JSX.Element | null {
-  const warning = connected ? warnings.find(({ rule }) => DAMAGE.test(rule))?.message : STOPPED;
+function Problem({ error, warning }: ProblemProps): JSX.Element | null {
   const [dismissed, setDismissed] = useState(false);
   useLayoutEffect(() => setDismissed(false), [warning]);
   if (!error && (!warning || dismissed)) return null;

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { counted, grouped } from '../../../diagnostics/words.js';
-import { type Option, Select } from '../../widgets/controls.js';
-import { matcher, NoMatch, SearchBox, searchable } from '../../widgets/search.js';
-import type { ListEntry } from '../protocol.js';
+import { type Option, Select, Toggle } from '../../widgets/controls.js';
+import { NoMatch, SearchBox, search, searchable } from '../../widgets/search.js';
+import { isBattlefield, type ListEntry, type Mark, type Marks } from '../protocol.js';
 import { rowAfter } from './fields.js';
+import { useMarks } from './requests.js';
 import { type ChangeView, choosing, urlOf, type View } from './view.js';
 
 interface SubjectPickerProps {
@@ -18,18 +19,22 @@ interface SubjectPickerProps {
 
 const NONE: ListEntry[] = [];
 
+const keyOf = ({ kind, name }: ListEntry): string => `${kind}/${name}`;
+
 /** The search, the choice of kind and the list. */
 export function SubjectPicker({ view, change, subjects = NONE, entry, version = '' }: SubjectPickerProps): JSX.Element {
-  const texts = useMemo(
-    () => subjects.map(({ name, title, keywords }) => searchable(`${name} ${title} ${keywords}`)),
+  const findables = useMemo(
+    () => subjects.map((each) => ({ ...each, each, text: searchable(`${each.name} ${each.title} ${each.keywords}`) })),
     [subjects],
   );
+  const { marks, isComplete } = useMarks(version);
+  const only = view.only ? marks : undefined;
   const kinds = useMemo(() => kindOptions(subjects), [subjects]);
   const list = kinds.some(([kind]) => kind === view.list) ? view.list : '';
   const shown = useMemo(() => {
-    const matches = matcher(view.search);
-    return subjects.filter(({ kind }, at) => (list === '' || kind === list) && matches(texts[at]));
-  }, [subjects, list, view.search]);
+    const kept = findables.filter((each) => (list === '' || each.kind === list) && (!only || keyOf(each) in only));
+    return search(view.search, kept).map(({ each }) => each);
+  }, [findables, list, only, view.search]);
   const choose = (to: ListEntry): void => {
     if (to !== entry) change((now) => choosing(now, entry, to));
   };
@@ -37,25 +42,27 @@ export function SubjectPicker({ view, change, subjects = NONE, entry, version = 
   function leaveSearch(event: KeyboardEvent): void {
     if ((event.key !== 'Enter' && event.key !== 'ArrowDown') || shown.length === 0) return;
     event.preventDefault();
-    choose(shown.find(({ name }) => name === view.search.trim().toLowerCase()) ?? shown[0]);
+    choose(shown[0]);
     document.getElementById('subjects')?.focus();
   }
 
   return (
     <nav class="picker" aria-label="Subjects">
       <search onKeyDown={leaveSearch}>
-        <SearchBox label="Search" value={view.search} onChange={(search) => change({ search })} />
+        <SearchBox label="Search" value={view.search} onChange={(to) => change({ search: to })} />
       </search>
       <div class="picker-filter">
         <Select label="Kind" options={kinds} value={list} onChange={(to) => change({ list: to })} />
+        <Toggle label="With findings" value={!!only} onChange={(on) => change({ only: on ? 'findings' : '' })} />
         <output class="toolbar-count">
           {view.search ? `${grouped(shown.length)} found` : counted(shown.length, list || 'subject')}
+          {only && !isComplete && ' so far'}
         </output>
       </div>
       {shown.length === 0 && subjects.length > 0 ? (
-        <NoMatch onClear={() => change({ search: '', list: '' })} />
+        <NoMatch onClear={() => change({ search: '', list: '', only: '' })} />
       ) : (
-        <SubjectRows rows={shown} chosen={entry} version={version} onChoose={choose} />
+        <SubjectRows rows={shown} chosen={entry} marks={marks} version={version} onChoose={choose} />
       )}
     </nav>
   );
@@ -72,12 +79,13 @@ const SPARE_ROWS = 2;
 interface SubjectRowsProps {
   rows: ListEntry[];
   chosen: ListEntry | undefined;
+  marks: Marks['marks'];
   version: string;
   onChoose(entry: ListEntry): void;
 }
 
 /** Only the rows in sight are on the page, so thousands cost no more than a dozen. */
-function SubjectRows({ rows, chosen, version, onChoose }: SubjectRowsProps): JSX.Element {
+function SubjectRows({ rows, chosen, marks, version, onChoose }: SubjectRowsProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
   const at = useMemo(() => (chosen ? rows.indexOf(chosen) : -1), [rows, chosen]);
@@ -106,7 +114,7 @@ function SubjectRows({ rows, chosen, version, onChoose }: SubjectRowsProps): JSX
         {rows.slice(first, first + inSight).map((entry, offset) => (
           // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list takes the keys
           <div
-            key={`${entry.kind}/${entry.name}`}
+            key={keyOf(entry)}
             id={`subject-${first + offset}`}
             class="row subject-row"
             style={{ height: `${ROW_HEIGHT}px` }}
@@ -117,12 +125,22 @@ function SubjectRows({ rows, chosen, version, onChoose }: SubjectRowsProps): JSX
             onClick={() => onChoose(entry)}
           >
             <Thumbnail entry={entry} version={version} />
+            <MarkBadge mark={marks[keyOf(entry)]} />
             <b>{entry.title || entry.name}</b>
             <span>{entry.title ? `${entry.name} · ${entry.kind}` : entry.kind}</span>
           </div>
         ))}
       </div>
     </div>
+  );
+}
+
+function MarkBadge({ mark }: { mark: Mark | undefined }): JSX.Element | null {
+  if (!mark) return null;
+  return (
+    <span class={`mark badge ${mark.severity}`} title={counted(mark.count, 'finding')}>
+      {mark.count}
+    </span>
   );
 }
 
@@ -134,7 +152,12 @@ function reveal(frame: HTMLElement, row: number): void {
 
 /** The server draws one picture at a time, so the main one never waits for more thumbnails than this. */
 const MOST_AT_ONCE = 2;
-const LOOK = { size: 96, samples: 2, view: 'portrait' };
+const SIDE = 96;
+
+function thumbnailUrl({ name, kind }: ListEntry): string {
+  if (isBattlefield(kind)) return urlOf('/overview.png', { name, kind, side: SIDE });
+  return urlOf('/picture.png', { name, kind, size: SIDE, ...(kind !== 'sprite' && { samples: 2, view: 'portrait' }) });
+}
 
 /** By address. One that could not be drawn has no `src`. */
 const drawn = new Map<string, { version: string; src?: string }>();
@@ -142,17 +165,21 @@ const waiting = new Set<() => Promise<void>>();
 let underWay = 0;
 
 /** Is drawn only while its row is on the page. After a change on disk, the old picture stays until the new has come. */
-function Thumbnail({ entry: { name, kind }, version }: { entry: ListEntry; version: string }): JSX.Element {
-  const url = urlOf('/picture.png', { name, kind, ...LOOK });
+function Thumbnail({ entry, version }: { entry: ListEntry; version: string }): JSX.Element {
+  const url = thumbnailUrl(entry);
   const [shown, setShown] = useState(drawn.get(url));
   useEffect(() => {
+    const stop = new AbortController();
     const job = async (): Promise<void> => {
-      if (drawn.get(url)?.version !== version) await draw(url, version);
+      if (drawn.get(url)?.version !== version) await draw(url, version, stop.signal);
       setShown(drawn.get(url));
     };
     waiting.add(job);
     startWaiting();
-    return () => void waiting.delete(job);
+    return () => {
+      waiting.delete(job);
+      stop.abort();
+    };
   }, [url, version]);
   if (shown && !shown.src)
     return (
@@ -174,10 +201,11 @@ function startWaiting(): void {
   });
 }
 
-async function draw(url: string, version: string): Promise<void> {
-  const picture = await fetch(url, { priority: 'low' })
+async function draw(url: string, version: string, signal: AbortSignal): Promise<void> {
+  const picture = await fetch(url, { priority: 'low', signal })
     .then((response) => (response.ok ? response.blob() : undefined))
     .catch(() => undefined);
+  if (signal.aborted) return;
   URL.revokeObjectURL(drawn.get(url)?.src ?? '');
   drawn.set(url, { version, src: picture && URL.createObjectURL(picture) });
 }

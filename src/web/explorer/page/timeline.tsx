@@ -1,71 +1,128 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { LIMITS } from '../../../diagnostics/limits.js';
+import { counted } from '../../../diagnostics/words.js';
 import { TICKS_PER_SECOND } from '../../../formats/picture.js';
-import { ACTIONS } from '../../../script/actions.js';
-import { IconButton, type Option, Select } from '../../widgets/controls.js';
-import { type LookText, NEUTRAL } from '../protocol.js';
+import { ACTIONS, SETTLED_TICK } from '../../../script/actions.js';
+import { IconButton, type Option, Select, Toggle } from '../../widgets/controls.js';
+import { type Cycle, isBattlefield, type LookText, NEUTRAL } from '../protocol.js';
 import { Field, Slider } from './fields.js';
-import type { ChangeView, View } from './view.js';
+import { type Answer, useAnswer } from './requests.js';
+import { type ChangeView, urlOf, type View } from './view.js';
 
 const ACTION_OPTIONS: Option<string>[] = [['', 'none'], ...ACTIONS.map((action) => [action, action] as const)];
 
 interface TimelineProps {
   view: View;
-  /** The view's, at the tick that is playing. */
-  look: LookText;
+  /** The action and the tick that are shown, whether the user or the view chose them. */
+  shown: LookText;
   /** Why no action can be chosen. */
   disabled: string | undefined;
+  cycle: Answer<Cycle> | undefined;
   change: ChangeView;
   togglePlay(): void;
 }
 
-export function Timeline({ view, look, disabled, change, togglePlay }: TimelineProps): JSX.Element {
-  // An action is best seen from its start.
-  function act(action: string): void {
-    const plays = action !== '' && !matchMedia('(prefers-reduced-motion: reduce)').matches;
-    change({ play: plays ? '1' : '', look: { action, tick: action ? '0' : '' } });
+export function Timeline({ view, shown, disabled, cycle, change, togglePlay }: TimelineProps): JSX.Element {
+  const { action, tick = NEUTRAL.tick } = shown;
+  const canChoose = view.look.view === 'showcase' && !view.look.pose;
+  const isChoosing = canChoose && !view.look.action && !view.look.tick;
+  const options: Option<string>[] = canChoose ? [['auto', 'best pose'], ...ACTION_OPTIONS] : ACTION_OPTIONS;
+  function act(to: string): void {
+    const isAction = to !== '' && to !== 'auto';
+    const plays = isAction && !matchMedia('(prefers-reduced-motion: reduce)').matches;
+    // An action is best seen from its start. With neither it nor a tick, the showcase view chooses both.
+    const from = isAction ? '0' : canChoose && to === '' ? String(SETTLED_TICK) : '';
+    change({ play: plays ? '1' : '', look: { action: isAction ? to : '', tick: from } });
   }
-  const seek = (tick: string | undefined): void => change({ play: '', look: { tick } });
+  const seek = (to: string | undefined): void => change({ play: '', look: { action: action ?? '', tick: to } });
+  const span = spanOf(Number(view.look.tick), cycle?.data);
+  function step(by: number): void {
+    const to = Number(tick) + by;
+    seek(String(cycle?.data ? within(span, to) : Math.max(0, Math.min(LIMITS.exploredTicks.most, to))));
+  }
+  const loop = (on: boolean): void =>
+    change(on ? { loop: '1', play: '1', look: { action: action ?? '' } } : { loop: '', look: { tick } });
   return (
     <div class="timeline">
-      <Field label="Action" disabled={disabled}>
-        <Select label="Action" options={ACTION_OPTIONS} value={disabled ? '' : (look.action ?? '')} onChange={act} />
-      </Field>
-      <IconButton icon={view.play ? 'pause' : 'play'} label={view.play ? 'Pause' : 'Play'} onClick={togglePlay} />
+      {!isBattlefield(view.kind) && (
+        <>
+          <Field label="Action" disabled={disabled}>
+            <Select
+              label="Action"
+              options={options}
+              value={disabled ? '' : isChoosing ? 'auto' : (action ?? '')}
+              onChange={act}
+            />
+          </Field>
+          <Toggle label="Loop" value={view.loop !== ''} onChange={loop} />
+        </>
+      )}
+      <div class="transport">
+        <IconButton icon="previous" label="One tick back" onClick={() => step(-1)} />
+        <IconButton icon={view.play ? 'pause' : 'play'} label={view.play ? 'Pause' : 'Play'} onClick={togglePlay} />
+        <IconButton icon="next" label="One tick on" onClick={() => step(1)} />
+      </div>
       <Field label="Tick">
         <Slider
           option="tick"
           label="Tick"
-          text={look.tick ?? NEUTRAL.tick}
-          range={[0, lastTick(Number(view.look.tick))]}
+          text={tick}
+          range={span}
           onChange={seek}
-          onEdit={() => view.play && seek(look.tick)}
+          onEdit={() => view.play && seek(tick)}
         />
       </Field>
+      {cycle && <p class="caption">{cycle.error ?? (cycle.data && cycleText(cycle.data))}</p>}
     </div>
   );
 }
 
-const LOOP_TICKS = 20 * TICKS_PER_SECOND;
-
-/** Where the timeline that holds this tick ends, and playing starts over. */
-function lastTick(tick: number): number {
-  return Math.min(LIMITS.exploredTicks.most, Math.max(1, Math.ceil(tick / LOOP_TICKS) || 1) * LOOP_TICKS);
+function cycleText({ tick, frames, warnings }: Cycle): string {
+  const length =
+    frames === 1
+      ? `Nothing moves from tick ${tick} on.`
+      : `One cycle is ${counted(frames, 'tick')}, from tick ${tick}.`;
+  return [length, ...warnings.map(({ message }) => message)].join(' ');
 }
 
-/** The tick to show. It follows the clock, so a slow picture costs frames and never speed. */
-export function usePlayback(playing: boolean, start: number): number {
+/** The cycle that the view loops over, once it is known. */
+export function useCycle({ name, kind, loop, look }: View, version: string | undefined): Answer<Cycle> | undefined {
+  const { action, script, structure, built, product, pose, hide, show, shadow } = look;
+  const timed = { action, script, structure, built, product, pose, hide, show, shadow };
+  const url = loop && kind && !isBattlefield(kind) ? urlOf('/loop.json', { name, kind, ...timed }) : undefined;
+  const answer = useAnswer<Cycle>(url, version);
+  return url && answer?.url === url ? answer : undefined;
+}
+
+const PLAYED_TICKS = 20 * TICKS_PER_SECOND;
+
+type Span = readonly [first: number, last: number];
+
+/** The ticks after which playing starts over: the cycle's, or those of the timeline that holds this tick. */
+function spanOf(tick: number, cycle: Cycle | undefined): Span {
+  if (cycle) return [cycle.tick, cycle.tick + cycle.frames - 1];
+  return [0, Math.min(LIMITS.exploredTicks.most, Math.max(1, Math.ceil(tick / PLAYED_TICKS) || 1) * PLAYED_TICKS)];
+}
+
+function within([first, last]: Span, tick: number): number {
+  const length = last - first + 1;
+  return first + ((((tick - first) % length) + length) % length);
+}
+
+/** The view's look at the tick to show. That follows the clock, so a slow picture costs frames and never speed. */
+export function usePlayback({ play, look }: View, cycle: Cycle | undefined): LookText {
+  const start = Number(look.tick ?? NEUTRAL.tick);
   const [played, setPlayed] = useState(0);
   useLayoutEffect(() => {
     setPlayed(0);
-    if (!playing) return;
+    if (!play) return;
     const began = performance.now();
     let request = requestAnimationFrame(function advance() {
       setPlayed(Math.floor(((performance.now() - began) * TICKS_PER_SECOND) / 1000));
       request = requestAnimationFrame(advance);
     });
     return () => cancelAnimationFrame(request);
-  }, [playing, start]);
-  return playing ? (start + played) % (lastTick(start) + 1) : start;
+  }, [play, start]);
+  return play ? { ...look, tick: String(within(spanOf(start, cycle), start + played)) } : look;
 }

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { isOptionName } from '../../../render/options.js';
-import { type ListEntry, type LookText, NEUTRAL } from '../protocol.js';
+import { isBattlefield, type ListEntry, type LookText, NEUTRAL } from '../protocol.js';
 
-const FIELDS = ['name', 'kind', 'piece', 'play', 'panel', 'list', 'search'] as const;
+const FIELDS = ['name', 'kind', 'piece', 'play', 'loop', 'format', 'at', 'panel', 'list', 'only', 'search'] as const;
 
 /** All that the page shows, as the address holds it. An empty field is unset. */
 export type View = Record<(typeof FIELDS)[number], string> & { look: LookText };
@@ -16,6 +16,11 @@ export function viewAt(url: string): View {
   return { ...fields, look: Object.fromEntries([...parameters].filter(([key]) => isOptionName(key))) } as View;
 }
 
+export function subjectAt(url: string): string {
+  const { kind, name } = viewAt(url);
+  return `${kind}/${name}`;
+}
+
 function addressOf({ name, kind, look, ...rest }: View): string {
   return urlOf('/', { name, kind, ...look, ...rest });
 }
@@ -27,12 +32,18 @@ export function urlOf(path: string, parameters: Record<string, string | number |
 }
 
 function changed(view: View, change: Change): View {
-  // With no zoom the picture is fitted to its frame, so a zoom of 1 says something.
+  const next = { ...view, ...change, look: { ...view.look, ...change.look } };
+  // With no zoom the picture is fitted to its frame, so a zoom of 1 says something. So does any angle or tick where
+  // the view, a pose file or the subject would choose its own.
+  const choosesOwn = next.look.view === 'showcase' || next.look.pose || next.kind === 'scene';
+  const telling = choosesOwn ? ['zoom', 'heading', 'pitch', 'bank', 'tick'] : ['zoom'];
   const isSet = ([key, value]: [string, string]): boolean =>
-    value !== '' && (key === 'zoom' || value !== NEUTRAL[key as keyof LookText]);
-  const look = Object.fromEntries(Object.entries({ ...view.look, ...change.look }).filter(isSet));
-  return { ...view, ...change, look };
+    value !== '' && (telling.includes(key) || value !== NEUTRAL[key as keyof LookText]);
+  return { ...next, look: Object.fromEntries(Object.entries(next.look).filter(isSet)) };
 }
+
+/** What is set for one subject's pieces or terrain, and would mean nothing to the next. */
+const OF_ONE_SUBJECT = ['hide', 'show', 'rect', 'schema'] as const;
 
 /** The change of look that gives this one, whatever was set before. */
 export function replacing(before: LookText, look: LookText): LookText {
@@ -41,11 +52,14 @@ export function replacing(before: LookText, look: LookText): LookText {
 
 /** Goes to another subject's starting look, and takes along what the user has changed in this one's. */
 export function choosing(view: View, from: ListEntry | undefined, to: ListEntry): Change {
+  const subject = { name: to.name, kind: to.kind, piece: '', at: '' };
+  if (isBattlefield(view.kind) !== isBattlefield(to.kind))
+    return { ...subject, play: '', look: replacing(view.look, to.look) };
   const start = from?.look ?? to.look;
   const keys = Object.keys({ ...start, ...to.look }) as (keyof LookText)[];
   const untouched = keys.filter((key) => (view.look[key] ?? NEUTRAL[key]) === (start[key] ?? NEUTRAL[key]));
-  const look = Object.fromEntries(untouched.map((key) => [key, to.look[key] ?? '']));
-  return { name: to.name, kind: to.kind, piece: '', look };
+  const look = Object.fromEntries([...untouched, ...OF_ONE_SUBJECT].map((key) => [key, to.look[key] ?? '']));
+  return { ...subject, look };
 }
 
 /** The page always writes a kind. An address without one gets its subject, and the rest of its look, from the list. */

@@ -1,0 +1,127 @@
+// A map or scene is too large to send whole, so the page asks for the part in sight, at the scale that it shows.
+import type { LoadedSubject } from '../../assets/subject.js';
+import { usageError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { checkLimit } from '../../diagnostics/limits.js';
+import { colorText } from '../../diagnostics/words.js';
+import type { Picture, Point } from '../../formats/picture.js';
+import { TILE_BYTES, TILE_SIDE } from '../../formats/tnt.js';
+import { type Frame, overlaps, paint, type Terrain, tileAt } from '../../game/frame.js';
+import { describePixel } from '../../inspect/pixel.js';
+import { type Box, intersection } from '../../raster/box.js';
+import { tracerOf } from '../../render/battlefield.js';
+import { provenanceOf } from '../../render/explain.js';
+import { FieldFrames } from '../../render/field-frames.js';
+import type { Look } from '../../render/look.js';
+import { applicable } from '../../render/option-rules.js';
+import { resolveLook } from '../../render/settings.js';
+import { base64Png } from '../html.js';
+import type { Explorer } from './explorer.js';
+import type { Part, PixelNotes } from './protocol.js';
+
+export const isInParts = ({ battlefield }: LoadedSubject, { size }: Look): boolean =>
+  battlefield !== undefined && size === undefined;
+
+function framesOf(subject: LoadedSubject, look: Look): FieldFrames {
+  if (!subject.battlefield) throw usageError(`This is for a map or scene, and ${subject.name} is a ${subject.kind}.`);
+  return new FieldFrames(subject, resolveLook(applicable(subject, look).look));
+}
+
+export const viewOf = (subject: LoadedSubject, look: Look): Box => framesOf(subject, look).view;
+
+/** The frame of the whole view. Every part is painted from it, so that panning changes no pixel. */
+export function fieldOf(
+  { source }: Explorer,
+  subject: LoadedSubject,
+  look: Look,
+): { frame: Frame; warnings: Finding[] } {
+  return source.keep(['field', subject.kind, subject.name, look], () => {
+    const frames = framesOf(subject, look);
+    return { frame: frames.frame(0), warnings: frames.warnings };
+  });
+}
+
+/** `wanted` is in map pixels. With a `shrink` of 1 the picture is exact. */
+export function partOf(frame: Frame, wanted: Box, shrink: number): Part {
+  const area = intersection(wanted, frame.view);
+  if (area.width === 0 || area.height === 0) throw usageError('The area lies outside the view.');
+  if (shrink < 1 || shrink > BLOCK) throw usageError(`shrink must be from 1 to ${BLOCK}.`);
+  checkLimit('exploredSide', Math.ceil(Math.max(area.width, area.height) / shrink));
+  const picture = shrink === 1 ? exact(frame, area) : shrunk(frame, area, shrink);
+  return { png: base64Png(picture), area: { ...area, width: picture.width * shrink, height: picture.height * shrink } };
+}
+
+/** Past this many pixels, an overview has the terrain alone. */
+const MOST_WITH_THINGS = 4 * 1024 * 1024;
+
+/** The whole view within a square, quickly. */
+export function overviewOf(subject: LoadedSubject, look: Look, side: number): Picture {
+  checkLimit('exploredSide', side);
+  const frames = framesOf(subject, look);
+  const { view, population } = frames;
+  const bare = { terrain: population.terrain, colors: subject.colors, view, drawings: [] };
+  const frame = view.width * view.height > MOST_WITH_THINGS ? bare : frames.frame(0);
+  return shrunk(frame, view, Math.ceil(Math.max(view.width, view.height) / Math.max(1, side)));
+}
+
+/** `point` is from the view's top left corner. */
+export function probe(frame: Frame, point: Point): PixelNotes {
+  const pixel = { left: frame.view.left + point.x, top: frame.view.top + point.y, width: 1, height: 1 };
+  if (!overlaps(pixel, frame.view)) return { notes: describePixel(provenanceOf(undefined)) };
+  const [index] = exact(frame, pixel).pixels;
+  const color = colorText(frame.colors.palette.subarray(index * 4, index * 4 + 3));
+  return { notes: describePixel(provenanceOf(tracerOf(frame)(pixel.left, pixel.top))), value: { color, index } };
+}
+
+function exact(frame: Frame, area: Box): Picture {
+  const { width, height } = area;
+  const pixels = new Uint8Array(width * height);
+  paint(frame, area, pixels);
+  const palette = frame.colors.palette.map((value, at) => (at % 4 === 3 ? 255 : value));
+  return { format: 'indexed', width, height, pixels, palette, warnings: [] };
+}
+
+/** The side of the squares in which a shrunk area is painted, in map pixels. */
+const BLOCK = 512;
+
+/** Each pixel is the mean of four samples. Only the squares that something stands on are painted in full. */
+function shrunk(frame: Frame, area: Box, shrink: number): Picture {
+  const [width, height] = [Math.ceil(area.width / shrink), Math.ceil(area.height / shrink)];
+  const pixels = new Uint8Array(width * height * 4).fill(255);
+  const { palette } = frame.colors;
+  const step = Math.ceil(BLOCK / shrink);
+  const side = step * shrink;
+  const block = new Uint8Array(side * side);
+  const [near, far] = [shrink >> 2, (3 * shrink) >> 2];
+
+  for (let row = 0; row < height; row += step) {
+    const strip = { ...area, top: area.top + row * shrink, height: side };
+    const inStrip = frame.drawings.filter(({ box }) => overlaps(box, strip));
+    for (let column = 0; column < width; column += step) {
+      const square = { ...strip, left: area.left + column * shrink, width: side };
+      const drawings = inStrip.filter(({ box }) => overlaps(box, square));
+      const isPainted = drawings.length > 0;
+      if (isPainted) paint({ ...frame, drawings }, square, block);
+      const entryAt = (x: number, y: number): number =>
+        4 * (isPainted ? block[y * side + x] : terrainAt(frame.terrain, square.left + x, square.top + y));
+      for (let y = 0; y < Math.min(step, height - row) * shrink; y += shrink) {
+        let at = ((row + y / shrink) * width + column) * 4;
+        for (let x = 0; x < Math.min(step, width - column) * shrink; x += shrink, at += 4) {
+          const a = entryAt(x + near, y + near);
+          const b = entryAt(x + far, y + near);
+          const c = entryAt(x + near, y + far);
+          const d = entryAt(x + far, y + far);
+          for (let i = 0; i < 3; i++)
+            pixels[at + i] = (palette[a + i] + palette[b + i] + palette[c + i] + palette[d + i]) >> 2;
+        }
+      }
+    }
+  }
+  return { format: 'rgba', width, height, pixels, warnings: [] };
+}
+
+function terrainAt(terrain: Terrain, x: number, y: number): number {
+  if ('color' in terrain) return terrain.color;
+  const tile = tileAt(terrain, x >> 5, y >> 5);
+  return tile === undefined ? 0 : terrain.tiles[tile * TILE_BYTES + (y & 31) * TILE_SIDE + (x & 31)];
+}

@@ -1,0 +1,205 @@
+// What the page shows of a subject in one look.
+import { hasModel, type LoadedSubject } from '../../assets/subject.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { applyRules } from '../../diagnostics/finding.js';
+import { checkLimit, LIMITS } from '../../diagnostics/limits.js';
+import { angleText } from '../../diagnostics/words.js';
+import { encodePcx, readPcx } from '../../formats/pcx.js';
+import { type Picture, type Point, rgbaOf } from '../../formats/picture.js';
+import { TRANSPARENT } from '../../model/colors.js';
+import { fileStem } from '../../node/file-names.js';
+import { type Box, unionOf } from '../../raster/box.js';
+import { loadImage, paintedBox } from '../../raster/image.js';
+import { scope } from '../../raster/memory.js';
+import { poseChoiceFor } from '../../render/best-pose.js';
+import { bindSettings } from '../../render/bind.js';
+import type { Explanation } from '../../render/explain.js';
+import type { FullLook, Look } from '../../render/look.js';
+import { applicable } from '../../render/option-rules.js';
+import { renderOutput } from '../../render/output.js';
+import { render, renderAll, turntable } from '../../render/render.js';
+import { resolveLook, type Settings } from '../../render/settings.js';
+import { simulate } from '../../render/simulate.js';
+import { SETTLED_TICK } from '../../script/actions.js';
+import { base64Png } from '../html.js';
+import { fieldOf, isInParts, viewOf } from './battlefield.js';
+import { type Explorer, explained } from './explorer.js';
+import { type Cycle, type Frame, isFitted, type LookText } from './protocol.js';
+import { lookText } from './query.js';
+import { emptyTextureFiles, piecesOf } from './subjects.js';
+
+export type Format = 'png' | 'pcx';
+
+interface Extras {
+  /** The piece to highlight. */
+  piece: string | undefined;
+  /** Whether to tell which pieces show, which costs more runs of the script. */
+  withVisible: boolean;
+  /** As a PCX, a thumbnail is shown in the game's palette. */
+  format: Format;
+}
+
+/** It comes in one answer, so that no part can lag behind the picture. */
+export function frameOf(explorer: Explorer, subject: LoadedSubject, wanted: FullLook, extras: Extras): Frame {
+  const { store, fallbacks } = explorer.source;
+  const { look, disabled } = applicable(subject, wanted);
+  const format = isFitted(look) ? extras.format : 'png';
+  if (format === 'png' || !look.dither) look.dither = undefined;
+  const drawn = isInParts(subject, look)
+    ? fieldPart(explorer, subject, look)
+    : picturePart(explorer, subject, look, { ...extras, format });
+  const file = `${fileStem(subject.name)}.${format}`;
+  const empty = emptyTextureFiles(store, subject);
+  return {
+    ...drawn,
+    title: subject.title,
+    description: [subject.side, subject.description].filter(Boolean).join(' · '),
+    look: lookText(look),
+    disabled,
+    schemas: subject.battlefield?.map?.ota.schemas.length,
+    structure: subject.traits.structure,
+    warnings: applyRules(drawn.warnings, explorer.rules),
+    notices: [
+      ...empty.map((each) => `${each} is empty, so the textures that it should hold are missing.`),
+      ...fallbacks.noticesOf(store, subject),
+    ],
+    command: explorer.commandFor(subject, look, file),
+    file: zoomedLength(drawn.box, look) <= LIMITS.exploredSide.most ? file : undefined,
+  };
+}
+
+type Drawn = Pick<
+  Frame,
+  'png' | 'box' | 'painted' | 'reach' | 'light' | 'chosen' | 'showcase' | 'visible' | 'warnings'
+>;
+
+function fieldPart(explorer: Explorer, subject: LoadedSubject, look: Look): Drawn {
+  const { frame, warnings } = fieldOf(explorer, subject, look);
+  return { png: '', box: frame.view, reach: frame.view, chosen: chosenIn(subject, resolveLook(look)), warnings };
+}
+
+function picturePart(explorer: Explorer, subject: LoadedSubject, look: FullLook, extras: Extras): Drawn {
+  const { piece, withVisible, format } = extras;
+  const settings = bindSettings(subject, resolveLook({ ...look, zoom: 1 }));
+  const { pictures, setting } = renderAll(subject, settings);
+  const [picture] = pictures;
+  const choice = poseChoiceFor(subject, settings);
+  const isModel = hasModel(subject.kind);
+  const reach = (): Box => explorer.source.keep(['reach', subject.kind, subject.name], () => reachOf(subject));
+  const inPalette = (): Picture =>
+    readPcx(encodePcx(picture, subject.colors.palette, look.dither ? picture : undefined), subject.name);
+  return {
+    png: base64Png(format === 'pcx' ? inPalette() : picture),
+    box: boxOf(picture),
+    painted: paintedIn(picture),
+    reach: isModel && !isFitted(look) ? reach() : boxOf(picture),
+    light: isModel && piece !== undefined ? lightOf(explorer, subject, look, piece) : undefined,
+    chosen: chosenIn(subject, settings),
+    showcase: setting && { setting, pose: choice?.pose, reason: choice?.reason },
+    visible:
+      isModel && withVisible
+        ? { now: visibleIn(subject, look), unedited: visibleIn(subject, { ...look, hide: undefined, show: undefined }) }
+        : undefined,
+    warnings: picture.warnings,
+  };
+}
+
+/** As `--tick` counts: from the start of the action, if there is one. */
+const tickOf = ({ action, tick }: Settings): number => (action ? tick - SETTLED_TICK : tick);
+
+function chosenIn({ battlefield }: LoadedSubject, settings: Settings): LookText {
+  if (battlefield) {
+    const { tick, schema = 0, mission = true } = battlefield.scene;
+    return lookText({ tick, schema, mission });
+  }
+  const { given, orientation, action } = settings;
+  if (!given.pose && !settings.showcase) return {};
+  const angles = Object.entries(orientation).map(([name, angle]) => [
+    name,
+    angle % 0x2000 === 0 ? (angle * 360) / 0x10000 : angleText(angle),
+  ]);
+  return lookText({ ...Object.fromEntries(angles), action, tick: tickOf(settings) });
+}
+
+function visibleIn(subject: LoadedSubject, look: Look): boolean[] {
+  const [{ unit }] = simulate(subject, bindSettings(subject, resolveLook(look))).states;
+  return unit.pose.toSorted((a, b) => a.piece - b.piece).map(({ visible }) => visible);
+}
+
+export function cycleOf(explorer: Explorer, subject: LoadedSubject, wanted: Look): Cycle {
+  const settings = bindSettings(subject, resolveLook({ ...applicable(subject, wanted).look, frames: 'loop' }));
+  const warnings = applyRules(settings.bound?.warnings ?? [], explorer.rules);
+  return { tick: tickOf(settings), frames: settings.frames, warnings };
+}
+
+/** The file that `ta-raster render` would write. */
+export function pictureFile(subject: LoadedSubject, look: FullLook, format: Format): Uint8Array {
+  if (isInParts(subject, look)) checkLimit('exploredSide', zoomedLength(viewOf(subject, look), look));
+  else if (look.zoom !== undefined)
+    checkLimit('exploredSide', zoomedLength(render(subject, { ...look, zoom: 1 }), look));
+  return renderOutput(subject, look, format).encode();
+}
+
+function zoomedLength({ width, height }: Pick<Box, 'width' | 'height'>, { zoom = 1 }: Look): number {
+  return Math.max(width, height) * zoom;
+}
+
+/** Nothing for a piece that the model no longer has. */
+function lightOf(explorer: Explorer, subject: LoadedSubject, look: Look, id: string): Frame['light'] {
+  const piece = piecesOf(subject).findIndex((entry) => entry.id === id);
+  if (piece < 0) return undefined;
+  const { overlay, pixels } = lightPiece(explained(explorer, subject, look), subject.name, piece);
+  return { png: base64Png(overlay), pixels };
+}
+
+/** Magenta, which hardly any unit uses. */
+const LIT = [255, 64, 220, 48];
+const LIT_EDGE = [255, 64, 220, 170];
+const DIMMED = [16, 20, 24, 140];
+
+/** A picture to lay over the explained one, which tints the pixels of one piece and dims those of the others. */
+function lightPiece(
+  { picture, at }: Explanation,
+  subject: string,
+  piece: number,
+): { overlay: Picture; pixels: number } {
+  const { width, height } = picture;
+  const colors = rgbaOf(picture);
+  const overlay = new Uint8Array(colors.length);
+  const lit = new Set<number>();
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    if (colors[pixel * 4 + 3] === 0) continue;
+    const { samples } = at(pixel % width, Math.floor(pixel / width));
+    if (samples.some((sample) => sample.pieceIndex === piece && sample.subject === subject)) lit.add(pixel);
+    else if (samples.length > 0) overlay.set(DIMMED, pixel * 4);
+  }
+  for (const pixel of lit) {
+    const isInside = [-1, 1, -width, width].every((step) => lit.has(pixel + step));
+    overlay.set(isInside ? LIT : LIT_EDGE, pixel * 4);
+  }
+  return { overlay: { format: 'rgba', width, height, pixels: overlay, warnings: [] }, pixels: lit.size };
+}
+
+/** Every sixteenth of a turn. */
+const HEADINGS = Array.from({ length: 16 }, (_, step) => step * 0x1000);
+
+/** The room that a subject's painted pixels need to turn in. */
+function reachOf(subject: LoadedSubject): Box {
+  const drawAt = turntable(subject, {});
+  // A huge model may be past a limit at some headings only, which must not cost it the others.
+  const boxes = HEADINGS.map((heading) => attempt(() => paintedIn(drawAt(heading))));
+  const reach = unionOf(boxes.map((box) => (box instanceof TaRasterError ? undefined : box)));
+  return reach ?? { left: 0, top: 0, width: 1, height: 1 };
+}
+
+function boxOf({ width, height, hotspot }: Picture): Box {
+  const { x, y } = hotspot as Point;
+  return { left: -x, top: -y, width, height };
+}
+
+/** The game's picture also spans vertices that no drawn face uses, such as those of the selection plate. */
+function paintedIn(picture: Picture): Box | undefined {
+  const rgba = rgbaOf(picture);
+  const colors = new Uint8Array(rgba.length / 4).map((_, at) => (rgba[at * 4 + 3] === 0 ? TRANSPARENT : 0));
+  return scope(() => paintedBox(loadImage({ ...boxOf(picture), colors })));
+}

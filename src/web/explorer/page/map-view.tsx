@@ -1,0 +1,238 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { LIMITS } from '../../../diagnostics/limits.js';
+import type { Point } from '../../../formats/picture.js';
+import type { Box } from '../../../raster/box.js';
+import { Readout, Swatch } from '../../widgets/readout.js';
+import { STEPS, useSize } from '../../widgets/viewer.js';
+import type { Frame, Part, PixelNotes } from '../protocol.js';
+import { decodePictures, pngUrl, useAnswer } from './requests.js';
+import { type ChangeView, urlOf } from './view.js';
+
+/** The map pixel in the middle, and how many CSS pixels it takes. */
+interface Camera extends Point {
+  scale: number;
+}
+
+type Size = Pick<Box, 'width' | 'height'>;
+
+const MOST_SCALE = 16;
+const OVERVIEW_SIDE = 768;
+const PAN_PIXELS = 64;
+
+interface MapViewProps {
+  subject: { name: string; kind: string };
+  frame: Frame;
+  version: string | undefined;
+  stale: boolean;
+  /** The camera as the address holds it. Empty fits the whole view. */
+  at: string;
+  change: ChangeView;
+  togglePlay(): void;
+  children: ComponentChildren;
+}
+
+/** Pans and zooms over a map or scene. Only the part in sight is asked for; a rough overview lies beneath it. */
+export function MapView({
+  subject,
+  frame,
+  version,
+  stale,
+  at,
+  change,
+  togglePlay,
+  children,
+}: MapViewProps): JSX.Element {
+  const { box, look } = frame;
+  const holder = useRef<HTMLDivElement>(null);
+  const room = useSize(holder);
+  const camera = cameraAt(at, box, room);
+  const { scale } = camera;
+  const pointers = useRef(new Map<number, Point>());
+  const [cursor, setCursor] = useState<Point>();
+  const [pointing, setPointing] = useState(false);
+
+  const sight = sightOf(camera, box, room);
+  const url =
+    room.width > 0 && !stale ? urlOf('/part.json', { ...subject, ...look, ...partFor(sight, scale) }) : undefined;
+  const part = useAnswer<Part>(url, version, decodePictures);
+  const pixel = cursor && { x: cursor.x - box.left, y: cursor.y - box.top };
+  const isInside = pixel && pixel.x >= 0 && pixel.y >= 0 && pixel.x < box.width && pixel.y < box.height && !stale;
+  const probe = useAnswer<PixelNotes>(
+    isInside ? urlOf('/pixel.json', { ...subject, ...look, ...pixel }) : undefined,
+    version,
+  );
+
+  /** Zooms about a point, measured from the middle, and then drags by some CSS pixels. */
+  function move(zoom: (scale: number) => number, about: Point = { x: 0, y: 0 }, drag: Point = { x: 0, y: 0 }): void {
+    change((view) => {
+      const from = cameraAt(view.at, box, room);
+      const to = Math.max(leastScale(box, room), Math.min(MOST_SCALE, zoom(from.scale)));
+      const [x, y] = (['x', 'y'] as const).map(
+        (axis) => from[axis] + about[axis] / from.scale - (about[axis] + drag[axis]) / to,
+      );
+      return { at: [x.toFixed(2), y.toFixed(2), to.toPrecision(4)].map(Number).join() };
+    });
+  }
+  const zoomIn = (): void => move((now) => 2 ** Math.floor(Math.log2(now) + 1.01));
+  const zoomOut = (): void => move((now) => 2 ** Math.ceil(Math.log2(now) - 1.01));
+
+  function fromMiddle({ clientX, clientY }: MouseEvent): Point {
+    const { left, top } = (holder.current as HTMLElement).getBoundingClientRect();
+    return { x: clientX - left - room.width / 2, y: clientY - top - room.height / 2 };
+  }
+
+  function track(event: PointerEvent): void {
+    const [now, last] = [fromMiddle(event), pointers.current.get(event.pointerId)];
+    if (!last) {
+      setCursor({ x: Math.floor(camera.x + now.x / scale), y: Math.floor(camera.y + now.y / scale) });
+      return;
+    }
+    pointers.current.set(event.pointerId, now);
+    const other = [...pointers.current.values()].find((each) => each !== now);
+    const gap = ({ x, y }: Point): number => (other ? Math.hypot(x - other.x, y - other.y) || 1 : 1);
+    move((from) => (from * gap(now)) / gap(last), other, other ? undefined : { x: now.x - last.x, y: now.y - last.y });
+  }
+
+  function press(event: PointerEvent): void {
+    if (event.button !== 0) return;
+    track(event);
+    holder.current?.setPointerCapture(event.pointerId);
+    pointers.current.set(event.pointerId, fromMiddle(event));
+  }
+
+  function roll(event: WheelEvent): void {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33);
+    move((now) => now * 2 ** (-pixels / 240), fromMiddle(event));
+  }
+
+  function takeKey(event: KeyboardEvent): void {
+    const { key, shiftKey, altKey, ctrlKey, metaKey } = event;
+    if (altKey || ctrlKey || metaKey) return;
+    const step = STEPS[key];
+    const far = shiftKey ? 10 : 1;
+    if (step && pointing && cursor) setCursor({ x: cursor.x + step.x * far, y: cursor.y + step.y * far });
+    else if (step) move((now) => now, undefined, { x: -step.x * PAN_PIXELS * far, y: -step.y * PAN_PIXELS * far });
+    else if (key === '+' || key === '=') zoomIn();
+    else if (key === '-') zoomOut();
+    else if (key === '0') change({ at: '' });
+    else if (key === ' ') togglePlay();
+    else if (key === 'Enter' || key === 'Escape') {
+      const on = key === 'Enter' && !pointing;
+      setPointing(on);
+      setCursor(on ? { x: Math.floor(camera.x), y: Math.floor(camera.y) } : undefined);
+    } else return;
+    event.preventDefault();
+  }
+
+  const placed = ({ left, top, width, height }: Box): Record<string, string> => ({
+    left: `${Math.round(room.width / 2 + (left - camera.x) * scale)}px`,
+    top: `${Math.round(room.height / 2 + (top - camera.y) * scale)}px`,
+    width: `${width * scale}px`,
+    height: `${height * scale}px`,
+  });
+  const tool = (label: string, text: string, onClick: () => void): JSX.Element => (
+    <button type="button" class="button" aria-label={label} title={label} onClick={onClick}>
+      {text}
+    </button>
+  );
+  // The server ignores the version, which only makes the browser ask again.
+  const overview = urlOf('/overview.png', { ...subject, rect: look.rect, side: OVERVIEW_SIDE, version });
+  return (
+    <>
+      <div class={stale ? 'picture stale' : 'picture'}>
+        <div
+          ref={holder}
+          class={scale < 1 ? 'map shrunk' : 'map'}
+          role="application"
+          aria-label="Map"
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys
+          tabIndex={0}
+          onPointerDown={press}
+          onPointerMove={track}
+          onLostPointerCapture={({ pointerId }) => pointers.current.delete(pointerId)}
+          onPointerLeave={({ pointerType }) => pointing || pointerType === 'touch' || setCursor(undefined)}
+          onWheel={roll}
+          onKeyDown={takeKey}
+        >
+          {part && !stale && <img src={overview} alt="" draggable={false} style={placed(box)} />}
+          {part?.data && (
+            <img
+              class="map-part"
+              src={pngUrl(part.data.png)}
+              alt={subject.name}
+              draggable={false}
+              style={placed(part.data.area)}
+            />
+          )}
+          {isInside && cursor && (
+            <i class="viewer-cursor" style={placed({ left: cursor.x, top: cursor.y, width: 1, height: 1 })} />
+          )}
+        </div>
+        <span class="picture-size">{`${box.width} × ${box.height} · ${Math.round(scale * 100)}%`}</span>
+        <div class="map-tools">
+          {tool('Zoom out', '−', zoomOut)}
+          {tool('Zoom in', '+', zoomIn)}
+          {tool('Actual size', '1×', () => move(() => 1))}
+          {tool('Fit the whole view', 'Fit', () => change({ at: '' }))}
+          {tool('Crop to what is in sight', 'Crop', () => change({ look: { rect: rectText(sight) } }))}
+        </div>
+        {children}
+      </div>
+      {isInside ? (
+        <Readout cursor={cursor} notes={probe?.error ? [probe.error] : (probe?.data?.notes ?? [])}>
+          {probe?.data?.value && <Swatch value={probe.data.value} />}
+        </Readout>
+      ) : (
+        <p class="readout readout-hint">
+          {part?.error ??
+            'Drag to pan, scroll or pinch to zoom, and point at a pixel to see its tile, feature or unit.'}
+        </p>
+      )}
+    </>
+  );
+}
+
+const rectText = ({ left, top, width, height }: Box): string => [left, top, width, height].join();
+
+function fitScale(box: Box, room: Size): number {
+  const scale = Math.min(room.width / box.width, room.height / box.height, MOST_SCALE) || 1;
+  return Math.floor(scale) || scale;
+}
+
+const leastScale = (box: Box, room: Size): number => Math.min(1, fitScale(box, room));
+
+/** It never leaves the view, whatever the address says. */
+function cameraAt(text: string, box: Box, room: Size): Camera {
+  const [x, y, scale] = text.split(',').map(Number);
+  const { left, top, width, height } = box;
+  if (![x, y, scale].every(Number.isFinite))
+    return { x: left + width / 2, y: top + height / 2, scale: fitScale(box, room) };
+  const between = (least: number, value: number, most: number): number => Math.max(least, Math.min(most, value));
+  return {
+    x: between(left, x, left + width),
+    y: between(top, y, top + height),
+    scale: between(leastScale(box, room), scale, MOST_SCALE),
+  };
+}
+
+/** The map pixels that are in sight. */
+function sightOf({ x, y, scale }: Camera, box: Box, room: Size): Box {
+  const [across, down] = [room.width / 2 / scale, room.height / 2 / scale];
+  const [left, top] = [Math.max(box.left, Math.floor(x - across)), Math.max(box.top, Math.floor(y - down))];
+  const right = Math.min(box.left + box.width, Math.ceil(x + across));
+  const bottom = Math.min(box.top + box.height, Math.ceil(y + down));
+  return { left, top, width: right - left, height: bottom - top };
+}
+
+/** Starts on a multiple of `shrink`, so that the same pixels are sampled as the map is dragged. */
+function partFor({ left, top, width, height }: Box, scale: number): { area: string; shrink: number } {
+  const shrink = Math.max(
+    1,
+    Math.floor(1.25 / scale),
+    Math.ceil(Math.max(width, height) / (LIMITS.exploredSide.most - 1)),
+  );
+  const [x, y] = [left, top].map((edge) => Math.floor(edge / shrink) * shrink);
+  return { area: rectText({ left: x, top: y, width: width + left - x, height: height + top - y }), shrink };
+}
