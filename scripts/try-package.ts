@@ -48,6 +48,8 @@ async function tryInstall(name: string, specifier: string): Promise<void> {
   const { results } = JSON.parse(run(`npx ta-raster batch ${MOD} -o pictures --jobs 2 --json`, project));
   assert.equal(readdirSync(join(project, 'pictures')).length, results.length);
   assert.deepEqual(readFileSync(join(project, 'pictures/tank.png')), readFileSync(join(project, 'golden/tank.png')));
+  run('npx ta-raster conform --export suite', project);
+  run('npx ta-raster conform --actual suite/expected --strict', project);
   await tryServe(project);
 
   cpSync(fileURLToPath(new URL('try-package', import.meta.url)), project, { recursive: true });

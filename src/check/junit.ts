@@ -7,7 +7,7 @@ const MOST_CAUSES = 20;
 /** XML 1.0 cannot hold these even as references: most controls, half a surrogate pair, and two non-characters. */
 const FORBIDDEN = /[^\P{Cc}\t\n\r]|[\p{Cs}\ufffe\uffff]/gu;
 
-function escaped(text: string, special = /[&<>"\t\n\r]/g): string {
+export function escaped(text: string, special = /[&<>"\t\n\r]/g): string {
   return text
     .replace(FORBIDDEN, unicodeEscape)
     .replace(special, (character) => ENTITIES[character] ?? `&#${character.charCodeAt(0)};`);
@@ -15,7 +15,7 @@ function escaped(text: string, special = /[&<>"\t\n\r]/g): string {
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
-const content = (lines: string[]): string => escaped(lines.join('\n'), /[&<>\r]/g);
+export const content = (lines: string[]): string => escaped(lines.join('\n'), /[&<>\r]/g);
 
 /**
  * A test case for each result. `strictWarnings` are those that fail the run; they get a case of their own, since some

@@ -56,6 +56,8 @@ export interface ComparisonReport {
   entries: ReportEntry[];
   /** Two revisions are compared, so a difference is no failure. */
   isReview?: boolean;
+  /** The entries are in the order in which to fix them, which the page keeps. */
+  isOrdered?: boolean;
 }
 
 interface ReportOptions {

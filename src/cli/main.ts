@@ -6,6 +6,7 @@ const COMMANDS: CommandLoaders = {
   batch: () => import('./commands/batch.js'),
   check: () => import('./commands/check.js'),
   diff: () => import('./commands/diff.js'),
+  conform: () => import('./commands/conform.js'),
   match: () => import('./commands/match.js'),
   inspect: () => import('./commands/inspect.js'),
   lint: () => import('./commands/lint.js'),

@@ -209,7 +209,7 @@ const OPTION_RULES: readonly OptionRule[] = [
 function isNeutral(given: GivenOptions, option: OptionName): boolean {
   const value = given[option];
   if (value === 0) return ['submerged', 'altitude', 'team', 'pitch', 'bank', 'schema'].includes(option);
-  if (!value || (option === 'setting' && value === 'auto')) return true;
+  if (!value || (option === 'setting' && value === 'auto') || (option === 'heading' && value === 0x8000)) return true;
   if (option === 'built') return given.built?.every((percent) => percent === 100) === true;
   return option === 'view' ? value === 'game' : value === 1 && (option === 'zoom' || option === 'step');
 }

@@ -29,8 +29,10 @@ interface Page {
 
 /** One self-contained page: a list of the failures, the failures by cause, what a tolerance let pass, and the rest. */
 export function reportHtml(report: ComparisonReport): string {
-  const { title, headline, footnotes = [], accept, entries, isReview } = report;
-  const failures = FAILURES.flatMap((status) => worstFirst(entries.filter((entry) => entry.status === status)));
+  const { title, headline, footnotes = [], accept, entries, isReview, isOrdered } = report;
+  const failures = isOrdered
+    ? entries.filter(({ status }) => status !== 'same')
+    : FAILURES.flatMap((status) => worstFirst(entries.filter((entry) => entry.status === status)));
   const passes = worstFirst(entries.filter(({ status }) => status === 'same'));
   const tolerated = passes.filter(({ pixels }) => pixels > 0);
   const exact = passes.filter(({ pixels }) => pixels === 0);

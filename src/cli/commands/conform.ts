@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import { clearedReportFolder, refuseInside } from '../../check/report-folder.js';
+import { exportSuite } from '../../conform/export.js';
+import { isMissing, jsonOf, junitXml, reportOf, summaryLines } from '../../conform/reporters.js';
+import { checkRuleNames, isUnexpected, scoreFolder } from '../../conform/score.js';
+import { RULES, Suite } from '../../conform/suite.js';
+import { usageError } from '../../diagnostics/error.js';
+import { counted } from '../../diagnostics/words.js';
+import { isFolder, isSamePlace } from '../../node/places.js';
+import { namesIn } from '../../node/write.js';
+import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
+import { interruptible, writeOutput } from '../interrupt.js';
+import { EXIT } from '../terminal.js';
+
+export const command: Command = {
+  summary: 'tell which drawing rules another renderer breaks',
+  usage: '--export <dir> | --actual <dir>',
+  arguments: {},
+  flags: {
+    Suite: [
+      'export',
+      ['actual', '--actual <dir>', "score this folder of your renderer's pictures, a PNG for each case"],
+    ],
+    Score: ['expectFail', 'report', 'junit'],
+    General: ['json', ['strict', '--strict', 'exit with status 1 if a picture is absent']],
+  },
+  examples: [
+    'conform --export suite',
+    'conform --actual my-engine/pictures --report report',
+    'conform --actual my-engine/pictures --expect-fail key-wrap --junit results.xml',
+  ],
+  run,
+};
+
+async function run(invocation: Invocation): Promise<number> {
+  const { flags, options } = invocation;
+  // The config file may have both, and then a flag says which is meant.
+  const { export: folder, actual } = (flags.export ?? flags.actual) === undefined ? options : flags;
+  if (actual !== undefined && folder === undefined) return score(invocation, actual);
+  if (folder === undefined || actual !== undefined)
+    throw usageError('Give either --export DIR, to write the suite, or --actual DIR, to score your pictures of it.');
+  const stray = flags.expectFail ? '--expect-fail' : flags.report ? '--report' : flags.junit && '--junit';
+  if (stray) throw usageError(`${stray} is for a score, so it goes with --actual, not --export.`);
+  return writeSuite(invocation, folder);
+}
+
+async function writeSuite({ options, terminal }: Invocation, folder: string): Promise<number> {
+  const suite = new Suite();
+  const changes = await interruptible(() => exportSuite(suite, folder));
+  if (options.json) terminal.json(changes);
+  for (const path of changes.removed) terminal.say(`Removed ${join(folder, path)}, which the suite no longer has.`);
+  for (const path of changes.kept)
+    terminal.note(`Kept ${join(folder, path)}, which you changed. The suite no longer has it.`);
+  const size = `${counted(suite.cases.length, 'case')} for ${counted(RULES.length, 'rule')}`;
+  terminal.say(`${folder} has ${size}; ${counted(changes.written.length, 'file')} written. Start with its README.md.`);
+  return EXIT.done;
+}
+
+async function score(invocation: Invocation, actual: string): Promise<number> {
+  const { options, terminal, config } = invocation;
+  const { expectFail = [], report, junit, strict = false } = options;
+  checkRuleNames(expectFail);
+  if (junit !== undefined) refuseJunit(junit, actual, config.file);
+  if (report !== undefined) refuseInside('--report', report, [actual]);
+  const folder = report === undefined ? undefined : clearedReportFolder('--report', report);
+
+  const rules = scoreFolder(new Suite(), actual, expectFail);
+  const status = exitStatus(invocation, rules.filter(isUnexpected).length, rules.filter(isMissing).length);
+  const line = (text: string): void => {
+    if (status !== EXIT.done || !options.quiet) terminal[options.json ? 'tell' : 'print'](text);
+  };
+  if (options.json) terminal.json(jsonOf(rules));
+  summaryLines(rules).forEach(line);
+  if (junit !== undefined) await writeOutput(junit, junitXml(rules, strict));
+  if (folder) {
+    const page = (await import('../../web/report/html.js')).reportHtml(reportOf(rules, actual));
+    line(`The report is ${await interruptible(() => folder.add('index', 'html', page))}`);
+  }
+  return status;
+}
+
+function refuseJunit(junit: string, actual: string, config: string | undefined): void {
+  if (junit === STANDARD_OUTPUT || isFolder(junit))
+    throw usageError(`--junit needs the name of a file, such as results.xml; got ${junit}.`);
+  const pictures = isFolder(actual) ? namesIn(actual).filter((name) => /\.png$/i.test(name)) : [];
+  const inputs = [...pictures.map((name) => join(actual, name)), ...(config === undefined ? [] : [config])];
+  if (inputs.some((input) => isSamePlace(input, junit)))
+    throw usageError(`--junit ${junit} would overwrite an input of this run. Write elsewhere.`);
+}
