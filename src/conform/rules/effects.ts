@@ -214,7 +214,7 @@ export const EFFECT_RULES: Rule[] = [
       'A face that draws nothing still counts for vertex normals, the slanted shadow and the construction outline.',
     needs: ['no-fill'],
     cases: [
-      { ...unit(STRUCTURE, { shading: true }, roof(24, { flags: 0 })), needs: ['vertex-normals'] },
+      { ...unit(STRUCTURE, { shading: true }, roof(0, { flags: 0 })), needs: ['vertex-normals'] },
       { name: 'shadow', ...unit(STRUCTURE, SHADOW, [MARK, tile({}, 0, 0, 16)]), needs: ['slanted-shadow'] },
       { name: 'outline', ...building(99.9, 0, [MARK, tile({}, 0, 0, 16)]), needs: ['construction-outline'] },
     ],
@@ -227,7 +227,7 @@ export const EFFECT_RULES: Rule[] = [
     needs: ['selection-face'],
     cases: (
       [
-        [undefined, { shading: true }, roof(24), 'vertex-normals'],
+        [undefined, { shading: true }, roof(0), 'vertex-normals'],
         ['shadow', SHADOW, [MARK, BLOCK], 'slanted-shadow'],
         ['outline', { built: 99.9, tick: 0 }, [MARK, BLOCK], 'construction-outline'],
       ] as const
