@@ -139,20 +139,22 @@ class TdfParser {
   }
 }
 
-const [LF, CR, SPACE, STAR, SLASH] = new TextEncoder().encode('\n\r */');
+const ENCODER = new TextEncoder();
+const DECODER = new TextDecoder('utf-8', { ignoreBOM: true });
+const [LF, CR, SPACE, STAR, SLASH] = ENCODER.encode('\n\r */');
 
 /**
  * Turns comments into spaces, even inside values, as the game does before it parses. Every line end becomes one LF.
  * Works on bytes in place, since a regular expression would hold every match of a large file in memory.
  */
 function blankComments(text: string): string {
-  const bytes = unifyLineEnds(new TextEncoder().encode(text));
-  for (let at = 0; at < bytes.length; ) {
-    const end = bytes[at] === SLASH ? commentEnd(bytes, at) : at;
+  const bytes = unifyLineEnds(ENCODER.encode(text));
+  for (let at = bytes.indexOf(SLASH); at >= 0; at = bytes.indexOf(SLASH, at)) {
+    const end = commentEnd(bytes, at);
     if (end === at) at++;
     for (; at < end; at++) if (bytes[at] !== LF) bytes[at] = SPACE;
   }
-  return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+  return DECODER.decode(bytes);
 }
 
 function unifyLineEnds(bytes: Uint8Array): Uint8Array {
