@@ -23,7 +23,7 @@ const SLACK = 1.25;
 const openMaps = ({ builds, maps, game }: Bench): Assets => builds[1].library.openAssets(maps, { game: [game] });
 
 /** The corpus's `foo`, or else the first. */
-function mapIn(assets: Assets): string {
+function mapIn(assets: Assets): string | undefined {
   const names = assets.list({ kind: 'map' });
   return names.find((name) => name === 'foo') ?? names[0];
 }
@@ -36,6 +36,8 @@ export function benchScene(bench: Bench): void {
     .list({ kind: 'unit', allLayers: true })
     .map((name) => assets.load(name, { kind: 'unit' }) as LoadedSubject)
     .filter(({ traits }) => !traits.structure);
+  const map = mapIn(assets);
+  const field = map === undefined ? { ground: {} } : { map, mission: false };
   const drawArmy = (count: number): (() => unknown) => {
     // These two steps spread any number of units evenly over the view.
     const units = Array.from({ length: count }, (_, i) => ({
@@ -45,7 +47,7 @@ export function benchScene(bench: Bench): void {
       heading: headingAt(i),
       team: i % 10,
     }));
-    const scene = assets.loadScene({ map: mapIn(assets), mission: false, rect: [0, 0, WIDTH, HEIGHT], units });
+    const scene = assets.loadScene({ ...field, rect: [0, 0, WIDTH, HEIGHT], units });
     return () => current.render(scene);
   };
   const armies = [ARMY, 0, ARMY * 4].map(drawArmy);
@@ -71,6 +73,11 @@ export function benchMap(bench: Bench): void {
   const [, { library, cli }] = bench.builds;
   const assets = openMaps(bench);
   const name = mapIn(assets);
+  if (name === undefined) {
+    assets.close();
+    console.log(`\n${bench.maps} has no map to draw.`);
+    return;
+  }
   const { width, height } = library.render(assets.load(name, { kind: 'map' }));
   assets.close();
 
