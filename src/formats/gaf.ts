@@ -186,7 +186,8 @@ class GafImages {
   private readRecord(at: number): Stored {
     const { reader } = this;
     reader.require(at, FRAME_BYTES, 'a frame');
-    const [width, height] = [reader.u16(at), reader.u16(at + 2)];
+    const width = reader.u16(at);
+    const height = reader.u16(at + 2);
     checkLimit('textureSide', Math.max(width, height), reader.file);
     // A frame without pixels has no data, whatever its other fields say.
     const hasData = width * height > 0;

@@ -201,7 +201,8 @@ class DiskFolder extends DiskEntry implements Folder {
     if (this.listing) return this.listing;
     const found = opening(this.shown, () => readFolder(this.systemPath));
     const wanted = found.filter(({ name }) => !isLitter(name));
-    this.listing = inDiskOrder(wanted, ({ name }) => name).flatMap((entry) => this.entryFor(entry) ?? []);
+    const starts = { diskPath: startOfPathsIn(this.diskPath), shown: startOfPathsIn(this.shown) };
+    this.listing = inDiskOrder(wanted, ({ name }) => name).flatMap((entry) => this.entryFor(entry, starts) ?? []);
     return this.listing;
   }
 
@@ -213,10 +214,13 @@ class DiskFolder extends DiskEntry implements Folder {
     return this.listing;
   }
 
-  private entryFor({ name, type, bytePath }: Listed): FolderEntry | undefined {
-    const diskPath = join(this.diskPath, name);
+  private entryFor(
+    { name, type, bytePath }: Listed,
+    starts: { diskPath: string; shown: string },
+  ): FolderEntry | undefined {
+    const diskPath = starts.diskPath + name;
     const systemPath = bytePath ?? diskPath;
-    const shown = join(this.shown, name);
+    const shown = starts.shown + name;
     const linked = this.linked ?? new Set<string>();
     const target = type.isSymbolicLink() ? this.follow(systemPath, shown, linked) : type;
     if (target?.isDirectory()) return new DiskFolder(this.disk, diskPath, shown, systemPath, linked);
@@ -240,6 +244,9 @@ class DiskFolder extends DiskEntry implements Folder {
     return stats;
   }
 }
+
+/** What `join` puts before a name. It tidies the whole path each time, which is slow for thousands of files. */
+const startOfPathsIn = (folder: string): string => join(folder, '_').slice(0, -1);
 
 interface Listed {
   name: string;
