@@ -101,8 +101,8 @@ const OTHER_FOLDER = /^(anims|features|gamedata|objects3d|palettes|scripts|textu
  */
 const MOST_SEARCHED = 128;
 
-/** Listing a layer parses its unit files. So much of their text stays parsed, for the loads that usually follow. */
-const MOST_KEPT_BYTES = 512 * 1024;
+/** Listing a layer parses its unit files. Each that is within its even share of this stays parsed until it is loaded. */
+const MOST_KEPT_BYTES = 2 * 1024 * 1024;
 
 /** The files that claim each name, the winner first. */
 type Claims = Map<string, GameFile[]>;
@@ -116,7 +116,6 @@ class LayerUnits {
   /** The UnitNames that are not their units' names. */
   private readonly aliases = new Map<GameFile, string>();
   private readonly kept = new Map<GameFile, UnitFile>();
-  private parsedBytes = 0;
   private all: Claims | undefined;
   private byStem: Map<string, GameFile[]> | undefined;
   private latest: { name: string; files: GameFile[] } | undefined;
@@ -200,8 +199,8 @@ class LayerUnits {
       log.reportUnread(unreadableDefinition(unit));
       return undefined;
     }
-    this.parsedBytes += unit.bytes.length;
-    if (this.parsedBytes <= MOST_KEPT_BYTES) this.kept.set(file, { ...unit, bytes: new Uint8Array(unit.bytes) });
+    if (unit.bytes.length * this.files.length <= MOST_KEPT_BYTES)
+      this.kept.set(file, { ...unit, bytes: new Uint8Array(unit.bytes) });
     reportMisreadNames(unit.name + unit.model, unit.findings, log);
     const isCutShort = unit.findings.some(({ rule }) => rule === 'text-syntax');
     if (isCutShort && !unit.section.fields.has('unitname')) log.markUnread(file.shown);

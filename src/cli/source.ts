@@ -9,7 +9,7 @@ import { isFolder } from '../node/places.js';
 import type { Invocation } from './command.js';
 import { onlyLook } from './looks.js';
 
-const MANY_MODELS = 2000;
+const MANY_MODELS = 500;
 
 export const SOURCE_HELP = 'a game or mod folder, an archive, a folder of models, or one .3do or .glb';
 export const NAMES_HELP = 'names or globs, in any letter case (default: all)';
@@ -55,9 +55,13 @@ export async function withSource<T>(invocation: Invocation, work: (source: Sourc
   }
 }
 
-/** With memory to spare, V8 lets garbage grow to four times what is live. Asking costs a short run too much. */
+/** Asking costs a short run too much. */
 async function curbHeapGrowth(): Promise<void> {
-  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
+  const { setFlagsFromString } = await import('node:v8');
+  // With memory to spare, V8 lets garbage grow to four times what is live.
+  setFlagsFromString('--heap-growing-percent=50');
+  // It also takes the faces of the first models for long-lived, and puts all later ones where only a full collection looks.
+  setFlagsFromString('--no-allocation-site-pretenuring');
 }
 
 /** The subject for a command that takes one: the one named, or else the source's only one. */

@@ -76,7 +76,9 @@ export function jobRunner<Options, Outcome>(
   };
 }
 
-const factsOf = ({ title, description, side }: SubjectFacts): SubjectFacts => ({ title, description, side });
+/** A string cut from a unit file would keep all of its text in memory; a copy does not. */
+const factsOf = ({ title, description, side }: SubjectFacts): SubjectFacts =>
+  JSON.parse(JSON.stringify({ title, description, side }));
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof TaRasterError) return { message: error.message };
