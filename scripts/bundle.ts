@@ -90,6 +90,6 @@ function saveBytecode(outdir: string): void {
   const pictures = join(outdir, 'pictures');
   const batch = ['batch', source('../sample'), '-o', pictures, '--no-config', '--jobs', '1'];
   const node = ['--require', source('../scripts/save-bytecode.cjs'), join(outdir, 'cli.cjs')];
-  for (const look of [[], ['--size', '16']]) spawnSync(process.execPath, [...node, ...batch, ...look]);
+  for (const look of [[], ['--size', '16', '--action', 'move']]) spawnSync(process.execPath, [...node, ...batch, ...look]);
   rmSync(pictures, { recursive: true, force: true });
 }

@@ -105,7 +105,7 @@ export class Textures {
     const faults: Finding[] = [];
     for (const source of this.sources) {
       const entries = source.entries(name);
-      if (entries.length > 0) return { ...decode(entries[0], name, colors), faults };
+      if (entries.length > 0) return { faults, ...decode(entries[0], name, colors) };
       if (source.faults().length > 0) faults.push(source.faults()[0]);
     }
     return { faults };

@@ -81,7 +81,6 @@ function unitBlueprint({ file, section, model, script, findings }: UnitFile, rul
 
 function traitsOf(unit: TdfSection, rules: AssetRules): Traits {
   return {
-    ...rules.bodyOf(unit),
     digger: tdfFlag(unit, 'digger'),
     noShadow: tdfFlag(unit, 'noshadow'),
     floats: tdfFlag(unit, 'floater') || tdfFlag(unit, 'canhover'),
@@ -89,6 +88,7 @@ function traitsOf(unit: TdfSection, rules: AssetRules): Traits {
     activateWhenBuilt: tdfFlag(unit, 'activatewhenbuilt'),
     extractsMetal: tdfReal(unit, 'extractsmetal') > 0,
     windGenerator: tdfReal(unit, 'windgenerator') > 0,
+    ...rules.bodyOf(unit),
   };
 }
 

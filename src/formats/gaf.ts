@@ -109,7 +109,7 @@ function readLinks(reader: ByteReader, at: number, count: number): { offset: num
 
 function readFrames(reader: ByteReader, at: number, count: number, images: GafImages): GafFrame[] {
   const links = readLinks(reader, at, count);
-  return images.read(links.map(({ offset }) => offset)).map((image, i) => ({ ...image, ticks: links[i].ticks }));
+  return images.read(links.map(({ offset }) => offset)).map((image, i) => ({ ticks: links[i].ticks, ...image }));
 }
 
 /** A frame's record, as stored. */

@@ -60,10 +60,10 @@ const stepLists = new WeakMap<Pose, Step[]>();
 export function restPose(mesh: Mesh): Pose {
   let pose = restPoses.get(mesh);
   if (!pose) {
-    const atRest = { move: ZERO, turn: ZERO };
     pose = mesh.pieces.map(({ vertexCount }, piece) => ({
       piece,
-      ...atRest,
+      move: ZERO,
+      turn: ZERO,
       visible: vertexCount >= 3,
       cached: true,
       shaded: true,
