@@ -5,3 +5,6 @@ process.on('exit', () => {
   const { bytecodeFile, script } = require(process.argv[1]);
   writeFileSync(bytecodeFile, script.createCachedData());
 });
+
+// Bytecode is tied to the flags under which it is saved, and a run loads it before it sets any.
+require('node:v8').setFlagsFromString = () => {};
