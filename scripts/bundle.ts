@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { unicodeEscape } from '../src/diagnostics/words.js';
 import { buildKernel } from './kernel.js';
 
@@ -62,6 +62,16 @@ export async function bundle(outdir: string): Promise<void> {
   saveBytecode(outdir);
 }
 
+/** Commander loads `child_process`, and Node's networking with it, for commands that are programs. Ours are not. */
+const WITHOUT_SUBPROGRAMS: Plugin = {
+  name: 'without-subprograms',
+  setup({ onLoad }) {
+    onLoad({ filter: /commander.lib.command\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace("require('node:child_process')", 'undefined'),
+    }));
+  },
+};
+
 /** One file starts in half the time of ES module chunks. A command's code still runs only if it is used. */
 async function bundleCommandLine(outdir: string): Promise<void> {
   const outfile = join(outdir, 'cli.cjs');
@@ -73,6 +83,7 @@ async function bundleCommandLine(outdir: string): Promise<void> {
     entryPoints: [source('cli/main.ts')],
     format: 'cjs',
     write: false,
+    plugins: [WITHOUT_SUBPROGRAMS],
     // A plain script has no `import()`.
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'bundleUrl' },
@@ -81,7 +92,7 @@ async function bundleCommandLine(outdir: string): Promise<void> {
     },
     footer: { js: '})' },
   });
-  // ASCII needs no decoding, and takes half the memory.
+  // V8 holds a source that is all ASCII in half the memory.
   writeFileSync(join(outdir, 'main.cjs'), outputFiles[0].text.replace(/[^\0-\x7f]/g, unicodeEscape));
 }
 
@@ -90,6 +101,7 @@ function saveBytecode(outdir: string): void {
   const pictures = join(outdir, 'pictures');
   const batch = ['batch', source('../sample'), '-o', pictures, '--no-config', '--jobs', '1'];
   const node = ['--require', source('../scripts/save-bytecode.cjs'), join(outdir, 'cli.cjs')];
-  for (const look of [[], ['--size', '16', '--action', 'move']]) spawnSync(process.execPath, [...node, ...batch, ...look]);
+  for (const look of [[], ['--size', '16', '--action', 'move']])
+    spawnSync(process.execPath, [...node, ...batch, ...look]);
   rmSync(pictures, { recursive: true, force: true });
 }
