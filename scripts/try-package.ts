@@ -24,7 +24,7 @@ function pack(): string {
   const [{ filename, size, files }] = Object.values<{ filename: string; size: number; files: { path: string }[] }>(
     JSON.parse(run(`npm pack --json --foreground-scripts=false --pack-destination "${scratch}"`, root)),
   );
-  const shipped = /^(dist\/|docs\/|sample\/|(package\.json|schema\.json|README\.md|LICENSE)$)/;
+  const shipped = /^(dist\/|docs\/|sample\/|(package\.json|(scene\.)?schema\.json|README\.md|LICENSE)$)/;
   assert.deepEqual(
     files.filter(({ path }) => !shipped.test(path)),
     [],
