@@ -8,11 +8,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
-const MOST_PACKED_BYTES = 1_000_000;
+/** The bundles, the command line's bytecode, the sample and the docs' pictures. A stray folder would pass it. */
+const MOST_PACKED_BYTES = 3_000_000;
 const MOD = 'ta-raster-demo/mod';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const { devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
 const scratch = mkdtempSync(join(tmpdir(), 'ta-raster-package-'));
 
 function run(command: string, cwd: string): string {
@@ -54,7 +55,9 @@ async function tryInstall(name: string, specifier: string): Promise<void> {
 
   cpSync(fileURLToPath(new URL('try-package', import.meta.url)), project, { recursive: true });
   run('node library.mjs', project);
-  const tools = ['vitest', 'typescript', '@types/node'].map((tool) => `"${tool}@${devDependencies[tool]}"`);
+  // At the lockfile's versions, so that a new release of another's tool cannot fail this.
+  const locked = (tool: string): string => `${tool}@${packages[`node_modules/${tool}`].version}`;
+  const tools = ['vitest', 'vite', 'rolldown', 'typescript', '@types/node'].map(locked);
   run(`npm install ${tools.join(' ')}`, project);
   run('npx tsc --noEmit --strict --skipLibCheck --module nodenext matcher.test.ts', project);
   run('npx tsc --noEmit --strict --module nodenext node_modules/ta-raster/dist/types/index.d.ts', project);
