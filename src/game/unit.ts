@@ -46,9 +46,11 @@ function drawUnit(call: DrawCall): ScreenImage[] {
     return [...images, drawDirect(call, cargo.unit, pass, cargo.position)];
   }
 
-  // An unfinished unit has all its pieces in the cached image already, as on a factory's pad.
-  if (unit.fractionLeft > 0) applyConstruction(image, unit, projection, call);
-  else drawFaces(image, projection, livePass(call));
+  if (unit.fractionLeft > 0) {
+    applyConstruction(image, unit, projection, call);
+    // The game then draws all of a mobile unit again. One on its own is shown as on a factory's pad, which escapes that.
+    if (call.site && !unit.structure) drawFaces(image, projection, { pieces: visiblePieces, tick: call.tick });
+  } else drawFaces(image, projection, livePass(call));
   if (cargo) image = addCargo(image, drawCargoImage(call, cargo.unit), cargo.position, unit.file);
   if (call.depth > 0) tintBelow(image, (call.depth + groundKey(unit.digger)) & 255, call.colors.water);
   if (unit.digger) cutBelow(image, () => groundKey(true));

@@ -134,19 +134,30 @@ describe('a unit', () => {
 
   test('looks as it does on its own, when cloaked, unfinished or posed', () => {
     const turret = { ...slab(72, 3, 9), name: 'turret', offset: [6, 0, 0] as const, selection: -1 };
-    const { draw, assets } = meadow({}, unit('t', '', slab(70, 8, 2, { children: [turret] })));
+    const { draw, assets } = meadow({}, unit('t', 'BMcode=0;', slab(70, 8, 2, { children: [turret] })));
     const pose = { slots: [{ piece: 'turret', move: [0, 0, 5 << 16] }], orientation: { heading: 0x2000 } };
     for (const look of [{ cloaked: true }, { built: 40 }, { hide: 'tur*' }, { pose }]) {
       const alone = render(assets.load('t'), { ...look, shadow: true, background: GRASS });
       const { x, y } = alone.hotspot ?? { x: 0, y: 0 };
-      const rect = [100 - x, 100 - y, alone.width, alone.height];
-      expect(render(meadowScene(assets, { rect, units: [{ name: 't', x: 100, z: 100, ...look }] })).pixels).toEqual(
+      const rect = [96 - x, 96 - y, alone.width, alone.height];
+      expect(render(meadowScene(assets, { rect, units: [{ name: 't', x: 96, z: 96, ...look }] })).pixels).toEqual(
         alone.pixels,
       );
     }
     // The pulse of construction goes by the id.
-    const at = draw({ units: [100, 200].map((x) => ({ name: 't', x, z: 100, built: 40 })) });
-    expect(at(98, 100)).not.toBe(at(198, 100));
+    const at = draw({ units: [96, 192].map((x) => ({ name: 't', x, z: 96, built: 40 })) });
+    expect(at(94, 96)).not.toBe(at(190, 96));
+  });
+
+  test.each(['ZBuffer=1;', 'ZBuffer=0;'])('unfinished and mobile, with %s is drawn whole except on a pad', (keys) => {
+    const { draw } = meadow({}, unit('m', keys, slab(70)), factory('yard', ''));
+    const units = [
+      { name: 'm', x: 96, z: 96, built: 40 },
+      { name: 'yard', x: 192, z: 96, product: 'm', built: 40 },
+    ];
+    const at = draw({ units });
+    // The outline's right end lies one pixel past the face, so it stays.
+    expect([at(88, 96), at(96, 96), at(104, 96) & 0xf0, at(192, 96) & 0xf0]).toEqual([70, 70, 0xa0, 0xa0]);
   });
 
   test('is activated in flight, and its script runs through the frames', () => {
