@@ -18,8 +18,8 @@ export interface NamedLook {
   name: string | undefined;
   kind: Kind | undefined;
   format: Format;
-  /** Subjects that are drawn alike should get the same object, which is then checked once. */
-  lookFor(subjectName: string, keysOf?: KeysOf): FullLook;
+  /** Subjects that are drawn alike should get the same object, which is then checked once. `kind` is that of what is drawn. */
+  lookFor(subjectName: string, keysOf?: KeysOf, kind?: Kind): FullLook;
   /** The name of the subject to draw in this one's place, if any. */
   drawFor(subjectName: string, keysOf?: KeysOf): string | undefined;
 }
@@ -71,8 +71,8 @@ export function planJobs(store: AssetStore, request: PlanRequest): Plan {
     const keysOf = keysIn(store, subject);
     return lookNumbers.map((at): Job => {
       const { lookName, folder, format } = folders[at];
-      const look = looks[at].lookFor(subject.name, keysOf);
       const draw = findStandIn(store, subject, looks[at].drawFor(subject.name, keysOf));
+      const look = looks[at].lookFor(subject.name, keysOf, (draw ?? subject).kind);
       const stem = fileStem(subject.name);
       const path = folder ? `${folder}/${stem}` : look.sheet ? stemBesideManifest(stem) : stem;
       return { ...subject, lookName, look, format, draw, file: path + endingOf(format) };

@@ -1,4 +1,5 @@
 import { matcherOf, nameKey } from '../assets/names.js';
+import { hasModel, type Kind } from '../assets/subject.js';
 import type { NamedLook } from '../batch/plan.js';
 import type { KeysOf } from '../batch/subjects.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
@@ -31,8 +32,8 @@ export function goldenLooks({ flags, options, config }: LookRequest): NamedLook[
   return chosenLooks({ flags, config, options: { ...options, format: config.options.format } }).map((named) => {
     if (named.name === undefined || !config.looks.get(named.name)?.format) return { ...named, format: 'png' };
     const stills = new Map<FullLook, FullLook>();
-    function lookFor(subjectName: string, keysOf?: KeysOf): FullLook {
-      const look = named.lookFor(subjectName, keysOf);
+    function lookFor(subjectName: string, keysOf?: KeysOf, kind?: Kind): FullLook {
+      const look = named.lookFor(subjectName, keysOf, kind);
       // A look that is refused is left to the plan, which says where.
       if (!stills.has(look))
         stills.set(look, attempt(() => isAnimation(look)) === true ? { ...look, sheet: true } : look);
@@ -49,13 +50,13 @@ export function onlyLook(request: LookRequest): NamedLook {
   return layeredLook(request, look.length === 1 ? look[0] : undefined);
 }
 
-export function singleLook(request: LookRequest, subjectName: string, keysOf: KeysOf): FullLook {
-  return onlyLook(request).lookFor(subjectName, keysOf);
+export function singleLook(request: LookRequest, subjectName: string, keysOf: KeysOf, kind?: Kind): FullLook {
+  return onlyLook(request).lookFor(subjectName, keysOf, kind);
 }
 
 /** `singleLook`, refused if its options clash. The error names flags, so it tells which of them were never typed. */
-export function checkedLook(request: LookRequest, subjectName: string, keysOf: KeysOf): FullLook {
-  const look = singleLook(request, subjectName, keysOf);
+export function checkedLook(request: LookRequest, subjectName: string, keysOf: KeysOf, kind: Kind): FullLook {
+  const look = singleLook(request, subjectName, keysOf, kind);
   const error = attempt(() => resolveLook(look));
   if (!(error instanceof TaRasterError)) return look;
   const named = error.options ?? [];
@@ -80,8 +81,8 @@ function layeredLook({ flags, options, config }: LookRequest, name: string | und
   if (name !== undefined && !config.looks.has(name)) throw unknownLook(name, config);
   const own = (name !== undefined && config.looks.get(name)) || {};
   const format = flags.format ?? own.format ?? options.format ?? 'png';
-  const defaults = format === 'gaf' || own.format === 'gaf' ? BUTTON_LOOK : {};
-  const base = { ...defaults, ...pick(config.options, LOOK_KEYS), ...pick(own, LOOK_KEYS) };
+  const isButton = format === 'gaf' || own.format === 'gaf';
+  const base = { ...pick(config.options, LOOK_KEYS), ...pick(own, LOOK_KEYS) };
   const overrides = config.overrides.map((override, at) => ({ ...override, at, applies: testOf(override) }));
   const applying = (subjectName: string, keysOf?: KeysOf): typeof overrides =>
     overrides.filter(({ applies }) => applies(subjectName, keysOf));
@@ -90,10 +91,14 @@ function layeredLook({ flags, options, config }: LookRequest, name: string | und
     name,
     kind: flags.kind ?? own.kind ?? options.kind,
     format,
-    lookFor(subjectName, keysOf) {
+    lookFor(subjectName, keysOf, kind) {
       const layers = applying(subjectName, keysOf);
-      const key = layers.map(({ at }) => at).join();
-      const look = made.get(key) ?? Object.assign({}, base, ...layers.map((each) => each.look), pick(flags, LOOK_KEYS));
+      // Only a model has a showcase view.
+      const isFlat = isButton && kind !== undefined && !hasModel(kind);
+      const defaults = isFlat ? { size: BUTTON_LOOK.size } : isButton && BUTTON_LOOK;
+      const key = [isFlat, ...layers.map(({ at }) => at)].join();
+      const look =
+        made.get(key) ?? Object.assign({}, defaults, base, ...layers.map((each) => each.look), pick(flags, LOOK_KEYS));
       made.set(key, look);
       return look;
     },

@@ -142,6 +142,20 @@ test('a large view is written in bands, with the pixels that the library gives, 
   assets.close();
 });
 
+test.each([
+  ['scene', 'raid'],
+  ['map', 'meadow'],
+  ['sprite', 'bush'],
+])('a button of a %s shows its preview', async (kind, name) => {
+  const cwd = project();
+  const flags = [...(kind === 'scene' ? ['mod', name, '--game', 'game'] : ['game', name]), '--format', 'gaf'];
+  const preview = await cli(['render', ...flags, '--size', '64', '--view', 'game', '-o', '-'], { cwd });
+  expect((await cli(['render', ...flags], { cwd })).status).toBe(0);
+  expect((await cli(['batch', ...flags, '-o', 'out'], { cwd })).status).toBe(0);
+  for (const folder of ['.', 'out'])
+    expect(readFileSync(join(cwd, folder, `${name}_gadget.gaf`))).toEqual(preview.bytes);
+});
+
 test('inspect --at names the tile, feature or unit, and then the piece and face', async () => {
   const cwd = project();
   const at = async (point: string) =>

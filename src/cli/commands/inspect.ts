@@ -79,7 +79,7 @@ function ofSubject(invocation: Invocation, source: Source): Inspection {
   const { store } = source;
   const { at } = invocation.options;
   const { name, kind, path = name } = onlySubject(invocation, source);
-  const look = checkedLook(invocation, name, keysIn(store, { name, kind }));
+  const look = checkedLook(invocation, name, keysIn(store, { name, kind }), kind);
   const subject = store.load(path, { kind });
   const { data, text } = descriptionOf(store, subject, look, invocation.options);
   const pixel = at && describePixelAt(subject, look, at);

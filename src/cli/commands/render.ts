@@ -68,8 +68,8 @@ function run(invocation: Invocation): Promise<number> {
     const named = onlySubject(invocation, source);
     const { name, kind } = named;
     const keysOf = keysIn(store, named);
-    const look = checkedLook({ ...invocation, flags: { ...invocation.flags, format } }, name, keysOf);
     const drawn = findStandIn(store, named, onlyLook(invocation).drawFor(name, keysOf)) ?? named;
+    const look = checkedLook({ ...invocation, flags: { ...invocation.flags, format } }, name, keysOf, drawn.kind);
     checkOutput(look, format);
     const file = options.out ?? fileStem(name) + endingOf(format);
     if (file === STANDARD_OUTPUT && look.sheet)
