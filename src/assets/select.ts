@@ -6,7 +6,7 @@ import type { Layer } from './layers.js';
 import { Maps, Scenes } from './maps.js';
 import { extensionOf, matcherOf, nameKey, stemOf } from './names.js';
 import { FEATURES, Sections, Sprites, weaponsOf } from './sections.js';
-import { KINDS, type Kind, MODEL_KINDS } from './subject.js';
+import { KINDS, type Kind } from './subject.js';
 import { Units } from './units.js';
 
 /** One for each of `KINDS`. None reads a file until it is asked something. */
@@ -45,7 +45,7 @@ export interface Selection {
   kind: Kind;
 }
 
-const ANY_KIND = `${MODEL_KINDS.slice(0, -1).join(', ')} or ${MODEL_KINDS.at(-1)}`;
+const ANY_KIND = 'unit, model, map or other subject';
 const GLOB = /[*?[{]|^!|[@+!]\(/;
 const LIST_ADVICE = ' To see what there is, run ta-raster inspect on the source.';
 
@@ -139,10 +139,10 @@ export class Selector {
     const problem =
       glob === undefined ? `it has no ${options.kind ?? 'units or model'}s.` : `no ${kind} of it matches "${glob}".`;
 
-    const other = KINDS.find((each) => has(each, options.allLayers));
+    const others = KINDS.filter((each) => has(each, options.allLayers));
     const beneath = !options.allLayers && this.range({ ...options, allLayers: true }).names.some(matches);
     const advice = [
-      other ? ` For the ${other}s${glob === undefined ? '' : ' that match'}, use --kind ${other}.` : '',
+      ...others.map((other) => ` For the ${other}s${glob === undefined ? '' : ' that match'}, use --kind ${other}.`),
       beneath ? ' The layers beneath it have some: add --all-layers.' : '',
     ].join('');
     if (advice !== '') return this.notFound(problem + advice);

@@ -19,7 +19,10 @@ const ORIGINS = {
   'stand-in': 'a stand-in, since no layer has one',
 };
 
-export function sourceText({ source, engine, layers, palette, subjects, textures }: SourceDescription): string {
+export function sourceText(
+  { source, engine, layers, palette, subjects, textures }: SourceDescription,
+  unlisted: readonly { kind: string; count: number }[],
+): string {
   const facts = [
     ['engine', engine],
     ['palette', [palette.file, ORIGINS[palette.origin]].filter(Boolean).join(', ')],
@@ -35,6 +38,9 @@ export function sourceText({ source, engine, layers, palette, subjects, textures
     section(source, table(facts)),
     section('Layers, from the top', table(layers.flatMap(rowsOf))),
     ...kinds,
+    ...unlisted
+      .filter(({ count }) => count > 0)
+      .map(({ kind, count }) => section(`${counted(count, kind)} (listed with --kind ${kind})`, [])),
   ]);
 }
 

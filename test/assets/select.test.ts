@@ -53,6 +53,11 @@ test('a source without units gives its models', () => {
   });
 });
 
+test('a source without units or models names every kind that it has', () => {
+  const store = openFiles({ 'maps/isle.tnt': 'x', 'scenes/raid.json': '{}' });
+  expect(errorOf(() => store.select([])).message).toMatch(/use --kind map\..*use --kind scene\./);
+});
+
 test('a source with nothing to draw says what would help', () => {
   expect(() => openFiles({ 'textures/a.gaf': '' }, unit('tank')).select([])).toThrow(/add --all-layers/);
   expect(() => openFiles({ 'mod.sd7': 'x' }).select([])).toThrow(/Unpack it/);

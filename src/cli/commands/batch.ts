@@ -27,7 +27,7 @@ export const command: Command = {
   examples: [
     'batch mymod --game totala -o pictures --gallery',
     'batch mymod "arm*" -o icons --size 128',
-    'batch mymod -o unitpics --size 96 --view portrait --format pcx',
+    'batch mymod --game totala -o unitpics --view showcase --format pcx',
     'batch mymod -o mymod/anims --format gaf --dither',
   ],
   run: (invocation) => runBatch(invocation),

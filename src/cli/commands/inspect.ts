@@ -1,6 +1,6 @@
 import { extensionOf } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
-import { hasModel, type LoadedSubject } from '../../assets/subject.js';
+import { hasModel, KINDS, type LoadedSubject } from '../../assets/subject.js';
 import { keysIn } from '../../batch/subjects.js';
 import { usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
@@ -72,7 +72,9 @@ function meansSubject(invocation: Invocation, { path, store }: Source): boolean 
 
 function ofSource({ options: { kind, allLayers } }: Invocation, { store }: Source): Inspection {
   const data = describeSource(store, { kind, allLayers });
-  return { data, text: () => sourceText(data), warnings: data.warnings };
+  const unlisted = kind ? [] : KINDS.filter((each) => !hasModel(each));
+  const counts = () => unlisted.map((each) => ({ kind: each, count: store.list({ kind: each, allLayers }).length }));
+  return { data, text: () => sourceText(data, counts()), warnings: data.warnings };
 }
 
 function ofSubject(invocation: Invocation, source: Source): Inspection {

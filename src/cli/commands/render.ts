@@ -49,7 +49,7 @@ export const command: Command = {
   },
   examples: [
     'render totala armcom --heading 135 --zoom 4',
-    'render mymod mytank --game totala --size 256 --view portrait -o tank.png',
+    'render mymod mytank --game totala --size 256 --view showcase -o tank.png',
     'render totala armpw --action move --frames 30 -o walk.gif',
     'render totala "the pass" --rect 0,0,640,480 -o pass.png',
   ],

@@ -35,6 +35,13 @@ describe('a source', () => {
   const layered = () =>
     tempFolder({ 'mod/units/bee.fbi': '[UNITINFO]{ObjectName=ant;}', 'base/a.hpi': writeHpi(gameFiles()) });
 
+  test('counts the maps that it does not list', async () => {
+    const cwd = tempFolder({ 'pack/maps/isle.tnt': 'x', 'pack/maps/reef.tnt': 'x' });
+    const { stdout } = await cli(['inspect', 'pack'], { cwd });
+    expect(stdout).toContain('2 maps (listed with --kind map)');
+    expect(stdout).not.toContain('scene');
+  });
+
   test('has its layers, archives, palette and names', async () => {
     expect(await json(layered(), 'mod', '--game', 'base')).toMatchObject({
       formatVersion: 1,

@@ -53,7 +53,7 @@ test.each([
   ['mod --game totala/totala1.hpi -o totala', 'holds the game'],
   ['mod --game totala -o mod/ta-raster.json', 'is a file'],
   ['--config mod/ta-raster.json -o mod/base', 'Name the real game with --game'],
-  ['mod tnak --game totala -o base', 'no unit, feature, weapon or model is named "tnak"'],
+  ['mod tnak --game totala -o base', 'no unit, model, map or other subject is named "tnak"'],
 ])('refuses %s, and writes nothing', async (args, message) => {
   const cwd = desk();
   const before = filesIn(cwd);
