@@ -11,7 +11,7 @@ import { isFolder } from '../node/places.js';
 import { readGolden } from '../node/read-picture.js';
 import { namesIn } from '../node/write.js';
 import { type Case, infoOf, RULES, type RuleInfo, type Suite } from './suite.js';
-import { judgeCase, type Verdict } from './verdict.js';
+import { type CaseVerdict, judgeCase } from './verdict.js';
 
 /** A rule has the first of these that one of its cases has. */
 const STATUSES = ['fail', 'blocked', 'absent', 'pass'] as const;
@@ -60,7 +60,7 @@ export function scoreFolder(suite: Suite, folder: string, expectFail: readonly s
 }
 
 /** Gives nothing for a case that has no picture. */
-type Judge = (each: Case) => Verdict | TaRasterError | undefined;
+type Judge = (each: Case) => CaseVerdict | TaRasterError | undefined;
 
 export function scoreRules(all: readonly Case[], judge: Judge, expectFail: readonly string[]): RuleResult[] {
   const results = new Map<string, RuleResult>();

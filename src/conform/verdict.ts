@@ -6,7 +6,7 @@ import { type Picture, rgbaOf } from '../formats/picture.js';
 import { TRANSPARENT } from '../model/colors.js';
 import type { Case, Suite } from './suite.js';
 
-export interface Verdict {
+export interface CaseVerdict {
   same: boolean;
   comparison: Comparison;
   message: string;
@@ -17,7 +17,7 @@ export interface Verdict {
 /** A picture counts as a known mistake's if it is this much nearer to that than to the expected one. */
 const NEARER = 4;
 
-export function judgeCase(suite: Suite, each: Case, actual: Picture): Verdict {
+export function judgeCase(suite: Suite, each: Case, actual: Picture): CaseVerdict {
   const expected = suite.expected(each);
   const comparison = compareAs(each, expected, actual);
   if (!comparison.same) {

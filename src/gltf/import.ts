@@ -10,7 +10,7 @@ import { type GafEntry, readGaf, writeGaf } from '../formats/gaf.js';
 import { foldCase } from '../formats/text.js';
 import { type Baked, isBakedFor, type JpegReader, Painter } from './paint.js';
 import { buildPieces, type PieceContext } from './pieces.js';
-import { type GltfFile, readScene, type Scene } from './read.js';
+import { type GltfFile, type GltfScene, readScene } from './read.js';
 
 export interface ImportOptions {
   /** The model's name: in lower case, and fit to be a file's. */
@@ -31,7 +31,7 @@ export interface Imported {
   findings: Finding[];
 }
 
-type Unused = Scene['unused'] extends Set<infer Name> ? Name : never;
+type Unused = GltfScene['unused'] extends Set<infer Name> ? Name : never;
 
 const UNUSED: Record<Unused, Parameters<PieceContext['tell']>> = {
   animations: ['change', "its animations were left out. In the game, the unit's script moves the pieces."],

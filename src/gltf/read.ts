@@ -17,7 +17,7 @@ export interface GltfFile {
   locate(path: string): () => Uint8Array;
 }
 
-export interface Scene {
+export interface GltfScene {
   nodes: SceneNode[];
   /** The features of the file that a 3DO has no place for. */
   unused: Set<'animations' | 'skins' | 'shape keys' | 'cameras and lights' | 'other scenes' | 'instances'>;
@@ -105,7 +105,7 @@ const KEY_SLACK = 1e-5;
 const MOST_KEYS = 2 ** 21;
 const HARMLESS_EXTENSION = /^KHR_(materials_\w+|texture_transform|mesh_quantization|lights_punctual)$/;
 
-export function readScene(file: GltfFile): Scene {
+export function readScene(file: GltfFile): GltfScene {
   return new SceneReader(file).read();
 }
 
@@ -148,7 +148,7 @@ function unpack(file: string, bytes: Uint8Array): { json: Json; binary: Uint8Arr
 class SceneReader {
   private readonly json: Json;
   private readonly binary: Uint8Array | undefined;
-  private readonly unused: Scene['unused'] = new Set();
+  private readonly unused: GltfScene['unused'] = new Set();
   private readonly visited = new Set<Json>();
   private readonly made = new Map<unknown, unknown>();
   private bytesRead: number;
@@ -160,7 +160,7 @@ class SceneReader {
     this.bytesRead = file.bytes.length;
   }
 
-  read(): Scene {
+  read(): GltfScene {
     const { json, unused, file } = this;
     if (!textIn(objectIn(json.asset).version).startsWith('2.')) {
       throw fileError('unsupported', file.name, 'it does not say that it is glTF 2.0, which is the only version read.');
