@@ -31,7 +31,6 @@ function row(subjects: [name: string, look: Look][]): Picture {
 }
 
 const showcase = (team: number): Look => ({ size: 140, view: 'showcase', team });
-const exact = (look: Look): Look => ({ zoom: 2, shadow: true, ...look });
 
 const files = {
   'showcase.png': encodePng(
@@ -44,14 +43,7 @@ const files = {
       ['tower', showcase(0)],
     ]),
   ),
-  'exact.png': encodePng(
-    row([
-      ['tank', exact({ team: 1, heading: 140 })],
-      ['factory', exact({ team: 1, action: 'build', product: 'tank', built: 75, tick: 110 })],
-      ['aircraft', exact({ action: 'move', heading: 210, altitude: 40 })],
-      ['wreck', exact({})],
-    ]),
-  ),
+  'landing.png': encodePng(render(sample.load('landing'))),
   'walk.gif': renderOutput(
     sample.load('walker'),
     { action: 'move', tick: 24, frames: 24, heading: 150, zoom: 2 },

@@ -43,6 +43,10 @@ const LOOKS: Record<string, [string, Look & FrameOptions]> = {
     'walker',
     { view: 'showcase', size: 64, action: 'move', tick: 24, frames: 4, step: 6, sheet: true },
   ],
+  'map-preview': ['cove', { size: 160, starts: true }],
+  sprite: ['oak', { shadow: true }],
+  'sprite-sway': ['palm', { shadow: true, background: GROUND, frames: 'loop', step: 10, sheet: true }],
+  scene: ['landing', { rect: [130, 170, 480, 300] }],
   'thumbnail-shadow': ['radar', { size: '120x96', shadow: true }],
   'thumbnail-one-sample': ['tank', { size: 96, samples: 1, heading: 150 }],
 };
@@ -65,6 +69,10 @@ const cases = [
 
 test.each(cases)('$file', ({ file, assets, name, look }) => {
   expect(renderFrames(assets.load(name), look)[0]).toMatchGolden(`../golden/${file}.png`);
+});
+
+test('the picture in the README is the whole scene, as it is drawn today', () => {
+  expect(renderFrames(mod.load('landing'), {})[0]).toMatchGolden('../docs/images/landing.png');
 });
 
 test('golden/ holds no picture that is not checked', () => {

@@ -1,8 +1,10 @@
+import { mapFiles } from './map/cove.js';
+import { landingFiles } from './map/landing.js';
 import { type Files, modFiles } from './mod.js';
 import { sceneFiles } from './scenes/folder.js';
 
 /** Everything in sample/ but its README. */
 export function sampleFiles(): Files {
   const scenes = Object.entries(sceneFiles()).map(([path, contents]) => [`scenes/${path}`, contents]);
-  return { ...modFiles(), ...Object.fromEntries(scenes) };
+  return { ...modFiles(), ...mapFiles(), ...landingFiles(), ...Object.fromEntries(scenes) };
 }

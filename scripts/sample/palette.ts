@@ -1,6 +1,6 @@
-type Rgb = readonly [number, number, number];
+export type Rgb = readonly [number, number, number];
 
-const RAMP_LENGTH = 16;
+export const RAMP_LENGTH = 16;
 
 /** Colours that each ramp passes through, evenly spaced from dark to bright. Ramp n fills row n + 1 of the palette. */
 const RAMPS = {
@@ -36,7 +36,7 @@ export function indexOf([ramp, level]: Ink): number {
 
 const channels = (part: (channel: number) => number): Rgb => [part(0), part(1), part(2)];
 
-function rampColor([ramp, level]: Ink): Rgb {
+export function rampColor([ramp, level]: Ink): Rgb {
   const stops = RAMPS[ramp].map((hex) => Buffer.from(hex, 'hex'));
   const levelsPerStop = (RAMP_LENGTH - 1) / (stops.length - 1);
   const stop = Math.min(stops.length - 2, Math.floor(level / levelsPerStop));

@@ -10,6 +10,8 @@ import { stemOf } from './names.js';
 
 export const NO_LABELS = { title: '', description: '', side: '' };
 
+const CONFIG_NAME = 'ta-raster';
+
 /** The keys of an OTA that a picture or its labels would show the loss of. */
 const USED_KEY = /^([xyz]pos|unitname|featurename|angle|player|specialwhat|missionname|missiondescription|numplayers)$/;
 
@@ -46,6 +48,15 @@ class FileCatalog implements Catalog {
 export class Scenes extends FileCatalog {
   constructor(context: CatalogContext) {
     super(context, 'scenes', 'json');
+  }
+
+  /** A config file may lie among them. */
+  override names(layers: readonly Layer[]): string[] {
+    return super.names(layers).filter((name) => name !== CONFIG_NAME);
+  }
+
+  override fileOf(name: string): GameFile | undefined {
+    return name === CONFIG_NAME ? undefined : super.fileOf(name);
   }
 }
 

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { galleryPage } from '../../batch/gallery.js';
 import { someOf } from '../../diagnostics/words.js';
 import { withFile } from '../../node/io.js';
@@ -15,7 +15,8 @@ const FOLDER = 'ta-raster-demo';
 // With a forward slash, which every shell takes, since it is shown in commands.
 const MOD = `${FOLDER}/mod`;
 
-const NOT_OF_THE_MOD = ['scenes', 'README.md'];
+/** `scenes/` is also a source of its own, with a model for each drawing rule. */
+const NOT_OF_THE_MOD = /^(README\.md|scenes[/\\](objects3d|palettes|textures|ta-raster\.json))/;
 
 const LOOKS = new Map<string, FullLook>([
   ['showcase', { size: 192, view: 'showcase' }],
@@ -50,7 +51,7 @@ function copySample(sample: string): string[] {
   const kept: string[] = [];
   const paths = withFile('read', sample, () => readdirSync(sample, { recursive: true, encoding: 'utf8' }));
   for (const path of paths.sort()) {
-    if (NOT_OF_THE_MOD.includes(path.split(sep)[0]) || !statSync(join(sample, path)).isFile()) continue;
+    if (NOT_OF_THE_MOD.test(path) || !statSync(join(sample, path)).isFile()) continue;
     const original = readFileSync(join(sample, path));
     const copy = readIfPresent(join(MOD, path));
     if (!copy) writeWhole(join(MOD, path), original);
@@ -65,5 +66,6 @@ Open ${galleryPage(FOLDER)} in a browser. Then try:
 
   npx ta-raster serve ${MOD}
   npx ta-raster batch ${MOD} -o icons --size 128
+  npx ta-raster render ${MOD} landing -o landing.png
   npx ta-raster render PATH/TO/YOUR/GAME armcom --zoom 4`;
 }

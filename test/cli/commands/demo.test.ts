@@ -10,7 +10,10 @@ const cli = useCli();
 test('the demo copies the sample, draws its gallery, and keeps what the user changed', async () => {
   const cwd = tempFolder({ 'ta-raster.json': 'not even JSON' });
   const demo = join(cwd, 'ta-raster-demo');
-  const sample = filesIn(projectPath('sample')).filter((path) => !/^(scenes\/|README)/.test(path));
+  const scene = ['scenes/landing.json', 'scenes/poses/turret-left.json'];
+  const sample = filesIn(projectPath('sample')).filter(
+    (path) => scene.includes(path) || !/^(scenes\/|README)/.test(path),
+  );
   const first = await cli(['demo'], { cwd });
   expect(first.stderr).not.toMatch(/warning|error/);
   expect(first).toMatchObject({ status: 0, stdout: expect.stringContaining(join('ta-raster-demo', 'index.html')) });
@@ -18,6 +21,10 @@ test('the demo copies the sample, draws its gallery, and keeps what the user cha
   const { results } = JSON.parse(readFileSync(join(demo, 'manifest.json'), 'utf8'));
   expect(results.length).toBeGreaterThan(10);
   expect(filesIn(demo)).toEqual(expect.arrayContaining(results.map(({ file }: { file: string }) => file)));
+  expect(await cli(['render', 'ta-raster-demo/mod', 'landing', '--no-config'], { cwd })).toMatchObject({
+    status: 0,
+    stderr: expect.not.stringMatching(/warning/),
+  });
 
   const [changed, lost] = sample.filter((path) => /\.fbi$/i.test(path));
   const edited = `${readFileSync(join(demo, 'mod', changed), 'latin1')}// mine\n`;

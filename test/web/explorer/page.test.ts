@@ -62,6 +62,7 @@ browserTest('draws only the thumbnails in sight, of 2,000', async (open) => {
   );
   const { page, requests, shows } = await explore(open, '?name=tank', { cwd });
   await page.locator('.thumbnail img').first().waitFor();
+  await page.getByRole('combobox', { name: 'Kind' }).selectOption('model');
   await page.getByRole('listbox').press('End');
   await shows('z999');
   await page.locator('[aria-selected=true] img').waitFor();
