@@ -1,11 +1,15 @@
 import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { FIELD_MOD } from '../scripts/fuzz/battlefield.js';
 import { damage, runCase } from '../scripts/fuzz/cases.js';
+import { LOOKS } from '../scripts/fuzz/draw.js';
+import { drawTwice } from '../scripts/fuzz/leaks.js';
 import { MOD } from '../scripts/fuzz/mod.js';
 import { TARGETS } from '../scripts/fuzz/targets.js';
 import { openTree } from '../scripts/fuzz/tree.js';
 import { moveNow, pixels, writeCob } from '../scripts/writers/cob.js';
+import { allocate, copyOut, scope } from '../src/raster/memory.js';
 import { renderFrames } from '../src/render/render.js';
 import { tempFolder } from './support/files.js';
 
@@ -36,6 +40,26 @@ describe.each(Object.entries(TARGETS))('%s', (format, seeds) => {
     });
     fc.assert(property, { seed, numRuns: 50 });
   });
+});
+
+// A look that is refused would count as an error of ours, and test nothing.
+test.each([
+  ['unit', 'plant'],
+  ['feature', 'heap'],
+  ['model', 'tank'],
+  ['sprite', 'tree'],
+  ['map', 'field'],
+  ['scene', 'battle'],
+] as const)('a sound %s is drawn in each of its looks', (kind, name) => {
+  const subject = openTree(FIELD_MOD).load(name, { kind });
+  for (const look of LOOKS[kind]) expect(drawTwice(subject, look)[0].pixels.some(Boolean)).toBe(true);
+});
+
+test('a picture that shows what was left in the kernel is caught', () => {
+  const tank = openTree(MOD).load('tank');
+  const leaky = () => [{ ...renderFrames(tank, {})[0], pixels: scope(() => copyOut(allocate(200_000) + 199_000, 9)) }];
+  expect(() => drawTwice(tank, {}, leaky)).toThrow('depends on what was drawn before');
+  expect(drawTwice(tank, {})).toEqual(renderFrames(tank, {}));
 });
 
 describe('what fuzzing has found', () => {

@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import { checkMessage } from './draw.js';
+import { checkKnownSubject } from './leaks.js';
 import { mutate, seededRandom } from './mutate.js';
 import { type Seed, TARGETS } from './targets.js';
 
@@ -26,6 +27,7 @@ export function numberedCase(format: string, runSeed: number, number: number): C
 /** Throws what is not an error of ours. The bytes choose the look, so that they alone replay a case. */
 export function runCase({ seed, bytes }: Case, scratch: string): 'results' | 'ownErrors' {
   const error = attempt(() => seed.use(bytes, seededRandom(crc32(bytes)), scratch));
+  checkKnownSubject();
   if (!(error instanceof TaRasterError)) return 'results';
   checkMessage(error.message);
   return 'ownErrors';

@@ -4,8 +4,8 @@ import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import { checkPicture, type Picture } from '../../src/formats/picture.js';
 import { lintSource } from '../../src/inspect/lint.js';
 import type { FullLook } from '../../src/render/look.js';
-import { renderFrames } from '../../src/render/render.js';
 import { ACTIONS } from '../../src/script/actions.js';
+import { drawTwice } from './leaks.js';
 import type { Random } from './mutate.js';
 
 const ANY_LOOKS: FullLook[] = [
@@ -14,35 +14,53 @@ const ANY_LOOKS: FullLook[] = [
   { shadow: true, altitude: 4, background: 30 },
   { size: 12, samples: 2 },
   { size: 12, samples: 1, view: 'portrait' },
+  { size: 12, samples: 2, shadow: true },
+  { size: 12, samples: 1, view: 'showcase' },
+  { size: '12x8', samples: 2, view: 'showcase', setting: 'none', shadow: true, fov: 0, team: 'none' },
 ];
-const BODY_LOOKS: FullLook[] = [...ANY_LOOKS, { structure: true, shadow: true }, { built: 40 }, { cloaked: true }];
+const BODY_LOOKS: FullLook[] = [
+  ...ANY_LOOKS,
+  { structure: true, shadow: true },
+  { built: 40 },
+  { cloaked: true },
+  { submerged: 3 },
+  ...(['sea', 'underwater', 'sky'] as const).map(
+    (setting): FullLook => ({ size: 8, samples: 1, view: 'showcase', setting, margin: -10 }),
+  ),
+];
 const UNIT_LOOKS: FullLook[] = [
   ...BODY_LOOKS,
   ...ACTIONS.map((action) => ({ action, tick: 20 })),
   { action: 'build', product: 'tank', built: 70, tick: 5 },
   { action: 'move', frames: 2, step: 5, sheet: true },
 ];
-const LOOKS: Record<Kind, FullLook[]> = {
+const FIELD_LOOKS: FullLook[] = [
+  {},
+  { rect: [-9, 7, 50, 40], tick: 3, shading: false },
+  { size: 12, starts: true, tick: 3 },
+  { frames: 2, step: 3, tick: 0, antialias: false },
+];
+export const LOOKS: Record<Kind, FullLook[]> = {
   unit: UNIT_LOOKS,
   feature: BODY_LOOKS,
   model: BODY_LOOKS,
   weapon: ANY_LOOKS,
-  sprite: [{}],
-  map: [{}],
-  scene: [{}],
+  sprite: [{}, { shadow: true, tick: 2 }, { shadow: true, background: 30, frames: 2 }, { size: 12, tick: 0 }],
+  map: FIELD_LOOKS,
+  scene: FIELD_LOOKS,
 };
 
 /** Draws one of the library's subjects in one of the looks, and now and then lints all that it holds. */
-export function drawAny(store: AssetStore, random: Random, kind?: Kind): void {
+export function drawAny(store: AssetStore, random: Random, kind?: Kind, more: FullLook = {}): void {
   if (random(64) === 0) attempt(() => lintSource(store, []));
   const { subjects } = store.select([], { kind });
   const chosen = subjects[random(subjects.length)];
   const looks = LOOKS[chosen.kind];
-  const look = looks[random(looks.length)];
+  const look = { ...looks[random(looks.length)], ...more };
   const subject = store.load(chosen.name, chosen);
   // A product stands where the script says, so a bad script may rightly cost that picture.
-  const drawn = look.product ? attempt(() => renderFrames(subject, look)) : renderFrames(subject, look);
-  checkPictures(drawn instanceof TaRasterError ? renderFrames(subject, {}) : drawn);
+  const drawn = look.product ? attempt(() => drawTwice(subject, look)) : drawTwice(subject, look);
+  checkPictures(drawn instanceof TaRasterError ? drawTwice(subject, {}) : drawn);
 }
 
 export function checkPictures(pictures: Picture[]): void {

@@ -42,7 +42,7 @@ export const MODEL = write3do(
   }),
 );
 
-const frame = (color: number, rest: Partial<GafFrameSpec> = {}): GafFrameSpec => ({
+export const frame = (color: number, rest: Partial<GafFrameSpec> = {}): GafFrameSpec => ({
   ...paintFrame(4, 3, (x, y) => (x === y ? 9 : color + (x >> 1))),
   ...rest,
 });

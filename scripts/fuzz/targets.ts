@@ -7,8 +7,10 @@ import { chosenLooks } from '../../src/cli/looks.js';
 import { compare } from '../../src/compare/compare.js';
 import { readPcx } from '../../src/formats/pcx.js';
 import { readPng } from '../../src/formats/png.js';
+import { readPoseFile } from '../../src/formats/pose-file.js';
 import { renderFrames } from '../../src/render/render.js';
 import { type HpiOptions, writeHpi } from '../writers/hpi.js';
+import { FEATURES, FIELD_MOD, OTA, PLANT, POSE, SCENES, SPRITES, TNT } from './battlefield.js';
 import { repairChunks, repairPng } from './checksums.js';
 import { checkPictures, drawAny, mustSucceed } from './draw.js';
 import { GLB, GLTF, useGltf } from './gltf.js';
@@ -48,6 +50,15 @@ const optionalIn =
   (path: string, mod: Tree = MOD): Use =>
   (...input) =>
     mustSucceed(() => inMod(path, mod)(...input));
+
+/** Draws a subject of one of the kinds, from the mod that has a map. */
+const inField =
+  (path: string, ...kinds: Kind[]): Use =>
+  (bytes, random, scratch) =>
+    inMod(path, FIELD_MOD, kinds[random(kinds.length)])(bytes, random, scratch);
+
+const usePose: Use = (bytes, random) =>
+  drawAny(openTree(MOD), random, 'unit', { pose: readPoseFile(bytes, 'aim.json') });
 
 const asSource =
   (name: string): Use =>
@@ -111,12 +122,16 @@ const useConfig: Use = (bytes, random, scratch) => {
 
 /** The seeds of each format that we parse. */
 export const TARGETS: Record<string, Seed[]> = {
-  '3do': seeds(
-    { tank: MODEL, ...samples('scenes/objects3d/*.3do', 'piece-tree', 'root-siblings', 'polygons', 'selection') },
-    inMod('objects3d/tank.3do'),
-  ),
+  '3do': [
+    ...seeds(
+      { tank: MODEL, ...samples('scenes/objects3d/*.3do', 'piece-tree', 'root-siblings', 'polygons', 'selection') },
+      inMod('objects3d/tank.3do'),
+    ),
+    ...seeds({ 'on-map': MODEL }, inField('objects3d/tank.3do', 'map', 'scene')),
+  ],
   gaf: [
     ...seeds({ raw: TEXTURES, packed: PACKED_TEXTURES }, optionalIn('textures/logos.gaf')),
+    ...seeds({ sprites: SPRITES }, inField('anims/wood.gaf', 'sprite', 'map')),
     ...seeds(samples('anims/*.gaf', 'fx'), (bytes) => {
       const weapons = { 'a.tdf': Buffer.from('[shot]{model=tank;rendertype=1;}') };
       const store = openTree({ ...MOD, weapons, anims: { 'fx.gaf': bytes } });
@@ -140,18 +155,26 @@ export const TARGETS: Record<string, Seed[]> = {
     hpi('zlib', { version: 2, method: 'zlib', packDirectory: true }),
   ],
   zip: seeds({ stored: zip(0), deflated: zip(9) }, asSource('mod.sdz')),
-  fbi: texts(
-    { ...samples('units/*.fbi', 'tank', 'solar'), utf16: Buffer.from(`\ufeff${UNIT.units['tank.fbi']}`, 'utf16le') },
-    inMod('units/tank.fbi', modelsNamed('tank', 'solar'), 'unit'),
-  ),
+  fbi: [
+    ...texts(
+      { ...samples('units/*.fbi', 'tank', 'solar'), utf16: Buffer.from(`\ufeff${UNIT.units['tank.fbi']}`, 'utf16le') },
+      inMod('units/tank.fbi', modelsNamed('tank', 'solar'), 'unit'),
+    ),
+    ...texts({ 'on-map': PLANT }, inField('units/plant.fbi', 'map', 'scene')),
+  ],
   tdf: [
     ...texts(
       samples('features/*.tdf', 'features'),
       inMod('features/a.tdf', modelsNamed('wreck', 'rock', 'crystal'), 'feature'),
     ),
     ...texts(samples('weapons/*.tdf', 'weapons'), inMod('weapons/a.tdf', modelsNamed('missile', 'bomb'), 'weapon')),
+    ...texts({ sprites: FEATURES }, inField('features/all.tdf', 'sprite', 'map', 'scene')),
     ...texts({ sides: SIDES }, optionalIn('gamedata/sidedata.tdf', KINGDOMS_MOD)),
   ],
+  tnt: seeds(TNT, inField('maps/field.tnt', 'map', 'scene')),
+  ota: texts({ mission: OTA, ...samples('maps/*.ota', 'cove') }, inField('maps/field.ota', 'map')),
+  scene: texts(SCENES, inField('scenes/battle.json', 'scene')),
+  pose: [...texts({ unit: POSE }, usePose), ...texts({ scene: POSE }, inField('scenes/poses/aim.json', 'scene'))],
   palette: [
     ...seeds(PALETTES, optionalIn('palettes/palette.pal')),
     ...texts({ jasc: JASC }, optionalIn('palettes/palette.pal')),
