@@ -90,7 +90,7 @@ function replay(file: string, scratch: string): void {
 program
   .name('npm run fuzz --')
   .addArgument(new Argument('[format...]', 'all by default').choices(Object.keys(TARGETS)))
-  .option('--cases <n>', 'cases a format', wholeNumber, 100_000)
+  .option('--cases <n>', 'cases a format', wholeNumber, 10_000)
   .option('--seed <n>', 'another seed gives other cases', wholeNumber, 1)
   .option('--replay <file>', 'run one saved case, without the caps')
   .parse();

@@ -12,7 +12,7 @@ export interface Case {
 
 /** Most cases get their checksums repaired, since little else is reached behind a wrong one. */
 export function damage(seed: Seed, edits: readonly number[]): Case {
-  const mutated = mutate(seed.bytes, edits, seed.isText ?? false);
+  const mutated = mutate(seed.bytes, edits, seed.damage ?? 'binary');
   const repaired = seed.repair && edits[0] % 4 !== 0 ? seed.repair(mutated) : mutated;
   return { seed, bytes: new Uint8Array(seed.encipher?.(repaired) ?? repaired) };
 }

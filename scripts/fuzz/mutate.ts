@@ -105,10 +105,23 @@ const TEXT: Mutation[] = [
   },
 ];
 
+/** Leaves the syntax whole. */
+const NUMBERS: Mutation[] = [
+  (bytes, random) => {
+    const matches = [...bytes.toString('latin1').matchAll(/(?<=[ =[])-?[\d.]+(?=[,; \]])/g)];
+    const { 0: match, index } = oneOf(matches, random);
+    const edge = oneOf(random(4) === 0 ? EDGES_32 : EDGES, random);
+    return splice(bytes, index, match.length, Buffer.from(String(random(4) === 0 ? -edge : edge)));
+  },
+];
+
+const MUTATIONS = { binary: BINARY, text: TEXT, numbers: NUMBERS };
+export type Damage = keyof typeof MUTATIONS;
+
 /** Damages a copy of the bytes once for each edit. An edit is any number, and always does the same. */
-export function mutate(original: Uint8Array, edits: readonly number[], isText: boolean): Buffer {
+export function mutate(original: Uint8Array, edits: readonly number[], damage: Damage): Buffer {
   return edits.reduce((bytes: Buffer, edit) => {
     const random = seededRandom(edit);
-    return oneOf(isText ? TEXT : BINARY, random)(bytes, random);
+    return oneOf(MUTATIONS[damage], random)(bytes, random);
   }, Buffer.from(original));
 }

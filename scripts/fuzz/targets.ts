@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
+import { readPoseFile } from '../../src/assets/poses.js';
 import type { Kind } from '../../src/assets/subject.js';
 import { loadConfig } from '../../src/cli/config.js';
 import { chosenLooks } from '../../src/cli/looks.js';
 import { compare } from '../../src/compare/compare.js';
 import { readPcx } from '../../src/formats/pcx.js';
 import { readPng } from '../../src/formats/png.js';
-import { readPoseFile } from '../../src/formats/pose-file.js';
 import { renderFrames } from '../../src/render/render.js';
 import { type HpiOptions, writeHpi } from '../writers/hpi.js';
 import { FEATURES, FIELD_MOD, OTA, PLANT, POSE, SCENES, SPRITES, TNT } from './battlefield.js';
@@ -15,7 +15,7 @@ import { repairChunks, repairPng } from './checksums.js';
 import { checkPictures, drawAny, mustSucceed } from './draw.js';
 import { GLB, GLTF, useGltf } from './gltf.js';
 import { BASE_GAME, COLORS, MOD, MODEL, PACKED_TEXTURES, PALETTE, SCRIPT, sampleFile, TEXTURES, UNIT } from './mod.js';
-import type { Random } from './mutate.js';
+import type { Damage, Random } from './mutate.js';
 import { BMP, JASC, PALETTES, PCX, PNG, TGA } from './picture-seeds.js';
 import { openTree, type Tree, withFileAt } from './tree.js';
 
@@ -27,7 +27,8 @@ export interface Seed {
   name: string;
   bytes: Uint8Array;
   use: Use;
-  isText?: boolean;
+  /** `'binary'` by default. */
+  damage?: Damage;
   /** Sets the checksums right after the damage. */
   repair?(bytes: Buffer): Buffer;
   /** Comes last, so that the damage is done to the records and not to their cipher. */
@@ -36,7 +37,10 @@ export interface Seed {
 
 const seeds = (files: Record<string, Uint8Array>, use: Use, more: Partial<Seed> = {}): Seed[] =>
   Object.entries(files).map(([name, bytes]) => ({ name, bytes, use, ...more }));
-const texts = (files: Record<string, Uint8Array>, use: Use): Seed[] => seeds(files, use, { isText: true });
+const texts = (files: Record<string, Uint8Array>, use: Use): Seed[] => seeds(files, use, { damage: 'text' });
+/** Little damaged JSON gets as far as drawing, so each file is also a seed of which only numbers change. */
+const withNumbers = (files: Record<string, Uint8Array>, use: Use): Seed[] =>
+  texts(files, use).flatMap((seed) => [seed, { ...seed, name: `${seed.name}-numbers`, damage: 'numbers' }]);
 const samples = (path: string, ...names: string[]): Record<string, Uint8Array> =>
   Object.fromEntries(names.map((name) => [name, sampleFile(path.replace('*', name))]));
 
@@ -172,9 +176,12 @@ export const TARGETS: Record<string, Seed[]> = {
     ...texts({ sides: SIDES }, optionalIn('gamedata/sidedata.tdf', KINGDOMS_MOD)),
   ],
   tnt: seeds(TNT, inField('maps/field.tnt', 'map', 'scene')),
-  ota: texts({ mission: OTA, ...samples('maps/*.ota', 'cove') }, inField('maps/field.ota', 'map')),
-  scene: texts(SCENES, inField('scenes/battle.json', 'scene')),
-  pose: [...texts({ unit: POSE }, usePose), ...texts({ scene: POSE }, inField('scenes/poses/aim.json', 'scene'))],
+  ota: withNumbers({ mission: OTA, ...samples('maps/*.ota', 'cove') }, inField('maps/field.ota', 'map')),
+  scene: withNumbers(SCENES, inField('scenes/battle.json', 'scene')),
+  pose: [
+    ...withNumbers({ unit: POSE }, usePose),
+    ...withNumbers({ scene: POSE }, inField('scenes/poses/aim.json', 'scene')),
+  ],
   palette: [
     ...seeds(PALETTES, optionalIn('palettes/palette.pal')),
     ...texts({ jasc: JASC }, optionalIn('palettes/palette.pal')),

@@ -6,7 +6,7 @@ import { checkLimit } from '../diagnostics/limits.js';
 import { didYouMean, suggester } from '../diagnostics/suggestions.js';
 import type { Model, Piece } from '../formats/3do.js';
 import { type GafEntry, readGaf } from '../formats/gaf.js';
-import { type PoseFile, readPoseFile } from '../formats/pose-file.js';
+import type { PoseFile } from '../formats/pose-file.js';
 import { type CheckedScene, checkScene, placeText, readScene, type Scene } from '../formats/scene.js';
 import { tdfFlag } from '../formats/tdf.js';
 import { foldCase } from '../formats/text.js';
@@ -20,6 +20,7 @@ import type { GameFile } from './game-files.js';
 import type { Loaded, LoaderContext } from './loader.js';
 import { NO_LABELS } from './maps.js';
 import { nameKey } from './names.js';
+import { readPoseFile } from './poses.js';
 import type { Catalogs } from './select.js';
 import type { Battlefield, Kind, LoadedFeature, LoadedSubject } from './subject.js';
 
@@ -149,7 +150,8 @@ export class BattlefieldLoader {
     const tnt = readTnt(file.read(), file.shown);
     const blueprint = this.catalogs.map.blueprint(name);
     const files = { tnt: file.shown, ota: blueprint.definition?.shown };
-    return { map: { tnt, ota: blueprint.ota, files }, blueprint, file };
+    const damage = blueprint.warnings.find(({ rule }) => rule === 'text-syntax')?.message;
+    return { map: { tnt, ota: blueprint.ota, files, damage }, blueprint, file };
   }
 
   private unit(name: string): LoadedSubject | string {

@@ -1,5 +1,29 @@
-import { type PoseFile, readPoseFile } from '../formats/pose-file.js';
+import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { JsonFile } from '../formats/json.js';
+import { type PoseFile, poseProblem } from '../formats/pose-file.js';
+import { decodeText } from '../formats/text.js';
 import type { FileSystem } from './folder.js';
+
+const ADVICE = 'A pose file is what "ta-raster inspect --json" prints, or a part of it.';
+
+export function readPoseFile(bytes: Uint8Array, file: string): PoseFile {
+  checkLimit('textBytes', bytes.length, file);
+  const { text } = decodeText(bytes, 'utf-8');
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    // The slower parser knows the line and the cause.
+    const located = text.trim() === '' ? undefined : attempt(() => new JsonFile(bytes, file));
+    if (located instanceof TaRasterError)
+      throw new TaRasterError('malformed', `${located.message} ${ADVICE}`, { file });
+    throw fileError('malformed', file, `${located ? 'this is not JSON' : 'the file is empty'}. ${ADVICE}`);
+  }
+  const problem = poseProblem(value);
+  if (problem) throw fileError('malformed', file, problem);
+  return value as PoseFile;
+}
 
 /** Gives the pose files that looks name. The last is kept for as long as it is unchanged, since a batch asks again. */
 export class PoseReader {

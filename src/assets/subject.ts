@@ -98,8 +98,8 @@ export interface LoadedSubject extends Subject {
  */
 export interface Battlefield {
   scene: CheckedScene;
-  /** None for a plain. `files` are as shown to users. */
-  map: { tnt: Tnt; ota: Ota; files: { tnt: string; ota: string | undefined } } | undefined;
+  /** None for a plain. `files` are as shown to users. `damage` says why the OTA was read only in part. */
+  map: { tnt: Tnt; ota: Ota; files: { tnt: string; ota: string | undefined }; damage?: string } | undefined;
   /** By `nameKey`. A name that gives nothing has the reason, as a sentence. */
   units: ReadonlyMap<string, LoadedSubject | string>;
   features: ReadonlyMap<string, LoadedFeature | string>;

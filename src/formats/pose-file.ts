@@ -1,9 +1,5 @@
 // A pose as JSON. Unknown keys are ignored, so that what `inspect --json` prints is a pose file.
 
-import { fileError } from '../diagnostics/error.js';
-import { checkLimit } from '../diagnostics/limits.js';
-import { decodeText } from './text.js';
-
 /** What to change of the pose that the script gives. The numbers are the game's own. */
 export interface PoseFile {
   /** If every piece is listed, this is also the slot order. */
@@ -52,20 +48,6 @@ export const POSE_SCHEMA = {
   },
   anyOf: [{ required: ['slots'] }, { required: ['orientation'] }],
 };
-
-export function readPoseFile(bytes: Uint8Array, file: string): PoseFile {
-  checkLimit('textBytes', bytes.length, file);
-  let value: unknown;
-  try {
-    value = JSON.parse(decodeText(bytes, 'utf-8').text);
-  } catch (error) {
-    const advice = 'A pose file is what "ta-raster inspect --json" prints, or a part of it.';
-    throw fileError('malformed', file, `this is not JSON (${(error as Error).message}). ${advice}`);
-  }
-  const problem = poseProblem(value);
-  if (problem) throw fileError('malformed', file, problem);
-  return value as PoseFile;
-}
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

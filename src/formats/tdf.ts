@@ -188,6 +188,7 @@ const ENCODING_NAMES: Record<Encoding, string> = { 'windows-1252': 'ANSI (Window
 class TdfFaults {
   private readonly report: Report;
   private lostKeys = 0;
+  private endsAtNul = false;
   private counted = { at: 0, line: 1 };
 
   constructor(
@@ -206,6 +207,8 @@ class TdfFaults {
         'is UTF-16 without a byte order mark. The game stops at its first zero byte, and finds nothing in it';
       throw fileError('malformed', this.file, `${fault}. ${advice}`);
     }
+    const nulAt = saved === 'utf-16-bom' ? -1 : bytes.indexOf(0);
+    this.endsAtNul = nulAt >= 0 && bytes.subarray(nulAt).some((byte) => byte > SPACE);
     if (saved === 'utf-16-bom') this.tell('text-encoding', 'error', `is UTF-16, which the game cannot read. ${advice}`);
     else if (saved === 'utf-8-bom') {
       const fault = 'starts with a byte order mark, which the game takes for a key, and so loses the first section';
@@ -229,7 +232,10 @@ class TdfFaults {
 
   fatal(at: number, what: string, text: string, fault: string): undefined {
     const outcome = 'This is fatal to the game; only what comes before the fault was read.';
-    const problem = `${what} ${quote(text)} ${fault}. ${outcome}`;
+    const cut = this.endsAtNul
+      ? ` Reading stops at a zero byte on line ${this.lineAt(this.text.length)}: remove it.`
+      : '';
+    const problem = `${what} ${quote(text)} ${fault}.${cut} ${outcome}`;
     this.tell('text-syntax', 'error', problem, at);
   }
 

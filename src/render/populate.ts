@@ -54,7 +54,8 @@ function schemaOf({ map, scene }: Battlefield, number: number, flag: number | un
   const schemas = map?.ota.schemas ?? [];
   if (number === 0 || number < schemas.length) return schemas[number];
   const listed = schemas.map(({ type }, at) => (type ? `${at} (${type})` : at)).join(', ');
-  const problem = `${map?.files.ota ?? map?.files.tnt ?? 'a plain'} has ${listed ? `only ${listed}` : 'no schemas'}.`;
+  const cause = map?.damage ? ` The cause may be in ${map.damage}` : '';
+  const problem = `${map?.files.ota ?? map?.files.tnt ?? 'a plain'} has ${listed ? `only ${listed}` : 'no schemas'}.${cause}`;
   if (flag === undefined && scene.errorAt) throw scene.errorAt('schema', `"schema" is ${number}, but ${problem}`);
   throw new TaRasterError('not-found', `There is no schema ${number}: ${problem}`, { file: scene.file });
 }

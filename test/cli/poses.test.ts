@@ -40,7 +40,10 @@ test("a sheet's atlas has the loop's frames, and never replaces the pose file", 
 });
 
 test.each([
-  [{ 'p.json': '{ "slots": [' }, ['--pose', 'p.json'], 'p.json: this is not JSON'],
+  [{ 'p.json': '{ "slots": [' }, ['--pose', 'p.json'], 'p.json, line 1, column 13: bad JSON'],
+  [{ 'p.json': '{\n"slots": [],\n}' }, ['--pose', 'p.json'], 'line 3, column 1: bad JSON: a key in double quotes'],
+  [{ 'p.json': '// mine\n{}' }, ['--pose', 'p.json'], 'JSON allows no comments'],
+  [{ 'p.json': '' }, ['--pose', 'p.json'], 'p.json: the file is empty. A pose file is'],
   [{ 'p.json': '{ "slots": [{ "piece": 3 }] }' }, ['--pose', 'p.json'], 'p.json: slots[0].piece must be'],
   [{}, ['--pose', 'p.json'], 'p.json'],
   [{ 'ta-raster.json': '{ "pose": { "slots": 1 } }' }, [], 'line 1, column 11: pose: slots must be a list'],

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { readOta } from '../../src/formats/ota.js';
 import { checkScene, readScene, sceneSchema } from '../../src/formats/scene.js';
 import { NO_FEATURE, readTnt, VOID_CELL, writeTnt } from '../../src/formats/tnt.js';
-import { listOf, tntOf } from '../support/battlefield.js';
+import { listOf, meadow, otaOf, tntOf } from '../support/battlefield.js';
 import { projectPath } from '../support/files.js';
 
 describe('TNT', () => {
@@ -114,4 +114,9 @@ describe('a scene file', () => {
   test('scene.schema.json is current: "npx tsx scripts/make-schema.ts" remakes it', () => {
     expect(readFileSync(projectPath('scene.schema.json'), 'utf8')).toBe(sceneSchema());
   });
+});
+
+test('a schema that is lost to a fault in the OTA names that fault', () => {
+  const { draw } = meadow({}, { 'maps/meadow.ota': otaOf('', '').replace('[Schema 1]', '\0[Schema 1]') });
+  expect(() => draw({}, { schema: 1 })).toThrow(/has only 0 .*line 1: .*zero byte on line 2/);
 });
