@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import type { BuildOptions, Plugin } from 'esbuild';
 import { unicodeEscape } from '../src/diagnostics/words.js';
 import { buildKernel } from './kernel.js';
+import { build } from './licenses.js';
 
 const source = (path: string): string => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
 
@@ -57,8 +58,6 @@ export async function bundle(outdir: string): Promise<void> {
       target: 'es2022',
     }),
   ]);
-  copyFileSync(source(`../node_modules/${BUNDLED}/LICENSE`), join(outdir, 'exodus-bytes.LICENSE'));
-  copyFileSync(source('../node_modules/commander/LICENSE'), join(outdir, 'commander.LICENSE'));
   saveBytecode(outdir);
 }
 
