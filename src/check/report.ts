@@ -24,7 +24,8 @@ export type Role = 'expected' | 'actual' | 'diff';
 export interface ReportEntry {
   name: string;
   look?: string;
-  status: Status;
+  /** Only `conform` has `blocked`: the picture differs, but so does one that it depends on. */
+  status: Status | 'blocked';
   /** How many differ. */
   pixels: number;
   message: string;

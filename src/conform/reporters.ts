@@ -153,5 +153,6 @@ function entryOf(rule: RuleResult, { name, status, pixels, message, mistake, com
   if (status === 'pass') return { name, status: 'same', pixels, message: rule.statement, causes: [] };
   const pictures = comparison && { ...comparison.alignment, diff: diffPicture(comparison) };
   const text = [mistake ?? [], rule.statement, rule.evidence, message].flat().join(' ');
-  return { name, status: comparison ? 'changed' : 'error', pixels, message: text, causes: [], ...pictures };
+  const label = status === 'blocked' ? status : comparison ? 'changed' : 'error';
+  return { name, status: label, pixels, message: text, causes: [], ...pictures };
 }

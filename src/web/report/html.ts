@@ -6,7 +6,7 @@ import { counted, grouped, someOf } from '../../diagnostics/words.js';
 import { base64Png, html, type Markup, masthead, pageHtml } from '../html.js';
 import { DIFF_COLORS, type PackedNotes } from './protocol.js';
 
-const FAILURES = ['error', 'changed', 'new', 'obsolete'] as const;
+const FAILURES = ['error', 'changed', 'blocked', 'new', 'obsolete'] as const;
 
 /** The pictures of entries past these are folded away. */
 const MOST_OPEN = 30;

@@ -28,7 +28,9 @@ test('it scores the suite that it exported', async () => {
     'health-bar absent',
   ]);
   expect(readFileSync(join(cwd, 'results.xml'), 'utf8')).toContain('failures="1" errors="0" skipped="2"');
-  expect(readFileSync(join(cwd, 'report/index.html'), 'utf8')).toMatch(/projection fails.*Blocked by projection/s);
+  const page = readFileSync(join(cwd, 'report/index.html'), 'utf8');
+  expect(page).toMatch(/ · 1 changed · 1 blocked.*projection fails.*Blocked by projection/s);
+  expect(page).toContain('id="entry-height-key" data-status="blocked"');
 
   const known = ['conform', '--actual', 'theirs', '--expect-fail', 'projection', '--expect-fail', 'cloak'];
   expect(await cli(known, { cwd })).toMatchObject({ status: 0, stdout: expect.stringContaining('needed: cloak') });
