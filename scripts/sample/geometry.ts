@@ -1,3 +1,4 @@
+import { dot } from '../../src/model/vector.js';
 import type { Triple } from '../writers/3do.js';
 import type { Material } from './materials.js';
 
@@ -11,7 +12,6 @@ export interface Polygon {
 export type Solid = readonly Polygon[];
 
 export const minus = (a: Triple, b: Triple): Triple => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
-export const dot = (a: Triple, b: Triple): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const distance = (a: Triple, b: Triple): number => Math.sqrt(dot(minus(a, b), minus(a, b)));
 
 /** Perpendicular to a polygon, and twice as long as its area. */

@@ -1,5 +1,6 @@
+import { dot } from '../../src/model/vector.js';
 import type { FaceSpec, PieceSpec, Triple } from '../writers/3do.js';
-import { distance, dot, minus, normalOf, type Polygon, type Solid } from './geometry.js';
+import { distance, minus, normalOf, type Polygon, type Solid } from './geometry.js';
 import { indexOf } from './palette.js';
 import type { TextureSet } from './textures.js';
 

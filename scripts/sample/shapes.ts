@@ -1,5 +1,6 @@
+import { dot } from '../../src/model/vector.js';
 import type { Triple } from '../writers/3do.js';
-import { areaVector, cosSin, dot, insideOut, normalOf, pitch, type Solid } from './geometry.js';
+import { areaVector, cosSin, insideOut, normalOf, pitch, type Solid } from './geometry.js';
 import type { Material } from './materials.js';
 
 type Pair = readonly [number, number];

@@ -69,7 +69,7 @@ export class Loader {
       description,
       side,
       definition: blueprint.fields,
-      habitat: () => habitatOf(blueprint.fields, traits, () => this.movementClasses()),
+      habitat: () => habitatOf(blueprint, traits, () => this.movementClasses()),
       traits,
       model,
       mesh,

@@ -4,6 +4,7 @@ import type { NamedLook } from '../batch/plan.js';
 import type { KeysOf } from '../batch/subjects.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
+import { realOf } from '../formats/tdf.js';
 import type { FullLook } from '../render/look.js';
 import { BUTTON_LOOK, type Format, isAnimation } from '../render/output.js';
 import { resolveLook } from '../render/settings.js';
@@ -119,9 +120,8 @@ function testOf({ match, where }: Override): (subjectName: string, keysOf?: Keys
 
 /** As in the game, a key that is absent or is no number counts as 0. */
 function valueTest(wanted: string | number | boolean): (value: string) => boolean {
-  const numberIn = (value: string): number => Number.parseFloat(value) || 0;
-  if (typeof wanted === 'boolean') return (value) => (numberIn(value) !== 0) === wanted;
-  if (typeof wanted === 'number') return (value) => numberIn(value) === wanted;
+  if (typeof wanted === 'boolean') return (value) => (realOf(value) !== 0) === wanted;
+  if (typeof wanted === 'number') return (value) => realOf(value) === wanted;
   const matches = wanted === '' ? () => false : matcherOf(wanted);
   return (value) => nameKey(value) === nameKey(wanted) || matches(nameKey(value));
 }

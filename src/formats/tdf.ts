@@ -55,8 +55,11 @@ export function tdfFlag(section: TdfKeys, key: string): boolean {
   return (tdfInteger(section, key) & 1) === 1;
 }
 
-export function tdfReal(section: TdfKeys, key: string): number {
-  const number = Number.parseFloat(section.fields.get(foldCase(key)) ?? '');
+export const tdfReal = (section: TdfKeys, key: string): number => realOf(section.fields.get(foldCase(key)) ?? '');
+
+/** A value that is no number counts as 0. */
+export function realOf(value: string): number {
+  const number = Number.parseFloat(value);
   return Number.isFinite(number) ? number : 0;
 }
 

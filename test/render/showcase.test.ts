@@ -277,6 +277,8 @@ describe('the setting', () => {
     ['BMcode=1; MinWaterDepth=9; Upright=1;', 'underwater'],
     ['BMcode=0; Floater=1; YardMap=oo;', 'land'],
     ['BMcode=0; MinWaterDepth=9; YardMap=wCCw; WaterLine=1;', 'sea'],
+    ['BMcode=0; MinWaterDepth=9; YardMap=oooo; WaterLine=0.3;', 'underwater'],
+    ['BMcode=1; Floater=2;', 'land'],
     ['BMcode=0; MinWaterDepth=9; YardMap=oooo;', 'underwater'],
   ])('%s gives %s', (keys, setting) => {
     const store = openStore(

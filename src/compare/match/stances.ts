@@ -3,6 +3,7 @@
 import type { LoadedSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { angleText } from '../../diagnostics/words.js';
+import { tdfInteger } from '../../formats/tdf.js';
 import type { Orientation, Pose } from '../../model/pose.js';
 import { bindSettings } from '../../render/bind.js';
 import { renderExact } from '../../render/exact.js';
@@ -58,7 +59,7 @@ export class Stances {
     if (this.isFreeToAct && !traits.canFly)
       looks.push({ action: traits.structure ? 'build' : 'move' }, { action: 'fire' });
     const stances = distinct(looks.flatMap((look) => this.stancesOf(look)));
-    const numberOf = (key: string): number => Number.parseInt(subject.definition.get(key) ?? '', 10);
+    const numberOf = (key: string): number => tdfInteger({ fields: subject.definition }, key);
     const depth = numberOf('waterline') & 255 || (numberOf('minwaterdepth') > 0 && traits.structure ? DEEP : 0);
     const isWet = kind === 'unit' && depth > 0 && given.submerged === undefined;
     this.usual = isWet ? [...stances, ...this.stancesOf({ submerged: depth })] : stances;
