@@ -88,7 +88,8 @@ export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): 
       seen.add(key);
       const match = facts.match(textureName);
       for (const fault of match.faults) fileFaults.add(fault);
-      const fault = faultOf(textureName, match, facts);
+      // Spring reads no GAF: one only stands in for its own textures.
+      const fault = faultOf(textureName, mesh.engine === 'spring' ? { ...match, packed: false } : match, facts);
       if (fault) findings.push(withDetails(faceFinding({ ...fault, face }, file, piece), { names: [key] }));
     }
   }

@@ -20,6 +20,7 @@ import { renderAll } from '../render/render.js';
 import { resolveLook } from '../render/settings.js';
 import { buildDrawCall, simulate } from '../render/simulate.js';
 import type { Action } from '../script/actions.js';
+import { bindPieces } from '../script/pieces.js';
 
 /** The data of `inspect --json`. Programs read these fields, so none may be renamed. */
 export interface SubjectDescription {
@@ -69,7 +70,7 @@ export interface TextureDescription {
 export interface SlotDescription extends Omit<PiecePose, 'piece'> {
   piece: string;
   pieceIndex: number;
-  /** The name by which the script drives this slot. */
+  /** The name by which the script drives this piece. */
   scriptName: string | null;
   /** With `--vertices`: posed, in 16.16. */
   vertices?: Vector[];
@@ -155,12 +156,14 @@ function describeSlots(
   scripted: boolean,
   withVertices: boolean,
 ): SlotDescription[] {
-  const scriptNames = (scripted && script?.pieceNames) || [];
+  // A pose file may reorder the slots, and in Spring a name may have none.
+  const bound = scripted && script ? bindPieces(mesh, script).slots : [];
+  const scriptNames = new Map(bound.map((piece, slot) => [piece, script?.pieceNames[slot]]));
   const vertices = withVertices && posedVertices(posed);
-  return posed.pose.map(({ piece, ...state }, slot) => ({
+  return posed.pose.map(({ piece, ...state }) => ({
     piece: mesh.pieces[piece].name,
     pieceIndex: piece,
-    scriptName: scriptNames[slot] ?? null,
+    scriptName: scriptNames.get(piece) ?? null,
     ...state,
     ...(vertices && { vertices: verticesOf(mesh.pieces[piece], vertices) }),
   }));

@@ -2,7 +2,9 @@
 import { describe, expect, test } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
 import { get, hide, moveNow, PORT, writeCob } from '../../scripts/writers/cob.js';
+import { writeGaf } from '../../scripts/writers/gaf.js';
 import { lintSource } from '../../src/inspect/lint.js';
+import { describeSubject } from '../../src/inspect/subject.js';
 import { render } from '../../src/render/render.js';
 import { ScriptRunner } from '../../src/script/runner.js';
 import { indicesIn, plates } from '../support/subjects.js';
@@ -11,6 +13,7 @@ import {
   errorOf,
   type Files,
   fbi,
+  frame,
   gaf,
   model,
   openFiles,
@@ -86,6 +89,16 @@ describe('weapons', () => {
     expect(openFiles(files).list({ kind: 'weapon' })).toEqual([]);
   });
 
+  test.each([1, 3])('are not turned by rendertype %i', (rendertype) => {
+    const dart = write3do(plates('dart', [{ at: [-2, -8, 2, 8], color: 100 }]));
+    const drawn = (fields: Record<string, number>) => {
+      const store = openMod({ 'objects3d/dart.3do': dart, 'weapons/w.tdf': tdf('shot', { model: 'dart', ...fields }) });
+      return render(store.load('shot'), { heading: 60 });
+    };
+    expect(indicesIn(drawn({ rendertype }))).toContain(100);
+    expect(drawn({ rendertype }).pixels).toEqual(drawn({}).pixels);
+  });
+
   test('of one name go to the later, but never to a lower layer', () => {
     const winner = (files: Files, ...beneath: Files[]) => rootOf(openMod({ ...models, ...files }, ...beneath), 'shot');
     expect(winner({ 'weapons/w.tdf': dart + bolt })).toBe('bolt');
@@ -126,6 +139,11 @@ describe('textures', () => {
     expect(texelOf(openMod(tatex({ 'plate.bmp': grey(10) }), tatex({ 'plate00.bmp': grey(20) })), 'plate')).toBe(20);
   });
 
+  test('a GAF, which Spring never reads, is not said to be packed', () => {
+    const packed = writeGaf([{ name: 'plate', frames: [{ ...frame(20), storage: 'rle' }] }]);
+    expect(linted({ 'objects3d/a.3do': model('a', 'plate') }, { 'textures/a.gaf': packed })).toEqual([]);
+  });
+
   test('a GAF, which Spring never reads, is not said to be hidden', () => {
     expect(
       linted(tatex({ 'plate00.bmp': grey(10) }), {
@@ -148,11 +166,13 @@ describe('models and scripts', () => {
 
   test('a piece that the model lacks drives nothing', () => {
     const Create = [hide('flare'), moveNow('turret', 'y', 3), moveNow('base', 'x', get(PORT.pieceY, 1))];
-    const subject = openMod({
+    const store = openMod({
       ...unit('a'),
       'objects3d/a.3do': write3do(base),
       'scripts/a.cob': writeCob({ pieces: ['base', 'flare', 'turret'], functions: { Create } }),
-    }).load('a');
+    });
+    const subject = store.load('a');
+    expect(describeSubject(store, subject, {}).slots.map(({ scriptName }) => scriptName)).toEqual(['base', 'turret']);
     if (!subject.script) throw new Error('There is no script.');
     const runner = new ScriptRunner({ ...subject, script: subject.script });
     expect(runner.pose()).toMatchObject([
