@@ -14,7 +14,7 @@ import type { Sprite } from '../model/traits.js';
 import { type Blueprint, type CatalogContext, findModel, modelName } from './catalog.js';
 import type { GameFile, GameFiles } from './game-files.js';
 import { habitatOf, MOVEMENT_CLASSES, readMovementClasses } from './habitat.js';
-import { indexFindings, textureFindings } from './mesh-findings.js';
+import { emptyFileAdvice, indexFindings, textureFindings } from './mesh-findings.js';
 import { stemOf, withoutExtension } from './names.js';
 import type { Palette, Palettes } from './palettes.js';
 import type { LoadedSubject } from './subject.js';
@@ -167,6 +167,8 @@ export class Loader {
     const { textures, files, engine } = this.context;
     const picture = engine === 'ta' && files.find(`textures/${name}.png`);
     if (picture) return ` Only --engine kingdoms reads ${picture.shown}; for TA, put it in a GAF.`;
+    const empty = textures.emptyFiles(name).map(({ shown }) => shown);
+    if (empty.length > 0) return textures.suggest(foldCase(name)) + emptyFileAdvice(empty);
     return this.misreadAdvice(name) ?? textures.suggest(foldCase(name)) + this.absenceAdvice(true);
   }
 

@@ -1,5 +1,6 @@
 import { type Finding, findingOf, withDetails } from '../diagnostics/finding.js';
 import type { RuleName } from '../diagnostics/rules.js';
+import { someOf } from '../diagnostics/words.js';
 import type { Model, Piece, Primitive } from '../formats/3do.js';
 import { foldCase } from '../formats/text.js';
 import { type Face, type Mesh, namesMissingVertex } from '../model/mesh.js';
@@ -61,6 +62,10 @@ function vertexFault(piece: Piece, hidden: number | undefined): FaceFault | unde
 function faceFinding({ rule, problem, ...place }: FaceFault, file: string, piece: string): Finding {
   return findingOf(rule, file, problem, { severity: 'warning', piece, ...place });
 }
+
+/** Sentences to append for textures that are not found, given the empty files that may have held them. */
+export const emptyFileAdvice = (files: readonly string[]): string =>
+  ` The cause may be that ${someOf(files)} ${files.length === 1 ? 'is' : 'are'} empty. Restore ${files.length === 1 ? 'that file' : 'those files'}, or add what is missing to another.`;
 
 const isSound = ({ texture, packed, misnamed, faults }: TextureMatch): boolean =>
   texture !== undefined && !packed && !misnamed && faults.length === 0;

@@ -74,9 +74,10 @@ export function pictureSource(all: GameFiles, rules: PictureRules, layers = all.
     return finder;
   }
 
+  const filesOf = (stem: string): GameFile[] =>
+    rules.extensions.flatMap((type) => byPath.get(`${rules.folder}/${stem}.${type}`) ?? []);
   const entriesOf = (stem: string, misnamed?: string): TextureEntry[] =>
-    rules.extensions
-      .flatMap((type) => byPath.get(`${rules.folder}/${stem}.${type}`) ?? [])
+    filesOf(stem)
       .filter((file) => !file.isEmpty)
       .map((file) => ({ file, misnamed, decode: (colors) => decodePicture(file, rules, finderFor(colors)) }));
   return {
@@ -86,6 +87,8 @@ export function pictureSource(all: GameFiles, rules: PictureRules, layers = all.
         const other = rules.otherStemOf(spelling);
         return [...entriesOf(rules.stemOf(spelling)), ...(other ? entriesOf(other.stem, other.fault) : [])];
       }),
+    emptyFiles: (name) =>
+      spellingsOf(name).flatMap((each) => filesOf(rules.stemOf(each)).filter((file) => file.isEmpty)),
     names: () => files.filter((file) => !file.isEmpty).map(({ path }) => rules.nameOf(stemOf(path))),
     faults: () => [],
   };

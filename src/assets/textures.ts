@@ -27,6 +27,7 @@ export interface TextureSource {
   readonly isStandIn?: boolean;
   /** Every entry of this lower-case name; the first is the one used. */
   entries(name: string): readonly TextureEntry[];
+  emptyFiles(name: string): readonly GameFile[];
   /** In lower case. */
   names(): Iterable<string>;
   /** What is wrong with the file as a whole, and may have cost entries whose names are not known. */
@@ -91,6 +92,11 @@ export class Textures {
     return this.sources.flatMap((source) => source.files);
   }
 
+  /** The empty files that would otherwise be searched for this name: any GAF, or a picture that is named for it. */
+  emptyFiles(name: string): GameFile[] {
+    return this.sources.flatMap((source) => source.emptyFiles(foldCase(name)));
+  }
+
   /** What is wrong with the texture files as wholes. */
   faults(): Finding[] {
     return this.sources.flatMap((source) => source.faults());
@@ -145,6 +151,7 @@ function gafSource(file: GameFile, holdsTeamTextures: boolean): TextureSource {
       contents()
         .byName.get(name)
         ?.map((entry) => textureEntry(entry, file, holdsTeamTextures)) ?? [],
+    emptyFiles: () => (file.isEmpty ? [file] : []),
     names: () => contents().byName.keys(),
     faults: () => contents().faults,
   };

@@ -223,6 +223,17 @@ describe('a run', () => {
     expect([skin(91), skin(90)]).toEqual([['note hidden-texture'], []]);
   });
 
+  test('names an empty file as the cause of a missing texture, also without the base game', () => {
+    const messages = (changes: Files) => lint(game(changes)).map(({ message }) => message);
+    const emptied = { 'textures/main.gaf': '' };
+    const named = [expect.stringMatching(/steel.* The cause may be that \S+main\.gaf is empty/)];
+    expect([messages(emptied), messages({ ...emptied, 'palettes/palette.pal': undefined })]).toEqual([named, named]);
+    const pictures = { 'unittextures/tatex/steel00.bmp': '', 'unittextures/tatex/other00.bmp': '' };
+    expect(messages({ ...pictures, 'textures/main.gaf': undefined })).toEqual([
+      expect.stringMatching(/cause may be that \S+steel00\.bmp is empty/),
+    ]);
+  });
+
   test('over nothing is refused', () => {
     expect(() => lint(tempFolder({ 'readme.txt': 'x' }))).toThrow('no units or models');
   });

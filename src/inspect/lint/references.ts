@@ -1,6 +1,7 @@
 import { type Definition, findModel, modelName } from '../../assets/catalog.js';
 import { ASSET_RULES } from '../../assets/engines.js';
 import type { GameFile } from '../../assets/game-files.js';
+import { emptyFileAdvice } from '../../assets/mesh-findings.js';
 import { nameKey, stemOf } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Kind, LoadedSubject } from '../../assets/subject.js';
@@ -39,9 +40,12 @@ export class References {
       .filter(([, names]) => names.size > 0)
       .map(([sort, names]) => `${counted(names.size, sort)} (${someOf([...names].sort())})`);
     if (lists.length === 0) return [];
+    const empty = new Set(
+      [...this.absences.texture].flatMap((name) => this.store.textures.emptyFiles(name).map(({ shown }) => shown)),
+    );
     const problem =
       `no layer has a palette, so the base game seems to be missing. It may hold what is not found: ${lists.join('; ')}. ` +
-      'Give it with --game to check them.';
+      `Give it with --game to check them.${empty.size > 0 ? emptyFileAdvice([...empty]) : ''}`;
     const names = Object.entries(this.absences).flatMap(([sort, all]) => [...all].map((name) => `${sort} ${name}`));
     return [withDetails(findingOf('no-base-game', source, problem), { names })];
   }

@@ -93,8 +93,8 @@ export function detailsOf(explorer: Explorer, named: SubjectName): SubjectDetail
 
 /** Those that may be why a texture of the subject is not found. */
 export function emptyTextureFiles({ textures }: AssetStore, { warnings }: LoadedSubject): string[] {
-  if (!warnings.some(({ rule }) => rule === 'missing-texture')) return [];
-  return textures.files().flatMap(({ isEmpty, shown }) => (isEmpty ? shown : []));
+  const missing = warnings.flatMap(({ rule, texture }) => (rule === 'missing-texture' && texture ? texture : []));
+  return [...new Set(missing.flatMap((name) => textures.emptyFiles(name).map(({ shown }) => shown)))];
 }
 
 /** In the order of the model's pieces. An id is made of the name, so that it outlives a new export of the model. */
