@@ -23,7 +23,9 @@ export function printSummary(
   printRemoved(printer, folder, results);
   printer.say(`${subjectsOf(report)} to ${folder} in ${duration(performance.now())}: ${totals(results, warnings)}.`);
   printReplaced(printer, results);
-  if (isWhole && unusedModels.length > 0 && results.length > 0) {
+  // Features and weapons use few of a mod's models, so what they leave unused says nothing.
+  const coversModels = isWhole && (report.kind === 'unit' || report.kind === 'model');
+  if (coversModels && unusedModels.length > 0 && results.length > 0) {
     const names = someOf(unusedModels, 3);
     printer.say(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
   }

@@ -114,6 +114,8 @@ export function bindPieces(mesh: Mesh, script: Script): Binding {
   const names = mesh.pieces.map(({ name }) => foldCase(name));
   const slots = names.map((_, piece) => piece);
   const findings: Finding[] = [];
+  /** For each slot that drives a piece of another name: the slot whose name started that. */
+  const causes = new Map<number, number>();
   script.pieceNames.forEach((name, slot) => {
     const wanted = foldCase(name);
     let match = slot;
@@ -122,7 +124,9 @@ export function bindPieces(mesh: Mesh, script: Script): Binding {
     else {
       if (mesh.engine === 'spring') slots.splice(slot, 0, NO_PIECE);
       const owner = slots.findIndex((piece) => names[piece] === wanted);
-      findings.push(describeStray(mesh, script, { slot, owner, driven: slots[slot] }, findings.length));
+      const cause = causes.get(owner) ?? owner;
+      causes.set(slot, owner < 0 ? slot : cause);
+      findings.push(describeStray(mesh, script, { slot, owner, cause, driven: slots[slot] }, findings.length));
     }
   });
   return { slots, findings };
@@ -132,10 +136,17 @@ interface Stray {
   slot: number;
   /** The earlier slot that took the piece of this name, or −1 if the model has none. */
   owner: number;
+  /** The slot whose name is at fault, which may have pushed the owner off its own piece. */
+  cause: number;
   driven: number | undefined;
 }
 
-function describeStray(mesh: Mesh, script: Script, { slot, owner, driven }: Stray, earlierStrays: number): Finding {
+function describeStray(
+  mesh: Mesh,
+  script: Script,
+  { slot, owner, cause, driven }: Stray,
+  earlierStrays: number,
+): Finding {
   const { file, pieceNames } = script;
   const piece = pieceNames[slot];
   const effect =
@@ -143,12 +154,15 @@ function describeStray(mesh: Mesh, script: Script, { slot, owner, driven }: Stra
       ? 'drives nothing'
       : `drives the piece "${mesh.pieces[driven].name}" instead`;
   if (owner >= 0) {
-    const cause = `the script's earlier name "${pieceNames[owner]}" has taken the model's piece "${piece}"`;
-    const message = `${file}: ${cause}, so the name "${piece}" ${effect}. Correct or remove the earlier name.`;
+    const taken = `the script's earlier name "${pieceNames[owner]}" has taken the model's piece "${piece}"`;
+    const culprit = cause === owner ? 'the earlier name' : `the name "${pieceNames[cause]}", with which that starts`;
+    const message = `${file}: ${taken}, so the name "${piece}" ${effect}. Correct or remove ${culprit}.`;
     return { rule: 'script-piece-mismatch', severity: 'warning', message, file, piece };
   }
   const known = earlierStrays < MOST_SUGGESTIONS ? mesh.pieces.map(({ name }) => name) : [];
-  const advice = didYouMean(piece, known) || ' Add the piece to the model, or remove it from the script.';
+  const named = new Set(known.length > 0 ? pieceNames.map(foldCase) : []);
+  const unnamed = known.filter((name) => !named.has(foldCase(name)));
+  const advice = didYouMean(piece, unnamed) || ' Add the piece to the model, or remove it from the script.';
   const message = `${file}: the model has no piece "${piece}", so that name ${effect}.${advice}`;
   return { rule: 'script-piece-missing', severity: 'warning', message, file, piece };
 }

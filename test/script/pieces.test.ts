@@ -31,7 +31,15 @@ test('only ASCII letters match in either case', () => {
   expect(bind(['base', 'é'], ['É']).slots).toEqual([0, 1]);
 });
 
-test('a typo gets a near name', () => {
+test('along a chain of stolen pieces, the name to correct is the first', () => {
+  const { findings } = bind(['wake1', 'wake2', 'wake3', 'dish'], ['emit', 'wake1', 'wake2', 'wake3']);
+  expect(findings.slice(2).map(({ message }) => message)).toEqual(
+    Array(2).fill(expect.stringContaining('Correct or remove the name "emit"')),
+  );
+});
+
+test('a typo gets a near name, but none that the script already has', () => {
+  expect(bind(['leg1', 'leg2'], ['leg1', 'leg3']).findings[0].message).toContain('Did you mean leg2?');
   expect(bind(['base', 'turret'], ['base', 'turet']).findings[0].message).toContain('Did you mean turret?');
 });
 

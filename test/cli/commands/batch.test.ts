@@ -33,6 +33,12 @@ describe('drawing', () => {
     expect(stderr).toMatch(/^3 units to out in [\d.]+ s: 3 written\.\nNo drawn subject uses 1 model .*spare/);
   });
 
+  test("a run over features does not call the units' models unused", async () => {
+    const cwd = smallMod(['ant', 'bee'], { 'mod/features/f.tdf': '[rock]{ object=ant; }' });
+    const { stderr } = await cli(['batch', 'mod', '--kind', 'feature', '-o', 'out'], { cwd });
+    expect(stderr).toMatch(/^1 feature to out .*1 written\.\n$/);
+  });
+
   test('names and globs select', async () => {
     expect((await batch(smallMod(), 'C*', 'ANT')).statuses).toEqual({ ant: 'written', cat: 'written' });
   });
