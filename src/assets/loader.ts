@@ -42,7 +42,8 @@ const REST_POSE = 'It is drawn in its rest pose';
 
 /** Reads what a blueprint names. It keeps nothing of a subject. */
 export class Loader {
-  private readonly suggestModel: (name: string) => string;
+  /** A sentence to append that offers near names of models; empty when there are none. */
+  readonly suggestModel: ReturnType<typeof suggester>;
   private classes: ReturnType<typeof readMovementClasses> | undefined;
   private shadow: { sprite: Sprite | undefined } | undefined;
 
@@ -90,16 +91,16 @@ export class Loader {
 
   /**
    * The file at a model's game path. Throws, naming the definition, if there is none that can be a 3DO. `faults` are
-   * the definition's, one of which may be the cause.
+   * the definition's, one of which may be the cause. `owner` is the feature that uses the model.
    */
-  modelFile(path: string, definition: GameFile | undefined, faults: readonly Finding[] = []): GameFile {
+  modelFile(path: string, definition: GameFile | undefined, faults: readonly Finding[] = [], owner?: string): GameFile {
     const file = findModel(this.context.files, path);
     if (file && isUnsupported(file.path)) throw unsupportedError(file.shown);
     if (isUnsupported(path)) throw fileError('unsupported', `${definition?.shown}`, unsupportedError(path).message);
     if (file && !file.isMask) return file;
     const problem = file
       ? `the model ${path} is masked by the empty file ${file.shown}. Remove that file to use the one beneath.`
-      : `the model ${path} is not found.${this.causeOfLoss(path, faults) ?? this.suggestModel(modelName(path)) + this.absenceAdvice()}`;
+      : `the model ${path} is not found.${this.causeOfLoss(path, faults) ?? this.suggestModel(modelName(path), owner) + this.absenceAdvice()}`;
     throw fileError('not-found', definition?.shown ?? file?.shown ?? path, problem);
   }
 

@@ -8,6 +8,7 @@ import type { AssetStore } from '../assets/store.js';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { jsonDocument } from '../diagnostics/printer.js';
+import { SEVERITIES } from '../diagnostics/rules.js';
 import { decodeText } from '../formats/text.js';
 import { withFile } from '../node/io.js';
 import { jsonIn } from '../node/write.js';
@@ -28,8 +29,7 @@ interface Entry extends Identity {
   count?: number;
 }
 
-const SEVERITIES: Finding['severity'][] = ['note', 'warning', 'error'];
-const rankOf = ({ severity }: Pick<Finding, 'severity'>): number => SEVERITIES.indexOf(severity);
+const rankOf = ({ severity }: Pick<Finding, 'severity'>): number => SEVERITIES.toReversed().indexOf(severity);
 const keyOf = ({ rule, file, piece, texture, name }: Identity): string =>
   JSON.stringify([rule, file, piece, texture, name]);
 const placeKeyOf = (identity: Identity): string => keyOf({ ...identity, name: undefined });

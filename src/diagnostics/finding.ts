@@ -33,13 +33,30 @@ export interface Finding {
    * @internal
    */
   readonly names?: readonly string[];
+  /**
+   * How it is listed under another finding of its rule, where lint prints many as one. Set by `withDetails`.
+   * @internal
+   */
+  readonly series?: Series;
+}
+
+/** @internal */
+export interface Series {
+  /** Shared by the findings that go together. */
+  key: string;
+  /** What the items are, in the singular. */
+  noun: string;
+  item: string;
 }
 
 /**
  * Adds fields for our own code. They are not enumerable, so JSON, copies and tests of equality leave them out.
  * @internal
  */
-export function withDetails(finding: Finding, details: Pick<Finding, 'problem' | 'keys' | 'line' | 'names'>): Finding {
+export function withDetails(
+  finding: Finding,
+  details: Pick<Finding, 'problem' | 'keys' | 'line' | 'names' | 'series'>,
+): Finding {
   for (const [name, value] of Object.entries(details)) Object.defineProperty(finding, name, { value });
   return finding;
 }
@@ -69,7 +86,8 @@ export function applyRules(findings: readonly Finding[], rules: Rules = {}): Fin
   return findings.flatMap((finding) => {
     const wanted = Object.hasOwn(rules, finding.rule) ? rules[finding.rule] : true;
     if (wanted === 'off' || wanted === false) return [];
-    return wanted === true ? finding : withDetails({ ...finding, severity: wanted }, { line: finding.line });
+    const { line, series } = finding;
+    return wanted === true ? finding : withDetails({ ...finding, severity: wanted }, { line, series });
   });
 }
 

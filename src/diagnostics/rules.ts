@@ -1,6 +1,12 @@
 /** An error would crash the game or keep the unit out of it. */
 export type Severity = 'error' | 'warning' | 'note';
 
+/**
+ * The most severe first.
+ * @internal
+ */
+export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
+
 interface Rule {
   /** The usual one. docs/lint.md says where a finding has another. */
   severity: Severity;

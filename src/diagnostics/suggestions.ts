@@ -22,8 +22,7 @@ function editsBetween(a: string, b: string): number {
 }
 
 /** A sentence to append to a message, with its leading space; empty when no name is near. */
-export const suggestionOf = (near: string[]): string =>
-  near.length === 0 ? '' : ` Did you mean ${near.join(' or ')}?`;
+const suggestionOf = (near: string[]): string => (near.length === 0 ? '' : ` Did you mean ${near.join(' or ')}?`);
 
 export const didYouMean = (name: string, known: Iterable<string>): string => suggestionOf(nearNames(name, known));
 
@@ -31,21 +30,32 @@ export const didYouMean = (name: string, known: Iterable<string>): string => sug
 const MOST_COMPARED = 4000;
 const NEIGHBOURS = 100;
 
-/** Gives `nearNames` for lower-case names, at a cost that stays small when thousands of them are missing. */
-export function nearFinder(listKnown: () => Iterable<string>): (name: string) => string[] {
+/**
+ * Gives `didYouMean` for the lower-case names in game files, at a cost that stays small when thousands are missing.
+ * `owner` is the unit or feature that uses the name.
+ */
+export function suggester(listKnown: () => Iterable<string>): (name: string, owner?: string) => string {
   let known: string[] | undefined;
   const found = new Map<string, string[]>();
-  return (name) => {
+  return (name, owner) => {
     known ??= [...listKnown()].sort();
     const near = found.get(name) ?? nearNames(name, known.length > MOST_COMPARED ? neighbours(name, known) : known);
     found.set(name, near);
-    return near;
+    return suggestionOf(likeliest(name, near, owner));
   };
 }
 
-export function suggester(listKnown: () => Iterable<string>): (name: string) => string {
-  const findNear = nearFinder(listKnown);
-  return (name) => suggestionOf(findNear(name));
+/**
+ * A mod's names are much alike, so only the nearest count. A wreck's is its owner's with an ending, as in armcv_dead:
+ * if that first word is right, neither armcs_dead nor armcv_heap is what was meant.
+ */
+function likeliest(name: string, near: string[], owner: string | undefined): string[] {
+  const firstWord = (text: string): string => text.split('_', 1)[0];
+  const isOwners = owner !== undefined && name.includes('_') && firstWord(name) === firstWord(owner);
+  const edits = (each: string): number => editsBetween(name, each);
+  return near.filter((each) =>
+    isOwners ? firstWord(each) === firstWord(name) && edits(each) === 1 : edits(each) === edits(near[0]),
+  );
 }
 
 function neighbours(name: string, sorted: readonly string[]): string[] {

@@ -7,7 +7,7 @@ import type { AssetStore } from '../assets/store.js';
 import { hasModel, type Kind, type LoadedSubject, MODEL_KINDS } from '../assets/subject.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
-import { holdsFor, type RuleName } from '../diagnostics/rules.js';
+import { holdsFor, type RuleName, SEVERITIES } from '../diagnostics/rules.js';
 import { findSection } from '../formats/tdf.js';
 import { foldCase } from '../formats/text.js';
 import { FILL_RULES } from '../model/engines.js';
@@ -15,9 +15,10 @@ import { checkSubject } from '../render/render.js';
 import { resolveLook } from '../render/settings.js';
 import { battlefieldFindings } from './lint/battlefield.js';
 import { admissionFindings, duplicateFindings, nestingFindings, paletteFindings } from './lint/files.js';
-import { faceFindings, selectionFindings, siblingFindings, sizeFindings } from './lint/model.js';
+import { faceFindings, selectionFindings, siblingFindings } from './lint/model.js';
 import { featuresOf, References } from './lint/references.js';
 import { dialectFindings, needsPatchedGame, runScript } from './lint/script.js';
+import { sizeFindings } from './lint/size.js';
 import { hiddenTextures, misdrawnTextures } from './lint/textures.js';
 
 export interface LintReport {
@@ -132,7 +133,7 @@ class Linter {
     const { definition, script } = blueprint;
     this.add(blueprint.warnings);
     if (definition) this.checkDefinition(subject, definition);
-    if (definition && script) this.add(this.references.script(script, definition));
+    if (definition && script) this.add(this.references.script(script, subject.name, definition));
     const loaded = this.load(subject, blueprint);
     if (loaded) this.checkModel(loaded);
   }
@@ -143,16 +144,18 @@ class Linter {
     this.add(hiddenTextures(this.store, name));
   }
 
-  private checkDefinition({ name, kind }: SubjectName, file: GameFile): void {
+  private checkDefinition(subject: SubjectName, file: GameFile): void {
+    const { name, kind } = subject;
     const { references, store } = this;
-    if (kind === 'feature') this.add(references.corpse(featuresOf(store).byName.get(name)?.remains, name, file));
+    if (kind === 'feature') this.add(references.corpse(featuresOf(store).byName.get(name)?.remains, subject, file));
     if (this.definitionFiles.has(file)) return;
     this.definitionFiles.add(file);
     const parsed = parseDefinitions(file, ASSET_RULES[store.engine]);
     if (parsed instanceof TaRasterError) return void this.add([unreadableDefinition(parsed)]);
     this.add(parsed.findings);
     const unit = kind === 'unit' && findSection(parsed.top, 'unitinfo');
-    if (unit) this.add([...admissionFindings(file, unit), ...references.corpse(unit.fields.get('corpse'), name, file)]);
+    if (unit)
+      this.add([...admissionFindings(file, unit), ...references.corpse(unit.fields.get('corpse'), subject, file)]);
   }
 
   private load({ name, kind }: SubjectName, { model, definition }: Blueprint): LoadedSubject | undefined {
@@ -181,8 +184,6 @@ class Linter {
     for (const name of subject.model.textures) this.checkTextureName(foldCase(name));
   }
 }
-
-const SEVERITIES: Finding['severity'][] = ['error', 'warning', 'note'];
 
 /** The most severe first, then file by file. */
 export function inOrder(findings: readonly Finding[]): Finding[] {

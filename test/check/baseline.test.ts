@@ -54,6 +54,14 @@ test('a new finding fails, also in the place of one that was fixed', async () =>
   expect(readFileSync(join(cwd, 'summary.md'), 'utf8')).toMatch(/lint failed.*`missing-corpse` .*ant\\_heap/s);
 });
 
+test('an update says what it found, and only a later run that nothing is new', async () => {
+  const cwd = smallMod(['ant', 'bee'], FAULTS);
+  expect((await cli([...LINT, '--update'], { cwd })).stderr).toBe(
+    'Checked 2 units: 3 warnings. known.json now records 3 findings.\n',
+  );
+  expect((await cli(LINT, { cwd })).stderr).toContain('nothing is new. known.json passes over 3 findings.');
+});
+
 test('an update for some names keeps the findings of the others', async () => {
   const cwd = await recorded();
   writeFiles(cwd, { 'mod/units/ant.fbi': withCorpse('ant', 'ant_heap') });

@@ -60,6 +60,13 @@ describe('faces', () => {
     expect(lint(source)).toMatchObject([{ rule, severity: 'note', message: expect.stringContaining(words) }]);
   });
 
+  test('a textured triangle that could not show anyway is only a note', () => {
+    const triangle = (...corners: number[]) => rulesOf(model(deck({ corners, texture: 'steel' })));
+    expect([triangle(0, 1, 2), triangle(2, 1, 0), triangle(0, 1, 1)].flat()).toEqual(
+      ['warning', 'note', 'note'].map((severity) => `${severity} textured-non-quad`),
+    );
+  });
+
   test("follow the engine's fill rules", () => {
     const triangle = model(deck({ corners: [0, 1, 2], texture: 'steel' }));
     expect([rulesOf(triangle, { engine: 'kingdoms' }), rulesOf(triangle, { engine: 'spring' })]).toEqual([[], []]);
@@ -132,6 +139,19 @@ describe('size', () => {
     });
 
     test.each([
+      ['error', pixels(300), /script moves it to 308 pixels.*keep it closer[^:]*buffer\.$/],
+      ['warning', calc(pixels(300), '+', get(16)), /stand-in world, since the script reads port 16/],
+    ])(
+      'is an %s if the script moves the piece there, by where it has the distance from',
+      (severity, distance, words) => {
+        const Create = [moveNow('deck', 'x', distance), moveNow('deck', 'z', distance)];
+        expect(
+          lint(game({ ...unit('BMcode=0;'), ...script({ pieces: ['deck'], functions: { Create } }) })),
+        ).toMatchObject([{ severity, message: expect.stringMatching(words) }]);
+      },
+    );
+
+    test.each([
       ['warning', get(71)],
       ['warning', get(74, calc(1, '+', get(4)))],
       ['error', get(9, 71)],
@@ -197,6 +217,18 @@ describe('a run', () => {
   test('takes a wreck without its model for a warning, once', () => {
     const source = game({ ...unit('Corpse=dead;'), 'features/f.tdf': '[dead]{object=gone;}' });
     expect([summed(source), summed(source, {}, ['ant'])]).toEqual(Array(2).fill(['warning missing-model']));
+  });
+
+  test("offers a wreck's name only if it is likely", () => {
+    const offers = (corpse: string, features: string) =>
+      lint(
+        game({ ...unit(`Corpse=${corpse};`), 'features/f.tdf': features, 'objects3d/art_dead.3do': write3do(deck()) }),
+      ).map(({ message }) => /Did you mean (.*)\?/.exec(message)?.[1]);
+    expect(offers('ant_dead', '[art_dead]{} [ant_heap]{}')).toEqual([undefined]);
+    expect(offers('ant_ded', '[ant_dead]{} [art_dead]{}')).toEqual(['ant_dead']);
+    expect(offers('atn_dead', '[ant_dead]{} [art_dead]{}')).toEqual(['ant_dead']);
+    expect(offers('ant_dead', '[ant_dead]{object=ant_dead;}')).toEqual([undefined]);
+    expect(offers('art_dead', '[art_dead]{object=artt_dead;}')).toEqual(['art_dead']);
   });
 
   test('without the base game, makes one finding of what it might hold', () => {

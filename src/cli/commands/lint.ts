@@ -5,13 +5,10 @@ import { annotation } from '../../check/annotations.js';
 import { Baseline, loadingWarnings } from '../../check/baseline.js';
 import { appendJobSummary, isInJob, lintSummary } from '../../check/job-summary.js';
 import { attempt, usageError } from '../../diagnostics/error.js';
-import type { Finding } from '../../diagnostics/finding.js';
-import { applyRules } from '../../diagnostics/finding.js';
-import { counted } from '../../diagnostics/words.js';
-import { countsByRule, withTexturesOnce } from '../../inspect/lint/text.js';
+import { applyRules, type Finding } from '../../diagnostics/finding.js';
+import { countOf, countsByRule, summaryOf, withoutRepeats } from '../../inspect/lint/text.js';
 import { inOrder, type LintReport, lintSource } from '../../inspect/lint.js';
-import type { Command, Invocation } from '../command.js';
-import { exitStatus } from '../command.js';
+import { type Command, exitStatus, type Invocation } from '../command.js';
 import { writeOutput } from '../interrupt.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
 
@@ -59,16 +56,10 @@ function run(invocation: Invocation): Promise<number> {
     const known = baseline.known(store, report.findings);
     const unknown = report.findings.filter((finding) => !known.has(finding));
     const ruled = inOrder(applyRules(unknown, config.rules));
-    const findings = options.json ? ruled : withTexturesOnce(ruled);
+    const findings = options.json ? ruled : withoutRepeats(ruled);
     const fixed = isWhole ? baseline.fixed(store, report.findings) : 0;
-    const summary = [
-      summaryOf({ ...report, findings }, file !== undefined),
-      file !== undefined &&
-        `${file} ${flags.update ? 'now records' : 'passes over'} ${counted(known.size, 'finding')}.`,
-      fixed > 0 && `It also records ${fixed} that ${fixed === 1 ? 'is' : 'are'} gone, which --update drops.`,
-    ]
-      .filter(Boolean)
-      .join(' ');
+    const use = file === undefined ? undefined : { file, isUpdate: Boolean(flags.update), known: [...known], fixed };
+    const summary = summaryOf({ ...report, findings }, use);
 
     if (options.json) terminal.json({ findings });
     printFindings(invocation, findings);
@@ -96,15 +87,4 @@ function printFindings({ options, terminal }: Invocation, findings: readonly Fin
       terminal.command(annotation(finding, GITHUB_WORKSPACE || '.'), options.json ? 'stderr' : 'stdout');
     else if (!options.json) terminal.printFinding(finding);
   }
-}
-
-const countOf = (findings: readonly Finding[], wanted: Finding['severity']): number =>
-  findings.filter(({ severity }) => severity === wanted).length;
-
-function summaryOf({ subjects, findings }: LintReport, hasBaseline: boolean): string {
-  const tally = (counts: [number, string][]): string =>
-    counts.flatMap(([count, noun]) => (count > 0 ? counted(count, noun) : [])).join(', ');
-  const checked = tally(KINDS.map((kind) => [subjects.filter((subject) => subject.kind === kind).length, kind]));
-  const found = tally((['error', 'warning', 'note'] as const).map((each) => [countOf(findings, each), each]));
-  return `Checked ${checked || 'the source'}: ${found || `nothing is ${hasBaseline ? 'new' : 'wrong'}`}.`;
 }

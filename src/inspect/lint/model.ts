@@ -1,18 +1,13 @@
+// What is wrong with a model's faces and pieces as they are stored.
+
 import type { LoadedSubject } from '../../assets/subject.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, findingOf } from '../../diagnostics/finding.js';
-import { LIMITS } from '../../diagnostics/limits.js';
-import type { RuleName } from '../../diagnostics/rules.js';
-import { counted, grouped, someOf } from '../../diagnostics/words.js';
+import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
+import { RULES, type RuleName, type Severity } from '../../diagnostics/rules.js';
+import { counted, someOf } from '../../diagnostics/words.js';
 import type { Piece, Primitive } from '../../formats/3do.js';
-import { groundKey } from '../../game/draw-call.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { FillRules } from '../../model/engines.js';
 import { type Face, type MeshPiece, outwardNormal } from '../../model/mesh.js';
-import { type Pose, type PosedMesh, poseMesh, visiblePieces } from '../../model/pose.js';
-import { imageBox, posedVertices, project } from '../../raster/draw.js';
-import { BYTE_KEYS } from '../../raster/image.js';
-import { scope } from '../../raster/memory.js';
 
 const MOST_CORNERS = 25;
 const MOST_VERTICES = 2000;
@@ -76,7 +71,13 @@ export function faceFindings({ model, mesh, files, projectile }: LoadedSubject, 
     const faces = piece.faces.filter(isPolygon).sort((a, b) => a.index - b.index);
     const findings = checks.flatMap(({ rule, fails, fault }) => {
       const failing = faces.filter((face) => fails(face, stored.primitives[face.index], rules));
-      return failing.length === 0 ? [] : facesFinding(rule, files.model, piece, failing, fault(failing[0]));
+      if (failing.length === 0) return [];
+      const [has, outcome] = fault(failing[0]);
+      const isUnseen =
+        rule === 'textured-non-quad' && !failing.some(({ index }) => canFaceViewer(stored.primitives[index], stored));
+      if (!isUnseen) return facesFinding(rule, files.model, piece, failing, [has, outcome]);
+      const unseen = 'The game textures only quads, but this one looks down or has no area, and would hardly show.';
+      return facesFinding(rule, files.model, piece, failing, [has, unseen], 'note');
     });
     return [...findings, ...cornerless(piece, files.model), ...crowded(stored, files.model)];
   });
@@ -119,9 +120,18 @@ function facesFinding(
   { name }: MeshPiece,
   [{ index }, ...others]: readonly { index: number }[],
   [has, outcome]: [string, string],
+  severity: Severity = RULES[rule].severity,
 ): Finding {
   const more = others.length === 0 ? '' : ` (${others.length + 1} faces have this fault)`;
-  return findingOf(rule, file, `face ${index} ${has}${more}. ${outcome}`, { piece: name, face: index });
+  return ofPiece(
+    findingOf(rule, file, `face ${index} ${has}${more}. ${outcome}`, { piece: name, face: index, severity }),
+  );
+}
+
+/** Lets a finding be printed with its like in the model's other pieces. */
+function ofPiece(finding: Finding): Finding {
+  const { file = '', piece, face } = finding;
+  return withDetails(finding, { series: { key: file, noun: 'piece', item: `${piece} (face ${face})` } });
 }
 
 function cornerless(piece: MeshPiece, file: string): Finding[] {
@@ -156,15 +166,20 @@ export function selectionFindings({ model, mesh, files }: LoadedSubject, rules: 
     if (piece === model.root && isGroundPlate(piece.primitives[face], piece)) return [];
     const advice = piece === model.root ? 'Point it at a ground plate, or set it to -1.' : 'Set the index to -1.';
     const problem = `the selection index hides face ${face}, which is a part of the model's surface. The game never draws it. ${advice}`;
-    return findingOf('selection-hides-face', files.model, problem, { piece: piece.name, face });
+    return ofPiece(findingOf('selection-hides-face', files.model, problem, { piece: piece.name, face }));
   });
 }
 
+const wouldShow = (primitive: Primitive, piece: Piece, rules: FillRules): boolean =>
+  rules.fill(primitive, Boolean(primitive.texture)) !== 'none' && canFaceViewer(primitive, piece);
+
+/** A tenth of a square pixel, as the length of `outwardNormal`, which is twice the area in 16.16 squared. */
+const LEAST_NORMAL = 0.2 * 65536 ** 2;
+
 /** The game looks down two pixels for each one forward, so some heading shows any face but those that look steeply down. */
-function wouldShow(primitive: Primitive, piece: Piece, rules: FillRules): boolean {
-  if (!isPolygon(primitive) || rules.fill(primitive, Boolean(primitive.texture)) === 'none') return false;
-  const [x, y, z] = outwardNormal(piece.vertices, primitive.corners);
-  return 2 * y + Math.hypot(x, z) > 0;
+function canFaceViewer({ corners }: Primitive, piece: Piece): boolean {
+  const [x, y, z] = outwardNormal(piece.vertices, corners);
+  return Math.hypot(x, y, z) >= LEAST_NORMAL && 2 * y + Math.hypot(x, z) > 0;
 }
 
 /** A level face on the ground. One that is all that the root holds, with the model beneath it in the tree, may float. */
@@ -173,109 +188,4 @@ function isGroundPlate(primitive: Primitive, piece: Piece): boolean {
   const top = Math.max(...heights);
   if (top - Math.min(...heights) > PLATE_SLACK) return false;
   return top + piece.offset.y / 65536 <= PLATE_SLACK || (piece.primitives.length === 1 && piece.children.length > 0);
-}
-
-const SCRATCH_SIDE = 600;
-const FACING_THE_VIEWER = 0x8000;
-const EIGHT_HEADINGS = Array.from({ length: 8 }, (_, eighth) => eighth * 0x2000);
-
-/** What is too large for the image in which the game draws a unit or feature. A projectile has no such image. */
-export function sizeFindings(subject: LoadedSubject, pose: Pose, isPatched: () => boolean): Finding[] {
-  return subject.projectile ? [] : [...scratchFindings(subject, pose, isPatched), ...wrapFindings(subject, pose)];
-}
-
-const posed = ({ mesh }: LoadedSubject, pose: Pose, heading: number): PosedMesh =>
-  poseMesh(mesh, pose, { heading, pitch: 0, bank: 0 });
-
-function scratchFindings(subject: LoadedSubject, pose: Pose, isPatched: () => boolean): Finding[] {
-  const { name, traits, files } = subject;
-  const scale = traits.structure ? 2 : 1;
-  const imageAt = (heading: number): { heading: number; width: number; height: number } => {
-    const drawable = { ...posed(subject, pose, heading), name, file: files.model, team: 0 };
-    const box = scope(() => imageBox(project(drawable, { kind: 'plain', groundKey: 0 }), visiblePieces));
-    return { heading, width: box.width * scale, height: box.height * scale };
-  };
-  const buffer = `the game's buffer of ${SCRATCH_SIDE}×${SCRATCH_SIDE}`;
-  const tell = (fault: string, heading: number, isSure: boolean): Finding[] => {
-    const { piece, reach } = farthestPiece(subject, pose, heading);
-    const setting = isPatched()
-      ? "The mod's scripts need the patched game, which has a setting for that buffer: check that it is large enough."
-      : 'Make the piece smaller or bring it closer. The patched game has a setting for that buffer.';
-    const problem = `it reaches ${grouped(reach)} pixels from the origin, and ${fault} ${setting}`;
-    return [
-      findingOf('buffer-overrun', files.model, problem, {
-        piece,
-        severity: isSure && !isPatched() ? 'error' : 'warning',
-      }),
-    ];
-  };
-  const overrun = `That overruns ${buffer}, and can crash it.`;
-  const images = attempt(() => (traits.structure ? [FACING_THE_VIEWER] : EIGHT_HEADINGS).map(imageAt));
-  if (images instanceof TaRasterError)
-    return tell(`the model is over ${LIMITS.extent.most} pixels across. ${overrun}`, FACING_THE_VIEWER, true);
-
-  const tooLarge = images.find(({ width, height }) => width * height > SCRATCH_SIDE ** 2);
-  const worst = tooLarge ?? images.find(({ width, height }) => Math.max(width, height) > SCRATCH_SIDE);
-  if (!worst) return [];
-  const image = traits.structure ? 'the image, doubled for anti-aliasing, is' : 'at some headings the image is';
-  const outcome = tooLarge ? overrun : `A side is past ${buffer}, though the area fits, so it may be misdrawn.`;
-  return tell(`${image} ${worst.width}×${worst.height} pixels. ${outcome}`, worst.heading, tooLarge !== undefined);
-}
-
-/** The visible piece that stretches the image most, and how far it does on the screen. */
-function farthestPiece(subject: LoadedSubject, pose: Pose, heading: number): { piece?: string; reach: number } {
-  const vertices = posedVertices(posed(subject, pose, heading));
-  let farthest: ReturnType<typeof farthestPiece> = { reach: 0 };
-  for (const state of pose.filter(visiblePieces)) {
-    const { name: piece, firstVertex, vertexCount } = subject.mesh.pieces[state.piece];
-    for (let at = firstVertex * 3; at < (firstVertex + vertexCount) * 3; at += 3) {
-      const [x, y, z] = [vertices[at] >> 16, vertices[at + 1] >> 16, vertices[at + 2] >> 16];
-      const reach = Math.max(Math.abs(x), Math.abs(z + (y >> 1)));
-      if (reach > farthest.reach) farthest = { piece, reach };
-    }
-  }
-  return farthest;
-}
-
-interface Extreme {
-  height: number;
-  piece: string;
-  face: number;
-}
-
-/** The game keeps a byte of height for each pixel. A structure is anti-aliased in an image that has them regardless. */
-function wrapFindings(subject: LoadedSubject, pose: Pose): Finding[] {
-  const { keyPlane, structure, digger } = subject.traits;
-  if (!keyPlane && !structure) return [];
-  const [lowest, highest] = extremesOf(subject, pose);
-  const [bottom, top] = [-groundKey(digger), BYTE_KEYS - groundKey(digger)];
-  const limits =
-    `${keyPlane ? 'The' : 'With anti-aliasing on, the'} game's height key holds ${bottom} to ${top}` +
-    `${digger ? ' for a Digger' : ''}, and wraps`;
-  const tell = ({ height, piece, face }: Extreme, outcome: string): Finding =>
-    findingOf('key-wrap', subject.files.model, `face ${face} reaches height ${height}. ${limits}: ${outcome}`, {
-      piece,
-      face,
-    });
-  return [
-    highest.height > top ? tell(highest, 'what is higher is drawn behind the rest. Lower it.') : [],
-    lowest.height < bottom ? tell(lowest, 'what is lower is drawn over the rest. Raise it, or hide it.') : [],
-  ].flat();
-}
-
-function extremesOf(subject: LoadedSubject, pose: Pose): [lowest: Extreme, highest: Extreme] {
-  const vertices = posedVertices(posed(subject, pose, FACING_THE_VIEWER));
-  let lowest: Extreme = { height: 0, piece: '', face: 0 };
-  let highest = lowest;
-  for (const state of pose.filter(visiblePieces)) {
-    const { name: piece, faces } = subject.mesh.pieces[state.piece];
-    for (const { index: face, corners } of faces.filter((each) => each.fill !== 'none' && isPolygon(each))) {
-      for (const corner of corners) {
-        const height = vertices[corner * 3 + 1] >> 16;
-        if (height < lowest.height) lowest = { height, piece, face };
-        if (height > highest.height) highest = { height, piece, face };
-      }
-    }
-  }
-  return [lowest, highest];
 }

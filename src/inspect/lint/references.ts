@@ -3,12 +3,13 @@ import { ASSET_RULES } from '../../assets/engines.js';
 import type { GameFile } from '../../assets/game-files.js';
 import { emptyFileAdvice } from '../../assets/mesh-findings.js';
 import { nameKey, stemOf } from '../../assets/names.js';
+import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Kind, LoadedSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
 import type { RuleName } from '../../diagnostics/rules.js';
-import { nearFinder, suggestionOf } from '../../diagnostics/suggestions.js';
+import { suggester } from '../../diagnostics/suggestions.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import { foldCase } from '../../formats/text.js';
 import { isPolygon } from './model.js';
@@ -52,11 +53,15 @@ export class References {
 
   /** The model's file, or why there is none to read. */
   model(kind: Kind, path: string, definition: GameFile | undefined): GameFile | Finding[] {
-    const found = attempt(() => this.store.loader.modelFile(path, definition));
+    const { loader, files } = this.store;
+    const name = modelName(path);
+    const owner = kind === 'feature' && featuresOf(this.store).byName.has(name) ? name : undefined;
+    const found = attempt(() => loader.modelFile(path, definition, [], owner));
     if (!(found instanceof TaRasterError)) return found;
     const { message, file, code } = found;
     if (code === 'unsupported') return [{ rule: 'unsupported-file', severity: 'warning', message, file }];
-    if (!findModel(this.store.files, path) && this.leavesToBase('model', modelName(path))) return [];
+    const isAbsent = !findModel(files, path);
+    if (isAbsent && this.leavesToBase('model', name)) return [];
     // Units and weapons are always loaded, but a feature only when something asks for it.
     const [severity, when] =
       kind === 'feature'
@@ -68,31 +73,36 @@ export class References {
       message: `${message} The game stops without it${when}.`,
       file,
     };
-    return [withDetails(finding, { names: [modelName(path)] })];
+    // One that says more than that the name is not found keeps a line of its own.
+    const isPlain = isAbsent && loader.suggestModel(name, owner) === '';
+    const series = isPlain ? { key: `${file}`, noun: 'model', item: name } : undefined;
+    return [withDetails(finding, { names: [name], series })];
   }
 
-  script(path: string, definition: GameFile): Finding[] {
+  script(path: string, unit: string, definition: GameFile): Finding[] {
     const { files, loader } = this.store;
     const { findings } = loader.script(path, definition);
     const isAbsent = findings.some(({ rule }) => rule === 'missing-script') && !files.holder(path);
-    return isAbsent && this.leavesToBase('script', stemOf(path)) ? [] : findings;
+    if (!isAbsent) return findings;
+    if (this.leavesToBase('script', stemOf(path))) return [];
+    return findings.map((finding) => withDetails(finding, { series: { key: '', noun: 'unit', item: unit } }));
   }
 
   /** `owner` is the unit or feature of this file that leaves the corpse. */
-  corpse(name: string | undefined, owner: string, { shown }: GameFile): Finding[] {
+  corpse(name: string | undefined, { name: owner, kind }: SubjectName, { shown }: GameFile): Finding[] {
     if (!name) return [];
-    const { byName, findNear, mayHaveMore } = featuresOf(this.store);
+    const { byName, suggest, mayHaveMore } = featuresOf(this.store);
     const feature = byName.get(nameKey(name));
     if (feature) {
       const model = feature.model === undefined ? [] : this.model('feature', feature.model, feature.file);
       return Array.isArray(model) ? model : [];
     }
     if (mayHaveMore || this.leavesToBase('corpse', nameKey(name))) return [];
-    // A heap's name is near that of its own wreck, which is not what was meant.
-    const near = findNear(nameKey(name));
-    const advice = `${near.some((each) => each.startsWith(owner)) ? '' : suggestionOf(near)} Define it in features/, or correct the name.`;
+    const near = suggest(nameKey(name), owner);
+    const advice = `${near} Define it in features/, or correct the name.`;
     const problem = `the corpse ${name} of ${owner} is no feature, so the game has no wreck to leave.${advice}`;
-    return [withDetails(findingOf('missing-corpse', shown, problem), { names: [name] })];
+    const series = near ? undefined : { key: kind === 'unit' ? '' : shown, noun: kind, item: `${owner} (${name})` };
+    return [withDetails(findingOf('missing-corpse', shown, problem), { names: [name], series })];
   }
 
   /** Of what loading found, the findings about the model's indices and textures. */
@@ -127,7 +137,7 @@ interface Feature extends Pick<Definition, 'model'> {
 /** The features that the game uses, from every layer and sprites included, by their names in lower case. */
 interface FeatureIndex {
   byName: ReadonlyMap<string, Feature>;
-  findNear(name: string): string[];
+  suggest: ReturnType<typeof suggester>;
   /** Whether Lua files, which we do not read, define features too. */
   mayHaveMore: boolean;
 }
@@ -145,7 +155,7 @@ export function featuresOf(store: AssetStore): FeatureIndex {
     }
     const mayHaveMore =
       ASSET_RULES[store.engine].readsLua && store.files.list('features', 'lua', { subfolders: true }).length > 0;
-    index = { mayHaveMore, byName, findNear: nearFinder(() => byName.keys()) };
+    index = { mayHaveMore, byName, suggest: suggester(() => byName.keys()) };
     indexes.set(store, index);
   }
   return index;

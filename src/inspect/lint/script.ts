@@ -74,7 +74,7 @@ export function needsPatchedGame(store: AssetStore): boolean {
 }
 
 /** An expression has no jumps, so it is enough to follow the constants on the stack from one statement to the next. */
-function portsRead(script: Script): number[] {
+export function portsRead(script: Script): number[] {
   const { code } = script;
   const ports: number[] = [];
   const stack: (number | undefined)[] = [];

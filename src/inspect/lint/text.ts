@@ -1,25 +1,49 @@
 // Lint's findings as people read them. Programs get each finding apart.
 import { groupBy } from '../../assets/names.js';
+import { KINDS } from '../../assets/subject.js';
 import type { Finding } from '../../diagnostics/finding.js';
+import { SEVERITIES } from '../../diagnostics/rules.js';
 import { counted, grouped, someOf } from '../../diagnostics/words.js';
 import { foldCase } from '../../formats/text.js';
+import type { LintReport } from '../lint.js';
 
 const MOST_MODELS = 20;
+/** Fewer than this read better apart. */
+const SHORTEST_SERIES = 4;
 
-/** Gives each missing texture once, in the place of its first finding, with all the models that use it. */
-export function withTexturesOnce(findings: readonly Finding[]): Finding[] {
-  const keyOf = ({ rule, texture }: Finding): string | undefined =>
+/** Gives each missing texture once, with the models that use it, and a series of warnings or notes as its first. */
+export function withoutRepeats(findings: readonly Finding[]): Finding[] {
+  const textureOf = ({ rule, texture }: Finding): string | undefined =>
     rule === 'missing-texture' && texture !== undefined ? foldCase(texture) : undefined;
-  const byTexture = groupBy(findings, keyOf);
+  const seriesOf = ({ rule, severity, series }: Finding): string | undefined =>
+    series && severity !== 'error' ? `${rule} ${severity} ${series.key}` : undefined;
+  return merged(merged(findings, textureOf, 2, usersOf), seriesOf, SHORTEST_SERIES, restOf);
+}
+
+/** Each group of at least `least` findings becomes its first, with a sentence about them all. */
+function merged(
+  findings: readonly Finding[],
+  keyOf: (finding: Finding) => string | undefined,
+  least: number,
+  describe: (group: Finding[]) => string,
+): Finding[] {
+  const groups = groupBy(findings, keyOf);
   return findings.flatMap((finding) => {
     const key = keyOf(finding);
-    const uses = (key !== undefined && byTexture.get(key)) || [finding];
-    if (uses[0] !== finding) return [];
-    if (uses.length === 1) return finding;
-    const models = uses.map(({ file = '' }) => file.replace(/^.*[\\/]/s, ''));
-    const message = `${finding.message} ${counted(models.length, 'model')} use it: ${someOf(models, MOST_MODELS)}.`;
-    return { ...finding, message };
+    const group = (key !== undefined && groups.get(key)) || [];
+    if (group.length < least) return finding;
+    return group[0] === finding ? { ...finding, message: `${finding.message} ${describe(group)}` } : [];
   });
+}
+
+function usersOf(uses: Finding[]): string {
+  const models = uses.map(({ file = '' }) => file.replace(/^.*[\\/]/s, ''));
+  return `${counted(models.length, 'model')} use it: ${someOf(models, MOST_MODELS)}.`;
+}
+
+function restOf([first, ...others]: Finding[]): string {
+  const items = others.map(({ series }) => series?.item);
+  return `The same goes for ${counted(others.length, `more ${first.series?.noun}`)}: ${items.join(', ')}.`;
 }
 
 /** A line for each rule and severity: the most severe first, and then the most frequent. Takes findings in order. */
@@ -29,4 +53,31 @@ export function countsByRule(findings: readonly Finding[]): string[] {
   );
   const width = grouped(findings.length).length + 2;
   return rows.map((row) => `${grouped(row.length).padStart(width)} ${row[0].rule} (${row[0].severity})`);
+}
+
+export const countOf = (findings: readonly Finding[], wanted: Finding['severity']): number =>
+  findings.filter(({ severity }) => severity === wanted).length;
+
+/** What a run did with its baseline. */
+interface BaselineUse {
+  file: string;
+  isUpdate: boolean;
+  /** The findings that it passed over. */
+  known: Finding[];
+  /** How many that it records are no longer found. */
+  fixed: number;
+}
+
+export function summaryOf({ subjects, findings }: LintReport, baseline: BaselineUse | undefined): string {
+  const tally = (counts: [number, string][]): string =>
+    counts.flatMap(([count, noun]) => (count > 0 ? counted(count, noun) : [])).join(', ');
+  const checked = tally(KINDS.map((kind) => [subjects.filter((subject) => subject.kind === kind).length, kind]));
+  const told = baseline?.isUpdate ? [...findings, ...baseline.known] : findings;
+  const found = tally(SEVERITIES.map((each) => [countOf(told, each), each]));
+  const summary = `Checked ${checked || 'the source'}: ${found || `nothing is ${baseline && !baseline.isUpdate ? 'new' : 'wrong'}`}.`;
+  if (!baseline) return summary;
+  const { file, isUpdate, known, fixed } = baseline;
+  const gone =
+    fixed > 0 ? ` It also records ${fixed} that ${fixed === 1 ? 'is' : 'are'} gone, which --update drops.` : '';
+  return `${summary} ${file} ${isUpdate ? 'now records' : 'passes over'} ${counted(known.length, 'finding')}.${gone}`;
 }

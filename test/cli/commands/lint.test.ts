@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { write3do } from '../../../scripts/writers/3do.js';
 import { writeHpi } from '../../../scripts/writers/hpi.js';
 import { useCli } from '../../support/cli.js';
-import { deck, game, gameFiles, model, unit } from '../../support/faulty-game.js';
+import { deck, fbi, game, gameFiles, model, unit } from '../../support/faulty-game.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
 import { smallMod } from '../../support/small-mod.js';
 
@@ -92,6 +92,30 @@ test('a missing texture is printed once with its models, and the run ends with a
     '  2 missing-texture (warning)\n  1 undrawn-face (note)\nChecked 1 unit, 3 models: 2 warnings, 1 note.\n',
   );
   expect(JSON.parse((await cli(['lint', '.', '--json'], { cwd })).stdout).findings).toHaveLength(4);
+});
+
+test('a series of one fault is printed once with all its names, but an error or a likely typo stands alone', async () => {
+  const names = ['bee', 'cat', 'dog', 'elk'];
+  const units = Object.fromEntries(
+    names.map((name) => [`units/${name}.fbi`, fbi(`ObjectName=ant; Corpse=${name}_dead;`, name)]),
+  );
+  const cwd = game({
+    ...units,
+    ...model(deck(undefined, { children: names.map((name) => ({ ...deck(undefined, { selection: 0 }), name })) })),
+    'features/f.tdf': [...names, 'anx'].map((name) => `[${name}1]{ object=${name}; }`).join(''),
+  });
+  const lines = async (...args: string[]) => (await cli(['lint', '.', ...args], { cwd })).stdout.trim().split('\n');
+  expect(await lines()).toEqual([
+    ...Array(4).fill(expect.stringMatching(/^error: .*\[missing-script\]$/)),
+    expect.stringContaining('Did you mean ant?'),
+    expect.stringMatching(/bee\.3do is not found.* The same goes for 3 more models: cat, dog, elk\./),
+    expect.stringMatching(/piece bee: .* 3 more pieces: cat \(face 0\), dog \(face 0\), elk \(face 0\)\./),
+    expect.stringMatching(/bee_dead of bee .* 3 more units: cat \(cat_dead\), dog \(dog_dead\), elk \(elk_dead\)\./),
+  ]);
+  expect(await lines('--engine', 'spring')).toContainEqual(
+    expect.stringMatching(/bee\.cob.* 3 more units: cat, dog, elk\./),
+  );
+  expect(JSON.parse((await lines('--json')).join('')).findings).toHaveLength(17);
 });
 
 test('a config file that is not UTF-8 is named as the cause', async () => {
