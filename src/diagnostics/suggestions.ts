@@ -46,16 +46,18 @@ export function suggester(listKnown: () => Iterable<string>): (name: string, own
 }
 
 /**
- * A mod's names are much alike, so only the nearest count. A wreck's is its owner's with an ending, as in armcv_dead:
- * if that first word is right, neither armcs_dead nor armcv_heap is what was meant.
+ * A mod's names are much alike, so only the nearest count. In one such as armcv_dead, the first word is a unit's: another
+ * is meant only if it is one slip away, and never if the word is the owner's own.
  */
-function likeliest(name: string, near: string[], owner: string | undefined): string[] {
+function likeliest(name: string, near: string[], owner = ''): string[] {
   const firstWord = (text: string): string => text.split('_', 1)[0];
-  const isOwners = owner !== undefined && name.includes('_') && firstWord(name) === firstWord(owner);
   const edits = (each: string): number => editsBetween(name, each);
-  return near.filter((each) =>
-    isOwners ? firstWord(each) === firstWord(name) && edits(each) === 1 : edits(each) === edits(near[0]),
-  );
+  const isLikely = (each: string): boolean => {
+    const isSameUnit = firstWord(each) === firstWord(name);
+    return firstWord(name) === firstWord(owner) ? isSameUnit && edits(each) === 1 : isSameUnit || edits(each) === 1;
+  };
+  const likely = name.includes('_') ? near.filter(isLikely) : near;
+  return likely.filter((each) => edits(each) === edits(likely[0]));
 }
 
 function neighbours(name: string, sorted: readonly string[]): string[] {

@@ -225,6 +225,7 @@ describe('a run', () => {
         game({ ...unit(`Corpse=${corpse};`), 'features/f.tdf': features, 'objects3d/art_dead.3do': write3do(deck()) }),
       ).map(({ message }) => /Did you mean (.*)\?/.exec(message)?.[1]);
     expect(offers('ant_dead', '[art_dead]{} [ant_heap]{}')).toEqual([undefined]);
+    expect(offers('cow_dead', '[cat_dead]{}')).toEqual([undefined]);
     expect(offers('ant_ded', '[ant_dead]{} [art_dead]{}')).toEqual(['ant_dead']);
     expect(offers('atn_dead', '[ant_dead]{} [art_dead]{}')).toEqual(['ant_dead']);
     expect(offers('ant_dead', '[ant_dead]{object=ant_dead;}')).toEqual([undefined]);

@@ -75,7 +75,7 @@ export class References {
     };
     // One that says more than that the name is not found keeps a line of its own.
     const isPlain = isAbsent && loader.suggestModel(name, owner) === '';
-    const series = isPlain ? { key: `${file}`, noun: 'model', item: name } : undefined;
+    const series = isPlain ? { key: kind, noun: 'model', item: name } : undefined;
     return [withDetails(finding, { names: [name], series })];
   }
 
@@ -85,7 +85,7 @@ export class References {
     const isAbsent = findings.some(({ rule }) => rule === 'missing-script') && !files.holder(path);
     if (!isAbsent) return findings;
     if (this.leavesToBase('script', stemOf(path))) return [];
-    return findings.map((finding) => withDetails(finding, { series: { key: '', noun: 'unit', item: unit } }));
+    return findings.map((finding) => withDetails(finding, { series: { key: 'unit', noun: 'unit', item: unit } }));
   }
 
   /** `owner` is the unit or feature of this file that leaves the corpse. */
@@ -101,7 +101,7 @@ export class References {
     const near = suggest(nameKey(name), owner);
     const advice = `${near} Define it in features/, or correct the name.`;
     const problem = `the corpse ${name} of ${owner} is no feature, so the game has no wreck to leave.${advice}`;
-    const series = near ? undefined : { key: kind === 'unit' ? '' : shown, noun: kind, item: `${owner} (${name})` };
+    const series = near ? undefined : { key: kind, noun: kind, item: `${owner} (${name})` };
     return [withDetails(findingOf('missing-corpse', shown, problem), { names: [name], series })];
   }
 

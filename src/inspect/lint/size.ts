@@ -33,7 +33,7 @@ function scratchFindings(subject: LoadedSubject, pose: Pose, isPatched: () => bo
   const { piece, reach } = farthestPiece(subject, pose, overrun.heading);
   const unmoved = pose.map((state) => ({ ...state, move: ZERO, turn: ZERO }));
   const isMoved = script !== undefined && !overrunIn(subject, unmoved);
-  const port = isMoved ? portsRead(script).find(isStandIn) : undefined;
+  const port = isMoved && !isPatched() ? portsRead(script).find(isStandIn) : undefined;
   const problem = [
     `${isMoved ? 'the script moves it to' : 'it reaches'} ${grouped(reach)} pixels from the origin, and ${overrun.fault}`,
     isPatched()

@@ -17,33 +17,35 @@ export function withoutRepeats(findings: readonly Finding[]): Finding[] {
     rule === 'missing-texture' && texture !== undefined ? foldCase(texture) : undefined;
   const seriesOf = ({ rule, severity, series }: Finding): string | undefined =>
     series && severity !== 'error' ? `${rule} ${severity} ${series.key}` : undefined;
-  return merged(merged(findings, textureOf, 2, usersOf), seriesOf, SHORTEST_SERIES, restOf);
+  return merged(merged(findings, textureOf, usersOf), seriesOf, restOf);
 }
 
-/** Each group of at least `least` findings becomes its first, with a sentence about them all. */
+/** Each group that `describe` has a sentence for becomes its first finding, with that sentence. */
 function merged(
   findings: readonly Finding[],
   keyOf: (finding: Finding) => string | undefined,
-  least: number,
-  describe: (group: Finding[]) => string,
+  describe: (group: Finding[]) => string | undefined,
 ): Finding[] {
-  const groups = groupBy(findings, keyOf);
-  return findings.flatMap((finding) => {
-    const key = keyOf(finding);
-    const group = (key !== undefined && groups.get(key)) || [];
-    if (group.length < least) return finding;
-    return group[0] === finding ? { ...finding, message: `${finding.message} ${describe(group)}` } : [];
-  });
+  const replacements = new Map<Finding, Finding[]>();
+  for (const group of groupBy(findings, keyOf).values()) {
+    const sentence = describe(group);
+    if (sentence === undefined) continue;
+    for (const finding of group) replacements.set(finding, []);
+    replacements.set(group[0], [{ ...group[0], message: `${group[0].message} ${sentence}` }]);
+  }
+  return findings.flatMap((finding) => replacements.get(finding) ?? finding);
 }
 
-function usersOf(uses: Finding[]): string {
+function usersOf(uses: Finding[]): string | undefined {
+  if (uses.length === 1) return undefined;
   const models = uses.map(({ file = '' }) => file.replace(/^.*[\\/]/s, ''));
   return `${counted(models.length, 'model')} use it: ${someOf(models, MOST_MODELS)}.`;
 }
 
-function restOf([first, ...others]: Finding[]): string {
-  const items = others.map(({ series }) => series?.item);
-  return `The same goes for ${counted(others.length, `more ${first.series?.noun}`)}: ${items.join(', ')}.`;
+function restOf(group: Finding[]): string | undefined {
+  const [, ...others] = new Set(group.map(({ series }) => series?.item));
+  if (others.length + 1 < SHORTEST_SERIES) return undefined;
+  return `The same goes for ${counted(others.length, `more ${group[0].series?.noun}`)}: ${others.join(', ')}.`;
 }
 
 /** A line for each rule and severity: the most severe first, and then the most frequent. Takes findings in order. */
