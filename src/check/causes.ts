@@ -4,7 +4,7 @@ import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { causeOf, EFFECT_WORDS, fillOf, partOf, thingText } from '../inspect/pixel.js';
 import type { Thing } from '../raster/image.js';
 import type { FaceSample, Provenance } from '../render/explain.js';
-import { type Cause, type Evidence, type PictureResult, pictureResult, type Symptoms } from './result.js';
+import { type Cause, type Evidence, isReshaped, type PictureResult, pictureResult, type Symptoms } from './result.js';
 
 type Drawing = NonNullable<Evidence['drawing']>;
 type Blame = Pick<PictureResult, 'causes'> & Symptoms;
@@ -33,6 +33,7 @@ interface Group {
 }
 
 const MOST_CAUSES = 100;
+const MANY_PIXELS = 1000;
 
 const NOTHING = { actual: 'nothing is drawn here now', expected: 'ta-raster draws nothing here' };
 
@@ -47,30 +48,50 @@ export function explainedResult(evidence: Evidence, subjectName: string): Pictur
   return { ...result, causes, symptoms: { ...result.symptoms, ...symptoms } };
 }
 
-export function blamePixels(comparison: Comparison, drawing: Drawing, subjectName: string): Blame {
+function blamePixels(comparison: Comparison, drawing: Drawing, subjectName: string): Blame {
   const blame = attempt(() => trace(comparison, drawing, subjectName));
   if (!(blame instanceof TaRasterError)) return blame;
   return { causes: [{ pixels: comparison.pixels, text: `too large to explain: ${blame.message}` }] };
 }
 
 function trace(comparison: Comparison, { standsFor, explanation }: Drawing, subjectName: string): Blame {
-  const { x: left, y: top } = comparison.alignment[standsFor];
+  const { alignment, mask, pixels, counts, paletteChanged } = comparison;
+  const { x: left, y: top } = alignment[standsFor];
   const suspectsIn = suspectFinder(subjectName);
+  const groups = new Map<string, Group>();
+  function groupOf(suspects: Suspect[]): Group {
+    const key = suspects.map(({ text }) => text).join('\0');
+    const group = groups.get(key) ?? { suspects, pixels: 0 };
+    groups.set(key, group);
+    return group;
+  }
+  const drawnAt = explanation.byFaces(
+    (provenance) => ({
+      group: groupOf(suspectsIn(provenance) ?? [plain(NOTHING[standsFor])]),
+      lacksTexture: provenance.samples.some(({ fill }) => fill === 'missing-texture'),
+      isLookedUp: wentThroughTables(provenance),
+    }),
+    isWholesale(comparison),
+  );
   let lost = 0;
   let lookedUp = 0;
-  const attribution = attribute(comparison, (x, y, difference) => {
-    if (difference === DIFFERENCE.palette) return [plain('the same index has another colour in the palette')];
-    const provenance = explanation.at(x - left, y - top);
-    if (difference === DIFFERENCE.color && provenance.samples.some(({ fill }) => fill === 'missing-texture')) lost++;
-    if (wentThroughTables(provenance)) lookedUp++;
-    return suspectsIn(provenance) ?? [plain(NOTHING[standsFor])];
-  });
-  const { pixels, counts, paletteChanged } = comparison;
-  const blame = { ...attribution, lostTextures: standsFor === 'actual' && lost * 2 > pixels };
+  for (let at = 0; at < mask.length; at++) {
+    if (mask[at] === 0 || mask[at] === DIFFERENCE.palette) continue;
+    const drawn = drawnAt((at % alignment.width) - left, Math.floor(at / alignment.width) - top);
+    drawn.group.pixels++;
+    if (drawn.lacksTexture && mask[at] === DIFFERENCE.color) lost++;
+    if (drawn.isLookedUp) lookedUp++;
+  }
+  if (counts.palette > 0) groupOf([plain('the same index has another colour in the palette')]).pixels = counts.palette;
+  const blame = { ...attribute([...groups.values()]), lostTextures: standsFor === 'actual' && lost * 2 > pixels };
   // The tables are computed from the palette when no layer has them, so our own indices can change with it.
   const followsPalette = standsFor === 'actual' && paletteChanged && counts.palette + lookedUp === pixels;
   return followsPalette ? { ...blame, recolored: true, onlyRecolored: true } : blame;
 }
+
+/** No one face is behind such a change, so it is not worth looking at every sample of a thumbnail's pixels. */
+export const isWholesale = (comparison: Comparison): boolean =>
+  comparison.pixels > MANY_PIXELS && isReshaped(comparison);
 
 function wentThroughTables({ samples, effects }: Provenance): boolean {
   return effects.length > 0 || samples.some(({ shadeRow }) => shadeRow !== undefined);
@@ -93,7 +114,6 @@ function suspectFinder(subjectName: string): (provenance: Provenance) => Suspect
   }
   return ({ samples, effects, things }) => {
     if (things) return suspectsOnField(things, samples, effects.includes('shadow'));
-    if (samples.length === 1) return [suspectOf(samples[0])];
     if (samples.length > 0) return [...new Set(samples.map(suspectOf))];
     return effects.length > 0 ? [plain(effects.map((effect) => EFFECT_WORDS[effect]).join(', '))] : undefined;
   };
@@ -114,24 +134,9 @@ function suspectsOnField(things: Thing[], samples: FaceSample[], isShaded: boole
   return [...new Map(suspects.map((suspect) => [suspect.text, suspect])).values()];
 }
 
-/**
- * Groups the differing pixels by what drew them. `suspectsAt` takes a point of the alignment and its `DIFFERENCE`, and
- * gives at least one suspect and none twice.
- */
-export function attribute(
-  { alignment, mask, pixels }: Comparison,
-  suspectsAt: (x: number, y: number, difference: number) => Suspect[],
-): Attribution {
-  const bySuspects = new Map<string, Group>();
-  for (let at = 0; at < mask.length; at++) {
-    if (mask[at] === 0) continue;
-    const suspects = suspectsAt(at % alignment.width, Math.floor(at / alignment.width), mask[at]);
-    const key = suspects.length === 1 ? suspects[0].text : suspects.map(({ text }) => text).join('\0');
-    const group = bySuspects.get(key);
-    if (group) group.pixels++;
-    else bySuspects.set(key, { suspects, pixels: 1 });
-  }
-  const groups = [...bySuspects.values()];
+/** Puts each group's pixels down to its likeliest suspect. A group has at least one, and none twice. */
+export function attribute(groups: Group[]): Attribution {
+  const pixels = groups.reduce((sum, group) => sum + group.pixels, 0);
   const byFill = tally(groups, (suspects) => suspects.map(({ fill }) => fill));
   const byText = tally(groups, (suspects) => suspects.map(({ text }) => text));
   const blamed = tally(groups, (suspects) => [blame(suspects, byFill, byText)]);
@@ -159,6 +164,7 @@ function tally(groups: Group[], keysOf: (suspects: Suspect[]) => string[]): Map<
  * the fill with the most differing pixels, and then to that fill's face with the most. Fills that tie are all named.
  */
 function blame(suspects: Suspect[], byFill: Map<string, number>, byText: Map<string, number>): string {
+  if (suspects.length === 1) return suspects[0].text;
   const most = Math.max(...suspects.map(({ fill }) => byFill.get(fill) ?? 0));
   const likeliestLast = suspects
     .filter(({ fill }) => byFill.get(fill) === most)

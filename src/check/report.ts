@@ -9,13 +9,12 @@ import type { Printer } from '../diagnostics/printer.js';
 import { counted } from '../diagnostics/words.js';
 import type { Picture } from '../formats/picture.js';
 import { encodePng } from '../formats/png.js';
-import { causeOf, describePixel } from '../inspect/pixel.js';
 import { fileStem } from '../node/file-names.js';
 import { isSamePlace } from '../node/places.js';
 import type { RunControl } from '../node/workers.js';
-import type { Provenance } from '../render/explain.js';
 import { groupByCause } from './groups.js';
 import { findCommonCauses, notable, type Outcome, toleranceOf } from './outcome.js';
+import { type NoteBudget, type PixelNotes, pixelNotes } from './pixel-notes.js';
 import { clearedReportFolder, ReportFolder, refuseInside } from './report-folder.js';
 import { type Cause, type CheckResult, type Evidence, fails, labelOf, type Status } from './result.js';
 
@@ -39,8 +38,7 @@ export interface ReportEntry {
   expected?: Placed;
   actual?: Placed;
   diff?: Picture;
-  /** For each pixel of a rectangle of that area, `index` picks the lines of `notes` that explain it; 0 picks none. */
-  provenance?: { x: number; y: number; width: number; height: number; notes: string[][]; index: Uint32Array };
+  provenance?: PixelNotes;
 }
 
 /** All that the report's page shows. web/ makes the page of it. */
@@ -164,10 +162,8 @@ const MOST_ENTRIES_ALONE = 200;
 /** These many of the worst come first, and then the worst of each cause. */
 const WORST = 15;
 
-/** Notes on pixels are most of a page's work. These are in the units of `pixelNotes`. */
-const NOTE_BUDGETS: NoteBudget = { changed: 8_000_000, unchanged: 4_000_000 };
-/** An entry may take this share of what is left. */
-const NOTE_SHARE = 0.25;
+/** Notes on pixels are most of a page's work. The entries share these evenly, and pass on what they do not use. */
+const NOTE_BUDGETS: NoteBudget = { changed: 1_500_000, unchanged: 750_000 };
 
 interface ReviewOptions {
   labels: ComparisonReport['labels'];
@@ -213,7 +209,7 @@ export class Review {
       this.unreviewed--;
       // What cannot be drawn has no pictures, and its result already says why.
       const evidence = attempt(() => evidenceOf(result));
-      if (!(evidence instanceof TaRasterError)) this.take(result, evidence);
+      if (!(evidence instanceof TaRasterError)) this.take(result, evidence, wanted.length - at);
       control.onProgress?.(at + 1, wanted.length);
       await nextTurn();
       control.signal?.throwIfAborted();
@@ -256,7 +252,8 @@ export class Review {
     };
   }
 
-  private take(result: CheckResult, evidence: Evidence): void {
+  /** `toCome` counts this result too. */
+  private take(result: CheckResult, evidence: Evidence, toCome: number): void {
     const pictures = picturesOf(evidence);
     const { expected, actual, diff } = pictures;
     const area = Math.max(...[expected?.picture, actual?.picture, diff].map(areaOf));
@@ -270,14 +267,13 @@ export class Review {
       return;
     }
     this.pixelsLeft -= area;
-    this.embedded.set(result, { ...pictures, provenance: this.notesOn(evidence) });
+    const share = 1 / Math.min(toCome, most - this.embedded.size);
+    this.embedded.set(result, { ...pictures, provenance: this.notesOn(evidence, share) });
   }
 
-  private notesOn(evidence: Evidence): Pictures['provenance'] {
+  private notesOn(evidence: Evidence, share: number): PixelNotes | undefined {
     const { changed, unchanged } = this.noteBudget;
-    const found = attempt(() =>
-      pixelNotes(evidence, { changed: changed * NOTE_SHARE, unchanged: unchanged * NOTE_SHARE }),
-    );
+    const found = attempt(() => pixelNotes(evidence, { changed: changed * share, unchanged: unchanged * share }));
     const notes = found instanceof TaRasterError ? undefined : found;
     this.lacksNotes ||= found instanceof TaRasterError || notes?.provenance.index.includes(0) === true;
     this.noteBudget.changed -= notes?.cost.changed ?? 0;
@@ -323,45 +319,4 @@ function picturesOf({ expected, actual, comparison }: Evidence): Pictures {
       diff: diffPicture(comparison),
     };
   return { expected: expected && { picture: expected, x: 0, y: 0 }, actual: actual && { picture: actual, x: 0, y: 0 } };
-}
-
-/** The pixels that differ have a budget of their own, which no other pixel can use up. */
-type NoteBudget = Record<'changed' | 'unchanged', number>;
-
-interface Notes {
-  provenance: NonNullable<ReportEntry['provenance']>;
-  cost: NoteBudget;
-}
-
-/**
- * What drew each pixel, for the report to show under the pointer. Each pixel, sample and stored character costs 1.
- * Past its budget, a pixel that differs gets only its faces, which many pixels share, and any other gets nothing.
- */
-export function pixelNotes({ drawing, comparison }: Evidence, budget: NoteBudget): Notes | undefined {
-  if (!drawing) return undefined;
-  const { picture, at: provenanceAt } = drawing.explanation;
-  const { width, height } = comparison?.alignment ?? picture;
-  const { x: left, y: top } = comparison?.alignment[drawing.standsFor] ?? { x: 0, y: 0 };
-  const numbers = new Map<string, number>();
-  const notes: string[][] = [[]];
-  const index = new Uint32Array(width * height);
-  const cost = { changed: 0, unchanged: 0 };
-  for (let at = 0; at < index.length; at++) {
-    const account = comparison?.mask[at] ? 'changed' : 'unchanged';
-    const hasRoom = cost[account] < budget[account];
-    if (!hasRoom && account === 'unchanged') continue;
-    const provenance = provenanceAt((at % width) - left, Math.floor(at / width) - top);
-    const lines = hasRoom ? describePixel(provenance) : describePixelBriefly(provenance);
-    const key = lines.join('\n');
-    const isNew = !numbers.has(key);
-    if (isNew) numbers.set(key, notes.push(lines) - 1);
-    if (hasRoom) cost[account] += 1 + provenance.samples.length + (isNew ? key.length : 0);
-    index[at] = numbers.get(key) ?? 0;
-  }
-  return { provenance: { x: 0, y: 0, width, height, notes, index }, cost };
-}
-
-function describePixelBriefly(provenance: Provenance): string[] {
-  const faces = [...new Set(provenance.samples.map(causeOf))].sort();
-  return faces.length > 0 ? faces : describePixel(provenance);
 }

@@ -1,6 +1,5 @@
 import type { Kind } from '../assets/subject.js';
 import { type CompareMode, type Comparison, comparePictures, whyByColor } from '../compare/compare.js';
-import { pixelColor } from '../compare/differences.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import type { Picture } from '../formats/picture.js';
@@ -145,19 +144,26 @@ function symptomsOf({ absent, reason, comparison }: Judgement): Symptoms {
   const byColor = comparedBy === 'color' && hasIndices ? whyByColor(alignment) : undefined;
   if (same || pixels === 0) return { byColor };
   const [before, after] = pictures;
-  const resized = before.width !== after.width || before.height !== after.height;
   return {
     byColor,
     opaqueGround: counts.extra > 0 && paintedPixels(after) === after.width * after.height,
     recolored: counts.palette > 0,
     onlyRecolored: counts.palette === pixels,
     repainted: (counts.color + counts.palette) * 2 > paintedPixels(before),
-    reshaped: resized || counts.extra + counts.missing > pixels * FRINGE_SHARE,
+    reshaped: isReshaped(comparison),
   };
 }
 
+export function isReshaped({ alignment, counts, pixels }: Comparison): boolean {
+  const [before, after] = [alignment.expected.picture, alignment.actual.picture];
+  const resized = before.width !== after.width || before.height !== after.height;
+  return resized || counts.extra + counts.missing > pixels * FRINGE_SHARE;
+}
+
 function paintedPixels(picture: Picture): number {
+  const { pixels } = picture;
   let count = 0;
-  for (let at = 0; at < picture.width * picture.height; at++) if (pixelColor(picture, at) & 255) count++;
+  if (picture.format === 'rgba') for (let at = 3; at < pixels.length; at += 4) count += Math.sign(pixels[at]);
+  else for (let at = 0; at < pixels.length; at++) count += Math.sign(picture.palette[pixels[at] * 4 + 3]);
   return count;
 }

@@ -57,7 +57,7 @@ export async function withSource<T>(invocation: Invocation, work: (source: Sourc
 
 const isLarge = ({ files }: Source['store']): boolean => files.list('objects3d', '3do').length > MANY_MODELS;
 
-/** A batch of a small source is over before V8 has optimised it, unless V8 takes on less at a time. */
+/** A run over a small source is over before V8 has optimised it, unless V8 takes on less at a time. */
 export async function hastenOptimizing({ store }: Source): Promise<void> {
   if (!isLarge(store)) (await import('node:v8')).setFlagsFromString('--max-inlined-bytecode-size=60');
 }

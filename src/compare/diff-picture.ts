@@ -20,11 +20,12 @@ export function diffPicture({ alignment, mask }: Comparison): Picture {
   const { width, height, expected } = alignment;
   const pixels = new Uint8Array(width * height * 4);
   const view = new DataView(pixels.buffer);
+  const ground = dimmed(0);
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at++) {
       const pixel = pixelAt(expected, x, y);
-      const color = pixel < 0 ? 0 : pixelColor(expected.picture, pixel);
-      view.setUint32(at * 4, mask[at] === 0 ? dimmed(color) : HIGHLIGHTS[mask[at]]);
+      if (mask[at] !== 0) view.setUint32(at * 4, HIGHLIGHTS[mask[at]]);
+      else view.setUint32(at * 4, pixel < 0 ? ground : dimmed(pixelColor(expected.picture, pixel)));
     }
   }
   const spot = expected.picture.hotspot;

@@ -1,4 +1,5 @@
 import { checkLimit } from '../diagnostics/limits.js';
+import { sameBytes } from '../formats/bytes.js';
 import type { IndexedPicture, Picture, Point } from '../formats/picture.js';
 import { paletteSize } from '../formats/png.js';
 
@@ -13,15 +14,19 @@ interface Marks {
 
 export function marksOf(picture: Picture, by: ComparedBy): Marks {
   const { width, height, pixels } = picture;
-  const values = new Uint32Array(width * height);
-  if (picture.format === 'indexed') {
-    const marks = new Uint32Array(256).map((_, index) => {
-      const color = colorAt(picture.palette, index);
-      return (color & 255) === 0 ? 0 : by === 'index' ? index + 1 : color;
-    });
-    for (let i = 0; i < values.length; i++) values[i] = marks[pixels[i]];
-  } else for (let i = 0; i < values.length; i++) if (pixels[i * 4 + 3] !== 0) values[i] = colorAt(pixels, i);
+  if (picture.format === 'rgba') return { width, height, values: colorMarks(pixels) };
+  const marks = colorMarks(picture.palette);
+  if (by === 'index') for (let index = 0; index < 256; index++) marks[index] &&= index + 1;
+  const values = new Uint32Array(pixels.length);
+  for (let i = 0; i < values.length; i++) values[i] = marks[pixels[i]];
   return { width, height, values };
+}
+
+function colorMarks(colors: Uint8Array): Uint32Array {
+  const marks = new Uint32Array(colors.length >> 2);
+  const view = new DataView(colors.buffer, colors.byteOffset, colors.byteLength);
+  for (let i = 0; i < marks.length; i++) if (colors[i * 4 + 3] !== 0) marks[i] = view.getUint32(i * 4);
+  return marks;
 }
 
 /** Entry `index` of an RGBA array, as 0xRRGGBBAA. */
@@ -43,6 +48,7 @@ export function hasFullPalette(picture: Picture): picture is IndexedPicture {
 
 /** The entries in which two full palettes differ. Which index is transparent is no part of the palette. */
 export function changedEntries(a: Uint8Array, b: Uint8Array): number[] {
+  if (sameBytes(a, b)) return [];
   return [...Array(256).keys()].filter((index) => {
     const [before, after] = [colorAt(a, index), colorAt(b, index)];
     const eitherIsClear = (before & 255) === 0 || (after & 255) === 0;
@@ -164,27 +170,57 @@ export function noDifferences({ width, height }: Alignment): Differences {
 }
 
 export function findDifferences(alignment: Alignment, expected: Marks, actual: Marks): Differences {
-  const found = noDifferences(alignment);
   const [before, after] = [alignment.expected.picture, alignment.actual.picture];
-  const hasIndices = hasFullPalette(before) && hasFullPalette(after);
+  const [wanted, got] = [spread(expected, alignment.expected, alignment), spread(actual, alignment.actual, alignment)];
+  const mask = new Uint8Array(wanted.length);
+  const tally = markDifferences(wanted, got, mask);
+  const counts = { extra: tally[DIFFERENCE.extra], missing: tally[DIFFERENCE.missing], color: 0, index: 0, palette: 0 };
+  const pixels = mask.length - tally[0];
+  if (hasFullPalette(before) && hasFullPalette(after))
+    Object.assign(counts, markRepaints(alignment, before, after, mask));
+  counts.color = tally[DIFFERENCE.color] - counts.index - counts.palette;
+  return { mask, pixels, counts };
+}
 
-  function kindOfRepaint(a: number, b: number): DifferenceKind {
-    if (hasIndices && before.pixels[a] === after.pixels[b]) return 'palette';
-    return pixelColor(before, a) === pixelColor(after, b) ? 'index' : 'color';
-  }
+/** A picture's marks over the whole of an alignment. */
+function spread({ width, height, values }: Marks, { x, y }: Point, area: Alignment): Uint32Array {
+  if (width === area.width && height === area.height) return values;
+  const all = new Uint32Array(area.width * area.height);
+  for (let row = 0; row < height; row++)
+    all.set(values.subarray(row * width, (row + 1) * width), (y + row) * area.width + x);
+  return all;
+}
 
-  for (let y = 0; y < alignment.height; y++) {
-    for (let x = 0; x < alignment.width; x++) {
-      const a = pixelAt(alignment.expected, x, y);
-      const b = pixelAt(alignment.actual, x, y);
-      const wanted = a < 0 ? 0 : expected.values[a];
-      const got = b < 0 ? 0 : actual.values[b];
-      if (wanted === got) continue;
-      const kind = wanted === 0 ? 'extra' : got === 0 ? 'missing' : kindOfRepaint(a, b);
-      found.mask[y * alignment.width + x] = DIFFERENCE[kind];
-      found.counts[kind]++;
-      found.pixels++;
-    }
+/** Gives how many pixels got each value. */
+function markDifferences(wanted: Uint32Array, got: Uint32Array, mask: Uint8Array): Uint32Array {
+  const { extra, missing, color } = DIFFERENCE;
+  const tally = new Uint32Array(color + 1);
+  for (let at = 0; at < mask.length; at++) {
+    if (wanted[at] !== got[at]) mask[at] = wanted[at] === 0 ? extra : got[at] === 0 ? missing : color;
+    tally[mask[at]]++;
   }
-  return found;
+  return tally;
+}
+
+/** Among the pixels of another colour, tells apart those that kept their index or their colour. */
+function markRepaints(
+  { width, expected, actual }: Alignment,
+  before: IndexedPicture,
+  after: IndexedPicture,
+  mask: Uint8Array,
+): { index: number; palette: number } {
+  const [oldColors, colors] = [colorMarks(before.palette), colorMarks(after.palette)];
+  const counts = { index: 0, palette: 0 };
+  for (let at = 0; at < mask.length; at++) {
+    if (mask[at] !== DIFFERENCE.color) continue;
+    const x = at % width;
+    const y = (at - x) / width;
+    const a = before.pixels[pixelAt(expected, x, y)];
+    const b = after.pixels[pixelAt(actual, x, y)];
+    if (a !== b && oldColors[a] !== colors[b]) continue;
+    const kind = a === b ? 'palette' : 'index';
+    mask[at] = DIFFERENCE[kind];
+    counts[kind]++;
+  }
+  return counts;
 }

@@ -45,6 +45,11 @@ export interface Explanation {
   picture: Picture;
   /** Outside the picture, nothing was drawn. */
   at(x: number, y: number): Provenance;
+  /**
+   * For going over many pixels when only their faces and effects matter: pixels that have the same ones may share one
+   * call of `describe`. With `middleOnly`, a thumbnail's pixel is taken for its middle sample, if that is painted.
+   */
+  byFaces<T extends object>(describe: (provenance: Provenance) => T, middleOnly: boolean): (x: number, y: number) => T;
 }
 
 /** Draws a picture, and can say what drew each of its pixels. The recording is made when first asked for. */
@@ -56,26 +61,68 @@ export function explain(subject: LoadedSubject, look: FullLook): Explanation {
   // A sheet is asked row by row, so the recordings of one row of its cells are kept.
   const traces: { cell: number; images: ScreenImage<SavedImage>[] }[] = [];
 
-  function at(pictureX: number, pictureY: number): Provenance {
-    if (pictureX < 0 || pictureY < 0 || pictureX >= picture.width || pictureY >= picture.height)
-      return provenanceOf([]);
+  function originOf(pictureX: number, pictureY: number, middleOnly: boolean): Origin {
+    if (pictureX < 0 || pictureY < 0 || pictureX >= picture.width || pictureY >= picture.height) return undefined;
     const x = Math.floor(pictureX / settings.zoom);
     const y = Math.floor(pictureY / settings.zoom);
     const column = Math.floor(x / box.width);
     const cell = Math.floor(y / box.height) * settings.frames + column;
-    if (result.originAt) return provenanceOf(result.originAt(cell, x % box.width, y % box.height));
+    if (result.originAt) return result.originAt(cell, x % box.width, y % box.height);
     if (traces[column]?.cell !== cell) traces[column] = { cell, images: result.trace(cell) };
 
+    const { images } = traces[column];
     const left = (box.left + (x % box.width)) * samples;
     const top = (box.top + (y % box.height)) * samples;
+    if (samples === 1) return originAt(images, left, top);
+    const middle = middleOnly && originAt(images, left + (samples >> 1), top + (samples >> 1));
+    if (middle) return middle;
     const origins: Origin[] = [];
     for (let row = top; row < top + samples; row++) {
-      for (let across = left; across < left + samples; across++)
-        origins.push(originAt(traces[column].images, across, row));
+      for (let across = left; across < left + samples; across++) origins.push(originAt(images, across, row));
     }
-    return provenanceOf(origins);
+    return origins;
   }
-  return { picture, at };
+
+  return {
+    picture,
+    at: (x, y) => provenanceOf(originOf(x, y, false)),
+    byFaces(describe, middleOnly) {
+      // A battlefield has too many things for their mixes to be kept.
+      if (result.originAt) return (x, y) => describe(provenanceOf(originOf(x, y, false)));
+      const empty = new Mix<ReturnType<typeof describe>>([]);
+      return (x, y) => {
+        const mix = empty.with(originOf(x, y, middleOnly));
+        mix.description ??= describe(provenanceOf(mix.parts));
+        return mix.description;
+      };
+    },
+  };
+}
+
+/** Some faces, each with one sample, and some effects. Adding the same ones in the same order gives the same object. */
+class Mix<T> {
+  description: T | undefined;
+  private readonly next = new Map<unknown, Mix<T>>();
+
+  constructor(readonly parts: (Sample | Effect)[]) {
+    for (const part of parts) this.next.set(typeof part === 'string' ? part : part.face, this);
+  }
+
+  with(origin: Origin): Mix<T> {
+    if (origin === undefined) return this;
+    if (Array.isArray(origin)) {
+      let mix: Mix<T> = this;
+      for (const part of origin) mix = mix.with(part);
+      return mix;
+    }
+    const part = origin as Sample | Effect;
+    const key = typeof part === 'string' ? part : part.face;
+    const known = this.next.get(key);
+    if (known) return known;
+    const mix = new Mix<T>([...this.parts, part]);
+    this.next.set(key, mix);
+    return mix;
+  }
 }
 
 function originAt(images: readonly ScreenImage<SavedImage>[], x: number, y: number): Origin {
@@ -85,7 +132,7 @@ function originAt(images: readonly ScreenImage<SavedImage>[], x: number, y: numb
     if (x < left || y < top || x >= left + width || y >= top + height) continue;
     const at = (y - top) * width + x - left;
     const own = origins?.at(at);
-    if (colors[at] === TRANSPARENT) stacked = [own, stacked];
+    if (colors[at] === TRANSPARENT) stacked = own ? [own, stacked] : stacked;
     else stacked = isTranslucent(each) ? [own, each.kind === 'cloak' ? 'cloak' : 'shadow', stacked] : own;
   }
   return stacked;

@@ -1,14 +1,10 @@
 import { expect, test } from 'vitest';
 import { attribute } from '../../src/check/causes.js';
-import { comparePictures } from '../../src/compare/compare.js';
-import { sketch } from '../support/pictures.js';
 
 /** Every pixel differs. A word's first letter is its fill (t is a texture), and the whole word its face. */
 function attributed(...pixels: string[]) {
-  const [before, after] = ['4', '5'].map((digit) => sketch([digit.repeat(pixels.length)]));
-  const suspectsAt = (x: number) =>
-    pixels[x].split(' ').map((text) => ({ text, fill: text[0], isTextured: text[0] === 't' }));
-  return attribute(comparePictures(before, after, { mode: 'golden' }), suspectsAt);
+  const suspectOf = (text: string) => ({ text, fill: text[0], isTextured: text[0] === 't' });
+  return attribute(pixels.map((words) => ({ suspects: words.split(' ').map(suspectOf), pixels: 1 })));
 }
 
 test('causes come largest first', () => {

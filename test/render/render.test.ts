@@ -5,8 +5,9 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
 import type { Picture } from '../../src/formats/picture.js';
 import { encodePng } from '../../src/formats/png.js';
+import { causeOf } from '../../src/inspect/pixel.js';
 import { openStore } from '../../src/node/disk.js';
-import { explain } from '../../src/render/explain.js';
+import { explain, type Provenance } from '../../src/render/explain.js';
 import type { Look } from '../../src/render/look.js';
 import { renderOutput } from '../../src/render/output.js';
 import { render, renderFrames, turntable } from '../../src/render/render.js';
@@ -204,6 +205,21 @@ describe('provenance', () => {
     expect(at({ submerged: 9, cloaked: true }, 1, 1).effects).toEqual(['water', 'cloak']);
     expect([0, 1].map((x) => at({ built: 40 }, x, 1).effects)).toEqual([['outline'], ['construction']]);
     expect(at({ shadow: true }, 10, 1)).toEqual({ samples: [], effects: ['shadow'] });
+  });
+
+  test.each([
+    { structure: true, shadow: true },
+    { size: 24, cloaked: true },
+  ])('by faces, it is the same for %o', (look) => {
+    const { picture, at, byFaces } = explain(sample.load('tank'), look);
+    const facesIn = ({ samples, effects }: Provenance) => [...new Set(samples.map(causeOf)), ...effects];
+    const points = Array.from({ length: picture.width }, (_, x) => [x, picture.height >> 1] as const);
+    const [whole, middle] = [byFaces(facesIn, false), byFaces(facesIn, true)];
+    expect(points.map((point) => whole(...point))).toEqual(points.map((point) => facesIn(at(...point))));
+    for (const point of points) {
+      expect(whole(...point)).toEqual(expect.arrayContaining(middle(...point)));
+      expect(middle(...point).length > 0).toBe(whole(...point).length > 0);
+    }
   });
 
   test('accounts for every pixel of a sheet', () => {

@@ -31,7 +31,7 @@ import { parseConfig } from '../config.js';
 import { withProgress, writeOutput } from '../interrupt.js';
 import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { goldenLooks } from '../looks.js';
-import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { hastenOptimizing, NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
   summary: "compare the pictures with goldens, a git revision's or another renderer's",
@@ -141,8 +141,9 @@ function layoutAt(invocation: Invocation, revision: Revision): { layout: Layout;
   };
 }
 
-async function compare(invocation: Invocation, { store }: Source, check: Check | CheckAgainst): Promise<void> {
-  const passOver = strictBaseline(invocation, store);
+async function compare(invocation: Invocation, source: Source, check: Check | CheckAgainst): Promise<void> {
+  const passOver = strictBaseline(invocation, source.store);
+  await hastenOptimizing(source);
   await withProgress(invocation, (control) => check.compare(control));
   passOver([check, ...check.results]);
 }
