@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { Finding } from '../diagnostics/finding.js';
 import type { Picture } from '../formats/picture.js';
 import { encodePng } from '../formats/png.js';
 
@@ -68,6 +69,14 @@ export function masthead(title: string, summary: Markup | string): Markup {
     <div class="masthead-text"><h1>${title}</h1><p>${summary}</p></div>
     <div id="theme"></div>
   </header>`;
+}
+
+/** The markup of the scripts' `FindingList`. */
+export function findingsHtml(findings: readonly Finding[]): Markup | false {
+  const items = findings.map(
+    ({ severity, rule, message }) => html`<li class="${severity}"><code>${rule}</code> <span>${message}</span></li>`,
+  );
+  return items.length > 0 && html`<ul class="findings">${items}</ul>`;
 }
 
 export const base64Png = (picture: Picture): string => Buffer.from(encodePng(picture)).toString('base64');

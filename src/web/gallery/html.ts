@@ -1,7 +1,7 @@
 import type { GalleryResult } from '../../batch/gallery.js';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
-import { base64Png, html, type Markup, masthead, pageHtml } from '../html.js';
+import { base64Png, findingsHtml, html, type Markup, masthead, pageHtml } from '../html.js';
 import { type Stat, statsOf, type WeaponFinder } from './stats.js';
 
 /** What the page tells of the source, beyond its pictures. */
@@ -59,7 +59,7 @@ function commonWarnings(results: GalleryResult[]): Finding[] {
 function commonHtml(warnings: Finding[]): Markup {
   return html`<aside class="notice ${warnings.some(isWarning) ? 'warning' : 'note'}">
     <h2>For every picture</h2>
-    <ul class="findings">${warnings.map(findingHtml)}</ul>
+    ${findingsHtml(warnings)}
   </aside>`;
 }
 
@@ -73,24 +73,25 @@ function sourceHtml(findings: Finding[]): Markup {
   ];
   return html`<details class="notice ${warnings.length > 0 ? 'warning' : 'note'}"${findings.length <= MOST_UNFOLDED && ' open'}>
     <summary>About the source: ${counts.filter(Boolean).join(' and ')}</summary>
-    <ul class="findings">${[...warnings, ...notes].map(findingHtml)}</ul>
+    ${findingsHtml([...warnings, ...notes])}
   </details>`;
 }
 
 /** As in "9 units · 2 units with warnings · 17 pictures · 1 picture not drawn". */
-function summaryOf(results: GalleryResult[]): string {
+function summaryOf(results: GalleryResult[]): Markup {
   const byKind = (some: GalleryResult[]): string[] =>
     [...new Set(some.map(({ kind }) => kind))].map((kind) =>
       counted(subjectCount(some.filter((result) => result.kind === kind)), kind),
     );
   const failed = results.filter(({ status }) => status === 'error').length;
   const warned = byKind(results.filter(({ warnings }) => warnings.some(isWarning)));
-  return [
+  const counts = [
     ...byKind(results),
     ...(warned.length > 0 ? [`${warned.join(' and ')} with warnings`] : []),
     counted(results.length - failed, 'picture'),
     ...(failed > 0 ? [`${counted(failed, 'picture')} not drawn`] : []),
-  ].join(' · ');
+  ];
+  return html`${counts.map((count, at) => html`${at > 0 && ' · '}<span class="count">${count}</span>`)}`;
 }
 
 /** Each look has a grid of its own, since its pictures have sizes of their own. */
@@ -144,10 +145,6 @@ function mapLine({ size, players }: NonNullable<CardData['map']>): string {
   return players ? `${size} · ${players} ${players === '1' ? 'player' : 'players'}` : size;
 }
 
-function findingHtml({ rule, severity, message }: Finding): Markup {
-  return html`<li class="${severity}"><code>${rule}</code> <span>${message}</span></li>`;
-}
-
 function pictureHtml({ name, title, file, preview, width = 1, height = 1 }: GalleryResult, stage: Stage): Markup {
   const url = urlOf(file);
   const shrinks = width > stage.width || height > stage.height;
@@ -165,7 +162,7 @@ function warningsHtml(warnings: Finding[]): Markup {
   const tone = count > 0 ? 'warning' : 'note';
   return html`<details>
     <summary class="badge ${tone}">${counted(count || warnings.length, tone)}</summary>
-    <ul class="findings">${warnings.map(findingHtml)}</ul>
+    ${findingsHtml(warnings)}
   </details>`;
 }
 

@@ -3,7 +3,7 @@ import type { ComparisonReport, ReportEntry, Role } from '../../check/report.js'
 import { hasFullPalette, type Placed } from '../../compare/differences.js';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
 import { counted, grouped, someOf } from '../../diagnostics/words.js';
-import { base64Png, html, type Markup, masthead, pageHtml } from '../html.js';
+import { base64Png, findingsHtml, html, type Markup, masthead, pageHtml } from '../html.js';
 import { DIFF_COLORS, type PackedNotes } from './protocol.js';
 
 const FAILURES = ['error', 'changed', 'blocked', 'new', 'obsolete'] as const;
@@ -192,8 +192,8 @@ function entryHtml(entry: ReportEntry, { labels, ids, open }: Page): Markup {
       <span class="badge ${status}">${status}</span> <h3>${nameHtml(entry)}</h3> ${warned > 0 && html`<span class="badge warning">${counted(warned, 'warning')}</span>`} ${pixels > 0 && html`<span class="entry-count">${counted(pixels, 'pixel')}</span>`}
     </summary>
     <div class="entry-text">
-      ${warningsHtml(gravest.slice(0, WARNINGS_SHOWN))}
-      ${folded(gravest.slice(WARNINGS_SHOWN), 'more warning', warningsHtml)}
+      ${findingsHtml(gravest.slice(0, WARNINGS_SHOWN))}
+      ${folded(gravest.slice(WARNINGS_SHOWN), 'more warning', findingsHtml)}
       <p class="message">${message}</p> ${causesHtml(causes.slice(0, shown))}
       ${folded(causes.slice(shown), shown > 0 ? 'more cause' : 'affected face', causesHtml)}
       <p class="entry-links">${group && html`<span>Cause: ${group.cause}</span> `}<a href="#${id}">Link to this</a></p>
@@ -203,13 +203,6 @@ function entryHtml(entry: ReportEntry, { labels, ids, open }: Page): Markup {
 }
 
 const SEVERITIES: Finding['severity'][] = ['error', 'warning', 'note'];
-
-function warningsHtml(warnings: Finding[]): Markup | false {
-  const items = warnings.map(
-    ({ severity, rule, message }) => html`<li class="${severity}"><code>${rule}</code> <span>${message}</span></li>`,
-  );
-  return items.length > 0 && html`<ul class="findings">${items}</ul>`;
-}
 
 function folded<Item>(items: Item[], noun: string, list: (items: Item[]) => Markup | false): Markup | false {
   return items.length > 0 && html`<details><summary>${counted(items.length, noun)}</summary>${list(items)}</details>`;

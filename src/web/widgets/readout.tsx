@@ -1,4 +1,4 @@
-import { unzlibSync } from 'fflate';
+import { strToU8, unzlibSync } from 'fflate';
 import type { ComponentChildren, JSX } from 'preact';
 import { colorText, indexText } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
@@ -61,12 +61,7 @@ interface Pixels {
 
 const SIGNATURE_BYTES = 8;
 
-export function bytesOf(base64: string): Uint8Array {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-}
+export const bytesOf = (base64: string): Uint8Array => strToU8(atob(base64), true);
 
 /**
  * Reads a PNG from `encodePng`, whose rows lie unfiltered in one chunk. A canvas would not do: it knows no indices,
