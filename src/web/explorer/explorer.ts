@@ -1,9 +1,9 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { AssetOptions, Kind, LoadedSubject } from '../../assets/subject.js';
-import { usageError } from '../../diagnostics/error.js';
+import { attempt, fileError, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Rules } from '../../diagnostics/finding.js';
 import { openStore } from '../../node/disk.js';
 import { type Explanation, explain } from '../../render/explain.js';
@@ -27,9 +27,24 @@ export interface Explorer {
 /** A scene can be named by its path elsewhere, but an address must not choose a file to read. */
 export function checkedName({ source, given }: Explorer, subject: SubjectName): SubjectName {
   if (given?.kind === subject.kind && given.name === nameKey(subject.name)) return given;
-  const found = source.store.one(subject.name, subject.kind);
+  const found = attempt(() => source.store.one(subject.name, subject.kind));
+  if (found instanceof TaRasterError) throw absenceOf(source.store, subject) ?? found;
   if (found.path === undefined) return found;
   throw usageError("An address cannot name a file. Give the scene to serve, or put it in the source's scenes folder.");
+}
+
+/** A unit that is open in the page goes while its file is being saved, and the model of its name is then no help. */
+function absenceOf(store: AssetStore, { name, kind }: SubjectName): TaRasterError | undefined {
+  if (kind === 'unit') {
+    const fileName = `${nameKey(name)}.fbi`;
+    const unread = store.warnings.find(({ file = '' }) => nameKey(basename(file)) === fileName);
+    if (unread) return new TaRasterError('not-found', unread.message, { file: unread.file });
+    const own = store.files.holder(`units/${fileName}`);
+    if (own?.isMask) return fileError('not-found', own.shown, 'the file is empty, and hides the unit beneath it.');
+  }
+  const other = attempt(() => store.one(name, undefined));
+  if (other instanceof TaRasterError || other.path !== undefined) return undefined;
+  return fileError('not-found', store.layers[0].name, `no ${kind} is named "${name}", but a ${other.kind} is.`);
 }
 
 export function loadSubject({ source }: Explorer, { name, kind, path }: SubjectName): LoadedSubject {

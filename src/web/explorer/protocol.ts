@@ -40,9 +40,11 @@ export const TILE = 'tile';
 /** The same for its pose, ground, backdrop and overlay. */
 export const GIVEN = 'given';
 
+const LABELS: LookText = { antialias: 'Anti-aliasing', fov: 'FOV' };
+
 /** What the page calls an option, on its control and in an error. */
 export function labelOf(option: string): string {
-  return option === 'antialias' ? 'Anti-aliasing' : option[0].toUpperCase() + option.slice(1);
+  return LABELS[option as keyof FullLook] ?? option[0].toUpperCase() + option.slice(1);
 }
 
 export const isBattlefield = (kind: string): boolean => kind === 'map' || kind === 'scene';

@@ -19,7 +19,7 @@ export function ZoomChoice({ steps = [1, 2, 4, 8, 16], value, onChange }: ZoomCh
   return <Choice label="Zoom" options={options} value={value} onChange={onChange} />;
 }
 
-interface Size {
+export interface Size {
   width: number;
   height: number;
 }
@@ -48,14 +48,14 @@ export const STEPS: Record<string, Point> = {
 /** Shows an area of `width` by `height` pixels at a crisp zoom. The style gives the viewer its own size. */
 export function Viewer(props: ViewerProps): JSX.Element {
   const { label, width, height, zoom, cursor, onCursor, onDrag, children } = props;
-  const frame = useRef<HTMLDivElement>(null);
+  const scroller = useRef<HTMLDivElement>(null);
   const area = useRef<HTMLDivElement>(null);
   const marker = useRef<HTMLElement>(null);
   const last = useRef<Point>(null);
-  const room = useSize(frame);
+  const room = useSize(scroller);
   const scale = zoom === 'fit' ? fitScale(props, room) : crispScale(zoom);
-  useLayoutEffect(() => centre(frame.current, marker.current ?? area.current), [scale]);
-  useLayoutEffect(() => keepInView(frame.current, marker.current), [cursor?.x, cursor?.y]);
+  useLayoutEffect(() => centre(scroller.current, marker.current ?? area.current), [scale]);
+  useLayoutEffect(() => keepInView(scroller.current, marker.current), [cursor?.x, cursor?.y]);
 
   function point({ clientX, clientY }: PointerEvent): void {
     const { left, top } = (area.current as HTMLElement).getBoundingClientRect();
@@ -65,10 +65,10 @@ export function Viewer(props: ViewerProps): JSX.Element {
 
   function press(event: PointerEvent): void {
     const { offsetX, offsetY, target, button, pointerId } = event;
-    const { clientWidth, clientHeight } = frame.current as HTMLElement;
-    const onScrollBar = target === frame.current && (offsetX >= clientWidth || offsetY >= clientHeight);
+    const { clientWidth, clientHeight } = scroller.current as HTMLElement;
+    const onScrollBar = target === scroller.current && (offsetX >= clientWidth || offsetY >= clientHeight);
     if (button !== 0 || onScrollBar) return;
-    frame.current?.setPointerCapture(pointerId);
+    scroller.current?.setPointerCapture(pointerId);
     last.current = { x: event.clientX, y: event.clientY };
     point(event);
   }
@@ -77,7 +77,7 @@ export function Viewer(props: ViewerProps): JSX.Element {
     const [across, down] = [event.clientX - from.x, event.clientY - from.y];
     last.current = { x: event.clientX, y: event.clientY };
     if (onDrag) onDrag(across, down);
-    else frame.current?.scrollBy(-across, -down);
+    else scroller.current?.scrollBy(-across, -down);
   }
 
   function step(event: KeyboardEvent): void {
@@ -90,7 +90,7 @@ export function Viewer(props: ViewerProps): JSX.Element {
 
   return (
     <div
-      ref={frame}
+      ref={scroller}
       class={onDrag ? 'viewer ground draggable' : 'viewer ground'}
       role="application"
       aria-label={label}
@@ -155,17 +155,17 @@ function fitScale({ width, height }: Size, room: Size): number {
   return Math.floor(most * devicePixelRatio) / devicePixelRatio || most;
 }
 
-function centre(frame: HTMLElement | null, target: HTMLElement | null): void {
-  if (!frame || !target) return;
-  const [outer, inner] = [frame.getBoundingClientRect(), target.getBoundingClientRect()];
-  const across = inner.left + inner.width / 2 - (outer.left + frame.clientWidth / 2);
-  frame.scrollBy(across, inner.top + inner.height / 2 - (outer.top + frame.clientHeight / 2));
+function centre(scroller: HTMLElement | null, target: HTMLElement | null): void {
+  if (!scroller || !target) return;
+  const [outer, inner] = [scroller.getBoundingClientRect(), target.getBoundingClientRect()];
+  const across = inner.left + inner.width / 2 - (outer.left + scroller.clientWidth / 2);
+  scroller.scrollBy(across, inner.top + inner.height / 2 - (outer.top + scroller.clientHeight / 2));
 }
 
 /** Unlike `scrollIntoView`, this never moves the page. */
-function keepInView(frame: HTMLElement | null, marker: HTMLElement | null): void {
-  if (!frame || !marker) return;
-  const [{ left, top }, inner] = [frame.getBoundingClientRect(), marker.getBoundingClientRect()];
-  const across = inner.right <= left || inner.left >= left + frame.clientWidth;
-  if (across || inner.bottom <= top || inner.top >= top + frame.clientHeight) centre(frame, marker);
+function keepInView(scroller: HTMLElement | null, marker: HTMLElement | null): void {
+  if (!scroller || !marker) return;
+  const [{ left, top }, inner] = [scroller.getBoundingClientRect(), marker.getBoundingClientRect()];
+  const across = inner.right <= left || inner.left >= left + scroller.clientWidth;
+  if (across || inner.bottom <= top || inner.top >= top + scroller.clientHeight) centre(scroller, marker);
 }

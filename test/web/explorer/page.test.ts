@@ -265,13 +265,17 @@ browserTest('Enter takes the best match, and not the first row', async (open) =>
     'mod/units/amex.fbi': unitFile('amex', 'rock').replace('Flat', 'Built by the Commander'),
     'mod/units/zcom.fbi': unitFile('zcom', 'boat').replace('The zcom', 'Commander'),
   });
-  const { page, shows } = await explore(open, '?name=tank', { cwd });
+  const { page, shows } = await explore(open, '?name=TANK&kind=Unit', { cwd });
   await shows('tank');
+  await page.locator('.subject-row[aria-selected=true]', { hasText: 'Mastiff' }).waitFor();
   await page.getByRole('slider', { name: 'Heading' }).press('/');
   await page.keyboard.type('Commander');
   await eventually(() => listed(page)).toEqual(['zcom · unit', 'amex · unit']);
   await page.keyboard.press('Enter');
   await shows('zcom');
+  await page.getByRole('radio', { name: 'Pieces' }).check();
+  await page.getByRole('textbox', { name: 'Hide' }).fill('*');
+  await eventually(() => page.getByRole('alert').allInnerTexts()).toEqual([expect.stringMatching(/^Nothing shows/)]);
 });
 
 browserTest('marks the units with findings, and shows only its own for one that cannot be drawn', async (open) => {
@@ -331,7 +335,7 @@ browserTest('has the showcase view, and keeps its picture in sight on a phone', 
   await shows('aircraft', look);
   await page.getByText('Setting: sky. Pose: move, since an aircraft is shown in flight.').waitFor();
   await page.getByRole('combobox', { name: 'Setting' }).selectOption('land');
-  const boxes = { Ground: '#806040', Elevation: '50', Fov: '0', Margin: '-5', Sun: '30,60' };
+  const boxes = { Ground: '#806040', Elevation: '50', FOV: '0', Margin: '-5', Sun: '30,60' };
   for (const [name, text] of Object.entries(boxes)) await page.getByRole('textbox', { name, exact: true }).fill(text);
   await page.getByRole('radio', { name: 'none' }).check();
   const chosen = { ground: '#806040', elevation: 50, fov: 0, margin: -5, sun: '30,60' };
@@ -367,4 +371,14 @@ browserTest('pans and zooms over a scene, names what is pointed at, and follows 
   await eventually(() => parameter(page, 'at')).toBe('1064,900,2');
   await map.hover({ position: { x: 300, y: 40 } });
   await eventually(readout).toMatch(/tile \d+, at column/);
+
+  // Two fingers spread to twice their distance, and move down by 80 pixels together.
+  const touch = await page.context().newCDPSession(page);
+  const { x, y, width, height } = await map.boundingBox();
+  const fingers = (gap: number, down: number) =>
+    [-1, 1].map((side) => ({ x: x + width / 2 + side * gap, y: y + height / 2 + down }));
+  await touch.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: fingers(40, 0) });
+  await touch.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: fingers(80, 80) });
+  await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  await eventually(() => parameter(page, 'at').split(',').map(Math.round)).toEqual([1064, 880, 4]);
 });

@@ -95,7 +95,7 @@ test('goes on watching a source that is moved away and back at once', async () =
 
 test('names an empty texture file, and a deleted file that the game beneath replaces', async () => {
   const cwd = sampleCopy({ 'top/objects3d/tank.3do': readFileSync(projectPath('sample/objects3d/boat.3do')) });
-  const { json } = await watching(cwd, ['top', '--game', 'mod']);
+  const { json, url } = await watching(cwd, ['top', '--game', 'mod']);
   const notices = async () => (await json('/view.json?name=tank&kind=unit')).notices?.join(' ');
   expect(await notices()).toBe('');
   expect((await json('/subjects.json')).products).toContainEqual({ name: 'tank', title: 'Mastiff' });
@@ -103,6 +103,12 @@ test('names an empty texture file, and a deleted file that the game beneath repl
   await eventually(notices).toMatch(/^top.objects3d.tank.3do is gone, and is now taken from mod/);
   writeFiles(cwd, { 'mod/textures/surfaces.gaf': '' });
   await eventually(notices).toMatch(/surfaces.gaf is empty/);
+
+  const refusal = async (name: string) => (await fetch(`${url}view.json?name=${name}&kind=unit`)).text();
+  writeFiles(cwd, { 'top/units/tank.fbi': '', 'top/units/boat.fbi': 'half' });
+  await eventually(() => refusal('tank')).toMatch(/^top.units.tank.fbi: the file is empty/);
+  await eventually(() => refusal('boat')).toMatch(/^top.units.boat.fbi: no \[UNITINFO\] section/);
+  expect(await refusal('rock')).toBe('top: no unit is named "rock", but a feature is.');
 });
 
 test('follows an archive that is the source, through a half-written state, and leaks no descriptor', async () => {

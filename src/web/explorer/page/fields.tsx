@@ -35,7 +35,7 @@ const WITHOUT_FILES: LookText = {
   ground: 'a colour such as #607040',
 };
 
-/** Takes what the option's flag would take, but for a file. Anything else stays in the box, marked, until the focus leaves. */
+/** Takes what the option's flag would, except a file. Anything else stays in the box, marked, until the focus leaves. */
 export function ValueBox({ option, label, text = '', placeholder, onChange, onEdit }: ValueBoxProps): JSX.Element {
   const [typed, setTyped] = useState<string>();
   const { type } = LOOK_OPTIONS[option];

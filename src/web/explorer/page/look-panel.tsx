@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { SETTINGS } from '../../../model/traits.js';
+import { DEFAULT_ELEVATION } from '../../../thumbnail/showcase/framing.js';
+import { DEFAULT_FOV, DEFAULT_SUN } from '../../../thumbnail/showcase/picture.js';
 import { Choice, type Option, Select, Toggle } from '../../widgets/controls.js';
 import {
   type Frame,
@@ -32,8 +34,6 @@ const COLORS: Option<string>[] = [
   ['dither', 'Dithered'],
 ];
 const SETTING_OPTIONS = ['auto', ...SETTINGS, 'none'].map((setting): Option<string> => [setting, setting]);
-/** Where the sun's handles stand until it is set. */
-const SUN = '-62,45';
 
 interface LookPanelProps {
   view: View;
@@ -171,7 +171,7 @@ function controlsFor({ view: { look }, start, frame, change }: LookPanelProps) {
 type Controls = ReturnType<typeof controlsFor>;
 
 function ShowcaseFields({ values, set, box, slider, switches, color }: Controls): JSX.Element {
-  const sun = (values.sun ?? SUN).split(',');
+  const sun = (values.sun ?? DEFAULT_SUN.join()).split(',');
   const sunHandle = (at: number, label: string, min: number, max: number): JSX.Element => (
     <input
       type="range"
@@ -188,8 +188,8 @@ function ShowcaseFields({ values, set, box, slider, switches, color }: Controls)
         <Select label="Setting" options={SETTING_OPTIONS} value={values.setting as string} onChange={set('setting')} />
       </Field>
       {color('ground', '#rrggbb', GIVEN, 'File')}
-      {slider('elevation', [0, 90], Number(values.elevation ?? 30))}
-      {slider('fov', [0, 120], Number(values.fov ?? 38))}
+      {slider('elevation', [0, 90], Number(values.elevation ?? DEFAULT_ELEVATION))}
+      {slider('fov', [0, 120], Number(values.fov ?? DEFAULT_FOV))}
       {slider('margin', [-50, 45], Number(values.margin ?? 8))}
       <Field label="Sun">
         {sunHandle(0, "Sun's azimuth", -180, 180)}

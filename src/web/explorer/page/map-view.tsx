@@ -2,9 +2,9 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { LIMITS } from '../../../diagnostics/limits.js';
 import type { Point } from '../../../formats/picture.js';
-import type { Box } from '../../../raster/box.js';
+import { type Box, boxBetween, intersection } from '../../../raster/box.js';
 import { Readout, Swatch } from '../../widgets/readout.js';
-import { STEPS, useSize } from '../../widgets/viewer.js';
+import { type Size, STEPS, useSize } from '../../widgets/viewer.js';
 import type { Frame, Part, PixelNotes } from '../protocol.js';
 import { decodePictures, pngUrl, useAnswer } from './requests.js';
 import { type ChangeView, urlOf } from './view.js';
@@ -13,8 +13,6 @@ import { type ChangeView, urlOf } from './view.js';
 interface Camera extends Point {
   scale: number;
 }
-
-type Size = Pick<Box, 'width' | 'height'>;
 
 const MOST_SCALE = 16;
 const OVERVIEW_SIDE = 768;
@@ -63,13 +61,13 @@ export function MapView({
     version,
   );
 
-  /** Zooms about a point, measured from the middle, and then drags by some CSS pixels. */
-  function move(zoom: (scale: number) => number, about: Point = { x: 0, y: 0 }, drag: Point = { x: 0, y: 0 }): void {
+  /** Zooms about a point, measured from the middle, and then shifts by some CSS pixels. */
+  function move(zoom: (scale: number) => number, about: Point = { x: 0, y: 0 }, shift: Point = { x: 0, y: 0 }): void {
     change((view) => {
       const from = cameraAt(view.at, box, room);
       const to = Math.max(leastScale(box, room), Math.min(MOST_SCALE, zoom(from.scale)));
       const [x, y] = (['x', 'y'] as const).map(
-        (axis) => from[axis] + about[axis] / from.scale - (about[axis] + drag[axis]) / to,
+        (axis) => from[axis] + about[axis] / from.scale - (about[axis] + shift[axis]) / to,
       );
       return { at: [x.toFixed(2), y.toFixed(2), to.toPrecision(4)].map(Number).join() };
     });
@@ -82,29 +80,36 @@ export function MapView({
     return { x: clientX - left - room.width / 2, y: clientY - top - room.height / 2 };
   }
 
-  function track(event: PointerEvent): void {
-    const [now, last] = [fromMiddle(event), pointers.current.get(event.pointerId)];
-    if (!last) {
-      setCursor({ x: Math.floor(camera.x + now.x / scale), y: Math.floor(camera.y + now.y / scale) });
-      return;
-    }
+  function point(event: PointerEvent): void {
+    const { x, y } = fromMiddle(event);
+    setCursor({ x: Math.floor(camera.x + x / scale), y: Math.floor(camera.y + y / scale) });
+  }
+
+  /** The map follows the point between two fingers, and grows with their distance. One finger is its own partner. */
+  function drag(event: PointerEvent): void {
+    const [now, last] = [fromMiddle(event), pointers.current.get(event.pointerId) as Point];
     pointers.current.set(event.pointerId, now);
     const other = [...pointers.current.values()].find((each) => each !== now);
-    const gap = ({ x, y }: Point): number => (other ? Math.hypot(x - other.x, y - other.y) || 1 : 1);
-    move((from) => (from * gap(now)) / gap(last), other, other ? undefined : { x: now.x - last.x, y: now.y - last.y });
+    const [from, to] = [last, now].map(({ x, y }) => {
+      const partner = other ?? { x, y };
+      return { x: (x + partner.x) / 2, y: (y + partner.y) / 2, gap: Math.hypot(x - partner.x, y - partner.y) || 1 };
+    });
+    move((before) => (before * to.gap) / from.gap, from, { x: to.x - from.x, y: to.y - from.y });
   }
 
   function press(event: PointerEvent): void {
     if (event.button !== 0) return;
-    track(event);
+    if (pointers.current.size === 0) point(event);
+    else setCursor(undefined);
     holder.current?.setPointerCapture(event.pointerId);
     pointers.current.set(event.pointerId, fromMiddle(event));
   }
 
-  function roll(event: WheelEvent): void {
+  function zoomByWheel(event: WheelEvent): void {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33);
-    move((now) => now * 2 ** (-pixels / 240), fromMiddle(event));
+    // A pinch on a touchpad comes as small steps of the wheel, with Ctrl.
+    move((now) => now * 2 ** (-pixels / (event.ctrlKey ? 70 : 240)), fromMiddle(event));
   }
 
   function takeKey(event: KeyboardEvent): void {
@@ -150,10 +155,10 @@ export function MapView({
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys
           tabIndex={0}
           onPointerDown={press}
-          onPointerMove={track}
+          onPointerMove={(event) => (pointers.current.has(event.pointerId) ? drag(event) : point(event))}
           onLostPointerCapture={({ pointerId }) => pointers.current.delete(pointerId)}
           onPointerLeave={({ pointerType }) => pointing || pointerType === 'touch' || setCursor(undefined)}
-          onWheel={roll}
+          onWheel={zoomByWheel}
           onKeyDown={takeKey}
         >
           {part && !stale && <img src={overview} alt="" draggable={false} style={placed(box)} />}
@@ -220,10 +225,8 @@ function cameraAt(text: string, box: Box, room: Size): Camera {
 /** The map pixels that are in sight. */
 function sightOf({ x, y, scale }: Camera, box: Box, room: Size): Box {
   const [across, down] = [room.width / 2 / scale, room.height / 2 / scale];
-  const [left, top] = [Math.max(box.left, Math.floor(x - across)), Math.max(box.top, Math.floor(y - down))];
-  const right = Math.min(box.left + box.width, Math.ceil(x + across));
-  const bottom = Math.min(box.top + box.height, Math.ceil(y + down));
-  return { left, top, width: right - left, height: bottom - top };
+  const sight = boxBetween(Math.floor(x - across), Math.floor(y - down), Math.ceil(x + across), Math.ceil(y + down));
+  return intersection(box, sight);
 }
 
 /** Starts on a multiple of `shrink`, so that the same pixels are sampled as the map is dragged. */

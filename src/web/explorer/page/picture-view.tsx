@@ -142,12 +142,16 @@ function PixelReadout({ subject: { name, kind }, frame, version, pixel }: PixelR
   const value = pixel && pixels?.at(pixel.x, pixel.y);
   const url = value && urlOf('/pixel.json', { name, kind, ...frame?.look, ...pixel });
   const answer = useAnswer<PixelNotes>(url, version);
-  if (!value && frame?.disabled.heading) return <Readout cursor={undefined} notes={[]} />;
+  if (!frame) return <p class="readout" />;
+  if (!value && frame.disabled.heading) return <Readout cursor={undefined} notes={[]} />;
   if (!value) {
     return (
       <p class="readout readout-hint">
-        Drag to turn, and point at a pixel to see what drew it. With the picture in focus, the arrow keys turn and{' '}
-        <kbd>Space</kbd> plays; after <kbd>Enter</kbd> they point instead, until <kbd>Esc</kbd>.
+        Drag to turn, and point at a pixel to see what drew it.{' '}
+        <span class="for-keyboard">
+          With the picture in focus, the arrow keys turn and <kbd>Space</kbd> plays; after <kbd>Enter</kbd> they point
+          instead, until <kbd>Esc</kbd>.
+        </span>
       </p>
     );
   }

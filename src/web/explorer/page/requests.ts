@@ -15,7 +15,8 @@ export interface Answer<Data> {
 
 /**
  * The latest answer to a JSON request. One is under way at a time, and addresses that come and go meanwhile are
- * skipped, so a drag never builds up a queue. A request about another subject is given up. `prepare` has its turn before an answer is shown.
+ * skipped, so a drag never builds up a queue. A request about another subject is given up. `prepare` runs before an
+ * answer is shown.
  */
 export function useAnswer<Data>(
   url: string | undefined,

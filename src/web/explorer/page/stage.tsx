@@ -44,9 +44,7 @@ export function Stage({
   const shown = { ...frame?.chosen, ...look };
   const togglePlay = (): void =>
     change({ play: view.play ? '' : '1', look: { action: shown.action ?? '', tick: shown.tick ?? '' } });
-  const archives = sourceFindings.filter(({ rule }) => rule === 'damaged-archive');
-  const damage = [...(frame?.warnings ?? []), ...archives].find(({ rule }) => DAMAGE.test(rule))?.message;
-  const warning = connected ? (damage ?? frame?.notices.join(' ')) : STOPPED;
+  const warning = connected ? frame && warningOf(frame, sourceFindings) : STOPPED;
   const shared = {
     subject: { name, kind },
     change,
@@ -113,6 +111,17 @@ function Exports({ subject: { name, kind }, frame }: Pick<StageProps, 'subject'>
 const STOPPED = 'ta-raster serve has stopped. Start it again, and this page will carry on.';
 /** What a file that is still being written causes, short of stopping the picture. */
 const DAMAGE = /^(damaged|unreadable)-|^text-syntax$/;
+const NOTHING_SHOWS = 'Nothing shows in this pose. Try an action or another tick, or show a piece under Pieces.';
+
+/** Why the picture may not be what the user expects, a line for each reason. */
+function warningOf({ warnings, notices, disabled }: Frame, sourceFindings: Finding[]): string {
+  const archives = sourceFindings.filter(({ rule }) => rule === 'damaged-archive');
+  const damage = [...warnings, ...archives].find(({ rule }) => DAMAGE.test(rule));
+  const empty = warnings.find(({ rule }) => rule === 'empty-picture');
+  // For a model, the finding's advice is about flags.
+  const ofEmpty = empty && (disabled.heading ? empty.message : NOTHING_SHOWS);
+  return [damage?.message, ...notices, ofEmpty].filter(Boolean).join('\n');
+}
 
 interface ProblemProps {
   /** Why there is no picture. */

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/ho
 import { counted, grouped } from '../../../diagnostics/words.js';
 import { type Option, Select, Toggle } from '../../widgets/controls.js';
 import { NoMatch, SearchBox, search, searchable } from '../../widgets/search.js';
-import { isBattlefield, type ListEntry, type Mark, type Marks } from '../protocol.js';
+import { isBattlefield, type ListEntry, type Mark, type Marks, NEUTRAL } from '../protocol.js';
 import { rowAfter } from './fields.js';
 import { useMarks } from './requests.js';
 import { type ChangeView, choosing, urlOf, type View } from './view.js';
@@ -35,8 +35,8 @@ export function SubjectPicker({ view, change, subjects = NONE, entry, version = 
     const kept = findables.filter((each) => (list === '' || each.kind === list) && (!only || keyOf(each) in only));
     return search(view.search, kept).map(({ each }) => each);
   }, [findables, list, only, view.search]);
-  const choose = (to: ListEntry): void => {
-    if (to !== entry) change((now) => choosing(now, entry, to));
+  const choose = (to: ListEntry, repeats = false): void => {
+    if (to !== entry) change((now) => choosing(now, entry, to), { repeats });
   };
 
   function leaveSearch(event: KeyboardEvent): void {
@@ -81,26 +81,26 @@ interface SubjectRowsProps {
   chosen: ListEntry | undefined;
   marks: Marks['marks'];
   version: string;
-  onChoose(entry: ListEntry): void;
+  onChoose(entry: ListEntry, repeats?: boolean): void;
 }
 
 /** Only the rows in sight are on the page, so thousands cost no more than a dozen. */
 function SubjectRows({ rows, chosen, marks, version, onChoose }: SubjectRowsProps): JSX.Element {
-  const frame = useRef<HTMLDivElement>(null);
+  const scroller = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
   const at = useMemo(() => (chosen ? rows.indexOf(chosen) : -1), [rows, chosen]);
-  useLayoutEffect(() => reveal(frame.current as HTMLElement, Math.max(0, at)), [at, rows.length]);
+  useLayoutEffect(() => reveal(scroller.current as HTMLElement, Math.max(0, at)), [at, rows.length]);
   const inSight = Math.ceil(Math.max(screen.height, innerHeight) / ROW_HEIGHT) + 2 * SPARE_ROWS;
   const first = Math.max(0, Math.min(top - SPARE_ROWS, rows.length - inSight));
 
   function walk(event: KeyboardEvent): void {
     const to = rowAfter(event, at, rows.length);
-    if (to !== undefined && rows[to]) onChoose(rows[to]);
+    if (to !== undefined && rows[to]) onChoose(rows[to], event.repeat);
   }
 
   return (
     <div
-      ref={frame}
+      ref={scroller}
       id="subjects"
       class="rows"
       role="listbox"
@@ -145,18 +145,20 @@ function MarkBadge({ mark }: { mark: Mark | undefined }): JSX.Element | null {
 }
 
 /** Unlike `scrollIntoView`, this needs no element for the row, and never moves the page. */
-function reveal(frame: HTMLElement, row: number): void {
+function reveal(scroller: HTMLElement, row: number): void {
   const top = row * ROW_HEIGHT;
-  frame.scrollTop = Math.min(top, Math.max(frame.scrollTop, top + ROW_HEIGHT - frame.clientHeight));
+  scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, top + ROW_HEIGHT - scroller.clientHeight));
 }
 
 /** The server draws one picture at a time, so the main one never waits for more thumbnails than this. */
 const MOST_AT_ONCE = 2;
 const SIDE = 96;
+/** This view is not thrown by a range ring or a stray piece. The tick spares it the search for the best pose. */
+const MODEL_LOOK = { view: 'showcase', setting: 'none', tick: NEUTRAL.tick, samples: 2 };
 
 function thumbnailUrl({ name, kind }: ListEntry): string {
   if (isBattlefield(kind)) return urlOf('/overview.png', { name, kind, side: SIDE });
-  return urlOf('/picture.png', { name, kind, size: SIDE, ...(kind !== 'sprite' && { samples: 2, view: 'portrait' }) });
+  return urlOf('/picture.png', { name, kind, size: SIDE, ...(kind !== 'sprite' && MODEL_LOOK) });
 }
 
 /** By address. One that could not be drawn has no `src`. */

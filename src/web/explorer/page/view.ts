@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { nameKey } from '../../../assets/names.js';
 import { isOptionName } from '../../../render/options.js';
 import { isBattlefield, type ListEntry, type LookText, NEUTRAL } from '../protocol.js';
 
@@ -13,7 +14,8 @@ type Change = Partial<View>;
 export function viewAt(url: string): View {
   const parameters = new URLSearchParams(url.replace(/^[^?]*/, ''));
   const fields = Object.fromEntries(FIELDS.map((field) => [field, parameters.get(field) ?? '']));
-  return { ...fields, look: Object.fromEntries([...parameters].filter(([key]) => isOptionName(key))) } as View;
+  const look = Object.fromEntries([...parameters].filter(([key]) => isOptionName(key)));
+  return { ...fields, name: nameKey(fields.name), kind: nameKey(fields.kind), look } as View;
 }
 
 export function subjectAt(url: string): string {
@@ -64,7 +66,7 @@ export function choosing(view: View, from: ListEntry | undefined, to: ListEntry)
 
 /** The page always writes a kind. An address without one gets its subject, and the rest of its look, from the list. */
 export function completion(view: View, subjects: ListEntry[], listed = ''): Change | undefined {
-  const name = view.name.toLowerCase();
+  const { name } = view;
   const named = subjects.filter((entry) => name === '' || entry.name === name);
   const list = view.list || listed;
   const entry = named.find(({ kind }) => kind === list) ?? named.at(0);
@@ -77,8 +79,11 @@ const GESTURE_MS = 600;
 /** Browsers ignore a page that writes its address too often. */
 const WRITE_MS = 350;
 
-/** With `amend`, the change is no step of its own. */
-export type ChangeView = (change: Change | ((view: View) => Change), options?: { amend: boolean }) => void;
+/** With `amend`, the change is no step of its own. One that `repeats`, as a held key does, is part of the last step. */
+export type ChangeView = (
+  change: Change | ((view: View) => Change),
+  options?: { amend?: boolean; repeats?: boolean },
+) => void;
 
 /** The view, kept in step with the address and the browser's history. */
 export function useView(): [View, ChangeView] {
@@ -105,10 +110,10 @@ class AddressKeeper {
     const next = changed(this.view, change);
     if (addressOf(next) === addressOf(this.view)) return;
     const fields = Object.keys({ ...change, ...change.look }).join();
-    const continues = !change.name && fields === this.gesture.fields && Date.now() - this.gesture.time < GESTURE_MS;
+    const isGesture = !change.name && fields === this.gesture.fields && Date.now() - this.gesture.time < GESTURE_MS;
     this.gesture = { fields, time: Date.now() };
     if (options?.amend) history.replaceState(null, '', addressOf(next));
-    else if (continues) this.timer ??= window.setTimeout(() => this.write(), WRITE_MS);
+    else if (isGesture || options?.repeats) this.timer ??= window.setTimeout(() => this.write(), WRITE_MS);
     else {
       if (this.timer !== undefined) this.write();
       history.pushState(null, '', addressOf(next));
