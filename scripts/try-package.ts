@@ -1,7 +1,7 @@
 // Installs the package outside the checkout, from `npm pack` and from a git URL, and uses it as a user would.
 // The git install takes the last commit, and both need the npm registry.
 import assert from 'node:assert/strict';
-import { execSync, spawn } from 'node:child_process';
+import { execSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,10 +11,15 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 /** The bundles, the command line's bytecode, the sample and the docs' pictures. A stray folder would pass it. */
 const MOST_PACKED_BYTES = 3_000_000;
 const MOD = 'ta-raster-demo/mod';
+/** The major versions that the lockfile does not have. */
+const OTHER_VITESTS = ['vitest@3.2.7', 'vitest@5.1.2'];
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
 const scratch = mkdtempSync(join(tmpdir(), 'ta-raster-package-'));
+
+/** At the lockfile's version, so that a new release of another's tool cannot fail this. */
+const locked = (tool: string): string => `${tool}@${packages[`node_modules/${tool}`].version}`;
 
 function run(command: string, cwd: string): string {
   console.log(`  ${command}`);
@@ -55,13 +60,23 @@ async function tryInstall(name: string, specifier: string): Promise<void> {
 
   cpSync(fileURLToPath(new URL('try-package', import.meta.url)), project, { recursive: true });
   run('node library.mjs', project);
-  // At the lockfile's versions, so that a new release of another's tool cannot fail this.
-  const locked = (tool: string): string => `${tool}@${packages[`node_modules/${tool}`].version}`;
   const tools = ['vitest', 'vite', 'rolldown', 'typescript', '@types/node'].map(locked);
   run(`npm install ${tools.join(' ')}`, project);
   run('npx tsc --noEmit --strict --skipLibCheck --module nodenext matcher.test.ts', project);
   run('npx tsc --noEmit --strict --module nodenext node_modules/ta-raster/dist/types/index.d.ts', project);
   run('npx vitest run', project);
+}
+
+/** Without skipLibCheck, which would hide a clash with vitest's declarations. Faults within those are not ours. */
+function tryTypes(vitest: string, tarball: string): void {
+  console.log(`With ${vitest}:`);
+  const project = join(scratch, vitest);
+  cpSync(fileURLToPath(new URL('try-package/types', import.meta.url)), project, { recursive: true });
+  writeFileSync(join(project, 'package.json'), '{ "private": true }');
+  run(`npm install ${vitest} ${locked('typescript')} "${tarball}"`, project);
+  const { stdout } = spawnSync('npx tsc --listFiles --pretty false', { cwd: project, shell: true, encoding: 'utf8' });
+  assert.match(stdout, /ta-raster\/dist\/types\/vitest\.d\.ts$/m);
+  assert.deepEqual(stdout.match(/^(use\.mts|node_modules\/ta-raster\/).*error TS.*/gm), null);
 }
 
 async function tryServe(project: string): Promise<void> {
@@ -83,7 +98,9 @@ async function tryServe(project: string): Promise<void> {
 }
 
 try {
-  await tryInstall('tarball', pack());
+  const tarball = pack();
+  await tryInstall('tarball', tarball);
+  for (const vitest of [locked('vitest'), ...OTHER_VITESTS]) tryTypes(vitest, tarball);
   await tryInstall('git', `git+${pathToFileURL(root).href}`);
 } finally {
   rmSync(scratch, { recursive: true, force: true });

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import '../src/vitest.js';
 import { encodePng } from '../src/formats/png.js';
-import { projectPath, writeFiles } from './support/files.js';
+import { projectPath, tempFolder, writeFiles } from './support/files.js';
 import { refusal, sketch } from './support/pictures.js';
 
 const CURRENT = Buffer.from(encodePng(sketch(['23'])));
@@ -86,4 +86,36 @@ test('misuse is refused before any file is touched', () => {
   expect(() => expect(CURRENT).toMatchGolden('a.png')).toThrow(refusal('usage', /not a valid picture/));
   expect(() => expect(picture).toMatchGolden('')).toThrow(refusal('usage', /path/));
   expect(() => expect(picture).toMatchGolden('a.png', { maxPixels: -1 })).toThrow(refusal('usage', /maxPixels/));
+});
+
+// `npm run try-package` does this with the real declarations, which need the registry.
+test("the matcher's type fits the Assertion of each major version of vitest", () => {
+  const project = tempFolder({
+    'node_modules/ta-raster/package.json': readFileSync(projectPath('package.json')),
+    'node_modules/vitest/package.json': '{ "type": "module", "exports": "./index.js" }',
+  });
+  cpSync(projectPath('scripts/try-package/types'), project, { recursive: true });
+  const tsc = (...args: string[]) => {
+    const command = [projectPath('node_modules/typescript/bin/tsc'), ...args];
+    const { status, stdout } = spawnSync(process.execPath, command, { encoding: 'utf8' });
+    expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
+  };
+  tsc(
+    '-p',
+    projectPath('tsconfig.types.json'),
+    '--noCheck',
+    '--outDir',
+    join(project, 'node_modules/ta-raster/dist/types'),
+  );
+
+  // Versions 3 and 4 have the first list of type parameters, and 5 has the second.
+  for (const parameters of ['T = any', 'R extends void | Promise<void> = void, T = unknown']) {
+    const declarations = `
+      declare global { namespace Chai { interface Assertion {} } }
+      export interface Matchers<${parameters}> {}
+      export interface Assertion<${parameters}> extends Chai.Assertion, Matchers {}
+      export declare function expect(actual: unknown): Assertion;`;
+    writeFiles(project, { 'node_modules/vitest/index.d.ts': declarations });
+    tsc('-p', project);
+  }
 });
