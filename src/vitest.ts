@@ -1,17 +1,15 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { removeFile } from './node/write.js';
 // The bare import stays in the declarations, where vitest's types must be loaded before they are extended.
 import 'vitest';
 import { expect } from 'vitest';
 import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './compare/compare.js';
 import { attempt, TaRasterError, usageError } from './diagnostics/error.js';
-import type { Picture } from './formats/picture.js';
-import { checkPicture } from './formats/picture.js';
+import { checkPicture, type Picture } from './formats/picture.js';
 import { encodePng } from './formats/png.js';
 import { readGolden } from './node/read-picture.js';
-import { writeWhole } from './node/write.js';
+import { removeFile, writeWhole } from './node/write.js';
 
 // The type parameters of vitest's own Assertion differ between its versions. It extends Chai's, which has none.
 declare global {

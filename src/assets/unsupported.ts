@@ -31,9 +31,16 @@ export function unsupportedError(file: string): TaRasterError {
   return fileError('unsupported', file, `${ADVICE[extensionOf(file)]}`);
 }
 
+/** For an error whose code is `unsupported`. */
+export const unsupportedFinding = ({ message, file }: Pick<TaRasterError, 'message' | 'file'>): Finding => ({
+  rule: 'unsupported-file',
+  severity: 'warning',
+  message,
+  file,
+});
+
 /** One finding for files of one unsupported type, however many they are. */
 export function unsupportedFiles([file, ...others]: readonly string[]): Finding {
   const more = others.length === 0 ? '' : ` and ${others.length} more`;
-  const message = `${file}${more}: ${ADVICE[extensionOf(file)]}`;
-  return { rule: 'unsupported-file', severity: 'warning', message, file };
+  return unsupportedFinding({ message: `${file}${more}: ${ADVICE[extensionOf(file)]}`, file });
 }

@@ -156,7 +156,7 @@ function entriesOf(store: AssetStore, findings: Finding[]): Entry[] {
 
 /** A finding about several names has an identity for each, so that it stays known when one of them is fixed. */
 function identitiesOf(store: AssetStore, { rule, file, piece, texture, names, keys }: Finding): Identity[] {
-  // Lint tells of a texture's own fault at the first model that shows it, which may be another tomorrow.
+  // Lint reports a texture's own fault at the first model that shows it, which may be another tomorrow.
   if (texture !== undefined && rule !== 'missing-texture') return [{ rule, texture: nameKey(texture) }];
   const place = { rule, file: file && pathInMount(store, file) };
   const about = names ?? keys ?? [];

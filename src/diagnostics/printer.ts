@@ -1,7 +1,7 @@
 import { type Finding, isWarning } from './finding.js';
 import { someOf, unicodeEscape } from './words.js';
 
-/** Where a feature tells of its run. The command line's `Terminal` is one, and says what each method is for. */
+/** Where a feature reports on its run. The command line's `Terminal` is one, and says what each method is for. */
 export interface Printer {
   print(text: string): void;
   tell(text: string): void;

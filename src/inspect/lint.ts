@@ -5,6 +5,7 @@ import type { Layer } from '../assets/layers.js';
 import type { SelectOptions, SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import { hasModel, type Kind, type LoadedSubject, MODEL_KINDS } from '../assets/subject.js';
+import { unsupportedFinding } from '../assets/unsupported.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { holdsFor, type RuleName, SEVERITIES } from '../diagnostics/rules.js';
@@ -125,9 +126,7 @@ class Linter {
     }
     const blueprint = attempt(() => this.store.blueprint(subject));
     if (blueprint instanceof TaRasterError) {
-      const { code, message, file } = blueprint;
-      const unsupported: Finding = { rule: 'unsupported-file', severity: 'warning', message, file };
-      this.add([code === 'unsupported' ? unsupported : unreadableDefinition(blueprint)]);
+      this.add([blueprint.code === 'unsupported' ? unsupportedFinding(blueprint) : unreadableDefinition(blueprint)]);
       return;
     }
     const { definition, script } = blueprint;

@@ -1,4 +1,4 @@
-// What keeps a bad script in bounds: the faults that it is told of, and its budget of work.
+// What keeps a bad script in bounds: the faults that are reported, and its budget of work.
 import { type Finding, findingOf, type Report, withDetails } from '../diagnostics/finding.js';
 import { grouped } from '../diagnostics/words.js';
 import type { Script } from '../formats/cob.js';
@@ -69,7 +69,7 @@ interface Culprit {
   standInPort: number | undefined;
 }
 
-/** Tells of each kind of fault once, naming the function in which it first happened. */
+/** Reports each kind of fault once, naming the function in which it first happened. */
 export class Faults {
   culprit: Culprit = { functionIndex: 0, standInPort: undefined };
   private readonly told = new Set<Fault>();

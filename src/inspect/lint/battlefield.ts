@@ -3,6 +3,7 @@
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Battlefield, LoadedSubject } from '../../assets/subject.js';
+import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
 import type { RuleName } from '../../diagnostics/rules.js';
@@ -20,7 +21,7 @@ export function battlefieldFindings(store: AssetStore, { name, kind, path }: Sub
   });
   if (!(findings instanceof TaRasterError)) return findings;
   const { code, message, file } = findings;
-  if (code === 'unsupported') return [{ rule: 'unsupported-file', severity: 'warning', message, file }];
+  if (code === 'unsupported') return [unsupportedFinding(findings)];
   if (kind === 'sprite') return [{ rule: 'missing-sprite', severity: 'warning', message, file }];
   return [{ rule: kind === 'map' ? 'damaged-map' : 'damaged-scene', severity: 'error', message, file }];
 }

@@ -6,6 +6,7 @@ import { nameKey, stemOf } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Kind, LoadedSubject } from '../../assets/subject.js';
+import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
 import type { RuleName } from '../../diagnostics/rules.js';
@@ -59,7 +60,7 @@ export class References {
     const found = attempt(() => loader.modelFile(path, definition, [], owner));
     if (!(found instanceof TaRasterError)) return found;
     const { message, file, code } = found;
-    if (code === 'unsupported') return [{ rule: 'unsupported-file', severity: 'warning', message, file }];
+    if (code === 'unsupported') return [unsupportedFinding(found)];
     const isAbsent = !findModel(files, path);
     if (isAbsent && this.leavesToBase('model', name)) return [];
     // Units and weapons are always loaded, but a feature only when something asks for it.
