@@ -36,7 +36,8 @@ export async function runProcess(loaders: CommandLoaders): Promise<void> {
   process.exitCode ||= status;
 }
 
-async function runProgram(loaders: CommandLoaders, argv: string[]): Promise<number> {
+/** Gives the status, and leaves the process as it is. */
+export async function runProgram(loaders: CommandLoaders, argv: string[]): Promise<number> {
   let status: number = EXIT.done;
   try {
     const program = newProgram();

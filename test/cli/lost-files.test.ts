@@ -196,7 +196,7 @@ describe('writing', () => {
     );
     writeFiles(cwd, { [dead]: '', [live]: '', [old]: '', 'out/.ta-raster-notes.tmp': '' });
     utimesSync(join(cwd, old), 0, 0);
-    await run(cwd, command);
+    await cli(command.split(' '), { cwd, ownProcess: true });
     expect(filesIn(cwd).filter((path) => path.endsWith('.tmp'))).toEqual([live, 'out/.ta-raster-notes.tmp']);
   });
 });

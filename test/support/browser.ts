@@ -12,7 +12,9 @@ const UNUSED_FEATURES = [
   'AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch,Translate',
   'AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,PaintHolding',
 ];
-const ARGS = [...QUIET, '--disable-gpu', `--disable-features=${UNUSED_FEATURES.join(',')}`];
+// Each profile has a window, which is drawn in software though no one sees it.
+const CHEAP = ['--disable-gpu', '--disable-software-rasterizer', '--kiosk', '--animation-duration-scale=0'];
+const ARGS = [...QUIET, ...CHEAP, `--disable-features=${UNUSED_FEATURES.join(',')}`];
 const NO_BROWSER = `no browser: none of ${PROGRAMS.join(', ')} is on PATH, and TA_RASTER_BROWSER is not set`;
 
 function onPath(program: string) {

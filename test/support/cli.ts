@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeAll, onTestFinished } from 'vitest';
-import { copyOfBundle } from './build.js';
+import { sharedBundle } from './build.js';
+import { COMMANDS, runInProcess } from './cli-in-process.js';
 import { tempFolder } from './files.js';
 
 export interface CliOptions {
@@ -10,6 +11,8 @@ export interface CliOptions {
   env?: Record<string, string>;
   /** A program and its first arguments, to run Node under. */
   under?: string[];
+  /** For a test of the process itself. Each command should have one, here or in test/promises. */
+  ownProcess?: boolean;
 }
 
 export interface CliResult {
@@ -24,22 +27,37 @@ const STEERS_THE_CLI = /^(CI|GITHUB_.*|NO_COLOR|FORCE_COLOR|NODE_OPTIONS|VITEST.
 // Node parses these certificates at every start, and the command line opens no TLS connection.
 const SLOWS_THE_START = 'NODE_EXTRA_CA_CERTS';
 
+function environment(more: CliOptions['env']) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !STEERS_THE_CLI.test(name) && name !== SLOWS_THE_START,
+  );
+  return { ...Object.fromEntries(inherited), ...more };
+}
+
+const needsProcess = (args: string[], { ownProcess, under, env }: CliOptions) =>
+  ownProcess ||
+  under ||
+  env?.NODE_OPTIONS ||
+  !COMMANDS.includes(args[0]) ||
+  args[0] === 'serve' ||
+  args.includes('--help');
+
 /**
- * Call once, at the top of a test file: `const cli = useCli()`. Then `await cli(['render', …], { cwd })` runs the
- * bundled command line to its end, `cli.start(…)` gives the running child too, and `cli.folder()` is the bundle's.
+ * Call once, at the top of a test file: `const cli = useCli()`. Then `await cli(['render', …], { cwd })` runs a
+ * command to its end, in this process unless it needs its own. `cli.start(…)` always starts the bundled command line,
+ * and gives the running child too. `cli.folder()` is the bundle's.
  */
 export function useCli() {
   let folder: string;
   beforeAll(async () => {
-    folder = await copyOfBundle();
+    folder = await sharedBundle();
   });
 
+  const argvOf = (args: string[]) => [process.execPath, join(folder, 'cli.cjs'), ...args];
+
   function start(args: string[], { cwd = tempFolder(), env, under = [] }: CliOptions = {}) {
-    const inherited = Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !STEERS_THE_CLI.test(name) && name !== SLOWS_THE_START),
-    );
-    const [program, ...rest] = [...under, process.execPath, join(folder, 'cli.cjs'), ...args];
-    const child = spawn(program, rest, { cwd, env: { ...inherited, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+    const [program, ...rest] = [...under, ...argvOf(args)];
+    const child = spawn(program, rest, { cwd, env: environment(env), stdio: ['ignore', 'pipe', 'pipe'] });
     const out: Buffer[] = [];
     const err: Buffer[] = [];
     child.stdout.on('data', (chunk) => out.push(chunk));
@@ -57,6 +75,9 @@ export function useCli() {
     return { child, finished };
   }
 
-  const run = (args: string[], options?: CliOptions) => start(args, options).finished;
+  const run = (args: string[], options: CliOptions = {}) =>
+    needsProcess(args, options)
+      ? start(args, options).finished
+      : runInProcess(argvOf(args), options.cwd ?? tempFolder(), environment(options.env));
   return Object.assign(run, { start, folder: () => folder });
 }

@@ -32,7 +32,7 @@ async function sampleGallery(files: Record<string, string> = {}, config = {}) {
 
 /** The gallery of made-up results, each with a blank picture of its size. */
 async function madeGallery(rows: Partial<BatchResult>[]) {
-  const { galleryHtml } = await bundled<typeof import('../../src/web/gallery/html.js')>('gallery', cli.folder());
+  const { galleryHtml } = await bundled<typeof import('../../src/web/gallery/html.js')>('gallery');
   const folder = tempFolder();
   const results = rows.map((row, at): BatchResult => {
     const { name = `u${at}`, width = 40, height = 30 } = row;

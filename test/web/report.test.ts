@@ -27,7 +27,7 @@ async function pointAt(area: Locator, x: number, y: number) {
 }
 
 async function madeReport(rows: Partial<ReportEntry>[], fields: Partial<ComparisonReport> = {}) {
-  const { reportHtml } = await bundled<typeof import('../../src/web/report/html.js')>('report', cli.folder());
+  const { reportHtml } = await bundled<typeof import('../../src/web/report/html.js')>('report');
   const entries = rows.map(
     (row, at): ReportEntry => ({ name: `u${at}`, status: 'changed', pixels: 0, message: '', causes: [], ...row }),
   );

@@ -22,11 +22,13 @@ const read = (cwd: string, path: string) => readFileSync(join(cwd, path));
 describe('drawing', () => {
   test('--json describes each picture, and the summary the whole', async () => {
     const cwd = smallMod(undefined, { 'mod/objects3d/spare.3do': plate(3) });
-    const { status, stderr, report, results } = await batch(cwd);
+    // The summary's time is the age of the process.
+    const { status, stdout, stderr } = await cli(['batch', 'mod', '-o', 'out', '--json'], { cwd, ownProcess: true });
+    const report = JSON.parse(stdout);
     const { width, height, hotspot } = decodePng(read(cwd, 'out/ant.png'));
     expect(status).toBe(0);
     expect(report).toMatchObject({ formatVersion: 1, kind: 'unit' });
-    expect(results[0]).toEqual({
+    expect(report.results[0]).toEqual({
       ...{ name: 'ant', kind: 'unit', look: null, file: 'ant.png', status: 'written' },
       ...{ title: 'The ant', description: 'Flat', side: 'ARM', width, height, hotspot, warnings: [] },
     });

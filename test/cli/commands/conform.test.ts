@@ -34,7 +34,7 @@ test('it scores the suite that it exported', async () => {
 
   const known = ['conform', '--actual', 'theirs', '--expect-fail', 'projection', '--expect-fail', 'cloak'];
   expect(await cli(known, { cwd })).toMatchObject({ status: 0, stdout: expect.stringContaining('needed: cloak') });
-  expect((await cli([...known, '--strict'], { cwd })).status).toBe(1);
+  expect((await cli([...known, '--strict'], { cwd, ownProcess: true })).status).toBe(1);
 }, 60_000);
 
 test("an export replaces nothing of the user's", async () => {

@@ -14,7 +14,7 @@ test('the demo copies the sample, draws its gallery, and keeps what the user cha
   const sample = filesIn(projectPath('sample')).filter(
     (path) => scene.includes(path) || !/^(scenes\/|README)/.test(path),
   );
-  const first = await cli(['demo'], { cwd });
+  const first = await cli(['demo'], { cwd, ownProcess: true });
   expect(first.stderr).not.toMatch(/warning|error/);
   expect(first).toMatchObject({ status: 0, stdout: expect.stringContaining(join('ta-raster-demo', 'index.html')) });
   expect(filesIn(demo, 'mod')).toEqual(sample);

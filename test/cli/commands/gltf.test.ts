@@ -22,7 +22,10 @@ describe('export', () => {
       stdout: '',
     });
     expect(await validatorErrors(new Uint8Array(readFileSync(join(cwd, 'a/tank.gltf'))))).toEqual([]);
-    const { stderr } = await cli(['export', SAMPLE, 'rock', 'radar', '-o', 'a', '--no-script'], { cwd });
+    const { stderr } = await cli(['export', SAMPLE, 'rock', 'radar', '-o', 'a', '--no-script'], {
+      cwd,
+      ownProcess: true,
+    });
     expect(stderr).not.toContain('animations');
     expect(readdirSync(join(cwd, 'a'))).toEqual(['radar.glb', 'rock.glb', 'tank.gltf']);
   });
@@ -49,7 +52,7 @@ describe('import', () => {
   test('writes the model and its textures, and replaces neither without --force', async () => {
     const cwd = tempFolder({ 'My Plate.gltf': gltfOf({ image: STRIPES }), 'mod/Objects3D/PLATE.3DO': 'mine' });
     const run = (...more: string[]) =>
-      cli(['import', 'My Plate.gltf', '-o', 'mod', '--name', 'Plate', ...GAME, ...more], { cwd });
+      cli(['import', 'My Plate.gltf', '-o', 'mod', '--name', 'Plate', ...GAME, ...more], { cwd, ownProcess: true });
     expect(await run()).toMatchObject({ status: 2, stderr: expect.stringMatching(/PLATE\.3DO exists.*--force/) });
     expect(readdirSync(join(cwd, 'mod'))).toEqual(['Objects3D']);
 

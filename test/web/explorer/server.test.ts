@@ -3,7 +3,6 @@ import { expect, onTestFinished, test } from 'vitest';
 import { decodePng } from '../../../src/formats/png.js';
 import { LiveSource } from '../../../src/web/explorer/explorer.js';
 import { eventually } from '../../support/browser.js';
-import { copyOfBundle } from '../../support/build.js';
 import { useCli } from '../../support/cli.js';
 import { mapFiles, sampleCopy, startExplorer } from '../../support/explorer.js';
 import { projectPath } from '../../support/files.js';
@@ -121,11 +120,7 @@ test('paints a part of a scene as the whole view has it', async () => {
 });
 
 test('does not draw what is no longer waited for', async () => {
-  const { ExplorerServer } = await bundled<typeof import('../../../src/web/explorer/server.js')>(
-    'explorer',
-    await copyOfBundle(),
-    'server',
-  );
+  const { ExplorerServer } = await bundled<typeof import('../../../src/web/explorer/server.js')>('explorer', 'server');
   const drawn: string[] = [];
   const source = new LiveSource(projectPath('sample'), {});
   const startingLook = ({ name }: { name: string }) => {
