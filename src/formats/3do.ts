@@ -183,7 +183,8 @@ class ModelReader {
   }
 }
 
-const NO_VERTEX = 0xffff;
+/** The highest number that a corner can hold. It stands for no vertex. */
+export const NO_VERTEX = 0xffff;
 
 /** Writes a 3DO file that reads back as the same model. */
 export function write3do({ root, rootSiblings }: Pick<Model, 'root' | 'rootSiblings'>): Uint8Array {

@@ -25,7 +25,7 @@ const TEXTURE_CORNERS: readonly Uv[] = [
   [0, 1],
 ];
 
-/** Where the game puts a corner on its texture. Only Kingdoms and Spring texture a face that is no quad. */
+/** Where the game puts a corner on its texture. Only Kingdoms and Spring texture a face that is not a quad. */
 export const textureCorner = (corner: number, count: number): Uv =>
   TEXTURE_CORNERS[count <= 4 ? corner : Math.floor((corner * 4) / count)];
 

@@ -14,7 +14,7 @@ import {
 } from '@gltf-transform/core';
 import type { LoadedSubject } from '../assets/subject.js';
 import { type Finding, FindingLog } from '../diagnostics/finding.js';
-import type { Piece } from '../formats/3do.js';
+import { NO_VERTEX, type Piece } from '../formats/3do.js';
 import { TICKS_PER_SECOND } from '../formats/picture.js';
 import { encodePng, SOFTWARE } from '../formats/png.js';
 import { TRANSPARENT } from '../model/colors.js';
@@ -44,7 +44,7 @@ import {
 } from './conventions.js';
 import { add, normalOf } from './vectors.js';
 
-export interface ExportOptions {
+interface ExportOptions {
   team: number;
   /** Whether the script gives animations, and hides pieces. */
   script: boolean;
@@ -52,7 +52,7 @@ export interface ExportOptions {
   format: 'glb' | 'gltf';
 }
 
-export interface Exported {
+interface Exported {
   bytes: Uint8Array;
   animations: string[];
   warnings: Finding[];
@@ -101,7 +101,6 @@ class Unlit extends Extension {
 
 const NEAREST = 9728;
 const CLAMP_TO_EDGE = 33071;
-const NO_VERTEX = 0xffff;
 /** In metres. Points and tags ride on unseen triangles, just large enough to outlast Blender's Merge by Distance. */
 const SPECK = 2 ** -11;
 /** In ticks. A modeller who inserts a key there replaces that of the rest pose. */
@@ -109,13 +108,13 @@ const BLENDERS_FIRST_FRAME = TICKS_PER_SECOND / 24;
 const MOST_CLIPPED_CORNERS = 64;
 
 /** The triangles of one material in one piece. */
-interface Batch {
+interface TriangleList {
   positions: number[];
   uvSets: [number[], number[], number[]];
   indices: number[];
 }
 
-interface Corner {
+interface TaggedCorner {
   position: Vector;
   tag: Tag;
 }
@@ -189,20 +188,20 @@ class Builder {
   private meshOf(at: number): Mesh {
     const { model, mesh } = this.subject;
     const piece = model.pieces[at];
-    const batches = new Map<Material, Batch>();
-    const addFace = (material: Material, corners: readonly Corner[]): void => {
-      const batch = batches.get(material) ?? { positions: [], uvSets: [[], [], []], indices: [] };
-      batches.set(material, batch);
-      const first = batch.positions.length / 3;
+    const lists = new Map<Material, TriangleList>();
+    const addFace = (material: Material, corners: readonly TaggedCorner[]): void => {
+      const list = lists.get(material) ?? { positions: [], uvSets: [[], [], []], indices: [] };
+      lists.set(material, list);
+      const first = list.positions.length / 3;
       corners.forEach(({ position, tag }, corner) => {
-        batch.positions.push(...position);
+        list.positions.push(...position);
         [textureCorner(corner, corners.length), ...tagToUvs(tag)].forEach(
-          (uv, set) => void batch.uvSets[set].push(...uv),
+          (uv, set) => void list.uvSets[set].push(...uv),
         );
       });
       // The game's faces run clockwise, and glTF's the other way.
       for (const [a, b, c] of triangulate(corners.map(({ position }) => position))) {
-        batch.indices.push(first + a, first + c, first + b);
+        list.indices.push(first + a, first + c, first + b);
       }
     };
 
@@ -229,7 +228,7 @@ class Builder {
     addFace(undrawn, this.pieceTag(at, hasSelection));
 
     const result = this.document.createMesh(piece.name);
-    for (const [material, { positions, uvSets, indices }] of batches) {
+    for (const [material, { positions, uvSets, indices }] of lists) {
       const primitive = this.document
         .createPrimitive()
         .setMaterial(material)
@@ -244,7 +243,7 @@ class Builder {
   }
 
   /** Blender sorts children by name, numbers equal names and rounds offsets. This triangle tells how they were. */
-  private pieceTag(at: number, hasSelection: boolean): Corner[] {
+  private pieceTag(at: number, hasSelection: boolean): TaggedCorner[] {
     const { model, mesh } = this.subject;
     const piece = model.pieces[at];
     const { parent, attached } = mesh.pieces[at];
@@ -320,9 +319,15 @@ const speckCorner = (origin: Vector, corner: number, size: number): Vector =>
   add(origin, [corner === 1 ? size : 0, 0, corner === 2 ? size : 0]);
 
 /** A point or a line is filled up to a triangle, whose added corners carry the words that the game reads past it. */
-function cornersOf(piece: Piece, kind: TagKind, index: number, vertices: number[], overrun: number[] = []): Corner[] {
+function cornersOf(
+  piece: Piece,
+  kind: TagKind,
+  index: number,
+  vertices: number[],
+  overrun: number[] = [],
+): TaggedCorner[] {
   const count = vertices.length;
-  return Array.from({ length: Math.max(count, 3) }, (_, corner): Corner => {
+  return Array.from({ length: Math.max(count, 3) }, (_, corner): TaggedCorner => {
     const vertex = vertexOf(piece, vertices[Math.min(corner, count - 1)]);
     const isReal = corner < count;
     const words: Tag['words'] = isReal

@@ -1,6 +1,6 @@
 // From triangles back to faces: by their tags where those still fit, and otherwise by their shape.
 
-import type { Vector } from '../model/vector.js';
+import { radians, type Vector } from '../model/vector.js';
 import { TagKind, textureCorner, type Uv } from './conventions.js';
 import type { Corner, Material, Triangle } from './read.js';
 import { cosineOf, minus, normalOf } from './vectors.js';
@@ -123,10 +123,9 @@ export function firstTextureCorner(uvs: readonly Uv[]): number | undefined {
   return first < 0 ? undefined : first;
 }
 
-const cosine = (degrees: number): number => Math.cos((degrees * Math.PI) / 180);
-const FLAT = cosine(1);
+const FLAT = Math.cos(radians(1));
 /** Exporters write the halves of a quad in a row, so such a pair may be more bent. */
-const NEARLY_FLAT = cosine(12);
+const NEARLY_FLAT = Math.cos(radians(12));
 
 /** Pairs triangles into quads, the squarest first. The game textures nothing else, and has fewer faces to draw. */
 export function joinTriangles(triangles: readonly Triangle[]): Polygon[] {

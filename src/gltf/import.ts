@@ -10,9 +10,9 @@ import { type GafEntry, readGaf, writeGaf } from '../formats/gaf.js';
 import { foldCase } from '../formats/text.js';
 import { type Baked, isBakedFor, type JpegReader, Painter } from './paint.js';
 import { buildPieces, type PieceContext } from './pieces.js';
-import { type GltfFile, type GltfScene, readScene } from './read.js';
+import { type GltfFile, readScene, type Unused } from './read.js';
 
-export interface ImportOptions {
+interface ImportOptions {
   /** The model's name: in lower case, and fit to be a file's. */
   name: string;
   /** On top of 16 pixels a metre. */
@@ -30,8 +30,6 @@ export interface Imported {
   /** What was changed or left out. */
   findings: Finding[];
 }
-
-type Unused = GltfScene['unused'] extends Set<infer Name> ? Name : never;
 
 const UNUSED: Record<Unused, Parameters<PieceContext['tell']>> = {
   animations: ['change', "its animations were left out. In the game, the unit's script moves the pieces."],

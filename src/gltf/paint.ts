@@ -182,7 +182,7 @@ export class Painter {
     const shown = `${this.names.file}: image ${image.name}`;
     const isLossy = bytes[0] === 0xff && bytes[1] === 0xd8;
     if (!isLossy && bytes[0] !== 0x89)
-      throw fileError('unsupported', shown, 'it is no PNG or JPEG. Save it as one of those.');
+      throw fileError('unsupported', shown, 'it is not a PNG or JPEG. Save it as one of those.');
     const picture = isLossy ? undefined : readPng(bytes, shown);
     const { width, height, data } = picture ? { ...picture, data: rgbaOf(picture) } : this.readJpeg(bytes, shown);
     this.pixelCount += width * height;

@@ -2,8 +2,9 @@
 
 import { fileError } from '../diagnostics/error.js';
 import { counted, grouped, someOf } from '../diagnostics/words.js';
-import type { Model, Piece, Primitive } from '../formats/3do.js';
+import { type Model, NO_VERTEX, type Piece } from '../formats/3do.js';
 import { foldCase } from '../formats/text.js';
+import { MOST_VERTICES } from '../inspect/lint/model.js';
 import { ZERO } from '../model/pose.js';
 import type { Vector } from '../model/vector.js';
 import {
@@ -12,19 +13,18 @@ import {
   METRE,
   NO_PAINT,
   PARENT,
-  type Paint,
   PieceFlag,
   roleOf,
   type Tag,
   TagKind,
   toGltf,
   withoutNumber,
-  withResidue,
 } from './conventions.js';
 import { joinTriangles, type Polygon, type Restored, restoreFaces } from './faces.js';
 import type { Painter } from './paint.js';
 import type { Corner, Material, SceneNode, Triangle } from './read.js';
 import { add, type Basis, compose, IDENTITY, length, minus, mirrors, normalOf, times, transform } from './vectors.js';
+import { type PaintedFace, split, weld } from './weld.js';
 
 export interface PieceContext {
   file: string;
@@ -56,18 +56,9 @@ interface Place {
   translation: Vector;
 }
 
-/** A face on its way into a piece. */
-interface Face {
-  corners: Corner[];
-  paint: Paint;
-  restored?: Polygon['restored'];
-  isSelection?: boolean;
-}
-
-/** What the game has room for in a piece, and what a 3DO can number. */
-const MOST_VERTICES = 2000;
-const NO_VERTEX = 0xffff;
 const PLATE_CORNERS = 4;
+/** A new or edited piece leaves room for a selection plate. */
+const MOST_NEW_VERTICES = MOST_VERTICES - PLATE_CORNERS;
 /** In 16.16: by how much Blender's floats may miss an offset that was not touched. */
 const OFFSET_SLACK = 128;
 const FARTHEST = 2 ** 30;
@@ -77,14 +68,20 @@ export function buildPieces(nodes: readonly SceneNode[], context: PieceContext):
   return new PieceBuilder(context).build(nodes);
 }
 
+type Treatment = 'applied' | 'unposed' | 'collapsed' | 'renamed' | 'opened' | 'split';
+
 class PieceBuilder {
   private readonly names = new Set<string>();
   private readonly nodeNames = new Set<string>();
   /** The names of the nodes or pieces to which each thing was done. */
-  private readonly done = { applied: [], unposed: [], collapsed: [], renamed: [], opened: [], split: [] } as Record<
-    string,
-    string[]
-  >;
+  private readonly done: Record<Treatment, string[]> = {
+    applied: [],
+    unposed: [],
+    collapsed: [],
+    renamed: [],
+    opened: [],
+    split: [],
+  };
   private readonly counts = { faces: 0, joined: 0, repeated: 0, unseen: 0, selections: 0 };
   /** The extent of all that is drawn, in the model's space. */
   private readonly least = [Infinity, Infinity, Infinity];
@@ -163,7 +160,7 @@ class PieceBuilder {
     return parts.sort((a, b) => (a.tag?.index ?? Number.MAX_SAFE_INTEGER) - (b.tag?.index ?? Number.MAX_SAFE_INTEGER));
   }
 
-  /** While an animation plays in Blender, the objects are exported in its pose. That is no edit. */
+  /** While an animation plays in Blender, the objects are exported in its pose. That is not an edit. */
   private atRest(node: SceneNode, { offset, flags }: PieceTag): SceneNode {
     const rest = flags & PieceFlag.Detached ? ZERO : toGltf(offset);
     const isMoved = length(minus(node.translation, rest)) * METRE > OFFSET_SLACK && node.isPosed('translation');
@@ -238,8 +235,8 @@ class PieceBuilder {
     const shift = minus(part.origin, origin);
     const whole = weld(faces, geometry.vertices, shift);
     const isUnedited = faces.every(({ restored }) => restored) && geometry.vertices.every((each) => each.tag);
-    const fits = whole.vertices.length / 3 <= (isUnedited ? NO_VERTEX : MOST_VERTICES - PLATE_CORNERS);
-    const [own, ...overflow] = fits ? [whole] : split(faces).map((some) => weld(some, [], shift));
+    const fits = whole.vertices.length / 3 <= (isUnedited ? NO_VERTEX : MOST_NEW_VERTICES);
+    const [own, ...overflow] = fits ? [whole] : split(faces, MOST_NEW_VERTICES).map((some) => weld(some, [], shift));
     if (!fits) this.done.split.push(name);
     const isPoint = own.vertices.length === 0 && !((tag?.flags ?? 0) & PieceFlag.NoVertices);
     const [x, y, z] = detached ? (tag?.offset ?? ZERO) : this.offsetOf({ origin, tag }, parentOrigin);
@@ -264,7 +261,7 @@ class PieceBuilder {
     return this.freeName(storable);
   }
 
-  private facesOf({ polygons, rest }: Restored, piece: string): Face[] {
+  private facesOf({ polygons, rest }: Restored, piece: string): PaintedFace[] {
     const { painter } = this.context;
     const { counts } = this;
     // A polygon that was given an image has to be cut up again.
@@ -283,7 +280,7 @@ class PieceBuilder {
     counts.joined += loose.length - joined.length;
 
     let hasSelection = false;
-    return [...polygons.filter(isWhole), ...joined].flatMap((polygon): Face[] => {
+    return [...polygons.filter(isWhole), ...joined].flatMap((polygon): PaintedFace[] => {
       const { corners, material, restored } = polygon;
       const role = hiddenRole(material);
       if (role?.kind === 'selection') {
@@ -410,65 +407,4 @@ function isOpen(triangles: readonly Triangle[], others: readonly Polygon[]): boo
     corners.map(({ position }, at) => `${position} ${corners[(at + 1) % corners.length].position}`);
   const edges = new Set([...triangles, ...others].flatMap(({ corners }) => edgesOf(corners)));
   return twoSided.some(({ corners }) => edgesOf(corners.toReversed()).some((edge) => !edges.has(edge)));
-}
-
-/**
- * Faces that share a vertex are shaded smoothly across it, so a restored face shares just what it did before. Any other
- * corner takes whichever vertex is in its place.
- */
-function weld(
-  faces: readonly Face[],
-  loose: readonly Corner[],
-  shift: Vector,
-): Pick<Piece, 'vertices' | 'primitives' | 'selection'> {
-  const vertices: Vector[] = [];
-  const byKey = new Map<string, number>();
-  const byOldNumber = new Map<number, number>();
-  const keyOf = ({ position, tag }: Corner, isRestored: boolean): string =>
-    isRestored && tag ? `${position} ${tag.words[0]}` : `${position}`;
-  const cornersOf = (restored: boolean): Corner[] => [
-    ...faces.filter((face) => !!face.restored === restored).flatMap(({ corners }) => corners),
-    ...loose.filter(({ tag }) => !!tag === restored),
-  ];
-  const addVertex = (corner: Corner, isRestored: boolean): void => {
-    if (byKey.has(keyOf(corner, isRestored))) return;
-    const [oldNumber, residue] = (isRestored && corner.tag?.words) || [-1, 0];
-    for (const key of [keyOf(corner, isRestored), keyOf(corner, false)])
-      if (!byKey.has(key)) byKey.set(key, vertices.length);
-    if (!byOldNumber.has(oldNumber)) byOldNumber.set(oldNumber, vertices.length);
-    vertices.push(add(withResidue(corner.position, residue), shift));
-  };
-  const old = cornersOf(true).sort((a, b) => (a.tag?.words[0] ?? 0) - (b.tag?.words[0] ?? 0));
-  for (const corner of old) addVertex(corner, true);
-  for (const corner of cornersOf(false)) addVertex(corner, false);
-
-  const primitives = faces.map(
-    ({ corners, paint, restored }): Primitive => ({
-      corners: corners.map((corner) => byKey.get(keyOf(corner, !!restored)) as number),
-      ...paint,
-      ...(corners.length < 3 && {
-        overrun: restored?.overrun.map((word) => byOldNumber.get(word) ?? (word < vertices.length ? NO_VERTEX : word)),
-      }),
-    }),
-  );
-  return {
-    vertices: Int32Array.from(vertices.flat()),
-    primitives,
-    selection: faces.findIndex(({ isSelection }) => isSelection),
-  };
-}
-
-/** Runs of faces that each fit a piece, with room left for a selection plate. */
-function split(faces: readonly Face[]): Face[][] {
-  const runs: Face[][] = [[]];
-  const vertices = new Set<string>();
-  for (const face of faces.toSorted((a, b) => Number(!a.isSelection) - Number(!b.isSelection))) {
-    if (vertices.size + face.corners.length > MOST_VERTICES - PLATE_CORNERS) {
-      runs.push([]);
-      vertices.clear();
-    }
-    runs[runs.length - 1].push(face);
-    for (const { position, tag } of face.corners) vertices.add(`${position} ${face.restored && tag?.words[0]}`);
-  }
-  return runs;
 }

@@ -17,11 +17,13 @@ export interface GltfFile {
   locate(path: string): () => Uint8Array;
 }
 
-export interface GltfScene {
+interface GltfScene {
   nodes: SceneNode[];
-  /** The features of the file that a 3DO has no place for. */
-  unused: Set<'animations' | 'skins' | 'shape keys' | 'cameras and lights' | 'other scenes' | 'instances'>;
+  unused: Set<Unused>;
 }
+
+/** A feature of the file that a 3DO has no place for. */
+export type Unused = 'animations' | 'skins' | 'shape keys' | 'cameras and lights' | 'other scenes' | 'instances';
 
 export interface SceneNode {
   name: string;
@@ -141,14 +143,14 @@ function unpack(file: string, bytes: Uint8Array): { json: Json; binary: Uint8Arr
     const json = objectIn(JSON.parse(new TextDecoder().decode(isBinary ? chunks.get(JSON_CHUNK) : bytes)));
     return { json, binary: chunks.get(BINARY_CHUNK) };
   } catch {
-    throw reader.malformed(`this is no glTF file, or its JSON is damaged. ${AGAIN}`);
+    throw reader.malformed(`this is not a glTF file, or its JSON is damaged. ${AGAIN}`);
   }
 }
 
 class SceneReader {
   private readonly json: Json;
   private readonly binary: Uint8Array | undefined;
-  private readonly unused: GltfScene['unused'] = new Set();
+  private readonly unused = new Set<Unused>();
   private readonly visited = new Set<Json>();
   private readonly made = new Map<unknown, unknown>();
   private bytesRead: number;
@@ -189,7 +191,7 @@ class SceneReader {
 
   private node(index: unknown, depth: number): SceneNode[] {
     const node = this.item('nodes', index);
-    if (this.visited.has(node)) throw this.damaged(`node ${index} is linked twice, so the nodes form no tree`);
+    if (this.visited.has(node)) throw this.damaged(`node ${index} is linked twice, so the nodes do not form a tree`);
     this.visited.add(node);
     checkLimit('pieces', this.visited.size, this.file.name);
     checkLimit('pieceDepth', depth, this.file.name);
@@ -383,7 +385,7 @@ class SceneReader {
           throw this.damaged(`a face names vertex ${element}, and accessor ${index} has ${count}`);
         }
         const values = sparse.get(element) ?? dense(element);
-        if (!values.every(Number.isFinite)) throw this.damaged(`accessor ${index} holds a value that is no number`);
+        if (!values.every(Number.isFinite)) throw this.damaged(`accessor ${index} holds a value that is not a number`);
         return values;
       };
       return { count, at };
@@ -416,7 +418,7 @@ class SceneReader {
   }
 
   private resource(uri: unknown): Uint8Array {
-    if (typeof uri !== 'string') throw this.damaged('a URI is no text');
+    if (typeof uri !== 'string') throw this.damaged('a URI is not text');
     return this.once(uri, () => {
       const header = /^data:[^,]*;base64,/i.exec(uri)?.[0];
       if (header) return this.decoding('its embedded data', () => fromBase64(uri.slice(header.length)));
@@ -454,14 +456,14 @@ class SceneReader {
   private whole(value: unknown, otherwise?: number): number {
     const number = value ?? otherwise;
     if (typeof number === 'number' && Number.isSafeInteger(number) && number >= 0) return number;
-    throw this.damaged('an index, a count or an offset is missing, or is no whole number');
+    throw this.damaged('an index, a count or an offset is missing, or is not a whole number');
   }
 
   private numbers(value: unknown, otherwise: number[]): number[] {
     const list = listIn(value ?? otherwise);
     const isSound = (each: unknown): each is number => typeof each === 'number' && Math.abs(each) < 1e30;
     if (list.length === otherwise.length && list.every(isSound)) return list;
-    throw this.damaged(`a transform or a colour is no list of ${otherwise.length} numbers`);
+    throw this.damaged(`a transform or a colour is not a list of ${otherwise.length} numbers`);
   }
 
   private damaged(problem: string): TaRasterError {

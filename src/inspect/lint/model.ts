@@ -10,7 +10,8 @@ import type { FillRules } from '../../model/engines.js';
 import { type Face, type MeshPiece, outwardNormal } from '../../model/mesh.js';
 
 const MOST_CORNERS = 25;
-const MOST_VERTICES = 2000;
+/** What the game has room for in a piece. */
+export const MOST_VERTICES = 2000;
 
 interface FaceCheck {
   rule: RuleName;

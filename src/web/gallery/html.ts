@@ -5,7 +5,7 @@ import { base64Png, findingsHtml, html, type Markup, masthead, pageHtml } from '
 import { type Stat, statsOf, type WeaponFinder } from './stats.js';
 
 /** What the page tells of the source, beyond its pictures. */
-export interface SourceFacts {
+interface SourceFacts {
   warnings?: Finding[];
   findWeapon?: WeaponFinder;
 }

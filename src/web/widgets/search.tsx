@@ -12,7 +12,7 @@ export function matcher(query: string): (text: string) => boolean {
 }
 
 /** What a search ranks by. `text` is `searchable`, and holds all that a search looks through. */
-export interface Findable {
+interface Findable {
   name: string;
   title: string;
   text: string;
