@@ -4,7 +4,8 @@ import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { AssetOptions, Kind, LoadedSubject } from '../../assets/subject.js';
 import { attempt, fileError, TaRasterError, usageError } from '../../diagnostics/error.js';
-import type { Rules } from '../../diagnostics/finding.js';
+import type { Finding, Rules } from '../../diagnostics/finding.js';
+import { lintSubject } from '../../inspect/lint.js';
 import { openStore } from '../../node/disk.js';
 import { type Explanation, explain } from '../../render/explain.js';
 import type { FullLook, Look } from '../../render/look.js';
@@ -71,6 +72,7 @@ export class LiveSource {
   readonly fallbacks = new Fallbacks();
   private opened: AssetStore | undefined;
   private readonly kept = new Map<string, unknown>();
+  private readonly linted = new Map<string, readonly Finding[]>();
 
   constructor(
     readonly path: string,
@@ -103,11 +105,20 @@ export class LiveSource {
     return value;
   }
 
+  /** Kept until the next change: lint runs every action, and the list, the panel and each reload all ask. */
+  findingsOf(subject: SubjectName): readonly Finding[] {
+    const key = `${subject.kind}/${subject.name}`;
+    const findings = this.linted.get(key) ?? lintSubject(this.store, subject);
+    this.linted.set(key, findings);
+    return findings;
+  }
+
   /** Lets go of all that was read, the open archives included. */
   forget(): void {
     this.opened?.close();
     this.opened = undefined;
     this.kept.clear();
+    this.linted.clear();
     this.version++;
   }
 }

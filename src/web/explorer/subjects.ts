@@ -7,7 +7,7 @@ import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules, isWarning } from '../../diagnostics/finding.js';
 import { colorText } from '../../diagnostics/words.js';
 import { readGaf } from '../../formats/gaf.js';
-import { inOrder, lintSubject } from '../../inspect/lint.js';
+import { inOrder } from '../../inspect/lint.js';
 import { describeSubject } from '../../inspect/subject.js';
 import { type Explorer, loadSubject } from './explorer.js';
 import type { ListEntry, Marks, PieceEntry, SubjectDetails, SubjectList } from './protocol.js';
@@ -69,7 +69,7 @@ export function marksFrom(explorer: Explorer, from: number): Marks {
   let next = from;
   while (next < names.length && (next === from || performance.now() < end)) {
     const subject = names[next++];
-    const all = applyRules(lintSubject(store, subject), explorer.rules);
+    const all = applyRules(explorer.source.findingsOf(subject), explorer.rules);
     const own = inOrder(all.filter((finding) => isWarning(finding) && !general.has(finding.message)));
     if (own.length > 0) marks[`${subject.kind}/${subject.name}`] = { count: own.length, severity: own[0].severity };
   }
@@ -78,7 +78,7 @@ export function marksFrom(explorer: Explorer, from: number): Marks {
 
 export function detailsOf(explorer: Explorer, named: SubjectName): SubjectDetails {
   const { store } = explorer.source;
-  const findings = applyRules(lintSubject(store, named), explorer.rules);
+  const findings = applyRules(explorer.source.findingsOf(named), explorer.rules);
   const bare: SubjectDetails = { findings, files: [], pieces: [], textures: [], emptyFiles: [] };
   const subject = attempt(() => loadSubject(explorer, named));
   if (subject instanceof TaRasterError) return bare;
