@@ -114,9 +114,9 @@ export class AssetStore implements Assets {
     return [...this.palette.warnings, ...this.context.log.findings];
   }
 
-  /** Whether every archive was mounted, and every definition of the kinds asked about so far was read. */
-  get allDefinitionsReadable(): boolean {
-    return this.context.log.unreadFiles.length === 0;
+  /** The archives that were not mounted, and the definitions of the kinds asked about so far that were not read. */
+  get unreadFiles(): string[] {
+    return this.context.log.unreadFiles;
   }
 
   /** The absolute paths under which a change can alter a picture. */

@@ -35,7 +35,7 @@ export interface Obsolete {
 export function findObsolete(root: string, plan: Plan, store: AssetStore, inputs: Inputs): Obsolete[] {
   if (!plan.answersForObsolete) return [];
   // Asked first: listing the lower layers reads files that have no bearing on the source's subjects.
-  const allRead = store.allDefinitionsReadable;
+  const allRead = store.unreadFiles.length === 0;
 
   return plan.folders.filter(canPrune).flatMap(({ lookName, folder, kind, format }) => {
     const entries = new Set(namesIn(join(root, folder)));

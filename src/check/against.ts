@@ -18,6 +18,8 @@ import { Revision, type RevisionName } from '../node/revision.js';
 import { type RunControl, runJobs } from '../node/workers.js';
 import { explain } from '../render/explain.js';
 import type { FullLook } from '../render/look.js';
+import type { Baseline } from './baseline.js';
+import { borrowsModel, missingModelOf } from './borrowed.js';
 import { explainedResult } from './causes.js';
 import {
   type CheckResult,
@@ -52,6 +54,7 @@ interface AgainstRequest {
   shard?: Shard;
   maxPixels: number;
   rules?: Rules;
+  baseline?: Baseline;
   checkLook(look: FullLook): void;
 }
 
@@ -177,7 +180,10 @@ export class CheckAgainst {
       const label = kind === 'unit' ? undefined : `${labelOf({ name, look })} (${kind})`;
       const result = { name, kind, look, file, label, ...verdict, warnings: applyRules(verdict.warnings, rules) };
       this.jobsByResult.set(result, job);
-      if (failure && !failure.stack && this.failedAlike(job)) undrawable.push(result);
+      if (!failure || failure.stack) continue;
+      if (this.isNewBorrower(job))
+        Object.assign(result, { status: 'new', message: `${addition(job, this.order)} ${failure.message}` });
+      else if (this.failedAlike(job)) undrawable.push(result);
     }
     if (this.old.revision.failure) throw this.old.revision.failure;
     this.results = [...this.jobsByResult.keys()];
@@ -200,8 +206,21 @@ export class CheckAgainst {
     this.old.store?.close();
   }
 
+  /** A file that has been cut short loses its subjects too, and that is no change to allow. */
   private removal({ kind }: Job): Evidence {
-    return { status: 'obsolete', message: `This ${kind} has been removed since ${this.order.revision.name}.` };
+    const { name } = this.order.revision;
+    const unreadThen = new Set(this.old.store?.unreadFiles.map(fileKey));
+    const damaged = this.source.store.unreadFiles.filter((file) => !unreadThen.has(fileKey(file)));
+    if (damaged.length === 0) return { status: 'obsolete', message: `This ${kind} has been removed since ${name}.` };
+    const cause = `may be in ${someOf(damaged)}, which is empty or cannot be read. Fix or remove that.`;
+    return { status: 'error', message: `This ${kind} has been lost since ${name}. It ${cause}` };
+  }
+
+  /** Without the base game, a model that is not found may well be the game's. */
+  private isNewBorrower(job: Job): boolean {
+    const { store } = this.source;
+    if (this.old.store && has(this.old.store, job)) return false;
+    return store.hasBaseGame ? borrowsModel(store, job, this.request) : missingModelOf(store, job) !== undefined;
   }
 
   /** Whether it could not be drawn then either, and for the same sort of reason. */
@@ -345,17 +364,23 @@ function examine(now: LoadedSubject, before: ReturnType<OldSide['load']>, job: J
   const explanation = explain(now, job.look);
   const ours = { actual: explanation.picture, drawing: { standsFor: 'actual', explanation } } as const;
   const { name } = order.revision;
-  if (!before) return { ...ours, status: 'new', message: `This ${job.kind} has been added since ${name}.` };
+  if (!before) return { ...ours, status: 'new', message: addition(job, order) };
   const expected = before instanceof TaRasterError ? before : attempt(() => explain(before, job.look).picture);
   if (expected instanceof TaRasterError)
     return { ...ours, status: 'changed', message: `It can now be drawn. At ${name}: ${expected.message}` };
   return { ...ours, ...judge(expected, explanation.picture, { mode: 'golden', maxPixels: order.maxPixels }) };
 }
 
+const addition = ({ kind }: Job, { revision }: AgainstOrder): string =>
+  `This ${kind} has been added since ${revision.name}.`;
+
+/** A file's folder may have changed. */
+const fileKey = (file: string): string => nameKey(file.replace(/.*[\\/]/s, ''));
+
 /** A warning is old if there were as many of its rule about a file of its name. Its words and folder may have changed. */
 function newAmong(warnings: readonly Finding[], earlier: readonly Finding[]): Finding[] {
   const placeOf = ({ rule, file = '', texture, names }: Finding): string =>
-    [rule, nameKey(file.replace(/.*[\\/]/s, '')), texture, names].join('\0');
+    [rule, fileKey(file), texture, names].join('\0');
   const said = new Set(earlier.map(({ message }) => message));
   const saidNow = new Set(warnings.map(({ message }) => message));
   const reworded = earlier.filter(({ message }) => !saidNow.has(message)).map(placeOf);

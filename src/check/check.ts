@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findModel, modelName } from '../assets/catalog.js';
-import { hasModel, type LoadedSubject } from '../assets/subject.js';
+import type { LoadedSubject } from '../assets/subject.js';
 import { findObsolete, type Obsolete, type Obstacle, removePicture } from '../batch/obsolete.js';
 import { foldersUnder, type Plan, spellingsIn } from '../batch/plan.js';
 import { outputsOf, refuseOtherKind, SAVE } from '../batch/save.js';
@@ -18,6 +17,7 @@ import { type RunControl, runJobs } from '../node/workers.js';
 import { namesIn, readIfPresent, removeTemporaries } from '../node/write.js';
 import { type Explanation, explain } from '../render/explain.js';
 import type { Baseline } from './baseline.js';
+import { borrowsModel } from './borrowed.js';
 import { explainedResult } from './causes.js';
 import {
   type CheckResult,
@@ -69,7 +69,7 @@ export class Check {
       path === undefined ? undefined : { path, spellings: spellingsIn(path, plan) },
     );
     this.order = { golden, actual, maxPixels: options.maxPixels };
-    const borrowers = plan.jobs.filter((job) => this.borrowsModel(job));
+    const borrowers = plan.jobs.filter((job) => this.isLeftOut(job));
     // A run that compares nothing must not pass.
     if (borrowers.length < plan.jobs.length) this.borrowers = new Set(borrowers);
   }
@@ -165,16 +165,12 @@ export class Check {
   }
 
   /** One that has a golden has lost its model, which must fail. */
-  private borrowsModel(job: Job): boolean {
-    const { store } = this.source;
-    const { rules, baseline } = this.options;
+  private isLeftOut(job: Job): boolean {
     const { golden } = this.order;
-    const isOff = rules?.['missing-model'] === 'off' || rules?.['missing-model'] === false;
-    if (!(isOff || baseline) || job.draw || !hasModel(job.kind)) return false;
-    if (golden && existsSync(join(golden.path, fileIn(golden, job)))) return false;
-    const blueprint = store.soundBlueprint(job);
-    if (!blueprint || findModel(store.files, blueprint.model)) return false;
-    return isOff || baseline?.recordsMissingModel(modelName(blueprint.model)) === true;
+    return (
+      borrowsModel(this.source.store, job, this.options) &&
+      !(golden && existsSync(join(golden.path, fileIn(golden, job))))
+    );
   }
 
   private obsoleteResults(): CheckResult[] {

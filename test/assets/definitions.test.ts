@@ -134,9 +134,9 @@ describe('units', () => {
   test('a file that defines no unit is reported, and its name does not fall to the model', () => {
     const store = openFiles({ ...HULL, 'units/tank.fbi': '[OTHER]{}' });
     expect(store.list({ kind: 'model' })).toEqual(['hull', 'tank']);
-    expect(store.allDefinitionsReadable).toBe(true);
+    expect(store.unreadFiles.length === 0).toBe(true);
     expect(store.list({ kind: 'unit' })).toEqual([]);
-    expect([rulesOf(store), store.allDefinitionsReadable]).toEqual([['unreadable-definition'], false]);
+    expect([rulesOf(store), store.unreadFiles.length === 0]).toEqual([['unreadable-definition'], false]);
     expect(() => store.load('tank')).toThrow(/no \[UNITINFO\] section/);
   });
 
@@ -197,7 +197,7 @@ describe('features', () => {
   test('a truncated file keeps what was read, and is not taken as readable', () => {
     const store = openFiles({ ...HULL, 'features/a.tdf': `${tdf('heap', { object: 'hull' })}[wre` });
     expect(store.list({ kind: 'feature' })).toEqual(['heap']);
-    expect([rulesOf(store), store.allDefinitionsReadable]).toEqual([['text-syntax'], false]);
+    expect([rulesOf(store), store.unreadFiles.length === 0]).toEqual([['text-syntax'], false]);
   });
 });
 

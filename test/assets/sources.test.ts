@@ -168,7 +168,7 @@ describe('folders as people keep them', () => {
   test('a damaged archive costs only itself, unless it is the source', () => {
     const files = { ...GAME, 'bad.ufo': 'HAPI' };
     const store = openFiles(files);
-    expect([store.list(), rulesOf(store), store.allDefinitionsReadable]).toEqual([
+    expect([store.list(), rulesOf(store), store.unreadFiles.length === 0]).toEqual([
       ['tank'],
       ['damaged-archive'],
       false,

@@ -164,6 +164,25 @@ test('only faults that are new fail a review that allows changes', async () => {
   expect(await statusAfter({ 'mod/objects3d/bee.3do': 'cut' })).toBe(1);
 });
 
+test('a unit that is lost with a damaged file has not been removed', async () => {
+  const cwd = commit(
+    smallMod(['ant', 'bee'], { 'mod/cow.ufo': writeHpi({ 'units/cow.fbi': unitFile('cow', 'ant') }) }),
+  );
+  writeFiles(cwd, { 'mod/units/bee.fbi': '', 'mod/cow.ufo': 'HAPI' });
+  const { status, found, of } = await review(cwd, 'mod', '--allow-changes');
+  expect([status, found]).toEqual([1, ['error unit bee', 'error unit cow']]);
+  expect(of.cow.message).toMatch(/cow\.ufo, .*bee\.fbi, which is empty or cannot be read/);
+});
+
+test('a new unit may borrow its model from a game that is not here', async () => {
+  const cwd = commit(smallMod(['ant']));
+  writeFiles(cwd, { 'mod/units/cow.fbi': unitFile('cow'), 'off.json': '{"rules":{"missing-model":"off"}}' });
+  expect((await review(cwd, 'mod')).found).toEqual(['error unit cow']);
+  expect((await review(cwd, 'mod', '--config', 'off.json')).found).toEqual(['new unit cow']);
+  rmSync(join(cwd, 'mod/palettes'), { recursive: true });
+  expect((await review(cwd, 'mod', 'cow')).found).toEqual(['new unit cow']);
+});
+
 test('a shallow clone is told what to fetch, and that is enough', async () => {
   const origin = commit(smallMod(['ant']));
   git(origin, 'switch', '--quiet', '--create', 'topic');

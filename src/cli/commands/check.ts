@@ -14,7 +14,7 @@ import { CheckReport } from '../../check/report.js';
 import { fails } from '../../check/result.js';
 import { OutcomeText } from '../../check/summary.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
-import { isWarning } from '../../diagnostics/finding.js';
+import { isWarning, type Rules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { encodePng } from '../../formats/png.js';
 import { Inputs } from '../../node/inputs.js';
@@ -83,9 +83,7 @@ async function checkFolders(
   const { golden, actual, maxPixels = 0 } = options;
   const plan = planJobs(source.store, request);
   const inputs = new Inputs(source.store, plan.jobs, [config.file, config.options.baseline]);
-  const { baseline: file } = config.options;
-  const baseline = file !== undefined && existsSync(file) ? Baseline.read(file) : undefined;
-  const check = new Check(source, plan, { golden, actual, maxPixels, inputs, rules: config.rules, baseline });
+  const check = new Check(source, plan, { golden, actual, maxPixels, inputs, ...knownFindings(invocation) });
   if (options.junit !== undefined) {
     inputs.refuse([options.junit]);
     if (check.covers(options.junit))
@@ -111,7 +109,12 @@ async function checkRevision(
   const { kind, maxPixels = 0, junit, changes } = options;
   const revision = Revision.find(against, source.path);
   const { layout, notes } = layoutAt(invocation, revision);
-  const check = new CheckAgainst(source, revision, layout, { ...request, kind, maxPixels, rules: config.rules });
+  const check = new CheckAgainst(source, revision, layout, {
+    ...request,
+    kind,
+    maxPixels,
+    ...knownFindings(invocation),
+  });
   try {
     const outputs = [junit, changes].filter((file) => file !== undefined);
     new Inputs(source.store, check.jobs, [config.file, config.options.baseline]).refuse(outputs);
@@ -121,6 +124,11 @@ async function checkRevision(
   } finally {
     check.close();
   }
+}
+
+function knownFindings({ config: { rules, options } }: Invocation): { rules: Rules; baseline?: Baseline } {
+  const { baseline: file } = options;
+  return { rules, baseline: file !== undefined && existsSync(file) ? Baseline.read(file) : undefined };
 }
 
 /** The config file may have named other layers then. What was typed holds for both sides. */
