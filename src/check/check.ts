@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { LoadedSubject } from '../assets/subject.js';
 import { findObsolete, type Obsolete, type Obstacle, removePicture } from '../batch/obsolete.js';
 import { foldersUnder, type Plan, spellingsIn } from '../batch/plan.js';
@@ -100,10 +100,11 @@ export class Check {
     const key = placeKey(path);
     return [this.options.golden, this.options.actual].some((root) => {
       if (root === undefined) return false;
-      const present = foldersUnder(root, this.plan).flatMap((folder) =>
-        namesIn(folder).map((name) => join(folder, name)),
+      // Any PNG in these folders would be taken for a picture by the next run.
+      const pngs = foldersUnder(root, this.plan).flatMap((folder) =>
+        [...namesIn(folder), basename(path)].filter((name) => /\.png$/i.test(name)).map((name) => join(folder, name)),
       );
-      const files = [...outputsOf(root, this.plan.jobs), ...present.filter((file) => /\.png$/i.test(file))];
+      const files = [...outputsOf(root, this.plan.jobs), ...pngs];
       return files.some((file) => placeKey(file) === key);
     });
   }
@@ -187,7 +188,7 @@ export class Check {
   private obsoleteResult(folder: string, picture: Obsolete): CheckResult {
     const { name, kind, lookName, file } = picture;
     const obstacle = this.obstacleToRemoving(picture);
-    const message = `${join(folder, file)} is the picture of no ${kind} of the source.${obstacle ? ` ${obstacle}` : ''}`;
+    const message = `${join(folder, file)} matches no ${kind} of the source.${obstacle ? ` ${obstacle}` : ''}`;
     const verdict = pictureResult({ status: 'obsolete', message });
     return { name, kind, look: lookName ?? null, file, ...verdict, acceptable: obstacle === undefined };
   }

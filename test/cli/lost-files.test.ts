@@ -134,6 +134,7 @@ describe('no output is an input', () => {
     `${BATCH} --background link.png`,
     `${UPDATE} --background out/ant.png`,
     'check mod --golden out --junit out/ant.png',
+    'check mod --golden out --junit out/other.PNG',
     'check mod --actual out --junit link.png',
     'check mod --golden new --update --junit new/ant.png',
     'check mod --golden out --junit mod/units/ant.fbi',
