@@ -23,7 +23,7 @@ interface Attribution {
   causes: Cause[];
   /** The fills of textured faces that went into every differing pixel. */
   commonTextures: string[];
-  blamedFills: string[];
+  textureSets?: string[][];
 }
 
 /** Differing pixels that have the same suspects. */
@@ -33,6 +33,7 @@ interface Group {
 }
 
 const MOST_CAUSES = 100;
+const MOST_TEXTURE_SETS = 50;
 const MANY_PIXELS = 1000;
 
 const NOTHING = { actual: 'nothing is drawn here now', expected: 'ta-raster draws nothing here' };
@@ -143,13 +144,21 @@ export function attribute(groups: Group[]): Attribution {
   const common = (groups[0]?.suspects ?? []).filter(
     ({ fill, isTextured }) => isTextured && byFill.get(fill) === pixels,
   );
-  const likeliestFill = (suspects: Suspect[]): string =>
-    suspects.reduce((best, { fill }) => ((byFill.get(fill) ?? 0) > (byFill.get(best) ?? 0) ? fill : best), '');
   return {
     causes: largestFirst(blamed),
     commonTextures: [...new Set(common.map(({ fill }) => fill))],
-    blamedFills: [...new Set(groups.map(({ suspects }) => likeliestFill(suspects)))],
+    textureSets: textureSetsOf(groups),
   };
+}
+
+function textureSetsOf(groups: Group[]): string[][] | undefined {
+  const sets: string[][] = [];
+  for (const { suspects } of groups.toSorted((a, b) => a.suspects.length - b.suspects.length)) {
+    const textures = [...new Set(suspects.filter(({ isTextured }) => isTextured).map(({ fill }) => fill))];
+    if (textures.length === 0 || sets.length > MOST_TEXTURE_SETS) return undefined;
+    if (!sets.some((set) => set.every((texture) => textures.includes(texture)))) sets.push(textures);
+  }
+  return sets;
 }
 
 function tally(groups: Group[], keysOf: (suspects: Suspect[]) => string[]): Map<string, number> {

@@ -5,9 +5,9 @@ import { type Placed, pixelAt, pixelColor } from '../compare/differences.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { counted } from '../diagnostics/words.js';
 import type { Picture } from '../formats/picture.js';
-import { groupByCause } from './groups.js';
+import { groupByCause, mostTelling } from './groups.js';
 import { type Outcome, totalsOf } from './outcome.js';
-import { type Compared, mostTelling } from './report.js';
+import type { Compared } from './report.js';
 import { type CheckResult, type Evidence, labelOf, type Status } from './result.js';
 
 const MOST_CARDS = 48;

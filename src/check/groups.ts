@@ -1,7 +1,7 @@
 // Failures by their cause, so that one with a cause of its own stands out from a hundred that share one.
 
 import { groupBy } from '../assets/names.js';
-import { notable, type Outcome } from './outcome.js';
+import { findCommonCauses, notable, type Outcome } from './outcome.js';
 import type { CheckResult } from './result.js';
 
 export interface CauseGroup {
@@ -27,6 +27,17 @@ export function groupByCause({ results, commonCauses }: Pick<Outcome, 'results' 
   }));
 }
 
+/** This many of the worst come first, and then the worst of each cause. */
+const WORST = 15;
+
+/** The order in which to spend limited room: a small change with a cause of its own is not lost among large ones. */
+export function mostTelling(results: CheckResult[]): CheckResult[] {
+  const ranked = notable(results).filter(({ stack }) => !stack);
+  const groups = groupByCause({ results: ranked, commonCauses: findCommonCauses(ranked) });
+  const changed = ranked.filter(({ status }) => status === 'changed');
+  return [...new Set([...changed.slice(0, WORST), ...groups.map((group) => group.results[0]), ...changed, ...ranked])];
+}
+
 function byStatus({ status, message }: CheckResult): string | undefined {
   if (status === 'error') return message;
   return status === 'new' ? 'added' : status === 'obsolete' ? 'removed' : undefined;
@@ -47,8 +58,8 @@ function changedTextures(failures: CheckResult[]): (result: CheckResult) => stri
     (texture) => texture,
   );
   const countOf = (texture: string): number => sharers.get(texture)?.length ?? 0;
-  return ({ symptoms: { reshaped, commonTextures = [], blamedFills = [] } }) => {
-    const mixed = blamedFills.every(countOf) ? blamedFills : [];
+  return ({ symptoms: { reshaped, commonTextures = [], textureSets = [] } }) => {
+    const mixed = textureSets.every((set) => set.some(countOf)) ? textureSets.flat() : [];
     const suspects = reshaped ? [] : commonTextures.length > 0 ? commonTextures : mixed;
     return suspects.toSorted((a, b) => countOf(b) - countOf(a))[0];
   };

@@ -12,8 +12,8 @@ import { encodePng } from '../formats/png.js';
 import { fileStem } from '../node/file-names.js';
 import { isSamePlace } from '../node/places.js';
 import type { RunControl } from '../node/workers.js';
-import { groupByCause } from './groups.js';
-import { findCommonCauses, notable, type Outcome, toleranceOf } from './outcome.js';
+import { groupByCause, mostTelling } from './groups.js';
+import { notable, type Outcome, toleranceOf } from './outcome.js';
 import { type NoteBudget, type PixelNotes, pixelNotes } from './pixel-notes.js';
 import { clearedReportFolder, ReportFolder, refuseInside } from './report-folder.js';
 import { type Cause, type CheckResult, type Evidence, fails, labelOf, type Status } from './result.js';
@@ -159,8 +159,6 @@ const MOST_PIXELS = 8_000_000;
 const MOST_ENTRIES = 30;
 /** A page without a folder has nothing to link to. */
 const MOST_ENTRIES_ALONE = 200;
-/** These many of the worst come first, and then the worst of each cause. */
-const WORST = 15;
 
 /** Notes on pixels are most of a page's work. The entries share these evenly, and pass on what they do not use. */
 const NOTE_BUDGETS: NoteBudget = { changed: 1_500_000, unchanged: 750_000 };
@@ -171,14 +169,6 @@ interface ReviewOptions {
   folder?: ReportFolder;
   /** The picture that we drew, which exists nowhere else and so is kept too. */
   drawn?: 'expected' | 'actual' | 'both';
-}
-
-/** The order in which results get pictures: a small change with a cause of its own is not lost among large ones. */
-export function mostTelling(results: CheckResult[]): CheckResult[] {
-  const ranked = notable(results).filter(({ stack }) => !stack);
-  const groups = groupByCause({ results: ranked, commonCauses: findCommonCauses(ranked) });
-  const changed = ranked.filter(({ status }) => status === 'changed');
-  return [...new Set([...changed.slice(0, WORST), ...groups.map((group) => group.results[0]), ...changed, ...ranked])];
 }
 
 /** The pictures behind the failures: kept as files, and gathered for the report's page. */

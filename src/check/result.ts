@@ -128,8 +128,8 @@ export interface Symptoms {
   lostTextures?: boolean;
   /** The textures that went into every differing pixel, as in "texture armbadge". */
   commonTextures?: string[];
-  /** The textures and colours to which the differing pixels were put down. */
-  blamedFills?: string[];
+  /** If a texture of each of these sets has changed, that accounts for every differing pixel. */
+  textureSets?: string[][];
 }
 
 /** A structure's fringe may mix to the transparent index, so new colours alone can move a few pixels of its outline. */

@@ -1,5 +1,7 @@
+import { groupBy } from '../assets/names.js';
 import type { Printer } from '../diagnostics/printer.js';
 import { counted, someOf } from '../diagnostics/words.js';
+import { groupByCause } from './groups.js';
 import { causeLines, notable, type Outcome, stateOf, toleranceOf, totalsOf } from './outcome.js';
 import { type CheckResult, fails, isTolerated, labelOf } from './result.js';
 
@@ -29,8 +31,13 @@ export class OutcomeText {
       (result) => !explained.has(result) && !(result.updated && this.options.quiet),
     );
     const entries = alike(shown);
-    for (const entry of entries.slice(0, MOST_ENTRIES)) this.entry(entry);
-    const untold = entries.slice(MOST_ENTRIES).flat();
+    // An entry that shares its cause with one before it gives way to those that do not.
+    const groups = groupByCause(this.outcome);
+    const repeats = new Set(groups.flatMap(({ results }) => results.slice(1)));
+    const byNeed = entries.toSorted((a, b) => Number(repeats.has(a[0])) - Number(repeats.has(b[0])));
+    const told = new Set(byNeed.slice(0, MOST_ENTRIES));
+    for (const entry of entries) if (told.has(entry)) this.entry(entry);
+    const untold = byNeed.slice(MOST_ENTRIES).flat();
     if (untold.length > 0) this.line(`${untold.length} more are not shown. --json lists them all.`);
   }
 
@@ -89,12 +96,7 @@ const saysAll = ({ status, updated }: CheckResult): boolean => !!updated && (sta
 
 /** A broken model fails each of its units in each look with one message, which is said once. */
 function alike(results: CheckResult[]): CheckResult[][] {
-  const groups = new Map<unknown, CheckResult[]>();
-  for (const result of results) {
-    const key = saysAll(result) ? result.status : result.status === 'error' ? result.message : result;
-    const group = groups.get(key);
-    if (group) group.push(result);
-    else groups.set(key, [result]);
-  }
-  return [...groups.values()];
+  const keyOf = (result: CheckResult): string =>
+    saysAll(result) ? result.status : result.status === 'error' ? `error ${result.message}` : `file ${result.file}`;
+  return [...groupBy(results, keyOf).values()];
 }

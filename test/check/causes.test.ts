@@ -14,7 +14,6 @@ test('causes come largest first', () => {
       { pixels: 1, text: 'a1' },
     ],
     commonTextures: [],
-    blamedFills: ['a', 'b'],
   });
 });
 
@@ -25,7 +24,7 @@ test('mixed pixels go to the fill that they have in common, even over several fa
       { pixels: 1, text: 't1' },
     ],
     commonTextures: ['t'],
-    blamedFills: ['t'],
+    textureSets: [['t']],
   });
 });
 

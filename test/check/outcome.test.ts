@@ -1,8 +1,10 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { groupByCause } from '../../src/check/groups.js';
 import { jobSummary, lintSummary } from '../../src/check/job-summary.js';
 import { junitXml } from '../../src/check/junit.js';
+import { OutcomeText } from '../../src/check/summary.js';
 import { acceptCommand } from '../../src/cli/command-lines.js';
 import { useBrowser } from '../support/browser.js';
 import { resultWith } from '../support/checks.js';
@@ -85,4 +87,25 @@ test.skipIf(process.platform === 'win32')('the accepting command names the progr
   expect(program(['other', 'bin', 'usr'])).toMatch(/^node '.*my tool.cli.cjs' --update$/);
   expect(program(['_npx/node_modules/.bin', 'usr'], { npm_command: 'exec' })).toMatch(/^node '/);
   expect(program([])).toMatch(/^.opt.node '/);
+});
+
+const repainted = (name: string, symptoms: object, pixels = 9) => resultWith({ name, file: name, pixels, symptoms });
+
+test('a thumbnail whose pixels each show one of two changed textures has no cause of its own', () => {
+  const results = [
+    repainted('a', { commonTextures: ['red'] }),
+    repainted('b', { commonTextures: ['blue'] }),
+    repainted('both', { textureSets: [['steel', 'red'], ['blue']] }),
+    repainted('own', { textureSets: [['red'], ['steel']] }),
+  ];
+  const groups = groupByCause(outcomeOf(results)).map((group) => group.results.map(({ name }) => name));
+  expect(groups).toEqual([['a', 'both'], ['b'], ['own']]);
+});
+
+test('the terminal shows a small change with a cause of its own, however many larger ones share theirs', () => {
+  const sharers = Array.from({ length: 150 }, (_, at) => repainted(`u${at}`, { commonTextures: ['red'] }));
+  const lines: string[] = [];
+  const printer = { print: (line: string) => lines.push(line) };
+  new OutcomeText(printer as never, outcomeOf([...sharers, repainted('own', {}, 1)]), {}).results();
+  expect(lines.slice(-2)).toEqual(['changed own: ', '51 more are not shown. --json lists them all.']);
 });
