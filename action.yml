@@ -8,7 +8,7 @@ inputs:
       be drawn. lint reports what the game would drop, misdraw or crash on.
     default: check
   source:
-    description: The mod's folder or archive. By default the config file's, or without one the working directory.
+    description: The mod's folder or archive. By default the config file's, or else the working directory.
     default: ""
   game:
     description: The folders or archives to lay beneath the source, one to a line.

@@ -105,7 +105,7 @@ describe.skipIf(process.platform === 'win32')('the Action', () => {
 
   test('checks and lints, and takes its inputs as text', async () => {
     const cwd = smallMod(['ant', 'bee']);
-    writeFiles(cwd, { 'a $game/units/none.txt': '' });
+    writeFiles(cwd, { 'a $game/units/none.txt': '', 'mod/ta-raster.json': '{}' });
     const inputs = {
       'working-directory': 'mod',
       golden: '$(touch ran) x',

@@ -72,7 +72,7 @@ while IFS= read -r word; do
   [ -z "$word" ] || words+=("$word")
 done <"$report.words"
 
-if [[ -z $SOURCE && ! -f ta-raster.json && " $ARGS" != *[[:space:]]--config* ]]; then SOURCE=.; fi
+if [[ -z $SOURCE && " $ARGS" != *[[:space:]]--config* ]] && ! grep -qs '"source"' ta-raster.json; then SOURCE=.; fi
 [[ $SOURCE != -* ]] || SOURCE=./$SOURCE
 
 # The command that accepts a change is for the author's machine, which has no checkout of the Action.
