@@ -1,8 +1,6 @@
 // Compares a source with what it was at a git revision, by drawing both.
 
 import { existsSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
-import type { GameFile } from '../assets/game-files.js';
 import { groupBy, nameKey } from '../assets/names.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
@@ -11,9 +9,7 @@ import { type NamedLook, planJobs, type Shard } from '../batch/plan.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
 import { counted, someOf } from '../diagnostics/words.js';
-import { sameBytes } from '../formats/bytes.js';
-import { foldCase } from '../formats/text.js';
-import type { Job, Source, Task } from '../node/jobs.js';
+import { type Job, loadDrawn, type Source, type Task } from '../node/jobs.js';
 import { Revision, type RevisionName } from '../node/revision.js';
 import { type RunControl, runJobs } from '../node/workers.js';
 import { explain } from '../render/explain.js';
@@ -21,6 +17,7 @@ import type { FullLook } from '../render/look.js';
 import type { Baseline } from './baseline.js';
 import { borrowsModel, missingModelOf } from './borrowed.js';
 import { explainedResult } from './causes.js';
+import { changesBetween, fileKey, newAmong } from './changes.js';
 import {
   type CheckResult,
   type Evidence,
@@ -59,7 +56,7 @@ interface AgainstRequest {
 }
 
 /** Plain data, from which each thread opens the old side. */
-interface AgainstOrder {
+interface TaskOptions {
   revision: RevisionName;
   layout: Layout;
   maxPixels: number;
@@ -85,20 +82,15 @@ class OldSide {
   /** Undefined if there was no such subject. */
   load(job: Job): LoadedSubject | TaRasterError | undefined {
     const { store } = this;
-    return store && has(store, job) ? attempt(() => loadFor(store, job)) : undefined;
+    return store && has(store, job) ? attempt(() => loadDrawn(store, job)) : undefined;
   }
 }
 
-function loadFor(store: AssetStore, job: Job): LoadedSubject {
-  const { name, kind, path = name } = job.draw ?? job;
-  return store.load(path, { kind });
-}
+const oldSides = new WeakMap<TaskOptions, OldSide>();
 
-const oldSides = new WeakMap<AgainstOrder, OldSide>();
-
-function oldSideOf(order: AgainstOrder): OldSide {
-  const side = oldSides.get(order) ?? new OldSide(new Revision(order.revision), order.layout);
-  oldSides.set(order, side);
+function oldSideOf(options: TaskOptions): OldSide {
+  const side = oldSides.get(options) ?? new OldSide(new Revision(options.revision), options.layout);
+  oldSides.set(options, side);
   return side;
 }
 
@@ -119,7 +111,7 @@ export class CheckAgainst {
   /** About the source as a whole, and new since the revision. */
   warnings: Finding[] = [];
   readonly notes: string[] = [];
-  private readonly order: AgainstOrder;
+  private readonly options: TaskOptions;
   private readonly old: OldSide;
   private readonly jobsByResult = new Map<CheckResult, Job>();
 
@@ -142,15 +134,15 @@ export class CheckAgainst {
       this.notes.push(
         'No layer has a palette, so the base game seems to be missing, and its textures do not show. Give it with --game.',
       );
-    this.order = { revision: revision.id, layout, maxPixels: request.maxPixels };
+    this.options = { revision: revision.id, layout, maxPixels: request.maxPixels };
     this.old = new OldSide(revision, layout);
-    oldSides.set(this.order, this.old);
+    oldSides.set(this.options, this.old);
     this.jobs = this.plan();
   }
 
   /** As in "120 units, 31 features against main (934f6d6)". */
   get title(): string {
-    const { name, commit } = this.order.revision;
+    const { name, commit } = this.options.revision;
     const counts = KINDS.flatMap((kind) => {
       const { size } = new Set(this.jobs.filter((job) => job.kind === kind).map((job) => job.name));
       return size > 0 ? counted(size, kind) : [];
@@ -164,7 +156,7 @@ export class CheckAgainst {
   async compare(control: RunControl): Promise<void> {
     const { rules } = this.request;
     const jobs = this.jobs.filter((job) => has(this.source.store, job));
-    const done = await runJobs(this.source, { task: CHECK_AGAINST, options: this.order, jobs, folders: [] }, control);
+    const done = await runJobs(this.source, { task: CHECK_AGAINST, options: this.options, jobs, folders: [] }, control);
     const drawn = new Map(jobs.map((job, at) => [job, done.results[at]]));
     const undrawable: CheckResult[] = [];
     const oldWarnings: Finding[] = [];
@@ -182,7 +174,7 @@ export class CheckAgainst {
       this.jobsByResult.set(result, job);
       if (!failure || failure.stack) continue;
       if (this.isNewBorrower(job))
-        Object.assign(result, { status: 'new', message: `${addition(job, this.order)} ${failure.message}` });
+        Object.assign(result, { status: 'new', message: `${addition(job, this.options)} ${failure.message}` });
       else if (this.failedAlike(job)) undrawable.push(result);
     }
     if (this.old.revision.failure) throw this.old.revision.failure;
@@ -195,8 +187,8 @@ export class CheckAgainst {
     const job = this.jobsByResult.get(result) as Job;
     const { store } = this.source;
     const before = this.old.load(job);
-    const now = result.status === 'error' || !has(store, job) ? undefined : loadFor(store, job);
-    if (now) return examine(now, before, job, this.order);
+    const now = result.status === 'error' || !has(store, job) ? undefined : loadDrawn(store, job);
+    if (now) return examine(now, before, job, this.options);
     const explanation = before && !(before instanceof TaRasterError) ? explain(before, job.look) : undefined;
     const drawing = explanation && ({ standsFor: 'expected', explanation } as const);
     return { status: result.status, message: result.message, expected: explanation?.picture, drawing };
@@ -208,7 +200,7 @@ export class CheckAgainst {
 
   /** A file that has been cut short loses its subjects too, and that is no change to allow. */
   private removal({ kind }: Job): Evidence {
-    const { name } = this.order.revision;
+    const { name } = this.options.revision;
     const unreadThen = new Set(this.old.store?.unreadFiles.map(fileKey));
     const damaged = this.source.store.unreadFiles.filter((file) => !unreadThen.has(fileKey(file)));
     if (damaged.length === 0) return { status: 'obsolete', message: `This ${kind} has been removed since ${name}.` };
@@ -226,7 +218,7 @@ export class CheckAgainst {
   /** Whether it could not be drawn then either, and for the same sort of reason. */
   private failedAlike(job: Job): boolean {
     const [before, now] = [this.old.store, this.source.store].map((store) =>
-      attempt(() => store && has(store, job) && explain(loadFor(store, job), job.look)),
+      attempt(() => store && has(store, job) && explain(loadDrawn(store, job), job.look)),
     );
     return before instanceof TaRasterError && now instanceof TaRasterError && before.code === now.code;
   }
@@ -334,7 +326,7 @@ export function layoutThen(revision: Revision, today: Layout, then: Partial<Layo
   };
 }
 
-interface Compared {
+interface AgainstResult {
   result: PictureResult;
   /** What this job found about the old source as a whole. */
   oldWarnings: Finding[];
@@ -342,14 +334,14 @@ interface Compared {
   unreadable?: string;
 }
 
-export const CHECK_AGAINST: Task<AgainstOrder, Compared> = { name: 'against', run: compareJob };
+export const CHECK_AGAINST: Task<TaskOptions, AgainstResult> = { name: 'against', run: compareJob };
 
-function compareJob(now: LoadedSubject, job: Job, order: AgainstOrder): Compared {
+function compareJob(now: LoadedSubject, job: Job, options: TaskOptions): AgainstResult {
   const start = performance.now();
-  const old = oldSideOf(order);
+  const old = oldSideOf(options);
   const warned = old.store?.warnings.length;
   const before = old.load(job);
-  const evidence = examine(now, before, job, order);
+  const evidence = examine(now, before, job, options);
   const isChanged = evidence.status === 'changed' && before && !(before instanceof TaRasterError);
   const result = {
     ...explainedResult(evidence, now.name),
@@ -360,69 +352,16 @@ function compareJob(now: LoadedSubject, job: Job, order: AgainstOrder): Compared
   return { result, oldWarnings: old.store?.warnings.slice(warned) ?? [], unreadable: old.revision.failure?.message };
 }
 
-function examine(now: LoadedSubject, before: ReturnType<OldSide['load']>, job: Job, order: AgainstOrder): Evidence {
+function examine(now: LoadedSubject, before: ReturnType<OldSide['load']>, job: Job, options: TaskOptions): Evidence {
   const explanation = explain(now, job.look);
   const ours = { actual: explanation.picture, drawing: { standsFor: 'actual', explanation } } as const;
-  const { name } = order.revision;
-  if (!before) return { ...ours, status: 'new', message: addition(job, order) };
+  const { name } = options.revision;
+  if (!before) return { ...ours, status: 'new', message: addition(job, options) };
   const expected = before instanceof TaRasterError ? before : attempt(() => explain(before, job.look).picture);
   if (expected instanceof TaRasterError)
     return { ...ours, status: 'changed', message: `It can now be drawn. At ${name}: ${expected.message}` };
-  return { ...ours, ...judge(expected, explanation.picture, { mode: 'golden', maxPixels: order.maxPixels }) };
+  return { ...ours, ...judge(expected, explanation.picture, { mode: 'golden', maxPixels: options.maxPixels }) };
 }
 
-const addition = ({ kind }: Job, { revision }: AgainstOrder): string =>
+const addition = ({ kind }: Job, { revision }: TaskOptions): string =>
   `This ${kind} has been added since ${revision.name}.`;
-
-/** A file's folder may have changed. */
-const fileKey = (file: string): string => nameKey(file.replace(/.*[\\/]/s, ''));
-
-/** A warning is old if there were as many of its rule about a file of its name. Its words and folder may have changed. */
-function newAmong(warnings: readonly Finding[], earlier: readonly Finding[]): Finding[] {
-  const placeOf = ({ rule, file = '', texture, names }: Finding): string =>
-    [rule, fileKey(file), texture, names].join('\0');
-  const said = new Set(earlier.map(({ message }) => message));
-  const saidNow = new Set(warnings.map(({ message }) => message));
-  const reworded = earlier.filter(({ message }) => !saidNow.has(message)).map(placeOf);
-  return warnings.filter((warning) => {
-    if (said.has(warning.message)) return false;
-    const at = reworded.indexOf(placeOf(warning));
-    return at < 0 || reworded.splice(at, 1).length === 0;
-  });
-}
-
-/** What differs among the things that a subject is drawn from. A texture is named, since its file holds many. */
-function changesBetween(before: LoadedSubject, now: LoadedSubject): string[] {
-  const [oldTextures, textures] = [before, now].map(texturesOf);
-  const repainted = [...textures].flatMap(([name, frames]) =>
-    oldTextures.has(name) && !isDeepStrictEqual(oldTextures.get(name), frames) ? `texture ${name}` : [],
-  );
-  const [oldFiles, files] = [before, now].map(ownFilesOf);
-  const paths = [...new Set([...files.keys(), ...oldFiles.keys()])];
-  const edited = paths.filter((path) => !haveSameBytes(oldFiles.get(path), files.get(path)));
-  const definition = now.sources.find(({ shown }) => shown === now.files.definition)?.path;
-  // Most edits of a definition, such as a new cost, do not show. Naming another model is the definition's doing.
-  const isRedefined = !isDeepStrictEqual(
-    [before.traits, before.projectile?.renderType],
-    [now.traits, now.projectile?.renderType],
-  );
-  const isRenamed = edited.some((path) => !files.has(path)) && edited.some((path) => !oldFiles.has(path));
-  const changes = [...(isRenamed ? edited.filter((path) => files.has(path)) : edited), ...repainted.sort()];
-  return definition && (isRedefined || isRenamed || changes.length === 0) ? [definition, ...changes] : changes;
-}
-
-function texturesOf({ mesh }: LoadedSubject): Map<string, unknown> {
-  const faces = mesh.pieces.flatMap((piece) => piece.faces);
-  return new Map(
-    faces.flatMap(({ textureName, texture }) => (textureName ? [[foldCase(textureName), texture?.frames]] : [])),
-  );
-}
-
-/** By game path, without the definition and the textures. */
-function ownFilesOf({ sources, files }: LoadedSubject): Map<string, GameFile> {
-  const own = sources.filter(({ path, shown }) => shown !== files.definition && !/^(unit)?textures\//.test(path));
-  return new Map(own.map((file) => [file.path, file]));
-}
-
-const haveSameBytes = (a: GameFile | undefined, b: GameFile | undefined): boolean =>
-  attempt(() => a !== undefined && b !== undefined && a.size === b.size && sameBytes(a.read(), b.read())) === true;

@@ -5,7 +5,7 @@ import { type Placed, pixelAt, pixelColor } from '../compare/differences.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { counted } from '../diagnostics/words.js';
 import type { Picture } from '../formats/picture.js';
-import { groupByCause, mostTelling } from './groups.js';
+import { byImportance, groupByCause } from './groups.js';
 import { type Outcome, totalsOf } from './outcome.js';
 import type { Compared } from './report.js';
 import { type CheckResult, type Evidence, labelOf, type Status } from './result.js';
@@ -55,7 +55,7 @@ interface Card {
 }
 
 export function changesPicture(outcome: Outcome, check: Compared): Picture {
-  const changes = mostTelling(outcome.results).filter(({ status }) => status !== 'same');
+  const changes = byImportance(outcome.results).filter(({ status }) => status !== 'same');
   const chosen = new Set(changes.slice(0, MOST_CARDS));
   // What has a cause of its own comes first.
   const groups = groupByCause(outcome).sort((a, b) => Number(a.results.length > 1) - Number(b.results.length > 1));
@@ -81,19 +81,19 @@ export function changesPicture(outcome: Outcome, check: Compared): Picture {
     wrapped(line, width - 2 * MARGIN),
   );
   const cardHeight = (pane: number): number => 3 * LINE + pane + MARGIN;
-  const sheet = new Sheet(
+  const surface = new Surface(
     width,
     paneHeights.reduce((sum, pane) => sum + cardHeight(pane), 2 * MARGIN + head.length * LINE),
   );
 
-  for (const [at, line] of head.entries()) sheet.write(line, MARGIN, MARGIN + at * LINE, width, TEXT);
+  for (const [at, line] of head.entries()) surface.write(line, MARGIN, MARGIN + at * LINE, width, TEXT);
   let top = 2 * MARGIN + head.length * LINE;
   for (const [at, row] of rows.entries()) {
     for (const [column, card] of row.entries())
-      drawCard(sheet, card, MARGIN + column * (CARD + MARGIN), top, paneHeights[at]);
+      drawCard(surface, card, MARGIN + column * (CARD + MARGIN), top, paneHeights[at]);
     top += cardHeight(paneHeights[at]);
   }
-  return { format: 'rgba', width, height: sheet.height, pixels: sheet.pixels, warnings: [] };
+  return { format: 'rgba', width, height: surface.height, pixels: surface.pixels, warnings: [] };
 }
 
 function wrapped(line: string, width: number): string[] {
@@ -112,26 +112,26 @@ function cardOf(result: CheckResult, evidence: Evidence | TaRasterError): Card {
   return { result, panes, width, height, scale: fit < 1 ? fit : Math.min(MOST_ZOOM, Math.floor(fit)) };
 }
 
-function drawCard(sheet: Sheet, card: Card, left: number, top: number, paneHeight: number): void {
+function drawCard(surface: Surface, card: Card, left: number, top: number, paneHeight: number): void {
   const { status, pixels, changes = [] } = card.result;
   const [word, color] = STATES[status];
   const indent = (word.length + 1) * LETTER;
-  sheet.write(word, left, top, CARD, color);
-  sheet.write(labelOf(card.result), left + indent, top, CARD - indent, TEXT);
-  sheet.write(changes.join(', '), left, top + LINE, CARD, MUTED);
+  surface.write(word, left, top, CARD, color);
+  surface.write(labelOf(card.result), left + indent, top, CARD - indent, TEXT);
+  surface.write(changes.join(', '), left, top + LINE, CARD, MUTED);
   const captions = ['before', 'after', counted(pixels, 'pixel')];
   for (const [at, pane] of card.panes.entries()) {
     const [x, y] = [left + at * (PANE + GAP), top + 2 * LINE];
-    sheet.fill(x, y, PANE, paneHeight, pane && at < 2 ? GROUND : EMPTY);
-    sheet.write(captions[at], x, y + paneHeight + GAP / 2, PANE, MUTED);
+    surface.fill(x, y, PANE, paneHeight, pane && at < 2 ? GROUND : EMPTY);
+    surface.write(captions[at], x, y + paneHeight + GAP / 2, PANE, MUTED);
     const [width, height] = [card.width, card.height].map((side) => Math.ceil(side * card.scale));
     if (pane)
-      sheet.place(pane, x + ((PANE - width) >> 1), y + ((paneHeight - height) >> 1), { ...card, width, height });
+      surface.place(pane, x + ((PANE - width) >> 1), y + ((paneHeight - height) >> 1), { ...card, width, height });
   }
 }
 
 /** An opaque picture to draw on. Colours are 0xRRGGBB. */
-class Sheet {
+class Surface {
   readonly pixels: Uint8Array;
 
   constructor(

@@ -10,7 +10,7 @@ import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js'
 import { counted, someOf } from '../diagnostics/words.js';
 import { diskKey } from '../node/file-names.js';
 import type { Inputs } from '../node/inputs.js';
-import type { Failure, Job, Source, Task } from '../node/jobs.js';
+import { type Failure, type Job, loadDrawn, type Source, type Task } from '../node/jobs.js';
 import { placeKey } from '../node/places.js';
 import { readGolden } from '../node/read-picture.js';
 import { type RunControl, runJobs } from '../node/workers.js';
@@ -57,7 +57,7 @@ export class Check {
   warnings: Finding[] = [];
   /** Those that are left out, since their models are known to be missing. */
   private readonly borrowers = new Set<Job>();
-  private readonly order: CheckOrder;
+  private readonly taskOptions: TaskOptions;
   private readonly jobs = new Map<CheckResult, Job>();
 
   constructor(
@@ -68,7 +68,7 @@ export class Check {
     const [golden, actual] = [options.golden, options.actual].map((path) =>
       path === undefined ? undefined : { path, spellings: spellingsIn(path, plan) },
     );
-    this.order = { golden, actual, maxPixels: options.maxPixels };
+    this.taskOptions = { golden, actual, maxPixels: options.maxPixels };
     const borrowers = plan.jobs.filter((job) => this.isLeftOut(job));
     // A run that compares nothing must not pass.
     if (borrowers.length < plan.jobs.length) this.borrowers = new Set(borrowers);
@@ -112,7 +112,7 @@ export class Check {
   async compare(control: RunControl): Promise<void> {
     const jobs = this.planned;
     const { rules } = this.options;
-    const done = await runJobs(this.source, { task: CHECK, options: this.order, jobs, folders: [] }, control);
+    const done = await runJobs(this.source, { task: CHECK, options: this.taskOptions, jobs, folders: [] }, control);
     for (const [at, { outcome, failure }] of done.results.entries()) {
       const { name, kind, lookName, file } = jobs[at];
       const verdict = outcome ?? { ...pictureResult({ status: 'error', message: failure.message }), ...failure };
@@ -126,11 +126,7 @@ export class Check {
   /** The pictures behind a result, as long as `update` has not run. */
   evidenceOf(result: CheckResult): Evidence {
     const job = this.jobs.get(result);
-    if (job) {
-      const { name, kind, path = name } = job.draw ?? job;
-      const subject = this.source.store.load(path, { kind });
-      return examine(explain(subject, job.look), job, this.order);
-    }
+    if (job) return examine(explain(loadDrawn(this.source.store, job), job.look), job, this.taskOptions);
     const [expected, actual] = [this.options.golden, this.options.actual].map((folder) =>
       folder === undefined ? undefined : pictureOf(attempt(() => readGolden(join(folder, result.file)))),
     );
@@ -139,7 +135,7 @@ export class Check {
 
   /** Rewrites or removes the goldens that failed, and marks their results. */
   async update(control: RunControl): Promise<void> {
-    const { golden } = this.order;
+    const { golden } = this.taskOptions;
     if (!golden) return;
     // A sheet that is exactly the same is left as it is, but its atlas may be missing or out of date.
     const wanted = [...this.jobs].filter(
@@ -167,7 +163,7 @@ export class Check {
 
   /** One that has a golden has lost its model, which must fail. */
   private isLeftOut(job: Job): boolean {
-    const { golden } = this.order;
+    const { golden } = this.taskOptions;
     return (
       borrowsModel(this.source.store, job, this.options) &&
       !(golden && existsSync(join(golden.path, fileIn(golden, job))))
@@ -211,7 +207,7 @@ interface PictureFolder {
 }
 
 /** At least one of the folders is given. Our own drawing stands in for the other. */
-interface CheckOrder {
+interface TaskOptions {
   golden?: PictureFolder;
   actual?: PictureFolder;
   maxPixels: number;
@@ -221,25 +217,25 @@ type Examined = Evidence & { acceptable?: boolean };
 
 const fileIn = ({ spellings }: PictureFolder, job: Job): string => spellings.get(job.file) ?? job.file;
 
-export const CHECK: Task<CheckOrder, PictureResult> = { name: 'check', run: checkJob };
+export const CHECK: Task<TaskOptions, PictureResult> = { name: 'check', run: checkJob };
 
 /** Draws a job and compares it. Nothing is written. */
-function checkJob(subject: LoadedSubject, job: Job, order: CheckOrder): PictureResult {
+function checkJob(subject: LoadedSubject, job: Job, options: TaskOptions): PictureResult {
   const start = performance.now();
   const explanation = explain(subject, job.look);
-  const examined = examine(explanation, job, order);
+  const examined = examine(explanation, job, options);
   const { acceptable = false } = examined;
   const { warnings } = explanation.picture;
   return { ...explainedResult(examined, subject.name), acceptable, warnings, seconds: secondsSince(start) };
 }
 
-function examine(explanation: Explanation, job: Job, order: CheckOrder): Examined {
-  const [golden, actual] = [order.golden, order.actual].map(
+function examine(explanation: Explanation, job: Job, options: TaskOptions): Examined {
+  const [golden, actual] = [options.golden, options.actual].map(
     (folder) => folder && join(folder.path, fileIn(folder, job)),
   );
-  if (actual) return examineForeign(explanation, golden, actual, order.maxPixels);
+  if (actual) return examineForeign(explanation, golden, actual, options.maxPixels);
   const drawing = { standsFor: 'actual', explanation } as const;
-  return { ...examineOurs(explanation, golden as string, job, order.maxPixels), drawing };
+  return { ...examineOurs(explanation, golden as string, job, options.maxPixels), drawing };
 }
 
 function examineOurs({ picture }: Explanation, path: string, job: Job, maxPixels: number): Examined {

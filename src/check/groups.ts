@@ -31,7 +31,7 @@ export function groupByCause({ results, commonCauses }: Pick<Outcome, 'results' 
 const WORST = 15;
 
 /** The order in which to spend limited room: a small change with a cause of its own is not lost among large ones. */
-export function mostTelling(results: CheckResult[]): CheckResult[] {
+export function byImportance(results: CheckResult[]): CheckResult[] {
   const ranked = notable(results).filter(({ stack }) => !stack);
   const groups = groupByCause({ results: ranked, commonCauses: findCommonCauses(ranked) });
   const changed = ranked.filter(({ status }) => status === 'changed');

@@ -4,7 +4,7 @@ import type { RuleName } from '../diagnostics/rules.js';
 import { counted } from '../diagnostics/words.js';
 import { type Cause, type CheckResult, fails, isTolerated, labelOf, type Status, type Symptoms } from './result.js';
 
-/** What `check` or `diff` found. The terminal, the JSON, the report, JUnit and the job summary each tell it. */
+/** What `check` or `diff` found. The terminal, the JSON, the report, JUnit and the job summary each show it. */
 export interface Outcome {
   /** What was compared with what. */
   title: string;
@@ -21,6 +21,10 @@ export interface Outcome {
 
 export const failuresOf = ({ results, allowsChanges }: Outcome): CheckResult[] =>
   results.filter((result) => fails(result) && (!allowsChanges || result.status === 'error'));
+
+/** Whether to offer `--update`. */
+export const canAccept = (results: CheckResult[], commonCauses: CommonCause[]): boolean =>
+  results.some((result) => fails(result) && result.acceptable) && !commonCauses.some(({ isFault }) => isFault);
 
 const FAILURES: Status[] = ['changed', 'error', 'new', 'obsolete'];
 /** A picture that is lost outright is worse than any change to one. */

@@ -12,7 +12,7 @@ import { encodePng } from '../formats/png.js';
 import { fileStem } from '../node/file-names.js';
 import { isSamePlace } from '../node/places.js';
 import type { RunControl } from '../node/workers.js';
-import { groupByCause, mostTelling } from './groups.js';
+import { byImportance, groupByCause } from './groups.js';
 import { notable, type Outcome, toleranceOf } from './outcome.js';
 import { type NoteBudget, type PixelNotes, pixelNotes } from './pixel-notes.js';
 import { clearedReportFolder, ReportFolder, refuseInside } from './report-folder.js';
@@ -79,7 +79,7 @@ const DEFAULT_FOLDER = 'ta-raster-report';
 
 /** The report of a check: always with `--report`, and otherwise in a default folder when something fails. */
 export class CheckReport {
-  private review: Review | undefined;
+  private builder: ReportBuilder | undefined;
 
   private constructor(
     private readonly options: ReportOptions,
@@ -116,24 +116,24 @@ export class CheckReport {
     const { folder } = this;
     const labels = { expected: golden === undefined ? 'ta-raster' : 'Golden', actual: 'Actual' };
     const drawn = actual === undefined ? 'actual' : golden === undefined ? 'expected' : undefined;
-    const review = new Review(
+    const builder = new ReportBuilder(
       against === undefined
         ? { labels, folder, drawn }
         : { labels: { expected: 'Before', actual: 'After' }, folder, drawn: 'both' },
     );
     await this.leniently(async () => {
-      await withControl((control) => review.gather(check.results, (result) => check.evidenceOf(result), control));
-      this.review = review;
+      await withControl((control) => builder.gather(check.results, (result) => check.evidenceOf(result), control));
+      this.builder = builder;
     });
   }
 
   /** Writes the page, and gives a sentence that says where. */
   async finish(outcome: Outcome, html: (data: ComparisonReport) => Promise<string>): Promise<string | undefined> {
-    const { review, folder } = this;
-    if (!review) return undefined;
-    const page = await this.leniently(async () => folder.add('index', 'html', await html(review.data(outcome))));
+    const { builder, folder } = this;
+    if (!builder) return undefined;
+    const page = await this.leniently(async () => folder.add('index', 'html', await html(builder.data(outcome))));
     if (!page) return undefined;
-    const pictures = `, with the ${review.isPartial ? 'worst ' : ''}failures' pictures beside it`;
+    const pictures = `, with the ${builder.isPartial ? 'worst ' : ''}failures' pictures beside it`;
     return `The report is ${page}${folder.hasPictures ? pictures : ''}`;
   }
 
@@ -152,8 +152,8 @@ export class CheckReport {
 type Pictures = Pick<ReportEntry, 'expected' | 'actual' | 'diff' | 'provenance'>;
 
 /** What is drawn again for a report at most, so that its time does not grow with the number of failures. */
-const MOST_REVIEWED = 500;
-const MOST_PIXELS_REVIEWED = 32_000_000;
+const MOST_REDRAWN = 500;
+const MOST_PIXELS_REDRAWN = 32_000_000;
 /** What one page embeds at most, so that a run in which all fails still fits in memory and in a browser. */
 const MOST_PIXELS = 8_000_000;
 const MOST_ENTRIES = 30;
@@ -163,7 +163,7 @@ const MOST_ENTRIES_ALONE = 200;
 /** Notes on pixels are most of a page's work. The entries share these evenly, and pass on what they do not use. */
 const NOTE_BUDGETS: NoteBudget = { changed: 1_500_000, unchanged: 750_000 };
 
-interface ReviewOptions {
+interface BuilderOptions {
   labels: ComparisonReport['labels'];
   /** Where the PNGs go. Without it there is only the page. */
   folder?: ReportFolder;
@@ -172,31 +172,31 @@ interface ReviewOptions {
 }
 
 /** The pictures behind the failures: kept as files, and gathered for the report's page. */
-export class Review {
+export class ReportBuilder {
   private readonly embedded = new Map<CheckResult, Pictures>();
   private readonly files = new Map<CheckResult, ReportEntry['files']>();
   private readonly noteBudget = { ...NOTE_BUDGETS };
   private pixelsLeft = MOST_PIXELS;
-  private pixelsReviewed = 0;
-  private unreviewed = 0;
+  private pixelsRedrawn = 0;
+  private skipped = 0;
   private leftOut = 0;
   private lacksNotes = false;
 
-  constructor(private readonly options: ReviewOptions) {}
+  constructor(private readonly options: BuilderOptions) {}
 
   /** Whether some results have no pictures, not even as files. */
   get isPartial(): boolean {
-    return this.unreviewed > 0;
+    return this.skipped > 0;
   }
 
   /** Looks at one result at a time, and lets go of what is not embedded. */
   async gather(all: CheckResult[], evidenceOf: (result: CheckResult) => Evidence, control: RunControl): Promise<void> {
-    const results = mostTelling(all);
-    const wanted = results.slice(0, MOST_REVIEWED);
-    this.unreviewed = results.length;
+    const results = byImportance(all);
+    const wanted = results.slice(0, MOST_REDRAWN);
+    this.skipped = results.length;
     for (const [at, result] of wanted.entries()) {
-      if (this.pixelsReviewed >= MOST_PIXELS_REVIEWED) break;
-      this.unreviewed--;
+      if (this.pixelsRedrawn >= MOST_PIXELS_REDRAWN) break;
+      this.skipped--;
       // What cannot be drawn has no pictures, and its result already says why.
       const evidence = attempt(() => evidenceOf(result));
       if (!(evidence instanceof TaRasterError)) this.take(result, evidence, wanted.length - at);
@@ -248,7 +248,7 @@ export class Review {
     const { expected, actual, diff } = pictures;
     const area = Math.max(...[expected?.picture, actual?.picture, diff].map(areaOf));
     if (area === 0) return;
-    this.pixelsReviewed += area;
+    this.pixelsRedrawn += area;
     const most = this.options.folder ? MOST_ENTRIES : MOST_ENTRIES_ALONE;
     const fits = this.embedded.size < most && area <= this.pixelsLeft;
     this.keep(result, pictures, fits);
@@ -292,7 +292,7 @@ export class Review {
           ? `The pictures of ${results} are not in this page, but in the files beside it.`
           : `To stay usable, this page leaves out the pictures of ${results}.`),
       this.isPartial &&
-        `To save time, no pictures were made for the last ${counted(this.unreviewed, 'result')}. Compare fewer at once to see them.`,
+        `To save time, no pictures were made for the last ${counted(this.skipped, 'result')}. Compare fewer at once to see them.`,
       this.lacksNotes &&
         'For lack of room, some pixels that did not change are not explained. "ta-raster inspect --at" explains any.',
     ].filter((line) => line !== false);

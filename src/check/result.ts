@@ -80,7 +80,7 @@ export interface PictureResult {
   symptoms: Symptoms;
   /** With `--against`, what differs among the things that it is drawn from, as in "texture armbadge". */
   changes?: string[];
-  /** How long it took. Only JUnit tells this, so that all else is the same from run to run. */
+  /** How long it took. Only JUnit shows this, so that all else is the same from run to run. */
   seconds?: number;
 }
 

@@ -9,7 +9,7 @@ const MOST_ENTRIES = 100;
 const MOST_CAUSES = 5;
 const MOST_NAMES = 20;
 
-/** Tells an outcome on the terminal. It is the command's data, unless `--json` is. */
+/** Prints an outcome on the terminal. It is the command's data, unless `--json` is. */
 export class OutcomeText {
   constructor(
     private readonly printer: Printer,

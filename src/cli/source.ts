@@ -5,7 +5,7 @@ import { TaRasterError, usageError } from '../diagnostics/error.js';
 import { counted, someOf } from '../diagnostics/words.js';
 import { openStore } from '../node/disk.js';
 import type { Source } from '../node/jobs.js';
-import { isFolder } from '../node/places.js';
+import { isFile } from '../node/places.js';
 import type { Invocation } from './command.js';
 import { onlyLook } from './looks.js';
 
@@ -28,8 +28,6 @@ export function sourceAndNames({ args, config, options }: Invocation): { path: s
     throw usageError(`No source was given. Name ${SOURCE_HELP}, or set "source" in ta-raster.json.`);
   return { path: args[0], names: args.slice(1) };
 }
-
-const isFile = (path: string): boolean => existsSync(path) && !isFolder(path);
 
 function gameAround(file: string, home: string): string | undefined {
   return basename(dirname(resolve(file))).toLowerCase() === home ? join(file, '..', '..') : undefined;

@@ -3,10 +3,10 @@ import { usageError } from '../diagnostics/error.js';
 import { jsonDocument } from '../diagnostics/printer.js';
 import { encodePng } from '../formats/png.js';
 import { isFolder } from '../node/places.js';
-import { type FolderChanges, type Keeper, syncFolder } from '../vendor/folder.js';
+import { type FolderChanges, type FolderOwner, syncFolder } from '../vendor/folder.js';
 import { infoOf, RULES, type Suite } from './suite.js';
 
-const KEEPER: Keeper = {
+const OWNER: FolderOwner = {
   command: 'conform',
   flag: '--export',
   list: 'ta-raster-conform.txt',
@@ -28,7 +28,7 @@ export function exportSuite(suite: Suite, folder: string): FolderChanges {
     ...[...suite.files].map(([path, bytes]) => [`game/${path}`, bytes] as const),
     ...suite.cases.map((each) => [`expected/${each.name}.png`, encodePng(suite.expected(each))] as const),
   ]);
-  return syncFolder(folder, files, [], KEEPER);
+  return syncFolder(folder, files, [], OWNER);
 }
 
 function readme({ cases }: Suite): string {

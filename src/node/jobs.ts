@@ -55,6 +55,12 @@ export type JobResult<Outcome> =
   | { facts: SubjectFacts; modelFile: string; outcome: Outcome; failure?: undefined }
   | { facts?: SubjectFacts; outcome?: undefined; failure: Failure };
 
+/** The job's own subject, or the one that is drawn in its place. */
+export function loadDrawn(store: AssetStore, job: Job): LoadedSubject {
+  const { name, kind, path = name } = job.draw ?? job;
+  return store.load(path, { kind });
+}
+
 /** Gives the function that does one job, and never throws. A subject's looks, taken in a row, share one load. */
 export function jobRunner<Options, Outcome>(
   store: AssetStore,
@@ -64,8 +70,8 @@ export function jobRunner<Options, Outcome>(
   let subject: LoadedSubject | undefined;
   return (job) => {
     try {
-      const { name, kind, path = name } = job.draw ?? job;
-      if (subject?.name !== name || subject.kind !== kind) subject = store.load(path, { kind });
+      const { name, kind } = job.draw ?? job;
+      if (subject?.name !== name || subject.kind !== kind) subject = loadDrawn(store, job);
       const facts = factsOf((job.draw && store.soundBlueprint(job)) ?? subject);
       if (kind === 'map') facts.map = mapFacts(subject);
       return { facts, modelFile: subject.files.model, outcome: task.run(subject, job, options) };

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pixelNotes } from '../../src/check/pixel-notes.js';
-import { Review } from '../../src/check/report.js';
+import { ReportBuilder } from '../../src/check/report.js';
 import { judge, pictureResult } from '../../src/check/result.js';
 import type { Explanation } from '../../src/render/explain.js';
 import { repaint, resultWith } from '../support/checks.js';
@@ -88,9 +88,9 @@ function evidenceFor(picture, onPixel = () => {}) {
   } as const;
 }
 
-async function review(count: number, evidence) {
+async function gather(count: number, evidence) {
   const results = Array.from({ length: count }, (_, at) => resultWith({ name: `u${at}`, ...pictureResult(evidence) }));
-  const gathered = new Review({ labels: { expected: 'a', actual: 'b' } });
+  const gathered = new ReportBuilder({ labels: { expected: 'a', actual: 'b' } });
   let drawn = 0;
   const evidenceOf = () => {
     drawn++;
@@ -101,9 +101,9 @@ async function review(count: number, evidence) {
 }
 
 test('a report draws only so many failures again, and only so many pixels', async () => {
-  expect(await review(500, evidenceFor(square(1)))).toEqual({ drawn: 500, isPartial: false });
-  expect(await review(3000, evidenceFor(square(1)))).toEqual({ drawn: 500, isPartial: true });
-  expect(await review(10, evidenceFor(square(4000)))).toEqual({ drawn: 2, isPartial: true });
+  expect(await gather(500, evidenceFor(square(1)))).toEqual({ drawn: 500, isPartial: false });
+  expect(await gather(3000, evidenceFor(square(1)))).toEqual({ drawn: 500, isPartial: true });
+  expect(await gather(10, evidenceFor(square(4000)))).toEqual({ drawn: 2, isPartial: true });
 });
 
 test('pixels that share one note still use up the budget', () => {

@@ -8,10 +8,8 @@ import { changesPicture } from '../../check/changes-picture.js';
 import { Check } from '../../check/check.js';
 import { appendJobSummary, jobSummary, reportParagraph } from '../../check/job-summary.js';
 import { junitXml } from '../../check/junit.js';
-import { failuresOf, findCommonCauses, jsonOf, type Outcome } from '../../check/outcome.js';
-import type { ComparisonReport } from '../../check/report.js';
-import { CheckReport } from '../../check/report.js';
-import { fails } from '../../check/result.js';
+import { canAccept, failuresOf, findCommonCauses, jsonOf, type Outcome } from '../../check/outcome.js';
+import { CheckReport, type ComparisonReport } from '../../check/report.js';
 import { OutcomeText } from '../../check/summary.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { isWarning, type Rules } from '../../diagnostics/finding.js';
@@ -24,8 +22,7 @@ import { Revision } from '../../node/revision.js';
 import type { FullLook } from '../../render/look.js';
 import { isAnimation } from '../../render/output.js';
 import { strictBaseline } from '../baseline.js';
-import type { Command, Invocation } from '../command.js';
-import { exitStatus } from '../command.js';
+import { type Command, exitStatus, type Invocation } from '../command.js';
 import { acceptCommand } from '../command-lines.js';
 import { parseConfig } from '../config.js';
 import { withProgress, writeOutput } from '../interrupt.js';
@@ -61,13 +58,19 @@ async function run(typed: Invocation): Promise<number> {
   const invocation = withOneComparison(typed);
   const { options } = invocation;
   const { against, allLayers, shard } = options;
-  const request = { names: namesToTake(invocation), allLayers, shard, looks: goldenLooks(invocation) };
+  const request = {
+    names: namesToTake(invocation),
+    allLayers,
+    shard,
+    looks: goldenLooks(invocation),
+    checkLook: refuseAnimation,
+  };
   refuseMisuse(invocation);
   const report = await CheckReport.open(options, invocation.terminal);
   return withSource(invocation, (source) =>
     against === undefined
-      ? checkFolders(invocation, source, { ...request, checkLook: refuseAnimation }, report)
-      : checkRevision(invocation, source, { ...request, checkLook: refuseAnimation }, report, against),
+      ? checkFolders(invocation, source, request, report)
+      : checkRevision(invocation, source, request, report, against),
   );
 }
 
@@ -238,8 +241,6 @@ function outcomeOf({ options }: Invocation, { store }: Source, check: Check | Ch
   const lacksBaseGame =
     !store.hasBaseGame && options.against === undefined && (golden === undefined || actual === undefined);
   const commonCauses = findCommonCauses(results, lacksBaseGame, palette !== undefined);
-  const canAccept =
-    results.some((result) => fails(result) && result.acceptable) && !commonCauses.some(({ isFault }) => isFault);
   return {
     title: check.title,
     results,
@@ -247,7 +248,7 @@ function outcomeOf({ options }: Invocation, { store }: Source, check: Check | Ch
     notes: check.notes,
     allowsChanges: options.allowChanges,
     maxPixels,
-    accept: canAccept ? acceptCommand(process.argv.slice(2), process) : undefined,
+    accept: canAccept(results, commonCauses) ? acceptCommand(process.argv.slice(2), process) : undefined,
   };
 }
 

@@ -2,9 +2,8 @@ import { statSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { type Diff, diffFiles, diffFolders } from '../../check/diff.js';
 import { findCommonCauses, jsonOf, type Outcome } from '../../check/outcome.js';
-import { Review } from '../../check/report.js';
-import type { ReportFolder } from '../../check/report-folder.js';
-import { clearedReportFolder, refuseInside } from '../../check/report-folder.js';
+import { ReportBuilder } from '../../check/report.js';
+import { clearedReportFolder, type ReportFolder, refuseInside } from '../../check/report-folder.js';
 import { fails } from '../../check/result.js';
 import { OutcomeText } from '../../check/summary.js';
 import { diffPicture } from '../../compare/diff-picture.js';
@@ -12,8 +11,7 @@ import { usageError } from '../../diagnostics/error.js';
 import { encodePng } from '../../formats/png.js';
 import { withFile } from '../../node/io.js';
 import { isFolder, isSamePlace, realPath } from '../../node/places.js';
-import type { Command, Invocation } from '../command.js';
-import { exitStatus, STANDARD_OUTPUT } from '../command.js';
+import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { withProgress, writeOutput } from '../interrupt.js';
 
 export const command: Command = {
@@ -94,9 +92,9 @@ async function write(
   if (target.form === 'picture') return writePicture(target.file, diff);
   const [expected, actual] = invocation.args;
   const folder = target.form === 'folder' ? target.folder : undefined;
-  const review = new Review({ labels: { expected, actual }, folder });
-  await withProgress(invocation, (control) => review.gather(diff.results, diff.evidenceOf, control));
-  const page = (await import('../../web/report/html.js')).reportHtml(review.data(outcome));
+  const builder = new ReportBuilder({ labels: { expected, actual }, folder });
+  await withProgress(invocation, (control) => builder.gather(diff.results, diff.evidenceOf, control));
+  const page = (await import('../../web/report/html.js')).reportHtml(builder.data(outcome));
   if (target.form === 'folder') return `The report is ${target.folder.add('index', 'html', page)}`;
   await writeOutput(target.file, page);
   return `The report is ${target.file}`;

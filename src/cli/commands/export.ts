@@ -1,18 +1,14 @@
 import { extname, join } from 'node:path';
-import { MODEL_KINDS } from '../../assets/subject.js';
-import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { hasModel, MODEL_KINDS } from '../../assets/subject.js';
+import { TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { counted } from '../../diagnostics/words.js';
-import { SOFTWARE } from '../../formats/png.js';
-import { generatorOf } from '../../gltf/read.js';
 import { fileStem } from '../../node/file-names.js';
-import { isGltfName } from '../../node/gltf.js';
+import { isGltfName, refuseForeignGltf } from '../../node/gltf.js';
 import { Inputs } from '../../node/inputs.js';
 import { isFolder, isSamePlace } from '../../node/places.js';
-import { readIfPresent } from '../../node/write.js';
-import type { Command, Invocation } from '../command.js';
-import { exitStatus, STANDARD_OUTPUT } from '../command.js';
+import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { writeOutput } from '../interrupt.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
 
@@ -49,7 +45,7 @@ function run(invocation: Invocation): Promise<number> {
 
   return withSource(invocation, async ({ path, store }) => {
     const { subjects } = store.select(namesToTake(invocation), { kind, allLayers });
-    const flat = subjects.find((subject) => !MODEL_KINDS.some((each) => each === subject.kind));
+    const flat = subjects.find((subject) => !hasModel(subject.kind));
     if (flat)
       throw usageError(
         `${flat.name} is a ${flat.kind}, which has no model to export. Name a unit, feature, weapon or model.`,
@@ -62,7 +58,7 @@ function run(invocation: Invocation): Promise<number> {
     for (const file of files) {
       if (isSamePlace(file, path))
         throw usageError(`${file} is the source, so it cannot be overwritten. Write elsewhere.`);
-      if (!force) checkIsOurs(file);
+      if (!force) refuseForeignGltf(file);
     }
 
     const { exportGltf } = await import('../../gltf/export.js');
@@ -99,11 +95,4 @@ function filesFor(out: string | undefined, names: readonly string[]): string[] {
     throw usageError(`-o ${out} names no format that can be written. End it in .glb or .gltf, or in / for a folder.`);
   }
   return names.map((name) => join(out ?? '', `${fileStem(name)}.glb`));
-}
-
-/** A modeller saves over the exported file, and another export must not undo that work. */
-function checkIsOurs(file: string): void {
-  const bytes = readIfPresent(file);
-  if (!bytes?.length || attempt(() => generatorOf(file, bytes)) === SOFTWARE) return;
-  throw usageError(`${file} exists, and was not written by export, so it may hold edits. Add --force to replace it.`);
 }

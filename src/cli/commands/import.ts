@@ -2,8 +2,7 @@ import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
 import { importInto } from '../../node/import.js';
-import type { Command, Invocation } from '../command.js';
-import { exitStatus, STANDARD_OUTPUT } from '../command.js';
+import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { interruptible } from '../interrupt.js';
 
 export const command: Command = {

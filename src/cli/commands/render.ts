@@ -22,8 +22,7 @@ import {
   renderOutput,
 } from '../../render/output.js';
 import { strictBaseline } from '../baseline.js';
-import type { Command, Invocation } from '../command.js';
-import { exitStatus, STANDARD_OUTPUT } from '../command.js';
+import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { writeOutput } from '../interrupt.js';
 import { LOOK_FLAGS, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook, onlyLook, refuseIdleDither } from '../looks.js';

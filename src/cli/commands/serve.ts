@@ -10,8 +10,7 @@ import { printWarnings } from '../../diagnostics/printer.js';
 import type { Look } from '../../render/look.js';
 import { filesOfLook } from '../../render/options.js';
 import { resolveLook } from '../../render/settings.js';
-import type { Explorer } from '../../web/explorer/explorer.js';
-import { LiveSource } from '../../web/explorer/explorer.js';
+import { type Explorer, LiveSource } from '../../web/explorer/explorer.js';
 import { checkExplorable } from '../../web/explorer/query.js';
 import { ExplorerServer } from '../../web/explorer/server.js';
 import { Watcher } from '../../web/explorer/watcher.js';
@@ -21,8 +20,7 @@ import { Interrupted, interruptible } from '../interrupt.js';
 import { LOOK_FLAGS, SINGLE_LOOK_FLAGS } from '../keys.js';
 import { singleLook } from '../looks.js';
 import { SOURCE_HELP, sourceAndNames } from '../source.js';
-import type { Terminal } from '../terminal.js';
-import { EXIT } from '../terminal.js';
+import { EXIT, type Terminal } from '../terminal.js';
 
 /** The year of the game. */
 const DEFAULT_PORT = 1997;

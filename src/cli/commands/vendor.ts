@@ -6,8 +6,7 @@ import { Inputs } from '../../node/inputs.js';
 import { checkApartFromGame } from '../../vendor/folder.js';
 import { printVendored, unloadedWarning } from '../../vendor/summary.js';
 import { vendor } from '../../vendor/vendor.js';
-import type { Command, Invocation } from '../command.js';
-import { exitStatus } from '../command.js';
+import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { interruptible } from '../interrupt.js';
 import { onlyLook } from '../looks.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
@@ -40,7 +39,7 @@ function run(invocation: Invocation): Promise<number> {
   const { out: folder, game = [], allLayers } = options;
   const names = namesToTake(invocation);
   if (game.length === 0) throw usageError('Give the game to copy from: --game PATH.');
-  if (folder === undefined || folder === '-') throw usageError('Give the folder for the copies: -o DIR.');
+  if (folder === undefined || folder === STANDARD_OUTPUT) throw usageError('Give the folder for the copies: -o DIR.');
   checkApartFromGame(folder, game);
   const looks = [options, config.options, ...config.looks.values(), ...config.overrides.map(({ look }) => look)];
   const products = looks.flatMap(({ product }) => product ?? []);
