@@ -6,7 +6,7 @@ import { paletteSize } from '../formats/png.js';
 export type ComparedBy = 'index' | 'color';
 
 /** One number a pixel. Equal numbers are equal pixels, and every fully transparent pixel is 0. */
-interface Marks {
+export interface Marks {
   width: number;
   height: number;
   values: Uint32Array;
@@ -113,7 +113,7 @@ function candidates(byNearEdge: number, byFarEdge: number): number[] {
 
 type Bounds = Record<'left' | 'top' | 'right' | 'bottom', number>;
 
-function paintedBounds({ width, height, values }: Marks): Bounds | undefined {
+export function paintedBounds({ width, height, values }: Marks): Bounds | undefined {
   const bounds = { left: width, top: height, right: -1, bottom: -1 };
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {

@@ -109,14 +109,14 @@ function scoreCase(each: Case, judge: Judge, earlier: Map<string, RuleResult>): 
   if (verdict instanceof TaRasterError)
     return { name, status: 'fail', pixels: 0, message: verdict.message, blockedBy: [], seconds };
 
-  const { same, ...details } = verdict;
-  const causes = each.needs.flatMap((need) => {
+  const { same, message, mistake, comparison } = verdict;
+  const causes = (same ? [] : each.needs).flatMap((need) => {
     const { status, blockedBy } = earlier.get(need) as RuleResult;
     return status === 'fail' ? need : blockedBy;
   });
-  const blockedBy = same ? [] : [...new Set(causes)];
+  const blockedBy = [...new Set(causes)];
   const status = same ? 'pass' : blockedBy.length > 0 ? 'blocked' : 'fail';
-  return { name, status, pixels: details.comparison.pixels, ...details, blockedBy, seconds };
+  return { name, status, pixels: comparison.pixels, message, mistake, comparison, blockedBy, seconds };
 }
 
 /** As in "rounding.png: This is what … gives. 40 pixels differ: …". */

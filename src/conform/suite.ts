@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import type { AssetStore } from '../assets/store.js';
 import type { Kind, LoadedSubject } from '../assets/subject.js';
-import type { Picture } from '../formats/picture.js';
+import type { IndexedPicture, Picture } from '../formats/picture.js';
 import type { PoseSlot } from '../formats/pose-file.js';
 import { openStore } from '../node/disk.js';
 import { withFile } from '../node/io.js';
@@ -69,12 +69,12 @@ function needsOfShape({ model, scene, props = {} }: Design): string[] {
     offset,
     move,
   ]);
-  const needs = {
-    projection: points.some(([, y]) => y !== 0),
-    rounding: !points.flat().every(Number.isInteger),
-    'piece-tree': parts.some(({ children = [] }) => children.length > 0),
-  };
-  return [...FIRST_RULES.map(({ name }) => name), ...Object.keys(needs).filter((_, at) => Object.values(needs)[at])];
+  return [
+    ...FIRST_RULES.map(({ name }) => name),
+    points.some(([, y]) => y !== 0) && 'projection',
+    !points.flat().every(Number.isInteger) && 'rounding',
+    parts.some(({ children = [] }) => children.length > 0) && 'piece-tree',
+  ].filter((name) => name !== false);
 }
 
 function listCases(): Case[] {
@@ -105,6 +105,7 @@ export class Suite {
   readonly files: ReadonlyMap<string, Uint8Array>;
   private readonly common: GameFile[];
   private readonly store: AssetStore;
+  private readonly pictures = new Map<Case | Mistake, IndexedPicture>();
 
   constructor() {
     const palette = packagePath('sample', 'palettes', 'PALETTE.PAL');
@@ -115,8 +116,8 @@ export class Suite {
     this.store = openStore(this.files);
   }
 
-  expected(each: Case): Picture {
-    return render(this.subjectOf(each), each.look);
+  expected(each: Case): IndexedPicture {
+    return this.drawnOnce(each, () => render(this.subjectOf(each), each.look));
   }
 
   /** A unit's pose, in the form of a pose file. */
@@ -127,14 +128,23 @@ export class Suite {
     return pose.map(({ piece, ...state }) => ({ piece: subject.mesh.pieces[piece].name, pieceIndex: piece, ...state }));
   }
 
-  pictureOf(mistake: Mistake): Picture {
-    if ('paint' in mistake) {
-      const { width, height } = mistake;
-      const { palette } = this.subjectOf(this.cases[0]).colors;
-      return { format: 'indexed', width, height, pixels: pixelsOf(mistake), palette, warnings: [] };
-    }
-    const store = openStore(new Map([...this.common, ...filesOf('mistake', mistake)]));
-    return render(store.load('mistake', { kind: kindOf(mistake) }), lookOf(mistake));
+  pictureOf(mistake: Mistake): IndexedPicture {
+    return this.drawnOnce(mistake, () => {
+      if ('paint' in mistake) {
+        const { width, height } = mistake;
+        const { palette } = this.expected(this.cases[0]);
+        return { format: 'indexed', width, height, pixels: pixelsOf(mistake), palette, warnings: [] };
+      }
+      const store = openStore(new Map([...this.common, ...filesOf('mistake', mistake)]));
+      return render(store.load('mistake', { kind: kindOf(mistake) }), lookOf(mistake));
+    });
+  }
+
+  /** All are indexed, since a case with a shadow or a cloak has a background. */
+  private drawnOnce(key: Case | Mistake, draw: () => Picture): IndexedPicture {
+    const picture = this.pictures.get(key) ?? (draw() as IndexedPicture);
+    this.pictures.set(key, picture);
+    return picture;
   }
 
   private subjectOf({ name, kind }: Case): LoadedSubject {
