@@ -45,9 +45,13 @@ export interface Bitmap {
   origin?: readonly [number, number];
   /** Sub-frames, which are drawn in its place. */
   parts?: readonly Bitmap[];
+  /** A sub-frame's own flag. */
+  blended?: boolean;
 }
 
 export interface MapDesign {
+  /** In cells; 16 by default. */
+  side?: number;
   height?(i: number, j: number): number;
   sea?: number;
   /** Without it the terrain is of one colour. */
@@ -84,6 +88,8 @@ export interface CaseDesign extends Design {
   needs?: readonly string[];
   /** The background is part of what is compared, so the picture's size counts. */
   framed?: boolean;
+  /** A file to do without. The picture is the same with it, so a renderer that always has the file passes. */
+  without?: string;
   /** Each key completes "This is what … gives". */
   mistakes?: Record<string, Mistake | readonly Mistake[]>;
 }
@@ -112,6 +118,8 @@ export const PURPLE = 0x95;
 export const RED = 0xb5;
 export const YELLOW = 0xd0;
 export const GROUND = 0x55;
+/** The only colour for which the tables' files differ from what the game would compute. */
+export const RETOUCHED = 0x87;
 /** The transparent index of every GAF frame. */
 export const GAF_KEY = 9;
 
@@ -243,6 +251,13 @@ const frames = (count: number): Bitmap[] => FRAME_COLORS.slice(0, count).map((co
 /** 37 steps a side is prime, so no pixel falls exactly on the edge of a texel, where a truncated step would show. */
 export const CHECKS: Bitmap = { width: 38, height: 38, paint: (x, y) => (((x >> 2) + (y >> 2)) % 2 ? BLUE : YELLOW) };
 
+/** The colours of the palette from left to right, but for the one whose tables cannot be computed. */
+export const spectrum = (width: number, height: number): Bitmap => ({
+  width,
+  height,
+  paint: (x) => (x === RETOUCHED ? 0 : x & 255),
+});
+
 /** Each frame lasts 10 ticks, and every texture but `once` loops. */
 export const TEXTURES: Record<string, Record<string, Bitmap[]>> = {
   suite: {
@@ -252,6 +267,7 @@ export const TEXTURES: Record<string, Record<string, Bitmap[]>> = {
     fine: [pattern(33, 33)],
     wide: [pattern(128, 17)],
     checks: [CHECKS],
+    spectrum: [spectrum(257, 2)],
     hole: [solid(1)],
     keyed: [solid(GAF_KEY)],
     running: frames(3),

@@ -20,7 +20,8 @@ export function exportSuite(suite: Suite, folder: string): FolderChanges {
     throw usageError(`--export ${folder} is a file, where a folder is needed.`);
   const cases = suite.cases.map((each) => {
     const { name, rule, needs, kind, look, design } = each;
-    return { name, rule, needs, kind, subject: name, look, slots: suite.slotsOf(each), pad: design.pad };
+    const { pad, without } = design;
+    return { name, rule, needs, kind, subject: name, look, slots: suite.slotsOf(each), pad, without };
   });
   const files = new Map<string, Uint8Array | string>([
     ['README.md', readme(suite)],
@@ -43,6 +44,7 @@ Draw each case of \`cases.json\` from the game files in \`game/\`, save it as \`
     ta-raster conform --actual YOUR_FOLDER
 
 - Draw the \`subject\` as its \`kind\` and \`look\` say. For a unit, \`slots\` is the pose, so no script has to run.
+  If a case has \`without\`, draw it as if that file were missing.
 - Save an indexed PNG with the 256 colours of \`game/palettes/PALETTE.PAL\`, in which index 1 is transparent. Or save those
   colours as RGBA, with alpha 0 where nothing is drawn. \`look.background\` is an index to fill the picture with first.
 - Any size and margins will do, at one pixel for each of the game's. Only a scene, which is its \`rect\`, and the cases of

@@ -8,6 +8,7 @@ import { NO_FEATURE, TILE_BYTES, TILE_SIDE, VOID_CELL, writeTnt } from '../forma
 import { Colors } from '../model/colors.js';
 import {
   type Bitmap,
+  CYAN,
   type Design,
   type Face,
   type Fields,
@@ -16,7 +17,10 @@ import {
   type MapDesign,
   type Part,
   type Point,
+  RED,
+  RETOUCHED,
   TEXTURES,
+  YELLOW,
 } from './art.js';
 
 export type GameFile = [path: string, bytes: Uint8Array];
@@ -31,9 +35,16 @@ export const partsOf = (parts: readonly Part[] = []): Part[] =>
 export const pixelsOf = ({ width, height, paint }: Bitmap): Uint8Array =>
   Uint8Array.from({ length: width * height }, (_, at) => paint(at % width, Math.floor(at / width)));
 
-/** What all cases share. The tables are those that the game would compute from the palette. */
+/** The shade row of a level face. */
+const LEVEL_ROW = 27;
+
+/** What all cases share. */
 export function commonFiles(palette: Uint8Array): GameFile[] {
   const { shade, blend } = new Colors(palette.filter((_, at) => at % 4 < 3));
+  // As in a mod's own tables, which need not follow from the palette or be symmetric.
+  shade[LEVEL_ROW * 256 + RETOUCHED] = YELLOW;
+  blend[RETOUCHED * 256 + GROUND] = RED;
+  blend[RETOUCHED] = CYAN;
   const spot: Bitmap = { width: 10, height: 6, origin: [4, 2], paint: (x, y) => (x + y < 2 ? GAF_KEY : 10) };
   return [
     ['palettes/PALETTE.PAL', palette],
@@ -88,6 +99,7 @@ function gafFile(entries: Record<string, readonly Bitmap[]>): Uint8Array {
       packed: false,
       ticks: 10,
       pixels: pixelsOf(bitmap),
+      blended: bitmap.blended,
       subFrames: bitmap.parts?.map(frameOf),
     };
   };
@@ -177,25 +189,22 @@ function scriptFile({ model, scriptPieces, pad }: Design): Uint8Array {
   return out.bytes();
 }
 
-const MAP_CELLS = 16;
-
-function terrainFile({ height = () => 0, sea = 0, tiled, cells = [] }: MapDesign): Uint8Array {
+function terrainFile({ side = 16, height = () => 0, sea = 0, tiled, cells = [] }: MapDesign): Uint8Array {
   const featureNames = [...new Set(cells.flatMap(([, , name]) => name ?? []))];
-  const codes = new Uint16Array(MAP_CELLS ** 2).fill(NO_FEATURE);
-  for (const [i, j, name] of cells) codes[j * MAP_CELLS + i] = name ? featureNames.indexOf(name) : VOID_CELL;
+  const codes = new Uint16Array(side ** 2).fill(NO_FEATURE);
+  for (const [i, j, name] of cells) codes[j * side + i] = name ? featureNames.indexOf(name) : VOID_CELL;
   const tiles = Uint8Array.from({ length: (tiled ? 3 : 1) * TILE_BYTES }, (_, at) => {
     const [x, y] = [at % TILE_SIDE, Math.floor(at / TILE_SIDE) % TILE_SIDE];
     return tiled ? [0x52, 0x32, 0x82][Math.floor(at / TILE_BYTES)] + (x >> 3) + 2 * (y >> 3) : GROUND;
   });
-  const side = MAP_CELLS / 2;
   return writeTnt({
     version: 0x2000,
-    width: MAP_CELLS,
-    height: MAP_CELLS,
+    width: side,
+    height: side,
     sea,
-    tileMap: Uint16Array.from({ length: side ** 2 }, (_, at) => (tiled ? at % 3 : 0)),
+    tileMap: Uint16Array.from({ length: (side / 2) ** 2 }, (_, at) => (tiled ? at % 3 : 0)),
     tiles,
-    heights: pixelsOf({ width: MAP_CELLS, height: MAP_CELLS, paint: height }),
+    heights: pixelsOf({ width: side, height: side, paint: height }),
     codes,
     featureNames,
   });

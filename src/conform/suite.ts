@@ -17,11 +17,20 @@ import { commonFiles, filesOf, type GameFile, kindOf, partsOf, pixelsOf } from '
 import { BATTLEFIELD_RULES } from './rules/battlefield.js';
 import { EFFECT_RULES } from './rules/effects.js';
 import { FACE_RULES, FIRST_RULES } from './rules/faces.js';
+import { FRAME_RULES } from './rules/frame.js';
 import { PIECE_RULES } from './rules/pieces.js';
 import { STRUCTURE_RULES } from './rules/structures.js';
 
 /** Simplest first. A rule needs only those before it. */
-export const RULES = [FIRST_RULES, FACE_RULES, PIECE_RULES, STRUCTURE_RULES, EFFECT_RULES, BATTLEFIELD_RULES].flat();
+export const RULES = [
+  FIRST_RULES,
+  FACE_RULES,
+  PIECE_RULES,
+  STRUCTURE_RULES,
+  EFFECT_RULES,
+  BATTLEFIELD_RULES,
+  FRAME_RULES,
+].flat();
 
 const EVIDENCE: Record<Known, string> = {
   seen: 'The real game confirms it: pictures that depend on it equal its screenshots.',

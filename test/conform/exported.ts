@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { computedTables } from './literal-colors.js';
 
 const text = (bytes, at) => bytes.toString('latin1', at, bytes.indexOf(0, at));
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -28,7 +29,7 @@ function readFrame(bytes, at) {
   const [width, height, originX, originY] = times(4, (n) => bytes.readInt16LE(at + n * 2));
   const pixels = bytes.subarray(bytes.readInt32LE(at + 16));
   const parts = times(bytes[at + 10], (i) => readFrame(bytes, pixels.readInt32LE(i * 4)));
-  return { width, height, originX, originY, key: bytes[at + 8], pixels, parts };
+  return { width, height, originX, originY, key: bytes[at + 8], blended: bytes[at + 11] !== 0, pixels, parts };
 }
 
 function readGaf(bytes) {
@@ -59,9 +60,9 @@ function readTdf(bytes) {
 
 function readTnt(bytes) {
   const field = (at) => bytes.readInt32LE(at);
-  const [width, height] = [field(4), field(8)];
-  const cell = (i, j) => field(16) + (j * width + i) * 4;
-  const tile = (x, y) => bytes.readUInt16LE(field(12) + ((y >> 5) * (width >> 1) + (x >> 5)) * 2);
+  const [width, height, tileMap, cells, tiles] = [4, 8, 12, 16, 20].map(field);
+  const cell = (i, j) => cells + (j * width + i) * 4;
+  const tile = (x, y) => bytes.readUInt16LE(tileMap + ((y >> 5) * (width >> 1) + (x >> 5)) * 2);
   return {
     width,
     height,
@@ -69,17 +70,18 @@ function readTnt(bytes) {
     h: (i, j) => bytes[cell(i, j)],
     code: (i, j) => bytes.readUInt16LE(cell(i, j) + 1),
     names: times(field(28), (i) => text(bytes, field(32) + i * 132 + 4)),
-    pixel: (x, y) => bytes[field(20) + tile(x, y) * 1024 + (y & 31) * 32 + (x & 31)],
+    pixel: (x, y) => bytes[tiles + tile(x, y) * 1024 + (y & 31) * 32 + (x & 31)],
   };
 }
 
 export function openExport(folder: string) {
-  const known = new Map();
-  const reader = (pathOf, parse) => (name) => {
-    const path = join(folder, 'game', pathOf(name));
-    if (!known.has(path)) known.set(path, parse(readFileSync(path)));
-    return known.get(path);
-  };
+  function reader(pathOf, parse) {
+    const known = new Map();
+    return (name) => {
+      if (!known.has(name)) known.set(name, parse(readFileSync(join(folder, 'game', pathOf(name)))));
+      return known.get(name);
+    };
+  }
   const table = reader(
     (type) => `palettes/PALETTE.${type}`,
     (bytes) => bytes,
@@ -87,6 +89,9 @@ export function openExport(folder: string) {
   return {
     cases: JSON.parse(readFileSync(join(folder, 'cases.json'), 'utf8')).cases,
     PAL: table('PAL'),
+    computed: computedTables(table('PAL')),
+    anyBrightness: computedTables(table('PAL'), { anyBrightness: true }),
+    stablySorted: computedTables(table('PAL'), { stable: true }),
     SHD: table('SHD'),
     ALP: table('ALP'),
     model: reader(

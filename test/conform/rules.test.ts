@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { GROUND } from '../../src/conform/art.js';
 import { exportSuite } from '../../src/conform/export.js';
 import { scoreFolder, scoreRules } from '../../src/conform/score.js';
 import { RULES, Suite } from '../../src/conform/suite.js';
@@ -13,50 +14,51 @@ import { sha256 } from '../../src/node/write.js';
 import { zoomed } from '../../src/render/compose.js';
 import { tempFolder } from '../support/files.js';
 import { openExport } from './exported.js';
-import { literalRenderer } from './literal-renderer.js';
+import { drawLiterally } from './literal-renderer.js';
 
 let suite: Suite;
 let folder: string;
 let game: ReturnType<typeof openExport>;
+let unbroken: ReturnType<typeof drawUnbroken>;
+let allFaults: string[];
 beforeAll(() => {
   suite = new Suite();
   folder = mkdtempSync(join(tmpdir(), 'ta-raster-'));
   exportSuite(suite, folder);
   game = openExport(folder);
+  unbroken = drawUnbroken();
+  allFaults = [...new Set<string>(unbroken.flatMap(({ asked }) => [...asked]))];
 });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 test('a literal renderer that reads only the export passes every rule', () => {
-  const draw = literalRenderer(game);
-  const pictures = game.cases.map((each) => [`${each.name}.png`, encodePng(draw(each))]);
+  const pictures = game.cases.map(({ name }, at) => [`${name}.png`, encodePng(unbroken[at].picture)]);
   const rules = scoreFolder(suite, tempFolder(Object.fromEntries(pictures)), []);
   expect(rules.filter(({ status }) => status !== 'pass').map(({ rule, message }) => `${rule}: ${message}`)).toEqual([]);
 });
 
-/** A case is drawn again only if, unbroken, it came to the place where the fault is. */
-const unbroken = new Map();
+/** Each case as the unbroken renderer draws it, and the faults that it asked about on the way. */
+function drawUnbroken() {
+  return game.cases.map((each, at) => {
+    const asked = new Set<string>();
+    const picture = drawLiterally(game, each, (fault) => !asked.add(fault));
+    return { asked, picture, verdict: judgeCase(suite, suite.cases[at], picture) };
+  });
+}
 
+/** A case is drawn again only if it came to the place where the fault is, and judged again only if it changed. */
 function score(fault: string) {
-  const verdictOf = (each, is) =>
-    judgeCase(suite, each, literalRenderer(game, is)(game.cases[suite.cases.indexOf(each)]));
   function judge(each) {
-    const asked = new Set();
-    if (!unbroken.has(each)) unbroken.set(each, { asked, verdict: verdictOf(each, (name) => !asked.add(name)) });
-    const known = unbroken.get(each);
-    return known.asked.has(fault) ? verdictOf(each, (name) => name === fault) : known.verdict;
+    const at = suite.cases.indexOf(each);
+    const { asked, picture, verdict } = unbroken[at];
+    if (!asked.has(fault)) return verdict;
+    const broken = drawLiterally(game, game.cases[at], (name) => name === fault);
+    const framing = ({ width, height, hotspot }) => [width, height, hotspot.x, hotspot.y].join();
+    const isSame = framing(broken) === framing(picture) && Buffer.compare(broken.pixels, picture.pixels) === 0;
+    return isSame ? verdict : judgeCase(suite, each, broken);
   }
   return scoreRules(suite.cases, judge, []);
 }
-
-/** The rules that the renderer can break in several ways. Each of the others has one. */
-const VARIANTS = {
-  'half-turn': ['mirror', 'none'],
-  'front-faces': ['both', 'back'],
-  'selection-face': ['drawn', 'zero'],
-  rounding: ['nearest', 'truncated', 'unnegated'],
-  'edge-rounding': ['down', 'nearest'],
-  'rotation-rounding': ['floats', 'truncated'],
-};
 
 const RECOGNIZED = {
   'edge-inclusion': 'This is what including the right edge gives.',
@@ -76,23 +78,42 @@ const RECOGNIZED = {
   'crossed-faces': 'This is what culling by area or normal gives.',
   'key-ties': 'This is what letting the earlier face win gives.',
   'piece-order': 'This is what drawing the pieces first to last gives.',
-  heading: 'This is what turning the other way gives.',
-  'silhouette-shadow': "This is what a structure's slanted shadow gives.",
+  'heading/backward': 'This is what turning the other way gives.',
+  'heading/ignored': 'This is what ignoring the angle gives.',
+  'texture-mapping/corner': 'This is what starting the texture at another corner gives.',
+  'shading/textures-only': 'This is what leaving a flat face unshaded gives.',
+  'silhouette-shadow/slanted': "This is what a structure's slanted shadow gives.",
 };
 
 describe('one broken rule fails, and every other passes or is blocked by it', () => {
-  const faults = RULES.flatMap(({ name }) => VARIANTS[name]?.map((variant) => `${name}/${variant}`) ?? name);
+  const ruleOf = (fault: string) => fault.split('/')[0];
 
-  test.each(faults)('%s', (fault) => {
-    const [broken] = fault.split('/');
-    const rules = score(fault);
-    const failed = rules.filter(({ status }) => status === 'fail');
-    expect(failed.map(({ rule }) => rule)).toEqual([broken]);
-    for (const { rule, status, blockedBy } of rules.filter(({ rule }) => rule !== broken))
-      expect({ rule, status, blockedBy }).toEqual(
-        status === 'pass' ? { rule, status, blockedBy: [] } : { rule, status: 'blocked', blockedBy: [broken] },
+  test('the renderer has faults for every rule, and for nothing else', () => {
+    expect(new Set(allFaults.map(ruleOf))).toEqual(new Set(RULES.map(({ name }) => name)));
+    expect(allFaults).toEqual(expect.arrayContaining(Object.keys(RECOGNIZED)));
+  });
+
+  test.each(RULES.map(({ name }) => name))('%s', (broken) => {
+    const failedCases = new Set();
+    for (const fault of allFaults.filter((each) => ruleOf(each) === broken)) {
+      const rules = score(fault);
+      const isExplained = ({ status, blockedBy }) => status === 'blocked' && blockedBy.join() === broken;
+      const rest = rules.filter((rule) => rule.status !== 'pass' && !isExplained(rule));
+      expect(
+        rest.map(({ rule, status }) => `${rule} ${status}`),
+        fault,
+      ).toEqual([`${broken} fail`]);
+      expect(rules.filter(({ status, blockedBy }) => status === 'pass' && blockedBy.length > 0)).toEqual([]);
+      const differing = new Set(
+        rules.flatMap(({ cases }) => cases.flatMap((each) => (each.status === 'blocked' ? each.name : []))),
       );
-    expect(failed[0].message).toContain(RECOGNIZED[fault] ?? ' differ');
+      const unlisted = suite.cases.filter(({ name, needs }) => differing.has(name) && !needs.includes(broken));
+      expect(unlisted.map(({ name }) => name).join(), `${fault}: cases that do not list it as a need`).toBe('');
+      expect(rest[0].message, fault).toContain(RECOGNIZED[fault] ?? ' differ');
+      for (const { name, status } of rest[0].cases) if (status === 'fail') failedCases.add(name);
+    }
+    const idle = suite.cases.filter(({ rule, name }) => rule === broken && !failedCases.has(name));
+    expect(idle.map(({ name }) => name).join(), 'cases that no fault of their rule fails').toBe('');
   });
 });
 
@@ -109,7 +130,8 @@ test('the library draws each expected picture from game/, with the script and wi
   for (const { name, kind, subject, look, slots } of game.cases) {
     expect([look.heading, look.pitch, look.bank].join()).toMatch(/^(0x[\da-f]{4},?){3}$/);
     const expected = decodePng(readFileSync(join(folder, 'expected', `${name}.png`)));
-    const posed = slots && !look.product && !name.endsWith('activated') ? [{ script: false, pose: { slots } }] : [];
+    const posed =
+      slots && !look.product && !look.action && !name.endsWith('activated') ? [{ script: false, pose: { slots } }] : [];
     for (const more of [{}, ...posed])
       expect(compare(expected, render(assets.load(subject, { kind }), { ...look, ...more })).same, name).toBe(true);
   }
@@ -128,6 +150,8 @@ describe('the form of a picture', () => {
     pixels,
     warnings: [],
   });
+  const upsideDown = ({ width, height, pixels }) =>
+    pixels.map((_, at) => pixels[(height - 1 - Math.floor(at / width)) * width + (at % width)]);
   const withAlpha = (picture, alpha) => ({ ...picture, subject: undefined, palette: picture.palette.with(7, alpha) });
 
   test.each([
@@ -135,7 +159,7 @@ describe('the form of a picture', () => {
     [
       'RGBA with rows to spare',
       (picture) =>
-        asRgba(picture, Uint8Array.from([...new Uint8Array(picture.width * 12), ...rgbaOf(picture)]), {
+        asRgba(picture, Buffer.concat([new Uint8Array(picture.width * 12), rgbaOf(picture)]), {
           ...picture,
           height: picture.height + 3,
         }),
@@ -153,6 +177,14 @@ describe('the form of a picture', () => {
       'edge-inclusion',
       'not in game/palettes',
       (picture) => ({ ...picture, palette: picture.palette.map((value, at) => (at % 4 ? value : value ^ 1)) }),
+    ],
+    ['half-turn', 'top for bottom', (picture) => ({ ...picture, pixels: upsideDown(picture) })],
+    ['edge-inclusion', 'Nothing is drawn', (picture) => ({ ...picture, pixels: picture.pixels.map(() => 1) })],
+    // A hole, where index 1 should be a colour.
+    [
+      'direct-pieces',
+      '64 pixels differ',
+      (picture) => ({ ...picture, pixels: picture.pixels.map((index) => (index === 1 ? GROUND : index)) }),
     ],
     ['image-bounds', 'Its hotspot is 0,0', (picture) => ({ ...picture, hotspot: { x: 0, y: 0 } })],
   ])('fails %s with "%s"', (rule, words, change) => {

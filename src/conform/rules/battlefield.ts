@@ -1,106 +1,32 @@
-// A whole frame: terrain, sprites, where units stand, and the order in which all is drawn.
+// What is on a battlefield: terrain, sprites, which features keep their place, and how units stand.
 
-import type { Scene } from '../../formats/scene.js';
-import {
-  type Bitmap,
-  BLUE,
-  CYAN,
-  type Design,
-  type Fields,
-  GAF_KEY,
-  GROUND,
-  letter,
-  type MapDesign,
-  PURPLE,
-  part,
-  polygon,
-  RED,
-  type Rule,
-  STRUCTURE,
-  shape,
-  solid,
-  tile,
-  YELLOW,
-} from '../art.js';
+import type { Design, Fields, MapDesign, Rule } from '../art.js';
+import { feature, HILL, LAST_VIEW, onMap, onPlain, scene, unit, YARD_LETTERS } from './scenes.js';
 
-type Unit = NonNullable<Scene['units']>[number];
-type Feature = NonNullable<Scene['features']>[number];
+/** One short of the limit, and all too far down to be in view. */
+const CROWD = Array.from({ length: 2047 }, (_, at) => [at % 64, 24 + (at >> 6), 'pebble'] as const);
 
-const UPRIGHT = { Upright: 1, NoShadow: 1 };
-const square = (color: number, fields: Fields = {}, height = 0): Design => ({
-  ...shape([tile(color, -12, -12, 24, 24, height)]),
-  unit: { ...UPRIGHT, ...fields },
-});
-
-const patch = (color: number, side = 24): Bitmap => ({ ...solid(color, side), origin: [side / 2, side / 2] });
-const sprite = (color: number, fields: Fields = {}): Design => ({ sprite: { body: [patch(color)] }, feature: fields });
-const SHADOWED = { body: [patch(CYAN, 12)], shadow: [{ ...solid(10, 16, 8), origin: [0, 0] as const }] };
-
-/** Every subject that the scenes name. */
-const PROPS: Record<string, Design> = {
-  'red-unit': square(RED),
-  'blue-unit': square(BLUE),
-  'tall-unit': square(YELLOW, {}, 20),
-  'small-unit': square(YELLOW, { FootprintX: 1, FootprintZ: 1 }),
-  'shadow-unit': square(BLUE, { NoShadow: 0 }),
-  'letter-unit': { ...shape(letter(-10, -12)), unit: UPRIGHT },
-  boat: square(BLUE, { Upright: 0, Floater: 1, WaterLine: 0 }),
-  hovercraft: square(YELLOW, { CanHover: 1, WaterLine: 0 }),
-  plane: square(YELLOW, { CanFly: 1, CruiseAlt: 40 }),
-  building: square(RED, { ...STRUCTURE, FootprintX: 3, FootprintZ: 3, YardMap: 'o' }),
-  tank: {
-    // The plate starts at the front right, and goes on to the front left.
-    model: [part('base', [polygon({}, [16, -16, -16, -16, -16, 16, 16, 16]), ...letter(-10, -12)], { selection: 0 })],
-    unit: { NoShadow: 1 },
-  },
-  'keyless-unit': {
-    ...shape([tile(RED, -12, -12, 8)], part('live', [tile(BLUE, 0, 0, 24)], { live: true })),
-    unit: { ...UPRIGHT, ZBuffer: 0 },
-  },
-  stone: { ...shape(letter(-10, -12)), feature: { footprintx: 2, footprintz: 2 } },
-  bush: {
-    sprite: {
-      body: [{ width: 12, height: 10, origin: [4, 7], paint: (x, y) => (x < 6 ? CYAN : y < 5 ? 1 : GAF_KEY) }],
-    },
-    feature: { footprintx: 3, footprintz: 2 },
-  },
-  'cyan-grass': sprite(CYAN),
-  'purple-grass': sprite(PURPLE, { height: 9 }),
-  'giant-grass': sprite(CYAN, { height: 260 }),
-  tree: sprite(PURPLE, { height: 10 }),
-  'wide-grass': sprite(PURPLE, { footprintx: 2, footprintz: 2 }),
-  rock: sprite(YELLOW, { indestructible: 1 }),
-  'solid-shadow': { sprite: SHADOWED, feature: {} },
-  'blended-shadow': { sprite: SHADOWED, feature: { shadtrans: 1 } },
-  mist: sprite(PURPLE, { animtrans: 1 }),
-  flag: { sprite: { body: [RED, BLUE, YELLOW].map((color) => patch(color)) }, feature: { animating: 1 } },
-  pole: { sprite: { body: [RED, BLUE, YELLOW].map((color) => patch(color)) }, feature: {} },
-  cluster: {
-    sprite: { body: [{ ...patch(RED, 4), parts: [patch(CYAN, 16), { ...solid(YELLOW, 12), origin: [-2, 0] }] }] },
-    feature: {},
-  },
-  wall: square(RED, { ...STRUCTURE, YardMap: 'o', IsFeature: 1, Corpse: 'stone' }),
-  branch: { sprite: { body: [{ ...solid(CYAN, 64, 8), origin: [60, 4] }] }, feature: {} },
-};
-
-const unit = (name: string, x: number, z: number, more: Partial<Unit> = {}): Unit => ({
-  name,
-  x,
-  z,
-  heading: '0x0000',
-  ...more,
-});
-const feature = (name: string, i: number, j: number): Feature => ({ name, cell: [i, j] });
-
-/** On a plain, unless it has a map. */
-function scene(units: Unit[], features: Feature[] = [], more: Partial<Scene> = {}, map?: MapDesign): Design {
-  const ground = map ? {} : { ground: { color: GROUND, height: 0, sea: 0 } };
-  return { scene: { ...ground, rect: [0, 0, 96, 64], tick: 0, units, features, ...more }, map, props: PROPS };
+/** An aircraft in cells 16 to 23, with a hill at one corner of its range and higher ones just past it. */
+function hillsAt(inside: number, outside: number): Design {
+  const hills = new Map([
+    [`${inside},${inside}`, 30],
+    [`${outside},20`, 60],
+    [`20,${outside}`, 90],
+  ]);
+  const map: MapDesign = { side: 48, height: (i, j) => hills.get(`${i},${j}`) ?? 0 };
+  return scene([unit('plane', 300, 300, { flying: true })], [], { rect: [256, 224, 96, 64] }, map);
 }
 
-const VIEW = { rect: [32, 32, 128, 96] };
-const HILL = (i: number, j: number): number => 100 - 7 * i + 3 * j + (i % 2) * (j % 3) * 2;
-const onMap = (map: MapDesign, units: Unit[] = []): Design => scene(units, [], VIEW, map);
+const mission = (map: MapDesign, Unitname: string, XPos: number, ZPos: number, Angle: number): Design =>
+  onMap({ ...map, schema: { units: [{ Unitname, XPos, YPos: 0, ZPos, Angle, Player: 1 }], features: [] } });
+
+const listed = (Featurename: string, XPos: number, ZPos: number): Record<'units' | 'features', Fields[]> => ({
+  units: [],
+  features: [{ Featurename, XPos, ZPos }],
+});
+
+/** The sea is above two corners of a plate at (90, 115), and below the other two. */
+const SHORE = { height: HILL, sea: 84 };
 
 export const BATTLEFIELD_RULES: Rule[] = [
   {
@@ -137,9 +63,20 @@ export const BATTLEFIELD_RULES: Rule[] = [
     name: 'sprite-blending',
     known: 'seen',
     statement:
-      "A sprite's shadow is a second sprite, drawn first at the same point. With shadtrans the shadow goes to the screen as ALP[pixel][screen], and with animtrans the body does; otherwise each is solid.",
+      "A sprite's shadow is a second sprite, drawn first at the same point. With shadtrans the shadow goes to the screen as ALP[pixel][screen], and with animtrans the body does; otherwise each is solid, index 1 included.",
     needs: ['sprite-position'],
-    cases: [scene([], [feature('solid-shadow', 0, 1), feature('blended-shadow', 2, 1), feature('mist', 4, 2)])],
+    cases: [
+      scene([], [feature('solid-shadow', 0, 1), feature('blended-shadow', 2, 1), feature('mist', 4, 2)]),
+      { name: 'red', ...scene([], [feature('red-shadow', 2, 1)]) },
+    ],
+  },
+  {
+    name: 'computed-blends',
+    known: 'published',
+    statement:
+      "Without PALETTE.ALP, ALP[a][b] is a if the two are equal, and otherwise the colour nearest to their mean, each channel floored. A tie goes to the first in the game's own sort by R + G + B, which is not stable.",
+    needs: ['nearest-color', 'sprite-blending'],
+    cases: [{ ...scene([], [feature('plaid', 0, 0)], { rect: [0, 0, 256, 32] }), without: 'palettes/PALETTE.ALP' }],
   },
   {
     name: 'sub-frames',
@@ -150,11 +87,27 @@ export const BATTLEFIELD_RULES: Rule[] = [
     cases: [scene([], [feature('cluster', 2, 1)])],
   },
   {
+    name: 'sub-frame-blending',
+    known: 'published',
+    statement:
+      'A sub-frame is blended if the whole sprite is, or if its own blend byte is set. It blends with the screen, which by then holds the sub-frames before it.',
+    needs: ['sub-frames', 'sprite-blending'],
+    cases: [scene([], [feature('haze', 2, 1)]), { name: 'whole', ...scene([], [feature('layered-mist', 2, 1)]) }],
+  },
+  {
     name: 'sprite-animation',
     known: 'published',
-    statement: 'With animating, a sprite runs from tick 0 as a live texture does. Without, it stays on frame 0.',
+    statement:
+      "With animating, a sprite's body and shadow each run from tick 0 as a live texture does. Without, they stay on frame 0.",
     needs: ['sprite-position'],
-    cases: [scene([], [feature('flag', 1, 1), feature('pole', 3, 1)], { tick: 45 })],
+    cases: [
+      scene([], [feature('flag', 1, 1), feature('pole', 3, 1)], { tick: 45 }),
+      {
+        name: 'shadow',
+        ...scene([], [feature('windsock', 1, 1), feature('windsock', 3, 2)], { tick: 35 }),
+        needs: ['sprite-blending'],
+      },
+    ],
   },
   {
     name: 'feature-overlap',
@@ -175,6 +128,29 @@ export const BATTLEFIELD_RULES: Rule[] = [
     ],
   },
   {
+    name: 'feature-edge',
+    known: 'published',
+    statement: 'A feature is refused if its footprint leaves the map.',
+    needs: ['sprite-position', 'terrain'],
+    cases: [
+      scene([], [], LAST_VIEW, {
+        cells: [
+          [13, 2, 'wide-left-beam'],
+          [14, 5, 'wide-left-beam'],
+        ],
+      }),
+      {
+        name: 'bottom',
+        ...onMap({
+          cells: [
+            [2, 13, 'wide-up-beam'],
+            [6, 14, 'wide-up-beam'],
+          ],
+        }),
+      },
+    ],
+  },
+  {
     name: 'ground-height',
     known: 'published',
     statement:
@@ -182,6 +158,7 @@ export const BATTLEFIELD_RULES: Rule[] = [
     needs: ['unit-position', 'terrain'],
     cases: [
       onMap({ height: HILL }, [unit('red-unit', 53, 107), unit('blue-unit', 89, 115), unit('red-unit', 131, 125)]),
+      { name: 'order', ...onMap({ height: HILL }, [unit('red-unit', 90, 116)]) },
     ],
   },
   {
@@ -189,7 +166,25 @@ export const BATTLEFIELD_RULES: Rule[] = [
     known: 'published',
     statement: 'A feature with a model stands on the ground in the middle of its footprint, with all three angles 0.',
     needs: ['unit-position', 'features', 'slanted-shadow'],
-    cases: [scene([], [feature('stone', 2, 1)])],
+    cases: [
+      scene([], [feature('stone', 2, 1)]),
+      { name: 'slope', ...onMap({ height: HILL, cells: [[5, 6, 'stone']] }), needs: ['ground-height'] },
+    ],
+  },
+  {
+    name: 'feature-limit',
+    known: 'published',
+    statement:
+      'A feature with a model is refused if 2,048 such features already stand. Sprites do not count, and are not refused.',
+    needs: ['feature-position', 'sprite-position', 'terrain'],
+    cases: [
+      scene(
+        [],
+        [feature('cyan-grass', 1, 1), feature('pebble', 3, 1), feature('pebble', 5, 1), feature('cyan-grass', 7, 1)],
+        { rect: [0, 0, 144, 48] },
+        { side: 64, cells: CROWD },
+      ),
+    ],
   },
   {
     name: 'wreck-position',
@@ -207,29 +202,134 @@ export const BATTLEFIELD_RULES: Rule[] = [
     cases: [onMap({ height: HILL }, [unit('building', 80, 115)])],
   },
   {
+    name: 'yard-map',
+    known: 'published',
+    statement:
+      "YardMap has a letter for each cell of the footprint, row by row. Spaces are skipped, and the last letter repeats. Only land cells, such as o, count for a structure's height.",
+    needs: ['structure-footing'],
+    cases: [
+      onMap({ height: HILL }, [unit('dock', 88, 120)]),
+      { name: 'short', ...onMap({ height: HILL }, [unit('pier', 88, 120)]) },
+    ],
+  },
+  {
+    name: 'water-yard',
+    known: 'published',
+    statement: 'A structure with no land cell stands at the low byte of the sea level less its WaterLine.',
+    needs: ['yard-map'],
+    cases: [
+      onPlain(0, 30, [unit('shipyard', 48, 48)]),
+      { name: 'wrap', ...onPlain(0, 0, [unit('shipyard', 48, 160)]) },
+    ],
+  },
+  {
+    name: 'yard-letters',
+    known: 'published',
+    statement: 'In a YardMap, o, O, c, f, y and G are land cells. w, C, Y and the full stop are not.',
+    needs: ['water-yard'],
+    cases: [
+      onPlain(
+        20,
+        0,
+        YARD_LETTERS.map((_, at) => unit(`post-${at}`, 24 + 16 * at, 24)),
+        { rect: [8, 0, 176, 40] },
+      ),
+    ],
+  },
+  {
+    name: 'edge-footing',
+    known: 'published',
+    statement: "A structure whose footprint touches the map's edge stands at height 0, whatever the ground.",
+    needs: ['structure-footing'],
+    cases: [
+      scene(
+        [unit('building', 24, 72), unit('building', 104, 24), unit('building', 40, 40)],
+        [],
+        { rect: [0, 0, 128, 96] },
+        { height: () => 40 },
+      ),
+      {
+        name: 'right',
+        ...scene([unit('building', 216, 72), unit('building', 232, 104)], [], LAST_VIEW, { height: () => 40 }),
+      },
+    ],
+  },
+  {
+    name: 'sea-depth',
+    known: 'published',
+    statement: "On a battlefield, a unit's depth under water is the sea level less its own height.",
+    needs: ['unit-position', 'waterline'],
+    cases: [onPlain(4, 10, [unit('stairs', 48, 34)])],
+  },
+  {
     name: 'floating',
     known: 'published',
     statement:
-      'A Floater stands at the sea level less its WaterLine. An Upright hovercraft stands there or on the ground, whichever is higher.',
+      'A Floater stands at the sea level less its WaterLine, even on land. An Upright hovercraft stands there or on the ground, whichever is higher.',
     needs: ['unit-position'],
     cases: [
-      scene([unit('boat', 24, 44), unit('hovercraft', 64, 44)], [], { ground: { color: GROUND, height: 0, sea: 30 } }),
+      onPlain(0, 30, [unit('boat', 24, 44), unit('hovercraft', 64, 44)]),
+      { name: 'waterline', ...onPlain(0, 30, [unit('deep-boat', 24, 44), unit('deep-hovercraft', 64, 44)]) },
+      { name: 'land', ...onPlain(40, 20, [unit('boat', 24, 44), unit('hovercraft', 64, 44)]) },
     ],
+  },
+  {
+    name: 'floating-product',
+    known: 'published',
+    statement: 'A product that is a Floater is raised from its pad to at least the sea level less its WaterLine.',
+    needs: ['cargo', 'structure-footing'],
+    cases: [{ ...onPlain(0, 30, [unit('slipway', 32, 48, { product: 'deep-boat' })]), pad: 'pad' }],
   },
   {
     name: 'ground-plate',
     known: 'published',
     statement:
-      "Any other unit takes its height, pitch and bank from the ground under the four corners of its root's selection face.",
+      "Any other unit takes its height, pitch and bank from the ground under the four corners of its root's selection face, turned by its heading.",
     needs: ['ground-height', 'rotation-order', 'whole-polygons', 'truncated-steps', 'rounding', 'projection'],
-    cases: [onMap({ height: HILL }, [unit('tank', 90, 115)])],
+    cases: [
+      onMap({ height: HILL }, [unit('tank', 90, 115)]),
+      { name: 'turned', ...onMap({ height: HILL }, [unit('tank', 90, 115, { heading: '0x5000' })]) },
+    ],
+  },
+  {
+    name: 'hover-plate',
+    known: 'published',
+    statement: 'With CanHover, the ground under each corner of the plate counts as no lower than the sea.',
+    needs: ['ground-plate'],
+    cases: [onMap(SHORE, [unit('hover-tank', 90, 115)])],
+  },
+  {
+    name: 'plate-corners',
+    known: 'published',
+    statement:
+      "A plate's first corner is taken for the front right one, and its second for the front left. So a plate that starts at the back left leans the wrong way.",
+    needs: ['ground-plate'],
+    cases: [onMap({ height: HILL }, [unit('backward-tank', 90, 115)])],
   },
   {
     name: 'cruising-height',
     known: 'published',
     statement: 'A flying unit is level, at CruiseAlt above the sea or the highest ground around it.',
     needs: ['unit-position', 'terrain'],
-    cases: [onMap({ height: (i, j) => (i === 12 && j === 3 ? 30 : 4) }, [unit('plane', 90, 115, { flying: true })])],
+    cases: [
+      onMap({ height: (i, j) => (i === 12 && j === 3 ? 30 : 4) }, [unit('plane', 90, 115, { flying: true })]),
+      { name: 'sea', ...onPlain(4, 30, [unit('plane', 48, 68, { flying: true })]) },
+    ],
+  },
+  {
+    name: 'cruising-range',
+    known: 'published',
+    statement:
+      'The ground around an aircraft is its square of 128 pixels and the eight next to it. With s = x >> 7, that is corners 8s - 8 to 8s + 16, both included, and likewise for z.',
+    needs: ['cruising-height'],
+    cases: [hillsAt(32, 33), { name: 'top-left', ...hillsAt(8, 7) }],
+  },
+  {
+    name: 'cruising-ceiling',
+    known: 'published',
+    statement: 'A flying unit is never higher than 511.',
+    needs: ['cruising-height'],
+    cases: [onPlain(40, 0, [unit('high-plane', 48, 290, { flying: true })])],
   },
   {
     name: 'mission',
@@ -247,16 +347,43 @@ export const BATTLEFIELD_RULES: Rule[] = [
     ],
   },
   {
+    name: 'mission-models',
+    known: 'published',
+    statement:
+      'A schema gives the middle of a feature that has a model: its anchor is half its footprint, rounded down, to the left and above.',
+    needs: ['mission', 'feature-position'],
+    cases: [onMap({ schema: listed('stone', 6, 5) })],
+  },
+  {
+    name: 'placing-order',
+    known: 'published',
+    statement:
+      "The TNT's features are placed row by row, and then the schema's. So where two overlap, the later one in that order stays.",
+    needs: ['feature-overlap', 'terrain'],
+    cases: [
+      onMap({
+        cells: [
+          [5, 3, 'wide-grass'],
+          [4, 4, 'wide-moss'],
+        ],
+      }),
+      {
+        name: 'schema',
+        ...onMap({ cells: [[4, 4, 'wide-moss']], schema: listed('wide-grass', 5, 3) }),
+        needs: ['mission'],
+      },
+    ],
+  },
+  {
     name: 'mission-tilt',
     known: 'published',
     statement:
-      "A mission's unit is settled on the ground at its BuildAngle, and only then turned. So it keeps that pitch and bank.",
+      "A mission's unit is settled on the ground at its BuildAngle, and only then turned. So it keeps that pitch and bank, unless it has CanHover and is settled again.",
     needs: ['mission', 'ground-plate'],
     cases: [
-      onMap({
-        height: HILL,
-        schema: { units: [{ Unitname: 'tank', XPos: 90, YPos: 0, ZPos: 115, Angle: 90, Player: 1 }], features: [] },
-      }),
+      mission({ height: HILL }, 'tank', 90, 115, 90),
+      { name: 'build-angle', ...mission({ height: HILL }, 'angled-tank', 90, 115, 180) },
+      { name: 'hover', ...mission({ height: HILL }, 'hover-tank', 90, 115, 90) },
     ],
   },
   {
@@ -264,118 +391,6 @@ export const BATTLEFIELD_RULES: Rule[] = [
     known: 'published',
     statement: "A mission's unit with IsFeature is replaced at once by its Corpse, as a wreck.",
     needs: ['mission', 'wreck-position', 'structure-footing'],
-    cases: [
-      onMap({
-        schema: { units: [{ Unitname: 'wall', XPos: 96, YPos: 0, ZPos: 80, Angle: 0, Player: 1 }], features: [] },
-      }),
-    ],
-  },
-  {
-    name: 'feature-order',
-    known: 'seen',
-    statement:
-      'Features are drawn by the row of their anchor, and in a row from left to right. Each paints over all before it.',
-    needs: ['sprite-position'],
-    cases: [scene([], [feature('cyan-grass', 1, 2), feature('purple-grass', 2, 1), feature('cyan-grass', 1, 1)])],
-  },
-  {
-    name: 'unit-rows',
-    known: 'published',
-    statement:
-      'Units are drawn by rows of 16 pixels in z, from the top. Each paints over all before it: neither its height nor its keys count.',
-    needs: ['unit-position'],
-    cases: [scene([unit('red-unit', 40, 36), unit('tall-unit', 48, 28)])],
-  },
-  {
-    name: 'unit-ids',
-    known: 'published',
-    statement:
-      'Within a row, units are drawn by id, whatever their z. Ids run by player, and then in the order of the list.',
-    needs: ['unit-rows'],
-    cases: [scene([unit('red-unit', 56, 33, { team: 1 }), unit('blue-unit', 48, 46), unit('small-unit', 40, 38)])],
-  },
-  {
-    name: 'camera-rows',
-    known: 'published',
-    statement:
-      "A unit's row is top / 16 + (z - top) / 16, each truncated, where top is the view's. So rows shift as the view scrolls.",
-    needs: ['unit-ids'],
-    cases: [scene([unit('red-unit', 40, 36), unit('blue-unit', 48, 28)], [], { rect: [0, 8, 96, 64] })],
-  },
-  {
-    name: 'tall-features',
-    known: 'published',
-    statement:
-      'A feature is tall if the low byte of its height is 10 or more, and is then drawn after the units of its row. Any other is drawn before all units.',
-    needs: ['unit-rows', 'feature-order'],
-    cases: [
-      scene(
-        [unit('red-unit', 20, 28), unit('red-unit', 60, 28), unit('red-unit', 100, 28), unit('blue-unit', 100, 36)],
-        [feature('purple-grass', 1, 2), feature('giant-grass', 3, 2), feature('tree', 5, 1)],
-        { rect: [0, 0, 128, 64] },
-      ),
-    ],
-  },
-  {
-    name: 'flying-order',
-    known: 'published',
-    statement: 'Flying units are drawn after everything on the ground, whatever its row.',
-    needs: ['unit-position'],
-    cases: [scene([unit('plane', 40, 28, { flying: true, y: 4 }), unit('red-unit', 48, 40)])],
-  },
-  {
-    name: 'shadow-order',
-    known: 'published',
-    statement:
-      'Each shadow is drawn just before its own unit, at the height of the ground. So it darkens the units that came earlier.',
-    needs: ['unit-rows', 'shadow-altitude'],
-    cases: [scene([unit('red-unit', 60, 28), unit('shadow-unit', 40, 36, { y: 8 })])],
-  },
-  {
-    name: 'view-window',
-    known: 'published',
-    statement:
-      "A feature is left out if its anchor's column is left / 16 + width / 16 + 2 or more, and a unit if its footprint does not touch the view. That holds even where a part of it would show.",
-    cases: [
-      { ...scene([], [feature('branch', 7, 1), feature('branch', 8, 2)]), needs: ['sprite-position'] },
-      { name: 'units', ...scene([unit('small-unit', 103, 16), unit('small-unit', 104, 48)]), needs: ['unit-position'] },
-    ],
-  },
-  {
-    name: 'view-edge',
-    known: 'published',
-    statement:
-      'A polygon never reaches the last row or column of what it is drawn into. It shows where a piece goes straight to the screen.',
-    needs: ['unit-position', 'direct-pieces'],
-    cases: [scene([unit('keyless-unit', 84, 52, { pose: { slots: [{ piece: 'live', cached: false }] } })])],
-  },
-  {
-    name: 'selection-box',
-    known: 'seen',
-    statement:
-      "A selected unit has a loop of lines around the foot of its root piece, drawn before the unit and its shadow. Both ends of a line are drawn, in the palette's nearest colour to (85, 255, 85).",
-    needs: ['unit-position'],
-    cases: [
-      scene([unit('letter-unit', 48, 32, { selected: true })]),
-      {
-        name: 'turned',
-        ...scene([unit('letter-unit', 48, 32, { selected: true, heading: '0x1555' })]),
-        needs: ['heading', 'whole-polygons', 'truncated-steps'],
-      },
-    ],
-  },
-  {
-    name: 'health-bar',
-    known: 'seen',
-    statement:
-      "A bar is black, 35 by 5, from 17 left of the unit's origin and 8 below it, and is drawn last of all. Inside, 1 + health * 32 / MaxDamage columns are green above two thirds, yellow above one third, and else red.",
-    needs: ['unit-position'],
-    cases: [
-      scene(
-        [100, 50, 10].map((health, i) => unit('blue-unit', 24 + 40 * i, 24, { health })),
-        [],
-        { rect: [0, 0, 128, 64] },
-      ),
-    ],
+    cases: [mission({}, 'wall', 96, 80, 0)],
   },
 ];

@@ -1,5 +1,8 @@
 // What is done to a unit's image: water, cloak, shadows, construction and cargo. And projectiles, which have no image.
 
+import { angleText } from '../../diagnostics/words.js';
+import { plus, ZERO } from '../../model/pose.js';
+import type { Vector } from '../../model/vector.js';
 import type { Look } from '../../render/look.js';
 import {
   BLUE,
@@ -15,13 +18,16 @@ import {
   type Part,
   part,
   RED,
+  RETOUCHED,
   type Rule,
+  reversed,
   SHADED,
   STRUCTURE,
   SWATCHES,
   shape,
   slope,
   tile,
+  welded,
   YELLOW,
 } from '../art.js';
 import { roof } from './structures.js';
@@ -46,17 +52,43 @@ const building = (built: number, tick: number, faces: readonly Face[]): Design =
   unit(STRUCTURE, { built, tick }, faces);
 const ALL_KEYS = [slope(SHADED, 0, 0, 8, -48, 200)];
 
-function factory(fields: Fields, faces: Face[], pad: Partial<Part>, name: string, product: Face[]): Design {
+/** `arm` is the piece named pad, or has it as a child. */
+function factory(fields: Fields, look: Look, faces: Face[], arm: Part, name: string, product: Design): Design {
   return {
-    ...unit({ ...STRUCTURE, ...fields }, { product: name }, faces, part('pad', [], pad)),
+    ...unit({ ...STRUCTURE, ...fields }, { ...look, product: name }, faces, arm),
     pad: 'pad',
-    props: { [name]: unit({}, {}, product) },
+    props: { [name]: product },
   };
 }
 
-const PRODUCT = [tile(BLUE, 0, 0, 32, 8, 2)];
-const YARD = [tile(RED, 8, -4, 8, 24, 7), tile(YELLOW, 24, -4, 8, 24, 11)];
-const PAD = { offset: [4, 8, 10] } as const;
+const pad = (more: Partial<Part> = {}): Part => part('pad', [], more);
+
+/** A factory and its pad with these turns, and a product that stands upright at their sum. */
+function turning(name: string, own: Vector, turn: Vector): Design {
+  const [pitch, heading, bank] = own.map(angleText);
+  const product = unit({}, {}, before(letter(), plus(own, turn)));
+  return factory({}, { pitch, heading, bank }, before([MARK], own), pad({ turn }), name, product);
+}
+
+const yard = (fields: Fields, look: Look = {}): Design =>
+  factory(
+    fields,
+    look,
+    [tile(RED, 8, -4, 8, 24, 7), tile(YELLOW, 24, -4, 8, 24, 11)],
+    pad({ offset: [4, 8, 10] }),
+    'product',
+    unit({}, {}, [tile(BLUE, 0, 0, 32, 8, 2)]),
+  );
+
+/** Only keys put its child on top. */
+const layered = (fields: Fields, look: Look): Design =>
+  unit({ ...fields, ZBuffer: 0 }, look, [tile(RED, 0, 0, 16)], part('child', [tile(BLUE, 8, 8, 16, 16, 8)]));
+
+/** The face's own back and a neighbour bend its normals, so that it has shade row 31 at the top and 0 at the bottom. */
+const ALL_COLORS = tile('spectrum', 0, 0, 256, 31);
+const ALL_SHADES = welded([ALL_COLORS, reversed(ALL_COLORS), tile(SHADED, 0, -4, 256, 4)]);
+
+const QUARTER: Vector = [0, 0x4000, 0];
 const ASKEW = { heading: '0x5000', pitch: '0x1000', bank: '0x0800' };
 
 const missile = (fields: Fields, look: Look, flame: Face[]): CaseDesign => ({
@@ -84,13 +116,33 @@ export const EFFECT_RULES: Rule[] = [
     cases: [unit({}, { submerged: 10 }, SWATCHES)],
   },
   {
+    name: 'computed-shades',
+    known: 'published',
+    statement:
+      'Without PALETTE.SHD, SHD[row][c] is the colour nearest to c times a factor, each channel truncated and at most 255. The factor starts at 0, and 0.06875 is added to it for each row.',
+    needs: ['nearest-color', 'shade-rows', 'quad-mapping', 'opaque-texels', 'transparent-index'],
+    cases: [{ ...unit(STRUCTURE, { shading: true }, ALL_SHADES), without: 'palettes/PALETTE.SHD' }],
+  },
+  {
     name: 'digger',
     known: 'published',
-    statement: "A Digger's key is Y + 125, and it loses each pixel whose key is 125 or less.",
+    statement:
+      "A Digger's key is Y + 125, and it loses each pixel whose key is 125 or less. Its waterline is at depth + 125.",
     needs: ['height-key'],
     cases: [
       unit({ Digger: 1 }, {}, [tile(BLUE, -8, 0, 4, 32, 8), ...steps(-8, 0, 1, 8)]),
       { name: 'wrap', ...unit({ Digger: 1 }, {}, steps(130, 131, -125, -126)), needs: ['key-wrap'] },
+      { name: 'submerged', ...unit({ Digger: 1 }, { submerged: 10 }, steps(0, 10, 11, 20)), needs: ['waterline'] },
+    ],
+  },
+  {
+    name: 'keyless-depth',
+    known: 'published',
+    statement: 'A unit without keys keeps its colours under water, and a Digger without keys loses nothing.',
+    needs: ['no-keys'],
+    cases: [
+      unit({ ZBuffer: 0 }, { submerged: 10 }, steps(0, 20)),
+      { name: 'digger', ...unit({ ZBuffer: 0, Digger: 1 }, {}, steps(-8, 8)) },
     ],
   },
   {
@@ -142,11 +194,12 @@ export const EFFECT_RULES: Rule[] = [
     name: 'slanted-shadow',
     known: 'seen',
     statement:
-      "A structure's shadow is a mask of its cached faces, with corners at (X + (Y >> 2), Z - (Y >> 2)). Where faces overlap it darkens once.",
+      "A structure's shadow is a mask of its cached faces, with corners at (X + (Y >> 2), Z - (Y >> 2)). Where faces overlap it darkens once, and Floater does not turn it off.",
     needs: ['shadow'],
     cases: [
       { ...unit(STRUCTURE, SHADOW, TIERS), mistakes: { "a mobile unit's silhouette": unit({}, SHADOW, TIERS) } },
       { name: 'live', ...unit(STRUCTURE, SHADOW, [BLOCK], LIVE), needs: ['live-pieces'] },
+      { name: 'floater', ...unit({ ...STRUCTURE, Floater: 1 }, SHADOW, [BLOCK]) },
     ],
   },
   {
@@ -163,11 +216,13 @@ export const EFFECT_RULES: Rule[] = [
   {
     name: 'underwater-shadow',
     known: 'published',
-    statement: "A mobile unit's shadow leaves out the pixels that are under water. A feature under water casts none.",
+    statement:
+      "A mobile unit's shadow leaves out the pixels that are under water. A feature under water casts none, and a structure all of its own.",
     needs: ['waterline'],
     cases: [
       { ...unit({}, { ...SHADOW, submerged: 10 }, steps(0, 10, 11, 20)), needs: ['silhouette-shadow'] },
       { name: 'feature', ...shape(steps(0, 20)), feature: {}, look: { ...SHADOW, submerged: 10 }, needs: ['features'] },
+      { name: 'structure', ...unit(STRUCTURE, { ...SHADOW, submerged: 10 }, steps(0, 20)), needs: ['slanted-shadow'] },
     ],
   },
   {
@@ -176,6 +231,22 @@ export const EFFECT_RULES: Rule[] = [
     statement: 'A Digger with keys casts the silhouette of what is above the ground, even if it is a structure.',
     needs: ['digger', 'silhouette-shadow'],
     cases: [unit({ ...STRUCTURE, Digger: 1 }, SHADOW, steps(-8, 0, 1, 16))],
+  },
+  {
+    name: 'table-files',
+    known: 'published',
+    statement:
+      'PALETTE.SHD and PALETTE.ALP are used as they are, whatever the palette would give. ALP[a][b] need not equal ALP[b][a], so the order of the two colours counts.',
+    cases: [
+      { ...unit(STRUCTURE, { shading: true }, [tile(RETOUCHED, 0, 0, 16)]), needs: ['shading'] },
+      {
+        name: 'filtered',
+        ...unit(STRUCTURE, { antialias: true }, [tile(GROUND, 0, 0, 16), tile(RETOUCHED, 4, 4, 8, 8, 1)]),
+        needs: ['anti-aliasing'],
+      },
+      { name: 'cloak', ...unit({}, CLOAK, [tile(RETOUCHED, 0, 0, 16)]), needs: ['cloak'] },
+      { name: 'shadow', ...unit({}, { ...SHADOW, background: RETOUCHED }, [BLOCK]), needs: ['silhouette-shadow'] },
+    ],
   },
   {
     name: 'construction-outline',
@@ -206,6 +277,17 @@ export const EFFECT_RULES: Rule[] = [
       'For unit id 0, A is ramp(5 + tick * 33 / 30) and B is ramp(9 + tick * 57 / 30), truncated. ramp(n) is 0xa0 + (n & 15), or 0xaf - (n & 15) if bit 4 of n is set.',
     needs: ['construction-bands'],
     cases: [building(70, 13, [BLOCK, tile(RED, 20, 0, 16, 16, 100)])],
+  },
+  {
+    name: 'unfinished-image',
+    known: 'published',
+    statement:
+      "An unfinished unit's image has keys even with ZBuffer=0. Its live pieces are drawn with the cached ones, and so on a structure they are shaded.",
+    needs: ['construction-outline', 'height-key'],
+    cases: [
+      layered(STRUCTURE, { built: 99.9, tick: 0 }),
+      { name: 'live', ...unit(STRUCTURE, { built: 99.9, tick: 0, shading: true }, [BLOCK], LIVE), needs: ['shading'] },
+    ],
   },
   {
     name: 'unfilled-faces',
@@ -245,36 +327,76 @@ export const EFFECT_RULES: Rule[] = [
     statement:
       "A product is drawn in an image of its own, whose origin goes where the pad's is projected. A pixel is copied if its key plus the pad's height is at least the factory's key.",
     needs: ['height-key'],
-    cases: [
-      factory({}, YARD, PAD, 'product', PRODUCT),
-      {
-        name: 'unfinished',
-        ...factory({}, YARD, PAD, 'product', PRODUCT),
-        look: { product: 'product', built: 99.9, tick: 0 },
-        needs: ['construction-outline'],
-      },
-    ],
+    cases: [yard({}), { name: 'unfinished', ...yard({}, { built: 99.9, tick: 0 }), needs: ['construction-outline'] }],
+  },
+  {
+    name: 'cargo-keys',
+    known: 'published',
+    statement: "A product's own image has keys, even if it has ZBuffer=0.",
+    needs: ['cargo'],
+    cases: [factory({}, {}, [MARK], pad(), 'keyless-product', layered({}, {}))],
   },
   {
     name: 'cargo-heading',
     known: 'published',
-    statement: "A product's pitch, heading and bank are the factory's plus the pad's own three turns.",
+    statement: "A product's heading is the factory's plus the pad's own turn about Y.",
     needs: ['cargo', 'piece-turns'],
-    cases: [factory({}, [MARK], { turn: [0, 0x4000, 0] }, 'turned-product', before(letter(), [0, 0x4000, 0]))],
+    cases: [
+      turning('turned-product', ZERO, QUARTER),
+      { name: 'factory', ...turning('reversed-product', QUARTER, QUARTER) },
+    ],
+  },
+  {
+    name: 'cargo-tilt',
+    known: 'published',
+    statement:
+      "A product's pitch and bank are the factory's plus the pad's own turns about X and Z. The angles are added, and the product is then turned once.",
+    needs: ['cargo-heading', 'rotation-order'],
+    cases: [
+      turning('pitched-product', ZERO, [0x1400, 0, 0]),
+      { name: 'bank', ...turning('banked-product', ZERO, [0, 0, 0x1400]) },
+      { name: 'factory', ...turning('tilted-product', [0x1800, 0, 0x1000], QUARTER) },
+    ],
+  },
+  {
+    name: 'cargo-parents',
+    known: 'published',
+    statement: "The turns of a pad's parents move the product, but do not turn it.",
+    needs: ['cargo-heading'],
+    cases: [
+      factory(
+        {},
+        {},
+        [MARK],
+        part('arm', [], { turn: QUARTER, children: [pad({ offset: [-4.25, 0, 8.25] })] }),
+        'upright-product',
+        unit({}, {}, letter()),
+      ),
+    ],
   },
   {
     name: 'cargo-growth',
     known: 'published',
     statement: "If a product enlarges the factory's image, the factory's keys of 1 become 0 first.",
     needs: ['cargo', 'key-wrap', 'key-ties'],
-    cases: [factory({}, [tile(RED, 0, 0, 16, 16, -49)], {}, 'sunken-product', [tile(BLUE, 8, 4, 24, 8, -50)])],
+    cases: [
+      factory(
+        {},
+        {},
+        [tile(RED, 0, 0, 16, 16, -49)],
+        pad(),
+        'sunken-product',
+        unit({}, {}, [tile(BLUE, 8, 4, 24, 8, -50)]),
+      ),
+    ],
   },
   {
     name: 'direct-cargo',
     known: 'published',
-    statement: 'The product of a factory without keys goes straight to the screen, over all of the factory.',
+    statement:
+      'The product of a factory without keys goes straight to the screen, over all of the factory, and is never cloaked.',
     needs: ['cargo', 'no-keys'],
-    cases: [factory({ ZBuffer: 0 }, YARD, PAD, 'product', PRODUCT)],
+    cases: [yard({ ZBuffer: 0 }), { name: 'cloaked', ...yard({ ZBuffer: 0 }, CLOAK), needs: ['cloak'] }],
   },
   {
     name: 'projectile',
@@ -289,6 +411,28 @@ export const EFFECT_RULES: Rule[] = [
         weapon: { rendertype: 6 },
         look: ASKEW,
         needs: ['rotation-order'],
+      },
+    ],
+  },
+  {
+    name: 'projectile-keys',
+    known: 'published',
+    statement: 'A projectile has no keys, so each face covers all that were drawn before it.',
+    needs: ['projectile'],
+    cases: [
+      { ...shape([tile(BLUE, -4, 4, 24, 8, 15), tile(RED, 0, 0, 16, 16, 0, 32, 32, 0)]), weapon: { rendertype: 6 } },
+    ],
+  },
+  {
+    name: 'projectile-textures',
+    known: 'published',
+    statement: "A projectile's textures run as those of a live piece do, and a team texture shows frame 0.",
+    needs: ['projectile', 'animated-textures', 'team-colors'],
+    cases: [
+      {
+        ...shape([tile('running', 0, 0, 16), tile('team', 20, 0, 16)]),
+        weapon: { rendertype: 6 },
+        look: { team: 3, tick: 15 },
       },
     ],
   },

@@ -17,6 +17,7 @@ import {
   type Part,
   type Point,
   part,
+  polygon,
   RED,
   type Rule,
   shape,
@@ -66,6 +67,16 @@ function onTheBrink([x, y, z]: Point): Point {
     const isShort = (turned(point, ASKEW, 1)[0] - x) * 0x10000 < -0.6;
     if (isShort && turnPoint([raw[0], raw[1], -raw[2]], ASKEW)[0] === x * 0x10000) return point;
   }
+}
+
+/** A triangle whose tip, given on the loaded model in 16.16, is turned to the very edge of its row. */
+function spike(x: number, z: number, heading: number): Design {
+  const angles: Vector = [0, heading, 0];
+  const tip: Point = [x / 0x10000, 0, -z / 0x10000];
+  const [across, , down] = turned(tip, angles, 1);
+  const [column, row] = [Math.floor(across), Math.round(down)];
+  const [base] = before([polygon(RED, [column + 16, row + 16, column - 16, row + 16])], angles);
+  return oriented([{ ...base, points: [tip, ...base.points] }], angles);
 }
 
 const BARS = [0, 1, 2, 3, 4, 5].map((i) => tile([RED, BLUE][i % 2], i * 8 - 24, 2, 6, 16));
@@ -269,6 +280,23 @@ export const PIECE_RULES: Rule[] = [
       'Each rotation works on the 16.16 integers, and rounds both results to the nearest integer before the next begins. One matrix, or floats throughout, can leave a vertex a pixel off.',
     needs: ['rotation-order'],
     cases: [oriented(moved(BARS, onTheBrink), ASKEW)],
+  },
+  {
+    name: 'angle-constant',
+    known: 'published',
+    statement:
+      'An angle is read as signed, and is multiplied by 9.587379924285e-05 to give radians. That is not quite 2π / 65536, and the difference can move a vertex by a pixel.',
+    needs: ['rotation-rounding', 'edge-rounding'],
+    // Its z is 1e-7 short of a tie: past it with 2π or an unsigned angle, but too far for a sine's last bit to matter.
+    cases: [spike(2477039, -1167895, 0x9000)],
+  },
+  {
+    name: 'rotation-ties',
+    known: 'published',
+    statement: "A rotation's result that lies halfway between two integers is rounded to the even one.",
+    needs: ['angle-constant'],
+    // Its z is a tie in doubles. With more precision or a fused multiply-add it is just under, and rounds the same way.
+    cases: [spike(-718228, 2963752, 0x10dc)],
   },
   {
     name: 'piece-moves',

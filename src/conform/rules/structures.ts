@@ -56,6 +56,8 @@ const BELOW = at(32, 0, -8);
 
 /** At twice the size, a face of odd height starts and ends in the middle of a block. */
 const HALF_ROW = tile(RED, 4, 4, 8, 8, 1);
+/** Its light is -4.00000008 in single precision, and -3.99999994 in double. Its colour tells those two rows apart. */
+const BORDERLINE = tile(GROUND, 0, 0, 16, 16, ...[235943, 0, 42, 235985].map((height) => height / 0x10000));
 const RUNNING = [MARK, tile('running', 0, 0, 16)];
 
 export const STRUCTURE_RULES: Rule[] = [
@@ -94,6 +96,14 @@ export const STRUCTURE_RULES: Rule[] = [
         ...shaded([tile(SHADED, 0, 0, 16, 16, 0, 32, 32, 0), tile(SHADED, 16, 0, 16, 16, 32, 24, 24, 32)]),
       },
     ],
+  },
+  {
+    name: 'normal-precision',
+    known: 'published',
+    statement:
+      "A normal's two edges, their cross product and the unit vector are each rounded to single precision, and so is the light's -0.8. Doubles throughout can give the next row.",
+    needs: ['vertex-normals'],
+    cases: [shaded([BORDERLINE])],
   },
   {
     name: 'shade-rows',
@@ -196,6 +206,13 @@ export const STRUCTURE_RULES: Rule[] = [
     ],
   },
   {
+    name: 'anti-aliased-keys',
+    known: 'published',
+    statement: 'An anti-aliased pixel has the key of its top left sample, which is 0 if that is empty.',
+    needs: ['red-fringe', 'live-pieces'],
+    cases: [filtered([tile(RED, 0, 0, 16, 8, 5)], live([tile(BLUE, 4, -4, 8, 16, 2)]))],
+  },
+  {
     name: 'animated-textures',
     known: 'published',
     statement:
@@ -232,20 +249,29 @@ export const STRUCTURE_RULES: Rule[] = [
     name: 'direct-pieces',
     known: 'published',
     statement:
-      'The live pieces of a unit without keys go straight to the screen, over all the rest, and index 1 is a colour there. Their textures run only while the unit moves or is activated.',
+      'The live pieces of a unit without keys go straight to the screen, over all the rest, and index 1 is a colour there.',
     needs: ['no-keys', 'live-pieces'],
     cases: [
       {
         ...keyless(shape([tile(RED, 0, 0, 32, 16, 8)], live([tile(BLUE, 4, 4, 8), tile(1, 20, 4, 8)]))),
         look: { background: GROUND },
       },
-      { name: 'idle', ...keyless(shape([], live(RUNNING))), look: { tick: 15 }, needs: ['animated-textures'] },
+    ],
+  },
+  {
+    name: 'direct-textures',
+    known: 'published',
+    statement:
+      'On a unit without keys, the textures of live pieces run only while it moves, or for a structure while it is activated. Otherwise they show frame 0.',
+    needs: ['direct-pieces', 'animated-textures'],
+    cases: [
+      { ...keyless(shape([], live(RUNNING))), look: { tick: 15 } },
+      { name: 'moving', ...keyless(shape([], live(RUNNING))), look: { tick: 15, action: 'move' } },
       {
         name: 'activated',
         ...shape([], live(RUNNING)),
         unit: { ...STRUCTURE, ZBuffer: 0, ActivateWhenBuilt: 1 },
         look: { tick: 15 },
-        needs: ['animated-textures'],
       },
     ],
   },
