@@ -14,7 +14,7 @@ const COLORS = { error: 31, warning: 33, note: 36 };
 export function watchStreams(): void {
   process.stderr.on('error', () => {});
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code === 'EPIPE') return;
+    if (error.code === 'EPIPE' || process.exitCode === EXIT.couldNotRun) return;
     new Terminal().error(`Cannot write to standard output: ${error.message}.`);
     process.exitCode = EXIT.couldNotRun;
   });

@@ -2,12 +2,13 @@
 
 import { isUtf8 } from 'node:buffer';
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { TaRasterError, usageError } from '../diagnostics/error.js';
+import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { decodeName } from '../formats/text.js';
 import { isSamePlace, isWithin, realPath } from './places.js';
-import { readIfPresent, sha256 } from './write.js';
+import { readIfPresent, readPlainFile, sha256 } from './write.js';
 
 /** A hook runs with these set for its own repository and folder. */
 const NAMES_A_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
@@ -112,6 +113,14 @@ export class Repository {
   ignored(): string[] {
     const records = this.records(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
     return records.map((path) => path.replace(/\/$/, ''));
+  }
+
+  /** Whether the working file has the very bytes of the entry. After a copy or a cache, git doubts every file. */
+  holds({ path, id }: TreeEntry): boolean {
+    const bytes = attempt(() => readPlainFile(join(this.top, path)));
+    if (!bytes || bytes instanceof TaRasterError) return false;
+    const hash = createHash(id.length === 40 ? 'sha1' : 'sha256');
+    return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
   }
 
   /** In one run of git. A partial clone that cannot reach its remote lacks some. */

@@ -124,8 +124,8 @@ export class Revision {
     });
 
     if (tree && entry?.type === 'file') {
-      const isUnchanged = !tree.doubtful.has(entry.path);
-      return this.fileOf(base, real, isUnchanged ? today : () => undefined);
+      const isUnchanged = once(() => !tree.doubtful.has(entry.path) || tree.repository.holds(entry));
+      return this.fileOf(base, real, () => (isUnchanged() ? today() : undefined));
     }
     if (!entry && (!tree?.listings.has(real) || tree.ignored.has(real)))
       return tree?.tracked.has(real) ? undefined : today();

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -181,6 +181,14 @@ test('a new unit may borrow its model from a game that is not here', async () =>
   expect((await review(cwd, 'mod', '--config', 'off.json')).found).toEqual(['new unit cow']);
   rmSync(join(cwd, 'mod/palettes'), { recursive: true });
   expect((await review(cwd, 'mod', 'cow')).found).toEqual(['new unit cow']);
+});
+
+test('files that are only touched are read in place, and not fetched from git', async () => {
+  const cwd = commit(smallMod(['ant']));
+  const id = git(cwd, 'rev-parse', 'HEAD:mod/objects3d/ant.3do');
+  rmSync(join(cwd, '.git/objects', id.slice(0, 2), id.slice(2)));
+  utimesSync(join(cwd, 'mod/objects3d/ant.3do'), 1, 1);
+  expect(await review(cwd, 'mod')).toMatchObject({ status: 0, found: [] });
 });
 
 test('a shallow clone is told what to fetch, and that is enough', async () => {

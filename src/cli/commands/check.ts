@@ -2,9 +2,8 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { planJobs } from '../../batch/plan.js';
 import { printRemoved, printReplaced } from '../../batch/summary.js';
-import { CheckAgainst, type Layout, layoutThen } from '../../check/against.js';
+import type { CheckAgainst, Layout } from '../../check/against.js';
 import { Baseline } from '../../check/baseline.js';
-import { changesPicture } from '../../check/changes-picture.js';
 import { Check } from '../../check/check.js';
 import { appendJobSummary, jobSummary, reportParagraph } from '../../check/job-summary.js';
 import { junitXml } from '../../check/junit.js';
@@ -18,7 +17,7 @@ import { encodePng } from '../../formats/png.js';
 import { Inputs } from '../../node/inputs.js';
 import type { Source } from '../../node/jobs.js';
 import { isFolder, isSamePlace } from '../../node/places.js';
-import { Revision } from '../../node/revision.js';
+import type { Revision } from '../../node/revision.js';
 import type { FullLook } from '../../render/look.js';
 import { isAnimation } from '../../render/output.js';
 import { strictBaseline } from '../baseline.js';
@@ -110,8 +109,10 @@ async function checkRevision(
 ): Promise<number> {
   const { options, config } = invocation;
   const { kind, maxPixels = 0, junit, changes } = options;
+  const { CheckAgainst } = await import('../../check/against.js');
+  const { Revision } = await import('../../node/revision.js');
   const revision = Revision.find(against, source.path);
-  const { layout, notes } = layoutAt(invocation, revision);
+  const { layout, notes } = await layoutAt(invocation, revision);
   const check = new CheckAgainst(source, revision, layout, {
     ...request,
     kind,
@@ -135,7 +136,7 @@ function knownFindings({ config: { rules, options } }: Invocation): { rules: Rul
 }
 
 /** The config file may have named other layers then. What was typed holds for both sides. */
-function layoutAt(invocation: Invocation, revision: Revision): { layout: Layout; notes: string[] } {
+async function layoutAt(invocation: Invocation, revision: Revision): Promise<{ layout: Layout; notes: string[] }> {
   const { options, flags, config } = invocation;
   const { game, palette, engine } = options;
   const today = { source: sourceAndNames(invocation).path, game, palette, engine };
@@ -143,6 +144,7 @@ function layoutAt(invocation: Invocation, revision: Revision): { layout: Layout;
   const then =
     file !== undefined && revision.stateOf(file) === 'tracked' && attempt(() => parseConfig(revision.read(file), file));
   if (!then || then instanceof TaRasterError || isDeepStrictEqual(then, config)) return { layout: today, notes: [] };
+  const { layoutThen } = await import('../../check/against.js');
   const source = today.source === config.options.source ? then.options.source : today.source;
   return {
     layout: layoutThen(revision, today, { ...then.options, ...flags, source }),
@@ -170,6 +172,7 @@ async function conclude(
   const text = new OutcomeText(terminal, outcome, { quiet: options.quiet, outputIsTaken: options.json });
   const status = await tellVerdict(invocation, text, outcome, check);
   if (options.changes !== undefined) {
+    const { changesPicture } = await import('../../check/changes-picture.js');
     await writeOutput(options.changes, encodePng(changesPicture(outcome, check)));
     terminal.say(`The picture of the changes is ${options.changes}`);
   }
