@@ -149,7 +149,7 @@ export class CheckAgainst {
     });
     const { length } = this.request.looks;
     const short = commit.slice(0, 7);
-    const revision = commit.startsWith(name) ? short : `${name} (${short})`;
+    const revision = name === short ? short : `${name} (${short})`;
     return `${counts.join(', ') || 'No subject'}${length > 1 ? ` in ${length} looks` : ''} against ${revision}`;
   }
 
@@ -345,7 +345,10 @@ function compareJob(now: LoadedSubject, job: Job, options: TaskOptions): Against
   const isChanged = evidence.status === 'changed' && before && !(before instanceof TaRasterError);
   const result = {
     ...explainedResult(evidence, now.name),
-    warnings: newAmong(evidence.actual?.warnings ?? [], evidence.expected?.warnings ?? []),
+    warnings: newAmong(
+      evidence.actual?.warnings ?? [],
+      evidence.expected?.warnings ?? old.store?.palette.warnings ?? [],
+    ),
     changes: isChanged ? changesBetween(before, now) : undefined,
     seconds: secondsSince(start),
   };

@@ -13,7 +13,7 @@ import { isFolder as isDiskFolder, realPath } from './places.js';
 
 /** What a worker needs to read the same revision. */
 export interface RevisionName {
-  /** As it was typed. */
+  /** As it was typed, or a commit's id in short. */
   name: string;
   top: string;
   commit: string;
@@ -51,7 +51,7 @@ export class Revision {
     const repository = Repository.around(isDiskFolder(source) ? source : dirname(source), source);
     const commit = repository.commitOf(name);
     if (!commit) throw repository.unknownRevision(name);
-    return new Revision({ name, top: repository.top, commit });
+    return new Revision({ name: commit.startsWith(name) ? commit.slice(0, 7) : name, top: repository.top, commit });
   }
 
   constructor(readonly id: RevisionName) {

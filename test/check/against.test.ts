@@ -191,6 +191,18 @@ test('files that are only touched are read in place, and not fetched from git', 
   expect(await review(cwd, 'mod')).toMatchObject({ status: 0, found: [] });
 });
 
+test("a new unit does not make the palette's old warning new, and a commit is named in short", async () => {
+  const cwd = smallMod(['ant']);
+  rmSync(join(cwd, 'mod/palettes'), { recursive: true });
+  const id = git(commit(cwd), 'rev-parse', 'HEAD');
+  writeFiles(cwd, {
+    'mod/units/cow.fbi': unitFile('cow', 'ant'),
+    'mod/scripts/cow.cob': readFileSync(join(cwd, 'mod/scripts/ant.cob')),
+  });
+  const { of } = await review(cwd, 'mod', '--against', id);
+  expect(of.cow).toMatchObject({ warnings: [], message: `This unit has been added since ${id.slice(0, 7)}.` });
+});
+
 test('a shallow clone is told what to fetch, and that is enough', async () => {
   const origin = commit(smallMod(['ant']));
   git(origin, 'switch', '--quiet', '--create', 'topic');
