@@ -1,4 +1,15 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** These go first, so that no core idles at the end. On a fresh checkout vitest knows only the sizes of the files. */
+const SLOW = /\/(page|fuzz|rules|promises|blender|gallery|report|action|false-pass|vitest)\.test\.ts$/;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isSlow = ({ moduleId }: TestSpecification) => Number(SLOW.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
+  }
+}
 
 /** Vite runs only the test files and the set-up, with what that needs. Node loads the rest: see typescript-hooks.js. */
 const LOADED_BY_NODE = [/(?<!\.test|-setup|scripts\/kernel)\.tsx?$/, /\.js$/];
@@ -15,6 +26,9 @@ export default defineConfig({
     maxWorkers: '100%',
     // A worker loads src/ once, not for each file. So a test puts back what it changes, and cannot use vi.mock.
     isolate: false,
+    sequence: { sequencer: SlowFirst },
+    // Every core has a worker, so helper threads only get in the collector's way.
+    execArgv: ['--single-threaded-gc', '--min-semi-space-size=32', '--max-semi-space-size=32'],
     restoreMocks: true,
     unstubEnvs: true,
     unstubGlobals: true,

@@ -149,8 +149,8 @@ describe('the kernel equals the literal scan converter', () => {
             painted++;
           }
         }
-        expect(colorsOf(image).join()).toBe(colors.join());
-        expect(keysOf(image).join()).toBe(keys.join());
+        expect(colorsOf(image)).toEqual(colors);
+        expect(keysOf(image)).toEqual(new Uint16Array(keys));
       }),
     );
     fc.assert(property, { seed: 1997, numRuns: 6000 });

@@ -14,7 +14,8 @@ const UNUSED_FEATURES = [
 ];
 // Each profile has a window, which is drawn in software though no one sees it.
 const CHEAP = ['--disable-gpu', '--disable-software-rasterizer', '--kiosk', '--animation-duration-scale=0'];
-const ARGS = [...QUIET, ...CHEAP, `--disable-features=${UNUSED_FEATURES.join(',')}`];
+const FEWER_PROCESSES = ['--in-process-gpu', '--enable-features=NetworkServiceInProcess2'];
+const ARGS = [...QUIET, ...CHEAP, ...FEWER_PROCESSES, `--disable-features=${UNUSED_FEATURES.join(',')}`];
 const NO_BROWSER = `no browser: none of ${PROGRAMS.join(', ')} is on PATH, and TA_RASTER_BROWSER is not set`;
 
 function onPath(program: string) {

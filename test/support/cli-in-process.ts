@@ -1,7 +1,7 @@
 // Runs commands in the test's own process, where their code is already compiled: that takes a tenth of the time.
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
-import { vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { importBesideBundle } from './build.js';
 import type { CliResult } from './cli.js';
 import { projectPath } from './files.js';
@@ -12,39 +12,62 @@ const ENTRY = `
   export { runProgram } from './cli/program.js';
   export const loaders = { ${COMMANDS.map((name) => `${name}: () => import('./cli/commands/${name}.js')`)} };`;
 
+/** What a process would be started with. */
+export interface Launch {
+  argv: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
 /** A process has one working folder, so runs take turns. */
 let lastRun: Promise<unknown> = Promise.resolve();
 
-/** `argv` is as a process would have it. */
-export function runInProcess(argv: string[], cwd: string, env: NodeJS.ProcessEnv) {
-  const result = lastRun.then(() => run(argv, cwd, env));
+export function runInProcess(launch: Launch) {
+  const result = lastRun.then(() => run(launch));
   lastRun = result.catch(() => {});
   return result;
 }
 
-async function run(argv: string[], cwd: string, env: NodeJS.ProcessEnv): Promise<CliResult> {
+/** Gives the address of `serve`, which lasts for the running test. Other runs meanwhile must have its working folder. */
+export function serveInProcess(launch: Launch) {
+  const others = process.listeners('SIGINT');
+  return new Promise<string>((resolve, reject) => {
+    const finished = run(launch, (line) => {
+      const stop = process.listeners('SIGINT').findLast((listener) => !others.includes(listener));
+      onTestFinished(async () => {
+        stop('SIGINT');
+        await finished;
+      });
+      resolve(line.trim());
+    });
+    finished.then(({ stderr }) => reject(new Error(stderr)), reject);
+  });
+}
+
+async function run({ argv, cwd, env }: Launch, onOutput?: (text: string) => void): Promise<CliResult> {
   const { runProgram, loaders } = await importBesideBundle(ENTRY);
   const before = { cwd: process.cwd(), argv: process.argv, env: process.env };
   process.chdir(cwd);
   Object.assign(process, { argv, env });
-  const [out, err] = [process.stdout, process.stderr].map(capture);
+  const [out, err] = [capture(process.stdout, onOutput), capture(process.stderr)];
   try {
     const status = await runProgram(loaders, argv.slice(2));
-    const bytes = Buffer.concat(out.chunks);
-    return { status, stdout: bytes.toString(), stderr: Buffer.concat(err.chunks).toString(), bytes };
+    return { status, stdout: String(out.bytes()), stderr: String(err.bytes()), bytes: out.bytes() };
   } finally {
-    for (const { spy } of [out, err]) spy.mockRestore();
+    for (const { release } of [out, err]) release();
     Object.assign(process, { argv: before.argv, env: before.env });
     process.chdir(before.cwd);
   }
 }
 
-function capture(stream: NodeJS.WriteStream) {
+function capture(stream: NodeJS.WriteStream, onOutput?: (text: string) => void) {
   const chunks: Buffer[] = [];
-  const spy = vi.spyOn(stream, 'write').mockImplementation((chunk, onWritten) => {
+  const { write } = stream;
+  stream.write = (chunk, onWritten) => {
     chunks.push(Buffer.from(chunk));
+    onOutput?.(String(chunk));
     if (typeof onWritten === 'function') process.nextTick(onWritten);
     return true;
-  });
-  return { chunks, spy };
+  };
+  return { bytes: () => Buffer.concat(chunks), release: () => Object.assign(stream, { write }) };
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeAll, onTestFinished } from 'vitest';
 import { sharedBundle } from './build.js';
-import { COMMANDS, runInProcess } from './cli-in-process.js';
+import { COMMANDS, runInProcess, serveInProcess } from './cli-in-process.js';
 import { tempFolder } from './files.js';
 
 export interface CliOptions {
@@ -45,7 +45,7 @@ const needsProcess = (args: string[], { ownProcess, under, env }: CliOptions) =>
 /**
  * Call once, at the top of a test file: `const cli = useCli()`. Then `await cli(['render', …], { cwd })` runs a
  * command to its end, in this process unless it needs its own. `cli.start(…)` always starts the bundled command line,
- * and gives the running child too. `cli.folder()` is the bundle's.
+ * and gives the running child too. `cli.serve(…)` is for `startExplorer`, and `cli.folder()` is the bundle's.
  */
 export function useCli() {
   let folder: string;
@@ -53,11 +53,16 @@ export function useCli() {
     folder = await sharedBundle();
   });
 
-  const argvOf = (args: string[]) => [process.execPath, join(folder, 'cli.cjs'), ...args];
+  const launchOf = (args: string[], { cwd = tempFolder(), env }: CliOptions) => ({
+    argv: [process.execPath, join(folder, 'cli.cjs'), ...args],
+    cwd,
+    env: environment(env),
+  });
 
-  function start(args: string[], { cwd = tempFolder(), env, under = [] }: CliOptions = {}) {
-    const [program, ...rest] = [...under, ...argvOf(args)];
-    const child = spawn(program, rest, { cwd, env: environment(env), stdio: ['ignore', 'pipe', 'pipe'] });
+  function start(args: string[], options: CliOptions = {}) {
+    const { argv, cwd, env } = launchOf(args, options);
+    const [program, ...rest] = [...(options.under ?? []), ...argv];
+    const child = spawn(program, rest, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
     const out: Buffer[] = [];
     const err: Buffer[] = [];
     child.stdout.on('data', (chunk) => out.push(chunk));
@@ -76,8 +81,7 @@ export function useCli() {
   }
 
   const run = (args: string[], options: CliOptions = {}) =>
-    needsProcess(args, options)
-      ? start(args, options).finished
-      : runInProcess(argvOf(args), options.cwd ?? tempFolder(), environment(options.env));
-  return Object.assign(run, { start, folder: () => folder });
+    needsProcess(args, options) ? start(args, options).finished : runInProcess(launchOf(args, options));
+  const serve = (args: string[], options: CliOptions) => serveInProcess(launchOf(['serve', ...args], options));
+  return Object.assign(run, { start, serve, folder: () => folder });
 }

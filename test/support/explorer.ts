@@ -28,14 +28,24 @@ export function mapFiles(name: string, cells: number) {
   return { [`mod/maps/${name}.tnt`]: tnt };
 }
 
+type Cli = ReturnType<typeof useCli>;
+const WITHOUT_NPM = { npm_command: '' };
+
 /** Starts `serve` on a free port of loopback, for the time of the running test. */
-export async function startExplorer(cli: ReturnType<typeof useCli>, cwd: string, args = ['mod']) {
-  const { child, finished } = cli.start(['serve', '--port', '0', ...args], { cwd, env: { npm_command: '' } });
+export const startExplorer = async (cli: Cli, cwd: string, args = ['mod']) =>
+  clientOf(await cli.serve(['--port', '0', ...args], { cwd, env: WITHOUT_NPM }));
+
+/** The same, in a process of its own. */
+export async function spawnExplorer(cli: Cli, cwd: string, args = ['mod']) {
+  const { child, finished } = cli.start(['serve', '--port', '0', ...args], { cwd, env: WITHOUT_NPM });
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.once('data', (line) => resolve(String(line).trim()));
     finished.then(({ stderr }) => reject(new Error(stderr)));
   });
+  return { ...clientOf(url), child, finished };
+}
 
+function clientOf(url: string) {
   /** Sends the path and headers as they are given, which `fetch` would not. */
   const ask = (path: string, options: { method?: string; headers?: Record<string, string> } = {}) =>
     new Promise<{ status?: number; headers: Record<string, unknown>; bytes: Buffer; text: string }>(
@@ -49,5 +59,5 @@ export async function startExplorer(cli: ReturnType<typeof useCli>, cwd: string,
       },
     );
   const json = async (path: string) => JSON.parse((await ask(path)).text);
-  return { url, child, finished, ask, json };
+  return { url, ask, json };
 }

@@ -58,7 +58,8 @@ export function subjectOf(pieces: PieceSpec | PieceSpec[], parts: Parts = {}): L
 }
 
 export function textureOf(width: number, height: number, texel: (u: number, v: number) => number): Texture {
-  const pixels = new Uint8Array(width * height).map((_, at) => texel(at % width, Math.floor(at / width)));
+  const pixels = new Uint8Array(width * height);
+  for (let v = 0; v < height; v++) for (let u = 0; u < width; u++) pixels[v * width + u] = texel(u, v);
   return {
     name: 'test',
     kind: 'static',

@@ -4,7 +4,7 @@ import { extname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { eventually } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
-import { sampleCopy, startExplorer } from '../../support/explorer.js';
+import { sampleCopy, spawnExplorer, startExplorer } from '../../support/explorer.js';
 import { writeFiles } from '../../support/files.js';
 import { plate, unitFile } from '../../support/small-mod.js';
 
@@ -12,7 +12,7 @@ const cli = useCli();
 const posix = process.platform !== 'win32';
 
 test.runIf(posix)('prints its address alone, and stops on Ctrl-C while a page listens', async () => {
-  const { url, child, finished } = await startExplorer(cli, sampleCopy());
+  const { url, child, finished } = await spawnExplorer(cli, sampleCopy());
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
   const changes = await fetch(`${url}changes`);
   const ended = changes.text().catch(() => '');

@@ -10,7 +10,7 @@ import type { Look } from '../../../src/render/look.js';
 import { render } from '../../../src/render/render.js';
 import { eventually, type Open, useBrowser } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
-import { mapFiles, sampleCopy, startExplorer } from '../../support/explorer.js';
+import { mapFiles, sampleCopy, spawnExplorer, startExplorer } from '../../support/explorer.js';
 import { writeFiles } from '../../support/files.js';
 import { plate, unitFile } from '../../support/small-mod.js';
 
@@ -94,7 +94,7 @@ browserTest('centres a picture that is larger than its frame', async (open) => {
 
 browserTest('carries on when serve is stopped and started again', async (open) => {
   const cwd = sampleCopy();
-  const { url, child, finished } = await startExplorer(cli, cwd);
+  const { url, child, finished } = await spawnExplorer(cli, cwd);
   const { page } = await open(`${url}?name=tank`);
   await page.getByRole('heading', { name: 'Mastiff' }).waitFor();
   child.kill();

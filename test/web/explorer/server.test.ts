@@ -4,7 +4,7 @@ import { decodePng } from '../../../src/formats/png.js';
 import { LiveSource } from '../../../src/web/explorer/explorer.js';
 import { eventually } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
-import { mapFiles, sampleCopy, startExplorer } from '../../support/explorer.js';
+import { mapFiles, sampleCopy, spawnExplorer, startExplorer } from '../../support/explorer.js';
 import { projectPath } from '../../support/files.js';
 import { bundled } from '../support.js';
 
@@ -33,7 +33,7 @@ test('answers only its own page, and only to GET and HEAD', async () => {
 test('refuses a bad request with a message, and goes on', async () => {
   const cwd = sampleCopy({ 'mod/objects3d/cut.3do': 'short', 'loose.json': '{}', ...mapFiles('wide', 300) });
   await cli(['render', 'mod', 'rock', '-o', 'rock.png'], { cwd });
-  const { ask, child, finished } = await startExplorer(cli, cwd, ['mod', '--quiet']);
+  const { ask, child, finished } = await spawnExplorer(cli, cwd, ['mod', '--quiet']);
   const refusals: [string, number, RegExp][] = [
     ['/mod/units/tank.fbi', 404, /serves no files/],
     ['/../rock.png', 404, /serves no files/],

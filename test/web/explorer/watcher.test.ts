@@ -5,7 +5,7 @@ import { writeHpi } from '../../../scripts/writers/hpi.js';
 import { relevanceOf } from '../../../src/web/explorer/watcher.js';
 import { eventually } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
-import { sampleCopy, startExplorer } from '../../support/explorer.js';
+import { sampleCopy, spawnExplorer } from '../../support/explorer.js';
 import { projectPath, writeFiles } from '../../support/files.js';
 import { plate, smallMod, unitFile } from '../../support/small-mod.js';
 
@@ -13,7 +13,7 @@ const cli = useCli();
 
 /** `width(name)` is that of the model's painted pixels, or else the error. */
 async function watching(cwd: string, args?: string[]) {
-  const explorer = await startExplorer(cli, cwd, args);
+  const explorer = await spawnExplorer(cli, cwd, args);
   async function width(name: string) {
     const { status, text } = await explorer.ask(`/view.json?name=${name}&kind=model`);
     return status === 200 ? JSON.parse(text).painted.width : text;
