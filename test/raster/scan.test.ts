@@ -85,15 +85,6 @@ describe('worked examples', () => {
   });
 });
 
-test('a pass that would paint for minutes is refused, and the next starts afresh', () => {
-  const box = { left: 0, top: 0, width: 4001, height: 4001 };
-  const square = pointsOf('0,0 4000,0 4000,4000 0,4000').map(([x, y]) => ({ x, y }));
-  const paintSquares = (times: number) => () =>
-    scope(() => paintPolygon(createImage(box, BYTE_KEYS), square, { color: FLAT, times }));
-  expect(paintSquares(5000)).toThrow(/^one\.3do: 2,160,000,000 is past the limit of 2,147,483,648 pixels painted/);
-  expect(paintSquares(2)).not.toThrow();
-});
-
 describe('the kernel equals the literal scan converter', () => {
   const [width, height] = [23, 19];
   // Few distinct places give level edges, repeated corners and slivers; far ones give clipping on every side.
@@ -186,4 +177,14 @@ describe('the kernel equals the literal scan converter', () => {
     });
     fc.assert(property, { seed: 1997, numRuns: 3000 });
   });
+});
+
+// Last, since V8 optimizes WebAssembly only between calls: in a cold kernel this one call takes four times as long.
+test('a pass that would paint for minutes is refused, and the next starts afresh', () => {
+  const box = { left: 0, top: 0, width: 4001, height: 4001 };
+  const square = pointsOf('0,0 4000,0 4000,4000 0,4000').map(([x, y]) => ({ x, y }));
+  const paintSquares = (times: number) => () =>
+    scope(() => paintPolygon(createImage(box, BYTE_KEYS), square, { color: FLAT, times }));
+  expect(paintSquares(5000)).toThrow(/^one\.3do: 2,160,000,000 is past the limit of 2,147,483,648 pixels painted/);
+  expect(paintSquares(2)).not.toThrow();
 });
