@@ -10,18 +10,18 @@ const GAME_DATA = /\.(3do|fbi|tdf|cob|(?<!_gadget\.)gaf|tnt|ota|pal|shd|alp|hpi|
 
 /** The files that a run reads, and therefore may neither replace nor remove. */
 export class Inputs {
-  /** Those that options name: the config file, the palette, backgrounds and the like. */
+  /** Those that options name: the config file, the palette, scenes, backgrounds and the like. */
   readonly named: string[];
   private byPlace: Map<string, string> | undefined;
 
   constructor(
     private readonly store: AssetStore,
-    jobs: { look: FullLook }[],
+    jobs: { look: FullLook; path?: string }[],
     others: (string | undefined)[],
   ) {
     const files = new Set([...new Set(jobs.map(({ look }) => look))].flatMap(filesOfLook));
     const palette = store.palette.origin === 'option' ? store.palette.file?.shown : undefined;
-    this.named = [palette, ...files, ...others].filter((file) => file !== undefined);
+    this.named = [palette, ...files, ...jobs.map(({ path }) => path), ...others].filter((file) => file !== undefined);
   }
 
   /** The input to which a path leads, by whatever links or letter case. */
@@ -43,11 +43,18 @@ export class Inputs {
     }
   }
 
-  /** The archives, and the loose files that their names do not give away, such as textures that are PNGs. */
+  /** The archives, a glTF source's files, and the loose files that their names do not give away, such as PNG textures. */
   private ofLayers(): string[] {
     const { store } = this;
-    const files = [...store.textures.files(), ...store.files.list('palettes', 'pcx'), ...store.filesNeeded([])];
+    const scenes = store.files.list('scenes', 'json', { subfolders: true });
+    const files = [
+      ...store.textures.files(),
+      ...store.files.list('palettes', 'pcx'),
+      ...scenes,
+      ...store.filesNeeded([]),
+    ];
     return [
+      ...store.diskPaths,
       ...store.layers.flatMap(({ mounts }) => mounts.map(({ name }) => name)),
       ...files.filter(({ mount }) => mount.format === 'folder').map(({ shown }) => shown),
     ];

@@ -15,6 +15,7 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
+import { gltfOf, imageOf } from '../gltf/scenes.js';
 import { useCli } from '../support/cli.js';
 import { writeFiles } from '../support/files.js';
 import { contentsOf, filesIn, plate, preloading, smallMod, unitFile } from '../support/small-mod.js';
@@ -147,6 +148,18 @@ describe('no output is an input', () => {
     const before = contentsOf(cwd);
     expect(await run(cwd, command)).toMatchObject({ status: 2, stderr: expect.stringContaining('Write elsewhere') });
     expect(contentsOf(cwd)).toEqual(before);
+  });
+
+  test.each([
+    'render skin.gltf',
+    'batch skin.gltf -o .',
+    'check mod own.json --golden out --junit own.json',
+    'check mod --golden out --junit mod/scenes/poses/aim.json',
+  ])('%s', async (command) => {
+    const gltf = gltfOf({ image: imageOf(8, 8, () => [9, 9, 9]), json: { images: [{ uri: 'skin.png' }] } });
+    const json = { 'own.json': '{"ground":{}}', 'mod/scenes/poses/aim.json': '{}' };
+    const cwd = smallMod(['ant'], { 'skin.gltf': gltf, 'skin.png': ARTWORK, ...json });
+    expect(await run(cwd, command)).toMatchObject({ status: 2, stderr: expect.stringContaining('Write elsewhere') });
   });
 
   test('a JUnit file may still lie among the goldens or in the mod', async () => {
