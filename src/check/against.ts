@@ -15,7 +15,7 @@ import { type RunControl, runJobs } from '../node/workers.js';
 import { explain } from '../render/explain.js';
 import type { FullLook } from '../render/look.js';
 import type { Baseline } from './baseline.js';
-import { borrowsModel, missingModelOf } from './borrowed.js';
+import { borrowsModel, lacksBaseGame, missingModelOf } from './borrowed.js';
 import { explainedResult } from './causes.js';
 import { changesBetween, fileKey, newAmong } from './changes.js';
 import {
@@ -130,13 +130,14 @@ export class CheckAgainst {
     }
     if (untracked.length > 0)
       this.notes.push(`git does not track ${someOf(untracked)}, so both sides use it as it is.`);
-    if (!source.store.hasBaseGame)
+    if (lacksBaseGame(source.store))
       this.notes.push(
         'No layer has a palette, so the base game seems to be missing, and its textures do not show. Give it with --game.',
       );
     this.options = { revision: revision.id, layout, maxPixels: request.maxPixels };
     this.old = new OldSide(revision, layout);
     oldSides.set(this.options, this.old);
+    if (!this.old.store) this.notes.push(`${layout.source} did not exist at ${revision.id.name}, so all of it is new.`);
     this.jobs = this.plan();
   }
 
@@ -212,7 +213,7 @@ export class CheckAgainst {
   private isNewBorrower(job: Job): boolean {
     const { store } = this.source;
     if (this.old.store && has(this.old.store, job)) return false;
-    return store.hasBaseGame ? borrowsModel(store, job, this.request) : missingModelOf(store, job) !== undefined;
+    return lacksBaseGame(store) ? missingModelOf(store, job) !== undefined : borrowsModel(store, job, this.request);
   }
 
   /** Whether it could not be drawn then either, and for the same sort of reason. */

@@ -1,11 +1,16 @@
 // Subjects whose model is that of a game which is not here, and which so cannot be drawn through no fault of theirs.
 
 import { findModel, modelName } from '../assets/catalog.js';
+import { ASSET_RULES } from '../assets/engines.js';
 import type { AssetStore } from '../assets/store.js';
 import { hasModel } from '../assets/subject.js';
 import type { Rules } from '../diagnostics/finding.js';
 import type { Job } from '../node/jobs.js';
 import type { Baseline } from './baseline.js';
+
+/** A Spring mod needs no other game. */
+export const lacksBaseGame = (store: AssetStore): boolean =>
+  !store.hasBaseGame && ASSET_RULES[store.engine].buildsOnBaseGame;
 
 /** The name of the job's model, if no layer has it. */
 export function missingModelOf(store: AssetStore, job: Job): string | undefined {

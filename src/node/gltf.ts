@@ -26,7 +26,7 @@ export const modelNameOf = (path: string): string => nameKey(basename(path, extn
 export function importFile(
   path: string,
   game: AssetStore,
-  { name = modelNameOf(path), scale = 1 } = {},
+  { name = modelNameOf(path), scale = 1, read = readWhole } = {},
 ): Imported & { inputs: string[] } {
   const inputs = new Set([path]);
   const locate = (relative: string): (() => Uint8Array) => {
@@ -37,9 +37,9 @@ export function importFile(
       throw fileError('unsupported', path, `${problem} Export it as .glb, which holds everything.`);
     }
     inputs.add(file);
-    return () => readWhole(file);
+    return () => read(file);
   };
-  const gltf = { name: path, bytes: readWhole(path), locate };
+  const gltf = { name: path, bytes: read(path), locate };
   return { ...importGltf(gltf, { name, scale, game, readJpeg }), inputs: [...inputs] };
 }
 
@@ -57,7 +57,7 @@ export function refuseForeignGltf(file: string): void {
   throw usageError(`${file} exists, and was not written by export, so it may hold edits. Add --force to replace it.`);
 }
 
-function readWhole(file: string): Uint8Array {
+export function readWhole(file: string): Uint8Array {
   return withFile('read', file, () => {
     const stats = statSync(file);
     if (!stats.isFile())

@@ -3,12 +3,13 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { type FileSystem, type Folder, type FolderEntry, isFolder, type StoredFile } from '../assets/folder.js';
 import { inDiskOrder, isLitter } from '../assets/names.js';
-import { AssetStore } from '../assets/store.js';
+import type { AssetStore } from '../assets/store.js';
 import type { AssetOptions } from '../assets/subject.js';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { plainBytes } from '../formats/bytes.js';
-import { Disk } from './disk.js';
+import { type Disk, openStore } from './disk.js';
 import { Repository, type TreeEntry } from './git.js';
+import { readWhole } from './gltf.js';
 import { isFolder as isDiskFolder, realPath } from './places.js';
 
 /** What a worker needs to read the same revision. */
@@ -89,13 +90,15 @@ export class Revision {
       const tree = this.treeAt(real);
       if (tree) addUntracked(tree, real);
     }
-    return AssetStore.open(source, options, (log) => this.over(new Disk(log)));
+    const read = (path: string): Uint8Array => (this.stateOf(path) === 'tracked' ? this.read(path) : readWhole(path));
+    return openStore(source, options, { over: (disk) => this.over(disk), read });
   }
 
-  private over(disk: FileSystem): FileSystem {
+  private over(disk: Disk): FileSystem {
     const wasTracked = (path: string): boolean => this.stateOf(path) === 'tracked';
     return {
-      open: (path) => (wasTracked(path) && this.entryAt(disk, path, [])) || this.onDisk(disk, path),
+      open: (path) =>
+        disk.standIns.get(path) || (wasTracked(path) && this.entryAt(disk, path, [])) || this.onDisk(disk, path),
       peek: (path, role) =>
         wasTracked(path) ? { version: this.id.commit, read: () => this.read(path) } : disk.peek(path, role),
       close: () => disk.close(),

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { writeHpi } from '../../scripts/writers/hpi.js';
+import { gltfOf, imageOf } from '../gltf/scenes.js';
 import { parsed, pictureAt } from '../support/checks.js';
 import { useCli } from '../support/cli.js';
 import { tempFolder, writeFiles } from '../support/files.js';
@@ -201,6 +202,21 @@ test("a new unit does not make the palette's old warning new, and a commit is na
   });
   const { of } = await review(cwd, 'mod', '--against', id);
   expect(of.cow).toMatchObject({ warnings: [], message: `This unit has been added since ${id.slice(0, 7)}.` });
+});
+
+test('a glTF source is imported as it was, with the texture that it had', async () => {
+  const gltf = gltfOf({ image: imageOf(8, 8, () => [0, 0, 0]), json: { images: [{ uri: 'skin.png' }] } });
+  const cwd = commit(smallMod(['ant'], { 'a.gltf': gltf, 'skin.png': imageOf(8, 8, () => [0, 0, 255]) }));
+  writeFiles(cwd, { 'skin.png': imageOf(8, 8, () => [255, 250, 0]) });
+  expect((await review(cwd, 'a.gltf', '--game', 'mod')).found).toEqual(['changed model a']);
+});
+
+test('a Spring mod lacks no game, and a source that is new is said to be', async () => {
+  const cwd = commit(smallMod(['ant']));
+  git(cwd, 'mv', 'mod', 'moved');
+  rmSync(join(cwd, 'moved/palettes'), { recursive: true });
+  const { json } = await review(cwd, 'moved', '--engine', 'spring');
+  expect(json.notes).toEqual(['moved did not exist at HEAD, so all of it is new.']);
 });
 
 test('a shallow clone is told what to fetch, and that is enough', async () => {

@@ -4,6 +4,7 @@ import { planJobs } from '../../batch/plan.js';
 import { printRemoved, printReplaced } from '../../batch/summary.js';
 import type { CheckAgainst, Layout } from '../../check/against.js';
 import { Baseline } from '../../check/baseline.js';
+import { lacksBaseGame } from '../../check/borrowed.js';
 import { Check } from '../../check/check.js';
 import { appendJobSummary, jobSummary, reportParagraph } from '../../check/job-summary.js';
 import { junitXml } from '../../check/junit.js';
@@ -241,9 +242,9 @@ function outcomeOf({ options }: Invocation, { store }: Source, check: Check | Ch
   const { results } = check;
   const { golden, actual, palette, maxPixels = 0 } = options;
   // Against a revision, a missing game is missing on both sides, and explains nothing.
-  const lacksBaseGame =
-    !store.hasBaseGame && options.against === undefined && (golden === undefined || actual === undefined);
-  const commonCauses = findCommonCauses(results, lacksBaseGame, palette !== undefined);
+  const gameIsSuspect =
+    lacksBaseGame(store) && options.against === undefined && (golden === undefined || actual === undefined);
+  const commonCauses = findCommonCauses(results, gameIsSuspect, palette !== undefined);
   return {
     title: check.title,
     results,
