@@ -71,7 +71,7 @@ export function acceptCommand(argv: string[], system: System): string {
 }
 
 /** A command line of ours, as it must be typed into this system's shell. */
-function shellCommand(words: string[], system: System): string {
+export function shellCommand(words: string[], system: System): string {
   const quoted = (all: string[]): string =>
     all.map(system.platform === 'win32' ? quotedForWindows : quotedForPosix).join(' ');
   return `${system.env.TA_RASTER_COMMAND || quoted(programWords(system))} ${quoted(words)}`;

@@ -7,6 +7,7 @@ import { packagePath } from '../../node/package.js';
 import { readIfPresent, writeWhole } from '../../node/write.js';
 import type { FullLook } from '../../render/look.js';
 import type { Command, Invocation } from '../command.js';
+import { shellCommand } from '../command-lines.js';
 import { NO_CONFIG } from '../config.js';
 import { interruptible } from '../interrupt.js';
 import { runBatch } from './batch.js';
@@ -61,11 +62,11 @@ function copySample(sample: string): string[] {
 }
 
 function nextSteps(): string {
-  return `
-Open ${galleryPage(FOLDER)} in a browser. Then try:
-
-  npx ta-raster serve ${MOD}
-  npx ta-raster batch ${MOD} -o icons --size 128
-  npx ta-raster render ${MOD} landing -o landing.png
-  npx ta-raster render PATH/TO/YOUR/GAME armcom --zoom 4`;
+  const commands = [
+    `serve ${MOD}`,
+    `batch ${MOD} -o icons --size 128`,
+    `render ${MOD} landing -o landing.png`,
+    'render PATH/TO/YOUR/GAME armcom --zoom 4',
+  ].map((words) => `  ${shellCommand(words.split(' '), process)}`);
+  return `\nOpen ${galleryPage(FOLDER)} in a browser. Then try:\n\n${commands.join('\n')}`;
 }

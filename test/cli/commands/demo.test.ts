@@ -17,6 +17,7 @@ test('the demo copies the sample, draws its gallery, and keeps what the user cha
   const first = await cli(['demo'], { cwd, ownProcess: true });
   expect(first.stderr).not.toMatch(/warning|error/);
   expect(first).toMatchObject({ status: 0, stdout: expect.stringContaining(join('ta-raster-demo', 'index.html')) });
+  expect(first.stdout).toMatch(/cli\.cjs\W? serve ta-raster-demo\/mod\n/);
   expect(filesIn(demo, 'mod')).toEqual(sample);
   const { results } = JSON.parse(readFileSync(join(demo, 'manifest.json'), 'utf8'));
   expect(results.length).toBeGreaterThan(10);
