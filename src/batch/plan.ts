@@ -5,7 +5,7 @@ import { KINDS, type Kind, type LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { diskKey, fileStem, lookFolder, stemBesideManifest } from '../node/file-names.js';
 import type { Job } from '../node/jobs.js';
-import { namesIn } from '../node/write.js';
+import { namesIn } from '../node/read.js';
 import { loadBackground } from '../render/background.js';
 import type { FullLook } from '../render/look.js';
 import { checkOutput, endingOf, type Format } from '../render/output.js';

@@ -10,8 +10,9 @@ import { type Picture, type Point, rgbaOf } from '../formats/picture.js';
 import { type PngText, readPng, readPngText, SOFTWARE } from '../formats/png.js';
 import { bandedPng, headOf, holdsParts } from '../node/banded-png.js';
 import type { Job, Task } from '../node/jobs.js';
+import { jsonIn, readIfPresent } from '../node/read.js';
 import { readGolden } from '../node/read-picture.js';
-import { jsonIn, readIfPresent, writeIfChanged, writeWhole } from '../node/write.js';
+import { writeIfChanged, writeWhole } from '../node/write.js';
 import type { BandedPicture } from '../render/battlefield.js';
 import { bandedOutput, type Output, renderOutput } from '../render/output.js';
 

@@ -11,7 +11,7 @@ import { jsonDocument } from '../diagnostics/printer.js';
 import { SEVERITIES } from '../diagnostics/rules.js';
 import { decodeText } from '../formats/text.js';
 import { withFile } from '../node/io.js';
-import { jsonIn } from '../node/write.js';
+import { jsonIn } from '../node/read.js';
 
 /** What tells a fault from others, and stays when a file is edited elsewhere: no message, line or face number. */
 interface Identity {

@@ -3,9 +3,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { diskKey } from '../node/file-names.js';
 import { isFolder, realPath } from '../node/places.js';
+import { namesIn } from '../node/read.js';
 import { readGolden } from '../node/read-picture.js';
 import type { RunControl } from '../node/workers.js';
-import { namesIn } from '../node/write.js';
 import { type CheckResult, type Judgement, judge, type PictureOrError, pictureOf, pictureResult } from './result.js';
 
 export interface Diff {

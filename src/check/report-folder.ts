@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { fileError, usageError } from '../diagnostics/error.js';
 import { withFile } from '../node/io.js';
 import { isFolder, isWithin } from '../node/places.js';
-import { entryAt, namesIn, readPlainFile, removeFile, sha256, writeWhole } from '../node/write.js';
+import { entryAt, namesIn, readPlainFile, sha256 } from '../node/read.js';
+import { removeFile, writeWhole } from '../node/write.js';
 
 const LIST = '.ta-raster-report';
 const HEADING = '# ta-raster wrote these files, and removes those that are unchanged before its next report.';

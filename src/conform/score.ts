@@ -8,8 +8,8 @@ import { didYouMean } from '../diagnostics/suggestions.js';
 import { someOf } from '../diagnostics/words.js';
 import { diskKey } from '../node/file-names.js';
 import { isFolder } from '../node/places.js';
+import { namesIn } from '../node/read.js';
 import { readGolden } from '../node/read-picture.js';
-import { namesIn } from '../node/write.js';
 import { type Case, infoOf, RULES, type RuleInfo, type Suite } from './suite.js';
 import { type CaseVerdict, judgeCase } from './verdict.js';
 

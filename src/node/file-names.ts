@@ -1,4 +1,4 @@
-import { sha256 } from './write.js';
+import { sha256 } from './read.js';
 
 /** What some file system forbids or drops, and the escape character itself. */
 const UNSAFE = /[\p{Cc}"%*/:<>?\\|]|^[. ]|[. ]$/gu;

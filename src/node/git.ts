@@ -8,7 +8,7 @@ import { join, resolve } from 'node:path';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { decodeName } from '../formats/text.js';
 import { isSamePlace, isWithin, realPath } from './places.js';
-import { readIfPresent, readPlainFile, sha256 } from './write.js';
+import { readIfPresent, readPlainFile, sha256 } from './read.js';
 
 /** A hook runs with these set for its own repository and folder. */
 const NAMES_A_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;

@@ -15,7 +15,7 @@ import type { JpegReader } from '../gltf/paint.js';
 import { generatorOf } from '../gltf/read.js';
 import { withFile } from './io.js';
 import { isWithin } from './places.js';
-import { readIfPresent } from './write.js';
+import { readIfPresent } from './read.js';
 
 export const isGltfName = (path: string): boolean => /\.(glb|gltf)$/i.test(path);
 

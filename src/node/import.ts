@@ -13,7 +13,8 @@ import { openStore } from './disk.js';
 import { fileStem } from './file-names.js';
 import { importFile, modelNameOf } from './gltf.js';
 import { isFolder, isSamePlace, isWithin } from './places.js';
-import { entryAt, namesIn, writeWhole } from './write.js';
+import { entryAt, namesIn } from './read.js';
+import { writeWhole } from './write.js';
 
 export interface ImportRequest {
   mod: string;
@@ -45,14 +46,18 @@ export function importInto(file: string, { mod, scale, force, assets, ...request
   }
   if (existsSync(mod) && !isFolder(mod)) throw usageError(`-o ${mod} is a file. Name the mod's folder.`);
 
-  const { files, model, newTextures, findings, inputs } = using(existsSync(mod) ? mod : new Map(), assets, (game) => {
-    const imported = importFile(file, game, { name, scale });
-    const problem =
-      "no layer has a palette, so its colours and textures are not the game's. Give the game with --game.";
-    const isStandIn = game.palette.origin === 'stand-in';
-    const ofPalette = isStandIn ? [findingOf('stand-in-palette', file, problem)] : game.palette.warnings;
-    return { ...imported, findings: [...ofPalette, ...imported.findings] };
-  });
+  const { files, model, newTextures, findings, inputs } = withStore(
+    existsSync(mod) ? mod : new Map(),
+    assets,
+    (game) => {
+      const imported = importFile(file, game, { name, scale });
+      const problem =
+        "no layer has a palette, so its colours and textures are not the game's. Give the game with --game.";
+      const isStandIn = game.palette.origin === 'stand-in';
+      const ofPalette = isStandIn ? [findingOf('stand-in-palette', file, problem)] : game.palette.warnings;
+      return { ...imported, findings: [...ofPalette, ...imported.findings] };
+    },
+  );
   const targets = [...files].map(([path, bytes]) => ({ path: path.split('/').reduce(inAnyCase, mod), bytes }));
   const taken = targets.map(({ path }) => path).filter(entryAt);
   if (taken.length > 0 && !force) {
@@ -79,11 +84,15 @@ export function importInto(file: string, { mod, scale, force, assets, ...request
     pieces: model.pieces.length,
     faces: model.totalPrimitives,
     newTextures,
-    findings: inOrder([...findings, ...using(mod, assets, (store) => lint(store, name))]),
+    findings: inOrder([...findings, ...withStore(mod, assets, (store) => lint(store, name))]),
   };
 }
 
-function using<T>(source: Parameters<typeof openStore>[0], options: AssetOptions, work: (store: AssetStore) => T): T {
+function withStore<T>(
+  source: Parameters<typeof openStore>[0],
+  options: AssetOptions,
+  work: (store: AssetStore) => T,
+): T {
   const store = openStore(source, options);
   try {
     return work(store);

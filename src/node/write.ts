@@ -4,19 +4,17 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
-  readdirSync,
-  readFileSync,
   readlinkSync,
   realpathSync,
   renameSync,
   rmSync,
-  type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { attempt } from '../diagnostics/error.js';
 import { withFile } from './io.js';
+import { namesIn, readIfPresent } from './read.js';
 
 const TEMPORARY = /^\.ta-raster-(\d+)-[\da-z]*\.tmp$/;
 /** A temporary file lives for a moment. One this old is left over, even if its process number is in use again. */
@@ -117,44 +115,6 @@ export function writeIfChanged(file: string, contents: Uint8Array | string): boo
   if (readIfPresent(file)?.equals(Buffer.from(contents))) return false;
   writeWhole(file, contents);
   return true;
-}
-
-/** Undefined unless there is an ordinary file at the path. */
-export function readIfPresent(file: string): Buffer | undefined {
-  return withFile('read', file, () =>
-    statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : undefined,
-  );
-}
-
-/** What has this very name, be it only a broken link. */
-export function entryAt(file: string): Stats | undefined {
-  return withFile('read', file, () => lstatSync(file, { throwIfNoEntry: false }));
-}
-
-/** Unlike `readIfPresent`, this follows no link. */
-export function readPlainFile(file: string): Buffer | undefined {
-  return entryAt(file)?.isFile() ? readIfPresent(file) : undefined;
-}
-
-/** In hex. Most runs hash nothing, and so do not load the library. */
-export function sha256(contents: Uint8Array | string): string {
-  return process.getBuiltinModule('node:crypto').createHash('sha256').update(contents).digest('hex');
-}
-
-/** Undefined unless the bytes are JSON. */
-export function jsonIn(bytes: Uint8Array | undefined): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    return undefined;
-  }
-}
-
-/** The names in a folder, sorted; none if it does not exist. */
-export function namesIn(folder: string): string[] {
-  return withFile('read', folder, () =>
-    statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder).sort() : [],
-  );
 }
 
 /** Removes what killed runs and our own stopped workers left half written. No thread of ours may be writing. */

@@ -7,7 +7,7 @@ import { RULES, Suite } from '../../conform/suite.js';
 import { usageError } from '../../diagnostics/error.js';
 import { counted } from '../../diagnostics/words.js';
 import { isFolder, isSamePlace } from '../../node/places.js';
-import { namesIn } from '../../node/write.js';
+import { namesIn } from '../../node/read.js';
 import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { interruptible, writeOutput } from '../interrupt.js';
 import { EXIT } from '../terminal.js';

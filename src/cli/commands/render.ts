@@ -11,7 +11,8 @@ import { bandedPng, headOf } from '../../node/banded-png.js';
 import { fileStem } from '../../node/file-names.js';
 import { Inputs } from '../../node/inputs.js';
 import { withFile } from '../../node/io.js';
-import { type Contents, readIfPresent } from '../../node/write.js';
+import { readIfPresent } from '../../node/read.js';
+import type { Contents } from '../../node/write.js';
 import {
   bandedOutput,
   checkOutput,

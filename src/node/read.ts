@@ -1,0 +1,42 @@
+// Looking at files that may not exist.
+
+import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { withFile } from './io.js';
+
+/** Undefined unless there is an ordinary file at the path. */
+export function readIfPresent(file: string): Buffer | undefined {
+  return withFile('read', file, () =>
+    statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : undefined,
+  );
+}
+
+/** What has this very name, be it only a broken link. */
+export function entryAt(file: string): Stats | undefined {
+  return withFile('read', file, () => lstatSync(file, { throwIfNoEntry: false }));
+}
+
+/** Unlike `readIfPresent`, this follows no link. */
+export function readPlainFile(file: string): Buffer | undefined {
+  return entryAt(file)?.isFile() ? readIfPresent(file) : undefined;
+}
+
+/** In hex. Most runs hash nothing, and so do not load the library. */
+export function sha256(contents: Uint8Array | string): string {
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(contents).digest('hex');
+}
+
+/** Undefined unless the bytes are JSON. */
+export function jsonIn(bytes: Uint8Array | undefined): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The names in a folder, sorted; none if it does not exist. */
+export function namesIn(folder: string): string[] {
+  return withFile('read', folder, () =>
+    statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder).sort() : [],
+  );
+}
