@@ -44,6 +44,8 @@ async function inlineHelpers(binary: Uint8Array): Promise<Uint8Array> {
   binaryen.setShrinkLevel(0);
   binaryen.setAlwaysInlineMaxSize(200);
   binaryen.setOneCallerInlineMaxSize(2000);
+  // The first kilobyte holds nothing, which lets a field's offset become a part of its load.
+  binaryen.setLowMemoryUnused(true);
   // Names stay, for profiles.
   binaryen.setDebugInfo(true);
   module.optimize();

@@ -138,7 +138,8 @@ export function copyIn(data: Uint8Array): Address {
   return at;
 }
 
-export const copyOut = (at: Address, size: number): Uint8Array => bytes.slice(at, at + size);
+/** Unlike `slice`, the constructor does not clear the new array first. */
+export const copyOut = (at: Address, size: number): Uint8Array => new Uint8Array(bytes.subarray(at, at + size));
 
 /** One of the records of kernel/, from its fields in order. */
 export function record(...fields: number[]): Address {

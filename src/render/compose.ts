@@ -73,7 +73,7 @@ export function compose(images: readonly ScreenImage[], canvas: Canvas): Picture
 export function pictureOn({ box, hotspot: { x, y }, format, colors, tile }: Canvas, pixels: Uint8Array): Picture {
   const { width, height } = box;
   if (format === 'rgba') return { format, width, height, hotspot: { x, y }, pixels, warnings: [] };
-  const palette = colors.palette.slice();
+  const palette = new Uint8Array(colors.palette);
   // Over a background nothing is transparent, and index 1 is the dark red that the game's screen would show.
   if (tile) palette[TRANSPARENT * 4 + 3] = 255;
   return { format, width, height, hotspot: { x, y }, pixels, palette, warnings: [] };

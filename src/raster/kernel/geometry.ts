@@ -21,18 +21,16 @@ class Step {
 
 /** The last step turns further by the three angles. The game rounds after every rotation, so no matrix can stand for the steps. */
 export function pose(vertices: usize, steps: usize, stepCount: i32, turnX: i32, turnY: i32, turnZ: i32): void {
-  const x = offsetof<Vertex>('x');
-  const y = offsetof<Vertex>('y');
-  const z = offsetof<Vertex>('z');
   for (let i = 0; i < stepCount; i++) {
     const step = item<Step>(steps, i);
     const first = vertices + step.firstVertex * offsetof<Vertex>();
     const end = vertices + step.endVertex * offsetof<Vertex>();
     const isLast = i === stepCount - 1;
-    rotate(first, end, x, y, <i16>(step.turnZ + (isLast ? turnZ : 0)));
-    rotate(first, end, y, z, <i16>(step.turnX + (isLast ? turnX : 0)));
-    rotate(first, end, x, z, <i16>(step.turnY + (isLast ? turnY : 0)));
+    rotate(first, end, offsetof<Vertex>('x'), offsetof<Vertex>('y'), <i16>(step.turnZ + (isLast ? turnZ : 0)));
+    rotate(first, end, offsetof<Vertex>('y'), offsetof<Vertex>('z'), <i16>(step.turnX + (isLast ? turnX : 0)));
+    rotate(first, end, offsetof<Vertex>('x'), offsetof<Vertex>('z'), <i16>(step.turnY + (isLast ? turnY : 0)));
     const move = i32x4(step.moveX, step.moveY, step.moveZ, 0);
+    if (!v128.any_true(move)) continue;
     for (let at = first; at < end; at += offsetof<Vertex>()) v128.store(at, i32x4.add(v128.load(at), move));
   }
 }
@@ -40,29 +38,27 @@ export function pose(vertices: usize, steps: usize, stepCount: i32, turnX: i32, 
 /** Rotates the pair of coordinates at two offsets in each vertex. */
 function rotate(first: usize, end: usize, pOffset: usize, qOffset: usize, angle: i16): void {
   if (angle === 0) return;
-  const c = cos(angle * RADIANS_PER_UNIT);
-  const s = sin(angle * RADIANS_PER_UNIT);
+  const c = f64x2.splat(cos(angle * RADIANS_PER_UNIT));
+  const s = f64x2.mul(f64x2.splat(sin(angle * RADIANS_PER_UNIT)), f64x2(-1, 1));
+  // The game rounds to nearest, ties to even, and wraps to 32 bits. So does adding this, in the low word of the sum.
+  const rounder = f64x2.splat(6755399441055744);
   for (let at = first; at < end; at += offsetof<Vertex>()) {
-    const p = <f64>load<i32>(at + pOffset);
-    const q = <f64>load<i32>(at + qOffset);
-    store<i32>(at + pOffset, rounded(p * c - q * s));
-    store<i32>(at + qOffset, rounded(p * s + q * c));
+    const pq = f64x2.convert_low_i32x4_s(v128.load32_lane(at + qOffset, v128.load32_zero(at + pOffset), 1));
+    const turned = f64x2.add(f64x2.add(f64x2.mul(pq, c), f64x2.mul(v128.shuffle<f64>(pq, pq, 1, 0), s)), rounder);
+    v128.store32_lane(at + pOffset, turned, 0);
+    v128.store32_lane(at + qOffset, turned, 2);
   }
-}
-
-/** To nearest, ties to even, and wrapped to 32 bits: the sum has no bits below the point, and the result in its low word. */
-function rounded(value: f64): i32 {
-  return <i32>reinterpret<i64>(value + 6755399441055744);
 }
 
 // Every projection floors to whole pixels first, and Z only after it is negated.
 
 /** The game's view: straight down, with each two pixels of height moving a point one pixel up the screen. */
 export function project(vertices: usize, corners: usize, count: i32, groundKey: i32): void {
-  for (let i = 0; i < count; i++) {
-    const vertex = item<Vertex>(vertices, i);
+  const end = vertices + count * offsetof<Vertex>();
+  for (; vertices < end; vertices += offsetof<Vertex>(), corners += offsetof<Corner>()) {
+    const vertex = changetype<Vertex>(vertices);
     const height = vertex.y >> 16;
-    setCorner(corners, i, vertex.x >> 16, (-vertex.z >> 16) - (height >> 1), height + groundKey);
+    setCorner(corners, 0, vertex.x >> 16, (-vertex.z >> 16) - (height >> 1), height + groundKey);
   }
 }
 
