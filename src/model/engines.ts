@@ -13,7 +13,7 @@ export interface FillRules {
   selectsOnChildren: boolean;
   /** Whether a selection index that names no face hides the first one. */
   straySelectionHides: boolean;
-  /** Whether `rendertype` decides if a weapon's model is drawn, and how it is turned. */
+  /** Whether a weapon's model is drawn only for some values of `rendertype`. */
   needsRenderType: boolean;
   /** Whether the engine drops this face as a base plate. `height` is that of the piece's origin, in 16.16. */
   isBasePlate(primitive: Primitive, piece: Piece, height: number): boolean;

@@ -1,4 +1,3 @@
-import { FILL_RULES } from './engines.js';
 import type { Mesh } from './mesh.js';
 import type { ProjectileTraits } from './traits.js';
 import type { Vector } from './vector.js';
@@ -159,11 +158,10 @@ export function poseProjectile(
 ): PosedMesh {
   const hasFlame = renderType === MISSILE && mesh.pieces[1]?.parent === 0;
   const rolls = hasFlame ? [bank, propeller ? tick * PROPELLER_TURN_PER_TICK : bank] : [bank];
-  const turnsAs = FILL_RULES[mesh.engine].needsRenderType ? renderType : BOMB;
-  const halfTurn = turnsAs === MISSILE ? 0x8000 : 0;
+  const halfTurn = renderType === MISSILE ? 0x8000 : 0;
   const steps = rolls.map((roll, piece): Step => {
     const { firstVertex, vertexCount } = mesh.pieces[piece];
-    const turn: Vector = turnsAs === NEVER_TURNED ? ZERO : [pitch + halfTurn, heading + halfTurn, roll];
+    const turn: Vector = renderType === NEVER_TURNED ? ZERO : [pitch + halfTurn, heading + halfTurn, roll];
     return { firstVertex, endVertex: firstVertex + vertexCount, turn, move: ZERO };
   });
   // Slots are drawn last to first, and the root comes before its flame.

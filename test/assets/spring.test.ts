@@ -89,16 +89,6 @@ describe('weapons', () => {
     expect(openFiles(files).list({ kind: 'weapon' })).toEqual([]);
   });
 
-  test.each([1, 3])('are not turned by rendertype %i', (rendertype) => {
-    const dart = write3do(plates('dart', [{ at: [-2, -8, 2, 8], color: 100 }]));
-    const drawn = (fields: Record<string, number>) => {
-      const store = openMod({ 'objects3d/dart.3do': dart, 'weapons/w.tdf': tdf('shot', { model: 'dart', ...fields }) });
-      return render(store.load('shot'), { heading: 60 });
-    };
-    expect(indicesIn(drawn({ rendertype }))).toContain(100);
-    expect(drawn({ rendertype }).pixels).toEqual(drawn({}).pixels);
-  });
-
   test('of one name go to the later, but never to a lower layer', () => {
     const winner = (files: Files, ...beneath: Files[]) => rootOf(openMod({ ...models, ...files }, ...beneath), 'shot');
     expect(winner({ 'weapons/w.tdf': dart + bolt })).toBe('bolt');
