@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
@@ -11,6 +12,8 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
+const ROOT = fileURLToPath(new URL('.', import.meta.url)).replaceAll('\\', '/');
+
 /** Vite runs only the test files and the set-up, with what that needs. Node loads the rest: see typescript-hooks.js. */
 const LOADED_BY_NODE = [/(?<!\.test|-setup|scripts\/kernel)\.tsx?$/, /\.js$/];
 
@@ -20,8 +23,8 @@ export default defineConfig({
     globalSetup: 'test/support/global-setup.ts',
     setupFiles: 'test/support/file-setup.ts',
     server: { deps: { external: LOADED_BY_NODE } },
-    // Vite does not see what those modules import.
-    forceRerunTriggers: ['**/{src,scripts}/**', '**/test/**/!(*.test).ts', '**/{package.json,vitest.config.ts}'],
+    // Vite does not see what those modules import, so a change to any of them reruns all.
+    forceRerunTriggers: [`${ROOT}{src/**,scripts/**,test/**/!(*.test).ts,package.json,vitest.config.ts}`],
     // By default one core is left to vitest itself, which has little to do: that is half of a CI machine.
     maxWorkers: '100%',
     // A worker loads src/ once, not for each file. So a test puts back what it changes, and cannot use vi.mock.
