@@ -120,7 +120,7 @@ class SourceOpener {
 
   private mountArchive(file: StoredFile, isNamed: boolean): Mount {
     const { format, fileCount, root } = openArchive(file, this.log);
-    // What lies astray in an install's archive is hidden from the game, and must not override its files.
+    // Misplaced files in an install's archive are hidden from the game, and must not override its files.
     const layout = isNamed ? layoutOf(root, findGameRoot(root)) : { folders: foldersIn(root) };
     return { name: file.shown, format, fileCount, ...layout };
   }

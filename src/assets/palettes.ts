@@ -3,8 +3,9 @@
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding, Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
+import { counted } from '../diagnostics/words.js';
 import { plainBytes } from '../formats/bytes.js';
-import { type PaletteFile, readPalette } from '../formats/palette.js';
+import { embeddedPalette, type PaletteFile, readPalette } from '../formats/palette.js';
 import { isPictureColor } from '../formats/quantize.js';
 import { BLEND_TABLE_BYTES, Colors, SHADE_TABLE_BYTES, TRANSPARENT } from '../model/colors.js';
 import type { AssetRules } from './engines.js';
@@ -105,9 +106,8 @@ export class Palettes {
   private madeUp(warnings: Finding[]): Palette {
     const source = this.files.layers[0].name;
     const shared = sharedPalette(this.files.list('unitpics', 'pcx'));
-    const count = shared?.pictures.length;
     const choice = shared
-      ? `so it is taken from ${count} unit picture${count === 1 ? '' : 's'}, and colours may not be the game's`
+      ? `so it is taken from ${counted(shared.pictures.length, 'unit picture')}, and colours may not be the game's`
       : "so a stand-in is used, and colours are not the game's";
     const message = `${source}: no palette (palettes/PALETTE.PAL) was found, ${choice}. ${ADVICE}`;
     const rule = shared ? 'guessed-palette' : 'stand-in-palette';
@@ -152,9 +152,6 @@ function readTable(file: GameFile, size: number, warnings: Finding[]): Uint8Arra
   return undefined;
 }
 
-const PCX_HEADER_BYTES = 128;
-const PALETTE_BYTES = 768;
-
 interface SharedPalette {
   rgb: Uint8Array;
   /** The pictures that have it. */
@@ -166,8 +163,8 @@ function sharedPalette(pictures: readonly GameFile[]): SharedPalette | undefined
   const groups = new Map<string, SharedPalette>();
   let largest: SharedPalette | undefined;
   for (const picture of pictures) {
-    const rgb = embeddedPalette(picture);
-    if (!rgb) continue;
+    const rgb = attempt(() => embeddedPalette(picture.read()));
+    if (!rgb || rgb instanceof TaRasterError) continue;
     const key = String.fromCharCode(...rgb.filter((_, at) => isPictureColor(Math.floor(at / 3))));
     const group = groups.get(key) ?? { rgb: withSystemColors(rgb), pictures: [] };
     if (hasSystemColors(rgb)) group.rgb = rgb;
@@ -182,11 +179,4 @@ function sharedPalette(pictures: readonly GameFile[]): SharedPalette | undefined
 function hasSystemColors(rgb: Uint8Array): boolean {
   const [red, green, blue] = rgb.subarray(TRANSPARENT * 3);
   return red >= 96 && red <= 160 && green === 0 && blue === 0;
-}
-
-function embeddedPalette(picture: GameFile): Uint8Array | undefined {
-  const bytes = attempt(() => picture.read());
-  if (bytes instanceof TaRasterError || bytes.length < PCX_HEADER_BYTES + PALETTE_BYTES) return undefined;
-  const isIndexedPcx = bytes[0] === 0x0a && bytes[3] === 8 && bytes[65] === 1;
-  return isIndexedPcx ? new Uint8Array(bytes.subarray(-PALETTE_BYTES)) : undefined;
 }

@@ -2,6 +2,7 @@ import { sameBytes } from '../formats/bytes.js';
 import { readPcx } from '../formats/pcx.js';
 import { checkPicture, type Picture } from '../formats/picture.js';
 import { readPng } from '../formats/png.js';
+import { keepRecent } from '../model/cache.js';
 import type { FileSystem } from './folder.js';
 import { extensionOf } from './names.js';
 
@@ -29,9 +30,7 @@ export class PictureReader {
     const known = this.files.get(path);
     const decode = extensionOf(path) === 'pcx' ? readPcx : readPng;
     const picture = known?.version === version ? known.picture : decode(read(), path);
-    this.files.delete(path);
-    this.files.set(path, { version, picture });
-    if (this.files.size > MOST_FILES_KEPT) this.files.delete([...this.files.keys()][0]);
+    keepRecent(this.files, path, { version, picture }, MOST_FILES_KEPT);
     return picture;
   }
 

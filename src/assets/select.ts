@@ -106,7 +106,7 @@ export class Selector {
 
   private find(typed: string, only: Kind | undefined): SubjectName | undefined {
     const key = nameKey(typed);
-    // Who names model files means those models, and not the units of the game around them.
+    // A source of model files means those models, and not the units of the game around them.
     const isOwnModel = this.layers[0].form === 'models' && this.catalogs.model.isIn(this.layers[0], key);
     for (const kind of only ? [only] : isOwnModel ? (['model'] as const) : KINDS) {
       const name = this.catalogs[kind].resolve(key);

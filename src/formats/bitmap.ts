@@ -1,4 +1,4 @@
-// What BMP and TGA share.
+// What BMP and TGA share, and the check of a size, which PCX needs too.
 import { fileError } from '../diagnostics/error.js';
 import { checkPictureSize } from '../diagnostics/limits.js';
 import type { Picture } from './picture.js';

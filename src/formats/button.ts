@@ -2,13 +2,14 @@
 
 import { isomorphicEncode, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { fileError } from '../diagnostics/error.js';
+import { concatBytes } from './bytes.js';
 import { readGaf, writeGaf } from './gaf.js';
 import { checkPicture, type Picture, rgbaOf } from './picture.js';
 import { type PngText, SOFTWARE } from './png.js';
 import { blendingQuantizer, type Dither, isPictureColor, luma, nearestColorFinder, quantize } from './quantize.js';
 
-/** The transparent index. It is no picture colour, so no pixel gets it. */
-const KEY = 9;
+/** It is no picture colour, so no pixel gets it. */
+const TRANSPARENT_INDEX = 9;
 const TICKS = 10;
 
 /** The greys of the bevel, one pixel wide. */
@@ -25,7 +26,15 @@ export function encodeButton(picture: Picture, name: string, palette: Uint8Array
   const quantizer = blendingQuantizer(palette);
   const indicesOf = (pixels: Uint8Array): Uint8Array =>
     quantize({ format: 'rgba', width, height, pixels, warnings: [] }, quantizer, () => false, dither);
-  const layout = { width, height, originX: width >> 1, originY: height >> 1, key: KEY, packed: false, ticks: TICKS };
+  const layout = {
+    width,
+    height,
+    originX: width >> 1,
+    originY: height >> 1,
+    key: TRANSPARENT_INDEX,
+    packed: false,
+    ticks: TICKS,
+  };
   const states = [indicesOf(normal), indicesOf(lit(normal)), greyIndices(normal, palette)];
   const frames = states.map((pixels) => ({ ...layout, pixels }));
   const capitals = name.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
@@ -75,11 +84,7 @@ function greyIndices(colors: Uint8Array, palette: Uint8Array): Uint8Array {
 
 /** A GAF has no place for text, but no reader looks past its last frame. An editor that saves it drops the mark. */
 function withMark(gaf: Uint8Array, subject: string): Uint8Array {
-  const mark = new TextEncoder().encode(`\0${subject}\0${SOFTWARE}`);
-  const bytes = new Uint8Array(gaf.length + mark.length);
-  bytes.set(gaf);
-  bytes.set(mark, gaf.length);
-  return bytes;
+  return concatBytes([gaf, new TextEncoder().encode(`\0${subject}\0${SOFTWARE}`)]);
 }
 
 /** What a button of ours says of itself, as a PNG does in its text chunks. Any other file gives nothing. */

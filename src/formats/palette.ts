@@ -55,6 +55,13 @@ function readPcxColors(reader: ByteReader): Uint8Array {
   return readColors(reader, reader.length - RGB_BYTES, 3);
 }
 
+/** The 256 × (R, G, B) of a PCX picture, if the bytes are one of 256 colours. */
+export function embeddedPalette(bytes: Uint8Array): Uint8Array | undefined {
+  const isIndexedPcx = bytes[0] === 0x0a && bytes[3] === 8 && bytes[65] === 1;
+  if (!isIndexedPcx || bytes.length < PCX_HEADER_BYTES + RGB_BYTES) return undefined;
+  return new Uint8Array(bytes.subarray(-RGB_BYTES));
+}
+
 function readJasc(bytes: Uint8Array, file: string): Uint8Array {
   checkLimit('textBytes', bytes.length, file);
   const lines = decodeText(bytes).text.match(/\S[^\r\n]*/g) ?? [];

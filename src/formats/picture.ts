@@ -18,8 +18,17 @@ export type Picture = {
   subject?: string;
   warnings: Finding[];
 } & (
-  | { format: 'indexed'; pixels: Uint8Array /** 256 entries of R, G, B, A. */; palette: Uint8Array }
-  | { format: 'rgba' /** R, G, B, A, not premultiplied. */; pixels: Uint8Array }
+  | {
+      format: 'indexed';
+      pixels: Uint8Array;
+      /** 256 entries of R, G, B, A. */
+      palette: Uint8Array;
+    }
+  | {
+      format: 'rgba';
+      /** R, G, B, A, not premultiplied. */
+      pixels: Uint8Array;
+    }
 );
 
 export type IndexedPicture = Extract<Picture, { format: 'indexed' }>;
@@ -34,7 +43,7 @@ export function rgbaOf(picture: Picture): Uint8Array {
   return new Uint8Array(colors.buffer);
 }
 
-/** Pictures may be made by hand, so whatever takes one first makes sure that its fields fit together. */
+/** A program may make its own pictures, so whatever takes one first makes sure that its fields fit together. */
 export function checkPicture(picture: Picture): void {
   const fault = faultOf(picture);
   if (fault !== undefined) throw usageError(`This is not a valid picture: ${fault}.`);

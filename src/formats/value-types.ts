@@ -13,7 +13,7 @@ export interface OptionType<T> {
   problem?(value: unknown): string | undefined;
 }
 
-export const isWithin = (value: unknown, least: number, most: number): value is number =>
+export const isInRange = (value: unknown, least: number, most: number): value is number =>
   typeof value === 'number' && value >= least && value <= most;
 
 export const flag: OptionType<boolean> = {
@@ -32,7 +32,7 @@ export function integer(minimum: number, maximum: number): OptionType<number> {
   return {
     expects: `a whole number from ${minimum} to ${maximum}`,
     schema: { type: 'integer', minimum, maximum },
-    read: (value) => (isWithin(value, minimum, maximum) && Number.isInteger(value) ? value : undefined),
+    read: (value) => (isInRange(value, minimum, maximum) && Number.isInteger(value) ? value : undefined),
   };
 }
 
@@ -40,7 +40,7 @@ export function real(minimum: number, maximum: number): OptionType<number> {
   return {
     expects: `a number from ${minimum} to ${maximum}`,
     schema: { type: 'number', minimum, maximum },
-    read: (value) => (isWithin(value, minimum, maximum) ? value : undefined),
+    read: (value) => (isInRange(value, minimum, maximum) ? value : undefined),
   };
 }
 
@@ -88,7 +88,7 @@ export const angle: OptionType<number> = {
   expects: 'degrees from -360 to 360, or game units in hex from 0x0 to 0xffff, such as 0x8000',
   schema: { anyOf: [real(-360, 360).schema, { type: 'string', pattern: HEX_ANGLE.source }] },
   read(value) {
-    if (isWithin(value, -360, 360)) return Math.round((value * 65536) / 360) & 0xffff;
+    if (isInRange(value, -360, 360)) return Math.round((value * 65536) / 360) & 0xffff;
     return typeof value === 'string' && HEX_ANGLE.test(value) ? Number(value) : undefined;
   },
 };

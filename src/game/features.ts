@@ -45,7 +45,7 @@ const VOID = -1;
 
 export type Refusal = 'edge' | 'void' | 'indestructible' | 'crowded';
 
-/** Places features one after another. Gives those that are left, row by row, and why each that was refused was. */
+/** Places features one after another. Gives those that are left, row by row, and the reason for each refusal. */
 export function placeFeatures<Feature extends PlacedFeature>(
   wanted: readonly Feature[],
   ground: Ground,

@@ -9,8 +9,8 @@ import { allocate, bytes, scope, words } from '../raster/memory.js';
 import { blit, type ScreenImage } from '../raster/screen.js';
 import type { DrawCall, Site } from './draw-call.js';
 import { type PlacedFeature, type SpriteLayer, spriteImage } from './features.js';
-import type { Build, Ground, Stance } from './ground.js';
-import { barBox, boxAround, drawBar, drawLoop, markColors, selectionCorners } from './marks.js';
+import type { Footing, Ground, Stance } from './ground.js';
+import { barBox, boxAround, drawBar, drawLoop, type MarkColors, markColors, selectionCorners } from './marks.js';
 import { drawSubject } from './unit.js';
 
 /** A map's tiles, or the one colour of a plain. */
@@ -25,7 +25,7 @@ export interface Drawing {
   images(area: Box, traced: boolean): (ScreenImage & { isShadow?: boolean })[];
 }
 
-export interface Frame {
+export interface BattlefieldFrame {
   terrain: Terrain;
   colors: Colors;
   view: Box;
@@ -38,7 +38,7 @@ export interface FieldUnit {
   name: string;
   id: number;
   team: number;
-  build: Build;
+  footing: Footing;
   stance: Stance;
   flying: boolean;
   selected: boolean;
@@ -46,18 +46,18 @@ export interface FieldUnit {
   health: number | undefined;
 }
 
-/** A posed model, no pixel of which is further than `reach` from its hotspot. */
-export interface Body {
+/** No pixel of it is further than `reach` from its hotspot. */
+export interface PosedModel {
   call: DrawCall;
   reach: number;
 }
 
 /** How things look in this frame. It is asked only about what is in view, and may have nothing to show. */
-export interface Appearance<Unit, Feature> {
-  ofUnit(unit: Unit): Body | undefined;
+export interface Visuals<Unit, Feature> {
+  ofUnit(unit: Unit): PosedModel | undefined;
   ofFeature(
     feature: Feature,
-  ): { layers: SpriteLayer[]; pen: [number, number] } | (Body & { stance: Stance }) | undefined;
+  ): { layers: SpriteLayer[]; pen: [number, number] } | (PosedModel & { stance: Stance }) | undefined;
 }
 
 type NamedFeature = PlacedFeature & { type: { name: string } };
@@ -73,7 +73,7 @@ export const hotspotOf = ({ x, y, z }: Stance): Point => ({
 export function drawingsInOrder<Unit extends FieldUnit, Feature extends NamedFeature>(
   field: { ground: Ground; colors: Colors; features: readonly Feature[]; units: readonly Unit[] },
   view: Box,
-  appearance: Appearance<Unit, Feature>,
+  visuals: Visuals<Unit, Feature>,
 ): Drawing[] {
   const { ground } = field;
   const marks = markColors(field.colors);
@@ -91,13 +91,13 @@ export function drawingsInOrder<Unit extends FieldUnit, Feature extends NamedFea
     const row = inCells(view.top) + inCells(Math.floor(unit.stance.z) - view.top);
     if (row < top || row >= bottom || !touchesView(unit, ground, view)) continue;
     if (!unit.flying && (row < ground.first || row > ground.height - 2)) continue;
-    const body = appearance.ofUnit(unit);
-    if (!body) continue;
+    const model = visuals.ofUnit(unit);
+    if (!model) continue;
     const list = unit.flying ? flying : standing;
     // The box comes before the shadow, which darkens it.
-    if (unit.selected) list.push({ row, drawing: selectionDrawing(unit, body, marks.green) });
+    if (unit.selected) list.push({ row, drawing: selectionDrawing(unit, model, marks.green) });
     const site = siteOf(unit.stance, unit.id, ground, view);
-    list.push({ row, drawing: modelDrawing(body, site, unit.stance, () => thingOf('unit', unit)) });
+    list.push({ row, drawing: modelDrawing(model, site, unit.stance, () => thingOf('unit', unit)) });
     const bar = barDrawing(unit, marks);
     if (bar) bars.push(bar);
   }
@@ -105,13 +105,13 @@ export function drawingsInOrder<Unit extends FieldUnit, Feature extends NamedFea
   for (const feature of field.features) {
     const { i, j, type } = feature;
     if (j < top || j >= bottom || i < left || i >= right || !ground.holds(i, j, 2, 2)) continue;
-    const look = appearance.ofFeature(feature);
-    if (!look) continue;
+    const visual = visuals.ofFeature(feature);
+    if (!visual) continue;
     const thing = (): Thing => ({ type: 'feature', name: type.name, cell: [i, j] });
     const drawing =
-      'layers' in look
-        ? spriteDrawing(look.layers, look.pen, thing)
-        : modelDrawing(look, siteOf(look.stance, 0, ground, view), look.stance, thing);
+      'layers' in visual
+        ? spriteDrawing(visual.layers, visual.pen, thing)
+        : modelDrawing(visual, siteOf(visual.stance, 0, ground, view), visual.stance, thing);
     if (type.tall) standing.push({ row: j, drawing });
     else low.push(drawing);
   }
@@ -122,14 +122,14 @@ export function drawingsInOrder<Unit extends FieldUnit, Feature extends NamedFea
 }
 
 /** The game goes by the footprint, so a unit that overhangs it can vanish while a part of it would still show. */
-function touchesView({ stance, build, flying }: FieldUnit, ground: Ground, view: Box): boolean {
+function touchesView({ stance, footing, flying }: FieldUnit, ground: Ground, view: Box): boolean {
   const [x, y, z] = [Math.floor(stance.x), Math.floor(stance.y), Math.floor(stance.z)];
   const foot = flying ? Math.min(y, ground.corner(x >> 4, z >> 4)) : y;
   return (
-    x + 8 * build.footprintX >= view.left &&
-    x - 8 * build.footprintX < view.left + view.width &&
-    z + 8 * build.footprintZ - (foot >> 1) >= view.top &&
-    z - 8 * build.footprintZ - ((y + build.top) >> 1) < view.top + view.height
+    x + 8 * footing.footprintX >= view.left &&
+    x - 8 * footing.footprintX < view.left + view.width &&
+    z + 8 * footing.footprintZ - (foot >> 1) >= view.top &&
+    z - 8 * footing.footprintZ - ((y + footing.top) >> 1) < view.top + view.height
   );
 }
 
@@ -149,7 +149,7 @@ function thingOf(type: 'unit' | 'box' | 'bar', { name, id, team, stance: { x, y,
   return { type, name, id, team, x, y, z };
 }
 
-function modelDrawing({ call, reach }: Body, site: Site, stance: Stance, thing: () => Thing): Drawing {
+function modelDrawing({ call, reach }: PosedModel, site: Site, stance: Stance, thing: () => Thing): Drawing {
   const { x, y } = hotspotOf(stance);
   const { shadowDrop } = site;
   return {
@@ -174,7 +174,7 @@ function spriteDrawing(layers: SpriteLayer[], [x, y]: [number, number], thing: (
   };
 }
 
-function selectionDrawing(unit: FieldUnit, { call }: Body, green: number): Drawing {
+function selectionDrawing(unit: FieldUnit, { call }: PosedModel, green: number): Drawing {
   const corners = selectionCorners(call.unit.mesh, unit.stance);
   const box = boxAround(corners);
   return {
@@ -184,9 +184,9 @@ function selectionDrawing(unit: FieldUnit, { call }: Body, green: number): Drawi
   };
 }
 
-function barDrawing(unit: FieldUnit, marks: ReturnType<typeof markColors>): Drawing | undefined {
+function barDrawing(unit: FieldUnit, marks: MarkColors): Drawing | undefined {
   // The game would divide by zero for a unit file with no MaxDamage.
-  const maxDamage = unit.build.maxDamage > 0 ? unit.build.maxDamage : 100;
+  const maxDamage = unit.footing.maxDamage > 0 ? unit.footing.maxDamage : 100;
   const health = Math.trunc((maxDamage * (unit.health ?? 0)) / 100);
   if (health <= 0) return undefined;
   const box = barBox(hotspotOf(unit.stance));
@@ -206,7 +206,7 @@ const BAND_PIXELS = 4 * 1024 * 1024;
 const LEAST_BAND_ROWS = 256;
 
 /** The view's palette indices, some rows at a time. A band is good only until the next is asked for. */
-export function* paintBands(frame: Frame): Generator<Uint8Array> {
+export function* paintBands(frame: BattlefieldFrame): Generator<Uint8Array> {
   const { view } = frame;
   const rows = Math.min(view.height, Math.max(LEAST_BAND_ROWS, Math.floor(BAND_PIXELS / view.width)));
   const bands = Array.from({ length: Math.ceil(view.height / rows) }, (): Drawing[] => []);
@@ -226,7 +226,7 @@ export function* paintBands(frame: Frame): Generator<Uint8Array> {
 }
 
 /** Paints a part of the view, row by row. What shows there is still decided by the whole view. */
-export function paint({ terrain, colors, drawings }: Frame, area: Box, pixels: Uint8Array): void {
+export function paint({ terrain, colors, drawings }: BattlefieldFrame, area: Box, pixels: Uint8Array): void {
   scope(() => {
     const screen = drawTerrain(terrain, area);
     for (const drawing of drawings) {

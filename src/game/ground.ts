@@ -46,7 +46,7 @@ export class Ground {
 }
 
 /** What a unit's file and model say about how it meets the ground. */
-export interface Build {
+export interface Footing {
   structure: boolean;
   footprintX: number;
   footprintZ: number;
@@ -68,7 +68,7 @@ export interface Build {
 
 const MOST_FOOTPRINT = 255;
 
-export function buildOf(unit: TdfKeys, model: Model, structure: boolean): Build {
+export function footingOf(unit: TdfKeys, model: Model, structure: boolean): Footing {
   const footprint = (key: string): number => Math.min(Math.max(tdfInteger(unit, key), 0), MOST_FOOTPRINT);
   return {
     structure,
@@ -110,7 +110,7 @@ export interface Stance extends Orientation {
   z: number;
 }
 
-type Footprint = Pick<Build, 'footprintX' | 'footprintZ'>;
+type Footprint = Pick<Footing, 'footprintX' | 'footprintZ'>;
 
 /** The top left cell of a footprint whose middle is as near to a point as the grid allows. */
 export function cellOf({ footprintX, footprintZ }: Footprint, x: number, z: number): [number, number] {
@@ -122,26 +122,31 @@ export function middleOf({ footprintX, footprintZ }: Footprint, i: number, j: nu
 }
 
 /** Puts a unit on the ground. It keeps its `y` only where the ground has nothing to say. */
-export function stand(ground: Ground, build: Build, given: Pick<Stance, 'x' | 'z' | 'heading'>, y?: number): Stance {
+export function stand(
+  ground: Ground,
+  footing: Footing,
+  given: Pick<Stance, 'x' | 'z' | 'heading'>,
+  y?: number,
+): Stance {
   const { x, z, heading } = given;
   const level = { x, z, heading, pitch: 0, bank: 0 };
-  if (build.structure) {
-    const cell = cellOf(build, x, z);
-    const [snappedX, snappedZ] = middleOf(build, ...cell);
-    return { ...level, x: snappedX, z: snappedZ, y: foundationHeight(ground, build, ...cell) };
+  if (footing.structure) {
+    const cell = cellOf(footing, x, z);
+    const [snappedX, snappedZ] = middleOf(footing, ...cell);
+    return { ...level, x: snappedX, z: snappedZ, y: foundationHeight(ground, footing, ...cell) };
   }
-  const afloat = ground.sea - build.waterLine;
+  const afloat = ground.sea - footing.waterLine;
   const under = ground.at(x, z);
-  if (build.upright) return { ...level, y: build.hovers ? Math.max(under, afloat) : under };
+  if (footing.upright) return { ...level, y: footing.hovers ? Math.max(under, afloat) : under };
   // A ship keeps to the sea's level even on land.
-  if (build.floater) return { ...level, y: afloat };
-  return { ...level, y: y ?? Math.max(under, 0), ...restOnPlate(ground, build, given) };
+  if (footing.floater) return { ...level, y: afloat };
+  return { ...level, y: y ?? Math.max(under, 0), ...restOnPlate(ground, footing, given) };
 }
 
 const LAND_LETTERS = 'oOcfyG';
 
-function foundationHeight(ground: Ground, build: Build, i: number, j: number): number {
-  const { footprintX, footprintZ, yard } = build;
+function foundationHeight(ground: Ground, footing: Footing, i: number, j: number): number {
+  const { footprintX, footprintZ, yard } = footing;
   if (!ground.holds(i - 1, j - 1, footprintX + 2, footprintZ + 2)) return 0;
   let lowest = Infinity;
   for (let cell = 0; cell < footprintX * footprintZ; cell++) {
@@ -151,7 +156,7 @@ function foundationHeight(ground: Ground, build: Build, i: number, j: number): n
       lowest = Math.min(lowest, ground.corner(left + (corner & 1), top + (corner >> 1)));
     }
   }
-  return lowest < Infinity ? lowest : (ground.sea - build.waterLine) & 255;
+  return lowest < Infinity ? lowest : (ground.sea - footing.waterLine) & 255;
 }
 
 const UNITS_PER_RADIAN = 10430.37835047;
@@ -159,7 +164,7 @@ const UNITS_PER_RADIAN = 10430.37835047;
 /** The game takes the first corner for the front right one. A plate that starts elsewhere leans the wrong way. */
 function restOnPlate(
   ground: Ground,
-  { plate, hovers }: Build,
+  { plate, hovers }: Footing,
   { x, z, heading }: Pick<Stance, 'x' | 'z' | 'heading'>,
 ): Partial<Stance> {
   if (!plate) return {};
@@ -182,7 +187,7 @@ function restOnPlate(
 const CEILING = 511;
 
 /** An aircraft keeps its distance from the highest point of its square of 8×8 cells and the eight around it. */
-export function cruisingHeight(ground: Ground, { cruiseAltitude }: Build, x: number, z: number): number {
+export function cruisingHeight(ground: Ground, { cruiseAltitude }: Footing, x: number, z: number): number {
   const [left, top] = [(Math.floor(x) >> 7) * 8 - 8, (Math.floor(z) >> 7) * 8 - 8];
   let highest = ground.sea;
   for (let j = top; j <= top + 24; j++) {

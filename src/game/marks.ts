@@ -11,7 +11,7 @@ import type { Stance } from './ground.js';
 
 const MARK_COLORS = { black: [0, 0, 0], green: [85, 255, 85], yellow: [255, 255, 85], red: [255, 85, 85] };
 
-type MarkColors = Record<keyof typeof MARK_COLORS, number>;
+export type MarkColors = Record<keyof typeof MARK_COLORS, number>;
 
 const known = new WeakMap<Colors, MarkColors>();
 

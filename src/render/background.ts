@@ -2,7 +2,7 @@ import type { PictureReader } from '../assets/pictures.js';
 import { type Picture, rgbaOf } from '../formats/picture.js';
 import { nearestColorFinder } from '../formats/quantize.js';
 import type { Colors } from '../model/colors.js';
-import type { Background } from './option-types.js';
+import type { Background, PictureSource } from './option-types.js';
 
 /** A background, ready to repeat from a picture's top left corner. It is opaque: a tile's own alpha is ignored. */
 export class BackgroundTile {
@@ -54,16 +54,19 @@ export function loadBackground(
   from: { colors: Colors; pictures: PictureReader },
 ): BackgroundTile {
   const { palette } = from.colors;
-  const dot = { width: 1, height: 1, warnings: [] };
-  if ('index' in background) {
-    return new BackgroundTile({ ...dot, format: 'indexed', pixels: Uint8Array.of(background.index), palette }, palette);
-  }
-  if ('rgb' in background) {
-    return new BackgroundTile({ ...dot, format: 'rgba', pixels: Uint8Array.of(...background.rgb, 255) }, palette);
-  }
-  const tile = from.pictures.read('file' in background ? background.file : background.picture, 'the background');
+  const tile: Picture =
+    'index' in background
+      ? { format: 'indexed', width: 1, height: 1, pixels: Uint8Array.of(background.index), palette, warnings: [] }
+      : pictureFrom(background, from.pictures, 'the background');
   const known = tiles.get(tile);
   const made = known?.palette === palette ? known : new BackgroundTile(tile, palette);
   tiles.set(tile, made);
   return made;
+}
+
+/** A colour is a picture of one pixel. `role` names a file in errors. */
+export function pictureFrom(source: PictureSource, pictures: PictureReader, role: string): Picture {
+  if ('rgb' in source)
+    return { format: 'rgba', width: 1, height: 1, pixels: Uint8Array.of(...source.rgb, 255), warnings: [] };
+  return pictures.read('file' in source ? source.file : source.picture, role);
 }

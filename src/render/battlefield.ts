@@ -4,7 +4,7 @@ import type { LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { checkLimit, checkPictureSize, LIMITS } from '../diagnostics/limits.js';
 import type { IndexedPicture, Picture } from '../formats/picture.js';
-import { type Drawing, type Frame, overlaps, paint, paintBands, tileAt } from '../game/frame.js';
+import { type BattlefieldFrame, type Drawing, overlaps, paint, paintBands, tileAt } from '../game/frame.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Box } from '../raster/box.js';
 import { type Origin, type SavedImage, saveImage, type Thing } from '../raster/image.js';
@@ -31,7 +31,7 @@ export function battlefieldRenderer(
   const canvas: Canvas = fit?.canvas ?? exactCanvas(view, colors);
   checkRoom(canvas.box.width * zoom, canvas.box.height * zoom, count, files.model, fit !== undefined);
 
-  function pictureOf(frame: Frame): Picture {
+  function pictureOf(frame: BattlefieldFrame): Picture {
     if (!fit) return opaque(pictureOn(canvas, wholeFrame(frame)));
     const pixels = resample(fit, paintBands(frame), colors.palette);
     if (given.starts) markStarts(pixels, fit, population.schema?.starts ?? [], population.ground);
@@ -106,7 +106,7 @@ function checkRoom(width: number, height: number, count: number, file: string, i
   throw new TaRasterError('limit', error.message + advice, { file, limit: error.limit });
 }
 
-function wholeFrame(frame: Frame): Uint8Array {
+function wholeFrame(frame: BattlefieldFrame): Uint8Array {
   const area = frame.view.width * frame.view.height;
   let pixels: Uint8Array | undefined;
   let at = 0;
@@ -130,7 +130,7 @@ interface Traced {
 }
 
 /** Gives the function that says what drew a map pixel. It keeps one row of squares, since callers go row by row. */
-export function tracerOf(frame: Frame): (x: number, y: number) => Origin {
+export function tracerOf(frame: BattlefieldFrame): (x: number, y: number) => Origin {
   let strip: { top: number; drawings: Drawing[]; squares: Map<number, Traced[]> } | undefined;
   const tiles = new Map<number, Thing>();
 

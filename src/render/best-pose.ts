@@ -87,15 +87,15 @@ function choosePose(subject: LoadedSubject, script: Script): PoseChoice {
   for (const candidate of shown) {
     const doing = tried.find(({ action }) => action === candidate.action)?.doing;
     const isHidden = best.area <= most * STUB || best.areas.size <= 1;
-    const merit = isHidden ? 'it is hidden at rest, and shows' : meritOver(best, candidate, rest, structure);
-    if (!merit) continue;
+    const advantage = isHidden ? 'it is hidden at rest, and shows' : advantageOver(best, candidate, rest, structure);
+    if (!advantage) continue;
     best = candidate;
-    reason = `${merit} when ${doing}`;
+    reason = `${advantage} when ${doing}`;
   }
   return { pose: best.action ?? 'rest', tick: best.tick, reason };
 }
 
-function meritOver(best: Candidate, candidate: Candidate, rest: Candidate, structure: boolean): string | undefined {
+function advantageOver(best: Candidate, candidate: Candidate, rest: Candidate, structure: boolean): string | undefined {
   // A stride is caught halfway at any tick. So is all else about a unit that never rests.
   if (!candidate.isStill && (rest.isStill || candidate.action === 'move')) return undefined;
   const gain = candidate.area / best.area - 1;

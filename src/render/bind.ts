@@ -3,19 +3,18 @@ import { checkLimit } from '../diagnostics/limits.js';
 import { findLoop } from './loop.js';
 import { poseEditor } from './pose-edits.js';
 import type { Settings } from './settings.js';
-import { showcased } from './showcase.js';
-import { spriteLoop } from './sprite.js';
+import { showcaseDefaults } from './showcase.js';
 
 /**
- * Fills in what only the subject can tell: the showcase view's pose, the pieces that `pose`, `hide` and `show` mean, the pose file's orientation,
- * and the frames of a loop. Settings that need none of it, or have had it, come back as they are.
+ * Fills in what only the subject can tell: the showcase view's pose, the pieces that `pose`, `hide` and `show` mean,
+ * the pose file's orientation, and the frames of a loop. Settings that need none of it, or have had it, stay the same.
  */
 export function bindSettings(subject: LoadedSubject, asked: Settings): Settings {
   const { given, showcase } = asked;
   const edits = given.pose ?? given.hide ?? given.show;
   if (asked.bound || (edits === undefined && given.frames !== 'loop' && !showcase)) return asked;
 
-  const { settings, hide } = showcase ? showcased(subject, asked) : { settings: asked, hide: [] };
+  const { settings, hide } = showcase ? showcaseDefaults(subject, asked) : { settings: asked, hide: [] };
   const editor = poseEditor(subject, { ...given, hide: [...hide, ...(given.hide ?? [])] });
   const angle = (name: keyof Settings['orientation']): number =>
     given[name] ?? editor.orientation[name] ?? settings.orientation[name];
@@ -27,7 +26,7 @@ export function bindSettings(subject: LoadedSubject, asked: Settings): Settings 
   const posed = { ...settings, orientation, bound };
   if (given.frames !== 'loop') return posed;
 
-  const { tick, frames, warnings } = subject.sprite ? spriteLoop(subject.sprite, posed) : findLoop(subject, posed);
+  const { tick, frames, warnings } = findLoop(subject, posed);
   checkLimit('frames', frames * settings.directions, subject.files.model, ['frames', 'directions']);
   checkLimit('ticks', (frames - 1) * settings.step, subject.files.model);
   return { ...posed, tick, frames, bound: { ...bound, warnings: [...bound.warnings, ...warnings] } };

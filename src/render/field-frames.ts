@@ -7,7 +7,7 @@ import { checkLimit, LIMITS } from '../diagnostics/limits.js';
 import { CELL_SIDE } from '../formats/tnt.js';
 import type { DrawCall } from '../game/draw-call.js';
 import { modelStance, penOf, type SpriteLayer, spriteLayers } from '../game/features.js';
-import { type Body, drawingsInOrder, type Frame, hotspotOf } from '../game/frame.js';
+import { type BattlefieldFrame, drawingsInOrder, hotspotOf, type PosedModel } from '../game/frame.js';
 import type { Stance } from '../game/ground.js';
 import { SHADOW_SHIFT } from '../game/shadow.js';
 import { drawSubject } from '../game/unit.js';
@@ -74,14 +74,14 @@ export class FieldFrames {
     return [...this.findings.values()];
   }
 
-  frame(number: number): Frame {
+  frame(number: number): BattlefieldFrame {
     const { population, view } = this;
     const { terrain, ground, features, units } = population;
     const { colors } = this.subject;
     const tick = this.timing.tick + number * this.settings.step;
     const sprites = new Map<LoadedFeature, SpriteLayer[]>();
     const drawings = drawingsInOrder({ ground, colors, features, units }, view, {
-      ofUnit: (unit) => this.unitBody(unit, number, tick),
+      ofUnit: (unit) => this.unitModel(unit, number, tick),
       ofFeature: (feature) => {
         const { type } = feature;
         if (type.subject?.sprite) {
@@ -91,22 +91,22 @@ export class FieldFrames {
         }
         if (!type.subject) return undefined;
         const stance = modelStance(ground, feature);
-        const body = this.bodyOf(this.restRun(type.subject), number, stance, NO_OWNER, tick);
-        return body instanceof TaRasterError ? this.leaveOut(type.subject, body) : { ...body, stance };
+        const model = this.modelOf(this.restRun(type.subject), number, stance, NO_OWNER, tick);
+        return model instanceof TaRasterError ? this.leaveOut(type.subject, model) : { ...model, stance };
       },
     });
     return { terrain, colors, view, drawings };
   }
 
   /** A script that throws a piece too far off to draw costs its unit the pose, and not the picture. */
-  private unitBody(unit: PlacedUnit, frame: number, tick: number): Body | undefined {
+  private unitModel(unit: PlacedUnit, frame: number, tick: number): PosedModel | undefined {
     const { subject, stance, team, entry } = unit;
-    const look = { team, cloaked: entry?.cloaked ?? false };
+    const owner = { team, cloaked: entry?.cloaked ?? false };
     const run = this.runs.get(unit) ?? this.unitRun(unit);
     this.runs.set(unit, run);
-    const posed = this.bodyOf(run, frame, stance, look, tick);
+    const posed = this.modelOf(run, frame, stance, owner, tick);
     if (!(posed instanceof TaRasterError)) return this.withFloatingProduct(posed, unit);
-    const atRest = this.bodyOf(this.restRun(subject), frame, stance, look, tick);
+    const atRest = this.modelOf(this.restRun(subject), frame, stance, owner, tick);
     if (atRest instanceof TaRasterError) return this.leaveOut(subject, atRest);
     const file = subject.files.script ?? subject.files.model;
     const problem = `its pose is past the limit of ${LIMITS.extent.most} ${LIMITS.extent.of}, so it is drawn at rest.`;
@@ -122,16 +122,22 @@ export class FieldFrames {
   }
 
   /** A ship on a pad under water rides at its waterline. */
-  private withFloatingProduct(body: Body, { productBuild, stance }: PlacedUnit): Body {
-    const { cargo } = body.call;
-    if (!cargo || !productBuild?.floater) return body;
+  private withFloatingProduct(model: PosedModel, { productFooting, stance }: PlacedUnit): PosedModel {
+    const { cargo } = model.call;
+    if (!cargo || !productFooting?.floater) return model;
     const [x, y, z] = cargo.position;
-    const afloat = Math.max(y, (this.population.ground.sea - productBuild.waterLine - stance.y) * 0x10000);
-    const call: DrawCall = { ...body.call, cargo: { ...cargo, position: [x, afloat, z] } };
-    return { call, reach: body.reach + ((afloat - y) >> 16) };
+    const afloat = Math.max(y, (this.population.ground.sea - productFooting.waterLine - stance.y) * 0x10000);
+    const call: DrawCall = { ...model.call, cargo: { ...cargo, position: [x, afloat, z] } };
+    return { call, reach: model.reach + ((afloat - y) >> 16) };
   }
 
-  private bodyOf(run: Run, frame: number, stance: Stance, owner: typeof NO_OWNER, tick: number): Body | TaRasterError {
+  private modelOf(
+    run: Run,
+    frame: number,
+    stance: Stance,
+    owner: typeof NO_OWNER,
+    tick: number,
+  ): PosedModel | TaRasterError {
     const { shading, antialias } = this.settings;
     const submerged = Math.max(this.population.ground.sea - Math.floor(stance.y), 0);
     const call = buildDrawCall(run.states[frame], stance, {

@@ -49,7 +49,7 @@ export interface Look {
   /** A thumbnail's pixels per game pixel; less only for what would not fit. */
   scale?: number;
   view?: 'game' | 'portrait' | 'showcase';
-  /** This and the rest are for the showcase view. `'auto'`, the default, goes by the unit file. */
+  /** This and the rest up to `margin` are for the showcase view. `'auto'`, the default, goes by the unit file. */
   setting?: 'auto' | 'land' | 'sea' | 'underwater' | 'sky' | 'none';
   /** The land's texture, or its colour as `'#rrggbb'`. A picture here or below may be the path of a PNG or PCX. */
   ground?: string | Picture;

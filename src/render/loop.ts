@@ -5,6 +5,7 @@ import type { Finding } from '../diagnostics/finding.js';
 import { LIMITS } from '../diagnostics/limits.js';
 import { grouped, someOf } from '../diagnostics/words.js';
 import { PULSE_TICKS } from '../game/construction.js';
+import type { FeatureSprite } from '../game/features.js';
 import { livePass } from '../game/unit.js';
 import type { Mesh } from '../model/mesh.js';
 import { type Pose, PROPELLER_TURN_PER_TICK } from '../model/pose.js';
@@ -31,19 +32,20 @@ interface Cycle {
   spins?: number[];
 }
 
-export interface Loop {
+interface Loop {
   tick: number;
   frames: number;
   warnings: Finding[];
 }
 
 export function findLoop(subject: LoadedSubject, settings: Settings): Loop {
+  if (subject.sprite) return spriteLoop(subject.sprite, settings);
   const cycles = watch(subject, settings);
   const strays: Cycle[] = [];
   const kept: Cycle[] = [];
   let period = 1;
   for (const cycle of cycles) {
-    const joint = cycle.period && (period * cycle.period) / gcd(period, cycle.period);
+    const joint = cycle.period && lcm(period, cycle.period);
     const fits = joint !== undefined && joint <= LONGEST;
     if (fits) period = joint;
     (fits ? kept : strays).push(cycle);
@@ -71,7 +73,17 @@ export function findLoop(subject: LoadedSubject, settings: Settings): Loop {
   };
 }
 
-const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+export const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+const lcm = (a: number, b: number): number => (a * b) / gcd(a, b);
+
+const ticksOf = (frames: readonly { ticks: number }[]): number => frames.reduce((sum, { ticks }) => sum + ticks, 0);
+
+/** Whole cycles of the body and of its shadow, which keep their own time. */
+function spriteLoop({ body, shadow, animating }: FeatureSprite, settings: Settings): Loop {
+  const sequences = animating ? [body, settings.shadow ? shadow : undefined] : [];
+  const cycle = sequences.map((sequence) => (sequence ? ticksOf(sequence.frames) : 1)).reduce(lcm, 1);
+  return { tick: settings.given.tick ?? 0, frames: Math.ceil(cycle / settings.step), warnings: [] };
+}
 
 /**
  * A multiple of `period` after which every spin is back where it began. Few speeds divide a turn, so failing that it
@@ -133,7 +145,7 @@ function watch(subject: LoadedSubject, settings: Settings): Cycle[] {
 }
 
 function textureCycle({ name, frames, loops }: Texture, tick: number): Cycle {
-  const ticks = frames.reduce((sum, frame) => sum + frame.ticks, 0);
+  const ticks = ticksOf(frames);
   return { name: `texture ${name}`, start: loops ? 0 : Math.max(0, ticks - tick), period: loops ? ticks : 1 };
 }
 

@@ -1,6 +1,6 @@
 import type { Picture } from '../formats/picture.js';
 import { type Rect, rect as rectList } from '../formats/scene.js';
-import { integer, isWithin, type OptionType, real } from '../formats/value-types.js';
+import { integer, isInRange, type OptionType, real } from '../formats/value-types.js';
 
 export * from '../formats/value-types.js';
 
@@ -58,7 +58,7 @@ export const direction: OptionType<[azimuth: number, elevation: number]> = {
   schema: { type: 'string', pattern: DIRECTION.source },
   read(value) {
     const [azimuth, elevation] = (typeof value === 'string' && DIRECTION.exec(value)?.slice(1).map(Number)) || [];
-    return isWithin(azimuth, -360, 360) && isWithin(elevation, 1, 90) ? [azimuth, elevation] : undefined;
+    return isInRange(azimuth, -360, 360) && isInRange(elevation, 1, 90) ? [azimuth, elevation] : undefined;
   },
 };
 

@@ -12,14 +12,14 @@ import { type CheckedFeature, type CheckedUnit, type Place, placeText } from '..
 import { NO_FEATURE, type Tnt, VOID_CELL } from '../formats/tnt.js';
 import { type PlacedFeature, placeFeatures, type Refusal } from '../game/features.js';
 import type { FieldUnit, Terrain } from '../game/frame.js';
-import { type Build, buildOf, cellOf, cruisingHeight, Ground, stand } from '../game/ground.js';
+import { cellOf, cruisingHeight, type Footing, footingOf, Ground, stand } from '../game/ground.js';
 
 export interface PlacedUnit extends FieldUnit {
   subject: LoadedSubject;
   /** What a scene says that it is doing. A mission's unit does nothing. */
   entry: CheckedUnit | undefined;
   product?: LoadedSubject;
-  productBuild?: Build;
+  productFooting?: Footing;
 }
 
 export type StandingFeature = PlacedFeature<LoadedFeature> & { entry?: CheckedFeature };
@@ -85,7 +85,7 @@ class Populator {
   private readonly features: StandingFeature[] = [];
   private readonly units: PlacedUnit[] = [];
   private readonly warnings = new Map<string, Finding>();
-  private readonly builds = new Map<LoadedSubject, Build>();
+  private readonly footings = new Map<LoadedSubject, Footing>();
 
   constructor(private readonly field: Battlefield) {
     this.ground = new Ground(field.map?.tnt ?? field.scene.ground ?? { height: 0, sea: 0 });
@@ -154,19 +154,19 @@ class Populator {
       this.warn('bad-placement', `player ${player}`, mention, problem);
       return;
     }
-    const build = this.buildOf(subject);
+    const footing = this.footingOf(subject);
     // The game settles a unit before it turns it, and only a hovercraft settles again without having moved.
-    const settled = stand(this.ground, build, { x, z, heading: build.hovers ? heading : build.buildAngle }, y);
+    const settled = stand(this.ground, footing, { x, z, heading: footing.hovers ? heading : footing.buildAngle }, y);
     const stance = { ...settled, heading };
     const corpse = featureInPlaceOf(subject);
     if (corpse === undefined) {
       const idle = { flying: false, selected: false, health: undefined, entry: undefined };
-      this.units.push({ name: subject.name, id: 0, team: player - 1, subject, build, stance, ...idle });
+      this.units.push({ name: subject.name, id: 0, team: player - 1, subject, footing, stance, ...idle });
       return;
     }
     const type =
       corpse === '' ? undefined : this.featureNamed(corpse, { file: subject.files.definition ?? mention.file });
-    const [i, j] = cellOf(build, stance.x, stance.z);
+    const [i, j] = cellOf(footing, stance.x, stance.z);
     if (type) this.features.push({ type, i, j, stance });
   }
 
@@ -175,15 +175,15 @@ class Populator {
     if (!subject) return;
     const posed = (typeof entry.pose === 'object' && entry.pose.orientation) || {};
     const { x, z, heading = posed.heading ?? 0x8000, team = 0, flying = false, selected = false, health } = entry;
-    const build = this.buildOf(subject);
+    const footing = this.footingOf(subject);
     const found = flying
-      ? { x, z, heading, y: cruisingHeight(this.ground, build, x, z), pitch: 0, bank: 0 }
-      : stand(this.ground, build, { x, z, heading });
+      ? { x, z, heading, y: cruisingHeight(this.ground, footing, x, z), pitch: 0, bank: 0 }
+      : stand(this.ground, footing, { x, z, heading });
     const { y = found.y, pitch = posed.pitch ?? found.pitch, bank = posed.bank ?? found.bank } = entry;
     const product = entry.product === undefined ? undefined : this.unitNamed(entry.product, mention);
     const stance = { ...found, y, pitch, bank };
-    const state = { flying, selected, health, entry, product, productBuild: product && this.buildOf(product) };
-    this.units.push({ name: subject.name, id: 0, team, subject, build, stance, ...state });
+    const state = { flying, selected, health, entry, product, productFooting: product && this.footingOf(product) };
+    this.units.push({ name: subject.name, id: 0, team, subject, footing, stance, ...state });
   }
 
   private addSceneFeature(entry: CheckedFeature, mention: Mention): void {
@@ -211,11 +211,11 @@ class Populator {
     return feature;
   }
 
-  private buildOf(subject: LoadedSubject): Build {
+  private footingOf(subject: LoadedSubject): Footing {
     const { definition, model, traits } = subject;
-    const build = this.builds.get(subject) ?? buildOf({ fields: definition }, model, traits.structure);
-    this.builds.set(subject, build);
-    return build;
+    const footing = this.footings.get(subject) ?? footingOf({ fields: definition }, model, traits.structure);
+    this.footings.set(subject, footing);
+    return footing;
   }
 
   private warn(rule: RuleName, name: string, mention: Mention, problem: string): void {

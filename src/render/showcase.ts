@@ -6,7 +6,7 @@ import type { Setting } from '../model/traits.js';
 import { type Body, bodyOf } from '../thumbnail/showcase/body.js';
 import { floorUnder, isSubmerged } from '../thumbnail/showcase/framing.js';
 import { drawShowcase } from '../thumbnail/showcase/picture.js';
-import type { BackgroundTile } from './background.js';
+import { type BackgroundTile, pictureFrom } from './background.js';
 import { poseChoiceFor } from './best-pose.js';
 import { type Canvas, pictureOn, type RenderResult } from './compose.js';
 import type { PictureSource } from './option-types.js';
@@ -19,7 +19,7 @@ const FLYING = { pitch: 0x0300, bank: 0x0800 };
 const FLASH = /^\w*(flare|flash|muzzle)\w*$/i;
 
 /** What this view chooses where the look does not: the pose, the pieces to hide in it, and an aircraft's tilt. */
-export function showcased(subject: LoadedSubject, asked: Settings): { settings: Settings; hide: string[] } {
+export function showcaseDefaults(subject: LoadedSubject, asked: Settings): { settings: Settings; hide: string[] } {
   const { given, orientation } = asked;
   const isInSky = ['auto', 'sky', 'none'].includes(given.setting ?? 'auto');
   const flies = subject.traits.canFly && isInSky && given.pitch === undefined && given.bank === undefined;
@@ -50,7 +50,7 @@ export function renderShowcase(
   const { medium, waterLine } = subject.habitat();
   const setting = look.setting === 'auto' || look.setting === 'none' ? settingFor(subject, bodies[0]) : look.setting;
   const read = (source: PictureSource | undefined, role: string): Picture | undefined =>
-    source && pictureFrom(source, subject, role);
+    source && pictureFrom(source, subject.pictures, role);
   const background: Picture | undefined = tile && {
     format: 'rgba',
     width,
@@ -60,17 +60,13 @@ export function renderShowcase(
   };
   const backdrop = read(look.backdrop, 'the backdrop');
   const isBare = look.setting === 'none';
+  // With nothing around it, a ship is shown whole and a submarine in daylight.
+  const shownIn = isBare && setting !== 'sky' ? 'land' : setting;
 
   const drawing = drawShowcase(bodies, {
     ...look,
-    // With nothing around it, a ship is shown whole and a submarine in daylight.
-    setting: isBare && setting !== 'sky' ? 'land' : setting,
-    floor: floorUnder(
-      bodies,
-      isBare && setting !== 'sky' ? 'land' : setting,
-      waterLine,
-      medium !== 'land' && medium !== 'sea-bed',
-    ),
+    setting: shownIn,
+    floor: floorUnder(bodies, shownIn, waterLine, medium !== 'land' && medium !== 'sea-bed'),
     behind: backdrop ?? background ?? (isBare ? undefined : 'scenery'),
     ground: read(look.ground, 'the ground'),
     overlay: read(look.overlay, 'the overlay'),
@@ -93,10 +89,4 @@ function settingFor(subject: LoadedSubject, body: Body): Setting {
   if (medium === 'air' || subject.projectile) return 'sky';
   if (medium === 'land') return 'land';
   return medium === 'sea-bed' || isSubmerged(body, waterLine) ? 'underwater' : 'sea';
-}
-
-function pictureFrom(source: PictureSource, { pictures }: LoadedSubject, role: string): Picture {
-  if ('rgb' in source)
-    return { format: 'rgba', width: 1, height: 1, pixels: Uint8Array.of(...source.rgb, 255), warnings: [] };
-  return pictures.read('file' in source ? source.file : source.picture, role);
 }

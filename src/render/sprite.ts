@@ -81,17 +81,6 @@ function emptySpriteNote({ name, files, definition }: LoadedSubject, { body, ani
   return { rule: 'empty-picture', severity: 'note', message, file: files.model };
 }
 
-/** Whole cycles of the body and of its shadow, which keep their own time. */
-export function spriteLoop({ body, shadow, animating }: FeatureSprite, settings: Settings) {
-  const sequences = animating ? [body, settings.shadow ? shadow : undefined] : [];
-  const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % b));
-  const cycle = sequences.reduce((ticks, sequence) => {
-    const own = sequence?.frames.reduce((sum, frame) => sum + frame.ticks, 0) ?? 1;
-    return (ticks * own) / divisor(ticks, own);
-  }, 1);
-  return { tick: settings.given.tick ?? 0, frames: Math.ceil(cycle / settings.step), warnings: [] };
-}
-
 /** What the game would mix with the screen gets half alpha. */
 function inTrueColor(stack: readonly SpriteLayer[], canvas: Box, palette: Uint8Array): Uint8Array {
   const pixels = new Uint8Array(canvas.width * canvas.height * 4);

@@ -7,7 +7,7 @@ import { residentFrame } from '../../raster/draw.js';
 import { type Address, allocate, floats, kernel, makeResident, residentAt, words } from '../../raster/memory.js';
 import { type Axes, axesAt, type Sphere } from '../camera.js';
 import { type Body, type BodyFace, gapsIn } from './body.js';
-import { tile } from './triangles.js';
+import { triangulate } from './triangles.js';
 
 export type Rgb = readonly [red: number, green: number, blue: number];
 
@@ -33,7 +33,7 @@ export interface Daylight {
 }
 
 /** All around a body that bears on how it is drawn. */
-export interface Surroundings {
+export interface Environment {
   sphere: Sphere;
   /** Undefined for flat colours, with no shadows. */
   light: { daylight: Daylight; sun: Axes; toFill: Vector; toViewer: Vector; mapSide: number } | undefined;
@@ -60,6 +60,11 @@ const SURFACE_WORDS = 32;
 const TRIANGLE_WORDS = 20;
 export const PIXEL_WORDS = 8;
 
+// The fields of the kernel's `Pixel`, after its red, green and blue.
+export const COVER = 3;
+export const SHADOW = 4;
+export const SHELTERED = 5;
+
 const LIGHTS = 9;
 const NO_FLOOR = -2e30;
 /** Faces nearer than this to each other, in game pixels, are one plane. The game cannot tell heights a pixel apart. */
@@ -82,7 +87,7 @@ const SUN_SHIFTS = Array.from({ length: LIGHTS }, (_, at) => {
   return [radius * Math.cos(at * 2.39996), radius * Math.sin(at * 2.39996)];
 });
 
-export function packWorld(body: Body, around: Surroundings): World {
+export function packWorld(body: Body, around: Environment): World {
   const { vertices, bounds, call } = body;
   const vertexCount = vertices.length / 3;
   const packedVertices = allocate(vertexCount * 16);
@@ -108,7 +113,7 @@ export function packWorld(body: Body, around: Surroundings): World {
   return world;
 }
 
-function packFaces({ faces, vertices, call }: Body, around: Surroundings): Pick<World, 'triangles' | 'faces'> {
+function packFaces({ faces, vertices, call }: Body, around: Environment): Pick<World, 'triangles' | 'faces'> {
   const palettes = [false, true].map((grey) => packPalette(call.colors.palette, grey));
   const hole = call.unit.mesh.transparentTexel;
   const surfaces = allocate(faces.length * SURFACE_WORDS * 4);
@@ -116,7 +121,7 @@ function packFaces({ faces, vertices, call }: Body, around: Surroundings): Pick<
   const owners: BodyFace[] = [];
   faces.forEach((each, index) => {
     const { face, picture } = each;
-    const { triangles: corners, along, base } = tile(each, vertices);
+    const { triangles: corners, along, base } = triangulate(each, vertices);
     const frame = picture ? residentFrame(picture) : 0;
     const surface = (surfaces >> 2) + index * SURFACE_WORDS;
     floats.fill(0, surface, surface + SURFACE_WORDS);
@@ -149,7 +154,7 @@ function packFaces({ faces, vertices, call }: Body, around: Surroundings): Pick<
   return { triangles, faces: owners };
 }
 
-function packLight(surface: number, normal: Vector, { light }: Surroundings): void {
+function packLight(surface: number, normal: Vector, { light }: Environment): void {
   if (!light) {
     floats.fill(1, surface + 4, surface + 7);
     return;
@@ -189,14 +194,15 @@ function packMapping(surface: number, lastU: number, lastV: number, base: number
   floats[surface + 25] = far[1] - 1;
 }
 
-const greyOwners = new WeakMap<Uint8Array, [colored: object, grey: object]>();
+/** The kernel's memory keeps one thing for each key, and a palette is there in two forms. */
+const residentKeys = new WeakMap<Uint8Array, [colored: object, grey: object]>();
 
 function packPalette(palette: Uint8Array, grey: boolean): Address {
-  const owners = greyOwners.get(palette) ?? [{}, {}];
-  greyOwners.set(palette, owners);
-  const known = residentAt(owners[Number(grey)]);
+  const keys = residentKeys.get(palette) ?? [{}, {}];
+  residentKeys.set(palette, keys);
+  const known = residentAt(keys[Number(grey)]);
   if (known) return known;
-  const address = makeResident(owners[Number(grey)], 256 * 16);
+  const address = makeResident(keys[Number(grey)], 256 * 16);
   for (let at = 0; at < 1024; at += 4) {
     const rgb = [palette[at] / 255, palette[at + 1] / 255, palette[at + 2] / 255];
     // A team's colour is dark by its luma, so it counts by its lightness.
@@ -243,7 +249,7 @@ function packView(address: Address, { axes, center, perspective, scale, x, y }: 
   floats[at + 39] = target.lift;
 }
 
-function drawLights(world: World, lights: Address, { sphere, light }: Surroundings): void {
+function drawLights(world: World, lights: Address, { sphere, light }: Environment): void {
   const viewAt = (index: number): Address => lights + index * VIEW_WORDS * 4;
   function drawMap(index: number, axes: Axes, side: number, lifts: number): { lens: Lens; target: Target } {
     // The border stays clear, also under the sun's shifts.

@@ -2,7 +2,7 @@
 
 import { type Picture, rgbaOf } from '../../formats/picture.js';
 import { type Address, floats } from '../../raster/memory.js';
-import { PIXEL_WORDS } from './draw.js';
+import { COVER, PIXEL_WORDS, SHADOW, SHELTERED } from './draw.js';
 import { type Climate, clamp, wavesAt } from './scenery.js';
 
 /** What lies around the unit, in every picture of a call. */
@@ -31,11 +31,6 @@ const SHARPNESS = 0.8;
 const CONTRAST = 0.55;
 /** How much darker the scenery is right beside the unit, which lifts the unit off it. */
 const RIM = 0.34;
-
-// The fields of the kernel's `Pixel`, after its red, green and blue.
-const COVER = 3;
-const SHADOW = 4;
-const SHELTERED = 5;
 
 /** `pixels` and `mirror` are the kernel's drawings of the unit and of its reflection. */
 export function finish(pixels: Address, mirror: Address | undefined, surround: Surround): Uint8Array {

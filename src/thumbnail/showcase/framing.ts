@@ -94,7 +94,7 @@ const SMALL = { size: 22, margin: 0.135 };
 const LARGE = { size: 110, margin: 0.015 };
 
 /** One camera for all the bodies, fitted to what shows of them above the floor. */
-export function frame(bodies: readonly Body[], floor: Floor, shot: Shot): Framing {
+export function fitCamera(bodies: readonly Body[], floor: Floor, shot: Shot): Framing {
   const { width, height } = shot;
   const sphere = sphereAround(bodies);
   const axes = axesAt(CAMERA_AZIMUTH, shot.elevation ?? elevationFor(bodies));
@@ -146,7 +146,7 @@ function offsetOf(vertices: Float64Array, vertex: number, center: Vector, lowest
 }
 
 /** Where a point lands in the picture, given its offset from the lens's centre. */
-export function landing({ axes, perspective, scale, x, y }: Lens, offset: Vector): [x: number, y: number] {
+export function projectPoint({ axes, perspective, scale, x, y }: Lens, offset: Vector): [x: number, y: number] {
   const nearness = scale / Math.max(0.05, 1 - dot(offset, axes.toViewer) * perspective);
   return [x + dot(offset, axes.right) * nearness, y - dot(offset, axes.up) * nearness];
 }
@@ -155,7 +155,7 @@ function boxAround(bodies: readonly Body[], lens: Lens, lowest: number): Box {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const { vertices, outline } of bodies) {
     for (const vertex of outline) {
-      const [x, y] = landing(lens, offsetOf(vertices, vertex, lens.center, lowest));
+      const [x, y] = projectPoint(lens, offsetOf(vertices, vertex, lens.center, lowest));
       left = Math.min(left, x);
       right = Math.max(right, x);
       top = Math.min(top, y);

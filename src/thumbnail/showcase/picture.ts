@@ -1,6 +1,7 @@
 // The showcase view from end to end: bodies and a look go in, and RGBA pixels come out.
 
 import { type Picture, type Point, rgbaOf } from '../../formats/picture.js';
+import { keepRecent } from '../../model/cache.js';
 import type { Face } from '../../model/mesh.js';
 import type { Setting } from '../../model/traits.js';
 import { radians } from '../../model/vector.js';
@@ -8,9 +9,9 @@ import type { Origin, SavedImage } from '../../raster/image.js';
 import { type Address, floats, scope } from '../../raster/memory.js';
 import { axesAt } from '../camera.js';
 import type { Body } from './body.js';
-import { drawWorld, faceAt, PIXEL_WORDS, packWorld, type Surroundings, type World } from './draw.js';
+import { COVER, drawWorld, type Environment, faceAt, PIXEL_WORDS, packWorld, SHADOW, type World } from './draw.js';
 import { finish, resized, type Surround } from './finish.js';
-import { CAMERA_AZIMUTH, DEFAULT_ELEVATION, type Floor, frame, landing, type Shot } from './framing.js';
+import { CAMERA_AZIMUTH, DEFAULT_ELEVATION, type Floor, fitCamera, projectPoint, type Shot } from './framing.js';
 import { CLIMATES, horizonAt, paintScenery } from './scenery.js';
 
 export const DEFAULT_FOV = 38;
@@ -48,7 +49,7 @@ const CLOAKED_OPACITY = 0.5;
 
 export function drawShowcase(bodies: readonly Body[], look: Showcase): ShowcaseDrawing {
   const { width, height, samples, floor, setting } = look;
-  const { lens, sphere, fitScale } = frame(bodies, floor, look);
+  const { lens, sphere, fitScale } = fitCamera(bodies, floor, look);
   const { shading, cloaked } = bodies[0].call;
   const climate = CLIMATES[setting];
   const [sunAzimuth, sunElevation] = look.sun;
@@ -59,7 +60,7 @@ export function drawShowcase(bodies: readonly Body[], look: Showcase): ShowcaseD
     toViewer: lens.axes.toViewer,
     mapSide: Math.max(MAP_SIDES.least, Math.min(MAP_SIDES.most, MAP_SIDES.times * Math.max(width, height))),
   };
-  const around: Surroundings = {
+  const around: Environment = {
     sphere,
     light: shading ? light : undefined,
     floor: floor.height,
@@ -89,7 +90,7 @@ export function drawShowcase(bodies: readonly Body[], look: Showcase): ShowcaseD
       return finish(drawn, mirror, surround);
     }),
   );
-  const [x, y] = landing(lens, [-sphere.center[0], -sphere.center[1], -sphere.center[2]]).map(
+  const [x, y] = projectPoint(lens, [-sphere.center[0], -sphere.center[1], -sphere.center[2]]).map(
     (place) => Math.round(place) | 0,
   );
   return {
@@ -105,7 +106,7 @@ export function drawShowcase(bodies: readonly Body[], look: Showcase): ShowcaseD
 }
 
 function isPainted(drawn: Address, area: number): boolean {
-  for (let pixel = 0; pixel < area; pixel++) if (floats[(drawn >> 2) + pixel * PIXEL_WORDS + 3] > 0) return true;
+  for (let pixel = 0; pixel < area; pixel++) if (floats[(drawn >> 2) + pixel * PIXEL_WORDS + COVER] > 0) return true;
   return false;
 }
 
@@ -113,7 +114,7 @@ function isPainted(drawn: Address, area: number): boolean {
 function traced({ call }: Body, world: World, drawn: Address, { width, height, hasShadow }: Showcase): SavedImage {
   const origins = Array.from({ length: width * height }, (_, pixel): Origin => {
     const at = (drawn >> 2) + pixel * PIXEL_WORDS;
-    const shadow = hasShadow && floats[at + 4] > 0 && floats[at + 3] < 1 ? 'shadow' : undefined;
+    const shadow = hasShadow && floats[at + SHADOW] > 0 && floats[at + COVER] < 1 ? 'shadow' : undefined;
     const found = faceAt(world, drawn, pixel);
     if (!found) return shadow;
     const { face, piece, frame, picture } = found.face;
@@ -140,8 +141,8 @@ const kept = new WeakMap<object, Map<string, Float32Array>>();
 function remembered(owner: object, key: unknown[], make: () => Float32Array): Float32Array {
   const byKey = kept.get(owner) ?? new Map<string, Float32Array>();
   const made = byKey.get(key.join()) ?? make();
-  kept.set(owner, byKey.set(key.join(), made));
-  if (byKey.size > MOST_KEPT) byKey.delete([...byKey.keys()][0]);
+  kept.set(owner, byKey);
+  keepRecent(byKey, key.join(), made, MOST_KEPT);
   return made;
 }
 
@@ -183,7 +184,7 @@ export interface Exposure {
 export function exposureOf(body: Body): Exposure {
   const side = MEASURING_SIDE;
   const shot = { width: side, height: side, elevation: DEFAULT_ELEVATION, fov: 0, margin: 0, scale: undefined };
-  const { lens, sphere } = frame([body], { height: undefined, visibleDepth: 0 }, shot);
+  const { lens, sphere } = fitCamera([body], { height: undefined, visibleDepth: 0 }, shot);
   // What a structure keeps under the ground is no part of its looks.
   const floor = body.call.unit.structure ? Math.min(-1, body.bounds.most[1] - 1) : undefined;
   const pixelArea = 1 / (lens.scale * lens.scale);

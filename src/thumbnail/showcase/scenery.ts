@@ -95,7 +95,7 @@ function paintSky(x: number, y: number): Rgb {
 }
 
 /** A range of hills that stands on the horizon. */
-interface Range {
+interface Hills {
   seed: number;
   height: number;
   /** How many peaks there are across the picture. */
@@ -106,17 +106,17 @@ interface Range {
   shaded: Rgb;
 }
 
-function paintHills(behind: Rgb, x: number, y: number, sunSide: number, range: Range): Rgb {
-  const { seed, height, peaks, sunk } = range;
+function paintHills(behind: Rgb, x: number, y: number, sunSide: number, hills: Hills): Rgb {
+  const { seed, height, peaks, sunk } = hills;
   const top = (ridges(x * peaks + seed, seed) - sunk) * height;
   if (-y > top) return behind;
   // Spurs run down from the peaks, and fan out on their way.
   const across = x * peaks + seed + (noise(x * 30 + seed, y * 45) - 0.5) * (top + y) * 3.5;
   const slope = (ridges(across - 0.02, seed) - ridges(across + 0.02, seed)) * 14 * sunSide;
-  return mix(mix(range.shaded, range.lit, clamp(0.5 + slope)), HORIZON, 0.3 * clamp(1 + y / 0.05));
+  return mix(mix(hills.shaded, hills.lit, clamp(0.5 + slope)), HORIZON, 0.3 * clamp(1 + y / 0.05));
 }
 
-const FAR_HILLS: Range = {
+const FAR_HILLS: Hills = {
   seed: 3.4,
   height: 0.24,
   peaks: 3.2,
@@ -124,7 +124,7 @@ const FAR_HILLS: Range = {
   lit: [190, 208, 226],
   shaded: [98, 128, 156],
 };
-const NEAR_HILLS: Range = {
+const NEAR_HILLS: Hills = {
   seed: 11.8,
   height: 0.16,
   peaks: 3.8,
@@ -132,7 +132,7 @@ const NEAR_HILLS: Range = {
   lit: [186, 166, 116],
   shaded: [96, 88, 76],
 };
-const ISLANDS: Range = {
+const ISLANDS: Hills = {
   ...NEAR_HILLS,
   seed: 21.5,
   height: 0.26,

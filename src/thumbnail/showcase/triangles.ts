@@ -1,12 +1,12 @@
 // Cuts a face into triangles, and says how its texture lies across them.
 
-import { dot, type Vector } from '../../model/vector.js';
+import type { Vector } from '../../model/vector.js';
 import type { BodyFace } from './body.js';
 
 /** A face's corners in its own plane. They go anticlockwise there. */
 type Flat = readonly (readonly [number, number])[];
 
-export interface Tiling {
+export interface Triangulation {
   /** Three corner numbers of the face for each triangle. */
   triangles: number[];
   /** For each corner, how far along the two sides of the quad that meet at `base` it lies. */
@@ -23,7 +23,7 @@ const HALF_OF_A_SQUARE: Flat = [
   [1, 1],
 ];
 
-export function tile({ face, normal, picture }: BodyFace, vertices: Float64Array): Tiling {
+export function triangulate({ face, normal, picture }: BodyFace, vertices: Float64Array): Triangulation {
   const count = face.corners.length;
   if (count === 3) return { triangles: [0, 1, 2], along: HALF_OF_A_SQUARE, base: 0 };
   const flat = flattened(face.corners, vertices, normal);
@@ -45,7 +45,7 @@ export function tile({ face, normal, picture }: BodyFace, vertices: Float64Array
 function flattened(corners: readonly number[], vertices: Float64Array, normal: Vector): Flat {
   const sizes = normal.map(Math.abs);
   const axis = sizes.indexOf(Math.max(...sizes));
-  const sign = dot(normal, [Number(axis === 0), Number(axis === 1), Number(axis === 2)]) > 0 ? 1 : -1;
+  const sign = normal[axis] > 0 ? 1 : -1;
   return corners.map((corner) => [
     vertices[corner * 3 + ((axis + 1) % 3)] * sign,
     vertices[corner * 3 + ((axis + 2) % 3)],
@@ -78,14 +78,9 @@ function clipEars(flat: Flat): number[] {
       Math.min(turnAt(flat, p, q, s), turnAt(flat, q, r, s), turnAt(flat, r, p, s)) > 0;
     return turnAt(flat, p, q, r) >= 0 && !left.some(holds);
   }
+  const firstEar = (): number => left.findIndex((_, at) => isEar(at));
   while (left.length >= 3) {
-    const ear =
-      flat.length > MOST_CLIPPED
-        ? 0
-        : Math.max(
-            0,
-            left.findIndex((_, at) => isEar(at)),
-          );
+    const ear = flat.length > MOST_CLIPPED ? 0 : Math.max(0, firstEar());
     triangles.push(...around(ear));
     left.splice(ear, 1);
   }

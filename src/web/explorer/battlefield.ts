@@ -6,7 +6,7 @@ import { checkLimit } from '../../diagnostics/limits.js';
 import { colorText } from '../../diagnostics/words.js';
 import type { Picture, Point } from '../../formats/picture.js';
 import { TILE_BYTES, TILE_SIDE } from '../../formats/tnt.js';
-import { type Frame, overlaps, paint, type Terrain, tileAt } from '../../game/frame.js';
+import { type BattlefieldFrame, overlaps, paint, type Terrain, tileAt } from '../../game/frame.js';
 import { describePixel } from '../../inspect/pixel.js';
 import { type Box, intersection } from '../../raster/box.js';
 import { tracerOf } from '../../render/battlefield.js';
@@ -34,7 +34,7 @@ export function fieldOf(
   { source }: Explorer,
   subject: LoadedSubject,
   look: Look,
-): { frame: Frame; warnings: Finding[] } {
+): { frame: BattlefieldFrame; warnings: Finding[] } {
   return source.keep(['field', subject.kind, subject.name, look], () => {
     const frames = framesOf(subject, look);
     return { frame: frames.frame(0), warnings: frames.warnings };
@@ -42,7 +42,7 @@ export function fieldOf(
 }
 
 /** `wanted` is in map pixels. With a `shrink` of 1 the picture is exact. */
-export function partOf(frame: Frame, wanted: Box, shrink: number): Part {
+export function partOf(frame: BattlefieldFrame, wanted: Box, shrink: number): Part {
   const area = intersection(wanted, frame.view);
   if (area.width === 0 || area.height === 0) throw usageError('The area lies outside the view.');
   if (shrink < 1 || shrink > BLOCK) throw usageError(`shrink must be from 1 to ${BLOCK}.`);
@@ -65,7 +65,7 @@ export function overviewOf(subject: LoadedSubject, look: Look, side: number): Pi
 }
 
 /** `point` is from the view's top left corner. */
-export function probe(frame: Frame, point: Point): PixelNotes {
+export function probe(frame: BattlefieldFrame, point: Point): PixelNotes {
   const pixel = { left: frame.view.left + point.x, top: frame.view.top + point.y, width: 1, height: 1 };
   if (!overlaps(pixel, frame.view)) return { notes: describePixel(provenanceOf(undefined)) };
   const [index] = exact(frame, pixel).pixels;
@@ -73,7 +73,7 @@ export function probe(frame: Frame, point: Point): PixelNotes {
   return { notes: describePixel(provenanceOf(tracerOf(frame)(pixel.left, pixel.top))), value: { color, index } };
 }
 
-function exact(frame: Frame, area: Box): Picture {
+function exact(frame: BattlefieldFrame, area: Box): Picture {
   const { width, height } = area;
   const pixels = new Uint8Array(width * height);
   paint(frame, area, pixels);
@@ -85,7 +85,7 @@ function exact(frame: Frame, area: Box): Picture {
 const BLOCK = 512;
 
 /** Each pixel is the mean of four samples. Only the squares that something stands on are painted in full. */
-function shrunk(frame: Frame, area: Box, shrink: number): Picture {
+function shrunk(frame: BattlefieldFrame, area: Box, shrink: number): Picture {
   const [width, height] = [Math.ceil(area.width / shrink), Math.ceil(area.height / shrink)];
   const pixels = new Uint8Array(width * height * 4).fill(255);
   const { palette } = frame.colors;
