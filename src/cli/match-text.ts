@@ -1,4 +1,4 @@
-import type { ColorChange, Unequal } from '../compare/match/causes.js';
+import { type ColorChange, type Unequal, unequalPixels } from '../compare/match/causes.js';
 import type { Match } from '../compare/match/match.js';
 import type { Find } from '../compare/match/survey.js';
 import { angleText, counted } from '../diagnostics/words.js';
@@ -61,4 +61,18 @@ export function findsText(found: readonly Find[]): string {
       .join(' '),
   ]);
   return table([['subject', 'hotspot', 'team', 'heading', 'pitch', 'bank', 'equal', ''], ...rows]).join('\n');
+}
+
+export function adviceOn({ drawn, equal }: Match): string {
+  return equal < drawn / 2
+    ? 'Most pixels differ, so this may not be the place. Check the name and --near, or widen --radius. For a building, try --no-shading and --no-antialias.'
+    : 'What is left may be the team colour (--team), the pose (--tick, --action, --pose), a slope (--pitch, --bank) or something in front (--ignore).';
+}
+
+/** An item of `found` in `match --json`. */
+export function findJson(find: Find): object {
+  const { subject, team, hotspot, drawn, equal, hidden, covered, look } = find;
+  const [heading, pitch, bank] = [find.heading, find.pitch, find.bank].map(angleText);
+  const counts = { drawn, equal, hidden, covered, unequal: unequalPixels(find) };
+  return { name: subject.name, kind: subject.kind, team, heading, pitch, bank, hotspot, ...counts, look };
 }

@@ -1,23 +1,13 @@
 import { extname } from 'node:path';
 import { keysIn } from '../../batch/subjects.js';
-import { unequalPixels } from '../../compare/match/causes.js';
-import { Field } from '../../compare/match/field.js';
-import {
-  captureFaults,
-  MATCH_LOOK_KEYS,
-  type Match,
-  type MatchLook,
-  matchScreenshot,
-  OVERLAY_LEGEND,
-  SURVEY_LEGEND,
-  surveyOverlay,
-} from '../../compare/match/match.js';
-import { type Find, surveyScreenshot } from '../../compare/match/survey.js';
+import { MATCH_LOOK_KEYS, type MatchLook, matchScreenshot } from '../../compare/match/match.js';
+import { OVERLAY_LEGEND, SURVEY_LEGEND, surveyOverlay } from '../../compare/match/overlays.js';
+import { surveyScreenshot } from '../../compare/match/survey.js';
 import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { angleText, counted, someOf } from '../../diagnostics/words.js';
-import type { Picture, Point } from '../../formats/picture.js';
+import type { Point } from '../../formats/picture.js';
 import { encodePng } from '../../formats/png.js';
 import { fileStem } from '../../node/file-names.js';
 import { Inputs } from '../../node/inputs.js';
@@ -29,7 +19,7 @@ import { renderCommand } from '../command-lines.js';
 import { writeOutput } from '../interrupt.js';
 import { pick } from '../keys.js';
 import { singleLook } from '../looks.js';
-import { findsText, matchText } from '../match-text.js';
+import { adviceOn, findJson, findsText, matchText } from '../match-text.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
@@ -61,7 +51,7 @@ export const command: Command = {
 };
 
 function run(invocation: Invocation): Promise<number> {
-  const { flags, options, config } = invocation;
+  const { flags, options } = invocation;
   const { screenshot: file, near, out, kind } = options;
   if (file === undefined) throw usageError('Give the screenshot to search: --screenshot FILE.');
   if (near === undefined && flags.radius !== undefined)
@@ -74,20 +64,11 @@ function run(invocation: Invocation): Promise<number> {
       flags.near !== undefined ||
       sourceAndNames(invocation).names.length > 0 ||
       source.store.list({ kind }).length === 1;
-    const refuseInputs = (look: MatchLook): void =>
-      new Inputs(source.store, [{ look }], [config.file]).refuse(out ? [out] : []);
-    return near && meansOne()
-      ? matchOne(invocation, source, { file, near }, refuseInputs)
-      : matchAll(invocation, source, file, refuseInputs);
+    return near && meansOne() ? matchOne(invocation, source, file, near) : matchAll(invocation, source, file);
   });
 }
 
-async function matchOne(
-  invocation: Invocation,
-  source: Source,
-  { file, near }: { file: string; near: Point },
-  refuseInputs: (look: MatchLook) => void,
-): Promise<number> {
+async function matchOne(invocation: Invocation, source: Source, file: string, near: Point): Promise<number> {
   const { flags, options, config, terminal } = invocation;
   const { radius, ignore, out } = options;
   const { store } = source;
@@ -95,7 +76,7 @@ async function matchOne(
   // The config file's heading is how the mod's pictures face, which says nothing of a screenshot.
   const configured = singleLook(invocation, name, keysIn(store, { name, kind }));
   const look: MatchLook = { ...pick(configured, MATCH_LOOK_KEYS), heading: flags.heading };
-  refuseInputs(look);
+  refuseInputs(invocation, store, look);
   const screenshot = readScreenshot(file);
   const match = matchScreenshot(store.load(name, { kind }), look, { screenshot, file, near, radius, ignore });
   const { hotspot, drawn, equal, hidden, faults } = match;
@@ -118,28 +99,19 @@ async function matchOne(
   return exitStatus(invocation, drawn - equal, warned);
 }
 
-async function matchAll(
-  invocation: Invocation,
-  { store }: Source,
-  file: string,
-  refuseInputs: (look: MatchLook) => void,
-): Promise<number> {
+async function matchAll(invocation: Invocation, { store }: Source, file: string): Promise<number> {
   const { flags, options, config, terminal } = invocation;
   const { ignore, kind, out } = options;
   // What is typed is known of the screenshot. The config file's look is not, and would hide the other teams and poses.
   const look: MatchLook = pick(flags, MATCH_LOOK_KEYS);
-  refuseInputs(look);
+  refuseInputs(invocation, store, look);
   const screenshot = readScreenshot(file);
   const { names } = sourceAndNames(invocation);
-  const { found, searched, skipped } = surveyScreenshot(store, { screenshot, ignore, names, kind, look });
-  const middle = { x: screenshot.width >> 1, y: screenshot.height >> 1 };
-  const faults =
-    found.length > 0 ? [] : captureFaults(new Field(screenshot, store.colors.palette, ignore), middle, file);
+  const { found, searched, skipped, faults } = surveyScreenshot(store, { screenshot, file, ignore, names, kind, look });
   const warnings = applyRules([...store.warnings, ...screenshot.warnings, ...faults], config.rules);
 
   if (out !== undefined) await writeOutput(out, encodePng(surveyOverlay(screenshot, found)));
-  if (options.json)
-    terminal.json({ found: found.map((find) => describeFind(find, screenshot)), searched, skipped, warnings });
+  if (options.json) terminal.json({ found: found.map(findJson), searched, skipped, warnings });
   else if (found.length > 0) terminal.print(findsText(found));
   const warned = printWarnings(terminal, warnings);
   terminal.say(`Found ${found.length || 'nothing'} in ${file}, having searched for ${counted(searched, 'subject')}.`);
@@ -153,20 +125,11 @@ async function matchAll(
   return exitStatus(invocation, Number(found.length === 0), warned);
 }
 
-function describeFind(find: Find, screenshot: Picture): object {
-  const { subject, team, hotspot, drawn, equal, hidden, covered, look } = find;
-  const [heading, pitch, bank] = [find.heading, find.pitch, find.bank].map(angleText);
-  const counts = { drawn, equal, hidden, covered, unequal: unequalPixels(find, screenshot) };
-  return { name: subject.name, kind: subject.kind, team, heading, pitch, bank, hotspot, ...counts, look };
+function refuseInputs({ options: { out }, config }: Invocation, store: Source['store'], look: MatchLook): void {
+  if (out !== undefined) new Inputs(store, [{ look }], [config.file]).refuse([out]);
 }
 
 function checkOverlayFile(out: string, screenshot: string): void {
   if (extname(out).toLowerCase() !== '.png') throw usageError(`-o ${out}: the overlay is a PNG file. End it in .png.`);
   if (isSamePlace(out, screenshot)) throw usageError(`-o ${out} would overwrite the screenshot. Choose another name.`);
-}
-
-function adviceOn({ drawn, equal }: Match): string {
-  return equal < drawn / 2
-    ? 'Most pixels differ, so this may not be the place. Check the name and --near, or widen --radius. For a building, try --no-shading and --no-antialias.'
-    : 'What is left may be the team colour (--team), the pose (--tick, --action, --pose), a slope (--pitch, --bank) or something in front (--ignore).';
 }

@@ -2,23 +2,22 @@
 
 import type { LoadedSubject } from '../../assets/subject.js';
 import { colorText } from '../../diagnostics/words.js';
-import type { Picture, Point } from '../../formats/picture.js';
-import { TRANSPARENT } from '../../model/colors.js';
+import type { Point } from '../../formats/picture.js';
 import { explain, type FaceSample } from '../../render/explain.js';
 import type { Look } from '../../render/look.js';
 import { pixelColor } from '../differences.js';
-import { type Drawing, type Field, UNCOUNTED } from './field.js';
+import type { Screenshot, Template } from './screenshot.js';
 
-/** A subject laid on a screenshot. `look` gives `drawing`. */
+/** A subject laid on a screenshot. `look` gives `template`. */
 export interface Laid {
   subject: LoadedSubject;
   look: Look;
-  drawing: Drawing;
-  field: Field;
+  template: Template;
+  screenshot: Screenshot;
   hotspot: Point;
 }
 
-/** These and the next two are part of `match --json`, so no field may be renamed. */
+/** These and the next two are part of `match --json`, so no screenshot may be renamed. */
 export interface ColorChange {
   /** As `#rrggbb`. */
   ours: string;
@@ -46,26 +45,22 @@ export interface Unequal {
 const MOST_CHANGES = 8;
 const MOST_CHANGES_OF_PART = 3;
 
-export function unequalPixels({ subject, look, drawing, field, hotspot }: Laid, screenshot: Picture): Unequal {
-  const { drawn, equal } = field.agreement(drawing, hotspot);
+export function unequalPixels({ subject, look, template, screenshot, hotspot }: Laid): Unequal {
+  const { drawn, equal } = screenshot.agreement(template, hotspot);
   if (equal === drawn) return { parts: [], changes: [] };
   const { at: provenanceAt } = explain(subject, look);
-  const { width, pixels } = drawing;
   const parts = new Map<string, Pick<UnequalPart, 'piece' | 'texture' | 'drawn'> & { changes: string[] }>();
   const text = (color: number): string => colorText([color >>> 24, (color >>> 16) & 255, (color >>> 8) & 255]);
-  pixels.forEach((index, at) => {
-    const [column, row] = [at % width, Math.floor(at / width)];
-    const [x, y] = [hotspot.x - drawing.hotspot.x + column, hotspot.y - drawing.hotspot.y + row];
-    if (index === TRANSPARENT || field.at(x, y) === UNCOUNTED) return;
-    const sample = chiefOf(provenanceAt(column, row).samples);
+  screenshot.eachCounted(template, hotspot, (ours, theirs, isEqual) => {
+    const sample = majorityOf(provenanceAt(ours % template.width, Math.floor(ours / template.width)).samples);
     const piece = sample ? `${sample.subject === subject.name ? '' : `${sample.subject}: `}${sample.piece}` : null;
     const texture = sample?.texture ?? null;
     const key = JSON.stringify([piece, texture]);
     const part = parts.get(key) ?? { piece, texture, drawn: 0, changes: [] };
     parts.set(key, part);
     part.drawn++;
-    if (field.at(x, y) === field.colorOf[index]) return;
-    part.changes.push(`${text(pixelColor(drawing, at))} ${text(pixelColor(screenshot, y * field.width + x))}`);
+    if (!isEqual)
+      part.changes.push(`${text(pixelColor(template, ours))} ${text(pixelColor(screenshot.picture, theirs))}`);
   });
 
   const wrong = [...parts.values()].filter(({ changes }) => changes.length > 0);
@@ -87,7 +82,7 @@ export function unequalPixels({ subject, look, drawing, field, hotspot }: Laid, 
 }
 
 /** An anti-aliased pixel goes to the piece and texture that most of its samples have. */
-function chiefOf(samples: readonly FaceSample[]): FaceSample | undefined {
+function majorityOf(samples: readonly FaceSample[]): FaceSample | undefined {
   const likes = ({ piece, texture }: FaceSample): number =>
     samples.filter((other) => other.piece === piece && other.texture === texture).length;
   return samples.toSorted((a, b) => likes(b) - likes(a))[0];

@@ -1,24 +1,23 @@
 // Which guesses to keep, and which to believe. A pixel of the screenshot shows one thing, so guesses compete for pixels.
 
 import type { Point } from '../../formats/picture.js';
-import { TRANSPARENT } from '../../model/colors.js';
 import type { Evidence, Score } from './evidence.js';
-import { type Drawing, UNCOUNTED } from './field.js';
-import type { Appearance, Stances } from './stances.js';
+import { type Appearance, headingGap, type Postures } from './postures.js';
+import type { Template } from './screenshot.js';
 
 /** A subject at a place in the screenshot. */
 export interface Guess {
-  stances: Stances;
+  postures: Postures;
   evidence: Evidence;
   appearance: Appearance;
   hotspot: Point;
-  drawing: Drawing;
+  template: Template;
   score: Score;
 }
 
 interface Round {
   /** A guess takes its equal pixels from those whose merit is this many times less. */
-  lead: number;
+  ratio: number;
   /** What a guess needs of the pixels that it has left. */
   share: number;
   bits: number;
@@ -41,7 +40,7 @@ interface Remainder {
 const bestFirst = (guesses: readonly Guess[]): Guess[] => guesses.toSorted((a, b) => b.score.merit - a.score.merit);
 
 const planeFor = ([first]: readonly Guess[]): Float32Array =>
-  new Float32Array(first?.evidence.field.colors.length ?? 0);
+  new Float32Array(first?.evidence.screenshot.colors.length ?? 0);
 
 export interface Lead {
   guess: Guess;
@@ -69,7 +68,7 @@ export function followLeads(leads: readonly Lead[], improve: (guess: Guess) => G
     if (taken > all / 2 || followed.some((other) => isRepeat(guess, other))) continue;
     const improved = improve(guess);
     followed.push(improved);
-    work += guess.drawing.pixels.length + 2000;
+    work += guess.template.pixels.length + 2000;
     const { equal, drawn } = improved.score;
     const strength = equal >= drawn * 0.9 ? votes : equal >= drawn * 0.4 ? votes / 2.5 : 0;
     eachEqual(improved, (at) => {
@@ -80,18 +79,18 @@ export function followLeads(leads: readonly Lead[], improve: (guess: Guess) => G
 }
 
 /** The guesses that are worth more work. */
-export function contenders(guesses: readonly Guess[], { lead, share, bits, most }: Round): Guess[] {
+export function contenders(guesses: readonly Guess[], { ratio, share, bits, most }: Round): Guess[] {
   const strengths = planeFor(guesses);
   const kept: Guess[] = [];
   for (const guess of bestFirst(guesses)) {
     if (kept.length === most) break;
     const { merit, drawn, equal } = guess.score;
     if (guess.score.bits < bits || kept.some((other) => isRepeat(guess, other))) continue;
-    const left = remainder(guess, (at) => strengths[at] > merit * lead);
+    const left = remainder(guess, (at) => strengths[at] > merit * ratio);
     if (left.bits < bits || left.equal < left.drawn * share) continue;
     kept.push(guess);
     // Nothing can improve on a picture that is all but exact.
-    const strength = equal >= drawn * 0.98 ? merit * lead * 1.01 : merit;
+    const strength = equal >= drawn * 0.98 ? merit * ratio * 1.01 : merit;
     eachEqual(guess, (at) => {
       strengths[at] = Math.max(strengths[at], strength);
     });
@@ -103,12 +102,11 @@ const distance = (a: Guess, b: Guess): number =>
   Math.max(Math.abs(a.hotspot.x - b.hotspot.x), Math.abs(a.hotspot.y - b.hotspot.y));
 
 function isRepeat(a: Guess, b: Guess): boolean {
-  const turn = ((a.appearance.heading - b.appearance.heading) << 16) >> 16;
-  return a.stances === b.stances && distance(a, b) <= 3 && Math.abs(turn) < 0x800;
+  return a.postures === b.postures && distance(a, b) <= 3 && headingGap(a.appearance, b.appearance) < 0x800;
 }
 
 /** The guesses that are beyond doubt, best first. */
-export function claims(guesses: readonly Guess[]): { guess: Guess; covered: number }[] {
+export function believedGuesses(guesses: readonly Guess[]): { guess: Guess; covered: number }[] {
   const owners = planeFor(guesses);
   const believed: Guess[] = [];
   // A guess that fell short may pass once what lies over it is known.
@@ -145,35 +143,23 @@ export function solidShare(guess: Guess): number {
   return solidBits / bits;
 }
 
-function eachEqual({ drawing, hotspot, evidence: { field } }: Guess, visit: (at: number) => void): void {
-  const { width, height, pixels } = drawing;
-  const [left, top] = [hotspot.x - drawing.hotspot.x, hotspot.y - drawing.hotspot.y];
-  for (let y = top, at = 0; y < top + height; y++) {
-    for (let x = left; x < left + width; x++, at++) {
-      if (pixels[at] !== TRANSPARENT && field.at(x, y) === field.colorOf[pixels[at]]) visit(y * field.width + x);
-    }
-  }
+function eachEqual({ template, hotspot, evidence: { screenshot } }: Guess, visit: (at: number) => void): void {
+  screenshot.eachCounted(template, hotspot, (_, theirs, isEqual) => isEqual && visit(theirs));
 }
 
-function remainder({ drawing, hotspot, evidence }: Guess, isTaken: (at: number) => boolean): Remainder {
-  const { field } = evidence;
-  const { width, height, pixels } = drawing;
-  const [left, top] = [hotspot.x - drawing.hotspot.x, hotspot.y - drawing.hotspot.y];
+function remainder({ template, hotspot, evidence }: Guess, isTaken: (at: number) => boolean): Remainder {
+  const { width, pixels } = template;
   const sums = { drawn: 0, equal: 0, bits: 0, solidBits: 0, covered: 0 };
   const wrong = new Uint8Array(pixels.length);
   const equals: [at: number, bits: number][] = [];
-  for (let y = top, at = 0; y < top + height; y++) {
-    for (let x = left; x < left + width; x++, at++) {
-      const color = pixels[at] === TRANSPARENT ? UNCOUNTED : field.at(x, y);
-      if (color === UNCOUNTED) continue;
-      wrong[at] = Number(color !== field.colorOf[pixels[at]]);
-      if (isTaken(y * field.width + x)) sums.covered += wrong[at];
-      else {
-        sums.drawn++;
-        if (!wrong[at]) equals.push([at, evidence.bitsAt(y * field.width + x)]);
-      }
+  evidence.screenshot.eachCounted(template, hotspot, (ours, theirs, isEqual) => {
+    wrong[ours] = Number(!isEqual);
+    if (isTaken(theirs)) sums.covered += wrong[ours];
+    else {
+      sums.drawn++;
+      if (isEqual) equals.push([ours, evidence.bitsAt(theirs)]);
     }
-  }
+  });
   for (const [at, bits] of equals) {
     sums.bits += bits;
     const isSolid = [at - width, at, at + width].every((row) => !(wrong[row - 1] || wrong[row] || wrong[row + 1]));

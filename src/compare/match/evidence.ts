@@ -2,14 +2,14 @@
 
 import type { Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
-import { type Drawing, type Field, OFF_PALETTE, UNCOUNTED } from './field.js';
+import { merit, OFF_PALETTE, type Screenshot, type Template, UNCOUNTED } from './screenshot.js';
 
 export interface Score {
   drawn: number;
   equal: number;
   /** The surprise of the equal pixels, summed. */
   bits: number;
-  /** Rewards both the bits and the share of equal pixels, so that neither a sliver nor mere size wins. */
+  /** With the bits as the weight. */
   merit: number;
 }
 
@@ -17,19 +17,12 @@ export interface Score {
 const MOST_BITS = 5;
 const STEPS_PER_BIT = 16;
 
-export const scoreOf = (drawn: number, equal: number, bits: number): Score => ({
-  drawn,
-  equal,
-  bits,
-  merit: drawn === 0 ? 0 : bits * (equal / drawn) ** 2,
-});
-
 /** A screenshot with each pixel's surprise: how seldom its colour follows that of its left or upper neighbour. */
 export class Evidence {
   private readonly surprise: Uint8Array;
 
-  constructor(readonly field: Field) {
-    const { width, colors } = field;
+  constructor(readonly screenshot: Screenshot) {
+    const { width, colors } = screenshot;
     const surprise = new Uint8Array(colors.length).fill(MOST_BITS * STEPS_PER_BIT);
     for (const back of [1, width]) {
       const pairs = new Int32Array(256 * 256);
@@ -52,20 +45,20 @@ export class Evidence {
     return this.surprise[at] / STEPS_PER_BIT;
   }
 
-  /** Lays a drawing's hotspot on a pixel, and looks at every `rowStep`-th row. */
-  score({ width, height, pixels, hotspot }: Drawing, { x: atX, y: atY }: Point, rowStep = 1): Score {
-    const { surprise, field } = this;
-    const { colors, colorOf } = field;
+  /** Lays a template's hotspot on a pixel, and looks at every `rowStep`-th row. */
+  score({ width, height, pixels, hotspot }: Template, { x: atX, y: atY }: Point, rowStep = 1): Score {
+    const { surprise, screenshot } = this;
+    const { colors, colorOf } = screenshot;
     const left = atX - hotspot.x;
     const top = atY - hotspot.y;
     const firstX = Math.max(0, -left);
-    const count = Math.min(width, field.width - left) - firstX;
+    const count = Math.min(width, screenshot.width - left) - firstX;
     let drawn = 0;
     let equal = 0;
     let steps = 0;
-    for (let y = Math.max(0, -top); y < Math.min(height, field.height - top); y += rowStep) {
+    for (let y = Math.max(0, -top); y < Math.min(height, screenshot.height - top); y += rowStep) {
       let ours = y * width + firstX;
-      let theirs = (top + y) * field.width + left + firstX;
+      let theirs = (top + y) * screenshot.width + left + firstX;
       for (const end = ours + count; ours < end; ours++, theirs++) {
         const index = pixels[ours];
         if (index === TRANSPARENT) continue;
@@ -76,6 +69,7 @@ export class Evidence {
         steps += surprise[theirs];
       }
     }
-    return scoreOf(drawn, equal, steps / STEPS_PER_BIT);
+    const bits = steps / STEPS_PER_BIT;
+    return { drawn, equal, bits, merit: merit(equal, drawn, bits) };
   }
 }

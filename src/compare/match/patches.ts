@@ -1,9 +1,9 @@
-// Where in a whole screenshot a drawing may be. Each 2×2 patch of it votes for the hotspots that would lay it on a patch
-// of the same colours, so the work depends on the drawing and hardly on the screenshot.
+// Where in a whole screenshot a template may be. Each 2×2 patch of it votes for the hotspots that would lay it on
+// a patch of the same colours, so the work depends on the template and hardly on the screenshot.
 
 import type { Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
-import { type Drawing, type Field, OFF_PALETTE } from './field.js';
+import { OFF_PALETTE, type Screenshot, type Template } from './screenshot.js';
 
 export interface Peak extends Point {
   /** Those of the hotspot and its eight neighbours: an angle that is a little off scatters them. */
@@ -12,17 +12,17 @@ export interface Peak extends Point {
 
 /** A patch that the screenshot has more often than this is ground, or says little. An army of one unit is within it. */
 const COMMONEST = 511;
-/** The rarest patches of a drawing vote, until they have cast about this many votes. */
+/** The rarest patches of a template vote, until they have cast about this many votes. */
 const USUAL_VOTES = 1200;
 /** In a wall of equal pictures no patch is rare, so this share of the patches may cast up to this many. */
 const LEAST_TURNOUT = 0.15;
 const MOST_VOTES = 5000;
-/** Of a larger drawing only some rows vote. */
+/** Of a larger template only some rows vote. */
 const MOST_AREA = 6000;
 const FEWEST_VOTES = 6;
 const MOST_PEAKS = 400;
 
-/** Hotspots share this many counters, which fit in the processor's cache. A drawing's votes seldom meet by chance. */
+/** Hotspots share this many counters, which fit in the processor's cache. A template's votes seldom meet by chance. */
 const COUNTERS = 2 ** 17;
 const COUNTERS_PER_ROW = 1237;
 
@@ -32,15 +32,15 @@ export class PatchIndex {
   private readonly starts: Int32Array;
   /** Each is y × 65536 + x. */
   private readonly places: Int32Array;
-  /** A bit for each hash that may vote. Most of a drawing's may not, and this is far quicker to ask than `starts`. */
+  /** A bit for each hash that may vote. Most of a template's may not, and this is far quicker to ask than `starts`. */
   private readonly mayVote: Int32Array;
   private readonly votes = new Uint8Array(COUNTERS);
   private readonly votesByRarity = new Int32Array(COMMONEST + 1);
-  /** For each voting patch of a drawing: the start and number of its places, and its own place from the hotspot. */
+  /** For each voting patch of a template: the start and number of its places, and its own place from the hotspot. */
   private voters = new Int32Array(0);
 
-  constructor(private readonly field: Field) {
-    const bits = Math.min(Math.max(Math.ceil(Math.log2(field.colors.length)) + 1, 18), 24);
+  constructor(private readonly screenshot: Screenshot) {
+    const bits = Math.min(Math.max(Math.ceil(Math.log2(screenshot.colors.length)) + 1, 18), 24);
     this.shift = 32 - bits;
     const starts = new Int32Array(2 ** bits + 1);
     this.eachPatch((hash) => starts[hash]++);
@@ -60,7 +60,7 @@ export class PatchIndex {
 
   /** A patch of one colour fits anywhere in a flat area, so it is left out. */
   private eachPatch(visit: (hash: number, place: number) => void): void {
-    const { width, height, colors } = this.field;
+    const { width, height, colors } = this.screenshot;
     for (let y = 0; y < height - 1; y++) {
       for (let x = 0, at = y * width; x < width - 1; x++, at++) {
         const a = colors[at];
@@ -74,10 +74,10 @@ export class PatchIndex {
   }
 
   /** The hotspots with the most votes, best first. */
-  peaks(drawing: Drawing): Peak[] {
+  peaks(template: Template): Peak[] {
     const { votes } = this;
     const peaks: Peak[] = [];
-    for (const [counter, hotspot] of this.vote(drawing)) {
+    for (const [counter, hotspot] of this.vote(template)) {
       const own = votes[counter];
       let sum = 0;
       let most = 0;
@@ -96,9 +96,9 @@ export class PatchIndex {
   }
 
   /** Gives the counters that got three votes or more, each with its hotspot. */
-  private vote(drawing: Drawing): Map<number, number> {
+  private vote(template: Template): Map<number, number> {
     const { places, votes, votesByRarity } = this;
-    const end = this.listVoters(drawing);
+    const end = this.listVoters(template);
     const { voters } = this;
     let commonest = 0;
     for (let cast = 0, voted = 0; commonest < COMMONEST; ) {
@@ -122,10 +122,10 @@ export class PatchIndex {
   }
 
   /** Fills `voters`, and gives their end. */
-  private listVoters({ width, height, pixels, hotspot }: Drawing): number {
+  private listVoters({ width, height, pixels, hotspot }: Template): number {
     if (this.voters.length < pixels.length * 3) this.voters = new Int32Array(pixels.length * 3);
     const { starts, mayVote, voters, votesByRarity, shift } = this;
-    const { colorOf } = this.field;
+    const { colorOf } = this.screenshot;
     votesByRarity.fill(0);
     let end = 0;
     for (let y = 0; y < height - 1; y += Math.ceil(pixels.length / MOST_AREA)) {

@@ -3,9 +3,9 @@
 import type { Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import { type Guess, solidShare } from './claims.js';
-import type { Drawing } from './field.js';
+import { type Appearance, type Postures, turnOf } from './postures.js';
+import type { Template } from './screenshot.js';
 import { searchAround } from './search.js';
-import { type Appearance, type Stances, turnOf } from './stances.js';
 
 type Change = Partial<Appearance>;
 type Axis = 'heading' | 'pitch' | 'bank' | 'aim';
@@ -13,7 +13,7 @@ type Axis = 'heading' | 'pitch' | 'bank' | 'aim';
 export const DEGREE = 0x10000 / 360;
 const TEAMS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 const AROUND = [0, -1, 1].flatMap((y) => [0, -1, 1].map((x) => ({ x, y })));
-/** Hotspots are ranked by about this many pixels of a drawing. */
+/** Hotspots are ranked by about this many pixels of a template. */
 const SAMPLED_AREA = 900;
 /** A tilt, a turned turret or another pose must gain this much over the plainer picture, or it only fits noise. */
 const WORTH_IT = 1.005;
@@ -24,34 +24,34 @@ const better = (a: Guess, b: Guess, margin = 1): Guess =>
 
 /** The guess with a change. With `shifts`, its hotspot may move too. */
 function changed(guess: Guess, change: Change, shifts: boolean): Guess | undefined {
-  const { stances, evidence } = guess;
+  const { postures, evidence } = guess;
   const appearance = { ...guess.appearance, ...change };
-  const drawing = stances.draw(appearance);
-  if (!drawing) return undefined;
-  const hotspot = shifts ? bestHotspot(guess, drawing) : guess.hotspot;
-  return { stances, evidence, appearance, drawing, hotspot, score: evidence.score(drawing, hotspot) };
+  const template = postures.draw(appearance);
+  if (!template) return undefined;
+  const hotspot = shifts ? bestHotspot(guess, template) : guess.hotspot;
+  return { postures, evidence, appearance, template, hotspot, score: evidence.score(template, hotspot) };
 }
 
 /** A tilt swings the body about the origin, and it is the body whose place is known. */
-function bestHotspot({ evidence, hotspot, drawing: before }: Guess, drawing: Drawing): Point {
-  const [from, to] = [middleOf(before), middleOf(drawing)];
+function bestHotspot({ evidence, hotspot, template: before }: Guess, template: Template): Point {
+  const [from, to] = [middleOf(before), middleOf(template)];
   const kept = { x: hotspot.x + Math.round(from.x - to.x), y: hotspot.y + Math.round(from.y - to.y) };
-  const rowStep = Math.ceil(drawing.pixels.length / SAMPLED_AREA);
-  let best = { at: hotspot, merit: evidence.score(drawing, hotspot, rowStep).merit };
+  const rowStep = Math.ceil(template.pixels.length / SAMPLED_AREA);
+  let best = { at: hotspot, merit: evidence.score(template, hotspot, rowStep).merit };
   for (const { x, y } of AROUND) {
     const at = { x: kept.x + x, y: kept.y + y };
-    const merit = at.x === hotspot.x && at.y === hotspot.y ? 0 : evidence.score(drawing, at, rowStep).merit;
+    const merit = at.x === hotspot.x && at.y === hotspot.y ? 0 : evidence.score(template, at, rowStep).merit;
     if (merit > best.merit) best = { at, merit };
   }
   return best.at;
 }
 
-const middles = new WeakMap<Drawing, Point>();
+const middles = new WeakMap<Template, Point>();
 
 /** Of the painted pixels, from the hotspot. */
-function middleOf(drawing: Drawing): Point {
-  const { width, height, pixels, hotspot } = drawing;
-  let middle = middles.get(drawing);
+function middleOf(template: Template): Point {
+  const { width, height, pixels, hotspot } = template;
+  let middle = middles.get(template);
   if (middle) return middle;
   let [count, sumX, sumY] = [0, 0, 0];
   for (let y = 0; y < height; y++) {
@@ -63,7 +63,7 @@ function middleOf(drawing: Drawing): Point {
     }
   }
   middle = { x: sumX / (count || 1), y: sumY / (count || 1) };
-  middles.set(drawing, middle);
+  middles.set(template, middle);
   return middle;
 }
 
@@ -75,14 +75,14 @@ function bestOf(guess: Guess, changes: readonly Change[], shifts = false, margin
 }
 
 /** The game keeps a unit that is a structure level. A wreck lies as its unit stood. */
-export function freeAxes({ subject, given }: Stances): Axis[] {
+export function freeAxes({ subject, given }: Postures): Axis[] {
   const isLevel = subject.kind === 'unit' && subject.traits.structure;
   const axes = isLevel ? (['heading'] as const) : (['heading', 'pitch', 'bank'] as const);
   return axes.filter((axis) => given[axis] === undefined);
 }
 
-const axesOf = ({ stances, appearance }: Guess): Axis[] =>
-  appearance.aim === undefined ? freeAxes(stances) : [...freeAxes(stances), 'aim'];
+const axesOf = ({ postures, appearance }: Guess): Axis[] =>
+  appearance.aim === undefined ? freeAxes(postures) : [...freeAxes(postures), 'aim'];
 
 /** Steps along each axis for as long as that gains, and then halves the step. */
 function climb(start: Guess, axes: readonly Axis[], from: number, to: number): Guess {
@@ -110,7 +110,7 @@ function sequence(seed: number): () => number {
 }
 
 /**
- * Corners snap to whole pixels, so the agreement is full of small false summits. Leaps of all sizes, along all axes at
+ * Corners snap to whole pixels, so the agreement is full of small local maxima. Leaps of all sizes, along all axes at
  * once, get past them.
  */
 function wander(start: Guess, axes: readonly Axis[], tries: number, widest: number): Guess {
@@ -126,7 +126,7 @@ function wander(start: Guess, axes: readonly Axis[], tries: number, widest: numb
 }
 
 export function withBestTeam(guess: Guess): Guess {
-  const { hasTeam, given } = guess.stances;
+  const { hasTeam, given } = guess.postures;
   const others = hasTeam && given.team === undefined ? TEAMS.filter((team) => team !== guess.appearance.team) : [];
   return bestOf(
     guess,
@@ -134,15 +134,15 @@ export function withBestTeam(guess: Guess): Guess {
   );
 }
 
-/** A few dozen drawings, which tell a real find from chance. */
-export function roughly(guess: Guess): Guess {
+/** A few dozen templates, which tell a real find from chance. */
+export function refineRoughly(guess: Guess): Guess {
   const turned = climb(guess, axesOf(guess), 4 * DEGREE, 2 * DEGREE);
   if (turned.score.equal < turned.score.drawn * 0.12) return turned;
-  return climb(withBestTeam(turned), axesOf(guess), DEGREE, guess.drawing.width > 64 ? DEGREE / 2 : DEGREE);
+  return climb(withBestTeam(turned), axesOf(guess), DEGREE, guess.template.width > 64 ? DEGREE / 2 : DEGREE);
 }
 
 /** A few hundred, which tell a subject from those that resemble it. */
-export function closely(start: Guess): Guess {
+export function refineClosely(start: Guess): Guess {
   const level = leveled(start);
   if (level && isExact(level)) return level;
   let guess = withBestTeam(wander(start, axesOf(start), 120, 12 * DEGREE));
@@ -151,12 +151,12 @@ export function closely(start: Guess): Guess {
 }
 
 /** Up to a few thousand, for the last pixels. */
-export function fully(start: Guess): Guess {
+export function refineFully(start: Guess): Guess {
   let guess = start;
   for (let round = 0; round < 3 && !isExact(guess); round++) {
     const before = guess;
-    if (!isSettled(guess)) guess = startedAfresh(guess, round);
-    guess = withBestTeam(withBestDepth(withBestAim(withBestStance(guess))));
+    if (!isSettled(guess)) guess = restarted(guess, round);
+    guess = withBestTeam(withBestDepth(withBestAim(withBestPosture(guess))));
     const level = leveled(guess);
     if (level && isExact(level)) return level;
     guess = wander(guess, axesOf(guess), axesOf(guess).length > 1 ? 200 : 30, (isSettled(guess) ? 1 : 4) * DEGREE);
@@ -170,15 +170,15 @@ export function fully(start: Guess): Guess {
   return flat ? better(withBestHeading(flat, isSlight ? 100 : 0), guess, isSlight ? 1.05 : WORTH_IT) : guess;
 }
 
-const noTilt = ({ stances }: Guess): Change =>
-  Object.fromEntries(freeAxes(stances).flatMap((axis) => (axis === 'heading' ? [] : [[axis, 0]])));
+const noTilt = ({ postures }: Guess): Change =>
+  Object.fromEntries(freeAxes(postures).flatMap((axis) => (axis === 'heading' ? [] : [[axis, 0]])));
 
 /** Whether the unequal pixels lie together, as they do under something that covers a picture which is right. */
 const isSettled = (guess: Guess): boolean => solidShare(guess) > 0.85;
 
 /** One large face can agree at a wrong tilt, and no small step leads from there to the right one. */
-function startedAfresh(guess: Guess, round: number): Guess {
-  const axes = freeAxes(guess.stances);
+function restarted(guess: Guess, round: number): Guess {
+  const axes = freeAxes(guess.postures);
   if (axes.length < 2) return guess;
   const random = sequence(round + 1);
   const starts = Array.from({ length: 96 }, () => {
@@ -197,7 +197,7 @@ function startedAfresh(guess: Guess, round: number): Guess {
 
 /** Most subjects stand on flat ground, where the heading alone can be searched to the last unit. */
 function leveled(guess: Guess): Guess | undefined {
-  const tilts: Axis[] = freeAxes(guess.stances).filter((axis) => axis !== 'heading');
+  const tilts: Axis[] = freeAxes(guess.postures).filter((axis) => axis !== 'heading');
   if (tilts.some((axis) => Math.abs(guess.appearance[axis] as number) > 10 * DEGREE)) return undefined;
   const flat = changed(guess, noTilt(guess), true);
   const level =
@@ -212,23 +212,23 @@ function leveled(guess: Guess): Guess | undefined {
 }
 
 function withBestHeading(guess: Guess, rounds: number): Guess {
-  const { stances, evidence, appearance, hotspot } = guess;
-  if (isExact(guess) || stances.given.heading !== undefined) return guess;
-  const draw = (heading: number): Drawing => stances.draw({ ...appearance, heading }) ?? guess.drawing;
-  const heading = searchAround(evidence.field, draw, { heading: appearance.heading, hotspot }, rounds);
+  const { postures, evidence, appearance, hotspot } = guess;
+  if (isExact(guess) || postures.given.heading !== undefined) return guess;
+  const draw = (heading: number): Template => postures.draw({ ...appearance, heading }) ?? guess.template;
+  const heading = searchAround(evidence.screenshot, draw, { heading: appearance.heading, hotspot }, rounds);
   return heading === undefined ? guess : bestOf(guess, [{ heading }]);
 }
 
-function withBestStance(guess: Guess): Guess {
-  const { all } = guess.stances;
+function withBestPosture(guess: Guess): Guess {
+  const { all } = guess.postures;
   // A stride lifts and rocks the body, which a shift or a tilt may have stood in for.
-  const sparse = all.filter((_, at) => at % Math.ceil(all.length / 32) === 0).map((stance) => ({ stance }));
+  const sparse = all.filter((_, at) => at % Math.ceil(all.length / 32) === 0).map((posture) => ({ posture }));
   const rough = bestOf(guess, [...sparse, ...sparse.map((change) => ({ ...change, ...noTilt(guess) }))], true);
   return better(
     guess,
     bestOf(
       rough,
-      all.map((stance) => ({ stance })),
+      all.map((posture) => ({ posture })),
     ),
     1.02,
   );
@@ -236,13 +236,13 @@ function withBestStance(guess: Guess): Guess {
 
 /** The votes may have come from the hull or from the turret, so each is turned while the other stays. */
 function withBestAim(guess: Guess): Guess {
-  const { stances, appearance } = guess;
-  if (isExact(guess) || stances.turret < 0) return guess;
-  const { heading, pitch, bank, aim = turnOf(appearance.stance, stances.turret)[1] } = appearance;
+  const { postures, appearance } = guess;
+  if (isExact(guess) || postures.turret < 0) return guess;
+  const { heading, pitch, bank, aim = turnOf(appearance.posture, postures.turret)[1] } = appearance;
   const turns = Array.from({ length: 64 }, (_, step) => step * 1024);
   const ofTurret = turns.map((by) => ({ aim: aim + by }));
   const ofHull =
-    stances.given.heading === undefined
+    postures.given.heading === undefined
       ? turns.map((by) => ({ heading: heading - by, aim: aim + by, ...tiltAfter(pitch, bank, -by) }))
       : [];
   const aimed = bestOf(bestOf(guess, ofTurret), ofHull, true);
@@ -256,7 +256,7 @@ function tiltAfter(pitch: number, bank: number, turn: number): Change {
 }
 
 function withBestDepth(guess: Guess): Guess {
-  const { given, subject } = guess.stances;
+  const { given, subject } = guess.postures;
   if (given.submerged !== undefined || subject.projectile || subject.traits.canFly) return guess;
   const rough = bestOf(
     guess,

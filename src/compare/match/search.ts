@@ -1,16 +1,18 @@
-import { sameBytes } from '../../formats/bytes.js';
+// Finds the heading and hotspot of one subject, near a point.
+
 import type { Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import {
   type Agreement,
   countsEnough,
-  type Drawing,
-  type Field,
+  isSameTemplate,
   merit,
   OFF_PALETTE,
   type Rectangle,
+  type Screenshot,
+  type Template,
   UNCOUNTED,
-} from './field.js';
+} from './screenshot.js';
 
 export interface Candidate extends Agreement {
   /** 0..65535. */
@@ -20,8 +22,8 @@ export interface Candidate extends Agreement {
 }
 
 interface Search {
-  field: Field;
-  draw(heading: number): Drawing;
+  screenshot: Screenshot;
+  draw(heading: number): Template;
   near: Point;
   radius: number;
   /** The one heading to try. */
@@ -47,29 +49,29 @@ const FINE_PICTURES = 2000;
 const PEER_SHARE = 0.9;
 
 /** Finds how a subject stands in a screenshot. Undefined if too little of it counts anywhere within reach. */
-export function search({ field, draw, near, radius, heading }: Search): Candidate | undefined {
-  const trials = new Trials(field, draw);
+export function search({ screenshot, draw, near, radius, heading }: Search): Candidate | undefined {
+  const trials = new Trials(screenshot, draw);
   const headings =
     heading === undefined ? Array.from({ length: TURN / COARSE_STEP }, (_, step) => step * COARSE_STEP) : [heading];
-  const drawings = headings.map((each) => trials.drawing(each));
-  const likely = likelyHotspots(field, drawings, near, radius);
+  const templates = headings.map((each) => trials.template(each));
+  const likely = likelyHotspots(screenshot, templates, near, radius);
   const hotspots = likely.length > 0 ? likely : [near];
 
   const width = heading === undefined ? COARSE_STEP : 0;
   const gaps = hotspots.flatMap((hotspot) => headings.flatMap((from) => trials.open(from, width, hotspot)));
-  const area = Math.max(...drawings.map(({ pixels }) => pixels.length));
+  const area = Math.max(...templates.map(({ pixels }) => pixels.length));
   narrow(trials, gaps, Math.min(FINE_PIXELS / area, FINE_PICTURES));
   return bestOf(trials.candidates);
 }
 
 /** The best heading within a few degrees of a good one, at its hotspot. */
 export function searchAround(
-  field: Field,
+  screenshot: Screenshot,
   draw: Search['draw'],
   { heading, hotspot }: Pick<Candidate, 'heading' | 'hotspot'>,
   rounds: number,
 ): number | undefined {
-  const trials = new Trials(field, draw);
+  const trials = new Trials(screenshot, draw);
   const starts = [0, -1, 1, -2, 2].map((step) => (heading + step * COARSE_STEP) & (TURN - COARSE_STEP));
   narrow(
     trials,
@@ -98,12 +100,12 @@ function narrow(trials: Trials, gaps: Gap[], rounds: number): void {
 /** All that has been drawn and measured. */
 class Trials {
   readonly candidates: Candidate[] = [];
-  private readonly drawings = new Map<number, Drawing>();
+  private readonly templates = new Map<number, Template>();
   private mostEqual = 0;
   private mostEqualIfExact = 0;
 
   constructor(
-    private readonly field: Field,
+    private readonly screenshot: Screenshot,
     private readonly draw: Search['draw'],
   ) {}
 
@@ -112,28 +114,23 @@ class Trials {
     return this.mostEqualIfExact >= this.mostEqual * PEER_SHARE;
   }
 
-  drawing(heading: number): Drawing {
-    const drawing = this.drawings.get(heading) ?? this.draw(heading);
-    this.drawings.set(heading, drawing);
-    return drawing;
+  template(heading: number): Template {
+    const template = this.templates.get(heading) ?? this.draw(heading);
+    this.templates.set(heading, template);
+    return template;
   }
 
   /** Measures the heading `from`, and gives the gap after it if another picture may lie there. */
   open(from: number, width: number, hotspot: Point): Gap[] {
-    const [first, last] = [this.drawing(from), this.drawing((from + width) % TURN)];
-    const { lasting, ...agreement } = this.field.agreement(first, hotspot, last);
+    const [first, last] = [this.template(from), this.template((from + width) % TURN)];
+    const { lasting, ...agreement } = this.screenshot.agreement(first, hotspot, last);
     const { drawn, equal, hidden } = agreement;
     if (!countsEnough(drawn, drawn + hidden)) return [];
     this.candidates.push({ heading: from, hotspot, ...agreement });
     this.mostEqual = Math.max(this.mostEqual, equal);
     if (equal === drawn) this.mostEqualIfExact = Math.max(this.mostEqualIfExact, equal);
-    return width > 1 && !isSameDrawing(first, last) ? [{ from, width, hotspot, doubt: lasting / drawn }] : [];
+    return width > 1 && !isSameTemplate(first, last) ? [{ from, width, hotspot, doubt: lasting / drawn }] : [];
   }
-}
-
-export function isSameDrawing(a: Drawing, b: Drawing): boolean {
-  const sameFrame = a.width === b.width && a.hotspot.x === b.hotspot.x && a.hotspot.y === b.hotspot.y;
-  return sameFrame && sameBytes(a.pixels, b.pixels);
 }
 
 /** Of equals the first is taken, which is the roundest heading: structures stand at 0x8000. */
@@ -150,7 +147,7 @@ function bestOf(candidates: readonly Candidate[]): Candidate | undefined {
 const MOST_HOTSPOTS = 8;
 /** A hotspot is kept if its merit is at least this share of the best one's. */
 const RIVAL_SHARE = 0.4;
-/** Pixels of a drawing times hotspots, for each drawing. A wide search looks at fewer pixels of it. */
+/** Pixels of a template times hotspots, for each template. A wide search looks at fewer pixels of it. */
 const WORK = 2 ** 18;
 const FEWEST_VOTERS = 64;
 
@@ -160,22 +157,22 @@ interface Voter extends Point {
 }
 
 /**
- * The hotspots within `radius` of `near` at which some of the drawings agrees best. Each pixel of a drawing votes for
+ * The hotspots within `radius` of `near` at which one of the templates agrees best. Each pixel of a template votes for
  * the hotspots that would lay it on its own colour, which is far less work than trying every hotspot in turn.
  */
-function likelyHotspots(field: Field, drawings: readonly Drawing[], near: Point, radius: number): Point[] {
+function likelyHotspots(screenshot: Screenshot, templates: readonly Template[], near: Point, radius: number): Point[] {
   const side = 2 * radius + 1;
   const corner = { x: near.x - radius, y: near.y - radius };
-  const reach = Math.max(...drawings.map(reachOf));
-  const places = new ColorPlaces(field, field.around(near, radius + reach));
+  const reach = Math.max(...templates.map(reachOf));
+  const places = new ColorPlaces(screenshot, screenshot.around(near, radius + reach));
   const merits = new Float32Array(side * side).fill(-1);
   const votes = new Int32Array(side * side);
-  for (const drawing of drawings) {
-    const { voters, painted } = votersOf(drawing, field, Math.max(WORK / votes.length, FEWEST_VOTERS));
+  for (const template of templates) {
+    const { voters, painted } = votersOf(template, screenshot, Math.max(WORK / votes.length, FEWEST_VOTERS));
     votes.fill(0);
     for (const { x, y, color } of voters) places.vote(color, corner.x + x, corner.y + y, side, votes);
     for (const cell of leaders(votes)) {
-      const { drawn, equal } = poll(field, voters, corner.x + (cell % side), corner.y + Math.floor(cell / side));
+      const { drawn, equal } = poll(screenshot, voters, corner.x + (cell % side), corner.y + Math.floor(cell / side));
       const scale = painted / voters.length;
       if (countsEnough(drawn * scale, painted)) merits[cell] = Math.max(merits[cell], merit(equal, drawn) * scale);
     }
@@ -187,13 +184,13 @@ function likelyHotspots(field: Field, drawings: readonly Drawing[], near: Point,
     .map((cell) => ({ x: corner.x + (cell % side), y: corner.y + Math.floor(cell / side) }));
 }
 
-function reachOf({ width, height, hotspot: { x, y } }: Drawing): number {
+function reachOf({ width, height, hotspot: { x, y } }: Template): number {
   return Math.max(x, y, width - x, height - y);
 }
 
 /** Up to about `most` of the painted pixels, spread evenly over those that are painted. */
-function votersOf(drawing: Drawing, field: Field, most: number): { voters: Voter[]; painted: number } {
-  const { width, pixels, hotspot } = drawing;
+function votersOf(template: Template, screenshot: Screenshot, most: number): { voters: Voter[]; painted: number } {
+  const { width, pixels, hotspot } = template;
   let painted = 0;
   for (let at = 0; at < pixels.length; at++) if (pixels[at] !== TRANSPARENT) painted++;
   const voters: Voter[] = [];
@@ -202,7 +199,7 @@ function votersOf(drawing: Drawing, field: Field, most: number): { voters: Voter
     due += most;
     if (due < painted) continue;
     due -= painted;
-    const color = field.colorOf[pixels[at]];
+    const color = screenshot.colorOf[pixels[at]];
     voters.push({ x: (at % width) - hotspot.x, y: Math.floor(at / width) - hotspot.y, color });
   }
   return { voters, painted };
@@ -220,10 +217,15 @@ function leaders(votes: Int32Array): number[] {
   return cells;
 }
 
-function poll(field: Field, voters: readonly Voter[], x: number, y: number): { drawn: number; equal: number } {
+function poll(
+  screenshot: Screenshot,
+  voters: readonly Voter[],
+  x: number,
+  y: number,
+): { drawn: number; equal: number } {
   const counts = { drawn: 0, equal: 0 };
   for (const voter of voters) {
-    const color = field.at(x + voter.x, y + voter.y);
+    const color = screenshot.at(x + voter.x, y + voter.y);
     if (color !== UNCOUNTED) counts.drawn++;
     if (color === voter.color) counts.equal++;
   }
@@ -235,13 +237,16 @@ class ColorPlaces {
   private readonly columns: (number[] | undefined)[][] = Array.from({ length: OFF_PALETTE }, () => []);
 
   constructor(
-    field: Field,
+    screenshot: Screenshot,
     private readonly area: Rectangle,
   ) {
     for (let y = area.top; y < area.bottom; y++) {
       for (let x = area.left; x < area.right; x++) {
-        const color = field.at(x, y);
-        if (color < OFF_PALETTE && !this.columns[color][y - area.top]?.push(x)) this.columns[color][y - area.top] = [x];
+        const color = screenshot.at(x, y);
+        if (color >= OFF_PALETTE) continue;
+        const rows = this.columns[color];
+        rows[y - area.top] ??= [];
+        rows[y - area.top]?.push(x);
       }
     }
   }

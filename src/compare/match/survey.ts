@@ -5,18 +5,19 @@ import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import { hasModel, type Kind, type LoadedSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import type { Picture } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { Orientation } from '../../model/pose.js';
 import type { Look } from '../../render/look.js';
 import type { Laid } from './causes.js';
-import { claims, contenders, followLeads, type Guess, type Lead } from './claims.js';
+import { believedGuesses, contenders, followLeads, type Guess, type Lead } from './claims.js';
 import { Evidence } from './evidence.js';
-import { type Agreement, type Drawing, Field, type Rectangle } from './field.js';
+import { captureFaults } from './faults.js';
 import { PatchIndex, type Peak } from './patches.js';
-import { closely, DEGREE, freeAxes, fully, roughly } from './refine.js';
-import { isSameDrawing } from './search.js';
-import { type Appearance, type Stance, Stances } from './stances.js';
+import { type Appearance, headingGap, type Posture, Postures } from './postures.js';
+import { DEGREE, freeAxes, refineClosely, refineFully, refineRoughly } from './refine.js';
+import { type Agreement, isSameTemplate, type Rectangle, Screenshot, type Template } from './screenshot.js';
 
 export interface Find extends Laid, Agreement, Orientation {
   /** 0 for a subject that has no team colour. */
@@ -27,6 +28,8 @@ export interface Find extends Laid, Agreement, Orientation {
 
 interface SurveyRequest {
   screenshot: Picture;
+  /** The screenshot's name, for messages. */
+  file?: string;
   ignore?: readonly Rectangle[];
   /** By default, all that the layers have. */
   names?: readonly string[];
@@ -41,31 +44,33 @@ export interface Survey {
   searched: number;
   /** The other subjects, which could not be loaded or drawn. */
   skipped: (SubjectName & { message: string })[];
+  /** If nothing was found: what about the screenshot may be why. */
+  faults: Finding[];
 }
 
 export function surveyScreenshot(store: AssetStore, request: SurveyRequest): Survey {
-  const { screenshot, ignore, look = {} } = request;
+  const { screenshot: picture, file = 'screenshot', ignore, look = {} } = request;
   // In Kingdoms each side has a palette of its own.
   const indexes = new Map<Uint8Array, { evidence: Evidence; patches: PatchIndex }>();
-  const structures = new Map<string, Stances>();
-  function search(subject: LoadedSubject): Lead[] {
+  const structures = new Map<string, Postures>();
+  function leadsOf(subject: LoadedSubject): Lead[] {
     const { palette } = subject.colors;
     let index = indexes.get(palette);
     if (!index) {
-      const field = new Field(screenshot, palette, ignore);
-      index = { evidence: new Evidence(field), patches: new PatchIndex(field) };
+      const screenshot = new Screenshot(picture, palette, ignore);
+      index = { evidence: new Evidence(screenshot), patches: new PatchIndex(screenshot) };
       indexes.set(palette, index);
     }
-    const stances = new Stances(subject, look);
-    if (subject.kind === 'unit' && subject.traits.structure) structures.set(subject.files.model, stances);
-    return firstGuesses(stances, index.evidence, index.patches);
+    const postures = new Postures(subject, look);
+    if (subject.kind === 'unit' && subject.traits.structure) structures.set(subject.files.model, postures);
+    return firstGuesses(postures, index.evidence, index.patches);
   }
 
   const leads: Lead[] = [];
   let searched = 0;
   const failures: (SubjectName & { error: TaRasterError })[] = [];
   for (const { name, kind, subject } of subjectsOf(store, request)) {
-    const more = subject instanceof TaRasterError ? subject : attempt(() => search(subject));
+    const more = subject instanceof TaRasterError ? subject : attempt(() => leadsOf(subject));
     if (more instanceof TaRasterError) failures.push({ name, kind, error: more });
     else {
       searched++;
@@ -75,16 +80,16 @@ export function surveyScreenshot(store: AssetStore, request: SurveyRequest): Sur
   if (searched === 0) throw failures[0].error;
   const skipped = failures.map(({ name, kind, error }) => ({ name, kind, message: error.message }));
 
-  let guesses = followLeads(leads, roughly);
-  guesses = contenders(guesses, { lead: 2, share: 0.22, bits: 80, most: 500 }).map(closely);
-  guesses = contenders(guesses, { lead: 1.4, share: 0.28, bits: 100, most: 400 }).map(fully);
-  return {
-    found: claims(guesses)
-      .map(({ guess, covered }) => findOf(asStructure(guess, structures), covered))
-      .sort((a, b) => b.equal - a.equal),
-    searched,
-    skipped,
-  };
+  let guesses = followLeads(leads, refineRoughly);
+  guesses = contenders(guesses, { ratio: 2, share: 0.22, bits: 80, most: 500 }).map(refineClosely);
+  guesses = contenders(guesses, { ratio: 1.4, share: 0.28, bits: 100, most: 400 }).map(refineFully);
+  const found = believedGuesses(guesses)
+    .map(({ guess, covered }) => findOf(asStructure(guess, structures), covered))
+    .sort((a, b) => b.equal - a.equal);
+  const middle = { x: picture.width >> 1, y: picture.height >> 1 };
+  const faults =
+    found.length > 0 ? [] : captureFaults(new Screenshot(picture, store.colors.palette, ignore), middle, file);
+  return { found, searched, skipped, faults };
 }
 
 /** Units first, since of two that draw the same pixels the earlier is named. A projectile is too small to be sure of. */
@@ -122,11 +127,11 @@ const MANY_VOTES = 24;
 /** With more of its pixels than this in team colour, a subject is searched for in each. */
 const MOSTLY_TEAM = 0.4;
 
-function firstGuesses(stances: Stances, evidence: Evidence, patches: PatchIndex): Lead[] {
+function firstGuesses(postures: Postures, evidence: Evidence, patches: PatchIndex): Lead[] {
   const places = new Map<number, (Peak & { appearance: Appearance })[]>();
-  for (const appearance of appearancesOf(stances)) {
-    const drawing = stances.draw(appearance);
-    for (const peak of drawing ? patches.peaks(drawing) : []) {
+  for (const appearance of appearancesOf(postures)) {
+    const template = postures.draw(appearance);
+    for (const peak of template ? patches.peaks(template) : []) {
       const key = Math.floor(peak.y / PLACE) * 0x10000 + Math.floor(peak.x / PLACE);
       const sides = places.get(key) ?? [];
       const same = sides.find((side) => isSameSide(side.appearance, appearance));
@@ -140,15 +145,14 @@ function firstGuesses(stances: Stances, evidence: Evidence, patches: PatchIndex)
     .filter(([{ votes }], rank) => rank < MOST_PLACES || votes >= MANY_VOTES)
     .flatMap((sides) => sides.filter(({ votes }) => votes * 2 > sides[0].votes))
     .flatMap(({ x, y, votes, appearance }) => {
-      const drawing = stances.draw(appearance) as Drawing;
-      const score = evidence.score(drawing, { x, y });
-      const guess: Guess = { stances, evidence, appearance, hotspot: { x, y }, drawing, score };
+      const template = postures.draw(appearance) as Template;
+      const score = evidence.score(template, { x, y });
+      const guess: Guess = { postures, evidence, appearance, hotspot: { x, y }, template, score };
       return score.equal >= score.drawn * 0.06 ? { guess, votes } : [];
     });
 }
 
-const isSameSide = (a: Appearance, b: Appearance): boolean =>
-  Math.abs(((a.heading - b.heading) << 16) >> 16) < 20 * DEGREE;
+const isSameSide = (a: Appearance, b: Appearance): boolean => headingGap(a, b) < 20 * DEGREE;
 
 /** Pitch and bank in degrees: of slopes, and of an aircraft as it turns and climbs. */
 const SLOPES = [
@@ -163,13 +167,13 @@ const SLOPES = [
 ];
 const FLIGHT = [...SLOPES, ...[-45, -35, -24, 24, 35, 45].map((bank) => [0, bank])];
 
-function* appearancesOf(stances: Stances): Generator<Appearance> {
-  const { subject, usual, given, hasTeam } = stances;
-  const axes = freeAxes(stances);
+function* appearancesOf(postures: Postures): Generator<Appearance> {
+  const { subject, usual, given, hasTeam } = postures;
+  const axes = freeAxes(postures);
   const isBuilding = subject.kind === 'unit' && subject.traits.structure && axes.includes('heading');
-  const plain = (stance: Stance): Appearance => {
-    const { orientation, team, submerged } = stance.settings;
-    return { stance, ...orientation, team, submerged, aim: undefined };
+  const plain = (posture: Posture): Appearance => {
+    const { orientation, team, submerged } = posture.settings;
+    return { posture, ...orientation, team, submerged, aim: undefined };
   };
   function* around(from: Appearance, count: number, phase = 0): Generator<Appearance> {
     if (!axes.includes('heading')) yield from;
@@ -178,15 +182,15 @@ function* appearancesOf(stances: Stances): Generator<Appearance> {
         yield { ...from, heading: Math.round(((step + (phase % 1)) * 0x10000) / count) };
   }
 
-  for (const [at, stance] of usual.entries()) {
+  for (const [at, posture] of usual.entries()) {
     // The game builds a structure facing the viewer, give or take a few degrees.
     if (isBuilding) {
-      for (let step = -8; step <= 8; step++) yield { ...plain(stance), heading: 0x8000 + step * 0x200 };
+      for (let step = -8; step <= 8; step++) yield { ...plain(posture), heading: 0x8000 + step * 0x200 };
     }
-    if (at === 0 || !isBuilding) yield* around(plain(stance), at > 0 ? 24 : isBuilding ? 32 : 64);
+    if (at === 0 || !isBuilding) yield* around(plain(posture), at > 0 ? 24 : isBuilding ? 32 : 64);
   }
   const first = plain(usual[0]);
-  if (hasTeam && given.team === undefined && teamShare(stances, first) > MOSTLY_TEAM) {
+  if (hasTeam && given.team === undefined && teamShare(postures, first) > MOSTLY_TEAM) {
     for (let team = 1; team < 10; team++) yield* around({ ...first, team }, 16);
   }
   if (!axes.includes('pitch') && !axes.includes('bank')) return;
@@ -199,29 +203,29 @@ function* appearancesOf(stances: Stances): Generator<Appearance> {
   }
 }
 
-function teamShare(stances: Stances, appearance: Appearance): number {
-  const [a, b] = [0, 1].map((team) => stances.draw({ ...appearance, team })?.pixels ?? new Uint8Array());
+function teamShare(postures: Postures, appearance: Appearance): number {
+  const [a, b] = [0, 1].map((team) => postures.draw({ ...appearance, team })?.pixels ?? new Uint8Array());
   return a.filter((index, at) => index !== b[at]).length / a.filter((index) => index !== TRANSPARENT).length;
 }
 
 /** A wall and the feature that it turns into give the same pixels, and a row of them should have one name. */
-function asStructure(guess: Guess, structures: ReadonlyMap<string, Stances>): Guess {
-  const { subject } = guess.stances;
-  const stances = structures.get(subject.files.model);
-  if (!stances || subject.kind === 'unit') return guess;
-  const appearance = { ...guess.appearance, stance: stances.usual[0], pitch: 0, bank: 0 };
-  const drawing = stances.draw(appearance);
-  return drawing && isSameDrawing(drawing, guess.drawing) ? { ...guess, stances, appearance } : guess;
+function asStructure(guess: Guess, structures: ReadonlyMap<string, Postures>): Guess {
+  const { subject } = guess.postures;
+  const postures = structures.get(subject.files.model);
+  if (!postures || subject.kind === 'unit') return guess;
+  const appearance = { ...guess.appearance, posture: postures.usual[0], pitch: 0, bank: 0 };
+  const template = postures.draw(appearance);
+  return template && isSameTemplate(template, guess.template) ? { ...guess, postures, appearance } : guess;
 }
 
-function findOf({ stances, evidence: { field }, appearance, hotspot, drawing }: Guess, covered: number): Find {
-  const { drawn, equal, hidden } = field.agreement(drawing, hotspot);
+function findOf({ postures, evidence: { screenshot }, appearance, hotspot, template }: Guess, covered: number): Find {
+  const { drawn, equal, hidden } = screenshot.agreement(template, hotspot);
   const [heading, pitch, bank] = [appearance.heading, appearance.pitch, appearance.bank].map((angle) => angle & 0xffff);
-  const { subject } = stances;
-  const look = stances.lookOf(appearance);
+  const { subject } = postures;
+  const look = postures.lookOf(appearance);
   return {
     subject,
-    team: stances.hasTeam ? appearance.team : 0,
+    team: postures.hasTeam ? appearance.team : 0,
     heading,
     pitch,
     bank,
@@ -231,7 +235,7 @@ function findOf({ stances, evidence: { field }, appearance, hotspot, drawing }: 
     hidden,
     covered,
     look,
-    drawing,
-    field,
+    template,
+    screenshot,
   };
 }

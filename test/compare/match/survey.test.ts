@@ -62,7 +62,7 @@ describe('a crowded screenshot', () => {
   });
 
   test('the look of each find draws the picture that was compared', () => {
-    for (const { subject, look, drawing } of found) expect(render(subject, look).pixels).toEqual(drawing.pixels);
+    for (const { subject, look, template } of found) expect(render(subject, look).pixels).toEqual(template.pixels);
   });
 
   test('what lies under another find is told apart from what differs', () => {

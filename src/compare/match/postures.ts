@@ -1,4 +1,4 @@
-// The ways in which a subject may appear in a screenshot, and drawing it in one of them.
+// The ways in which a subject may appear in a screenshot, and its picture in each.
 
 import type { LoadedSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
@@ -12,10 +12,10 @@ import { checkSubject } from '../../render/render.js';
 import { resolveLook, type Settings } from '../../render/settings.js';
 import { buildDrawCall, type FrameState, simulate } from '../../render/simulate.js';
 import { ACTIONS, type Action, SETTLED_TICK } from '../../script/actions.js';
-import type { Drawing } from './field.js';
+import type { Template } from './screenshot.js';
 
 /** A subject in one pose, with the look that gives it. */
-export interface Stance {
+export interface Posture {
   look: Look;
   settings: Settings;
   state: FrameState;
@@ -23,12 +23,15 @@ export interface Stance {
 
 /** All that decides a picture. */
 export interface Appearance extends Orientation {
-  stance: Stance;
+  posture: Posture;
   team: number;
   submerged: number;
-  /** The turret's turn about Y, if it is not the stance's. */
+  /** The turret's turn about Y, if it is not the posture's. */
   aim: number | undefined;
 }
+
+/** The shorter way round, in the game's units. */
+export const headingGap = (a: Appearance, b: Appearance): number => Math.abs(((a.heading - b.heading) << 16) >> 16);
 
 /** The heading that the actions aim at. */
 const AIMED = 0x2000;
@@ -37,12 +40,12 @@ const WATCHED_TICKS = 180;
 /** A depth that covers any unit which stands on the sea bed. */
 const DEEP = 120;
 
-/** One subject's stances. What the `given` look sets is not varied. */
-export class Stances {
+/** One subject's postures. What the `given` look sets is not varied. */
+export class Postures {
   /** The few that the whole screenshot is searched for. The first is the commonest. */
-  readonly usual: Stance[];
+  readonly usual: Posture[];
   readonly hasTeam: boolean;
-  private every: Stance[] | undefined;
+  private every: Posture[] | undefined;
   private turretPiece: number | undefined;
 
   constructor(
@@ -58,11 +61,11 @@ export class Stances {
     if (this.isFreeToAct && traits.structure) looks.push({ action: 'activate' }, { action: 'deactivate' });
     if (this.isFreeToAct && !traits.canFly)
       looks.push({ action: traits.structure ? 'build' : 'move' }, { action: 'fire' });
-    const stances = distinct(looks.flatMap((look) => this.stancesOf(look)));
+    const postures = distinct(looks.flatMap((look) => this.posturesOf(look)));
     const numberOf = (key: string): number => tdfInteger({ fields: subject.definition }, key);
     const depth = numberOf('waterline') & 255 || (numberOf('minwaterdepth') > 0 && traits.structure ? DEEP : 0);
     const isWet = kind === 'unit' && depth > 0 && given.submerged === undefined;
-    this.usual = isWet ? [...stances, ...this.stancesOf({ submerged: depth })] : stances;
+    this.usual = isWet ? [...postures, ...this.posturesOf({ submerged: depth })] : postures;
   }
 
   private get isFreeToAct(): boolean {
@@ -71,8 +74,8 @@ export class Stances {
   }
 
   /** Every pose that the script takes early in each action. */
-  get all(): Stance[] {
-    const watch = (action: Action | undefined): Stance[] => this.stancesOf({ action }, WATCHED_TICKS);
+  get all(): Posture[] {
+    const watch = (action: Action | undefined): Posture[] => this.posturesOf({ action }, WATCHED_TICKS);
     this.every ??= this.isFreeToAct ? distinct([...this.usual, ...[undefined, ...ACTIONS].flatMap(watch)]) : [];
     return this.every;
   }
@@ -88,7 +91,7 @@ export class Stances {
     return this.turretPiece;
   }
 
-  private stancesOf(change: Look, frames?: number): Stance[] {
+  private posturesOf(change: Look, frames?: number): Posture[] {
     const { subject } = this;
     const look = { ...this.given, ...change };
     const unbound = resolveLook({ ...look, frames });
@@ -101,14 +104,14 @@ export class Stances {
   }
 
   /** Undefined if the picture is past a limit, as when the script throws a piece far away. */
-  draw(appearance: Appearance): Drawing | undefined {
-    const { stance, team, submerged, aim } = appearance;
-    const { unit } = stance.state;
+  draw(appearance: Appearance): Template | undefined {
+    const { posture, team, submerged, aim } = appearance;
+    const { unit } = posture.state;
     const state =
-      aim === undefined ? stance.state : { ...stance.state, unit: { ...unit, pose: this.aimed(unit.pose, aim) } };
-    const call = buildDrawCall(state, appearance, { ...stance.settings, team, submerged });
-    const drawing = attempt(() => renderExact([call], 1, undefined).pictures[0]);
-    return drawing instanceof TaRasterError ? undefined : (drawing as Drawing);
+      aim === undefined ? posture.state : { ...posture.state, unit: { ...unit, pose: this.aimed(unit.pose, aim) } };
+    const call = buildDrawCall(state, appearance, { ...posture.settings, team, submerged });
+    const template = attempt(() => renderExact([call], 1, undefined).pictures[0]);
+    return template instanceof TaRasterError ? undefined : (template as Template);
   }
 
   private aimed(pose: Pose, aim: number): Pose {
@@ -118,32 +121,32 @@ export class Stances {
   }
 
   /** The look with which `render` gives the same picture. */
-  lookOf({ stance, heading, pitch, bank, team, submerged, aim }: Appearance): Look {
-    const look: Look = { ...stance.look, heading: angleText(heading), pitch: angleText(pitch), bank: angleText(bank) };
+  lookOf({ posture, heading, pitch, bank, team, submerged, aim }: Appearance): Look {
+    const look: Look = { ...posture.look, heading: angleText(heading), pitch: angleText(pitch), bank: angleText(bank) };
     if (this.hasTeam) look.team = team;
     look.submerged = submerged || undefined;
     if (aim === undefined) return look;
-    const [x, , z] = turnOf(stance, this.turret);
+    const [x, , z] = turnOf(posture, this.turret);
     const slot = { piece: this.subject.mesh.pieces[this.turret].name, pieceIndex: this.turret };
     return { ...look, pose: { slots: [{ ...slot, turn: [x, aim & 0xffff, z] }] } };
   }
 }
 
-export const turnOf = ({ state }: Stance, piece: number): Pose[number]['turn'] =>
+export const turnOf = ({ state }: Posture, piece: number): Pose[number]['turn'] =>
   (state.unit.pose.find((each) => each.piece === piece) as Pose[number]).turn;
 
-function distinct(stances: readonly Stance[]): Stance[] {
-  const byPose = new Map<string, Stance>();
-  for (const stance of stances) {
-    const pieces = stance.state.unit.pose.map(({ move, turn, visible, cached, shaded }) => [
+function distinct(postures: readonly Posture[]): Posture[] {
+  const byPose = new Map<string, Posture>();
+  for (const posture of postures) {
+    const pieces = posture.state.unit.pose.map(({ move, turn, visible, cached, shaded }) => [
       move,
       turn,
       +visible,
       +cached,
       +shaded,
     ]);
-    const key = `${stance.look.structure} ${pieces}`;
-    if (!byPose.has(key)) byPose.set(key, stance);
+    const key = `${posture.look.structure} ${pieces}`;
+    if (!byPose.has(key)) byPose.set(key, posture);
   }
   return [...byPose.values()];
 }

@@ -1,3 +1,6 @@
+// A screenshot in the terms of a palette, and how a picture of ours agrees with it at one place.
+
+import { sameBytes } from '../../formats/bytes.js';
 import type { Picture, Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import { colorAt, pixelColor } from '../differences.js';
@@ -10,10 +13,10 @@ export interface Rectangle {
   bottom: number;
 }
 
-/** An exact picture over nothing: indexed, with a hotspot. */
-export type Drawing = Picture & { hotspot: Point };
+/** What is searched for: an exact picture over nothing, indexed and with a hotspot. */
+export type Template = Picture & { hotspot: Point };
 
-/** How a drawing agrees with the screenshot at one place. */
+/** How a template agrees with the screenshot at one place. */
 export interface Agreement {
   /** The painted pixels that lie inside the screenshot and are not ignored. */
   drawn: number;
@@ -23,13 +26,13 @@ export interface Agreement {
   hidden: number;
 }
 
-/** What a pixel of a `Field` holds when it is no colour of the palette. */
+/** What a pixel of a `Screenshot` holds when it is no colour of the palette. */
 export const OFF_PALETTE = 256;
 export const BLANK = 257;
 export const UNCOUNTED = 258;
 
-/** A screenshot in the terms of a palette. Entries may share a colour, so a colour goes by its first index. */
-export class Field {
+/** A palette's entries may share a colour, so a colour goes by its first index. */
+export class Screenshot {
   readonly width: number;
   readonly height: number;
   /** The colour of each palette index. */
@@ -37,8 +40,12 @@ export class Field {
   /** Of each pixel, row by row. */
   readonly colors: Uint16Array;
 
-  constructor(screenshot: Picture, palette: Uint8Array, ignore: readonly Rectangle[] = []) {
-    const { width, height } = screenshot;
+  constructor(
+    readonly picture: Picture,
+    palette: Uint8Array,
+    ignore: readonly Rectangle[] = [],
+  ) {
+    const { width, height } = picture;
     this.width = width;
     this.height = height;
     const firstIndex = new Map<number, number>();
@@ -47,7 +54,7 @@ export class Field {
     this.colors = new Uint16Array(width * height);
     for (let y = 0, at = 0; y < height; y++) {
       for (let x = 0; x < width; x++, at++) {
-        const color = pixelColor(screenshot, at);
+        const color = pixelColor(picture, at);
         this.colors[at] = (color & 255) === 0 ? BLANK : (firstIndex.get(color >>> 8) ?? OFF_PALETTE);
       }
     }
@@ -72,10 +79,10 @@ export class Field {
     };
   }
 
-  /** Lays a drawing's hotspot on a pixel. `lasting` counts the unequal pixels that `other` paints wrongly too. */
-  agreement(drawing: Drawing, hotspot: Point, other = drawing): Agreement & { lasting: number } {
-    const { width, height, pixels } = drawing;
-    const [left, top] = [hotspot.x - drawing.hotspot.x, hotspot.y - drawing.hotspot.y];
+  /** Lays a template's hotspot on a pixel. `lasting` counts the unequal pixels that `other` paints wrongly too. */
+  agreement(template: Template, hotspot: Point, other = template): Agreement & { lasting: number } {
+    const { width, height, pixels } = template;
+    const [left, top] = [hotspot.x - template.hotspot.x, hotspot.y - template.hotspot.y];
     const counts = { drawn: 0, equal: 0, hidden: 0, lasting: 0 };
     for (let y = top, at = 0; y < top + height; y++) {
       for (let x = left; x < left + width; x++, at++) {
@@ -93,21 +100,42 @@ export class Field {
     return counts;
   }
 
+  /** Visits each pixel that `agreement` counts as drawn, by its position in the template and in the screenshot. */
+  eachCounted(
+    template: Template,
+    hotspot: Point,
+    visit: (ours: number, theirs: number, isEqual: boolean) => void,
+  ): void {
+    const { width, height, pixels } = template;
+    const [left, top] = [hotspot.x - template.hotspot.x, hotspot.y - template.hotspot.y];
+    for (let y = top, at = 0; y < top + height; y++) {
+      for (let x = left; x < left + width; x++, at++) {
+        const color = pixels[at] === TRANSPARENT ? UNCOUNTED : this.at(x, y);
+        if (color !== UNCOUNTED) visit(at, y * this.width + x, color === this.colorOf[pixels[at]]);
+      }
+    }
+  }
+
   private paintsOtherThan(color: number, index: number): boolean {
     return index !== TRANSPARENT && this.colorOf[index] !== color;
   }
 }
 
-/** The index that a drawing has at an offset from its hotspot. */
-export function indexAt({ width, height, pixels, hotspot }: Drawing, dx: number, dy: number): number {
+/** The index that a template has at an offset from its hotspot. */
+export function indexAt({ width, height, pixels, hotspot }: Template, dx: number, dy: number): number {
   const x = hotspot.x + dx;
   const y = hotspot.y + dy;
   return x >= 0 && x < width && y >= 0 && y < height ? pixels[y * width + x] : TRANSPARENT;
 }
 
-/** Rewards both the number of equal pixels and their share, so that neither a sliver nor mere size wins. */
-export function merit(equal: number, drawn: number): number {
-  return drawn === 0 ? 0 : equal * (equal / drawn) ** 2;
+export function isSameTemplate(a: Template, b: Template): boolean {
+  const sameBox = a.width === b.width && a.hotspot.x === b.hotspot.x && a.hotspot.y === b.hotspot.y;
+  return sameBox && sameBytes(a.pixels, b.pixels);
+}
+
+/** Rewards both the equal pixels' `weight` and their share, so that neither a sliver nor mere size wins. */
+export function merit(equal: number, drawn: number, weight = equal): number {
+  return drawn === 0 ? 0 : weight * (equal / drawn) ** 2;
 }
 
 /** A handful of pixels can agree with anything. */
