@@ -12,6 +12,7 @@ import { tdfFlag } from '../formats/tdf.js';
 import { foldCase } from '../formats/text.js';
 import { readTnt } from '../formats/tnt.js';
 import { featureTraitsOf, type Sequence } from '../game/features.js';
+import { keepRecent } from '../model/cache.js';
 import { buildMesh } from '../model/mesh.js';
 import { BARE_MODEL_TRAITS } from '../model/traits.js';
 import type { Blueprint } from './catalog.js';
@@ -20,7 +21,7 @@ import type { GameFile } from './game-files.js';
 import type { Loaded, LoaderContext } from './loader.js';
 import { NO_LABELS } from './maps.js';
 import { nameKey } from './names.js';
-import { readPoseFile } from './poses.js';
+import { posePathInLayers, posePathOnDisk, readPoseFile } from './poses.js';
 import type { Catalogs } from './select.js';
 import type { Battlefield, Kind, LoadedFeature, LoadedSubject } from './subject.js';
 
@@ -76,7 +77,7 @@ export class BattlefieldLoader {
     const file = this.catalogs.scene.fileOf(name) as GameFile;
     const poseFiles: GameFile[] = [];
     const scene = withPoses(readScene(file.read(), file.shown), (path) => {
-      const pose = this.context.files.find(gamePathFrom('scenes', path));
+      const pose = this.context.files.find(posePathInLayers(path));
       if (!pose)
         throw fileError('not-found', path, 'no layer has this file. Its path must lead from the scenes folder.');
       poseFiles.push(pose);
@@ -88,16 +89,16 @@ export class BattlefieldLoader {
 
   sceneOnDisk(path: string): Loaded {
     const scene = readScene(this.fileSystem.peek(path, 'the scene').read(), path);
-    return this.scene(this.withPosesOnDisk(scene, path.replace(/[^/\\]*$/, '')));
+    return this.scene(this.withPosesOnDisk(scene, path));
   }
 
   sceneInMemory(scene: Scene): Loaded {
     return this.scene(this.withPosesOnDisk(checkScene(scene), ''));
   }
 
-  private withPosesOnDisk(scene: CheckedScene, folder: string): CheckedScene {
+  private withPosesOnDisk(scene: CheckedScene, scenePath: string): CheckedScene {
     return withPoses(scene, (written) => {
-      const path = /^([/\\]|[a-z]:)/i.test(written) ? written : folder + written.replaceAll('\\', '/');
+      const path = posePathOnDisk(written, scenePath);
       return readPoseFile(this.fileSystem.peek(path, 'the pose').read(), path);
     });
   }
@@ -188,9 +189,7 @@ export class BattlefieldLoader {
   private entriesOf(file: GameFile): GafEntry[] {
     // An entry that lies outside the file is one that is not found.
     const entries = this.gafs.get(file) ?? attempt(() => readGaf(file.read(), file.shown, () => {}));
-    this.gafs.delete(file);
-    this.gafs.set(file, entries);
-    if (this.gafs.size > MOST_GAFS_KEPT) this.gafs.delete([...this.gafs.keys()][0]);
+    keepRecent(this.gafs, file, entries, MOST_GAFS_KEPT);
     if (entries instanceof TaRasterError) throw entries;
     return entries;
   }
@@ -234,15 +233,6 @@ function withPoses(scene: CheckedScene, read: (path: string) => PoseFile): Check
     return { ...unit, pose };
   });
   return { ...scene, units };
-}
-
-function gamePathFrom(folder: string, path: string): string {
-  const names = [folder];
-  for (const name of path.split(/[/\\]/)) {
-    if (name === '..' && names.length > 0) names.pop();
-    else if (name !== '.' && name !== '') names.push(name);
-  }
-  return names.join('/');
 }
 
 function byName<T>(names: readonly string[], load: (name: string) => T): Map<string, T> {

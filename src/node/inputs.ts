@@ -1,27 +1,39 @@
 import { existsSync } from 'node:fs';
+import { posePathInLayers, posePathOnDisk } from '../assets/poses.js';
+import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
-import { usageError } from '../diagnostics/error.js';
+import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
+import { readScene } from '../formats/scene.js';
 import type { FullLook } from '../render/look.js';
 import { filesOfLook } from '../render/options.js';
 import { isWithin, placeKey, realPath } from './places.js';
+import { readIfPresent } from './read.js';
 
 /** What no command writes, and so is the mod's or the game's wherever it lies in a layer. Buttons are written. */
 const GAME_DATA = /\.(3do|fbi|tdf|cob|(?<!_gadget\.)gaf|tnt|ota|pal|shd|alp|hpi|ufo|ccx|gp3|sdz)$/i;
 
 /** The files that a run reads, and therefore may neither replace nor remove. */
 export class Inputs {
-  /** Those that options name: the config file, the palette, scenes, backgrounds and the like. */
+  /** Those that options name: the config file, the palette, scenes with their poses, backgrounds and the like. */
   readonly named: string[];
+  /** The names of the scenes that are drawn from the layers. */
+  private readonly scenes: Set<string>;
   private byPlace: Map<string, string> | undefined;
 
   constructor(
     private readonly store: AssetStore,
-    jobs: { look: FullLook; path?: string }[],
+    jobs: (Partial<SubjectName> & { look: FullLook; draw?: SubjectName })[],
     others: (string | undefined)[],
   ) {
     const files = new Set([...new Set(jobs.map(({ look }) => look))].flatMap(filesOfLook));
     const palette = store.palette.origin === 'option' ? store.palette.file?.shown : undefined;
-    this.named = [palette, ...files, ...jobs.map(({ path }) => path), ...others].filter((file) => file !== undefined);
+    const scenes = jobs.map((job) => job.draw ?? job).filter(({ kind }) => kind === 'scene');
+    const onDisk = [...new Set(scenes.flatMap(({ path }) => path ?? []))];
+    const poses = onDisk.flatMap((path) =>
+      posesOf(() => readIfPresent(path), path).map((pose) => posePathOnDisk(pose, path)),
+    );
+    this.scenes = new Set(scenes.flatMap(({ name, path }) => (path === undefined && name) || []));
+    this.named = [palette, ...files, ...onDisk, ...poses, ...others].filter((file) => file !== undefined);
   }
 
   /** The input to which a path leads, by whatever links or letter case. */
@@ -47,10 +59,15 @@ export class Inputs {
   private ofLayers(): string[] {
     const { store } = this;
     const scenes = store.files.list('scenes', 'json', { subfolders: true });
+    const poses = [...this.scenes]
+      .flatMap((name) => store.files.find(`scenes/${name}.json`) ?? [])
+      .flatMap((scene) => posesOf(() => scene.read(), scene.shown))
+      .flatMap((pose) => store.files.find(posePathInLayers(pose)) ?? []);
     const files = [
       ...store.textures.files(),
       ...store.files.list('palettes', 'pcx'),
       ...scenes,
+      ...poses,
       ...store.filesNeeded([]),
     ];
     return [
@@ -59,4 +76,14 @@ export class Inputs {
       ...files.filter(({ mount }) => mount.format === 'folder').map(({ shown }) => shown),
     ];
   }
+}
+
+/** The paths of a scene's pose files, as it writes them. A scene that cannot be read is reported when it is drawn. */
+function posesOf(read: () => Uint8Array | undefined, file: string): string[] {
+  const units = attempt(() => {
+    const bytes = read();
+    return bytes ? readScene(bytes, file).units : [];
+  });
+  if (units instanceof TaRasterError) return [];
+  return [...new Set(units.flatMap(({ pose }) => (typeof pose === 'string' ? pose : [])))];
 }

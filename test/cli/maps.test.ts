@@ -69,6 +69,19 @@ test('a scene is drawn by its name, by its path, and from its file alone, with i
   expect([subject, pixels[20 * 100 + 56]]).toEqual(['scene/raid', 70]);
 });
 
+test.each([
+  ['my/raid.json', 'my/raid.json', 'up.json', 'my/up.json'],
+  ['raid', 'mod/scenes/raid.json', '../poses/up.json', 'mod/poses/up.json'],
+])('--junit does not overwrite a pose file of the scene %s', async (name, scene, written, file) => {
+  const pose = '{ "slots": [] }';
+  const posed = JSON.stringify({ ...SCENE, units: [{ ...SCENE.units[0], pose: written }] });
+  const cwd = project({ [scene]: posed, [file]: pose });
+  const args = ['check', 'mod', name, '--game', 'game', '--golden', 'golden', '--junit', file];
+  const { status, stderr } = await cli(args, { cwd });
+  expect([status, readFileSync(join(cwd, file), 'utf8')]).toEqual([2, pose]);
+  expect(stderr).toContain('is an input of this run');
+});
+
 test('a scene whose map or pose is missing names the line', async () => {
   const cwd = project({
     'a.json': '{\n"map": "medow" }',
