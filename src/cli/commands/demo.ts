@@ -1,11 +1,6 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { galleryPage } from '../../batch/gallery.js';
 import { someOf } from '../../diagnostics/words.js';
-import { withFile } from '../../node/io.js';
-import { packagePath } from '../../node/package.js';
-import { readIfPresent } from '../../node/read.js';
-import { writeWhole } from '../../node/write.js';
+import { copySample } from '../../node/sample.js';
 import type { FullLook } from '../../render/look.js';
 import type { Command, Invocation } from '../command.js';
 import { shellCommand } from '../command-lines.js';
@@ -16,9 +11,6 @@ import { runBatch } from './batch.js';
 const FOLDER = 'ta-raster-demo';
 // With a forward slash, which every shell takes, since it is shown in commands.
 const MOD = `${FOLDER}/mod`;
-
-/** `scenes/` is also a source of its own, with a model for each drawing rule. */
-const NOT_OF_THE_MOD = /^(README\.md|scenes[/\\](objects3d|palettes|textures|ta-raster\.json))/;
 
 const LOOKS = new Map<string, FullLook>([
   ['showcase', { size: 192, view: 'showcase' }],
@@ -38,7 +30,7 @@ export const command: Command = {
 
 async function run(invocation: Invocation): Promise<number> {
   const { terminal } = invocation;
-  const kept = await interruptible(() => copySample(packagePath('sample')));
+  const kept = await interruptible(() => copySample(MOD));
   if (kept.length > 0)
     terminal.note(`Kept your changes in ${MOD}: ${someOf(kept)}. Remove a file to get the sample's back.`);
   const options = { ...invocation.options, out: FOLDER, gallery: true };
@@ -46,20 +38,6 @@ async function run(invocation: Invocation): Promise<number> {
   const status = await runBatch({ ...invocation, args: [MOD], options, config }, 'The ta-raster sample mod');
   if (!options.quiet) terminal.print(nextSteps());
   return status;
-}
-
-/** Copies the files that are missing, and gives the names of those that are there but differ. */
-function copySample(sample: string): string[] {
-  const kept: string[] = [];
-  const paths = withFile('read', sample, () => readdirSync(sample, { recursive: true, encoding: 'utf8' }));
-  for (const path of paths.sort()) {
-    if (NOT_OF_THE_MOD.test(path) || !statSync(join(sample, path)).isFile()) continue;
-    const original = readFileSync(join(sample, path));
-    const copy = readIfPresent(join(MOD, path));
-    if (!copy) writeWhole(join(MOD, path), original);
-    else if (!copy.equals(original)) kept.push(path);
-  }
-  return kept;
 }
 
 function nextSteps(): string {

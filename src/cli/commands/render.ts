@@ -1,27 +1,17 @@
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
-import type { LoadedSubject } from '../../assets/subject.js';
-import { atlasPath, isUnmarked, refusalOfBlank, refuseOtherEntries, saveAtlas } from '../../batch/save.js';
+import { atlasPath, saveAtlas } from '../../batch/save.js';
+import { drawSingle } from '../../batch/single.js';
 import { findStandIn, keysIn } from '../../batch/subjects.js';
 import { printReplaced } from '../../batch/summary.js';
 import { usageError } from '../../diagnostics/error.js';
-import { applyRules, type Finding } from '../../diagnostics/finding.js';
+import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
-import { bandedPng, headOf } from '../../node/banded-png.js';
 import { fileStem } from '../../node/file-names.js';
 import { Inputs } from '../../node/inputs.js';
 import { withFile } from '../../node/io.js';
-import { readIfPresent } from '../../node/read.js';
 import type { Contents } from '../../node/write.js';
-import {
-  bandedOutput,
-  checkOutput,
-  endingOf,
-  FORMATS,
-  type Format,
-  type Output,
-  renderOutput,
-} from '../../render/output.js';
+import { checkOutput, endingOf, FORMATS, type Format } from '../../render/output.js';
 import { strictBaseline } from '../baseline.js';
 import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { writeOutput } from '../interrupt.js';
@@ -74,13 +64,11 @@ function run(invocation: Invocation): Promise<number> {
     const file = options.out ?? fileStem(name) + endingOf(format);
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
-    const isFile = file !== STANDARD_OUTPUT;
-    if (isFile) new Inputs(store, [{ look }], [config.file]).refuse(look.sheet ? [file, atlasPath(file)] : [file]);
+    const target = file === STANDARD_OUTPUT ? undefined : file;
+    const inputs = new Inputs(store, [{ ...drawn, look }], [config.file]);
+    if (target !== undefined) inputs.refuse(look.sheet ? [file, atlasPath(file)] : [file]);
     const subject = store.load(drawn.path ?? drawn.name, { kind: drawn.kind });
-    const banded = bandedOutput(subject, look, format);
-    const { picture, contents, atlas, lost, kept }: Pending = banded
-      ? { picture: banded.head, contents: () => bandedPng(banded), lost: isFile ? headOf(file) : undefined }
-      : whole(renderOutput(subject, look, format, named), isFile ? file : undefined, format, subject);
+    const { picture, contents, atlas, replacesUnmarked, kept } = drawSingle(subject, look, format, named, target);
     const found = {
       name,
       kind,
@@ -88,35 +76,16 @@ function run(invocation: Invocation): Promise<number> {
     };
     strictBaseline(invocation, store)([found]);
     const warnings = printWarnings(terminal, found.warnings);
-    if (!isFile) await print(contents);
+    if (target === undefined) await print(contents);
     else if (!kept) {
       if (atlas) saveAtlas(file, atlas);
       await writeOutput(file, contents);
       const { width, height } = picture;
       terminal.say(`Wrote ${file}${atlas ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
-      printReplaced(terminal, [{ file, replacedUnmarked: isUnmarked(lost) }]);
+      printReplaced(terminal, [{ file, replacedUnmarked: replacesUnmarked }]);
     }
     return exitStatus(invocation, 0, warnings);
   });
-}
-
-/** A picture on its way to a file. */
-interface Pending extends Pick<Output, 'picture' | 'atlas'> {
-  contents: Contents;
-  /** What the file held, or the start of that, if it will change. */
-  lost: Uint8Array | undefined;
-  /** Why the file stays as it is. */
-  kept?: Finding;
-}
-
-function whole(output: Output, file: string | undefined, format: Format, { colors }: LoadedSubject): Pending {
-  const { picture, atlas } = output;
-  const contents = output.encode();
-  const existing = file === undefined ? undefined : readIfPresent(file);
-  if (file === undefined || !existing) return { picture, atlas, contents, lost: undefined };
-  if (format === 'gaf') refuseOtherEntries(existing, file);
-  const lost = existing.equals(contents) ? undefined : existing;
-  return { picture, atlas, contents, lost, kept: lost && refusalOfBlank(picture, lost, file, colors.palette) };
 }
 
 /** Waits for each part to be taken, so that a slow reader does not make them pile up. */
