@@ -15,7 +15,7 @@ export function escaped(text: string, special = /[&<>"\t\n\r]/g): string {
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
-export const content = (lines: string[]): string => escaped(lines.join('\n'), /[&<>\r]/g);
+const content = (lines: string[]): string => escaped(lines.join('\n'), /[&<>\r]/g);
 
 /**
  * A test case for each result. `strictWarnings` are those that fail the run; they get a case of their own, since some
@@ -27,20 +27,13 @@ export function junitXml(outcome: Outcome, strictWarnings: string[]): string {
   const errors = [...failed].filter(({ status }) => status === 'error').length;
   const extra = strictWarnings.length > 0 ? [warningsCase(strictWarnings)] : [];
   const failures = failed.size - errors + extra.length;
-  const time = timeOf(results.reduce((sum, { seconds = 0 }) => sum + seconds, 0));
-  const totals = `tests="${results.length + extra.length}" failures="${failures}" errors="${errors}" ${time}`;
-  const notes = [title, ...commonCauses.map(({ text }) => text), ...(outcome.notes ?? []), ...toleranceOf(outcome)];
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites name="ta-raster" ${totals}>`,
-    `  <testsuite name="ta-raster check" ${totals}>`,
-    ...results.map((result) => resultCase(result, failed.has(result), outcome.accept)),
-    ...extra,
-    `    <system-out>${content(notes)}</system-out>`,
-    '  </testsuite>',
-    '</testsuites>',
-    '',
-  ].join('\n');
+  return junitDocument({
+    command: 'check',
+    cases: [...results.map((result) => resultCase(result, failed.has(result), outcome.accept)), ...extra],
+    counts: { failures, errors },
+    seconds: results.reduce((sum, { seconds = 0 }) => sum + seconds, 0),
+    notes: [title, ...commonCauses.map(({ text }) => text), ...(outcome.notes ?? []), ...toleranceOf(outcome)],
+  });
 }
 
 function resultCase(result: CheckResult, failed: boolean, accept: string | undefined): string {
@@ -58,13 +51,40 @@ function warningsCase(warnings: string[]): string {
   return testCase(head, problem('failure', 'warning', warnings[0], warnings));
 }
 
+interface TestSuite {
+  command: string;
+  /** Each from `testCase`. */
+  cases: string[];
+  counts: { failures: number; errors: number; skipped?: number };
+  seconds: number;
+  notes: string[];
+}
+
+export function junitDocument({ command, cases, counts, seconds, notes }: TestSuite): string {
+  const attributes = Object.entries({ tests: cases.length, ...counts }).map(([name, count]) => `${name}="${count}"`);
+  const totals = [...attributes, timeOf(seconds)].join(' ');
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="ta-raster" ${totals}>`,
+    `  <testsuite name="ta-raster ${command}" ${totals}>`,
+    ...cases,
+    `    <system-out>${content(notes)}</system-out>`,
+    '  </testsuite>',
+    '</testsuites>',
+    '',
+  ].join('\n');
+}
+
 const timeOf = (seconds: number): string => `time="${seconds.toFixed(3)}"`;
 
-function problem(element: string, type: string, message: string, details: string[]): string {
+export function problem(element: string, type: string, message: string, details: string[]): string {
   return `<${element} type="${type}" message="${escaped(message)}">${content(details)}</${element}>`;
 }
 
-function testCase({ group, name, seconds }: { group: string; name: string; seconds: number }, inner?: string): string {
+export function testCase(
+  { group, name, seconds }: { group: string; name: string; seconds: number },
+  inner?: string,
+): string {
   const start = `    <testcase classname="ta-raster.${group}" name="${escaped(name)}" ${timeOf(seconds)}`;
   return inner === undefined ? `${start}/>` : `${start}>\n      ${inner}\n    </testcase>`;
 }

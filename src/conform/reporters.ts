@@ -1,6 +1,6 @@
 // The score as text, as JSON, as JUnit XML, and as the data of the report's page.
 
-import { content, escaped } from '../check/junit.js';
+import { escaped, junitDocument, problem, testCase } from '../check/junit.js';
 import type { ComparisonReport, ReportEntry } from '../check/report.js';
 import { diffPicture } from '../compare/diff-picture.js';
 import { counted, someOf } from '../diagnostics/words.js';
@@ -90,30 +90,23 @@ export function jsonOf(rules: readonly RuleResult[]): object {
 /** A test case for each rule. What neither passes nor fails the run is skipped. */
 export function junitXml(rules: readonly RuleResult[], isStrict: boolean): string {
   const fails = (rule: RuleResult): boolean => isUnexpected(rule) || (isStrict && isMissing(rule));
-  const timeOf = (cases: CaseResult[]): string =>
-    `time="${cases.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3)}"`;
-  const testCase = (rule: RuleResult): string => {
-    const start = `    <testcase classname="ta-raster.conform" name="${rule.rule}" ${timeOf(rule.cases)}`;
-    if (rule.status === 'pass') return `${start}/>`;
-    const inner = fails(rule)
-      ? `<failure type="${rule.status}" message="${escaped(rule.statement)}">${content([rule.message])}</failure>`
-      : `<skipped message="${rule.status === 'fail' ? 'failed as expected' : rule.status}: ${escaped(rule.message)}"/>`;
-    return `${start}>\n      ${inner}\n    </testcase>`;
-  };
+  const secondsOf = (cases: CaseResult[]): number => cases.reduce((sum, { seconds }) => sum + seconds, 0);
+  function ruleCase(rule: RuleResult): string {
+    const { status, statement, message } = rule;
+    const head = { group: 'conform', name: rule.rule, seconds: secondsOf(rule.cases) };
+    if (status === 'pass') return testCase(head);
+    if (fails(rule)) return testCase(head, problem('failure', status, statement, [message]));
+    const reason = status === 'fail' ? 'failed as expected' : status;
+    return testCase(head, `<skipped message="${reason}: ${escaped(message)}"/>`);
+  }
   const failures = rules.filter(fails).length;
-  const skipped = rules.length - failures - scoreOf(rules).pass;
-  const time = timeOf(rules.flatMap(({ cases }) => cases));
-  const totals = `tests="${rules.length}" failures="${failures}" errors="0" skipped="${skipped}" ${time}`;
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites name="ta-raster" ${totals}>`,
-    `  <testsuite name="ta-raster conform" ${totals}>`,
-    ...rules.map(testCase),
-    `    <system-out>${content([scoreLine(rules)])}</system-out>`,
-    '  </testsuite>',
-    '</testsuites>',
-    '',
-  ].join('\n');
+  return junitDocument({
+    command: 'conform',
+    cases: rules.map(ruleCase),
+    counts: { failures, errors: 0, skipped: rules.length - failures - scoreOf(rules).pass },
+    seconds: secondsOf(rules.flatMap(({ cases }) => cases)),
+    notes: [scoreLine(rules)],
+  });
 }
 
 /** What `--strict` does not let pass. */

@@ -1,7 +1,8 @@
 import { deflateRawSync } from 'node:zlib';
 import type { ComparisonReport, ReportEntry, Role } from '../../check/report.js';
 import { hasFullPalette, type Placed } from '../../compare/differences.js';
-import { type Finding, isWarning } from '../../diagnostics/finding.js';
+import { isWarning } from '../../diagnostics/finding.js';
+import { SEVERITIES } from '../../diagnostics/rules.js';
 import { counted, grouped, someOf } from '../../diagnostics/words.js';
 import { base64Png, findingsHtml, html, type Markup, masthead, pageHtml } from '../html.js';
 import { DIFF_COLORS, type PackedNotes } from './protocol.js';
@@ -201,8 +202,6 @@ function entryHtml(entry: ReportEntry, { labels, ids, open }: Page): Markup {
     ${picturesHtml(entry, labels) ?? filesHtml(entry, labels)}
   </details>`;
 }
-
-const SEVERITIES: Finding['severity'][] = ['error', 'warning', 'note'];
 
 function folded<Item>(items: Item[], noun: string, list: (items: Item[]) => Markup | false): Markup | false {
   return items.length > 0 && html`<details><summary>${counted(items.length, noun)}</summary>${list(items)}</details>`;
