@@ -2,6 +2,7 @@ import { extname, join } from 'node:path';
 import { groupBy } from '../assets/names.js';
 import { type Printer, printWarnings } from '../diagnostics/printer.js';
 import { counted, someOf } from '../diagnostics/words.js';
+import type { Job } from '../node/jobs.js';
 import type { BatchReport, BatchResult } from './batch.js';
 
 const MOST_ERRORS = 100;
@@ -13,6 +14,7 @@ const MOST_ERRORS = 100;
 export function printSummary(
   printer: Printer,
   report: BatchReport,
+  jobs: Job[],
   folder: string,
   isWhole: boolean,
 ): { failures: number; warnings: number } {
@@ -29,13 +31,21 @@ export function printSummary(
     const names = someOf(unusedModels, 3);
     printer.say(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
   }
-  for (const { look, scale, limitedBy, withoutThem } of scales) {
-    printer.say(`The largest scale that fits all${look === null ? '' : ` in look "${look}"`} is --scale ${scale}`);
-    if (withoutThem === undefined || withoutThem === scale) continue;
-    const names = limitedBy.map((each) => `${each.name} (${each.scale})`).join(', ');
-    printer.say(`  It is held down by ${names}. The others fit at ${withoutThem}.`);
-  }
+  for (const each of scales) if (jobs.some((job) => wantsScale(job, each.look))) printScale(printer, each);
   return { failures: failed.length, warnings };
+}
+
+/** A build picture or button is meant to fill its frame, unless its look asks for one scale. */
+function wantsScale({ lookName, look, format }: Job, shown: string | null): boolean {
+  const fillsFrame = look.view === 'showcase' || format === 'gaf';
+  return (lookName ?? null) === shown && (!fillsFrame || look.scale !== undefined);
+}
+
+function printScale(printer: Printer, { look, scale, limitedBy, withoutThem }: BatchReport['scales'][number]): void {
+  printer.say(`The largest scale that fits all${look === null ? '' : ` in look "${look}"`} is --scale ${scale}`);
+  if (withoutThem === undefined || withoutThem === scale) return;
+  const names = limitedBy.map((each) => `${each.name} (${each.scale})`).join(', ');
+  printer.say(`  It is held down by ${names}. The others fit at ${withoutThem}.`);
 }
 
 /** Names every one, however many there are. */
@@ -56,14 +66,11 @@ export function printReplaced(printer: Printer, results: Pick<BatchResult, 'file
 
 /** A broken model fails each of its units in each look, and is said once. */
 function printErrors(printer: Printer, failed: BatchResult[]): void {
-  const causes = new Map<string | undefined, { stack?: string; names: Set<string> }>();
-  for (const { name, message, stack } of failed) {
-    const cause = causes.get(message) ?? { stack, names: new Set() };
-    cause.names.add(name);
-    causes.set(message, cause);
+  const causes = groupBy(failed, ({ message = '' }) => message);
+  for (const [message, own] of [...causes].slice(0, MOST_ERRORS)) {
+    const names = new Set(own.map(({ name }) => name));
+    printer.error(`${someOf([...names])}: ${message}`, own[0].stack);
   }
-  for (const [message, { stack, names }] of [...causes].slice(0, MOST_ERRORS))
-    printer.error(`${someOf([...names])}: ${message}`, stack);
   if (causes.size > MOST_ERRORS) printer.error(`${causes.size - MOST_ERRORS} more. --json lists them all.`);
 }
 

@@ -157,3 +157,15 @@ test('the summary names what holds a shared scale down, and unused models only f
   expect(stderr).toContain('No drawn subject uses 1 model');
   expect((await cli(['batch', 'ant'], { cwd })).stderr).not.toMatch(/No drawn subject|held down/);
 });
+
+test('build pictures and buttons mention a shared scale only if they have one, and the JSON always does', async () => {
+  const looks = {
+    portrait: { size: 16, view: 'portrait' },
+    showcase: { size: 16, view: 'showcase' },
+    button: { size: 16, format: 'gaf' },
+    scaled: { size: 16, view: 'showcase', scale: 0.1 },
+  };
+  const { stdout, stderr } = await cli(['batch', 'ant', '--json'], { cwd: configured({ looks }) });
+  expect(JSON.parse(stdout).scales.map(({ look }) => look)).toEqual(Object.keys(looks));
+  expect(stderr.match(/(?<=fits all in look ")\w+/g)).toEqual(['portrait', 'scaled']);
+});

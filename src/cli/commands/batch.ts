@@ -67,7 +67,7 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
     });
     passOver([report, ...report.results]);
     if (options.json) terminal.json(report);
-    const { failures, warnings } = printSummary(terminal, report, folder, names.length === 0 && !shard);
+    const { failures, warnings } = printSummary(terminal, report, plan.jobs, folder, names.length === 0 && !shard);
     if (gallery) terminal.say(`The gallery is ${galleryPage(folder)}`);
     return exitStatus(invocation, failures, warnings);
   });
