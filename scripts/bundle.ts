@@ -78,11 +78,14 @@ async function bundleCommandLine(outdir: string): Promise<void> {
   const { outputFiles } = await build({
     ...FOR_NODE,
     // Inside the bundle, the parser of command lines gets its bytecode saved too.
-    external: FOR_NODE.external?.filter((name) => name !== 'commander'),
+    external: FOR_NODE.external?.filter((name) => name !== 'commander' && name !== 'fastest-levenshtein'),
     entryPoints: [source('cli/main.ts')],
     format: 'cjs',
     write: false,
     plugins: [WITHOUT_SUBPROGRAMS],
+    // Every run reads all of it.
+    minifyWhitespace: true,
+    lineLimit: 200,
     // A plain script has no `import()`.
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'bundleUrl' },

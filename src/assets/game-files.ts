@@ -49,7 +49,7 @@ export class GameFile {
 
   /** A file whose size cannot be read is not empty: reading it will say what is wrong. */
   get isEmpty(): boolean {
-    return attempt(() => this.size) === 0;
+    return (this.knownSize ?? attempt(() => this.size)) === 0;
   }
 
   /** Mods ship an empty file to take away one that lies beneath. */
@@ -78,6 +78,8 @@ const DEEP_FOLDER = /^(features|objects3d|scenes|unittextures|units|weapons)$/;
 export class GameFiles {
   /** From the top down, each with its mounts in the engine's order. */
   readonly layers: readonly Layer[];
+  /** A command that runs once takes the files as they were when it first read them, and so need not look again. */
+  areFixed = false;
   private readonly indexes = new Map<string, Map<string, GameFile>>();
 
   constructor(

@@ -175,7 +175,7 @@ function textureEntry(entry: GafEntry, file: GameFile, holdsTeamTextures: boolea
       const frames = entry.frames();
       return {
         kind: kindOf(frames.length, holdsTeamTextures),
-        frames: frames.map(({ width, height, pixels, ticks }) => ({ width, height, pixels, ticks })),
+        frames,
         loops: entry.loops,
         packed: frames.some(({ packed }) => packed),
       };

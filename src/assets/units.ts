@@ -162,7 +162,8 @@ class LayerUnits {
   read(file: GameFile): UnitFile | TaRasterError {
     const kept = this.kept.get(file);
     this.kept.delete(file);
-    const isCurrent = kept && attempt(() => sameBytes(file.read(), kept.bytes)) === true;
+    const isCurrent =
+      kept && (this.context.files.areFixed || attempt(() => sameBytes(file.read(), kept.bytes)) === true);
     return isCurrent ? kept : readUnitFile(file, this.context);
   }
 

@@ -23,7 +23,9 @@ export function printSummary(
   const warnings = printWarnings(printer, report.warnings, results);
   printErrors(printer, failed);
   printRemoved(printer, folder, results);
-  printer.say(`${subjectsOf(report)} to ${folder} in ${duration(performance.now())}: ${totals(results, warnings)}.`);
+  printer.say(
+    `${subjectsOf(report)} to ${folder} in ${duration(process.uptime() * 1000)}: ${totals(results, warnings)}.`,
+  );
   printReplaced(printer, results);
   // Features and weapons use few of a mod's models, so what they leave unused says nothing.
   const coversModels = isWhole && (report.kind === 'unit' || report.kind === 'model');

@@ -35,11 +35,11 @@ export async function withProgress<T>(
   work: (control: RunControl) => Promise<T>,
 ): Promise<T> {
   const bar = terminal.showsProgress ? await newBar() : undefined;
-  const start = performance.now();
+  const start = process.uptime();
   let started = false;
   const onProgress = (done: number, total: number): void => {
     if (done === 0) return;
-    const left = timeLeft(((performance.now() - start) / done) * (total - done));
+    const left = timeLeft(((process.uptime() - start) / done) * (total - done));
     if (started) bar?.update(done, { left });
     else bar?.start(total, done, { left });
     started = true;
@@ -62,8 +62,8 @@ async function newBar(): Promise<SingleBar> {
   return new SingleBar({ format, barsize: 30, clearOnComplete: true, linewrap: true }, Presets.shades_classic);
 }
 
-function timeLeft(ms: number): string {
-  return ms < 100_000 ? `${Math.ceil(ms / 1000)} s` : `${Math.ceil(ms / 60_000)} min`;
+function timeLeft(seconds: number): string {
+  return seconds < 100 ? `${Math.ceil(seconds)} s` : `${Math.ceil(seconds / 60)} min`;
 }
 
 /** Writes a file that the user named. */

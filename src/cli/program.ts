@@ -1,9 +1,9 @@
 import { CommanderError, Option, Command as Parser } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
 import { usageError } from '../diagnostics/error.js';
 import { printable } from '../diagnostics/printer.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { failureOf } from '../node/jobs.js';
-import { packageInfo } from '../node/package.js';
 import { flag } from '../render/option-types.js';
 import { isOptionName, optionFromText, readOptions } from '../render/options.js';
 import type { Command, FlagSpec, Invocation } from './command.js';
@@ -58,7 +58,7 @@ export async function runProgram(loaders: CommandLoaders, argv: string[]): Promi
 }
 
 function newProgram(): Parser {
-  const { description, version } = packageInfo();
+  const { description, version } = manifest;
   return new Parser('ta-raster')
     .description(`${description}.`)
     .usage('<command> <source> [name...] [options]')

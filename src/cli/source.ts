@@ -45,6 +45,7 @@ export async function withSource<T>(invocation: Invocation, work: (source: Sourc
   const { game, palette, engine } = invocation.options;
   const options = { game, palette, engine };
   const store = openStore(path, options);
+  store.files.areFixed = true;
   try {
     if (isLarge(store)) await curbHeapGrowth();
     return await work({ path, options, store });

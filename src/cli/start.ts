@@ -10,5 +10,6 @@ export const bytecodeFile = join(__dirname, `main-${process.version}-${process.p
 
 const filename = join(__dirname, 'main.cjs');
 const cachedData = existsSync(bytecodeFile) ? readFileSync(bytecodeFile) : undefined;
-export const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+// The bundle is all ASCII, and Node hands a long Latin-1 string to V8 without copying it.
+export const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 script.runInThisContext()(module.require.bind(module), filename);

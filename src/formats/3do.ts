@@ -105,13 +105,13 @@ class ModelReader {
     this.visited.add(at);
     checkLimit('pieces', this.visited.size, reader.file);
 
-    const nameAt = reader.i32(at + 28);
+    const field = (offset: number): number => reader.view.getInt32(at + offset, true);
     const piece: Piece = {
-      name: nameAt === 0 ? '' : reader.name(nameAt),
-      offset: { x: reader.i32(at + 16), y: reader.i32(at + 20), z: reader.i32(at + 24) },
-      vertices: this.readVertices(reader.i32(at + 36), reader.i32(at + 4)),
-      primitives: this.readPrimitives(reader.i32(at + 40), reader.i32(at + 8)),
-      selection: reader.i32(at + 12),
+      name: field(28) === 0 ? '' : reader.name(field(28)),
+      offset: { x: field(16), y: field(20), z: field(24) },
+      vertices: this.readVertices(field(36), field(4)),
+      primitives: this.readPrimitives(field(40), field(8)),
+      selection: field(12),
       children: [],
     };
     this.pieces.push(piece);
@@ -120,10 +120,7 @@ class ModelReader {
 
   private readVertices(at: number, count: number): Int32Array {
     this.admit('vertices', at, count, VERTEX_BYTES, 'a list of vertices');
-    const vertices = new Int32Array(count * 3);
-    const { view } = this.reader;
-    for (let i = 0; i < vertices.length; i++) vertices[i] = view.getInt32(at + i * 4, true);
-    return vertices;
+    return this.reader.words(at, count * 3);
   }
 
   private readPrimitives(at: number, count: number): Primitive[] {

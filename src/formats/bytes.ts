@@ -25,6 +25,8 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
   return bytes;
 }
 
+const LONGEST_NAME = LIMITS.nameLength.most;
+
 /** Little-endian reads by offset. A read outside the bytes throws an error that names the file. */
 export class ByteReader {
   /** For a loop over a range that `require` has passed. */
@@ -88,11 +90,15 @@ export class ByteReader {
     return this.bytes.subarray(at, at + length);
   }
 
+  /** A copy of some 32-bit numbers. Like the kernel's memory, it takes the machine to be little-endian. */
+  words(at: number, count: number): Int32Array {
+    return new Int32Array(count > 0 ? new Uint8Array(this.slice(at, count * 4)).buffer : new ArrayBuffer(0));
+  }
+
   /** A name that ends at NUL, one character a byte. */
   name(at: number): string {
-    this.require(at, 1, 'a name');
-    const name = this.text(at, Math.min(LIMITS.nameLength.most + 1, this.length - at));
-    checkLimit('nameLength', name.length, this.file);
+    const name = this.text(at, Math.max(1, Math.min(LONGEST_NAME + 1, this.bytes.length - at)));
+    if (name.length > LONGEST_NAME) checkLimit('nameLength', name.length, this.file);
     this.require(at, name.length + 1, 'the end of a name');
     return name;
   }
@@ -100,8 +106,9 @@ export class ByteReader {
   /** The text in a field of fixed width, cut at its first NUL. */
   text(at: number, width: number): string {
     this.require(at, width, 'a name');
+    const { bytes } = this;
     let text = '';
-    for (let i = at; i < at + width && this.bytes[i] !== 0; i++) text += String.fromCharCode(this.bytes[i]);
+    for (let i = at; i < at + width && bytes[i] !== 0; i++) text += String.fromCharCode(bytes[i]);
     return text;
   }
 }

@@ -64,8 +64,5 @@ function readWords(reader: ByteReader, offsetField: number, countField: number, 
   const count = readCount(reader, countField, what);
   const at = reader.i32(offsetField);
   if (count > 0) reader.require(at, count * 4, what);
-  const words = new Int32Array(count);
-  const { view } = reader;
-  for (let i = 0; i < count; i++) words[i] = view.getInt32(at + i * 4, true);
-  return words;
+  return reader.words(at, count);
 }

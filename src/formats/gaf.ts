@@ -86,7 +86,7 @@ function readEntry(reader: ByteReader, at: number, images: GafImages): GafEntry 
     loops: reader.u8(at + 2) !== 0,
     frameCount,
     frames(): GafFrame[] {
-      decoded ??= attempt(() => readFrames(reader, at + ENTRY_BYTES, frameCount, images));
+      decoded ??= attempt(() => images.read(readLinks(reader, at + ENTRY_BYTES, frameCount)));
       if (decoded instanceof TaRasterError) throw decoded;
       return decoded;
     },
@@ -98,18 +98,20 @@ function readEntry(reader: ByteReader, at: number, images: GafImages): GafEntry 
   };
 }
 
-function readLinks(reader: ByteReader, at: number, count: number): { offset: number; ticks: number }[] {
-  checkLimit('textureFrames', count, reader.file);
-  reader.require(at, count * FRAME_LINK_BYTES, 'a list of frames');
-  return Array.from({ length: count }, (_, i) => {
-    const link = at + i * FRAME_LINK_BYTES;
-    return { offset: reader.u32(link), ticks: Math.max(reader.u16(link + 4), 1) };
-  });
+/** An entry's pointer to one of its frames. */
+interface Link {
+  offset: number;
+  ticks: number;
 }
 
-function readFrames(reader: ByteReader, at: number, count: number, images: GafImages): GafFrame[] {
-  const links = readLinks(reader, at, count);
-  return images.read(links.map(({ offset }) => offset)).map((image, i) => ({ ticks: links[i].ticks, ...image }));
+function readLinks(reader: ByteReader, at: number, count: number): Link[] {
+  checkLimit('textureFrames', count, reader.file);
+  reader.require(at, count * FRAME_LINK_BYTES, 'a list of frames');
+  const links: Link[] = [];
+  for (let link = at; links.length < count; link += FRAME_LINK_BYTES) {
+    links.push({ offset: reader.u32(link), ticks: Math.max(reader.u16(link + 4), 1) });
+  }
+  return links;
 }
 
 /** A frame's record, as stored. */
@@ -137,11 +139,20 @@ class GafImages {
   constructor(private readonly reader: ByteReader) {}
 
   /** Checks all the frames before it unpacks any, so that a bad entry uses up none of the limit. */
-  read(offsets: number[]): GafImage[] {
-    const frames = offsets.map((at) => this.readRecord(at));
-    const fresh = new Map(frames.filter(isPacked).map((frame) => [identity(frame), frame]));
+  read(links: readonly Link[]): GafFrame[] {
+    const frames = links.map(({ offset }) => this.readRecord(offset));
+    if (frames.some(isPacked)) this.admit(frames.filter(isPacked));
+    return frames.map((frame, i) => {
+      const { width, height, originX, originY, key } = frame;
+      const packed = isPacked(frame);
+      const pixels = packed ? this.unpack(frame) : this.view(frame);
+      return { ticks: links[i].ticks, width, height, originX, originY, key, packed, pixels };
+    });
+  }
+
+  private admit(packed: Stored[]): void {
     let { work } = this;
-    for (const [id, frame] of fresh) {
+    for (const [id, frame] of new Map(packed.map((each) => [identity(each), each]))) {
       if (this.unpacked.has(id)) continue;
       const cost = this.costs.get(id) ?? attempt(() => this.measure(frame));
       this.costs.set(id, cost);
@@ -150,11 +161,6 @@ class GafImages {
       checkLimit('texturePixels', work, this.reader.file);
     }
     this.work = work;
-    return frames.map((frame) => {
-      const { width, height, originX, originY, key } = frame;
-      const packed = isPacked(frame);
-      return { width, height, originX, originY, key, packed, pixels: packed ? this.unpack(frame) : this.view(frame) };
-    });
   }
 
   spriteParts(offset: number): SpritePart[] {
@@ -186,21 +192,22 @@ class GafImages {
   private readRecord(at: number): Stored {
     const { reader } = this;
     reader.require(at, FRAME_BYTES, 'a frame');
-    const width = reader.u16(at);
-    const height = reader.u16(at + 2);
+    const { view } = reader;
+    const width = view.getUint16(at, true);
+    const height = view.getUint16(at + 2, true);
     checkLimit('textureSide', Math.max(width, height), reader.file);
     // A frame without pixels has no data, whatever its other fields say.
     const hasData = width * height > 0;
     const frame: Stored = {
       width,
       height,
-      originX: reader.i16(at + 4),
-      originY: reader.i16(at + 6),
-      key: reader.u8(at + 8),
-      runLength: hasData && reader.u8(at + 9) !== 0,
-      subFrameCount: hasData ? reader.u8(at + 10) : 0,
-      blended: reader.u8(at + 11) !== 0,
-      dataAt: hasData ? reader.u32(at + 16) : 0,
+      originX: view.getInt16(at + 4, true),
+      originY: view.getInt16(at + 6, true),
+      key: view.getUint8(at + 8),
+      runLength: hasData && view.getUint8(at + 9) !== 0,
+      subFrameCount: hasData ? view.getUint8(at + 10) : 0,
+      blended: view.getUint8(at + 11) !== 0,
+      dataAt: hasData ? view.getUint32(at + 16, true) : 0,
     };
     if (!isPacked(frame)) reader.require(frame.dataAt, width * height, "a frame's block of pixels");
     return frame;

@@ -247,8 +247,12 @@ function leadingChunks(picture: Picture): Chunk[] {
   return [{ type: 'IHDR', data: header }, ...palette, ...textChunks(picture)];
 }
 
+/** The pictures of a batch share their palette. */
+let lastPalette: { palette: Uint8Array; chunks: Chunk[] } | undefined;
+
 function paletteChunks(palette: Uint8Array): Chunk[] {
-  const colors = platform.scratchBytes(768);
+  if (lastPalette && sameBytes(lastPalette.palette, palette)) return lastPalette.chunks;
+  const colors = new Uint8Array(768);
   let alphaCount = 0;
   for (let index = 0; index < 256; index++) {
     colors[index * 3] = palette[index * 4];
@@ -260,6 +264,7 @@ function paletteChunks(palette: Uint8Array): Chunk[] {
   const alphas = new Uint8Array(alphaCount);
   for (let index = 0; index < alphaCount; index++) alphas[index] = palette[index * 4 + 3];
   if (alphaCount > 0) chunks.push({ type: 'tRNS', data: alphas });
+  lastPalette = { palette: new Uint8Array(palette), chunks };
   return chunks;
 }
 

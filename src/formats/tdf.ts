@@ -66,6 +66,9 @@ export function realOf(value: string): number {
 /** Narrower than `String.trim`'s idea of it: a no-break space is text. */
 const isBlank = (character: string): boolean => character === ' ' || character === '\t' || character === '\n';
 
+/** Its bounds keep a failed match short, whatever the file holds. */
+const SOUND_FIELD = /[ \t\n]{0,64}(\w{1,64}) ?= ?([^;=\s](?:[^;=\n]{0,254}[^;=\s])?)?;/y;
+
 /** Keeps its own stack of open sections, so that no depth of nesting overflows the call stack. */
 class TdfParser {
   private readonly top: TdfSection = { name: '', fields: new Map(), sections: [] };
@@ -80,8 +83,19 @@ class TdfParser {
 
   parse(): TdfSection {
     let at: number | undefined = 0;
-    while (at !== undefined) at = this.readItem(this.skipBlanks(at));
+    while (at !== undefined) at = this.readItem(this.skipBlanks(this.readSoundFields(at)));
     return this.top;
+  }
+
+  /** Nearly all of a file is fields without a fault, and a short run spends less on them in a regular expression. */
+  private readSoundFields(from: number): number {
+    const { fields } = this.open.at(-1)?.section ?? this.top;
+    for (let at = from; ; at = SOUND_FIELD.lastIndex) {
+      SOUND_FIELD.lastIndex = at;
+      const field = SOUND_FIELD.exec(this.text);
+      if (!field) return at;
+      fields.set(field[1].toLowerCase(), field[2] ?? '');
+    }
   }
 
   /** Returns where the next item starts, or undefined when reading is over. So do the methods that it calls. */

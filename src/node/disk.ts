@@ -11,7 +11,6 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { isMainThread } from 'node:worker_threads';
 import { closedError, type FileSystem, type Folder, type FolderEntry, type StoredFile } from '../assets/folder.js';
 import { inDiskOrder, isGameFile, isLitter } from '../assets/names.js';
 import { AssetStore } from '../assets/store.js';
@@ -56,7 +55,7 @@ export function openStore(source: Source, options: AssetOptions = {}, view?: Dis
 type SystemPath = string | Buffer;
 
 /** All threads share the process's limit on open files, and an install can have thousands of archives. */
-const MOST_OPEN_ARCHIVES = isMainThread ? 16 : 4;
+const mostOpenArchives = (): number => (process.getBuiltinModule('node:worker_threads').isMainThread ? 16 : 4);
 
 let wasRefused = false;
 
@@ -148,7 +147,7 @@ export class Disk implements FileSystem {
     const descriptor = this.descriptors.get(archive) ?? open();
     this.descriptors.delete(archive);
     this.descriptors.set(archive, descriptor);
-    if (this.descriptors.size > MOST_OPEN_ARCHIVES) this.release([...this.descriptors.keys()][0]);
+    if (this.descriptors.size > mostOpenArchives()) this.release([...this.descriptors.keys()][0]);
     return descriptor;
   }
 

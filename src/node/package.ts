@@ -5,10 +5,6 @@ import { dirname, join } from 'node:path';
 const MANIFEST = 'ta-raster/package.json';
 const require = createRequire(import.meta.url);
 
-export function packageInfo(): { version: string; description: string } {
-  return require(MANIFEST);
-}
-
 export function packagePath(...parts: string[]): string {
   return join(dirname(require.resolve(MANIFEST)), ...parts);
 }

@@ -1,6 +1,4 @@
-import { availableParallelism } from 'node:os';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type MessagePort, parentPort, Worker, workerData } from 'node:worker_threads';
+import type { MessagePort, Worker } from 'node:worker_threads';
 import { TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { openStore, ranOutOfFiles } from './disk.js';
@@ -60,6 +58,10 @@ const MOST_THREADS_UNASKED = 8;
 const OUT_OF_FILES =
   'Too many files are open, so the source could not be read in full. Lower --jobs, or raise "ulimit -n".';
 
+// A short run loads neither threads nor `performance`, each of which takes as long as ten pictures.
+const threadsModule = (): typeof import('node:worker_threads') => process.getBuiltinModule('node:worker_threads');
+const now = (): number => process.uptime() * 1000;
+
 /** Does a task to each job. */
 export async function runJobs<Options, Outcome>(
   source: Source,
@@ -79,7 +81,7 @@ class Run<Options, Outcome> {
   private readonly results: JobResult<Outcome>[];
   private readonly workerWarnings: Finding[] = [];
   /** A worker must repeat what this process has done so far: start, mount the source and read its definitions. */
-  private readonly workerStartMs = performance.now();
+  private readonly workerStartMs = now();
   private workers: Worker[] | undefined;
   /** The positions of the jobs that lost workers held. */
   private readonly returned: number[] = [];
@@ -105,7 +107,7 @@ class Run<Options, Outcome> {
       if (this.hasWork) {
         if (!this.workers) this.startWorkers(this.workersWanted());
         this.drawSlice(runJob);
-        await nextTurn();
+        await new Promise(setImmediate);
       } else {
         // A running worker holds each job that is left, and will either reply or exit.
         await new Promise<void>((resolve) => {
@@ -135,14 +137,14 @@ class Run<Options, Outcome> {
 
   private drawSlice(runJob: (job: Job) => JobResult<Outcome>): void {
     const doneBefore = this.done;
-    const start = performance.now();
+    const start = now();
     do {
       const at = this.returned.shift() ?? this.taken++;
       const result = runJob(this.work.jobs[at]);
       if (ranOutOfFiles()) throw new TaRasterError('io', OUT_OF_FILES);
       this.settle(at, result);
-    } while (this.hasWork && performance.now() - start < SLICE_MS);
-    this.msPerJob = (performance.now() - start) / (this.done - doneBefore);
+    } while (this.hasWork && now() - start < SLICE_MS);
+    this.msPerJob = (now() - start) / (this.done - doneBefore);
   }
 
   private settle(at: number, result: JobResult<Outcome>): void {
@@ -155,15 +157,17 @@ class Run<Options, Outcome> {
   private workersWanted(): number {
     const { threads } = this.control;
     if (threads !== undefined) return Math.min(threads, this.left) - 1;
-    if (this.done === 0 || performance.now() - this.workerStartMs < WARM_UP_MS) return 0;
+    if (this.done === 0 || now() - this.workerStartMs < WARM_UP_MS) return 0;
     const worthwhile = Math.floor((this.left * this.msPerJob) / (this.workerStartMs + WARM_UP_MS));
-    return Math.min(worthwhile, this.left, availableParallelism(), MOST_THREADS_UNASKED) - 1;
+    const cores = process.getBuiltinModule('node:os').availableParallelism();
+    return Math.min(worthwhile, this.left, cores, MOST_THREADS_UNASKED) - 1;
   }
 
   private startWorkers(count: number): void {
     if (count <= 0) return;
     const { path, options } = this.source;
     const workerData: Setup = { source: { path, options }, taskName: this.work.task.name, options: this.work.options };
+    const { Worker } = threadsModule();
     this.workers = [];
     try {
       while (this.workers.length < count)
@@ -225,6 +229,7 @@ class Run<Options, Outcome> {
 
 /** A worker thread's whole life. */
 export function serveJobs(tasks: Task<unknown, unknown>[]): void {
+  const { parentPort, workerData } = threadsModule();
   const port = parentPort as MessagePort;
   const { source, taskName, options }: Setup = workerData;
   const [task] = tasks.filter(({ name }) => name === taskName);

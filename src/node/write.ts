@@ -1,6 +1,7 @@
 import {
   chmodSync,
   closeSync,
+  existsSync,
   lstatSync,
   mkdirSync,
   openSync,
@@ -47,12 +48,14 @@ export function makeFolder(folder: string): void {
 
 /** Writes a file whole or not at all, and makes its folder if need be. A link is followed, and the mode is kept. */
 export function writeWhole(file: string, contents: Contents): void {
-  makeFolder(dirname(file));
+  const entry = withFile('write', file, () => lstatSync(file, { throwIfNoEntry: false }));
+  if (!entry && !existsSync(dirname(file))) makeFolder(dirname(file));
   withFile('write', file, () => {
-    const existing = statSync(file, { throwIfNoEntry: false });
+    const isLink = entry?.isSymbolicLink();
+    const existing = isLink ? statSync(file, { throwIfNoEntry: false }) : entry;
     // A rename would put a plain file in the place of a device or a pipe.
     if (existing && !existing.isFile()) writeContents(file, contents);
-    else replace(linkTarget(file), contents, existing && existing.mode & 0o777);
+    else replace(isLink ? linkTarget(file) : file, contents, existing && existing.mode & 0o777);
   });
 }
 

@@ -123,7 +123,7 @@ export class Budget {
     this.left -= instructions;
   }
 
-  earnTick(): void {
-    if (!this.spent) this.left += PER_TICK;
+  earn(ticks: number): void {
+    if (!this.spent) this.left += ticks * PER_TICK;
   }
 }

@@ -66,11 +66,19 @@ export class Machine {
     return thread.cells[0];
   }
 
+  /** Passes over the ticks in which nothing can happen, up to this one at most. */
+  doze(until: number): void {
+    if (this.pieces.motion.busyCount > 0 || this.budget.spent) return;
+    const ticks = this.threads.doze(until - this.now);
+    this.budget.earn(ticks);
+    this.now += ticks;
+  }
+
   tick(): void {
     const { budget } = this;
     const { motion } = this.pieces;
     if (!budget.spent) {
-      budget.earnTick();
+      budget.earn(1);
       this.runRound(1);
       motion.step();
       budget.spend(motion.busyCount);

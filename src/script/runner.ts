@@ -105,6 +105,9 @@ export class ScriptRunner {
   advanceTo(tick: number): void {
     const { machine, action } = this;
     while (machine.now < tick) {
+      // The engine's own calls come at tick 1, and from the action's start to its end.
+      if (machine.now > 0 && !this.steps)
+        machine.doze((action && machine.now < SETTLED_TICK ? Math.min(tick, SETTLED_TICK) : tick) - 1);
       machine.tick();
       if (machine.now === 1) describeSurroundings(machine, this.unit.traits);
       if (machine.now === SETTLED_TICK && action) this.steps = this.begin(action);

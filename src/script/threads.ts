@@ -22,6 +22,7 @@ export interface Reply {
 
 /** One of a unit's thread slots. There are no call frames: locals are the lowest cells, and expressions stack above. */
 export class Thread {
+  readonly cells = new Int32Array(CELLS);
   state = State.Free;
   /** The ticks left to sleep, the axis awaited or the callee's slot, as the state has it. */
   awaited = 0;
@@ -39,7 +40,6 @@ export class Thread {
 
   constructor(
     readonly slot: number,
-    readonly cells: Int32Array,
     private readonly faults: Faults,
   ) {}
 
@@ -111,24 +111,23 @@ export const NOTHING = -1;
 
 /** A unit's eight thread slots: who gets one, who wakes and who ends. */
 export class Threads {
+  /** Each is made when it is first needed, since most scripts use two or three. */
   readonly slots: Thread[] = [];
   private readonly functions: Script['functions'];
 
   constructor(
     script: Script,
     private readonly motion: Motion,
-    faults: Faults,
+    private readonly faults: Faults,
   ) {
     this.functions = script.functions;
-    const cells = new Int32Array(SLOTS * CELLS);
-    for (let slot = 0; slot < SLOTS; slot++) {
-      this.slots.push(new Thread(slot, cells.subarray(slot * CELLS, (slot + 1) * CELLS), faults));
-    }
   }
 
   /** Takes the lowest free slot, if there is one. */
   start(functionIndex: number, mask: number): Thread | undefined {
-    const thread = this.slots.find(isFree);
+    const { slots } = this;
+    if (slots.length < SLOTS && !slots.some(isFree)) slots.push(new Thread(slots.length, this.faults));
+    const thread = slots.find(isFree);
     thread?.begin(functionIndex, this.functions[functionIndex].start, mask);
     return thread;
   }
@@ -144,6 +143,20 @@ export class Threads {
   /** The sender is not spared. */
   signal(mask: number): void {
     for (const thread of this.slots) if (!isFree(thread) && (thread.mask & mask) !== 0) this.end(thread);
+  }
+
+  /** Lets up to `most` ticks go by in which no thread would run, and says how many. */
+  doze(most: number): number {
+    const { slots } = this;
+    let ticks = most;
+    for (let slot = 0; slot < slots.length && ticks > 0; slot++) {
+      const { state, awaited } = slots[slot];
+      if (state === State.Sleeping) ticks = Math.min(ticks, awaited - 1);
+      else if (state !== State.Free && state !== State.AwaitingCallee) return 0;
+    }
+    if (ticks <= 0) return 0;
+    for (const thread of slots) if (thread.state === State.Sleeping) thread.awaited -= ticks;
+    return ticks;
   }
 
   /** Lets some ticks go by for one thread, and says whether it can run now. */

@@ -20,7 +20,7 @@ const beforeRename = (code: string) =>
     import { syncBuiltinESMExports } from 'node:module';
     import { isMainThread } from 'node:worker_threads';
     let now = 0;
-    performance.now = () => now;
+    process.uptime = () => now / 1000;
     os.availableParallelism = () => 4;
     const rename = fs.renameSync;
     fs.renameSync = (from, to) => { ${code}; rename(from, to); };

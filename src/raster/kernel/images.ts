@@ -61,8 +61,12 @@ function mixBlock(above: usize, below: usize, blend: usize): u8 {
 /** Gives one colour to the painted pixels, from `first` up to `end`, whose keys are from `lowest` to `highest`. */
 export function recolor(image: Image, first: i32, end: i32, lowest: i32, highest: i32, color: i32): void {
   for (let pixel = first; pixel < end; pixel++) {
-    const key = keyAt(image, pixel);
-    if (key >= lowest && key <= highest && colorAt(image, pixel) !== TRANSPARENT) paint(image, pixel, color);
+    // Most of a thumbnail is clear.
+    if (isBackground(image.colors + pixel)) pixel += 15;
+    else if (colorAt(image, pixel) !== TRANSPARENT) {
+      const key = keyAt(image, pixel);
+      if (key >= lowest && key <= highest) paint(image, pixel, color);
+    }
   }
 }
 
