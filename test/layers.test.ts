@@ -42,7 +42,9 @@ test('src/ holds only these folders and the entry points', () => {
 test('a folder imports only from those before it', () => {
   expect(imports.get('render/render.ts')).toContain('diagnostics/error.ts');
   const isUpward = (file: string, name: string) => sources.has(name) && rankOf(name) > rankOf(file);
-  expect(importsWhere((file, name) => name.startsWith('..') || isUpward(file, name))).toEqual([]);
+  expect(
+    importsWhere((file, name) => (name.startsWith('..') && name !== '../package.json') || isUpward(file, name)),
+  ).toEqual([]);
 });
 
 test('no imports form a circle, even of types alone', () => {

@@ -57,12 +57,12 @@ export class Textures {
 
   match(name: string, colors: Colors): TextureMatch {
     const matches = this.matches.get(colors) ?? new Map<string, TextureMatch>();
+    // Each spelling is kept too, so that it is folded only once.
+    let match = matches.get(name);
+    if (match) return match;
     const key = foldCase(name);
-    let match = matches.get(key);
-    if (match === undefined) {
-      match = this.search(key, colors);
-      this.matches.set(colors, matches.set(key, match));
-    }
+    match = matches.get(key) ?? this.search(key, colors);
+    this.matches.set(colors, matches.set(key, match).set(name, match));
     return match;
   }
 

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join, normalize, resolve, sep } from 'node:path';
 import { nameKey } from '../assets/names.js';
 import type { SubjectName } from '../assets/select.js';
@@ -207,6 +206,7 @@ function pathShortener(
   spell: (path: string) => string[],
 ): (text: string) => string {
   const roots = store.layers.map(({ form, name }) => (form === 'models' ? dirname(name) : name));
+  const { homedir } = process.getBuiltinModule('node:os');
   const places = [...roots, folder, ...namedFiles, packagePath('.'), resolve('.'), homedir()];
   const paths = places
     .flatMap(spell)

@@ -217,6 +217,8 @@ class TdfFaults {
   }
 
   checkEncoding(bytes: Uint8Array, encoding: Encoding, endedInCtrlZ: boolean): void {
+    const isPlain = bytes[0] < 0x80 && !bytes.includes(0) && !NOT_ASCII.test(this.text);
+    if (isPlain && !endedInCtrlZ) return;
     const saved = apparentEncoding(bytes);
     const advice = `Save it as ${ENCODING_NAMES[encoding]}.`;
     if (saved === 'utf-16') {

@@ -59,7 +59,7 @@ export function buildMesh(model: Model, findTexture: TextureLookup, engine: Engi
   const vertices = new Int32Array(model.totalVertices * 3);
   const pieces: MeshPiece[] = [];
   const ranks = new Float64Array(Math.max(...model.pieces.map(({ primitives }) => primitives.length)));
-  const context = { rules, findTexture: remembering(findTexture), ranks };
+  const context = { rules, findTexture, ranks };
   let firstVertex = 0;
 
   function add(piece: Piece, parent: number, attached: boolean, parentHeight: number): void {
@@ -90,16 +90,6 @@ export function buildMesh(model: Model, findTexture: TextureLookup, engine: Engi
   add(model.root, -1, true, 0);
   for (const sibling of model.rootSiblings) add(sibling, -1, false, 0);
   return { pieces, vertices, transparentTexel: rules.transparentTexel, engine };
-}
-
-/** A model names a few textures many times each. */
-function remembering(find: TextureLookup): TextureLookup {
-  const found = new Map<string, Texture | undefined>();
-  return (name) => {
-    const known = found.get(name);
-    if (known || found.has(name)) return known;
-    return found.set(name, find(name)).get(name);
-  };
 }
 
 function copyHalfTurned(from: Int32Array, to: Int32Array, start: number): void {

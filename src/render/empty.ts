@@ -20,15 +20,20 @@ export function emptyPictureNote(subject: LoadedSubject, settings: Settings, pos
 function explanation(subject: LoadedSubject, settings: Settings, pose: Pose): string {
   const { mesh, files, traits } = subject;
   const { given, orientation, built } = settings;
+  const hasFaces = mesh.pieces.map(({ faces }) => faces.some(({ fill }) => fill !== 'none'));
+  const hidesAll = (pose: Pose): boolean => !pose.some(({ piece, visible }) => visible && hasFaces[piece]);
   const paints = (change: Partial<Settings>): boolean => {
     const tried = { ...settings, frames: 1, shadow: false, ...change };
-    const call = () => buildDrawCall(simulate(subject, tried).states[0], tried.orientation, tried);
-    return attempt(() => renderExact([call()], 1, undefined).painted) === true;
+    const painted = attempt(() => {
+      const [state] = simulate(subject, tried).states;
+      if (!state.product && hidesAll(state.unit.pose)) return false;
+      return renderExact([buildDrawCall(state, tried.orientation, tried)], 1, undefined).painted;
+    });
+    return painted === true;
   };
   const working = (remedies: Remedy[]): string[] =>
     remedies.flatMap(([words, change]) => (paints(change) ? words : []));
 
-  const hasFaces = mesh.pieces.map(({ faces }) => faces.some(({ fill }) => fill !== 'none'));
   if (!hasFaces.includes(true))
     return `${files.model} has no face that the game draws, so no option shows it. "inspect --faces" gives each face's fill rule.`;
   if (settings.thumbnail && paints({}))
@@ -41,7 +46,7 @@ function explanation(subject: LoadedSubject, settings: Settings, pose: Pose): st
 
   const scripted = settings.script && subject.script;
   const poses = scripted ? working(otherPoses(settings)) : [];
-  const isHidden = !pose.some(({ piece, visible }) => visible && hasFaces[piece]);
+  const isHidden = hidesAll(pose);
   if (scripted && (isHidden || poses.length > 0)) {
     const all = { editPose: (from: Pose) => from.map((state) => ({ ...state, visible: true })), warnings: [] };
     const remedies = [...poses, ...(isHidden ? working([['--show "*"', { bound: all }]]) : [])];

@@ -95,10 +95,10 @@ test.each<[string, bos.Block]>([
   ['asking for piece origins without end', [start('Burn'), forever([assign('n', bos.get(bos.PORT.pieceY, 1))])]],
 ])('the budget halts %s', (_, Burn) => {
   // Nearly all of the budget is gone from the start, which keeps the test short.
-  const earnTick = vi.spyOn(Budget.prototype, 'earnTick').mockImplementationOnce(function (this: Budget) {
+  const earn = vi.spyOn(Budget.prototype, 'earn').mockImplementationOnce(function (this: Budget) {
     this.spend(22_000_000);
   });
-  onTestFinished(() => earnTick.mockRestore());
+  onTestFinished(() => earn.mockRestore());
   const runner = play({ Create: [bos.spin('base', 'y', 30), times(4, start('Burn'))], Burn });
   const pose = poseAt(runner, 1000);
   expect(runner.warnings.at(-1)?.message).toMatch(/Burn\(\) .* budget of work, at tick \d+/);
@@ -108,12 +108,12 @@ test.each<[string, bos.Block]>([
 test('the budget lasts an hour at 40,000 instructions a tick, and stays spent once it is', () => {
   const budget = new Budget();
   for (let tick = 0; tick < 108_000; tick++) {
-    budget.earnTick();
+    budget.earn(1);
     budget.spend(40_000);
   }
   expect(budget.spent).toBe(false);
   budget.spend(25_000_001);
-  budget.earnTick();
+  budget.earn(1);
   expect(budget.spent).toBe(true);
 });
 

@@ -198,3 +198,25 @@ test('a fault in naming the pad is told', () => {
   expect(runner.padPiece()).toBe(0);
   expect(runner.warnings).toMatchObject([{ message: expect.stringContaining('QueryBuildInfo() divides') }]);
 });
+
+test.each([undefined, ...ACTIONS])(
+  'passing over idle ticks gives what each in turn gives, with action %s',
+  (action) => {
+    const naps = (digit: number, milliseconds: number) => [
+      sleep(milliseconds),
+      logDigit(digit),
+      sleep(34),
+      logDigit(9),
+    ];
+    const functions = {
+      Create: naps(1, 4900),
+      setSFXoccupy: naps(2, 5100),
+      Activate: naps(3, 700),
+      StartMoving: naps(4, 0),
+    };
+    const stepped = play(functions, { action });
+    const logs = Array.from({ length: 200 }, (_, tick) => gauge(stepped, tick)[0]);
+    expect(new Set(logs).size).toBeGreaterThan(4);
+    expect(logs.map((_, tick) => gauge(play(functions, { action }), tick)[0])).toEqual(logs);
+  },
+);
