@@ -94,7 +94,8 @@ function drawCachedImage(call: DrawCall, projection: Projection<Unit>, carried: 
   // The doubled image has keys even when the unit's own has none.
   const doubledBox = { left: box.left * 2, top: box.top * 2, width: box.width * 2, height: box.height * 2 };
   const doubled = createImage(doubledBox, BYTE_KEYS, call.traced);
-  drawCachedPieces(call, doubled, project(unit, { kind: 'doubled', groundKey: groundKey(unit.digger) }), pass);
+  const view = { kind: 'doubled', groundKey: groundKey(unit.digger) } as const;
+  drawCachedPieces(call, doubled, project(unit, view, projection.vertices), pass);
   filterDown(doubled, image, call.colors.blend);
   return image;
 }

@@ -212,9 +212,13 @@ export type View =
   | { kind: 'direct'; position: Vector }
   | { kind: 'given'; corners: Int32Array };
 
-export function project<Of extends Drawable>(drawable: Of, view: View): Projection<Of> {
+/** Another projection's `vertices` spare posing them again. */
+export function project<Of extends Drawable>(
+  drawable: Of,
+  view: View,
+  vertices = poseInKernel(drawable),
+): Projection<Of> {
   const count = vertexCountOf(drawable.mesh);
-  const vertices = poseInKernel(drawable);
   const corners = allocate(count * VERTEX_WORDS * 4);
   if (view.kind === 'given') words.set(view.corners, corners >> 2);
   else if (view.kind === 'direct') kernel.projectDirect(vertices, corners, count, ...view.position);

@@ -60,12 +60,14 @@ function mixBlock(above: usize, below: usize, blend: usize): u8 {
 
 /** Gives one colour to the painted pixels, from `first` up to `end`, whose keys are from `lowest` to `highest`. */
 export function recolor(image: Image, first: i32, end: i32, lowest: i32, highest: i32, color: i32): void {
-  for (let pixel = first; pixel < end; pixel++) {
-    // Most of a thumbnail is clear.
-    if (isBackground(image.colors + pixel)) pixel += 15;
-    else if (colorAt(image, pixel) !== TRANSPARENT) {
-      const key = keyAt(image, pixel);
-      if (key >= lowest && key <= highest) paint(image, pixel, color);
+  const least = i16x8.splat(<i16>max(-1, min(lowest, i16.MAX_VALUE)));
+  const most = i16x8.splat(<i16>max(-1, min(highest, i16.MAX_VALUE)));
+  for (let pixel = first; pixel < end; pixel += 8) {
+    const keys = v128.load(image.keys + pixel * 2);
+    const clear = i16x8.eq(v128.load8x8_u(image.colors + pixel), i16x8.splat(TRANSPARENT));
+    const chosen = v128.andnot(v128.and(i16x8.ge_s(keys, least), i16x8.le_s(keys, most)), clear);
+    for (let lanes = i16x8.bitmask(chosen); lanes; lanes &= lanes - 1) {
+      if (pixel + ctz(lanes) < end) paint(image, pixel + ctz(lanes), color);
     }
   }
 }

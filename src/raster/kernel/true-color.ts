@@ -26,24 +26,55 @@ export function downsample(canvas: Image, upper: Image, lower: Image | null, sta
   const width = upper.width;
   const columns = min(width, (canvas.left + canvas.width) * samples - upper.left) / samples;
   const rows = min(upper.height, (canvas.top + canvas.height) * samples - upper.top) / samples;
-  const isPlain = samples === 4 && !stack.lights;
+  const isSixteen = samples === 4 && !stack.lights;
+  const isUsual = isSixteen && !stack.translucent && !lower;
   // A sample counts double in the open, once under a cloak, and not at all under a solid body.
   const upperWeight = (stack.translucent ? HALF : 1) / (2 * samples * samples);
   const lowerWeight = HALF / (2 * samples * samples);
   for (let y = 0; y < rows; y++) {
     let to = canvas.colors + pixelAt(canvas, upper.left / samples, upper.top / samples + y) * 4;
-    for (let corner = y * samples * width, end = to + columns * 4; to < end; to += 4, corner += samples) {
-      const sum = isPlain ? sumSixteen(upper.colors + corner, width, stack.palette) : sumBlock(upper, corner, stack);
-      if (sum >> 48 === 16 && samples === 4 && !stack.translucent) {
-        const mean = i16x8.shr_u(i16x8.add(i64x2.splat(sum), i16x8.splat(8)), 4);
-        store<u32>(to, i32x4.extract_lane(i8x16.narrow_i16x8_u(mean, mean), 0) | 0xff000000);
-      } else if (lower) {
+    let corner = y * samples * width;
+    const end = to + columns * 4;
+    if (isUsual) {
+      downsampleUsualRow(to, end, upper.colors + corner, width, stack.palette);
+      continue;
+    }
+    for (; to < end; to += 4, corner += samples) {
+      const sum = isSixteen ? sumSixteen(upper.colors + corner, width, stack.palette) : sumBlock(upper, corner, stack);
+      if (sum >> 48 === 16 && samples === 4 && !stack.translucent) store<u32>(to, meanOfSixteen(sum));
+      else if (lower) {
         lay(to, sumBeneath(lower, upper, corner, stack), lowerWeight, i32x4.shl(widened(sum), 1), upperWeight);
-      } else if (sum) {
-        lay(to, i32x4.splat(0), 0, i32x4.shl(widened(sum), 1), upperWeight);
-      }
+      } else if (sum) lay(to, i32x4.splat(0), 0, i32x4.shl(widened(sum), 1), upperWeight);
     }
   }
+}
+
+/** One solid, unlit image at 4 × 4 samples. Half of it is empty, and is passed over four pixels at a time. */
+function downsampleUsualRow(to: usize, end: usize, colors: usize, width: i32, palette: usize): void {
+  const clear = i8x16.splat(TRANSPARENT);
+  while (to < end) {
+    const above = v128.or(v128.xor(v128.load(colors), clear), v128.xor(v128.load(colors + width), clear));
+    const below = v128.or(
+      v128.xor(v128.load(colors + width * 2), clear),
+      v128.xor(v128.load(colors + width * 3), clear),
+    );
+    const next = min(to + 16, end);
+    if (v128.any_true(v128.or(above, below))) {
+      for (let from = colors; to < next; to += 4, from += 4) {
+        const sum = sumSixteen(from, width, palette);
+        if (sum >> 48 === 16) store<u32>(to, meanOfSixteen(sum));
+        else if (sum) lay(to, i32x4.splat(0), 0, widened(sum), 1.0 / 16);
+      }
+    }
+    to = next;
+    colors += 16;
+  }
+}
+
+/** The opaque pixel for sixteen solid samples. */
+function meanOfSixteen(sum: u64): u32 {
+  const mean = i16x8.shr_u(i16x8.add(i64x2.splat(sum), i16x8.splat(8)), 4);
+  return i32x4.extract_lane(i8x16.narrow_i16x8_u(mean, mean), 0) | 0xff000000;
 }
 
 function entryOf(palette: usize, color: u32): u64 {
@@ -72,14 +103,10 @@ function lit(entry: u64, response: usize): u64 {
   return red | (green << 16) | (blue << 32) | (1 << 48);
 }
 
-/** `sumBlock` for the usual 4 × 4 samples without light. Most blocks lie within one texel, or outside the subject. */
+/** `sumBlock` for the usual 4 × 4 samples without light. */
 function sumSixteen(colors: usize, width: i32, palette: usize): u64 {
-  const a = load<u32>(colors);
-  const b = load<u32>(colors + width);
-  const c = load<u32>(colors + width * 2);
-  const d = load<u32>(colors + width * 3);
-  if (((a ^ b) | (a ^ c) | (a ^ d) | (a ^ rotl(a, 8))) === 0) return entryOf(palette, a & 255) * 16;
-  return sumFour(a, palette) + sumFour(b, palette) + sumFour(c, palette) + sumFour(d, palette);
+  const upper = sumFour(load<u32>(colors), palette) + sumFour(load<u32>(colors + width), palette);
+  return upper + sumFour(load<u32>(colors + width * 2), palette) + sumFour(load<u32>(colors + width * 3), palette);
 }
 
 function sumFour(colors: u32, palette: usize): u64 {
