@@ -50,6 +50,8 @@ export interface Blueprint {
   warnings: readonly Finding[];
 }
 
+export const NO_LABELS = { title: '', description: '', side: '' };
+
 /** An FBI, or a file of features or weapons. */
 export interface DefinitionFile {
   file: GameFile;
@@ -135,8 +137,7 @@ export class Models implements Catalog {
 
   blueprint(name: string): Blueprint {
     const model = `${FOLDER}/${name}.3do`;
-    const labels = { title: '', description: '', side: '' };
-    return { definition: undefined, fields: new Map(), ...labels, model, traits: BARE_MODEL_TRAITS, warnings: [] };
+    return { definition: undefined, fields: new Map(), ...NO_LABELS, model, traits: BARE_MODEL_TRAITS, warnings: [] };
   }
 
   /** A typed extension is forgiven. */

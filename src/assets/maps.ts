@@ -3,12 +3,10 @@
 import type { Finding } from '../diagnostics/finding.js';
 import { NO_OTA, type Ota, readOta } from '../formats/ota.js';
 import { BARE_MODEL_TRAITS } from '../model/traits.js';
-import type { Blueprint, Catalog, CatalogContext } from './catalog.js';
+import { type Blueprint, type Catalog, type CatalogContext, NO_LABELS } from './catalog.js';
 import type { GameFile } from './game-files.js';
 import type { Layer } from './layers.js';
 import { stemOf } from './names.js';
-
-export const NO_LABELS = { title: '', description: '', side: '' };
 
 const CONFIG_NAME = 'ta-raster';
 

@@ -87,10 +87,7 @@ export class Selector {
     };
 
     const found = patterns.length === 0 ? matching(undefined) : patterns.flatMap(subjectsOf);
-    const byKey = new Map(
-      found.map((subject) => [`${subject.name}\0${KINDS.indexOf(subject.kind)}${subject.path ?? ''}`, subject]),
-    );
-    const subjects = [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, subject]) => subject);
+    const subjects = inNameOrder(new Map(found.map((subject) => [subjectKey(subject), subject])));
     return { subjects, kind: range?.kind ?? subjects[0].kind };
   }
 
@@ -170,4 +167,11 @@ export class Selector {
       file,
     });
   }
+}
+
+/** Tells subjects apart, and sorts them by name and then by kind. */
+export const subjectKey = ({ name, kind, path }: SubjectName): string => `${name}\0${KINDS.indexOf(kind)}${path ?? ''}`;
+
+export function inNameOrder<T>(bySubjectKey: ReadonlyMap<string, T>): T[] {
+  return [...bySubjectKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, value]) => value);
 }

@@ -1,3 +1,4 @@
+import { NO_LABELS } from '../assets/catalog.js';
 import { groupBy } from '../assets/names.js';
 import { hasModel, type Kind } from '../assets/subject.js';
 import { attempt } from '../diagnostics/error.js';
@@ -74,8 +75,6 @@ interface SharedScale {
 
 const MOST_LIMITING = 5;
 
-const NO_FACTS = { title: '', description: '', side: '' };
-
 /** Draws a plan's pictures into a folder. One that fails is a result like any other. */
 export async function drawBatch(
   source: Source,
@@ -110,7 +109,7 @@ export async function drawBatch(
 }
 
 function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, rules: Rules | undefined): BatchResult {
-  const { title, description, side } = facts ?? NO_FACTS;
+  const { title, description, side } = facts ?? NO_LABELS;
   return {
     name: job.name,
     kind: job.kind,
@@ -140,7 +139,7 @@ function remove(folder: string, { name, kind, lookName, file }: Obsolete): Batch
     look: lookName ?? null,
     file,
     status: 'removed',
-    ...NO_FACTS,
+    ...NO_LABELS,
     warnings: [],
     removed,
   };

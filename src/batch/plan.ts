@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import type { Selection, SubjectName } from '../assets/select.js';
+import { inNameOrder, type Selection, type SubjectName, subjectKey } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import { KINDS, type Kind, type LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
@@ -94,13 +94,13 @@ function looksBySubject(selections: Selection[]): { subject: SubjectName; lookNu
   const found = new Map<string, { subject: SubjectName; lookNumbers: number[] }>();
   for (const [at, { subjects }] of selections.entries()) {
     for (const subject of subjects) {
-      const key = `${subject.name}\0${KINDS.indexOf(subject.kind)}${subject.path ?? ''}`;
+      const key = subjectKey(subject);
       const entry = found.get(key) ?? { subject, lookNumbers: [] };
       found.set(key, entry);
       entry.lookNumbers.push(at);
     }
   }
-  return [...found].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, entry]) => entry);
+  return inNameOrder(found);
 }
 
 /** The paths of a plan's folders under a folder of pictures. */

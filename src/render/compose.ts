@@ -1,5 +1,3 @@
-import type { Setting } from '../model/traits.js';
-
 // From images in the kernel's memory to pictures: stacking them on a canvas, zooming, and laying out sheets.
 
 import type { Finding } from '../diagnostics/finding.js';
@@ -7,6 +5,7 @@ import { checkPictureSize } from '../diagnostics/limits.js';
 import type { Picture, Point } from '../formats/picture.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Orientation } from '../model/pose.js';
+import type { Setting } from '../model/traits.js';
 import type { Box } from '../raster/box.js';
 import { createImage, imageOver, NO_KEYS, type Origin, type SavedImage } from '../raster/image.js';
 import { allocateZeros, copyIn, copyOut } from '../raster/memory.js';

@@ -6,6 +6,7 @@ import type { AssetOptions, Kind, LoadedSubject } from '../../assets/subject.js'
 import { attempt, fileError, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding, Rules } from '../../diagnostics/finding.js';
 import { lintSubject } from '../../inspect/lint.js';
+import { keepRecent } from '../../model/cache.js';
 import { openStore } from '../../node/disk.js';
 import { type Explanation, explain } from '../../render/explain.js';
 import type { FullLook, Look } from '../../render/look.js';
@@ -99,9 +100,7 @@ export class LiveSource {
   keep<T>(key: unknown[], make: () => T): T {
     const text = JSON.stringify(key);
     const value = this.kept.has(text) ? (this.kept.get(text) as T) : make();
-    this.kept.delete(text);
-    this.kept.set(text, value);
-    if (this.kept.size > MOST_KEPT) this.kept.delete([...this.kept.keys()][0]);
+    keepRecent(this.kept, text, value, MOST_KEPT);
     return value;
   }
 
