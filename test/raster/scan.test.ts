@@ -111,13 +111,14 @@ describe('the kernel equals the literal scan converter', () => {
     keyed: fc.boolean(),
     shaded: fc.boolean(),
     traced: fc.boolean(),
+    extras: fc.constantFrom({}, {}, { tolerance: 40 }, { hole: 7 }),
     left: fc.integer({ min: -50, max: 50 }),
     top: fc.integer({ min: -50, max: 50 }),
   });
 
   test('on concave, crossed, clipped and degenerate polygons', () => {
     let painted = 0;
-    const property = fc.property(scene, ({ faces, keyed, shaded, traced, left, top }) =>
+    const property = fc.property(scene, ({ faces, keyed, shaded, traced, extras, left, top }) =>
       scope(() => {
         const image = createImage({ left, top, width, height }, keyed ? BYTE_KEYS : NO_KEYS, traced);
         const colors = new Uint8Array(width * height).fill(1);
@@ -125,7 +126,12 @@ describe('the kernel equals the literal scan converter', () => {
         for (const { points, size } of faces) {
           const [w, h] = size ?? [1, 1];
           const texture = size && textureOf(w, h, (u, v) => u * 7 + v * 31);
-          paint(image, points, texture, shaded);
+          paintPolygon(image, points, {
+            color: FLAT,
+            texture,
+            shade: shaded ? TEST_COLORS.shade : undefined,
+            ...extras,
+          });
 
           const corners = points.map((point, i) => ({
             ...point,
@@ -133,8 +139,9 @@ describe('the kernel equals the literal scan converter', () => {
             v: i >= 2 ? h - 1 : 0,
           }));
           for (const { x, y, key, u, v, row } of literalScan(corners, width, height)) {
-            if (keyed && keys[y * width + x] > (key & 255)) continue;
+            if (keyed && keys[y * width + x] > (key & 255) + (extras.tolerance ?? 0)) continue;
             const color = texture ? texture.frames[0].pixels[v * (w === 128 && !keyed ? 64 : w) + u] : FLAT;
+            if (texture && color === extras.hole) continue;
             colors[y * width + x] = shaded && (keyed || !texture) ? shade(row, color) : color;
             if (keyed) keys[y * width + x] = key;
             painted++;

@@ -13,13 +13,20 @@ interface Paint {
   texture?: Texture;
   shade?: Uint8Array;
   times?: number;
+  tolerance?: number;
+  hole?: number;
 }
 
 /** Draws one polygon whose corners are given in the image's own pixels, inside a `scope`. */
-export function paintPolygon(image: Image, points: Point[], { color, texture, shade, times = 1 }: Paint) {
+export function paintPolygon(image: Image, points: Point[], paint: Paint) {
+  const { color, texture, shade, times = 1, tolerance, hole } = paint;
   const bare = subjectOf({ name: 'one', vertices: points.map(() => [0, 0, 0]) }).mesh;
   const face = { index: 0, corners: points.map((_, i) => i), fill: texture ? 'texture' : 'color', color, texture };
-  const mesh = { ...bare, pieces: [{ ...bare.pieces[0], faces: Array<Face>(times).fill(face as unknown as Face) }] };
+  const mesh = {
+    ...bare,
+    transparentTexel: hole,
+    pieces: [{ ...bare.pieces[0], faces: Array<Face>(times).fill(face as unknown as Face) }],
+  };
   const pose = restPose(mesh).map((state) => ({ ...state, visible: true }));
   const corners = Int32Array.from(
     points.flatMap(({ x, y, key = 0, row = 0 }) => [x + image.left, y + image.top, key, row]),
@@ -28,7 +35,7 @@ export function paintPolygon(image: Image, points: Point[], { color, texture, sh
     { name: '', file: 'one.3do', mesh, pose, steps: [], turn: ZERO, team: 0 },
     { kind: 'given', corners },
   );
-  drawFaces(image, projection, { pieces: visiblePieces, tick: 0, shade });
+  drawFaces(image, projection, { pieces: visiblePieces, tick: 0, shade, tolerance });
 }
 
 export const colorsOf = ({ colors, width, height }: Image) => copyOut(colors, width * height);
