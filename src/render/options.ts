@@ -38,7 +38,7 @@ export const LOOK_OPTIONS = {
   antialias: option('--no-antialias', types.flag, "the game's Anti-alias option"),
   tick: option('--tick <n>', ticks(0), 'ticks since creation or since the action began, 30 a second (default 150)'),
   action: option('--action <name>', types.choice(ACTIONS), ACTIONS.join(', ')),
-  script: option('--no-script', types.flag, "the unit's script, without which it has its rest pose"),
+  script: option('--no-script', types.flag, "the unit's script, to draw the model as stored"),
   pose: option('--pose <file>', types.pose, "JSON to lay over the script's pose, such as inspect --json prints"),
   hide: option('--hide <glob>', types.pieceGlobs, 'hide these pieces, but not their children; repeatable'),
   show: option('--show <glob>', types.pieceGlobs, 'show these pieces, whatever hid them; repeatable'),

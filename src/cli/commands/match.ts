@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import { MODEL_KINDS } from '../../assets/subject.js';
 import { keysIn } from '../../batch/subjects.js';
 import { MATCH_LOOK_KEYS, type MatchLook, matchScreenshot } from '../../compare/match/match.js';
 import { OVERLAY_LEGEND, SURVEY_LEGEND, surveyOverlay } from '../../compare/match/overlays.js';
@@ -37,8 +38,13 @@ export const command: Command = {
       'ignore',
       ['heading', '--heading <angle>', 'try only this heading (default: search them all)'],
     ],
-    Output: [['out', '-o, --out <file>', 'a PNG of the screenshot, our picture and the unequal pixels'], 'json'],
-    Source: ['game', 'palette', 'engine', 'kind'],
+    Output: [['out', '-o, --out <file>', 'a PNG that marks the unequal pixels on what was found'], 'json'],
+    Source: [
+      'game',
+      'palette',
+      'engine',
+      ['kind', '--kind <kind>', `${MODEL_KINDS.join(', ')} (default: all but weapons)`],
+    ],
     Look: MATCH_LOOK_KEYS.filter((key) => key !== 'heading'),
     General: ['strict'],
   },
