@@ -1,7 +1,7 @@
 // From images in the kernel's memory to pictures: stacking them on a canvas, zooming, and laying out sheets.
 
 import type { Finding } from '../diagnostics/finding.js';
-import { checkPictureSize } from '../diagnostics/limits.js';
+import { checkPictureSize, LIMITS } from '../diagnostics/limits.js';
 import type { Picture, Point } from '../formats/picture.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Orientation } from '../model/pose.js';
@@ -34,6 +34,8 @@ export interface RenderResult {
   trace(picture: number): ScreenImage<SavedImage>[];
   /** Maps, scenes and sprites, in place of `trace`: what drew a pixel, counted from the picture's corner. */
   originAt?(picture: number, x: number, y: number): Origin;
+  /** With `sheet`, the grid of the one picture. */
+  sheet?: SheetGrid;
   /** Thumbnails only: the largest scale at which the subject fits. */
   fitScale?: number;
   /** The showcase view's, as `auto` chose it. */
@@ -99,14 +101,30 @@ export function zoomed(picture: Picture, zoom: number): Picture {
   return { ...picture, width: width * zoom, height: height * zoom, hotspot: zoomedHotspot, pixels };
 }
 
-/** Pictures of one size in a grid, row by row. The sheet has the hotspot of the first. */
-export function sheetOf(cells: readonly Picture[], columns: number, file: string): Picture {
+/** The cells of a sheet, row by row. The last row may be short. */
+export interface SheetGrid {
+  columns: number;
+  count: number;
+  cellWidth: number;
+  cellHeight: number;
+}
+
+/** A row for each direction. With `wraps`, rows that would be too long for a picture go on in the next. */
+export function gridOf(cells: readonly Picture[], frames: number, wraps: boolean): SheetGrid {
+  const [{ width, height }] = cells;
+  const columns = wraps ? Math.min(frames, Math.floor(LIMITS.pictureSide.most / width)) : frames;
+  return { columns, count: cells.length, cellWidth: width, cellHeight: height };
+}
+
+/** Pictures of one size in a grid. The sheet has the hotspot of the first. */
+export function sheetOf(cells: readonly Picture[], { columns }: SheetGrid, file: string): Picture {
   const [first] = cells;
+  const rows = Math.ceil(cells.length / columns);
   const width = first.width * columns;
-  const height = first.height * (cells.length / columns);
+  const height = first.height * rows;
   checkPictureSize(width, height, file);
   const rowBytes = first.width * bytesPerPixel(first);
-  const pixels = new Uint8Array(first.pixels.length * cells.length);
+  const pixels = new Uint8Array(first.pixels.length * columns * rows).fill(first.format === 'rgba' ? 0 : TRANSPARENT);
   cells.forEach((cell, i) => {
     const start = (Math.floor(i / columns) * first.height * columns + (i % columns)) * rowBytes;
     for (let y = 0; y < first.height; y++) {

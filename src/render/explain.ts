@@ -66,7 +66,8 @@ export function explain(subject: LoadedSubject, look: FullLook): Explanation {
     const x = Math.floor(pictureX / settings.zoom);
     const y = Math.floor(pictureY / settings.zoom);
     const column = Math.floor(x / box.width);
-    const cell = Math.floor(y / box.height) * settings.frames + column;
+    const cell = Math.floor(y / box.height) * (result.sheet?.columns ?? 1) + column;
+    if (cell >= (result.sheet?.count ?? 1)) return undefined;
     if (result.originAt) return result.originAt(cell, x % box.width, y % box.height);
     if (traces[column]?.cell !== cell) traces[column] = { cell, images: result.trace(cell) };
 

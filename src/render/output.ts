@@ -9,7 +9,7 @@ import { type Picture, TICKS_PER_SECOND } from '../formats/picture.js';
 import { encodeApng, encodePng } from '../formats/png.js';
 import { type BandedPicture, bandedPicture } from './battlefield.js';
 import { bindSettings } from './bind.js';
-import type { RenderResult } from './compose.js';
+import type { RenderResult, SheetGrid } from './compose.js';
 import type { FullLook } from './look.js';
 import { renderAll } from './render.js';
 import { resolveLook, type Settings } from './settings.js';
@@ -69,19 +69,19 @@ export function renderOutput(
   owner: SubjectName = subject,
 ): Output {
   const settings = bindSettings(subject, settingsFor(look, format));
-  const { pictures, fitScale, setting } = renderAll(subject, settings);
+  const { pictures, sheet, fitScale, setting } = renderAll(subject, settings);
   const [picture] = pictures;
   for (const each of pictures) each.subject = `${owner.kind}/${owner.name}`;
   const animated = animates(settings);
-  const [columns, rows] = settings.sheet ? [settings.frames, settings.directions] : [1, 1];
-  const dither = look.dither ? { width: picture.width / columns, height: picture.height / rows } : undefined;
+  const cell = { width: sheet?.cellWidth ?? picture.width, height: sheet?.cellHeight ?? picture.height };
+  const dither = look.dither ? cell : undefined;
   const { palette } = subject.colors;
   return {
     picture,
     animated,
     fitScale,
     setting,
-    atlas: settings.sheet ? (imageName) => atlasOf(picture, owner.name, imageName, settings) : undefined,
+    atlas: sheet && ((imageName) => atlasOf(picture, sheet, owner.name, imageName, settings)),
     encode() {
       if (format === 'pcx') return encodePcx(picture, palette, dither);
       if (format === 'gaf') return encodeButton(picture, owner.name, palette, dither);
@@ -92,19 +92,20 @@ export function renderOutput(
 }
 
 /** Describes a sheet in TexturePacker's JSON-hash form. Frames are named `<name>_<direction>_<frame>`. */
-export function atlasOf(sheet: Picture, name: string, imageName: string, settings: Settings): string {
-  const { frames: columns, directions: rows, step } = settings;
-  const size = { w: sheet.width / columns, h: sheet.height / rows };
+function atlasOf(sheet: Picture, grid: SheetGrid, name: string, imageName: string, settings: Settings): string {
+  const { columns } = grid;
+  const size = { w: grid.cellWidth, h: grid.cellHeight };
   const hotspot = sheet.hotspot ?? { x: 0, y: 0 };
   const pivot = { x: hotspot.x / size.w, y: hotspot.y / size.h };
   const frames: Record<string, object> = {};
   const animations: Record<string, string[]> = {};
-  for (let row = 0; row < rows; row++) {
-    const names = Array.from({ length: columns }, (_, column) => `${name}_${row}_${column}`);
-    animations[`${name}_${row}`] = names;
-    names.forEach((frameName, column) => {
+  for (let direction = 0; direction < settings.directions; direction++) {
+    const names = Array.from({ length: settings.frames }, (_, frame) => `${name}_${direction}_${frame}`);
+    animations[`${name}_${direction}`] = names;
+    names.forEach((frameName, frame) => {
+      const cell = direction * settings.frames + frame;
       frames[frameName] = {
-        frame: { x: column * size.w, y: row * size.h, ...size },
+        frame: { x: (cell % columns) * size.w, y: Math.floor(cell / columns) * size.h, ...size },
         rotated: false,
         trimmed: false,
         spriteSourceSize: { x: 0, y: 0, ...size },
@@ -113,8 +114,8 @@ export function atlasOf(sheet: Picture, name: string, imageName: string, setting
         // PixiJS reads only this name for it.
         anchor: pivot,
         hotspot,
-        duration: Math.round((step * 1000) / TICKS_PER_SECOND),
-        heading: angleText(headingOf(settings, row)),
+        duration: Math.round((settings.step * 1000) / TICKS_PER_SECOND),
+        heading: angleText(headingOf(settings, direction)),
       };
     });
   }

@@ -8,7 +8,7 @@ import { drawsModel } from '../model/pose.js';
 import { type BackgroundTile, loadBackground } from './background.js';
 import { battlefieldRenderer } from './battlefield.js';
 import { bindSettings } from './bind.js';
-import { type Renderer, type RenderResult, sheetOf, zoomed } from './compose.js';
+import { gridOf, type Renderer, type RenderResult, sheetOf, zoomed } from './compose.js';
 import { emptyPictureNote } from './empty.js';
 import { renderExact } from './exact.js';
 import type { FrameOptions, Look } from './look.js';
@@ -76,7 +76,9 @@ export function pipeline(
   return (orientation) => {
     const result = draw(orientation);
     const pictures = result.pictures.map((picture) => zoomed(picture, zoom));
-    result.pictures = settings.sheet ? [sheetOf(pictures, settings.frames, subject.files.model)] : pictures;
+    // Nobody chose the length of a loop, so it is no reason to refuse its sheet.
+    result.sheet = settings.sheet ? gridOf(pictures, settings.frames, settings.given.frames === 'loop') : undefined;
+    result.pictures = result.sheet ? [sheetOf(pictures, result.sheet, subject.files.model)] : pictures;
     if (!result.painted) emptyNote ??= whyEmpty?.();
     for (const picture of result.pictures) {
       picture.subject = `${subject.kind}/${subject.name}`;

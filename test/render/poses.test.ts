@@ -8,6 +8,8 @@ import { rgbaOf } from '../../src/formats/picture.js';
 import { decodePng, type Look, openAssets, render, renderFrames } from '../../src/index.js';
 import { describeSubject } from '../../src/inspect/subject.js';
 import { openStore } from '../../src/node/disk.js';
+import { explain } from '../../src/render/explain.js';
+import { renderOutput } from '../../src/render/output.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 import { projectPath } from '../support/files.js';
 import { unitFile } from '../support/small-mod.js';
@@ -127,6 +129,26 @@ describe('frames: loop', () => {
     const next = renderFrames(walker, { ...look, tick: tick - 150 + loop.length, frames: loop.length });
     expect(loop).toHaveLength(24);
     expect(next.map(({ pixels }) => pixels.join())).toEqual(loop);
+  });
+
+  test('a sheet that would be too wide goes on in the next row', () => {
+    const unit = unitWith({ Create: [spinAt(64)] });
+    const look = { frames: 'loop', zoom: 2 } as const;
+    const frames = renderFrames(unit, look);
+    const { picture, atlas } = renderOutput(unit, { ...look, sheet: true }, 'png');
+    const cells = Object.values<{ frame: Record<string, number> }>(JSON.parse(atlas?.('a.png') ?? '').frames);
+    const { at } = explain(unit, { ...look, sheet: true });
+    expect(frames.length * frames[0].width).toBeGreaterThan(16_384);
+    expect(cells).toHaveLength(frames.length);
+    for (const i of [0, frames.length >> 1, frames.length - 1]) {
+      const { x, y, w, h } = cells[i].frame;
+      const places = Array.from({ length: w * h }, (_, pixel) => [x + (pixel % w), y + Math.floor(pixel / w)]);
+      expect(places.map(([x, y]) => picture.pixels[y * picture.width + x])).toEqual([...frames[i].pixels]);
+      expect(places.map(([x, y]) => at(x, y).samples.length > 0)).toEqual(
+        [...frames[i].pixels].map((color) => color !== 1),
+      );
+    }
+    expect([picture.pixels.at(-1), at(picture.width - 9, picture.height - 9).samples]).toEqual([1, []]);
   });
 
   test('firing keeps its beat', () => {
