@@ -77,7 +77,7 @@ async function bundleCommandLine(outdir: string): Promise<void> {
   await build({ ...FOR_NODE, entryPoints: [source('cli/start.ts')], outfile, format: 'cjs' });
   const { outputFiles } = await build({
     ...FOR_NODE,
-    // Inside the bundle, the parser of command lines gets its bytecode saved too.
+    // Every run loads these two, and inside the bundle they get their bytecode saved too.
     external: FOR_NODE.external?.filter((name) => name !== 'commander' && name !== 'fastest-levenshtein'),
     entryPoints: [source('cli/main.ts')],
     format: 'cjs',
