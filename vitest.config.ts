@@ -31,7 +31,13 @@ export default defineConfig({
     isolate: false,
     sequence: { sequencer: SlowFirst },
     // Every core has a worker, so helper threads only get in the collector's way.
-    execArgv: ['--single-threaded-gc', '--min-semi-space-size=32', '--max-semi-space-size=32'],
+    // Most code runs too briefly for it to be worth optimising in large pieces.
+    execArgv: [
+      '--single-threaded-gc',
+      '--min-semi-space-size=32',
+      '--max-semi-space-size=32',
+      '--max-inlined-bytecode-size=60',
+    ],
     restoreMocks: true,
     unstubEnvs: true,
     unstubGlobals: true,

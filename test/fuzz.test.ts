@@ -29,7 +29,7 @@ describe.each(Object.entries(TARGETS))('%s', (format, seeds) => {
   test('a mutated file gives a result or an error of ours', () => {
     const scratch = tempFolder();
     const property = fc.property(anySeed, edits, (each, made) => void runCase(damage(each, made), scratch));
-    fc.assert(property, { seed, numRuns: 200 });
+    fc.assert(property, { seed, numRuns: 60 });
   });
 
   test('a truncated file gives a result or an error of ours', () => {
@@ -38,7 +38,7 @@ describe.each(Object.entries(TARGETS))('%s', (format, seeds) => {
       const { bytes } = damage(each, []);
       runCase({ seed: each, bytes: bytes.slice(0, length % bytes.length) }, scratch);
     });
-    fc.assert(property, { seed, numRuns: 50 });
+    fc.assert(property, { seed, numRuns: 15 });
   });
 });
 

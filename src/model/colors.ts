@@ -89,13 +89,19 @@ function gameColorFinder(palette: Uint8Array): (red: number, green: number, blue
     }
   }
 
+  // For each brightness, the place in that order of the first entry that is not too dark for it.
+  const starts = new Uint16Array(3 * 256);
+  for (let wanted = 0, i = 0; wanted < starts.length; wanted++) {
+    while (i < 256 && brightness[order[i]] < wanted - 40) i++;
+    starts[wanted] = i;
+  }
+
   return (red, green, blue) => {
     const wanted = red + green + blue;
     let nearest = -1;
     let least = Infinity;
-    for (let i = 0; i < 256; i++) {
+    for (let i = starts[wanted]; i < 256; i++) {
       const index = order[i];
-      if (brightness[index] < wanted - 40) continue;
       if (brightness[index] > wanted + 40) return nearest < 0 ? index : nearest;
       const r = palette[index * 4] - red;
       const g = palette[index * 4 + 1] - green;
