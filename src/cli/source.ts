@@ -56,18 +56,12 @@ export async function withSource<T>(invocation: Invocation, work: (source: Sourc
 
 const isLarge = ({ files }: Source['store']): boolean => files.list('objects3d', '3do').length > MANY_MODELS;
 
-/** A run over a small source is over before V8 has optimised it, unless V8 takes on less at a time. */
-export async function hastenOptimizing({ store }: Source): Promise<void> {
-  if (!isLarge(store)) (await import('node:v8')).setFlagsFromString('--max-inlined-bytecode-size=60');
-}
-
-/** Asking costs a short run too much. */
+/**
+ * With memory to spare, V8 lets garbage grow to four times what is live. Asking costs a short run too much.
+ * A flag that V8's optimiser reads must not be set this late: see start.ts.
+ */
 async function curbHeapGrowth(): Promise<void> {
-  const { setFlagsFromString } = await import('node:v8');
-  // With memory to spare, V8 lets garbage grow to four times what is live.
-  setFlagsFromString('--heap-growing-percent=50');
-  // It also takes the faces of the first models for long-lived, and puts all later ones where only a full collection looks.
-  setFlagsFromString('--no-allocation-site-pretenuring');
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
 }
 
 /** The subject for a command that takes one: the one named, or else the source's only one. */

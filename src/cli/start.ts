@@ -12,4 +12,16 @@ const filename = join(__dirname, 'main.cjs');
 const cachedData = existsSync(bytecodeFile) ? readFileSync(bytecodeFile) : undefined;
 // The bundle is all ASCII, and Node hands a long Latin-1 string to V8 without copying it.
 export const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
+
+// The optimiser reads these flags on another thread, and aborts the process if they change under it. So they are set
+// before any of our code has run.
+if (['batch', 'check'].includes(process.argv[2])) {
+  // Node's own modules lose their bytecode once a flag has changed.
+  require('node:zlib');
+  const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
+  // A short run is over before V8 has optimised it, unless V8 takes on less at a time.
+  setFlagsFromString('--max-inlined-bytecode-size=60');
+  // V8 takes the faces of the first models for long-lived, and puts all later ones where only a full collection looks.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+}
 script.runInThisContext()(module.require.bind(module), filename);

@@ -12,7 +12,7 @@ import { exitStatus } from '../command.js';
 import { withProgress } from '../interrupt.js';
 import { LOOK_FLAGS, type Options, SOURCE_FLAGS } from '../keys.js';
 import { chosenLooks, refuseIdleDither } from '../looks.js';
-import { hastenOptimizing, NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
   summary: 'draw many subjects into a folder, with a gallery if you like',
@@ -49,7 +49,6 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
   );
 
   return withSource(invocation, async (source) => {
-    await hastenOptimizing(source);
     const plan = planJobs(source.store, { names, allLayers, looks, shard });
     const inputs = new Inputs(source.store, plan.jobs, [config.file]);
     const passOver = strictBaseline(invocation, source.store);

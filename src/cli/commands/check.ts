@@ -28,7 +28,7 @@ import { parseConfig } from '../config.js';
 import { withProgress, writeOutput } from '../interrupt.js';
 import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { goldenLooks } from '../looks.js';
-import { hastenOptimizing, NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
   summary: "compare the pictures with goldens, a git revision's or another renderer's",
@@ -157,7 +157,6 @@ async function layoutAt(invocation: Invocation, revision: Revision): Promise<{ l
 
 async function compare(invocation: Invocation, source: Source, check: Check | CheckAgainst): Promise<void> {
   const passOver = strictBaseline(invocation, source.store);
-  await hastenOptimizing(source);
   await withProgress(invocation, (control) => check.compare(control));
   passOver([check, ...check.results]);
 }
