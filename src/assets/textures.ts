@@ -129,7 +129,7 @@ function decode(entry: TextureEntry, name: string, colors: Colors): Omit<Texture
 }
 
 export const LOGOS = 'textures/logos.gaf';
-const PLAYER_COLORS = 10;
+export const PLAYER_COLORS = 10;
 
 /** `textures/*.gaf` in listing order, with `logos.gaf` last of all. */
 export function gafSources(files: GameFiles, holdsTeamTextures: (path: string) => boolean): TextureSource[] {

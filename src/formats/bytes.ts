@@ -25,8 +25,6 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
   return bytes;
 }
 
-const LONGEST_NAME = LIMITS.nameLength.most;
-
 /** Little-endian reads by offset. A read outside the bytes throws an error that names the file. */
 export class ByteReader {
   /** For a loop over a range that `require` has passed. */
@@ -97,8 +95,8 @@ export class ByteReader {
 
   /** A name that ends at NUL, one character a byte. */
   name(at: number): string {
-    const name = this.text(at, Math.max(1, Math.min(LONGEST_NAME + 1, this.bytes.length - at)));
-    if (name.length > LONGEST_NAME) checkLimit('nameLength', name.length, this.file);
+    const name = this.text(at, Math.max(1, Math.min(LIMITS.nameLength.most + 1, this.bytes.length - at)));
+    checkLimit('nameLength', name.length, this.file);
     this.require(at, name.length + 1, 'the end of a name');
     return name;
   }

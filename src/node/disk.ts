@@ -55,7 +55,7 @@ export function openStore(source: Source, options: AssetOptions = {}, view?: Dis
 type SystemPath = string | Buffer;
 
 /** All threads share the process's limit on open files, and an install can have thousands of archives. */
-const mostOpenArchives = (): number => (process.getBuiltinModule('node:worker_threads').isMainThread ? 16 : 4);
+let mostOpenArchives: number | undefined;
 
 let wasRefused = false;
 
@@ -147,7 +147,8 @@ export class Disk implements FileSystem {
     const descriptor = this.descriptors.get(archive) ?? open();
     this.descriptors.delete(archive);
     this.descriptors.set(archive, descriptor);
-    if (this.descriptors.size > mostOpenArchives()) this.release([...this.descriptors.keys()][0]);
+    mostOpenArchives ??= process.getBuiltinModule('node:worker_threads').isMainThread ? 16 : 4;
+    if (this.descriptors.size > mostOpenArchives) this.release([...this.descriptors.keys()][0]);
     return descriptor;
   }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Texture } from '../../src/model/texture.js';
-import { BYTE_KEYS, createImage, type Image, NO_KEYS } from '../../src/raster/image.js';
+import { BYTE_KEYS, createImage, NO_KEYS } from '../../src/raster/image.js';
 import { scope } from '../../src/raster/memory.js';
 import { colorsOf, keysOf, type Point, paintPolygon } from '../support/kernel.js';
 import { shade, TEST_COLORS, textureOf } from '../support/subjects.js';
@@ -9,13 +9,10 @@ import { literalScan } from './literal-scan.js';
 
 const FLAT = 77;
 
-const paint = (image: Image, points: Point[], texture?: Texture, shaded = false) =>
-  paintPolygon(image, points, { color: FLAT, texture, shade: shaded ? TEST_COLORS.shade : undefined });
-
 function colorsPainted(width: number, height: number, points: Point[], texture?: Texture) {
   return scope(() => {
     const image = createImage({ left: 0, top: 0, width, height }, BYTE_KEYS);
-    paint(image, points, texture);
+    paintPolygon(image, points, { color: FLAT, texture });
     return colorsOf(image);
   });
 }

@@ -2,7 +2,7 @@
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import { hasModel, KINDS, type Kind, type LoadedSubject } from '../../assets/subject.js';
-import { LOGOS } from '../../assets/textures.js';
+import { LOGOS, PLAYER_COLORS } from '../../assets/textures.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules, isWarning } from '../../diagnostics/finding.js';
 import { colorText } from '../../diagnostics/words.js';
@@ -39,13 +39,11 @@ function entryOf({ source, startingLook }: Explorer, subject: SubjectName): List
   return { ...subject, title, keywords: `${description} ${side}`, look: lookText(startingLook(subject)) };
 }
 
-const PLAYERS = 10;
-
 /** The mean colour of each frame, in the team texture whose frames differ most. */
 function teamColors({ files, colors: { palette } }: AssetStore): string[] {
   const ignore = (): void => {};
   const textures = files.readOptional(LOGOS, ignore, (bytes, file) =>
-    readGaf(bytes, file, ignore).flatMap((entry) => (entry.frameCount === PLAYERS ? [entry.frames()] : [])),
+    readGaf(bytes, file, ignore).flatMap((entry) => (entry.frameCount === PLAYER_COLORS ? [entry.frames()] : [])),
   );
   const meanOf = ({ pixels }: { pixels: Uint8Array }): number[] =>
     [0, 1, 2].map((channel) =>
