@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { rgbaOf } from '../src/formats/picture.js';
 import { decodePng, encodePng } from '../src/formats/png.js';
 import { exportGltf } from '../src/gltf/export.js';
-import { openStore } from '../src/node/disk.js';
+import { openStore } from '../src/host/store.js';
 import { render } from '../src/render/render.js';
 
 const inProject = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));

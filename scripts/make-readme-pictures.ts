@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type Picture, rgbaOf } from '../src/formats/picture.js';
 import { encodePng } from '../src/formats/png.js';
-import { openStore } from '../src/node/disk.js';
+import { openStore } from '../src/host/store.js';
 import type { Look } from '../src/render/look.js';
 import { renderOutput } from '../src/render/output.js';
 import { render } from '../src/render/render.js';

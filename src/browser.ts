@@ -5,8 +5,8 @@ import { AssetStore } from './assets/store.js';
 import type { AssetOptions, Assets } from './assets/subject.js';
 import { usageError } from './diagnostics/error.js';
 
+export { compare } from './analysis/compare/compare.js';
 export type { Assets, Kind, Subject } from './assets/subject.js';
-export { compare } from './compare/compare.js';
 export { TaRasterError } from './diagnostics/error.js';
 export type { Finding } from './diagnostics/finding.js';
 export { type Model, type Piece, type Primitive, parse3do } from './formats/3do.js';

@@ -1,5 +1,5 @@
 import type { AssetOptions, Assets, Source } from './assets/subject.js';
-import { openStore } from './node/disk.js';
+import { openStore } from './host/store.js';
 
 export * from './browser.js';
 export { decodePng } from './formats/png.js';

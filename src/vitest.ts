@@ -4,12 +4,12 @@ import { fileURLToPath } from 'node:url';
 // The bare import stays in the declarations, where vitest's types must be loaded before they are extended.
 import 'vitest';
 import { expect } from 'vitest';
-import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './compare/compare.js';
+import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './analysis/compare/compare.js';
 import { attempt, TaRasterError, usageError } from './diagnostics/error.js';
 import { checkPicture, type Picture } from './formats/picture.js';
 import { encodePng } from './formats/png.js';
-import { readGolden } from './node/read-picture.js';
-import { removeFile, writeWhole } from './node/write.js';
+import { readGolden } from './host/read-picture.js';
+import { removeFile, writeWhole } from './host/write.js';
 
 // The type parameters of vitest's own Assertion differ between its versions. It extends Chai's, which has none.
 declare global {

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import { projectPath } from './support/files.js';
 
 /** From the top down. A folder imports only from those before it. Not every one need exist. */
-const CORE = 'diagnostics formats model script raster game thumbnail assets render compare inspect gltf'.split(' ');
-const ON_NODE = 'node batch vendor check conform web cli'.split(' ');
+const CORE = 'diagnostics formats model script raster game thumbnail assets render analysis gltf'.split(' ');
+const ON_NODE = 'host tools web cli'.split(' ');
 const FOLDERS = [...CORE, ...ON_NODE];
 const ENTRY_POINTS = ['browser.ts', 'index.ts', 'vitest.ts'];
 
@@ -60,7 +60,7 @@ test('no imports form a circle, even of types alone', () => {
   expect(circles).toEqual([]);
 });
 
-test('nothing above node/ uses Node', () => {
+test('nothing above host/ uses Node', () => {
   const isCore = (file: string) => CORE.includes(folderOf(file)) || file === 'browser.ts';
   const isOfNode = (name: string) => isBuiltin(name) || (sources.has(name) && !isCore(name));
   expect(importsWhere((file, name) => isCore(file) && isOfNode(name))).toEqual([]);

@@ -1,8 +1,8 @@
+import { lintSource } from '../../src/analysis/lint/lint.js';
 import type { AssetStore } from '../../src/assets/store.js';
 import type { Kind } from '../../src/assets/subject.js';
 import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import { checkPicture, type Picture } from '../../src/formats/picture.js';
-import { lintSource } from '../../src/inspect/lint.js';
 import type { FullLook } from '../../src/render/look.js';
 import { ACTIONS } from '../../src/script/actions.js';
 import { drawTwice } from './leaks.js';

@@ -1,8 +1,8 @@
 import { encode } from 'jpeg-js';
 import { exportGltf } from '../../src/gltf/export.js';
 import { importGltf } from '../../src/gltf/import.js';
-import { openStore } from '../../src/node/disk.js';
-import { readJpeg } from '../../src/node/gltf.js';
+import { readJpeg } from '../../src/host/gltf.js';
+import { openStore } from '../../src/host/store.js';
 import { drawAny } from './draw.js';
 import { BASE_GAME, MOD, PALETTE } from './mod.js';
 import type { Random } from './mutate.js';

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
+import { compare } from '../../src/analysis/compare/compare.js';
 import { readPoseFile } from '../../src/assets/poses.js';
 import type { Kind } from '../../src/assets/subject.js';
 import { loadConfig } from '../../src/cli/config.js';
 import { chosenLooks } from '../../src/cli/looks.js';
-import { compare } from '../../src/compare/compare.js';
 import { readPcx } from '../../src/formats/pcx.js';
 import { readPng } from '../../src/formats/png.js';
 import { renderFrames } from '../../src/render/render.js';

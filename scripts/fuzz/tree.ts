@@ -1,5 +1,5 @@
 import type { AssetStore } from '../../src/assets/store.js';
-import { openStore } from '../../src/node/disk.js';
+import { openStore } from '../../src/host/store.js';
 
 export interface Tree {
   [name: string]: Tree | Uint8Array;

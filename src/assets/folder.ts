@@ -9,7 +9,7 @@ import { readHpi } from '../formats/hpi.js';
 import { readZip } from '../formats/zip.js';
 import { extensionOf, inDiskOrder, isLitter } from './names.js';
 
-/** Where the paths that users give lead. node/disk.ts has the real one. */
+/** Where the paths that users give lead. host/disk.ts has the real one. */
 export interface FileSystem {
   /** Throws if it is missing, or is a folder that cannot be listed. */
   open(path: string): FolderEntry;

@@ -1,15 +1,19 @@
-import { oneLine } from '../diagnostics/printer.js';
-import { angleText, counted, indexText } from '../diagnostics/words.js';
-import type { BattlefieldDescription, SequenceDescription, SpriteDescription } from '../inspect/battlefield.js';
-import { describePixel, type PixelDescription } from '../inspect/pixel.js';
-import type { LayerDescription, SourceDescription } from '../inspect/source.js';
+import type {
+  BattlefieldDescription,
+  SequenceDescription,
+  SpriteDescription,
+} from '../analysis/inspect/battlefield.js';
+import { describePixel, type PixelDescription } from '../analysis/inspect/pixel.js';
+import type { LayerDescription, SourceDescription } from '../analysis/inspect/source.js';
 import type {
   FaceDescription,
   PieceDescription,
   SlotDescription,
   SubjectDescription,
   TextureDescription,
-} from '../inspect/subject.js';
+} from '../analysis/inspect/subject.js';
+import { oneLine } from '../diagnostics/printer.js';
+import { angleText, counted, indexText } from '../diagnostics/words.js';
 
 const FORMATS = { folder: 'loose files', hpi1: 'HPI archive', hpi2: 'HPI archive, version 2', zip: 'zip archive' };
 const ORIGINS = {

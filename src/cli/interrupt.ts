@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { SingleBar } from 'cli-progress';
-import type { RunControl } from '../node/workers.js';
-import { type Contents, removeTemporaries, writeWhole } from '../node/write.js';
+import type { RunControl } from '../host/workers.js';
+import { type Contents, removeTemporaries, writeWhole } from '../host/write.js';
 import type { Invocation } from './command.js';
 
 const STATUSES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };

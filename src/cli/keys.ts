@@ -1,11 +1,11 @@
 import { KINDS } from '../assets/subject.js';
-import type { Shard } from '../batch/plan.js';
 import type { Point } from '../formats/picture.js';
 import { ENGINES } from '../model/engines.js';
 import type { FullLook } from '../render/look.js';
 import { choice, flag, integer, list, type OptionType, text } from '../render/option-types.js';
 import { LOOK_OPTIONS, type OptionName } from '../render/options.js';
 import { FORMATS } from '../render/output.js';
+import type { Shard } from '../tools/batch/plan.js';
 
 /** A control character is what JSON makes of a Windows path's single backslash, as in `games\totala`. */
 export const path: OptionType<string> = {

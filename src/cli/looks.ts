@@ -1,13 +1,13 @@
 import { matcherOf, nameKey } from '../assets/names.js';
 import { hasModel, type Kind } from '../assets/subject.js';
-import type { NamedLook } from '../batch/plan.js';
-import type { KeysOf } from '../batch/subjects.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { realOf } from '../formats/tdf.js';
 import type { FullLook } from '../render/look.js';
 import { BUTTON_LOOK, type Format, isAnimation } from '../render/output.js';
 import { resolveLook } from '../render/settings.js';
+import type { NamedLook } from '../tools/batch/plan.js';
+import type { KeysOf } from '../tools/batch/subjects.js';
 import type { Invocation } from './command.js';
 import type { Override } from './config.js';
 import { LOOK_KEYS, pick } from './keys.js';

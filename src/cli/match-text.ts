@@ -1,6 +1,6 @@
-import { type ColorChange, type Unequal, unequalPixels } from '../compare/match/causes.js';
-import type { Match } from '../compare/match/match.js';
-import type { Find } from '../compare/match/survey.js';
+import { type ColorChange, type Unequal, unequalPixels } from '../analysis/match/causes.js';
+import type { Match } from '../analysis/match/match.js';
+import type { Find } from '../analysis/match/survey.js';
 import { angleText, counted } from '../diagnostics/words.js';
 import { table } from './inspect-text.js';
 

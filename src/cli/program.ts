@@ -3,7 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { usageError } from '../diagnostics/error.js';
 import { printable } from '../diagnostics/printer.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
-import { failureOf } from '../node/jobs.js';
+import { failureOf } from '../host/jobs.js';
 import { flag } from '../render/option-types.js';
 import { isOptionName, optionFromText, readOptions } from '../render/options.js';
 import type { Command, FlagSpec, Invocation } from './command.js';

@@ -3,9 +3,9 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { SubjectName } from '../assets/select.js';
 import { TaRasterError, usageError } from '../diagnostics/error.js';
 import { counted, someOf } from '../diagnostics/words.js';
-import { openStore } from '../node/disk.js';
-import type { Source } from '../node/jobs.js';
-import { isFile } from '../node/places.js';
+import type { Source } from '../host/jobs.js';
+import { isFile } from '../host/places.js';
+import { openStore } from '../host/store.js';
 import type { Invocation } from './command.js';
 import { onlyLook } from './looks.js';
 

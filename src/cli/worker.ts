@@ -1,7 +1,7 @@
-import { SAVE } from '../batch/save.js';
-import { CHECK_AGAINST } from '../check/against.js';
-import { CHECK } from '../check/check.js';
-import { serveJobs } from '../node/workers.js';
+import { serveJobs } from '../host/workers.js';
+import { SAVE } from '../tools/batch/save.js';
+import { CHECK_AGAINST } from '../tools/check/against.js';
+import { CHECK } from '../tools/check/check.js';
 
 // The entry point of a worker thread.
 serveJobs([SAVE, CHECK, CHECK_AGAINST]);

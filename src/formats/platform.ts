@@ -1,4 +1,4 @@
-// What `#platform` is in a browser. On Node it is node/platform.ts.
+// What `#platform` is in a browser. On Node it is host/platform.ts.
 import { Inflate, Unzlib, zlibSync } from 'fflate';
 import { createScanner, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { GifWriter } from 'omggif';

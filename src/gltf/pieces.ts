@@ -1,10 +1,10 @@
 // From a scene's nodes to a tree of pieces.
 
+import { MOST_VERTICES } from '../analysis/lint/model.js';
 import { fileError } from '../diagnostics/error.js';
 import { counted, grouped, someOf } from '../diagnostics/words.js';
 import { type Model, NO_VERTEX, type Piece } from '../formats/3do.js';
 import { foldCase } from '../formats/text.js';
-import { MOST_VERTICES } from '../inspect/lint/model.js';
 import { ZERO } from '../model/pose.js';
 import type { Vector } from '../model/vector.js';
 import {

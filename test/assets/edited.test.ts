@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openStore } from '../../src/node/disk.js';
+import { openStore } from '../../src/host/store.js';
 import { projectPath, tempFolder } from '../support/files.js';
 
 test('a unit file that is edited between listing and loading is read as it is now', () => {

@@ -6,7 +6,7 @@ import { writeGaf } from '../../scripts/writers/gaf.js';
 import type { AssetStore } from '../../src/assets/store.js';
 import type { AssetOptions } from '../../src/assets/subject.js';
 import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
-import { openStore } from '../../src/node/disk.js';
+import { openStore } from '../../src/host/store.js';
 import { tempFolder } from '../support/files.js';
 
 export type Files = Record<string, Uint8Array | string>;

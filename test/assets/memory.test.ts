@@ -6,8 +6,8 @@ import { describe, expect, test } from 'vitest';
 import { writeHpi } from '../../scripts/writers/hpi.js';
 import * as browser from '../../src/browser.js';
 import { encodePcx } from '../../src/formats/pcx.js';
+import { openStore } from '../../src/host/store.js';
 import { encodePng, openAssets, type Picture, render } from '../../src/index.js';
-import { openStore } from '../../src/node/disk.js';
 import { tempFolder } from '../support/files.js';
 import { colorRow, testPalette } from '../support/pictures.js';
 import {

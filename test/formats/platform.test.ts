@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { platform as browser } from '../../src/formats/platform.js';
-import { platform as node } from '../../src/node/platform.js';
+import { platform as node } from '../../src/host/platform.js';
 import { mixedText } from '../support/archives.js';
 
 const plain = new TextEncoder().encode(mixedText(200_000));

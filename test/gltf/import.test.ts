@@ -1,9 +1,9 @@
 import { encode } from 'jpeg-js';
 import { afterAll, describe, expect, test } from 'vitest';
+import { lintSource } from '../../src/analysis/lint/lint.js';
 import { toLinear } from '../../src/gltf/conventions.js';
-import { lintSource } from '../../src/inspect/lint.js';
+import { openStore } from '../../src/host/store.js';
 import type { Texture } from '../../src/model/texture.js';
-import { openStore } from '../../src/node/disk.js';
 import { render } from '../../src/render/render.js';
 import { gltfOf, imageOf, type SceneSpec, SQUARE, WHOLE_IMAGE } from './scenes.js';
 import { imported, SAMPLE } from './support.js';

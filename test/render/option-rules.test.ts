@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
-import { openStore } from '../../src/node/disk.js';
+import { openStore } from '../../src/host/store.js';
 import { applicable } from '../../src/render/option-rules.js';
 import { render } from '../../src/render/render.js';
 import { projectPath } from '../support/files.js';

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { type PieceSpec, type Triple, write3do } from '../../scripts/writers/3do.js';
 import * as cob from '../../scripts/writers/cob.js';
+import { describeSubject } from '../../src/analysis/inspect/subject.js';
 import type { LoadedSubject } from '../../src/assets/subject.js';
 import type { Picture } from '../../src/formats/picture.js';
-import { describeSubject } from '../../src/inspect/subject.js';
-import { openStore } from '../../src/node/disk.js';
+import { openStore } from '../../src/host/store.js';
 import { poseChoiceFor } from '../../src/render/best-pose.js';
 import { explain } from '../../src/render/explain.js';
 import type { FullLook } from '../../src/render/look.js';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { openStore } from '../../src/node/disk.js';
+import { openStore } from '../../src/host/store.js';
 import { ACTIONS } from '../../src/script/actions.js';
 import { ScriptRunner } from '../../src/script/runner.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';

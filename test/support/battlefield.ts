@@ -1,11 +1,11 @@
 import { type PieceSpec, write3do } from '../../scripts/writers/3do.js';
 import { assign, type ScriptSpec, writeCob } from '../../scripts/writers/cob.js';
+import { describeBattlefield } from '../../src/analysis/inspect/battlefield.js';
 import { type FrameToWrite, writeGaf } from '../../src/formats/gaf.js';
 import type { Picture } from '../../src/formats/picture.js';
 import type { Scene } from '../../src/formats/scene.js';
 import { NO_FEATURE, type Tnt, writeTnt } from '../../src/formats/tnt.js';
 import { type Look, openAssets, render } from '../../src/index.js';
-import { describeBattlefield } from '../../src/inspect/battlefield.js';
 
 export type Files = Record<string, Uint8Array | string>;
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CheckResult } from '../../src/check/result.js';
 import type { IndexedPicture } from '../../src/formats/picture.js';
 import { decodePng, encodePng } from '../../src/formats/png.js';
+import type { CheckResult } from '../../src/tools/check/result.js';
 import type { CliResult } from './cli.js';
 import { writeFiles } from './files.js';
 

@@ -1,9 +1,9 @@
 import { type FaceSpec, type PieceSpec, write3do } from '../../scripts/writers/3do.js';
 import { type Block, type ScriptSpec, writeCob } from '../../scripts/writers/cob.js';
 import { type GafFrameSpec, writeGaf } from '../../scripts/writers/gaf.js';
+import { lintSource } from '../../src/analysis/lint/lint.js';
 import type { AssetOptions } from '../../src/assets/subject.js';
-import { lintSource } from '../../src/inspect/lint.js';
-import { openStore } from '../../src/node/disk.js';
+import { openStore } from '../../src/host/store.js';
 import { tempFolder } from './files.js';
 import { plates } from './subjects.js';
 

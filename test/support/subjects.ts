@@ -4,12 +4,12 @@ import type { LoadedSubject } from '../../src/assets/subject.js';
 import { parse3do } from '../../src/formats/3do.js';
 import { readCob } from '../../src/formats/cob.js';
 import type { Picture } from '../../src/formats/picture.js';
+import { openStore } from '../../src/host/store.js';
 import { Colors } from '../../src/model/colors.js';
 import type { Engine } from '../../src/model/engines.js';
 import { buildMesh } from '../../src/model/mesh.js';
 import type { Texture } from '../../src/model/texture.js';
 import { BARE_MODEL_TRAITS, type Traits } from '../../src/model/traits.js';
-import { openStore } from '../../src/node/disk.js';
 
 // Tables of plain arithmetic, so that a test can work out a pixel by hand. The blend is not symmetric.
 export const shade = (row: number, color: number) => (color + 4 * row) & 255;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { BatchResult } from '../../src/batch/batch.js';
+import type { BatchResult } from '../../src/tools/batch/batch.js';
 import { stageFor } from '../../src/web/gallery/html.js';
 
 const stageOf = (...sides: (number | undefined)[]) =>

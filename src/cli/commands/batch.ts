@@ -1,11 +1,11 @@
 import { basename, resolve } from 'node:path';
-import { drawBatch } from '../../batch/batch.js';
-import { galleryPage, galleryScope, refuseForeignGallery, writeGallery } from '../../batch/gallery.js';
-import { canPrune } from '../../batch/obsolete.js';
-import { type NamedLook, planJobs } from '../../batch/plan.js';
-import { printSummary } from '../../batch/summary.js';
 import { usageError } from '../../diagnostics/error.js';
-import { Inputs } from '../../node/inputs.js';
+import { Inputs } from '../../host/inputs.js';
+import { drawBatch } from '../../tools/batch/batch.js';
+import { galleryPage, galleryScope, refuseForeignGallery, writeGallery } from '../../tools/batch/gallery.js';
+import { canPrune } from '../../tools/batch/obsolete.js';
+import { type NamedLook, planJobs } from '../../tools/batch/plan.js';
+import { printSummary } from '../../tools/batch/summary.js';
 import { strictBaseline } from '../baseline.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';

@@ -1,26 +1,26 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { planJobs } from '../../batch/plan.js';
-import { printRemoved, printReplaced } from '../../batch/summary.js';
-import type { CheckAgainst, Layout } from '../../check/against.js';
-import { Baseline } from '../../check/baseline.js';
-import { lacksBaseGame } from '../../check/borrowed.js';
-import { Check } from '../../check/check.js';
-import { appendJobSummary, jobSummary, reportParagraph } from '../../check/job-summary.js';
-import { junitXml } from '../../check/junit.js';
-import { canAccept, failuresOf, findCommonCauses, jsonOf, type Outcome } from '../../check/outcome.js';
-import { CheckReport, type ComparisonReport } from '../../check/report.js';
-import { OutcomeText } from '../../check/summary.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { isWarning, type Rules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { encodePng } from '../../formats/png.js';
-import { Inputs } from '../../node/inputs.js';
-import type { Source } from '../../node/jobs.js';
-import { isFolder, isSamePlace } from '../../node/places.js';
-import type { Revision } from '../../node/revision.js';
+import { Inputs } from '../../host/inputs.js';
+import type { Source } from '../../host/jobs.js';
+import { isFolder, isSamePlace } from '../../host/places.js';
+import type { Revision } from '../../host/revision.js';
 import type { FullLook } from '../../render/look.js';
 import { isAnimation } from '../../render/output.js';
+import { planJobs } from '../../tools/batch/plan.js';
+import { printRemoved, printReplaced } from '../../tools/batch/summary.js';
+import type { CheckAgainst, Layout } from '../../tools/check/against.js';
+import { Baseline } from '../../tools/check/baseline.js';
+import { lacksBaseGame } from '../../tools/check/borrowed.js';
+import { Check } from '../../tools/check/check.js';
+import { appendJobSummary, jobSummary, reportParagraph } from '../../tools/check/job-summary.js';
+import { junitXml } from '../../tools/check/junit.js';
+import { canAccept, failuresOf, findCommonCauses, jsonOf, type Outcome } from '../../tools/check/outcome.js';
+import { CheckReport, type ComparisonReport } from '../../tools/check/report.js';
+import { OutcomeText } from '../../tools/check/summary.js';
 import { strictBaseline } from '../baseline.js';
 import { type Command, exitStatus, type Invocation } from '../command.js';
 import { acceptCommand } from '../command-lines.js';
@@ -110,8 +110,8 @@ async function checkRevision(
 ): Promise<number> {
   const { options, config } = invocation;
   const { kind, maxPixels = 0, junit, changes } = options;
-  const { CheckAgainst } = await import('../../check/against.js');
-  const { Revision } = await import('../../node/revision.js');
+  const { CheckAgainst } = await import('../../tools/check/against.js');
+  const { Revision } = await import('../../host/revision.js');
   const revision = Revision.find(against, source.path);
   const { layout, notes } = await layoutAt(invocation, revision);
   const check = new CheckAgainst(source, revision, layout, {
@@ -145,7 +145,7 @@ async function layoutAt(invocation: Invocation, revision: Revision): Promise<{ l
   const then =
     file !== undefined && revision.stateOf(file) === 'tracked' && attempt(() => parseConfig(revision.read(file), file));
   if (!then || then instanceof TaRasterError || isDeepStrictEqual(then, config)) return { layout: today, notes: [] };
-  const { layoutThen } = await import('../../check/against.js');
+  const { layoutThen } = await import('../../tools/check/against.js');
   const source = today.source === config.options.source ? then.options.source : today.source;
   return {
     layout: layoutThen(revision, today, { ...then.options, ...flags, source }),
@@ -172,7 +172,7 @@ async function conclude(
   const text = new OutcomeText(terminal, outcome, { quiet: options.quiet, outputIsTaken: options.json });
   const status = await tellVerdict(invocation, text, outcome, check);
   if (options.changes !== undefined) {
-    const { changesPicture } = await import('../../check/changes-picture.js');
+    const { changesPicture } = await import('../../tools/check/changes-picture.js');
     await writeOutput(options.changes, encodePng(changesPicture(outcome, check)));
     terminal.say(`The picture of the changes is ${options.changes}`);
   }

@@ -1,7 +1,7 @@
-import { galleryPage } from '../../batch/gallery.js';
 import { someOf } from '../../diagnostics/words.js';
-import { copySample } from '../../node/sample.js';
+import { copySample } from '../../host/sample.js';
 import type { FullLook } from '../../render/look.js';
+import { galleryPage } from '../../tools/batch/gallery.js';
 import type { Command, Invocation } from '../command.js';
 import { shellCommand } from '../command-lines.js';
 import { NO_CONFIG } from '../config.js';

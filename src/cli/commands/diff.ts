@@ -1,16 +1,16 @@
 import { statSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
-import { type Diff, diffFiles, diffFolders } from '../../check/diff.js';
-import { findCommonCauses, jsonOf, type Outcome } from '../../check/outcome.js';
-import { ReportBuilder } from '../../check/report.js';
-import { clearedReportFolder, type ReportFolder, refuseInside } from '../../check/report-folder.js';
-import { fails } from '../../check/result.js';
-import { OutcomeText } from '../../check/summary.js';
-import { diffPicture } from '../../compare/diff-picture.js';
+import { diffPicture } from '../../analysis/compare/diff-picture.js';
 import { usageError } from '../../diagnostics/error.js';
 import { encodePng } from '../../formats/png.js';
-import { withFile } from '../../node/io.js';
-import { isFolder, isSamePlace, realPath } from '../../node/places.js';
+import { withFile } from '../../host/io.js';
+import { isFolder, isSamePlace, realPath } from '../../host/places.js';
+import { type Diff, diffFiles, diffFolders } from '../../tools/check/diff.js';
+import { findCommonCauses, jsonOf, type Outcome } from '../../tools/check/outcome.js';
+import { ReportBuilder } from '../../tools/check/report.js';
+import { clearedReportFolder, type ReportFolder, refuseInside } from '../../tools/check/report-folder.js';
+import { fails } from '../../tools/check/result.js';
+import { OutcomeText } from '../../tools/check/summary.js';
 import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { withProgress, writeOutput } from '../interrupt.js';
 

@@ -1,7 +1,7 @@
 import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
-import { importInto } from '../../node/import.js';
+import { importInto } from '../../tools/import/import.js';
 import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { interruptible } from '../interrupt.js';
 

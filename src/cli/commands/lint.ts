@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
+import { inOrder, type LintReport, lintSource } from '../../analysis/lint/lint.js';
+import { countOf, countsByRule, summaryOf, withoutRepeats } from '../../analysis/lint/text.js';
 import type { AssetStore } from '../../assets/store.js';
 import { KINDS } from '../../assets/subject.js';
-import { annotation } from '../../check/annotations.js';
-import { Baseline, loadingWarnings } from '../../check/baseline.js';
-import { appendJobSummary, isInJob, lintSummary } from '../../check/job-summary.js';
 import { attempt, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
-import { countOf, countsByRule, summaryOf, withoutRepeats } from '../../inspect/lint/text.js';
-import { inOrder, type LintReport, lintSource } from '../../inspect/lint.js';
+import { annotation } from '../../tools/check/annotations.js';
+import { Baseline, loadingWarnings } from '../../tools/check/baseline.js';
+import { appendJobSummary, isInJob, lintSummary } from '../../tools/check/job-summary.js';
 import { type Command, exitStatus, type Invocation } from '../command.js';
 import { writeOutput } from '../interrupt.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';

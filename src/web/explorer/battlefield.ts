@@ -1,4 +1,6 @@
 // A map or scene is too large to send whole, so the page asks for the part in sight, at the scale that it shows.
+
+import { describePixel } from '../../analysis/inspect/pixel.js';
 import type { LoadedSubject } from '../../assets/subject.js';
 import { usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
@@ -7,7 +9,6 @@ import { colorText } from '../../diagnostics/words.js';
 import type { Picture, Point } from '../../formats/picture.js';
 import { TILE_BYTES, TILE_SIDE } from '../../formats/tnt.js';
 import { type BattlefieldFrame, overlaps, paint, type Terrain, tileAt } from '../../game/frame.js';
-import { describePixel } from '../../inspect/pixel.js';
 import { type Box, intersection } from '../../raster/box.js';
 import { tracerOf } from '../../render/battlefield.js';
 import { provenanceOf } from '../../render/explain.js';

@@ -1,13 +1,13 @@
 import { basename, dirname } from 'node:path';
+import { lintSubject } from '../../analysis/lint/lint.js';
 import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { AssetOptions, Kind, LoadedSubject } from '../../assets/subject.js';
 import { attempt, fileError, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding, Rules } from '../../diagnostics/finding.js';
-import { lintSubject } from '../../inspect/lint.js';
+import { openStore } from '../../host/store.js';
 import { keepRecent } from '../../model/cache.js';
-import { openStore } from '../../node/disk.js';
 import { type Explanation, explain } from '../../render/explain.js';
 import type { FullLook, Look } from '../../render/look.js';
 import { Fallbacks } from './fallbacks.js';

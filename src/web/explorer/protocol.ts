@@ -1,8 +1,9 @@
 // What the explorer's server and page share. The page bundles it, so it imports nothing from Node.
 // Programs may read these answers too, so fields may be added, never renamed.
+
+import type { TextureDescription } from '../../analysis/inspect/subject.js';
 import type { Kind } from '../../assets/subject.js';
 import type { Finding } from '../../diagnostics/finding.js';
-import type { TextureDescription } from '../../inspect/subject.js';
 import type { Box } from '../../raster/box.js';
 import type { FullLook } from '../../render/look.js';
 import { SETTLED_TICK } from '../../script/actions.js';

@@ -1,9 +1,9 @@
+import { describePixel } from '../../analysis/inspect/pixel.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { LoadedSubject } from '../../assets/subject.js';
 import { TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Picture } from '../../formats/picture.js';
 import { encodePng } from '../../formats/png.js';
-import { describePixel } from '../../inspect/pixel.js';
 import type { FullLook } from '../../render/look.js';
 import { rect } from '../../render/option-types.js';
 import { fieldOf, isInParts, overviewOf, partOf, probe } from './battlefield.js';

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
 import { type ErrorCode, TaRasterError } from '../../diagnostics/error.js';
-import { failureOf } from '../../node/jobs.js';
+import { failureOf } from '../../host/jobs.js';
 import { html, masthead, pageHtml } from '../html.js';
 import type { Explorer } from './explorer.js';
 import { Query } from './query.js';

@@ -1,4 +1,7 @@
 // What is true of the source and of its subjects in every look.
+
+import { describeSubject } from '../../analysis/inspect/subject.js';
+import { inOrder } from '../../analysis/lint/lint.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import { hasModel, KINDS, type Kind, type LoadedSubject } from '../../assets/subject.js';
@@ -7,8 +10,6 @@ import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules, isWarning } from '../../diagnostics/finding.js';
 import { colorText } from '../../diagnostics/words.js';
 import { readGaf } from '../../formats/gaf.js';
-import { inOrder } from '../../inspect/lint.js';
-import { describeSubject } from '../../inspect/subject.js';
 import { type Explorer, loadSubject } from './explorer.js';
 import type { ListEntry, Marks, PieceEntry, SubjectDetails, SubjectList } from './protocol.js';
 import { lookText } from './query.js';

@@ -4,7 +4,7 @@ import { type FSWatcher, watch } from 'chokidar';
 import { gameFolderName, homeOf, isBulkFolder } from '../../assets/layers.js';
 import { extensionOf, isGameFile, isLitter } from '../../assets/names.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { withFile } from '../../node/io.js';
+import { withFile } from '../../host/io.js';
 
 /** An export writes in bursts, which count as one change. */
 const GATHER_MS = 80;

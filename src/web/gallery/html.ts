@@ -1,6 +1,6 @@
-import type { GalleryResult } from '../../batch/gallery.js';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
+import type { GalleryResult } from '../../tools/batch/gallery.js';
 import { base64Png, findingsHtml, html, type Markup, masthead, pageHtml } from '../html.js';
 import { type Stat, statsOf, type WeaponFinder } from './stats.js';
 

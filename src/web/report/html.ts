@@ -1,9 +1,9 @@
 import { deflateRawSync } from 'node:zlib';
-import type { ComparisonReport, ReportEntry, Role } from '../../check/report.js';
-import { hasFullPalette, type Placed } from '../../compare/differences.js';
+import { hasFullPalette, type Placed } from '../../analysis/compare/differences.js';
 import { isWarning } from '../../diagnostics/finding.js';
 import { SEVERITIES } from '../../diagnostics/rules.js';
 import { counted, grouped, someOf } from '../../diagnostics/words.js';
+import type { ComparisonReport, ReportEntry, Role } from '../../tools/check/report.js';
 import { base64Png, findingsHtml, html, type Markup, masthead, pageHtml } from '../html.js';
 import { DIFF_COLORS, type PackedNotes } from './protocol.js';
 

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeGaf } from '../../../scripts/writers/gaf.js';
 import { readGaf } from '../../../src/formats/gaf.js';
-import { openStore } from '../../../src/node/disk.js';
+import { openStore } from '../../../src/host/store.js';
 import { explain, type FaceSample } from '../../../src/render/explain.js';
 import type { FullLook } from '../../../src/render/look.js';
 import { parsed } from '../../support/checks.js';

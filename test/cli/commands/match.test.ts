@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { encodePcx } from '../../../src/formats/pcx.js';
 import { decodePng, encodePng } from '../../../src/formats/png.js';
-import { openStore } from '../../../src/node/disk.js';
+import { openStore } from '../../../src/host/store.js';
 import { zoomed } from '../../../src/render/compose.js';
 import { render } from '../../../src/render/render.js';
 import { useCli } from '../../support/cli.js';

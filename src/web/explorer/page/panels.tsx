@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import type { TextureDescription } from '../../../analysis/inspect/subject.js';
 import type { Finding } from '../../../diagnostics/finding.js';
 import { counted } from '../../../diagnostics/words.js';
-import type { TextureDescription } from '../../../inspect/subject.js';
 import { Choice, FindingList, type Option } from '../../widgets/controls.js';
 import { type Frame, isBattlefield, type ListEntry, type SubjectDetails, type SubjectList } from '../protocol.js';
 import { LookPanel } from './look-panel.js';

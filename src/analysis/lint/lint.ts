@@ -1,0 +1,192 @@
+import { type Blueprint, parseDefinitions, unreadableDefinition } from '../../assets/catalog.js';
+import { ASSET_RULES } from '../../assets/engines.js';
+import type { GameFile } from '../../assets/game-files.js';
+import type { Layer } from '../../assets/layers.js';
+import type { SelectOptions, SubjectName } from '../../assets/select.js';
+import type { AssetStore } from '../../assets/store.js';
+import { hasModel, type Kind, type LoadedSubject, MODEL_KINDS } from '../../assets/subject.js';
+import { unsupportedFinding } from '../../assets/unsupported.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { holdsFor, type RuleName, SEVERITIES } from '../../diagnostics/rules.js';
+import { findSection } from '../../formats/tdf.js';
+import { foldCase } from '../../formats/text.js';
+import { FILL_RULES } from '../../model/engines.js';
+import { checkSubject } from '../../render/render.js';
+import { resolveLook } from '../../render/settings.js';
+import { battlefieldFindings } from './battlefield.js';
+import { admissionFindings, duplicateFindings, nestingFindings, paletteFindings } from './files.js';
+import { faceFindings, selectionFindings, siblingFindings } from './model.js';
+import { featuresOf, References } from './references.js';
+import { dialectFindings, needsPatchedGame, runScript } from './script.js';
+import { sizeFindings } from './size.js';
+import { hiddenTextures, misdrawnTextures } from './textures.js';
+
+export interface LintReport {
+  /** The most severe first. */
+  findings: Finding[];
+  /** A model that another subject uses is checked as a part of it, and is not listed. */
+  subjects: SubjectName[];
+}
+
+/** These are about our pictures, or about definitions that may be none of those asked for. */
+const NOT_OF_THE_SOURCE: RuleName[] = ['guessed-palette', 'stand-in-palette', 'unreadable-definition', 'text-syntax'];
+
+const ABOUT_THE_PALETTE: RuleName[] = ['guessed-palette', 'stand-in-palette', 'damaged-palette'];
+
+/** All that is wrong with one subject. What stops it from loading is a finding too. */
+export function lintSubject(store: AssetStore, subject: SubjectName): Finding[] {
+  const linter = new Linter(store);
+  linter.checkSubject(subject);
+  return linter.findings();
+}
+
+/** Checks the named subjects, or without names all that the source holds; and the layers that they are read from. */
+export function lintSource(store: AssetStore, names: readonly string[], options: SelectOptions = {}): LintReport {
+  const linter = new Linter(store);
+  const layers = options.allLayers ? store.layers : store.layers.slice(0, 1);
+  const subjects = names.length > 0 ? store.select(names, options).subjects : [];
+  for (const subject of subjects) linter.checkSubject(subject);
+  if (names.length === 0) {
+    for (const kind of options.kind ? [options.kind] : MODEL_KINDS) {
+      for (const subject of checkKind(linter, store, kind, options.allLayers)) subjects.push(subject);
+    }
+    const hasTextures = !options.kind && checkTextures(linter, store, layers);
+    const unread = !options.kind && store.warnings.some(({ rule }) => !ABOUT_THE_PALETTE.includes(rule));
+    // With nothing to check, selecting throws the reason. Passing would hide a wrong path in CI.
+    if (subjects.length === 0 && !hasTextures && !unread && linter.findings().length === 0) store.select([], options);
+  }
+  linter.add(store.warnings.filter(({ rule }) => !NOT_OF_THE_SOURCE.includes(rule)));
+  linter.add([...paletteFindings(store), ...layers.flatMap(nestingFindings)]);
+  return { findings: linter.findings(), subjects };
+}
+
+function checkKind(linter: Linter, store: AssetStore, kind: Kind, allLayers: boolean | undefined): SubjectName[] {
+  const defined = kind === 'sprite' ? 'feature' : kind;
+  if (hasModel(defined) && defined !== 'model') {
+    for (const file of store.definitionFiles(defined, { allLayers })) {
+      linter.add(file.findings);
+      if (defined !== 'unit') linter.add(duplicateFindings(defined, file, ASSET_RULES[store.engine]));
+    }
+  }
+  const isChecked = (subject: SubjectName): boolean =>
+    kind === 'model' && linter.models.has(store.files.holder(store.blueprint(subject).model)?.shown ?? '');
+  const all = store.list({ kind, allLayers }).map((name) => ({ name, kind }));
+  const subjects = all.filter((subject) => !isChecked(subject));
+  for (const subject of subjects) linter.checkSubject(subject);
+  return subjects;
+}
+
+/** Covers the textures that no model uses as well. Gives whether these layers have any. */
+function checkTextures(linter: Linter, store: AssetStore, layers: readonly Layer[]): boolean {
+  const { textures } = store;
+  const own = new Set(textures.files().flatMap(({ layer, shown }) => (layers.includes(layer) ? shown : [])));
+  if (own.size === 0) return false;
+  linter.add(textures.faults().filter(({ file = '' }) => own.has(file)));
+  for (const name of textures.names().sort()) {
+    if (textures.holders(name).some(({ shown }) => own.has(shown))) linter.checkTextureName(name);
+  }
+  return true;
+}
+
+/** One run of lint. It keeps findings and names, and nothing else of a subject. */
+class Linter {
+  /** The model files that have been checked, as shown to users. */
+  readonly models = new Set<string>();
+  private readonly references: References;
+  /** By cause, so that each is kept once, however many subjects share its model, texture or script. */
+  private readonly found = new Map<string, Finding>();
+  private readonly definitionFiles = new Set<GameFile>();
+  private readonly textureNames = new Set<string>();
+
+  constructor(private readonly store: AssetStore) {
+    this.references = new References(store);
+  }
+
+  add(findings: Iterable<Finding>): void {
+    for (const finding of findings) {
+      const { rule, message, texture } = finding;
+      // A missing texture is a fault of each model that names it.
+      const cause = texture === undefined || rule === 'missing-texture' ? message : `${rule} ${foldCase(texture)}`;
+      if (!this.found.has(cause)) this.found.set(cause, finding);
+    }
+  }
+
+  findings(): Finding[] {
+    const { engine, layers } = this.store;
+    const all = [...this.references.absent(layers[0].name), ...this.found.values()];
+    return inOrder(all.filter((finding) => holdsFor(engine, finding.rule)));
+  }
+
+  /** Each part is checked even if another cannot be loaded. */
+  checkSubject(subject: SubjectName): void {
+    if (!hasModel(subject.kind)) {
+      this.add(battlefieldFindings(this.store, subject));
+      return;
+    }
+    const blueprint = attempt(() => this.store.blueprint(subject));
+    if (blueprint instanceof TaRasterError) {
+      this.add([blueprint.code === 'unsupported' ? unsupportedFinding(blueprint) : unreadableDefinition(blueprint)]);
+      return;
+    }
+    const { definition, script } = blueprint;
+    this.add(blueprint.warnings);
+    if (definition) this.checkDefinition(subject, definition);
+    if (definition && script) this.add(this.references.script(script, subject.name, definition));
+    const loaded = this.load(subject, blueprint);
+    if (loaded) this.checkModel(loaded);
+  }
+
+  checkTextureName(name: string): void {
+    if (this.textureNames.has(name)) return;
+    this.textureNames.add(name);
+    this.add(hiddenTextures(this.store, name));
+  }
+
+  private checkDefinition(subject: SubjectName, file: GameFile): void {
+    const { name, kind } = subject;
+    const { references, store } = this;
+    if (kind === 'feature') this.add(references.corpse(featuresOf(store).byName.get(name)?.remains, subject, file));
+    if (this.definitionFiles.has(file)) return;
+    this.definitionFiles.add(file);
+    const parsed = parseDefinitions(file, ASSET_RULES[store.engine]);
+    if (parsed instanceof TaRasterError) return void this.add([unreadableDefinition(parsed)]);
+    this.add(parsed.findings);
+    const unit = kind === 'unit' && findSection(parsed.top, 'unitinfo');
+    if (unit)
+      this.add([...admissionFindings(file, unit), ...references.corpse(unit.fields.get('corpse'), subject, file)]);
+  }
+
+  private load({ name, kind }: SubjectName, { model, definition }: Blueprint): LoadedSubject | undefined {
+    const file = this.references.model(kind, model, definition);
+    if (Array.isArray(file)) return void this.add(file);
+    this.models.add(file.shown);
+    const loaded = attempt(() => this.store.load(name, { kind }));
+    if (!(loaded instanceof TaRasterError)) return loaded;
+    const message = `${loaded.message} The game cannot load it as it is.`;
+    this.add([{ rule: 'damaged-model', severity: 'error', message, file: file.shown }]);
+    return undefined;
+  }
+
+  private checkModel(subject: LoadedSubject): void {
+    const rules = FILL_RULES[this.store.engine];
+    const { pose, findings: ofScript } = runScript(subject);
+    this.add(this.references.ofModel(subject));
+    this.add(faceFindings(subject, rules));
+    this.add(selectionFindings(subject, rules));
+    this.add(siblingFindings(subject));
+    this.add(sizeFindings(subject, pose, () => needsPatchedGame(this.store)));
+    this.add(misdrawnTextures(subject));
+    this.add(checkSubject(subject, resolveLook({})));
+    this.add(ofScript);
+    if (subject.script) this.add(dialectFindings(subject.script));
+    for (const name of subject.model.textures) this.checkTextureName(foldCase(name));
+  }
+}
+
+/** The most severe first, then file by file. */
+export function inOrder(findings: readonly Finding[]): Finding[] {
+  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
+  const byFile = ({ file: a = '' }: Finding, { file: b = '' }: Finding): number => Number(a > b) - Number(a < b);
+  return findings.toSorted((a, b) => rank(a) - rank(b) || byFile(a, b));
+}

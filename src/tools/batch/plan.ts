@@ -1,0 +1,179 @@
+import { join, posix } from 'node:path';
+import { inNameOrder, type Selection, type SubjectName, subjectKey } from '../../assets/select.js';
+import type { AssetStore } from '../../assets/store.js';
+import { KINDS, type Kind, type LoadedSubject } from '../../assets/subject.js';
+import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { diskKey, fileStem, lookFolder, stemBesideManifest } from '../../host/file-names.js';
+import type { Job } from '../../host/jobs.js';
+import { namesIn } from '../../host/read.js';
+import { loadBackground } from '../../render/background.js';
+import type { FullLook } from '../../render/look.js';
+import { checkOutput, endingOf, type Format } from '../../render/output.js';
+import { checkSubject } from '../../render/render.js';
+import { resolveLook } from '../../render/settings.js';
+import { findStandIn, type KeysOf, keysIn, selectKinds } from './subjects.js';
+
+/** A look of the config file, or the one nameless look of a run without any. */
+export interface NamedLook {
+  name: string | undefined;
+  kind: Kind | undefined;
+  format: Format;
+  /** Subjects that are drawn alike should get the same object, which is then checked once. `kind` is that of what is drawn. */
+  lookFor(subjectName: string, keysOf?: KeysOf, kind?: Kind): FullLook;
+  /** The name of the subject to draw in this one's place, if any. */
+  drawFor(subjectName: string, keysOf?: KeysOf): string | undefined;
+}
+
+/** Counted from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}
+
+interface PlanRequest {
+  names: string[];
+  allLayers?: boolean;
+  looks: NamedLook[];
+  shard?: Shard;
+  /** Throws for a look that the command cannot use, though it could be drawn. */
+  checkLook?(look: FullLook): void;
+}
+
+export interface Plan {
+  /** This shard's, by subject and then by look. */
+  jobs: Job[];
+  /** The kind that was chosen for globs, or for no names. Where looks differ in it, the first one's. */
+  kind: Kind;
+  /** Each look's folder inside the folder of pictures; empty for the nameless look. */
+  folders: { lookName: string | undefined; folder: string; kind: Kind; format: Format }[];
+  /** The `diskKey` of every shard's files. */
+  files: Set<string>;
+  /** Only a run without names can call a file obsolete, and only its first shard does. */
+  answersForObsolete: boolean;
+}
+
+/** Says which pictures a run makes, and refuses any that cannot be made as asked, in whichever shard. */
+export function planJobs(store: AssetStore, request: PlanRequest): Plan {
+  const { names, looks, allLayers, shard = { index: 1, count: 1 } } = request;
+  const selections = selectKinds(
+    store,
+    names,
+    looks.map(({ kind }) => kind),
+    allLayers,
+  );
+  const folders = looks.map(({ name, format }, at) => ({
+    lookName: name,
+    folder: name === undefined ? '' : lookFolder(name),
+    kind: selections[at].kind,
+    format,
+  }));
+  const bySubject = looksBySubject(selections).map(({ subject, lookNumbers }) => {
+    const keysOf = keysIn(store, subject);
+    return lookNumbers.map((at): Job => {
+      const { lookName, folder, format } = folders[at];
+      const draw = findStandIn(store, subject, looks[at].drawFor(subject.name, keysOf));
+      const look = looks[at].lookFor(subject.name, keysOf, (draw ?? subject).kind);
+      const stem = fileStem(subject.name);
+      const path = folder ? `${folder}/${stem}` : look.sheet ? stemBesideManifest(stem) : stem;
+      return { ...subject, lookName, look, format, draw, file: path + endingOf(format) };
+    });
+  });
+  const all = bySubject.flat();
+  checkLooks(store, all, request);
+  return {
+    jobs: bySubject.filter((_, at) => at % shard.count === shard.index - 1).flat(),
+    kind: folders[0].kind,
+    folders,
+    files: distinctFiles(all),
+    answersForObsolete: names.length === 0 && shard.index === 1,
+  };
+}
+
+/** Each subject once, in order of name, with the positions of the selections that have it. */
+function looksBySubject(selections: Selection[]): { subject: SubjectName; lookNumbers: number[] }[] {
+  const found = new Map<string, { subject: SubjectName; lookNumbers: number[] }>();
+  for (const [at, { subjects }] of selections.entries()) {
+    for (const subject of subjects) {
+      const key = subjectKey(subject);
+      const entry = found.get(key) ?? { subject, lookNumbers: [] };
+      found.set(key, entry);
+      entry.lookNumbers.push(at);
+    }
+  }
+  return inNameOrder(found);
+}
+
+/** The paths of a plan's folders under a folder of pictures. */
+export function foldersUnder(root: string, plan: Plan): string[] {
+  return plan.folders.map(({ folder }) => join(root, folder));
+}
+
+function distinctFiles(jobs: Job[]): Set<string> {
+  const owners = new Map<string, Job>();
+  for (const job of jobs) {
+    const key = diskKey(job.file);
+    const other = owners.get(key);
+    if (other) {
+      const both = `The ${other.kind} ${other.name} and the ${job.kind} ${job.name}`;
+      throw usageError(`${both} would share ${job.file}. Draw each --kind into a folder of its own.`);
+    }
+    owners.set(key, job);
+  }
+  return new Set(owners.keys());
+}
+
+/** Each distinct look is checked once for each kind, on the first subject that loads. */
+function checkLooks(store: AssetStore, jobs: Job[], request: PlanRequest): void {
+  const checked = new Map(KINDS.map((kind) => [kind, new Set<FullLook>()]));
+  const variesBySubject = new Set(jobs.map(({ look }) => look)).size > request.looks.length;
+  for (const job of jobs) {
+    const { name, lookName, look } = job;
+    const drawn = job.draw ?? job;
+    const { kind } = drawn;
+    if (checked.get(kind)?.has(look)) continue;
+    const subject = loadIfSound(store, drawn.path ?? drawn.name, kind);
+    if (subject) checked.get(kind)?.add(look);
+    const error = attempt(() => checkLook(store, job, request, subject));
+    if (!error) continue;
+    const place = [lookName !== undefined && `look "${lookName}"`, variesBySubject && name].filter(Boolean).join(', ');
+    throw place ? new TaRasterError(error.code, `${place}: ${error.message}`, { file: error.file }) : error;
+  }
+}
+
+function loadIfSound(store: AssetStore, name: string, kind: Kind): LoadedSubject | undefined {
+  try {
+    return store.load(name, { kind });
+  } catch {
+    // Its own job will report this, without stopping the others.
+    return undefined;
+  }
+}
+
+function checkLook(store: AssetStore, { look, format }: Job, request: PlanRequest, subject?: LoadedSubject): undefined {
+  checkOutput(look, format);
+  request.checkLook?.(look);
+  const settings = resolveLook(look);
+  if (subject) checkSubject(subject, settings);
+  // A mistyped product, pose or background would otherwise fail each subject in turn.
+  if (settings.product) store.select([settings.product], { kind: 'unit' });
+  if (settings.given.pose) store.poses.read(settings.given.pose);
+  if (settings.background) loadBackground(settings.background, store);
+}
+
+/**
+ * The plan's files that a folder holds in another letter case, each with its spelling there. Some disks ignore case,
+ * so all are treated as if they did. A file that is spelt as we would spell it wins.
+ */
+export function spellingsIn(root: string, plan: Plan): Map<string, string> {
+  const files = plan.folders.flatMap(({ folder }) =>
+    namesIn(join(root, folder)).map((name) => posix.join(folder, name)),
+  );
+  const present = new Set(files);
+  const byKey = new Map(files.map((file) => [diskKey(file), file]));
+  const spellings = new Map<string, string>();
+  for (const { file } of plan.jobs) {
+    const spelling = present.has(file) ? undefined : byKey.get(diskKey(file));
+    if (spelling !== undefined) spellings.set(file, spelling);
+  }
+  return spellings;
+}

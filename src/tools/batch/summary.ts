@@ -1,0 +1,109 @@
+import { extname, join } from 'node:path';
+import { groupBy } from '../../assets/names.js';
+import { type Printer, printWarnings } from '../../diagnostics/printer.js';
+import { counted, someOf } from '../../diagnostics/words.js';
+import type { Job } from '../../host/jobs.js';
+import type { BatchReport, BatchResult } from './batch.js';
+
+const MOST_ERRORS = 100;
+
+/**
+ * Closes a batch: its warnings, its errors, then the totals. Gives the numbers that decide the exit status.
+ * `isWhole` is whether it took every subject, without which an unused model means nothing.
+ */
+export function printSummary(
+  printer: Printer,
+  report: BatchReport,
+  jobs: Job[],
+  folder: string,
+  isWhole: boolean,
+): { failures: number; warnings: number } {
+  const { results, unusedModels, scales } = report;
+  const failed = results.filter(({ status }) => status === 'error');
+  const warnings = printWarnings(printer, report.warnings, results);
+  printErrors(printer, failed);
+  printRemoved(printer, folder, results);
+  printer.say(
+    `${subjectsOf(report)} to ${folder} in ${duration(process.uptime() * 1000)}: ${totals(results, warnings)}.`,
+  );
+  printReplaced(printer, results);
+  // Features and weapons use few of a mod's models, so what they leave unused says nothing.
+  const coversModels = isWhole && (report.kind === 'unit' || report.kind === 'model');
+  if (coversModels && unusedModels.length > 0 && results.length > 0) {
+    const names = someOf(unusedModels, 3);
+    printer.say(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
+  }
+  for (const each of scales) if (jobs.some((job) => wantsScale(job, each.look))) printScale(printer, each);
+  return { failures: failed.length, warnings };
+}
+
+/** A build picture or button is meant to fill its frame, unless its look asks for one scale. */
+function wantsScale({ lookName, look, format }: Job, shown: string | null): boolean {
+  const fillsFrame = look.view === 'showcase' || format === 'gaf';
+  return (lookName ?? null) === shown && (!fillsFrame || look.scale !== undefined);
+}
+
+function printScale(printer: Printer, { look, scale, limitedBy, withoutThem }: BatchReport['scales'][number]): void {
+  printer.say(`The largest scale that fits all${look === null ? '' : ` in look "${look}"`} is --scale ${scale}`);
+  if (withoutThem === undefined || withoutThem === scale) return;
+  const names = limitedBy.map((each) => `${each.name} (${each.scale})`).join(', ');
+  printer.say(`  It is held down by ${names}. The others fit at ${withoutThem}.`);
+}
+
+/** Names every one, however many there are. */
+export function printRemoved(printer: Printer, folder: string, results: { removed?: string[] }[]): void {
+  for (const file of results.flatMap(({ removed }) => removed ?? [])) printer.say(`Removed ${join(folder, file)}`);
+}
+
+/** Counts the replaced files that did not carry our mark. */
+export function printReplaced(printer: Printer, results: Pick<BatchResult, 'file' | 'replacedUnmarked'>[]): void {
+  const files = results.filter(({ replacedUnmarked }) => replacedUnmarked).map(({ file }) => file);
+  const originOf = (file: string): string => {
+    const format = extname(file).slice(1).toUpperCase();
+    return format === 'PCX' || format === 'GIF' ? `may not have written (a ${format} has no mark)` : 'did not write';
+  };
+  for (const [origin, own] of groupBy(files, originOf))
+    printer.say(`Replaced ${counted(own.length, 'picture')} that ta-raster ${origin}: ${someOf(own)}.`);
+}
+
+/** A broken model fails each of its units in each look, and is said once. */
+function printErrors(printer: Printer, failed: BatchResult[]): void {
+  const causes = groupBy(failed, ({ message = '' }) => message);
+  for (const [message, own] of [...causes].slice(0, MOST_ERRORS)) {
+    const names = new Set(own.map(({ name }) => name));
+    printer.error(`${someOf([...names])}: ${message}`, own[0].stack);
+  }
+  if (causes.size > MOST_ERRORS) printer.error(`${causes.size - MOST_ERRORS} more. --json lists them all.`);
+}
+
+/** As in "120 units in 2 looks". */
+function subjectsOf({ results, kind }: BatchReport): string {
+  const drawn = results.filter(({ removed }) => !removed);
+  const kinds = drawn.length > 0 ? [...new Set(drawn.map((result) => result.kind))] : [kind];
+  const namesOf = (wanted: string): Set<string> =>
+    new Set(drawn.filter((one) => one.kind === wanted).map((one) => one.name));
+  const looks = new Set(drawn.map(({ look }) => look)).size;
+  const subjects = kinds.map((each) => counted(namesOf(each).size, each)).join(' and ');
+  return looks > 1 ? `${subjects} in ${looks} looks` : subjects;
+}
+
+function totals(results: BatchResult[], warnings: number): string {
+  const count = (wanted: BatchResult['status']): number => results.filter(({ status }) => status === wanted).length;
+  return [
+    `${count('written')} written`,
+    count('same') > 0 && `${count('same')} the same`,
+    count('kept') > 0 && `${count('kept')} kept`,
+    count('removed') > 0 && `${count('removed')} removed`,
+    count('error') > 0 && `${count('error')} failed`,
+    warnings > 0 && counted(warnings, 'warning'),
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function duration(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  return seconds < 60
+    ? `${(ms / 1000).toFixed(ms < 1000 ? 2 : 1)} s`
+    : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}

@@ -1,0 +1,180 @@
+// The findings that a mod has chosen to live with, so that only new ones fail a run.
+
+import { readFileSync } from 'node:fs';
+import { basename, isAbsolute, relative, sep } from 'node:path';
+import { groupBy, nameKey } from '../../assets/names.js';
+import type { SubjectName } from '../../assets/select.js';
+import type { AssetStore } from '../../assets/store.js';
+import { attempt, fileError, TaRasterError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { jsonDocument } from '../../diagnostics/printer.js';
+import { SEVERITIES } from '../../diagnostics/rules.js';
+import { decodeText } from '../../formats/text.js';
+import { withFile } from '../../host/io.js';
+import { jsonIn } from '../../host/read.js';
+
+/** What tells a fault from others, and stays when a file is edited elsewhere: no message, line or face number. */
+interface Identity {
+  rule: string;
+  /** From the top of its folder or archive. */
+  file?: string;
+  piece?: string;
+  texture?: string;
+  name?: string;
+}
+
+interface Entry extends Identity {
+  severity: Finding['severity'];
+  /** How many findings have this identity; one if absent. */
+  count?: number;
+}
+
+const rankOf = ({ severity }: Pick<Finding, 'severity'>): number => SEVERITIES.toReversed().indexOf(severity);
+const keyOf = ({ rule, file, piece, texture, name }: Identity): string =>
+  JSON.stringify([rule, file, piece, texture, name]);
+const placeKeyOf = (identity: Identity): string => keyOf({ ...identity, name: undefined });
+const total = (entries: Entry[] = []): number => entries.reduce((sum, { count = 1 }) => sum + count, 0);
+
+export class Baseline {
+  static readonly EMPTY = new Baseline([], []);
+
+  private constructor(
+    private readonly findings: Entry[],
+    /** The warnings of drawing that lint does not give, or gives as one. */
+    private readonly drawing: Entry[],
+  ) {}
+
+  static read(file: string): Baseline {
+    const bytes = attempt(() => withFile('read', file, () => readFileSync(file)));
+    if (bytes instanceof TaRasterError) {
+      if (bytes.code !== 'not-found') throw bytes;
+      throw fileError('not-found', file, 'there is no such baseline. "ta-raster lint --update" records one.');
+    }
+    const json = jsonIn(Buffer.from(decodeText(bytes, 'utf-8').text)) as Record<string, unknown> | undefined;
+    if (Number(json?.formatVersion) > 1)
+      throw fileError('unsupported', file, 'a later ta-raster wrote this baseline. Upgrade to read it.');
+    if (areEntries(json?.baseline) && areEntries(json.drawing)) return new Baseline(json.baseline, json.drawing);
+    const advice = 'If a merge damaged it, remove it and run "ta-raster lint --update". Otherwise name another file.';
+    throw fileError('malformed', file, `this is no baseline of ta-raster's. ${advice}`);
+  }
+
+  /** Today's findings, with the warnings that drawing would add to them. */
+  static of(store: AssetStore, findings: Finding[], whileDrawing: Finding[]): Baseline {
+    const entries = entriesOf(store, findings);
+    const covered = new Baseline(entries, []).knownWhileDrawing(store, whileDrawing, whileDrawing);
+    const others = whileDrawing.filter((finding) => !covered.has(finding));
+    return new Baseline(entries, entriesOf(store, others));
+  }
+
+  /** With the entries of an earlier baseline that this one lacks. */
+  over(earlier: Baseline): Baseline {
+    const merged = (old: Entry[], fresh: Entry[]): Entry[] => {
+      const mostLast = [...old, ...fresh].sort((a, b) => total([a]) - total([b]));
+      return [...new Map(mostLast.map((entry) => [keyOf(entry), entry])).values()];
+    };
+    return new Baseline(merged(earlier.findings, this.findings), merged(earlier.drawing, this.drawing));
+  }
+
+  /** Sorted, and with an entry to a line, so that branches merge well. */
+  get text(): string {
+    const lines = (entries: Entry[]): string =>
+      entries
+        .map((entry) => `\n    ${JSON.stringify(entry)}`)
+        .sort()
+        .join(',');
+    const lists = `"baseline": [${lines(this.findings)}\n  ],\n  "drawing": [${lines(this.drawing)}\n  ]`;
+    return jsonDocument({}).replace(/\n}/, () => `,\n  ${lists}\n}`);
+  }
+
+  /** Those of lint's findings that are recorded. If an identity has more than it had, any may be the new one. */
+  known(store: AssetStore, findings: Finding[]): Set<Finding> {
+    const recorded = groupBy(this.findings, keyOf);
+    const today = groupBy(entriesOf(store, findings), keyOf);
+    const isKnown = (finding: Finding, key: string): boolean =>
+      total(today.get(key)) <= total(recorded.get(key)) &&
+      (recorded.get(key) ?? []).some((entry) => rankOf(entry) >= rankOf(finding));
+    return new Set(findings.filter((one) => identitiesOf(store, one).every((each) => isKnown(one, keyOf(each)))));
+  }
+
+  recordsMissingModel(name: string): boolean {
+    return this.findings.some((entry) => entry.rule === 'missing-model' && entry.name === nameKey(name));
+  }
+
+  /** How many of lint's recorded findings are no longer found. */
+  fixed(store: AssetStore, findings: Finding[]): number {
+    const today = groupBy(entriesOf(store, findings), keyOf);
+    return this.findings.reduce((sum, entry) => sum + Math.max(0, total([entry]) - total(today.get(keyOf(entry)))), 0);
+  }
+
+  /**
+   * As `known`, for warnings that repeat from picture to picture. One that comes from a worker has lost its names, so
+   * it takes those of its twin among the `loading` warnings, or else goes by its place alone.
+   */
+  knownWhileDrawing(store: AssetStore, warnings: Finding[], loading: Finding[]): Set<Finding> {
+    const lists = [this.findings, this.drawing];
+    const recorded = new Set(lists.flat().map(keyOf));
+    const recordedByPlace = lists.map((entries) => groupBy(entries, placeKeyOf));
+    const twins = new Map(loading.map((finding) => [finding.message, finding]));
+    const isRecorded = ({ message }: Finding): boolean => {
+      const twin = twins.get(message);
+      return twin !== undefined && identitiesOf(store, twin).every((identity) => recorded.has(keyOf(identity)));
+    };
+    const others = warnings.filter(({ message }) => !twins.has(message));
+    const byPlace = [...groupBy(others, (warning) => placeKeyOf(identitiesOf(store, warning)[0]))];
+    const asBefore = byPlace.flatMap(([key, alike]) => {
+      const count = new Set(alike.map(({ message }) => message)).size;
+      return recordedByPlace.some((entries) => count <= total(entries.get(key))) ? alike : [];
+    });
+    return new Set([...warnings.filter(isRecorded), ...asBefore]);
+  }
+}
+
+/** What drawing these subjects warns of in any look, each thing once. */
+export function loadingWarnings(store: AssetStore, subjects: SubjectName[]): Finding[] {
+  const found = subjects.flatMap(({ name, kind, path = name }) => {
+    const subject = attempt(() => store.load(path, { kind }));
+    return subject instanceof TaRasterError ? [] : subject.warnings;
+  });
+  return [...new Map([...found, ...store.warnings].map((finding) => [finding.message, finding])).values()];
+}
+
+function areEntries(list: unknown): list is Entry[] {
+  const isEntry = (entry: Partial<Entry> | null): boolean =>
+    typeof entry?.rule === 'string' && rankOf(entry as Entry) >= 0 && Number.isInteger(entry.count ?? 1);
+  return Array.isArray(list) && list.every(isEntry);
+}
+
+function entriesOf(store: AssetStore, findings: Finding[]): Entry[] {
+  const all = findings.flatMap((finding) =>
+    identitiesOf(store, finding).map((identity): Entry => ({ ...identity, severity: finding.severity })),
+  );
+  return [...groupBy(all, keyOf).values()].map((alike) => {
+    const [worst] = alike.sort((a, b) => rankOf(b) - rankOf(a));
+    return alike.length > 1 && worst.texture === undefined ? { ...worst, count: alike.length } : worst;
+  });
+}
+
+/** A finding about several names has an identity for each, so that it stays known when one of them is fixed. */
+function identitiesOf(store: AssetStore, { rule, file, piece, texture, names, keys }: Finding): Identity[] {
+  // Lint reports a texture's own fault at the first model that shows it, which may be another tomorrow.
+  if (texture !== undefined && rule !== 'missing-texture') return [{ rule, texture: nameKey(texture) }];
+  const place = { rule, file: file && pathInMount(store, file) };
+  const about = names ?? keys ?? [];
+  return about.length > 0
+    ? about.map((name) => ({ ...place, name: nameKey(name) }))
+    : [{ ...place, piece: piece && nameKey(piece) }];
+}
+
+/** The same wherever the mod is checked out, and whether it is packed or loose. A whole folder has none. */
+function pathInMount({ layers }: AssetStore, file: string): string | undefined {
+  const mounts = layers.flatMap(({ form, mounts }) => (form === 'models' ? [] : mounts));
+  const paths = mounts.flatMap(({ name, nestedIn = name, format }) =>
+    [name, nestedIn].flatMap((top) => {
+      const path = relative(top, file);
+      if (path.split(sep)[0] === '..' || isAbsolute(path)) return [];
+      return path === '' && format !== 'folder' ? basename(file) : path;
+    }),
+  );
+  const [nearest = basename(file)] = paths.sort((a, b) => a.length - b.length);
+  return nameKey(nearest.replaceAll(sep, '/')) || undefined;
+}

@@ -1,0 +1,124 @@
+import { appendFileSync } from 'node:fs';
+import type { Finding } from '../../diagnostics/finding.js';
+import { printable } from '../../diagnostics/printer.js';
+import { counted, someOf } from '../../diagnostics/words.js';
+import { withFile } from '../../host/io.js';
+import { type CauseGroup, groupByCause } from './groups.js';
+import {
+  causeLines,
+  failuresOf,
+  notable,
+  type Outcome,
+  stateOf,
+  toleranceOf,
+  totalsOf,
+  warningLines,
+} from './outcome.js';
+import { type CheckResult, fails, labelOf } from './result.js';
+
+/** GitHub drops a step's summary whole if it passes 1 MiB. */
+const MOST_ROWS = 50;
+const MOST_CHARACTERS = 600;
+const MOST_CAUSES = 3;
+const MOST_WARNINGS = 1;
+const MOST_GROUPS = 20;
+const MOST_BYTES = 900_000;
+
+export const isInJob = (): boolean => !!process.env.GITHUB_STEP_SUMMARY;
+
+/** Adds Markdown to the job's page, under GitHub Actions. */
+export function appendJobSummary(markdown: string): void {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  if (file) withFile('write', file, () => appendFileSync(file, markdown));
+}
+
+export const reportParagraph = (report: string): string => `\n${escaped(report)}\n`;
+
+export function jobSummary(outcome: Outcome, strictWarnings: string[]): string {
+  const { title, results, commonCauses, accept, notes = [] } = outcome;
+  const failed = failuresOf(outcome).length > 0 || strictWarnings.length > 0;
+  const paragraphs = [
+    `### ta-raster check ${failed ? 'failed' : results.some(fails) ? 'found changes' : 'passed'}`,
+    ...commonCauses.map(({ text }) => `**${escaped(text)}**`),
+    ...[`${title}: ${totalsOf(outcome)}.`, ...notes, ...toleranceOf(outcome)].map(escaped),
+    ...causeList(groupByCause(outcome)),
+    ...table(notable(results)),
+    ...warningList(strictWarnings),
+    ...(accept ? ['To accept the changes, run this on your own machine and commit the goldens:', fenced(accept)] : []),
+  ];
+  return `\n${paragraphs.join('\n\n')}\n`;
+}
+
+/** GitHub shows only ten annotations of each severity, so this lists every finding that there is room for. */
+export function lintSummary(totals: string, findings: Finding[], failed: boolean): string {
+  let bytes = 0;
+  const rows = findings
+    .map(({ severity, rule, message }) => `| ${severity} | \`${rule}\` | ${escaped(message)} |`)
+    .filter((row) => {
+      bytes += Buffer.byteLength(row) + 1;
+      return bytes <= MOST_BYTES;
+    });
+  const left = findings.length - rows.length;
+  const paragraphs = [
+    `### ta-raster lint ${failed ? 'failed' : 'passed'}`,
+    escaped(totals),
+    ...(rows.length > 0 ? [['| Severity | Rule | Finding |', '|---|---|---|', ...rows].join('\n')] : []),
+    ...(left > 0 ? [`${left} more do not fit here. The step's log has them all.`] : []),
+  ];
+  return `\n${paragraphs.join('\n\n')}\n`;
+}
+
+/** The rarest first, since the table may have no room for them. */
+function causeList(groups: CauseGroup[]): string[] {
+  if (groups.every(({ results }) => results.length === 1)) return [];
+  const shared = groups.filter(({ results }) => results.length > 1).slice(0, MOST_GROUPS);
+  const own = groups.filter(({ results }) => results.length === 1).slice(0, MOST_GROUPS);
+  const items = [...own, ...shared].map(
+    ({ cause, results }) => `- **${escaped(cause)}**: ${escaped(someOf(results.map(labelOf)))}`,
+  );
+  return [items.join('\n')];
+}
+
+function table(results: CheckResult[]): string[] {
+  if (results.length === 0) return [];
+  const rows = results.slice(0, MOST_ROWS).map((result) => {
+    const details = [
+      result.message,
+      ...warningLines(result.warnings).slice(0, MOST_WARNINGS),
+      ...causeLines(result.causes, MOST_CAUSES),
+    ]
+      .map(escaped)
+      .join('<br>');
+    return `| ${escaped(labelOf(result))} | ${stateOf(result)} | ${result.pixels} | ${details} |`;
+  });
+  const heading = ['| Picture | Status | Pixels | What differs |', '|---|---|--:|---|'];
+  return [[...heading, ...rows].join('\n'), ...more(results.length)];
+}
+
+function warningList(warnings: string[]): string[] {
+  if (warnings.length === 0) return [];
+  const items = warnings.slice(0, MOST_ROWS).map((warning) => `- ${escaped(warning)}`);
+  return [
+    `With \`--strict\`, the run fails on ${counted(warnings.length, 'warning')}:`,
+    items.join('\n'),
+    ...more(warnings.length),
+  ];
+}
+
+const more = (count: number): string[] => (count > MOST_ROWS ? [`${count - MOST_ROWS} more are not shown.`] : []);
+
+/** Text from a mod must not become markup, a link, a mention or a new table cell. */
+function escaped(text: string): string {
+  const shown = text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
+  return printable(shown.replace(/\s+/g, ' ').trim())
+    .replace(/[\\`*_[\]|~#$!@]|^[-+=]|:(?=\S)|(?<=^\d+)[.)]|(?<=www)\./gi, '\\$&')
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+}
+
+function fenced(command: string): string {
+  const longest = Math.max(2, ...(command.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}sh\n${command}\n${fence}`;
+}

@@ -1,0 +1,312 @@
+import { basename } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { diffPicture } from '../../analysis/compare/diff-picture.js';
+import type { Placed } from '../../analysis/compare/differences.js';
+import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import type { Printer } from '../../diagnostics/printer.js';
+import { counted } from '../../diagnostics/words.js';
+import type { Picture } from '../../formats/picture.js';
+import { encodePng } from '../../formats/png.js';
+import { fileStem } from '../../host/file-names.js';
+import { isSamePlace } from '../../host/places.js';
+import type { RunControl } from '../../host/workers.js';
+import type { Shard } from '../batch/plan.js';
+import { byImportance, groupByCause } from './groups.js';
+import { notable, type Outcome, toleranceOf } from './outcome.js';
+import { type NoteBudget, type PixelNotes, pixelNotes } from './pixel-notes.js';
+import { clearedReportFolder, ReportFolder, refuseInside } from './report-folder.js';
+import { type Cause, type CheckResult, type Evidence, fails, labelOf, type Status } from './result.js';
+
+export type Role = 'expected' | 'actual' | 'diff';
+
+export interface ReportEntry {
+  name: string;
+  look?: string;
+  /** Only `conform` has `blocked`: the picture differs, but so does one that it depends on. */
+  status: Status | 'blocked';
+  /** How many differ. */
+  pixels: number;
+  message: string;
+  causes: Cause[];
+  warnings?: Finding[];
+  /** Entries with one cause have one object. */
+  group?: { cause: string; isFault?: boolean };
+  /** The names of its pictures that lie beside the page. */
+  files?: Partial<Record<Role, string>>;
+  /** Each picture lies at (x, y) in a common area, which `diff` fills. All are absent for an exact match. */
+  expected?: Placed;
+  actual?: Placed;
+  diff?: Picture;
+  provenance?: PixelNotes;
+}
+
+/** All that the report's page shows. web/ makes the page of it. */
+export interface ComparisonReport {
+  title: string;
+  /** Causes that explain many failures. */
+  headline: string[];
+  /** What the run and the page leave out. */
+  footnotes?: string[];
+  /** The command that accepts the new pictures. */
+  accept?: string;
+  labels: { expected: string; actual: string };
+  /** Worst first. */
+  entries: ReportEntry[];
+  /** Two revisions are compared, so a difference is no failure. */
+  isReview?: boolean;
+  /** The entries are in the order in which to fix them, which the page keeps. */
+  isOrdered?: boolean;
+}
+
+interface ReportOptions {
+  /** The folder that was asked for. */
+  report?: string;
+  golden?: string;
+  actual?: string;
+  shard?: Shard;
+  update?: boolean;
+  against?: string;
+}
+
+/** What was compared, with a way to get the pictures again. */
+export interface Compared {
+  results: CheckResult[];
+  evidenceOf(result: CheckResult): Evidence;
+}
+
+const DEFAULT_FOLDER = 'ta-raster-report';
+
+/** The report of a check: always with `--report`, and otherwise in a default folder when something fails. */
+export class CheckReport {
+  private builder: ReportBuilder | undefined;
+
+  private constructor(
+    private readonly options: ReportOptions,
+    private readonly printer: Printer,
+    private readonly folder: ReportFolder,
+  ) {}
+
+  /** Clears the earlier report at once, so that not even a run that stops early leaves it to be taken for its own. */
+  static async open(options: ReportOptions, printer: Printer): Promise<CheckReport> {
+    const { report, golden, actual, shard } = options;
+    if (report !== undefined) {
+      refuseInside('--report', report, [golden, actual]);
+      return new CheckReport(options, printer, clearedReportFolder('--report', report));
+    }
+    // Shards may run side by side in one working folder.
+    const path = shard && shard.count > 1 ? `${DEFAULT_FOLDER}-${shard.index}-of-${shard.count}` : DEFAULT_FOLDER;
+    if ([golden, actual].some((input) => input !== undefined && isSamePlace(input, path)))
+      throw usageError(`${path} is being compared, so the report cannot go there. Give --report another folder.`);
+    const opened = new CheckReport(options, printer, new ReportFolder(path));
+    await opened.leniently(() => {
+      if (opened.folder.clear()) opened.folder.removeIfEmpty();
+    });
+    return opened;
+  }
+
+  /** Must come before the goldens are updated. */
+  async gather(
+    check: Compared,
+    withControl: (work: (control: RunControl) => Promise<void>) => Promise<void>,
+  ): Promise<void> {
+    const { update, golden, actual, against } = this.options;
+    const willFail = check.results.filter((result) => fails(result) && !(update && result.acceptable));
+    if (this.options.report === undefined && willFail.length === 0) return;
+    const { folder } = this;
+    const labels = { expected: golden === undefined ? 'ta-raster' : 'Golden', actual: 'Actual' };
+    const drawn = actual === undefined ? 'actual' : golden === undefined ? 'expected' : undefined;
+    const builder = new ReportBuilder(
+      against === undefined
+        ? { labels, folder, drawn }
+        : { labels: { expected: 'Before', actual: 'After' }, folder, drawn: 'both' },
+    );
+    await this.leniently(async () => {
+      await withControl((control) => builder.gather(check.results, (result) => check.evidenceOf(result), control));
+      this.builder = builder;
+    });
+  }
+
+  /** Writes the page, and gives a sentence that says where. */
+  async finish(outcome: Outcome, html: (data: ComparisonReport) => Promise<string>): Promise<string | undefined> {
+    const { builder, folder } = this;
+    if (!builder) return undefined;
+    const page = await this.leniently(async () => folder.add('index', 'html', await html(builder.data(outcome))));
+    if (!page) return undefined;
+    const pictures = `, with the ${builder.isPartial ? 'worst ' : ''}failures' pictures beside it`;
+    return `The report is ${page}${folder.hasPictures ? pictures : ''}`;
+  }
+
+  /** A report that nobody asked for must not hide the verdict, as it would in a folder that cannot be written. */
+  private async leniently<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (this.options.report !== undefined || !(error instanceof TaRasterError)) throw error;
+      this.printer.note(`${error.message} --report DIR puts the report elsewhere.`);
+      return undefined;
+    }
+  }
+}
+
+type Pictures = Pick<ReportEntry, 'expected' | 'actual' | 'diff' | 'provenance'>;
+
+/** What is drawn again for a report at most, so that its time does not grow with the number of failures. */
+const MOST_REDRAWN = 500;
+const MOST_PIXELS_REDRAWN = 32_000_000;
+/** What one page embeds at most, so that a run in which all fails still fits in memory and in a browser. */
+const MOST_PIXELS = 8_000_000;
+const MOST_ENTRIES = 30;
+/** A page without a folder has nothing to link to. */
+const MOST_ENTRIES_ALONE = 200;
+
+/** Notes on pixels are most of a page's work. The entries share these evenly, and pass on what they do not use. */
+const NOTE_BUDGETS: NoteBudget = { changed: 1_500_000, unchanged: 750_000 };
+
+interface BuilderOptions {
+  labels: ComparisonReport['labels'];
+  /** Where the PNGs go. Without it there is only the page. */
+  folder?: ReportFolder;
+  /** The picture that we drew, which exists nowhere else and so is kept too. */
+  drawn?: 'expected' | 'actual' | 'both';
+}
+
+/** The pictures behind the failures: kept as files, and gathered for the report's page. */
+export class ReportBuilder {
+  private readonly embedded = new Map<CheckResult, Pictures>();
+  private readonly files = new Map<CheckResult, ReportEntry['files']>();
+  private readonly noteBudget = { ...NOTE_BUDGETS };
+  private pixelsLeft = MOST_PIXELS;
+  private pixelsRedrawn = 0;
+  private skipped = 0;
+  private leftOut = 0;
+  private lacksNotes = false;
+
+  constructor(private readonly options: BuilderOptions) {}
+
+  /** Whether some results have no pictures, not even as files. */
+  get isPartial(): boolean {
+    return this.skipped > 0;
+  }
+
+  /** Looks at one result at a time, and lets go of what is not embedded. */
+  async gather(all: CheckResult[], evidenceOf: (result: CheckResult) => Evidence, control: RunControl): Promise<void> {
+    const results = byImportance(all);
+    const wanted = results.slice(0, MOST_REDRAWN);
+    this.skipped = results.length;
+    for (const [at, result] of wanted.entries()) {
+      if (this.pixelsRedrawn >= MOST_PIXELS_REDRAWN) break;
+      this.skipped--;
+      // What cannot be drawn has no pictures, and its result already says why.
+      const evidence = attempt(() => evidenceOf(result));
+      if (!(evidence instanceof TaRasterError)) this.take(result, evidence, wanted.length - at);
+      control.onProgress?.(at + 1, wanted.length);
+      await nextTurn();
+      control.signal?.throwIfAborted();
+    }
+  }
+
+  data(outcome: Outcome): ComparisonReport {
+    const { title, results, commonCauses, accept, notes = [] } = outcome;
+    const updated = results.filter((result) => result.updated).length;
+    const headline = [
+      ...commonCauses.map(({ text }) => text),
+      ...toleranceOf(outcome),
+      ...(updated > 0 ? [`--update has accepted ${updated} of these. The page shows the goldens as they were.`] : []),
+    ];
+    const faulty = new Set(commonCauses.flatMap(({ isFault, explains }) => (isFault ? explains : [])));
+    const groups = new Map(
+      groupByCause(outcome).flatMap(({ cause, results }) => {
+        const group = { cause, isFault: results.every((result) => faulty.has(result)) };
+        return results.map((result) => [result, group]);
+      }),
+    );
+    const entries = [...new Set([...notable(results), ...results])].map((result): ReportEntry => {
+      const { name, look, label, status, pixels, message, causes, warnings } = result;
+      const pictures = this.embedded.get(result);
+      return {
+        ...(label === undefined ? { name, look: look ?? undefined } : { name: label }),
+        ...{ status, pixels, message, warnings, causes: pictures ? causes : causes.slice(0, 5) },
+        ...{ group: groups.get(result), files: this.files.get(result), ...pictures },
+      };
+    });
+    const { labels, drawn } = this.options;
+    return {
+      title,
+      headline,
+      footnotes: [...notes, ...this.omissions()],
+      accept,
+      labels,
+      entries,
+      isReview: drawn === 'both',
+    };
+  }
+
+  /** `toCome` counts this result too. */
+  private take(result: CheckResult, evidence: Evidence, toCome: number): void {
+    const pictures = picturesOf(evidence);
+    const { expected, actual, diff } = pictures;
+    const area = Math.max(...[expected?.picture, actual?.picture, diff].map(areaOf));
+    if (area === 0) return;
+    this.pixelsRedrawn += area;
+    const most = this.options.folder ? MOST_ENTRIES : MOST_ENTRIES_ALONE;
+    const fits = this.embedded.size < most && area <= this.pixelsLeft;
+    this.keep(result, pictures, fits);
+    if (!fits) {
+      this.leftOut++;
+      return;
+    }
+    this.pixelsLeft -= area;
+    const share = 1 / Math.min(toCome, most - this.embedded.size);
+    this.embedded.set(result, { ...pictures, provenance: this.notesOn(evidence, share) });
+  }
+
+  private notesOn(evidence: Evidence, share: number): PixelNotes | undefined {
+    const { changed, unchanged } = this.noteBudget;
+    const found = attempt(() => pixelNotes(evidence, { changed: changed * share, unchanged: unchanged * share }));
+    const notes = found instanceof TaRasterError ? undefined : found;
+    this.lacksNotes ||= found instanceof TaRasterError || notes?.provenance.index.includes(0) === true;
+    this.noteBudget.changed -= notes?.cost.changed ?? 0;
+    this.noteBudget.unchanged -= notes?.cost.unchanged ?? 0;
+    return notes?.provenance;
+  }
+
+  /** What the page only links to needs all its pictures as files. */
+  private keep(result: CheckResult, { expected, actual, diff }: Pictures, isEmbedded: boolean): void {
+    const { folder, drawn } = this.options;
+    if (!folder || (result.status === 'same' && isEmbedded)) return;
+    const stem = fileStem(labelOf(result).replaceAll('/', '.').toLowerCase());
+    const all = { expected: expected?.picture, actual: actual?.picture, diff };
+    const files = Object.entries(all).flatMap(([role, picture]) => {
+      const isWanted = !isEmbedded || role === 'diff' || role === drawn || drawn === 'both';
+      return picture && isWanted ? [[role, basename(folder.add(`${stem}.${role}`, 'png', encodePng(picture)))]] : [];
+    });
+    this.files.set(result, Object.fromEntries(files));
+  }
+
+  private omissions(): string[] {
+    const results = counted(this.leftOut, 'result');
+    return [
+      this.leftOut > 0 &&
+        (this.options.folder
+          ? `The pictures of ${results} are not in this page, but in the files beside it.`
+          : `To stay usable, this page leaves out the pictures of ${results}.`),
+      this.isPartial &&
+        `To save time, no pictures were made for the last ${counted(this.skipped, 'result')}. Compare fewer at once to see them.`,
+      this.lacksNotes &&
+        'For lack of room, some pixels that did not change are not explained. "ta-raster inspect --at" explains any.',
+    ].filter((line) => line !== false);
+  }
+}
+
+const areaOf = (picture: Picture | undefined): number => (picture ? picture.width * picture.height : 0);
+
+function picturesOf({ expected, actual, comparison }: Evidence): Pictures {
+  if (comparison)
+    return {
+      expected: comparison.alignment.expected,
+      actual: comparison.alignment.actual,
+      diff: diffPicture(comparison),
+    };
+  return { expected: expected && { picture: expected, x: 0, y: 0 }, actual: actual && { picture: actual, x: 0, y: 0 } };
+}

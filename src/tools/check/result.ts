@@ -1,0 +1,169 @@
+import { type CompareMode, type Comparison, comparePictures, whyByColor } from '../../analysis/compare/compare.js';
+import type { Kind } from '../../assets/subject.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import type { Picture } from '../../formats/picture.js';
+import type { Explanation } from '../../render/explain.js';
+
+export type Status = 'same' | 'changed' | 'new' | 'obsolete' | 'error';
+
+/** A verdict, with the pictures that could be had. */
+export interface Judgement {
+  status: Status;
+  message: string;
+  expected?: Picture;
+  actual?: Picture;
+  comparison?: Comparison;
+  reason?: TaRasterError['reason'];
+  /** Another renderer's folder lacks the picture, and nothing else is wrong. */
+  absent?: boolean;
+}
+
+/** A picture, or why it cannot be read. */
+export type PictureOrError = Picture | TaRasterError;
+
+export const pictureOf = (read: PictureOrError): Picture | undefined =>
+  read instanceof TaRasterError ? undefined : read;
+
+export function judge(
+  expected: PictureOrError,
+  actual: PictureOrError,
+  options: { mode: CompareMode; maxPixels: number },
+): Judgement {
+  const pictures = { expected: pictureOf(expected), actual: pictureOf(actual) };
+  const comparison =
+    expected instanceof TaRasterError
+      ? expected
+      : actual instanceof TaRasterError
+        ? actual
+        : attempt(() => comparePictures(expected, actual, options));
+  if (comparison instanceof TaRasterError)
+    return { ...pictures, status: 'error', message: comparison.message, reason: comparison.reason };
+  return { ...pictures, status: comparison.same ? 'same' : 'changed', message: comparison.message, comparison };
+}
+
+export interface Cause {
+  pixels: number;
+  text: string;
+}
+
+/** One line of `check --json` and `diff --json`, but for `symptoms`. Fields may be added, never renamed. */
+export interface CheckResult extends PictureResult {
+  name: string;
+  /** Absent for `diff`, which knows only files. */
+  kind?: Kind;
+  look: string | null;
+  /** Relative to the folders that are compared, with forward slashes. */
+  file: string;
+  /** Whether `--update` wrote or removed the golden. The status stays what it was before. */
+  updated?: boolean;
+  /** True if `--update` replaced a file that did not carry our mark. */
+  replacedUnmarked?: boolean;
+  /** The files that `--update` removed, given like `file`. A sheet's atlas is among them. */
+  removed?: string[];
+  /** Where it went wrong, when the error is a bug of ours. */
+  stack?: string;
+  /** What it is shown as, where its name and look do not say enough. */
+  label?: string;
+}
+
+/** What a comparison leaves behind: plain data, since it may come from a worker. */
+export interface PictureResult {
+  status: Status;
+  /** How many pixels differ. */
+  pixels: number;
+  message: string;
+  causes: Cause[];
+  warnings: Finding[];
+  /** Whether `--update` would end this failure. */
+  acceptable: boolean;
+  symptoms: Symptoms;
+  /** With `--against`, what differs among the things that it is drawn from, as in "texture armbadge". */
+  changes?: string[];
+  /** How long it took. Only JUnit shows this, so that all else is the same from run to run. */
+  seconds?: number;
+}
+
+/** All that is known of one comparison. It is large, so it is made again for a report instead of being kept. */
+export interface Evidence extends Judgement {
+  /** Our own drawing, if one of the two pictures is that or equals it. */
+  drawing?: { standsFor: 'expected' | 'actual'; explanation: Explanation };
+}
+
+export function pictureResult(judgement: Judgement): PictureResult {
+  const { status, message, comparison } = judgement;
+  const pixels = comparison?.pixels ?? 0;
+  return { status, pixels, message, causes: [], warnings: [], acceptable: false, symptoms: symptomsOf(judgement) };
+}
+
+export const secondsSince = (start: number): number => (performance.now() - start) / 1000;
+
+export const fails = ({ status, updated }: CheckResult): boolean => status !== 'same' && !updated;
+
+/** It passed only by `--max-pixels`. */
+export const isTolerated = ({ status, pixels }: CheckResult): boolean => status === 'same' && pixels > 0;
+
+/** As in `tank`, or `icon/tank`. */
+export const labelOf = ({ name, look, label }: Pick<CheckResult, 'name' | 'look' | 'label'>): string =>
+  label ?? (look === null ? name : `${look}/${name}`);
+
+/** What one result can tell of a cause that it shares with others. */
+export interface Symptoms {
+  lfsPointer?: boolean;
+  /** Another renderer's folder lacks the picture. */
+  absent?: boolean;
+  /** The actual picture has no transparent pixel, where the expected one has. */
+  opaqueGround?: boolean;
+  /** Why colours were compared, though one picture has indices. */
+  byColor?: string;
+  /** The palette changed, and that shows. */
+  recolored?: boolean;
+  /** It can account for every pixel that differs. */
+  onlyRecolored?: boolean;
+  /** Most of the painted pixels have another colour. */
+  repainted?: boolean;
+  /** The size or the outline changed, which no colour or texture explains. */
+  reshaped?: boolean;
+  /** Most of the differing pixels were painted, and now show a texture that is not found. */
+  lostTextures?: boolean;
+  /** The textures that went into every differing pixel, as in "texture armbadge". */
+  commonTextures?: string[];
+  /** If a texture of each of these sets has changed, that accounts for every differing pixel. */
+  textureSets?: string[][];
+}
+
+/** A structure's fringe may mix to the transparent index, so new colours alone can move a few pixels of its outline. */
+const FRINGE_SHARE = 0.05;
+
+/** Those that the two pictures show without provenance. */
+function symptomsOf({ absent, reason, comparison }: Judgement): Symptoms {
+  if (!comparison) return { lfsPointer: reason === 'lfs-pointer', absent };
+  const { alignment, comparedBy, counts, same, pixels } = comparison;
+  const pictures = [alignment.expected.picture, alignment.actual.picture];
+  const hasIndices = pictures.some(({ format }) => format === 'indexed');
+  const byColor = comparedBy === 'color' && hasIndices ? whyByColor(alignment) : undefined;
+  if (same || pixels === 0) return { byColor };
+  const [before, after] = pictures;
+  return {
+    byColor,
+    opaqueGround: counts.extra > 0 && paintedPixels(after) === after.width * after.height,
+    recolored: counts.palette > 0,
+    onlyRecolored: counts.palette === pixels,
+    repainted: (counts.color + counts.palette) * 2 > paintedPixels(before),
+    reshaped: isReshaped(comparison),
+  };
+}
+
+export function isReshaped({ alignment, counts, pixels }: Comparison): boolean {
+  const [before, after] = [alignment.expected.picture, alignment.actual.picture];
+  const resized = before.width !== after.width || before.height !== after.height;
+  return resized || counts.extra + counts.missing > pixels * FRINGE_SHARE;
+}
+
+function paintedPixels(picture: Picture): number {
+  const { pixels } = picture;
+  let count = 0;
+  if (picture.format === 'rgba') for (let at = 3; at < pixels.length; at += 4) count += Math.sign(pixels[at]);
+  else for (let at = 0; at < pixels.length; at++) count += Math.sign(picture.palette[pixels[at] * 4 + 3]);
+  return count;
+}

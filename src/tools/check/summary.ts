@@ -1,0 +1,102 @@
+import { groupBy } from '../../assets/names.js';
+import type { Printer } from '../../diagnostics/printer.js';
+import { counted, someOf } from '../../diagnostics/words.js';
+import { groupByCause } from './groups.js';
+import { causeLines, notable, type Outcome, stateOf, toleranceOf, totalsOf } from './outcome.js';
+import { type CheckResult, fails, isTolerated, labelOf } from './result.js';
+
+const MOST_ENTRIES = 100;
+const MOST_CAUSES = 5;
+const MOST_NAMES = 20;
+
+/** Prints an outcome on the terminal. It is the command's data, unless `--json` is. */
+export class OutcomeText {
+  constructor(
+    private readonly printer: Printer,
+    private readonly outcome: Outcome,
+    private readonly options: { quiet?: boolean; outputIsTaken?: boolean },
+  ) {}
+
+  commonCauses(): void {
+    if (this.isSilent) return;
+    for (const { text, explains } of this.outcome.commonCauses) {
+      this.line(text);
+      if (explains.length > 0) this.line(`  It explains ${someOf(explains.map(labelOf), MOST_NAMES)}.`);
+    }
+  }
+
+  results(): void {
+    const explained = new Set(this.outcome.commonCauses.flatMap(({ explains }) => explains));
+    const shown = notable(this.outcome.results).filter(
+      (result) => !explained.has(result) && !(result.updated && this.options.quiet),
+    );
+    const entries = alike(shown);
+    // An entry that shares its cause with one before it gives way to those that do not.
+    const groups = groupByCause(this.outcome);
+    const repeats = new Set(groups.flatMap(({ results }) => results.slice(1)));
+    const byNeed = entries.toSorted((a, b) => Number(repeats.has(a[0])) - Number(repeats.has(b[0])));
+    const told = new Set(byNeed.slice(0, MOST_ENTRIES));
+    for (const entry of entries) if (told.has(entry)) this.entry(entry);
+    const untold = byNeed.slice(MOST_ENTRIES).flat();
+    if (untold.length > 0) this.line(`${untold.length} more are not shown. --json lists them all.`);
+  }
+
+  totals(): void {
+    if (!this.isSilent) {
+      this.byColor();
+      for (const note of this.outcome.notes ?? []) this.line(note);
+      this.line(`${this.outcome.title}: ${totalsOf(this.outcome)}.`);
+    }
+    for (const line of toleranceOf(this.outcome)) this.line(line);
+  }
+
+  /** `report` says where the page is, if one was written. */
+  close(report: string | undefined): void {
+    const { results, accept } = this.outcome;
+    if (report && !this.isSilent) this.line(report);
+    if (!accept) return;
+    const count = results.filter((result) => fails(result) && result.acceptable).length;
+    this.line(count === results.filter(fails).length ? 'To accept this, run:' : `To accept ${count} of these, run:`);
+    this.line(`  ${accept}`);
+  }
+
+  private get isSilent(): boolean {
+    return !!this.options.quiet && !this.outcome.results.some(fails);
+  }
+
+  private entry(results: CheckResult[]): void {
+    const [first] = results;
+    const state = isTolerated(first) ? 'tolerated' : stateOf(first);
+    const head = `${state} ${someOf(results.map(labelOf), MOST_NAMES)}`;
+    this.line(saysAll(first) ? head : `${head}: ${first.message}`);
+    if (first.changes?.length) this.line(`  What changed: ${someOf(first.changes)}`);
+    for (const line of causeLines(first.causes, MOST_CAUSES)) this.line(`  ${line}`);
+    if (first.stack) this.printer.error(first.message, first.stack);
+  }
+
+  private byColor(): void {
+    const passed = this.outcome.results.filter(({ status, symptoms }) => status === 'same' && symptoms.byColor);
+    if (passed.length === 0) return;
+    const [first] = passed;
+    const isSaid = this.outcome.results.some(
+      ({ symptoms }) => symptoms.recolored && symptoms.byColor === first.symptoms.byColor,
+    );
+    const reason = isSaid ? '' : ` (in ${labelOf(first)}, ${first.symptoms.byColor})`;
+    this.line(`${counted(passed.length, 'picture')} passed by colour, as indices could not be compared${reason}.`);
+  }
+
+  // A name with a line break could pass for one of our lines.
+  private line(text: string): void {
+    this.printer[this.options.outputIsTaken ? 'tell' : 'print'](text.replaceAll('\n', '\\x0a'));
+  }
+}
+
+/** The word "added" or "removed" needs no message. */
+const saysAll = ({ status, updated }: CheckResult): boolean => !!updated && (status === 'new' || status === 'obsolete');
+
+/** A broken model fails each of its units in each look with one message, which is said once. */
+function alike(results: CheckResult[]): CheckResult[][] {
+  const keyOf = (result: CheckResult): string =>
+    saysAll(result) ? result.status : result.status === 'error' ? `error ${result.message}` : `file ${result.file}`;
+  return [...groupBy(results, keyOf).values()];
+}

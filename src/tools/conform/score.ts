@@ -1,0 +1,136 @@
+// From a folder of another renderer's pictures to a status for each rule.
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Comparison } from '../../analysis/compare/compare.js';
+import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { didYouMean } from '../../diagnostics/suggestions.js';
+import { someOf } from '../../diagnostics/words.js';
+import { diskKey } from '../../host/file-names.js';
+import { isFolder } from '../../host/places.js';
+import { namesIn } from '../../host/read.js';
+import { readGolden } from '../../host/read-picture.js';
+import { type Case, infoOf, RULES, type RuleInfo, type Suite } from './suite.js';
+import { type CaseVerdict, judgeCase } from './verdict.js';
+
+/** A rule has the first of these that one of its cases has. */
+const STATUSES = ['fail', 'blocked', 'absent', 'pass'] as const;
+export type Status = (typeof STATUSES)[number];
+
+export interface CaseResult {
+  name: string;
+  status: Status;
+  /** How many differ. */
+  pixels: number;
+  message: string;
+  /** A sentence that names the likely cause. */
+  mistake?: string;
+  /** The failed rules that it needs, directly or through a blocked one. */
+  blockedBy: string[];
+  comparison?: Comparison;
+  seconds: number;
+}
+
+export interface RuleResult extends RuleInfo {
+  status: Status;
+  message: string;
+  /** Whether `--expect-fail` names it. */
+  expected: boolean;
+  blockedBy: string[];
+  cases: CaseResult[];
+}
+
+export const isUnexpected = ({ status, expected }: RuleResult): boolean => status === 'fail' && !expected;
+
+export function checkRuleNames(names: readonly string[]): void {
+  const known = RULES.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const advice = didYouMean(unknown, known) || ' The exported cases.json lists them.';
+  throw usageError(`--expect-fail ${unknown}: there is no such rule.${advice}`);
+}
+
+export function scoreFolder(suite: Suite, folder: string, expectFail: readonly string[]): RuleResult[] {
+  const files = picturesIn(folder, suite.cases);
+  const judge: Judge = (each) => {
+    const file = files.get(each);
+    return file === undefined ? undefined : attempt(() => judgeCase(suite, each, readGolden(file)));
+  };
+  return scoreRules(suite.cases, judge, expectFail);
+}
+
+/** Gives nothing for a case that has no picture. */
+type Judge = (each: Case) => CaseVerdict | TaRasterError | undefined;
+
+export function scoreRules(all: readonly Case[], judge: Judge, expectFail: readonly string[]): RuleResult[] {
+  const results = new Map<string, RuleResult>();
+  for (const rule of RULES) {
+    const cases = all.filter((each) => each.rule === rule.name).map((each) => scoreCase(each, judge, results));
+    const status = STATUSES.find((wanted) => cases.some((each) => each.status === wanted)) ?? 'pass';
+    const blockedBy = status === 'blocked' ? [...new Set(cases.flatMap((each) => each.blockedBy))] : [];
+    const info = infoOf(rule);
+    const message = messageOf(info, status, blockedBy, cases);
+    results.set(rule.name, { ...info, status, message, expected: expectFail.includes(rule.name), blockedBy, cases });
+  }
+  return [...results.values()];
+}
+
+/** The file of each case that has one, in any letter case. */
+function picturesIn(folder: string, cases: readonly Case[]): Map<Case, string> {
+  if (!existsSync(folder))
+    throw new TaRasterError('not-found', `--actual ${folder}: there is no such folder. Check the path.`);
+  if (!isFolder(folder)) throw usageError(`--actual ${folder} is a file, where a folder is needed.`);
+  const names = namesIn(folder);
+  const files = new Map(
+    cases.flatMap((each) => {
+      const wanted = `${each.name}.png`;
+      const name = names.includes(wanted) ? wanted : names.find((other) => diskKey(other) === wanted);
+      return name === undefined ? [] : [[each, join(folder, name)] as const];
+    }),
+  );
+  if (files.size > 0) return files;
+  const advice = names.includes('cases.json')
+    ? "This is the suite itself: give the folder of your renderer's pictures."
+    : `Name each after its case in cases.json, as in ${cases[0].name}.png.`;
+  throw new TaRasterError(
+    'not-found',
+    `--actual ${folder} has no picture of any case, so nothing was scored. ${advice}`,
+  );
+}
+
+function scoreCase(each: Case, judge: Judge, earlier: Map<string, RuleResult>): CaseResult {
+  const { name } = each;
+  const start = performance.now();
+  const verdict = judge(each);
+  const seconds = (performance.now() - start) / 1000;
+  if (!verdict)
+    return { name, status: 'absent', pixels: 0, message: `There is no ${name}.png.`, blockedBy: [], seconds };
+  // No other rule explains a file that cannot be read.
+  if (verdict instanceof TaRasterError)
+    return { name, status: 'fail', pixels: 0, message: verdict.message, blockedBy: [], seconds };
+
+  const { same, message, mistake, comparison } = verdict;
+  const causes = (same ? [] : each.needs).flatMap((need) => {
+    const { status, blockedBy } = earlier.get(need) as RuleResult;
+    return status === 'fail' ? need : blockedBy;
+  });
+  const blockedBy = [...new Set(causes)];
+  const status = same ? 'pass' : blockedBy.length > 0 ? 'blocked' : 'fail';
+  return { name, status, pixels: comparison.pixels, message, mistake, comparison, blockedBy, seconds };
+}
+
+/** As in "rounding.png: This is what … gives. 40 pixels differ: …". */
+export const caseLine = ({ name, mistake, message }: CaseResult): string =>
+  [`${name}.png:`, mistake ?? [], message].flat().join(' ');
+
+function messageOf(info: RuleInfo, status: Status, blockedBy: string[], cases: CaseResult[]): string {
+  const deciding = cases.filter((each) => each.status === status);
+  const mistakes = [...new Set(deciding.flatMap(({ mistake }) => mistake ?? []))];
+  const findings = {
+    pass: [],
+    fail: deciding.map(caseLine),
+    blocked: [`It differs, but so does what it needs: ${someOf(blockedBy)}.`, ...mistakes],
+    absent: deciding.map(({ message }) => message),
+  };
+  return [info.statement, info.evidence, ...findings[status]].join(' ');
+}
