@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { encodePcx } from '../../src/formats/pcx.js';
 import { words } from '../writers/hpi-chunk.js';
@@ -16,7 +17,7 @@ const anyBytes = (length: number): Uint8Array =>
 
 const RGB = PALETTE.filter((_, at) => at % 4 !== 3);
 
-// Every picture below is 4 × 4.
+// The pictures below are 4 × 4, but for the GIF and the JPEGs.
 
 export const PCX = {
   indexed: encodePcx(
@@ -38,6 +39,8 @@ export const BMP = {
   indexed: bmp(8, 4, 0, anyBytes(20), lowBytes(16)),
   rgb: bmp(24, -4, 0, new Uint8Array(), anyBytes(48)),
   masks: bmp(32, 4, 3, words(0xff0000, 0xff00, 0xff), anyBytes(64)),
+  runs: bmp(4, 4, 2, anyBytes(20), Uint8Array.of(4, 0x12, 0, 0, 0, 3, 0x01, 0x20, 0, 2, 0, 1, 1, 0x30, 0, 1)),
+  high: bmp(16, 4, 0, new Uint8Array(), anyBytes(32)),
 };
 
 const tga = (type: number, bits: number, mapLength: number, ...body: Part[]): Buffer =>
@@ -45,9 +48,38 @@ const tga = (type: number, bits: number, mapLength: number, ...body: Part[]): Bu
 
 export const TGA = {
   indexed: tga(1, 8, 5, anyBytes(15), lowBytes(16)),
+  grey: tga(11, 8, 0, [0x8b, 7, 3], anyBytes(4)),
+  high: tga(2, 16, 0, anyBytes(32)),
   rgb: tga(2, 24, 0, anyBytes(48)),
   runs: tga(10, 32, 0, [0x86], anyBytes(4), [5], anyBytes(24), [0x82], anyBytes(4)),
 };
+
+/** A row of a picture of 4 × 1, in which index 0 is transparent. A clear code before each pixel keeps codes at 3 bits. */
+function gifFrame(disposal: number, left: number, indices: number[]): Buffer {
+  const codes = [...indices.flatMap((index) => [4, index]), 5].reduce((bits, code, at) => bits | (code << (3 * at)), 0);
+  const control = [0x21, 0xf9, 4, (disposal << 2) | 1, 0, 0, 0, 0];
+  return joined(control, [0x2c, left, 0, 0, 0, indices.length, 0, 1, 0, 0], [2, 4], words(codes), [0]);
+}
+
+export const GIF = {
+  animated: joined(
+    'GIF89a',
+    [4, 0, 1, 0, 0x81, 0, 0],
+    [0, 0, 0, 10, 0, 0, 20, 0, 0, 30, 0, 0],
+    gifFrame(1, 0, [1, 1, 1, 1]),
+    gifFrame(3, 0, [0, 2]),
+    gifFrame(2, 2, [3]),
+    gifFrame(1, 3, [2]),
+    ';',
+  ),
+};
+
+export const JPEG = Object.fromEntries(
+  ['restart', 'progressive-restart', 'ycck'].map((name) => [
+    name,
+    readFileSync(new URL(`../../test/formats/jpegs/${name}.jpg`, import.meta.url)),
+  ]),
+);
 
 /** The rows are stored and not compressed, so that damage to them reaches the filters and the pixels. */
 const png = (colorType: number, depth: number, interlace: number, rowBytes: number, ...chunks: Buffer[]): Buffer =>

@@ -6,6 +6,8 @@ import { readPoseFile } from '../../src/assets/poses.js';
 import type { Kind } from '../../src/assets/subject.js';
 import { loadConfig } from '../../src/cli/config.js';
 import { chosenLooks } from '../../src/cli/looks.js';
+import { readPicture } from '../../src/formats/any-picture.js';
+import { decodeGif } from '../../src/formats/gif.js';
 import { readPcx } from '../../src/formats/pcx.js';
 import { readPng } from '../../src/formats/png.js';
 import { renderFrames } from '../../src/render/render.js';
@@ -16,7 +18,7 @@ import { checkPictures, drawAny, mustSucceed } from './draw.js';
 import { GLB, GLTF, useGltf } from './gltf.js';
 import { BASE_GAME, COLORS, MOD, MODEL, PACKED_TEXTURES, PALETTE, SCRIPT, sampleFile, TEXTURES, UNIT } from './mod.js';
 import type { Damage, Random } from './mutate.js';
-import { BMP, JASC, PALETTES, PCX, PNG, TGA } from './picture-seeds.js';
+import { BMP, GIF, JASC, JPEG, PALETTES, PCX, PNG, TGA } from './picture-seeds.js';
 import { openTree, type Tree, withFileAt } from './tree.js';
 
 /** Takes a file through to a picture. `scratch` is a folder that it may write to. */
@@ -193,6 +195,8 @@ export const TARGETS: Record<string, Seed[]> = {
   pcx: seeds(PCX, usePcx),
   bmp: seeds(BMP, optionalIn(`${TATEX}/plate.bmp`, SPRING_MOD)),
   tga: seeds(TGA, optionalIn(`${TATEX}/blink00.tga`, SPRING_MOD)),
+  gif: seeds(GIF, (bytes) => checkPictures(decodeGif(bytes, 'a.gif'))),
+  jpeg: seeds(JPEG, (bytes) => checkPictures([readPicture(bytes, 'a.jpg')])),
   png: seeds(PNG, usePng, { repair: repairPng }),
   gltf: [...seeds(GLB, useGltf), ...texts(GLTF, useGltf)],
   teamtex: texts({ list: TEAM_LIST }, optionalIn(`${TATEX}/teamtex.txt`, SPRING_MOD)),

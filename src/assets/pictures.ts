@@ -1,10 +1,8 @@
+import { readPicture } from '../formats/any-picture.js';
 import { sameBytes } from '../formats/bytes.js';
-import { readPcx } from '../formats/pcx.js';
 import { checkPicture, type Picture } from '../formats/picture.js';
-import { readPng } from '../formats/png.js';
 import { keepRecent } from '../model/cache.js';
 import type { FileSystem } from './folder.js';
-import { extensionOf } from './names.js';
 
 /** Enough for every picture of a few looks, which a batch takes in turn. */
 const MOST_FILES_KEPT = 8;
@@ -20,7 +18,7 @@ export class PictureReader {
 
   constructor(private readonly fileSystem: Pick<FileSystem, 'peek'>) {}
 
-  /** Takes a `Picture`, or the path of a PNG or PCX. `role` names it in errors, as in "the background". */
+  /** Takes a `Picture`, or the path of a picture file. `role` names it in errors, as in "the background". */
   read(source: string | Picture, role: string): Picture {
     return typeof source === 'string' ? this.fromFile(source, role) : this.copyOf(source);
   }
@@ -28,8 +26,7 @@ export class PictureReader {
   private fromFile(path: string, role: string): Picture {
     const { version, read } = this.fileSystem.peek(path, role);
     const known = this.files.get(path);
-    const decode = extensionOf(path) === 'pcx' ? readPcx : readPng;
-    const picture = known?.version === version ? known.picture : decode(read(), path);
+    const picture = known?.version === version ? known.picture : readPicture(read(), path);
     keepRecent(this.files, path, { version, picture }, MOST_FILES_KEPT);
     return picture;
   }

@@ -45,6 +45,7 @@ export const LIMITS = {
   bakedTextures: { most: 32_767, of: 'textures in the GAF of an imported model' },
   pictureSide: { most: 16_384, of: 'pixels on a side of a picture' },
   picturePixels: { most: 64 * MIB, of: 'pixels in a picture, or in all frames of an animation' },
+  jpegPixels: { most: 16 * MIB, of: 'pixels in a JPEG' },
   sampleSide: { most: 8192, of: 'samples on a side of a thumbnail (--size times --samples)' },
   showcaseSide: { most: 2048, of: 'pixels on a side of a showcase picture' },
   overdraw: {

@@ -1,4 +1,7 @@
 import { platform } from '#platform';
+import { fileError } from '../diagnostics/error.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { checkSize } from './bitmap.js';
 import { sameBytes } from './bytes.js';
 import { checkAnimation, type Picture, TICKS_PER_SECOND } from './picture.js';
 import { cuttingQuantizer, type Dither, type Quantizer, quantize } from './quantize.js';
@@ -8,6 +11,8 @@ const TRANSPARENT_INDEX = 1;
 
 /** Clears a frame before the next is drawn, which would otherwise show it through its transparent pixels. */
 const RESTORE_BACKGROUND = 2;
+const RESTORE_PREVIOUS = 3;
+const TRAILER = 0x3b;
 
 /** A delay is 16 bits of centiseconds. */
 const MOST_TICKS = 19_660;
@@ -62,4 +67,46 @@ function colorsOf(palette: Uint8Array): number[] {
 
 function centiseconds(ticks: number): number {
   return Math.round((ticks * 100) / TICKS_PER_SECOND);
+}
+
+/** Each frame as it shows, up to `most` of them: whole, in RGBA, and all 0 where it is transparent. */
+export function decodeGif(bytes: Uint8Array, file: string, most = Number.POSITIVE_INFINITY): Picture[] {
+  const { parseGIF, decompressFrame } = platform.gifDecoder();
+  const damaged = fileError('malformed', file, 'this is no GIF, or it is damaged or truncated. Save it again.');
+  const orDamaged = <T>(work: () => T): T => {
+    try {
+      return work();
+    } catch {
+      throw damaged;
+    }
+  };
+  const gif = orDamaged(() => parseGIF(new Uint8Array(bytes).buffer));
+  const stored = gif.frames.filter((frame) => 'image' in frame).slice(0, most);
+  // The library fills in what a truncated file lacks.
+  const isWhole = bytes.findLast((byte) => byte !== 0) === TRAILER;
+  if (gif.header.signature !== 'GIF' || stored.length === 0 || !isWhole) throw damaged;
+  const { width, height } = gif.lsd;
+  checkSize(width, height, file);
+  checkLimit('picturePixels', width * height * stored.length, file);
+
+  const screen = new Uint32Array(width * height);
+  return stored.map((frame) => {
+    const { left, top, width: across, height: down } = frame.image.descriptor;
+    if (!(left + across <= width && top + down <= height && frame.image.data.minCodeSize <= 8)) throw damaged;
+    const { pixels, colorTable, transparentIndex, disposalType } = orDamaged(() =>
+      decompressFrame(frame, gif.gct, false),
+    );
+    if (!colorTable) throw damaged;
+    const colors = new Uint32Array(Uint8Array.from(colorTable.flatMap((rgb) => [rgb[0], rgb[1], rgb[2], 255])).buffer);
+    const shown = screen.slice();
+    for (let y = 0, from = 0; y < down; y++) {
+      const start = (top + y) * width + left;
+      for (let x = 0; x < across; x++, from++) {
+        if (pixels[from] !== transparentIndex) shown[start + x] = colors[pixels[from]];
+      }
+      if (disposalType === RESTORE_BACKGROUND) screen.fill(0, start, start + across);
+    }
+    if (disposalType !== RESTORE_PREVIOUS && disposalType !== RESTORE_BACKGROUND) screen.set(shown);
+    return { format: 'rgba', width, height, pixels: new Uint8Array(shown.buffer), warnings: [] };
+  });
 }

@@ -1,5 +1,6 @@
 // What `#platform` is in a browser. On Node it is host/platform.ts.
 import { Inflate, Unzlib, zlibSync } from 'fflate';
+import { decompressFrame, parseGIF } from 'gifuct-js';
 import { createScanner, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { GifWriter } from 'omggif';
 import picomatch from 'picomatch';
@@ -17,10 +18,21 @@ export interface Platform {
   /** The RGBA pixels of a sound PNG that has no palette. */
   decodeTrueColor(png: Uint8Array, file: string): Uint8Array;
   gifWriter(...options: ConstructorParameters<typeof GifWriter>): GifWriter;
+  gifDecoder(): typeof GIF_DECODER;
+  jpegDecoder(file: string): JpegDecoder;
   jsonParser(): typeof JSON_PARSER;
   compileGlob(glob: string, options?: picomatch.PicomatchOptions): (name: string) => boolean;
 }
 
+/** That of PDF.js. It gives one byte for each channel of a pixel: grey, RGB or CMYK. */
+export interface JpegDecoder {
+  width: number;
+  height: number;
+  parse(bytes: Uint8Array): void;
+  getData(size: { width: number; height: number }): Uint8ClampedArray;
+}
+
+const GIF_DECODER = { decompressFrame, parseGIF };
 const JSON_PARSER = { createScanner, getNodeValue, parseTree, printParseErrorCode };
 
 /** fflate takes no bound, so it is fed by steps. One step unpacks to 16 MiB at most. */
@@ -53,6 +65,10 @@ export const platform: Platform = {
     throw fileError('unsupported', file, 'in a browser, only a PNG with a palette is read. Save it with 256 colours.');
   },
   gifWriter: (...options) => new GifWriter(...options),
+  gifDecoder: () => GIF_DECODER,
+  jpegDecoder(file) {
+    throw fileError('unsupported', file, 'a JPEG is not read in a browser. Save it as a PNG with 256 colours.');
+  },
   jsonParser: () => JSON_PARSER,
   compileGlob: (glob, options) => picomatch(glob, options),
 };

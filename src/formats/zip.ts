@@ -20,8 +20,10 @@ const END_BYTES = 22;
 const LONGEST_COMMENT = 0xffff;
 const ZIP64_LOCATOR_MARK = 'PK\x06\x07';
 const ZIP64_LOCATOR_BYTES = 20;
+const ZIP64_END_MARK = 'PK\x06\x06';
 const ZIP64_END_BYTES = 56;
 const ZIP64_EXTRA = 1;
+const UNICODE_PATH_EXTRA = 0x7075;
 const IN_ZIP64_EXTRA = 0xffffffff;
 const RECORD_MARK = 'PK\x01\x02';
 const RECORD_BYTES = 46;
@@ -37,7 +39,7 @@ const DOS_CHARACTERS =
 /** Opens a zip file, as Spring's `.sdz` is. Only its directory is read. */
 export function readZip(source: RandomAccess, file: string, report: Report): Archive {
   checkLimit('archiveBytes', source.size, file);
-  const directory = readZipDirectory(source, file);
+  const { directory, prefixBytes } = readZipDirectory(source, file);
   const listing = new ArchiveListing(file, report);
   const files = new Map<string, { path: string; record: ZipRecord }>();
 
@@ -53,7 +55,7 @@ export function readZip(source: RandomAccess, file: string, report: Report): Arc
   }
 
   recordOffsets(directory).forEach((at, i) => {
-    listing.tolerate(`entry ${i + 1}`, () => list(readZipRecord(directory, at)));
+    listing.tolerate(`entry ${i + 1}`, () => list(readZipRecord(directory, at, prefixBytes)));
   });
   for (const { path, record } of files.values()) {
     const unpack = (entry: string): Uint8Array => unpackFile(source, record, entry);
@@ -103,11 +105,14 @@ interface ZipRecord {
   headerAt: number;
 }
 
-/** Finds the central directory from the record at the end of the file, and reads it. */
-function readZipDirectory(source: RandomAccess, file: string): ByteReader {
+/**
+ * Finds the central directory from the record at the end of the file, and reads it. A zip that was appended to something,
+ * such as a program that unpacks it, counts its offsets from after that prefix.
+ */
+function readZipDirectory(source: RandomAccess, file: string): { directory: ByteReader; prefixBytes: number } {
   const read = (at: number, length: number): ByteReader =>
     new DirectoryReader(readRange(source, at, length, file, 'the directory'), file);
-  const tailBytes = Math.min(source.size, ZIP64_LOCATOR_BYTES + END_BYTES + LONGEST_COMMENT);
+  const tailBytes = Math.min(source.size, ZIP64_END_BYTES + ZIP64_LOCATOR_BYTES + END_BYTES + LONGEST_COMMENT);
   const tail = read(source.size - tailBytes, tailBytes);
   const endAt = tailBytes < END_BYTES ? -1 : isomorphicDecode(tail.bytes).lastIndexOf(END_MARK, tailBytes - END_BYTES);
   if (endAt < 0) {
@@ -117,12 +122,17 @@ function readZipDirectory(source: RandomAccess, file: string): ByteReader {
 
   let [length, at] = [tail.u32(endAt + 12), tail.u32(endAt + 16)];
   const locatorAt = endAt - ZIP64_LOCATOR_BYTES;
+  let directoryEnd = source.size - tailBytes + endAt;
   if (hasMark(tail, locatorAt, ZIP64_LOCATOR_MARK)) {
-    const end = read(u64(tail, locatorAt + 8), ZIP64_END_BYTES);
+    const isAdjacent = hasMark(tail, locatorAt - ZIP64_END_BYTES, ZIP64_END_MARK);
+    directoryEnd = isAdjacent ? directoryEnd - ZIP64_LOCATOR_BYTES - ZIP64_END_BYTES : u64(tail, locatorAt + 8);
+    const end = read(directoryEnd, ZIP64_END_BYTES);
     [length, at] = [u64(end, 40), u64(end, 48)];
   }
   checkLimit('archiveDirectoryBytes', length, file);
-  return read(at, length);
+  const gap = directoryEnd - length - at;
+  const prefixBytes = gap > 0 && hasMark(read(at + gap, 4), 0, RECORD_MARK) ? gap : 0;
+  return { directory: read(at + prefixBytes, length), prefixBytes };
 }
 
 /** Where the records start. After a damaged one, the next is found by its mark. */
@@ -149,42 +159,55 @@ function recordEnd(directory: ByteReader, at: number): number {
   return at + RECORD_BYTES + directory.u16(at + 28) + directory.u16(at + 30) + directory.u16(at + 32);
 }
 
-function readZipRecord(directory: ByteReader, at: number): ZipRecord {
+function readZipRecord(directory: ByteReader, at: number, prefixBytes: number): ZipRecord {
   directory.require(at, RECORD_BYTES, 'a record');
   if (!hasMark(directory, at, RECORD_MARK)) throw damaged(directory.file, 'a record in the directory has no zip mark');
   const nameBytes = directory.u16(at + 28);
   checkLimit('archivePath', nameBytes, directory.file);
   const flags = directory.u16(at + 8);
-  const isUtf8 = (flags & UTF_8_NAME) !== 0;
   const stored = directory.slice(at + RECORD_BYTES, nameBytes, 'a name');
-  const name = isUtf8
-    ? legacyHookDecode(stored)
+  const utf8 = flags & UTF_8_NAME ? stored : unicodeNameOf(directory, at, stored);
+  const name = utf8
+    ? legacyHookDecode(utf8)
     : isomorphicDecode(stored).replace(/[\x80-\xff]/g, (byte) => DOS_CHARACTERS[byte.charCodeAt(0) - 0x80]);
-  const [size, packedSize, headerAt] = readSizes(directory, at, at + RECORD_BYTES + nameBytes);
+  const [size, packedSize, headerAt] = readSizes(directory, at);
   const encrypted = (flags & ENCRYPTED) !== 0;
   return {
     name,
-    isUtf8,
+    isUtf8: utf8 !== undefined,
     encrypted,
     method: directory.u16(at + 10),
     crc: directory.u32(at + 16),
     size,
     packedSize,
-    headerAt,
+    headerAt: headerAt + prefixBytes,
   };
 }
 
+/** WinZip and WinRAR keep the true name beside the old one. It counts while its checksum is still that one's. */
+function unicodeNameOf(directory: ByteReader, at: number, stored: Uint8Array): Uint8Array | undefined {
+  const field = extraField(directory, at, UNICODE_PATH_EXTRA);
+  if (!field?.holds(0, 6) || field.u8(0) !== 1 || field.u32(1) !== platform.crc32(stored)) return undefined;
+  checkLimit('archivePath', field.length - 5, directory.file);
+  return field.bytes.subarray(5);
+}
+
 /** The unpacked size, packed size and offset. Any of them may be kept in a Zip64 extra field, in this order. */
-function readSizes(directory: ByteReader, at: number, extraAt: number): number[] {
+function readSizes(directory: ByteReader, at: number): number[] {
   const sizes = [24, 20, 42].map((field) => directory.u32(at + field));
-  if (!sizes.includes(IN_ZIP64_EXTRA)) return sizes;
-  const extraEnd = extraAt + directory.u16(at + 30);
-  for (let field = extraAt; field + 4 <= extraEnd; field += 4 + directory.u16(field + 2)) {
-    if (directory.u16(field) !== ZIP64_EXTRA) continue;
-    let used = 0;
-    return sizes.map((size) => (size === IN_ZIP64_EXTRA ? u64(directory, field + 4 + 8 * used++) : size));
+  const field = sizes.includes(IN_ZIP64_EXTRA) && extraField(directory, at, ZIP64_EXTRA);
+  let used = 0;
+  return sizes.map((size) => (field && size === IN_ZIP64_EXTRA ? u64(field, 8 * used++) : size));
+}
+
+function extraField(directory: ByteReader, recordAt: number, id: number): ByteReader | undefined {
+  const start = recordAt + RECORD_BYTES + directory.u16(recordAt + 28);
+  const end = Math.min(start + directory.u16(recordAt + 30), directory.length);
+  for (let at = start; at + 4 <= end; at += 4 + directory.u16(at + 2)) {
+    if (directory.u16(at) !== id) continue;
+    return new DirectoryReader(directory.bytes.subarray(at + 4, at + 4 + directory.u16(at + 2)), directory.file);
   }
-  return sizes;
+  return undefined;
 }
 
 function hasMark(reader: ByteReader, at: number, mark: string): boolean {

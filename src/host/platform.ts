@@ -1,7 +1,8 @@
 // What `#platform` is on Node. Libraries are loaded on first use, since most runs need none of them.
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { constants, crc32, deflateSync, inflateRawSync, inflateSync } from 'node:zlib';
-import type { Platform } from '../formats/platform.js';
+import type { JpegDecoder, Platform } from '../formats/platform.js';
 
 const load = <Library>(name: string): Library => createRequire(import.meta.url)(name);
 
@@ -9,6 +10,19 @@ const load = <Library>(name: string): Library => createRequire(import.meta.url)(
 const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
 let jsonParser: ReturnType<Platform['jsonParser']> | undefined;
+
+let jpegLibrary: { JpegImage: new () => JpegDecoder } | undefined;
+
+/**
+ * The decoder of PDF.js, as inkjet packs it. That copy reads a variable `verbosity` that it never declares, and so would
+ * fail on a valid file's padding. As a parameter, it need not be a global.
+ */
+function loadJpegLibrary(): NonNullable<typeof jpegLibrary> {
+  const source = readFileSync(createRequire(import.meta.url).resolve('inkjet/build/lib/backend/jpg.js'), 'utf8');
+  const library = {};
+  load<typeof import('node:vm')>('node:vm').compileFunction(source, ['exports', 'verbosity'])(library, 0);
+  return library as NonNullable<typeof jpegLibrary>;
+}
 
 const METHODS = { stored: { level: 0 }, fast: { level: 3 }, runs: { strategy: constants.Z_RLE } };
 
@@ -34,6 +48,11 @@ export const platform: Platform = {
   decodeTrueColor: (png) =>
     new Uint8Array(load<typeof import('pngjs')>('pngjs').PNG.sync.read(asBuffer(png), { checkCRC: false }).data),
   gifWriter: (...options) => new (load<typeof import('omggif')>('omggif').GifWriter)(...options),
+  gifDecoder: () => load<typeof import('gifuct-js')>('gifuct-js'),
+  jpegDecoder() {
+    jpegLibrary ??= loadJpegLibrary();
+    return new jpegLibrary.JpegImage();
+  },
   jsonParser: () => (jsonParser ??= load<typeof import('jsonc-parser')>('jsonc-parser')),
   compileGlob: (glob, options) => load<typeof import('picomatch')>('picomatch')(glob, options),
 };

@@ -1,11 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { extname } from 'node:path';
 import { fileError } from '../diagnostics/error.js';
-import { readBmp } from '../formats/bmp.js';
-import { readPcx } from '../formats/pcx.js';
+import { isJpeg, readPicture } from '../formats/any-picture.js';
 import type { Picture } from '../formats/picture.js';
 import { ANIMATED_PNG, readPng } from '../formats/png.js';
-import { readTga } from '../formats/tga.js';
 import { withFile } from './io.js';
 
 /**
@@ -21,23 +18,15 @@ export function readGolden(file: string): Picture {
   return picture;
 }
 
-/** By their first bytes. The game's own screenshots are PCX. */
-const READERS: [start: string, read: typeof readPng][] = [
-  ['\x89PNG', readPng],
-  ['BM', readBmp],
-  ['\n', readPcx],
-];
-
-/** Reads a PNG, PCX, BMP or TGA. */
+/** A frame buffer's alpha means nothing, and capture programs save it as they find it. So the picture is opaque. */
 export function readScreenshot(file: string): Picture {
   const bytes = withFile('read', file, () => readFileSync(file));
-  const start = bytes.toString('latin1', 0, 4);
-  if (start.startsWith('\xff\xd8\xff')) {
+  if (isJpeg(bytes)) {
     const problem = "this is a JPEG, which is lossy: its colours are no longer the game's, even if it is converted.";
     throw fileError('unsupported', file, `${problem} Take the screenshot again as PNG, PCX, BMP or TGA.`);
   }
-  // A TGA has no signature, and the PNG reader says best what any other file is.
-  const isTga = extname(file).toLowerCase() === '.tga';
-  const read = READERS.find(([signature]) => start.startsWith(signature))?.[1] ?? (isTga ? readTga : readPng);
-  return read(bytes, file);
+  const picture = readPicture(bytes, file);
+  const colors = picture.format === 'indexed' ? picture.palette : picture.pixels;
+  for (let at = 3; at < colors.length; at += 4) colors[at] = 255;
+  return picture;
 }

@@ -51,7 +51,7 @@ export interface Look {
   view?: 'game' | 'portrait' | 'showcase';
   /** This and the rest up to `margin` are for the showcase view. `'auto'`, the default, goes by the unit file. */
   setting?: 'auto' | 'land' | 'sea' | 'underwater' | 'sky' | 'none';
-  /** The land's texture, or its colour as `'#rrggbb'`. A picture here or below may be the path of a PNG or PCX. */
+  /** The land's texture, or its colour as `'#rrggbb'`. A picture here or below may be the path of a PNG, PCX, BMP, TGA, GIF or JPEG. */
   ground?: string | Picture;
   /** Fitted behind the unit, in place of the setting's scenery. */
   backdrop?: string | Picture;

@@ -1,3 +1,4 @@
+import { PICTURE_FILE } from '../formats/any-picture.js';
 import type { Picture } from '../formats/picture.js';
 import { type Rect, rect as rectList } from '../formats/scene.js';
 import { integer, isInRange, type OptionType, real } from '../formats/value-types.js';
@@ -27,28 +28,27 @@ export type PictureSource = { rgb: [number, number, number] } | { file: string }
 export type Background = { index: number } | PictureSource;
 
 const COLOR = /^#[0-9a-fA-F]{6}$/;
-const PICTURE_FILE = /\.([pP][nN][gG]|[pP][cC][xX])$/;
 
-function readPictureSource(value: unknown, file: RegExp, takesColor: boolean): PictureSource | undefined {
+function readPictureSource(value: unknown, takesColor: boolean): PictureSource | undefined {
   // Its fields are checked when it is read.
   if (typeof value === 'object' && value !== null && 'width' in value) return { picture: value as Picture };
   if (typeof value !== 'string') return undefined;
-  if (file.test(value)) return { file: value };
+  if (PICTURE_FILE.test(value)) return { file: value };
   if (!takesColor || !COLOR.test(value)) return undefined;
   const color = Number.parseInt(value.slice(1), 16);
   return { rgb: [color >> 16, (color >> 8) & 255, color & 255] };
 }
 
 export const picture: OptionType<PictureSource> = {
-  expects: 'the path of a .png or .pcx file',
+  expects: 'the path of a .png, .pcx, .bmp, .tga, .gif or .jpg file',
   schema: { type: 'string', pattern: PICTURE_FILE.source },
-  read: (value) => readPictureSource(value, PICTURE_FILE, false),
+  read: (value) => readPictureSource(value, false),
 };
 
 export const pictureOrColor: OptionType<PictureSource> = {
   expects: `a colour such as "#607040", or ${picture.expects}`,
   schema: { type: 'string', pattern: `${COLOR.source}|${PICTURE_FILE.source}` },
-  read: (value) => readPictureSource(value, PICTURE_FILE, true),
+  read: (value) => readPictureSource(value, true),
 };
 
 const DIRECTION = /^\s*([+-]?\d+(?:\.\d+)?)\s*,\s*(\d+(?:\.\d+)?)\s*$/;
@@ -73,11 +73,11 @@ export const team: OptionType<number | 'none'> = {
 const paletteIndex = integer(0, 255);
 
 export const background: OptionType<Background> = {
-  expects: 'a palette index from 0 to 255, a colour such as "#203040", or the path of a .png file',
-  schema: { anyOf: [paletteIndex.schema, { type: 'string', pattern: '^#[0-9a-fA-F]{6}$|\\.[pP][nN][gG]$' }] },
+  expects: `a palette index from 0 to 255, ${pictureOrColor.expects}`,
+  schema: { anyOf: [paletteIndex.schema, pictureOrColor.schema] },
   read(value) {
     const index = paletteIndex.read(value);
-    return index === undefined ? readPictureSource(value, /\.png$/i, true) : { index };
+    return index === undefined ? readPictureSource(value, true) : { index };
   },
 };
 

@@ -72,12 +72,8 @@ export const LOOK_OPTIONS = {
     `showcase: ${SETTINGS.join(', ')}, or none for a transparent surround (default auto: by the unit file)`,
   ),
   ground: option('--ground <file|#rrggbb>', types.pictureOrColor, "showcase: the land's texture or colour"),
-  backdrop: option(
-    '--backdrop <file>',
-    types.picture,
-    'showcase: a PNG or PCX behind the unit, in place of the scenery',
-  ),
-  overlay: option('--overlay <file>', types.picture, 'showcase: a PNG or PCX on top, such as a frame or badge'),
+  backdrop: option('--backdrop <file>', types.picture, 'showcase: a picture behind the unit, in place of the scenery'),
+  overlay: option('--overlay <file>', types.picture, 'showcase: a picture on top, such as a frame or badge'),
   elevation: option(
     '--elevation <degrees>',
     types.real(0, 90),

@@ -40,6 +40,9 @@ test.each([
   ['true colour after an unused map', tga(2, 24, [...A, ...B, ...A, ...A], { map: B })],
   ['a run across rows', tga(10, 24, [0x82, ...A, 0, ...B], { flags: 0x20 })],
   ['a run past the end', tga(10, 24, [1, ...A, ...B, 0xff, ...A])],
+  ['right to left', tga(2, 24, [...B, ...A, ...A, ...A], { flags: 0x10 })],
+  ['an alpha that is never used', tga(10, 32, [0x82, ...A, 0, 0, ...B, 0], { flags: 0x28 })],
+  ['a packed map', tga(9, 8, [0x82, 0, 0, 1], { map: [...A, ...B], flags: 0x20 })],
   ['a map that starts past 0', tga(1, 8, [5, 6, 5, 5], { map: [...A, ...B], first: 5 })],
 ])('reads %s', (_, bytes) => {
   expect([...rgbaOf(readTga(bytes, 'a.tga'))]).toEqual([1, 2, 3, 255, 1, 2, 3, 255, 1, 2, 3, 255, 4, 5, 6, 255]);
@@ -54,10 +57,8 @@ test.each([
   ['malformed', /not a TGA/, Buffer.from('this is some other file')],
   ['malformed', /truncated/, tga(2, 24, A)],
   ['malformed', /truncated/, tga(10, 24, [0x81, ...A])],
-  ['unsupported', /type 3/, tga(3, 8, [])],
-  ['unsupported', /16 bits/, tga(2, 16, [])],
-  ['unsupported', /without its colour map/, tga(1, 8, [])],
-  ['unsupported', /right to left/, tga(2, 24, [], { flags: 0x10 })],
+  ['unsupported', /type 32/, tga(32, 8, [])],
+  ['unsupported', /colour map/, tga(1, 8, [])],
 ])('refuses as %s: %s', (code, message, bytes) => {
   expect(() => readTga(bytes, 'a.tga')).toThrow(refusal(code, message));
 });

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { type ZipOptions, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { words } from '../../scripts/writers/hpi-chunk.js';
@@ -30,6 +31,19 @@ test('finds the directory before a comment', () => {
   const bytes = write(FILES);
   bytes.writeUInt16LE(5, bytes.length - 2);
   expect(open(Buffer.concat([bytes, Buffer.from('hello')])).paths).toEqual(Object.keys(FILES));
+});
+
+test('reads a zip that was appended to a program', () => {
+  const archive = open(Buffer.concat([Buffer.alloc(1000, 'MZ'), write(FILES)]));
+  expect([archive.findings, unpackAll(archive)]).toEqual([[], FILES]);
+});
+
+const UNICODE_PATH = 0x7075;
+
+test('takes a name from its Unicode Path field, unless the file was renamed since', () => {
+  const field = (of: string) => Buffer.concat([Buffer.of(1), words(crc32(of)), Buffer.from('танк.fbi')]);
+  const pathsWith = (of: string) => open(write({ '____.fbi': 'text' }, { extra: { [UNICODE_PATH]: field(of) } })).paths;
+  expect([pathsWith('____.fbi'), pathsWith('old.fbi')]).toEqual([['танк.fbi'], ['____.fbi']]);
 });
 
 test('reads Zip64 sizes and offsets', () => {
