@@ -3,8 +3,8 @@ import { fileURLToPath } from 'node:url';
 import { type Picture, rgbaOf } from '../src/formats/picture.js';
 import { encodePng } from '../src/formats/png.js';
 import { openStore } from '../src/host/store.js';
+import { renderOutput } from '../src/output/output.js';
 import type { Look } from '../src/render/look.js';
-import { renderOutput } from '../src/render/output.js';
 import { render } from '../src/render/render.js';
 
 const GAP = 8;

@@ -7,9 +7,11 @@ import { expect } from 'vitest';
 import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './analysis/compare/compare.js';
 import { attempt, TaRasterError, usageError } from './diagnostics/error.js';
 import { checkPicture, type Picture } from './formats/picture.js';
-import { encodePng } from './formats/png.js';
-import { readGolden } from './host/read-picture.js';
-import { removeFile, writeWhole } from './host/write.js';
+import { readGolden } from './host/goldens.js';
+import { readPlainFile } from './host/read.js';
+import { isKept, type Owner, ownerBySeal, remove, save } from './host/save.js';
+import { sealedStill } from './output/formats.js';
+import { markOf } from './output/seal.js';
 
 // The type parameters of vitest's own Assertion differ between its versions. It extends Chai's, which has none.
 declare global {
@@ -52,17 +54,32 @@ function matchGolden(state: TestState, picture: Picture, path: string | URL, max
   const kept = `${golden.replace(/\.png$/i, '')}.actual.png`;
   const isNew = !existsSync(golden);
   const verdict = isNew ? failed(`${golden}: there is no such golden yet.`) : judge(golden, picture, maxPixels);
+  const contents = sealedStill(picture);
   if (!verdict.same && !mayWrite(state, isNew)) {
-    const unsaved = attempt(() => writeWhole(kept, encodePng(picture)));
+    const changes = attempt(() => save([{ file: kept, contents }], {}));
     const accept = inCi() ? 'run vitest -u on your own machine: CI never writes a golden' : 'run vitest -u';
-    const review = unsaved instanceof TaRasterError ? unsaved.message : `The new picture is ${kept}.`;
+    const review =
+      changes instanceof TaRasterError
+        ? changes.message
+        : changes.some(isKept)
+          ? notOurs(kept)
+          : `The new picture is ${kept}.`;
     return `${verdict.message}\n${review}\nTo accept it, ${accept}.`;
   }
-  if (!verdict.same) writeWhole(golden, encodePng(picture));
-  else if (verdict.pixels > 0) state.task?.context.annotate(verdict.message);
-  removeFile(kept);
+  if (!verdict.same) {
+    const ownerOf = (existing: Uint8Array): Owner => {
+      const mark = markOf(existing);
+      return mark.state === 'unsealed' && mark.subject === picture.subject ? 'ours' : ownerBySeal(mark);
+    };
+    if (save([{ file: golden, contents, ownerOf }], {}).some(isKept)) return `${verdict.message}\n${notOurs(golden)}`;
+  } else if (verdict.pixels > 0) state.task?.context.annotate(verdict.message);
+  const failedBefore = readPlainFile(kept);
+  if (failedBefore && markOf(failedBefore).state === 'sealed') remove(kept, {});
   return undefined;
 }
+
+const notOurs = (file: string): string =>
+  `${file} is kept, since it is not as ta-raster wrote it. To have the new picture there, remove it.`;
 
 function goldenPath(path: string | URL, testPath: string | undefined): string {
   const name = path instanceof URL ? path.href : path;
@@ -72,7 +89,6 @@ function goldenPath(path: string | URL, testPath: string | undefined): string {
   return name.startsWith('file:') ? fileURLToPath(name) : resolve(testPath ? dirname(testPath) : '.', name);
 }
 
-/** A golden that is no readable PNG fails like a changed one, so that `-u` can fix it. */
 function judge(golden: string, picture: Picture, maxPixels: number): Verdict {
   const expected = attempt(() => readGolden(golden));
   if (expected instanceof TaRasterError) return failed(expected.message);

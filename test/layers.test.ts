@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { projectPath } from './support/files.js';
 
 /** From the top down. A folder imports only from those before it. Not every one need exist. */
-const CORE = 'diagnostics formats model script raster game thumbnail assets render analysis gltf'.split(' ');
+const CORE = 'diagnostics formats model script raster game thumbnail assets render output analysis gltf'.split(' ');
 const ON_NODE = 'host tools web cli'.split(' ');
 const FOLDERS = [...CORE, ...ON_NODE];
 const ENTRY_POINTS = ['browser.ts', 'index.ts', 'vitest.ts'];

@@ -9,7 +9,13 @@ test('each bundle carries the licences of the packages in it, and of no others',
   const read = (file: string) => readFileSync(join(folder, file), 'utf8');
   const packagesIn = (file: string) => [...read(file).matchAll(/This file contains (\S+)/g)].map(([, name]) => name);
   expect(packagesIn('pages/gallery.js')).toEqual(['preact']);
-  expect(packagesIn('main.cjs')).toEqual(['@exodus/bytes', 'commander', 'fastest-levenshtein']);
+  expect(packagesIn('main.cjs')).toEqual([
+    '@exodus/bytes',
+    'commander',
+    'fastest-levenshtein',
+    'stubborn-fs',
+    'stubborn-utils',
+  ]);
   expect(packagesIn('browser.js')).toEqual(expect.arrayContaining(['@exodus/bytes', 'fflate', 'omggif']));
   expect(read('pages/gallery.js')).toContain(readFileSync(projectPath('node_modules/preact/LICENSE'), 'utf8').trim());
   expect(read('browser.js')).toMatch(/omggif \S+ under this licence:\s+\(c\) Dean McNamee[^*]+Permission is hereby/);

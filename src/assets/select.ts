@@ -46,7 +46,7 @@ export interface Selection {
 }
 
 const ANY_KIND = 'unit, model, map or other subject';
-const GLOB = /[*?[{]|^!|[@+!]\(/;
+export const isGlob = (pattern: string): boolean => /[*?[{]|^!|[@+!]\(/.test(pattern);
 const LIST_ADVICE = ' To see what there is, run ta-raster inspect on the source.';
 
 /** Turns what users type into subjects, or says why it names none. */
@@ -81,7 +81,7 @@ export class Selector {
       return matched.map((name) => ({ name, kind }));
     };
     const subjectsOf = (pattern: string): SubjectName[] => {
-      if (!GLOB.test(pattern)) return [this.one(pattern, options.kind)];
+      if (!isGlob(pattern)) return [this.one(pattern, options.kind)];
       const literal = this.find(pattern, options.kind);
       return literal ? [literal] : matching(pattern);
     };

@@ -119,6 +119,11 @@ export class AssetStore implements Assets {
     return this.context.log.unreadFiles;
   }
 
+  /** Why those files could not be read. An empty one is not among them. */
+  get unread(): readonly Finding[] {
+    return this.context.log.unread;
+  }
+
   /** The absolute paths under which a change can alter a picture. */
   get diskPaths(): string[] {
     return this.layers.flatMap(({ diskPaths }) => diskPaths).concat(this.palettePath ?? []);

@@ -1,7 +1,7 @@
 import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import type { Finding } from '../diagnostics/finding.js';
-import { Baseline, loadingWarnings } from '../tools/check/baseline.js';
+import { Baseline, loadingWarnings } from '../tools/baseline.js';
 import type { Invocation } from './command.js';
 
 /** Takes the recorded warnings out of results, and out of whatever else holds some. */

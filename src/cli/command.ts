@@ -1,3 +1,4 @@
+import type { Saving } from '../host/save.js';
 import type { Config } from './config.js';
 import type { Key, Options } from './keys.js';
 import { EXIT, type Terminal } from './terminal.js';
@@ -33,6 +34,8 @@ export interface Invocation {
   options: Options;
   config: Config;
   terminal: Terminal;
+  /** What it does to files is told when the command ends, and a kept file fails the run. */
+  saving: Saving;
 }
 
 /** The exit status of a command that ran to its end. */

@@ -1,8 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { SingleBar } from 'cli-progress';
 import type { RunControl } from '../host/workers.js';
-import { type Contents, removeTemporaries, writeWhole } from '../host/write.js';
 import type { Invocation } from './command.js';
 
 const STATUSES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
@@ -64,12 +61,4 @@ async function newBar(): Promise<SingleBar> {
 
 function timeLeft(seconds: number): string {
   return seconds < 100 ? `${Math.ceil(seconds)} s` : `${Math.ceil(seconds / 60)} min`;
-}
-
-/** Writes a file that the user named. */
-export async function writeOutput(file: string, contents: Contents): Promise<void> {
-  // A pipe may wait for its reader for ever, so Ctrl-C must still end the process.
-  if (existsSync(file) && !statSync(file).isFile()) return writeWhole(file, contents);
-  removeTemporaries(dirname(file));
-  await interruptible(() => writeWhole(file, contents));
 }

@@ -1,10 +1,10 @@
 import { KINDS } from '../assets/subject.js';
 import type { Point } from '../formats/picture.js';
 import { ENGINES } from '../model/engines.js';
+import { FORMATS } from '../output/formats.js';
 import type { FullLook } from '../render/look.js';
 import { choice, flag, integer, list, type OptionType, text } from '../render/option-types.js';
 import { LOOK_OPTIONS, type OptionName } from '../render/options.js';
-import { FORMATS } from '../render/output.js';
 import type { Shard } from '../tools/batch/plan.js';
 
 /** A control character is what JSON makes of a Windows path's single backslash, as in `games\totala`. */
@@ -72,6 +72,7 @@ const RUN_KEYS = {
   engine: key('--engine <name>', choice(ENGINES), `whose fill rules: ${ENGINES.join(', ')} (default: detected)`),
   kind: key('--kind <kind>', choice(KINDS), `${KINDS.join(', ')} (default: units, or models if there are none)`),
   allLayers: key('--all-layers', flag, 'let globs, or no name, range over the --game layers too'),
+  allowMissing: key('--allow-missing', flag, 'go on with stand-ins for what is missing or damaged'),
   look: key('--look <name>', NAMES, 'only this look of the config file; repeatable'),
   out: key('-o, --out <dir>', path, 'the folder for the pictures of a batch'),
   format: key('--format <name>', choice(FORMATS), `${FORMATS.join(', ')} (default png)`),
@@ -118,7 +119,8 @@ const factor: OptionType<number> = {
 const TYPED_KEYS = {
   name: key('--name <name>', text, "the model's name (default: the file's)"),
   modelScale: key('--scale <factor>', factor, 'make the model so many times as large; at 1, a metre is 16 pixels'),
-  force: key('--force', flag, 'replace files that exist'),
+  force: key('--force', flag, 'also replace files that ta-raster did not write, or that have been changed'),
+  dryRun: key('--dry-run', flag, 'only say what would be written, replaced, kept and removed'),
 };
 
 export const KEYS = { ...RUN_KEYS, ...TYPED_KEYS, ...LOOK_OPTIONS } satisfies Record<string, KeyInfo>;
@@ -148,6 +150,7 @@ export const WANTED_VALUES: OptionType<Wanted[]> = {
 };
 
 export const SOURCE_FLAGS = ['game', 'palette', 'engine', 'kind', 'allLayers'] as const satisfies Key[];
+export const FILE_FLAGS = ['force', 'dryRun'] as const satisfies Key[];
 export const LOOK_KEYS = Object.keys(LOOK_OPTIONS) as OptionName[];
 
 const THUMBNAIL_KEYS: Key[] = ['size', 'samples', 'scale', 'view'];

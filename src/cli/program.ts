@@ -4,8 +4,10 @@ import { usageError } from '../diagnostics/error.js';
 import { printable } from '../diagnostics/printer.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { failureOf } from '../host/jobs.js';
+import { isKept } from '../host/save.js';
 import { flag } from '../render/option-types.js';
 import { isOptionName, optionFromText, readOptions } from '../render/options.js';
+import { printFileChanges } from '../tools/file-changes.js';
 import type { Command, FlagSpec, Invocation } from './command.js';
 import { loadConfig, NO_CONFIG } from './config.js';
 import { Interrupted } from './interrupt.js';
@@ -47,7 +49,7 @@ export async function runProgram(loaders: CommandLoaders, argv: string[]): Promi
       const parser = program.command(name);
       const invocation = describe(parser, command);
       parser.action(async () => {
-        status = await command.run(invocation());
+        status = await runCommand(command, invocation());
       });
     }
     await program.parseAsync(argv, { from: 'user' });
@@ -55,6 +57,13 @@ export async function runProgram(loaders: CommandLoaders, argv: string[]): Promi
   } catch (error) {
     return statusAfter(error);
   }
+}
+
+async function runCommand(command: Command, invocation: Invocation): Promise<number> {
+  const { changes, dryRun = false } = invocation.saving;
+  const status = await command.run(invocation);
+  printFileChanges(invocation.terminal, changes, dryRun);
+  return changes.some(isKept) ? Math.max(status, EXIT.failed) : status;
 }
 
 function newProgram(): Parser {
@@ -103,11 +112,19 @@ function invocationOf(parser: Parser, command: Command, specs: FlagSpec[], flags
   const config = command.ignoresConfig
     ? NO_CONFIG
     : loadConfig(parser.getOptionValue('config'), (text) => warnings.push(text));
-  const keys = specs.map(keyOf).filter((key) => key !== 'out');
+  // A config file that could accept changes would make CI approve everything.
+  const keys = specs.map(keyOf).filter((key) => key !== 'out' && key !== 'update');
   const options = { ...pick(config.options, keys), ...flags };
   const terminal = new Terminal(options);
   for (const text of warnings) terminal.warn(text);
-  return { args: parser.args, flags, options, config, terminal };
+  return {
+    args: parser.args,
+    flags,
+    options,
+    config,
+    terminal,
+    saving: { force: flags.force, dryRun: flags.dryRun, changes: [] },
+  };
 }
 
 function statusAfter(error: unknown): number {

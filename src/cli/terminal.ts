@@ -22,7 +22,7 @@ export function watchStreams(): void {
 
 /** Data goes to standard output, and all else to standard error. */
 export class Terminal implements Printer {
-  constructor(private readonly options: { quiet?: boolean; strict?: boolean } = {}) {}
+  constructor(private readonly options: { quiet?: boolean; strict?: boolean; json?: boolean; out?: string } = {}) {}
 
   get showsProgress(): boolean {
     return isLive(process.stderr) && !this.options.quiet;
@@ -36,6 +36,12 @@ export class Terminal implements Printer {
   /** The same, when standard output is taken. */
   tell(text: string): void {
     process.stderr.write(`${printable(text)}\n`);
+  }
+
+  /** A line of what the run found, on standard output unless that is taken. */
+  result(text: string): void {
+    const { json, out } = this.options;
+    this[json || out === '-' ? 'tell' : 'print'](oneLine(text));
   }
 
   /** A command of our own to GitHub Actions, which reads both streams. It is given without its leading `::`. */

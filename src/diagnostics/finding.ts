@@ -111,7 +111,9 @@ export function cappedReport(report: Report): Report {
 /** Collects what is found about the source as a whole, each thing once. */
 export class FindingLog {
   private readonly byMessage = new Map<string, Finding>();
-  private readonly unread = new Set<string>();
+  private readonly unreadPaths = new Set<string>();
+  /** Why each file was not read, or not to its end. */
+  readonly unread: Finding[] = [];
 
   readonly report: Report = (finding) => {
     this.byMessage.set(finding.message, finding);
@@ -123,17 +125,18 @@ export class FindingLog {
 
   /** The files and folders that may hold subjects that we do not know of. */
   get unreadFiles(): string[] {
-    return [...this.unread];
+    return [...this.unreadPaths];
   }
 
   /** Reports a file that was not read, or not to its end. */
   reportUnread(finding: Finding): void {
+    if (!this.byMessage.has(finding.message)) this.unread.push(finding);
     this.report(finding);
     this.markUnread(finding.file ?? finding.message);
   }
 
   markUnread(file: string): void {
-    this.unread.add(file);
+    this.unreadPaths.add(file);
   }
 
   skip(rule: RuleName, { message, file }: TaRasterError): void {

@@ -5,6 +5,7 @@ import { someOf, unicodeEscape } from './words.js';
 export interface Printer {
   print(text: string): void;
   tell(text: string): void;
+  result(text: string): void;
   say(text: string): void;
   note(text: string): void;
   warn(text: string): void;

@@ -1,11 +1,8 @@
 // A build-menu button: a GAF with one entry of three frames, which the game shows at rest, pressed and disabled.
 
-import { isomorphicEncode, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { fileError } from '../diagnostics/error.js';
-import { concatBytes } from './bytes.js';
 import { readGaf, writeGaf } from './gaf.js';
 import { checkPicture, type Picture, rgbaOf } from './picture.js';
-import { type PngText, SOFTWARE } from './png.js';
 import { blendingQuantizer, type Dither, isPictureColor, luma, nearestColorFinder, quantize } from './quantize.js';
 
 /** It is no picture colour, so no pixel gets it. */
@@ -38,7 +35,7 @@ export function encodeButton(picture: Picture, name: string, palette: Uint8Array
   const states = [indicesOf(normal), indicesOf(lit(normal)), greyIndices(normal, palette)];
   const frames = states.map((pixels) => ({ ...layout, pixels }));
   const capitals = name.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
-  return withMark(writeGaf([{ name: capitals, loops: true, frames: () => frames }]), picture.subject ?? '');
+  return writeGaf([{ name: capitals, loops: true, frames: () => frames }]);
 }
 
 /** The picture over black, inside its bevel. */
@@ -82,24 +79,17 @@ function greyIndices(colors: Uint8Array, palette: Uint8Array): Uint8Array {
   return indices;
 }
 
-/** A GAF has no place for text, but no reader looks past its last frame. An editor that saves it drops the mark. */
-function withMark(gaf: Uint8Array, subject: string): Uint8Array {
-  return concatBytes([gaf, new TextEncoder().encode(`\0${subject}\0${SOFTWARE}`)]);
-}
-
-/** What a button of ours says of itself, as a PNG does in its text chunks. Any other file gives nothing. */
-export function readButtonMark(bytes: Uint8Array): PngText {
-  const ending = isomorphicEncode(`\0${SOFTWARE}`);
-  const end = bytes.length - ending.length;
-  if (end < 1 || ending.some((byte, at) => bytes[end + at] !== byte)) return {};
-  return { software: SOFTWARE, subject: legacyHookDecode(bytes.subarray(bytes.lastIndexOf(0, end - 1) + 1, end)) };
-}
-
-/** The first frame, which is the button at rest. */
-export function readButton(bytes: Uint8Array, file: string, palette: Uint8Array): Picture {
-  const [entry] = readGaf(bytes, file, () => {});
-  const frame = entry?.frames().at(0);
-  if (!frame?.pixels.length) throw fileError('malformed', file, 'it holds no picture. Replace it.');
-  const { width, height, pixels } = frame;
-  return { format: 'indexed', width, height, pixels, palette, warnings: [] };
+/** The frames of every entry. A button's first is the one at rest. */
+export function readButton(bytes: Uint8Array, file: string, palette: Uint8Array): Picture[] {
+  const frames = readGaf(bytes, file, () => {}).flatMap((entry) => entry.frames());
+  if (frames.length === 0 || frames.some(({ pixels }) => pixels.length === 0))
+    throw fileError('malformed', file, 'it holds no picture. Replace it.');
+  return frames.map(({ width, height, pixels }) => ({
+    format: 'indexed',
+    width,
+    height,
+    pixels,
+    palette,
+    warnings: [],
+  }));
 }

@@ -2,7 +2,7 @@ import { platform } from '#platform';
 import { fileError } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { checkSize } from './bitmap.js';
-import { sameBytes } from './bytes.js';
+import { concatBytes, sameBytes } from './bytes.js';
 import { checkAnimation, type Picture, TICKS_PER_SECOND } from './picture.js';
 import { cuttingQuantizer, type Dither, type Quantizer, quantize } from './quantize.js';
 
@@ -49,6 +49,13 @@ export function encodeGif(frames: Picture[], ticksPerFrame: number, palette: Uin
     });
   });
   return bytes.slice(0, writer.end());
+}
+
+export const MOST_COMMENT_BYTES = 255;
+
+/** Adds it before the byte that ends the file. */
+export function withGifComment(gif: Uint8Array, comment: Uint8Array): Uint8Array {
+  return concatBytes([gif.subarray(0, -1), Uint8Array.of(0x21, 0xfe, comment.length), comment, Uint8Array.of(0, 0x3b)]);
 }
 
 function gifFrame(picture: Picture, palette: Uint8Array, quantizer: Quantizer, dither?: Dither): GifFrame {

@@ -5,6 +5,8 @@ import { checkPicture, type Picture } from './picture.js';
 import { blendingQuantizer, type Dither, isPictureColor, quantize } from './quantize.js';
 
 const HEADER_BYTES = 128;
+/** The end of the header, which no reader looks at. */
+export const SPARE_HEADER_BYTES = { start: 74, length: 54 };
 const PALETTE_BYTES = 768;
 const PALETTE_MARK = 0x0c;
 

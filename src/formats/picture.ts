@@ -33,6 +33,16 @@ export type Picture = {
 
 export type IndexedPicture = Extract<Picture, { format: 'indexed' }>;
 
+/** A picture that need not be held whole. */
+export interface BandedPicture {
+  /** All of it but its pixels. */
+  head: Picture;
+  /** Its rows from the top, some at a time. A band is good only until the next is asked for. */
+  bands(): Iterable<Uint8Array>;
+}
+
+export const inOneBand = (picture: Picture): BandedPicture => ({ head: picture, bands: () => [picture.pixels] });
+
 /** The picture's colours, four bytes a pixel. An RGBA picture gives its own array. */
 export function rgbaOf(picture: Picture): Uint8Array {
   if (picture.format === 'rgba') return picture.pixels;

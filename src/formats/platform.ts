@@ -11,7 +11,8 @@ export interface Platform {
   deflate(bytes: Uint8Array, method: 'stored' | 'fast' | 'runs'): Uint8Array;
   /** Gives undefined as soon as there are more than `most` bytes. Throws on a damaged stream. */
   inflate(packed: Uint8Array, most: number, wrapper: 'zlib' | 'raw'): Uint8Array | undefined;
-  crc32(bytes: Uint8Array): number;
+  /** `before` is that of the bytes so far. */
+  crc32(bytes: Uint8Array, before?: number): number;
   sameBytes(a: Uint8Array, b: Uint8Array): boolean;
   /** Bytes that may hold anything, for a caller that writes them all and does not hand them out. */
   scratchBytes(length: number): Uint8Array;
@@ -58,7 +59,8 @@ export const platform: Platform = {
     }
     return length <= most ? bytes.subarray(0, length) : undefined;
   },
-  crc32: (bytes) => ~bytes.reduce((crc, byte) => (crc >>> 8) ^ CRC_TABLE[(crc ^ byte) & 255], -1) >>> 0,
+  crc32: (bytes, before = 0) =>
+    ~bytes.reduce((crc, byte) => (crc >>> 8) ^ CRC_TABLE[(crc ^ byte) & 255], ~before) >>> 0,
   sameBytes: (a, b) => a.length === b.length && a.every((byte, at) => byte === b[at]),
   scratchBytes: (length) => new Uint8Array(length),
   decodeTrueColor(_, file) {

@@ -13,7 +13,7 @@ const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 /** The length, the type and the checksum. */
 const FRAME_BYTES = 12;
 
-interface Chunk {
+export interface Chunk {
   type: string;
   data: Uint8Array;
 }
@@ -34,7 +34,7 @@ function writeUint32(bytes: Uint8Array, at: number, value: number): void {
   bytes[at + 3] = value;
 }
 
-function hasSignature(bytes: Uint8Array): boolean {
+export function isPng(bytes: Uint8Array): boolean {
   return SIGNATURE.every((byte, at) => bytes[at] === byte);
 }
 
@@ -57,7 +57,7 @@ function isIntact(bytes: Uint8Array, { data, end }: StoredChunk): boolean {
 const END: Chunk = { type: 'IEND', data: new Uint8Array(0) };
 
 /** A whole file: the signature, these chunks and IEND. */
-function joinChunks(chunks: Chunk[]): Uint8Array {
+export function joinChunks(chunks: Chunk[]): Uint8Array {
   let length = SIGNATURE.length + FRAME_BYTES;
   for (const { data } of chunks) length += FRAME_BYTES + data.length;
   const bytes = new Uint8Array(length);
@@ -77,7 +77,7 @@ function writeChunk(bytes: Uint8Array, at: number, { type, data }: Chunk): numbe
   return checksumAt + 4;
 }
 
-const COLOR_TYPE = { grey: 0, rgb: 2, palette: 3, greyAlpha: 4, rgba: 6 } as const;
+export const COLOR_TYPE = { grey: 0, rgb: 2, palette: 3, greyAlpha: 4, rgba: 6 } as const;
 
 const LAYOUTS: Record<number, { channels: number; depths: number[] } | undefined> = {
   [COLOR_TYPE.grey]: { channels: 1, depths: [1, 2, 4, 8, 16] },
@@ -100,7 +100,7 @@ const INTERLACED = [
 ];
 
 /** A grid of pixels that is stored as one run of rows. A PNG has one, or up to seven when interlaced. */
-interface Grid {
+export interface Grid {
   left: number;
   top: number;
   across: number;
@@ -111,7 +111,7 @@ interface Grid {
   rowBytes: number;
 }
 
-interface PngHeader {
+export interface PngHeader {
   width: number;
   height: number;
   depth: number;
@@ -119,7 +119,7 @@ interface PngHeader {
   grids: Grid[];
 }
 
-function damagedPng(file: string, problem: string): TaRasterError {
+export function damagedPng(file: string, problem: string): TaRasterError {
   return fileError('malformed', file, `the PNG is damaged: ${problem}. Restore the file or make it again.`);
 }
 
@@ -132,7 +132,6 @@ function readHeader(data: Uint8Array, file: string): PngHeader {
     throw damagedPng(file, 'its header describes no valid pixel format');
   }
   if (width === 0 || height === 0) throw damagedPng(file, `its size is ${width}×${height}`);
-  checkPictureSize(width, height, file);
   const grids = (interlace ? INTERLACED : WHOLE).map(([left, top, across, down]): Grid => {
     const columns = Math.ceil((width - left) / across);
     const rows = Math.ceil((height - top) / down);
@@ -148,11 +147,12 @@ export interface PngText {
   hotspot?: Point;
   subject?: string;
   software?: string;
+  seal?: string;
 }
 
 const TEXT_TYPES = ['tEXt', 'zTXt', 'iTXt'];
 
-/** Far more than any of our three values takes. Longer chunks are other programs', and are not unpacked. */
+/** Far more than any of our values takes. Longer chunks are other programs', and are not unpacked. */
 const MOST_TEXT_BYTES = 16_384;
 
 const SOFTWARE_CHUNK = textChunk('Software', SOFTWARE);
@@ -181,15 +181,16 @@ function fromLatin1(text: string): string {
 /** What a PNG says of itself, without decoding it. A damaged file gives what can still be read. */
 export function readPngText(bytes: Uint8Array): PngText {
   const found: PngText = {};
-  if (!hasSignature(bytes)) return found;
+  if (!isPng(bytes)) return found;
   for (const { type, data } of chunksOf(bytes)) {
     if (!TEXT_TYPES.includes(type) || data.length > MOST_TEXT_BYTES) continue;
     const keyword = isomorphicDecode(data.subarray(0, Math.max(data.indexOf(0), 0)));
-    if (keyword !== 'hotspot' && keyword !== 'subject' && keyword !== 'Software') continue;
+    if (!['hotspot', 'subject', 'Software', 'seal'].includes(keyword)) continue;
     const text = textOf(type, data.subarray(keyword.length + 1));
     if (text === undefined) continue;
     if (keyword === 'subject') found.subject = fromLatin1(text);
     else if (keyword === 'Software') found.software = text;
+    else if (keyword === 'seal') found.seal = text;
     else Object.assign(found, hotspotIn(text));
   }
   return found;
@@ -224,16 +225,22 @@ export function encodePng(picture: Picture): Uint8Array {
   return joinChunks([...leadingChunks(picture), { type: 'IDAT', data: packPixels(picture) }]);
 }
 
-/** The parts of a PNG whose zlib stream comes in pieces. The picture's own pixels are not used. */
-export function* pngAround(picture: Picture, packed: Iterable<Uint8Array>): Generator<Uint8Array> {
-  const empty = joinChunks(leadingChunks(picture));
-  yield empty.subarray(0, -FRAME_BYTES);
-  for (const data of packed) {
-    const chunk = new Uint8Array(FRAME_BYTES + data.length);
-    writeChunk(chunk, 0, { type: 'IDAT', data });
-    yield chunk;
-  }
-  yield empty.subarray(-FRAME_BYTES);
+/** Adds it as the last chunk but IEND. */
+export function withTextChunk(png: Uint8Array, keyword: string, text: string): Uint8Array {
+  return concatBytes([png.subarray(0, -FRAME_BYTES), chunkBytes(textChunk(keyword, text)), chunkBytes(END)]);
+}
+
+function chunkBytes(chunk: Chunk): Uint8Array {
+  const bytes = new Uint8Array(FRAME_BYTES + chunk.data.length);
+  writeChunk(bytes, 0, chunk);
+  return bytes;
+}
+
+/** The parts of a PNG whose zlib stream comes in pieces, and whose seal is known only after them. */
+export function* pngAround(head: Picture, packed: Iterable<Uint8Array>, seal: () => string): Generator<Uint8Array> {
+  yield joinChunks(leadingChunks(head)).subarray(0, -FRAME_BYTES);
+  for (const data of packed) yield chunkBytes({ type: 'IDAT', data });
+  yield withTextChunk(chunkBytes(END), 'seal', seal());
 }
 
 /** All that comes before the pixels. */
@@ -338,12 +345,17 @@ export function decodePng(bytes: Uint8Array): Picture {
 
 export function readPng(bytes: Uint8Array, file: string): Picture {
   const { chunks, header, packed } = readChunks(bytes, file);
+  checkPictureSize(header.width, header.height, file);
   const rows = inflateRows(packed, header, file);
-  const { software: _, ...labels } = readPngText(bytes);
-  const common = { width: header.width, height: header.height, ...labels, warnings: warningsOf(chunks, file) };
+  const common = { width: header.width, height: header.height, ...labelsOf(bytes), warnings: warningsOf(chunks, file) };
   return header.colorType === COLOR_TYPE.palette
     ? { ...common, format: 'indexed', ...readIndexed(header, rows, chunks, file) }
     : { ...common, format: 'rgba', pixels: readColors(rows, chunks, file) };
+}
+
+export function labelsOf(bytes: Uint8Array): Pick<Picture, 'hotspot' | 'subject'> {
+  const { software: _, seal: __, ...labels } = readPngText(bytes);
+  return labels;
 }
 
 interface PngParts {
@@ -353,8 +365,8 @@ interface PngParts {
   packed: Uint8Array;
 }
 
-function readChunks(bytes: Uint8Array, file: string): PngParts {
-  if (!hasSignature(bytes)) throw notPngError(bytes, file);
+export function readChunks(bytes: Uint8Array, file: string): PngParts {
+  if (!isPng(bytes)) throw notPngError(bytes, file);
   const chunks = new Map<string, Uint8Array>();
   const packed: Uint8Array[] = [];
   for (const chunk of chunksOf(bytes)) {
@@ -428,15 +440,21 @@ function readIndexed(
   chunks: Map<string, Uint8Array>,
   file: string,
 ): { pixels: Uint8Array; palette: Uint8Array } {
+  const palette = paletteOf(chunks, file);
+  const size = paletteSize(palette);
+  const pixels = readIndices(header, rows, file);
+  if (size < 256 && pixels.some((index) => index >= size)) {
+    throw damagedPng(file, `a pixel lies outside its palette of ${size} entries`);
+  }
+  return { pixels, palette };
+}
+
+export function paletteOf(chunks: Map<string, Uint8Array>, file: string): Uint8Array {
   const colors = chunks.get('PLTE');
   if (!colors?.length || colors.length > 768 || colors.length % 3 !== 0) {
     throw damagedPng(file, 'its palette is missing or has an impossible length');
   }
   const size = colors.length / 3;
-  const pixels = readIndices(header, rows, file);
-  if (size < 256 && pixels.some((index) => index >= size)) {
-    throw damagedPng(file, `a pixel lies outside its palette of ${size} entries`);
-  }
   const alphas = chunks.get('tRNS');
   const palette = new Uint8Array(1024);
   for (let index = 0; index < size; index++) {
@@ -444,7 +462,7 @@ function readIndexed(
     palette[index * 4 + 3] = alphas?.[index] ?? 255;
   }
   for (let index = size; index < 256; index++) palette.set(PADDING, index * 4);
-  return { pixels, palette };
+  return palette;
 }
 
 function readIndices(header: PngHeader, rows: Uint8Array, file: string): Uint8Array {
@@ -456,8 +474,7 @@ function readIndices(header: PngHeader, rows: Uint8Array, file: string): Uint8Ar
     for (let y = grid.top; y < height; y += grid.down) {
       const filter = rows[at++];
       const row = rows.subarray(at, at + grid.rowBytes);
-      if (filter > 4) throw damagedPng(file, `a row has the unknown filter ${filter}`);
-      if (filter > 0) unfilter(row, above, PREDICTORS[filter - 1]);
+      unfilter(filter, row, above, 1, file);
       spread(row, depth, grid, pixels, y * width + grid.left);
       above = row;
       at += grid.rowBytes;
@@ -479,12 +496,22 @@ function paeth(left: number, up: number, corner: number): number {
   return fromUp <= fromCorner ? up : corner;
 }
 
-function unfilter(row: Uint8Array, above: Uint8Array, predict: Predictor): void {
-  row[0] += predict(0, above[0], 0);
-  for (let i = 1; i < row.length; i++) row[i] += predict(row[i - 1], above[i], above[i - 1]);
+/** A filter predicts each byte from the same byte of the pixels around it. */
+export function unfilter(filter: number, row: Uint8Array, above: Uint8Array, pixelBytes: number, file: string): void {
+  if (filter === 0) return;
+  if (filter > 4) throw damagedPng(file, `a row has the unknown filter ${filter}`);
+  const predict = PREDICTORS[filter - 1];
+  for (let i = 0; i < pixelBytes; i++) row[i] += predict(0, above[i], 0);
+  for (let i = pixelBytes; i < row.length; i++) row[i] += predict(row[i - pixelBytes], above[i], above[i - pixelBytes]);
 }
 
-function spread(row: Uint8Array, depth: number, { columns, across }: Grid, pixels: Uint8Array, start: number): void {
+export function spread(
+  row: Uint8Array,
+  depth: number,
+  { columns, across }: Grid,
+  pixels: Uint8Array,
+  start: number,
+): void {
   if (depth === 8 && across === 1) {
     pixels.set(row, start);
     return;

@@ -22,6 +22,7 @@ import type { Face, MeshPiece } from '../model/mesh.js';
 import { type PiecePose, restPose, ZERO } from '../model/pose.js';
 import { frameNumber } from '../model/texture.js';
 import { dot, type Vector } from '../model/vector.js';
+import { BLANK_SEAL } from '../output/seal.js';
 import { type Clip, isSame, recordClips } from './animations.js';
 import {
   flatPaint,
@@ -134,7 +135,8 @@ class Builder {
     const { document, subject } = this;
     const { pieces } = subject.mesh;
     const scene = document.createScene(subject.name);
-    document.getRoot().setDefaultScene(scene).getAsset().generator = SOFTWARE;
+    const asset = document.getRoot().setDefaultScene(scene).getAsset();
+    Object.assign(asset, { generator: SOFTWARE, extras: { seal: BLANK_SEAL } });
     document.createExtension(Unlit);
 
     const hasFaces = pieces.map(({ faces }) => faces.some(shows));

@@ -1,22 +1,23 @@
 // Writes a picture that is too large to hold, a band of rows at a time.
 
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { constants, deflateRawSync } from 'node:zlib';
-import { sameBytes } from '../formats/bytes.js';
+import type { BandedPicture } from '../formats/picture.js';
 import { pngAround, unfilteredRows } from '../formats/png.js';
-import type { BandedPicture } from '../render/battlefield.js';
-import { withFile } from './io.js';
+import { PictureChecksum } from '../output/seal.js';
 
-/** The parts of its PNG, in order. Each call draws the picture anew. */
-export const bandedPng = (picture: BandedPicture): Iterable<Uint8Array> => pngAround(picture.head, packBands(picture));
+/** The parts of its sealed PNG, in order. Each call draws the picture anew. */
+export function bandedPng(picture: BandedPicture): Iterable<Uint8Array> {
+  const checksum = new PictureChecksum();
+  return pngAround(picture.head, packBands(checksum.taking(picture), picture.head.width), () => checksum.seal);
+}
 
 const ZLIB_HEADER = Uint8Array.of(0x78, 0x01);
 
 /** Node's zlib streams only in the background, so each band is packed alone, and left open for the next. */
-function* packBands({ head: { width }, bands }: BandedPicture): Generator<Uint8Array> {
+function* packBands(bands: Iterable<Uint8Array>, width: number): Generator<Uint8Array> {
   yield ZLIB_HEADER;
   let checksum = 1;
-  for (const band of bands()) {
+  for (const band of bands) {
     const rows = unfilteredRows(band, width, band.length / width);
     checksum = adler32(rows, checksum);
     yield deflateRawSync(rows, { level: 1, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 1 << 20 });
@@ -41,36 +42,4 @@ function adler32(bytes: Uint8Array, before: number): number {
     high %= 65521;
   }
   return (high << 16) | low;
-}
-
-/** Enough for all that a PNG of ours has before its pixels. */
-const HEAD_BYTES = 65_536;
-
-/** The start of an ordinary file, if there is one. */
-export function headOf(file: string): Uint8Array | undefined {
-  return readingFile(file, (next) => next(HEAD_BYTES));
-}
-
-/** Stops at the first part that differs. */
-export function holdsParts(file: string, parts: Iterable<Uint8Array>): boolean {
-  const holds = readingFile(file, (next) => {
-    for (const part of parts) if (!sameBytes(part, next(part.length))) return false;
-    return next(1).length === 0;
-  });
-  return holds === true;
-}
-
-function readingFile<T>(file: string, work: (next: (length: number) => Uint8Array) => T): T | undefined {
-  return withFile('read', file, () => {
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
-    const descriptor = openSync(file, 'r');
-    try {
-      return work((length) => {
-        const bytes = new Uint8Array(length);
-        return bytes.subarray(0, readSync(descriptor, bytes));
-      });
-    } finally {
-      closeSync(descriptor);
-    }
-  });
 }

@@ -10,9 +10,9 @@ import {
   realpathSync,
   statSync,
 } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { closedError, type FileSystem, type Folder, type FolderEntry, type StoredFile } from '../assets/folder.js';
-import { inDiskOrder, isGameFile, isLitter } from '../assets/names.js';
+import { extensionOf, inDiskOrder, isGameFile, isLitter } from '../assets/names.js';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { FindingLog } from '../diagnostics/finding.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
@@ -20,6 +20,7 @@ import type { RandomAccess } from '../formats/archive.js';
 import { plainBytes } from '../formats/bytes.js';
 import { decodeName } from '../formats/text.js';
 import { withFile } from './io.js';
+import { realPath } from './places.js';
 
 /** Bytes, where a name on the way is not UTF-8, and so no string can open the file. */
 type SystemPath = string | Buffer;
@@ -50,6 +51,8 @@ export class Disk implements FileSystem {
   /** By archive, the least recently used first. */
   private readonly descriptors = new Map<RandomAccess, number>();
   private closed = false;
+  /** The real paths of the layers. */
+  readonly roots: string[] = [];
   /** What to open in place of a path. */
   readonly standIns = new Map<string, Folder>();
 
@@ -71,6 +74,7 @@ export class Disk implements FileSystem {
     if (stats.isFile()) return file;
     if (!stats.isDirectory())
       throw fileError('unsupported', path, 'it is a pipe or a device. Name a file or a folder.');
+    this.roots.push(realPath(path));
     const folder = new DiskFolder(this, file.diskPath, path);
     folder.list();
     return folder;
@@ -210,7 +214,13 @@ class DiskFolder extends DiskEntry implements Folder {
       if (isGameFile(shown)) this.disk.log.skip('unreadable-file', stats);
       return undefined;
     }
-    if (!stats.isDirectory()) return stats;
+    if (!stats.isDirectory()) {
+      const target = withFile('follow the link', shown, () => realpathSync.native(link));
+      if (mayFollow(shown, target, this.disk.roots)) return stats;
+      const problem = 'it is a link to another type of file, outside the layers. Put the file itself in its place.';
+      if (isGameFile(shown)) this.disk.log.skip('unreadable-file', fileError('io', shown, problem));
+      return undefined;
+    }
 
     // A link up the tree is a loop, and a second link to one folder would multiply the walk.
     const [here, target] = [this.systemPath, link].map((path) =>
@@ -220,6 +230,15 @@ class DiskFolder extends DiskEntry implements Folder {
     linked.add(target);
     return stats;
   }
+}
+
+/** A mod may be a stranger's, and what a link leads to would be quoted in messages. `.git` and `.env` are no part of a layer. */
+export function mayFollow(link: string, target: string, roots: readonly string[]): boolean {
+  const isInLayer = (root: string): boolean => {
+    const path = relative(root, target);
+    return !isAbsolute(path) && !path.split(sep).some(isLitter);
+  };
+  return extensionOf(basename(target)) === extensionOf(basename(link)) || roots.some(isInLayer);
 }
 
 /** What `join` puts before a name. It tidies the whole path each time, which is slow for thousands of files. */

@@ -6,16 +6,13 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { type Folder, openMap } from '../assets/folder.js';
 import { nameKey } from '../assets/names.js';
 import type { AssetStore } from '../assets/store.js';
-import { attempt, fileError, usageError } from '../diagnostics/error.js';
+import { fileError } from '../diagnostics/error.js';
 import { checkLimit, LIMITS } from '../diagnostics/limits.js';
 import { plainBytes } from '../formats/bytes.js';
-import { SOFTWARE } from '../formats/png.js';
 import { type Imported, importGltf } from '../gltf/import.js';
 import type { JpegReader } from '../gltf/paint.js';
-import { generatorOf } from '../gltf/read.js';
 import { withFile } from './io.js';
 import { isWithin } from './places.js';
-import { readIfPresent } from './read.js';
 
 export const isGltfName = (path: string): boolean => /\.(glb|gltf)$/i.test(path);
 
@@ -48,13 +45,6 @@ export function folderFor(path: string, { files, inputs }: ReturnType<typeof imp
   const folder = openMap(files, path);
   const madeFrom = inputs.map((input) => resolve(input));
   return { name: basename(path), shown: path, madeFrom, entries: () => folder.entries() };
-}
-
-/** A modeller saves over the exported file, and another export must not undo that work. */
-export function refuseForeignGltf(file: string): void {
-  const bytes = readIfPresent(file);
-  if (!bytes?.length || attempt(() => generatorOf(file, bytes)) === SOFTWARE) return;
-  throw usageError(`${file} exists, and was not written by export, so it may hold edits. Add --force to replace it.`);
 }
 
 export function readWhole(file: string): Uint8Array {

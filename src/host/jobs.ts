@@ -3,8 +3,8 @@ import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import type { AssetOptions, Kind, LoadedSubject } from '../assets/subject.js';
 import { TaRasterError } from '../diagnostics/error.js';
+import type { Format } from '../output/formats.js';
 import type { FullLook } from '../render/look.js';
-import type { Format } from '../render/output.js';
 
 /** An open source, with what a worker needs to open it again. */
 export interface Source {
@@ -33,7 +33,7 @@ export interface Job {
 export interface Task<Options, Outcome> {
   /** A worker cannot be sent a function, and finds the task by this. */
   name: string;
-  run(subject: LoadedSubject, job: Job, options: Options): Outcome;
+  run(subject: LoadedSubject, job: Job, options: Options, store: AssetStore): Outcome;
 }
 
 export interface Failure {
@@ -74,7 +74,7 @@ export function jobRunner<Options, Outcome>(
       if (subject?.name !== name || subject.kind !== kind) subject = loadDrawn(store, job);
       const facts = factsOf((job.draw && store.soundBlueprint(job)) ?? subject);
       if (kind === 'map') facts.map = mapFacts(subject);
-      return { facts, modelFile: subject.files.model, outcome: task.run(subject, job, options) };
+      return { facts, modelFile: subject.files.model, outcome: task.run(subject, job, options, store) };
     } catch (error) {
       const blueprint = store.soundBlueprint(job);
       return { facts: blueprint && factsOf(blueprint), failure: failureOf(error) };

@@ -2,21 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileError } from '../diagnostics/error.js';
 import { isJpeg, readPicture } from '../formats/any-picture.js';
 import type { Picture } from '../formats/picture.js';
-import { ANIMATED_PNG, readPng } from '../formats/png.js';
 import { withFile } from './io.js';
-
-/**
- * Reads a PNG that is to be compared. A missing file gives the code `not-found`. An animation is refused, because a
- * change after its first frame would pass unseen.
- */
-export function readGolden(file: string): Picture {
-  const bytes = withFile('read', file, () => readFileSync(file));
-  const picture = readPng(bytes, file);
-  if (picture.warnings.some(({ rule }) => rule === ANIMATED_PNG)) {
-    throw fileError('unsupported', file, 'this PNG is animated, and only stills are compared. Draw it with --sheet.');
-  }
-  return picture;
-}
 
 /** A frame buffer's alpha means nothing, and capture programs save it as they find it. So the picture is opaque. */
 export function readScreenshot(file: string): Picture {

@@ -7,7 +7,7 @@ import type { AssetStore } from '../assets/store.js';
 import type { AssetOptions } from '../assets/subject.js';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { plainBytes } from '../formats/bytes.js';
-import type { Disk } from './disk.js';
+import { type Disk, mayFollow } from './disk.js';
 import { Repository, type TreeEntry } from './git.js';
 import { readWhole } from './gltf.js';
 import { isFolder as isDiskFolder, realPath } from './places.js';
@@ -118,6 +118,8 @@ export class Revision {
     if (above.some((folder) => `${folder}${sep}`.startsWith(`${real}${sep}`))) return undefined;
     const tree = this.treeAt(real);
     const entry = tree?.entries.get(real);
+    const isFile = entry ? entry.type === 'file' : !tree?.listings.has(real) && !isDiskFolder(real);
+    if (isFile && above.length > 0 && !mayFollow(shown, real, above.slice(0, 1))) return undefined;
     const diskPath = resolve(shown);
     const parent = (): Folder | undefined =>
       dirname(diskPath) === diskPath ? undefined : (this.entryAt(disk, join(shown, '..'), []) as Folder | undefined);

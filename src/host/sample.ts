@@ -2,23 +2,18 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { withFile } from './io.js';
 import { packagePath } from './package.js';
-import { readIfPresent } from './read.js';
-import { writeWhole } from './write.js';
+import { type FileChange, type SaveOptions, save } from './save.js';
 
 /** `scenes/` is also a source of its own, with a model for each drawing rule. */
 const NOT_OF_THE_MOD = /^(README\.md|scenes[/\\](objects3d|palettes|textures|ta-raster\.json))/;
 
-/** Copies the sample mod's files that a folder lacks, and gives the names of those that are there but differ. */
-export function copySample(folder: string): string[] {
+export function copySample(folder: string, options: SaveOptions): FileChange[] {
   const sample = packagePath('sample');
-  const kept: string[] = [];
   const paths = withFile('read', sample, () => readdirSync(sample, { recursive: true, encoding: 'utf8' }));
-  for (const path of paths.sort()) {
-    if (NOT_OF_THE_MOD.test(path) || !statSync(join(sample, path)).isFile()) continue;
-    const original = readFileSync(join(sample, path));
-    const copy = readIfPresent(join(folder, path));
-    if (!copy) writeWhole(join(folder, path), original);
-    else if (!copy.equals(original)) kept.push(path);
-  }
-  return kept;
+  return paths
+    .sort()
+    .filter((path) => !NOT_OF_THE_MOD.test(path) && statSync(join(sample, path)).isFile())
+    .flatMap((path) =>
+      save([{ file: join(folder, path), contents: readFileSync(join(sample, path)), root: folder }], options),
+    );
 }

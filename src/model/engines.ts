@@ -17,6 +17,8 @@ export interface FillRules {
   needsRenderType: boolean;
   /** Whether the engine drops this face as a base plate. `height` is that of the piece's origin, in 16.16. */
   isBasePlate(primitive: Primitive, piece: Piece, height: number): boolean;
+  /** Whether a face also shows from behind. */
+  twoSided: boolean;
   /** The texel that draws nothing, if any. */
   transparentTexel: number | undefined;
 }
@@ -47,6 +49,7 @@ export const FILL_RULES: Record<Engine, FillRules> = {
     straySelectionHides: true,
     needsRenderType: true,
     isBasePlate: () => false,
+    twoSided: false,
     transparentTexel: undefined,
   },
   kingdoms: {
@@ -55,6 +58,7 @@ export const FILL_RULES: Record<Engine, FillRules> = {
     straySelectionHides: true,
     needsRenderType: true,
     isBasePlate: () => false,
+    twoSided: false,
     transparentTexel: 5,
   },
   spring: {
@@ -66,6 +70,7 @@ export const FILL_RULES: Record<Engine, FillRules> = {
     straySelectionHides: false,
     needsRenderType: false,
     isBasePlate: isSpringBasePlate,
+    twoSided: true,
     transparentTexel: undefined,
   },
 };

@@ -1,6 +1,7 @@
 // Hands a posed mesh to the kernel: packs it once, and then asks for one pass over its faces at a time.
 
 import { checkLimit, LIMITS } from '../diagnostics/limits.js';
+import { FILL_RULES } from '../model/engines.js';
 import type { Face, Mesh } from '../model/mesh.js';
 import type { PieceFilter, PosedMesh, Step } from '../model/pose.js';
 import { frameNumber, type Texture, type TextureFrame } from '../model/texture.js';
@@ -243,25 +244,34 @@ export function drawFaces(image: Image, projection: Projection, pass: Pass): voi
   const { drawable } = projection;
   if (!drawable.pose.some(pass.pieces)) return;
   chooseFrames(drawable, pass.tick);
-  const covered = kernel.drawFaces(imageRecord(image), passRecord(projection, pass), LIMITS.overdraw.most);
-  // A small file can stack so many large faces that drawing them would not end.
-  checkLimit('overdraw', covered, drawable.file);
+  for (const backs of sidesOf(drawable.mesh)) {
+    const covered = kernel.drawFaces(imageRecord(image), passRecord(projection, pass, backs), LIMITS.overdraw.most);
+    // A small file can stack so many large faces that drawing them would not end.
+    checkLimit('overdraw', covered, drawable.file);
+  }
   if (image.origins) retrace(image, sampleReader(image, drawable, pass.tick));
 }
 
+const FRONTS = [0];
+/** In this order, a front wins wherever keys do not decide. */
+const BACKS_AND_FRONTS = [1, 0];
+const sidesOf = ({ engine }: Mesh): number[] => (FILL_RULES[engine].twoSided ? BACKS_AND_FRONTS : FRONTS);
+
 /** Plots both ends of every span of every face, filled or not. */
 export function outlineFaces(image: Image, projection: Projection, pieces: PieceFilter, color: number): void {
-  kernel.outlineFaces(imageRecord(image), passRecord(projection, { pieces, tick: 0, color }));
+  for (const backs of sidesOf(projection.drawable.mesh))
+    kernel.outlineFaces(imageRecord(image), passRecord(projection, { pieces, tick: 0, color }, backs));
   if (!image.origins) return;
   const sampleAt = sampleReader(image, projection.drawable, undefined);
   retrace(image, (trace) => [sampleAt(trace), 'outline']);
 }
 
-function passRecord({ drawable, corners }: Projection, { pieces, shade, color, tolerance, tags }: Pass): Address {
+function passRecord({ drawable, corners }: Projection, pass: Pass, backs: number): Address {
+  const { pieces, shade, color = -1, tolerance = 0, tags } = pass;
   const { parts, count } = partsOf(drawable, pieces);
   const table = shade ? residentTable(shade) : 0;
   const hole = drawable.mesh.transparentTexel ?? -1;
-  return record(corners, parts, count, table, color ?? -1, hole, tolerance ?? 0, tags?.values ?? 0, tags?.plane ?? 0);
+  return record(corners, parts, count, table, color, hole, tolerance, tags?.values ?? 0, tags?.plane ?? 0, backs);
 }
 
 /** Gives each corner of these pieces its row of the shade table, by the game's light. */

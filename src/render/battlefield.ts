@@ -3,7 +3,7 @@
 import type { LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { checkLimit, checkPictureSize, LIMITS } from '../diagnostics/limits.js';
-import type { IndexedPicture, Picture } from '../formats/picture.js';
+import type { BandedPicture, IndexedPicture, Picture } from '../formats/picture.js';
 import { type BattlefieldFrame, type Drawing, overlaps, paint, paintBands, tileAt } from '../game/frame.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Box } from '../raster/box.js';
@@ -52,11 +52,8 @@ export function battlefieldRenderer(
 }
 
 /** An exact still that is never held whole. */
-export interface BandedPicture {
-  /** All of it but its pixels. */
+export interface BandedView extends BandedPicture {
   head: IndexedPicture;
-  /** Its rows from the top, some at a time. A band is good only until the next is asked for. */
-  bands(): Iterable<Uint8Array>;
   /** One pixel's palette index, and what drew it. */
   probe(x: number, y: number): { index: number; origin: Origin };
 }
@@ -64,7 +61,7 @@ export interface BandedPicture {
 const MOST_PIXELS_HELD = 8 * 1024 * 1024;
 
 /** The picture that a look gives, if it is a view of a map that is better not held whole. */
-export function bandedPicture(subject: LoadedSubject, settings: Settings): BandedPicture | undefined {
+export function bandedPicture(subject: LoadedSubject, settings: Settings): BandedView | undefined {
   if (!subject.battlefield || settings.thumbnail || settings.zoom > 1 || settings.frames > 1 || settings.sheet) return;
   checkOptionRules(settings.given, subject);
   const field = new FieldFrames(subject, settings);
@@ -100,9 +97,7 @@ function checkRoom(width: number, height: number, count: number, file: string, i
     checkLimit('picturePixels', width * height * count, file);
   });
   if (!error) return;
-  const advice = isPreview
-    ? ''
-    : ' Draw a part with --rect, or a preview with --size. Only a still PNG that render or batch writes can be larger.';
+  const advice = isPreview ? '' : ' Draw a part with --rect, or a preview with --size. Only a still PNG can be larger.';
   throw new TaRasterError('limit', error.message + advice, { file, limit: error.limit });
 }
 

@@ -1,5 +1,6 @@
 import { isPictureColor, nearestColorFinder } from '../formats/quantize.js';
 import { TRANSPARENT } from '../model/colors.js';
+import { FILL_RULES } from '../model/engines.js';
 import { type Mesh, outwardNormal } from '../model/mesh.js';
 import { dot, normalized, type Vector } from '../model/vector.js';
 import { type Image, imageRecord } from '../raster/image.js';
@@ -31,7 +32,8 @@ export function faceLights(mesh: Mesh, vertices: Int32Array, lighting: Lighting)
   const faces = mesh.pieces.flatMap((piece) => piece.faces);
   return Uint8Array.from(faces, ({ corners }) => {
     const normal = normalized(outwardNormal(vertices, corners));
-    const facing = (light: Vector): number => Math.max(0, dot(normal, light));
+    const side = FILL_RULES[mesh.engine].twoSided && dot(normal, toLamp) < 0 ? -1 : 1;
+    const facing = (light: Vector): number => Math.max(0, side * dot(normal, light));
     let glint = facing(mirroring);
     // Squaring, unlike Math.pow, gives the same bits in every engine.
     for (let i = 0; i < 4; i++) glint *= glint;

@@ -1,6 +1,7 @@
 import { checkLimit } from '../diagnostics/limits.js';
 import type { DrawCall } from '../game/draw-call.js';
 import { castsSlanted, placedSprite, SHADOW_SHIFT } from '../game/shadow.js';
+import { FILL_RULES } from '../model/engines.js';
 import { cachedPieces, type PieceFilter, type PosedMesh, visiblePieces } from '../model/pose.js';
 import { normalized } from '../model/vector.js';
 import { type Box, boxBetween, unionOf } from '../raster/box.js';
@@ -74,9 +75,10 @@ function measureFronts(
   pieces: PieceFilter,
   unfilledToo: boolean,
 ): { box: Box | undefined; least: number; most: number } {
+  const { twoSided } = FILL_RULES[posed.mesh.engine];
   const isFront = new Uint8Array(points.length / 3);
   forEachFace(posed, pieces, ({ fill, corners }) => {
-    if ((fill === 'none' && !unfilledToo) || !turnsClockwise(points, corners)) return;
+    if ((fill === 'none' && !unfilledToo) || !paints(points, corners, twoSided)) return;
     for (let i = 0; i < corners.length; i++) isFront[corners[i]] = 1;
   });
   if (!isFront.includes(1)) return { box: undefined, least: 0, most: 0 };
@@ -94,6 +96,9 @@ function rangeOf(points: Points, axis: number, chosen: Uint8Array): { least: num
   }
   return { least, most };
 }
+
+const paints = (points: Points, corners: readonly number[], twoSided: boolean): boolean =>
+  turnsClockwise(points, corners) || (twoSided && turnsClockwise(points, corners.toReversed()));
 
 /** Any clockwise turn will do, since a crossed face paints the part of it that runs that way. */
 function turnsClockwise(points: Points, corners: readonly number[]): boolean {

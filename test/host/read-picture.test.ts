@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { compare } from '../../src/analysis/compare/compare.js';
 import { rgbaOf } from '../../src/formats/picture.js';
 import { encodeApng, encodePng } from '../../src/formats/png.js';
-import { readGolden } from '../../src/host/read-picture.js';
+import { readGolden } from '../../src/host/goldens.js';
 import { tempFolder } from '../support/files.js';
 import { asRgba, entryOf, foreignPng, refusal, sketch, testPalette } from '../support/pictures.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { checkOutput } from '../../src/output/output.js';
 import type { FullLook } from '../../src/render/look.js';
 import { optionFromText } from '../../src/render/options.js';
-import { checkOutput } from '../../src/render/output.js';
 import { resolveLook } from '../../src/render/settings.js';
 
 test('an angle is degrees, or game units in hex', () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { PieceSpec } from '../../scripts/writers/3do.js';
 import { dontCache, hide } from '../../scripts/writers/cob.js';
 import { type Picture, rgbaOf } from '../../src/formats/picture.js';
-import { renderOutput } from '../../src/render/output.js';
+import { renderOutput } from '../../src/output/output.js';
 import { render, renderFrames } from '../../src/render/render.js';
 import { framesOf, indicesIn, type Plate, plates, subjectOf, textureOf } from '../support/subjects.js';
 

@@ -142,8 +142,11 @@ const KIND_PHRASES: Record<DifferenceKind, string> = {
   palette: 'recoloured by the palette alone',
 };
 
-/** A sentence for each change of size or hotspot, which no tolerance excuses. */
-function describeFraming(expected: Picture, actual: Picture): string[] {
+/**
+ * A sentence for each change of size or hotspot, which no tolerance excuses.
+ * @internal
+ */
+export function describeFraming(expected: Picture, actual: Picture): string[] {
   const changes: string[] = [];
   const [size, newSize] = [sizeText(expected), sizeText(actual)];
   if (size !== newSize) changes.push(`The size changed from ${size} to ${newSize}.`);

@@ -4,7 +4,7 @@ import type { GameFile } from '../../assets/game-files.js';
 import type { Layer } from '../../assets/layers.js';
 import type { SelectOptions, SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { hasModel, type Kind, type LoadedSubject, MODEL_KINDS } from '../../assets/subject.js';
+import { hasModel, KINDS, type Kind, type LoadedSubject } from '../../assets/subject.js';
 import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
@@ -27,6 +27,8 @@ export interface LintReport {
   findings: Finding[];
   /** A model that another subject uses is checked as a part of it, and is not listed. */
   subjects: SubjectName[];
+  /** The subjects whose models could not be looked at, each with the reason. */
+  unseen: { name: string; reason: Finding }[];
 }
 
 /** These are about our pictures, or about definitions that may be none of those asked for. */
@@ -48,7 +50,7 @@ export function lintSource(store: AssetStore, names: readonly string[], options:
   const subjects = names.length > 0 ? store.select(names, options).subjects : [];
   for (const subject of subjects) linter.checkSubject(subject);
   if (names.length === 0) {
-    for (const kind of options.kind ? [options.kind] : MODEL_KINDS) {
+    for (const kind of options.kind ? [options.kind] : KINDS) {
       for (const subject of checkKind(linter, store, kind, options.allLayers)) subjects.push(subject);
     }
     const hasTextures = !options.kind && checkTextures(linter, store, layers);
@@ -58,7 +60,7 @@ export function lintSource(store: AssetStore, names: readonly string[], options:
   }
   linter.add(store.warnings.filter(({ rule }) => !NOT_OF_THE_SOURCE.includes(rule)));
   linter.add([...paletteFindings(store), ...layers.flatMap(nestingFindings)]);
-  return { findings: linter.findings(), subjects };
+  return { findings: linter.findings(), subjects, unseen: linter.unseen };
 }
 
 function checkKind(linter: Linter, store: AssetStore, kind: Kind, allLayers: boolean | undefined): SubjectName[] {
@@ -93,6 +95,7 @@ function checkTextures(linter: Linter, store: AssetStore, layers: readonly Layer
 class Linter {
   /** The model files that have been checked, as shown to users. */
   readonly models = new Set<string>();
+  readonly unseen: LintReport['unseen'] = [];
   private readonly references: References;
   /** By cause, so that each is kept once, however many subjects share its model, texture or script. */
   private readonly found = new Map<string, Finding>();
@@ -121,12 +124,14 @@ class Linter {
   /** Each part is checked even if another cannot be loaded. */
   checkSubject(subject: SubjectName): void {
     if (!hasModel(subject.kind)) {
-      this.add(battlefieldFindings(this.store, subject));
+      this.addAbout(subject, battlefieldFindings(this.store, subject));
       return;
     }
     const blueprint = attempt(() => this.store.blueprint(subject));
     if (blueprint instanceof TaRasterError) {
-      this.add([blueprint.code === 'unsupported' ? unsupportedFinding(blueprint) : unreadableDefinition(blueprint)]);
+      this.addAbout(subject, [
+        blueprint.code === 'unsupported' ? unsupportedFinding(blueprint) : unreadableDefinition(blueprint),
+      ]);
       return;
     }
     const { definition, script } = blueprint;
@@ -141,6 +146,12 @@ class Linter {
     if (this.textureNames.has(name)) return;
     this.textureNames.add(name);
     this.add(hiddenTextures(this.store, name));
+  }
+
+  private addAbout({ name }: SubjectName, findings: Finding[]): void {
+    this.add(findings);
+    const reason = findings.find(({ rule }) => rule === 'unsupported-file');
+    if (reason) this.unseen.push({ name, reason });
   }
 
   private checkDefinition(subject: SubjectName, file: GameFile): void {
@@ -159,7 +170,10 @@ class Linter {
 
   private load({ name, kind }: SubjectName, { model, definition }: Blueprint): LoadedSubject | undefined {
     const file = this.references.model(kind, model, definition);
-    if (Array.isArray(file)) return void this.add(file);
+    if (Array.isArray(file)) {
+      if (file.length === 0) this.unseen.push({ name, reason: this.references.leftToBase(model) });
+      return void this.addAbout({ name, kind }, file);
+    }
     this.models.add(file.shown);
     const loaded = attempt(() => this.store.load(name, { kind }));
     if (!(loaded instanceof TaRasterError)) return loaded;

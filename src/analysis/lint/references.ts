@@ -52,6 +52,16 @@ export class References {
     return [withDetails(findingOf('no-base-game', source, problem), { names })];
   }
 
+  /** The part of that finding which is about one model. */
+  leftToBase(path: string): Finding {
+    const finding = findingOf(
+      'no-base-game',
+      this.store.layers[0].name,
+      `it lacks ${path}, which may be the game's. Give that with --game.`,
+    );
+    return withDetails(finding, { names: [`model ${modelName(path)}`] });
+  }
+
   /** The model's file, or why there is none to read. */
   model(kind: Kind, path: string, definition: GameFile | undefined): GameFile | Finding[] {
     const { loader, files } = this.store;

@@ -70,13 +70,17 @@ interface BaselineUse {
   fixed: number;
 }
 
-export function summaryOf({ subjects, findings }: LintReport, baseline: BaselineUse | undefined): string {
+export function summaryOf(
+  { subjects, findings }: LintReport,
+  skipped: number,
+  baseline: BaselineUse | undefined,
+): string {
   const tally = (counts: [number, string][]): string =>
     counts.flatMap(([count, noun]) => (count > 0 ? counted(count, noun) : [])).join(', ');
   const checked = tally(KINDS.map((kind) => [subjects.filter((subject) => subject.kind === kind).length, kind]));
   const told = baseline?.isUpdate ? [...findings, ...baseline.known] : findings;
   const found = tally(SEVERITIES.map((each) => [countOf(told, each), each]));
-  const summary = `Checked ${checked || 'the source'}: ${found || `nothing is ${baseline && !baseline.isUpdate ? 'new' : 'wrong'}`}.`;
+  const summary = `Checked ${checked || 'the source'}${skipped > 0 ? ` (${skipped} skipped)` : ''}: ${found || `nothing is ${baseline && !baseline.isUpdate ? 'new' : 'wrong'}`}.`;
   if (!baseline) return summary;
   const { file, isUpdate, known, fixed } = baseline;
   const gone =

@@ -1,17 +1,19 @@
 import { basename, resolve } from 'node:path';
 import { usageError } from '../../diagnostics/error.js';
 import { Inputs } from '../../host/inputs.js';
+import { formatOf } from '../../output/formats.js';
 import { drawBatch } from '../../tools/batch/batch.js';
-import { galleryPage, galleryScope, refuseForeignGallery, writeGallery } from '../../tools/batch/gallery.js';
-import { canPrune } from '../../tools/batch/obsolete.js';
+import { galleryPage, galleryScope, writeGallery } from '../../tools/batch/gallery.js';
 import { type NamedLook, planJobs } from '../../tools/batch/plan.js';
 import { printSummary } from '../../tools/batch/summary.js';
+import { refuseStandIns } from '../../tools/stand-ins.js';
 import { strictBaseline } from '../baseline.js';
 import type { Command, Invocation } from '../command.js';
 import { exitStatus } from '../command.js';
 import { withProgress } from '../interrupt.js';
-import { LOOK_FLAGS, type Options, SOURCE_FLAGS } from '../keys.js';
+import { FILE_FLAGS, LOOK_FLAGS, type Options, SOURCE_FLAGS } from '../keys.js';
 import { chosenLooks, refuseIdleDither } from '../looks.js';
+import { acceptanceOf } from '../saving.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
@@ -20,8 +22,9 @@ export const command: Command = {
   arguments: { '[source]': SOURCE_HELP, '[name...]': NAMES_HELP },
   flags: {
     Output: ['out', 'format', 'dither', 'gallery', 'prune', 'shard', 'jobs'],
-    Source: SOURCE_FLAGS,
+    Source: [...SOURCE_FLAGS, 'allowMissing'],
     ...LOOK_FLAGS,
+    Files: FILE_FLAGS,
     General: ['json', 'strict'],
   },
   examples: [
@@ -36,6 +39,7 @@ export const command: Command = {
 /** `title` heads the gallery; by default it is the source's name. */
 export function runBatch(invocation: Invocation, title?: string): Promise<number> {
   const { options, config, terminal } = invocation;
+  const { changes, ...saveOptions } = invocation.saving;
   const { allLayers, shard, prune, gallery } = options;
   const names = namesToTake(invocation);
   const folder = options.out ?? config.options.out;
@@ -52,22 +56,34 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
     const plan = planJobs(source.store, { names, allLayers, looks, shard });
     const inputs = new Inputs(source.store, plan.jobs, [config.file]);
     const passOver = strictBaseline(invocation, source.store);
-    if (gallery) refuseForeignGallery(folder);
+    const acceptance = acceptanceOf(invocation);
+    refuseStandIns(source.store, plan.jobs, acceptance);
     const report = await withProgress(invocation, async (control) => {
-      const drawn = await drawBatch(source, plan, { folder, inputs, prune, rules: config.rules }, control);
+      const drawn = await drawBatch(source, plan, { folder, inputs, prune, acceptance, ...saveOptions }, control);
+      for (const change of drawn.changes) changes.push(change);
       if (gallery) {
         const { galleryHtml } = await import('../../web/gallery/html.js');
         const heading = title ?? basename(resolve(source.path));
         const scope = galleryScope(plan, [...config.looks.keys()], sourceAndNames(invocation).names.length > 0);
-        const facts = { folder, store: source.store, rules: config.rules, namedFiles: inputs.named, ...scope };
-        writeGallery({ ...facts, html: (cards, about) => galleryHtml(cards, heading, about) }, drawn);
+        const facts = {
+          folder,
+          store: source.store,
+          rules: config.rules,
+          namedFiles: inputs.named,
+          ...scope,
+          ...saveOptions,
+        };
+        changes.push(
+          ...writeGallery({ ...facts, html: (cards, about) => galleryHtml(cards, heading, about) }, drawn.report),
+        );
       }
-      return drawn;
+      return drawn.report;
     });
     passOver([report, ...report.results]);
     if (options.json) terminal.json(report);
     const { failures, warnings } = printSummary(terminal, report, plan.jobs, folder, names.length === 0 && !shard);
-    if (gallery) terminal.say(`The gallery is ${galleryPage(folder)}`);
+    const isKept = changes.some(({ file, status }) => file === galleryPage(folder) && status === 'kept');
+    if (gallery && !isKept && !saveOptions.dryRun) terminal.say(`The gallery is ${galleryPage(folder)}`);
     return exitStatus(invocation, failures, warnings);
   });
 }
@@ -76,17 +92,14 @@ function conflictIn(options: Options, looks: NamedLook[], typed: Options): strin
   const { out, gallery, shard, prune, names = [] } = options;
   const [{ format }] = looks;
   // What the config file sets for all its looks must not stop a run that picks only some.
-  const isForOtherLooks = (key: 'gallery' | 'prune'): boolean =>
-    !typed[key] && typed.look !== undefined && !typed.format;
+  const isForOtherLooks = !typed.gallery && typed.look !== undefined && !typed.format;
   const drop = (key: 'gallery' | 'prune'): string =>
     typed[key] ? `Drop --${key}.` : `The config file sets "${key}"; add --no-${key}.`;
   if (out === '-') return 'A batch needs a folder, so it cannot go to standard output. "ta-raster render" takes -o -.';
   if (gallery && shard) return `--gallery shows every picture, so it cannot go with --shard. ${drop('gallery')}`;
-  if (gallery && !isForOtherLooks('gallery') && looks.every((look) => look.format === 'pcx' || look.format === 'gaf'))
+  if (gallery && !isForOtherLooks && !looks.some((look) => formatOf(look.format).showsInBrowser))
     return `--gallery cannot go with --format ${format}, which no browser shows. ${drop('gallery')}`;
   if (prune && names.length > 0)
     return `--prune cannot go with names: only a run over all subjects knows what is obsolete. ${drop('prune')}`;
-  if (prune && !isForOtherLooks('prune') && !looks.some(canPrune))
-    return `--prune cannot go with --format ${format}: only a PNG or a GAF records that we wrote it. ${drop('prune')}`;
   return undefined;
 }

@@ -1,33 +1,34 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
-import { isWarning, type Rules } from '../../diagnostics/finding.js';
+import { type Finding, isWarning } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
-import { encodePng } from '../../formats/png.js';
 import { Inputs } from '../../host/inputs.js';
 import type { Source } from '../../host/jobs.js';
 import { isFolder, isSamePlace } from '../../host/places.js';
 import type { Revision } from '../../host/revision.js';
+import { sealedStill } from '../../output/formats.js';
+import { isAnimation } from '../../output/output.js';
+import { sealedText } from '../../output/seal.js';
 import type { FullLook } from '../../render/look.js';
-import { isAnimation } from '../../render/output.js';
 import { planJobs } from '../../tools/batch/plan.js';
-import { printRemoved, printReplaced } from '../../tools/batch/summary.js';
 import type { CheckAgainst, Layout } from '../../tools/check/against.js';
-import { Baseline } from '../../tools/check/baseline.js';
-import { lacksBaseGame } from '../../tools/check/borrowed.js';
 import { Check } from '../../tools/check/check.js';
-import { appendJobSummary, jobSummary, reportParagraph } from '../../tools/check/job-summary.js';
+import { appendJobSummary, isInJob, jobSummary, reportParagraph } from '../../tools/check/job-summary.js';
 import { junitXml } from '../../tools/check/junit.js';
 import { canAccept, failuresOf, findCommonCauses, jsonOf, type Outcome } from '../../tools/check/outcome.js';
-import { CheckReport, type ComparisonReport } from '../../tools/check/report.js';
+import { CheckReport, type Compared } from '../../tools/check/report.js';
 import { OutcomeText } from '../../tools/check/summary.js';
+import { type Rewrite, rootsOf, withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
+import { refuseStandIns } from '../../tools/stand-ins.js';
 import { strictBaseline } from '../baseline.js';
 import { type Command, exitStatus, type Invocation } from '../command.js';
 import { acceptCommand } from '../command-lines.js';
 import { parseConfig } from '../config.js';
-import { withProgress, writeOutput } from '../interrupt.js';
-import { LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
+import { withProgress } from '../interrupt.js';
+import { FILE_FLAGS, LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { goldenLooks } from '../looks.js';
+import { acceptanceOf, saveOutput } from '../saving.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
@@ -41,8 +42,9 @@ export const command: Command = {
       'junit',
       'changes',
     ],
-    Source: SOURCE_FLAGS,
+    Source: [...SOURCE_FLAGS, 'allowMissing'],
     ...LOOK_FLAGS,
+    Files: FILE_FLAGS,
     General: ['json', 'strict'],
   },
   examples: [
@@ -55,9 +57,9 @@ export const command: Command = {
 };
 
 async function run(typed: Invocation): Promise<number> {
-  const invocation = withOneComparison(typed);
-  const { options } = invocation;
-  const { against, allLayers, shard } = options;
+  const invocation = withChosenComparisons(typed);
+  const { options, config, terminal, saving } = invocation;
+  const { golden, actual, against, allLayers, shard, junit, changes } = options;
   const request = {
     names: namesToTake(invocation),
     allLayers,
@@ -66,74 +68,84 @@ async function run(typed: Invocation): Promise<number> {
     checkLook: refuseAnimation,
   };
   refuseMisuse(invocation);
-  const report = await CheckReport.open(options, invocation.terminal);
-  return withSource(invocation, (source) =>
-    against === undefined
-      ? checkFolders(invocation, source, request, report)
-      : checkRevision(invocation, source, request, report, against),
-  );
+  if (config.options.update && !options.update)
+    terminal.note(`${config.file}: "update" has no effect there. To accept changes, type --update.`);
+  const report = await CheckReport.open(options, terminal, saving);
+
+  return withSource(invocation, async (source) => {
+    const ofFolders = (golden ?? actual) === undefined ? undefined : folderCheck(invocation, source, request);
+    const review = against === undefined ? undefined : await reviewOf(invocation, source, request, against);
+    try {
+      const checks = [ofFolders, review].filter((check) => check !== undefined);
+      const inputs = new Inputs(
+        source.store,
+        checks.flatMap(({ planned }) => planned),
+        [config.file, config.options.baseline],
+      );
+      for (const [flag, file] of Object.entries({ '--junit': junit, '--changes': changes })) {
+        if (file === undefined) continue;
+        inputs.refuse([file]);
+        if (ofFolders?.covers(file))
+          throw usageError(`${flag} ${file} would overwrite a file that is being compared. Write elsewhere.`);
+      }
+      for (const check of checks) await compare(invocation, source, check);
+      const compared = together(checks);
+      if (options.update && ofFolders) {
+        // The report shows the goldens as they were.
+        await report.gather(compared, (work) => withProgress(invocation, work));
+        await withProgress(invocation, (control) => ofFolders.update(saving, control));
+      }
+      const published = withoutAbsolutePaths([...rootsOf(source.store), golden, actual, ...inputs.named]);
+      return await conclude(invocation, compared, report, published);
+    } finally {
+      review?.close();
+    }
+  });
 }
 
 type Request = Parameters<typeof planJobs>[1] & { checkLook(look: FullLook): void };
 
-async function checkFolders(
-  invocation: Invocation,
-  source: Source,
-  request: Request,
-  report: CheckReport,
-): Promise<number> {
+function folderCheck(invocation: Invocation, source: Source, request: Request): Check {
   const { options, config } = invocation;
   const { golden, actual, maxPixels = 0 } = options;
   const plan = planJobs(source.store, request);
   const inputs = new Inputs(source.store, plan.jobs, [config.file, config.options.baseline]);
-  const check = new Check(source, plan, { golden, actual, maxPixels, inputs, ...knownFindings(invocation) });
-  if (options.junit !== undefined) {
-    inputs.refuse([options.junit]);
-    if (check.covers(options.junit))
-      throw usageError(`--junit ${options.junit} would overwrite a file that is being compared. Write elsewhere.`);
-  }
-  await compare(invocation, source, check);
-  if (options.update) {
-    // The report shows the goldens as they were.
-    await report.gather(check, (work) => withProgress(invocation, work));
-    await withProgress(invocation, (control) => check.update(control));
-  }
-  return conclude(invocation, outcomeOf(invocation, source, check), check, report);
+  // With both folders, our own drawing is not judged.
+  const judgesOurs = golden === undefined || actual === undefined;
+  const acceptance = acceptanceOf(invocation);
+  if (judgesOurs) refuseStandIns(source.store, plan.jobs, acceptance);
+  return new Check(source, plan, { golden, actual, maxPixels, inputs, acceptance });
 }
 
-async function checkRevision(
+async function reviewOf(
   invocation: Invocation,
   source: Source,
   request: Request,
-  report: CheckReport,
   against: string,
-): Promise<number> {
-  const { options, config } = invocation;
-  const { kind, maxPixels = 0, junit, changes } = options;
+): Promise<CheckAgainst> {
+  const { kind, maxPixels = 0 } = invocation.options;
   const { CheckAgainst } = await import('../../tools/check/against.js');
   const { Revision } = await import('../../host/revision.js');
   const revision = Revision.find(against, source.path);
   const { layout, notes } = await layoutAt(invocation, revision);
-  const check = new CheckAgainst(source, revision, layout, {
-    ...request,
-    kind,
-    maxPixels,
-    ...knownFindings(invocation),
-  });
-  try {
-    const outputs = [junit, changes].filter((file) => file !== undefined);
-    new Inputs(source.store, check.jobs, [config.file, config.options.baseline]).refuse(outputs);
-    check.notes.push(...notes);
-    await compare(invocation, source, check);
-    return await conclude(invocation, outcomeOf(invocation, source, check), check, report);
-  } finally {
-    check.close();
-  }
+  const acceptance = acceptanceOf(invocation);
+  const review = new CheckAgainst(source, revision, layout, { ...request, kind, maxPixels, acceptance });
+  review.notes.push(...notes);
+  return review;
 }
 
-function knownFindings({ config: { rules, options } }: Invocation): { rules: Rules; baseline?: Baseline } {
-  const { baseline: file } = options;
-  return { rules, baseline: file !== undefined && existsSync(file) ? Baseline.read(file) : undefined };
+type Checked = Compared & Pick<Check, 'title' | 'notes' | 'warnings'>;
+
+/** A config file may ask for goldens and a review, which then have one verdict. */
+function together(checks: (Check | CheckAgainst)[]): Checked {
+  const checkOf = new Map(checks.flatMap((check) => check.results.map((result) => [result, check])));
+  return {
+    title: checks.map(({ title }) => title).join(', and '),
+    results: [...checkOf.keys()],
+    notes: checks.flatMap(({ notes }) => notes),
+    warnings: [...new Map(checks.flatMap(({ warnings }) => warnings).map((each) => [each.message, each])).values()],
+    evidenceOf: (result) => (checkOf.get(result) as Compared).evidenceOf(result),
+  };
 }
 
 /** The config file may have named other layers then. What was typed holds for both sides. */
@@ -163,32 +175,36 @@ async function compare(invocation: Invocation, source: Source, check: Check | Ch
 
 async function conclude(
   invocation: Invocation,
-  outcome: Outcome,
-  check: Check | CheckAgainst,
+  check: Checked,
   report: CheckReport,
+  published: Rewrite,
 ): Promise<number> {
   const { options, terminal } = invocation;
+  const outcome = outcomeOf(invocation, check);
   // The verdict is out before the report is begun, so that a time-out in CI cannot lose it.
-  const text = new OutcomeText(terminal, outcome, { quiet: options.quiet, outputIsTaken: options.json });
-  const status = await tellVerdict(invocation, text, outcome, check);
+  const text = new OutcomeText(terminal, outcome, options);
+  const status = await tellVerdict(invocation, text, outcome, check.warnings, published);
   if (options.changes !== undefined) {
     const { changesPicture } = await import('../../tools/check/changes-picture.js');
-    await writeOutput(options.changes, encodePng(changesPicture(outcome, check)));
-    terminal.say(`The picture of the changes is ${options.changes}`);
+    const contents = sealedStill(changesPicture({ ...outcome, title: published(outcome.title) }, check));
+    if (await saveOutput(invocation, { file: options.changes, contents }))
+      terminal.say(`The picture of the changes is ${options.changes}`);
   }
   if (!options.update) await report.gather(check, (work) => withProgress(invocation, work));
-  const written = await report.finish(outcome, reportPage);
+  const written = await report.finish(outcome, async (data) =>
+    (await import('../../web/report/html.js')).reportHtml(withTexts(data, published)),
+  );
   text.close(written);
   // If the summary cannot be written, that has been said.
-  if (written) attempt(() => appendJobSummary(reportParagraph(written)));
+  if (written) attempt(() => appendJobSummary(reportParagraph(published(written))));
   return status;
 }
 
 const FOR_FOLDERS = ['golden', 'actual', 'update'] as const;
 const FOR_REVISIONS = ['against', 'changes', 'allowChanges'] as const;
 
-/** One config file serves both sorts of comparison. What is typed chooses, and the other sort's keys are dropped. */
-function withOneComparison(invocation: Invocation): Invocation {
+/** One config file serves both sorts of comparison. What is typed chooses one, and otherwise all that it names is done. */
+function withChosenComparisons(invocation: Invocation): Invocation {
   const { flags, options } = invocation;
   const forFolders = FOR_FOLDERS.find((key) => flags[key]);
   if (flags.against !== undefined && forFolders)
@@ -196,25 +212,20 @@ function withOneComparison(invocation: Invocation): Invocation {
   const isReview = options.against !== undefined && !forFolders;
   if (!isReview && (flags.changes || flags.allowChanges))
     throw usageError(`${flags.changes ? '--changes' : '--allow-changes'} is for a review. Add --against REV.`);
-  const dropped: readonly string[] = isReview ? FOR_FOLDERS : FOR_REVISIONS;
+  const dropped: readonly string[] = !isReview ? FOR_REVISIONS : flags.against === undefined ? [] : FOR_FOLDERS;
   return {
     ...invocation,
     options: Object.fromEntries(Object.entries(options).filter(([key]) => !dropped.includes(key))),
   };
 }
 
-const reportPage = async (data: ComparisonReport): Promise<string> =>
-  (await import('../../web/report/html.js')).reportHtml(data);
-
-function refuseMisuse({ options: { golden, actual, update, junit, against, changes }, flags }: Invocation): void {
+function refuseMisuse({ options: { golden, actual, update, junit, against, changes } }: Invocation): void {
   if (golden === undefined && actual === undefined && against === undefined)
     throw usageError(
       `Give the goldens: --golden DIR, or "golden" in ta-raster.json. Another renderer's pictures go in --actual DIR, and --against REV compares with a git revision.`,
     );
-  if (actual !== undefined && update) {
-    const advice = flags.update ? 'Drop one.' : 'The config file sets "update"; add --no-update.';
-    throw usageError(`--update cannot go with --actual: another renderer's pictures never become goldens. ${advice}`);
-  }
+  if (actual !== undefined && update)
+    throw usageError("--update cannot go with --actual: another renderer's pictures never become goldens. Drop one.");
   if (junit === '-' || (junit !== undefined && isFolder(junit)))
     throw usageError(`--junit needs the name of a file, such as results.xml; got ${junit}.`);
   if (changes !== undefined && (!/\.png$/i.test(changes) || isFolder(changes)))
@@ -237,44 +248,36 @@ function refuseAnimation(look: FullLook): void {
   if (isAnimation(look)) throw usageError('A golden is a still picture, so an animation needs --sheet. Add it.');
 }
 
-function outcomeOf({ options }: Invocation, { store }: Source, check: Check | CheckAgainst): Outcome {
-  const { results } = check;
-  const { golden, actual, palette, maxPixels = 0 } = options;
-  // Against a revision, a missing game is missing on both sides, and explains nothing.
-  const gameIsSuspect =
-    lacksBaseGame(store) && options.against === undefined && (golden === undefined || actual === undefined);
-  const commonCauses = findCommonCauses(results, gameIsSuspect, palette !== undefined);
-  return {
-    title: check.title,
-    results,
-    commonCauses,
-    notes: check.notes,
-    allowsChanges: options.allowChanges,
-    maxPixels,
-    accept: canAccept(results, commonCauses) ? acceptCommand(process.argv.slice(2), process) : undefined,
-  };
+function outcomeOf({ options }: Invocation, { title, results, notes }: Checked): Outcome {
+  const { maxPixels = 0, allowChanges } = options;
+  const commonCauses = findCommonCauses(results);
+  const accept = canAccept(results, commonCauses) ? acceptCommand(process.argv.slice(2), process) : undefined;
+  return { title, results, commonCauses, notes, allowsChanges: allowChanges, maxPixels, accept };
 }
 
 async function tellVerdict(
   invocation: Invocation,
   text: OutcomeText,
   outcome: Outcome,
-  check: Check | CheckAgainst,
+  general: Finding[],
+  published: Rewrite,
 ): Promise<number> {
   const { options, terminal } = invocation;
   const { results } = outcome;
-  if (options.json) terminal.json({ ...jsonOf(outcome), warnings: check.warnings });
+  if (options.json) terminal.json({ ...jsonOf(outcome), warnings: general });
   text.commonCauses();
-  const warnings = printWarnings(terminal, check.warnings, results);
+  const warnings = printWarnings(terminal, general, results);
   text.results();
-  printRemoved(terminal, options.golden ?? '', results);
   text.totals();
-  printReplaced(terminal, results);
 
-  const findings = options.strict ? [...check.warnings, ...results.flatMap((result) => result.warnings)] : [];
-  const strictWarnings = [...new Set(findings.filter(isWarning).map(({ message }) => message))];
-  const unwritten = attempt(() => appendJobSummary(jobSummary(outcome, strictWarnings)));
+  const findings = options.strict ? [...general, ...results.flatMap((result) => result.warnings)] : [];
+  const strictWarnings = [...new Set(findings.filter(isWarning).map(({ message }) => published(message)))];
+  const unwritten =
+    isInJob() && attempt(() => appendJobSummary(jobSummary(withTexts(outcome, published), strictWarnings)));
   if (unwritten) terminal.note(`The job summary is left out. ${unwritten.message}`);
-  if (options.junit !== undefined) await writeOutput(options.junit, junitXml(outcome, strictWarnings));
+  if (options.junit !== undefined) {
+    const contents = sealedText(junitXml(withTexts(outcome, published), strictWarnings));
+    await saveOutput(invocation, { file: options.junit, contents });
+  }
   return exitStatus(invocation, failuresOf(outcome).length, warnings);
 }

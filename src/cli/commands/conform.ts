@@ -3,13 +3,17 @@ import { usageError } from '../../diagnostics/error.js';
 import { counted } from '../../diagnostics/words.js';
 import { isFolder, isSamePlace } from '../../host/places.js';
 import { namesIn } from '../../host/read.js';
+import { sealedText } from '../../output/seal.js';
 import { clearedReportFolder, refuseInside } from '../../tools/check/report-folder.js';
 import { exportSuite } from '../../tools/conform/export.js';
 import { isMissing, jsonOf, junitXml, reportOf, summaryLines } from '../../tools/conform/reporters.js';
 import { checkRuleNames, isUnexpected, scoreFolder } from '../../tools/conform/score.js';
 import { RULES, Suite } from '../../tools/conform/suite.js';
+import { withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
 import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
-import { interruptible, writeOutput } from '../interrupt.js';
+import { interruptible } from '../interrupt.js';
+import { FILE_FLAGS } from '../keys.js';
+import { saveOutput } from '../saving.js';
 import { EXIT } from '../terminal.js';
 
 export const command: Command = {
@@ -22,6 +26,7 @@ export const command: Command = {
       ['actual', '--actual <dir>', "score this folder of your renderer's pictures, a PNG for each case"],
     ],
     Score: ['expectFail', 'report', 'junit'],
+    Files: FILE_FLAGS,
     General: ['json', ['strict', '--strict', 'exit with status 1 if a picture is absent']],
   },
   examples: [
@@ -44,13 +49,13 @@ async function run(invocation: Invocation): Promise<number> {
   return writeSuite(invocation, folder);
 }
 
-async function writeSuite({ options, terminal }: Invocation, folder: string): Promise<number> {
+async function writeSuite({ options, terminal, saving }: Invocation, folder: string): Promise<number> {
   const suite = new Suite();
-  const changes = await interruptible(() => exportSuite(suite, folder));
+  const changes = await interruptible(() => exportSuite(suite, folder, saving));
   if (options.json) terminal.json(changes);
-  for (const path of changes.removed) terminal.say(`Removed ${join(folder, path)}, which the suite no longer has.`);
-  for (const path of changes.kept)
-    terminal.note(`Kept ${join(folder, path)}, which you changed. The suite no longer has it.`);
+  for (const file of changes.kept.map((path) => join(folder, path)))
+    if (!saving.changes.some((change) => change.file === file))
+      terminal.note(`Kept ${file}, which you changed. The suite no longer has it.`);
   const size = `${counted(suite.cases.length, 'case')} for ${counted(RULES.length, 'rule')}`;
   terminal.say(`${folder} has ${size}; ${counted(changes.written.length, 'file')} written. Start with its README.md.`);
   return EXIT.done;
@@ -62,19 +67,25 @@ async function score(invocation: Invocation, actual: string): Promise<number> {
   checkRuleNames(expectFail);
   if (junit !== undefined) refuseJunit(junit, actual, config.file);
   if (report !== undefined) refuseInside('--report', report, [actual]);
-  const folder = report === undefined ? undefined : clearedReportFolder('--report', report);
+  const folder = report === undefined ? undefined : clearedReportFolder('--report', report, invocation.saving);
 
   const rules = scoreFolder(new Suite(), actual, expectFail);
   const status = exitStatus(invocation, rules.filter(isUnexpected).length, rules.filter(isMissing).length);
   const line = (text: string): void => {
-    if (status !== EXIT.done || !options.quiet) terminal[options.json ? 'tell' : 'print'](text);
+    if (status !== EXIT.done || !options.quiet) terminal.result(text);
   };
   if (options.json) terminal.json(jsonOf(rules));
   summaryLines(rules).forEach(line);
-  if (junit !== undefined) await writeOutput(junit, junitXml(rules, strict));
+  const published = withoutAbsolutePaths([actual]);
+  if (junit !== undefined) {
+    const xml = junitXml(withTexts(rules, published), strict);
+    await saveOutput(invocation, { file: junit, contents: sealedText(xml) });
+  }
   if (folder) {
-    const page = (await import('../../web/report/html.js')).reportHtml(reportOf(rules, actual));
-    line(`The report is ${await interruptible(() => folder.add('index', 'html', page))}`);
+    const { reportHtml } = await import('../../web/report/html.js');
+    const html = reportHtml(withTexts(reportOf(rules, actual), published));
+    const page = await interruptible(() => folder.addPage(sealedText(html)));
+    if (page) line(`The report is ${page}`);
   }
   return status;
 }

@@ -1,5 +1,7 @@
+import { relative } from 'node:path';
 import { someOf } from '../../diagnostics/words.js';
 import { copySample } from '../../host/sample.js';
+import { isKept } from '../../host/save.js';
 import type { FullLook } from '../../render/look.js';
 import { galleryPage } from '../../tools/batch/gallery.js';
 import type { Command, Invocation } from '../command.js';
@@ -22,7 +24,7 @@ const LOOKS = new Map<string, FullLook>([
 export const command: Command = {
   summary: `copy a sample mod to ${MOD}, and draw its gallery`,
   arguments: {},
-  flags: {},
+  flags: { Files: ['force'] },
   examples: ['demo'],
   ignoresConfig: true,
   run,
@@ -30,9 +32,11 @@ export const command: Command = {
 
 async function run(invocation: Invocation): Promise<number> {
   const { terminal } = invocation;
-  const kept = await interruptible(() => copySample(MOD));
+  const copied = await interruptible(() => copySample(MOD, invocation.saving));
+  // The copy is there to be edited, so an edit fails no run.
+  const kept = copied.filter(isKept).map(({ file }) => relative(MOD, file));
   if (kept.length > 0)
-    terminal.note(`Kept your changes in ${MOD}: ${someOf(kept)}. Remove a file to get the sample's back.`);
+    terminal.note(`Kept your changes in ${MOD}: ${someOf(kept)}. Add --force to get the sample's back.`);
   const options = { ...invocation.options, out: FOLDER, gallery: true };
   const config = { ...NO_CONFIG, looks: LOOKS };
   const status = await runBatch({ ...invocation, args: [MOD], options, config }, 'The ta-raster sample mod');

@@ -2,17 +2,21 @@ import { statSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { diffPicture } from '../../analysis/compare/diff-picture.js';
 import { usageError } from '../../diagnostics/error.js';
-import { encodePng } from '../../formats/png.js';
 import { withFile } from '../../host/io.js';
 import { isFolder, isSamePlace, realPath } from '../../host/places.js';
+import { sealedStill } from '../../output/formats.js';
+import { sealedText } from '../../output/seal.js';
 import { type Diff, diffFiles, diffFolders } from '../../tools/check/diff.js';
 import { findCommonCauses, jsonOf, type Outcome } from '../../tools/check/outcome.js';
 import { ReportBuilder } from '../../tools/check/report.js';
 import { clearedReportFolder, type ReportFolder, refuseInside } from '../../tools/check/report-folder.js';
 import { fails } from '../../tools/check/result.js';
 import { OutcomeText } from '../../tools/check/summary.js';
+import { withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
 import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
-import { withProgress, writeOutput } from '../interrupt.js';
+import { withProgress } from '../interrupt.js';
+import { FILE_FLAGS } from '../keys.js';
+import { saveOutput } from '../saving.js';
 
 export const command: Command = {
   summary: 'compare two PNGs, or two folders of them',
@@ -22,6 +26,7 @@ export const command: Command = {
     Output: [
       ['out', '-o, --out <path>', 'the diff picture of two files (.png, or -), or the report (.html, or a folder)'],
     ],
+    Files: FILE_FLAGS,
     General: ['json'],
   },
   examples: ['diff before.png after.png -o diff.png', 'diff golden my-engine/pictures -o report'],
@@ -43,10 +48,7 @@ async function run(invocation: Invocation): Promise<number> {
   const outcome = { title: `${b} against ${a}`, results, commonCauses: findCommonCauses(results), maxPixels };
 
   if (options.json) terminal.json(jsonOf(outcome));
-  const text = new OutcomeText(terminal, outcome, {
-    quiet: options.quiet,
-    outputIsTaken: options.json || out === STANDARD_OUTPUT,
-  });
+  const text = new OutcomeText(terminal, outcome, options);
   text.commonCauses();
   text.results();
   text.totals();
@@ -60,7 +62,7 @@ function areBothFolders(a: string, b: string): boolean {
   throw usageError(`${first ? a : b} is a folder and ${first ? b : a} is a file. Give two files or two folders.`);
 }
 
-function targetOf({ args, options }: Invocation, out: string, areFolders: boolean): Target {
+function targetOf({ args, options, saving }: Invocation, out: string, areFolders: boolean): Target {
   const extension = isFolder(out) || /[\\/]$/.test(out) ? '' : extname(out).toLowerCase();
   if (out !== STANDARD_OUTPUT) refuseInside('-o', out, args);
   if (extension === '.html' || extension === '.htm') return { form: 'page', file: out };
@@ -79,7 +81,7 @@ function targetOf({ args, options }: Invocation, out: string, areFolders: boolea
   const held = areFolders ? undefined : args.find((file) => isSamePlace(dirname(realPath(file)), out));
   if (held)
     throw usageError(`-o ${out} holds ${held}, which is being compared. Give another folder, or a .png or .html file.`);
-  return { form: 'folder', folder: clearedReportFolder('-o', out) };
+  return { form: 'folder', folder: clearedReportFolder('-o', out, saving) };
 }
 
 /** Gives a sentence that says where it wrote. */
@@ -89,25 +91,28 @@ async function write(
   diff: Diff,
   outcome: Outcome,
 ): Promise<string | undefined> {
-  if (target.form === 'picture') return writePicture(target.file, diff);
+  if (target.form === 'picture') return writePicture(invocation, target.file, diff);
   const [expected, actual] = invocation.args;
   const folder = target.form === 'folder' ? target.folder : undefined;
   const builder = new ReportBuilder({ labels: { expected, actual }, folder });
   await withProgress(invocation, (control) => builder.gather(diff.results, diff.evidenceOf, control));
-  const page = (await import('../../web/report/html.js')).reportHtml(builder.data(outcome));
-  if (target.form === 'folder') return `The report is ${target.folder.add('index', 'html', page)}`;
-  await writeOutput(target.file, page);
-  return `The report is ${target.file}`;
+  const { reportHtml } = await import('../../web/report/html.js');
+  const contents = sealedText(reportHtml(withTexts(builder.data(outcome), withoutAbsolutePaths(invocation.args))));
+  const page =
+    target.form === 'folder'
+      ? target.folder.addPage(contents)
+      : (await saveOutput(invocation, { file: target.file, contents })) && target.file;
+  return page ? `The report is ${page}` : undefined;
 }
 
-async function writePicture(file: string, { results, evidenceOf }: Diff): Promise<string | undefined> {
+async function writePicture(
+  invocation: Invocation,
+  file: string,
+  { results, evidenceOf }: Diff,
+): Promise<string | undefined> {
   const { comparison } = evidenceOf(results[0]);
   if (!comparison) return undefined;
-  const bytes = encodePng(diffPicture(comparison));
-  if (file === STANDARD_OUTPUT) {
-    process.stdout.write(bytes);
-    return undefined;
-  }
-  await writeOutput(file, bytes);
-  return `The diff picture is ${file}`;
+  const contents = sealedStill(diffPicture(comparison));
+  if (file === STANDARD_OUTPUT) return void process.stdout.write(contents);
+  return (await saveOutput(invocation, { file, contents })) ? `The diff picture is ${file}` : undefined;
 }

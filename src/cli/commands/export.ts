@@ -5,11 +5,15 @@ import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { counted } from '../../diagnostics/words.js';
 import { fileStem } from '../../host/file-names.js';
-import { isGltfName, refuseForeignGltf } from '../../host/gltf.js';
+import { isGltfName } from '../../host/gltf.js';
 import { Inputs } from '../../host/inputs.js';
 import { isFolder, isSamePlace } from '../../host/places.js';
+import { fillSeal } from '../../output/seal.js';
+import { printSkipped, skippedFiles } from '../../tools/skipped.js';
+import { damageIn, damageText, refuseStandIns } from '../../tools/stand-ins.js';
 import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
-import { writeOutput } from '../interrupt.js';
+import { FILE_FLAGS } from '../keys.js';
+import { acceptanceOf, saveOutput } from '../saving.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
 
 export const command: Command = {
@@ -17,14 +21,12 @@ export const command: Command = {
   usage: '<source> [name...]',
   arguments: { '[source]': SOURCE_HELP, '[name...]': NAMES_HELP },
   flags: {
-    Output: [
-      ['out', '-o, --out <path>', 'a .glb or .gltf file, or a folder for several (default <name>.glb)'],
-      ['force', '--force', 'replace a file that another program, such as Blender, has written'],
-    ],
+    Output: [['out', '-o, --out <path>', 'a .glb or .gltf file, or a folder for several (default <name>.glb)']],
     Source: [
       'game',
       'palette',
       'engine',
+      'allowMissing',
       ['kind', '--kind <kind>', `${MODEL_KINDS.join(', ')} (default: units, or models if there are none)`],
       'allLayers',
     ],
@@ -32,6 +34,7 @@ export const command: Command = {
       ['team', '--team <n>', 'the player colour of the textures, 0..9 (default 0)'],
       ['script', '--no-script', 'the animations, and the hiding of pieces'],
     ],
+    Files: FILE_FLAGS,
     General: ['strict'],
   },
   examples: ['export totala armcom -o armcom.glb', 'export mymod "arm*" --game totala --team 1 -o models'],
@@ -40,11 +43,14 @@ export const command: Command = {
 
 function run(invocation: Invocation): Promise<number> {
   const { options, config, terminal } = invocation;
-  const { kind, allLayers, team = 0, script = true, force } = options;
+  const { kind, allLayers, team = 0, script = true } = options;
   if (team === 'none') throw usageError('--team none is only for the showcase view. Give export a colour, 0 to 9.');
 
   return withSource(invocation, async ({ path, store }) => {
-    const { subjects } = store.select(namesToTake(invocation), { kind, allLayers });
+    const names = namesToTake(invocation);
+    const { subjects } = store.select(names, { kind, allLayers });
+    const acceptance = acceptanceOf(invocation);
+    const skipped = skippedFiles(store, { names, allLayers }, acceptance);
     const flat = subjects.find((subject) => !hasModel(subject.kind));
     if (flat)
       throw usageError(
@@ -58,9 +64,10 @@ function run(invocation: Invocation): Promise<number> {
     for (const file of files) {
       if (isSamePlace(file, path))
         throw usageError(`${file} is the source, so it cannot be overwritten. Write elsewhere.`);
-      if (!force) refuseForeignGltf(file);
     }
 
+    refuseStandIns(store, subjects, acceptance);
+    let damaged = 0;
     const { exportGltf } = await import('../../gltf/export.js');
     const results: { name: string; warnings: Finding[] }[] = [];
     for (const [at, { name, kind }] of subjects.entries()) {
@@ -68,8 +75,14 @@ function run(invocation: Invocation): Promise<number> {
         const subject = store.load(name, { kind });
         const format = extname(files[at]).toLowerCase() === '.gltf' ? 'gltf' : 'glb';
         const { bytes, animations, warnings } = await exportGltf(subject, { team, script, format });
-        await writeOutput(files[at], bytes);
+        const [damage] = damageIn(store, warnings, acceptance);
+        if (damage) {
+          damaged++;
+          terminal.error(`${name}: ${damageText(damage)}`);
+        }
         results.push({ name, warnings: applyRules(warnings, config.rules) });
+        const draft = { file: files[at], contents: fillSeal(bytes), veto: damage && ('damaged' as const) };
+        if (!(await saveOutput(invocation, draft))) continue;
         const moves = animations.length > 0 ? `, with the animations ${animations.join(', ')}` : '';
         terminal.say(`Wrote ${files[at]}: ${kind} ${name}, ${counted(subject.model.pieces.length, 'piece')}${moves}.`);
       } catch (error) {
@@ -78,7 +91,7 @@ function run(invocation: Invocation): Promise<number> {
       }
     }
     const warned = printWarnings(terminal, applyRules(store.warnings, config.rules), results);
-    return exitStatus(invocation, subjects.length - results.length, warned);
+    return exitStatus(invocation, subjects.length - results.length + damaged + printSkipped(terminal, skipped), warned);
   });
 }
 

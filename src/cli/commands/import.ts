@@ -4,6 +4,8 @@ import { counted } from '../../diagnostics/words.js';
 import { importInto } from '../../tools/import/import.js';
 import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { interruptible } from '../interrupt.js';
+import { FILE_FLAGS } from '../keys.js';
+import { acceptanceOf } from '../saving.js';
 
 export const command: Command = {
   summary: "turn a glTF model, such as Blender's, into the game's files",
@@ -18,13 +20,14 @@ export const command: Command = {
       ],
       'name',
       'modelScale',
-      'force',
     ],
     Source: [
       ['game', '--game <path>', 'the game whose palette and textures to use; repeatable, and the earlier wins'],
       'palette',
       'engine',
+      'allowMissing',
     ],
+    Files: FILE_FLAGS,
     General: ['json', 'strict'],
   },
   examples: [
@@ -36,9 +39,16 @@ export const command: Command = {
 
 async function run(invocation: Invocation): Promise<number> {
   const { args, options, config, terminal } = invocation;
-  const { out: mod, name, modelScale: scale, force = false, game, palette, engine } = options;
+  const { out: mod, name, modelScale: scale, game, palette, engine } = options;
   if (mod === undefined || mod === STANDARD_OUTPUT) throw usageError("Give the mod's folder: -o DIR.");
-  const request = { mod, name, scale, force, assets: { game, palette, engine } };
+  const request = {
+    mod,
+    name,
+    scale,
+    saving: invocation.saving,
+    acceptance: acceptanceOf(invocation),
+    assets: { game, palette, engine },
+  };
   const report = await interruptible(() => importInto(args[0], request));
 
   const findings = applyRules(report.findings, config.rules);
@@ -51,7 +61,7 @@ async function run(invocation: Invocation): Promise<number> {
     counted(report.faces, 'face'),
     counted(report.newTextures, 'new texture'),
   ];
-  terminal.say(`Wrote ${report.files.join(' and ')}: ${made.join(', ')}.`);
+  if (report.files.length > 0) terminal.say(`Wrote ${report.files.join(' and ')}: ${made.join(', ')}.`);
   const [errors, warnings] = ['error', 'warning'].map((wanted) =>
     findings.filter(({ severity }) => severity === wanted),
   );

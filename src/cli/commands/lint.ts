@@ -1,15 +1,20 @@
-import { existsSync } from 'node:fs';
 import { inOrder, type LintReport, lintSource } from '../../analysis/lint/lint.js';
 import { countOf, countsByRule, summaryOf, withoutRepeats } from '../../analysis/lint/text.js';
 import type { AssetStore } from '../../assets/store.js';
 import { KINDS } from '../../assets/subject.js';
-import { attempt, usageError } from '../../diagnostics/error.js';
+import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
+import { readIfPresent } from '../../host/read.js';
+import { type Acceptance, isOff } from '../../tools/acceptance.js';
+import { Baseline, loadingWarnings } from '../../tools/baseline.js';
 import { annotation } from '../../tools/check/annotations.js';
-import { Baseline, loadingWarnings } from '../../tools/check/baseline.js';
 import { appendJobSummary, isInJob, lintSummary } from '../../tools/check/job-summary.js';
+import { rootsOf, withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
+import { printSkipped, type Range, type Skipped, skippedFor, unreadIn } from '../../tools/skipped.js';
+import { refuseStandIns } from '../../tools/stand-ins.js';
 import { type Command, exitStatus, type Invocation } from '../command.js';
-import { writeOutput } from '../interrupt.js';
+import { FILE_FLAGS } from '../keys.js';
+import { acceptanceOf, saveOutput } from '../saving.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
 
 export const command: Command = {
@@ -21,10 +26,12 @@ export const command: Command = {
       'game',
       'palette',
       'engine',
-      ['kind', '--kind <kind>', `${KINDS.join(', ')} (default without names: the first four)`],
+      'allowMissing',
+      ['kind', '--kind <kind>', `${KINDS.join(', ')} (default: every kind)`],
       'allLayers',
     ],
     Baseline: ['baseline', ['update', '--update', "record today's findings in the baseline"]],
+    Files: FILE_FLAGS,
     General: ['json', 'strict'],
   },
   examples: [
@@ -39,37 +46,68 @@ export const command: Command = {
 function run(invocation: Invocation): Promise<number> {
   const { options, flags, config, terminal } = invocation;
   const { kind, allLayers, baseline: file } = options;
-  // The config file's "update" is about goldens.
   if (flags.update && file === undefined)
     throw usageError('--update records a baseline. Name its file: --baseline FILE, or "baseline" in ta-raster.json.');
-  let baseline = file === undefined || (flags.update && !existsSync(file)) ? Baseline.EMPTY : Baseline.read(file);
+  let baseline = earlierBaseline(invocation);
 
   return withSource(invocation, async ({ store }) => {
     const names = namesToTake(invocation);
     const report = lintSource(store, names, { kind, allLayers });
     const isWhole = names.length === 0 && kind === undefined;
+    let isSaved = false;
     if (flags.update) {
+      refuseStandIns(store, report.subjects, acceptanceOf(invocation, baseline));
       const today = todaysBaseline(invocation, store, report);
-      baseline = isWhole ? today : today.over(baseline);
-      await writeOutput(file as string, baseline.text);
+      const updated = isWhole ? today : today.over(baseline);
+      isSaved = await saveOutput(invocation, {
+        file: file as string,
+        contents: updated.text,
+        ownerOf: Baseline.ownerOf,
+      });
+      if (isSaved) baseline = updated;
     }
+    const skipped = skippedBy(store, report, { names, allLayers }, acceptanceOf(invocation, baseline));
     const known = baseline.known(store, report.findings);
     const unknown = report.findings.filter((finding) => !known.has(finding));
     const ruled = inOrder(applyRules(unknown, config.rules));
     const findings = options.json ? ruled : withoutRepeats(ruled);
     const fixed = isWhole ? baseline.fixed(store, report.findings) : 0;
-    const use = file === undefined ? undefined : { file, isUpdate: Boolean(flags.update), known: [...known], fixed };
-    const summary = summaryOf({ ...report, findings }, use);
+    const use = file === undefined ? undefined : { file, isUpdate: isSaved, known: [...known], fixed };
+    const summary = summaryOf({ ...report, findings }, skipped.length, use);
 
-    if (options.json) terminal.json({ findings });
+    if (options.json) terminal.json({ findings, skipped });
     printFindings(invocation, findings);
+    const unseen = printSkipped(terminal, skipped);
     for (const line of countsByRule(findings)) terminal.say(line);
     terminal.say(summary);
-    const status = exitStatus(invocation, countOf(findings, 'error'), countOf(findings, 'warning'));
-    const unwritten = isInJob() && attempt(() => appendJobSummary(lintSummary(summary, findings, status !== 0)));
+    const status = exitStatus(invocation, countOf(findings, 'error') + unseen, countOf(findings, 'warning'));
+    const published = withoutAbsolutePaths([...rootsOf(store), options.palette, file]);
+    const unwritten =
+      isInJob() &&
+      attempt(() => appendJobSummary(lintSummary(published(summary), withTexts(findings, published), status !== 0)));
     if (unwritten) terminal.note(`The job summary is left out. ${unwritten.message}`);
     return status;
   });
+}
+
+function earlierBaseline({ options: { baseline: file }, flags }: Invocation): Baseline {
+  if (file === undefined || (flags.update && !readIfPresent(file)?.length)) return Baseline.EMPTY;
+  const baseline = attempt(() => Baseline.read(file));
+  if (!(baseline instanceof TaRasterError)) return baseline;
+  // Whether a file that is no baseline may be replaced is for saving to say.
+  if (flags.update && baseline.code === 'malformed') return Baseline.EMPTY;
+  throw baseline;
+}
+
+/** A definition that cannot be read is an error of its own. */
+function skippedBy(store: AssetStore, { unseen }: LintReport, range: Range, acceptance: Acceptance): Skipped[] {
+  const files = unreadIn(store, range).filter(({ rule }) => rule !== 'unreadable-definition' && rule !== 'text-syntax');
+  // With that rule off, a model that may be the game's is known to be missing.
+  const rules = isOff(acceptance, 'missing-model') ? { ...acceptance.rules, 'no-base-game': false } : acceptance.rules;
+  return [
+    ...unseen.map(({ name, reason }) => ({ ...skippedFor(store, reason, { ...acceptance, rules }), name })),
+    ...files.map((finding) => skippedFor(store, finding, acceptance)),
+  ];
 }
 
 function todaysBaseline({ config }: Invocation, store: AssetStore, { findings, subjects }: LintReport): Baseline {

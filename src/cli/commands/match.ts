@@ -8,19 +8,19 @@ import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { angleText, counted, someOf } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
-import { encodePng } from '../../formats/png.js';
 import { fileStem } from '../../host/file-names.js';
 import { Inputs } from '../../host/inputs.js';
 import type { Source } from '../../host/jobs.js';
 import { isSamePlace } from '../../host/places.js';
 import { readScreenshot } from '../../host/read-picture.js';
+import { sealedStill } from '../../output/formats.js';
 import { keysIn } from '../../tools/batch/subjects.js';
 import { type Command, exitStatus, type Invocation } from '../command.js';
 import { renderCommand } from '../command-lines.js';
-import { writeOutput } from '../interrupt.js';
-import { pick } from '../keys.js';
+import { FILE_FLAGS, pick } from '../keys.js';
 import { singleLook } from '../looks.js';
 import { adviceOn, findJson, findsText, matchText } from '../match-text.js';
+import { saveOutput } from '../saving.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
@@ -46,6 +46,7 @@ export const command: Command = {
       ['kind', '--kind <kind>', `${MODEL_KINDS.join(', ')} (default: all but weapons)`],
     ],
     Look: MATCH_LOOK_KEYS.filter((key) => key !== 'heading'),
+    Files: FILE_FLAGS,
     General: ['strict'],
   },
   examples: [
@@ -95,13 +96,14 @@ async function matchOne(invocation: Invocation, source: Source, file: string, ne
   });
   const warnings = applyRules([...store.warnings, ...match.warnings, ...screenshot.warnings, ...faults], config.rules);
 
-  if (out !== undefined) await writeOutput(out, encodePng(match.overlay()));
+  const isSaved =
+    out !== undefined && (await saveOutput(invocation, { file: out, contents: sealedStill(match.overlay()) }));
   if (options.json)
     terminal.json({ name, kind, heading, hotspot, drawn, equal, hidden, unequal: match.unequal(), render, warnings });
   else terminal.print(`${kind} ${name}: ${matchText(match)}\nTo draw it: ${render}`);
   const warned = printWarnings(terminal, warnings);
   if (equal < drawn && faults.length === 0) terminal.note(adviceOn(match));
-  if (out !== undefined) terminal.say(`Wrote ${out}: ${OVERLAY_LEGEND}.`);
+  if (isSaved) terminal.say(`Wrote ${out}: ${OVERLAY_LEGEND}.`);
   return exitStatus(invocation, drawn - equal, warned);
 }
 
@@ -116,7 +118,9 @@ async function matchAll(invocation: Invocation, { store }: Source, file: string)
   const { found, searched, skipped, faults } = surveyScreenshot(store, { screenshot, file, ignore, names, kind, look });
   const warnings = applyRules([...store.warnings, ...screenshot.warnings, ...faults], config.rules);
 
-  if (out !== undefined) await writeOutput(out, encodePng(surveyOverlay(screenshot, found)));
+  const isSaved =
+    out !== undefined &&
+    (await saveOutput(invocation, { file: out, contents: sealedStill(surveyOverlay(screenshot, found)) }));
   if (options.json) terminal.json({ found: found.map(findJson), searched, skipped, warnings });
   else if (found.length > 0) terminal.print(findsText(found));
   const warned = printWarnings(terminal, warnings);
@@ -127,7 +131,7 @@ async function matchAll(invocation: Invocation, { store }: Source, file: string)
     terminal.note(
       'Check that the source is the mod that was running. If its graphics options were off, add --no-shading and --no-antialias.',
     );
-  if (out !== undefined) terminal.say(`Wrote ${out}: ${SURVEY_LEGEND}.`);
+  if (isSaved) terminal.say(`Wrote ${out}: ${SURVEY_LEGEND}.`);
   return exitStatus(invocation, Number(found.length === 0), warned);
 }
 

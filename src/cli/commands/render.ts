@@ -6,17 +6,18 @@ import { printWarnings } from '../../diagnostics/printer.js';
 import { fileStem } from '../../host/file-names.js';
 import { Inputs } from '../../host/inputs.js';
 import { withFile } from '../../host/io.js';
+import type { Draft } from '../../host/save.js';
 import type { Contents } from '../../host/write.js';
-import { checkOutput, endingOf, FORMATS, type Format } from '../../render/output.js';
-import { atlasPath, saveAtlas } from '../../tools/batch/save.js';
-import { drawSingle } from '../../tools/batch/single.js';
+import { FORMATS, type Format, formatOf } from '../../output/formats.js';
+import { checkOutput } from '../../output/output.js';
+import { atlasPath, drawFiles } from '../../tools/batch/save.js';
 import { findStandIn, keysIn } from '../../tools/batch/subjects.js';
-import { printReplaced } from '../../tools/batch/summary.js';
+import { damageIn, damageText, refuseStandIns } from '../../tools/stand-ins.js';
 import { strictBaseline } from '../baseline.js';
 import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
-import { writeOutput } from '../interrupt.js';
-import { LOOK_FLAGS, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
+import { FILE_FLAGS, LOOK_FLAGS, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook, onlyLook, refuseIdleDither } from '../looks.js';
+import { acceptanceOf, saveOutput } from '../saving.js';
 import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
 
 export const command: Command = {
@@ -32,9 +33,10 @@ export const command: Command = {
       ['format', '--format <name>', `${FORMATS.join(', ')} (default: by the extension)`],
       'dither',
     ],
-    Source: SOURCE_FLAGS,
+    Source: [...SOURCE_FLAGS, 'allowMissing'],
     ...LOOK_FLAGS,
     Look: SINGLE_LOOK_FLAGS,
+    Files: FILE_FLAGS,
     General: ['strict'],
   },
   examples: [
@@ -48,7 +50,7 @@ export const command: Command = {
 
 function run(invocation: Invocation): Promise<number> {
   const { options, config, terminal } = invocation;
-  const format = formatOf(invocation);
+  const format = chosenFormat(invocation);
   refuseIdleDither(invocation, [format]);
   if (options.out === STANDARD_OUTPUT && process.stdout.isTTY)
     throw usageError('-o - would print a picture on the terminal. Pipe or redirect it, or give -o FILE.');
@@ -61,30 +63,28 @@ function run(invocation: Invocation): Promise<number> {
     const drawn = findStandIn(store, named, onlyLook(invocation).drawFor(name, keysOf)) ?? named;
     const look = checkedLook({ ...invocation, flags: { ...invocation.flags, format } }, name, keysOf, drawn.kind);
     checkOutput(look, format);
-    const file = options.out ?? fileStem(name) + endingOf(format);
+    const file = options.out ?? fileStem(name) + formatOf(format).ending;
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
-    const target = file === STANDARD_OUTPUT ? undefined : file;
     const inputs = new Inputs(store, [{ ...drawn, look }], [config.file]);
-    if (target !== undefined) inputs.refuse(look.sheet ? [file, atlasPath(file)] : [file]);
+    if (file !== STANDARD_OUTPUT) inputs.refuse(look.sheet ? [file, atlasPath(file)] : [file]);
     const subject = store.load(drawn.path ?? drawn.name, { kind: drawn.kind });
-    const { picture, contents, atlas, replacesUnmarked, kept } = drawSingle(subject, look, format, named, target);
-    const found = {
-      name,
-      kind,
-      warnings: applyRules([...store.warnings, ...picture.warnings, ...(kept ? [kept] : [])], config.rules),
-    };
+    const acceptance = acceptanceOf(invocation);
+    refuseStandIns(store, [drawn], acceptance);
+    const { picture, drafts } = drawFiles(subject, look, format, named, file);
+    const [damage] = damageIn(store, picture.warnings, acceptance);
+    const found = { name, kind, warnings: applyRules([...store.warnings, ...picture.warnings], config.rules) };
     strictBaseline(invocation, store)([found]);
     const warnings = printWarnings(terminal, found.warnings);
-    if (target === undefined) await print(contents);
-    else if (!kept) {
-      if (atlas) saveAtlas(file, atlas);
-      await writeOutput(file, contents);
+    if (damage) terminal.error(`${name}: ${damageText(damage)}`);
+
+    const veto = damage && 'damaged';
+    if (file === STANDARD_OUTPUT) await print(drafts[0].contents);
+    else if (await saveOutput(invocation, ...drafts.map((draft): Draft => ({ ...draft, veto })))) {
       const { width, height } = picture;
-      terminal.say(`Wrote ${file}${atlas ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
-      printReplaced(terminal, [{ file, replacedUnmarked: replacesUnmarked }]);
+      terminal.say(`Wrote ${file}${look.sheet ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
     }
-    return exitStatus(invocation, 0, warnings);
+    return exitStatus(invocation, damage ? 1 : 0, warnings);
   });
 }
 
@@ -98,7 +98,7 @@ async function print(contents: Contents): Promise<void> {
 }
 
 /** An extension that was typed wins over the config file's format, and must agree with a typed one. */
-function formatOf(invocation: Invocation): Format {
+function chosenFormat(invocation: Invocation): Format {
   const { flags, options } = invocation;
   const { out = STANDARD_OUTPUT } = options;
   const ofLook = onlyLook(invocation).format;

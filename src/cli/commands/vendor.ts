@@ -3,12 +3,15 @@ import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { Inputs } from '../../host/inputs.js';
+import { printSkipped } from '../../tools/skipped.js';
 import { checkApartFromGame } from '../../tools/vendor/folder.js';
 import { printVendored, unloadedWarning } from '../../tools/vendor/summary.js';
 import { vendor } from '../../tools/vendor/vendor.js';
 import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { interruptible } from '../interrupt.js';
+import { FILE_FLAGS } from '../keys.js';
 import { onlyLook } from '../looks.js';
+import { acceptanceOf } from '../saving.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
 
 export const command: Command = {
@@ -21,10 +24,12 @@ export const command: Command = {
       ['game', '--game <path>', 'the game to copy from; repeatable, and the earlier wins'],
       'palette',
       'engine',
+      'allowMissing',
       ['kind', '--kind <kind>', `${KINDS.join(', ')} (default: without names, the first four)`],
       'allLayers',
       ['product', '--product <name>', "also what this unit needs, for a factory's pad"],
     ],
+    Files: FILE_FLAGS,
     General: ['json', 'strict'],
   },
   examples: [
@@ -35,7 +40,7 @@ export const command: Command = {
 };
 
 function run(invocation: Invocation): Promise<number> {
-  const { options, config, terminal } = invocation;
+  const { options, config, terminal, saving } = invocation;
   const { out: folder, game = [], allLayers } = options;
   const names = namesToTake(invocation);
   if (game.length === 0) throw usageError('Give the game to copy from: --game PATH.');
@@ -49,13 +54,28 @@ function run(invocation: Invocation): Promise<number> {
 
   return withSource(invocation, async (source) => {
     const inputs = new Inputs(source.store, [], [config.file]).named;
-    const request = { folder, names, kinds, allLayers, products, drawFor, inputs };
+    const request = {
+      folder,
+      names,
+      kinds,
+      allLayers,
+      products,
+      drawFor,
+      inputs,
+      saving,
+      acceptance: acceptanceOf(invocation),
+    };
     const report = await interruptible(() => vendor(source, request));
     const warnings = applyRules([...report.warnings, ...unloadedWarning(report)], config.rules);
     if (options.json) terminal.json({ ...report, warnings });
     const warned = printWarnings(terminal, warnings);
-    printVendored(terminal, report, folder);
+    const skipped = printSkipped(terminal, report.skipped);
+    if (!saving.dryRun) printVendored(terminal, report, folder);
     // Mods often define features that have no model, so only a subject that was asked for fails the run.
-    return exitStatus(invocation, report.mismatches.length + (names.length > 0 ? report.unloaded.length : 0), warned);
+    return exitStatus(
+      invocation,
+      skipped + report.mismatches.length + (names.length > 0 ? report.unloaded.length : 0),
+      warned,
+    );
   });
 }

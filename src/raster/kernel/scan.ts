@@ -54,17 +54,22 @@ class Pass {
   /** A byte for each face, and a plane to which each pixel's face writes it; or 0 for both. */
   tags: usize;
   tagPlane: usize;
+  /** 1 to draw the faces that run anticlockwise, in place of the others. TA never does. */
+  backs: i32;
 }
 
 /** The polygon's rows, and its topmost corner. `scan` then clips the rows to the image. */
 let firstRow = 0;
 let endRow = 0;
 let topCorner = 0;
+/** The pass's `backs`. */
+let drawsBacks = false;
 /** The end of its list of spans. */
 let spansEnd: usize = 0;
 
 /** Draws the faces of some parts in order. Returns how many pixels they cover, and stops once that passes `most`. */
 export function drawFaces(image: Image, pass: Pass, most: f64): f64 {
+  drawsBacks = pass.backs !== 0;
   brush.colors = image.colors;
   brush.keys = image.keys;
   brush.tagPlane = pass.tagPlane;
@@ -120,8 +125,8 @@ function scan(image: Image, corners: usize, face: Face, lastU: i32, lastV: i32):
   firstRow = max(firstRow, image.top);
   endRow = min(endRow, image.top + image.height - 1);
   if (endRow <= firstRow) return false;
-  walkSide(LEFT_SIDE, count - 1, count);
-  walkSide(RIGHT_SIDE, 1, count);
+  walkSide(drawsBacks ? RIGHT_SIDE : LEFT_SIDE, count - 1, count);
+  walkSide(drawsBacks ? LEFT_SIDE : RIGHT_SIDE, 1, count);
   return true;
 }
 
@@ -155,7 +160,8 @@ function listQuad(face: Face, corners: usize, lastUv: v128): bool {
   endRow = i32x4.extract_lane(i32x4.max_s(most, oppositeLanes(most)), 0);
   // Only a short cut. A test of area would be wrong, since truncated steps let slivers paint. But under 256 rows those
   // steps put x at most on the next whole number, so the sides of a quad that turns only anticlockwise never cross.
-  if (endRow - firstRow < 256 && turnsOnlyAnticlockwise(v128.shuffle<i64>(ab, cd, 0, 2), ys)) return false;
+  if (!drawsBacks && endRow - firstRow < 256 && turnsOnlyAnticlockwise(v128.shuffle<i64>(ab, cd, 0, 2), ys))
+    return false;
   topCorner = ctz(i32x4.bitmask(i32x4.eq(ys, top)));
   setPoint(0, a, lastUv, 0);
   setPoint(1, b, lastUv, 1);
@@ -293,6 +299,7 @@ function listSpans(image: Image): i32 {
 
 /** Plots both ends of every span of every face, filled or not. The right one lies just past what a fill covers. */
 export function outlineFaces(image: Image, pass: Pass): void {
+  drawsBacks = pass.backs !== 0;
   for (let i = 0; i < pass.partCount; i++) {
     const part = partAt(pass.parts, i);
     let face = changetype<Face>(part.faces);

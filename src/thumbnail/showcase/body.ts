@@ -3,6 +3,7 @@
 import type { DrawCall } from '../../game/draw-call.js';
 import { livePass } from '../../game/unit.js';
 import { TRANSPARENT } from '../../model/colors.js';
+import { FILL_RULES } from '../../model/engines.js';
 import { type Face, outwardNormal } from '../../model/mesh.js';
 import { frameNumber, type TextureFrame } from '../../model/texture.js';
 import { dot, type Vector } from '../../model/vector.js';
@@ -23,6 +24,8 @@ export interface BodyFace {
   picture: TextureFrame | undefined;
   /** Of unit length, and pointing out. */
   normal: Vector;
+  /** It is the face seen from behind, which only some engines draw. */
+  isBack: boolean;
   area: number;
   /** All of the transparent index, so it only hides what is behind it. */
   isMask: boolean;
@@ -83,13 +86,19 @@ function facesOf(call: DrawCall, fixed: Int32Array, vertices: Float64Array): Bod
         frame,
         picture,
         normal: [x / length, y / length, z / length],
+        isBack: false,
         area: length / 2 ** 33,
         isMask: picture ? gapsIn(picture, mesh.transparentTexel) === 'all' : face.color === TRANSPARENT,
         bounds: boundsAround(vertices, corners),
       });
     }
   }
-  return faces;
+  return FILL_RULES[mesh.engine].twoSided ? [...faces.map(fromBehind), ...faces] : faces;
+}
+
+export function fromBehind(face: BodyFace): BodyFace {
+  const [x, y, z] = face.normal;
+  return { ...face, normal: [-x, -y, -z], isBack: !face.isBack };
 }
 
 const gaps = new WeakMap<TextureFrame, 'none' | 'some' | 'all'>();

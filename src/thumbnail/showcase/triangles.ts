@@ -1,7 +1,7 @@
 // Cuts a face into triangles, and says how its texture lies across them.
 
 import type { Vector } from '../../model/vector.js';
-import type { BodyFace } from './body.js';
+import { type BodyFace, fromBehind } from './body.js';
 
 /** A face's corners in its own plane. They go anticlockwise there. */
 type Flat = readonly (readonly [number, number])[];
@@ -23,7 +23,12 @@ const HALF_OF_A_SQUARE: Flat = [
   [1, 1],
 ];
 
-export function triangulate({ face, normal, picture }: BodyFace, vertices: Float64Array): Triangulation {
+export function triangulate(each: BodyFace, vertices: Float64Array): Triangulation {
+  if (each.isBack) {
+    const front = triangulate(fromBehind(each), vertices);
+    return { ...front, triangles: front.triangles.toReversed() };
+  }
+  const { face, normal, picture } = each;
   const count = face.corners.length;
   if (count === 3) return { triangles: [0, 1, 2], along: HALF_OF_A_SQUARE, base: 0 };
   const flat = flattened(face.corners, vertices, normal);

@@ -1,17 +1,23 @@
+import { relative, sep } from 'node:path';
 import type { MapFacts } from '../../analysis/inspect/battlefield.js';
 import { NO_LABELS } from '../../assets/catalog.js';
 import { groupBy } from '../../assets/names.js';
 import { hasModel, type Kind } from '../../assets/subject.js';
-import { attempt } from '../../diagnostics/error.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules, type Finding, type Rules } from '../../diagnostics/finding.js';
+import { someOf } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
 import type { Inputs } from '../../host/inputs.js';
 import type { Job, JobResult, Source } from '../../host/jobs.js';
+import { type FileChange, isKept } from '../../host/save.js';
 import { type RunControl, runJobs } from '../../host/workers.js';
 import { makeFolder, removeTemporaries } from '../../host/write.js';
-import { findObsolete, type Obsolete, removePicture } from './obsolete.js';
+import { keptText } from '../file-changes.js';
+import { acceptedLack, type Skipped, skippedFor, skippedJobs } from '../skipped.js';
+import { damageText } from '../stand-ins.js';
+import { findObsolete, type Obsolete, type Reprieve, refuseEmptying, removePicture } from './obsolete.js';
 import { foldersUnder, type Plan, spellingsIn } from './plan.js';
-import { outputsOf, SAVE, type Saved } from './save.js';
+import { type FolderOptions, outputsOf, SAVE, type Saved } from './save.js';
 
 /** One row of `batch --json`. Users' programs read these fields, so none may be renamed. */
 export interface BatchResult {
@@ -21,35 +27,36 @@ export interface BatchResult {
   look: string | null;
   /** Relative to the output folder, with forward slashes. Not escaped for a URL, and may hold `%` or `#`. */
   file: string;
-  /** `kept`: the drawing is blank, and the file that was there stays. */
-  status: 'written' | 'same' | 'kept' | 'error' | 'removed';
+  status: 'written' | 'same' | 'kept' | 'skipped' | 'error' | 'removed';
+  /** For `skipped`: whether the user has accepted that, so that it does not fail the run. */
+  accepted?: boolean;
+  /** True if an input is damaged, which fails the run. */
+  damaged?: boolean;
   title: string;
   description: string;
   side: string;
   /** For a map that was drawn: its own size, and its players. */
   map?: MapFacts;
-  /** The size and hotspot are absent when the status is `error` or `removed`. */
+  /** The size and hotspot are absent when the status is `error`, `skipped` or `removed`. */
   width?: number;
   height?: number;
   hotspot?: Point;
   /** In the showcase view: the setting that was drawn, which is never `auto`. */
   setting?: Saved['setting'];
   warnings: Finding[];
-  /** True if it replaced a file that did not carry our mark. */
+  /** True if `--force` replaced a file that was not ours, or had been changed. */
   replacedUnmarked?: boolean;
   /** For an obsolete picture, the files that were removed, given like `file`. A sheet's atlas is among them. */
   removed?: string[];
-  /** What went wrong, when the status is `error`. */
+  /** What went wrong, or why it is kept or skipped. */
   message?: string;
   /** Where it went wrong, when the error is a bug of ours. */
   stack?: string;
 }
 
-interface BatchOptions {
-  folder: string;
+interface BatchOptions extends FolderOptions {
   inputs: Inputs;
   prune?: boolean;
-  rules?: Rules;
 }
 
 export interface BatchReport {
@@ -79,43 +86,56 @@ const MOST_LIMITING = 5;
 export async function drawBatch(
   source: Source,
   plan: Plan,
-  { folder, inputs, prune, rules }: BatchOptions,
+  { inputs, prune, ...options }: BatchOptions,
   control: RunControl,
-): Promise<BatchReport> {
+): Promise<{ report: BatchReport; changes: FileChange[] }> {
   const { kind } = plan;
   const { store } = source;
-  const folders = foldersUnder(folder, plan);
+  const { folder, acceptance, force = false, dryRun } = options;
   // A mod's TANK.PCX must be replaced, and not joined by a tank.pcx that the game may or may not prefer.
   const spellings = spellingsIn(folder, plan);
-  const jobs = plan.jobs.map((job) => ({ ...job, file: spellings.get(job.file) ?? job.file }));
+  const planned = plan.jobs.map((job) => ({ ...job, file: spellings.get(job.file) ?? job.file }));
+  const skipped = skippedJobs(planned, (job) => acceptedLack(store, job, acceptance));
+  const jobs = planned.filter((job) => !skipped.has(job));
   inputs.refuse(outputsOf(folder, jobs));
+  const obsolete = prune ? findObsolete(folder, plan, { store, inputs, trustsMark: force }) : [];
+  refuseEmptying(folder, plan, obsolete, options);
+
+  const folders = dryRun ? [] : foldersUnder(folder, plan);
   folders.forEach(makeFolder);
   folders.forEach(removeTemporaries);
-  const work = { task: SAVE, options: { folder }, jobs, folders };
-  const { results, warnings } = await runJobs(source, work, control);
-  const obsolete = prune ? findObsolete(folder, plan, store, inputs) : [];
-  const removed = obsolete.filter(({ obstacle }) => !obstacle).map((picture) => remove(folder, picture));
-  const doubtful = obsolete.filter(({ obstacle }) => obstacle === 'unread').length;
-  if (doubtful > 0) warnings.push(notPruned(folder, doubtful));
-  return {
+  const { results, warnings } = await runJobs(source, { task: SAVE, options, jobs, folders }, control);
+  const pruned = obsolete.flatMap((picture) => pruneOne(picture, options) ?? []);
+  const report = {
     kind,
-    results: [...results.map((result, at) => resultOf(jobs[at], result, rules)), ...removed],
-    warnings: applyRules(warnings, rules),
+    results: [
+      ...results.map((result, at) => resultOf(jobs[at], result, acceptance.rules)),
+      ...[...skipped].map(([job, reason]) => skippedResult(job, reason)),
+      ...plan.unread.map((finding) => skippedResult({ kind, file: '' }, skippedFor(store, finding, acceptance))),
+      ...pruned.map(({ result }) => result),
+    ],
+    warnings: applyRules([...warnings, ...notPruned(folder, obsolete)], acceptance.rules),
     unusedModels: hasModel(kind)
       ? store.unusedModels(results.flatMap((result) => (result.failure ? [] : result.modelFile)))
       : [],
     scales: largestScales(jobs, results),
   };
+  const saved = results.flatMap(({ outcome }) => outcome?.changes ?? []);
+  return { report, changes: [...saved, ...pruned.flatMap(({ changes }) => changes)] };
 }
 
 function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, rules: Rules | undefined): BatchResult {
   const { title, description, side } = facts ?? NO_LABELS;
+  const { changes = [], damage } = outcome ?? {};
+  const kept = changes.find(isKept);
+  const isSame = changes.every(({ status }) => status === 'same');
   return {
     name: job.name,
     kind: job.kind,
     look: job.lookName ?? null,
     file: job.file,
-    status: outcome?.status ?? 'error',
+    status: failure ? 'error' : kept ? 'kept' : isSame ? 'same' : 'written',
+    damaged: damage && true,
     title,
     description,
     side,
@@ -125,32 +145,45 @@ function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, rules
     hotspot: outcome?.hotspot,
     setting: outcome?.setting,
     warnings: applyRules(outcome?.warnings ?? [], rules),
-    replacedUnmarked: outcome?.replacedUnmarked || undefined,
+    replacedUnmarked: (!kept && changes.some(({ obstacle }) => obstacle)) || undefined,
+    message: damage ? damageText(damage) : kept && keptText(kept),
     ...failure,
   };
 }
 
-function remove(folder: string, { name, kind, lookName, file }: Obsolete): BatchResult {
-  const removed: string[] = [];
-  const error = attempt(() => removePicture(folder, file, removed));
-  const result: BatchResult = {
-    name,
-    kind,
-    look: lookName ?? null,
-    file,
-    status: 'removed',
-    ...NO_LABELS,
-    warnings: [],
-    removed,
-  };
-  return error ? { ...result, status: 'error', message: error.message } : result;
+function skippedResult(
+  { kind, file, lookName }: Pick<Job, 'kind' | 'file'> & Partial<Job>,
+  skipped: Skipped,
+): BatchResult {
+  const { name, accepted, message } = skipped;
+  return { name, kind, look: lookName ?? null, file, status: 'skipped', accepted, ...NO_LABELS, warnings: [], message };
 }
 
-function notPruned(folder: string, count: number): Finding {
-  const message =
-    `${folder}: --prune removed nothing, since a definition file or archive that is empty or could not be read ` +
-    `may hold the subjects of the pictures that seem obsolete (${count}). Fix that file and run again.`;
-  return { rule: 'not-pruned', severity: 'warning', message, file: folder };
+function pruneOne(
+  picture: Obsolete,
+  options: FolderOptions,
+): { result: BatchResult; changes: FileChange[] } | undefined {
+  const { name, kind, lookName, file, reprieve } = picture;
+  if (reprieve) return undefined;
+  const row = { name, kind, look: lookName ?? null, file, ...NO_LABELS, warnings: [] };
+  const changes = attempt(() => removePicture(options.folder, file, options));
+  if (changes instanceof TaRasterError)
+    return { result: { ...row, status: 'error', removed: [], message: changes.message }, changes: [] };
+  const removed = changes.map((change) => relative(options.folder, change.file).replaceAll(sep, '/'));
+  return { result: { ...row, status: 'removed', removed }, changes };
+}
+
+const NOT_PRUNED: Partial<Record<Reprieve, string>> = {
+  unread: 'A definition file or archive that is empty or could not be read may hold their subjects. Fix that file.',
+  changed: 'Somebody has changed them since ta-raster wrote them, so remove them yourself.',
+  unsealed: 'They have no seal to rule out a retouch. Add --force to remove them.',
+};
+
+function notPruned(folder: string, obsolete: Obsolete[]): Finding[] {
+  return [...groupBy(obsolete, ({ reprieve }) => reprieve && NOT_PRUNED[reprieve])].map(([reason, pictures]) => {
+    const message = `${folder}: --prune left ${someOf(pictures.map(({ file }) => file))}. ${reason}`;
+    return { rule: 'not-pruned', severity: 'warning', message, file: folder };
+  });
 }
 
 function largestScales(jobs: Job[], results: JobResult<Saved>[]): SharedScale[] {

@@ -1,33 +1,24 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, normalize, resolve, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import { KINDS } from '../../assets/subject.js';
-import { fileError } from '../../diagnostics/error.js';
 import { applyRules, type Finding, type Rules } from '../../diagnostics/finding.js';
 import { jsonDocument } from '../../diagnostics/printer.js';
 import type { Picture } from '../../formats/picture.js';
 import { SOFTWARE } from '../../formats/png.js';
 import type { TdfSection } from '../../formats/tdf.js';
-import { packagePath } from '../../host/package.js';
-import { realPath } from '../../host/places.js';
 import { jsonIn, readIfPresent } from '../../host/read.js';
-import { writeIfChanged } from '../../host/write.js';
+import { type FileChange, type SaveOptions, save } from '../../host/save.js';
+import { sealedText } from '../../output/seal.js';
+import { pathsFromRoots, rootsOf } from '../published-paths.js';
 import type { BatchReport, BatchResult } from './batch.js';
 import type { Plan } from './plan.js';
 import { pictureIn } from './save.js';
 
 export const galleryPage = (folder: string): string => join(folder, 'index.html');
 const manifestFile = (folder: string): string => join(folder, 'manifest.json');
-
-/** The tag counts only where `pageHtml` puts it, and not where a page quotes it. A formatter may have been over it. */
-const OUR_PAGE =
-  /^\s*<!doctype html>\s*<html[^>]*>\s*<head>\s*(<meta[^>]*>\s*)*<meta name="generator" content="ta-raster"/i;
-
-/** The start of an absolute path to a game file, on any system. */
-const OLD_ROOT =
-  /(?<![^\s"(])(\/|[a-z]:\\|\\\\)((?!\s\/|[:,] ).)*?[\\/](?=(units\w*|objects3d|scripts|(unit)?textures|palettes|features|weapon\w*|anims)[\\/])/gi;
 
 export interface GalleryResult extends BatchResult {
   /** The keys of the unit, feature or weapon in lower case, with their values as text. */
@@ -38,7 +29,7 @@ export interface GalleryResult extends BatchResult {
 
 type Entry = Omit<GalleryResult, 'status' | 'preview'> & { status: 'ok' | 'error' };
 
-interface Gallery {
+interface Gallery extends SaveOptions {
   folder: string;
   /** Makes the page. */
   html(
@@ -70,16 +61,6 @@ export function galleryScope(plan: Plan, configured: string[], hasNames: boolean
   };
 }
 
-/** Both names are common on a web site, so the folder may hold files of the user's own. */
-export function refuseForeignGallery(folder: string): void {
-  const [manifest, page] = [manifestFile(folder), galleryPage(folder)].map(readIfPresent);
-  const foreign =
-    (manifest?.length && !entriesIn(manifest) && manifestFile(folder)) ||
-    (page?.length && !OUR_PAGE.test(page.toString('utf8', 0, 1000)) && galleryPage(folder));
-  if (foreign)
-    throw fileError('io', foreign, '--gallery would overwrite this, which is not ours. Move it, or choose another -o.');
-}
-
 /** Undefined unless the manifest is ours. One without `generator` is known by its exact form. */
 function entriesIn(manifest: Uint8Array | undefined): Entry[] | undefined {
   const { formatVersion, generator, results, ...others } = Object(jsonIn(manifest)) as Record<string, unknown>;
@@ -87,9 +68,7 @@ function entriesIn(manifest: Uint8Array | undefined): Entry[] | undefined {
   const entries = all.filter(isEntry);
   if (generator === SOFTWARE) return entries;
   const isBare = formatVersion === 1 && generator === undefined && Object.keys(others).length === 0;
-  if (!isBare || all.length === 0 || entries.length < all.length) return undefined;
-  // It names files as they were typed, and its layers may have moved since.
-  return entries.map((entry) => withPaths(entry, (text) => text.replace(OLD_ROOT, '')));
+  return isBare && all.length > 0 && entries.length === all.length ? entries : undefined;
 }
 
 function isEntry(value: unknown): value is Entry {
@@ -106,22 +85,24 @@ function isEntry(value: unknown): value is Entry {
 const isText = (value: unknown): boolean => typeof value === 'string';
 
 /** Neither file tells a picture that was written from one that was already there, so a second run changes nothing. */
-export function writeGallery(gallery: Gallery, report: BatchReport): void {
+export function writeGallery(gallery: Gallery, report: BatchReport): FileChange[] {
   const { folder, looks, store } = gallery;
   const definitionOf = definitionReader(store);
   const keyOf = ({ kind, name, look }: Entry | BatchResult): string => JSON.stringify([kind, name, look]);
   const drawn = report.results
-    .filter(({ removed }) => !removed)
+    .filter(({ removed, status }) => !removed && status !== 'skipped')
     .map(
-      ({ stack: _, replacedUnmarked: __, ...result }): Entry => ({
+      ({ stack: _, replacedUnmarked: __, damaged: ___, message, ...result }): Entry => ({
         ...result,
+        message: result.status === 'error' ? message : undefined,
         status: result.status === 'error' ? 'error' : 'ok',
         definition: definitionOf(result),
       }),
     );
   const redrawn = new Set(drawn.map(keyOf));
   // What is left of an earlier entry's path may start like a relative root, and must not be cut again.
-  const [shorten, shortenAbsolute] = [spellingsOf, absoluteSpellingsOf].map((spell) => pathShortener(gallery, spell));
+  const places = [...rootsOf(store), folder, ...gallery.namedFiles];
+  const [shorten, shortenAbsolute] = [pathsFromRoots(places), pathsFromRoots(places, { onlyAbsolute: true })];
   const spared = (entriesIn(readIfPresent(manifestFile(folder))) ?? [])
     .filter((entry) => gallery.spares(entry) && !redrawn.has(keyOf(entry)))
     .filter(({ status, file }) => status === 'error' || existsSync(join(folder, file)))
@@ -142,8 +123,12 @@ export function writeGallery(gallery: Gallery, report: BatchReport): void {
       preview: entry.status === 'ok' ? previewOf(join(folder, entry.file), store) : undefined,
     }),
   );
-  writeIfChanged(manifestFile(folder), jsonDocument({ generator: SOFTWARE, results: entries, warnings }));
-  writeIfChanged(galleryPage(folder), gallery.html(cards, { warnings, findWeapon: weaponFinder(store) }));
+  const manifest = jsonDocument({ generator: SOFTWARE, results: entries, warnings });
+  const page = gallery.html(cards, { warnings, findWeapon: weaponFinder(store) });
+  return [
+    ...save([{ file: manifestFile(folder), contents: sealedText(manifest) }], gallery),
+    ...save([{ file: galleryPage(folder), contents: sealedText(page) }], gallery),
+  ];
 }
 
 /** A subject's looks come in a row, and share one reading. */
@@ -173,8 +158,7 @@ function sourceWarnings({ store, rules }: Gallery, report: BatchReport, entries:
 }
 
 function previewOf(file: string, store: AssetStore): Picture | undefined {
-  const bytes = /\.(pcx|gaf)$/i.test(file) ? readIfPresent(file) : undefined;
-  return bytes && pictureIn(bytes, file, store.colors.palette);
+  return /\.(pcx|gaf)$/i.test(file) ? pictureIn(file, store.colors.palette) : undefined;
 }
 
 /** Most weapons have no model, and so are no subjects. */
@@ -199,24 +183,3 @@ function findingWithPaths(finding: Finding, change: (text: string) => string): F
   const { message, file } = finding;
   return { ...finding, message: change(message), file: file && change(file).replaceAll(sep, '/') };
 }
-
-/** A gallery gets published, so its texts give each path from its layer's root, and any other file by its name. */
-function pathShortener(
-  { folder, store, namedFiles }: Gallery,
-  spell: (path: string) => string[],
-): (text: string) => string {
-  const roots = store.layers.map(({ form, name }) => (form === 'models' ? dirname(name) : name));
-  const { homedir } = process.getBuiltinModule('node:os');
-  const places = [...roots, folder, ...namedFiles, packagePath('.'), resolve('.'), homedir()];
-  const paths = places
-    .flatMap(spell)
-    .map((path) => path.replace(/[\\/]+$/, ''))
-    .filter((path) => path !== '' && path !== '.')
-    .sort((a, b) => b.length - a.length)
-    .map((path) => path.replace(/[^\w]/g, '\\$&'));
-  const pattern = new RegExp(`(?<![^\\s"'(])(${paths.join('|')})(?:([\\\\/]+)|(?=[.,:;"')]*(?:\\s|$)))`, 'g');
-  return (text) => text.replace(pattern, (_, path: string, slash?: string) => (slash ? '' : basename(path)));
-}
-
-const absoluteSpellingsOf = (path: string): string[] => [resolve(path), realPath(path)];
-const spellingsOf = (path: string): string[] => [path, normalize(path), ...absoluteSpellingsOf(path)];

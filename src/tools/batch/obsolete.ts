@@ -1,20 +1,25 @@
 import { join, posix } from 'node:path';
 import type { AssetStore } from '../../assets/store.js';
 import type { Kind } from '../../assets/subject.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type PngText, SOFTWARE } from '../../formats/png.js';
+import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { someOf } from '../../diagnostics/words.js';
 import { diskKey, fileStem, stemBesideManifest } from '../../host/file-names.js';
 import type { Inputs } from '../../host/inputs.js';
-import { namesIn, readIfPresent } from '../../host/read.js';
-import { removeFile } from '../../host/write.js';
-import { endingOf, type Format } from '../../render/output.js';
+import { isWithin } from '../../host/places.js';
+import { entryAt, namesIn, readIfPresent, readPlainFile } from '../../host/read.js';
+import { type FileChange, remove, removesMost, type SaveOptions } from '../../host/save.js';
+import { formatOf } from '../../output/formats.js';
+import { type Mark, markOf } from '../../output/seal.js';
 import type { Plan } from './plan.js';
-import { atlasPath, hasAtlas, isOfOtherKind, markOf } from './save.js';
+import { atlasPath, isOfOtherKind, isOldAtlas } from './save.js';
 
 /** Why a picture may not be removed. */
-export type Obstacle =
+export type Reprieve =
   /** ta-raster did not write it as the picture of a subject. */
   | 'foreign'
+  | 'changed'
+  /** It is from before seals, so it may have been changed. */
+  | 'unsealed'
   /** Someone copied or renamed it. */
   | 'renamed'
   /** Its subject is still there, though this run does not draw it. */
@@ -23,33 +28,42 @@ export type Obstacle =
   /** Its subject may be in a file that could not be read. */
   | 'unread';
 
-/** A PNG or button that no subject of the run answers for. */
+/** A picture that no subject of the run answers for. */
 export interface Obsolete {
   name: string;
   kind: Kind;
   lookName: string | undefined;
   /** Relative to the folder of pictures, with forward slashes. */
   file: string;
-  obstacle: Obstacle | undefined;
+  reprieve: Reprieve | undefined;
 }
 
-export function findObsolete(root: string, plan: Plan, store: AssetStore, inputs: Inputs): Obsolete[] {
+interface Search {
+  store: AssetStore;
+  inputs: Inputs;
+  /** Whether a picture with our mark and its subject's name counts as ours, though it has no seal. */
+  trustsMark: boolean;
+}
+
+export function findObsolete(root: string, plan: Plan, { store, inputs, trustsMark }: Search): Obsolete[] {
   if (!plan.answersForObsolete) return [];
   // Asked first: listing the lower layers reads files that have no bearing on the source's subjects.
   const allRead = store.unreadFiles.length === 0;
 
-  return plan.folders.filter(canPrune).flatMap(({ lookName, folder, kind, format }) => {
+  return plan.folders.flatMap(({ lookName, folder, kind, format }) => {
     const entries = new Set(namesIn(join(root, folder)));
-    const ending = endingOf(format);
+    const { ending } = formatOf(format);
     let subjects: Set<string> | undefined;
 
-    function obstacleTo(file: string, { subject, software }: PngText): Obstacle | undefined {
-      if (software !== SOFTWARE || subject === undefined) return 'foreign';
+    function reprieveOf(file: string, { state, subject }: Mark): Reprieve | undefined {
+      const path = join(root, file);
+      if (state === 'foreign' || !subject || !entryAt(path)?.isFile() || !isWithin(path, root)) return 'foreign';
       const name = subject.slice(`${kind}/`.length);
       if (!isNamedAfter(name, ending, posix.basename(file), entries)) return 'renamed';
       subjects ??= new Set(store.list({ kind, allLayers: true }));
       if (subjects.has(name)) return 'exists';
-      if (inputs.at(join(root, file)) !== undefined) return 'input';
+      if (inputs.at(path) !== undefined) return 'input';
+      if (state === 'changed' || (state === 'unsealed' && !trustsMark)) return state;
       return allRead ? undefined : 'unread';
     }
 
@@ -59,15 +73,12 @@ export function findObsolete(root: string, plan: Plan, store: AssetStore, inputs
       if (entry.startsWith('.') || !entry.toLowerCase().endsWith(ending) || plan.files.has(diskKey(file))) return [];
       const bytes = attempt(() => readIfPresent(join(root, file)));
       if (!bytes) return [];
-      const mark = bytes instanceof TaRasterError ? {} : markOf(bytes);
+      const mark: Mark = bytes instanceof TaRasterError ? { state: 'foreign' } : markOf(bytes);
       if (isOfOtherKind(mark.subject, kind)) return [];
-      return { name: entry.slice(0, -ending.length), kind, lookName, file, obstacle: obstacleTo(file, mark) };
+      return { name: entry.slice(0, -ending.length), kind, lookName, file, reprieve: reprieveOf(file, mark) };
     });
   });
 }
-
-/** Only these formats record that we wrote a file. */
-export const canPrune = ({ format }: { format: Format }): boolean => format === 'png' || format === 'gaf';
 
 /** Whether we would write this subject's picture to this entry. Another letter case counts unless ours is there too. */
 function isNamedAfter(subjectName: string, ending: string, entry: string, siblings: Set<string>): boolean {
@@ -77,10 +88,25 @@ function isNamedAfter(subjectName: string, ending: string, entry: string, siblin
   );
 }
 
-/** Removes a picture, and its atlas if it is a sheet. `removed` gets each file as it goes, since the next may fail. */
-export function removePicture(root: string, file: string, removed: string[]): void {
-  for (const each of hasAtlas(join(root, file)) ? [atlasPath(file), file] : [file]) {
-    removeFile(join(root, each));
-    removed.push(each);
+/** Stops a run that would remove most of the pictures in one of its folders. */
+export function refuseEmptying(root: string, plan: Plan, obsolete: Obsolete[], options: SaveOptions): void {
+  for (const { lookName, folder } of plan.folders) {
+    const doomed = obsolete.filter((each) => each.lookName === lookName && !each.reprieve).map(({ name }) => name);
+    const staying = namesIn(join(root, folder)).filter((name) => plan.files.has(diskKey(posix.join(folder, name))));
+    const all = doomed.length + staying.length;
+    if (!removesMost(doomed.length, all, options)) continue;
+    const problem = `This would remove ${doomed.length} of the ${all} pictures in ${join(root, folder)}: ${someOf(doomed)}.`;
+    throw usageError(`${problem} Check that the source is the right one, and if so add --force.`);
   }
 }
+
+/** Removes a picture, and its atlas if that is as we wrote it. */
+export function removePicture(root: string, file: string, options: SaveOptions): FileChange[] {
+  const path = join(root, file);
+  const atlas = readPlainFile(atlasPath(path));
+  const isOurs = atlas && (markOf(atlas).state === 'sealed' ? describes(atlas, file) : isOldAtlas(atlas, path));
+  return (isOurs ? [atlasPath(path), path] : [path]).map((each) => remove(each, options));
+}
+
+const describes = (atlas: Buffer, file: string): boolean =>
+  atlas.includes(`"image": ${JSON.stringify(posix.basename(file))}`);

@@ -3,14 +3,17 @@ import { inNameOrder, type Selection, type SubjectName, subjectKey } from '../..
 import type { AssetStore } from '../../assets/store.js';
 import { KINDS, type Kind, type LoadedSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import { diskKey, fileStem, lookFolder, stemBesideManifest } from '../../host/file-names.js';
 import type { Job } from '../../host/jobs.js';
 import { namesIn } from '../../host/read.js';
+import { type Format, formatOf } from '../../output/formats.js';
+import { checkOutput } from '../../output/output.js';
 import { loadBackground } from '../../render/background.js';
 import type { FullLook } from '../../render/look.js';
-import { checkOutput, endingOf, type Format } from '../../render/output.js';
 import { checkSubject } from '../../render/render.js';
 import { resolveLook } from '../../render/settings.js';
+import { unreadIn } from '../skipped.js';
 import { findStandIn, type KeysOf, keysIn, selectKinds } from './subjects.js';
 
 /** A look of the config file, or the one nameless look of a run without any. */
@@ -50,6 +53,8 @@ export interface Plan {
   files: Set<string>;
   /** Only a run without names can call a file obsolete, and only its first shard does. */
   answersForObsolete: boolean;
+  /** The files that may hold more subjects, and could not be read. Only the first shard has them. */
+  unread: Finding[];
 }
 
 /** Says which pictures a run makes, and refuses any that cannot be made as asked, in whichever shard. */
@@ -61,6 +66,7 @@ export function planJobs(store: AssetStore, request: PlanRequest): Plan {
     looks.map(({ kind }) => kind),
     allLayers,
   );
+  const unread = shard.index === 1 ? unreadIn(store, request) : [];
   const folders = looks.map(({ name, format }, at) => ({
     lookName: name,
     folder: name === undefined ? '' : lookFolder(name),
@@ -75,7 +81,7 @@ export function planJobs(store: AssetStore, request: PlanRequest): Plan {
       const look = looks[at].lookFor(subject.name, keysOf, (draw ?? subject).kind);
       const stem = fileStem(subject.name);
       const path = folder ? `${folder}/${stem}` : look.sheet ? stemBesideManifest(stem) : stem;
-      return { ...subject, lookName, look, format, draw, file: path + endingOf(format) };
+      return { ...subject, lookName, look, format, draw, file: path + formatOf(format).ending };
     });
   });
   const all = bySubject.flat();
@@ -86,6 +92,7 @@ export function planJobs(store: AssetStore, request: PlanRequest): Plan {
     folders,
     files: distinctFiles(all),
     answersForObsolete: names.length === 0 && shard.index === 1,
+    unread,
   };
 }
 

@@ -1,4 +1,3 @@
-import { extname, join } from 'node:path';
 import { groupBy } from '../../assets/names.js';
 import { type Printer, printWarnings } from '../../diagnostics/printer.js';
 import { counted, someOf } from '../../diagnostics/words.js';
@@ -19,14 +18,14 @@ export function printSummary(
   isWhole: boolean,
 ): { failures: number; warnings: number } {
   const { results, unusedModels, scales } = report;
-  const failed = results.filter(({ status }) => status === 'error');
+  const failed = results.filter(
+    ({ status, damaged, accepted }) => status === 'error' || damaged || (status === 'skipped' && !accepted),
+  );
   const warnings = printWarnings(printer, report.warnings, results);
   printErrors(printer, failed);
-  printRemoved(printer, folder, results);
   printer.say(
     `${subjectsOf(report)} to ${folder} in ${duration(process.uptime() * 1000)}: ${totals(results, warnings)}.`,
   );
-  printReplaced(printer, results);
   // Features and weapons use few of a mod's models, so what they leave unused says nothing.
   const coversModels = isWhole && (report.kind === 'unit' || report.kind === 'model');
   if (coversModels && unusedModels.length > 0 && results.length > 0) {
@@ -50,22 +49,6 @@ function printScale(printer: Printer, { look, scale, limitedBy, withoutThem }: B
   printer.say(`  It is held down by ${names}. The others fit at ${withoutThem}.`);
 }
 
-/** Names every one, however many there are. */
-export function printRemoved(printer: Printer, folder: string, results: { removed?: string[] }[]): void {
-  for (const file of results.flatMap(({ removed }) => removed ?? [])) printer.say(`Removed ${join(folder, file)}`);
-}
-
-/** Counts the replaced files that did not carry our mark. */
-export function printReplaced(printer: Printer, results: Pick<BatchResult, 'file' | 'replacedUnmarked'>[]): void {
-  const files = results.filter(({ replacedUnmarked }) => replacedUnmarked).map(({ file }) => file);
-  const originOf = (file: string): string => {
-    const format = extname(file).slice(1).toUpperCase();
-    return format === 'PCX' || format === 'GIF' ? `may not have written (a ${format} has no mark)` : 'did not write';
-  };
-  for (const [origin, own] of groupBy(files, originOf))
-    printer.say(`Replaced ${counted(own.length, 'picture')} that ta-raster ${origin}: ${someOf(own)}.`);
-}
-
 /** A broken model fails each of its units in each look, and is said once. */
 function printErrors(printer: Printer, failed: BatchResult[]): void {
   const causes = groupBy(failed, ({ message = '' }) => message);
@@ -78,7 +61,7 @@ function printErrors(printer: Printer, failed: BatchResult[]): void {
 
 /** As in "120 units in 2 looks". */
 function subjectsOf({ results, kind }: BatchReport): string {
-  const drawn = results.filter(({ removed }) => !removed);
+  const drawn = results.filter(({ removed, file }) => !removed && file !== '');
   const kinds = drawn.length > 0 ? [...new Set(drawn.map((result) => result.kind))] : [kind];
   const namesOf = (wanted: string): Set<string> =>
     new Set(drawn.filter((one) => one.kind === wanted).map((one) => one.name));
@@ -93,6 +76,7 @@ function totals(results: BatchResult[], warnings: number): string {
     `${count('written')} written`,
     count('same') > 0 && `${count('same')} the same`,
     count('kept') > 0 && `${count('kept')} kept`,
+    count('skipped') > 0 && `${count('skipped')} skipped`,
     count('removed') > 0 && `${count('removed')} removed`,
     count('error') > 0 && `${count('error')} failed`,
     warnings > 0 && counted(warnings, 'warning'),

@@ -1,30 +1,28 @@
 // Compares a source with what it was at a git revision, by drawing both.
 
 import { existsSync } from 'node:fs';
+import { ASSET_RULES } from '../../assets/engines.js';
 import { groupBy, nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import {
-  type AssetOptions,
-  hasModel,
-  KINDS,
-  type Kind,
-  type LoadedSubject,
-  MODEL_KINDS,
-} from '../../assets/subject.js';
+import { type AssetOptions, hasModel, KINDS, type Kind, type LoadedSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
-import { applyRules, type Finding, type Rules } from '../../diagnostics/finding.js';
+import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { counted, someOf } from '../../diagnostics/words.js';
-import { type Job, loadDrawn, type Source, type Task } from '../../host/jobs.js';
+import { type BandedPicture, inOneBand } from '../../formats/picture.js';
+import { type Failure, type Job, loadDrawn, type Source, type Task } from '../../host/jobs.js';
 import { Revision, type RevisionName } from '../../host/revision.js';
 import { type RunControl, runJobs } from '../../host/workers.js';
-import { explain } from '../../render/explain.js';
+import { bandedOutput } from '../../output/output.js';
+import { type Explanation, explain } from '../../render/explain.js';
 import type { FullLook } from '../../render/look.js';
+import { type Acceptance, isAccepted } from '../acceptance.js';
 import { type NamedLook, planJobs, type Shard } from '../batch/plan.js';
-import type { Baseline } from './baseline.js';
-import { borrowsModel, lacksBaseGame, missingModelOf } from './borrowed.js';
+import { acceptedLack, unreadIn } from '../skipped.js';
+import { damageIn } from '../stand-ins.js';
 import { explainedResult } from './causes.js';
 import { changesBetween, fileKey, newAmong } from './changes.js';
+import { judgeLarge } from './large.js';
 import {
   type CheckResult,
   type Evidence,
@@ -33,15 +31,22 @@ import {
   type PictureResult,
   pictureResult,
   secondsSince,
+  skippedResult,
+  unreadResults,
+  withDamage,
 } from './result.js';
+import { haveSameFiles, haveSameInputs, haveSameOwnFiles, hiddenChange, lossBetween } from './unseen.js';
 
 const FOR_UNITS = ['action', 'product'];
+const NOT_FOR_WEAPONS = [...FOR_UNITS, 'structure', 'built', 'submerged', 'cloaked'];
+const FOR_SPRITES = ['tick', 'size', 'shadow', 'background', 'zoom'];
+const FOR_MAPS = ['tick', 'size', 'shading', 'antialias', 'rect', 'schema', 'mission', 'starts'];
+
 /** A look is written for units, and the other kinds take what they can of it. */
-const UNFIT_OPTIONS: Partial<Record<Kind, string[]>> = {
-  feature: FOR_UNITS,
-  model: FOR_UNITS,
-  weapon: [...FOR_UNITS, 'structure', 'built', 'submerged', 'cloaked'],
-};
+function suits(kind: Kind, option: string): boolean {
+  if (!hasModel(kind)) return (kind === 'sprite' ? FOR_SPRITES : FOR_MAPS).includes(option);
+  return kind === 'unit' || !(kind === 'weapon' ? NOT_FOR_WEAPONS : FOR_UNITS).includes(option);
+}
 
 /** The paths of a source and its layers. */
 export interface Layout extends Omit<AssetOptions, 'game' | 'palette'> {
@@ -57,8 +62,7 @@ interface AgainstRequest {
   looks: NamedLook[];
   shard?: Shard;
   maxPixels: number;
-  rules?: Rules;
-  baseline?: Baseline;
+  acceptance: Acceptance;
   checkLook(look: FullLook): void;
 }
 
@@ -67,6 +71,7 @@ interface TaskOptions {
   revision: RevisionName;
   layout: Layout;
   maxPixels: number;
+  acceptance: Acceptance;
 }
 
 /** The source as it was. */
@@ -113,7 +118,7 @@ function has(store: AssetStore, { name, kind, path }: SubjectName): boolean {
 }
 
 export class CheckAgainst {
-  readonly jobs: Job[];
+  readonly planned: Job[];
   results: CheckResult[] = [];
   /** About the source as a whole, and new since the revision. */
   warnings: Finding[] = [];
@@ -141,18 +146,18 @@ export class CheckAgainst {
       this.notes.push(
         'No layer has a palette, so the base game seems to be missing, and its textures do not show. Give it with --game.',
       );
-    this.options = { revision: revision.id, layout, maxPixels: request.maxPixels };
+    this.options = { revision: revision.id, layout, maxPixels: request.maxPixels, acceptance: request.acceptance };
     this.old = new OldSide(revision, layout);
     oldSides.set(this.options, this.old);
     if (!this.old.store) this.notes.push(`${layout.source} did not exist at ${revision.id.name}, so all of it is new.`);
-    this.jobs = this.plan();
+    this.planned = this.plan();
   }
 
   /** As in "120 units, 31 features against main (934f6d6)". */
   get title(): string {
     const { name, commit } = this.options.revision;
     const counts = KINDS.flatMap((kind) => {
-      const { size } = new Set(this.jobs.filter((job) => job.kind === kind).map((job) => job.name));
+      const { size } = new Set(this.planned.filter((job) => job.kind === kind).map((job) => job.name));
       return size > 0 ? counted(size, kind) : [];
     });
     const { length } = this.request.looks;
@@ -162,42 +167,46 @@ export class CheckAgainst {
   }
 
   async compare(control: RunControl): Promise<void> {
-    const { rules } = this.request;
-    const jobs = this.jobs.filter((job) => has(this.source.store, job));
+    const { store } = this.source;
+    const { acceptance, shard } = this.request;
+    const { rules } = acceptance;
+    const against = this.options.revision.name;
+    const unread = (shard?.index ?? 1) === 1 ? unreadIn(store, this.request) : [];
+    const jobs = this.planned.filter((job) => has(store, job));
     const done = await runJobs(this.source, { task: CHECK_AGAINST, options: this.options, jobs, folders: [] }, control);
     const drawn = new Map(jobs.map((job, at) => [job, done.results[at]]));
-    const undrawable: CheckResult[] = [];
     const oldWarnings: Finding[] = [];
-    for (const job of this.jobs) {
+    for (const job of this.planned) {
       const { outcome, failure } = drawn.get(job) ?? {};
       if (outcome?.unreadable) throw new TaRasterError('io', outcome.unreadable);
       oldWarnings.push(...(outcome?.oldWarnings ?? []));
-      const verdict = outcome?.result ?? {
-        ...pictureResult(failure ? { status: 'error', ...failure } : this.removal(job)),
-        ...failure,
-      };
+      const verdict = outcome?.result ?? (failure ? this.undrawn(job, failure) : pictureResult(this.removal(job)));
       const { name, kind, file, lookName: look = null } = job;
       const label = kind === 'unit' ? undefined : `${labelOf({ name, look })} (${kind})`;
-      const result = { name, kind, look, file, label, ...verdict, warnings: applyRules(verdict.warnings, rules) };
-      this.jobsByResult.set(result, job);
-      if (!failure || failure.stack) continue;
-      if (this.isNewBorrower(job))
-        Object.assign(result, { status: 'new', message: `${addition(job, this.options)} ${failure.message}` });
-      else if (this.failedAlike(job)) undrawable.push(result);
+      const warnings = applyRules(verdict.warnings, rules);
+      this.jobsByResult.set({ name, kind, look, file, label, against, ...verdict, warnings }, job);
     }
+    const ofFiles = unread.flatMap((finding) => {
+      const isAsBefore = !!this.old.store && haveSameFiles(this.old.store, store, [finding]);
+      return unreadResults(store, [finding], isAsBefore ? { allowMissing: true } : acceptance);
+    });
     if (this.old.revision.failure) throw this.old.revision.failure;
-    this.results = [...this.jobsByResult.keys()];
+    this.results = [...this.jobsByResult.keys(), ...ofFiles.map((result) => ({ ...result, against }))];
     this.warnings = applyRules(newAmong(done.warnings, [...oldWarnings, ...(this.old.store?.warnings ?? [])]), rules);
-    this.excuse(undrawable);
+    // A review that saw nothing must not pass.
+    if (this.results.every(({ status }) => status === 'skipped'))
+      for (const result of this.results) result.accepted = false;
   }
 
   evidenceOf(result: CheckResult): Evidence {
-    const job = this.jobsByResult.get(result) as Job;
+    const job = this.jobsByResult.get(result);
+    if (!job || result.status === 'skipped') return result;
     const { store } = this.source;
     const before = this.old.load(job);
     const now = result.status === 'error' || !has(store, job) ? undefined : loadDrawn(store, job);
     if (now) return examine(now, before, job, this.options);
-    const explanation = before && !(before instanceof TaRasterError) ? explain(before, job.look) : undefined;
+    const drawn = before && !(before instanceof TaRasterError) ? draw(before, job.look) : undefined;
+    const explanation = drawn && 'picture' in drawn ? drawn : undefined;
     const drawing = explanation && ({ standsFor: 'expected', explanation } as const);
     return { status: result.status, message: result.message, expected: explanation?.picture, drawing };
   }
@@ -216,31 +225,23 @@ export class CheckAgainst {
     return { status: 'error', message: `This ${kind} has been lost since ${name}. It ${cause}` };
   }
 
-  /** Without the base game, a model that is not found may well be the game's. */
-  private isNewBorrower(job: Job): boolean {
+  /** A review needs no game, so what could not be drawn before either fails it only if its files have changed. */
+  private undrawn(job: Job, failure: Failure): PictureResult {
     const { store } = this.source;
-    if (this.old.store && has(this.old.store, job)) return false;
-    return lacksBaseGame(store) ? missingModelOf(store, job) !== undefined : borrowsModel(store, job, this.request);
-  }
+    const old = this.old.store && has(this.old.store, job) ? this.old.store : undefined;
+    const wasDrawn = old && !(attempt(() => draw(loadDrawn(old, job), job.look)) instanceof TaRasterError);
+    const isAccepted = acceptedLack(store, job, this.request.acceptance) !== undefined;
+    // Without the game, a model that is not found may well be the game's.
+    const mayBorrow = isAccepted || (lacksBaseGame(store) && acceptedLack(store, job, { allowMissing: true }));
+    if (failure.stack || wasDrawn || !(old || mayBorrow))
+      return { ...pictureResult({ status: 'error', message: failure.message }), ...failure };
 
-  /** Whether it could not be drawn then either, and for the same sort of reason. */
-  private failedAlike(job: Job): boolean {
-    const [before, now] = [this.old.store, this.source.store].map((store) =>
-      attempt(() => store && has(store, job) && explain(loadDrawn(store, job), job.look)),
-    );
-    return before instanceof TaRasterError && now instanceof TaRasterError && before.code === now.code;
-  }
-
-  /** What was already broken, or borrows its model from a game that is not here, is no change. Unless all is. */
-  private excuse(undrawable: CheckResult[]): void {
-    if (undrawable.length === 0 || undrawable.length === this.results.length) return;
-    const [first] = undrawable;
-    const names = someOf([...new Set(undrawable.map(labelOf))], 3);
-    this.notes.push(
-      `${counted(undrawable.length, 'picture')} can be drawn on neither side: ${names}. ${first.message}`,
-    );
-    for (const result of undrawable)
-      Object.assign(result, { status: 'same', message: `It can be drawn on neither side. ${result.message}` });
+    const isUnchanged = !!old && haveSameOwnFiles(old, store, job.draw ?? job);
+    const state = !old
+      ? addition(job, this.options)
+      : `It can be drawn on neither side${isUnchanged ? '' : ', and its files have changed'}.`;
+    const accepted = isUnchanged || isAccepted || !!this.request.acceptance.allowMissing;
+    return skippedResult({ message: `${state} ${failure.message}${accepted ? '' : UNSEEN_ADVICE}`, accepted });
   }
 
   /** Today's looks apply to both sides, so that what differs is the source's doing. */
@@ -267,14 +268,14 @@ export class CheckAgainst {
     const own = looks.filter((look) => (look.kind ?? 'unit') === kind);
     const general = looks.filter((look) => look.kind === undefined);
     const lent = general.length > 0 ? general : looks.slice(0, 1);
-    const suiting = own.length > 0 ? own : lent.map((look) => without(look, UNFIT_OPTIONS[kind] ?? []));
+    const suiting = own.length > 0 ? own : lent.map((look) => fitted(look, kind));
     return suiting.map((look) => ({ ...look, kind }));
   }
 
   /** Those of either side. A model that one of them uses is shown as a part of it, and not again. */
   private subjects(): SubjectName[] {
     const { names, kind: only, allLayers, looks } = this.request;
-    const kinds = new Set([...(only ? [] : MODEL_KINDS), ...looks.flatMap(({ kind }) => kind ?? [])]);
+    const kinds = new Set([...(only ? [] : KINDS), ...looks.flatMap(({ kind }) => kind ?? [])]);
     const sides = [this.source.store, this.old.store].filter((store) => store !== undefined);
     const found = (names.length > 0 ? names.map((name) => [name]) : [[]]).flatMap((pattern) => {
       const matched = sides.flatMap((store) => {
@@ -293,6 +294,11 @@ export class CheckAgainst {
   }
 }
 
+const UNSEEN_ADVICE = ' To accept a change that cannot be seen, add --allow-missing.';
+
+/** A Spring mod needs no other game. */
+const lacksBaseGame = (store: AssetStore): boolean => !store.hasBaseGame && ASSET_RULES[store.engine].buildsOnBaseGame;
+
 const keyOf = ({ kind, name }: SubjectName): string => `${KINDS.indexOf(kind)} ${name}`;
 
 function withoutUsedModels(store: AssetStore, subjects: SubjectName[]): SubjectName[] {
@@ -305,11 +311,11 @@ function withoutUsedModels(store: AssetStore, subjects: SubjectName[]): SubjectN
   return subjects.filter((subject) => subject.kind !== 'model' || !used.has(modelOf(subject) ?? ''));
 }
 
-function without(named: NamedLook, options: string[]): NamedLook {
+function fitted(named: NamedLook, kind: Kind): NamedLook {
   const made = new Map<FullLook, FullLook>();
   const lookFor: NamedLook['lookFor'] = (...subject) => {
     const look = named.lookFor(...subject);
-    const kept = made.get(look) ?? Object.fromEntries(Object.entries(look).filter(([key]) => !options.includes(key)));
+    const kept = made.get(look) ?? Object.fromEntries(Object.entries(look).filter(([key]) => suits(kind, key)));
     made.set(look, kept);
     return kept;
   };
@@ -344,34 +350,90 @@ interface AgainstResult {
 
 export const CHECK_AGAINST: Task<TaskOptions, AgainstResult> = { name: 'against', run: compareJob };
 
-function compareJob(now: LoadedSubject, job: Job, options: TaskOptions): AgainstResult {
+function compareJob(now: LoadedSubject, job: Job, options: TaskOptions, store: AssetStore): AgainstResult {
   const start = performance.now();
   const old = oldSideOf(options);
   const warned = old.store?.warnings.length;
-  const before = old.load(job);
-  const evidence = examine(now, before, job, options);
-  const isChanged = evidence.status === 'changed' && before && !(before instanceof TaRasterError);
-  const result = {
+  const loaded = old.load(job);
+  const before = loaded instanceof TaRasterError ? undefined : loaded;
+  // A whole map takes long to draw.
+  const isUnchangedMap = before && now.kind === 'map' && haveSameInputs(before, now);
+  const {
+    warnings,
+    oldWarnings = old.store?.palette.warnings ?? [],
+    ...evidence
+  }: Examined = isUnchangedMap
+    ? {
+        status: 'same',
+        message: 'Its files are the same.',
+        warnings: [...now.warnings],
+        oldWarnings: [...before.warnings],
+      }
+    : examine(now, loaded, job, options);
+  let result: PictureResult = {
     ...explainedResult(evidence, now.name),
-    warnings: newAmong(
-      evidence.actual?.warnings ?? [],
-      evidence.expected?.warnings ?? old.store?.palette.warnings ?? [],
-    ),
-    changes: isChanged ? changesBetween(before, now) : undefined,
-    seconds: secondsSince(start),
+    warnings: newAmong(warnings, oldWarnings),
+    changes: before && evidence.status === 'changed' ? changesBetween(before, now) : undefined,
   };
-  return { result, oldWarnings: old.store?.warnings.slice(warned) ?? [], unreadable: old.revision.failure?.message };
+
+  const damage = damageIn(store, warnings, options.acceptance);
+  const oldDamage = before && old.store ? damageIn(old.store, oldWarnings, options.acceptance) : [];
+  const [newDamage] = newAmong(damage, oldDamage);
+  const loss =
+    before && lossBetween(before, now, result.warnings, (finding) => isAccepted(options.acceptance, store, finding));
+  if (newDamage) result = withDamage(result, newDamage);
+  else if (loss)
+    result = { ...result, status: 'error', message: `Since ${options.revision.name}, it has lost ${loss}` };
+  else if (before && old.store && damage.length > 0) {
+    const oldStore = old.store;
+    const accepted =
+      evidence.status === 'same' &&
+      haveSameFiles(oldStore, store, damage) &&
+      haveSameOwnFiles(oldStore, store, job.draw ?? job);
+    const message = `${damage[0].file} is damaged on both sides, so it cannot be seen.${accepted ? '' : UNSEEN_ADVICE}`;
+    result = skippedResult({ message, accepted });
+  }
+  return {
+    result: { ...result, seconds: secondsSince(start) },
+    oldWarnings: old.store?.warnings.slice(warned) ?? [],
+    unreadable: old.revision.failure?.message,
+  };
 }
 
-function examine(now: LoadedSubject, before: ReturnType<OldSide['load']>, job: Job, options: TaskOptions): Evidence {
-  const explanation = explain(now, job.look);
-  const ours = { actual: explanation.picture, drawing: { standsFor: 'actual', explanation } } as const;
-  const { name } = options.revision;
+type Examined = Evidence & { warnings: Finding[]; oldWarnings?: readonly Finding[] };
+
+const draw = (subject: LoadedSubject, look: FullLook): BandedPicture | Explanation =>
+  bandedOutput(subject, look, 'png') ?? explain(subject, look);
+
+const inBands = (drawn: BandedPicture | Explanation): BandedPicture =>
+  'head' in drawn ? drawn : inOneBand(drawn.picture);
+
+function examine(now: LoadedSubject, before: ReturnType<OldSide['load']>, job: Job, options: TaskOptions): Examined {
+  const { look } = job;
+  const actual = draw(now, look);
+  const { warnings } = inBands(actual).head;
+  const ours =
+    'head' in actual
+      ? { warnings }
+      : ({ warnings, actual: actual.picture, drawing: { standsFor: 'actual', explanation: actual } } as const);
   if (!before) return { ...ours, status: 'new', message: addition(job, options) };
-  const expected = before instanceof TaRasterError ? before : attempt(() => explain(before, job.look).picture);
-  if (expected instanceof TaRasterError)
-    return { ...ours, status: 'changed', message: `It can now be drawn. At ${name}: ${expected.message}` };
-  return { ...ours, ...judge(expected, explanation.picture, { mode: 'golden', maxPixels: options.maxPixels }) };
+  const expected = before instanceof TaRasterError ? before : attempt(() => draw(before, look));
+  if (expected instanceof TaRasterError || before instanceof TaRasterError) {
+    const message = `It can now be drawn. At ${options.revision.name}: ${(expected as TaRasterError).message}`;
+    return { ...ours, status: 'changed', message };
+  }
+
+  const comparing = { mode: 'golden', maxPixels: options.maxPixels } as const;
+  const judgement =
+    'head' in expected || 'head' in actual
+      ? judgeLarge(inBands(expected), inBands(actual), {
+          ...comparing,
+          drawn: { standsFor: 'actual', subject: now, look },
+        })
+      : judge(expected.picture, actual.picture, comparing);
+  const hidden = judgement.status === 'same' && hiddenChange(before, now);
+  const oldWarnings = inBands(expected).head.warnings;
+  return { ...ours, ...judgement, ...(hidden && { status: 'changed', message: hidden }), oldWarnings };
 }
 
 const addition = ({ kind }: Job, { revision }: TaskOptions): string =>

@@ -29,6 +29,8 @@ const STATES: Record<Status, [word: string, color: number]> = {
   new: ['added', 0x7ad08f],
   obsolete: ['removed', 0xff9489],
   error: ['broken', 0xff9489],
+  kept: ['kept', 0xff9489],
+  skipped: ['skipped', 0xff9489],
   same: ['same', MUTED],
 };
 

@@ -59,5 +59,5 @@ function ownFilesOf({ sources, files }: LoadedSubject): Map<string, GameFile> {
   return new Map(own.map((file) => [file.path, file]));
 }
 
-const haveSameBytes = (a: GameFile | undefined, b: GameFile | undefined): boolean =>
+export const haveSameBytes = (a: GameFile | undefined, b: GameFile | undefined): boolean =>
   attempt(() => a !== undefined && b !== undefined && a.size === b.size && sameBytes(a.read(), b.read())) === true;

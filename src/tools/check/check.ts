@@ -1,25 +1,32 @@
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { compare } from '../../analysis/compare/compare.js';
+import type { AssetStore } from '../../assets/store.js';
 import type { LoadedSubject } from '../../assets/subject.js';
 import { attempt, fileError, TaRasterError } from '../../diagnostics/error.js';
-import { applyRules, type Finding, type Rules } from '../../diagnostics/finding.js';
-import { counted, someOf } from '../../diagnostics/words.js';
+import { applyRules, type Finding } from '../../diagnostics/finding.js';
+import { counted } from '../../diagnostics/words.js';
+import type { BandedPicture } from '../../formats/picture.js';
 import { diskKey } from '../../host/file-names.js';
+import { readGolden } from '../../host/goldens.js';
 import type { Inputs } from '../../host/inputs.js';
 import { type Failure, type Job, loadDrawn, type Source, type Task } from '../../host/jobs.js';
 import { placeKey } from '../../host/places.js';
-import { namesIn, readIfPresent } from '../../host/read.js';
-import { readGolden } from '../../host/read-picture.js';
+import { namesIn } from '../../host/read.js';
+import { isKept, type Saving } from '../../host/save.js';
 import { type RunControl, runJobs } from '../../host/workers.js';
 import { removeTemporaries } from '../../host/write.js';
+import { bandedOutput } from '../../output/output.js';
 import { type Explanation, explain } from '../../render/explain.js';
-import { findObsolete, type Obsolete, type Obstacle, removePicture } from '../batch/obsolete.js';
+import type { Acceptance } from '../acceptance.js';
+import { findObsolete, type Obsolete, type Reprieve, refuseEmptying, removePicture } from '../batch/obsolete.js';
 import { foldersUnder, type Plan, spellingsIn } from '../batch/plan.js';
-import { outputsOf, refuseOtherKind, SAVE } from '../batch/save.js';
-import type { Baseline } from './baseline.js';
-import { borrowsModel } from './borrowed.js';
+import { isOfOtherKind, outputsOf, SAVE } from '../batch/save.js';
+import { keptText } from '../file-changes.js';
+import { acceptedLack, type Skipped, skippedJobs } from '../skipped.js';
+import { damageIn } from '../stand-ins.js';
 import { explainedResult } from './causes.js';
+import { judgeLarge, readLarge } from './large.js';
 import {
   type CheckResult,
   type Evidence,
@@ -29,6 +36,9 @@ import {
   pictureOf,
   pictureResult,
   secondsSince,
+  skippedResult,
+  unreadResults,
+  withDamage,
 } from './result.js';
 
 interface CheckOptions {
@@ -36,12 +46,13 @@ interface CheckOptions {
   actual?: string;
   maxPixels: number;
   inputs: Inputs;
-  rules?: Rules;
-  baseline?: Baseline;
+  acceptance: Acceptance;
 }
 
 const BY_HAND = 'so --update leaves it. Move or remove it yourself.';
-const OBSTACLES: Record<Obstacle, string> = {
+const REPRIEVES: Record<Reprieve, string> = {
+  changed: `Somebody has changed it since ta-raster wrote it, ${BY_HAND}`,
+  unsealed: `It has no seal, ${BY_HAND}`,
   foreign: `ta-raster did not write it, ${BY_HAND}`,
   renamed: `ta-raster did not give it this name, ${BY_HAND}`,
   exists: `Its subject still exists, though this run does not draw it, ${BY_HAND}`,
@@ -56,8 +67,9 @@ export class Check {
   results: CheckResult[] = [];
   /** About the source as a whole. */
   warnings: Finding[] = [];
-  /** Those that are left out, since their models are known to be missing. */
-  private readonly borrowers = new Set<Job>();
+  readonly notes: string[] = [];
+  private readonly skipped: Map<Job, Skipped>;
+  private obsolete: Obsolete[] = [];
   private readonly taskOptions: TaskOptions;
   private readonly jobs = new Map<CheckResult, Job>();
 
@@ -69,26 +81,22 @@ export class Check {
     const [golden, actual] = [options.golden, options.actual].map((path) =>
       path === undefined ? undefined : { path, spellings: spellingsIn(path, plan) },
     );
-    this.taskOptions = { golden, actual, maxPixels: options.maxPixels };
-    const borrowers = plan.jobs.filter((job) => this.isLeftOut(job));
-    // A run that compares nothing must not pass.
-    if (borrowers.length < plan.jobs.length) this.borrowers = new Set(borrowers);
+    const { maxPixels, acceptance } = options;
+    this.taskOptions = { golden, actual, maxPixels, acceptance };
+    // One that has a golden has lost its model, which must fail.
+    const hasGolden = (job: Job): boolean => !!golden && existsSync(join(golden.path, fileIn(golden, job)));
+    this.skipped = skippedJobs(plan.jobs, (job) =>
+      hasGolden(job) ? undefined : acceptedLack(source.store, job, acceptance),
+    );
   }
 
-  private get planned(): Job[] {
-    return this.plan.jobs.filter((job) => !this.borrowers.has(job));
-  }
-
-  /** About the run as a whole. */
-  get notes(): string[] {
-    const names = [...new Set([...this.borrowers].map(({ name }) => name))];
-    return names.length > 0 ? [`Left out, since their models are known to be missing: ${someOf(names)}.`] : [];
+  get planned(): Job[] {
+    return this.plan.jobs;
   }
 
   /** As in "120 units in 2 looks against golden". */
   get title(): string {
-    const { folders, kind } = this.plan;
-    const jobs = this.planned;
+    const { folders, kind, jobs } = this.plan;
     const { golden = 'a fresh drawing', actual } = this.options;
     const [first = kind, other] = new Set(jobs.map((job) => job.kind));
     const subjects = counted(new Set(jobs.map(({ name }) => name)).size, other ? 'subject' : first);
@@ -111,8 +119,9 @@ export class Check {
   }
 
   async compare(control: RunControl): Promise<void> {
-    const jobs = this.planned;
-    const { rules } = this.options;
+    const jobs = this.plan.jobs.filter((job) => !this.skipped.has(job));
+    const { acceptance } = this.options;
+    const { rules } = acceptance;
     const done = await runJobs(this.source, { task: CHECK, options: this.taskOptions, jobs, folders: [] }, control);
     for (const [at, { outcome, failure }] of done.results.entries()) {
       const { name, kind, lookName, file } = jobs[at];
@@ -120,14 +129,19 @@ export class Check {
       const warnings = applyRules(verdict.warnings, rules);
       this.jobs.set({ name, kind, look: lookName ?? null, file, ...verdict, warnings }, jobs[at]);
     }
-    this.results = [...this.jobs.keys(), ...this.obsoleteResults()];
+    const skipped = [...this.skipped].map(([{ name, kind, lookName: look = null, file }, reason]) => ({
+      ...{ name, kind, look, file },
+      ...skippedResult(reason),
+    }));
+    const unread = unreadResults(this.source.store, this.plan.unread, acceptance);
+    this.results = [...this.jobs.keys(), ...skipped, ...unread, ...this.obsoleteResults()];
     this.warnings = applyRules(done.warnings, rules);
   }
 
   /** The pictures behind a result, as long as `update` has not run. */
   evidenceOf(result: CheckResult): Evidence {
     const job = this.jobs.get(result);
-    if (job) return examine(explain(loadDrawn(this.source.store, job), job.look), job, this.taskOptions);
+    if (job) return examine(loadDrawn(this.source.store, job), job, this.taskOptions);
     const [expected, actual] = [this.options.golden, this.options.actual].map((folder) =>
       folder === undefined ? undefined : pictureOf(attempt(() => readGolden(join(folder, result.file)))),
     );
@@ -135,65 +149,57 @@ export class Check {
   }
 
   /** Rewrites or removes the goldens that failed, and marks their results. */
-  async update(control: RunControl): Promise<void> {
-    const { golden } = this.taskOptions;
+  async update({ changes, ...saveOptions }: Saving, control: RunControl): Promise<void> {
+    const { golden, acceptance } = this.taskOptions;
     if (!golden) return;
     // A sheet that is exactly the same is left as it is, but its atlas may be missing or out of date.
     const wanted = [...this.jobs].filter(
       ([{ acceptable, status, pixels }, { look }]) => acceptable || (look.sheet && status === 'same' && pixels === 0),
     );
     const jobs = wanted.map(([, job]) => ({ ...job, file: fileIn(golden, job) }));
-    const options = { folder: golden.path, areGoldens: true };
-    const folders = foldersUnder(golden.path, this.plan);
+    const options = { ...saveOptions, folder: golden.path, acceptance, areGoldens: true };
+    const folders = options.dryRun ? [] : foldersUnder(golden.path, this.plan);
     this.options.inputs.refuse(outputsOf(golden.path, jobs));
+    refuseEmptying(golden.path, this.plan, this.obsolete, options);
     folders.forEach(removeTemporaries);
     const { results } = await runJobs(this.source, { task: SAVE, options, jobs, folders }, control);
     for (const [at, [result]] of wanted.entries()) {
       const { outcome, failure } = results[at];
-      const kept = outcome?.warnings.find(({ rule }) => rule === 'not-replaced');
-      if (failure || result.acceptable) settle(result, failure ?? (kept && { message: kept.message }));
-      if (outcome?.replacedUnmarked) result.replacedUnmarked = true;
+      const saved = outcome?.changes ?? [];
+      const kept = saved.find(isKept);
+      changes.push(...saved);
+      if (kept) Object.assign(result, { status: 'kept', message: keptText(kept), acceptable: false });
+      else if (failure || result.acceptable) settle(result, failure);
+      if (!kept && saved.some(({ obstacle }) => obstacle)) result.replacedUnmarked = true;
     }
     for (const result of this.results.filter(({ status, acceptable }) => status === 'obsolete' && acceptable)) {
-      const removed: string[] = [];
-      const error = attempt(() => removePicture(golden.path, result.file, removed));
-      result.removed = removed;
-      settle(result, error ? { message: error.message } : undefined);
+      const removed = attempt(() => removePicture(golden.path, result.file, options));
+      const gone = removed instanceof TaRasterError ? [] : removed;
+      changes.push(...gone);
+      result.removed = gone.map(({ file }) => relative(golden.path, file).replaceAll(sep, '/'));
+      settle(result, removed instanceof TaRasterError ? { message: removed.message } : undefined);
     }
-  }
-
-  /** One that has a golden has lost its model, which must fail. */
-  private isLeftOut(job: Job): boolean {
-    const { golden } = this.taskOptions;
-    return (
-      borrowsModel(this.source.store, job, this.options) &&
-      !(golden && existsSync(join(golden.path, fileIn(golden, job))))
-    );
   }
 
   private obsoleteResults(): CheckResult[] {
-    const { golden, actual } = this.options;
+    const { golden, actual, inputs } = this.options;
     const found = new Map<string, CheckResult>();
     for (const folder of [actual, golden]) {
       if (folder === undefined) continue;
-      for (const picture of findObsolete(folder, this.plan, this.source.store, this.options.inputs))
-        found.set(diskKey(picture.file), this.obsoleteResult(folder, picture));
+      this.obsolete = findObsolete(folder, this.plan, { store: this.source.store, inputs, trustsMark: true });
+      for (const picture of this.obsolete) found.set(diskKey(picture.file), this.obsoleteResult(folder, picture));
     }
     return [...found.values()];
   }
 
-  private obsoleteResult(folder: string, picture: Obsolete): CheckResult {
-    const { name, kind, lookName, file } = picture;
-    const obstacle = this.obstacleToRemoving(picture);
+  private obsoleteResult(folder: string, { name, kind, lookName, file, reprieve }: Obsolete): CheckResult {
+    const isForeign = this.options.actual !== undefined && reprieve !== 'unread';
+    const obstacle = isForeign
+      ? 'Rename or remove it, or name the subjects to check.'
+      : reprieve && REPRIEVES[reprieve];
     const message = `${join(folder, file)} matches no ${kind} of the source.${obstacle ? ` ${obstacle}` : ''}`;
     const verdict = pictureResult({ status: 'obsolete', message });
     return { name, kind, look: lookName ?? null, file, ...verdict, acceptable: obstacle === undefined };
-  }
-
-  private obstacleToRemoving({ obstacle }: Obsolete): string | undefined {
-    if (this.options.actual !== undefined && obstacle !== 'unread')
-      return 'Rename or remove it, or name the subjects to check.';
-    return obstacle && OBSTACLES[obstacle];
   }
 }
 
@@ -212,6 +218,7 @@ interface TaskOptions {
   golden?: PictureFolder;
   actual?: PictureFolder;
   maxPixels: number;
+  acceptance: Acceptance;
 }
 
 type Examined = Evidence & { acceptable?: boolean };
@@ -221,35 +228,60 @@ const fileIn = ({ spellings }: PictureFolder, job: Job): string => spellings.get
 export const CHECK: Task<TaskOptions, PictureResult> = { name: 'check', run: checkJob };
 
 /** Draws a job and compares it. Nothing is written. */
-function checkJob(subject: LoadedSubject, job: Job, options: TaskOptions): PictureResult {
+function checkJob(subject: LoadedSubject, job: Job, options: TaskOptions, store: AssetStore): PictureResult {
   const start = performance.now();
-  const explanation = explain(subject, job.look);
-  const examined = examine(explanation, job, options);
-  const { acceptable = false } = examined;
-  const { warnings } = explanation.picture;
-  return { ...explainedResult(examined, subject.name), acceptable, warnings, seconds: secondsSince(start) };
+  const { acceptable = false, warnings, ...evidence } = examine(subject, job, options);
+  const result = { ...explainedResult(evidence, subject.name), acceptable, warnings, seconds: secondsSince(start) };
+  return withDamage(result, damageIn(store, warnings, options.acceptance).at(0));
 }
 
-function examine(explanation: Explanation, job: Job, options: TaskOptions): Examined {
+function examine(subject: LoadedSubject, job: Job, options: TaskOptions): Examined & { warnings: Finding[] } {
+  const { maxPixels } = options;
   const [golden, actual] = [options.golden, options.actual].map(
     (folder) => folder && join(folder.path, fileIn(folder, job)),
   );
-  if (actual) return examineForeign(explanation, golden, actual, options.maxPixels);
+  const large = bandedOutput(subject, job.look, 'png');
+  if (large)
+    return { ...examineLarge(large, subject, job, { golden, actual, maxPixels }), warnings: large.head.warnings };
+  const explanation = explain(subject, job.look);
+  const { warnings } = explanation.picture;
+  if (actual) return { ...examineForeign(explanation, golden, actual, maxPixels), warnings };
   const drawing = { standsFor: 'actual', explanation } as const;
-  return { ...examineOurs(explanation, golden as string, job, options.maxPixels), drawing };
+  return { ...examineOurs(explanation, golden as string, job, maxPixels), drawing, warnings };
 }
 
 function examineOurs({ picture }: Explanation, path: string, job: Job, maxPixels: number): Examined {
-  const refusal = attempt(() => {
-    const bytes = readIfPresent(path);
-    if (bytes) refuseOtherKind(bytes, path, job.kind);
-  });
-  const golden = refusal ?? attempt(() => readGolden(path));
+  const golden = attempt(() => readGolden(path));
   if (isMissing(golden)) return { status: 'new', message: noGolden(path), actual: picture, acceptable: true };
-  const judgement = judge(golden, picture, { mode: 'golden', maxPixels });
-  // A damaged golden can be written anew, but not one that the system or the rule of kinds withholds.
-  const withheld = golden instanceof TaRasterError && golden.code === 'io';
-  return { ...judgement, acceptable: judgement.status !== 'same' && !withheld };
+  const { subject } = pictureOf(golden) ?? {};
+  if (isOfOtherKind(subject, job.kind)) {
+    const message = `${path} is the picture of ${subject}, and not a ${job.kind}'s. Give each kind a folder of its own.`;
+    return { status: 'error', message, actual: picture };
+  }
+  return acceptableUnless(golden, judge(golden, picture, { mode: 'golden', maxPixels }));
+}
+
+/** A damaged golden can be written anew, but not one that the system withholds. */
+function acceptableUnless(golden: object, evidence: Evidence): Examined {
+  const isWithheld = golden instanceof TaRasterError && golden.code === 'io';
+  return { ...evidence, acceptable: evidence.status !== 'same' && !isWithheld };
+}
+
+function examineLarge(
+  ours: BandedPicture,
+  subject: LoadedSubject,
+  { look }: Job,
+  { golden, actual, maxPixels }: { golden?: string; actual?: string; maxPixels: number },
+): Examined {
+  const expected = golden === undefined ? ours : readLarge(golden);
+  if (golden !== undefined && isMissing(expected))
+    return { status: 'new', message: noGolden(golden), acceptable: !actual };
+  if (actual === undefined) {
+    const drawn = { standsFor: 'actual', subject, look } as const;
+    return acceptableUnless(expected, judgeLarge(expected, ours, { mode: 'golden', maxPixels, drawn }));
+  }
+  const drawn = golden === undefined ? ({ standsFor: 'expected', subject, look } as const) : undefined;
+  return judgeLarge(expected, readLarge(actual), { mode: 'foreign', maxPixels, drawn });
 }
 
 function examineForeign(
@@ -277,5 +309,5 @@ function readActual(path: string): PictureOrError {
   return fileError('not-found', path, 'there is no such picture. Draw it, or name only the subjects that you have.');
 }
 
-const isMissing = (read: PictureOrError): boolean => read instanceof TaRasterError && read.code === 'not-found';
+const isMissing = (read: object): boolean => read instanceof TaRasterError && read.code === 'not-found';
 const noGolden = (path: string): string => `There is no golden ${path}.`;

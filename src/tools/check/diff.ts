@@ -1,11 +1,15 @@
+import { readFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { readPngBands } from '../../formats/png-parts.js';
 import { diskKey } from '../../host/file-names.js';
+import { readGolden } from '../../host/goldens.js';
+import { withFile } from '../../host/io.js';
 import { isFolder, realPath } from '../../host/places.js';
 import { namesIn } from '../../host/read.js';
-import { readGolden } from '../../host/read-picture.js';
 import type { RunControl } from '../../host/workers.js';
+import { judgeLarge, readLarge } from './large.js';
 import { type CheckResult, type Judgement, judge, type PictureOrError, pictureOf, pictureResult } from './result.js';
 
 export interface Diff {
@@ -15,9 +19,18 @@ export interface Diff {
 
 /** Each file is read once, since it may be a pipe. If either cannot be, nothing was compared, and this throws. */
 export function diffFiles(expected: string, actual: string, maxPixels: number): Diff {
-  const judgement = judge(readGolden(expected), readGolden(actual), { mode: 'foreign', maxPixels });
+  const [a, b] = [expected, actual].map((file) => ({ file, bytes: withFile('read', file, () => readFileSync(file)) }));
+  const pictures = [a, b].map(({ file, bytes }) => attempt(() => readGolden(file, bytes)));
+  const unreadable = pictures.find((picture) => picture instanceof TaRasterError && !isTooLarge(picture));
+  if (unreadable) throw unreadable;
+  const options = { mode: 'foreign', maxPixels } as const;
+  const judgement = pictures.some(isTooLarge)
+    ? judgeLarge(readPngBands(a.bytes, a.file), readPngBands(b.bytes, b.file), options)
+    : judge(pictures[0], pictures[1], options);
   return { results: [resultOf(basename(expected), judgement)], evidenceOf: () => judgement };
 }
+
+const isTooLarge = (read: PictureOrError): boolean => read instanceof TaRasterError && read.code === 'limit';
 
 export async function diffFolders(
   expected: string,
@@ -82,7 +95,10 @@ function judgePair(expectedRoot: string, actualRoot: string, pair: Pair, maxPixe
     const message = `${join(expectedRoot, file)} has no counterpart in ${actualRoot}.`;
     return { status: 'obsolete', message, expected: pictureOf(read(expectedRoot, file)) };
   }
-  return judge(read(expectedRoot, expected), read(actualRoot, actual), { mode: 'foreign', maxPixels });
+  const options = { mode: 'foreign', maxPixels } as const;
+  const pictures = [read(expectedRoot, expected), read(actualRoot, actual)] as const;
+  if (!pictures.some(isTooLarge)) return judge(...pictures, options);
+  return judgeLarge(readLarge(join(expectedRoot, expected)), readLarge(join(actualRoot, actual)), options);
 }
 
 /** Leaves out what is hidden, links that lead back up, and the `other` folder if it lies inside. */

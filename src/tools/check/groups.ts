@@ -39,7 +39,7 @@ export function byImportance(results: CheckResult[]): CheckResult[] {
 }
 
 function byStatus({ status, message }: CheckResult): string | undefined {
-  if (status === 'error') return message;
+  if (status === 'error' || status === 'skipped') return message;
   return status === 'new' ? 'added' : status === 'obsolete' ? 'removed' : undefined;
 }
 

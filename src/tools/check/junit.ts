@@ -30,7 +30,7 @@ export function junitXml(outcome: Outcome, strictWarnings: string[]): string {
   return junitDocument({
     command: 'check',
     cases: [...results.map((result) => resultCase(result, failed.has(result), outcome.accept)), ...extra],
-    counts: { failures, errors },
+    counts: { failures, errors, skipped: results.filter(({ accepted }) => accepted).length },
     seconds: results.reduce((sum, { seconds = 0 }) => sum + seconds, 0),
     notes: [title, ...commonCauses.map(({ text }) => text), ...(outcome.notes ?? []), ...toleranceOf(outcome)],
   });
@@ -41,6 +41,7 @@ function resultCase(result: CheckResult, failed: boolean, accept: string | undef
   const details = [message, ...warningLines(warnings), ...causeLines(causes, MOST_CAUSES)];
   const head = { group: kind, name: labelOf(result), seconds };
   if (status === 'same' && result.pixels === 0) return testCase(head);
+  if (result.accepted) return testCase(head, `<skipped message="${escaped(message)}"/>`);
   if (!failed) return testCase(head, `<system-out>${content([stateOf(result), ...details])}</system-out>`);
   if (accept && acceptable) details.push(`To accept it, run: ${accept}`);
   return testCase(head, problem(status === 'error' ? 'error' : 'failure', status, message, details));

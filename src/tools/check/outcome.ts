@@ -1,6 +1,5 @@
 import { groupBy } from '../../assets/names.js';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
-import type { RuleName } from '../../diagnostics/rules.js';
 import { counted } from '../../diagnostics/words.js';
 import { type Cause, type CheckResult, fails, isTolerated, labelOf, type Status, type Symptoms } from './result.js';
 
@@ -15,20 +14,23 @@ export interface Outcome {
   accept?: string;
   /** What else to know about the run. */
   notes?: string[];
-  /** Pictures may differ, and only errors fail. */
+  /** In a review, pictures may differ. */
   allowsChanges?: boolean;
 }
 
 export const failuresOf = ({ results, allowsChanges }: Outcome): CheckResult[] =>
-  results.filter((result) => fails(result) && (!allowsChanges || result.status === 'error'));
+  results.filter((result) => fails(result) && !(allowsChanges && isChange(result)));
+
+const isChange = ({ status, against }: CheckResult): boolean =>
+  against !== undefined && status !== 'error' && status !== 'skipped';
 
 /** Whether to offer `--update`. */
 export const canAccept = (results: CheckResult[], commonCauses: CommonCause[]): boolean =>
   results.some((result) => fails(result) && result.acceptable) && !commonCauses.some(({ isFault }) => isFault);
 
-const FAILURES: Status[] = ['changed', 'error', 'new', 'obsolete'];
+const FAILURES: Status[] = ['changed', 'error', 'new', 'obsolete', 'kept', 'skipped'];
 /** A picture that is lost outright is worse than any change to one. */
-const WORST_FIRST: Status[] = ['error', 'changed', 'new', 'obsolete', 'same'];
+const WORST_FIRST: Status[] = ['error', 'kept', 'changed', 'new', 'obsolete', 'skipped', 'same'];
 
 /** All that is worth a look: failures, then what was updated, then what only the tolerance let pass, each worst first. */
 export function notable(results: CheckResult[]): CheckResult[] {
@@ -94,16 +96,11 @@ interface CommonCause {
   isFault?: boolean;
 }
 
-/** Each makes a picture that is not what its author meant. */
-const DAMAGE: RuleName[] = ['damaged-script', 'damaged-texture', 'damaged-palette', 'damaged-table'];
 const MOST_DAMAGED_FILES = 10;
 
-/**
- * Each failure goes to the first cause that fits it.
- * `lacksBaseGame`: no layer has a palette, and our drawings are what is judged.
- */
-export function findCommonCauses(results: CheckResult[], lacksBaseGame = false, paletteGiven = false): CommonCause[] {
-  const damage = damagedFiles(results, lacksBaseGame ? DAMAGE : [...DAMAGE, 'missing-script']);
+/** Each failure goes to the first cause that fits it. */
+export function findCommonCauses(results: CheckResult[]): CommonCause[] {
+  const damage = damagedFiles(results);
   const damaged = new Set(damage.flatMap(({ explains }) => explains));
   let left = results.filter((result) => result.status !== 'same' && !damaged.has(result));
   function take(
@@ -116,29 +113,22 @@ export function findCommonCauses(results: CheckResult[], lacksBaseGame = false, 
     const cause = tell(touches);
     return cause && { ...cause, name, touches };
   }
-  const showsNoBase = ({ lostTextures, recolored, repainted }: Symptoms): boolean | undefined =>
-    lacksBaseGame && (lostTextures || (!paletteGiven && (recolored || repainted)));
   return [
     ...damage,
     take('Git LFS pointers', ({ lfsPointer }) => lfsPointer, lfsPointers),
     take('absent pictures', ({ absent }) => absent, absentPictures),
     take('an opaque ground', ({ opaqueGround }) => opaqueGround, opaqueGround),
-    take('the missing base game', showsNoBase, missingBaseGame),
     take('the palette', ({ recolored }) => recolored, changedPalette),
     take('textures that are not found', ({ lostTextures }) => lostTextures, lostTextures),
     sharedTexture(left),
   ].filter((cause) => cause !== undefined);
 }
 
-function damagedFiles(results: CheckResult[], rules: RuleName[]): CommonCause[] {
-  const changed = results.filter(({ status }) => status === 'changed');
-  const byFault = groupBy(changed, ({ warnings }) => {
-    const fault = warnings.find(({ rule }) => rules.includes(rule));
-    return fault && `${fault.rule} in ${fault.file}`;
-  });
+function damagedFiles(results: CheckResult[]): CommonCause[] {
+  const byFault = groupBy(results, ({ symptoms }) => symptoms.damage);
   return [...byFault].slice(0, MOST_DAMAGED_FILES).map(([name, touches]) => {
-    const text = `${pictures(touches)} changed with the warning ${name}. Fix that before you accept any change.`;
-    return { text, name, touches, explains: touches, isFault: true };
+    const text = `${pictures(touches)} cannot be trusted, for the warning ${name}. Fix that before you accept any change.`;
+    return { text, name, touches, explains: [], isFault: true };
   });
 }
 
@@ -160,14 +150,6 @@ function opaqueGround(results: CheckResult[]): CommonCause | undefined {
   if (results.length < 2) return undefined;
   const text = `${pictures(results)} have no transparent pixel, so their ground counts as paint. Give it alpha 0, or use the same --background on both sides.`;
   return { text, explains: [] };
-}
-
-function missingBaseGame(results: CheckResult[]): CommonCause | undefined {
-  if (results.length === 0) return undefined;
-  const text =
-    `The base game seems to be missing: no layer has a palette, and ${pictures(results)} lost colours or textures. ` +
-    'Give it with --game. For a machine that has no game, "ta-raster vendor" copies the part that is needed.';
-  return { text, explains: results.length > 1 ? results.filter(({ symptoms }) => !symptoms.reshaped) : [] };
 }
 
 function changedPalette(results: CheckResult[]): CommonCause | undefined {

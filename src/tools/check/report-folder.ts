@@ -1,77 +1,105 @@
-import { appendFileSync, existsSync, lstatSync, readdirSync, rmdirSync } from 'node:fs';
+import { closeSync, existsSync, lstatSync, openSync, readdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileError, usageError } from '../../diagnostics/error.js';
+import { usageError } from '../../diagnostics/error.js';
 import { withFile } from '../../host/io.js';
 import { isFolder, isWithin } from '../../host/places.js';
-import { entryAt, namesIn, readPlainFile, sha256 } from '../../host/read.js';
-import { removeFile, writeWhole } from '../../host/write.js';
+import { entryAt, namesIn, readPlainFile } from '../../host/read.js';
+import { isKept, type Saving, save } from '../../host/save.js';
+import { isInUse, makeFolder, removeFile, startOfRun, temporaryIn, writeWhole } from '../../host/write.js';
+import { markOf } from '../../output/seal.js';
 
-const LIST = '.ta-raster-report';
-const HEADING = '# ta-raster wrote these files, and removes those that are unchanged before its next report.';
 const OUR_NAMES = /^index(-\d+)?\.html$|\.(actual|expected|diff)(-\d+)?\.png$/;
 
-/**
- * A folder that a report shares with whatever else is there. It has no subfolders of ours, and a list of what we wrote.
- * The list may come from a repository or a cache, so it is never taken for a source of paths.
- */
+/** A folder that a report shares with whatever else is there, the reports of other runs included. */
 export class ReportFolder {
   hasPictures = false;
-  private started = false;
+  /** While this file is there, no other run clears the folder. */
+  private marker: string | undefined;
 
-  constructor(readonly path: string) {}
+  /** A report that nobody asked for steps around what is in its way. */
+  constructor(
+    readonly path: string,
+    private readonly options: Saving & { isAskedFor: boolean },
+  ) {}
 
-  /**
-   * Removes an earlier report: each plain file that is on the list, is named like ours, and is as it was written.
-   * Says whether there was one.
-   */
-  clear(): boolean {
-    const list = this.readList();
-    if (!list) return false;
-    for (const name of namesIn(this.path)) {
-      const bytes = OUR_NAMES.test(name) ? readPlainFile(join(this.path, name)) : undefined;
-      if (bytes && list.has(`${sha256(bytes)}  ${name}`)) removeFile(join(this.path, name));
+  /** Removes the sealed files of earlier reports. One that was written since this run began is not earlier. */
+  clear(): void {
+    if (!isFolder(this.path) || (!this.options.dryRun && isInUse(this.path))) return;
+    const earlier = namesIn(this.path)
+      .filter((name) => OUR_NAMES.test(name))
+      .map((name) => join(this.path, name))
+      .filter((file) => (entryAt(file)?.mtimeMs ?? Infinity) < startOfRun() && isSealed(file));
+    for (const file of earlier) {
+      if (this.options.dryRun) this.options.changes.push({ file, status: 'removed' });
+      else removeFile(file);
     }
-    removeFile(join(this.path, LIST));
-    return true;
+    if (earlier.length > 0 && !this.options.isAskedFor) this.removeIfEmpty();
   }
 
-  removeIfEmpty(): void {
+  /** Gives the file's path. */
+  addPicture(stem: string, contents: Uint8Array): string {
+    this.hasPictures = true;
+    return this.add(stem, 'png', contents);
+  }
+
+  /** Ends the report. Gives the page's path, unless this is a dry run. */
+  addPage(contents: Uint8Array): string | undefined {
+    const { changes, isAskedFor, dryRun } = this.options;
+    const index = join(this.path, 'index.html');
+    const isInTheWay = isAskedFor && entryAt(index) !== undefined && !this.isAnotherRuns(index);
+    const outcome = isInTheWay ? save([{ file: index, contents }], this.options) : [];
+    changes.push(...outcome);
+    const page = isInTheWay && !outcome.some(isKept) ? index : this.add('index', 'html', contents);
+    if (this.marker) removeFile(this.marker);
+    return dryRun ? undefined : page;
+  }
+
+  private isAnotherRuns(file: string): boolean {
+    const isReserved = entryAt(file)?.size === 0 && isInUse(this.path);
+    return isReserved || (!this.options.dryRun && isSealed(file));
+  }
+
+  /** Writes a file under a name that nothing has, with a number after its stem if need be. */
+  private add(stem: string, extension: string, contents: Uint8Array): string {
+    const { dryRun, changes } = this.options;
+    let file = join(this.path, `${stem}.${extension}`);
+    if (dryRun) {
+      changes.push({ file, status: 'written' });
+      return file;
+    }
+    if (!this.marker) {
+      makeFolder(this.path);
+      this.marker = temporaryIn(this.path);
+      reserve(this.marker);
+    }
+    for (let number = 2; !reserve(file); number++) file = join(this.path, `${stem}-${number}.${extension}`);
+    writeWhole(file, contents);
+    return file;
+  }
+
+  private removeIfEmpty(): void {
     withFile('remove', this.path, () => {
-      if (lstatSync(this.path, { throwIfNoEntry: false })?.isDirectory() && readdirSync(this.path).length === 0)
-        rmdirSync(this.path);
+      if (lstatSync(this.path).isDirectory() && readdirSync(this.path).length === 0) rmdirSync(this.path);
     });
   }
+}
 
-  /** Whether anything has this name, be it only a broken link. */
-  holds(name: string): boolean {
-    return entryAt(join(this.path, name)) !== undefined;
-  }
+function isSealed(file: string): boolean {
+  const bytes = readPlainFile(file);
+  return bytes !== undefined && markOf(bytes).state === 'sealed';
+}
 
-  /** After `clear`, writes a file, with a number after its stem if its name is taken. Gives its path. */
-  add(stem: string, extension: 'png' | 'html', contents: Uint8Array | string): string {
-    let name = `${stem}.${extension}`;
-    for (let number = 2; this.holds(name); number++) name = `${stem}-${number}.${extension}`;
-    // It is listed first, so that a run that is killed leaves nothing unlisted.
-    this.addToList(`${sha256(contents)}  ${name}`);
-    writeWhole(join(this.path, name), contents);
-    this.hasPictures ||= extension === 'png';
-    return join(this.path, name);
-  }
-
-  private addToList(line: string): void {
-    const file = join(this.path, LIST);
-    if (!this.started && !this.readList()) writeWhole(file, `${HEADING}\n`);
-    this.started = true;
-    withFile('write', file, () => appendFileSync(file, `${line}\n`));
-  }
-
-  private readList(): Set<string> | undefined {
-    if (!isFolder(this.path) || !this.holds(LIST)) return undefined;
-    const lines = readPlainFile(join(this.path, LIST))?.toString().split(/\r?\n/);
-    if (lines?.[0] === HEADING) return new Set(lines);
-    const problem = 'a report keeps its list of files here, and this is no such list. Move or remove it.';
-    throw fileError('io', join(this.path, LIST), problem);
-  }
+/** Makes an empty file, unless something has that name. Of two runs, only one can succeed. */
+function reserve(file: string): boolean {
+  return withFile('write', file, () => {
+    try {
+      closeSync(openSync(file, 'wx'));
+      return true;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+      throw error;
+    }
+  });
 }
 
 /** Refuses an output that is, or lies inside, one of the things that are compared. */
@@ -82,13 +110,11 @@ export function refuseInside(flag: string, output: string, inputs: (string | und
   throw usageError(`${flag} ${output} ${relation} ${input}, which is being compared. Choose a place outside it.`);
 }
 
-/** The folder that a user asked for, without its earlier report. What would stop the new one is refused now. */
-export function clearedReportFolder(flag: string, path: string): ReportFolder {
+/** The folder that a user asked for, without its earlier report. */
+export function clearedReportFolder(flag: string, path: string, saving: Saving): ReportFolder {
   if (path === '-') throw usageError(`A report cannot go to standard output. Give ${flag} a folder.`);
   if (existsSync(path) && !isFolder(path)) throw usageError(`${flag} ${path} is a file, where a folder is needed.`);
-  const folder = new ReportFolder(path);
+  const folder = new ReportFolder(path, { ...saving, isAskedFor: true });
   folder.clear();
-  if (!folder.holds('index.html')) return folder;
-  const problem = `the report would overwrite this, which is not as ta-raster wrote it. Move it, or choose another ${flag}.`;
-  throw fileError('io', join(path, 'index.html'), problem);
+  return folder;
 }

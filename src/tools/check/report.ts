@@ -7,10 +7,12 @@ import type { Finding } from '../../diagnostics/finding.js';
 import type { Printer } from '../../diagnostics/printer.js';
 import { counted } from '../../diagnostics/words.js';
 import type { Picture } from '../../formats/picture.js';
-import { encodePng } from '../../formats/png.js';
 import { fileStem } from '../../host/file-names.js';
 import { isSamePlace } from '../../host/places.js';
+import type { Saving } from '../../host/save.js';
 import type { RunControl } from '../../host/workers.js';
+import { sealedStill } from '../../output/formats.js';
+import { sealedText } from '../../output/seal.js';
 import type { Shard } from '../batch/plan.js';
 import { byImportance, groupByCause } from './groups.js';
 import { notable, type Outcome, toleranceOf } from './outcome.js';
@@ -88,20 +90,18 @@ export class CheckReport {
   ) {}
 
   /** Clears the earlier report at once, so that not even a run that stops early leaves it to be taken for its own. */
-  static async open(options: ReportOptions, printer: Printer): Promise<CheckReport> {
+  static async open(options: ReportOptions, printer: Printer, saving: Saving): Promise<CheckReport> {
     const { report, golden, actual, shard } = options;
     if (report !== undefined) {
       refuseInside('--report', report, [golden, actual]);
-      return new CheckReport(options, printer, clearedReportFolder('--report', report));
+      return new CheckReport(options, printer, clearedReportFolder('--report', report, saving));
     }
     // Shards may run side by side in one working folder.
     const path = shard && shard.count > 1 ? `${DEFAULT_FOLDER}-${shard.index}-of-${shard.count}` : DEFAULT_FOLDER;
     if ([golden, actual].some((input) => input !== undefined && isSamePlace(input, path)))
       throw usageError(`${path} is being compared, so the report cannot go there. Give --report another folder.`);
-    const opened = new CheckReport(options, printer, new ReportFolder(path));
-    await opened.leniently(() => {
-      if (opened.folder.clear()) opened.folder.removeIfEmpty();
-    });
+    const opened = new CheckReport(options, printer, new ReportFolder(path, { ...saving, isAskedFor: false }));
+    await opened.leniently(() => opened.folder.clear());
     return opened;
   }
 
@@ -131,7 +131,7 @@ export class CheckReport {
   async finish(outcome: Outcome, html: (data: ComparisonReport) => Promise<string>): Promise<string | undefined> {
     const { builder, folder } = this;
     if (!builder) return undefined;
-    const page = await this.leniently(async () => folder.add('index', 'html', await html(builder.data(outcome))));
+    const page = await this.leniently(async () => folder.addPage(sealedText(await html(builder.data(outcome)))));
     if (!page) return undefined;
     const pictures = `, with the ${builder.isPartial ? 'worst ' : ''}failures' pictures beside it`;
     return `The report is ${page}${folder.hasPictures ? pictures : ''}`;
@@ -191,7 +191,7 @@ export class ReportBuilder {
 
   /** Looks at one result at a time, and lets go of what is not embedded. */
   async gather(all: CheckResult[], evidenceOf: (result: CheckResult) => Evidence, control: RunControl): Promise<void> {
-    const results = byImportance(all);
+    const results = byImportance(all).filter(({ status }) => status !== 'skipped');
     const wanted = results.slice(0, MOST_REDRAWN);
     this.skipped = results.length;
     for (const [at, result] of wanted.entries()) {
@@ -230,7 +230,7 @@ export class ReportBuilder {
         ...{ group: groups.get(result), files: this.files.get(result), ...pictures },
       };
     });
-    const { labels, drawn } = this.options;
+    const { labels } = this.options;
     return {
       title,
       headline,
@@ -238,7 +238,7 @@ export class ReportBuilder {
       accept,
       labels,
       entries,
-      isReview: drawn === 'both',
+      isReview: results.every(({ against }) => against !== undefined),
     };
   }
 
@@ -279,7 +279,7 @@ export class ReportBuilder {
     const all = { expected: expected?.picture, actual: actual?.picture, diff };
     const files = Object.entries(all).flatMap(([role, picture]) => {
       const isWanted = !isEmbedded || role === 'diff' || role === drawn || drawn === 'both';
-      return picture && isWanted ? [[role, basename(folder.add(`${stem}.${role}`, 'png', encodePng(picture)))]] : [];
+      return picture && isWanted ? [[role, basename(folder.addPicture(`${stem}.${role}`, sealedStill(picture)))]] : [];
     });
     this.files.set(result, Object.fromEntries(files));
   }

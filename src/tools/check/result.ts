@@ -1,11 +1,15 @@
 import { type CompareMode, type Comparison, comparePictures, whyByColor } from '../../analysis/compare/compare.js';
+import type { AssetStore } from '../../assets/store.js';
 import type { Kind } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { Picture } from '../../formats/picture.js';
 import type { Explanation } from '../../render/explain.js';
+import type { Acceptance } from '../acceptance.js';
+import { type Skipped, skippedFor } from '../skipped.js';
+import { damageText } from '../stand-ins.js';
 
-export type Status = 'same' | 'changed' | 'new' | 'obsolete' | 'error';
+export type Status = 'same' | 'changed' | 'new' | 'obsolete' | 'kept' | 'skipped' | 'error';
 
 /** A verdict, with the pictures that could be had. */
 export interface Judgement {
@@ -14,6 +18,8 @@ export interface Judgement {
   expected?: Picture;
   actual?: Picture;
   comparison?: Comparison;
+  /** How many differ, where the comparison is only of a part. */
+  pixels?: number;
   reason?: TaRasterError['reason'];
   /** Another renderer's folder lacks the picture, and nothing else is wrong. */
   absent?: boolean;
@@ -57,10 +63,12 @@ export interface CheckResult extends PictureResult {
   file: string;
   /** Whether `--update` wrote or removed the golden. The status stays what it was before. */
   updated?: boolean;
-  /** True if `--update` replaced a file that did not carry our mark. */
+  /** True if `--update --force` replaced a file that was not ours, or had been changed. */
   replacedUnmarked?: boolean;
   /** The files that `--update` removed, given like `file`. A sheet's atlas is among them. */
   removed?: string[];
+  /** In a review: the revision. */
+  against?: string;
   /** Where it went wrong, when the error is a bug of ours. */
   stack?: string;
   /** What it is shown as, where its name and look do not say enough. */
@@ -75,6 +83,8 @@ export interface PictureResult {
   message: string;
   causes: Cause[];
   warnings: Finding[];
+  /** For `skipped`: whether the user has accepted that, so that it does not fail the run. */
+  accepted?: boolean;
   /** Whether `--update` would end this failure. */
   acceptable: boolean;
   symptoms: Symptoms;
@@ -92,13 +102,34 @@ export interface Evidence extends Judgement {
 
 export function pictureResult(judgement: Judgement): PictureResult {
   const { status, message, comparison } = judgement;
-  const pixels = comparison?.pixels ?? 0;
+  const pixels = judgement.pixels ?? comparison?.pixels ?? 0;
   return { status, pixels, message, causes: [], warnings: [], acceptable: false, symptoms: symptomsOf(judgement) };
+}
+
+export const skippedResult = ({ message, accepted }: Omit<Skipped, 'name'>): PictureResult => ({
+  ...pictureResult({ status: 'skipped', message }),
+  accepted,
+});
+
+/** A result for each file that may hold subjects, and could not be read. */
+export function unreadResults(store: AssetStore, unread: Finding[], acceptance: Acceptance): CheckResult[] {
+  return unread.map((finding) => {
+    const skipped = skippedFor(store, finding, acceptance);
+    return { name: skipped.name, look: null, file: '', ...skippedResult(skipped) };
+  });
+}
+
+/** A picture with a damaged input is no result, whether or not it is like its golden. */
+export function withDamage(result: PictureResult, damage: Finding | undefined): PictureResult {
+  if (!damage) return result;
+  const symptoms = { damage: `${damage.rule} in ${damage.file}` };
+  return { ...result, status: 'error', message: damageText(damage), acceptable: false, symptoms };
 }
 
 export const secondsSince = (start: number): number => (performance.now() - start) / 1000;
 
-export const fails = ({ status, updated }: CheckResult): boolean => status !== 'same' && !updated;
+export const fails = ({ status, updated, accepted }: CheckResult): boolean =>
+  status !== 'same' && !updated && !accepted;
 
 /** It passed only by `--max-pixels`. */
 export const isTolerated = ({ status, pixels }: CheckResult): boolean => status === 'same' && pixels > 0;
@@ -110,6 +141,8 @@ export const labelOf = ({ name, look, label }: Pick<CheckResult, 'name' | 'look'
 /** What one result can tell of a cause that it shares with others. */
 export interface Symptoms {
   lfsPointer?: boolean;
+  /** As in "damaged-texture in textures/arm.gaf". */
+  damage?: string;
   /** Another renderer's folder lacks the picture. */
   absent?: boolean;
   /** The actual picture has no transparent pixel, where the expected one has. */
@@ -120,8 +153,6 @@ export interface Symptoms {
   recolored?: boolean;
   /** It can account for every pixel that differs. */
   onlyRecolored?: boolean;
-  /** Most of the painted pixels have another colour. */
-  repainted?: boolean;
   /** The size or the outline changed, which no colour or texture explains. */
   reshaped?: boolean;
   /** Most of the differing pixels were painted, and now show a texture that is not found. */
@@ -143,13 +174,12 @@ function symptomsOf({ absent, reason, comparison }: Judgement): Symptoms {
   const hasIndices = pictures.some(({ format }) => format === 'indexed');
   const byColor = comparedBy === 'color' && hasIndices ? whyByColor(alignment) : undefined;
   if (same || pixels === 0) return { byColor };
-  const [before, after] = pictures;
+  const [, after] = pictures;
   return {
     byColor,
     opaqueGround: counts.extra > 0 && paintedPixels(after) === after.width * after.height,
     recolored: counts.palette > 0,
     onlyRecolored: counts.palette === pixels,
-    repainted: (counts.color + counts.palette) * 2 > paintedPixels(before),
     reshaped: isReshaped(comparison),
   };
 }

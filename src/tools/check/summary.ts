@@ -14,14 +14,14 @@ export class OutcomeText {
   constructor(
     private readonly printer: Printer,
     private readonly outcome: Outcome,
-    private readonly options: { quiet?: boolean; outputIsTaken?: boolean },
+    private readonly options: { quiet?: boolean },
   ) {}
 
   commonCauses(): void {
     if (this.isSilent) return;
     for (const { text, explains } of this.outcome.commonCauses) {
-      this.line(text);
-      if (explains.length > 0) this.line(`  It explains ${someOf(explains.map(labelOf), MOST_NAMES)}.`);
+      this.printer.result(text);
+      if (explains.length > 0) this.printer.result(`  It explains ${someOf(explains.map(labelOf), MOST_NAMES)}.`);
     }
   }
 
@@ -38,26 +38,29 @@ export class OutcomeText {
     const told = new Set(byNeed.slice(0, MOST_ENTRIES));
     for (const entry of entries) if (told.has(entry)) this.entry(entry);
     const untold = byNeed.slice(MOST_ENTRIES).flat();
-    if (untold.length > 0) this.line(`${untold.length} more are not shown. --json lists them all.`);
+    if (untold.length > 0) this.printer.result(`${untold.length} more are not shown. --json lists them all.`);
   }
 
   totals(): void {
     if (!this.isSilent) {
       this.byColor();
-      for (const note of this.outcome.notes ?? []) this.line(note);
-      this.line(`${this.outcome.title}: ${totalsOf(this.outcome)}.`);
+      this.skipped();
+      for (const note of this.outcome.notes ?? []) this.printer.result(note);
+      this.printer.result(`${this.outcome.title}: ${totalsOf(this.outcome)}.`);
     }
-    for (const line of toleranceOf(this.outcome)) this.line(line);
+    for (const line of toleranceOf(this.outcome)) this.printer.result(line);
   }
 
   /** `report` says where the page is, if one was written. */
   close(report: string | undefined): void {
     const { results, accept } = this.outcome;
-    if (report && !this.isSilent) this.line(report);
+    if (report && !this.isSilent) this.printer.result(report);
     if (!accept) return;
     const count = results.filter((result) => fails(result) && result.acceptable).length;
-    this.line(count === results.filter(fails).length ? 'To accept this, run:' : `To accept ${count} of these, run:`);
-    this.line(`  ${accept}`);
+    this.printer.result(
+      count === results.filter(fails).length ? 'To accept this, run:' : `To accept ${count} of these, run:`,
+    );
+    this.printer.result(`  ${accept}`);
   }
 
   private get isSilent(): boolean {
@@ -68,10 +71,18 @@ export class OutcomeText {
     const [first] = results;
     const state = isTolerated(first) ? 'tolerated' : stateOf(first);
     const head = `${state} ${someOf(results.map(labelOf), MOST_NAMES)}`;
-    this.line(saysAll(first) ? head : `${head}: ${first.message}`);
-    if (first.changes?.length) this.line(`  What changed: ${someOf(first.changes)}`);
-    for (const line of causeLines(first.causes, MOST_CAUSES)) this.line(`  ${line}`);
+    this.printer.result(saysAll(first) ? head : `${head}: ${first.message}`);
+    if (first.changes?.length) this.printer.result(`  What changed: ${someOf(first.changes)}`);
+    for (const line of causeLines(first.causes, MOST_CAUSES)) this.printer.result(`  ${line}`);
     if (first.stack) this.printer.error(first.message, first.stack);
+  }
+
+  /** Those that fail the run have had an entry. */
+  private skipped(): void {
+    const accepted = this.outcome.results.filter((result) => result.accepted);
+    if (accepted.length === 0) return;
+    const [first] = accepted;
+    this.printer.result(`skipped ${someOf(accepted.map(labelOf), MOST_NAMES)}. ${labelOf(first)}: ${first.message}`);
   }
 
   private byColor(): void {
@@ -82,12 +93,9 @@ export class OutcomeText {
       ({ symptoms }) => symptoms.recolored && symptoms.byColor === first.symptoms.byColor,
     );
     const reason = isSaid ? '' : ` (in ${labelOf(first)}, ${first.symptoms.byColor})`;
-    this.line(`${counted(passed.length, 'picture')} passed by colour, as indices could not be compared${reason}.`);
-  }
-
-  // A name with a line break could pass for one of our lines.
-  private line(text: string): void {
-    this.printer[this.options.outputIsTaken ? 'tell' : 'print'](text.replaceAll('\n', '\\x0a'));
+    this.printer.result(
+      `${counted(passed.length, 'picture')} passed by colour, as indices could not be compared${reason}.`,
+    );
   }
 }
 
@@ -97,6 +105,10 @@ const saysAll = ({ status, updated }: CheckResult): boolean => !!updated && (sta
 /** A broken model fails each of its units in each look with one message, which is said once. */
 function alike(results: CheckResult[]): CheckResult[][] {
   const keyOf = (result: CheckResult): string =>
-    saysAll(result) ? result.status : result.status === 'error' ? `error ${result.message}` : `file ${result.file}`;
+    saysAll(result)
+      ? result.status
+      : result.status === 'changed' || result.status === 'same'
+        ? `file ${result.file}`
+        : `${result.status} ${result.message}`;
   return [...groupBy(results, keyOf).values()];
 }

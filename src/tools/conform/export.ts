@@ -3,18 +3,13 @@ import { usageError } from '../../diagnostics/error.js';
 import { jsonDocument } from '../../diagnostics/printer.js';
 import { encodePng } from '../../formats/png.js';
 import { isFolder } from '../../host/places.js';
+import type { Saving } from '../../host/save.js';
 import { type FolderChanges, type FolderOwner, syncFolder } from '../vendor/folder.js';
 import { infoOf, RULES, type Suite } from './suite.js';
 
-const OWNER: FolderOwner = {
-  command: 'conform',
-  flag: '--export',
-  list: 'ta-raster-conform.txt',
-  ifEdited: 'Move it away',
-};
+const OWNER: FolderOwner = { command: 'conform', list: 'ta-raster-conform.txt' };
 
-/** It replaces or removes only what an earlier export wrote, and writes nothing if another file is in the way. */
-export function exportSuite(suite: Suite, folder: string): FolderChanges {
+export function exportSuite(suite: Suite, folder: string, saving: Saving): FolderChanges {
   if (folder === '-') throw usageError('The suite cannot go to standard output. Give --export a folder.');
   if (existsSync(folder) && !isFolder(folder))
     throw usageError(`--export ${folder} is a file, where a folder is needed.`);
@@ -29,7 +24,7 @@ export function exportSuite(suite: Suite, folder: string): FolderChanges {
     ...[...suite.files].map(([path, bytes]) => [`game/${path}`, bytes] as const),
     ...suite.cases.map((each) => [`expected/${each.name}.png`, encodePng(suite.expected(each))] as const),
   ]);
-  return syncFolder(folder, files, [], OWNER);
+  return syncFolder(folder, files, { owner: OWNER, saving });
 }
 
 function readme({ cases }: Suite): string {

@@ -7,9 +7,9 @@ import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { didYouMean } from '../../diagnostics/suggestions.js';
 import { someOf } from '../../diagnostics/words.js';
 import { diskKey } from '../../host/file-names.js';
+import { readGolden } from '../../host/goldens.js';
 import { isFolder } from '../../host/places.js';
 import { namesIn } from '../../host/read.js';
-import { readGolden } from '../../host/read-picture.js';
 import { type Case, infoOf, RULES, type RuleInfo, type Suite } from './suite.js';
 import { type CaseVerdict, judgeCase } from './verdict.js';
 

@@ -8,19 +8,24 @@ import type { AssetStore } from '../../assets/store.js';
 import type { AssetOptions } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { type Finding, findingOf } from '../../diagnostics/finding.js';
+import { sameBytes } from '../../formats/bytes.js';
 import { fileStem } from '../../host/file-names.js';
 import { importFile, modelNameOf } from '../../host/gltf.js';
-import { isFolder, isSamePlace, isWithin } from '../../host/places.js';
-import { entryAt, namesIn } from '../../host/read.js';
+import { isFolder, isSamePlace } from '../../host/places.js';
+import { namesIn } from '../../host/read.js';
+import { isKept, type Saving, save } from '../../host/save.js';
 import { openStore } from '../../host/store.js';
-import { writeWhole } from '../../host/write.js';
+import { sealedAtEnd } from '../../output/seal.js';
 import { bindPieces } from '../../script/pieces.js';
+import type { Acceptance } from '../acceptance.js';
+import { refuseStandIns } from '../stand-ins.js';
 
 export interface ImportRequest {
   mod: string;
   name: string | undefined;
   scale: number | undefined;
-  force: boolean;
+  saving: Saving;
+  acceptance: Acceptance;
   assets: AssetOptions;
 }
 
@@ -38,7 +43,10 @@ export interface ImportReport {
 const LONGEST_NAME = 31;
 
 /** Writes nothing unless it may write all. */
-export function importInto(file: string, { mod, scale, force, assets, ...request }: ImportRequest): ImportReport {
+export function importInto(
+  file: string,
+  { mod, scale, saving, acceptance, assets, ...request }: ImportRequest,
+): ImportReport {
   const name = request.name === undefined ? modelNameOf(file) : nameKey(request.name).replace(/\.3do$/, '');
   if (name.length > LONGEST_NAME || !/^[ -~]+$/.test(name) || fileStem(name) !== name) {
     const rule = `up to ${LONGEST_NAME} ASCII characters that a file's name can have`;
@@ -50,6 +58,7 @@ export function importInto(file: string, { mod, scale, force, assets, ...request
     existsSync(mod) ? mod : new Map(),
     assets,
     (game) => {
+      refuseStandIns(game, [], acceptance);
       const imported = importFile(file, game, { name, scale });
       const problem =
         "no layer has a palette, so its colours and textures are not the game's. Give the game with --game.";
@@ -58,33 +67,25 @@ export function importInto(file: string, { mod, scale, force, assets, ...request
       return { ...imported, findings: [...ofPalette, ...imported.findings] };
     },
   );
-  const targets = [...files].map(([path, bytes]) => ({ path: path.split('/').reduce(inAnyCase, mod), bytes }));
-  const taken = targets.map(({ path }) => path).filter(entryAt);
-  if (taken.length > 0 && !force) {
-    const [is, it] = taken.length > 1 ? ['exist', 'them'] : ['exists', 'it'];
-    throw usageError(`${taken.join(' and ')} ${is}. Add --force to replace ${it}, or give another --name.`);
-  }
-  for (const { path } of targets) {
-    // A mod may be someone else's, and its links may lead anywhere.
-    if (
-      !isWithin(path, mod) ||
-      (entryAt(path) && !existsSync(path)) ||
-      inputs.some((input) => isSamePlace(input, path))
-    ) {
-      throw usageError(
-        `${path} is a link that leads out of ${mod}, or an input of this run. Remove it, or write elsewhere.`,
-      );
-    }
-  }
-  for (const { path, bytes } of targets) writeWhole(path, bytes);
+  const drafts = [...files].map(([path, bytes]) => ({
+    file: path.split('/').reduce(inAnyCase, mod),
+    contents: sealedAtEnd(bytes),
+    showsSame: (existing: Uint8Array) => sameBytes(existing, bytes),
+    root: mod,
+  }));
+  const read = drafts.find((draft) => inputs.some((input) => isSamePlace(input, draft.file)));
+  if (read) throw usageError(`${read.file} is an input of this run, so it cannot be overwritten. Write elsewhere.`);
+  const changes = save(drafts, saving);
+  saving.changes.push(...changes);
+  const isWritten = !saving.dryRun && !changes.some(isKept);
 
   return {
     name,
-    files: targets.map(({ path }) => path).reverse(),
+    files: isWritten ? drafts.map((draft) => draft.file).reverse() : [],
     pieces: model.pieces.length,
     faces: model.totalPrimitives,
     newTextures,
-    findings: inOrder([...findings, ...withStore(mod, assets, (store) => lint(store, name))]),
+    findings: inOrder([...findings, ...(isWritten ? withStore(mod, assets, (store) => lint(store, name)) : [])]),
   };
 }
 

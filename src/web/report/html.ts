@@ -7,7 +7,7 @@ import type { ComparisonReport, ReportEntry, Role } from '../../tools/check/repo
 import { base64Png, findingsHtml, html, type Markup, masthead, pageHtml } from '../html.js';
 import { DIFF_COLORS, type PackedNotes } from './protocol.js';
 
-const FAILURES = ['error', 'changed', 'blocked', 'new', 'obsolete'] as const;
+const FAILURES = ['error', 'changed', 'blocked', 'new', 'obsolete', 'kept', 'skipped'] as const;
 
 /** The pictures of entries past these are folded away. */
 const MOST_OPEN = 30;

@@ -2,16 +2,18 @@
 
 import { readFileSync } from 'node:fs';
 import { basename, isAbsolute, relative, sep } from 'node:path';
-import { groupBy, nameKey } from '../../assets/names.js';
-import type { SubjectName } from '../../assets/select.js';
-import type { AssetStore } from '../../assets/store.js';
-import { attempt, fileError, TaRasterError } from '../../diagnostics/error.js';
-import type { Finding } from '../../diagnostics/finding.js';
-import { jsonDocument } from '../../diagnostics/printer.js';
-import { SEVERITIES } from '../../diagnostics/rules.js';
-import { decodeText } from '../../formats/text.js';
-import { withFile } from '../../host/io.js';
-import { jsonIn } from '../../host/read.js';
+import { groupBy, nameKey } from '../assets/names.js';
+import type { SubjectName } from '../assets/select.js';
+import type { AssetStore } from '../assets/store.js';
+import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import type { Finding } from '../diagnostics/finding.js';
+import { jsonDocument } from '../diagnostics/printer.js';
+import { SEVERITIES } from '../diagnostics/rules.js';
+import { decodeText } from '../formats/text.js';
+import { withFile } from '../host/io.js';
+import { jsonIn } from '../host/read.js';
+import type { Owner } from '../host/save.js';
+import { isSameText } from '../output/seal.js';
 
 /** What tells a fault from others, and stays when a file is edited elsewhere: no message, line or face number. */
 interface Identity {
@@ -50,11 +52,22 @@ export class Baseline {
       if (bytes.code !== 'not-found') throw bytes;
       throw fileError('not-found', file, 'there is no such baseline. "ta-raster lint --update" records one.');
     }
+    return Baseline.parse(bytes, file);
+  }
+
+  /** A seal would clash in every merge. A baseline is ours while it is, to the letter, what we would write for it. */
+  static ownerOf(existing: Uint8Array): Owner {
+    const baseline = attempt(() => Baseline.parse(existing, ''));
+    if (baseline instanceof TaRasterError) return 'foreign';
+    return isSameText(existing, Buffer.from(baseline.text)) ? 'ours' : 'changed';
+  }
+
+  private static parse(bytes: Uint8Array, file: string): Baseline {
     const json = jsonIn(Buffer.from(decodeText(bytes, 'utf-8').text)) as Record<string, unknown> | undefined;
     if (Number(json?.formatVersion) > 1)
       throw fileError('unsupported', file, 'a later ta-raster wrote this baseline. Upgrade to read it.');
     if (areEntries(json?.baseline) && areEntries(json.drawing)) return new Baseline(json.baseline, json.drawing);
-    const advice = 'If a merge damaged it, remove it and run "ta-raster lint --update". Otherwise name another file.';
+    const advice = 'If a merge damaged it, run "ta-raster lint --update --force". Otherwise name another file.';
     throw fileError('malformed', file, `this is no baseline of ta-raster's. ${advice}`);
   }
 
@@ -96,8 +109,10 @@ export class Baseline {
     return new Set(findings.filter((one) => identitiesOf(store, one).every((each) => isKnown(one, keyOf(each)))));
   }
 
-  recordsMissingModel(name: string): boolean {
-    return this.findings.some((entry) => entry.rule === 'missing-model' && entry.name === nameKey(name));
+  /** All that it records, as plain data for `isRecorded`. */
+  get keys(): Set<string> {
+    const entries = [...this.findings, ...this.drawing];
+    return new Set(entries.flatMap((entry) => [keyOf(entry), keyOf({ rule: entry.rule, name: entry.name })]));
   }
 
   /** How many of lint's recorded findings are no longer found. */
@@ -112,12 +127,12 @@ export class Baseline {
    */
   knownWhileDrawing(store: AssetStore, warnings: Finding[], loading: Finding[]): Set<Finding> {
     const lists = [this.findings, this.drawing];
-    const recorded = new Set(lists.flat().map(keyOf));
+    const { keys } = this;
     const recordedByPlace = lists.map((entries) => groupBy(entries, placeKeyOf));
     const twins = new Map(loading.map((finding) => [finding.message, finding]));
-    const isRecorded = ({ message }: Finding): boolean => {
+    const isKnown = ({ message }: Finding): boolean => {
       const twin = twins.get(message);
-      return twin !== undefined && identitiesOf(store, twin).every((identity) => recorded.has(keyOf(identity)));
+      return twin !== undefined && isRecorded(keys, store, twin);
     };
     const others = warnings.filter(({ message }) => !twins.has(message));
     const byPlace = [...groupBy(others, (warning) => placeKeyOf(identitiesOf(store, warning)[0]))];
@@ -125,8 +140,20 @@ export class Baseline {
       const count = new Set(alike.map(({ message }) => message)).size;
       return recordedByPlace.some((entries) => count <= total(entries.get(key))) ? alike : [];
     });
-    return new Set([...warnings.filter(isRecorded), ...asBefore]);
+    return new Set([...warnings.filter(isKnown), ...asBefore]);
   }
+}
+
+export function isRecorded(keys: ReadonlySet<string>, store: AssetStore, finding: Finding): boolean {
+  return identitiesOf(store, finding).every((identity) => keys.has(keyOf(identity)));
+}
+
+/** Without the game, lint names all that it may hold in one finding. */
+export function isMissingModelRecorded(keys: ReadonlySet<string>, model: string): boolean {
+  const name = nameKey(model);
+  return (
+    keys.has(keyOf({ rule: 'missing-model', name })) || keys.has(keyOf({ rule: 'no-base-game', name: `model ${name}` }))
+  );
 }
 
 /** What drawing these subjects warns of in any look, each thing once. */
@@ -166,7 +193,7 @@ function identitiesOf(store: AssetStore, { rule, file, piece, texture, names, ke
 }
 
 /** The same wherever the mod is checked out, and whether it is packed or loose. A whole folder has none. */
-function pathInMount({ layers }: AssetStore, file: string): string | undefined {
+export function pathInMount({ layers }: AssetStore, file: string): string | undefined {
   const mounts = layers.flatMap(({ form, mounts }) => (form === 'models' ? [] : mounts));
   const paths = mounts.flatMap(({ name, nestedIn = name, format }) =>
     [name, nestedIn].flatMap((top) => {

@@ -2,24 +2,15 @@ import type { SubjectName } from '../assets/select.js';
 import type { LoadedSubject } from '../assets/subject.js';
 import { usageError } from '../diagnostics/error.js';
 import { angleText } from '../diagnostics/words.js';
-import { encodeButton } from '../formats/button.js';
-import { encodeGif } from '../formats/gif.js';
-import { encodePcx } from '../formats/pcx.js';
 import { type Picture, TICKS_PER_SECOND } from '../formats/picture.js';
-import { encodeApng, encodePng } from '../formats/png.js';
-import { type BandedPicture, bandedPicture } from './battlefield.js';
-import { bindSettings } from './bind.js';
-import type { RenderResult, SheetGrid } from './compose.js';
-import type { FullLook } from './look.js';
-import { renderAll } from './render.js';
-import { resolveLook, type Settings } from './settings.js';
-import { headingOf } from './simulate.js';
-
-export const FORMATS = ['png', 'pcx', 'gif', 'gaf'] as const;
-export type Format = (typeof FORMATS)[number];
-
-/** What follows a subject's name in its file's. The game looks for a unit's button under this one. */
-export const endingOf = (format: Format): string => (format === 'gaf' ? '_gadget.gaf' : `.${format}`);
+import { type BandedView, bandedPicture } from '../render/battlefield.js';
+import { bindSettings } from '../render/bind.js';
+import type { RenderResult, SheetGrid } from '../render/compose.js';
+import type { FullLook } from '../render/look.js';
+import { renderAll } from '../render/render.js';
+import { resolveLook, type Settings } from '../render/settings.js';
+import { headingOf } from '../render/simulate.js';
+import { type Format, formatOf } from './formats.js';
 
 /** What a build-menu button looks like unless its look says otherwise. */
 export const BUTTON_LOOK: FullLook = { size: 64, view: 'showcase' };
@@ -28,7 +19,8 @@ export const BUTTON_LOOK: FullLook = { size: 64, view: 'showcase' };
 export interface Output {
   /** The still, the sheet, or an animation's first frame. It has the warnings. */
   picture: Picture;
-  animated: boolean;
+  frames: Picture[];
+  /** Without a seal. */
   encode(): Uint8Array;
   /** For a sheet: the text of its JSON atlas. */
   atlas?: (imageName: string) => string;
@@ -57,7 +49,8 @@ function settingsFor(look: FullLook, format: Format): Settings {
   }
   if (!animates(settings)) return settings;
   if (settings.frames > 1 && settings.directions > 1) throw usageError('--frames with --directions needs --sheet.');
-  if (format === 'pcx') throw usageError('A PCX file cannot hold an animation. Use png or gif, or add --sheet.');
+  if (!formatOf(format).animates)
+    throw usageError(`A ${format.toUpperCase()} file cannot hold an animation. Use png or gif, or add --sheet.`);
   return settings;
 }
 
@@ -72,22 +65,17 @@ export function renderOutput(
   const { pictures, sheet, fitScale, setting } = renderAll(subject, settings);
   const [picture] = pictures;
   for (const each of pictures) each.subject = `${owner.kind}/${owner.name}`;
-  const animated = animates(settings);
   const cell = { width: sheet?.cellWidth ?? picture.width, height: sheet?.cellHeight ?? picture.height };
   const dither = look.dither ? cell : undefined;
   const { palette } = subject.colors;
   return {
     picture,
-    animated,
+    frames: pictures,
     fitScale,
     setting,
     atlas: sheet && ((imageName) => atlasOf(picture, sheet, owner.name, imageName, settings)),
-    encode() {
-      if (format === 'pcx') return encodePcx(picture, palette, dither);
-      if (format === 'gaf') return encodeButton(picture, owner.name, palette, dither);
-      if (format === 'gif') return encodeGif(pictures, settings.step, palette, dither);
-      return animated ? encodeApng(pictures, settings.step) : encodePng(picture);
-    },
+    encode: () =>
+      formatOf(format).encode(pictures, { name: owner.name, palette, ticksPerFrame: settings.step, dither }),
   };
 }
 
@@ -130,6 +118,13 @@ function atlasOf(sheet: Picture, grid: SheetGrid, name: string, imageName: strin
 }
 
 /** A view of a map that is written a band at a time, in place of `renderOutput`. Only a PNG can be. */
-export function bandedOutput(subject: LoadedSubject, look: FullLook, format: Format): BandedPicture | undefined {
-  return subject.battlefield && format === 'png' ? bandedPicture(subject, settingsFor(look, format)) : undefined;
+export function bandedOutput(
+  subject: LoadedSubject,
+  look: FullLook,
+  format: Format,
+  owner: SubjectName = subject,
+): BandedView | undefined {
+  const view = subject.battlefield && format === 'png' ? bandedPicture(subject, settingsFor(look, format)) : undefined;
+  if (view) view.head.subject = `${owner.kind}/${owner.name}`;
+  return view;
 }

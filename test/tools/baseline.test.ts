@@ -1,9 +1,9 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { useCli } from '../../support/cli.js';
-import { tempFolder, writeFiles } from '../../support/files.js';
-import { plate, smallMod, unitFile } from '../../support/small-mod.js';
+import { useCli } from '../support/cli.js';
+import { tempFolder, writeFiles } from '../support/files.js';
+import { plate, smallMod, unitFile } from '../support/small-mod.js';
 
 const cli = useCli();
 

@@ -1,0 +1,138 @@
+// A seal is our mark with a checksum of the file's content. It tells what we wrote, and nobody has changed since.
+
+import { isomorphicDecode, isomorphicEncode } from '@exodus/bytes/encoding-lite.js';
+import { platform } from '#platform';
+import { attempt } from '../diagnostics/error.js';
+import { concatBytes } from '../formats/bytes.js';
+import { type BandedPicture, inOneBand, type Picture, rgbaOf } from '../formats/picture.js';
+import { chunksOf, isPng, readPngText, SOFTWARE, withTextChunk } from '../formats/png.js';
+import { readPngBands, readPngFrames } from '../formats/png-parts.js';
+
+export interface Mark {
+  /** `unsealed` is a PNG that names us but has no checksum: the library's, or one from before seals. */
+  state: 'sealed' | 'changed' | 'unsealed' | 'foreign';
+  /** What a picture shows, as in `unit/armcom`. */
+  subject?: string;
+}
+
+const sealOf = (checksum: number): string => `${SOFTWARE}:${checksum.toString(16).padStart(8, '0')}`;
+
+/** Holds the seal's place while the checksum is taken. */
+export const BLANK_SEAL = sealOf(0);
+
+/** In a binary file, the subject may follow it. */
+const SEAL = /ta-raster:[\da-f]{8}(?: ([^\0]*)\0)?/;
+/** A seal is near the start of a file, or at its end. */
+const SEARCHED_BYTES = 8192;
+
+export function markOf(bytes: Uint8Array): Mark {
+  if (isPng(bytes)) return markOfPng(bytes);
+  const found = findSeal(bytes);
+  if (!found) return { state: 'foreign' };
+  const blanked = new Uint8Array(bytes);
+  blanked.set(isomorphicEncode(BLANK_SEAL), found.at);
+  return { state: sealOf(checksumOf(blanked)) === found.seal ? 'sealed' : 'changed', subject: found.subject };
+}
+
+function findSeal(bytes: Uint8Array): { at: number; seal: string; subject?: string } | undefined {
+  for (const start of [0, Math.max(0, bytes.length - SEARCHED_BYTES)]) {
+    const match = SEAL.exec(isomorphicDecode(bytes.subarray(start, start + SEARCHED_BYTES)));
+    if (!match) continue;
+    const subject = match[1] && new TextDecoder().decode(isomorphicEncode(match[1]));
+    return { at: start + match.index, seal: match[0].slice(0, BLANK_SEAL.length), subject };
+  }
+  return undefined;
+}
+
+/** Puts the checksum into a file that holds `BLANK_SEAL`. */
+export function fillSeal(bytes: Uint8Array): Uint8Array {
+  const found = findSeal(bytes);
+  if (found) bytes.set(isomorphicEncode(sealOf(checksumOf(bytes))), found.at);
+  return bytes;
+}
+
+/** For a binary file. A subject that does not fit is left out, and the file is then never taken for obsolete. */
+export function blankSealFor(subject = '', room = 1024): Uint8Array {
+  const seal = new TextEncoder().encode(`${BLANK_SEAL} ${subject}\0`);
+  return seal.length <= room ? seal : blankSealFor();
+}
+
+/** For a format that goes by offsets, such as a GAF or 3DO, whose readers never look past what those lead to. */
+export const sealedAtEnd = (bytes: Uint8Array, subject?: string): Uint8Array =>
+  fillSeal(concatBytes([bytes, blankSealFor(subject)]));
+
+const isText = (bytes: Uint8Array): boolean => !bytes.includes(0);
+
+/** Git and editors change a text's line ends and byte order mark, which leaves it ours. */
+const plainText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).replaceAll('\r', '');
+
+const checksumOf = (bytes: Uint8Array): number =>
+  platform.crc32(isText(bytes) ? new TextEncoder().encode(plainText(bytes)) : bytes);
+
+/** JSON gets the seal as its first field, and HTML or XML as a comment after its first tag. */
+export function sealedText(text: string): Uint8Array {
+  const blank = text.startsWith('{')
+    ? text.replace('{', `{\n  "seal": "${BLANK_SEAL}",`)
+    : text.replace('>', `>\n<!-- ${BLANK_SEAL} -->`);
+  return fillSeal(new TextEncoder().encode(blank));
+}
+
+const SEAL_LINE = /\n( *"seal": "|<!-- )ta-raster:[\da-f]{8}(",| -->)/;
+
+/** Whether both are texts that differ at most in their seals and line ends. */
+export function isSameText(a: Uint8Array, b: Uint8Array): boolean {
+  return isText(a) && isText(b) && plainText(a).replace(SEAL_LINE, '') === plainText(b).replace(SEAL_LINE, '');
+}
+
+/** A PNG's checksum is of what it shows and not of its bytes, so an optimiser leaves the seal whole. */
+export class PictureChecksum {
+  private value = 0;
+
+  /** Gives the bands back as it takes them in. */
+  *taking({ head, bands }: BandedPicture): Generator<Uint8Array> {
+    this.add(isomorphicEncode(`${head.width}x${head.height}`));
+    for (const pixels of bands()) {
+      this.add(visibleColors({ ...head, pixels }));
+      yield pixels;
+    }
+  }
+
+  add(bytes: Uint8Array): void {
+    this.value = platform.crc32(bytes, this.value);
+  }
+
+  get seal(): string {
+    return sealOf(this.value);
+  }
+}
+
+/** An optimiser may give any colour to what is transparent. */
+function visibleColors(picture: Picture): Uint8Array {
+  if (picture.format === 'rgba') return withoutHiddenColors(picture.pixels);
+  return rgbaOf({ ...picture, palette: withoutHiddenColors(picture.palette) });
+}
+
+function withoutHiddenColors(rgba: Uint8Array): Uint8Array {
+  const colors = new Uint32Array(new Uint8Array(rgba).buffer);
+  for (let at = 0; at < colors.length; at++) if (colors[at] >>> 24 === 0) colors[at] = 0;
+  return new Uint8Array(colors.buffer);
+}
+
+function sealOfPng(png: Uint8Array, frames: BandedPicture[]): string {
+  const checksum = new PictureChecksum();
+  for (const frame of frames) for (const _ of checksum.taking(frame));
+  // Each frame's place and time.
+  for (const { type, data } of chunksOf(png)) if (type === 'fcTL') checksum.add(data);
+  return checksum.seal;
+}
+
+/** `frames` are those that the PNG was made from. */
+export const sealedPng = (png: Uint8Array, frames: Picture[]): Uint8Array =>
+  withTextChunk(png, 'seal', sealOfPng(png, frames.map(inOneBand)));
+
+function markOfPng(png: Uint8Array): Mark {
+  const { software, subject, seal } = readPngText(png);
+  if (seal === undefined) return { state: software === SOFTWARE ? 'unsealed' : 'foreign', subject };
+  const found = attempt(() => sealOfPng(png, readPngFrames(png, '')?.map(inOneBand) ?? [readPngBands(png, '')]));
+  return { state: found === seal ? 'sealed' : 'changed', subject };
+}

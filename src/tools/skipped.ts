@@ -1,0 +1,99 @@
+// What was asked for and not looked at. It fails the run unless the user has accepted it.
+
+import { isAbsolute, relative, sep } from 'node:path';
+import { findModel, modelName } from '../assets/catalog.js';
+import { isGlob } from '../assets/select.js';
+import type { AssetStore } from '../assets/store.js';
+import { hasModel } from '../assets/subject.js';
+import { isUnsupported } from '../assets/unsupported.js';
+import type { Finding } from '../diagnostics/finding.js';
+import type { Printer } from '../diagnostics/printer.js';
+import { someOf } from '../diagnostics/words.js';
+import type { Job } from '../host/jobs.js';
+import { type Acceptance, howToAccept, isAccepted, isOff } from './acceptance.js';
+import { isMissingModelRecorded } from './baseline.js';
+
+export interface Skipped {
+  /** A subject's, or that of a file that may hold subjects. */
+  name: string;
+  message: string;
+  accepted: boolean;
+}
+
+export interface Range {
+  names: readonly string[];
+  allLayers?: boolean;
+}
+
+/** The files that may hold subjects in range, and could not be read. Ask once the subjects have been listed. */
+export function unreadIn(store: AssetStore, { names, allLayers }: Range): Finding[] {
+  if (names.length > 0 && !names.some(isGlob)) return [];
+  const unsupported = store.warnings.filter(({ rule }) => rule === 'unsupported-file');
+  const byFile = new Map([...store.unread, ...unsupported].reverse().map((finding) => [finding.file, finding]));
+  return [...byFile.values()].reverse().filter(({ file = '' }) => allLayers || isOfSource(store, file));
+}
+
+export function skippedFiles(store: AssetStore, range: Range, acceptance: Acceptance): Skipped[] {
+  return unreadIn(store, range).map((finding) => skippedFor(store, finding, acceptance));
+}
+
+export function skippedFor(store: AssetStore, finding: Finding, acceptance: Acceptance): Skipped {
+  const { file = '', message, rule } = finding;
+  const accepted = isAccepted(acceptance, store, finding);
+  const name = file.replace(/.*[\\/]/s, '');
+  return { name, message: accepted ? message : `${message} ${howToAccept(rule)}`, accepted };
+}
+
+/** A layer may lie inside another, so a file is the nearest one's. */
+function isOfSource({ layers }: AssetStore, file: string): boolean {
+  const distances = layers.map(({ name }) => {
+    const path = relative(name, file);
+    return path.split(sep)[0] === '..' || isAbsolute(path) ? Infinity : path.length;
+  });
+  return distances[0] < Infinity && distances[0] === Math.min(...distances);
+}
+
+/** Why a job is left out, if its model is missing or in a format that we do not read, and the user has accepted that. */
+export function acceptedLack(store: AssetStore, job: Job, acceptance: Acceptance): string | undefined {
+  const { allowMissing, recorded, rules = {} } = acceptance;
+  if (!allowMissing && !recorded && Object.keys(rules).length === 0) return undefined;
+  const blueprint = !job.draw && hasModel(job.kind) && store.soundBlueprint(job);
+  if (!blueprint) return undefined;
+  const file = findModel(store.files, blueprint.model);
+  if (isUnsupported(file?.path ?? blueprint.model)) {
+    const message = 'Its model is in a format that is not read.';
+    const finding = {
+      rule: 'unsupported-file',
+      severity: 'warning',
+      message,
+      file: (file ?? blueprint.definition)?.shown,
+    } as const;
+    return isAccepted(acceptance, store, finding) ? message : undefined;
+  }
+  const isKnown =
+    allowMissing ||
+    isOff(acceptance, 'missing-model') ||
+    (recorded && isMissingModelRecorded(recorded, modelName(blueprint.model)));
+  return !file && isKnown ? 'Its model is known to be missing.' : undefined;
+}
+
+/** The jobs to leave out, each with its reason. A run that would look at nothing must not pass, so it leaves out none. */
+export function skippedJobs(jobs: readonly Job[], reasonFor: (job: Job) => string | undefined): Map<Job, Skipped> {
+  const skipped = new Map<Job, Skipped>();
+  for (const job of jobs) {
+    const message = reasonFor(job);
+    if (message !== undefined) skipped.set(job, { name: job.name, message, accepted: true });
+  }
+  return skipped.size < jobs.length ? skipped : new Map();
+}
+
+const MOST_SHOWN = 10;
+
+/** Says what fails the run, and gives their number. */
+export function printSkipped(printer: Printer, skipped: readonly Skipped[]): number {
+  const failing = skipped.filter(({ accepted }) => !accepted);
+  for (const { name, message } of failing.slice(0, MOST_SHOWN)) printer.error(`Skipped ${name}: ${message}`);
+  const others = failing.slice(MOST_SHOWN).map(({ name }) => name);
+  if (others.length > 0) printer.error(`Also skipped: ${someOf(others)}.`);
+  return failing.length;
+}
