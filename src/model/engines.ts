@@ -15,6 +15,8 @@ export interface FillRules {
   straySelectionHides: boolean;
   /** Whether a weapon's model is drawn only for some values of `rendertype`. */
   needsRenderType: boolean;
+  /** Whether `rendertype` and `propeller` turn a weapon's model, as by a missile's half turn. */
+  turnsByRenderType: boolean;
   /** Whether the engine drops this face as a base plate. `height` is that of the piece's origin, in 16.16. */
   isBasePlate(primitive: Primitive, piece: Piece, height: number): boolean;
   /** Whether a face also shows from behind. */
@@ -48,6 +50,7 @@ export const FILL_RULES: Record<Engine, FillRules> = {
     selectsOnChildren: true,
     straySelectionHides: true,
     needsRenderType: true,
+    turnsByRenderType: true,
     isBasePlate: () => false,
     twoSided: false,
     transparentTexel: undefined,
@@ -57,6 +60,7 @@ export const FILL_RULES: Record<Engine, FillRules> = {
     selectsOnChildren: true,
     straySelectionHides: true,
     needsRenderType: true,
+    turnsByRenderType: true,
     isBasePlate: () => false,
     twoSided: false,
     transparentTexel: 5,
@@ -69,6 +73,7 @@ export const FILL_RULES: Record<Engine, FillRules> = {
     selectsOnChildren: false,
     straySelectionHides: false,
     needsRenderType: false,
+    turnsByRenderType: false,
     isBasePlate: isSpringBasePlate,
     twoSided: true,
     transparentTexel: undefined,

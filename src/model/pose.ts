@@ -1,3 +1,4 @@
+import { FILL_RULES } from './engines.js';
 import type { Mesh } from './mesh.js';
 import type { ProjectileTraits } from './traits.js';
 import type { Vector } from './vector.js';
@@ -157,11 +158,13 @@ export function poseProjectile(
   edited = restPose(mesh),
 ): PosedMesh {
   const hasFlame = renderType === MISSILE && mesh.pieces[1]?.parent === 0;
-  const rolls = hasFlame ? [bank, propeller ? tick * PROPELLER_TURN_PER_TICK : bank] : [bank];
-  const halfTurn = renderType === MISSILE ? 0x8000 : 0;
+  const turnsAs = FILL_RULES[mesh.engine].turnsByRenderType ? renderType : BOMB;
+  const flameRoll = propeller && turnsAs === MISSILE ? tick * PROPELLER_TURN_PER_TICK : bank;
+  const rolls = hasFlame ? [bank, flameRoll] : [bank];
+  const halfTurn = turnsAs === MISSILE ? 0x8000 : 0;
   const steps = rolls.map((roll, piece): Step => {
     const { firstVertex, vertexCount } = mesh.pieces[piece];
-    const turn: Vector = renderType === NEVER_TURNED ? ZERO : [pitch + halfTurn, heading + halfTurn, roll];
+    const turn: Vector = turnsAs === NEVER_TURNED ? ZERO : [pitch + halfTurn, heading + halfTurn, roll];
     return { firstVertex, endVertex: firstVertex + vertexCount, turn, move: ZERO };
   });
   // Slots are drawn last to first, and the root comes before its flame.

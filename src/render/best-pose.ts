@@ -5,7 +5,7 @@ import type { Script } from '../formats/cob.js';
 import { type Pose, restPose } from '../model/pose.js';
 import { type Action, SETTLED_TICK } from '../script/actions.js';
 import { ScriptRunner } from '../script/runner.js';
-import { bodyOf } from '../thumbnail/showcase/body.js';
+import { type Body, bodyOf, gapBetween } from '../thumbnail/showcase/body.js';
 import { type Exposure, exposureOf } from '../thumbnail/showcase/picture.js';
 import { resolveLook, type Settings } from './settings.js';
 import { buildDrawCall } from './simulate.js';
@@ -15,7 +15,11 @@ export interface PoseChoice {
   pose: 'rest' | 'stored' | Action;
   /** Since creation. */
   tick: number;
+  /** The tick after which the action starts, if that is not the usual one. */
+  actionStart?: number;
   reason: string;
+  /** The names of pieces that a still is better without. */
+  hide?: string[];
 }
 
 interface Candidate extends Exposure {
@@ -48,6 +52,15 @@ const MOST_SHRINKING = 0.15;
 /** A pose that shows less than this of what another does has the unit hidden, but for a stub or a marker. */
 const STUB = 1 / 8;
 
+/** What a unit shows only while it is new, such as the rings of a commander's arrival, is gone by the first of these. */
+const GROWN_TICK = 2000;
+const OLD_TICK = 9000;
+
+/** A piece that goes out and comes back within this long flickers. */
+const FLICKER_TICKS = 60;
+/** The most of a unit's surface that a spark or a small flame has. */
+const SPECK = 1 / 50;
+
 const choices = new WeakMap<LoadedSubject, PoseChoice>();
 
 /** Undefined if the look says what the pose is. */
@@ -55,7 +68,7 @@ export function poseChoiceFor(subject: LoadedSubject, { given, showcase }: Setti
   const isGiven = given.action || given.tick !== undefined || given.script === false || given.pose;
   if (!showcase || isGiven || subject.projectile) return undefined;
   if (!subject.script) return { pose: 'stored', tick: SETTLED_TICK, reason: 'it has no script' };
-  const choice = choices.get(subject) ?? choosePose(subject, subject.script);
+  const choice = choices.get(subject) ?? withoutSparks(subject, subject.script, choosePose(subject, subject.script));
   choices.set(subject, choice);
   return choice;
 }
@@ -66,8 +79,10 @@ function choosePose(subject: LoadedSubject, script: Script): PoseChoice {
     if (action === 'move' ? structure : action === 'activate' && activateWhenBuilt) return false;
     return (action === 'move' && canFly) || script.functions.some(({ name }) => callback.test(name));
   });
-  const rest = settle(subject, script, undefined) as Candidate;
-  const others = tried.flatMap(({ action }) => settle(subject, script, action) ?? []);
+  const settled = shedsPieces(subject, script) ? GROWN_TICK : SETTLED_TICK;
+  const actionStart = settled === SETTLED_TICK ? undefined : settled;
+  const rest = settle(subject, script, undefined, settled) as Candidate;
+  const others = tried.flatMap(({ action }) => settle(subject, script, action, settled) ?? []);
   const all = [rest, ...others];
   const most = Math.max(...all.map(({ area }) => area));
   // A lone face is a marker that a script leaves on the ground.
@@ -80,7 +95,7 @@ function choosePose(subject: LoadedSubject, script: Script): PoseChoice {
 
   const shown = others.filter(({ area }) => area > most * STUB);
   const flying = canFly && shown.find(({ action }) => action === 'move');
-  if (flying) return { pose: 'move', tick: flying.tick, reason: 'an aircraft is shown in flight' };
+  if (flying) return { pose: 'move', tick: flying.tick, actionStart, reason: 'an aircraft is shown in flight' };
 
   let best = rest;
   let reason = 'no other pose shows more of it';
@@ -92,7 +107,53 @@ function choosePose(subject: LoadedSubject, script: Script): PoseChoice {
     best = candidate;
     reason = `${advantage} when ${doing}`;
   }
-  return { pose: best.action ?? 'rest', tick: best.tick, reason };
+  return { pose: best.action ?? 'rest', tick: best.tick, actionStart, reason };
+}
+
+/** Whether some pieces vanish for good after the unit has settled, while some stay and none appears. */
+function shedsPieces({ mesh, traits }: LoadedSubject, script: Script): boolean {
+  const runner = new ScriptRunner({ mesh, script, traits });
+  const shownAt = (tick: number): number[] => {
+    runner.advanceTo(tick);
+    return runner.pose().flatMap(({ piece, visible }) => (visible && mesh.pieces[piece].faces.length > 0 ? piece : []));
+  };
+  const young = new Set(shownAt(SETTLED_TICK));
+  const grown = shownAt(GROWN_TICK);
+  const hasOnlyLost = grown.length > 0 && grown.length < young.size && grown.every((piece) => young.has(piece));
+  return hasOnlyLost && shownAt(OLD_TICK).join() === grown.join();
+}
+
+/** A pilot flame is alive in the game, but caught in a still it is a speck that floats beside the unit. */
+function withoutSparks(subject: LoadedSubject, script: Script, choice: PoseChoice): PoseChoice {
+  const { mesh, traits } = subject;
+  const { pose: chosen, tick, actionStart } = choice;
+  if (chosen === 'stored') return choice;
+  const action = chosen === 'rest' ? undefined : chosen;
+  const runner = new ScriptRunner({ mesh, script, traits }, { action, actionStart, aimsAhead: true });
+  runner.advanceTo(tick);
+  const pose = runner.pose();
+  const wentOut = new Set<number>();
+  const flickering = new Set<number>();
+  for (let later = 1; later <= FLICKER_TICKS; later++) {
+    runner.advanceTo(tick + later);
+    for (const [slot, { piece, visible }] of runner.pose().entries()) {
+      if (pose[slot].visible && !visible) wentOut.add(piece);
+      else if (wentOut.has(piece)) flickering.add(piece);
+    }
+  }
+  if (flickering.size === 0) return choice;
+  const body = bodyIn(subject, pose);
+  const sparks = [...flickering].filter((piece) => isLooseSpeck(body, piece));
+  return sparks.length > 0 ? { ...choice, hide: sparks.map((piece) => mesh.pieces[piece].name) } : choice;
+}
+
+/** Lamps, and treads or rotors that are swapped frame by frame, flicker too, but they are large or lie on the body. */
+function isLooseSpeck({ faces }: Body, piece: number): boolean {
+  const own = faces.filter((face) => face.piece === piece);
+  const others = faces.filter((face) => face.piece !== piece);
+  const areaOf = (some: typeof faces): number => some.reduce((sum, { area }) => sum + area, 0);
+  if (own.length === 0 || areaOf(own) > areaOf(faces) * SPECK) return false;
+  return own.every((face) => others.every((other) => gapBetween(face.bounds, other.bounds) > 0));
 }
 
 function advantageOver(best: Candidate, candidate: Candidate, rest: Candidate, structure: boolean): string | undefined {
@@ -111,18 +172,25 @@ function advantageOver(best: Candidate, candidate: Candidate, rest: Candidate, s
   return laidOpen >= LEAST_GAIN * candidate.area && gain >= -MOST_LOSS ? 'it opens' : undefined;
 }
 
-function exposureIn(subject: LoadedSubject, pose: Pose): Exposure {
+const exposureIn = (subject: LoadedSubject, pose: Pose): Exposure => exposureOf(bodyIn(subject, pose));
+
+function bodyIn(subject: LoadedSubject, pose: Pose): Body {
   const settings = resolveLook({});
   const state = { tick: 0, unit: { subject, pose, percentBuilt: 100, activated: false }, product: undefined };
-  return exposureOf(bodyOf(buildDrawCall(state, settings.orientation, settings)));
+  return bodyOf(buildDrawCall(state, settings.orientation, settings));
 }
 
 /** Runs an action until the script has answered it and nothing moves any more. Undefined if it never answers. */
-function settle(subject: LoadedSubject, script: Script, action: Action | undefined): Candidate | undefined {
+function settle(
+  subject: LoadedSubject,
+  script: Script,
+  action: Action | undefined,
+  settled: number,
+): Candidate | undefined {
   const { mesh, traits } = subject;
-  const runner = new ScriptRunner({ mesh, script, traits }, { action, aimsAhead: true });
+  const runner = new ScriptRunner({ mesh, script, traits }, { action, actionStart: settled, aimsAhead: true });
   const enough = action === 'aim' ? STILL_TICKS_WHEN_READY : STILL_TICKS;
-  const start = action ? SETTLED_TICK : SETTLED_TICK - enough;
+  const start = action ? settled : settled - enough;
   const candidate = (tick: number, pose: Pose, isStill: boolean): Candidate => ({
     ...exposureIn(subject, pose),
     action,
@@ -134,7 +202,7 @@ function settle(subject: LoadedSubject, script: Script, action: Action | undefin
   let restless: { tick: number; pose: Pose } | undefined;
   let stillFor = 0;
   let underWayFor = 0;
-  for (let tick = start + 1; tick < SETTLED_TICK + PATIENCE_TICKS; tick++) {
+  for (let tick = start + 1; tick < settled + PATIENCE_TICKS; tick++) {
     runner.advanceTo(tick);
     if (runner.hasTimedOut) return undefined;
     stillFor = runner.takeStillness() && !runner.isWaiting ? stillFor + 1 : 0;

@@ -1,4 +1,5 @@
-// From a map or scene and a look to frames: runs each script once for all units that share a type and a state.
+// From a map or scene and a look to frames: runs each script once for all units that share a type and a state, unless it
+// asks where it stands.
 
 import type { Battlefield, LoadedFeature, LoadedSubject } from '../assets/subject.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
@@ -16,17 +17,16 @@ import { type Box, boxBetween, unionOf } from '../raster/box.js';
 import { posedVertices } from '../raster/draw.js';
 import { scope } from '../raster/memory.js';
 import { SETTLED_TICK } from '../script/actions.js';
+import { midPlain, type Site } from '../script/site.js';
 import { bindSettings } from './bind.js';
 import type { FullLook } from './look.js';
 import { type PlacedUnit, type Population, populate, warningAt } from './populate.js';
 import { resolveLook, type Settings } from './settings.js';
-import { buildDrawCall, type FrameState, simulate } from './simulate.js';
+import { buildDrawCall, type Simulated, simulate } from './simulate.js';
 
 /** A script's run: its state at each frame. */
-interface Run {
-  states: FrameState[];
+interface Run extends Simulated {
   action: Settings['action'];
-  warnings: Finding[];
 }
 
 /** A feature has the first player's colour. */
@@ -164,10 +164,14 @@ export class FieldFrames {
   }
 
   private restRun(subject: LoadedSubject): Run {
-    return this.run(`${subject.kind}/${subject.name}`, subject, { script: false });
+    const key = `${subject.kind}/${subject.name}`;
+    const run = this.runs.get(key) ?? this.run(subject, { script: false });
+    this.runs.set(key, run);
+    return run;
   }
 
-  private unitRun({ subject, entry, flying, product }: PlacedUnit): Run {
+  private unitRun(unit: PlacedUnit): Run {
+    const { subject, entry, flying, product } = unit;
     const { script } = this.settings;
     const { built, pose, hide, show } = entry ?? {};
     const look: FullLook = {
@@ -179,29 +183,35 @@ export class FieldFrames {
     };
     // What was built is the product, even if that is missing.
     if (entry?.product && !look.product) look.built = undefined;
-    const key = JSON.stringify([subject.name, flying, look]);
-    const known = this.runs.get(key);
-    if (known) return known;
+    const site = this.siteOf(unit);
+    const anywhere = JSON.stringify([subject.name, flying, look]);
+    const here = `${anywhere} ${site.x} ${site.y} ${site.z}`;
+    const run = this.runs.get(anywhere) ?? this.runs.get(here) ?? this.scriptedRun(unit, look, site);
+    this.runs.set(run.dependsOnSite ? here : anywhere, run);
+    return run;
+  }
 
+  /** A plain has no edge, so all of it is the middle. */
+  private siteOf({ stance: { x, y, z } }: PlacedUnit): Site {
+    const { ground } = this.population;
+    return this.field.map ? { x, y, z, groundAt: (...point) => ground.at(...point) } : midPlain(ground.at(x, z), y);
+  }
+
+  private scriptedRun({ subject, entry, flying, product }: PlacedUnit, look: FullLook, site: Site): Run {
     const traits = flying ? { ...subject.traits, activateWhenBuilt: true } : subject.traits;
     const unit = { ...subject, traits, loadUnit: () => product as LoadedSubject };
-    const run = attempt(() => this.run(key, unit, look));
+    const run = attempt(() => this.run(unit, look, site));
     if (!(run instanceof TaRasterError)) return run;
     if (!look.product || run.code !== 'usage') throw run;
-    const alone = this.run(key, unit, { ...look, product: undefined, built: undefined });
+    const alone = this.run(unit, { ...look, product: undefined, built: undefined }, site);
     const problem = `its product is left out, since no QueryBuildInfo in a script of ${subject.name} names a pad.`;
     alone.warnings.push(warningAt({ file: this.field.scene.file, place: entry?.place }, 'bad-placement', problem));
     return alone;
   }
 
-  private run(key: string, subject: LoadedSubject, look: FullLook): Run {
-    let run = this.runs.get(key);
-    if (!run) {
-      const settings = bindSettings(subject, resolveLook({ ...this.timing, ...look }));
-      run = { ...simulate(subject, settings), action: settings.action };
-      this.runs.set(key, run);
-    }
-    return run;
+  private run(subject: LoadedSubject, look: FullLook, site?: Site): Run {
+    const settings = bindSettings(subject, resolveLook({ ...this.timing, ...look }));
+    return { ...simulate(subject, settings, site), action: settings.action };
   }
 
   private report(findings: readonly Finding[]): void {

@@ -23,6 +23,8 @@ export interface Settings {
   /** Ticks since creation, at the first frame. */
   tick: number;
   action: Action | undefined;
+  /** The tick after which the action starts, if that is not the usual one. */
+  actionStart?: number;
   /** Whether an action aims and builds straight ahead. */
   aimsAhead: boolean;
   script: boolean;

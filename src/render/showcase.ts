@@ -27,13 +27,13 @@ export function showcaseDefaults(subject: LoadedSubject, asked: Settings): { set
   const choice = poseChoiceFor(subject, asked);
   if (!choice) return { settings: tilted, hide: [] };
 
-  const { pose, tick } = choice;
+  const { pose, tick, actionStart, hide = [] } = choice;
   const action = pose === 'rest' || pose === 'stored' ? undefined : pose;
   const isStored = pose === 'stored';
   return {
     // A script that is missing is still worth its warning.
-    settings: { ...tilted, action, tick, aimsAhead: true, script: !isStored || !subject.script },
-    hide: isStored ? subject.mesh.pieces.flatMap(({ name }, at) => (at > 0 && FLASH.test(name) ? name : [])) : [],
+    settings: { ...tilted, action, actionStart, tick, aimsAhead: true, script: !isStored || !subject.script },
+    hide: isStored ? subject.mesh.pieces.flatMap(({ name }, at) => (at > 0 && FLASH.test(name) ? name : [])) : hide,
   };
 }
 

@@ -7,6 +7,7 @@ import { castsShadow } from '../game/shadow.js';
 import { type Orientation, type Pose, pieceOrigin, poseMesh, poseProjectile, restPose } from '../model/pose.js';
 import { SETTLED_TICK } from '../script/actions.js';
 import { ScriptRunner } from '../script/runner.js';
+import { ALONE, type Site } from '../script/site.js';
 import type { Settings } from './settings.js';
 
 /** A subject's state at one tick. */
@@ -25,28 +26,37 @@ export interface FrameState {
   product: { state: UnitState; pad: number } | undefined;
 }
 
-type Activity = Pick<Settings, 'script' | 'action' | 'aimsAhead'>;
+type Activity = Pick<Settings, 'script' | 'action' | 'actionStart' | 'aimsAhead'>;
 
 const AT_REST: Activity = { script: true, action: undefined, aimsAhead: false };
 
+export interface Simulated {
+  states: FrameState[];
+  warnings: Finding[];
+  /** If not, the states hold for any site. */
+  dependsOnSite: boolean;
+}
+
 /** Runs the scripts once through, and keeps the state at each frame. */
-export function simulate(subject: LoadedSubject, settings: Settings): { states: FrameState[]; warnings: Finding[] } {
+export function simulate(subject: LoadedSubject, settings: Settings, site = ALONE): Simulated {
   const { frames, step, built } = settings;
-  const simulation = new Simulation(subject, settings);
+  const simulation = new Simulation(subject, settings, site);
   const states: FrameState[] = [];
   for (let frame = 0; frame < frames; frame++) {
     const percent = frame === frames - 1 ? built[1] : built[0] + ((built[1] - built[0]) * frame) / (frames - 1);
     states.push(simulation.stateAt(settings.tick + frame * step, percent));
   }
   const warnings = simulation.warnings();
+  const { dependsOnSite } = simulation;
   const { given, tick } = settings;
   const isDefaultStill =
     tick === SETTLED_TICK &&
     [given.tick, given.frames, settings.action, given.pose].every((each) => each === undefined);
-  return { states, warnings: isDefaultStill ? warnings.concat(simulation.unsettledNote()) : warnings };
+  if (isDefaultStill) warnings.push(...simulation.unsettledNote());
+  return { states, warnings, dependsOnSite };
 }
 
-/** A subject and its product, going forward in time. */
+/** A subject and its product, going forward in time at one site. */
 export class Simulation {
   private readonly unit: SimulatedUnit;
   private readonly product: SimulatedUnit | undefined;
@@ -54,15 +64,20 @@ export class Simulation {
   constructor(
     private readonly subject: LoadedSubject,
     private readonly settings: Settings,
+    site = ALONE,
   ) {
     const [percent] = settings.built;
     const productSubject = settings.product === undefined ? undefined : subject.loadUnit(settings.product);
-    this.product = productSubject && new SimulatedUnit(productSubject, AT_REST, percent);
-    this.unit = new SimulatedUnit(subject, settings, this.product ? 100 : percent);
+    this.product = productSubject && new SimulatedUnit(productSubject, AT_REST, percent, site);
+    this.unit = new SimulatedUnit(subject, settings, this.product ? 100 : percent, site);
   }
 
   get halted(): boolean {
     return this.unit.halted;
+  }
+
+  get dependsOnSite(): boolean {
+    return this.unit.dependsOnSite || (this.product?.dependsOnSite ?? false);
   }
 
   stateAt(tick: number, percentBuilt: number): FrameState {
@@ -88,18 +103,21 @@ class SimulatedUnit {
   private readonly scripted: boolean;
   private readonly runner: ScriptRunner | undefined;
 
-  constructor(subject: LoadedSubject, { script: scripted, action, aimsAhead }: Activity, percentBuilt: number) {
+  constructor(subject: LoadedSubject, activity: Activity, percentBuilt: number, site: Site) {
+    const { script: scripted, action, actionStart, aimsAhead } = activity;
     const { mesh, script, traits } = subject;
     this.subject = subject;
     this.scripted = scripted;
-    this.runner =
-      scripted && script
-        ? new ScriptRunner({ mesh, script, traits }, { action, aimsAhead, percentLeft: 100 - percentBuilt })
-        : undefined;
+    const options = { action, actionStart, aimsAhead, percentLeft: 100 - percentBuilt, site };
+    this.runner = scripted && script ? new ScriptRunner({ mesh, script, traits }, options) : undefined;
   }
 
   get halted(): boolean {
     return this.runner?.halted ?? false;
+  }
+
+  get dependsOnSite(): boolean {
+    return this.runner?.dependsOnSite ?? false;
   }
 
   stateAt(tick: number, percentBuilt: number): UnitState {

@@ -18,8 +18,10 @@ const METAL_UNDERFOOT = 1000;
 const ON_LAND = 4;
 const WIND = { heading: 0, speed: 16000 };
 
+type Verb = 'Aim' | 'AimFrom' | 'Fire' | 'Query';
+
 /** `AimPrimary` and the like for weapon 0, 1 or 2; in a script that lacks it, Spring's `AimWeapon1`. */
-function weaponCallback(machine: Machine, verb: 'Aim' | 'AimFrom' | 'Fire' | 'Query', weapon: number): string {
+function weaponCallback(machine: Machine, verb: Verb, weapon: number): string {
   const name = verb + WEAPONS[weapon];
   return machine.has(name) ? name : `${verb}Weapon${weapon + 1}`;
 }
@@ -55,8 +57,14 @@ export interface ActionHost {
   warnOfTimeout(problem: string): void;
 }
 
-/** The engine's side of an action. Each `yield` lets one tick go by. */
-export type ActionSteps<Result = void> = Generator<void, Result, void>;
+/**
+ * Where an action goes on. The game makes a weapon's calls at the start of a tick, before the threads run, and those of
+ * an order at its end, after the pieces have moved. `answer` is a tick's end at which the script is waited for.
+ */
+export type Moment = 'tick-start' | 'tick-end' | 'answer';
+
+/** The engine's side of an action. It begins at the end of a tick. */
+export type ActionSteps<Result = void> = Generator<Moment, Result, void>;
 
 export const TARGET = { heading: 0x2000, pitch: 0x0800 };
 export const TARGET_AHEAD = { heading: 0, pitch: 0x0800 };
@@ -83,9 +91,12 @@ function move({ machine, traits, switchTo }: ActionHost): void {
 
 /** Gives whether the weapon got ready. */
 function* aim(host: ActionHost): ActionSteps<boolean> {
-  const callback = weaponCallback(host.machine, 'Aim', PRIMARY);
-  if (!host.machine.has(callback)) return true;
-  const reply = host.machine.queue(callback, host.target.heading, host.target.pitch);
+  const { machine, target } = host;
+  const callback = weaponCallback(machine, 'Aim', PRIMARY);
+  yield 'tick-start';
+  machine.query(weaponCallback(machine, 'AimFrom', PRIMARY), -1);
+  if (!machine.has(callback)) return true;
+  const reply = machine.queue(callback, target.heading, target.pitch);
   if (yield* waitFor(() => reply.value !== 0)) return true;
   host.warnOfTimeout(
     `${callback}() did not report the weapon ready within ${PATIENCE_TICKS} ticks, so it holds its fire. Some units aim only once activated; check that it returns 1.`,
@@ -100,23 +111,34 @@ function* fire(host: ActionHost): ActionSteps {
     const aimStart = machine.now;
     if (!(yield* aim(host))) continue;
     const lead = Math.min(machine.now - aimStart, TICKS_BETWEEN_SHOTS - 1);
-    while (machine.now < due) yield;
-    fireWeapon(machine);
+    while (machine.now < due) yield 'tick-end';
+    yield 'tick-start';
+    fireWeapon(host);
     due = machine.now + TICKS_BETWEEN_SHOTS;
-    while (machine.now < due - lead) yield;
+    while (machine.now < due - lead) yield 'tick-end';
   }
 }
 
-function fireWeapon(machine: Machine): void {
-  const radians = (TARGET.heading * Math.PI) / 0x8000;
-  machine.query(weaponCallback(machine, 'Query', PRIMARY), 0);
-  machine.queue(weaponCallback(machine, 'Fire', PRIMARY));
+/** The game asks for the muzzle twice, which a script that changes barrels there can tell. Only a turret rocks its unit. */
+function fireWeapon({ machine, target }: ActionHost): void {
+  const named = (verb: Verb): string => weaponCallback(machine, verb, PRIMARY);
+  machine.query(named('AimFrom'), -1);
+  machine.query(named('Query'), 0);
+  machine.query(named('Query'), 0);
+  machine.queue(named('Fire'));
+  if (!machine.has(named('Aim')) && !machine.has(named('AimFrom'))) return;
+  const radians = (target.heading * Math.PI) / 0x8000;
   machine.queue('RockUnit', Math.round(RECOIL * Math.cos(radians)), Math.round(RECOIL * Math.sin(radians)));
 }
 
 function* buildOnSite(host: ActionHost): ActionSteps {
-  host.machine.queue('StartBuilding', host.target.heading);
-  yield* awaitBuildStance(host);
+  const { machine, target } = host;
+  machine.queue('StartBuilding', target.heading);
+  if (!(yield* awaitBuildStance(host)) || !machine.has('QueryNanoPiece')) return;
+  for (;;) {
+    machine.query('QueryNanoPiece', 0);
+    yield 'tick-end';
+  }
 }
 
 function* buildInYard(host: ActionHost): ActionSteps {
@@ -138,6 +160,6 @@ function* awaitBuildStance({ machine, warnOfTimeout }: ActionHost): ActionSteps<
 }
 
 function* waitFor(isReady: () => boolean): ActionSteps<boolean> {
-  for (let waited = 0; waited < PATIENCE_TICKS && !isReady(); waited++) yield;
+  for (let waited = 0; waited < PATIENCE_TICKS && !isReady(); waited++) yield 'answer';
   return isReady();
 }

@@ -100,7 +100,7 @@ export class Faults {
       const isSurvived = fault === 'division' && this.engine !== 'ta';
       say(isSurvived ? 'warning' : 'error', `${fatal.inGame}. ${fatal.here} ${fatal.advice}`);
     } else {
-      const doubt = `That may come from our stand-in world, and never happen in a game: the script read port ${port}, which we answer for a unit alone on endless flat land.`;
+      const doubt = `That may come from our stand-in world, and never happen in a game: the script read port ${port}, which we answer for a unit that stands still, with no other near.`;
       say('note', `. ${fatal.here} ${doubt}`);
     }
   }

@@ -36,7 +36,7 @@ export class Interpreter {
     this.code = script.code;
     this.functionCount = script.functions.length;
     this.statics = new Int32Array(script.staticCount);
-    this.arithmetic = new Arithmetic(faults);
+    this.arithmetic = new Arithmetic(ports, faults);
     this.pieces = new PieceInstructions(pieces, script.pieceNames.length, faults);
     this.threads = threads;
     this.ports = ports;
@@ -331,10 +331,10 @@ export const isArithmetic = (op: Op): boolean => BINARY[op] === 1;
 
 /** The instructions that take two values and give one. All values are signed 32-bit, and wrap. */
 class Arithmetic {
-  /** The game seeds from the clock. A fixed seed gives each unit the same pose every time. */
-  private seed = 1;
-
-  constructor(private readonly faults: Faults) {}
+  constructor(
+    private readonly ports: Ports,
+    private readonly faults: Faults,
+  ) {}
 
   apply(op: Op, x: number, y: number): number {
     switch (op) {
@@ -372,7 +372,7 @@ class Arithmetic {
       case Op.Or:
         return x !== 0 || y !== 0 ? 1 : 0;
       case Op.Rand:
-        return this.rand(x, y);
+        return this.ports.rand(x, y);
       default:
         // Kingdoms' three, whose meaning is unknown.
         return 0;
@@ -383,12 +383,5 @@ class Arithmetic {
     if (y !== 0 && !(x === LOWEST && y === -1)) return (x / y) | 0;
     this.faults.tell('division', y);
     return 0;
-  }
-
-  private rand(lowest: number, highest: number): number {
-    const choices = (highest - lowest + 1) | 0;
-    if (choices < 2) return lowest;
-    this.seed = (this.seed * 16807) % 0x7fffffff;
-    return (lowest + (this.seed % choices)) | 0;
   }
 }

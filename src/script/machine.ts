@@ -4,6 +4,7 @@ import { Budget, type Faults } from './faults.js';
 import { Interpreter } from './interpreter.js';
 import { PieceStates } from './pieces.js';
 import { Ports } from './ports.js';
+import type { Site } from './site.js';
 import { type Reply, State, type Thread, Threads } from './threads.js';
 
 const CALLBACK_MASK = 1;
@@ -20,10 +21,10 @@ export class Machine {
   private readonly interpreter: Interpreter;
   private readonly faults: Faults;
 
-  constructor(mesh: Mesh, script: Script, slots: readonly number[], faults: Faults) {
+  constructor(mesh: Mesh, script: Script, slots: readonly number[], site: Site, faults: Faults) {
     const { budget } = this;
     const pieces = new PieceStates(mesh, slots, script.pieceNames.length);
-    const ports = new Ports(mesh.engine, pieces, budget, (activated) =>
+    const ports = new Ports(mesh.engine, site, pieces, budget, (activated) =>
       this.queue(activated ? 'Activate' : 'Deactivate'),
     );
     const threads = new Threads(script, pieces.motion, faults);

@@ -27,6 +27,7 @@ export class PieceStates {
   private readonly slots: readonly number[];
   private readonly slotsByPiece: number[] = [];
   private readonly flags: Uint8Array;
+  private height: number | undefined;
 
   constructor(
     private readonly mesh: Mesh,
@@ -43,6 +44,12 @@ export class PieceStates {
       this.slotsByPiece[piece] = slot;
       this.setFlag(slot, Flag.Visible, rest[piece].visible);
     });
+  }
+
+  /** In 16.16, with no script run. */
+  get modelHeight(): number {
+    this.height ??= heightOf(this.mesh);
+    return this.height;
   }
 
   setFlag(slot: number, flag: Flag, on: boolean): void {
@@ -97,6 +104,18 @@ export class PieceStates {
       shaded: (flags[slot] & Flag.Shaded) !== 0,
     };
   }
+}
+
+/** The highest vertex. The game goes up level by level, and takes none for lower than its parent's origin. */
+function heightOf({ pieces, vertices }: Mesh): number {
+  const levels = new Map<number, number>();
+  for (let piece = pieces.length - 1; piece >= 0; piece--) {
+    const { parent, offset, firstVertex, vertexCount } = pieces[piece];
+    let top = levels.get(piece) ?? -Infinity;
+    for (let at = firstVertex; at < firstVertex + vertexCount; at++) top = Math.max(top, vertices[at * 3 + 1]);
+    levels.set(parent, Math.max(levels.get(parent) ?? 0, offset[1] + top));
+  }
+  return (levels.get(-1) ?? 0) | 0;
 }
 
 interface Binding {

@@ -1,7 +1,9 @@
 import type { Engine } from '../model/engines.js';
+import { ZERO } from '../model/pose.js';
 import type { Vector } from '../model/vector.js';
 import type { Budget } from './faults.js';
 import type { PieceStates } from './pieces.js';
+import type { Site } from './site.js';
 
 export enum Port {
   Activation = 1,
@@ -12,10 +14,14 @@ export enum Port {
   Busy = 6,
   PieceXZ = 7,
   PieceY = 8,
+  UnitXZ = 9,
+  UnitY = 10,
+  UnitHeight = 11,
   XZAtan = 12,
   XZHypot = 13,
   Atan = 14,
   Hypot = 15,
+  GroundHeight = 16,
   BuildPercentLeft = 17,
   YardOpen = 18,
   BuggerOff = 19,
@@ -55,14 +61,22 @@ export const isStandIn = (port: number): boolean => !TRUE_TO_THE_GAME.has(port);
 export const isPatchedPort = (port: number): boolean =>
   port === Port.VeteranLevel || (port >= Port.MinId && port <= Port.UnitIsOnThisComputer);
 
-/** What `get` and `set` reach: a healthy unit, alone on flat land at the origin, with heading 0. */
+/**
+ * What `get`, `set` and `rand` reach: a healthy unit with no other near. Its heading is 0 however it is drawn, so that
+ * one pose serves every direction.
+ */
 export class Ports {
   percentLeft = 0;
   moving = false;
+  /** Until this is set, the script would have done the same anywhere. */
+  hasToldSite = false;
+  /** The game seeds from the clock. A fixed seed gives each unit the same pose every time. */
+  private seed = 1;
   private readonly stored = new Uint8Array(Port.Armored + 1);
 
   constructor(
     private readonly engine: Engine,
+    private readonly site: Site,
     private readonly pieces: PieceStates,
     private readonly budget: Budget,
     private readonly onSwitch: (activated: boolean) => void,
@@ -76,9 +90,18 @@ export class Ports {
       case Port.Health:
         return 100;
       case Port.PieceXZ:
-        return packXZ(this.pieces.origin(u, this.budget));
+        return packXZ(this.onMap(this.pieces.origin(u, this.budget)));
       case Port.PieceY:
-        return this.pieces.origin(u, this.budget)[1];
+        return this.onMap(this.pieces.origin(u, this.budget))[1];
+      case Port.UnitXZ:
+        return isOwnId(u) ? packXZ(this.onMap(ZERO)) : 0;
+      case Port.UnitY:
+        return isOwnId(u) ? this.onMap(ZERO)[1] : 0;
+      case Port.UnitHeight:
+        return isOwnId(u) ? this.pieces.modelHeight : 0;
+      case Port.GroundHeight:
+        this.hasToldSite = true;
+        return this.site.groundAt(unpackX(u) >> 16, unpackZ(u) >> 16) * ONE;
       case Port.XZAtan:
         return atan(unpackX(u), unpackZ(u));
       case Port.XZHypot:
@@ -88,8 +111,7 @@ export class Ports {
       case Port.Hypot:
         return hypot(u, v);
       case Port.BuildPercentLeft:
-        // Rounded up, since scripts take 0 for finished.
-        return Math.ceil(this.percentLeft);
+        return this.percentLeft > 0 ? Math.trunc(1 + (99 * this.percentLeft) / 100) : 0;
       case Port.CurrentSpeed:
         return this.moving ? ONE : 0;
       case Port.MinId:
@@ -130,10 +152,27 @@ export class Ports {
         this.stored[port] = value & 1;
     }
   }
+
+  rand(lowest: number, highest: number): number {
+    const choices = (highest - lowest + 1) | 0;
+    if (choices < 2) return lowest;
+    this.seed = (this.seed * 16807) % 0x7fffffff;
+    return (lowest + (this.seed % choices)) | 0;
+  }
+
+  /** Where a point of the model lies, in 16.16. The map's Z runs against the model's. */
+  private onMap([x, y, z]: Vector): Vector {
+    const { site } = this;
+    this.hasToldSite = true;
+    return [(site.x * ONE + x) | 0, (site.y * ONE + y) | 0, (site.z * ONE - z) | 0];
+  }
 }
 
-/** The map's Z runs against the model's. A negative Z borrows from X, and unpacking gives that back. */
-const packXZ = ([x, , z]: Vector): number => ((x & ~0xffff) + (-z >> 16)) | 0;
+/** The game's own ports keep only the low word of an id. */
+const isOwnId = (id: number): boolean => (id & 0xffff) === OWN_ID;
+
+/** A negative Z borrows from X, and unpacking gives that back. */
+const packXZ = ([x, , z]: Vector): number => ((x & ~0xffff) + (z >> 16)) | 0;
 const unpackZ = (packed: number): number => packed << 16;
 const unpackX = (packed: number): number => ((packed & ~0xffff) + (unpackZ(packed) < 0 ? ONE : 0)) | 0;
 

@@ -8,6 +8,7 @@ import {
   type ActionSteps,
   create,
   describeSurroundings,
+  type Moment,
   runAction,
   SETTLED_TICK,
   TARGET,
@@ -17,6 +18,7 @@ import { Faults } from './faults.js';
 import { Machine } from './machine.js';
 import { bindPieces } from './pieces.js';
 import { Port } from './ports.js';
+import { ALONE, type Site } from './site.js';
 
 interface ScriptedUnit {
   mesh: Mesh;
@@ -26,10 +28,13 @@ interface ScriptedUnit {
 
 interface RunnerOptions {
   action?: Action;
+  /** The tick after which the action starts. */
+  actionStart?: number;
   /** Aims and builds straight ahead, and not to one side. */
   aimsAhead?: boolean;
   /** Above 0, the unit is under construction. */
   percentLeft?: number;
+  site?: Site;
 }
 
 const LOOK_AHEAD_TICKS = 3600;
@@ -44,22 +49,30 @@ export class ScriptRunner {
   readonly warnings: Finding[];
   private readonly unit: ScriptedUnit;
   private readonly action: Action | undefined;
+  private readonly actionStart: number;
   private readonly target: typeof TARGET;
+  private readonly site: Site;
   private readonly machine: Machine;
   private steps: ActionSteps | undefined;
+  /** Where `steps` goes on. */
+  private awaited: Moment | undefined;
   /** Whether the engine wants the unit activated. While it is under construction, that has to wait. */
   private switchedOn = false;
   /** What `QueryBuildInfo` answered. */
   private padSlot: number | undefined;
 
-  constructor(unit: ScriptedUnit, { action, aimsAhead, percentLeft = 0 }: RunnerOptions = {}) {
+  constructor(unit: ScriptedUnit, options: RunnerOptions = {}) {
+    const { action, actionStart = SETTLED_TICK, aimsAhead, percentLeft = 0, site = ALONE } = options;
     const { mesh, script, traits } = unit;
     const { slots, findings } = bindPieces(mesh, script);
     this.unit = unit;
     this.action = action;
+    this.actionStart = actionStart;
+    this.site = site;
     this.target = aimsAhead ? TARGET_AHEAD : TARGET;
     this.warnings = findings;
-    this.machine = new Machine(mesh, script, slots, new Faults(script, mesh.engine, (finding) => this.warn(finding)));
+    const faults = new Faults(script, mesh.engine, (finding) => this.warn(finding));
+    this.machine = new Machine(mesh, script, slots, site, faults);
     this.machine.ports.percentLeft = percentLeft;
     create(this.machine, traits);
     if (traits.activateWhenBuilt || action === 'deactivate') this.switchTo(true);
@@ -76,7 +89,12 @@ export class ScriptRunner {
 
   /** Whether the action still waits for the script's answer, such as that a weapon is ready. */
   get isWaiting(): boolean {
-    return this.steps !== undefined;
+    return this.awaited === 'answer';
+  }
+
+  /** Whether the script has asked where it stands. If not, all so far would be the same at any other site. */
+  get dependsOnSite(): boolean {
+    return this.machine.ports.hasToldSite;
   }
 
   /** Whether the action has given up waiting for that. */
@@ -101,17 +119,18 @@ export class ScriptRunner {
       this.machine.ports.set(Port.Activation, Number(this.finished));
   }
 
-  /** The state at a tick includes the engine's calls that follow it. A tick that has gone by changes nothing. */
+  /** The state at a tick includes the engine's calls at its end. A tick that has gone by changes nothing. */
   advanceTo(tick: number): void {
-    const { machine, action } = this;
+    const { machine, action, actionStart } = this;
     while (machine.now < tick) {
       // The engine's own calls come at tick 1, and from the action's start to its end.
       if (machine.now > 0 && !this.steps)
-        machine.doze((action && machine.now < SETTLED_TICK ? Math.min(tick, SETTLED_TICK) : tick) - 1);
+        machine.doze((action && machine.now < actionStart ? Math.min(tick, actionStart) : tick) - 1);
+      while (this.awaited === 'tick-start') this.resumeAction();
       machine.tick();
       if (machine.now === 1) describeSurroundings(machine, this.unit.traits);
-      if (machine.now === SETTLED_TICK && action) this.steps = this.begin(action);
-      if (this.steps && (machine.halted || this.steps.next().done)) this.steps = undefined;
+      if (machine.now === actionStart && action) this.steps = this.begin(action);
+      if (this.steps) this.resumeAction();
     }
   }
 
@@ -179,6 +198,12 @@ export class ScriptRunner {
     });
   }
 
+  private resumeAction(): void {
+    const step = this.machine.halted ? undefined : this.steps?.next();
+    this.awaited = step?.done ? undefined : step?.value;
+    if (!this.awaited) this.steps = undefined;
+  }
+
   private warn(finding: Finding): void {
     if (!this.warnings.some(({ message }) => message === finding.message)) this.warnings.push(finding);
   }
@@ -189,11 +214,12 @@ export class ScriptRunner {
 
   /** A query can change statics and draw random numbers, so a copy of the unit answers, at a fixed tick. */
   private askCopyForPad(): number {
-    const copy = new ScriptRunner(this.unit);
+    const copy = new ScriptRunner(this.unit, { site: this.site });
     copy.advanceTo(SETTLED_TICK);
     const earlier = copy.warnings.length;
     const slot = copy.askForPad();
     for (const finding of copy.warnings.slice(earlier)) this.warn(finding);
+    this.machine.ports.hasToldSite ||= copy.dependsOnSite;
     return slot;
   }
 }

@@ -71,6 +71,18 @@ describe('units', () => {
 });
 
 describe('weapons', () => {
+  test.each([1, 3])('are not turned by rendertype=%i', (rendertype) => {
+    const pixelsOf = (fields: Record<string, number>) => {
+      const store = openMod({
+        'objects3d/dart.3do': write3do(plates([5, 6])),
+        'weapons/w.tdf': tdf('dart', { model: 'dart', ...fields }),
+      });
+      return render(store.load('dart', { kind: 'weapon' }), { heading: 0x2000, pitch: 0x1000 });
+    };
+    expect(indicesIn(pixelsOf({}))).toContain(5);
+    expect(pixelsOf({ rendertype }).frames).toEqual(pixelsOf({}).frames);
+  });
+
   const models = { 'objects3d/dart.3do': model('dart'), 'objects3d/bolt.3do': model('bolt') };
   const dart = tdf('shot', { model: 'dart' });
   const bolt = tdf('shot', { model: 'bolt' });

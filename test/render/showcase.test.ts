@@ -234,6 +234,47 @@ describe('the pose', () => {
     expect(slots[1].move[1]).toBe(cob.pixels(30));
   });
 
+  describe('a piece that shows for a while', () => {
+    const withRing = (Create: cob.Block, more = {}) => {
+      const subject = scripted({ Create, ...more }, { structure: true });
+      const { chosenPose, slots } = describeSubject(openStore(new Map()), subject, VIEW);
+      return [chosenPose?.pose, slots[2].visible];
+    };
+    const fades = [cob.sleep(50_000), cob.hide('flare')];
+
+    test('is waited out if it goes for good, also before an action', () => {
+      expect(withRing(fades)).toEqual(['rest', false]);
+      expect(withRing(fades, { AimPrimary: [raise, cob.returns(1)] })).toEqual(['aim', false]);
+    });
+
+    test('stays if it comes back, or if another takes its place', () => {
+      expect(withRing([fades, cob.sleep(50_000), cob.show('flare')])).toEqual(['rest', true]);
+      expect(withRing([cob.hide('missile'), fades, cob.show('missile')])).toEqual(['rest', true]);
+    });
+  });
+
+  test.each<[string, Triple, number, boolean, boolean]>([
+    ['a flickering speck beside the unit is left out', [1, 1, 1], 12, true, false],
+    ['a steady one stays', [1, 1, 1], 12, false, true],
+    ['a lamp that blinks on the body stays', [1, 1, 1], 10, true, true],
+    ['a large piece that flickers stays', [20, 1, 20], 12, true, true],
+  ])('%s', (_, size, height, flickers, isShown) => {
+    const model = box('base', [30, 10, 30], { children: [box('flame', size, { offset: [0, height, 0] })] });
+    const flicker = cob.forever([cob.show('flame'), cob.sleep(400), cob.hide('flame'), cob.sleep(0)]);
+    const script = { pieces: ['base', 'flame'], functions: { Create: flickers ? [flicker] : [] } };
+    expect(describeSubject(openStore(new Map()), subjectOf(model, { script }), VIEW).slots[1].visible).toBe(isShown);
+  });
+
+  corpusTest('real units show no off-map sign, spawn ring or loose flame', () => {
+    const store = openStore(corpusPath('miscast'), { game: [corpusPath('escalation'), corpusPath('game')] });
+    const strays = { armbrawl: /naughty/, corvamp: /naughty/, corcom: /^ring/, corpyro: /^flame/ };
+    for (const [name, stray] of Object.entries(strays)) {
+      const slots = describeSubject(store, store.load(name), VIEW).slots.filter(({ piece }) => stray.test(piece));
+      expect(new Set(slots.map(({ visible }) => visible)), name).toEqual(new Set([false]));
+    }
+    store.close();
+  });
+
   test('a pause between two stages is not the end', () => {
     const stages = [cob.moveNow('missile', 'y', cob.pixels(20)), cob.sleep(900), raise];
     const subject = scripted({ Activate: stages }, { structure: true });

@@ -136,7 +136,7 @@ test('any words give a pose, under any action', () => {
 });
 
 describe('a fault that may come from the stand-in world', () => {
-  const ground = bos.get(16, 0);
+  const ground = calc(bos.get(16, 0), '-', bos.pixels(80));
   const crash = assign('log', calc(1, '/', 'n'));
   const severities = (...args: Parameters<typeof play>) => {
     const runner = play(...args);

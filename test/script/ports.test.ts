@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
+import type { PieceSpec } from '../../scripts/writers/3do.js';
 import { degrees, get, moveNow, PORT, pixels, set, turnNow } from '../../scripts/writers/cob.js';
-import { evaluate, gauge, logDigit, play, showValues } from '../support/scripted.js';
+import { BARE_MODEL_TRAITS } from '../../src/model/traits.js';
+import { ScriptRunner } from '../../src/script/runner.js';
+import { evaluate, gauge, logDigit, meshOf, play, scriptOf, showValues, triangle } from '../support/scripted.js';
 
 test('answers for a healthy, finished unit alone on flat land', () => {
-  const answers: Record<number, number> = { 2: 2, 3: 2, 4: 100, 69: 1, 70: 200, 71: 1, 72: -1, 73: -1 };
+  const answers: Record<number, number> = { 2: 2, 3: 2, 4: 100, 16: pixels(80), 69: 1, 70: 200, 71: 1, 72: -1, 73: -1 };
   for (const port of [
     -1, 0, 1, 2, 3, 4, 5, 6, 9, 10, 11, 16, 17, 18, 19, 20, 21, 29, 32, 69, 70, 71, 72, 73, 74, 75, 9999,
   ]) {
@@ -31,14 +34,50 @@ test('only a change of activation queues a callback', () => {
   expect(gauge(runner, 5)[0]).toBe(123);
 });
 
-test('piece ports give the posed origin, with Z as on the map', () => {
-  expect(evaluate(get(PORT.pieceXZ, 1))).toBe(pixels(3) - 5);
-  expect(evaluate(get(PORT.pieceXZ, 1), [turnNow('base', 'y', degrees(90))])).toBe(pixels(-5) - 3);
-  expect(evaluate(get(PORT.pieceY, 1), [moveNow('base', 'y', 7)])).toBe(pixels(2) + 7);
-  expect([evaluate(get(PORT.pieceXZ, 4)), evaluate(get(PORT.pieceY, -1))]).toEqual([0, 0]);
+const packed = (x: number, z: number) => pixels(x) + z;
+
+test('piece ports give the posed origin on the map, whose Z runs the other way', () => {
+  expect(evaluate(get(PORT.pieceXZ, 1))).toBe(packed(2051, 2043));
+  expect(evaluate(get(PORT.pieceXZ, 1), [turnNow('base', 'y', degrees(90))])).toBe(packed(2043, 2045));
+  expect(evaluate(get(PORT.pieceY, 1), [moveNow('base', 'y', 7)])).toBe(pixels(82) + 7);
+  expect([evaluate(get(PORT.pieceXZ, 4)), evaluate(get(PORT.pieceY, -1))]).toEqual([packed(2048, 2048), pixels(80)]);
+});
+
+test("a model's height takes no level for lower than its origin, and knows no script", () => {
+  const heightOf = (root: PieceSpec) => {
+    const functions = { Create: [moveNow('base', 'y', pixels(9)), moveNow('base', 'x', get(11, 1))] };
+    const script = scriptOf({ pieces: ['base'], functions });
+    return new ScriptRunner({ mesh: meshOf(root), script, traits: BARE_MODEL_TRAITS }).pose()[0].move[0];
+  };
+  const sunken = triangle('keel', { offset: [0, -20, 0] });
+  const mast: PieceSpec = { name: 'mast', offset: [0, 4, 0], vertices: [[0, 7, 0]] };
+  expect(heightOf(triangle('base', { offset: [0, 1, 0], children: [mast, sunken] }))).toBe(pixels(12));
+  expect(heightOf({ name: 'base', offset: [0, 5, 0], children: [sunken] })).toBe(pixels(5));
+  expect(heightOf({ name: 'base', offset: [0, 5, 0] })).toBe(0);
 });
 
 test.each([
+  [100, 100],
+  [80.5, 80],
+  [39.5, 40],
+  [0.01, 1],
+])('with %f%% left to build, the script reads %i', (percentLeft, answer) => {
+  expect(gauge(play({ Create: [showValues(get(PORT.buildPercentLeft))] }, { percentLeft }))[0]).toBe(answer);
+});
+
+test.each([
+  [9, 1, 0, packed(2048, 2048)],
+  [9, 0x10001, 0, packed(2048, 2048)],
+  [9, 2, 0, 0],
+  [10, 1, 0, pixels(80)],
+  [10, 2, 0, 0],
+  [11, 1, 0, pixels(2)],
+  [11, 2, 0, 0],
+  [16, packed(4079, 4079), 0, pixels(80)],
+  [16, packed(4080, 9), 0, pixels(-1)],
+  [16, packed(9, 4080), 0, pixels(-1)],
+  [16, packed(9, -1), 0, pixels(-1)],
+  [16, packed(-1, 9), 0, pixels(-1)],
   [12, pixels(3) - 3, 0, 0x6000],
   [13, pixels(3) - 4, 0, pixels(5)],
   [13, pixels(-3) + 4, 0, pixels(5)],

@@ -75,7 +75,6 @@ describe('actions', () => {
   test.each<[Setup['action'], string, number[]]>([
     ['aim', 'AimPrimary', [0x2000, 0x800, 0]],
     ['aim', 'AimWeapon1', [0x2000, 0x800, 0]],
-    ['fire', 'RockUnit', [-566, -566, 0]],
     ['build', 'StartBuilding', [0x2000, 0, 0]],
   ])('%s calls %s with %j', (action, name, values) => {
     expect(gauge(play(showsArguments(name), { action }), 151)).toEqual(values);
@@ -87,16 +86,32 @@ describe('actions', () => {
     expect([gauge(runner, 999)[0], runner.warnings]).toEqual([0, []]);
   });
 
-  test('each shot aims, queries, fires and rocks', () => {
-    const runner = play(
-      {
-        ...logging('QueryPrimary', 'FirePrimary', 'RockUnit'),
-        SetMaxReloadTime: [assign('log', 0)],
-        AimPrimary: [logDigit(9), returns(1)],
-      },
-      { action: 'fire' },
-    );
-    expect(gauge(runner, 200)[0]).toBe(91239123);
+  const FIRING = {
+    ...logging('QueryPrimary', 'FirePrimary', 'RockUnit'),
+    SetMaxReloadTime: [assign('log', 0), showValues(0)],
+  };
+
+  test("a shot has the game's calls, each in the tick that it belongs to", () => {
+    const aiming = { AimFromPrimary: [logDigit(8)], AimPrimary: [logDigit(9), returns(1)] };
+    const runner = play({ ...FIRING, ...aiming }, { action: 'fire' });
+    expect([150, 151, 152].map((tick) => gauge(runner, tick)[0])).toEqual([0, 89, 8981123]);
+  });
+
+  test('a weapon that does not aim fires at once, and does not rock its unit', () => {
+    const runner = play(FIRING, { action: 'fire' });
+    expect([150, 151, 196].map((tick) => gauge(runner, tick)[0])).toEqual([0, 112, 112112]);
+  });
+
+  test('a unit rocks away from its target', () => {
+    const runner = play({ ...showsArguments('RockUnit'), AimPrimary: [returns(1)] }, { action: 'fire' });
+    expect(gauge(runner, 152)).toEqual([-566, -566, 0]);
+  });
+
+  test('a mobile builder is asked for its nozzle after every tick of its work', () => {
+    const functions = { StartBuilding: [sleep(100), set(PORT.inBuildStance, 1)], ...logging('QueryNanoPiece') };
+    const runner = play(functions, { action: 'build' });
+    expect(changeTicks(runner, 157)).toEqual([154, 155, 156, 157]);
+    expect(runner.isWaiting).toBe(false);
   });
 
   test.each<[string, bos.ScriptSpec['functions'], number]>([

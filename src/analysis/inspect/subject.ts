@@ -49,7 +49,7 @@ export interface SubjectDescription {
   orientation: Orientation;
   /** These two only in the showcase view. It chooses no pose if the look gives one. */
   setting?: RenderResult['setting'];
-  chosenPose?: Omit<PoseChoice, 'tick'> | null;
+  chosenPose?: Pick<PoseChoice, 'pose' | 'reason'> | null;
   /** The pose. Slots are drawn last to first. */
   slots: SlotDescription[];
   warnings: Finding[];

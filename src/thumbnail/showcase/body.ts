@@ -146,7 +146,7 @@ const extentOf = ({ least, most }: Bounds): Vector => [most[0] - least[0], most[
 /** The length of a box's diagonal. */
 export const sizeOf = (bounds: Bounds): number => Math.sqrt(dot(extentOf(bounds), extentOf(bounds)));
 
-function gapBetween(a: Bounds, b: Bounds): number {
+export function gapBetween(a: Bounds, b: Bounds): number {
   let gap = 0;
   for (let axis = 0; axis < 3; axis++) gap = Math.max(gap, a.least[axis] - b.most[axis], b.least[axis] - a.most[axis]);
   return gap;
