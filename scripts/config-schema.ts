@@ -1,14 +1,6 @@
-import {
-  CONFIG_KEYS,
-  KEYS,
-  type Key,
-  LOOK_KEYS,
-  NAMES,
-  OUTPUT_KEYS,
-  ruleSetting,
-  WANTED_VALUES,
-} from '../src/cli/keys.js';
+import { CONFIG_KEYS, KEYS, type Key, NAMES, OUTPUT_KEYS, ruleSetting, WANTED_VALUES } from '../src/cli/keys.js';
 import { RULES } from '../src/diagnostics/rules.js';
+import { LOOK_KEYS } from '../src/look/options.js';
 
 const sentence = (help: string) => `${help[0].toUpperCase()}${help.slice(1)}.`;
 const described = (keys: Key[]) =>

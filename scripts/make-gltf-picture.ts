@@ -1,4 +1,5 @@
 // Remakes docs/images/gltf.png: the sample's walker and a model made in Blender, each in Blender and in the game.
+
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,13 +9,13 @@ import { rgbaOf } from '../src/formats/picture.js';
 import { decodePng, encodePng } from '../src/formats/png.js';
 import { exportGltf } from '../src/gltf/export.js';
 import { openStore } from '../src/host/store.js';
-import { render } from '../src/render/render.js';
+import { render } from '../src/library.js';
 
 const inProject = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'ta-raster-'));
 const sample = openStore(inProject('sample'));
 for (const name of ['in', 'out']) mkdirSync(join(folder, name));
-const { bytes } = await exportGltf(sample.load('walker'), { team: 0, script: true, format: 'glb' });
+const { bytes } = await exportGltf(sample.load('walker', { kind: 'unit' }), { team: 0, script: true, format: 'glb' });
 writeFileSync(join(folder, 'in/walker.glb'), bytes);
 const script = ['--python-exit-code', '1', '-P', inProject('test/gltf/blender.py'), '--', folder, '--render'];
 execFileSync('blender', ['-b', '--factory-startup', ...script], { stdio: 'ignore' });

@@ -3,9 +3,9 @@ import { fileURLToPath } from 'node:url';
 import { type Picture, rgbaOf } from '../src/formats/picture.js';
 import { encodePng } from '../src/formats/png.js';
 import { openStore } from '../src/host/store.js';
+import { render } from '../src/library.js';
+import type { Look } from '../src/look/look.js';
 import { renderOutput } from '../src/output/output.js';
-import type { Look } from '../src/render/look.js';
-import { render } from '../src/render/render.js';
 
 const GAP = 8;
 

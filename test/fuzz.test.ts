@@ -9,8 +9,8 @@ import { MOD } from '../scripts/fuzz/mod.js';
 import { TARGETS } from '../scripts/fuzz/targets.js';
 import { openTree } from '../scripts/fuzz/tree.js';
 import { moveNow, pixels, writeCob } from '../scripts/writers/cob.js';
+import { renderFrames } from '../src/library.js';
 import { allocate, copyOut, scope } from '../src/raster/memory.js';
-import { renderFrames } from '../src/render/render.js';
 import { tempFolder } from './support/files.js';
 
 const edits = fc.array(fc.noBias(fc.nat()), { minLength: 1, maxLength: 5 });

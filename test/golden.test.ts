@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { sep } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { openAssets } from '../src/index.js';
-import type { FrameOptions, Look } from '../src/render/look.js';
-import { renderFrames } from '../src/render/render.js';
+import { renderFrames } from '../src/library.js';
+import type { FrameOptions, Look } from '../src/look/look.js';
 import '../src/vitest.js';
 import { projectPath } from './support/files.js';
 

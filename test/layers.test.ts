@@ -5,10 +5,10 @@ import { expect, test } from 'vitest';
 import { projectPath } from './support/files.js';
 
 /** From the top down. A folder imports only from those before it. Not every one need exist. */
-const CORE = 'diagnostics formats model script raster game thumbnail assets render output analysis gltf'.split(' ');
+const CORE = 'diagnostics formats model script raster game assets look views output analysis gltf'.split(' ');
 const ON_NODE = 'host tools web cli'.split(' ');
 const FOLDERS = [...CORE, ...ON_NODE];
-const ENTRY_POINTS = ['browser.ts', 'index.ts', 'vitest.ts'];
+const ENTRY_POINTS = ['library.ts', 'browser.ts', 'index.ts', 'vitest.ts'];
 
 const sources = new Map(
   readdirSync(projectPath('src'), { recursive: true, encoding: 'utf8' })
@@ -36,11 +36,11 @@ const importsWhere = (isWrong: (file: string, name: string) => boolean) =>
 
 test('src/ holds only these folders and the entry points', () => {
   const others = readdirSync(projectPath('src')).filter((name) => !FOLDERS.includes(name));
-  expect(others.sort()).toEqual(ENTRY_POINTS);
+  expect(others.sort()).toEqual(ENTRY_POINTS.toSorted());
 });
 
 test('a folder imports only from those before it', () => {
-  expect(imports.get('render/render.ts')).toContain('diagnostics/error.ts');
+  expect(imports.get('views/render.ts')).toContain('diagnostics/error.ts');
   const isUpward = (file: string, name: string) => sources.has(name) && rankOf(name) > rankOf(file);
   expect(
     importsWhere((file, name) => (name.startsWith('..') && name !== '../package.json') || isUpward(file, name)),
@@ -61,7 +61,7 @@ test('no imports form a circle, even of types alone', () => {
 });
 
 test('nothing above host/ uses Node', () => {
-  const isCore = (file: string) => CORE.includes(folderOf(file)) || file === 'browser.ts';
+  const isCore = (file: string) => CORE.includes(folderOf(file)) || file === 'browser.ts' || file === 'library.ts';
   const isOfNode = (name: string) => isBuiltin(name) || (sources.has(name) && !isCore(name));
   expect(importsWhere((file, name) => isCore(file) && isOfNode(name))).toEqual([]);
   const globals = /\b(Buffer|process|NodeJS)\.\w|: Buffer\b|\brequire\('|\b__(dir|file)name\b/;

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { writeGaf } from '../scripts/writers/gaf.js';
 import { writeHpi } from '../scripts/writers/hpi.js';
 import { decodePng, openAssets } from '../src/index.js';
-import { render } from '../src/render/render.js';
+import { render } from '../src/library.js';
 import { type Files, fbi, frame, gaf, model, openPath, PALETTE, rootOf, rulesOf, script } from './assets/fixtures.js';
 import { useCli } from './support/cli.js';
 import { projectPath, tempFolder, writeFiles } from './support/files.js';

@@ -1,5 +1,5 @@
 import { basename, extname } from 'node:path';
-import type { LoadedSubject } from '../../src/assets/subject.js';
+import type { ModelSubject } from '../../src/assets/subject.js';
 import type { Assets } from '../../src/index.js';
 import {
   type Bench,
@@ -34,7 +34,7 @@ export function benchScene(bench: Bench): void {
   const assets = openMaps(bench);
   const mobile = assets
     .list({ kind: 'unit', allLayers: true })
-    .map((name) => assets.load(name, { kind: 'unit' }) as LoadedSubject)
+    .map((name) => assets.load(name, { kind: 'unit' }) as ModelSubject)
     .filter(({ traits }) => !traits.structure);
   const map = mapIn(assets);
   const field = map === undefined ? { ground: {} } : { map, mission: false };
@@ -54,7 +54,7 @@ export function benchScene(bench: Bench): void {
   assets.close();
 
   const old = release.openAssets(bench.game);
-  const models = mobile.map(({ files }) => old.load(basename(files.model, extname(files.model)), { kind: 'model' }));
+  const models = mobile.map(({ file }) => old.load(basename(file, extname(file)), { kind: 'model' }));
   old.close();
   function drawBare(): void {
     for (let i = 0; i < ARMY; i++) release.render(models[i % models.length], { heading: headingAt(i) });

@@ -1,9 +1,9 @@
 import { lintSource } from '../../src/analysis/lint/lint.js';
+import type { Kind } from '../../src/assets/kinds.js';
 import type { AssetStore } from '../../src/assets/store.js';
-import type { Kind } from '../../src/assets/subject.js';
 import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import { checkPicture, type Picture } from '../../src/formats/picture.js';
-import type { FullLook } from '../../src/render/look.js';
+import type { FullLook } from '../../src/look/look.js';
 import { ACTIONS } from '../../src/script/actions.js';
 import { drawTwice } from './leaks.js';
 import type { Random } from './mutate.js';

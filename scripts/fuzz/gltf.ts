@@ -8,7 +8,7 @@ import { BASE_GAME, MOD, PALETTE } from './mod.js';
 import type { Random } from './mutate.js';
 import { openTree } from './tree.js';
 
-const tank = openTree(MOD).load('tank');
+const tank = openTree(MOD).load('tank', { kind: 'unit' });
 const exported = async (format: 'glb' | 'gltf'): Promise<Uint8Array> =>
   (await exportGltf(tank, { team: 0, script: true, format })).bytes;
 

@@ -2,9 +2,9 @@
 
 import type { Subject } from '../../src/assets/subject.js';
 import type { Picture } from '../../src/formats/picture.js';
+import { renderFrames } from '../../src/library.js';
+import type { FullLook } from '../../src/look/look.js';
 import * as memory from '../../src/raster/memory.js';
-import type { FullLook } from '../../src/render/look.js';
-import { renderFrames } from '../../src/render/render.js';
 import { MOD } from './mod.js';
 import { openTree } from './tree.js';
 

@@ -3,29 +3,28 @@
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { type Finding, withDetails } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
+import { option } from '../diagnostics/option-names.js';
 import { didYouMean, suggester } from '../diagnostics/suggestions.js';
-import type { Model, Piece } from '../formats/3do.js';
 import { type GafEntry, readGaf } from '../formats/gaf.js';
 import type { PoseFile } from '../formats/pose-file.js';
 import { type CheckedScene, checkScene, placeText, readScene, type Scene } from '../formats/scene.js';
 import { tdfFlag } from '../formats/tdf.js';
 import { foldCase } from '../formats/text.js';
 import { readTnt } from '../formats/tnt.js';
-import { featureTraitsOf, type Sequence } from '../game/features.js';
+import { featureTraitsOf, type Sequence } from '../game/battlefield/features.js';
 import { keepRecent } from '../model/cache.js';
-import { buildMesh } from '../model/mesh.js';
-import { BARE_MODEL_TRAITS } from '../model/traits.js';
 import { type Blueprint, NO_LABELS } from './catalog.js';
 import type { FileSystem } from './folder.js';
 import type { GameFile } from './game-files.js';
-import type { Loaded, LoaderContext } from './loader.js';
+import type { Kind } from './kinds.js';
+import type { LoaderContext } from './loader.js';
 import { nameKey } from './names.js';
 import { posePathInLayers, posePathOnDisk, readPoseFile } from './poses.js';
 import type { Catalogs } from './select.js';
-import type { Battlefield, Kind, LoadedFeature, LoadedSubject } from './subject.js';
+import type { Battlefield, FeatureType, Labeled, ModelSubject, SpriteSubject, SubjectOf } from './subject.js';
 
 /** The feature that a mission's wall or dragon's tooth turns into as soon as it is made. */
-export function featureInPlaceOf({ definition: fields }: LoadedSubject): string | undefined {
+export function featureInPlaceOf({ definition: fields }: ModelSubject): string | undefined {
   return tdfFlag({ fields }, 'isfeature') ? (fields.get('corpse') ?? '') : undefined;
 }
 
@@ -41,20 +40,20 @@ export class BattlefieldLoader {
     private readonly context: LoaderContext,
     private readonly catalogs: Catalogs,
     private readonly fileSystem: FileSystem,
-    private readonly load: (name: string, kind: Kind) => LoadedSubject,
+    private readonly load: <K extends Kind>(name: string, kind: K) => SubjectOf<K>,
   ) {}
 
-  sprite(blueprint: Blueprint): Loaded {
+  sprite(name: string, blueprint: Blueprint): SpriteSubject {
     const { definition, fields, model: path } = blueprint;
     const file = this.context.files.find(path);
     if (!file) {
-      const problem = `the GAF ${path} is not found. Add it, or give the game that has it with --game.`;
+      const problem = `the GAF ${path} is not found. Add it, or give the game that has it with ${option('game')}.`;
       throw fileError('not-found', definition?.shown ?? path, problem);
     }
     const entries = this.entriesOf(file);
     const sequence = (key: string, blendKey: string): Sequence | undefined => {
       const wanted = foldCase(fields.get(key) ?? '');
-      const entry = wanted === '' ? undefined : entries.find(({ name }) => foldCase(name) === wanted);
+      const entry = wanted === '' ? undefined : entries.find((each) => foldCase(each.name) === wanted);
       if (!entry || entry.frameCount === 0) return undefined;
       return { frames: entry.spriteFrames(), loops: entry.loops, blended: tdfFlag({ fields }, blendKey) };
     };
@@ -63,16 +62,16 @@ export class BattlefieldLoader {
       body: sequence('seqname', 'animtrans'),
       animating: tdfFlag({ fields }, 'animating'),
     };
-    return { ...this.withoutModel(blueprint, file.shown, [file]), sprite };
+    return { name, kind: 'sprite', ...this.labelsOf(blueprint, file.shown, [file]), sprite };
   }
 
-  map(name: string): Loaded {
+  map(name: string): Battlefield {
     const file = (this.catalogs.map.fileOf(name) as GameFile).shown;
-    return this.battlefield({ file, map: name, units: [], features: [] });
+    return this.battlefield(name, 'map', { file, map: name, units: [], features: [] });
   }
 
   /** Its pose files are in the layers too, so that a scene in an archive reads nothing from the disk. */
-  sceneInLayer(name: string): Loaded {
+  sceneInLayer(name: string): Battlefield {
     const file = this.catalogs.scene.fileOf(name) as GameFile;
     const poseFiles: GameFile[] = [];
     const scene = withPoses(readScene(file.read(), file.shown), (path) => {
@@ -82,17 +81,17 @@ export class BattlefieldLoader {
       poseFiles.push(pose);
       return readPoseFile(pose.read(), pose.shown);
     });
-    const loaded = this.scene(scene);
+    const loaded = this.scene(name, scene);
     return { ...loaded, sources: [file, ...poseFiles, ...loaded.sources] };
   }
 
-  sceneOnDisk(path: string): Loaded {
+  sceneOnDisk(name: string, path: string): Battlefield {
     const scene = readScene(this.fileSystem.peek(path, 'the scene').read(), path);
-    return this.scene(this.withPosesOnDisk(scene, path));
+    return this.scene(name, this.withPosesOnDisk(scene, path));
   }
 
-  sceneInMemory(scene: Scene): Loaded {
-    return this.scene(this.withPosesOnDisk(checkScene(scene), ''));
+  sceneInMemory(scene: Scene): Battlefield {
+    return this.scene('scene', this.withPosesOnDisk(checkScene(scene), ''));
   }
 
   private withPosesOnDisk(scene: CheckedScene, scenePath: string): CheckedScene {
@@ -103,27 +102,27 @@ export class BattlefieldLoader {
   }
 
   /** The map's labels are not the scene's. */
-  private scene(scene: CheckedScene): Loaded {
-    return { ...this.battlefield(scene), ...NO_LABELS, definition: new Map() };
+  private scene(name: string, scene: CheckedScene): Battlefield {
+    return { ...this.battlefield(name, 'scene', scene), ...NO_LABELS, definition: new Map() };
   }
 
   /** All is read now, whichever schema is drawn later, since the archives may be closed by then. */
-  private battlefield(scene: CheckedScene): Loaded {
+  private battlefield(name: string, kind: Battlefield['kind'], scene: CheckedScene): Battlefield {
     const { map, blueprint, file } = this.mapOf(scene);
     const schemas = map?.ota.schemas ?? [];
     for (const { units } of schemas) checkLimit('sceneUnits', units.length, map?.files.ota);
-    const mission = schemas.flatMap(({ units }) => units.map(({ name }) => name));
-    const own = scene.units.flatMap(({ name, product }) => (product ? [name, product] : name));
-    const units = byName([...mission, ...own], (name) => this.unit(name));
+    const mission = schemas.flatMap(({ units }) => units.map((unit) => unit.name));
+    const own = scene.units.flatMap((unit) => (unit.product ? [unit.name, unit.product] : unit.name));
+    const units = byName([...mission, ...own], (each) => this.unit(each));
 
     const anchored = new Set(map?.tnt.codes);
     const features = byName(
       [
         ...(map?.tnt.featureNames.filter((_, code) => anchored.has(code)) ?? []),
-        ...[...schemas, scene].flatMap((each) => each.features.map(({ name }) => name)),
+        ...[...schemas, scene].flatMap((each) => each.features.map((feature) => feature.name)),
         ...[...units.values()].flatMap((unit) => (typeof unit === 'string' ? [] : (featureInPlaceOf(unit) ?? []))),
       ],
-      (name) => this.feature(name),
+      (each) => this.feature(each),
     );
 
     const sources = [
@@ -131,7 +130,7 @@ export class BattlefieldLoader {
       ...[...units.values()].flatMap((unit) => (typeof unit === 'string' ? [] : unit.sources)),
       ...[...features.values()].flatMap((feature) => (typeof feature === 'string' ? [] : feature.sources)),
     ];
-    return { ...this.withoutModel(blueprint, scene.file, sources), battlefield: { scene, map, units, features } };
+    return { name, kind, ...this.labelsOf(blueprint, scene.file, sources), scene, map, units, features };
   }
 
   private mapOf({ map: typed, file: sceneFile, errorAt }: CheckedScene): {
@@ -142,7 +141,8 @@ export class BattlefieldLoader {
     if (typed === undefined) return { map: undefined };
     const name = this.catalogs.map.resolve(nameKey(typed));
     if (name === undefined) {
-      const advice = didYouMean(typed, this.namesOf('map')) || ' Give the folder or archive that has it with --game.';
+      const advice =
+        didYouMean(typed, this.namesOf('map')) || ` Give the folder or archive that has it with ${option('game')}.`;
       const problem = `"map" is "${typed}", but no layer has maps/${typed}.tnt.${advice}`;
       throw new TaRasterError('not-found', errorAt?.('map', problem).message ?? problem, { file: sceneFile });
     }
@@ -154,13 +154,13 @@ export class BattlefieldLoader {
     return { map: { tnt, ota: blueprint.ota, files, damage }, blueprint, file };
   }
 
-  private unit(name: string): LoadedSubject | string {
+  private unit(name: string): ModelSubject | string {
     if (this.catalogs.unit.resolve(name) === undefined) return `No layer has it.${this.suggestUnit(name)}`;
     const unit = attempt(() => this.load(name, 'unit'));
     return unit instanceof TaRasterError ? unit.message : unit;
   }
 
-  private feature(name: string): LoadedFeature | string {
+  private feature(name: string): FeatureType | string {
     const { feature: features } = this.catalogs;
     const hasModel = features.resolve(name) !== undefined;
     const blueprint = hasModel ? features.blueprint(name) : features.sprites.get(name);
@@ -193,25 +193,22 @@ export class BattlefieldLoader {
     return entries;
   }
 
-  /** `file` stands where a model's would, in messages. */
-  private withoutModel(blueprint: Blueprint | undefined, file: string, sources: readonly GameFile[]): Loaded {
-    const { engine, palettes } = this.context;
+  private labelsOf(
+    blueprint: Blueprint | undefined,
+    file: string,
+    sources: readonly GameFile[],
+  ): Omit<Labeled, 'name'> {
+    const { palettes } = this.context;
     const { title, description, side } = blueprint ?? NO_LABELS;
     const definition = blueprint?.definition;
-    const model = emptyModel();
     return {
       title,
       description,
       side,
       definition: blueprint?.fields ?? new Map(),
-      traits: BARE_MODEL_TRAITS,
-      habitat: () => ({ medium: 'land', waterLine: 0 }),
-      model,
-      mesh: buildMesh(model, () => undefined, engine),
       colors: palettes.main.colors,
-      script: undefined,
-      projectile: undefined,
-      files: { definition: definition?.shown, model: file },
+      file,
+      definitionFile: definition?.shown,
       sources: [...new Set([...(definition ? [definition] : []), ...sources, ...palettes.main.sources])],
       warnings: [...palettes.main.warnings, ...(blueprint?.warnings ?? [])],
     };
@@ -236,10 +233,4 @@ function withPoses(scene: CheckedScene, read: (path: string) => PoseFile): Check
 
 function byName<T>(names: readonly string[], load: (name: string) => T): Map<string, T> {
   return new Map([...new Set([...new Set(names)].map(nameKey))].map((name) => [name, load(name)]));
-}
-
-function emptyModel(): Model {
-  const offset = { x: 0, y: 0, z: 0 };
-  const root: Piece = { name: '', offset, vertices: new Int32Array(), primitives: [], selection: -1, children: [] };
-  return { root, rootSiblings: [], pieces: [root], totalVertices: 0, totalPrimitives: 0, textures: [] };
 }

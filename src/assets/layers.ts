@@ -2,6 +2,7 @@
 
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { FindingLog } from '../diagnostics/finding.js';
+import { option } from '../diagnostics/option-names.js';
 import type { Archive } from '../formats/archive.js';
 import {
   type Folder,
@@ -127,7 +128,7 @@ class SourceOpener {
 
   private reportUnmounted({ shown, diskPath }: StoredFile, folder: Folder): void {
     const advice = diskPath
-      ? `run: ta-raster batch ${quoted(shown)} --game ${quoted(folder.shown)} -o pictures`
+      ? `give it as the source, with ${option('game', folder.shown)}.`
       : 'give it in a Map of its own.';
     const message = `${shown}: it is not mounted, since the unmodified game would not load it. To use it, ${advice}`;
     this.log.report({ rule: 'unmounted-archive', severity: 'warning', message, file: shown });
@@ -156,10 +157,6 @@ function gameAround(entry: FolderEntry): Folder | undefined {
 function isCompanion(entry: FolderEntry): boolean {
   const folder = isFolder(entry) ? nameKey(entry.name) : homeOf(entry.name);
   return folder === 'textures' || folder === 'unittextures' || folder === 'palettes';
-}
-
-function quoted(path: string): string {
-  return /^[\w./\\:-]+$/.test(path) ? path : `"${path}"`;
 }
 
 const GAME_FOLDER = /^(objects3d|units|textures|unittextures|palettes|features|weapons)$/i;

@@ -1,6 +1,7 @@
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding, Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
+import { option } from '../diagnostics/option-names.js';
 import type { RuleName } from '../diagnostics/rules.js';
 import { suggester } from '../diagnostics/suggestions.js';
 import { type Model, read3do } from '../formats/3do.js';
@@ -14,10 +15,11 @@ import type { Sprite } from '../model/traits.js';
 import { type Blueprint, type CatalogContext, findModel, modelName } from './catalog.js';
 import type { GameFile, GameFiles } from './game-files.js';
 import { habitatOf, MOVEMENT_CLASSES, readMovementClasses } from './habitat.js';
+import type { ModelKind } from './kinds.js';
 import { emptyFileAdvice, indexFindings, textureFindings } from './mesh-findings.js';
 import { stemOf, withoutExtension } from './names.js';
 import type { Palette, Palettes } from './palettes.js';
-import type { LoadedSubject } from './subject.js';
+import type { ModelSubject } from './subject.js';
 import type { TextureMatch, Textures } from './textures.js';
 import { isUnsupported, unsupportedError } from './unsupported.js';
 
@@ -34,8 +36,6 @@ interface LoadedScript {
   findings: Finding[];
 }
 
-export type Loaded = Omit<LoadedSubject, 'name' | 'kind' | 'pictures' | 'poses' | 'loadUnit'>;
-
 export const EFFECTS = 'anims/fx.gaf';
 const NO_SCRIPT: LoadedScript = { file: undefined, script: undefined, findings: [] };
 const REST_POSE = 'It is drawn in its rest pose';
@@ -51,14 +51,14 @@ export class Loader {
     this.suggestModel = suggester(() => context.files.list('objects3d', '3do').map(({ path }) => modelName(path)));
   }
 
-  load(blueprint: Blueprint): Loaded {
+  load(name: string, kind: ModelKind, blueprint: Blueprint): ModelSubject {
     const { files, textures, engine } = this.context;
     const { definition, title, description, side, traits, projectile } = blueprint;
     const modelFile = this.modelFile(blueprint.model, definition, blueprint.warnings);
     const model = read3do(modelFile.read(), modelFile.shown);
     const palette = this.paletteOf(side, modelFile, model);
-    const match = (name: string): TextureMatch => textures.match(name, palette.colors);
-    const mesh = buildMesh(model, (name) => match(name).texture, engine);
+    const match = (texture: string): TextureMatch => textures.match(texture, palette.colors);
+    const mesh = buildMesh(model, (texture) => match(texture).texture, engine);
     const script = blueprint.script && definition ? this.script(blueprint.script, definition) : NO_SCRIPT;
 
     const matches = model.textures.map(match);
@@ -66,24 +66,28 @@ export class Loader {
     const own = [definition, modelFile, script.file, projectile && files.find(EFFECTS), classes];
     const sources = [...own, ...matches.map(({ file }) => file), ...palette.sources];
     return {
+      name,
+      kind,
       title,
       description,
       side,
       definition: blueprint.fields,
-      habitat: () => habitatOf(blueprint, traits, () => this.movementClasses()),
+      habitat: habitatOf(blueprint, traits, () => this.movementClasses()),
       traits,
       model,
       mesh,
       colors: palette.colors,
       script: script.script,
-      projectile: projectile && { ...projectile, shadow: () => this.projectileShadow() },
-      files: { definition: definition?.shown, model: modelFile.shown, script: script.file?.shown },
+      projectile: projectile && { ...projectile, shadow: this.projectileShadow() },
+      file: modelFile.shown,
+      definitionFile: definition?.shown,
+      scriptFile: script.file?.shown,
       sources: [...new Set(sources)].filter((file) => file !== undefined),
       warnings: [
         ...palette.warnings,
         ...blueprint.warnings,
         ...indexFindings(model, mesh, modelFile.shown),
-        ...textureFindings(mesh, modelFile.shown, { matches, match, advise: (name) => this.textureAdvice(name) }),
+        ...textureFindings(mesh, modelFile.shown, { matches, match, advise: (each) => this.textureAdvice(each) }),
         ...script.findings,
       ],
     };
@@ -167,7 +171,7 @@ export class Loader {
   private textureAdvice(name: string): string {
     const { textures, files, engine } = this.context;
     const picture = engine === 'ta' && files.find(`textures/${name}.png`);
-    if (picture) return ` Only --engine kingdoms reads ${picture.shown}; for TA, put it in a GAF.`;
+    if (picture) return ` Only ${option('engine', 'kingdoms')} reads ${picture.shown}; for TA, put it in a GAF.`;
     const empty = textures.emptyFiles(name).map(({ shown }) => shown);
     if (empty.length > 0) return textures.suggest(foldCase(name)) + emptyFileAdvice(empty);
     return this.misreadAdvice(name) ?? textures.suggest(foldCase(name)) + this.absenceAdvice(true);
@@ -175,7 +179,7 @@ export class Loader {
 
   private absenceAdvice(mayBeInBaseGame = this.context.rules.buildsOnBaseGame): string {
     if (this.context.palettes.inLayers || !mayBeInBaseGame) return ' Add it, or correct the name.';
-    return ' No layer has a palette, so the base game seems to be missing: give it with --game.';
+    return ` No layer has a palette, so the base game seems to be missing: give it with ${option('game')}.`;
   }
 }
 

@@ -1,4 +1,5 @@
 import { type Finding, findingOf, withDetails } from '../diagnostics/finding.js';
+import { option } from '../diagnostics/option-names.js';
 import type { RuleName } from '../diagnostics/rules.js';
 import { someOf } from '../diagnostics/words.js';
 import type { Model, Piece, Primitive } from '../formats/3do.js';
@@ -124,7 +125,7 @@ function faultOf(name: string, match: TextureMatch, facts: TextureFacts): Omit<F
   }
   if (texture) return undefined;
   if (name === '') {
-    const advice = 'Upspring writes such names: give the face a texture, or use --engine spring for a Spring mod.';
+    const advice = `Upspring writes such names: give the face a texture, or use ${option('engine', 'spring')} for a Spring mod.`;
     return {
       rule: 'missing-texture',
       texture: name,

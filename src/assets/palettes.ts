@@ -3,6 +3,7 @@
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding, Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
+import { option } from '../diagnostics/option-names.js';
 import { counted } from '../diagnostics/words.js';
 import { plainBytes } from '../formats/bytes.js';
 import { embeddedPalette, type PaletteFile, readPalette } from '../formats/palette.js';
@@ -28,7 +29,7 @@ export interface Palette {
   warnings: readonly Finding[];
 }
 
-const ADVICE = 'Give the game with --game, or its palette with --palette.';
+const advice = (): string => `Give the game with ${option('game')}, or its palette with ${option('palette')}.`;
 const SIDE_PREFIX_LENGTH = 3;
 
 /** Reads the file that `--palette` names, or the bytes that a program gives in its place. */
@@ -109,7 +110,7 @@ export class Palettes {
     const choice = shared
       ? `so it is taken from ${counted(shared.pictures.length, 'unit picture')}, and colours may not be the game's`
       : "so a stand-in is used, and colours are not the game's";
-    const message = `${source}: no palette (palettes/PALETTE.PAL) was found, ${choice}. ${ADVICE}`;
+    const message = `${source}: no palette (palettes/PALETTE.PAL) was found, ${choice}. ${advice()}`;
     const rule = shared ? 'guessed-palette' : 'stand-in-palette';
     warnings.push({ rule, severity: 'warning', message, file: source });
     const tables = this.withTables(shared?.rgb ?? standInPalette(), 'palette', shared?.pictures ?? [], warnings);

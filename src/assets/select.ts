@@ -1,12 +1,13 @@
 import { TaRasterError } from '../diagnostics/error.js';
 import type { FindingLog } from '../diagnostics/finding.js';
+import { option } from '../diagnostics/option-names.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { type Catalog, type CatalogContext, Models } from './catalog.js';
+import { KINDS, type Kind } from './kinds.js';
 import type { Layer } from './layers.js';
 import { Maps, Scenes } from './maps.js';
 import { extensionOf, matcherOf, nameKey, stemOf } from './names.js';
 import { FEATURES, Sections, Sprites, weaponsOf } from './sections.js';
-import { KINDS, type Kind } from './subject.js';
 import { Units } from './units.js';
 
 /** One for each of `KINDS`. None reads a file until it is asked something. */
@@ -115,7 +116,8 @@ export class Selector {
   private unknownName(typed: string, kind: Kind | undefined): TaRasterError {
     const problem = `no ${kind ?? ANY_KIND} is named "${typed}".`;
     const other = kind && this.find(typed, undefined);
-    if (other) return this.notFound(`${problem} There is a ${other.kind} of that name: use --kind ${other.kind}.`);
+    if (other)
+      return this.notFound(`${problem} There is a ${other.kind} of that name: use ${option('kind', other.kind)}.`);
     const kinds = kind ? [kind] : KINDS;
     for (const each of kinds) {
       const catalog: Catalog = this.catalogs[each];
@@ -139,8 +141,10 @@ export class Selector {
     const others = KINDS.filter((each) => has(each, options.allLayers));
     const beneath = !options.allLayers && this.range({ ...options, allLayers: true }).names.some(matches);
     const advice = [
-      ...others.map((other) => ` For the ${other}s${glob === undefined ? '' : ' that match'}, use --kind ${other}.`),
-      beneath ? ' The layers beneath it have some: add --all-layers.' : '',
+      ...others.map(
+        (other) => ` For the ${other}s${glob === undefined ? '' : ' that match'}, use ${option('kind', other)}.`,
+      ),
+      beneath ? ` The layers beneath it have some: add ${option('allLayers')}.` : '',
     ].join('');
     if (advice !== '') return this.notFound(problem + advice);
     if (glob === undefined) return this.notFound(problem + this.emptySourceAdvice());

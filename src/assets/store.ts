@@ -10,8 +10,9 @@ import { type Blueprint, type DefinitionFile, modelName } from './catalog.js';
 import { ASSET_RULES, detectEngine } from './engines.js';
 import { closedError, type FileSystem, type FolderEntry, openMap } from './folder.js';
 import { type GameFile, GameFiles } from './game-files.js';
+import { KINDS, type Kind, type ModelKind } from './kinds.js';
 import { type Layer, openLayers } from './layers.js';
-import { type Loaded, Loader, type LoaderContext } from './loader.js';
+import { Loader, type LoaderContext } from './loader.js';
 import { type Palette, Palettes, readPaletteOption } from './palettes.js';
 import { PictureReader } from './pictures.js';
 import { PoseReader } from './poses.js';
@@ -23,19 +24,21 @@ import {
   Selector,
   type SubjectName,
 } from './select.js';
-import {
-  type AssetOptions,
-  type Assets,
-  KINDS,
-  type Kind,
-  type LoadedSubject,
-  type ModelKind,
-  type Source,
-} from './subject.js';
+import type { AssetOptions, Source } from './source.js';
+import type { Battlefield, Subject, SubjectOf } from './subject.js';
 import { Textures } from './textures.js';
 
-/** What `openAssets` really returns: the public `Assets`, and all that the commands need besides. */
-export class AssetStore implements Assets {
+const stores = new WeakMap<Subject, AssetStore>();
+
+/** A look names files and units by where its subject came from. */
+export function storeOf(subject: Subject): AssetStore {
+  const store = stores.get(subject);
+  if (!store) throw usageError('The subject must come from openAssets(source).load(name), and not be a copy.');
+  return store;
+}
+
+/** A source with the layers beneath it: finds and loads subjects. */
+export class AssetStore {
   readonly engine: Engine;
   /** Lookup and listing by game path. */
   readonly files: GameFiles;
@@ -146,31 +149,31 @@ export class AssetStore implements Assets {
     return this.selector.one(name, kind);
   }
 
-  load(name: string, options: { kind?: Kind } = {}): LoadedSubject {
+  load<K extends Kind = Kind>(name: string, options: { kind?: K } = {}): SubjectOf<K> {
     this.checkOpen();
     checkText(name, 'The name');
     checkKind(options.kind);
-    const subject = this.selector.one(name, options.kind);
-    return this.completed(subject, this.loadParts(subject));
+    return this.own(this.read(this.selector.one(name, options.kind))) as SubjectOf<K>;
   }
 
-  loadScene(scene: Scene): LoadedSubject {
+  loadScene(scene: Scene): Battlefield {
     this.checkOpen();
-    return this.completed({ name: 'scene', kind: 'scene' }, this.battlefields.sceneInMemory(scene));
+    return this.own(this.battlefields.sceneInMemory(scene));
   }
 
-  private loadParts({ name, kind, path }: SubjectName): Loaded {
+  /** Makes this the store in which the subject's looks find their files. */
+  own<Of extends Subject>(subject: Of): Of {
+    stores.set(subject, this);
+    return subject;
+  }
+
+  private read({ name, kind, path }: SubjectName): Subject {
     const { battlefields } = this;
-    if (path !== undefined) return battlefields.sceneOnDisk(path);
+    if (path !== undefined) return battlefields.sceneOnDisk(name, path);
     if (kind === 'scene') return battlefields.sceneInLayer(name);
     if (kind === 'map') return battlefields.map(name);
     const blueprint = this.blueprint({ name, kind });
-    return kind === 'sprite' ? battlefields.sprite(blueprint) : this.loader.load(blueprint);
-  }
-
-  private completed({ name, kind }: SubjectName, loaded: Loaded): LoadedSubject {
-    const { pictures, poses } = this;
-    return { name, kind, ...loaded, pictures, poses, loadUnit: (unit) => this.load(unit, { kind: 'unit' }) };
+    return kind === 'sprite' ? battlefields.sprite(name, blueprint) : this.loader.load(name, kind, blueprint);
   }
 
   /** What a subject that `select` gave is made of. Only its definition is read. */
@@ -187,7 +190,7 @@ export class AssetStore implements Assets {
     }
   }
 
-  /** The names of the source's models that are not among these, given as in `LoadedSubject.files.model`. */
+  /** The names of the source's models that are not among these, given as shown to users. */
   unusedModels(drawnModelFiles: Iterable<string>): string[] {
     const drawn = new Set(drawnModelFiles);
     const models = this.catalogs.model.files(this.layers.slice(0, 1));
@@ -201,7 +204,7 @@ export class AssetStore implements Assets {
   }
 
   /** Each file, of any layer, that these subjects are drawn from. Texture files come last, in search order. */
-  filesNeeded(subjects: Iterable<LoadedSubject>): GameFile[] {
+  filesNeeded(subjects: Iterable<Subject>): GameFile[] {
     const needed = new Set(this.context.rules.settingsFiles.flatMap((path) => this.files.find(path) ?? []));
     for (const { sources } of subjects) for (const file of sources) needed.add(file);
     const textures = this.textures.files().filter((file) => needed.delete(file));

@@ -7,7 +7,7 @@ export const FOREIGN_MODELS = ['s3o', '3dm', 'dae', 'obj', 'gltf', 'glb'];
 
 const ADVICE: Partial<Record<string, string>> = {
   sd7: '.sd7 (7-Zip) archives are not read. Unpack it with 7-Zip and name the folder, or pack it again as .sdz.',
-  lua: 'Lua units are not read, only .fbi files. Draw their .3do models with --kind model.',
+  lua: 'Lua units are not read, only .fbi files. Their .3do models can be drawn as the kind model.',
   ...Object.fromEntries(
     FOREIGN_MODELS.map((extension) => [
       extension,

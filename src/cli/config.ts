@@ -8,14 +8,13 @@ import { type Entry, JsonFile } from '../formats/json.js';
 import { apparentEncoding, foldCase } from '../formats/text.js';
 import { diskKey } from '../host/file-names.js';
 import { withFile } from '../host/io.js';
-import type { FullLook } from '../render/look.js';
-import { text } from '../render/option-types.js';
-import { filesOfLook, isOptionName } from '../render/options.js';
+import type { FullLook } from '../look/look.js';
+import { text } from '../look/option-types.js';
+import { filesOfLook, isOptionName, LOOK_KEYS } from '../look/options.js';
 import {
   CONFIG_KEYS,
   KEYS,
   type Key,
-  LOOK_KEYS,
   NAMES,
   type Options,
   OUTPUT_KEYS,

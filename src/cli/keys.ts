@@ -1,10 +1,10 @@
-import { KINDS } from '../assets/subject.js';
+import { KINDS } from '../assets/kinds.js';
 import type { Point } from '../formats/picture.js';
+import type { FullLook } from '../look/look.js';
+import { choice, flag, integer, list, type OptionType, text } from '../look/option-types.js';
+import { LOOK_KEYS, LOOK_OPTIONS } from '../look/options.js';
 import { ENGINES } from '../model/engines.js';
 import { FORMATS } from '../output/formats.js';
-import type { FullLook } from '../render/look.js';
-import { choice, flag, integer, list, type OptionType, text } from '../render/option-types.js';
-import { LOOK_OPTIONS, type OptionName } from '../render/options.js';
 import type { Shard } from '../tools/batch/plan.js';
 
 /** A control character is what JSON makes of a Windows path's single backslash, as in `games\totala`. */
@@ -151,7 +151,6 @@ export const WANTED_VALUES: OptionType<Wanted[]> = {
 
 export const SOURCE_FLAGS = ['game', 'palette', 'engine', 'kind', 'allLayers'] as const satisfies Key[];
 export const FILE_FLAGS = ['force', 'dryRun'] as const satisfies Key[];
-export const LOOK_KEYS = Object.keys(LOOK_OPTIONS) as OptionName[];
 
 const THUMBNAIL_KEYS: Key[] = ['size', 'samples', 'scale', 'view'];
 const MAP_KEYS: Key[] = ['rect', 'schema', 'mission', 'starts'];

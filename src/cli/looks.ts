@@ -1,17 +1,18 @@
+import { hasModel, type Kind } from '../assets/kinds.js';
 import { matcherOf, nameKey } from '../assets/names.js';
-import { hasModel, type Kind } from '../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { realOf } from '../formats/tdf.js';
+import type { FullLook } from '../look/look.js';
+import { LOOK_KEYS } from '../look/options.js';
 import type { Format } from '../output/formats.js';
 import { BUTTON_LOOK, isAnimation } from '../output/output.js';
-import type { FullLook } from '../render/look.js';
-import { resolveLook } from '../render/settings.js';
 import type { NamedLook } from '../tools/batch/plan.js';
 import type { KeysOf } from '../tools/batch/subjects.js';
+import { checkLook } from '../views/render.js';
 import type { Invocation } from './command.js';
 import type { Override } from './config.js';
-import { LOOK_KEYS, pick } from './keys.js';
+import { pick } from './keys.js';
 
 type LookRequest = Pick<Invocation, 'flags' | 'options' | 'config'>;
 
@@ -59,7 +60,7 @@ export function singleLook(request: LookRequest, subjectName: string, keysOf: Ke
 /** `singleLook`, refused if its options clash. The error names flags, so it tells which of them were never typed. */
 export function checkedLook(request: LookRequest, subjectName: string, keysOf: KeysOf, kind: Kind): FullLook {
   const look = singleLook(request, subjectName, keysOf, kind);
-  const error = attempt(() => resolveLook(look));
+  const error = attempt(() => checkLook(kind, look));
   if (!(error instanceof TaRasterError)) return look;
   const named = error.options ?? [];
   const { options, looks, overrides, file } = request.config;

@@ -1,15 +1,17 @@
 import { CommanderError, Option, Command as Parser } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { usageError } from '../diagnostics/error.js';
+import { spellOptions } from '../diagnostics/option-names.js';
 import { printable } from '../diagnostics/printer.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { failureOf } from '../host/jobs.js';
 import { isKept } from '../host/save.js';
-import { flag } from '../render/option-types.js';
-import { isOptionName, optionFromText, readOptions } from '../render/options.js';
+import { flag } from '../look/option-types.js';
+import { isOptionName, optionFromText, readOptions } from '../look/options.js';
 import { printFileChanges } from '../tools/file-changes.js';
 import type { Command, FlagSpec, Invocation } from './command.js';
 import { loadConfig, NO_CONFIG } from './config.js';
+import { asFlag } from './flag-names.js';
 import { Interrupted } from './interrupt.js';
 import { KEYS, type Key, type KeyInfo, type Options, pick } from './keys.js';
 import { EXIT, Terminal, watchStreams } from './terminal.js';
@@ -41,6 +43,7 @@ export async function runProcess(loaders: CommandLoaders): Promise<void> {
 /** Gives the status, and leaves the process as it is. */
 export async function runProgram(loaders: CommandLoaders, argv: string[]): Promise<number> {
   let status: number = EXIT.done;
+  const restoreSpelling = spellOptions(asFlag);
   try {
     const program = newProgram();
     const names = Object.hasOwn(loaders, argv[0]) ? [argv[0]] : Object.keys(loaders);
@@ -56,6 +59,8 @@ export async function runProgram(loaders: CommandLoaders, argv: string[]): Promi
     return status;
   } catch (error) {
     return statusAfter(error);
+  } finally {
+    restoreSpelling();
   }
 }
 

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { SubjectName } from '../assets/select.js';
 import { TaRasterError, usageError } from '../diagnostics/error.js';
 import { counted, someOf } from '../diagnostics/words.js';
-import type { Source } from '../host/jobs.js';
+import type { OpenSource } from '../host/jobs.js';
 import { isFile } from '../host/places.js';
 import { openStore } from '../host/store.js';
 import type { Invocation } from './command.js';
@@ -40,7 +40,7 @@ export function namesToTake(invocation: Invocation): string[] {
 }
 
 /** Opens the source with its layers for the time of `work`. */
-export async function withSource<T>(invocation: Invocation, work: (source: Source) => T | Promise<T>): Promise<T> {
+export async function withSource<T>(invocation: Invocation, work: (source: OpenSource) => T | Promise<T>): Promise<T> {
   const { path } = sourceAndNames(invocation);
   const { game, palette, engine } = invocation.options;
   const options = { game, palette, engine };
@@ -54,7 +54,7 @@ export async function withSource<T>(invocation: Invocation, work: (source: Sourc
   }
 }
 
-const isLarge = ({ files }: Source['store']): boolean => files.list('objects3d', '3do').length > MANY_MODELS;
+const isLarge = ({ files }: OpenSource['store']): boolean => files.list('objects3d', '3do').length > MANY_MODELS;
 
 /**
  * With memory to spare, V8 lets garbage grow to four times what is live. Asking costs a short run too much.
@@ -65,7 +65,7 @@ async function curbHeapGrowth(): Promise<void> {
 }
 
 /** The subject for a command that takes one: the one named, or else the source's only one. */
-export function onlySubject(invocation: Invocation, { path, store }: Source): SubjectName {
+export function onlySubject(invocation: Invocation, { path, store }: OpenSource): SubjectName {
   const { names } = sourceAndNames(invocation);
   if (names.length > 1) {
     const missing = `There is no file or folder ${names[0]}, and only one name can follow the source.`;

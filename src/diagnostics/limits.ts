@@ -1,4 +1,5 @@
 import { TaRasterError } from './error.js';
+import { option } from './option-names.js';
 import { grouped } from './words.js';
 
 const MIB = 1024 * 1024;
@@ -46,7 +47,7 @@ export const LIMITS = {
   pictureSide: { most: 16_384, of: 'pixels on a side of a picture' },
   picturePixels: { most: 64 * MIB, of: 'pixels in a picture, or in all frames of an animation' },
   jpegPixels: { most: 16 * MIB, of: 'pixels in a JPEG' },
-  sampleSide: { most: 8192, of: 'samples on a side of a thumbnail (--size times --samples)' },
+  sampleSide: { most: 8192, of: 'samples on a side of a thumbnail (its size times its samples)' },
   showcaseSide: { most: 2048, of: 'pixels on a side of a showcase picture' },
   overdraw: {
     most: 2048 * MIB,
@@ -55,11 +56,11 @@ export const LIMITS = {
   drawingBytes: { most: 1920 * MIB, of: 'bytes of images and textures in one drawing' },
   tracedPixels: { most: 4 * MIB, of: 'pixels in a picture that is explained' },
   posedVertices: { most: 16 * MIB, of: 'vertices and pieces in all frames of an animation' },
-  frames: { most: 4096, of: 'frames (--frames times --directions)' },
+  frames: { most: 4096, of: 'frames, counting each direction' },
   ticks: { most: 108_000, of: 'ticks (an hour of game time)' },
-  loopTicks: { most: 1800, of: 'ticks in the cycle of --frames loop, and before it starts' },
+  loopTicks: { most: 1800, of: 'ticks in the cycle of a loop, and before it starts' },
   exploredSide: { most: 4096, of: "pixels on a side of the explorer's picture" },
-  exploredSamples: { most: 2048, of: "samples on a side of the explorer's thumbnail (--size times --samples)" },
+  exploredSamples: { most: 2048, of: "samples on a side of the explorer's thumbnail (its size times its samples)" },
   exploredTicks: { most: 18_000, of: 'ticks in the explorer (ten minutes of game time)' },
 } as const;
 
@@ -75,7 +76,7 @@ export function checkLimit(limit: Limit, amount: number, file?: string, options?
 
 /** A sentence to append; empty without options. */
 export const adviceToLower = (options: readonly string[] = []): string =>
-  options.length === 0 ? '' : ` Lower ${options.map((key) => `--${key}`).join(' or ')}.`;
+  options.length === 0 ? '' : ` Lower ${options.map((key) => option(key)).join(' or ')}.`;
 
 export function checkPictureSize(width: number, height: number, file?: string): void {
   checkLimit('pictureSide', Math.max(width, height), file);

@@ -1,6 +1,7 @@
 import { usageError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { checkLimit, checkPictureSize } from '../diagnostics/limits.js';
+import { option } from '../diagnostics/option-names.js';
 import { isBytes } from './bytes.js';
 
 export interface Point {
@@ -91,7 +92,9 @@ export function checkAnimation(frames: Picture[], ticksPerFrame: number, mostTic
   }
   checkLimit('picturePixels', width * height * frames.length);
   if (!Number.isInteger(ticksPerFrame) || ticksPerFrame < 1 || ticksPerFrame > mostTicks) {
-    throw usageError(`This format holds a frame for 1 to ${mostTicks} ticks, not ${ticksPerFrame}. Change --step.`);
+    throw usageError(
+      `This format holds a frame for 1 to ${mostTicks} ticks, not ${ticksPerFrame}. Change ${option('step')}.`,
+    );
   }
 }
 

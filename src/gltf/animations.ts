@@ -1,12 +1,11 @@
 // A script's actions as clips: the pose of every piece at each tick.
 
-import type { LoadedSubject } from '../assets/subject.js';
+import type { ModelSubject } from '../assets/subject.js';
 import type { Report } from '../diagnostics/finding.js';
 import { type PiecePose, restPose } from '../model/pose.js';
-import { findLoop } from '../render/loop.js';
-import { resolveLook } from '../render/settings.js';
 import { ACTIONS, type Action, SETTLED_TICK } from '../script/actions.js';
 import { ScriptRunner } from '../script/runner.js';
+import { requestFor } from '../views/render.js';
 
 /** By piece, not by slot. */
 export type Frame = readonly PiecePose[];
@@ -21,7 +20,7 @@ export interface Clip {
 const LONGEST_CLIP = 600;
 
 /** `idle`, and each action that makes a difference. `settled` is the pose of the default picture. */
-export function recordClips(subject: LoadedSubject, report: Report): { settled: Frame; clips: Clip[] } {
+export function recordClips(subject: ModelSubject, report: Report): { settled: Frame; clips: Clip[] } {
   const { mesh, script, traits } = subject;
   if (!script) return { settled: restPose(mesh), clips: [] };
 
@@ -41,7 +40,7 @@ export function recordClips(subject: LoadedSubject, report: Report): { settled: 
   /** From `start` to where the poses stop changing, or to the end of their first cycle. A walk is its cycle alone. */
   const clipOf = (name: Clip['name'], action: Action | undefined, start: number): Clip => {
     const tick = action ? 0 : start;
-    const loop = findLoop(subject, resolveLook({ action, tick, frames: 'loop' }));
+    const loop = requestFor(subject, { action, tick, frames: 'loop' }).timeline;
     const leadIn = loop.tick - tick;
     const isCycle = (name === 'move' || name === 'idle') && loop.frames > 1;
     return {

@@ -12,7 +12,7 @@ import {
   WebIO,
   type WriterContext,
 } from '@gltf-transform/core';
-import type { LoadedSubject } from '../assets/subject.js';
+import type { ModelSubject } from '../assets/subject.js';
 import { type Finding, FindingLog } from '../diagnostics/finding.js';
 import { NO_VERTEX, type Piece } from '../formats/3do.js';
 import { TICKS_PER_SECOND } from '../formats/picture.js';
@@ -59,7 +59,7 @@ interface Exported {
   warnings: Finding[];
 }
 
-export async function exportGltf(subject: LoadedSubject, { team, script, format }: ExportOptions): Promise<Exported> {
+export async function exportGltf(subject: ModelSubject, { team, script, format }: ExportOptions): Promise<Exported> {
   const log = new FindingLog();
   const { settled, clips } = recordClips(script ? subject : { ...subject, script: undefined }, log.report);
   const document = new Builder(subject, team).build(settled, clips);
@@ -126,7 +126,7 @@ class Builder {
   private readonly materials = new Map<string, Material>();
 
   constructor(
-    private readonly subject: LoadedSubject,
+    private readonly subject: ModelSubject,
     private readonly team: number,
   ) {}
 

@@ -2,6 +2,7 @@
 
 import { MOST_VERTICES } from '../analysis/lint/model.js';
 import { fileError } from '../diagnostics/error.js';
+import { option } from '../diagnostics/option-names.js';
 import { counted, grouped, someOf } from '../diagnostics/words.js';
 import { type Model, NO_VERTEX, type Piece } from '../formats/3do.js';
 import { foldCase } from '../formats/text.js';
@@ -203,7 +204,7 @@ class PieceBuilder {
     const vertex = fromGltf(point);
     if (vertex.every((value) => Math.abs(value) < FARTHEST)) return vertex;
     const problem = `it reaches over ${grouped(FARTHEST / 65536)} pixels from its origin, at 16 pixels a metre.`;
-    throw fileError('limit', this.context.file, `${problem} Make it smaller, or import it with --scale.`);
+    throw fileError('limit', this.context.file, `${problem} Make it smaller, or import it with ${option('scale')}.`);
   }
 
   /** Exactly as it was exported along each axis on which it has not moved. */
@@ -363,7 +364,7 @@ class PieceBuilder {
       [
         size > 0 && size < 2,
         'loss',
-        'it is less than 2 pixels across, at 16 pixels a metre. Make it larger, or import it with --scale.',
+        `it is less than 2 pixels across, at 16 pixels a metre. Make it larger, or import it with ${option('scale')}.`,
       ],
       [size < 0, 'loss', 'it has no faces, so the game draws nothing.'],
     ];

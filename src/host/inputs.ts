@@ -4,8 +4,8 @@ import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { readScene } from '../formats/scene.js';
-import type { FullLook } from '../render/look.js';
-import { filesOfLook } from '../render/options.js';
+import type { FullLook } from '../look/look.js';
+import { filesOfLook } from '../look/options.js';
 import { isWithin, placeKey, realPath } from './places.js';
 import { readIfPresent } from './read.js';
 

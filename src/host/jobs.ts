@@ -1,13 +1,15 @@
 import { type MapFacts, mapFacts } from '../analysis/inspect/battlefield.js';
+import type { Kind } from '../assets/kinds.js';
 import type { SubjectName } from '../assets/select.js';
+import type { AssetOptions } from '../assets/source.js';
 import type { AssetStore } from '../assets/store.js';
-import type { AssetOptions, Kind, LoadedSubject } from '../assets/subject.js';
+import type { Subject } from '../assets/subject.js';
 import { TaRasterError } from '../diagnostics/error.js';
+import type { FullLook } from '../look/look.js';
 import type { Format } from '../output/formats.js';
-import type { FullLook } from '../render/look.js';
 
 /** An open source, with what a worker needs to open it again. */
-export interface Source {
+export interface OpenSource {
   path: string;
   options: AssetOptions;
   store: AssetStore;
@@ -33,7 +35,7 @@ export interface Job {
 export interface Task<Options, Outcome> {
   /** A worker cannot be sent a function, and finds the task by this. */
   name: string;
-  run(subject: LoadedSubject, job: Job, options: Options, store: AssetStore): Outcome;
+  run(subject: Subject, job: Job, options: Options, store: AssetStore): Outcome;
 }
 
 export interface Failure {
@@ -56,7 +58,7 @@ export type JobResult<Outcome> =
   | { facts?: SubjectFacts; outcome?: undefined; failure: Failure };
 
 /** The job's own subject, or the one that is drawn in its place. */
-export function loadDrawn(store: AssetStore, job: Job): LoadedSubject {
+export function loadDrawn(store: AssetStore, job: Job): Subject {
   const { name, kind, path = name } = job.draw ?? job;
   return store.load(path, { kind });
 }
@@ -67,14 +69,14 @@ export function jobRunner<Options, Outcome>(
   task: Task<Options, Outcome>,
   options: Options,
 ): (job: Job) => JobResult<Outcome> {
-  let subject: LoadedSubject | undefined;
+  let subject: Subject | undefined;
   return (job) => {
     try {
       const { name, kind } = job.draw ?? job;
       if (subject?.name !== name || subject.kind !== kind) subject = loadDrawn(store, job);
       const facts = factsOf((job.draw && store.soundBlueprint(job)) ?? subject);
-      if (kind === 'map') facts.map = mapFacts(subject);
-      return { facts, modelFile: subject.files.model, outcome: task.run(subject, job, options, store) };
+      if (subject.kind === 'map') facts.map = mapFacts(subject);
+      return { facts, modelFile: subject.file, outcome: task.run(subject, job, options, store) };
     } catch (error) {
       const blueprint = store.soundBlueprint(job);
       return { facts: blueprint && factsOf(blueprint), failure: failureOf(error) };
@@ -83,7 +85,7 @@ export function jobRunner<Options, Outcome>(
 }
 
 /** A string cut from a unit file would keep all of its text in memory; a copy does not. */
-const factsOf = ({ title, description, side }: SubjectFacts): SubjectFacts =>
+const factsOf = ({ title, description, side }: Omit<SubjectFacts, 'map'>): SubjectFacts =>
   JSON.parse(JSON.stringify({ title, description, side }));
 
 export function failureOf(error: unknown): Failure {

@@ -3,8 +3,8 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { type FileSystem, type Folder, type FolderEntry, isFolder, type StoredFile } from '../assets/folder.js';
 import { inDiskOrder, isLitter } from '../assets/names.js';
+import type { AssetOptions } from '../assets/source.js';
 import type { AssetStore } from '../assets/store.js';
-import type { AssetOptions } from '../assets/subject.js';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { plainBytes } from '../formats/bytes.js';
 import { type Disk, mayFollow } from './disk.js';

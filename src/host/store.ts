@@ -1,6 +1,6 @@
 import type { FileSystem } from '../assets/folder.js';
+import type { AssetOptions, Source } from '../assets/source.js';
 import { AssetStore } from '../assets/store.js';
-import type { AssetOptions, Source } from '../assets/subject.js';
 import { Disk } from './disk.js';
 import { folderFor, importFile, isGltfName } from './gltf.js';
 import { isFile } from './places.js';

@@ -2,7 +2,7 @@ import type { MessagePort, Worker } from 'node:worker_threads';
 import { TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { ranOutOfFiles } from './disk.js';
-import { type Job, type JobResult, jobRunner, type Source, type Task } from './jobs.js';
+import { type Job, type JobResult, jobRunner, type OpenSource, type Task } from './jobs.js';
 import { openStore } from './store.js';
 import { removeTemporaries } from './write.js';
 
@@ -33,7 +33,7 @@ interface Finished<Outcome> {
 
 /** What a worker is started with. After that, it is sent lists of jobs. */
 interface Setup {
-  source: Omit<Source, 'store'>;
+  source: Omit<OpenSource, 'store'>;
   taskName: string;
   options: unknown;
 }
@@ -65,7 +65,7 @@ const now = (): number => process.uptime() * 1000;
 
 /** Does a task to each job. */
 export async function runJobs<Options, Outcome>(
-  source: Source,
+  source: OpenSource,
   work: Work<Options, Outcome>,
   control: RunControl = {},
 ): Promise<Finished<Outcome>> {
@@ -93,7 +93,7 @@ class Run<Options, Outcome> {
   private wake = (): void => {};
 
   constructor(
-    private readonly source: Source,
+    private readonly source: OpenSource,
     private readonly work: Work<Options, Outcome>,
     private readonly control: RunControl,
   ) {

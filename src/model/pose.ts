@@ -27,6 +27,8 @@ export interface Orientation {
   bank: number;
 }
 
+export const FACING_VIEWER: Orientation = { heading: 0x8000, pitch: 0, bank: 0 };
+
 /** Turns a run of a mesh's vertices about Z, then X, then Y, and then moves it. */
 export interface Step {
   firstVertex: number;

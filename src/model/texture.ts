@@ -46,3 +46,7 @@ export function runningFrame(
   for (let left = tick % period; left >= frames[frame].ticks; frame++) left -= frames[frame].ticks;
   return frame;
 }
+
+/** How long all the frames of a texture or sprite show. */
+export const ticksOf = (frames: readonly { ticks: number }[]): number =>
+  frames.reduce((sum, { ticks }) => sum + ticks, 0);

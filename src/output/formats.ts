@@ -23,6 +23,7 @@ interface OutputFormat {
   /** What follows a subject's name in its file's. */
   ending: string;
   animates: boolean;
+  holdsSheets: boolean;
   showsInBrowser: boolean;
   encode(frames: Picture[], encoding: Encoding): Uint8Array;
   seal(bytes: Uint8Array, frames: Picture[]): Uint8Array;
@@ -34,6 +35,7 @@ export const OUTPUT_FORMATS = {
   png: {
     ending: '.png',
     animates: true,
+    holdsSheets: true,
     showsInBrowser: true,
     encode: (frames, { ticksPerFrame }) =>
       frames.length > 1 ? encodeApng(frames, ticksPerFrame) : encodePng(frames[0]),
@@ -43,6 +45,7 @@ export const OUTPUT_FORMATS = {
   pcx: {
     ending: '.pcx',
     animates: false,
+    holdsSheets: true,
     showsInBrowser: false,
     encode: ([picture], { palette, dither }) => encodePcx(picture, palette, dither),
     seal(bytes, [{ subject }]) {
@@ -55,6 +58,7 @@ export const OUTPUT_FORMATS = {
   gif: {
     ending: '.gif',
     animates: true,
+    holdsSheets: true,
     showsInBrowser: true,
     encode: (frames, { ticksPerFrame, palette, dither }) => encodeGif(frames, ticksPerFrame, palette, dither),
     seal: (bytes, [{ subject }]) => fillSeal(withGifComment(bytes, blankSealFor(subject, MOST_COMMENT_BYTES))),
@@ -64,6 +68,7 @@ export const OUTPUT_FORMATS = {
     // The game looks for a unit's button under this name.
     ending: '_gadget.gaf',
     animates: false,
+    holdsSheets: false,
     showsInBrowser: false,
     encode: ([picture], { name, palette, dither }) => encodeButton(picture, name, palette, dither),
     seal: (bytes, [{ subject }]) => sealedAtEnd(bytes, subject),

@@ -1,15 +1,20 @@
+import type { Kind } from '../assets/kinds.js';
 import type { SubjectName } from '../assets/select.js';
-import type { LoadedSubject } from '../assets/subject.js';
+import type { Subject } from '../assets/subject.js';
+import { isBattlefield } from '../assets/subject.js';
 import { usageError } from '../diagnostics/error.js';
+import { option } from '../diagnostics/option-names.js';
 import { angleText } from '../diagnostics/words.js';
 import { type Picture, TICKS_PER_SECOND } from '../formats/picture.js';
-import { type BandedView, bandedPicture } from '../render/battlefield.js';
-import { bindSettings } from '../render/bind.js';
-import type { RenderResult, SheetGrid } from '../render/compose.js';
-import type { FullLook } from '../render/look.js';
-import { renderAll } from '../render/render.js';
-import { resolveLook, type Settings } from '../render/settings.js';
-import { headingOf } from '../render/simulate.js';
+import type { FullLook } from '../look/look.js';
+import { readOptions } from '../look/options.js';
+import { isAnimated } from '../look/request.js';
+import { FACING_VIEWER } from '../model/pose.js';
+import { type BandedView, bandedPicture, battlefieldView } from '../views/battlefield/view.js';
+import { headingOf } from '../views/model/draw-calls.js';
+import { checkLook, type Request, renderRequest, requestFor } from '../views/render.js';
+import type { SheetGrid } from '../views/sheet.js';
+import type { Rendering } from '../views/view.js';
 import { type Format, formatOf } from './formats.js';
 
 /** What a build-menu button looks like unless its look says otherwise. */
@@ -27,42 +32,35 @@ export interface Output {
   /** For a thumbnail: the largest `scale` at which the subject fits. */
   fitScale?: number;
   /** For the showcase view: where the subject stands. */
-  setting?: RenderResult['setting'];
+  setting?: Rendering['setting'];
 }
-
-const animates = ({ frames, directions, sheet }: Settings): boolean => frames * directions > 1 && !sheet;
 
 export function isAnimation(look: FullLook): boolean {
-  return animates(resolveLook(look));
+  return isAnimated(readOptions(look)) && !look.sheet;
 }
 
-/** Throws every usage error that needs no subject. */
-export function checkOutput(look: FullLook, format: Format): void {
-  settingsFor(look, format);
-}
-
-function settingsFor(look: FullLook, format: Format): Settings {
-  const settings = resolveLook(look);
-  if (format === 'gaf' && (settings.sheet || animates(settings))) {
-    const problem = 'A GAF button shows one still picture, so it cannot go with --frames, --directions or --sheet.';
-    throw usageError(`${problem} Use png or gif.`);
+/** Throws every usage error that needs no more of a subject than its kind. */
+export function checkOutput(kind: Kind, look: FullLook, format: Format): void {
+  const options = checkLook(kind, look);
+  const { frames = 1, directions = 1, sheet } = options;
+  const { animates, holdsSheets } = formatOf(format);
+  const name = format.toUpperCase();
+  if (sheet && !holdsSheets)
+    throw usageError(`A ${name} file holds one still, and no ${option('sheet')}. Use png or gif.`);
+  if (sheet || !isAnimated(options)) return;
+  if (!animates) {
+    const orSheet = holdsSheets ? `, or add ${option('sheet')}` : '';
+    throw usageError(`A ${name} file cannot hold an animation. Use png or gif${orSheet}.`);
   }
-  if (!animates(settings)) return settings;
-  if (settings.frames > 1 && settings.directions > 1) throw usageError('--frames with --directions needs --sheet.');
-  if (!formatOf(format).animates)
-    throw usageError(`A ${format.toUpperCase()} file cannot hold an animation. Use png or gif, or add --sheet.`);
-  return settings;
+  if (frames !== 1 && directions > 1)
+    throw usageError(`${option('frames')} with ${option('directions')} needs ${option('sheet')}.`);
 }
 
 /** The file goes by the name of `owner`, which may have another subject drawn in its place. */
-export function renderOutput(
-  subject: LoadedSubject,
-  look: FullLook,
-  format: Format,
-  owner: SubjectName = subject,
-): Output {
-  const settings = bindSettings(subject, settingsFor(look, format));
-  const { pictures, sheet, fitScale, setting } = renderAll(subject, settings);
+export function renderOutput(subject: Subject, look: FullLook, format: Format, owner: SubjectName = subject): Output {
+  checkOutput(subject.kind, look, format);
+  const request = requestFor(subject, look);
+  const { pictures, sheet, fitScale, setting } = renderRequest(request);
   const [picture] = pictures;
   for (const each of pictures) each.subject = `${owner.kind}/${owner.name}`;
   const cell = { width: sheet?.cellWidth ?? picture.width, height: sheet?.cellHeight ?? picture.height };
@@ -73,25 +71,27 @@ export function renderOutput(
     frames: pictures,
     fitScale,
     setting,
-    atlas: sheet && ((imageName) => atlasOf(picture, sheet, owner.name, imageName, settings)),
+    atlas: sheet && ((imageName) => atlasOf(picture, sheet, owner.name, imageName, request)),
     encode: () =>
-      formatOf(format).encode(pictures, { name: owner.name, palette, ticksPerFrame: settings.step, dither }),
+      formatOf(format).encode(pictures, { name: owner.name, palette, ticksPerFrame: request.timeline.step, dither }),
   };
 }
 
 /** Describes a sheet in TexturePacker's JSON-hash form. Frames are named `<name>_<direction>_<frame>`. */
-function atlasOf(sheet: Picture, grid: SheetGrid, name: string, imageName: string, settings: Settings): string {
+function atlasOf(sheet: Picture, grid: SheetGrid, name: string, imageName: string, request: Request): string {
+  const { timeline, directions } = request;
+  const orientation = 'orientation' in request ? request.orientation : FACING_VIEWER;
   const { columns } = grid;
   const size = { w: grid.cellWidth, h: grid.cellHeight };
   const hotspot = sheet.hotspot ?? { x: 0, y: 0 };
   const pivot = { x: hotspot.x / size.w, y: hotspot.y / size.h };
   const frames: Record<string, object> = {};
   const animations: Record<string, string[]> = {};
-  for (let direction = 0; direction < settings.directions; direction++) {
-    const names = Array.from({ length: settings.frames }, (_, frame) => `${name}_${direction}_${frame}`);
+  for (let direction = 0; direction < directions; direction++) {
+    const names = Array.from({ length: timeline.frames }, (_, frame) => `${name}_${direction}_${frame}`);
     animations[`${name}_${direction}`] = names;
     names.forEach((frameName, frame) => {
-      const cell = direction * settings.frames + frame;
+      const cell = direction * timeline.frames + frame;
       frames[frameName] = {
         frame: { x: (cell % columns) * size.w, y: Math.floor(cell / columns) * size.h, ...size },
         rotated: false,
@@ -102,8 +102,8 @@ function atlasOf(sheet: Picture, grid: SheetGrid, name: string, imageName: strin
         // PixiJS reads only this name for it.
         anchor: pivot,
         hotspot,
-        duration: Math.round((settings.step * 1000) / TICKS_PER_SECOND),
-        heading: angleText(headingOf(settings, direction)),
+        duration: Math.round((timeline.step * 1000) / TICKS_PER_SECOND),
+        heading: angleText(headingOf({ orientation, directions }, direction)),
       };
     });
   }
@@ -119,12 +119,13 @@ function atlasOf(sheet: Picture, grid: SheetGrid, name: string, imageName: strin
 
 /** A view of a map that is written a band at a time, in place of `renderOutput`. Only a PNG can be. */
 export function bandedOutput(
-  subject: LoadedSubject,
+  subject: Subject,
   look: FullLook,
   format: Format,
   owner: SubjectName = subject,
 ): BandedView | undefined {
-  const view = subject.battlefield && format === 'png' ? bandedPicture(subject, settingsFor(look, format)) : undefined;
+  if (!isBattlefield(subject) || format !== 'png') return undefined;
+  const view = bandedPicture(battlefieldView.request(subject, checkLook(subject.kind, look)));
   if (view) view.head.subject = `${owner.kind}/${owner.name}`;
   return view;
 }

@@ -207,7 +207,7 @@ export function posedVertices(posed: PosedMesh): Int32Array {
 }
 
 /** One of the game's projections, which kernel/geometry.ts has; or the x, y, key and a 0 of each vertex as given. */
-export type View =
+export type Projector =
   | { kind: 'plain' | 'doubled'; groundKey: number }
   | { kind: 'slanted' }
   | { kind: 'direct'; position: Vector }
@@ -216,7 +216,7 @@ export type View =
 /** Another projection's `vertices` spare posing them again. */
 export function project<Of extends Drawable>(
   drawable: Of,
-  view: View,
+  view: Projector,
   vertices = poseInKernel(drawable),
 ): Projection<Of> {
   const count = vertexCountOf(drawable.mesh);

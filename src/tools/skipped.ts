@@ -2,9 +2,9 @@
 
 import { isAbsolute, relative, sep } from 'node:path';
 import { findModel, modelName } from '../assets/catalog.js';
+import { hasModel } from '../assets/kinds.js';
 import { isGlob } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
-import { hasModel } from '../assets/subject.js';
 import { isUnsupported } from '../assets/unsupported.js';
 import type { Finding } from '../diagnostics/finding.js';
 import type { Printer } from '../diagnostics/printer.js';

@@ -1,8 +1,8 @@
 // A picture that is drawn from stand-ins, or from a damaged file, is not a result.
 
+import { hasModel } from '../assets/kinds.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
-import { hasModel } from '../assets/subject.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import type { RuleName } from '../diagnostics/rules.js';

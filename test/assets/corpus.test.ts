@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import type { AssetOptions } from '../../src/assets/subject.js';
-import { KINDS } from '../../src/assets/subject.js';
+import { KINDS } from '../../src/assets/kinds.js';
+import type { AssetOptions } from '../../src/assets/source.js';
 import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 import { open } from './fixtures.js';

@@ -161,14 +161,6 @@ describe('units', () => {
     });
     expect(winner.definitions[0].section.fields.get('corpse')).toBe('heap');
   });
-
-  test('a unit can load another for its pad', () => {
-    expect(
-      openFiles({ ...unit('plant'), ...unit('tank') })
-        .load('plant')
-        .loadUnit('TANK').name,
-    ).toBe('tank');
-  });
 });
 
 describe('features', () => {
@@ -221,16 +213,16 @@ describe('weapons', () => {
     const frames = [{ width: 2, height: 1, originX: 1, originY: -2, key: 9, pixels: Uint8Array.of(9, 0) }];
     const rocket = openFiles(files, { 'anims/FX.GAF': writeGaf([{ name: 'Shadow', frames }]) }).load('rocket');
     expect(rocket).toMatchObject({ kind: 'weapon', title: 'Rocket', projectile: { renderType: 1, propeller: true } });
-    expect(rocket.projectile?.shadow()).toEqual({
+    expect(rocket.projectile?.shadow).toEqual({
       width: 2,
       height: 1,
       originX: 1,
       originY: -2,
       pixels: Uint8Array.of(1, 0),
     });
-    expect(openFiles(files).load('rocket').projectile?.shadow()).toBeUndefined();
+    expect(openFiles(files).load('rocket').projectile?.shadow).toBeUndefined();
 
     const damaged = openFiles({ ...files, 'anims/fx.gaf': 'x' });
-    expect([damaged.load('rocket').projectile?.shadow(), rulesOf(damaged)]).toEqual([undefined, ['unreadable-file']]);
+    expect([damaged.load('rocket').projectile?.shadow, rulesOf(damaged)]).toEqual([undefined, ['unreadable-file']]);
   });
 });

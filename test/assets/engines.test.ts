@@ -105,7 +105,7 @@ describe('Kingdoms', () => {
     expect(textureOf(openPath(files, '.', { engine: 'kingdoms' }), 'WING')?.frames[0].pixels).toEqual(
       Uint8Array.of(40, 5, 4, 0),
     );
-    expect(openFiles(files).load('a').warnings[0].message).toContain('--engine kingdoms');
+    expect(openFiles(files).load('a').warnings[0].message).toContain("engine: 'kingdoms'");
   });
 });
 

@@ -62,7 +62,7 @@ describe('a Map', () => {
   test('lies over and under folders, and is named by its place', () => {
     const store = openStore(mapOf(unit('ant')), { game: [tempFolder(unit('bee')), mapOf(GAME)] });
     expect(store.list({ allLayers: true })).toEqual(['ant', 'bee', 'tank']);
-    expect(['ant', 'tank'].map((name) => store.load(name).files.model)).toEqual([
+    expect(['ant', 'tank'].map((name) => store.load(name).file)).toEqual([
       'source/objects3d/ant.3do',
       'game[1]/objects3d/tank.3do',
     ]);

@@ -34,9 +34,9 @@ test.each<[string[], SelectOptions, string[]]>([
 
 test.each<[string[], SelectOptions, RegExp]>([
   [['armtnak'], {}, /Did you mean armtank\?/],
-  [['rocket'], { kind: 'unit' }, /use --kind weapon/],
-  [['rock*'], {}, /use --kind weapon/],
-  [['arm*', 'cor*'], {}, /"cor\*".*add --all-layers/],
+  [['rocket'], { kind: 'unit' }, /kind: 'weapon'/],
+  [['rock*'], {}, /kind: 'weapon'/],
+  [['arm*', 'cor*'], {}, /"cor\*".*`allLayers`/],
   [['zzz*'], {}, /no unit of it matches "zzz\*"/],
   [['../units/armtank'], {}, /is named/],
 ])('%j with %j is refused', (names, options, message) => {
@@ -55,11 +55,11 @@ test('a source without units gives its models', () => {
 
 test('a source without units or models names every kind that it has', () => {
   const store = openFiles({ 'maps/isle.tnt': 'x', 'scenes/raid.json': '{}' });
-  expect(errorOf(() => store.select([])).message).toMatch(/use --kind map\..*use --kind scene\./);
+  expect(errorOf(() => store.select([])).message).toMatch(/kind: 'map'.*kind: 'scene'/);
 });
 
 test('a source with nothing to draw says what would help', () => {
-  expect(() => openFiles({ 'textures/a.gaf': '' }, unit('tank')).select([])).toThrow(/add --all-layers/);
+  expect(() => openFiles({ 'textures/a.gaf': '' }, unit('tank')).select([])).toThrow(/`allLayers`/);
   expect(() => openFiles({ 'mod.sd7': 'x' }).select([])).toThrow(/Unpack it/);
   expect(() => openFiles({}).select([])).toThrow(/no units or models\. Name a game/);
   expect(openFiles({}).list()).toEqual([]);
@@ -67,8 +67,5 @@ test('a source with nothing to draw says what would help', () => {
 
 test("unused models are the source's own that nothing drawn has", () => {
   const store = openMod();
-  expect(store.unusedModels(['armtank', 'heap'].map((name) => store.load(name).files.model))).toEqual([
-    'a[1]',
-    'armscout',
-  ]);
+  expect(store.unusedModels(['armtank', 'heap'].map((name) => store.load(name).file))).toEqual(['a[1]', 'armscout']);
 });

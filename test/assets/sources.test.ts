@@ -54,7 +54,7 @@ describe('kinds of source', () => {
   ])('the archive %s', (name, bytes) => {
     const folder = tempFolder({ [name]: bytes });
     const store = open(join(folder, name));
-    expect(store.load('tank').files.model).toBe(`${join(folder, name)}/objects3d/tank.3do`);
+    expect(store.load('tank').file).toBe(`${join(folder, name)}/objects3d/tank.3do`);
     expect(store.warnings).toEqual([]);
   });
 
@@ -182,7 +182,7 @@ describe('folders as people keep them', () => {
     const [game, mod] = [join(folder, 'my game'), join(folder, 'my game', 'mod.gp3')];
     expect(open(game).list()).toEqual(['tank']);
     expect(open(game).warnings).toMatchObject([
-      { rule: 'unmounted-archive', message: expect.stringContaining(`"${mod}" --game "${game}"`) },
+      { rule: 'unmounted-archive', message: expect.stringContaining(`game: '${game}'`) },
     ]);
     const named = open(mod, { game: [game] });
     expect([named.list(), named.warnings]).toEqual([['scout'], []]);
@@ -193,7 +193,7 @@ describe('refusals', () => {
   test.each([
     ['a.sd7', /Unpack it/],
     ['a.s3o', /Export the model as \.3do/],
-    ['a.lua', /--kind model/],
+    ['a.lua', /kind model/],
     ['a.txt', /Name a game or mod folder/],
   ])('%s says what to do instead', (name, advice) => {
     expect(errorOf(() => openPath({ [name]: 'x' }, name))).toMatchObject({

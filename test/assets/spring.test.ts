@@ -1,11 +1,12 @@
 // Where Spring's rules are not TA's. Its textures, faces and folders are also in engines.test.ts.
+
 import { describe, expect, test } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
 import { get, hide, moveNow, PORT, writeCob } from '../../scripts/writers/cob.js';
 import { writeGaf } from '../../scripts/writers/gaf.js';
 import { describeSubject } from '../../src/analysis/inspect/subject.js';
 import { lintSource } from '../../src/analysis/lint/lint.js';
-import { render } from '../../src/render/render.js';
+import { render } from '../../src/library.js';
 import { ScriptRunner } from '../../src/script/runner.js';
 import { indicesIn, plates } from '../support/subjects.js';
 import {
@@ -37,7 +38,7 @@ describe('units', () => {
 
   test('are named after their files, with the scripts and models of those names', () => {
     const store = openMod(twins);
-    expect([store.list(), rootOf(store, 'b'), store.load('b').files.script]).toEqual([
+    expect([store.list(), rootOf(store, 'b'), store.load('b').scriptFile]).toEqual([
       ['a', 'b'],
       'b',
       expect.stringMatching(/b\.cob$/),

@@ -64,7 +64,7 @@ describe('warnings', () => {
       openFiles({ 'a.3do': model('a', 'metal') })
         .load('a')
         .warnings.at(-1)?.message,
-    ).toMatch(/metal.*--game/);
+    ).toMatch(/metal.*`game`/);
   });
 
   test('an entry with no frames is missing, though a later file has the name', () => {

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import type { Assets, Kind } from '../../src/assets/subject.js';
+import type { Kind } from '../../src/assets/kinds.js';
 import { type Picture, rgbaOf } from '../../src/formats/picture.js';
 import { decodePng, openAssets } from '../../src/index.js';
-import type { Look } from '../../src/render/look.js';
-import { isOptionName, optionFromText } from '../../src/render/options.js';
-import { render } from '../../src/render/render.js';
+import { type Assets, render } from '../../src/library.js';
+import type { Look } from '../../src/look/look.js';
+import { isOptionName, optionFromText } from '../../src/look/options.js';
 import { ACTIONS } from '../../src/script/actions.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 

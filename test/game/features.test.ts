@@ -231,8 +231,8 @@ describe('a sprite on its own', () => {
   });
 
   test('refuses what only a model can do, and says why it is empty', () => {
-    expect(() => render(tree().load('tree'), { heading: 90 })).toThrow('--heading is for a subject with a model');
-    expect(() => render(tree().load('tree'), { rect: '0,0,9,9' })).toThrow('--rect is for a map or scene');
+    expect(() => render(tree().load('tree'), { heading: 90 })).toThrow('`heading`');
+    expect(() => render(tree().load('tree'), { rect: '0,0,9,9' })).toThrow('`rect`');
     const { assets } = meadow({}, sprite('stump', 'seqname=typo;', body));
     expect(render(assets.load('stump')).warnings[0].message).toContain('has no entry "typo"');
   });

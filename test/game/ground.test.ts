@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Ground } from '../../src/game/ground.js';
+import { Ground } from '../../src/game/battlefield/ground.js';
 import { listOf, type MapSpec, meadow, modelFeature, otaOf, slab, tntOf, unit } from '../support/battlefield.js';
 
 const SLOPE = { width: 16, height: 16, heightAt: (i: number, j: number) => 100 + 5 * i - 3 * j };

@@ -6,10 +6,10 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { lintSource } from '../../src/analysis/lint/lint.js';
 import type { AssetStore } from '../../src/assets/store.js';
-import type { LoadedSubject } from '../../src/assets/subject.js';
+import type { ModelSubject } from '../../src/assets/subject.js';
 import { openStore } from '../../src/host/store.js';
+import { render } from '../../src/library.js';
 import { outwardNormal } from '../../src/model/mesh.js';
-import { render } from '../../src/render/render.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
 import { projectPath, writeFiles } from '../support/files.js';
 import { changesAfterImport, differences, exportAll, SAMPLE, subjectsOf } from './support.js';
@@ -76,10 +76,10 @@ function edited(file: string, unit = file.split('-')[0]) {
 }
 
 const original = (name = 'tank') => open(SAMPLE).load(name);
-const pieceOf = ({ model }: LoadedSubject, name: string) => model.pieces.filter((piece) => piece.name === name)[0];
+const pieceOf = ({ model }: ModelSubject, name: string) => model.pieces.filter((piece) => piece.name === name)[0];
 
 /** By how much the bytes of two thumbnails differ, on average. */
-function meanError(a: LoadedSubject, b: LoadedSubject) {
+function meanError(a: ModelSubject, b: ModelSubject) {
   const [first, second] = [a, b].map((subject) => render(subject, { size: 48, scale: 0.5, heading: 130 }).pixels);
   return first.reduce((sum, value, at) => sum + Math.abs(value - second[at]), 0) / first.length;
 }

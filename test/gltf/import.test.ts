@@ -3,8 +3,8 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { lintSource } from '../../src/analysis/lint/lint.js';
 import { toLinear } from '../../src/gltf/conventions.js';
 import { openStore } from '../../src/host/store.js';
+import { render } from '../../src/library.js';
 import type { Texture } from '../../src/model/texture.js';
-import { render } from '../../src/render/render.js';
 import { gltfOf, imageOf, type SceneSpec, SQUARE, WHOLE_IMAGE } from './scenes.js';
 import { imported, SAMPLE } from './support.js';
 
@@ -187,7 +187,7 @@ test.each<[string, SceneSpec | Uint8Array, string, RegExp]>([
   ],
   ['a missing vertex', { indices: [0, 1, 7] }, 'malformed', /vertex 7/],
   ['a position that is not a number', { positions: SQUARE.with(0, Number.NaN) }, 'malformed', /not a number/],
-  ['a model of a kilometre and more', { positions: SQUARE.map((value) => value * 2000) }, 'limit', /--scale/],
+  ['a model of a kilometre and more', { positions: SQUARE.map((value) => value * 2000) }, 'limit', /`scale`/],
   ['a WebP image', { image: Buffer.from('RIFF....WEBP') }, 'unsupported', /PNG or JPEG/],
   ['a damaged JPEG', { image: Buffer.from('\xff\xd8\xff\xc0', 'latin1') }, 'malformed', /JPEG is damaged/],
   [

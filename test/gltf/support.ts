@@ -1,17 +1,17 @@
 import { createRequire } from 'node:module';
 import type { AssetStore } from '../../src/assets/store.js';
-import type { LoadedSubject } from '../../src/assets/subject.js';
+import type { ModelSubject } from '../../src/assets/subject.js';
 import { exportGltf } from '../../src/gltf/export.js';
 import { importGltf } from '../../src/gltf/import.js';
 import { readJpeg } from '../../src/host/gltf.js';
 import { openStore } from '../../src/host/store.js';
-import type { Look } from '../../src/render/look.js';
-import { render } from '../../src/render/render.js';
+import { render } from '../../src/library.js';
+import type { Look } from '../../src/look/look.js';
 import { projectPath } from '../support/files.js';
 
 export const SAMPLE = projectPath('sample');
 
-export async function glbOf(subject: LoadedSubject, team = 0) {
+export async function glbOf(subject: ModelSubject, team = 0) {
   return (await exportGltf(subject, { team, script: true, format: 'glb' })).bytes;
 }
 
@@ -42,8 +42,8 @@ const SCRIPTED: Look[] = [
 ];
 
 /** The looks in which the two subjects' exact pictures differ. */
-export function differences(before: LoadedSubject, after: LoadedSubject) {
-  const keyOf = (subject: LoadedSubject, look: Look) => {
+export function differences(before: ModelSubject, after: ModelSubject) {
+  const keyOf = (subject: ModelSubject, look: Look) => {
     const { width, hotspot, pixels } = render(subject, look);
     return `${width} ${hotspot?.x} ${hotspot?.y} ${Buffer.from(pixels).toString('base64')}`;
   };
@@ -60,7 +60,7 @@ export function changesAfterImport(layers: string[], glbs: ReadonlyMap<string, U
   const changes = subjectsOf(before).flatMap(({ model, users }) =>
     (glbs.has(model) ? users : []).flatMap(({ name, kind }) => {
       const [old, now] = [before, after].map((store) => store.load(name, { kind }));
-      if (now.files.model !== `source/objects3d/${model}.3do`) return `${name} is not drawn from the import`;
+      if (now.file !== `source/objects3d/${model}.3do`) return `${name} is not drawn from the import`;
       return differences(old, now).map((look) => `${name} ${look}`);
     }),
   );

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import type { FaceSpec, PieceSpec } from '../../scripts/writers/3do.js';
+import { render } from '../../src/library.js';
 import type { Engine } from '../../src/model/engines.js';
 import { frameNumber } from '../../src/model/texture.js';
-import { render } from '../../src/render/render.js';
 import { framesOf, indicesIn, plates, subjectOf, textureOf } from '../support/subjects.js';
 
 const atHeights = (heights: number[], selection = -1) =>

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { assign, calc, dontCache, get, hide, moveNow, PORT, pixels, turnNow, when } from '../../scripts/writers/cob.js';
-import type { Look } from '../../src/render/look.js';
-import { render } from '../../src/render/render.js';
+import { render } from '../../src/library.js';
+import type { Look } from '../../src/look/look.js';
 import {
   blend,
   framesOf,
@@ -315,7 +315,7 @@ describe('a product on a pad', () => {
   });
 
   test('is refused for a unit that has no pad', () => {
-    expect(() => render(subjectOf(steps([0]), { product }), look)).toThrow(/--product needs a factory/);
+    expect(() => render(subjectOf(steps([0]), { product }), look)).toThrow(/`product`.*QueryBuildInfo/);
   });
 });
 
@@ -326,7 +326,7 @@ describe('projectiles', () => {
     faces: [{ corners: [3, 2, 1, 0], color }],
   });
   const weapon = (model: ReturnType<typeof plates>, renderType: number, propeller = false, textures = {}) =>
-    subjectOf(model, { kind: 'weapon', textures, projectile: { renderType, propeller, shadow: () => sprite } });
+    subjectOf(model, { kind: 'weapon', textures, projectile: { renderType, propeller, shadow: sprite } });
   const missile = underside('body', [0, 0, 4, 8], 10, {
     offset: [50, 0, 0],
     children: [underside('flame', [0, 6, 4, 10], 20, { offset: [70, 0, 0] }), underside('extra', SQUARE, 30)],
@@ -377,7 +377,7 @@ describe('projectiles', () => {
       { structure: true },
       { action: 'aim' as const },
     ]) {
-      expect(() => render(weapon(missile, 1), look)).toThrow(/is a weapon/);
+      expect(() => render(weapon(missile, 1), look)).toThrow(/weapon/);
     }
   });
 });

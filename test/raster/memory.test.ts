@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { render } from '../../src/library.js';
 import * as memory from '../../src/raster/memory.js';
-import { render } from '../../src/render/render.js';
 import { framesOf, indicesIn, plates, subjectOf, textureOf } from '../support/subjects.js';
 
 const MIB = 1024 * 1024;

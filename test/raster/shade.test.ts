@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import type { PieceSpec, Triple } from '../../scripts/writers/3do.js';
 import { dontShade } from '../../scripts/writers/cob.js';
+import { render } from '../../src/library.js';
 import { poseMesh, restPose, visiblePieces } from '../../src/model/pose.js';
 import { assignShadeRows, project } from '../../src/raster/draw.js';
 import { scope } from '../../src/raster/memory.js';
-import { render } from '../../src/render/render.js';
 import { cornersOf } from '../support/kernel.js';
 import { blend, indexAt, indicesIn, plates, rowAt, shade, subjectOf } from '../support/subjects.js';
 

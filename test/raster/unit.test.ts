@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { PieceSpec } from '../../scripts/writers/3do.js';
 import { dontCache, hide, PORT, set } from '../../scripts/writers/cob.js';
-import { render } from '../../src/render/render.js';
+import { render } from '../../src/library.js';
 import {
   blend,
   framesOf,

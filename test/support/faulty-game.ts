@@ -2,7 +2,7 @@ import { type FaceSpec, type PieceSpec, write3do } from '../../scripts/writers/3
 import { type Block, type ScriptSpec, writeCob } from '../../scripts/writers/cob.js';
 import { type GafFrameSpec, writeGaf } from '../../scripts/writers/gaf.js';
 import { lintSource } from '../../src/analysis/lint/lint.js';
-import type { AssetOptions } from '../../src/assets/subject.js';
+import type { AssetOptions } from '../../src/assets/source.js';
 import { openStore } from '../../src/host/store.js';
 import { tempFolder } from './files.js';
 import { plates } from './subjects.js';

@@ -1,6 +1,6 @@
 import { type FaceSpec, type PieceSpec, write3do } from '../../scripts/writers/3do.js';
 import { type ScriptSpec, writeCob } from '../../scripts/writers/cob.js';
-import type { LoadedSubject } from '../../src/assets/subject.js';
+import type { ModelSubject } from '../../src/assets/subject.js';
 import { parse3do } from '../../src/formats/3do.js';
 import { readCob } from '../../src/formats/cob.js';
 import type { Picture } from '../../src/formats/picture.js';
@@ -23,27 +23,28 @@ export const TEST_COLORS = new Colors(
   { shade: table(32, shade), blend: table(256, blend) },
 );
 
-const PICTURES = openStore(new Map()).pictures;
-
-interface Parts extends Partial<Pick<LoadedSubject, 'kind' | 'colors' | 'projectile'>> {
+interface Parts extends Partial<Pick<ModelSubject, 'kind' | 'colors' | 'projectile'>> {
   textures?: Record<string, Texture>;
   traits?: Partial<Traits>;
   script?: ScriptSpec;
   engine?: Engine;
-  product?: LoadedSubject;
+  product?: ModelSubject;
 }
 
 /** A subject made in memory, through the real writers and readers. */
-export function subjectOf(pieces: PieceSpec | PieceSpec[], parts: Parts = {}): LoadedSubject {
+export function subjectOf(pieces: PieceSpec | PieceSpec[], parts: Parts = {}): ModelSubject {
   const model = parse3do(write3do(...[pieces].flat()));
-  return {
+  const store = Object.assign(openStore(new Map()), { load: () => parts.product });
+  return store.own({
     name: 'thing',
     kind: parts.kind ?? 'unit',
     title: '',
     description: '',
     side: '',
     definition: new Map(),
-    files: { model: 'thing.3do' },
+    file: 'thing.3do',
+    scriptFile: parts.script && 'thing.cob',
+    sources: [],
     model,
     mesh: buildMesh(model, (name) => parts.textures?.[name], parts.engine ?? 'ta'),
     colors: parts.colors ?? TEST_COLORS,
@@ -51,10 +52,8 @@ export function subjectOf(pieces: PieceSpec | PieceSpec[], parts: Parts = {}): L
     script: parts.script && readCob(writeCob(parts.script), 'thing.cob'),
     projectile: parts.projectile,
     warnings: [],
-    habitat: () => ({ medium: 'land', waterLine: 0 }),
-    pictures: PICTURES,
-    loadUnit: () => parts.product as LoadedSubject,
-  };
+    habitat: { medium: 'land', waterLine: 0 },
+  });
 }
 
 export function textureOf(width: number, height: number, texel: (u: number, v: number) => number): Texture {

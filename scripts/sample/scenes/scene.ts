@@ -1,4 +1,4 @@
-import type { Look } from '../../../src/render/look.js';
+import type { Look } from '../../../src/look/look.js';
 import type { FaceSpec, PieceSpec, Triple } from '../../writers/3do.js';
 import type { Solid } from '../geometry.js';
 import { indexOf } from '../palette.js';

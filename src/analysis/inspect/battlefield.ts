@@ -1,16 +1,18 @@
 // What `inspect` tells of the subjects that have no model. Programs read these fields, so none may be renamed.
 
-import type { Battlefield, Kind, LoadedSubject } from '../../assets/subject.js';
+import type { Kind } from '../../assets/kinds.js';
+import type { Battlefield, SpriteSubject } from '../../assets/subject.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { StartPosition } from '../../formats/ota.js';
 import type { Point } from '../../formats/picture.js';
 import { CELL_SIDE, TILE_BYTES } from '../../formats/tnt.js';
-import type { FeatureSprite, Sequence } from '../../game/features.js';
-import type { Stance } from '../../game/ground.js';
-import { FieldFrames } from '../../render/field-frames.js';
-import type { FullLook } from '../../render/look.js';
-import { checkSubject, renderAll } from '../../render/render.js';
-import { resolveLook } from '../../render/settings.js';
+import type { Sequence } from '../../game/battlefield/features.js';
+import type { Stance } from '../../game/battlefield/ground.js';
+import type { FullLook } from '../../look/look.js';
+import { ticksOf } from '../../model/texture.js';
+import { FieldFrames } from '../../views/battlefield/frames.js';
+import { battlefieldView } from '../../views/battlefield/view.js';
+import { checkLook, renderRequest, requestFor } from '../../views/render.js';
 
 /** What a list of maps says of each. */
 export interface MapFacts {
@@ -25,9 +27,9 @@ export interface MapFacts {
 
 const SIZE_UNIT = 512;
 
-export function mapFacts({ battlefield }: LoadedSubject): MapFacts | undefined {
-  if (!battlefield?.map) return undefined;
-  const { tnt, ota } = battlefield.map;
+export function mapFacts({ map }: Battlefield): MapFacts | undefined {
+  if (!map) return undefined;
+  const { tnt, ota } = map;
   const [width, height] = [tnt.width * CELL_SIDE, tnt.height * CELL_SIDE];
   const starts = ota.schemas.reduce((most, schema) => Math.max(most, schema.starts.length), 0);
   return {
@@ -68,18 +70,17 @@ export interface SequenceDescription {
   blended: boolean;
 }
 
-export function describeSprite(subject: LoadedSubject, look: FullLook): SpriteDescription {
-  const { name, kind, title, description, files, definition } = subject;
-  const { body, shadow, animating } = subject.sprite as FeatureSprite;
-  const settings = resolveLook(look);
-  const [{ width, height, hotspot = null, warnings }] = renderAll(subject, settings).pictures;
+export function describeSprite(subject: SpriteSubject, look: FullLook): SpriteDescription {
+  const { name, kind, title, description, file, definitionFile, definition } = subject;
+  const { body, shadow, animating } = subject.sprite;
+  const request = requestFor(subject, look);
+  const [{ width, height, hotspot = null, warnings }] = renderRequest(request).pictures;
   const describe = (key: string, { frames, loops, blended }: Sequence): SequenceDescription => {
-    const ticks = frames.reduce((sum, frame) => sum + frame.ticks, 0);
-    return { name: definition.get(key) ?? '', frames: frames.length, ticks, loops, blended };
+    return { name: definition.get(key) ?? '', frames: frames.length, ticks: ticksOf(frames), loops, blended };
   };
   return {
-    ...{ name, kind, title, description, files: { definition: files.definition ?? null, gaf: files.model } },
-    ...{ width, height, hotspot, tick: settings.tick, animating },
+    ...{ name, kind, title, description, files: { definition: definitionFile ?? null, gaf: file } },
+    ...{ width, height, hotspot, tick: request.timeline.tick, animating },
     body: body ? describe('seqname', body) : null,
     shadow: shadow ? describe('seqnameshad', shadow) : null,
     warnings,
@@ -109,16 +110,13 @@ interface SchemaDescription {
 }
 
 /** Nothing is painted, so the size of the view does not matter. */
-export function describeBattlefield(subject: LoadedSubject, look: FullLook): BattlefieldDescription {
-  const { name, kind, title, description } = subject;
-  const { map, scene } = subject.battlefield as Battlefield;
-  const settings = resolveLook(look);
-  checkSubject(subject, settings);
-  const field = new FieldFrames(subject, settings);
+export function describeBattlefield(subject: Battlefield, look: FullLook): BattlefieldDescription {
+  const { name, kind, title, description, map, scene } = subject;
+  const request = battlefieldView.request(subject, checkLook(kind, look));
+  const field = new FieldFrames(request);
   field.frame(0);
-  const { view, population } = field;
-  const { thumbnail, zoom, sheet, frames } = settings;
-  const { width, height } = thumbnail ?? view;
+  const { area, population, size, zoom, sheet, timeline } = request;
+  const { width, height } = size ?? area;
 
   const features = new Map<string, BattlefieldDescription['features'][number]>();
   for (const { type } of population.features) {
@@ -143,10 +141,10 @@ export function describeBattlefield(subject: LoadedSubject, look: FullLook): Bat
         }
       : null,
     sea: population.ground.sea,
-    rect: [view.left, view.top, view.width, view.height],
-    width: width * zoom * (sheet ? frames : 1),
+    rect: [area.left, area.top, area.width, area.height],
+    width: width * zoom * (sheet ? timeline.frames : 1),
     height: height * zoom,
-    tick: field.tick,
+    tick: timeline.tick,
     starts: population.schema?.starts ?? [],
     features: [...features.values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
     units: population.units.map(({ id, name, team, flying, stance: { x, y, z, heading, pitch, bank } }) => ({

@@ -1,12 +1,12 @@
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
 import { usageError } from '../../diagnostics/error.js';
+import { option } from '../../diagnostics/option-names.js';
 import { colorText, indexText } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
+import type { FullLook } from '../../look/look.js';
+import { bandedOutput } from '../../output/output.js';
 import type { Effect, Thing } from '../../raster/image.js';
-import { bandedPicture } from '../../render/battlefield.js';
-import { explain, type FaceSample, type Provenance, provenanceOf } from '../../render/explain.js';
-import type { FullLook } from '../../render/look.js';
-import { resolveLook } from '../../render/settings.js';
+import { explain, type FaceSample, type Provenance, provenanceOf } from '../../views/explain.js';
 
 export interface PixelDescription extends Point, Provenance {
   /** The palette index; null in an RGBA picture. */
@@ -18,13 +18,13 @@ export interface PixelDescription extends Point, Provenance {
 }
 
 /** One pixel of the picture that `render` gives for the look, counted from its top left corner. */
-export function describePixelAt(subject: LoadedSubject, look: FullLook, { x, y }: Point): PixelDescription {
-  const banded = bandedPicture(subject, resolveLook(look));
+export function describePixelAt(subject: Subject, look: FullLook, { x, y }: Point): PixelDescription {
+  const banded = bandedOutput(subject, look, 'png');
   const { picture, at } = banded ? { picture: banded.head, at: undefined } : explain(subject, look);
   const { width, height } = picture;
   if (x < 0 || y < 0 || x >= width || y >= height) {
     throw usageError(
-      `--at ${x},${y} lies outside the picture of ${subject.name}, which is ${width}×${height}. ` +
+      `${option('at')} ${x},${y} lies outside the picture of ${subject.name}, which is ${width}×${height}. ` +
         `Count from its top left corner: 0,0 to ${width - 1},${height - 1}.`,
     );
   }

@@ -1,8 +1,8 @@
+import { type Kind, MODEL_KINDS } from '../../assets/kinds.js';
 import type { Layer, Mount } from '../../assets/layers.js';
 import type { Palette } from '../../assets/palettes.js';
 import type { SelectOptions } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { type Kind, MODEL_KINDS } from '../../assets/subject.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { PaletteFile } from '../../formats/palette.js';
 import type { Engine } from '../../model/engines.js';

@@ -1,10 +1,12 @@
+import type { Kind } from '../../assets/kinds.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Kind, LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { Piece } from '../../formats/3do.js';
 import type { Point } from '../../formats/picture.js';
 import { foldCase } from '../../formats/text.js';
+import type { FullLook } from '../../look/look.js';
 import type { Engine, Fill } from '../../model/engines.js';
 import type { Face, MeshPiece, OmittedFace } from '../../model/mesh.js';
 import type { Orientation, PiecePose, PosedMesh } from '../../model/pose.js';
@@ -12,15 +14,13 @@ import type { Texture } from '../../model/texture.js';
 import type { Traits } from '../../model/traits.js';
 import type { Vector } from '../../model/vector.js';
 import { posedVertices } from '../../raster/draw.js';
-import { type PoseChoice, poseChoiceFor } from '../../render/best-pose.js';
-import { bindSettings } from '../../render/bind.js';
-import type { RenderResult } from '../../render/compose.js';
-import type { FullLook } from '../../render/look.js';
-import { renderAll } from '../../render/render.js';
-import { resolveLook } from '../../render/settings.js';
-import { buildDrawCall, simulate } from '../../render/simulate.js';
 import type { Action } from '../../script/actions.js';
 import { bindPieces } from '../../script/pieces.js';
+import { buildDrawCall } from '../../views/model/draw-calls.js';
+import { simulate } from '../../views/model/simulate.js';
+import { renderRequest, requestFor } from '../../views/render.js';
+import type { PoseChoice } from '../../views/showcase/best-pose.js';
+import type { Rendering } from '../../views/view.js';
 
 /** The data of `inspect --json`. Programs read these fields, so none may be renamed. */
 export interface SubjectDescription {
@@ -48,7 +48,7 @@ export interface SubjectDescription {
   action: Action | null;
   orientation: Orientation;
   /** These two only in the showcase view. It chooses no pose if the look gives one. */
-  setting?: RenderResult['setting'];
+  setting?: Rendering['setting'];
   chosenPose?: Pick<PoseChoice, 'pose' | 'reason'> | null;
   /** The pose. Slots are drawn last to first. */
   slots: SlotDescription[];
@@ -79,24 +79,20 @@ export interface SlotDescription extends Omit<PiecePose, 'piece'> {
 /** With several frames, the pose is that of the first. */
 export function describeSubject(
   store: AssetStore,
-  subject: LoadedSubject,
+  subject: ModelSubject,
   look: FullLook,
   withVertices = false,
 ): SubjectDescription {
-  const { name, kind, title, description, side, files, traits, model, script } = subject;
-  const settings = bindSettings(subject, resolveLook(look));
-  const { tick, action = null, orientation } = settings;
-  const drawn = attempt(() => renderAll(subject, settings));
+  const { name, kind, title, description, side, traits, model, script } = subject;
+  const request = requestFor(subject, look);
+  const { timeline, activity, orientation, appearance } = request;
+  const drawn = attempt(() => renderRequest(request));
   // A model too large to draw is just what one wants to look into.
   if (drawn instanceof TaRasterError && drawn.code !== 'limit') throw drawn;
   const result = drawn instanceof TaRasterError ? undefined : drawn;
   const picture = result?.pictures[0];
-  const choice = poseChoiceFor(subject, settings);
-  const { states, warnings } = simulate(subject, {
-    ...settings,
-    frames: 1,
-    built: [settings.built[0], settings.built[0]],
-  });
+  const choice = request.view === 'showcase' ? request.choice : undefined;
+  const { states, warnings } = simulate({ ...request, timeline: { ...timeline, frames: 1 } });
   const [root, ...rootSiblings] = describePieces(subject);
   return {
     name,
@@ -105,7 +101,7 @@ export function describeSubject(
     description,
     side,
     engine: store.engine,
-    files: { definition: files.definition ?? null, model: files.model, script: files.script ?? null },
+    files: { definition: subject.definitionFile ?? null, model: subject.file, script: subject.scriptFile ?? null },
     traits,
     root,
     rootSiblings,
@@ -119,19 +115,24 @@ export function describeSubject(
     width: picture?.width ?? null,
     height: picture?.height ?? null,
     hotspot: picture?.hotspot ?? null,
-    tick,
-    action,
+    tick: timeline.tick,
+    action: activity.action ?? null,
     orientation,
     ...(result?.setting && {
       setting: result.setting,
       chosenPose: choice ? { pose: choice.pose, reason: choice.reason } : null,
     }),
-    slots: describeSlots(subject, buildDrawCall(states[0], orientation, settings).unit, settings.script, withVertices),
+    slots: describeSlots(
+      subject,
+      buildDrawCall(states[0], orientation, appearance).unit,
+      activity.script,
+      withVertices,
+    ),
     warnings: picture?.warnings ?? warnings,
   };
 }
 
-function describeTextures({ textures }: AssetStore, { model, colors }: LoadedSubject): TextureDescription[] {
+function describeTextures({ textures }: AssetStore, { model, colors }: ModelSubject): TextureDescription[] {
   const uses = new Map<string, number>();
   for (const { texture = '' } of model.pieces.flatMap(({ primitives }) => primitives)) {
     uses.set(foldCase(texture), (uses.get(foldCase(texture)) ?? 0) + 1);
@@ -151,7 +152,7 @@ function describeTextures({ textures }: AssetStore, { model, colors }: LoadedSub
 }
 
 function describeSlots(
-  { mesh, script }: LoadedSubject,
+  { mesh, script }: ModelSubject,
   posed: PosedMesh,
   scripted: boolean,
   withVertices: boolean,
@@ -208,7 +209,7 @@ export interface FaceDescription {
 }
 
 /** The root, then its siblings, each with its descendants. */
-function describePieces({ model, mesh }: LoadedSubject): PieceDescription[] {
+function describePieces({ model, mesh }: ModelSubject): PieceDescription[] {
   const pieces = model.pieces.map((piece, index) => describePiece(piece, mesh.pieces[index], index));
   const roots: PieceDescription[] = [];
   for (const piece of pieces) (pieces[mesh.pieces[piece.index].parent]?.children ?? roots).push(piece);

@@ -2,21 +2,23 @@
 
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Battlefield, LoadedSubject } from '../../assets/subject.js';
+import type { Battlefield } from '../../assets/subject.js';
+import { isBattlefield, type SpriteSubject } from '../../assets/subject.js';
 import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import { counted } from '../../diagnostics/words.js';
 import { CELL_SIDE, TILE_BYTES } from '../../formats/tnt.js';
-import { FieldFrames } from '../../render/field-frames.js';
-import { populate } from '../../render/populate.js';
-import { resolveLook } from '../../render/settings.js';
+import { FieldFrames } from '../../views/battlefield/frames.js';
+import { populate } from '../../views/battlefield/populate.js';
+import { requestFor } from '../../views/render.js';
 
 export function battlefieldFindings(store: AssetStore, { name, kind, path }: SubjectName): Finding[] {
   const findings = attempt(() => {
     const subject = store.load(path ?? name, { kind });
-    if (kind === 'sprite') return spriteFindings(subject);
+    if (subject.kind === 'sprite') return spriteFindings(subject);
+    if (!isBattlefield(subject)) return [];
     return kind === 'map' ? mapFindings(subject, store.hasBaseGame) : sceneFindings(subject);
   });
   if (!(findings instanceof TaRasterError)) return findings;
@@ -26,16 +28,16 @@ export function battlefieldFindings(store: AssetStore, { name, kind, path }: Sub
   return [{ rule: kind === 'map' ? 'damaged-map' : 'damaged-scene', severity: 'error', message, file }];
 }
 
-function spriteFindings({ name, sprite, definition, files }: LoadedSubject): Finding[] {
+function spriteFindings({ name, sprite, definition, file, definitionFile }: SpriteSubject): Finding[] {
   const entries = [
-    ['seqname', sprite?.body, 'warning', 'so the game draws nothing for it'],
-    ['seqnameshad', sprite?.shadow, 'note', 'so it has no shadow'],
+    ['seqname', sprite.body, 'warning', 'so the game draws nothing for it'],
+    ['seqnameshad', sprite.shadow, 'note', 'so it has no shadow'],
   ] as const;
   return entries.flatMap(([key, sequence, severity, outcome]) => {
     const entry = definition.get(key);
     if (sequence || !entry) return [];
-    const problem = `the ${key} of ${name} is ${entry}, which ${files.model} lacks, ${outcome}. Correct the name.`;
-    return withDetails(findingOf('missing-sprite', files.definition ?? files.model, problem, { severity }), {
+    const problem = `the ${key} of ${name} is ${entry}, which ${file} lacks, ${outcome}. Correct the name.`;
+    return withDetails(findingOf('missing-sprite', definitionFile ?? file, problem, { severity }), {
       names: [name, entry],
     });
   });
@@ -44,9 +46,8 @@ function spriteFindings({ name, sprite, definition, files }: LoadedSubject): Fin
 /** The game ends on a map that needs what no layer has. */
 const FATAL: RuleName[] = ['missing-feature', 'missing-model', 'damaged-model'];
 
-function mapFindings(subject: LoadedSubject, hasBaseGame: boolean): Finding[] {
-  const field = subject.battlefield as Battlefield;
-  const { tnt, ota, files } = field.map as NonNullable<Battlefield['map']>;
+function mapFindings(subject: Battlefield, hasBaseGame: boolean): Finding[] {
+  const { tnt, ota, files } = subject.map as NonNullable<Battlefield['map']>;
   const findings = subject.warnings.filter(({ file }) => file === files.ota);
   const warn = (rule: RuleName, file: string, problem: string): number =>
     findings.push(findingOf(rule, file, problem, { severity: 'warning' }));
@@ -72,14 +73,14 @@ function mapFindings(subject: LoadedSubject, hasBaseGame: boolean): Finding[] {
   });
 
   for (let schema = 0; schema < Math.max(ota.schemas.length, 1); schema++) {
-    for (const finding of populate(field, { schema }).warnings) {
+    for (const finding of populate(subject, { schema }).warnings) {
       // Without the base game, what seems to be missing is most likely in it.
       const isFatal = hasBaseGame && FATAL.includes(finding.rule);
       findings.push(isFatal ? withDetails({ ...finding, severity: 'error' }, { names: finding.names }) : finding);
     }
   }
-  for (const feature of field.features.values()) {
-    if (typeof feature === 'string' || !feature.subject?.sprite) continue;
+  for (const feature of subject.features.values()) {
+    if (typeof feature === 'string' || feature.subject?.kind !== 'sprite') continue;
     findings.push(...spriteFindings(feature.subject).filter(({ severity }) => severity !== 'note'));
   }
   return findings;
@@ -87,8 +88,9 @@ function mapFindings(subject: LoadedSubject, hasBaseGame: boolean): Finding[] {
 
 const OF_A_SCENE: RuleName[] = ['bad-placement', 'unmatched-piece'];
 
-function sceneFindings(subject: LoadedSubject): Finding[] {
-  const field = new FieldFrames(subject, resolveLook({}));
+function sceneFindings(subject: Battlefield): Finding[] {
+  const request = requestFor(subject, {});
+  const field = new FieldFrames(request);
   field.frame(0);
-  return [...field.population.warnings, ...field.warnings.filter(({ rule }) => OF_A_SCENE.includes(rule))];
+  return [...request.population.warnings, ...field.warnings.filter(({ rule }) => OF_A_SCENE.includes(rule))];
 }

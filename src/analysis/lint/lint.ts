@@ -1,10 +1,11 @@
 import { type Blueprint, parseDefinitions, unreadableDefinition } from '../../assets/catalog.js';
 import { ASSET_RULES } from '../../assets/engines.js';
 import type { GameFile } from '../../assets/game-files.js';
+import { hasModel, KINDS, type Kind, type ModelKind } from '../../assets/kinds.js';
 import type { Layer } from '../../assets/layers.js';
 import type { SelectOptions, SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { hasModel, KINDS, type Kind, type LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
@@ -12,8 +13,7 @@ import { holdsFor, type RuleName, SEVERITIES } from '../../diagnostics/rules.js'
 import { findSection } from '../../formats/tdf.js';
 import { foldCase } from '../../formats/text.js';
 import { FILL_RULES } from '../../model/engines.js';
-import { checkSubject } from '../../render/render.js';
-import { resolveLook } from '../../render/settings.js';
+import { projectileFindings } from '../../views/model/request.js';
 import { battlefieldFindings } from './battlefield.js';
 import { admissionFindings, duplicateFindings, nestingFindings, paletteFindings } from './files.js';
 import { faceFindings, selectionFindings, siblingFindings } from './model.js';
@@ -123,7 +123,8 @@ class Linter {
 
   /** Each part is checked even if another cannot be loaded. */
   checkSubject(subject: SubjectName): void {
-    if (!hasModel(subject.kind)) {
+    const { name, kind } = subject;
+    if (!hasModel(kind)) {
       this.addAbout(subject, battlefieldFindings(this.store, subject));
       return;
     }
@@ -137,8 +138,8 @@ class Linter {
     const { definition, script } = blueprint;
     this.add(blueprint.warnings);
     if (definition) this.checkDefinition(subject, definition);
-    if (definition && script) this.add(this.references.script(script, subject.name, definition));
-    const loaded = this.load(subject, blueprint);
+    if (definition && script) this.add(this.references.script(script, name, definition));
+    const loaded = this.load(name, kind, blueprint);
     if (loaded) this.checkModel(loaded);
   }
 
@@ -168,7 +169,7 @@ class Linter {
       this.add([...admissionFindings(file, unit), ...references.corpse(unit.fields.get('corpse'), subject, file)]);
   }
 
-  private load({ name, kind }: SubjectName, { model, definition }: Blueprint): LoadedSubject | undefined {
+  private load(name: string, kind: ModelKind, { model, definition }: Blueprint): ModelSubject | undefined {
     const file = this.references.model(kind, model, definition);
     if (Array.isArray(file)) {
       if (file.length === 0) this.unseen.push({ name, reason: this.references.leftToBase(model) });
@@ -182,7 +183,7 @@ class Linter {
     return undefined;
   }
 
-  private checkModel(subject: LoadedSubject): void {
+  private checkModel(subject: ModelSubject): void {
     const rules = FILL_RULES[this.store.engine];
     const { pose, findings: ofScript } = runScript(subject);
     this.add(this.references.ofModel(subject));
@@ -191,7 +192,7 @@ class Linter {
     this.add(siblingFindings(subject));
     this.add(sizeFindings(subject, pose, () => needsPatchedGame(this.store)));
     this.add(misdrawnTextures(subject));
-    this.add(checkSubject(subject, resolveLook({})));
+    this.add(projectileFindings(subject, false));
     this.add(ofScript);
     if (subject.script) this.add(dialectFindings(subject.script));
     for (const name of subject.model.textures) this.checkTextureName(foldCase(name));

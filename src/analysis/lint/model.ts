@@ -1,6 +1,6 @@
 // What is wrong with a model's faces and pieces as they are stored.
 
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
 import { RULES, type RuleName, type Severity } from '../../diagnostics/rules.js';
 import { counted, someOf } from '../../diagnostics/words.js';
@@ -63,7 +63,7 @@ const HOLE_CHECK: FaceCheck = {
 export const isPolygon = ({ corners }: Pick<Face, 'corners'>): boolean => corners.length >= 3;
 
 /** Each fault once a piece, at the first face that has it. */
-export function faceFindings({ model, mesh, files, projectile }: LoadedSubject, rules: FillRules): Finding[] {
+export function faceFindings({ model, mesh, file, projectile }: ModelSubject, rules: FillRules): Finding[] {
   // A projectile goes straight to the screen, where index 1 is a colour like any other.
   const clear = projectile ? [] : mesh.pieces.filter(isClear);
   const ofPieces = mesh.pieces.flatMap((piece, at) => {
@@ -76,13 +76,13 @@ export function faceFindings({ model, mesh, files, projectile }: LoadedSubject, 
       const [has, outcome] = fault(failing[0]);
       const isUnseen =
         rule === 'textured-non-quad' && !failing.some(({ index }) => canFaceViewer(stored.primitives[index], stored));
-      if (!isUnseen) return facesFinding(rule, files.model, piece, failing, [has, outcome]);
+      if (!isUnseen) return facesFinding(rule, file, piece, failing, [has, outcome]);
       const unseen = 'The game textures only quads, but this one looks down or has no area, and would hardly show.';
-      return facesFinding(rule, files.model, piece, failing, [has, unseen], 'note');
+      return facesFinding(rule, file, piece, failing, [has, unseen], 'note');
     });
-    return [...findings, ...cornerless(piece, files.model), ...crowded(stored, files.model)];
+    return [...findings, ...cornerless(piece, file), ...crowded(stored, file)];
   });
-  return [...ofPieces, ...undrawnNote(mesh.pieces, files.model), ...clearNote(clear, files.model)];
+  return [...ofPieces, ...undrawnNote(mesh.pieces, file), ...clearNote(clear, file)];
 }
 
 /** Authors leave faces bare to save drawing those that never show, so a model gets one note for them all. */
@@ -148,18 +148,18 @@ function crowded({ name, vertices }: Piece, file: string): Finding[] {
   return [findingOf('buffer-overrun', file, `it has ${count} vertices. ${outcome}`, { piece: name })];
 }
 
-export function siblingFindings({ model, files }: LoadedSubject): Finding[] {
+export function siblingFindings({ model, file }: ModelSubject): Finding[] {
   const problem =
     `it lies beside the root ${model.root.name}, not under it. ` +
     'The game draws it, but never turns or moves it with the unit. Make it a child of the root.';
-  return model.rootSiblings.map(({ name }) => findingOf('root-sibling', files.model, problem, { piece: name }));
+  return model.rootSiblings.map(({ name }) => findingOf('root-sibling', file, problem, { piece: name }));
 }
 
 /** In pixels: how far a ground plate may be from level, and how far above the ground. */
 const PLATE_SLACK = 1;
 
 /** Selection indices that take away a face of the model itself, where a ground plate is what they are for. */
-export function selectionFindings({ model, mesh, files }: LoadedSubject, rules: FillRules): Finding[] {
+export function selectionFindings({ model, mesh, file }: ModelSubject, rules: FillRules): Finding[] {
   return model.pieces.flatMap((piece, at) => {
     const face = piece.selection;
     const isHidden = mesh.pieces[at].omitted.some(({ index, reason }) => reason === 'selection' && index === face);
@@ -167,7 +167,7 @@ export function selectionFindings({ model, mesh, files }: LoadedSubject, rules: 
     if (piece === model.root && isGroundPlate(piece.primitives[face], piece)) return [];
     const advice = piece === model.root ? 'Point it at a ground plate, or set it to -1.' : 'Set the index to -1.';
     const problem = `the selection index hides face ${face}, which is a part of the model's surface. The game never draws it. ${advice}`;
-    return ofPiece(findingOf('selection-hides-face', files.model, problem, { piece: piece.name, face }));
+    return ofPiece(findingOf('selection-hides-face', file, problem, { piece: piece.name, face }));
   });
 }
 

@@ -1,14 +1,16 @@
 import { type Definition, findModel, modelName } from '../../assets/catalog.js';
 import { ASSET_RULES } from '../../assets/engines.js';
 import type { GameFile } from '../../assets/game-files.js';
+import type { Kind } from '../../assets/kinds.js';
 import { emptyFileAdvice } from '../../assets/mesh-findings.js';
 import { nameKey, stemOf } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Kind, LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
+import { option } from '../../diagnostics/option-names.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import { suggester } from '../../diagnostics/suggestions.js';
 import { counted, someOf } from '../../diagnostics/words.js';
@@ -47,7 +49,7 @@ export class References {
     );
     const problem =
       `no layer has a palette, so the base game seems to be missing. It may hold what is not found: ${lists.join('; ')}. ` +
-      `Give it with --game to check them.${empty.size > 0 ? emptyFileAdvice([...empty]) : ''}`;
+      `Give it with ${option('game')} to check them.${empty.size > 0 ? emptyFileAdvice([...empty]) : ''}`;
     const names = Object.entries(this.absences).flatMap(([sort, all]) => [...all].map((name) => `${sort} ${name}`));
     return [withDetails(findingOf('no-base-game', source, problem), { names })];
   }
@@ -57,7 +59,7 @@ export class References {
     const finding = findingOf(
       'no-base-game',
       this.store.layers[0].name,
-      `it lacks ${path}, which may be the game's. Give that with --game.`,
+      `it lacks ${path}, which may be the game's. Give that with ${option('game')}.`,
     );
     return withDetails(finding, { names: [`model ${modelName(path)}`] });
   }
@@ -117,7 +119,7 @@ export class References {
   }
 
   /** Of what loading found, the findings about the model's indices and textures. */
-  ofModel({ warnings, mesh, colors }: LoadedSubject): Finding[] {
+  ofModel({ warnings, mesh, colors }: ModelSubject): Finding[] {
     const findings = warnings.filter(({ rule }) => FOUND_BY_LOADING.includes(rule));
     if (this.store.hasBaseGame) return findings;
     const absent = new Set<string>();

@@ -1,5 +1,5 @@
 import type { AssetStore } from '../../assets/store.js';
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
 import { readCob, type Script } from '../../formats/cob.js';
@@ -14,7 +14,7 @@ import { ScriptRunner } from '../../script/runner.js';
 const LAST_TICK = SETTLED_TICK + 900;
 
 /** Runs a unit's script from construction on, and through each action. Also gives the pose in which it settles. */
-export function runScript({ mesh, script, traits }: LoadedSubject): { pose: Pose; findings: Finding[] } {
+export function runScript({ mesh, script, traits }: ModelSubject): { pose: Pose; findings: Finding[] } {
   if (!script) return { pose: restPose(mesh), findings: [] };
   const unit = { mesh, script, traits };
   const finished = new ScriptRunner(unit);

@@ -1,11 +1,11 @@
 // What is too wide or too high for the game, in the pose in which a subject settles.
 
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf } from '../../diagnostics/finding.js';
 import { LIMITS } from '../../diagnostics/limits.js';
 import { grouped } from '../../diagnostics/words.js';
-import { groundKey } from '../../game/draw-call.js';
+import { groundKey } from '../../game/unit/draw-call.js';
 import { type Pose, type PosedMesh, poseMesh, visiblePieces, ZERO } from '../../model/pose.js';
 import { imageBox, posedVertices, project } from '../../raster/draw.js';
 import { BYTE_KEYS } from '../../raster/image.js';
@@ -19,17 +19,17 @@ const FACING_THE_VIEWER = 0x8000;
 const EIGHT_HEADINGS = Array.from({ length: 8 }, (_, eighth) => eighth * 0x2000);
 
 /** The game draws a unit or feature in an image of its own. A projectile has none. */
-export function sizeFindings(subject: LoadedSubject, pose: Pose, isPatched: () => boolean): Finding[] {
+export function sizeFindings(subject: ModelSubject, pose: Pose, isPatched: () => boolean): Finding[] {
   return subject.projectile ? [] : [...scratchFindings(subject, pose, isPatched), ...wrapFindings(subject, pose)];
 }
 
-const posed = ({ mesh }: LoadedSubject, pose: Pose, heading: number): PosedMesh =>
+const posed = ({ mesh }: ModelSubject, pose: Pose, heading: number): PosedMesh =>
   poseMesh(mesh, pose, { heading, pitch: 0, bank: 0 });
 
-function scratchFindings(subject: LoadedSubject, pose: Pose, isPatched: () => boolean): Finding[] {
+function scratchFindings(subject: ModelSubject, pose: Pose, isPatched: () => boolean): Finding[] {
   const overrun = overrunIn(subject, pose);
   if (!overrun) return [];
-  const { script, files } = subject;
+  const { script, file } = subject;
   const { piece, reach } = farthestPiece(subject, pose, overrun.heading);
   const unmoved = pose.map((state) => ({ ...state, move: ZERO, turn: ZERO }));
   const isMoved = script !== undefined && !overrunIn(subject, unmoved);
@@ -42,18 +42,15 @@ function scratchFindings(subject: LoadedSubject, pose: Pose, isPatched: () => bo
     port === undefined ? [] : `The pose may come from our stand-in world, since the script reads port ${port}.`,
   ];
   const severity = overrun.isSure && port === undefined && !isPatched() ? 'error' : 'warning';
-  return [findingOf('buffer-overrun', files.model, problem.flat().join(' '), { piece, severity })];
+  return [findingOf('buffer-overrun', file, problem.flat().join(' '), { piece, severity })];
 }
 
 /** How the image of a pose is too large, if it is at some heading. */
-function overrunIn(
-  subject: LoadedSubject,
-  pose: Pose,
-): { fault: string; heading: number; isSure: boolean } | undefined {
-  const { name, traits, files } = subject;
+function overrunIn(subject: ModelSubject, pose: Pose): { fault: string; heading: number; isSure: boolean } | undefined {
+  const { name, traits, file } = subject;
   const scale = traits.structure ? 2 : 1;
   const imageAt = (heading: number): { heading: number; width: number; height: number } => {
-    const drawable = { ...posed(subject, pose, heading), name, file: files.model, team: 0 };
+    const drawable = { ...posed(subject, pose, heading), name, file, team: 0 };
     const box = scope(() => imageBox(project(drawable, { kind: 'plain', groundKey: 0 }), visiblePieces));
     return { heading, width: box.width * scale, height: box.height * scale };
   };
@@ -75,7 +72,7 @@ function overrunIn(
 }
 
 /** The visible piece that stretches the image most, and how far it does on the screen. */
-function farthestPiece(subject: LoadedSubject, pose: Pose, heading: number): { piece?: string; reach: number } {
+function farthestPiece(subject: ModelSubject, pose: Pose, heading: number): { piece?: string; reach: number } {
   const vertices = posedVertices(posed(subject, pose, heading));
   let farthest: ReturnType<typeof farthestPiece> = { reach: 0 };
   for (const state of pose.filter(visiblePieces)) {
@@ -96,7 +93,7 @@ interface Extreme {
 }
 
 /** The game keeps a byte of height for each pixel. A structure is anti-aliased in an image that has them regardless. */
-function wrapFindings(subject: LoadedSubject, pose: Pose): Finding[] {
+function wrapFindings(subject: ModelSubject, pose: Pose): Finding[] {
   const { keyPlane, structure, digger } = subject.traits;
   if (!keyPlane && !structure) return [];
   const [lowest, highest] = extremesOf(subject, pose);
@@ -105,7 +102,7 @@ function wrapFindings(subject: LoadedSubject, pose: Pose): Finding[] {
     `${keyPlane ? 'The' : 'With anti-aliasing on, the'} game's height key holds ${bottom} to ${top}` +
     `${digger ? ' for a Digger' : ''}, and wraps`;
   const tell = ({ height, piece, face }: Extreme, outcome: string): Finding =>
-    findingOf('key-wrap', subject.files.model, `face ${face} reaches height ${height}. ${limits}: ${outcome}`, {
+    findingOf('key-wrap', subject.file, `face ${face} reaches height ${height}. ${limits}: ${outcome}`, {
       piece,
       face,
     });
@@ -115,7 +112,7 @@ function wrapFindings(subject: LoadedSubject, pose: Pose): Finding[] {
   ].flat();
 }
 
-function extremesOf(subject: LoadedSubject, pose: Pose): [lowest: Extreme, highest: Extreme] {
+function extremesOf(subject: ModelSubject, pose: Pose): [lowest: Extreme, highest: Extreme] {
   const vertices = posedVertices(posed(subject, pose, FACING_THE_VIEWER));
   let lowest: Extreme = { height: 0, piece: '', face: 0 };
   let highest = lowest;

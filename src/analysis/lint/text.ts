@@ -1,7 +1,9 @@
 // Lint's findings as people read them. Programs get each finding apart.
+
+import { KINDS } from '../../assets/kinds.js';
 import { groupBy } from '../../assets/names.js';
-import { KINDS } from '../../assets/subject.js';
 import type { Finding } from '../../diagnostics/finding.js';
+import { option } from '../../diagnostics/option-names.js';
 import { SEVERITIES } from '../../diagnostics/rules.js';
 import { counted, grouped, someOf } from '../../diagnostics/words.js';
 import { foldCase } from '../../formats/text.js';
@@ -84,6 +86,8 @@ export function summaryOf(
   if (!baseline) return summary;
   const { file, isUpdate, known, fixed } = baseline;
   const gone =
-    fixed > 0 ? ` It also records ${fixed} that ${fixed === 1 ? 'is' : 'are'} gone, which --update drops.` : '';
+    fixed > 0
+      ? ` It also records ${fixed} that ${fixed === 1 ? 'is' : 'are'} gone, which ${option('update')} drops.`
+      : '';
   return `${summary} ${file} ${isUpdate ? 'now records' : 'passes over'} ${counted(known.length, 'finding')}.${gone}`;
 }

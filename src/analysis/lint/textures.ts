@@ -1,5 +1,5 @@
 import type { AssetStore } from '../../assets/store.js';
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import type { TextureEntry } from '../../assets/textures.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
@@ -13,7 +13,7 @@ const MISREAD_WIDTH = 128;
 const holeCounts = new WeakMap<Texture, number>();
 
 /** Textures that the game would draw wrongly on this subject, each at the first face that shows it. */
-export function misdrawnTextures({ mesh, files, traits, projectile }: LoadedSubject): Finding[] {
+export function misdrawnTextures({ mesh, file, traits, projectile }: ModelSubject): Finding[] {
   // A projectile goes straight to the screen, and that way has neither flaw.
   if (projectile) return [];
   const firstUses = new Map<Texture, { piece: string; face: number }>();
@@ -32,8 +32,8 @@ export function misdrawnTextures({ mesh, files, traits, projectile }: LoadedSubj
       `wide${traits.structure ? ' when anti-aliasing is off' : ''}, and scrambles it. Set ZBuffer=1, or resize it.`;
     const isMisread = !traits.keyPlane && texture.frames.some(({ width }) => width === MISREAD_WIDTH);
     return [
-      holes > 0 ? findingOf('transparent-texel', files.model, seeThrough, { ...place, texture: texture.name }) : [],
-      isMisread ? findingOf('misread-texture', files.model, misread, place) : [],
+      holes > 0 ? findingOf('transparent-texel', file, seeThrough, { ...place, texture: texture.name }) : [],
+      isMisread ? findingOf('misread-texture', file, misread, place) : [],
     ].flat();
   });
 }

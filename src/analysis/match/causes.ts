@@ -1,16 +1,16 @@
 // What drew the pixels that differ from a screenshot, and how their colours differ.
 
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import { colorText } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
-import { explain, type FaceSample } from '../../render/explain.js';
-import type { Look } from '../../render/look.js';
+import type { Look } from '../../look/look.js';
+import { explain, type FaceSample } from '../../views/explain.js';
 import { pixelColor } from '../compare/differences.js';
 import type { Screenshot, Template } from './screenshot.js';
 
 /** A subject laid on a screenshot. `look` gives `template`. */
 export interface Laid {
-  subject: LoadedSubject;
+  subject: ModelSubject;
   look: Look;
   template: Template;
   screenshot: Screenshot;

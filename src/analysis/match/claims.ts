@@ -2,14 +2,14 @@
 
 import type { Point } from '../../formats/picture.js';
 import type { Evidence, Score } from './evidence.js';
-import { type Appearance, headingGap, type Postures } from './postures.js';
+import { type Guise, headingGap, type Postures } from './postures.js';
 import type { Template } from './screenshot.js';
 
 /** A subject at a place in the screenshot. */
 export interface Guess {
   postures: Postures;
   evidence: Evidence;
-  appearance: Appearance;
+  appearance: Guise;
   hotspot: Point;
   template: Template;
   score: Score;

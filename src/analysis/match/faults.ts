@@ -1,9 +1,10 @@
 // Signs that a screenshot was scaled or saved with loss, so that no picture of ours can equal it.
 
 import type { Finding } from '../../diagnostics/finding.js';
+import { option } from '../../diagnostics/option-names.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import type { Point } from '../../formats/picture.js';
-import { gcd } from '../../render/loop.js';
+import { gcd } from '../../script/cycles.js';
 import { BLANK, OFF_PALETTE, type Rectangle, type Screenshot } from './screenshot.js';
 
 /** How far from the point the screenshot is examined. */
@@ -32,7 +33,7 @@ export function captureFaults(screenshot: Screenshot, near: Point, file: string)
   const factor = enlargement(screenshot, area);
   if (factor === undefined) return [];
   const advice = Number.isInteger(factor)
-    ? `Shrink it to 1/${factor} without smoothing, and divide --near and --ignore by ${factor}.`
+    ? `Shrink it to 1/${factor} without smoothing, and divide ${option('near')} and ${option('ignore')} by ${factor}.`
     : 'Capture it at its own size.';
   return fault('scaled-screenshot', `the screenshot is scaled: ${place} it is enlarged ${factor} times. ${advice}`);
 }

@@ -1,12 +1,13 @@
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import { fileError, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
+import { option } from '../../diagnostics/option-names.js';
 import { angleText } from '../../diagnostics/words.js';
 import type { Picture, Point } from '../../formats/picture.js';
+import type { Look } from '../../look/look.js';
 import { TRANSPARENT } from '../../model/colors.js';
-import type { Look } from '../../render/look.js';
-import { turntable } from '../../render/render.js';
-import { resolveLook } from '../../render/settings.js';
+import { turntable } from '../../views/exact.js';
+import { requestFor } from '../../views/render.js';
 import { type Unequal, unequalPixels } from './causes.js';
 import { captureFaults } from './faults.js';
 import { matchOverlay } from './overlays.js';
@@ -57,10 +58,11 @@ export interface Match extends Candidate {
 const DEFAULT_RADIUS = 8;
 
 /** Finds the heading and position at which a subject's exact picture agrees best with a screenshot, by colour. */
-export function matchScreenshot(subject: LoadedSubject, look: MatchLook, request: MatchRequest): Match {
+export function matchScreenshot(subject: ModelSubject, look: MatchLook, request: MatchRequest): Match {
   const { file, near, radius = DEFAULT_RADIUS, ignore } = request;
-  const draw = turntable(subject, look) as (heading: number) => Template;
-  const { heading } = resolveLook(look).orientation;
+  const exact = requestFor(subject, look);
+  const draw = turntable(exact) as (heading: number) => Template;
+  const { heading } = exact.orientation;
   const screenshot = new Screenshot(request.screenshot, subject.colors.palette, [ignore ?? []].flat());
   const found = search({ screenshot, draw, near, radius, heading: look.heading === undefined ? undefined : heading });
   if (!found) throw nothingToCompare(subject, draw(heading), request);
@@ -82,11 +84,11 @@ export function matchScreenshot(subject: LoadedSubject, look: MatchLook, request
   };
 }
 
-function nothingToCompare({ name }: LoadedSubject, template: Template, request: MatchRequest): Error {
+function nothingToCompare({ name }: ModelSubject, template: Template, request: MatchRequest): Error {
   if (template.pixels.every((index) => index === TRANSPARENT))
     return usageError(`The picture of ${name} is empty with these options, so there is nothing to match.`);
   const { screenshot, file, near, ignore } = request;
   const place = `outside the screenshot, which is ${screenshot.width}×${screenshot.height}`;
-  const problem = `at ${near.x},${near.y}, all or nearly all of ${name} lies ${place}${ignore ? ', or under --ignore' : ''}.`;
-  return fileError('usage', file, `${problem} --near counts pixels from the top left corner.`);
+  const problem = `at ${near.x},${near.y}, all or nearly all of ${name} lies ${place}${ignore ? `, or under ${option('ignore')}` : ''}.`;
+  return fileError('usage', file, `${problem} ${option('near')} counts pixels from the top left corner.`);
 }

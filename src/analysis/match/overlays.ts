@@ -2,7 +2,7 @@
 
 import type { Picture } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
-import { zoomed } from '../../render/compose.js';
+import { zoomed } from '../../views/sheet.js';
 import { dimmed } from '../compare/diff-picture.js';
 import { colorAt, pixelColor } from '../compare/differences.js';
 import type { Laid } from './causes.js';

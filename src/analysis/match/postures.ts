@@ -1,28 +1,28 @@
 // The ways in which a subject may appear in a screenshot, and its picture in each.
 
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { angleText } from '../../diagnostics/words.js';
 import { tdfInteger } from '../../formats/tdf.js';
+import type { Look } from '../../look/look.js';
 import type { Orientation, Pose } from '../../model/pose.js';
-import { bindSettings } from '../../render/bind.js';
-import { renderExact } from '../../render/exact.js';
-import type { Look } from '../../render/look.js';
-import { checkSubject } from '../../render/render.js';
-import { resolveLook, type Settings } from '../../render/settings.js';
-import { buildDrawCall, type FrameState, simulate } from '../../render/simulate.js';
 import { ACTIONS, type Action, SETTLED_TICK } from '../../script/actions.js';
+import { drawExact } from '../../views/exact.js';
+import { buildDrawCall } from '../../views/model/draw-calls.js';
+import type { ModelRequest } from '../../views/model/request.js';
+import { type FrameState, simulate } from '../../views/model/simulate.js';
+import { requestFor } from '../../views/render.js';
 import type { Template } from './screenshot.js';
 
 /** A subject in one pose, with the look that gives it. */
 export interface Posture {
   look: Look;
-  settings: Settings;
+  request: ModelRequest;
   state: FrameState;
 }
 
 /** All that decides a picture. */
-export interface Appearance extends Orientation {
+export interface Guise extends Orientation {
   posture: Posture;
   team: number;
   submerged: number;
@@ -31,7 +31,7 @@ export interface Appearance extends Orientation {
 }
 
 /** The shorter way round, in the game's units. */
-export const headingGap = (a: Appearance, b: Appearance): number => Math.abs(((a.heading - b.heading) << 16) >> 16);
+export const headingGap = (a: Guise, b: Guise): number => Math.abs(((a.heading - b.heading) << 16) >> 16);
 
 /** The heading that the actions aim at. */
 const AIMED = 0x2000;
@@ -49,7 +49,7 @@ export class Postures {
   private turretPiece: number | undefined;
 
   constructor(
-    readonly subject: LoadedSubject,
+    readonly subject: ModelSubject,
     readonly given: Look,
   ) {
     const { kind, traits, mesh } = subject;
@@ -94,23 +94,21 @@ export class Postures {
   private posturesOf(change: Look, frames?: number): Posture[] {
     const { subject } = this;
     const look = { ...this.given, ...change };
-    const unbound = resolveLook({ ...look, frames });
-    checkSubject(subject, unbound);
-    const settings = bindSettings(subject, unbound);
-    return simulate(subject, settings).states.map((state) => {
+    const request = requestFor(subject, { ...look, frames });
+    return simulate(request).states.map((state) => {
       const tick = look.action ? state.tick - SETTLED_TICK : state.tick;
-      return { look: frames ? { ...look, tick } : look, settings, state };
+      return { look: frames ? { ...look, tick } : look, request, state };
     });
   }
 
   /** Undefined if the picture is past a limit, as when the script throws a piece far away. */
-  draw(appearance: Appearance): Template | undefined {
+  draw(appearance: Guise): Template | undefined {
     const { posture, team, submerged, aim } = appearance;
     const { unit } = posture.state;
     const state =
       aim === undefined ? posture.state : { ...posture.state, unit: { ...unit, pose: this.aimed(unit.pose, aim) } };
-    const call = buildDrawCall(state, appearance, { ...posture.settings, team, submerged });
-    const template = attempt(() => renderExact([call], 1, undefined).pictures[0]);
+    const call = buildDrawCall(state, appearance, { ...posture.request.appearance, team, submerged });
+    const template = attempt(() => drawExact([call]).pictures[0]);
     return template instanceof TaRasterError ? undefined : (template as Template);
   }
 
@@ -121,7 +119,7 @@ export class Postures {
   }
 
   /** The look with which `render` gives the same picture. */
-  lookOf({ posture, heading, pitch, bank, team, submerged, aim }: Appearance): Look {
+  lookOf({ posture, heading, pitch, bank, team, submerged, aim }: Guise): Look {
     const look: Look = { ...posture.look, heading: angleText(heading), pitch: angleText(pitch), bank: angleText(bank) };
     if (this.hasTeam) look.team = team;
     look.submerged = submerged || undefined;

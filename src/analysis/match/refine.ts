@@ -3,11 +3,11 @@
 import type { Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import { type Guess, solidShare } from './claims.js';
-import { type Appearance, type Postures, turnOf } from './postures.js';
+import { type Guise, type Postures, turnOf } from './postures.js';
 import type { Template } from './screenshot.js';
 import { searchAround } from './search.js';
 
-type Change = Partial<Appearance>;
+type Change = Partial<Guise>;
 type Axis = 'heading' | 'pitch' | 'bank' | 'aim';
 
 export const DEGREE = 0x10000 / 360;

@@ -1,21 +1,22 @@
 // Finds every subject in a whole screenshot. Patches vote for places; the guesses are refined in three ever more costly
 // rounds; and after each round, one that mostly explains the same pixels as a much better one is dropped.
 
+import { hasModel, type Kind } from '../../assets/kinds.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { hasModel, type Kind, type LoadedSubject } from '../../assets/subject.js';
+import type { ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { Picture } from '../../formats/picture.js';
+import type { Look } from '../../look/look.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { Orientation } from '../../model/pose.js';
-import type { Look } from '../../render/look.js';
 import type { Laid } from './causes.js';
 import { believedGuesses, contenders, followLeads, type Guess, type Lead } from './claims.js';
 import { Evidence } from './evidence.js';
 import { captureFaults } from './faults.js';
 import { PatchIndex, type Peak } from './patches.js';
-import { type Appearance, headingGap, type Posture, Postures } from './postures.js';
+import { type Guise, headingGap, type Posture, Postures } from './postures.js';
 import { DEGREE, freeAxes, refineClosely, refineFully, refineRoughly } from './refine.js';
 import { type Agreement, isSameTemplate, type Rectangle, Screenshot, type Template } from './screenshot.js';
 
@@ -53,7 +54,7 @@ export function surveyScreenshot(store: AssetStore, request: SurveyRequest): Sur
   // In Kingdoms each side has a palette of its own.
   const indexes = new Map<Uint8Array, { evidence: Evidence; patches: PatchIndex }>();
   const structures = new Map<string, Postures>();
-  function leadsOf(subject: LoadedSubject): Lead[] {
+  function leadsOf(subject: ModelSubject): Lead[] {
     const { palette } = subject.colors;
     let index = indexes.get(palette);
     if (!index) {
@@ -62,7 +63,7 @@ export function surveyScreenshot(store: AssetStore, request: SurveyRequest): Sur
       indexes.set(palette, index);
     }
     const postures = new Postures(subject, look);
-    if (subject.kind === 'unit' && subject.traits.structure) structures.set(subject.files.model, postures);
+    if (subject.kind === 'unit' && subject.traits.structure) structures.set(subject.file, postures);
     return firstGuesses(postures, index.evidence, index.patches);
   }
 
@@ -96,7 +97,7 @@ export function surveyScreenshot(store: AssetStore, request: SurveyRequest): Sur
 function* subjectsOf(
   store: AssetStore,
   { names = [], kind }: SurveyRequest,
-): Generator<SubjectName & { subject: LoadedSubject | TaRasterError }> {
+): Generator<SubjectName & { subject: ModelSubject | TaRasterError }> {
   const listed = (each: Kind): SubjectName[] =>
     store.list({ kind: each, allLayers: true }).map((name) => ({ name, kind: each }));
   const isChosen = names.length > 0 || kind !== undefined;
@@ -108,7 +109,7 @@ function* subjectsOf(
     if (!hasModel(kind)) throw usageError(`match searches for what has a model, but ${name} is a ${kind}.`);
     const subject = attempt(() => store.load(name, { kind }));
     if (!(subject instanceof TaRasterError)) {
-      const { model } = subject.files;
+      const model = subject.file;
       if (!isChosen && (kind === 'model' ? models : ofFeatures).has(model)) continue;
       models.add(model);
       if (kind === 'feature') ofFeatures.add(model);
@@ -128,7 +129,7 @@ const MANY_VOTES = 24;
 const MOSTLY_TEAM = 0.4;
 
 function firstGuesses(postures: Postures, evidence: Evidence, patches: PatchIndex): Lead[] {
-  const places = new Map<number, (Peak & { appearance: Appearance })[]>();
+  const places = new Map<number, (Peak & { appearance: Guise })[]>();
   for (const appearance of appearancesOf(postures)) {
     const template = postures.draw(appearance);
     for (const peak of template ? patches.peaks(template) : []) {
@@ -152,7 +153,7 @@ function firstGuesses(postures: Postures, evidence: Evidence, patches: PatchInde
     });
 }
 
-const isSameSide = (a: Appearance, b: Appearance): boolean => headingGap(a, b) < 20 * DEGREE;
+const isSameSide = (a: Guise, b: Guise): boolean => headingGap(a, b) < 20 * DEGREE;
 
 /** Pitch and bank in degrees: of slopes, and of an aircraft as it turns and climbs. */
 const SLOPES = [
@@ -167,15 +168,15 @@ const SLOPES = [
 ];
 const FLIGHT = [...SLOPES, ...[-45, -35, -24, 24, 35, 45].map((bank) => [0, bank])];
 
-function* appearancesOf(postures: Postures): Generator<Appearance> {
+function* appearancesOf(postures: Postures): Generator<Guise> {
   const { subject, usual, given, hasTeam } = postures;
   const axes = freeAxes(postures);
   const isBuilding = subject.kind === 'unit' && subject.traits.structure && axes.includes('heading');
-  const plain = (posture: Posture): Appearance => {
-    const { orientation, team, submerged } = posture.settings;
-    return { posture, ...orientation, team, submerged, aim: undefined };
+  const plain = (posture: Posture): Guise => {
+    const { orientation, appearance } = posture.request;
+    return { posture, ...orientation, team: appearance.team, submerged: appearance.submerged, aim: undefined };
   };
-  function* around(from: Appearance, count: number, phase = 0): Generator<Appearance> {
+  function* around(from: Guise, count: number, phase = 0): Generator<Guise> {
     if (!axes.includes('heading')) yield from;
     else
       for (let step = 0; step < count; step++)
@@ -203,7 +204,7 @@ function* appearancesOf(postures: Postures): Generator<Appearance> {
   }
 }
 
-function teamShare(postures: Postures, appearance: Appearance): number {
+function teamShare(postures: Postures, appearance: Guise): number {
   const [a, b] = [0, 1].map((team) => postures.draw({ ...appearance, team })?.pixels ?? new Uint8Array());
   return a.filter((index, at) => index !== b[at]).length / a.filter((index) => index !== TRANSPARENT).length;
 }
@@ -211,7 +212,7 @@ function teamShare(postures: Postures, appearance: Appearance): number {
 /** A wall and the feature that it turns into give the same pixels, and a row of them should have one name. */
 function asStructure(guess: Guess, structures: ReadonlyMap<string, Postures>): Guess {
   const { subject } = guess.postures;
-  const postures = structures.get(subject.files.model);
+  const postures = structures.get(subject.file);
   if (!postures || subject.kind === 'unit') return guess;
   const appearance = { ...guess.appearance, posture: postures.usual[0], pitch: 0, bank: 0 };
   const template = postures.draw(appearance);

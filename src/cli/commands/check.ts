@@ -4,13 +4,13 @@ import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { Inputs } from '../../host/inputs.js';
-import type { Source } from '../../host/jobs.js';
+import type { OpenSource } from '../../host/jobs.js';
 import { isFolder, isSamePlace } from '../../host/places.js';
 import type { Revision } from '../../host/revision.js';
+import type { FullLook } from '../../look/look.js';
 import { sealedStill } from '../../output/formats.js';
 import { isAnimation } from '../../output/output.js';
 import { sealedText } from '../../output/seal.js';
-import type { FullLook } from '../../render/look.js';
 import { planJobs } from '../../tools/batch/plan.js';
 import type { CheckAgainst, Layout } from '../../tools/check/against.js';
 import { Check } from '../../tools/check/check.js';
@@ -105,7 +105,7 @@ async function run(typed: Invocation): Promise<number> {
 
 type Request = Parameters<typeof planJobs>[1] & { checkLook(look: FullLook): void };
 
-function folderCheck(invocation: Invocation, source: Source, request: Request): Check {
+function folderCheck(invocation: Invocation, source: OpenSource, request: Request): Check {
   const { options, config } = invocation;
   const { golden, actual, maxPixels = 0 } = options;
   const plan = planJobs(source.store, request);
@@ -119,7 +119,7 @@ function folderCheck(invocation: Invocation, source: Source, request: Request): 
 
 async function reviewOf(
   invocation: Invocation,
-  source: Source,
+  source: OpenSource,
   request: Request,
   against: string,
 ): Promise<CheckAgainst> {
@@ -167,7 +167,7 @@ async function layoutAt(invocation: Invocation, revision: Revision): Promise<{ l
   };
 }
 
-async function compare(invocation: Invocation, source: Source, check: Check | CheckAgainst): Promise<void> {
+async function compare(invocation: Invocation, source: OpenSource, check: Check | CheckAgainst): Promise<void> {
   const passOver = strictBaseline(invocation, source.store);
   await withProgress(invocation, (control) => check.compare(control));
   passOver([check, ...check.results]);

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { someOf } from '../../diagnostics/words.js';
 import { copySample } from '../../host/sample.js';
 import { isKept } from '../../host/save.js';
-import type { FullLook } from '../../render/look.js';
+import type { FullLook } from '../../look/look.js';
 import { galleryPage } from '../../tools/batch/gallery.js';
 import type { Command, Invocation } from '../command.js';
 import { shellCommand } from '../command-lines.js';

@@ -1,5 +1,6 @@
 import { extname, join } from 'node:path';
-import { hasModel, MODEL_KINDS } from '../../assets/subject.js';
+import { hasModel, MODEL_KINDS } from '../../assets/kinds.js';
+import { asModel } from '../../assets/subject.js';
 import { TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
@@ -72,7 +73,7 @@ function run(invocation: Invocation): Promise<number> {
     const results: { name: string; warnings: Finding[] }[] = [];
     for (const [at, { name, kind }] of subjects.entries()) {
       try {
-        const subject = store.load(name, { kind });
+        const subject = asModel(store.load(name, { kind }), 'export');
         const format = extname(files[at]).toLowerCase() === '.gltf' ? 'gltf' : 'glb';
         const { bytes, animations, warnings } = await exportGltf(subject, { team, script, format });
         const [damage] = damageIn(store, warnings, acceptance);

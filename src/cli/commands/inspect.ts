@@ -2,18 +2,21 @@ import { describeBattlefield, describeSprite } from '../../analysis/inspect/batt
 import { describePixelAt } from '../../analysis/inspect/pixel.js';
 import { describeSource } from '../../analysis/inspect/source.js';
 import { describeSubject } from '../../analysis/inspect/subject.js';
+import { hasModel, KINDS } from '../../assets/kinds.js';
 import { extensionOf } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
-import { hasModel, KINDS, type LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
+import { isModel } from '../../assets/subject.js';
 import { usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
-import type { Source } from '../../host/jobs.js';
-import type { FullLook } from '../../render/look.js';
+import type { OpenSource } from '../../host/jobs.js';
+import type { FullLook } from '../../look/look.js';
+import { LOOK_KEYS } from '../../look/options.js';
 import { keysIn } from '../../tools/batch/subjects.js';
 import { type Command, exitStatus, type Invocation } from '../command.js';
 import { battlefieldText, pixelText, sourceText, spriteText, subjectText } from '../inspect-text.js';
-import { type Key, LOOK_FLAGS, LOOK_KEYS, type Options, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
+import { type Key, LOOK_FLAGS, type Options, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook } from '../looks.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
@@ -59,7 +62,7 @@ function run(invocation: Invocation): Promise<number> {
 }
 
 /** One .3do stands for its model. A flag that needs a subject stands for the source's only one. */
-function meansSubject(invocation: Invocation, { path, store }: Source): boolean {
+function meansSubject(invocation: Invocation, { path, store }: OpenSource): boolean {
   if (sourceAndNames(invocation).names.length > 0 || extensionOf(path) === '3do') return true;
   const typed = SUBJECT_KEYS.find((key) => invocation.flags[key] !== undefined);
   if (typed === undefined) return false;
@@ -68,14 +71,14 @@ function meansSubject(invocation: Invocation, { path, store }: Source): boolean 
   throw usageError(`--${typed} is about one subject. Name it after the source, or drop the option to list them.`);
 }
 
-function ofSource({ options: { kind, allLayers } }: Invocation, { store }: Source): Inspection {
+function ofSource({ options: { kind, allLayers } }: Invocation, { store }: OpenSource): Inspection {
   const data = describeSource(store, { kind, allLayers });
   const unlisted = kind ? [] : KINDS.filter((each) => !hasModel(each));
   const counts = () => unlisted.map((each) => ({ kind: each, count: store.list({ kind: each, allLayers }).length }));
   return { data, text: () => sourceText(data, counts()), warnings: data.warnings };
 }
 
-function ofSubject(invocation: Invocation, source: Source): Inspection {
+function ofSubject(invocation: Invocation, source: OpenSource): Inspection {
   const { store } = source;
   const { at } = invocation.options;
   const { name, kind, path = name } = onlySubject(invocation, source);
@@ -90,20 +93,15 @@ function ofSubject(invocation: Invocation, source: Source): Inspection {
   };
 }
 
-function descriptionOf(
-  store: AssetStore,
-  subject: LoadedSubject,
-  look: FullLook,
-  { faces = false, vertices }: Options,
-) {
-  if (hasModel(subject.kind)) {
+function descriptionOf(store: AssetStore, subject: Subject, look: FullLook, { faces = false, vertices }: Options) {
+  if (isModel(subject)) {
     const data = describeSubject(store, subject, look, vertices);
     return { data, text: () => subjectText(data, faces) };
   }
   if (faces || vertices) {
     throw usageError(`--${faces ? 'faces' : 'vertices'} is about a model, and ${subject.name} is a ${subject.kind}.`);
   }
-  if (subject.sprite) {
+  if (subject.kind === 'sprite') {
     const data = describeSprite(subject, look);
     return { data, text: () => spriteText(data) };
   }

@@ -1,7 +1,7 @@
 import { inOrder, type LintReport, lintSource } from '../../analysis/lint/lint.js';
 import { countOf, countsByRule, summaryOf, withoutRepeats } from '../../analysis/lint/text.js';
+import { KINDS } from '../../assets/kinds.js';
 import type { AssetStore } from '../../assets/store.js';
-import { KINDS } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { readIfPresent } from '../../host/read.js';

@@ -2,7 +2,8 @@ import { extname } from 'node:path';
 import { MATCH_LOOK_KEYS, type MatchLook, matchScreenshot } from '../../analysis/match/match.js';
 import { OVERLAY_LEGEND, SURVEY_LEGEND, surveyOverlay } from '../../analysis/match/overlays.js';
 import { surveyScreenshot } from '../../analysis/match/survey.js';
-import { MODEL_KINDS } from '../../assets/subject.js';
+import { MODEL_KINDS } from '../../assets/kinds.js';
+import { asModel } from '../../assets/subject.js';
 import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
@@ -10,7 +11,7 @@ import { angleText, counted, someOf } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
 import { fileStem } from '../../host/file-names.js';
 import { Inputs } from '../../host/inputs.js';
-import type { Source } from '../../host/jobs.js';
+import type { OpenSource } from '../../host/jobs.js';
 import { isSamePlace } from '../../host/places.js';
 import { readScreenshot } from '../../host/read-picture.js';
 import { sealedStill } from '../../output/formats.js';
@@ -75,7 +76,7 @@ function run(invocation: Invocation): Promise<number> {
   });
 }
 
-async function matchOne(invocation: Invocation, source: Source, file: string, near: Point): Promise<number> {
+async function matchOne(invocation: Invocation, source: OpenSource, file: string, near: Point): Promise<number> {
   const { flags, options, config, terminal } = invocation;
   const { radius, ignore, out } = options;
   const { store } = source;
@@ -85,7 +86,8 @@ async function matchOne(invocation: Invocation, source: Source, file: string, ne
   const look: MatchLook = { ...pick(configured, MATCH_LOOK_KEYS), heading: flags.heading };
   refuseInputs(invocation, store, look);
   const screenshot = readScreenshot(file);
-  const match = matchScreenshot(store.load(name, { kind }), look, { screenshot, file, near, radius, ignore });
+  const subject = asModel(store.load(name, { kind }), 'match');
+  const match = matchScreenshot(subject, look, { screenshot, file, near, radius, ignore });
   const { hotspot, drawn, equal, hidden, faults } = match;
   const heading = angleText(match.heading);
   const render = renderCommand(invocation, store, {
@@ -107,7 +109,7 @@ async function matchOne(invocation: Invocation, source: Source, file: string, ne
   return exitStatus(invocation, drawn - equal, warned);
 }
 
-async function matchAll(invocation: Invocation, { store }: Source, file: string): Promise<number> {
+async function matchAll(invocation: Invocation, { store }: OpenSource, file: string): Promise<number> {
   const { flags, options, config, terminal } = invocation;
   const { ignore, kind, out } = options;
   // What is typed is known of the screenshot. The config file's look is not, and would hide the other teams and poses.
@@ -135,7 +137,7 @@ async function matchAll(invocation: Invocation, { store }: Source, file: string)
   return exitStatus(invocation, Number(found.length === 0), warned);
 }
 
-function refuseInputs({ options: { out }, config }: Invocation, store: Source['store'], look: MatchLook): void {
+function refuseInputs({ options: { out }, config }: Invocation, store: OpenSource['store'], look: MatchLook): void {
   if (out !== undefined) new Inputs(store, [{ look }], [config.file]).refuse([out]);
 }
 

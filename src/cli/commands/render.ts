@@ -62,7 +62,7 @@ function run(invocation: Invocation): Promise<number> {
     const keysOf = keysIn(store, named);
     const drawn = findStandIn(store, named, onlyLook(invocation).drawFor(name, keysOf)) ?? named;
     const look = checkedLook({ ...invocation, flags: { ...invocation.flags, format } }, name, keysOf, drawn.kind);
-    checkOutput(look, format);
+    checkOutput(drawn.kind, look, format);
     const file = options.out ?? fileStem(name) + formatOf(format).ending;
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');

@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { KINDS } from '../../assets/kinds.js';
 import type { SubjectName } from '../../assets/select.js';
-import { KINDS } from '../../assets/subject.js';
-import { TaRasterError } from '../../diagnostics/error.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
-import type { Look } from '../../render/look.js';
-import { filesOfLook } from '../../render/options.js';
-import { resolveLook } from '../../render/settings.js';
+import type { Look } from '../../look/look.js';
+import { filesOfLook } from '../../look/options.js';
 import { type KeysOf, keysIn } from '../../tools/batch/subjects.js';
+import { checkLook } from '../../views/render.js';
 import { type Explorer, LiveSource } from '../../web/explorer/explorer.js';
 import { checkExplorable } from '../../web/explorer/query.js';
 import { ExplorerServer } from '../../web/explorer/server.js';
@@ -57,7 +57,8 @@ async function run(invocation: Invocation): Promise<number> {
     const general = startingLook(invocation, '', () => undefined);
     const { pose, ...unposed } = general;
     checkExplorable(general);
-    resolveLook(general);
+    if (KINDS.every((kind) => attempt(() => checkLook(kind, general)) instanceof TaRasterError))
+      checkLook('unit', general);
     for (const file of filesOfLook(unposed)) source.store.pictures.read(file, 'the picture');
     if (pose) source.store.poses.read(pose);
     const named = [general, ...config.overrides.map(({ look }) => look)].flatMap(filesOfLook);

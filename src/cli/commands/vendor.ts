@@ -1,4 +1,4 @@
-import { KINDS } from '../../assets/subject.js';
+import { KINDS } from '../../assets/kinds.js';
 import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';

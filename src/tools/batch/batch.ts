@@ -1,14 +1,14 @@
 import { relative, sep } from 'node:path';
 import type { MapFacts } from '../../analysis/inspect/battlefield.js';
 import { NO_LABELS } from '../../assets/catalog.js';
+import { hasModel, type Kind } from '../../assets/kinds.js';
 import { groupBy } from '../../assets/names.js';
-import { hasModel, type Kind } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules, type Finding, type Rules } from '../../diagnostics/finding.js';
 import { someOf } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
 import type { Inputs } from '../../host/inputs.js';
-import type { Job, JobResult, Source } from '../../host/jobs.js';
+import type { Job, JobResult, OpenSource } from '../../host/jobs.js';
 import { type FileChange, isKept } from '../../host/save.js';
 import { type RunControl, runJobs } from '../../host/workers.js';
 import { makeFolder, removeTemporaries } from '../../host/write.js';
@@ -84,7 +84,7 @@ const MOST_LIMITING = 5;
 
 /** Draws a plan's pictures into a folder. One that fails is a result like any other. */
 export async function drawBatch(
-  source: Source,
+  source: OpenSource,
   plan: Plan,
   { inputs, prune, ...options }: BatchOptions,
   control: RunControl,

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { KINDS } from '../../assets/kinds.js';
 import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { KINDS } from '../../assets/subject.js';
 import { applyRules, type Finding, type Rules } from '../../diagnostics/finding.js';
 import { jsonDocument } from '../../diagnostics/printer.js';
 import type { Picture } from '../../formats/picture.js';

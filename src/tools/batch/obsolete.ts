@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
+import type { Kind } from '../../assets/kinds.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Kind } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { someOf } from '../../diagnostics/words.js';
 import { diskKey, fileStem, stemBesideManifest } from '../../host/file-names.js';

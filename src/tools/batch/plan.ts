@@ -1,18 +1,16 @@
 import { join, posix } from 'node:path';
+import { KINDS, type Kind } from '../../assets/kinds.js';
 import { inNameOrder, type Selection, type SubjectName, subjectKey } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { KINDS, type Kind, type LoadedSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { diskKey, fileStem, lookFolder, stemBesideManifest } from '../../host/file-names.js';
 import type { Job } from '../../host/jobs.js';
 import { namesIn } from '../../host/read.js';
+import type { FullLook } from '../../look/look.js';
+import { filesOfLook } from '../../look/options.js';
 import { type Format, formatOf } from '../../output/formats.js';
 import { checkOutput } from '../../output/output.js';
-import { loadBackground } from '../../render/background.js';
-import type { FullLook } from '../../render/look.js';
-import { checkSubject } from '../../render/render.js';
-import { resolveLook } from '../../render/settings.js';
 import { unreadIn } from '../skipped.js';
 import { findStandIn, type KeysOf, keysIn, selectKinds } from './subjects.js';
 
@@ -129,42 +127,31 @@ function distinctFiles(jobs: Job[]): Set<string> {
   return new Set(owners.keys());
 }
 
-/** Each distinct look is checked once for each kind, on the first subject that loads. */
+/** Each distinct look is checked once for each kind. */
 function checkLooks(store: AssetStore, jobs: Job[], request: PlanRequest): void {
   const checked = new Map(KINDS.map((kind) => [kind, new Set<FullLook>()]));
   const variesBySubject = new Set(jobs.map(({ look }) => look)).size > request.looks.length;
   for (const job of jobs) {
     const { name, lookName, look } = job;
-    const drawn = job.draw ?? job;
-    const { kind } = drawn;
+    const { kind } = job.draw ?? job;
     if (checked.get(kind)?.has(look)) continue;
-    const subject = loadIfSound(store, drawn.path ?? drawn.name, kind);
-    if (subject) checked.get(kind)?.add(look);
-    const error = attempt(() => checkLook(store, job, request, subject));
+    checked.get(kind)?.add(look);
+    const error = attempt(() => checkJob(store, job, request));
     if (!error) continue;
     const place = [lookName !== undefined && `look "${lookName}"`, variesBySubject && name].filter(Boolean).join(', ');
     throw place ? new TaRasterError(error.code, `${place}: ${error.message}`, { file: error.file }) : error;
   }
 }
 
-function loadIfSound(store: AssetStore, name: string, kind: Kind): LoadedSubject | undefined {
-  try {
-    return store.load(name, { kind });
-  } catch {
-    // Its own job will report this, without stopping the others.
-    return undefined;
-  }
-}
-
-function checkLook(store: AssetStore, { look, format }: Job, request: PlanRequest, subject?: LoadedSubject): undefined {
-  checkOutput(look, format);
+function checkJob(store: AssetStore, job: Job, request: PlanRequest): undefined {
+  const { look, format, draw } = job;
+  checkOutput((draw ?? job).kind, look, format);
   request.checkLook?.(look);
-  const settings = resolveLook(look);
-  if (subject) checkSubject(subject, settings);
-  // A mistyped product, pose or background would otherwise fail each subject in turn.
-  if (settings.product) store.select([settings.product], { kind: 'unit' });
-  if (settings.given.pose) store.poses.read(settings.given.pose);
-  if (settings.background) loadBackground(settings.background, store);
+  // A mistyped product, pose or picture would otherwise fail each subject in turn.
+  const { pose, ...unposed } = look;
+  if (look.product) store.select([look.product], { kind: 'unit' });
+  if (pose) store.poses.read(pose);
+  for (const file of filesOfLook(unposed)) store.pictures.read(file, 'the picture');
 }
 
 /**

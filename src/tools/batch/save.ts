@@ -3,9 +3,10 @@
 import { basename, extname, join } from 'node:path';
 import { compareInBands } from '../../analysis/compare/bands.js';
 import { compare } from '../../analysis/compare/compare.js';
+import type { Kind } from '../../assets/kinds.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Kind, LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { sameBytes } from '../../formats/bytes.js';
@@ -24,23 +25,17 @@ import {
   type SaveOptions,
   save,
 } from '../../host/save.js';
+import type { FullLook } from '../../look/look.js';
 import { FORMATS, type Format, formatOf } from '../../output/formats.js';
 import { bandedOutput, type Output, renderOutput } from '../../output/output.js';
 import { markOf, sealedText } from '../../output/seal.js';
-import type { FullLook } from '../../render/look.js';
 import type { Acceptance } from '../acceptance.js';
 import { damageIn } from '../stand-ins.js';
 
 type Drawn = Pick<Output, 'picture' | 'fitScale' | 'setting'> & { drafts: Draft[] };
 
 /** The picture's file, and a sheet's atlas. They go by the name of `owner`, which may have another subject drawn for it. */
-export function drawFiles(
-  subject: LoadedSubject,
-  look: FullLook,
-  format: Format,
-  owner: SubjectName,
-  file: string,
-): Drawn {
+export function drawFiles(subject: Subject, look: FullLook, format: Format, owner: SubjectName, file: string): Drawn {
   const banded = bandedOutput(subject, look, format, owner);
   if (banded) {
     const showsSame = (existing: Uint8Array): boolean =>
@@ -97,7 +92,7 @@ export interface FolderOptions extends SaveOptions {
 
 export const SAVE: Task<FolderOptions, Saved> = { name: 'save', run: savePicture };
 
-function savePicture(subject: LoadedSubject, job: Job, options: FolderOptions, store: AssetStore): Saved {
+function savePicture(subject: Subject, job: Job, options: FolderOptions, store: AssetStore): Saved {
   const { folder, acceptance, areGoldens = false } = options;
   const file = join(folder, job.file);
   const { picture, drafts, fitScale, setting } = drawFiles(subject, job.look, job.format, job, file);

@@ -1,8 +1,8 @@
 // Which subjects a config file's looks and overrides mean.
 
+import type { Kind } from '../../assets/kinds.js';
 import type { Selection, SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Kind } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 
 /** Reads the keys of a subject's definition. Only an override with `where` needs them. */

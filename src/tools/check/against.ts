@@ -2,20 +2,23 @@
 
 import { existsSync } from 'node:fs';
 import { ASSET_RULES } from '../../assets/engines.js';
+import { hasModel, KINDS, type Kind } from '../../assets/kinds.js';
 import { groupBy, nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
+import type { AssetOptions } from '../../assets/source.js';
 import type { AssetStore } from '../../assets/store.js';
-import { type AssetOptions, hasModel, KINDS, type Kind, type LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import { type BandedPicture, inOneBand } from '../../formats/picture.js';
-import { type Failure, type Job, loadDrawn, type Source, type Task } from '../../host/jobs.js';
+import { type Failure, type Job, loadDrawn, type OpenSource, type Task } from '../../host/jobs.js';
 import { Revision, type RevisionName } from '../../host/revision.js';
 import { type RunControl, runJobs } from '../../host/workers.js';
+import type { FullLook } from '../../look/look.js';
 import { bandedOutput } from '../../output/output.js';
-import { type Explanation, explain } from '../../render/explain.js';
-import type { FullLook } from '../../render/look.js';
+import { type Explanation, explain } from '../../views/explain.js';
+import { applicable } from '../../views/render.js';
 import { type Acceptance, isAccepted } from '../acceptance.js';
 import { type NamedLook, planJobs, type Shard } from '../batch/plan.js';
 import { acceptedLack, unreadIn } from '../skipped.js';
@@ -36,17 +39,6 @@ import {
   withDamage,
 } from './result.js';
 import { haveSameFiles, haveSameInputs, haveSameOwnFiles, hiddenChange, lossBetween } from './unseen.js';
-
-const FOR_UNITS = ['action', 'product'];
-const NOT_FOR_WEAPONS = [...FOR_UNITS, 'structure', 'built', 'submerged', 'cloaked'];
-const FOR_SPRITES = ['tick', 'size', 'shadow', 'background', 'zoom'];
-const FOR_MAPS = ['tick', 'size', 'shading', 'antialias', 'rect', 'schema', 'mission', 'starts'];
-
-/** A look is written for units, and the other kinds take what they can of it. */
-function suits(kind: Kind, option: string): boolean {
-  if (!hasModel(kind)) return (kind === 'sprite' ? FOR_SPRITES : FOR_MAPS).includes(option);
-  return kind === 'unit' || !(kind === 'weapon' ? NOT_FOR_WEAPONS : FOR_UNITS).includes(option);
-}
 
 /** The paths of a source and its layers. */
 export interface Layout extends Omit<AssetOptions, 'game' | 'palette'> {
@@ -92,7 +84,7 @@ class OldSide {
   }
 
   /** Undefined if there was no such subject. */
-  load(job: Job): LoadedSubject | TaRasterError | undefined {
+  load(job: Job): Subject | TaRasterError | undefined {
     const { store } = this;
     return store && has(store, job) ? attempt(() => loadDrawn(store, job)) : undefined;
   }
@@ -129,7 +121,7 @@ export class CheckAgainst {
 
   /** `layout` is where the source and its layers were. Call `close` last. */
   constructor(
-    private readonly source: Source,
+    private readonly source: OpenSource,
     revision: Revision,
     layout: Layout,
     private readonly request: AgainstRequest,
@@ -315,11 +307,18 @@ function fitted(named: NamedLook, kind: Kind): NamedLook {
   const made = new Map<FullLook, FullLook>();
   const lookFor: NamedLook['lookFor'] = (...subject) => {
     const look = named.lookFor(...subject);
-    const kept = made.get(look) ?? Object.fromEntries(Object.entries(look).filter(([key]) => suits(kind, key)));
+    const kept = made.get(look) ?? lookOfKind(kind, look);
     made.set(look, kept);
     return kept;
   };
   return { ...named, lookFor };
+}
+
+/** A look is written for units, and the other kinds take what they can of it. What has no model is one still. */
+function lookOfKind(kind: Kind, look: FullLook): FullLook {
+  if (kind === 'unit') return look;
+  const { frames, step, sheet, zoom, ...still } = look;
+  return applicable(kind, hasModel(kind) ? look : still).look;
 }
 
 /**
@@ -350,7 +349,7 @@ interface AgainstResult {
 
 export const CHECK_AGAINST: Task<TaskOptions, AgainstResult> = { name: 'against', run: compareJob };
 
-function compareJob(now: LoadedSubject, job: Job, options: TaskOptions, store: AssetStore): AgainstResult {
+function compareJob(now: Subject, job: Job, options: TaskOptions, store: AssetStore): AgainstResult {
   const start = performance.now();
   const old = oldSideOf(options);
   const warned = old.store?.warnings.length;
@@ -402,13 +401,13 @@ function compareJob(now: LoadedSubject, job: Job, options: TaskOptions, store: A
 
 type Examined = Evidence & { warnings: Finding[]; oldWarnings?: readonly Finding[] };
 
-const draw = (subject: LoadedSubject, look: FullLook): BandedPicture | Explanation =>
+const draw = (subject: Subject, look: FullLook): BandedPicture | Explanation =>
   bandedOutput(subject, look, 'png') ?? explain(subject, look);
 
 const inBands = (drawn: BandedPicture | Explanation): BandedPicture =>
   'head' in drawn ? drawn : inOneBand(drawn.picture);
 
-function examine(now: LoadedSubject, before: ReturnType<OldSide['load']>, job: Job, options: TaskOptions): Examined {
+function examine(now: Subject, before: ReturnType<OldSide['load']>, job: Job, options: TaskOptions): Examined {
   const { look } = job;
   const actual = draw(now, look);
   const { warnings } = inBands(actual).head;

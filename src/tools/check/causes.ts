@@ -3,7 +3,7 @@ import { DIFFERENCE } from '../../analysis/compare/differences.js';
 import { causeOf, EFFECT_WORDS, fillOf, partOf, thingText } from '../../analysis/inspect/pixel.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Thing } from '../../raster/image.js';
-import type { FaceSample, Provenance } from '../../render/explain.js';
+import type { FaceSample, Provenance } from '../../views/explain.js';
 import { type Cause, type Evidence, isReshaped, type PictureResult, pictureResult, type Symptoms } from './result.js';
 
 type Drawing = NonNullable<Evidence['drawing']>;

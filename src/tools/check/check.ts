@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { compare } from '../../analysis/compare/compare.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
 import { attempt, fileError, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
@@ -10,14 +10,14 @@ import type { BandedPicture } from '../../formats/picture.js';
 import { diskKey } from '../../host/file-names.js';
 import { readGolden } from '../../host/goldens.js';
 import type { Inputs } from '../../host/inputs.js';
-import { type Failure, type Job, loadDrawn, type Source, type Task } from '../../host/jobs.js';
+import { type Failure, type Job, loadDrawn, type OpenSource, type Task } from '../../host/jobs.js';
 import { placeKey } from '../../host/places.js';
 import { namesIn } from '../../host/read.js';
 import { isKept, type Saving } from '../../host/save.js';
 import { type RunControl, runJobs } from '../../host/workers.js';
 import { removeTemporaries } from '../../host/write.js';
 import { bandedOutput } from '../../output/output.js';
-import { type Explanation, explain } from '../../render/explain.js';
+import { type Explanation, explain } from '../../views/explain.js';
 import type { Acceptance } from '../acceptance.js';
 import { findObsolete, type Obsolete, type Reprieve, refuseEmptying, removePicture } from '../batch/obsolete.js';
 import { foldersUnder, type Plan, spellingsIn } from '../batch/plan.js';
@@ -74,7 +74,7 @@ export class Check {
   private readonly jobs = new Map<CheckResult, Job>();
 
   constructor(
-    private readonly source: Source,
+    private readonly source: OpenSource,
     private readonly plan: Plan,
     private readonly options: CheckOptions,
   ) {
@@ -228,14 +228,14 @@ const fileIn = ({ spellings }: PictureFolder, job: Job): string => spellings.get
 export const CHECK: Task<TaskOptions, PictureResult> = { name: 'check', run: checkJob };
 
 /** Draws a job and compares it. Nothing is written. */
-function checkJob(subject: LoadedSubject, job: Job, options: TaskOptions, store: AssetStore): PictureResult {
+function checkJob(subject: Subject, job: Job, options: TaskOptions, store: AssetStore): PictureResult {
   const start = performance.now();
   const { acceptable = false, warnings, ...evidence } = examine(subject, job, options);
   const result = { ...explainedResult(evidence, subject.name), acceptable, warnings, seconds: secondsSince(start) };
   return withDamage(result, damageIn(store, warnings, options.acceptance).at(0));
 }
 
-function examine(subject: LoadedSubject, job: Job, options: TaskOptions): Examined & { warnings: Finding[] } {
+function examine(subject: Subject, job: Job, options: TaskOptions): Examined & { warnings: Finding[] } {
   const { maxPixels } = options;
   const [golden, actual] = [options.golden, options.actual].map(
     (folder) => folder && join(folder.path, fileIn(folder, job)),
@@ -269,7 +269,7 @@ function acceptableUnless(golden: object, evidence: Evidence): Examined {
 
 function examineLarge(
   ours: BandedPicture,
-  subject: LoadedSubject,
+  subject: Subject,
   { look }: Job,
   { golden, actual, maxPixels }: { golden?: string; actual?: string; maxPixels: number },
 ): Examined {

@@ -2,13 +2,13 @@
 
 import { compareInBands } from '../../analysis/compare/bands.js';
 import { type CompareMode, comparePictures } from '../../analysis/compare/compare.js';
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { BandedPicture } from '../../formats/picture.js';
 import { readPngBands } from '../../formats/png-parts.js';
 import { goldenBytes } from '../../host/goldens.js';
-import { explain } from '../../render/explain.js';
-import type { FullLook } from '../../render/look.js';
+import type { FullLook } from '../../look/look.js';
+import { explain } from '../../views/explain.js';
 import type { Evidence } from './result.js';
 
 type Side = BandedPicture | TaRasterError;
@@ -19,7 +19,7 @@ interface LargeOptions {
   mode: CompareMode;
   maxPixels: number;
   /** What we drew one of the sides from. */
-  drawn?: { standsFor: 'expected' | 'actual'; subject: LoadedSubject; look: FullLook };
+  drawn?: { standsFor: 'expected' | 'actual'; subject: Subject; look: FullLook };
 }
 
 export function judgeLarge(expected: Side, actual: Side, { mode, maxPixels, drawn }: LargeOptions): Evidence {

@@ -1,7 +1,7 @@
 // What drew each pixel, for the report to show under the pointer.
 
 import { causeOf, describePixel } from '../../analysis/inspect/pixel.js';
-import type { Provenance } from '../../render/explain.js';
+import type { Provenance } from '../../views/explain.js';
 import { isWholesale } from './causes.js';
 import type { Evidence } from './result.js';
 

@@ -1,10 +1,10 @@
 import { type CompareMode, type Comparison, comparePictures, whyByColor } from '../../analysis/compare/compare.js';
+import type { Kind } from '../../assets/kinds.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Kind } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { Picture } from '../../formats/picture.js';
-import type { Explanation } from '../../render/explain.js';
+import type { Explanation } from '../../views/explain.js';
 import type { Acceptance } from '../acceptance.js';
 import { type Skipped, skippedFor } from '../skipped.js';
 import { damageText } from '../stand-ins.js';

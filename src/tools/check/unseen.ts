@@ -3,18 +3,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findModel } from '../../assets/catalog.js';
 import type { GameFile } from '../../assets/game-files.js';
+import { hasModel } from '../../assets/kinds.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { hasModel, type LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
+import { isModel, partsOf } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { foldCase } from '../../formats/text.js';
 import { pathInMount } from '../baseline.js';
-import { partsOf } from '../vendor/needs.js';
-import { fileKey, haveSameBytes } from './changes.js';
+import { facesOf, fileKey, haveSameBytes } from './changes.js';
 
 /** Whether the two are drawn from the same files. */
-export function haveSameInputs(before: LoadedSubject, now: LoadedSubject): boolean {
+export function haveSameInputs(before: Subject, now: Subject): boolean {
   const [old, fresh] = [before, now].map((subject) => [
     ...new Set([subject, ...partsOf(subject)].flatMap(({ sources }) => sources)),
   ]);
@@ -59,8 +60,8 @@ const areAlike = (a: GameFile | undefined, b: GameFile | undefined): boolean => 
 
 /** What it had and now lacks, with the warning that says so. `warnings` are the new ones. */
 export function lossBetween(
-  before: LoadedSubject,
-  now: LoadedSubject,
+  before: Subject,
+  now: Subject,
   warnings: readonly Finding[],
   isAccepted: (finding: Finding) => boolean,
 ): string | undefined {
@@ -68,7 +69,7 @@ export function lossBetween(
     facesOf(before).flatMap(({ texture, textureName = '' }) => (texture ? foldCase(textureName) : [])),
   );
   const whatIsLost = ({ rule, texture = '' }: Finding): string | false => {
-    if (rule === 'missing-script') return before.script !== undefined && !now.script && 'its script';
+    if (rule === 'missing-script') return hasScript(before) && !hasScript(now) && 'its script';
     if (rule === 'missing-texture') return found.has(foldCase(texture)) && 'a texture';
     const hadPalette = before.sources.some(({ path }) => path.startsWith('palettes/'));
     return (rule === 'stand-in-palette' || rule === 'guessed-palette') && hadPalette && 'its palette';
@@ -77,10 +78,10 @@ export function lossBetween(
   return loss && `${whatIsLost(loss)}. ${loss.message}`;
 }
 
-const facesOf = ({ mesh }: LoadedSubject) => mesh.pieces.flatMap(({ faces }) => faces);
+const hasScript = (subject: Subject): boolean => isModel(subject) && subject.script !== undefined;
 
 /** Every texture that is not found is the same amber, so a face that takes another looks as it did. */
-export function hiddenChange(before: LoadedSubject, now: LoadedSubject): string | undefined {
+export function hiddenChange(before: Subject, now: Subject): string | undefined {
   const [old, fresh] = [before, now].map((subject) =>
     facesOf(subject).flatMap(({ fill, textureName = '' }) => (fill === 'missing-texture' ? foldCase(textureName) : [])),
   );

@@ -1,8 +1,8 @@
 // What a rule and its cases are made of, and the few shapes that they are drawn with.
 
 import type { Scene } from '../../formats/scene.js';
+import type { Look } from '../../look/look.js';
 import type { Vector } from '../../model/vector.js';
-import type { Look } from '../../render/look.js';
 
 /** Pixels at heading 0: to the right, up, and down the screen. The files have X the other way. */
 export type Point = readonly [x: number, y: number, z: number];

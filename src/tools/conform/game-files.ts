@@ -1,6 +1,6 @@
 // Turns designs into ordinary game files.
 
-import type { Kind } from '../../assets/subject.js';
+import type { Kind } from '../../assets/kinds.js';
 import { type Piece, write3do } from '../../formats/3do.js';
 import { ByteWriter, nameBytes } from '../../formats/bytes.js';
 import { type FrameToWrite, writeGaf } from '../../formats/gaf.js';

@@ -1,17 +1,16 @@
 // The suite: its rules in order, what each case needs, and the pictures that are expected.
 
 import { readFileSync } from 'node:fs';
+import type { Kind } from '../../assets/kinds.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Kind, LoadedSubject } from '../../assets/subject.js';
 import type { IndexedPicture, Picture } from '../../formats/picture.js';
 import type { PoseSlot } from '../../formats/pose-file.js';
 import { withFile } from '../../host/io.js';
 import { packagePath } from '../../host/package.js';
 import { openStore } from '../../host/store.js';
-import type { Look } from '../../render/look.js';
-import { render } from '../../render/render.js';
-import { resolveLook } from '../../render/settings.js';
-import { simulate } from '../../render/simulate.js';
+import type { Look } from '../../look/look.js';
+import { simulate } from '../../views/model/simulate.js';
+import { renderLook, requestFor } from '../../views/render.js';
 import type { CaseDesign, Design, Known, Mistake, Rule } from './art.js';
 import { commonFiles, filesOf, type GameFile, kindOf, partsOf, pixelsOf } from './game-files.js';
 import { BATTLEFIELD_RULES } from './rules/battlefield.js';
@@ -126,14 +125,17 @@ export class Suite {
   }
 
   expected(each: Case): IndexedPicture {
-    return this.drawnOnce(each, () => render(this.subjectOf(each), each.look));
+    return this.drawnOnce(
+      each,
+      () => renderLook(this.store.load(each.name, { kind: each.kind }), each.look).pictures[0],
+    );
   }
 
   /** A unit's pose, in the form of a pose file. */
   slotsOf(each: Case): PoseSlot[] | undefined {
     if (each.kind !== 'unit') return undefined;
-    const subject = this.subjectOf(each);
-    const { pose } = simulate(subject, resolveLook(each.look)).states[0].unit;
+    const subject = this.store.load(each.name, { kind: each.kind });
+    const { pose } = simulate(requestFor(subject, each.look)).states[0].unit;
     return pose.map(({ piece, ...state }) => ({ piece: subject.mesh.pieces[piece].name, pieceIndex: piece, ...state }));
   }
 
@@ -145,7 +147,7 @@ export class Suite {
         return { format: 'indexed', width, height, pixels: pixelsOf(mistake), palette, warnings: [] };
       }
       const store = openStore(new Map([...this.common, ...filesOf('mistake', mistake)]));
-      return render(store.load('mistake', { kind: kindOf(mistake) }), lookOf(mistake));
+      return renderLook(store.load('mistake', { kind: kindOf(mistake) }), lookOf(mistake)).pictures[0];
     });
   }
 
@@ -154,9 +156,5 @@ export class Suite {
     const picture = this.pictures.get(key) ?? (draw() as IndexedPicture);
     this.pictures.set(key, picture);
     return picture;
-  }
-
-  private subjectOf({ name, kind }: Case): LoadedSubject {
-    return this.store.load(name, { kind });
   }
 }

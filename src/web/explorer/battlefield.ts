@@ -1,43 +1,44 @@
 // A map or scene is too large to send whole, so the page asks for the part in sight, at the scale that it shows.
 
 import { describePixel } from '../../analysis/inspect/pixel.js';
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
+import { isBattlefield } from '../../assets/subject.js';
 import { usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { checkLimit } from '../../diagnostics/limits.js';
 import { colorText } from '../../diagnostics/words.js';
 import type { Picture, Point } from '../../formats/picture.js';
 import { TILE_BYTES, TILE_SIDE } from '../../formats/tnt.js';
-import { type BattlefieldFrame, overlaps, paint, type Terrain, tileAt } from '../../game/frame.js';
+import { type BattlefieldFrame, overlaps, paint, type Terrain, tileAt } from '../../game/battlefield/frame.js';
+import type { Look } from '../../look/look.js';
 import { type Box, intersection } from '../../raster/box.js';
-import { tracerOf } from '../../render/battlefield.js';
-import { provenanceOf } from '../../render/explain.js';
-import { FieldFrames } from '../../render/field-frames.js';
-import type { Look } from '../../render/look.js';
-import { applicable } from '../../render/option-rules.js';
-import { resolveLook } from '../../render/settings.js';
+import { FieldFrames } from '../../views/battlefield/frames.js';
+import { tracerOf } from '../../views/battlefield/trace.js';
+import type { BattlefieldRequest } from '../../views/battlefield/view.js';
+import { provenanceOf } from '../../views/explain.js';
+import { applicable, requestFor } from '../../views/render.js';
 import { base64Png } from '../html.js';
 import type { Explorer } from './explorer.js';
 import type { Part, PixelNotes } from './protocol.js';
 
-export const isInParts = ({ battlefield }: LoadedSubject, { size }: Look): boolean =>
-  battlefield !== undefined && size === undefined;
+export const isInParts = (subject: Subject, { size }: Look): boolean => isBattlefield(subject) && size === undefined;
 
-function framesOf(subject: LoadedSubject, look: Look): FieldFrames {
-  if (!subject.battlefield) throw usageError(`This is for a map or scene, and ${subject.name} is a ${subject.kind}.`);
-  return new FieldFrames(subject, resolveLook(applicable(subject, look).look));
+function fieldRequest(subject: Subject, look: Look): BattlefieldRequest {
+  if (!isBattlefield(subject))
+    throw usageError(`This is for a map or scene, and ${subject.name} is a ${subject.kind}.`);
+  return requestFor(subject, applicable(subject.kind, look).look);
 }
 
-export const viewOf = (subject: LoadedSubject, look: Look): Box => framesOf(subject, look).view;
+export const viewOf = (subject: Subject, look: Look): Box => fieldRequest(subject, look).area;
 
 /** The frame of the whole view. Every part is painted from it, so that panning changes no pixel. */
 export function fieldOf(
   { source }: Explorer,
-  subject: LoadedSubject,
+  subject: Subject,
   look: Look,
 ): { frame: BattlefieldFrame; warnings: Finding[] } {
   return source.keep(['field', subject.kind, subject.name, look], () => {
-    const frames = framesOf(subject, look);
+    const frames = new FieldFrames(fieldRequest(subject, look));
     return { frame: frames.frame(0), warnings: frames.warnings };
   });
 }
@@ -56,12 +57,12 @@ export function partOf(frame: BattlefieldFrame, wanted: Box, shrink: number): Pa
 const MOST_WITH_THINGS = 4 * 1024 * 1024;
 
 /** The whole view within a square, quickly. */
-export function overviewOf(subject: LoadedSubject, look: Look, side: number): Picture {
+export function overviewOf(subject: Subject, look: Look, side: number): Picture {
   checkLimit('exploredSide', side);
-  const frames = framesOf(subject, look);
-  const { view, population } = frames;
+  const request = fieldRequest(subject, look);
+  const { area: view, population } = request;
   const bare = { terrain: population.terrain, colors: subject.colors, view, drawings: [] };
-  const frame = view.width * view.height > MOST_WITH_THINGS ? bare : frames.frame(0);
+  const frame = view.width * view.height > MOST_WITH_THINGS ? bare : new FieldFrames(request).frame(0);
   return shrunk(frame, view, Math.ceil(Math.max(view.width, view.height) / Math.max(1, side)));
 }
 

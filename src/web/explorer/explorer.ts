@@ -1,15 +1,17 @@
 import { basename, dirname } from 'node:path';
 import { lintSubject } from '../../analysis/lint/lint.js';
+import type { Kind } from '../../assets/kinds.js';
 import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
+import type { AssetOptions } from '../../assets/source.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { AssetOptions, Kind, LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
 import { attempt, fileError, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding, Rules } from '../../diagnostics/finding.js';
 import { openStore } from '../../host/store.js';
+import type { FullLook, Look } from '../../look/look.js';
 import { keepRecent } from '../../model/cache.js';
-import { type Explanation, explain } from '../../render/explain.js';
-import type { FullLook, Look } from '../../render/look.js';
+import { type Explanation, explain } from '../../views/explain.js';
 import { Fallbacks } from './fallbacks.js';
 
 /** What the command line has settled, and every route works from. */
@@ -49,12 +51,12 @@ function absenceOf(store: AssetStore, { name, kind }: SubjectName): TaRasterErro
   return fileError('not-found', store.layers[0].name, `no ${kind} is named "${name}", but a ${other.kind} is.`);
 }
 
-export function loadSubject({ source }: Explorer, { name, kind, path }: SubjectName): LoadedSubject {
+export function loadSubject({ source }: Explorer, { name, kind, path }: SubjectName): Subject {
   return source.keep(['subject', kind, name], () => source.store.load(path ?? name, { kind }));
 }
 
 /** Of the unzoomed picture. Only the latest is kept, since its record of every pixel is large. */
-export function explained({ source }: Explorer, subject: LoadedSubject, look: Look): Explanation {
+export function explained({ source }: Explorer, subject: Subject, look: Look): Explanation {
   const unzoomed = { ...look, zoom: 1 };
   const key = JSON.stringify([subject.kind, subject.name, unzoomed]);
   const latest = source.keep(['explanation'], () => new Map<string, Explanation>());

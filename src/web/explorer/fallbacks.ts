@@ -1,6 +1,7 @@
 import type { GameFile } from '../../assets/game-files.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
+import { isModel } from '../../assets/subject.js';
 import { foldCase } from '../../formats/text.js';
 
 const TYPES = { objects3d: '3do', scripts: 'cob', units: 'fbi', textures: 'gaf', features: 'tdf', weapons: 'tdf' };
@@ -20,13 +21,14 @@ export class Fallbacks {
   }
 
   /** A sentence for each thing that a subject once had from the source, and now has from another layer. */
-  noticesOf({ layers, textures }: AssetStore, { sources, model, colors }: LoadedSubject): string[] {
+  noticesOf({ layers, textures }: AssetStore, subject: Subject): string[] {
+    const { sources, colors } = subject;
     function formerly(known: Map<string, string>, key: string, file: GameFile): string | undefined {
       if (file.layer !== layers[0]) return known.get(key);
       known.set(key, file.shown);
       return undefined;
     }
-    const ofTextures = model.textures.flatMap((name) => {
+    const ofTextures = (isModel(subject) ? subject.model.textures : []).flatMap((name) => {
       const { file } = textures.match(name, colors);
       const own = file && formerly(this.textures, foldCase(name), file);
       return own && !this.files.has(file.path)

@@ -1,5 +1,7 @@
 // What the page shows of a subject in one look.
-import { hasModel, type LoadedSubject } from '../../assets/subject.js';
+
+import type { Subject } from '../../assets/subject.js';
+import { isBattlefield, isModel, type ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { checkLimit, LIMITS } from '../../diagnostics/limits.js';
@@ -7,22 +9,20 @@ import { angleText } from '../../diagnostics/words.js';
 import { encodePcx, readPcx } from '../../formats/pcx.js';
 import { type Picture, type Point, rgbaOf } from '../../formats/picture.js';
 import { fileStem } from '../../host/file-names.js';
+import type { FullLook, Look } from '../../look/look.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import { renderOutput } from '../../output/output.js';
 import { type Box, unionOf } from '../../raster/box.js';
 import { loadImage, paintedBox } from '../../raster/image.js';
 import { scope } from '../../raster/memory.js';
-import { poseChoiceFor } from '../../render/best-pose.js';
-import { bindSettings } from '../../render/bind.js';
-import type { Explanation } from '../../render/explain.js';
-import type { FullLook, Look } from '../../render/look.js';
-import { applicable } from '../../render/option-rules.js';
-import { render, renderAll, turntable } from '../../render/render.js';
-import { resolveLook, type Settings } from '../../render/settings.js';
-import { simulate } from '../../render/simulate.js';
 import { SETTLED_TICK } from '../../script/actions.js';
+import { turntable } from '../../views/exact.js';
+import type { Explanation } from '../../views/explain.js';
+import { simulate } from '../../views/model/simulate.js';
+import { type Request, renderLook, renderRequest, requestFor } from '../../views/render.js';
 import { base64Png } from '../html.js';
 import { fieldOf, isInParts, viewOf } from './battlefield.js';
+import { controlsFor } from './controls.js';
 import { type Explorer, explained } from './explorer.js';
 import { type Cycle, type Frame, isFitted, type LookText } from './protocol.js';
 import { lookText } from './query.js';
@@ -40,9 +40,9 @@ interface Extras {
 }
 
 /** It comes in one answer, so that no part can lag behind the picture. */
-export function frameOf(explorer: Explorer, subject: LoadedSubject, wanted: FullLook, extras: Extras): Frame {
+export function frameOf(explorer: Explorer, subject: Subject, wanted: FullLook, extras: Extras): Frame {
   const { store, fallbacks } = explorer.source;
-  const { look, disabled } = applicable(subject, wanted);
+  const { look, disabled } = controlsFor(subject, wanted);
   const format = isFitted(look) ? extras.format : 'png';
   if (format === 'png' || !look.dither) look.dither = undefined;
   const drawn = isInParts(subject, look)
@@ -56,8 +56,8 @@ export function frameOf(explorer: Explorer, subject: LoadedSubject, wanted: Full
     description: [subject.side, subject.description].filter(Boolean).join(' · '),
     look: lookText(look),
     disabled,
-    schemas: subject.battlefield?.map?.ota.schemas.length,
-    structure: subject.traits.structure,
+    schemas: isBattlefield(subject) ? subject.map?.ota.schemas.length : undefined,
+    structure: isModel(subject) && subject.traits.structure,
     warnings: applyRules(drawn.warnings, explorer.rules),
     notices: [
       ...empty.map((each) => `${each} is empty, so the textures that it should hold are missing.`),
@@ -73,70 +73,77 @@ type Drawn = Pick<
   'png' | 'box' | 'painted' | 'reach' | 'light' | 'chosen' | 'showcase' | 'visible' | 'warnings'
 >;
 
-function fieldPart(explorer: Explorer, subject: LoadedSubject, look: Look): Drawn {
+function fieldPart(explorer: Explorer, subject: Subject, look: Look): Drawn {
   const { frame, warnings } = fieldOf(explorer, subject, look);
-  return { png: '', box: frame.view, reach: frame.view, chosen: chosenIn(subject, resolveLook(look)), warnings };
+  return { png: '', box: frame.view, reach: frame.view, chosen: chosenIn(requestFor(subject, look), look), warnings };
 }
 
-function picturePart(explorer: Explorer, subject: LoadedSubject, look: FullLook, extras: Extras): Drawn {
+function picturePart(explorer: Explorer, subject: Subject, look: FullLook, extras: Extras): Drawn {
   const { piece, withVisible, format } = extras;
-  const settings = bindSettings(subject, resolveLook({ ...look, zoom: 1 }));
-  const { pictures, setting } = renderAll(subject, settings);
+  const request = requestFor(subject, { ...look, zoom: 1 });
+  const { pictures, setting } = renderRequest(request);
   const [picture] = pictures;
-  const choice = poseChoiceFor(subject, settings);
-  const isModel = hasModel(subject.kind);
-  const reach = (): Box => explorer.source.keep(['reach', subject.kind, subject.name], () => reachOf(subject));
+  const choice = request.view === 'showcase' ? request.choice : undefined;
+  const model = isModel(subject) ? subject : undefined;
+  const reach = (of: ModelSubject): Box => explorer.source.keep(['reach', of.kind, of.name], () => reachOf(of));
   const inPalette = (): Picture =>
     readPcx(encodePcx(picture, subject.colors.palette, look.dither ? picture : undefined), subject.name);
   return {
     png: base64Png(format === 'pcx' ? inPalette() : picture),
     box: boxOf(picture),
     painted: paintedIn(picture),
-    reach: isModel && !isFitted(look) ? reach() : boxOf(picture),
-    light: isModel && piece !== undefined ? lightOf(explorer, subject, look, piece) : undefined,
-    chosen: chosenIn(subject, settings),
+    reach: model && !isFitted(look) ? reach(model) : boxOf(picture),
+    light: model && piece !== undefined ? lightOf(explorer, model, look, piece) : undefined,
+    chosen: chosenIn(request, look),
     showcase: setting && { setting, pose: choice?.pose, reason: choice?.reason },
     visible:
-      isModel && withVisible
-        ? { now: visibleIn(subject, look), unedited: visibleIn(subject, { ...look, hide: undefined, show: undefined }) }
+      model && withVisible
+        ? { now: visibleIn(model, look), unedited: visibleIn(model, { ...look, hide: undefined, show: undefined }) }
         : undefined,
     warnings: picture.warnings,
   };
 }
 
-/** As `--tick` counts: from the start of the action, if there is one. */
-const tickOf = ({ action, tick }: Settings): number => (action ? tick - SETTLED_TICK : tick);
+/** As the option `tick` counts: from the start of the action, if there is one. */
+function tickOf(request: Request): number {
+  const { tick } = request.timeline;
+  return 'activity' in request && request.activity.action ? tick - SETTLED_TICK : tick;
+}
 
-function chosenIn({ battlefield }: LoadedSubject, settings: Settings): LookText {
-  if (battlefield) {
-    const { tick, schema = 0, mission = true } = battlefield.scene;
+/** What the controls would say, where a scene, a pose file or the view chooses. */
+function chosenIn(request: Request, look: Look): LookText {
+  if (request.view === 'battlefield') {
+    const { tick, schema = 0, mission = true } = request.subject.scene;
     return lookText({ tick, schema, mission });
   }
-  const { given, orientation, action } = settings;
-  if (!given.pose && !settings.showcase) return {};
+  if (!('activity' in request) || (!look.pose && request.view !== 'showcase')) return {};
+  const { orientation, activity } = request;
   const angles = Object.entries(orientation).map(([name, angle]) => [
     name,
     angle % 0x2000 === 0 ? (angle * 360) / 0x10000 : angleText(angle),
   ]);
-  return lookText({ ...Object.fromEntries(angles), action, tick: tickOf(settings) });
+  return lookText({ ...Object.fromEntries(angles), action: activity.action, tick: tickOf(request) });
 }
 
-function visibleIn(subject: LoadedSubject, look: Look): boolean[] {
-  const [{ unit }] = simulate(subject, bindSettings(subject, resolveLook(look))).states;
+function visibleIn(subject: ModelSubject, look: Look): boolean[] {
+  const [{ unit }] = simulate(requestFor(subject, look)).states;
   return unit.pose.toSorted((a, b) => a.piece - b.piece).map(({ visible }) => visible);
 }
 
-export function cycleOf(explorer: Explorer, subject: LoadedSubject, wanted: Look): Cycle {
-  const settings = bindSettings(subject, resolveLook({ ...applicable(subject, wanted).look, frames: 'loop' }));
-  const warnings = applyRules(settings.bound?.warnings ?? [], explorer.rules);
-  return { tick: tickOf(settings), frames: settings.frames, warnings };
+export function cycleOf(explorer: Explorer, subject: Subject, wanted: Look): Cycle {
+  const request = requestFor(subject, { ...controlsFor(subject, wanted).look, frames: 'loop' });
+  return {
+    tick: tickOf(request),
+    frames: request.timeline.frames,
+    warnings: applyRules(request.warnings, explorer.rules),
+  };
 }
 
 /** The file that `ta-raster render` would write. */
-export function pictureFile(subject: LoadedSubject, look: FullLook, format: Format): Uint8Array {
+export function pictureFile(subject: Subject, look: FullLook, format: Format): Uint8Array {
   if (isInParts(subject, look)) checkLimit('exploredSide', zoomedLength(viewOf(subject, look), look));
   else if (look.zoom !== undefined)
-    checkLimit('exploredSide', zoomedLength(render(subject, { ...look, zoom: 1 }), look));
+    checkLimit('exploredSide', zoomedLength(renderLook(subject, { ...look, zoom: 1 }).pictures[0], look));
   return renderOutput(subject, look, format).encode();
 }
 
@@ -145,7 +152,7 @@ function zoomedLength({ width, height }: Pick<Box, 'width' | 'height'>, { zoom =
 }
 
 /** Nothing for a piece that the model no longer has. */
-function lightOf(explorer: Explorer, subject: LoadedSubject, look: Look, id: string): Frame['light'] {
+function lightOf(explorer: Explorer, subject: ModelSubject, look: Look, id: string): Frame['light'] {
   const piece = piecesOf(subject).findIndex((entry) => entry.id === id);
   if (piece < 0) return undefined;
   const { overlay, pixels } = lightPiece(explained(explorer, subject, look), subject.name, piece);
@@ -184,8 +191,8 @@ function lightPiece(
 const HEADINGS = Array.from({ length: 16 }, (_, step) => step * 0x1000);
 
 /** The room that a subject's painted pixels need to turn in. */
-function reachOf(subject: LoadedSubject): Box {
-  const drawAt = turntable(subject, {});
+function reachOf(subject: ModelSubject): Box {
+  const drawAt = turntable(requestFor(subject, {}));
   // A huge model may be past a limit at some headings only, which must not cost it the others.
   const boxes = HEADINGS.map((heading) => attempt(() => paintedIn(drawAt(heading))));
   const reach = unionOf(boxes.map((box) => (box instanceof TaRasterError ? undefined : box)));

@@ -2,10 +2,10 @@
 // Programs may read these answers too, so fields may be added, never renamed.
 
 import type { TextureDescription } from '../../analysis/inspect/subject.js';
-import type { Kind } from '../../assets/subject.js';
+import type { Kind } from '../../assets/kinds.js';
 import type { Finding } from '../../diagnostics/finding.js';
+import type { FullLook } from '../../look/look.js';
 import type { Box } from '../../raster/box.js';
-import type { FullLook } from '../../render/look.js';
 import { SETTLED_TICK } from '../../script/actions.js';
 
 /** A look as an address spells it. */

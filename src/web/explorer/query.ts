@@ -1,12 +1,12 @@
+import type { Kind } from '../../assets/kinds.js';
 import type { SubjectName } from '../../assets/select.js';
 import { checkKind, checkText } from '../../assets/store.js';
-import type { Kind } from '../../assets/subject.js';
 import { type TaRasterError, usageError } from '../../diagnostics/error.js';
 import { checkLimit, LIMITS } from '../../diagnostics/limits.js';
+import type { OptionValue } from '../../diagnostics/option-names.js';
 import { grouped } from '../../diagnostics/words.js';
-import type { FullLook, Look } from '../../render/look.js';
-import { filesOfLook, isOptionName, optionFromText, PICTURE_OPTIONS, readOptions } from '../../render/options.js';
-import { samplesOf } from '../../render/settings.js';
+import type { FullLook, Look } from '../../look/look.js';
+import { filesOfLook, isOptionName, optionFromText, PICTURE_OPTIONS, readOptions } from '../../look/options.js';
 import { GIVEN, type LookText, labelOf, TILE } from './protocol.js';
 
 /** Each option that can name a file, with the word that stands for that file in an address. */
@@ -74,10 +74,15 @@ export class Query {
     if (limit === 'exploredTicks')
       return `${typed(['tick'])} is too late. The explorer goes up to ${grouped(LIMITS.exploredTicks.most)}.`;
     if (limit && typed(options)) return `${typed(options)} makes the picture too large. Try less.`;
-    return message.replace(/(?<=^|[ (])(?<!serve )--([a-z]+)\b(?!-)/g, (flag, name) =>
-      isOptionName(name) ? labelOf(name) : flag,
-    );
+    return message;
   }
+}
+
+/** How messages name a control. */
+export function asLabel(key: string, value?: OptionValue): string | undefined {
+  if (!isOptionName(key)) return undefined;
+  if (value === undefined) return labelOf(key);
+  return `${labelOf(key)} ${typeof value === 'boolean' ? (value ? 'on' : 'off') : value}`;
 }
 
 function fileRefusal(option: keyof Look): TaRasterError {
@@ -90,9 +95,8 @@ function fileRefusal(option: keyof Look): TaRasterError {
 
 /** One thread answers every request, so the explorer's limits are tighter than those of `render`. */
 export function checkExplorable(look: Look): void {
-  const given = readOptions(look);
-  const { size = [0], tick = 0 } = given;
-  checkLimit('exploredSamples', Math.max(...size) * samplesOf(given));
+  const { size = [0], tick = 0, antialias = true, view, samples = view === 'showcase' ? 3 : 4 } = readOptions(look);
+  checkLimit('exploredSamples', Math.max(...size) * (antialias ? samples : 1));
   checkLimit('exploredTicks', tick);
 }
 

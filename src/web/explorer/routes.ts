@@ -1,11 +1,11 @@
 import { describePixel } from '../../analysis/inspect/pixel.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
 import { TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Picture } from '../../formats/picture.js';
 import { encodePng } from '../../formats/png.js';
-import type { FullLook } from '../../render/look.js';
-import { rect } from '../../render/option-types.js';
+import type { FullLook } from '../../look/look.js';
+import { rect } from '../../look/option-types.js';
 import { fieldOf, isInParts, overviewOf, partOf, probe } from './battlefield.js';
 import { checkedName, type Explorer, explained, loadSubject } from './explorer.js';
 import { cycleOf, frameOf, pictureFile } from './frame.js';
@@ -73,14 +73,14 @@ export const ROUTES: Record<string, Route> = {
   },
 };
 
-function subjectAndLook(explorer: Explorer, query: Query): [LoadedSubject, FullLook] {
+function subjectAndLook(explorer: Explorer, query: Query): [Subject, FullLook] {
   const named = checkedName(explorer, query.subject());
   const look = query.look(explorer.startingLook(named));
   return [loadSubject(explorer, named), look];
 }
 
 /** One frame of a texture, in the subject's palette. */
-function texturePicture(store: AssetStore, { colors }: LoadedSubject, name: string, frame: number): Picture {
+function texturePicture(store: AssetStore, { colors }: Subject, name: string, frame: number): Picture {
   const image = store.textures.match(name, colors).texture?.frames[frame];
   if (!image) throw new TaRasterError('not-found', `There is no frame ${frame} of a texture named "${name}".`);
   const { width, height, pixels } = image;

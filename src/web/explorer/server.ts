@@ -4,10 +4,11 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
 import { type ErrorCode, TaRasterError } from '../../diagnostics/error.js';
+import { spellOptions } from '../../diagnostics/option-names.js';
 import { failureOf } from '../../host/jobs.js';
 import { html, masthead, pageHtml } from '../html.js';
 import type { Explorer } from './explorer.js';
-import { Query } from './query.js';
+import { asLabel, Query } from './query.js';
 import { type Reply, ROUTES } from './routes.js';
 
 const HOST = '127.0.0.1';
@@ -90,6 +91,7 @@ export class ExplorerServer {
   private serve(request: IncomingMessage, response: ServerResponse): void {
     const { pathname, searchParams } = new URL(`http://${HOST}${request.url}`);
     const query = new Query(searchParams);
+    const restoreSpelling = spellOptions(asLabel);
     try {
       if (pathname === '/changes') this.streamChanges(request, response);
       else this.send(response, 200, this.replyTo(pathname, query));
@@ -99,6 +101,8 @@ export class ExplorerServer {
       const isOurs = error instanceof TaRasterError;
       const words = isOurs && OF_THE_CONTROLS.includes(pathname) ? query.explain(error) : message;
       this.send(response, isOurs ? STATUSES[error.code] : 500, text(words));
+    } finally {
+      restoreSpelling();
     }
   }
 

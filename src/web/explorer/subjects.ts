@@ -2,9 +2,11 @@
 
 import { describeSubject } from '../../analysis/inspect/subject.js';
 import { inOrder } from '../../analysis/lint/lint.js';
+import { KINDS, type Kind } from '../../assets/kinds.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { hasModel, KINDS, type Kind, type LoadedSubject } from '../../assets/subject.js';
+import type { Subject } from '../../assets/subject.js';
+import { isBattlefield, isModel, type ModelSubject } from '../../assets/subject.js';
 import { LOGOS, PLAYER_COLORS } from '../../assets/textures.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules, isWarning } from '../../diagnostics/finding.js';
@@ -81,23 +83,23 @@ export function detailsOf(explorer: Explorer, named: SubjectName): SubjectDetail
   const bare: SubjectDetails = { findings, files: [], pieces: [], textures: [], emptyFiles: [] };
   const subject = attempt(() => loadSubject(explorer, named));
   if (subject instanceof TaRasterError) return bare;
-  const { definition, model, script } = subject.files;
-  const files = [...new Set([definition, model, script, subject.battlefield?.map?.files.tnt])].flatMap(
-    (file) => file ?? [],
-  );
-  if (!hasModel(subject.kind)) return { ...bare, files };
+  const filesWith = (last: string | undefined): string[] =>
+    [...new Set([subject.definitionFile, subject.file, last])].filter((file) => file !== undefined);
+  if (!isModel(subject))
+    return { ...bare, files: filesWith(isBattlefield(subject) ? subject.map?.files.tnt : undefined) };
+  const files = filesWith(subject.scriptFile);
   const { textures } = describeSubject(store, subject, {});
   return { findings, files, pieces: piecesOf(subject), textures, emptyFiles: emptyTextureFiles(store, subject) };
 }
 
 /** Those that may be why a texture of the subject is not found. */
-export function emptyTextureFiles({ textures }: AssetStore, { warnings }: LoadedSubject): string[] {
+export function emptyTextureFiles({ textures }: AssetStore, { warnings }: Subject): string[] {
   const missing = warnings.flatMap(({ rule, texture }) => (rule === 'missing-texture' && texture ? texture : []));
   return [...new Set(missing.flatMap((name) => textures.emptyFiles(name).map(({ shown }) => shown)))];
 }
 
 /** In the order of the model's pieces. An id is made of the name, so that it outlives a new export of the model. */
-export function piecesOf({ mesh, model }: LoadedSubject): PieceEntry[] {
+export function piecesOf({ mesh, model }: ModelSubject): PieceEntry[] {
   const entries: PieceEntry[] = [];
   const uses = new Map<string, number>();
   mesh.pieces.forEach(({ name, parent }, at) => {

@@ -1,6 +1,6 @@
 // What a subject's page says of its cost, strength and weapons.
 
-import type { Kind } from '../../assets/subject.js';
+import type { Kind } from '../../assets/kinds.js';
 import { grouped } from '../../diagnostics/words.js';
 import { findSection, type TdfSection } from '../../formats/tdf.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { causeOf, describePixel } from '../../../src/analysis/inspect/pixel.js';
-import type { FaceSample } from '../../../src/render/explain.js';
+import type { FaceSample } from '../../../src/views/explain.js';
 
 const flat: FaceSample = { subject: 'tank', piece: 'turret', pieceIndex: 2, face: 12, fill: 'color', color: 7 };
 const textured: FaceSample = { ...flat, fill: 'texture', texture: 'steel', frame: 2, texel: { u: 3, v: 4 } };

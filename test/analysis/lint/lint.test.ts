@@ -16,7 +16,7 @@ import {
   writeCob,
 } from '../../../scripts/writers/cob.js';
 import { lintSource, lintSubject } from '../../../src/analysis/lint/lint.js';
-import type { AssetOptions } from '../../../src/assets/subject.js';
+import type { AssetOptions } from '../../../src/assets/source.js';
 import { openStore } from '../../../src/host/store.js';
 import { corpusPath, corpusTest } from '../../support/corpus.js';
 import { deck, type Files, fbi, gaf, game, lint, model, running, script, unit } from '../../support/faulty-game.js';

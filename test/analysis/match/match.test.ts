@@ -4,8 +4,8 @@ import { type MatchLook, matchScreenshot } from '../../../src/analysis/match/mat
 import { type IndexedPicture, rgbaOf } from '../../../src/formats/picture.js';
 import { readScreenshot } from '../../../src/host/read-picture.js';
 import { openStore } from '../../../src/host/store.js';
-import { zoomed } from '../../../src/render/compose.js';
-import { render } from '../../../src/render/render.js';
+import { render } from '../../../src/library.js';
+import { zoomed } from '../../../src/views/sheet.js';
 import { corpusPath, corpusTest } from '../../support/corpus.js';
 import { projectPath } from '../../support/files.js';
 import { ourError } from '../../support/our-error.js';
@@ -118,9 +118,9 @@ describe('what is covered or cut off', () => {
   });
 
   test('must not be all of it', () => {
-    expect(() => matchTank({ near: { x: 900, y: -40 } })).toThrow(ourError('usage', /outside.*200×200\. --near/));
+    expect(() => matchTank({ near: { x: 900, y: -40 } })).toThrow(ourError('usage', /200×200.*`near`/));
     const ignore = { left: 0, top: 0, right: 200, bottom: 200 };
-    expect(() => matchTank({ ignore })).toThrow(ourError('usage', /under --ignore/));
+    expect(() => matchTank({ ignore })).toThrow(ourError('usage', /`ignore`/));
   });
 });
 

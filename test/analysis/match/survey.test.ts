@@ -5,7 +5,7 @@ import type { IndexedPicture, Point } from '../../../src/formats/picture.js';
 import { readScreenshot } from '../../../src/host/read-picture.js';
 import { openStore } from '../../../src/host/store.js';
 import type { Look } from '../../../src/index.js';
-import { render } from '../../../src/render/render.js';
+import { render } from '../../../src/library.js';
 import { corpusPath, corpusTest } from '../../support/corpus.js';
 import { projectPath } from '../../support/files.js';
 import { screenshotOf } from '../../support/screenshots.js';

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Explanation } from '../../../src/render/explain.js';
 import { pixelNotes } from '../../../src/tools/check/pixel-notes.js';
 import { ReportBuilder } from '../../../src/tools/check/report.js';
 import { judge, pictureResult } from '../../../src/tools/check/result.js';
+import type { Explanation } from '../../../src/views/explain.js';
 import { repaint, resultWith } from '../../support/checks.js';
 import { useCli } from '../../support/cli.js';
 import { sketch } from '../../support/pictures.js';

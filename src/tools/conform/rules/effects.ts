@@ -1,9 +1,9 @@
 // What is done to a unit's image: water, cloak, shadows, construction and cargo. And projectiles, which have no image.
 
 import { angleText } from '../../../diagnostics/words.js';
+import type { Look } from '../../../look/look.js';
 import { plus, ZERO } from '../../../model/pose.js';
 import type { Vector } from '../../../model/vector.js';
-import type { Look } from '../../../render/look.js';
 import {
   BLUE,
   before,

@@ -1,6 +1,6 @@
 // Shading and anti-aliasing, and the pieces and units that go without them or without keys.
 
-import type { Look } from '../../../render/look.js';
+import type { Look } from '../../../look/look.js';
 import {
   at,
   BLUE,

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { filesOfLook, LOOK_OPTIONS, optionFromText } from '../../../render/options.js';
+import { filesOfLook, LOOK_OPTIONS, optionFromText } from '../../../look/options.js';
 import type { LookText } from '../protocol.js';
 
 interface FieldProps {

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { SETTINGS } from '../../../model/traits.js';
-import { DEFAULT_ELEVATION } from '../../../thumbnail/showcase/framing.js';
-import { DEFAULT_FOV, DEFAULT_SUN } from '../../../thumbnail/showcase/picture.js';
+import { DEFAULT_ELEVATION } from '../../../views/showcase/framing.js';
+import { DEFAULT_FOV, DEFAULT_SUN } from '../../../views/showcase/picture.js';
 import { Choice, type Option, Select, Toggle } from '../../widgets/controls.js';
 import {
   type Frame,

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { nameKey } from '../../../assets/names.js';
-import { isOptionName } from '../../../render/options.js';
+import { isOptionName } from '../../../look/options.js';
 import { isBattlefield, type ListEntry, type LookText, NEUTRAL } from '../protocol.js';
 
 const FIELDS = ['name', 'kind', 'piece', 'play', 'loop', 'format', 'at', 'panel', 'list', 'only', 'search'] as const;

@@ -1,0 +1,82 @@
+// From images in the kernel's memory to pictures: stacking them on a canvas, and tracing a pixel back through them.
+
+import type { Picture, Point } from '../formats/picture.js';
+import type { BackgroundTile } from '../look/background.js';
+import { type Colors, TRANSPARENT } from '../model/colors.js';
+import type { Box } from '../raster/box.js';
+import { createImage, imageOver, NO_KEYS, type Origin, type SavedImage } from '../raster/image.js';
+import { allocateZeros, copyIn, copyOut } from '../raster/memory.js';
+import { blit, downsample, isTranslucent, type ScreenImage } from '../raster/screen.js';
+import { bakeLight } from './thumbnail/lighting.js';
+
+/** What all pictures of one call share. */
+export interface Canvas {
+  box: Box;
+  hotspot: Point;
+  format: Picture['format'];
+  /** Pixels of an image on each side of a pixel of the canvas. */
+  samples: number;
+  colors: Colors;
+  tile: BackgroundTile | undefined;
+}
+
+/** Stacks images into a picture, inside a `scope`. */
+export function compose(images: readonly ScreenImage[], canvas: Canvas): Picture {
+  const { box, colors, tile, samples } = canvas;
+  const { width, height } = box;
+  const area = width * height;
+  if (canvas.format === 'rgba') {
+    const screen = imageOver(box, tile ? copyIn(tile.rgba(width, height)) : allocateZeros(area * 4));
+    // Images that are averaged share their box, and must be stacked sample by sample.
+    const stacks = samples > 1 ? [images] : images.map((each) => [each]);
+    for (const stack of stacks) downsample(screen, stack, colors, samples);
+    return pictureOn(canvas, copyOut(screen.colors, area * 4));
+  }
+
+  const screen = tile ? imageOver(box, copyIn(tile.indexed(width, height))) : createImage(box, NO_KEYS);
+  for (const each of images) {
+    bakeLight(each, colors.palette);
+    blit(screen, each, colors);
+  }
+  return pictureOn(canvas, copyOut(screen.colors, area));
+}
+
+export function pictureOn({ box, hotspot: { x, y }, format, colors, tile }: Canvas, pixels: Uint8Array): Picture {
+  const { width, height } = box;
+  if (format === 'rgba') return { format, width, height, hotspot: { x, y }, pixels, warnings: [] };
+  const palette = new Uint8Array(colors.palette);
+  // Over a background nothing is transparent, and index 1 is the dark red that the game's screen would show.
+  if (tile) palette[TRANSPARENT * 4 + 3] = 255;
+  return { format, width, height, hotspot: { x, y }, pixels, palette, warnings: [] };
+}
+
+/** For images that were drawn with their origins. */
+export function tracerOver(
+  images: readonly ScreenImage<SavedImage>[],
+  { box, samples }: Canvas,
+): (x: number, y: number, middleOnly?: boolean) => Origin {
+  return (x, y, middleOnly) => {
+    const [left, top] = [(box.left + x) * samples, (box.top + y) * samples];
+    if (samples === 1) return originAt(images, left, top);
+    const middle = middleOnly && originAt(images, left + (samples >> 1), top + (samples >> 1));
+    if (middle) return middle;
+    const origins: Origin[] = [];
+    for (let row = top; row < top + samples; row++) {
+      for (let column = left; column < left + samples; column++) origins.push(originAt(images, column, row));
+    }
+    return origins;
+  };
+}
+
+function originAt(images: readonly ScreenImage<SavedImage>[], x: number, y: number): Origin {
+  let stacked: Origin;
+  for (const each of images) {
+    const { left, top, width, height, colors, origins } = each.image;
+    if (x < left || y < top || x >= left + width || y >= top + height) continue;
+    const at = (y - top) * width + x - left;
+    const own = origins?.at(at);
+    if (colors[at] === TRANSPARENT) stacked = own ? [own, stacked] : stacked;
+    else stacked = isTranslucent(each) ? [own, each.kind === 'cloak' ? 'cloak' : 'shadow', stacked] : own;
+  }
+  return stacked;
+}

@@ -1,0 +1,44 @@
+// The steps that every view of a model takes around its own drawing.
+
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { LIMITS } from '../../diagnostics/limits.js';
+import type { DrawCall } from '../../game/unit/draw-call.js';
+import type { Rendering } from '../view.js';
+import { buildDrawCalls } from './draw-calls.js';
+import { emptyPictureNote } from './empty.js';
+import type { ModelRequest } from './request.js';
+import { simulate } from './simulate.js';
+
+export interface ModelDrawing extends Omit<Rendering, 'warnings'> {
+  /** Whether any picture has a pixel of the model. */
+  painted: boolean;
+}
+
+type Draw = (calls: DrawCall[]) => ModelDrawing;
+
+/** Runs the scripts, and draws. A script that throws a piece too far off to draw costs its pose, and not the picture. */
+export function drawModel(request: ModelRequest, draw: Draw): Rendering {
+  const posed = attempt(() => drawPosed(request, draw));
+  if (!(posed instanceof TaRasterError)) return posed;
+  const { subject, activity } = request;
+  if (!subject.script || !activity.script || posed.limit !== 'extent') throw posed;
+
+  const atRest = attempt(() => drawPosed({ ...request, activity: { ...activity, script: false } }, draw));
+  if (atRest instanceof TaRasterError) throw posed;
+  atRest.warnings.push(farFlungPose(subject.script.file));
+  return atRest;
+}
+
+export function farFlungPose(file: string): Finding {
+  const problem = `it spreads the pieces past the limit of ${LIMITS.extent.most} ${LIMITS.extent.of}`;
+  const message = `${file}: ${problem}, so the unit is drawn in its rest pose. Shorten the move, or hide the piece.`;
+  return { rule: 'script-fault', severity: 'warning', message, file };
+}
+
+function drawPosed(request: ModelRequest, draw: Draw): Rendering {
+  const { states, warnings } = simulate(request);
+  const drawing = draw(buildDrawCalls(states, request));
+  if (!drawing.painted) warnings.push(emptyPictureNote(request, states[0].unit.pose));
+  return Object.assign(drawing, { warnings });
+}

@@ -1,0 +1,133 @@
+// From a subject and a look to pictures: choose the view, let it make its request, and let it draw.
+
+import type { Kind } from '../assets/kinds.js';
+import type { Subject } from '../assets/subject.js';
+import { attempt, TaRasterError } from '../diagnostics/error.js';
+import { checkLimit } from '../diagnostics/limits.js';
+import { option } from '../diagnostics/option-names.js';
+import { CLASHES, isNeutral } from '../look/clashes.js';
+import type { FullLook } from '../look/look.js';
+import { LOOK_KEYS, type LookOptions, type OptionName, readOptions } from '../look/options.js';
+import { costlyOptions, withAdvice } from '../look/refusal.js';
+import { timelineOf } from '../look/request.js';
+import { battlefieldView } from './battlefield/view.js';
+import { exactView } from './exact.js';
+import { gridOf, type SheetGrid, sheetOf, zoomed } from './sheet.js';
+import { showcaseView } from './showcase/view.js';
+import { spriteView } from './sprite.js';
+import { thumbnailView } from './thumbnail/view.js';
+import type { Rendering, View } from './view.js';
+
+/** The first that suits a subject's kind and a look's options draws it. */
+const VIEWS = {
+  showcase: showcaseView,
+  thumbnail: thumbnailView,
+  exact: exactView,
+  sprite: spriteView,
+  battlefield: battlefieldView,
+};
+
+export type Request = ReturnType<(typeof VIEWS)[keyof typeof VIEWS]['request']>;
+
+const ALL_VIEWS: readonly View<Request>[] = Object.values(VIEWS);
+
+const OF_EVERY_VIEW: readonly OptionName[] = ['tick', 'frames', 'step', 'sheet', 'background', 'dither'];
+
+function viewFor(kind: Kind, options: LookOptions): View<Request> {
+  const suits = ({ kinds, chosenBy }: View<Request>): unknown =>
+    kinds.includes(kind) && (!chosenBy || chosenBy.holds(options));
+  return ALL_VIEWS.find(suits) as View<Request>;
+}
+
+/** Reads a look, and refuses it if no subject of this kind can be drawn in it. */
+export function checkLook(kind: Kind, look: FullLook): LookOptions {
+  const options = readOptions(look);
+  const view = viewFor(kind, options);
+  for (const name of Object.keys(options) as OptionName[]) {
+    const refusal = !isNeutral(options, name) && refusalOf(name, view, kind, options);
+    if (refusal) throw refusal;
+  }
+  view.checkLimits?.(options);
+  const { tick, frames, step } = timelineOf(options, options.action ? 0 : undefined);
+  checkLimit('frames', frames * (options.directions ?? 1), undefined, ['frames', 'directions']);
+  const tooLate = attempt(() => checkLimit('ticks', tick + (frames - 1) * step));
+  if (tooLate) throw withAdvice(tooLate, costlyOptions(options));
+  return options;
+}
+
+function refusalOf(name: OptionName, view: View<Request>, kind: Kind, options: LookOptions): TaRasterError | undefined {
+  const refusal = (problem: string, because: readonly OptionName[] = []): TaRasterError =>
+    new TaRasterError('usage', `${option(name)} ${problem}`, { options: [name, ...because] });
+
+  if (!view.takes.includes(name) && !OF_EVERY_VIEW.includes(name) && !view.ignores?.includes(name)) {
+    const owners = ALL_VIEWS.filter(({ takes }) => takes.includes(name));
+    const near = owners.findLast(({ kinds }) => kinds.includes(kind));
+    if (!near) return refusal(`is not for a ${kind}, but for a ${listOfKinds(owners)}.`);
+    const advice = near.chosenBy?.advice() ?? `Drop it, or ${option(options.view ? 'view' : 'size')}.`;
+    return refusal(`is for ${near.title}, and this is ${view.title}. ${advice}`, ['view', 'size']);
+  }
+  const applies = ({ refuses, holds }: (typeof CLASHES)[number]): unknown =>
+    refuses.includes(name) && holds(options, kind);
+  const clash = CLASHES.find(applies) ?? view.clashes?.find(applies);
+  return clash && refusal(clash.problem(kind), clash.because);
+}
+
+function listOfKinds(views: readonly View<Request>[]): string {
+  const kinds = [...new Set(views.flatMap((view) => view.kinds))];
+  return kinds.length === 1 ? kinds[0] : `${kinds.slice(0, -1).join(', ')} or ${kinds.at(-1)}`;
+}
+
+/** A look without what this kind would refuse or ignore, and the reason against each option that it cannot have. */
+export function applicable<Wanted extends FullLook>(
+  kind: Kind,
+  wanted: Wanted,
+): { look: Wanted; reasons: Partial<Record<OptionName, string>> } {
+  const look = { ...wanted };
+  const options = readOptions(look);
+  const view = viewFor(kind, options);
+  const reasons: Partial<Record<OptionName, string>> = {};
+  for (const name of LOOK_KEYS) {
+    const isIgnored = view.ignores?.includes(name);
+    const reason = isIgnored ? `It has no effect on ${view.title}.` : refusalOf(name, view, kind, options)?.message;
+    if (reason === undefined) continue;
+    reasons[name] = reason;
+    delete look[name];
+    delete options[name];
+  }
+  return { look, reasons };
+}
+
+export function requestFor<Of extends Subject>(subject: Of, look: FullLook): Extract<Request, { subject: Of }>;
+export function requestFor(subject: Subject, look: FullLook): Request {
+  const options = checkLook(subject.kind, look);
+  return viewFor(subject.kind, options).request(subject, options);
+}
+
+export interface Rendered extends Rendering {
+  /** With `sheet`, the grid of the one picture. */
+  sheet?: SheetGrid;
+}
+
+/** Each picture has the warnings, and its subject's name. */
+export function renderRequest(request: Request): Rendered {
+  const rendered = attempt(() => laidOut(request));
+  if (rendered instanceof TaRasterError) throw withAdvice(rendered, request.costly);
+  const { kind, name } = request.subject;
+  for (const picture of rendered.pictures) {
+    picture.subject = `${kind}/${name}`;
+    picture.warnings = rendered.warnings.concat(request.warnings);
+  }
+  return rendered;
+}
+
+function laidOut(request: Request): Rendered {
+  const view: View<Request> = VIEWS[request.view];
+  const rendering = view.draw(request);
+  const { zoom, timeline, subject } = request;
+  if (zoom > 1) rendering.pictures = rendering.pictures.map((picture) => zoomed(picture, zoom));
+  if (!request.sheet) return rendering;
+  const sheet = gridOf(rendering.pictures, timeline.frames, request.sheet === 'wrapped');
+  return { ...rendering, sheet, pictures: [sheetOf(rendering.pictures, sheet, subject.file)] };
+}
+
+export const renderLook = (subject: Subject, look: FullLook): Rendered => renderRequest(requestFor(subject, look));

@@ -1,0 +1,211 @@
+// The showcase view's choice of pose: of those that a unit's script comes to rest in, the one that shows most of it.
+
+import type { ModelSubject } from '../../assets/subject.js';
+import type { Script } from '../../formats/cob.js';
+import { FACING_VIEWER, type Pose, restPose } from '../../model/pose.js';
+import { type Action, SETTLED_TICK } from '../../script/actions.js';
+import { ScriptRunner } from '../../script/runner.js';
+import { appearanceOf, buildDrawCall } from '../model/draw-calls.js';
+import { type Body, bodyOf, gapBetween } from './body.js';
+import { type Exposure, exposureOf } from './picture.js';
+
+export interface PoseChoice {
+  /** `stored` is the model with no script. */
+  pose: 'rest' | 'stored' | Action;
+  /** Since creation. */
+  tick: number;
+  /** The tick after which the action starts, if that is not the usual one. */
+  actionStart?: number;
+  reason: string;
+  /** The names of pieces that a still is better without. */
+  hide?: string[];
+}
+
+interface Candidate extends Exposure {
+  action: Action | undefined;
+  tick: number;
+  /** Whether it had come to rest, spins aside. */
+  isStill: boolean;
+}
+
+/** Each is tried if the script has such a callback, in this order; a later one must do clearly better. */
+const ACTIONS_TRIED: readonly { action: Action; callback: RegExp; doing: string }[] = [
+  { action: 'activate', callback: /^Activate$/, doing: 'activated' },
+  { action: 'move', callback: /^(StartMoving|MoveRate1)$/, doing: 'moving' },
+  { action: 'aim', callback: /^Aim(Primary|Weapon1)$/, doing: 'aiming' },
+  { action: 'build', callback: /^StartBuilding$/, doing: 'building' },
+];
+
+/** A pause this long is no mere gap between two stages of opening. A weapon that is ready soon closes again. */
+const STILL_TICKS = 40;
+const STILL_TICKS_WHEN_READY = 6;
+const PATIENCE_TICKS = 750;
+/** What never comes to rest is taken this long after its action is under way. */
+const RESTLESS_TICKS = 150;
+
+/** The share of the unit's area that a pose must add, or lay open, to win. */
+const LEAST_GAIN = 0.05;
+/** The most of its area that it may lose by opening, and of its size in the picture by reaching out. */
+const MOST_LOSS = 0.12;
+const MOST_SHRINKING = 0.15;
+/** A pose that shows less than this of what another does has the unit hidden, but for a stub or a marker. */
+const STUB = 1 / 8;
+
+/** What a unit shows only while it is new, such as the rings of a commander's arrival, is gone by the first of these. */
+const GROWN_TICK = 2000;
+const OLD_TICK = 9000;
+
+/** A piece that goes out and comes back within this long flickers. */
+const FLICKER_TICKS = 60;
+/** The most of a unit's surface that a spark or a small flame has. */
+const SPECK = 1 / 50;
+
+const choices = new WeakMap<ModelSubject, PoseChoice>();
+
+export function choosePose(subject: ModelSubject): PoseChoice {
+  if (!subject.script) return { pose: 'stored', tick: SETTLED_TICK, reason: 'it has no script' };
+  const choice = choices.get(subject) ?? withoutSparks(subject, subject.script, bestPose(subject, subject.script));
+  choices.set(subject, choice);
+  return choice;
+}
+
+function bestPose(subject: ModelSubject, script: Script): PoseChoice {
+  const { canFly, structure, activateWhenBuilt } = subject.traits;
+  const tried = ACTIONS_TRIED.filter(({ action, callback }) => {
+    if (action === 'move' ? structure : action === 'activate' && activateWhenBuilt) return false;
+    return (action === 'move' && canFly) || script.functions.some(({ name }) => callback.test(name));
+  });
+  const settled = shedsPieces(subject, script) ? GROWN_TICK : SETTLED_TICK;
+  const actionStart = settled === SETTLED_TICK ? undefined : settled;
+  const rest = settle(subject, script, undefined, settled) as Candidate;
+  const others = tried.flatMap(({ action }) => settle(subject, script, action, settled) ?? []);
+  const all = [rest, ...others];
+  const most = Math.max(...all.map(({ area }) => area));
+  // A lone face is a marker that a script leaves on the ground.
+  if (
+    all.every(({ areas }) => areas.size <= 1) &&
+    exposureIn(subject, restPose(subject.mesh)).areas.size > Math.sign(most)
+  ) {
+    return { pose: 'stored', tick: SETTLED_TICK, reason: 'its script hides it in every pose' };
+  }
+
+  const shown = others.filter(({ area }) => area > most * STUB);
+  const flying = canFly && shown.find(({ action }) => action === 'move');
+  if (flying) return { pose: 'move', tick: flying.tick, actionStart, reason: 'an aircraft is shown in flight' };
+
+  let best = rest;
+  let reason = 'no other pose shows more of it';
+  for (const candidate of shown) {
+    const doing = tried.find(({ action }) => action === candidate.action)?.doing;
+    const isHidden = best.area <= most * STUB || best.areas.size <= 1;
+    const advantage = isHidden ? 'it is hidden at rest, and shows' : advantageOver(best, candidate, rest, structure);
+    if (!advantage) continue;
+    best = candidate;
+    reason = `${advantage} when ${doing}`;
+  }
+  return { pose: best.action ?? 'rest', tick: best.tick, actionStart, reason };
+}
+
+/** Whether some pieces vanish for good after the unit has settled, while some stay and none appears. */
+function shedsPieces({ mesh, traits }: ModelSubject, script: Script): boolean {
+  const runner = new ScriptRunner({ mesh, script, traits });
+  const shownAt = (tick: number): number[] => {
+    runner.advanceTo(tick);
+    return runner.pose().flatMap(({ piece, visible }) => (visible && mesh.pieces[piece].faces.length > 0 ? piece : []));
+  };
+  const young = new Set(shownAt(SETTLED_TICK));
+  const grown = shownAt(GROWN_TICK);
+  const hasOnlyLost = grown.length > 0 && grown.length < young.size && grown.every((piece) => young.has(piece));
+  return hasOnlyLost && shownAt(OLD_TICK).join() === grown.join();
+}
+
+/** A pilot flame is alive in the game, but caught in a still it is a speck that floats beside the unit. */
+function withoutSparks(subject: ModelSubject, script: Script, choice: PoseChoice): PoseChoice {
+  const { mesh, traits } = subject;
+  const { pose: chosen, tick, actionStart } = choice;
+  if (chosen === 'stored') return choice;
+  const action = chosen === 'rest' ? undefined : chosen;
+  const runner = new ScriptRunner({ mesh, script, traits }, { action, actionStart, aimsAhead: true });
+  runner.advanceTo(tick);
+  const pose = runner.pose();
+  const wentOut = new Set<number>();
+  const flickering = new Set<number>();
+  for (let later = 1; later <= FLICKER_TICKS; later++) {
+    runner.advanceTo(tick + later);
+    for (const [slot, { piece, visible }] of runner.pose().entries()) {
+      if (pose[slot].visible && !visible) wentOut.add(piece);
+      else if (wentOut.has(piece)) flickering.add(piece);
+    }
+  }
+  if (flickering.size === 0) return choice;
+  const body = bodyIn(subject, pose);
+  const sparks = [...flickering].filter((piece) => isLooseSpeck(body, piece));
+  return sparks.length > 0 ? { ...choice, hide: sparks.map((piece) => mesh.pieces[piece].name) } : choice;
+}
+
+/** Lamps, and treads or rotors that are swapped frame by frame, flicker too, but they are large or lie on the body. */
+function isLooseSpeck({ faces }: Body, piece: number): boolean {
+  const own = faces.filter((face) => face.piece === piece);
+  const others = faces.filter((face) => face.piece !== piece);
+  const areaOf = (some: typeof faces): number => some.reduce((sum, { area }) => sum + area, 0);
+  if (own.length === 0 || areaOf(own) > areaOf(faces) * SPECK) return false;
+  return own.every((face) => others.every((other) => gapBetween(face.bounds, other.bounds) > 0));
+}
+
+function advantageOver(best: Candidate, candidate: Candidate, rest: Candidate, structure: boolean): string | undefined {
+  // A stride is caught halfway at any tick. So is all else about a unit that never rests.
+  if (!candidate.isStill && (rest.isStill || candidate.action === 'move')) return undefined;
+  const gain = candidate.area / best.area - 1;
+  // A crane that is raised shows little, and makes the rest of a vehicle small.
+  if (!structure && candidate.share / best.share < 1 - MOST_SHRINKING - gain) return undefined;
+  if (gain >= LEAST_GAIN) return `${Math.round(gain * 100)}% more of it shows`;
+  let laidOpen = 0;
+  for (const [face, area] of candidate.areas) {
+    // A door may lay open more of a floor that showed already. A turret that turns does the same, and opens nothing.
+    if (!best.areas.has(face) || candidate.action === 'activate')
+      laidOpen += Math.max(0, area - (best.areas.get(face) ?? 0));
+  }
+  return laidOpen >= LEAST_GAIN * candidate.area && gain >= -MOST_LOSS ? 'it opens' : undefined;
+}
+
+const exposureIn = (subject: ModelSubject, pose: Pose): Exposure => exposureOf(bodyIn(subject, pose));
+
+function bodyIn(subject: ModelSubject, pose: Pose): Body {
+  const unit = { subject, pose, percentBuilt: 100, activated: false, moving: false };
+  return bodyOf(buildDrawCall({ tick: 0, unit, product: undefined }, FACING_VIEWER, appearanceOf({})));
+}
+
+/** Runs an action until the script has answered it and nothing moves any more. Undefined if it never answers. */
+function settle(
+  subject: ModelSubject,
+  script: Script,
+  action: Action | undefined,
+  settled: number,
+): Candidate | undefined {
+  const { mesh, traits } = subject;
+  const runner = new ScriptRunner({ mesh, script, traits }, { action, actionStart: settled, aimsAhead: true });
+  const enough = action === 'aim' ? STILL_TICKS_WHEN_READY : STILL_TICKS;
+  const start = action ? settled : settled - enough;
+  const candidate = (tick: number, pose: Pose, isStill: boolean): Candidate => ({
+    ...exposureIn(subject, pose),
+    action,
+    tick,
+    isStill,
+  });
+  runner.advanceTo(start);
+  runner.takeStillness();
+  let restless: { tick: number; pose: Pose } | undefined;
+  let stillFor = 0;
+  let underWayFor = 0;
+  for (let tick = start + 1; tick < settled + PATIENCE_TICKS; tick++) {
+    runner.advanceTo(tick);
+    if (runner.hasTimedOut) return undefined;
+    stillFor = runner.takeStillness() && !runner.isWaiting ? stillFor + 1 : 0;
+    if (stillFor >= enough) return candidate(tick, runner.pose(), true);
+    if (runner.isWaiting || ++underWayFor !== (action && action !== 'aim' ? RESTLESS_TICKS : enough)) continue;
+    restless = { tick, pose: runner.pose() };
+    // Only an aircraft's moving ever comes to rest, once its wings are out.
+    if (action === 'move' && !traits.canFly) break;
+  }
+  return restless && candidate(restless.tick, restless.pose, false);
+}

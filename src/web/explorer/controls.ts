@@ -1,0 +1,68 @@
+import { isBattlefield, isModel, type Subject } from '../../assets/subject.js';
+import type { FullLook } from '../../look/look.js';
+import type { OptionName } from '../../look/options.js';
+import { applicable } from '../../views/render.js';
+import { isFitted } from './protocol.js';
+
+// Which of the page's controls do something for a subject in a look.
+
+type Reasons = Partial<Record<OptionName, string>>;
+
+/** Controls that would be let by, and change nothing. */
+const IDLE_CONTROLS: { options: OptionName[]; holds(subject: Subject, look: FullLook): unknown; reason: string }[] = [
+  {
+    options: ['background'],
+    holds: (subject, { size }) => isBattlefield(subject) && !size,
+    reason: 'The terrain covers it',
+  },
+  { options: ['team'], holds: ({ kind }) => kind === 'weapon', reason: "A projectile has no owner's colour" },
+  {
+    options: ['action', 'product', 'script'],
+    holds: (subject) => isModel(subject) && !subject.script,
+    reason: 'It has no script',
+  },
+  {
+    options: ['product'],
+    holds: (subject) =>
+      isModel(subject) && !subject.script?.functions.some(({ name }) => /^querybuildinfo$/i.test(name)),
+    reason: 'Only for a factory',
+  },
+  {
+    options: ['ground'],
+    holds: (_, { setting = 'auto', backdrop }) => backdrop || (setting !== 'auto' && setting !== 'land'),
+    reason: 'Only for our own land',
+  },
+  {
+    options: ['shadow'],
+    holds: (_, { view, setting }) => view === 'showcase' && setting !== 'none',
+    reason: 'A setting always has it',
+  },
+  {
+    options: ['shading'],
+    holds: (subject, look) => isMobile(subject, look) && (look.view ?? 'game') === 'game',
+    reason: 'The game shades only structures',
+  },
+  {
+    options: ['antialias'],
+    holds: (subject, look) => isMobile(subject, look) && !isFitted(look),
+    reason: 'The game anti-aliases only structures',
+  },
+  { options: ['samples'], holds: (_, { antialias }) => antialias === false, reason: 'Needs anti-aliasing' },
+];
+
+const isMobile = (subject: Subject, { structure, product }: FullLook): boolean =>
+  isModel(subject) && !(structure ?? subject.traits.structure) && product === undefined;
+
+/** The look that can be drawn of what the controls say, and why each of the other controls is disabled. */
+export function controlsFor(subject: Subject, wanted: FullLook): { look: FullLook; disabled: Reasons } {
+  const { look } = applicable(subject.kind, wanted);
+  // Asked anew, since a control that only held a wrong value must stay open to be corrected.
+  const disabled = applicable(subject.kind, look).reasons;
+  for (const { options, holds, reason } of IDLE_CONTROLS) {
+    for (const name of holds(subject, look) ? options : []) {
+      disabled[name] ??= reason;
+      delete look[name];
+    }
+  }
+  return { look, disabled };
+}
