@@ -18,7 +18,7 @@ import type { Rendering, View } from './view.js';
 
 const ONE_PIXEL: Box = { left: 0, top: 0, width: 1, height: 1 };
 
-interface SpriteRequest extends BaseRequest<SpriteSubject> {
+export interface SpriteRequest extends BaseRequest<SpriteSubject> {
   view: 'sprite';
   shadow: boolean;
   size: Size | undefined;

@@ -27,7 +27,7 @@ const FLYING = { pitch: 0x0300, bank: 0x0800 };
 /** The names that modellers give to a muzzle's flash, which only a script would hide. */
 const FLASH = /^\w*(flare|flash|muzzle)\w*$/i;
 
-interface ShowcaseRequest extends ModelRequest {
+export interface ShowcaseRequest extends ModelRequest {
   view: 'showcase';
   shot: Shot & Pick<Showcase, 'samples' | 'sun' | 'neutralTeam'>;
   setting: Setting | 'auto' | 'none';

@@ -19,7 +19,7 @@ import { drawScaled } from './draw.js';
 import { type Grid, largestScale, type Placement, placeCentered, tighterBounds } from './fit.js';
 import { type ProjectedUnit, projectUnits } from './project.js';
 
-interface Thumbnail extends Grid, Size {
+export interface Thumbnail extends Grid, Size {
   isPortrait: boolean;
 }
 
