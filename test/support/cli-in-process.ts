@@ -46,16 +46,18 @@ export function serveInProcess(launch: Launch) {
 
 async function run({ argv, cwd, env }: Launch, onOutput?: (text: string) => void): Promise<CliResult> {
   const { runProgram, loaders } = await importBesideBundle(ENTRY);
-  const before = { cwd: process.cwd(), argv: process.argv, env: process.env };
+  const before = { cwd: process.cwd(), argv: process.argv, env: process.env, uptime: process.uptime };
+  const started = performance.now();
   process.chdir(cwd);
-  Object.assign(process, { argv, env });
+  // A run tells an earlier run's files from those of one beside it by the time at which it started.
+  Object.assign(process, { argv, env, uptime: () => (performance.now() - started) / 1000 });
   const [out, err] = [capture(process.stdout, onOutput), capture(process.stderr)];
   try {
     const status = await runProgram(loaders, argv.slice(2));
     return { status, stdout: String(out.bytes()), stderr: String(err.bytes()), bytes: out.bytes() };
   } finally {
     for (const { release } of [out, err]) release();
-    Object.assign(process, { argv: before.argv, env: before.env });
+    Object.assign(process, { argv: before.argv, env: before.env, uptime: before.uptime });
     process.chdir(before.cwd);
   }
 }
