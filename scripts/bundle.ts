@@ -14,14 +14,14 @@ const PAGES = { gallery: 'gallery/page', report: 'report/page', explorer: 'explo
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync(source('../package.json'), 'utf8'));
 
-/** Every run needs it, and loading its many small modules would add a sixth to a short one. */
-const BUNDLED = '@exodus/bytes';
+/** Every run needs a small part of these, and loading them whole would add a sixth to a short one. */
+const BUNDLED = ['@exodus/bytes', 'valibot'];
 
 const FOR_NODE: BuildOptions = {
   bundle: true,
   platform: 'node',
   target: 'node20.19',
-  external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name !== BUNDLED),
+  external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
   // Bundling turns constants into variables, unless this inlines them. Names stay, for stack traces.
   minifySyntax: true,
 };

@@ -1,6 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { sceneSchema } from '../src/formats/scene.js';
-import { configSchema } from './config-schema.js';
+import { jsonSchemas } from './json-schemas.js';
 
-writeFileSync(new URL('../schema.json', import.meta.url), configSchema());
-writeFileSync(new URL('../scene.schema.json', import.meta.url), sceneSchema());
+for (const [file, text] of Object.entries(jsonSchemas())) writeFileSync(new URL(`../${file}`, import.meta.url), text);

@@ -7,6 +7,7 @@ import { option } from '../diagnostics/option-names.js';
 import { didYouMean, suggester } from '../diagnostics/suggestions.js';
 import { type GafEntry, readGaf } from '../formats/gaf.js';
 import type { PoseFile } from '../formats/pose-file.js';
+import { readPoseFile } from '../formats/pose-file.js';
 import { type CheckedScene, checkScene, placeText, readScene, type Scene } from '../formats/scene.js';
 import { tdfFlag } from '../formats/tdf.js';
 import { foldCase } from '../formats/text.js';
@@ -19,7 +20,7 @@ import type { GameFile } from './game-files.js';
 import type { Kind } from './kinds.js';
 import type { LoaderContext } from './loader.js';
 import { nameKey } from './names.js';
-import { posePathInLayers, posePathOnDisk, readPoseFile } from './poses.js';
+import { posePathInLayers, posePathOnDisk } from './poses.js';
 import type { Catalogs } from './select.js';
 import type { Battlefield, FeatureType, Labeled, ModelSubject, SpriteSubject, SubjectOf } from './subject.js';
 

@@ -1,28 +1,28 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { Node } from 'jsonc-parser';
+import * as v from 'valibot';
 import type { Rules } from '../diagnostics/finding.js';
-import { isRuleName, RULES } from '../diagnostics/rules.js';
+import { RULES } from '../diagnostics/rules.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
-import { type Entry, JsonFile } from '../formats/json.js';
+import { JsonFile } from '../formats/json.js';
 import { apparentEncoding, foldCase } from '../formats/text.js';
+import {
+  array,
+  flag,
+  list,
+  named,
+  object,
+  optional,
+  optionType,
+  text,
+  withAnyOf,
+  withRule,
+} from '../formats/value-types.js';
 import { diskKey } from '../host/file-names.js';
 import { withFile } from '../host/io.js';
 import type { FullLook } from '../look/look.js';
-import { text } from '../look/option-types.js';
 import { filesOfLook, isOptionName, LOOK_KEYS } from '../look/options.js';
-import {
-  CONFIG_KEYS,
-  KEYS,
-  type Key,
-  NAMES,
-  type Options,
-  OUTPUT_KEYS,
-  PATHS,
-  path,
-  ruleSetting,
-  WANTED_VALUES,
-} from './keys.js';
+import { CONFIG_KEYS, KEYS, type Key, NAMES, type Options, OUTPUT_KEYS, PATHS, path } from './keys.js';
 
 /** A config file that has been checked. Its paths lead from the working folder. */
 export interface Config {
@@ -46,8 +46,73 @@ export interface Override {
 export const NO_CONFIG: Config = { file: undefined, options: {}, looks: new Map(), overrides: [], rules: {} };
 
 export const DEFAULT_FILE = 'ta-raster.json';
-const SECTIONS = ['$schema', 'looks', 'overrides', 'rules'];
-const OVERRIDE_KEYS = ['match', 'where', 'draw'];
+
+const sentence = (help: string): string => `${help[0].toUpperCase()}${help.slice(1)}.`;
+
+/** Each flag as a key, made once so that the JSON Schema can refer to it from several places. */
+export const FLAG_KEYS = Object.fromEntries(
+  CONFIG_KEYS.map((key) => [key, optional<unknown, unknown>(KEYS[key].type, sentence(KEYS[key].help))]),
+);
+
+const flagKeys = (keys: readonly Key[]): object => Object.fromEntries(keys.map((key) => [key, FLAG_KEYS[key]]));
+
+const wanted = optionType('a number, text, true or false', v.union([v.number(), v.string(), flag]));
+const wantedValues = optionType(
+  list(wanted).expects,
+  v.pipe(
+    list(wanted),
+    v.check((values) => values.length > 0),
+  ),
+);
+const where = withRule(named(wantedValues), 'needs a key, as in { "canfly": 1 }.', ({ size }) => size > 0, {
+  minProperties: 1,
+});
+
+const OVERRIDE_KEYS = {
+  match: optional(NAMES, 'The names or globs that this is for, in any letter case.'),
+  where: optional(where, 'Keys that the unit, feature or weapon must have, as in { "canfly": 1 }. Text is a glob.'),
+  draw: optional(text, 'The subject to draw under the matched name.'),
+};
+
+const OVERRIDE = withAnyOf(
+  object({ ...OVERRIDE_KEYS, ...flagKeys(LOOK_KEYS) }, { strayKey }),
+  ['match', 'where'],
+  'needs "match", the name or glob of the subjects that it is for, or "where", keys of their definitions.',
+);
+
+const LOOK = object(flagKeys([...OUTPUT_KEYS, ...LOOK_KEYS]) as typeof FLAG_KEYS, { strayKey });
+
+const ruleSetting = optionType(
+  '"off", "note", "warning" or "error"',
+  v.union([v.picklist(['off', 'note', 'warning', 'error']), flag]),
+);
+
+const RULE_SETTINGS = object(Object.fromEntries(Object.keys(RULES).map((rule) => [rule, v.optional(ruleSetting)])), {
+  strayKey: (rule) =>
+    `unknown rule "${rule}".${didYouMean(rule, Object.keys(RULES)) || ' A finding shows the name of its rule in brackets.'}`,
+});
+
+export const CONFIG = object(
+  {
+    $schema: optional(text, 'Where an editor finds this schema.'),
+    ...flagKeys(CONFIG_KEYS),
+    looks: optional(named(LOOK), 'Named looks. Pictures go to <look>/<name>.png.'),
+    overrides: optional(array(OVERRIDE), 'Look options for some subjects only. Each that matches applies, in order.'),
+    rules: optional(RULE_SETTINGS, 'Turns a rule off, or sets its severity.'),
+  },
+  { strayKey },
+);
+
+function strayKey(key: string, place: string): string {
+  const orLook = LOOK.partAt?.(key) ? ', or to a look' : '';
+  if (CONFIG.partAt?.(key)) return `"${key}" cannot be in ${place}. Move it to the top level${orLook}.`;
+  if (OVERRIDE.partAt?.(key)) return `"${key}" can only be in an item of "overrides". Move it there.`;
+  if (Object.hasOwn(KEYS, key)) return `"${key}" is about one run, so only its flag can set it.`;
+  const known = (place === '' ? CONFIG : place.startsWith('looks') ? LOOK : OVERRIDE).keys ?? [];
+  const negated = /^no-?(.+)/.exec(key)?.[1].toLowerCase() ?? '';
+  const advice = known.includes(negated) ? ` Write "${negated}": false.` : didYouMean(key, known);
+  return `unknown key "${key}"${place && ` in ${place}`}.${advice || ' Keys are the flags in camelCase.'}`;
+}
 
 /** Reads the named file, or else `./ta-raster.json` if there is one. `false` reads none. */
 export function loadConfig(named: string | false | undefined, warn?: (text: string) => void): Config {
@@ -61,87 +126,41 @@ export function parseConfig(bytes: Uint8Array, file: string, warn?: (text: strin
   if (apparentEncoding(bytes) === 'windows-1252')
     warn?.(`${file}: this is not UTF-8, so its accents are misread. Save it as UTF-8.`);
   const json = new JsonFile(bytes, file);
-  const entries = json.entries(json.root, 'the file');
-  const [schema, looks, overrides, rules] = SECTIONS.map((name) => entries.find(({ key }) => key === name)?.node);
-  if (schema) json.read(schema, '$schema', text);
+  const { $schema, looks, overrides = [], rules = {}, ...top } = json.read(CONFIG, 'the file');
+  const written = json.value as FullLook & { looks: Record<string, object>; overrides: object[] };
+  const names = looks ? lookNames(json) : [];
   return {
     file,
-    options: readKeys(json, entries, '', CONFIG_KEYS, SECTIONS),
-    looks: looks ? readLooks(json, looks) : new Map(),
-    overrides: overrides ? readOverrides(json, overrides) : [],
-    rules: rules ? readRules(json, rules) : {},
+    options: optionsOf(top, written, file),
+    looks: new Map(names.map((name) => [name, optionsOf(looks?.get(name) ?? {}, written.looks[name], file)])),
+    overrides: overrides.map(({ match, where = [], draw, ...look }, at) => ({
+      match,
+      where: Array.from(where, ([key, values]) => [foldCase(key), values]),
+      draw,
+      look: optionsOf(look, written.overrides[at], file),
+    })),
+    rules: rules as Rules,
   };
 }
 
-function readLooks(json: JsonFile, looks: Node): Config['looks'] {
+function lookNames(json: JsonFile): string[] {
   const folders = new Map<string, string>();
-  return new Map(
-    json.entries(looks, 'looks').map(({ key, keyNode, node }) => {
-      if (key === '') throw json.error(keyNode, 'a look needs a name, which is also that of its folder.');
-      const twin = folders.get(diskKey(key));
-      if (twin)
-        throw json.error(keyNode, `looks "${twin}" and "${key}" would share a folder on some disks. Rename one.`);
-      folders.set(diskKey(key), key);
-      return [key, readKeys(json, json.entries(node, `looks.${key}`), `looks.${key}`, [...LOOK_KEYS, ...OUTPUT_KEYS])];
-    }),
-  );
-}
-
-function readOverrides(json: JsonFile, overrides: Node): Config['overrides'] {
-  if (overrides.type !== 'array') throw json.wrongValue(overrides, 'overrides', 'a list in [ ]');
-  return (overrides.children ?? []).map((node, at) => {
-    const place = `overrides[${at}]`;
-    const entries = json.entries(node, place);
-    const look = readKeys(json, entries, place, LOOK_KEYS, OVERRIDE_KEYS);
-    const [match, where, draw] = OVERRIDE_KEYS.map((name) => entries.find(({ key }) => key === name)?.node);
-    if (!match && !where) {
-      const needs = '"match", the name or glob of the subjects that it is for, or "where", keys of their definitions';
-      throw json.error(node, `${place} needs ${needs}.`);
-    }
-    return {
-      match: match && json.read(match, `${place}.match`, NAMES),
-      where: where ? readWhere(json, where, `${place}.where`) : [],
-      draw: draw && json.read(draw, `${place}.draw`, text),
-      look,
-    };
-  });
-}
-
-function readWhere(json: JsonFile, where: Node, place: string): Override['where'] {
-  const entries = json.entries(where, place);
-  if (entries.length === 0) throw json.error(where, `${place} needs a key, as in { "canfly": 1 }.`);
-  return entries.map(({ key, node }) => [foldCase(key), json.read(node, `${place}.${key}`, WANTED_VALUES)]);
-}
-
-function readRules(json: JsonFile, rules: Node): Rules {
-  return Object.fromEntries(
-    json.entries(rules, 'rules').map(({ key, keyNode, node }) => {
-      if (isRuleName(key)) return [key, json.read(node, `rules.${key}`, ruleSetting)];
-      const advice = didYouMean(key, Object.keys(RULES)) || ' A finding shows the name of its rule in brackets.';
-      throw json.error(keyNode, `unknown rule "${key}".${advice}`);
-    }),
-  );
-}
-
-/** Reads the `known` keys of an object, and refuses any other but those that the caller reads itself. */
-function readKeys(json: JsonFile, entries: Entry[], place: string, known: Key[], others: string[] = []): Options {
-  const options: Record<string, unknown> = {};
-  for (const entry of entries.filter(({ key }) => !others.includes(key))) {
-    const key = known.find((candidate) => candidate === entry.key);
-    if (!key) throw json.error(entry.keyNode, unknownKey(entry.key, place, [...known, ...others]));
-    const value = json.read<unknown>(entry.node, place ? `${place}.${key}` : key, KEYS[key].type);
-    options[key] = withPathsFrom(dirname(json.file), key, isOptionName(key) ? json.valueOf(entry.node) : value);
+  for (const name of json.keysAt(['looks'])) {
+    const refusal = (problem: string): Error => json.error(['looks', name], problem, true);
+    if (name === '') throw refusal('a look needs a name, which is also that of its folder.');
+    const twin = folders.get(diskKey(name));
+    if (twin) throw refusal(`looks "${twin}" and "${name}" would share a folder on some disks. Rename one.`);
+    folders.set(diskKey(name), name);
   }
-  return options;
+  return [...folders.values()];
 }
 
-function unknownKey(key: string, place: string, known: string[]): string {
-  const orLook = OUTPUT_KEYS.some((each) => each === key) ? ', or to a look' : '';
-  if (Object.hasOwn(KEYS, key)) return `"${key}" cannot be in ${place}. Move it to the top level${orLook}.`;
-  if (OVERRIDE_KEYS.includes(key)) return `"${key}" can only be in an item of "overrides". Move it there.`;
-  const negated = /^no-?(.+)/.exec(key)?.[1].toLowerCase() ?? '';
-  const advice = known.includes(negated) ? ` Write "${negated}": false.` : didYouMean(key, known);
-  return `unknown key "${key}"${place && ` in ${place}`}.${advice || ' Keys are the flags in camelCase.'}`;
+/** The look's options stay as they were written, which is how drawing takes them. */
+function optionsOf(checked: object, written: FullLook, file: string): Options {
+  const entries = Object.entries(checked) as [Key, unknown][];
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, withPathsFrom(dirname(file), key, isOptionName(key) ? written[key] : value)]),
+  );
 }
 
 // The file travels between systems with its mod, so a backslash separates folders on all of them.

@@ -1,5 +1,7 @@
+import * as v from 'valibot';
 import { KINDS } from '../assets/kinds.js';
 import type { Point } from '../formats/picture.js';
+import { numbersIn, optionType } from '../formats/value-types.js';
 import type { FullLook } from '../look/look.js';
 import { choice, flag, integer, list, type OptionType, text } from '../look/option-types.js';
 import { LOOK_KEYS, LOOK_OPTIONS } from '../look/options.js';
@@ -8,46 +10,25 @@ import { FORMATS } from '../output/formats.js';
 import type { Shard } from '../tools/batch/plan.js';
 
 /** A control character is what JSON makes of a Windows path's single backslash, as in `games\totala`. */
-export const path: OptionType<string> = {
-  ...text,
-  expects: 'a path',
-  read: (value) => (typeof value === 'string' && /\p{Cc}/u.test(value) ? undefined : text.read(value)),
-};
+export const path = optionType(
+  'a path',
+  v.pipe(
+    text,
+    v.check((written) => !/\p{Cc}/u.test(written)),
+  ),
+);
 
-/** A string that holds several whole numbers. */
-function numbers<T>(pattern: RegExp, expects: string, make: (parts: number[]) => T | undefined): OptionType<T> {
-  return {
-    expects,
-    schema: { type: 'string', pattern: pattern.source },
-    read(value) {
-      const parts = typeof value === 'string' ? pattern.exec(value)?.slice(1).map(Number) : undefined;
-      return parts && make(parts);
-    },
-  };
-}
-
-const shard = numbers<Shard>(/^(\d+)\/(\d+)$/, 'i/n with i from 1 to n, such as 2/3', ([index, count]) =>
+const shard = numbersIn<Shard>('i/n with i from 1 to n, such as 2/3', /^(\d+)\/(\d+)$/, ([index, count]) =>
   index >= 1 && index <= count ? { index, count } : undefined,
 );
 
-const point = numbers<Point>(/^(-?\d+), ?(-?\d+)$/, 'X,Y in whole pixels, such as 40,25', ([x, y]) => ({
-  x,
-  y,
-}));
+const point = numbersIn<Point>('X,Y in whole pixels, such as 40,25', /^(-?\d+), ?(-?\d+)$/, ([x, y]) => ({ x, y }));
 
-const rectangle = numbers(
-  /^(-?\d+), ?(-?\d+), ?(-?\d+), ?(-?\d+)$/,
+const rectangle = numbersIn(
   'left,top,right,bottom in whole pixels, such as 10,20,50,24',
+  /^(-?\d+), ?(-?\d+), ?(-?\d+), ?(-?\d+)$/,
   ([left, top, right, bottom]) => (left < right && top < bottom ? { left, top, right, bottom } : undefined),
 );
-
-const RULE_SETTINGS = ['off', 'note', 'warning', 'error', false, true] as const;
-
-export const ruleSetting: OptionType<(typeof RULE_SETTINGS)[number]> = {
-  expects: '"off", "note", "warning" or "error"',
-  schema: { enum: RULE_SETTINGS },
-  read: (value) => RULE_SETTINGS.find((setting) => setting === value),
-};
 
 export interface KeyInfo {
   flags: readonly string[];
@@ -109,11 +90,7 @@ const RUN_KEYS = {
   quiet: key('-q, --quiet', flag, 'say nothing but what fails the run'),
 };
 
-const factor: OptionType<number> = {
-  expects: 'a number above 0, such as 0.5',
-  schema: { type: 'number' },
-  read: (value) => (Number(value) > 0 && Number.isFinite(Number(value)) ? Number(value) : undefined),
-};
+const factor = optionType('a number above 0, such as 0.5', v.pipe(v.number(), v.finite(), v.gtValue(0)));
 
 /** These are about one run's files, so the config file cannot set them. */
 const TYPED_KEYS = {
@@ -134,20 +111,6 @@ export type Options = FullLook & {
 
 /** The keys that a look of the config file may set besides the look options. */
 export const OUTPUT_KEYS = ['kind', 'format'] as const satisfies Key[];
-
-type Wanted = string | number | boolean;
-const isWanted = (value: unknown): value is Wanted => ['string', 'number', 'boolean'].includes(typeof value);
-const WANTED = { type: ['string', 'number', 'boolean'] };
-
-/** What an override's `where` asks of one key of a definition: any of these values. */
-export const WANTED_VALUES: OptionType<Wanted[]> = {
-  expects: 'a number, text, true or false, or a list of them',
-  schema: { anyOf: [WANTED, { type: 'array', items: WANTED, minItems: 1 }] },
-  read(value) {
-    const items = [value].flat();
-    return items.length > 0 && items.every(isWanted) ? items : undefined;
-  },
-};
 
 export const SOURCE_FLAGS = ['game', 'palette', 'engine', 'kind', 'allLayers'] as const satisfies Key[];
 export const FILE_FLAGS = ['force', 'dryRun'] as const satisfies Key[];

@@ -3,7 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { usageError } from '../diagnostics/error.js';
 import { spellOptions } from '../diagnostics/option-names.js';
 import { printable } from '../diagnostics/printer.js';
-import { didYouMean } from '../diagnostics/suggestions.js';
+import { faultIn } from '../formats/fault.js';
 import { failureOf } from '../host/jobs.js';
 import { isKept } from '../host/save.js';
 import { flag } from '../look/option-types.js';
@@ -184,10 +184,7 @@ function readWord(key: Key, option: Option, word: string, earlier: unknown): unk
     return Array.isArray(value) ? [earlier ?? [], value].flat() : value;
   }
   const { type }: KeyInfo = KEYS[key];
-  const value = type.read(type.schema.type === 'integer' && /^-?\d+$/.test(word) ? Number(word) : word);
-  if (value === undefined) {
-    const near = didYouMean(word, (type.schema.enum as string[] | undefined) ?? []);
-    throw usageError(`${option.long} must be ${type.expects}; got "${word}".${near}`);
-  }
+  const value = type.read(word) ?? type.read(Number(word.trim() || Number.NaN));
+  if (value === undefined) throw usageError(faultIn(type, word, option.long as string).problem);
   return Array.isArray(value) ? [earlier ?? [], value].flat() : value;
 }

@@ -2,12 +2,11 @@
 
 import type { Node, ParseError } from 'jsonc-parser';
 import { platform } from '#platform';
-import { fileError, TaRasterError } from '../diagnostics/error.js';
+import { type ErrorCode, fileError, TaRasterError } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
-import { didYouMean } from '../diagnostics/suggestions.js';
-import { angleText } from '../diagnostics/words.js';
+import { faultIn, type Path, pathText } from './fault.js';
 import { apparentEncoding, decodeText } from './text.js';
-import { angle, type OptionType } from './value-types.js';
+import type { OptionType } from './value-types.js';
 
 const SYNTAX_PROBLEMS: Record<string, string> = {
   InvalidSymbol: 'this is not JSON. Keys and text go in double quotes',
@@ -27,80 +26,87 @@ const SYNTAX_PROBLEMS: Record<string, string> = {
   InvalidCharacter: 'text cannot hold a tab or other control character',
 };
 
-export interface Entry {
-  key: string;
-  keyNode: Node;
-  node: Node;
-}
-
 /** A JSON file whose values know their line and column. */
 export class JsonFile {
-  readonly root: Node;
+  readonly value: unknown;
   private readonly text: string;
+  private root: Node | undefined;
   private lineStarts: number[] | undefined;
 
   constructor(
     bytes: Uint8Array,
     readonly file: string,
-    /** False for text that the user never saw. */
-    private readonly hasLines = true,
+    private readonly code: ErrorCode = 'usage',
   ) {
     checkLimit('textBytes', bytes.length, file);
     if (apparentEncoding(bytes) === 'utf-16')
-      throw fileError('usage', file, 'this is UTF-16 without a byte order mark. Save it as UTF-8.');
-    const { text } = decodeText(bytes, 'utf-8');
-    this.text = text;
-    checkNesting(text, file);
-    const errors: ParseError[] = [];
-    const root = platform.jsonParser().parseTree(text, errors, { disallowComments: true });
-    if (text.trim() === '') throw this.error({ offset: 0 }, 'the file is empty. The least that it can hold is {}.');
-    if (errors.length > 0 || !root) {
-      const problem = SYNTAX_PROBLEMS[platform.jsonParser().printParseErrorCode(errors[0].error)] ?? 'this is not JSON';
-      throw this.error(errors[0], `bad JSON: ${problem}.`);
+      throw fileError(code, file, 'this is UTF-16 without a byte order mark. Save it as UTF-8.');
+    this.text = decodeText(bytes, 'utf-8').text;
+    if (this.text.trim() === '') throw fileError(code, file, 'the file is empty. It must hold an object in { }.');
+    try {
+      this.value = JSON.parse(this.text);
+    } catch {
+      const errors: ParseError[] = [];
+      this.parse(errors);
+      const [{ error, offset } = { error: 0, offset: 0 }] = errors;
+      const problem = SYNTAX_PROBLEMS[platform.jsonParser().printParseErrorCode(error)] ?? 'this is not JSON';
+      throw this.errorAt(offset, `bad JSON: ${problem}.`);
     }
-    this.root = root;
   }
 
-  /** An object's entries. `what` is its name in messages. */
-  entries(node: Node, what: string): Entry[] {
-    if (node.type !== 'object') throw this.wrongValue(node, what, 'an object in { }');
-    const seen = new Set<string>();
-    return (node.children ?? []).map(({ children = [] }) => {
-      const [keyNode, valueNode] = children;
-      const key: string = keyNode.value;
-      if (seen.has(key)) throw this.error(keyNode, `"${key}" is in ${what} twice. Keep one.`);
-      seen.add(key);
-      return { key, keyNode, node: valueNode };
-    });
-  }
-
-  valueOf(node: Node): unknown {
-    return platform.jsonParser().getNodeValue(node);
-  }
-
-  read<T>(node: Node, what: string, type: OptionType<T>): T {
-    const written = this.valueOf(node);
-    const value = type.read(written);
+  /** The whole file as a value of a type. `name` is what messages call it. */
+  read<T>(type: OptionType<T>, name: string): T {
+    if (!type.isOpen) this.refuseRepeats(this.nodeAt([]), type, name, []);
+    const value = type.read(this.value);
     if (value !== undefined) return value;
-    const problem = type.problem?.(written);
-    if (problem) throw this.error(node, `${what}: ${problem}`);
-    throw this.wrongValue(node, what, type.expects, adviceOn(written, type));
+    const { path, problem, isInKey } = faultIn(type, this.value, name, (_, at) => {
+      const { offset, length } = this.nodeAt(at);
+      return this.text.slice(offset, offset + length);
+    });
+    throw this.error(path, problem, isInKey);
   }
 
-  wrongValue(node: Node, what: string, expects: string, advice = ''): TaRasterError {
-    const written = this.text.slice(node.offset, node.offset + node.length).replace(/\s+/g, ' ');
-    const shown = written.length > 60 ? `${written.slice(0, 60)}…` : written;
-    return this.error(node, `${what} must be ${expects}; got ${shown}.${advice}`);
+  error(path: Path, problem: string, isInKey = false): TaRasterError {
+    const node = this.nodeAt(path);
+    return this.errorAt(((isInKey && node.parent) || node).offset, problem);
   }
 
-  error({ offset }: { offset: number }, problem: string): TaRasterError {
-    if (!this.hasLines) return fileError('usage', this.file, problem);
+  lineOf(path: Path): number {
+    return this.placeOf(this.nodeAt(path).offset).line;
+  }
+
+  /** In the file's order, which an object does not keep for keys that are numbers. */
+  keysAt(path: Path): string[] {
+    return (this.nodeAt(path).children ?? []).map(keyOf);
+  }
+
+  private parse(errors: ParseError[] = []): Node {
+    checkNesting(this.text, this.file);
+    return platform.jsonParser().parseTree(this.text, errors, { disallowComments: true }) as Node;
+  }
+
+  private nodeAt(path: Path): Node {
+    this.root ??= this.parse();
+    return platform.jsonParser().findNodeAtLocation(this.root, [...path]) ?? this.root;
+  }
+
+  /** JSON would let the last of two equal keys win in silence. */
+  private refuseRepeats(node: Node, type: OptionType<unknown>, name: string, path: Path): void {
+    const seen = new Set<string | number>();
+    for (const [at, child] of (node.children ?? []).entries()) {
+      const [key, value] = node.type === 'object' ? [keyOf(child), child.children?.[1] as Node] : [at, child];
+      if (seen.has(key)) throw this.errorAt(child.offset, `"${key}" is in ${pathText(path) || name} twice. Keep one.`);
+      seen.add(key);
+      const part = type.partAt?.(key);
+      if (part?.partAt && !part.isOpen) this.refuseRepeats(value, part, name, [...path, key]);
+    }
+  }
+
+  private errorAt(offset: number, problem: string): TaRasterError {
     const { line, column } = this.placeOf(offset);
-    return new TaRasterError('usage', `${this.file}, line ${line}, column ${column}: ${problem}`, { file: this.file });
-  }
-
-  lineOf({ offset }: Node): number | undefined {
-    return this.hasLines ? this.placeOf(offset).line : undefined;
+    return new TaRasterError(this.code, `${this.file}, line ${line}, column ${column}: ${problem}`, {
+      file: this.file,
+    });
   }
 
   /** By halving, since a large scene may have a warning on every line. */
@@ -117,6 +123,8 @@ export class JsonFile {
   }
 }
 
+const keyOf = (property: Node): string => property.children?.[0].value;
+
 /** The parser calls itself at each level, and would overflow the stack. */
 function checkNesting(text: string, file: string): void {
   const open: string[] = [];
@@ -126,14 +134,4 @@ function checkNesting(text: string, file: string): void {
     if (start === '[' || start === '{') checkLimit('configDepth', open.push(start === '[' ? ']' : '}'), file);
     else if (start === open.at(-1)) open.pop();
   }
-}
-
-function adviceOn(written: unknown, type: OptionType<unknown>): string {
-  if (type === angle && Number.isInteger(written)) return ` For game units write "${angleText(Number(written))}".`;
-  if ([written].flat().some((each) => typeof each === 'string' && /\p{Cc}/u.test(each)))
-    return ' Double each backslash.';
-  if (typeof written !== 'string') return '';
-  const unquoted = written === 'true' || written === 'false' ? written === 'true' : Number(written || Number.NaN);
-  if (type.read(unquoted) !== undefined) return ' Drop the quotes.';
-  return didYouMean(written, ((type.schema.enum as unknown[] | undefined) ?? []).map(String));
 }

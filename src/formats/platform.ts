@@ -1,7 +1,7 @@
 // What `#platform` is in a browser. On Node it is host/platform.ts.
 import { Inflate, Unzlib, zlibSync } from 'fflate';
 import { decompressFrame, parseGIF } from 'gifuct-js';
-import { createScanner, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { createScanner, findNodeAtLocation, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { GifWriter } from 'omggif';
 import picomatch from 'picomatch';
 import { fileError } from '../diagnostics/error.js';
@@ -34,7 +34,7 @@ export interface JpegDecoder {
 }
 
 const GIF_DECODER = { decompressFrame, parseGIF };
-const JSON_PARSER = { createScanner, getNodeValue, parseTree, printParseErrorCode };
+const JSON_PARSER = { createScanner, findNodeAtLocation, parseTree, printParseErrorCode };
 
 /** fflate takes no bound, so it is fed by steps. One step unpacks to 16 MiB at most. */
 const STEP_BYTES = 16_384;

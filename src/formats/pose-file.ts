@@ -1,5 +1,21 @@
 // A pose as JSON. Unknown keys are ignored, so that what `inspect --json` prints is a pose file.
 
+import * as v from 'valibot';
+import { JsonFile } from './json.js';
+import {
+  array,
+  flag,
+  integer,
+  type OptionType,
+  object,
+  optional,
+  optionType,
+  required,
+  text,
+  tuple,
+  withAnyOf,
+} from './value-types.js';
+
 /** What to change of the pose that the script gives. The numbers are the game's own. */
 export interface PoseFile {
   /** If every piece is listed, this is also the slot order. */
@@ -22,72 +38,46 @@ export interface PoseSlot {
   shaded?: boolean;
 }
 
-const ANGLES = ['heading', 'pitch', 'bank'];
-const VECTORS = { move: '65536 to a pixel', turn: '65536 to a turn' };
-const FLAGS = ['visible', 'cached', 'shaded'];
+const int32 = integer(-(2 ** 31), 2 ** 31 - 1);
+const turn = optionType('a whole number, 65536 to a turn', int32);
+const vector = (unit: string): OptionType<number[]> =>
+  tuple<number[]>(`three whole numbers of 32 bits, ${unit}`, int32, int32, int32);
 
-const each = (keys: string[], schema: object): object => Object.fromEntries(keys.map((key) => [key, schema]));
-const WORD = { type: 'integer', minimum: -(2 ** 31), maximum: 2 ** 31 - 1 };
-
-export const POSE_SCHEMA = {
-  type: 'object',
-  properties: {
-    slots: {
-      type: 'array',
-      items: {
-        type: 'object',
-        required: ['piece'],
-        properties: {
-          piece: { type: 'string' },
-          ...each(Object.keys(VECTORS), { type: 'array', items: WORD, minItems: 3, maxItems: 3 }),
-          ...each(FLAGS, { type: 'boolean' }),
-        },
-      },
-    },
-    orientation: { type: 'object', properties: each(ANGLES, WORD) },
-  },
-  anyOf: [{ required: ['slots'] }, { required: ['orientation'] }],
+const SLOT_KEYS = {
+  piece: required(optionType('the name of a piece', v.string()), 'Its name, in any letter case.'),
+  pieceIndex: optional(optionType(int32.expects, v.fallback(int32, -1)), 'Tells pieces of one name apart.'),
+  move: optional(vector('65536 to a pixel'), "X, Y and Z, added to the piece's offset."),
+  turn: optional(vector('65536 to a turn'), 'About X, Y and Z.'),
+  visible: optional(flag, 'Whether it is drawn.'),
+  cached: optional(flag, "Whether it is part of the unit's kept picture."),
+  shaded: optional(flag, 'Whether a structure shades it.'),
 };
 
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+const ORIENTATION_KEYS = {
+  heading: optional(turn, 'The default heading.'),
+  pitch: optional(turn, 'The default pitch.'),
+  bank: optional(turn, 'The default bank.'),
+};
 
-const isWord = (value: unknown): boolean => typeof value === 'number' && value === (value | 0);
+const OPEN = { isOpen: true };
 
-/** Why a value is no `PoseFile`, as a sentence that names the key. */
-export function poseProblem(pose: unknown): string | undefined {
-  if (!isObject(pose) || (pose.slots === undefined && pose.orientation === undefined))
-    return 'a pose is an object with "slots", as in { "slots": [{ "piece": "turret", "turn": [0, 8192, 0] }] }.';
-  const { slots = [], orientation = {} } = pose;
-  if (!isObject(orientation)) return wrong('orientation', 'an object with heading, pitch and bank', orientation);
-  const angle = ANGLES.find((key) => orientation[key] !== undefined && !isWord(orientation[key]));
-  if (angle) return wrong(`orientation.${angle}`, `a whole number, ${VECTORS.turn}`, orientation[angle]);
-  if (!Array.isArray(slots)) return wrong('slots', 'a list in [ ]', slots);
-  for (const [at, slot] of slots.entries()) {
-    const problem = slotProblem(slot, `slots[${at}]`);
-    if (problem) return problem;
-  }
-  return undefined;
-}
+const POSE_KEYS = {
+  slots: optional(array(object(SLOT_KEYS, OPEN)), 'The pieces to change.'),
+  orientation: optional(object(ORIENTATION_KEYS, OPEN), 'Which way the unit faces and leans, 65536 to a turn.'),
+};
 
-function slotProblem(slot: unknown, place: string): string | undefined {
-  if (!isObject(slot)) return wrong(place, 'an object with "piece"', slot);
-  if (typeof slot.piece !== 'string') return wrong(`${place}.piece`, 'the name of a piece', slot.piece);
-  for (const [key, unit] of Object.entries(VECTORS)) {
-    const vector = slot[key];
-    if (vector !== undefined && !(Array.isArray(vector) && vector.length === 3 && [...vector].every(isWord)))
-      return wrong(`${place}.${key}`, `three whole numbers of 32 bits, ${unit}`, vector);
-  }
-  const flag = FLAGS.find((key) => slot[key] !== undefined && typeof slot[key] !== 'boolean');
-  return flag && wrong(`${place}.${flag}`, 'true or false', slot[flag]);
-}
+const POSE: OptionType<PoseFile> = withAnyOf(
+  object(POSE_KEYS, OPEN),
+  ['slots', 'orientation'],
+  'needs "slots", as in { "slots": [{ "piece": "turret", "turn": [0, 8192, 0] }] }.',
+);
 
-const wrong = (key: string, expects: string, value: unknown): string =>
-  `${key} must be ${expects}; got ${shown(value)}.`;
+/** @internal */
+export const pose = optionType(
+  'the path of a pose file, or the pose itself',
+  v.union([text, POSE]) as v.GenericSchema<string | PoseFile>,
+  { ...OPEN, partAt: POSE.partAt },
+);
 
-function shown(value: unknown, depth = 0): string {
-  if (Array.isArray(value) && depth === 0 && value.length <= 4)
-    return `[${value.map((item) => shown(item, 1)).join(', ')}]`;
-  if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'a list' : 'an object';
-  return typeof value === 'string' ? JSON.stringify(value.slice(0, 40)) : String(value === undefined ? 'none' : value);
-}
+export const readPoseFile = (bytes: Uint8Array, file: string): PoseFile =>
+  new JsonFile(bytes, file, 'malformed').read(POSE, 'a pose');

@@ -2,7 +2,7 @@ import { usageError } from '../diagnostics/error.js';
 import { LIMITS } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
-import { angleText } from '../diagnostics/words.js';
+import { faultIn } from '../formats/fault.js';
 import { schemaNumber } from '../formats/scene.js';
 import { SETTINGS } from '../model/traits.js';
 import { ACTIONS } from '../script/actions.js';
@@ -91,7 +91,11 @@ export const LOOK_OPTIONS = {
   schema: row('--schema <n>', schemaNumber, "which of the OTA's schemas (default 0)"),
   mission: row('--mission, --no-mission', types.flag, "draw the mission's units (default), or not"),
   starts: row('--starts', types.flag, 'mark the start positions on a preview made with --size'),
-  frames: row('--frames <n|loop>', types.orLoop(count), 'an animation of n pictures from --tick on, or of one cycle'),
+  frames: row(
+    '--frames <n|loop>',
+    types.either(count, types.word('loop')),
+    'an animation of n pictures from --tick on, or of one cycle',
+  ),
   step: row('--step <ticks>', ticks(1), 'ticks between frames (default 1)'),
   directions: row('--directions <n>', count, 'n evenly spaced headings; alone, a turntable'),
   sheet: row('--sheet', types.flag, 'lay the frames out in one picture, with a .json atlas beside it'),
@@ -120,19 +124,10 @@ export function readOptions(look: FullLook): LookOptions {
     if (value === undefined) continue;
     const { type } = LOOK_OPTIONS[name];
     given[name] = type.read(value);
-    if (given[name] !== undefined) continue;
-    const problem = type.problem?.(value);
-    throw usageError(
-      problem ? `${name}: ${problem}` : `${option(name)} must be ${type.expects}; ${rejection(type, value)}.`,
-    );
+    if (given[name] === undefined)
+      throw usageError(faultIn(type, value, option(name), undefined, type.partAt && [name]).problem);
   }
   return given;
-}
-
-function rejection(type: types.OptionType<unknown>, value: unknown): string {
-  const got = `got ${typeof value === 'string' ? JSON.stringify(value) : String(value)}`;
-  const meantGameUnits = type === types.angle && typeof value === 'number' && Number.isInteger(value);
-  return meantGameUnits ? `${got}. For game units write ${angleText(value)}` : got;
 }
 
 /** The value that a word from a command line or an address stands for. The items of a list are a line each. */

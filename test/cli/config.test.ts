@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { configSchema } from '../../scripts/config-schema.js';
+import { jsonSchemas } from '../../scripts/json-schemas.js';
 import { loadConfig } from '../../src/cli/config.js';
 import { CONFIG_KEYS } from '../../src/cli/keys.js';
 import { chosenLooks } from '../../src/cli/looks.js';
@@ -16,8 +16,8 @@ const load = (contents: string | Uint8Array) => loadConfig(join(tempFolder({ 'c.
 const configured = (config: object, more = {}) =>
   smallMod(undefined, { 'ta-raster.json': JSON.stringify({ source: 'mod', out: 'out', ...config }), ...more });
 
-test('schema.json is current: "npx tsx scripts/make-schema.ts" remakes it', () => {
-  expect(readFileSync(projectPath('schema.json'), 'utf8')).toBe(configSchema());
+test.each(Object.entries(jsonSchemas()))('%s is current: "npm run schema" remakes it', (file, text) => {
+  expect(readFileSync(projectPath(file), 'utf8')).toBe(text);
 });
 
 test('the docs name every key, and those of a look by their flags', () => {

@@ -1,10 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readOta } from '../../src/formats/ota.js';
-import { checkScene, readScene, sceneSchema } from '../../src/formats/scene.js';
+import { checkScene, readScene } from '../../src/formats/scene.js';
 import { NO_FEATURE, readTnt, VOID_CELL, writeTnt } from '../../src/formats/tnt.js';
 import { listOf, meadow, otaOf, tntOf } from '../support/battlefield.js';
-import { projectPath } from '../support/files.js';
 
 describe('TNT', () => {
   const map = { width: 4, height: 2, sea: 9, heightAt: (i: number) => i * 7 };
@@ -93,13 +91,16 @@ describe('a scene file', () => {
   test.each([
     [withUnit('"name": "b", "x": 1'), 'line 4, column 5: units[1] needs "z".'],
     [withUnit('"nmae": "b"'), 'line 4, column 7: unknown key "nmae" in units[1]. Did you mean name?'],
-    [withUnit('"team": 10'), 'line 4, column 15: units[1].team must be a whole number from 0 to 9; got 10.'],
-    [withUnit('"heading": 32768'), 'For game units write "0x8000".'],
-    [withUnit('"pose": { "slots": [{}] }'), 'units[1].pose: slots[0].piece must be'],
+    [
+      withUnit('"team": 10, "name": "b", "x": 1, "z": 2'),
+      'line 4, column 15: units[1].team must be a whole number from 0 to 9; got 10.',
+    ],
+    [withUnit('"heading": 32768, "name": "b", "x": 1, "z": 2'), 'For game units write "0x8000".'],
+    [withUnit('"pose": { "slots": [{}] }, "name": "b", "x": 1, "z": 2'), 'units[1].pose.slots[0] needs "piece"'],
     [withUnit('"x": 1,'), 'line 4, column 15: bad JSON'],
     ['{ "map": "m",\n"rect": [0, 0, 0, 5] }', 'line 2, column 9: rect must be [X, Y, W, H]'],
     ['{ "map": "m", "features": [{ "name": "t", "cell": [1, 1], "x": 3 }] }', 'features[0] needs either "cell"'],
-    ['{ "map": "m", "ground": {} }', '"ground" takes the place of "map"'],
+    ['{ "map": "m", "ground": {} }', 'not both'],
     ['{ "units": [] }', 'a scene needs "map"'],
     ['[]', 'a scene must be an object'],
   ])('%j is refused', (text, words) => {
@@ -109,10 +110,6 @@ describe('a scene file', () => {
   test('from a program names the key, and no line', () => {
     expect(() => checkScene({ map: 'm', tick: -1 })).toThrow(/^scene: tick must be a whole number/);
     expect(() => checkScene('m' as never)).toThrow('A scene must be an object');
-  });
-
-  test('scene.schema.json is current: "npx tsx scripts/make-schema.ts" remakes it', () => {
-    expect(readFileSync(projectPath('scene.schema.json'), 'utf8')).toBe(sceneSchema());
   });
 });
 

@@ -101,10 +101,10 @@ describe('hide, show and pose', () => {
   });
 
   test.each([
-    [{}, 'an object with "slots"'],
+    [{}, 'needs "slots"'],
     [{ slots: {} }, 'slots must be a list'],
     [{ slots: [null] }, 'slots[0] must be an object'],
-    [{ slots: [{ turn: [0, 0, 0] }] }, 'slots[0].piece must be the name of a piece; got none'],
+    [{ slots: [{ turn: [0, 0, 0] }] }, 'slots[0] needs "piece"'],
     [{ slots: [{ piece: 'turret', move: [0, 1.5, 0] }] }, 'slots[0].move must be three whole numbers'],
     [{ slots: [{ piece: 'turret', visible: 0 }] }, 'slots[0].visible must be true or false'],
     [{ slots: [{ piece: 'turet' }] }, 'slots[0].piece is "turet", but tank has no such piece. Did you mean turret?'],
