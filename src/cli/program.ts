@@ -136,7 +136,7 @@ function statusAfter(error: unknown): number {
   // The parser has already printed its message, the help or the version.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.couldNotRun;
   if (error instanceof Interrupted) {
-    new Terminal().say(error.message);
+    new Terminal().info(error.message);
     return error.status;
   }
   const { message, stack } = failureOf(error);

@@ -29,19 +29,14 @@ export class Terminal implements Printer {
   }
 
   /** A line of data, which `--quiet` does not hold back. */
-  print(text: string): void {
+  data(text: string): void {
     process.stdout.write(`${printable(text)}\n`);
-  }
-
-  /** The same, when standard output is taken. */
-  tell(text: string): void {
-    process.stderr.write(`${printable(text)}\n`);
   }
 
   /** A line of what the run found, on standard output unless that is taken. */
   result(text: string): void {
     const { json, out } = this.options;
-    this[json || out === '-' ? 'tell' : 'print'](oneLine(text));
+    process[json || out === '-' ? 'stderr' : 'stdout'].write(`${printable(oneLine(text))}\n`);
   }
 
   /** A command of our own to GitHub Actions, which reads both streams. It is given without its leading `::`. */
@@ -54,8 +49,8 @@ export class Terminal implements Printer {
   }
 
   /** Progress or a summary. */
-  say(text: string): void {
-    if (!this.options.quiet) this.tell(oneLine(text));
+  info(text: string): void {
+    if (!this.options.quiet) process.stderr.write(`${printable(oneLine(text))}\n`);
   }
 
   note(text: string): void {

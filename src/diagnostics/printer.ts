@@ -3,10 +3,8 @@ import { someOf, unicodeEscape } from './words.js';
 
 /** Where a feature reports on its run. The command line's `Terminal` is one, and says what each method is for. */
 export interface Printer {
-  print(text: string): void;
-  tell(text: string): void;
   result(text: string): void;
-  say(text: string): void;
+  info(text: string): void;
   note(text: string): void;
   warn(text: string): void;
   error(text: string, stack?: string): void;
@@ -33,15 +31,15 @@ export function printWarnings(
   let count = 0;
   for (const [rule, byMessage] of groupCauses(general, results)) {
     const causes = [...byMessage.values()];
-    const tell = ({ finding }: Cause, text: string): void => printer[isWarning(finding) ? 'warn' : 'note'](text);
+    const report = ({ finding }: Cause, text: string): void => printer[isWarning(finding) ? 'warn' : 'note'](text);
     const told = causes.length > MOST_OF_A_RULE ? SAMPLE_OF_A_FLOOD : causes.length;
     for (const cause of causes.slice(0, told)) {
       const touched = cause.subjects.size > 0 ? `: ${someOf([...cause.subjects])}` : '';
-      tell(cause, `${cause.finding.message} [${rule}${touched}]`);
+      report(cause, `${cause.finding.message} [${rule}${touched}]`);
     }
     const untold = causes.slice(told);
     if (untold.length > 0)
-      tell(untold[0], `${untold.length} more of ${rule}. "ta-raster batch --json" lists them all.`);
+      report(untold[0], `${untold.length} more of ${rule}. "ta-raster batch --json" lists them all.`);
     count += causes.filter(({ finding }) => isWarning(finding)).length;
   }
   return count;

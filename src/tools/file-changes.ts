@@ -50,13 +50,13 @@ const VERBS = { written: 'write', replaced: 'replace', kept: 'keep', removed: 'r
 
 function printPlan(printer: Printer, changes: readonly FileChange[]): void {
   for (const { file, status } of changes) if (status !== 'same') printer.result(`Would ${VERBS[status]} ${file}`);
-  printer.say('This was a dry run, so no file has changed.');
+  printer.info('This was a dry run, so no file has changed.');
 }
 
 function printLosses(printer: Printer, changes: readonly FileChange[]): void {
-  for (const { file, status } of changes) if (status === 'removed') printer.say(`Removed ${file}`);
+  for (const { file, status } of changes) if (status === 'removed') printer.info(`Removed ${file}`);
   for (const { files, which } of byObstacle(changes.filter(({ status }) => status === 'replaced')))
-    printer.say(`Replaced ${counted(files.length, 'file')} ${which}: ${someOf(files)}.`);
+    printer.info(`Replaced ${counted(files.length, 'file')} ${which}: ${someOf(files)}.`);
 }
 
 function byObstacle(changes: readonly FileChange[]): { files: string[]; which: string; cure: string }[] {

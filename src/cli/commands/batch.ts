@@ -83,7 +83,7 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
     if (options.json) terminal.json(report);
     const { failures, warnings } = printSummary(terminal, report, plan.jobs, folder, names.length === 0 && !shard);
     const isKept = changes.some(({ file, status }) => file === galleryPage(folder) && status === 'kept');
-    if (gallery && !isKept && !saveOptions.dryRun) terminal.say(`The gallery is ${galleryPage(folder)}`);
+    if (gallery && !isKept && !saveOptions.dryRun) terminal.info(`The gallery is ${galleryPage(folder)}`);
     return exitStatus(invocation, failures, warnings);
   });
 }

@@ -188,7 +188,7 @@ async function conclude(
     const { changesPicture } = await import('../../tools/check/changes-picture.js');
     const contents = sealedStill(changesPicture({ ...outcome, title: published(outcome.title) }, check));
     if (await saveOutput(invocation, { file: options.changes, contents }))
-      terminal.say(`The picture of the changes is ${options.changes}`);
+      terminal.info(`The picture of the changes is ${options.changes}`);
   }
   if (!options.update) await report.gather(check, (work) => withProgress(invocation, work));
   const written = await report.finish(outcome, async (data) =>

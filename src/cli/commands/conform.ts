@@ -57,7 +57,7 @@ async function writeSuite({ options, terminal, saving }: Invocation, folder: str
     if (!saving.changes.some((change) => change.file === file))
       terminal.note(`Kept ${file}, which you changed. The suite no longer has it.`);
   const size = `${counted(suite.cases.length, 'case')} for ${counted(RULES.length, 'rule')}`;
-  terminal.say(`${folder} has ${size}; ${counted(changes.written.length, 'file')} written. Start with its README.md.`);
+  terminal.info(`${folder} has ${size}; ${counted(changes.written.length, 'file')} written. Start with its README.md.`);
   return EXIT.done;
 }
 

@@ -40,7 +40,7 @@ async function run(invocation: Invocation): Promise<number> {
   const options = { ...invocation.options, out: FOLDER, gallery: true };
   const config = { ...NO_CONFIG, looks: LOOKS };
   const status = await runBatch({ ...invocation, args: [MOD], options, config }, 'The ta-raster sample mod');
-  if (!options.quiet) terminal.print(nextSteps());
+  if (!options.quiet) terminal.data(nextSteps());
   return status;
 }
 

@@ -85,7 +85,7 @@ function run(invocation: Invocation): Promise<number> {
         const draft = { file: files[at], contents: fillSeal(bytes), veto: damage && ('damaged' as const) };
         if (!(await saveOutput(invocation, draft))) continue;
         const moves = animations.length > 0 ? `, with the animations ${animations.join(', ')}` : '';
-        terminal.say(`Wrote ${files[at]}: ${kind} ${name}, ${counted(subject.model.pieces.length, 'piece')}${moves}.`);
+        terminal.info(`Wrote ${files[at]}: ${kind} ${name}, ${counted(subject.model.pieces.length, 'piece')}${moves}.`);
       } catch (error) {
         if (subjects.length === 1 || !(error instanceof TaRasterError)) throw error;
         terminal.error(error.message);

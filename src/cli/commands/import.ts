@@ -61,7 +61,7 @@ async function run(invocation: Invocation): Promise<number> {
     counted(report.faces, 'face'),
     counted(report.newTextures, 'new texture'),
   ];
-  if (report.files.length > 0) terminal.say(`Wrote ${report.files.join(' and ')}: ${made.join(', ')}.`);
+  if (report.files.length > 0) terminal.info(`Wrote ${report.files.join(' and ')}: ${made.join(', ')}.`);
   const [errors, warnings] = ['error', 'warning'].map((wanted) =>
     findings.filter(({ severity }) => severity === wanted),
   );

@@ -56,7 +56,7 @@ function run(invocation: Invocation): Promise<number> {
     const inspection = meansSubject(invocation, source) ? ofSubject(invocation, source) : ofSource(invocation, source);
     const warnings = applyRules(inspection.warnings, config.rules);
     if (options.json) terminal.json({ ...inspection.data, warnings });
-    else terminal.print(inspection.text());
+    else terminal.data(inspection.text());
     return exitStatus(invocation, 0, printWarnings(terminal, warnings));
   });
 }

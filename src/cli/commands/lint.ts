@@ -78,8 +78,8 @@ function run(invocation: Invocation): Promise<number> {
     if (options.json) terminal.json({ findings, skipped });
     printFindings(invocation, findings);
     const unseen = printSkipped(terminal, skipped);
-    for (const line of countsByRule(findings)) terminal.say(line);
-    terminal.say(summary);
+    for (const line of countsByRule(findings)) terminal.info(line);
+    terminal.info(summary);
     const status = exitStatus(invocation, countOf(findings, 'error') + unseen, countOf(findings, 'warning'));
     const published = withoutAbsolutePaths([...rootsOf(store), options.palette, file]);
     const unwritten =

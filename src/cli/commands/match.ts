@@ -102,10 +102,10 @@ async function matchOne(invocation: Invocation, source: OpenSource, file: string
     out !== undefined && (await saveOutput(invocation, { file: out, contents: sealedStill(match.overlay()) }));
   if (options.json)
     terminal.json({ name, kind, heading, hotspot, drawn, equal, hidden, unequal: match.unequal(), render, warnings });
-  else terminal.print(`${kind} ${name}: ${matchText(match)}\nTo draw it: ${render}`);
+  else terminal.data(`${kind} ${name}: ${matchText(match)}\nTo draw it: ${render}`);
   const warned = printWarnings(terminal, warnings);
   if (equal < drawn && faults.length === 0) terminal.note(adviceOn(match));
-  if (isSaved) terminal.say(`Wrote ${out}: ${OVERLAY_LEGEND}.`);
+  if (isSaved) terminal.info(`Wrote ${out}: ${OVERLAY_LEGEND}.`);
   return exitStatus(invocation, drawn - equal, warned);
 }
 
@@ -124,16 +124,16 @@ async function matchAll(invocation: Invocation, { store }: OpenSource, file: str
     out !== undefined &&
     (await saveOutput(invocation, { file: out, contents: sealedStill(surveyOverlay(screenshot, found)) }));
   if (options.json) terminal.json({ found: found.map(findJson), searched, skipped, warnings });
-  else if (found.length > 0) terminal.print(findsText(found));
+  else if (found.length > 0) terminal.data(findsText(found));
   const warned = printWarnings(terminal, warnings);
-  terminal.say(`Found ${found.length || 'nothing'} in ${file}, having searched for ${counted(searched, 'subject')}.`);
+  terminal.info(`Found ${found.length || 'nothing'} in ${file}, having searched for ${counted(searched, 'subject')}.`);
   if (skipped.length > 0)
     terminal.note(`Left out, for errors that --json gives: ${someOf(skipped.map(({ name }) => name))}.`);
   if (found.length === 0 && faults.length === 0)
     terminal.note(
       'Check that the source is the mod that was running. If its graphics options were off, add --no-shading and --no-antialias.',
     );
-  if (isSaved) terminal.say(`Wrote ${out}: ${SURVEY_LEGEND}.`);
+  if (isSaved) terminal.info(`Wrote ${out}: ${SURVEY_LEGEND}.`);
   return exitStatus(invocation, Number(found.length === 0), warned);
 }
 

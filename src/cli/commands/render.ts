@@ -82,7 +82,7 @@ function run(invocation: Invocation): Promise<number> {
     if (file === STANDARD_OUTPUT) await print(drafts[0].contents);
     else if (await saveOutput(invocation, ...drafts.map((draft): Draft => ({ ...draft, veto })))) {
       const { width, height } = picture;
-      terminal.say(`Wrote ${file}${look.sheet ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
+      terminal.info(`Wrote ${file}${look.sheet ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
     }
     return exitStatus(invocation, damage ? 1 : 0, warnings);
   });

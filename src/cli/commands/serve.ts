@@ -126,8 +126,8 @@ async function serve(explorer: Explorer, { port, watched, terminal, stop }: Serv
     await watcher.start();
     // What changed before the watch began must not stay unseen.
     server.reload();
-    terminal.print(address);
-    terminal.say(`Exploring ${explorer.source.path}. Open that address in a browser; Ctrl-C stops.`);
+    terminal.data(address);
+    terminal.info(`Exploring ${explorer.source.path}. Open that address in a browser; Ctrl-C stops.`);
     await stopped;
   } finally {
     server.close();

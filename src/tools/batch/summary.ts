@@ -23,14 +23,14 @@ export function printSummary(
   );
   const warnings = printWarnings(printer, report.warnings, results);
   printErrors(printer, failed);
-  printer.say(
+  printer.info(
     `${subjectsOf(report)} to ${folder} in ${duration(process.uptime() * 1000)}: ${totals(results, warnings)}.`,
   );
   // Features and weapons use few of a mod's models, so what they leave unused says nothing.
   const coversModels = isWhole && (report.kind === 'unit' || report.kind === 'model');
   if (coversModels && unusedModels.length > 0 && results.length > 0) {
     const names = someOf(unusedModels, 3);
-    printer.say(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
+    printer.info(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
   }
   for (const each of scales) if (jobs.some((job) => wantsScale(job, each.look))) printScale(printer, each);
   return { failures: failed.length, warnings };
@@ -43,10 +43,10 @@ function wantsScale({ lookName, look, format }: Job, shown: string | null): bool
 }
 
 function printScale(printer: Printer, { look, scale, limitedBy, withoutThem }: BatchReport['scales'][number]): void {
-  printer.say(`The largest scale that fits all${look === null ? '' : ` in look "${look}"`} is --scale ${scale}`);
+  printer.info(`The largest scale that fits all${look === null ? '' : ` in look "${look}"`} is --scale ${scale}`);
   if (withoutThem === undefined || withoutThem === scale) return;
   const names = limitedBy.map((each) => `${each.name} (${each.scale})`).join(', ');
-  printer.say(`  It is held down by ${names}. The others fit at ${withoutThem}.`);
+  printer.info(`  It is held down by ${names}. The others fit at ${withoutThem}.`);
 }
 
 /** A broken model fails each of its units in each look, and is said once. */
