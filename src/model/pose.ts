@@ -104,23 +104,34 @@ export const plus = (a: Vector, b: Vector): Vector => [(a[0] + b[0]) | 0, (a[1] 
 /** Where the origin of a piece (an index into `Mesh.pieces`) lies once posed, in 16.16. */
 export function pieceOrigin(mesh: Mesh, pose: Pose, piece: number, orientation = UNTURNED): Vector {
   const states = statesByPiece(pose);
-  return followParents(mesh, (at) => states[at], piece, orientation);
+  return posedPoint(
+    mesh,
+    chainOf(mesh, (at) => states[at], piece),
+    orientation,
+  );
 }
 
-/** As `pieceOrigin`, asking only for the states of the piece and its ancestors. */
-export function followParents(
-  mesh: Mesh,
-  stateOf: (piece: number) => PiecePose,
-  piece: number,
-  { heading, pitch, bank } = UNTURNED,
-): Vector {
-  if (!mesh.pieces[piece].attached) return ZERO;
-  let point = ZERO;
-  for (let at = piece; at >= 0; at = mesh.pieces[at].parent) {
-    const { turn, move } = stepOf(mesh, stateOf(at));
-    point = plus(turnPoint(point, at === 0 ? plus(turn, [pitch, heading, bank]) : turn), move);
+/** The state of a piece, and then of each above it. */
+export function chainOf(mesh: Mesh, stateOf: (piece: number) => PiecePose, piece: number): PiecePose[] {
+  const chain: PiecePose[] = [];
+  for (let at = piece; at >= 0; at = mesh.pieces[at].parent) chain.push(stateOf(at));
+  return chain;
+}
+
+/** Where a point of the first piece of a chain lies once posed. */
+export function posedPoint(mesh: Mesh, chain: readonly PiecePose[], orientation = UNTURNED, point = ZERO): Vector {
+  const { heading, pitch, bank } = orientation;
+  for (const state of chain) {
+    if (!mesh.pieces[state.piece].attached) break;
+    const { turn, move } = stepOf(mesh, state);
+    point = plus(turnPoint(point, state.piece === 0 ? plus(turn, [pitch, heading, bank]) : turn), move);
   }
   return point;
+}
+
+/** A vertex of a piece, at rest and measured from the piece's origin. */
+export function vertexOf({ vertices }: Mesh, vertex: number): Vector {
+  return [vertices[vertex * 3], vertices[vertex * 3 + 1], vertices[vertex * 3 + 2]];
 }
 
 /** One point, turned as the kernel turns a mesh's vertices. */
@@ -137,6 +148,7 @@ const RADIANS_PER_UNIT = 9.587379924285e-5;
 const ROUNDER = 2 ** 52 + 2 ** 51;
 
 function rotatePair(p: number, q: number, angle: number): [number, number] {
+  if (angle === 0) return [p, q];
   const radians = ((angle << 16) >> 16) * RADIANS_PER_UNIT;
   const [cos, sin] = [Math.cos(radians), Math.sin(radians)];
   return [(p * cos - q * sin + ROUNDER - ROUNDER) | 0, (p * sin + q * cos + ROUNDER - ROUNDER) | 0];

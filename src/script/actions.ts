@@ -5,7 +5,7 @@ import type { Machine } from './machine.js';
 import { Port } from './ports.js';
 
 export { ACTIONS };
-export type Action = (typeof ACTIONS)[number];
+export type Action = (typeof ACTIONS)[number] | 'die';
 
 /** Nearly every unit has finished opening by this tick. It is the default still, and actions start after it. */
 export const SETTLED_TICK = 150;
@@ -46,12 +46,30 @@ export function describeSurroundings(machine: Machine, traits: Traits): void {
   machine.queue('SetSpeed', WIND.speed);
 }
 
+/** In game units from the unit's nose. */
+export interface Aim {
+  heading: number;
+  pitch: number;
+}
+
+/** What a battle adds to an action. Its ticks count from the start of the battle. */
+export interface Orders {
+  /** The tick at which the action begins. */
+  start: number;
+  /** The tick at which it reaches the end of its path, if it has one. */
+  arrival: number | undefined;
+  /** The weapons that aim and fire, each with its number from 0. */
+  weapons: readonly { number: number; reloadTicks: number }[];
+  /** Where a weapon, or the nanolathe, is to point. Undefined once the target is gone. */
+  aimAt(tick: number, weapon: number): Aim | undefined;
+}
+
 /** What an action needs of its runner. */
 export interface ActionHost {
   machine: Machine;
   traits: Traits;
-  /** Where to aim and build, in game units from the unit's nose. */
-  target: typeof TARGET;
+  weapons: Orders['weapons'];
+  aimNow(weapon: number): Aim | undefined;
   switchTo(on: boolean): void;
   askForPad(): void;
   warnOfTimeout(problem: string): void;
@@ -66,20 +84,68 @@ export type Moment = 'tick-start' | 'tick-end' | 'answer';
 /** The engine's side of an action. It begins at the end of a tick. */
 export type ActionSteps<Result = void> = Generator<Moment, Result, void>;
 
-export const TARGET = { heading: 0x2000, pitch: 0x0800 };
-export const TARGET_AHEAD = { heading: 0, pitch: 0x0800 };
-const PRIMARY = 0;
-const TICKS_BETWEEN_SHOTS = 45;
+export const TARGET: Aim = { heading: 0x2000, pitch: 0x0800 };
+export const TARGET_AHEAD: Aim = { heading: 0, pitch: 0x0800 };
+/** For a unit whose weapons are not known. */
+export const USUAL_WEAPONS: Orders['weapons'] = [{ number: 0, reloadTicks: 45 }];
+const TICKS_BETWEEN_AIMS = 15;
+/** The hardest blow after which the stock scripts leave something behind. Under half of it, no piece flies. */
+const SEVERITY = 50;
 const PATIENCE_TICKS = 600;
 const RECOIL = -800;
 
-/** An action never ends, so `StopMoving`, `TargetCleared` and `StopBuilding` are never called. */
+/** An action goes on for ever, unless orders end it. */
 export function* runAction(action: Action, host: ActionHost): ActionSteps {
+  const { machine, traits, weapons } = host;
   if (action === 'activate' || action === 'deactivate') host.switchTo(action === 'activate');
   else if (action === 'move') move(host);
-  else if (action === 'aim') yield* aim(host);
-  else if (action === 'fire') yield* fire(host);
-  else yield* host.traits.structure ? buildInYard(host) : buildOnSite(host);
+  else if (action === 'aim') yield* aim(host, weapons[0]?.number ?? 0);
+  else if (action === 'fire') yield* together(weapons.map((weapon) => fire(host, weapon)));
+  else if (action === 'build') yield* traits.structure ? buildInYard(host) : buildOnSite(host);
+  else {
+    yield 'tick-end';
+    machine.query('Killed', SEVERITY);
+  }
+}
+
+/** A unit's part in a battle: it follows its path, and does its action when that is due. */
+export function runOrders(action: Action, { start, arrival }: Orders, host: ActionHost): ActionSteps {
+  const { machine } = host;
+  const beginning = machine.now;
+  function* until(tick: number): ActionSteps {
+    while (machine.now < beginning + tick) yield 'tick-end';
+  }
+  function* travel(end: number): ActionSteps {
+    move(host);
+    yield* until(end);
+    machine.ports.moving = false;
+    machine.runNow('StopMoving');
+  }
+  function* act(): ActionSteps {
+    yield* until(start);
+    yield* action === 'aim' ? track(host) : runAction(action, host);
+  }
+  if (arrival === undefined) return act();
+  return action === 'move' ? travel(arrival) : together([travel(arrival), act()]);
+}
+
+function together(all: readonly ActionSteps[]): ActionSteps {
+  return all.length === 1 ? all[0] : inTurns(all);
+}
+
+function* inTurns(all: readonly ActionSteps[]): ActionSteps {
+  const awaited = new Map<ActionSteps, Moment>(all.map((steps) => [steps, 'tick-end']));
+  function resume(steps: ActionSteps): void {
+    const { done, value } = steps.next();
+    if (done) awaited.delete(steps);
+    else awaited.set(steps, value);
+  }
+  while (awaited.size > 0) {
+    for (const steps of awaited.keys()) resume(steps);
+    yield 'tick-start';
+    for (const steps of awaited.keys()) while (awaited.get(steps) === 'tick-start') resume(steps);
+    yield 'tick-end';
+  }
 }
 
 function move({ machine, traits, switchTo }: ActionHost): void {
@@ -90,11 +156,13 @@ function move({ machine, traits, switchTo }: ActionHost): void {
 }
 
 /** Gives whether the weapon got ready. */
-function* aim(host: ActionHost): ActionSteps<boolean> {
-  const { machine, target } = host;
-  const callback = weaponCallback(machine, 'Aim', PRIMARY);
+function* aim(host: ActionHost, weapon: number): ActionSteps<boolean> {
+  const { machine } = host;
+  const callback = weaponCallback(machine, 'Aim', weapon);
   yield 'tick-start';
-  machine.query(weaponCallback(machine, 'AimFrom', PRIMARY), -1);
+  const target = host.aimNow(weapon);
+  if (!target) return false;
+  machine.query(weaponCallback(machine, 'AimFrom', weapon), -1);
   if (!machine.has(callback)) return true;
   const reply = machine.queue(callback, target.heading, target.pitch);
   if (yield* waitFor(() => reply.value !== 0)) return true;
@@ -104,27 +172,36 @@ function* aim(host: ActionHost): ActionSteps<boolean> {
   return false;
 }
 
+/** Keeps a weapon on its target, which a script would otherwise soon turn away from. */
+function* track(host: ActionHost): ActionSteps {
+  const weapon = host.weapons[0]?.number ?? 0;
+  while (yield* aim(host, weapon)) for (let waited = 0; waited < TICKS_BETWEEN_AIMS; waited++) yield 'tick-end';
+}
+
 /** Each aim starts as long before its shot is due as the last aim took, so that the shots keep their beat. */
-function* fire(host: ActionHost): ActionSteps {
+function* fire(host: ActionHost, { number, reloadTicks }: Orders['weapons'][number]): ActionSteps {
   const { machine } = host;
-  for (let due = machine.now; ; ) {
+  for (let due = machine.now; host.aimNow(number); ) {
     const aimStart = machine.now;
-    if (!(yield* aim(host))) continue;
-    const lead = Math.min(machine.now - aimStart, TICKS_BETWEEN_SHOTS - 1);
+    if (!(yield* aim(host, number))) continue;
+    const lead = Math.min(machine.now - aimStart, reloadTicks - 1);
     while (machine.now < due) yield 'tick-end';
     yield 'tick-start';
-    fireWeapon(host);
-    due = machine.now + TICKS_BETWEEN_SHOTS;
+    fireWeapon(host, number);
+    due = machine.now + reloadTicks;
     while (machine.now < due - lead) yield 'tick-end';
   }
+  machine.queue('TargetCleared', number);
 }
 
 /** The game asks for the muzzle twice, which a script that changes barrels there can tell. Only a turret rocks its unit. */
-function fireWeapon({ machine, target }: ActionHost): void {
-  const named = (verb: Verb): string => weaponCallback(machine, verb, PRIMARY);
+function fireWeapon({ machine, aimNow }: ActionHost, weapon: number): void {
+  const named = (verb: Verb): string => weaponCallback(machine, verb, weapon);
+  const target = aimNow(weapon);
+  if (!target) return;
   machine.query(named('AimFrom'), -1);
   machine.query(named('Query'), 0);
-  machine.query(named('Query'), 0);
+  machine.record({ type: 'shot', weapon }, machine.query(named('Query'), 0), machine.now + 1);
   machine.queue(named('Fire'));
   if (!machine.has(named('Aim')) && !machine.has(named('AimFrom'))) return;
   const radians = (target.heading * Math.PI) / 0x8000;
@@ -132,13 +209,18 @@ function fireWeapon({ machine, target }: ActionHost): void {
 }
 
 function* buildOnSite(host: ActionHost): ActionSteps {
-  const { machine, target } = host;
-  machine.queue('StartBuilding', target.heading);
-  if (!(yield* awaitBuildStance(host)) || !machine.has('QueryNanoPiece')) return;
-  for (;;) {
-    machine.query('QueryNanoPiece', 0);
+  const { machine } = host;
+  machine.queue('StartBuilding', host.aimNow(0)?.heading ?? 0);
+  if (yield* awaitBuildStance(host)) yield* spray(host);
+}
+
+function* spray({ machine, aimNow }: ActionHost): ActionSteps {
+  if (!machine.has('QueryNanoPiece') && !machine.has('StartBuilding')) return;
+  while (aimNow(0)) {
+    machine.record({ type: 'spray' }, machine.query('QueryNanoPiece', 0));
     yield 'tick-end';
   }
+  machine.queue('StopBuilding');
 }
 
 function* buildInYard(host: ActionHost): ActionSteps {
@@ -146,6 +228,7 @@ function* buildInYard(host: ActionHost): ActionSteps {
   if (!(yield* awaitBuildStance(host))) return;
   host.askForPad();
   host.machine.queue('StartBuilding');
+  if (host.machine.events) yield* spray(host);
 }
 
 /** A script with neither of a builder's callbacks never meant to build, which is no fault. */

@@ -1,5 +1,7 @@
 // What each instruction does: control and variables first, then pieces, those without effect, and arithmetic.
+
 import type { Script } from '../formats/cob.js';
+import { Explode } from './events.js';
 import type { Budget, Fault, Faults } from './faults.js';
 import { axisOf } from './motion.js';
 import { decode, INLINE_WORDS, OP_COUNT, Op, PLACE_MASK, Place } from './opcodes.js';
@@ -16,6 +18,8 @@ interface Surroundings {
   ports: Ports;
   budget: Budget;
   faults: Faults;
+  /** Hears of `emit-sfx` and `explode`. */
+  onEffect(op: Op, piece: number, value: number): void;
 }
 
 /** Runs one thread at a time. */
@@ -32,12 +36,12 @@ export class Interpreter {
   /** The latest made-up answer to any thread. From then on any static may follow from it, if only by staying 0. */
   private standInPort: number | undefined;
 
-  constructor(script: Script, { pieces, threads, ports, budget, faults }: Surroundings) {
+  constructor(script: Script, { pieces, threads, ports, budget, faults, onEffect }: Surroundings) {
     this.code = script.code;
     this.functionCount = script.functions.length;
     this.statics = new Int32Array(script.staticCount);
     this.arithmetic = new Arithmetic(ports, faults);
-    this.pieces = new PieceInstructions(pieces, script.pieceNames.length, faults);
+    this.pieces = new PieceInstructions(pieces, script.pieceNames.length, faults, onEffect);
     this.threads = threads;
     this.ports = ports;
     this.budget = budget;
@@ -204,15 +208,13 @@ export class Interpreter {
   }
 }
 
-/** The flag of `explode` that asks for a picture of an explosion alone, and leaves the piece in place. */
-const BITMAP_ONLY = 32;
-
 /** The instructions that name a piece. With a bad piece or axis they still take their values from the stack. */
 class PieceInstructions {
   constructor(
     private readonly pieces: PieceStates,
     private readonly pieceCount: number,
     private readonly faults: Faults,
+    private readonly onEffect: Surroundings['onEffect'],
   ) {}
 
   /** False if the instruction is none of these. */
@@ -245,16 +247,18 @@ class PieceInstructions {
         this.setFlag(piece, Flag.Shaded, op === Op.Shade);
         return true;
       case Op.Explode:
-        if (thread.pop() & BITMAP_ONLY) this.hasPiece(piece);
-        else this.setFlag(piece, Flag.Visible, false);
-        return true;
       case Op.EmitSfx:
-        thread.pop();
-        this.hasPiece(piece);
+        this.startEffect(op, piece, thread.pop());
         return true;
       default:
         return false;
     }
+  }
+
+  private startEffect(op: Op, piece: number, value: number): void {
+    if (!this.hasPiece(piece)) return;
+    this.onEffect(op, piece, value);
+    if (op === Op.Explode && !(value & Explode.BitmapOnly)) this.pieces.setFlag(piece, Flag.Visible, false);
   }
 
   private animate(op: Op, axis: number, top: number, below: number): void {

@@ -1,7 +1,12 @@
+import { checkLimit } from '../diagnostics/limits.js';
 import type { Script } from '../formats/cob.js';
 import type { Mesh } from '../model/mesh.js';
+import { ZERO } from '../model/pose.js';
+import type { Deed, ScriptEvent } from './events.js';
+import { Explode, fling } from './events.js';
 import { Budget, type Faults } from './faults.js';
 import { Interpreter } from './interpreter.js';
+import { Op } from './opcodes.js';
 import { PieceStates } from './pieces.js';
 import { Ports } from './ports.js';
 import type { Site } from './site.js';
@@ -15,11 +20,15 @@ export class Machine {
   readonly ports: Ports;
   /** Ticks since creation. */
   now = 0;
+  /** Events are recorded only if this is set. */
+  events: ScriptEvent[] | undefined;
+  private isInTick = false;
   private readonly functionsByName = new Map<string, number>();
   private readonly budget = new Budget();
   private readonly threads: Threads;
   private readonly interpreter: Interpreter;
   private readonly faults: Faults;
+  private readonly file: string;
 
   constructor(mesh: Mesh, script: Script, slots: readonly number[], site: Site, faults: Faults) {
     const { budget } = this;
@@ -28,11 +37,13 @@ export class Machine {
       this.queue(activated ? 'Activate' : 'Deactivate'),
     );
     const threads = new Threads(script, pieces.motion, faults);
-    this.interpreter = new Interpreter(script, { pieces, threads, ports, budget, faults });
+    const onEffect = this.recordEffect.bind(this);
+    this.interpreter = new Interpreter(script, { pieces, threads, ports, budget, faults, onEffect });
     this.pieces = pieces;
     this.ports = ports;
     this.threads = threads;
     this.faults = faults;
+    this.file = script.file;
     // Backwards, so that the first of two functions with one name wins.
     for (let i = script.functions.length - 1; i >= 0; i--) this.functionsByName.set(script.functions[i].name, i);
   }
@@ -80,12 +91,30 @@ export class Machine {
     const { motion } = this.pieces;
     if (!budget.spent) {
       budget.earn(1);
+      this.isInTick = true;
       this.runRound(1);
+      this.isInTick = false;
       motion.step();
       budget.spend(motion.busyCount);
     }
     this.now++;
     if (budget.spent) this.faults.tell('budget', this.now);
+  }
+
+  record(deed: Deed, slot: number, tick = this.now + Number(this.isInTick)): void {
+    if (!this.events) return;
+    const chain = this.pieces.chain(slot, this.budget);
+    checkLimit('scriptEvents', this.events.push({ ...deed, tick, chain }), this.file);
+  }
+
+  private recordEffect(op: Op, slot: number, value: number): void {
+    if (!this.events) return;
+    if (op === Op.EmitSfx) this.record({ type: 'sfx', code: value }, slot);
+    else {
+      const isFlung = !(value & (Explode.Shatter | Explode.BitmapOnly));
+      const flight = isFlung ? fling((limit) => this.ports.rand(0, limit - 1)) : { spin: ZERO, velocity: ZERO };
+      this.record({ type: 'explode', flags: value, ...flight }, slot);
+    }
   }
 
   private start(callback: string, values: readonly number[]): Thread | undefined {

@@ -1,10 +1,11 @@
 // The state of the pieces that a script drives, and which of a model's pieces those are.
+
 import type { Finding } from '../diagnostics/finding.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import type { Script } from '../formats/cob.js';
 import { foldCase } from '../formats/text.js';
 import type { Mesh } from '../model/mesh.js';
-import { followParents, type PiecePose, type Pose, restPose, ZERO } from '../model/pose.js';
+import { chainOf, type PiecePose, type Pose, posedPoint, restPose } from '../model/pose.js';
 import type { Vector } from '../model/vector.js';
 import type { Budget } from './faults.js';
 import { axisOf, Motion } from './motion.js';
@@ -82,12 +83,14 @@ export class PieceStates {
 
   /** Where a piece's origin lies now, in 16.16; zero for a slot that holds no piece. */
   origin(slot: number, budget: Budget): Vector {
-    if (this.pieceIn(slot) === undefined) return ZERO;
-    const stateOf = (piece: number): PiecePose => {
-      budget.spend(COST_PER_ANCESTOR);
-      return this.stateOf(this.slotsByPiece[piece]);
-    };
-    return followParents(this.mesh, stateOf, this.slots[slot]);
+    return posedPoint(this.mesh, this.chain(slot, budget));
+  }
+
+  /** The state of the piece in a slot, and then of each above it. */
+  chain(slot: number, budget: Budget): PiecePose[] {
+    const chain = chainOf(this.mesh, (piece) => this.stateOf(this.slotsByPiece[piece]), this.pieceIn(slot) ?? NO_PIECE);
+    budget.spend(chain.length * COST_PER_ANCESTOR);
+    return chain;
   }
 
   private stateOf(slot: number): PiecePose {

@@ -62,12 +62,13 @@ export const isPatchedPort = (port: number): boolean =>
   port === Port.VeteranLevel || (port >= Port.MinId && port <= Port.UnitIsOnThisComputer);
 
 /**
- * What `get`, `set` and `rand` reach: a healthy unit with no other near. Its heading is 0 however it is drawn, so that
+ * What `get`, `set` and `rand` reach: a unit with no other near. Its heading is 0 however it is drawn, so that
  * one pose serves every direction.
  */
 export class Ports {
   percentLeft = 0;
   moving = false;
+  health = 100;
   /** Until this is set, the script would have done the same anywhere. */
   hasToldSite = false;
   /** The game seeds from the clock. A fixed seed gives each unit the same pose every time. */
@@ -88,7 +89,7 @@ export class Ports {
       case Port.StandingFireOrders:
         return 2;
       case Port.Health:
-        return 100;
+        return this.health;
       case Port.PieceXZ:
         return packXZ(this.onMap(this.pieces.origin(u, this.budget)));
       case Port.PieceY:

@@ -3,6 +3,7 @@ import type { Script } from '../formats/cob.js';
 import type { Mesh } from '../model/mesh.js';
 import type { Pose } from '../model/pose.js';
 import type { Traits } from '../model/traits.js';
+import type { ActionHost, Aim, Orders } from './actions.js';
 import {
   type Action,
   type ActionSteps,
@@ -10,10 +11,13 @@ import {
   describeSurroundings,
   type Moment,
   runAction,
+  runOrders,
   SETTLED_TICK,
   TARGET,
   TARGET_AHEAD,
+  USUAL_WEAPONS,
 } from './actions.js';
+import type { ScriptEvent } from './events.js';
 import { Faults } from './faults.js';
 import { Machine } from './machine.js';
 import { bindPieces } from './pieces.js';
@@ -35,6 +39,9 @@ interface RunnerOptions {
   /** Above 0, the unit is under construction. */
   percentLeft?: number;
   site?: Site;
+  orders?: Orders;
+  /** Records the script's events, and tells it this percentage of health, by which it may start to smoke. */
+  effects?: { health: number };
 }
 
 const LOOK_AHEAD_TICKS = 3600;
@@ -50,7 +57,8 @@ export class ScriptRunner {
   private readonly unit: ScriptedUnit;
   private readonly action: Action | undefined;
   private readonly actionStart: number;
-  private readonly target: typeof TARGET;
+  private readonly target: Aim;
+  private readonly orders: Orders | undefined;
   private readonly site: Site;
   private readonly machine: Machine;
   private steps: ActionSteps | undefined;
@@ -69,13 +77,27 @@ export class ScriptRunner {
     this.action = action;
     this.actionStart = actionStart;
     this.site = site;
+    this.orders = options.orders;
     this.target = aimsAhead ? TARGET_AHEAD : TARGET;
     this.warnings = findings;
     const faults = new Faults(script, mesh.engine, (finding) => this.warn(finding));
     this.machine = new Machine(mesh, script, slots, site, faults);
     this.machine.ports.percentLeft = percentLeft;
+    if (options.effects) {
+      this.machine.events = [];
+      this.machine.ports.health = options.effects.health;
+    }
     create(this.machine, traits);
     if (traits.activateWhenBuilt || action === 'deactivate') this.switchTo(true);
+  }
+
+  /** In order of time. */
+  get events(): readonly ScriptEvent[] {
+    return this.machine.events ?? [];
+  }
+
+  get moving(): boolean {
+    return this.machine.ports.moving;
   }
 
   get activated(): boolean {
@@ -185,17 +207,20 @@ export class ScriptRunner {
   private begin(action: Action): ActionSteps {
     const { script, traits } = this.unit;
     const { file } = script;
-    return runAction(action, {
-      machine: this.machine,
+    const { machine, orders, target, actionStart } = this;
+    const host: ActionHost = {
+      machine,
       traits,
-      target: this.target,
+      weapons: orders?.weapons ?? USUAL_WEAPONS,
+      aimNow: (weapon) => (orders ? orders.aimAt(machine.now - actionStart, weapon) : target),
       switchTo: (on) => this.switchTo(on),
       askForPad: () => {
         this.padSlot = this.askForPad();
       },
       warnOfTimeout: (problem) =>
         this.warn({ rule: 'script-timeout', severity: 'warning', message: `${file}: ${problem}`, file }),
-    });
+    };
+    return orders ? runOrders(action, orders, host) : runAction(action, host);
   }
 
   private resumeAction(): void {

@@ -6,7 +6,8 @@ import { type Finding, findingOf } from '../../diagnostics/finding.js';
 import { option } from '../../diagnostics/option-names.js';
 import type { Timeline } from '../../look/request.js';
 import { type Pose, restPose } from '../../model/pose.js';
-import type { Action } from '../../script/actions.js';
+import type { Action, Orders } from '../../script/actions.js';
+import type { ScriptEvent } from '../../script/events.js';
 import { ScriptRunner } from '../../script/runner.js';
 import { ALONE, type Site } from '../../script/site.js';
 
@@ -25,6 +26,9 @@ export interface Activity {
   editPose?: (pose: Pose) => Pose;
   /** Whether a script that has not come to rest is worth a note. */
   expectsRest?: boolean;
+  orders?: Orders;
+  /** If given, the script's events are recorded. */
+  effects?: { health: number };
 }
 
 export const IDLE: Activity = { script: true, action: undefined, aimsAhead: false, built: [100, 100] };
@@ -54,6 +58,7 @@ export interface FrameState {
 
 export interface Simulated {
   states: FrameState[];
+  events: readonly ScriptEvent[];
   warnings: Finding[];
   /** If not, the states hold for any site. */
   dependsOnSite: boolean;
@@ -69,9 +74,9 @@ export function simulate({ subject, activity, timeline }: Acting, site = ALONE):
     states.push(simulation.stateAt(tick + frame * step, percent));
   }
   const warnings = simulation.warnings();
-  const { dependsOnSite } = simulation;
+  const { dependsOnSite, events } = simulation;
   if (activity.expectsRest) warnings.push(...simulation.unsettledNote());
-  return { states, warnings, dependsOnSite };
+  return { states, events, warnings, dependsOnSite };
 }
 
 /** A subject and its product, going forward in time at one site. */
@@ -91,6 +96,10 @@ export class Simulation {
 
   get halted(): boolean {
     return this.unit.halted;
+  }
+
+  get events(): readonly ScriptEvent[] {
+    return this.unit.runner?.events ?? [];
   }
 
   get dependsOnSite(): boolean {
@@ -116,7 +125,7 @@ export class Simulation {
 }
 
 class SimulatedUnit {
-  private readonly runner: ScriptRunner | undefined;
+  readonly runner: ScriptRunner | undefined;
 
   constructor(
     private readonly subject: ModelSubject,
@@ -124,9 +133,9 @@ class SimulatedUnit {
     percentBuilt: number,
     site: Site,
   ) {
-    const { action, actionStart, aimsAhead } = activity;
+    const { action, actionStart, aimsAhead, orders, effects } = activity;
     const { mesh, script, traits } = subject;
-    const options = { action, actionStart, aimsAhead, percentLeft: 100 - percentBuilt, site };
+    const options = { action, actionStart, aimsAhead, orders, effects, percentLeft: 100 - percentBuilt, site };
     this.runner = activity.script && script ? new ScriptRunner({ mesh, script, traits }, options) : undefined;
   }
 
@@ -144,7 +153,13 @@ class SimulatedUnit {
     if (!runner) return { subject, pose: restPose(subject.mesh), percentBuilt, activated: false, moving };
     runner.percentLeft = 100 - percentBuilt;
     runner.advanceTo(tick);
-    return { subject, pose: runner.pose(), percentBuilt, activated: runner.activated, moving };
+    return {
+      subject,
+      pose: runner.pose(),
+      percentBuilt,
+      activated: runner.activated,
+      moving: this.activity.orders ? runner.moving : moving,
+    };
   }
 
   pad(): number {
