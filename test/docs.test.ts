@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { KEYS, type KeyInfo } from '../src/cli/keys.js';
-import { LIMITS } from '../src/diagnostics/limits.js';
+import { pagesWithTables } from '../scripts/doc-tables.js';
+import { jsonSchemas } from '../scripts/json-schemas.js';
 import * as store from '../src/index.js';
 import { useCli } from './support/cli.js';
 import { projectPath } from './support/files.js';
@@ -12,37 +12,11 @@ const cli = useCli();
 const read = (page: string) => readFileSync(projectPath(page), 'utf8');
 const captured = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, first]) => first);
 const withoutCodeBlocks = (text: string) => text.replace(/^```[\s\S]*?^```$/gm, '');
-const numberIn = (cell: string) => Number(cell.replaceAll(',', '').replace('−', '-'));
 
-/** The cells of the first table under a heading, without its head. */
-function tableUnder(heading: string, page: string) {
-  const [table] = captured(read(page).split(`# ${heading}\n`)[1], /((?:^\|.*\n)+)/gm);
-  const rows = table.trim().split('\n').slice(2);
-  return rows.map((row) => row.slice(2, -2).split(' | '));
-}
+const generated = { ...jsonSchemas(), ...(await pagesWithTables()) };
 
-test('the table of limits has each limit, at its value', () => {
-  const documented = tableUnder('Limits', 'docs/formats.md').map(([most, of]) => ({ most: numberIn(most), of }));
-  expect(documented).toEqual(Object.values(LIMITS));
-});
-
-test('each option that takes a number has its range in its row', () => {
-  const rows = (read('docs/commands.md') + read('docs/explorer.md')).split('\n');
-  const ranged = Object.values<KeyInfo>(KEYS).flatMap(({ flags, type: { schema } }) => {
-    const [{ minimum, maximum }] = (schema.anyOf ?? [schema]) as (typeof schema)[];
-    return minimum === undefined ? [] : { flag: flags[0].split(' ')[0], range: [minimum, maximum] };
-  });
-  expect(ranged.map(({ flag }) => flag)).toContain('--zoom');
-  for (const { flag, range } of ranged) {
-    const row = rows.find((each) => each.startsWith(`| \`${flag} `) && /\d to \d/.test(each));
-    expect(
-      /(−?\d[\d.,]*) to ([\d,]+)/
-        .exec(row ?? '')
-        ?.slice(1)
-        .map(numberIn),
-      flag,
-    ).toEqual(range);
-  }
+test.each(Object.keys(generated))('%s is fresh: "npm run generate" remakes it', (file) => {
+  expect(read(file)).toBe(generated[file]);
 });
 
 test('the page of the library names each export and type', () => {

@@ -9,6 +9,7 @@ import { MOD } from '../scripts/fuzz/mod.js';
 import { TARGETS } from '../scripts/fuzz/targets.js';
 import { openTree } from '../scripts/fuzz/tree.js';
 import { moveNow, pixels, writeCob } from '../scripts/writers/cob.js';
+import { marksOf } from '../src/analysis/compare/differences.js';
 import { renderFrames } from '../src/library.js';
 import { allocate, copyOut, scope } from '../src/raster/memory.js';
 import { tempFolder } from './support/files.js';
@@ -52,7 +53,11 @@ test.each([
   ['scene', 'battle'],
 ] as const)('a sound %s is drawn in each of its looks', (kind, name) => {
   const subject = openTree(FIELD_MOD).load(name, { kind });
-  for (const look of LOOKS[kind]) expect(drawTwice(subject, look)[0].pixels.some(Boolean)).toBe(true);
+  for (const look of LOOKS[kind]) {
+    // A blank picture has one value throughout, whether that is the transparent index or a background.
+    const { values } = marksOf(drawTwice(subject, look)[0], 'color');
+    expect(new Set(values).size, JSON.stringify(look)).toBeGreaterThan(1);
+  }
 });
 
 test('a picture that shows what was left in the kernel is caught', () => {

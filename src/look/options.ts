@@ -34,7 +34,7 @@ export const LOOK_OPTIONS = {
   shading: row('--no-shading', types.flag, "the game's Shading option"),
   antialias: row('--no-antialias', types.flag, "the game's Anti-alias option"),
   tick: row('--tick <n>', ticks(0), 'ticks since creation or since the action began, 30 a second (default 150)'),
-  action: row('--action <name>', types.choice(ACTIONS), ACTIONS.join(', ')),
+  action: row('--action <name>', types.choice(ACTIONS), `what the unit does: ${ACTIONS.join(', ')}`),
   script: row('--no-script', types.flag, "the unit's script, to draw the model as stored"),
   pose: row('--pose <file>', types.pose, "JSON to lay over the script's pose, such as inspect --json prints"),
   hide: row('--hide <glob>', types.pieceGlobs, 'hide these pieces, but not their children; repeatable'),
@@ -49,7 +49,7 @@ export const LOOK_OPTIONS = {
   cloaked: row('--cloaked', types.flag, 'cloaked, as its owner sees it'),
   shadow: row('--shadow', types.flag, 'add the shadow'),
   altitude: row('--altitude <n>', types.integer(0, LIMITS.extent.most), 'height above the shadow (default 0)'),
-  background: row('--background <what>', types.background, 'a palette index, #rrggbb, or a PNG to tile'),
+  background: row('--background <what>', types.background, 'a palette index, #rrggbb, or a picture to tile'),
   zoom: row('--zoom <n>', types.integer(1, 64), 'the exact picture with each pixel n×n'),
   size: row('--size <n|WxH>', types.dimensions(LIMITS.sampleSide.most), 'a thumbnail: drawn anew to fit this size'),
   samples: row(

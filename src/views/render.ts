@@ -29,9 +29,9 @@ const VIEWS = {
 
 export type Request = ReturnType<(typeof VIEWS)[keyof typeof VIEWS]['request']>;
 
-const ALL_VIEWS: readonly View<Request>[] = Object.values(VIEWS);
+export const ALL_VIEWS: readonly View<Request>[] = Object.values(VIEWS);
 
-const OF_EVERY_VIEW: readonly OptionName[] = ['tick', 'frames', 'step', 'sheet', 'background', 'dither'];
+export const OF_EVERY_VIEW: readonly OptionName[] = ['tick', 'frames', 'step', 'sheet', 'background', 'dither'];
 
 function viewFor(kind: Kind, options: LookOptions): View<Request> {
   const suits = ({ kinds, chosenBy }: View<Request>): unknown =>

@@ -1,31 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { jsonSchemas } from '../../scripts/json-schemas.js';
 import { loadConfig } from '../../src/cli/config.js';
-import { CONFIG_KEYS } from '../../src/cli/keys.js';
 import { chosenLooks } from '../../src/cli/looks.js';
 import { decodePng } from '../../src/formats/png.js';
-import { LOOK_KEYS } from '../../src/look/options.js';
 import { useCli } from '../support/cli.js';
-import { projectPath, tempFolder, writeFiles } from '../support/files.js';
+import { tempFolder, writeFiles } from '../support/files.js';
 import { filesIn, plate, smallMod } from '../support/small-mod.js';
 
 const cli = useCli();
 const load = (contents: string | Uint8Array) => loadConfig(join(tempFolder({ 'c.json': contents }), 'c.json'));
 const configured = (config: object, more = {}) =>
   smallMod(undefined, { 'ta-raster.json': JSON.stringify({ source: 'mod', out: 'out', ...config }), ...more });
-
-test.each(Object.entries(jsonSchemas()))('%s is current: "npm run schema" remakes it', (file, text) => {
-  expect(readFileSync(projectPath(file), 'utf8')).toBe(text);
-});
-
-test('the docs name every key, and those of a look by their flags', () => {
-  const [config, commands] = ['config', 'commands'].map((page) => readFileSync(projectPath(`docs/${page}.md`), 'utf8'));
-  const isNamed = (key) =>
-    LOOK_KEYS.includes(key) ? new RegExp(`\`--(no-)?${key}\\b`).test(commands) : config.includes(`\`${key}\``);
-  expect(CONFIG_KEYS.filter((key) => !isNamed(key))).toEqual([]);
-});
 
 describe('reading', () => {
   const text = '{\n  "names": "café",\n  "team": 3\n}\n';

@@ -224,14 +224,6 @@ describe.each(Object.entries(CASES))('%s', (rule, [faulty, words, faultless]) =>
   });
 });
 
-test('the docs have a row for each rule, with its severity and engine', () => {
-  const rows = readFileSync(projectPath('docs/lint.md'), 'utf8').matchAll(
-    /^\| `([a-z-]+)` \| (\w+) \| (TA: )?.+ \| .+ \|$/gm,
-  );
-  const documented = [...rows].map(([, rule, severity, ta]) => [rule, { severity, only: ta && 'ta' }]);
-  expect(Object.fromEntries(documented)).toEqual(RULES);
-});
-
 test('the table has each rule that the code raises', () => {
   const sources = readdirSync(projectPath('src'), { recursive: true, encoding: 'utf8' }).filter((path) =>
     path.endsWith('.ts'),
