@@ -26,10 +26,9 @@ function noticesFor(inputs: Metafile['outputs'][string]['inputs']): string {
 
 function noticeOf(folder: string): string {
   const read = (file: string): string => readFileSync(join(folder, file), 'utf8').replaceAll('\r', '');
-  const { name, version, main } = JSON.parse(read('package.json'));
+  const { name, version } = JSON.parse(read('package.json'));
   const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-  // omggif has its licence in the comment that starts its code.
-  const text = file ? read(file) : (/^(\/\/.*\n)*/.exec(read(main))?.[0] ?? '').replace(/^\/\/ ?/gm, '');
+  const text = file ? read(file) : '';
   if (!/copyright/i.test(text)) throw new Error(`${folder} is bundled, and its licence was not found.`);
   // The `!` asks a user's own minifier to keep it.
   return `\n/*! This file contains ${name} ${version}, under this licence:\n\n${text.trim()}\n*/\n`;

@@ -16,7 +16,6 @@ test('each bundle carries the licences of the packages in it, and of no others',
     'stubborn-fs',
     'stubborn-utils',
   ]);
-  expect(packagesIn('browser.js')).toEqual(expect.arrayContaining(['@exodus/bytes', 'fflate', 'omggif']));
+  expect(packagesIn('browser.js')).toEqual(expect.arrayContaining(['@exodus/bytes', 'fflate', 'gifenc']));
   expect(read('pages/gallery.js')).toContain(readFileSync(projectPath('node_modules/preact/LICENSE'), 'utf8').trim());
-  expect(read('browser.js')).toMatch(/omggif \S+ under this licence:\s+\(c\) Dean McNamee[^*]+Permission is hereby/);
 });

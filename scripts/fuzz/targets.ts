@@ -195,7 +195,9 @@ export const TARGETS: Record<string, Seed[]> = {
   pcx: seeds(PCX, usePcx),
   bmp: seeds(BMP, optionalIn(`${TATEX}/plate.bmp`, SPRING_MOD)),
   tga: seeds(TGA, optionalIn(`${TATEX}/blink00.tga`, SPRING_MOD)),
-  gif: seeds(GIF, (bytes) => checkPictures(decodeGif(bytes, 'a.gif'))),
+  gif: seeds(GIF, (bytes) => {
+    for (const frame of decodeGif(bytes, 'a.gif')) checkPictures([frame]);
+  }),
   jpeg: seeds(JPEG, (bytes) => checkPictures([readPicture(bytes, 'a.jpg')])),
   png: seeds(PNG, usePng, { repair: repairPng }),
   gltf: [...seeds(GLB, useGltf), ...texts(GLTF, useGltf)],

@@ -6,6 +6,7 @@ import { realOf } from '../formats/tdf.js';
 import type { FullLook } from '../look/look.js';
 import { LOOK_KEYS } from '../look/options.js';
 import type { Format } from '../output/formats.js';
+import { formatOf } from '../output/formats.js';
 import { BUTTON_LOOK, isAnimation } from '../output/output.js';
 import type { NamedLook } from '../tools/batch/plan.js';
 import type { KeysOf } from '../tools/batch/subjects.js';
@@ -75,7 +76,7 @@ export function checkedLook(request: LookRequest, subjectName: string, keysOf: K
 
 /** The config file may set `dither` for all its looks, but typed for PNGs alone it is a mistake. */
 export function refuseIdleDither({ flags }: LookRequest, formats: Format[]): void {
-  if (flags.dither && formats.every((format) => format === 'png'))
+  if (flags.dither && !formats.some((format) => formatOf(format).dithers))
     throw usageError('--dither is for PCX, GIF and GAF, and a PNG keeps its true colours. Drop it, or add --format.');
 }
 

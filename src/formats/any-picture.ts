@@ -21,7 +21,7 @@ export const isJpeg = (bytes: Uint8Array): boolean => startsWith(bytes, '\xff\xd
  */
 export function readPicture(bytes: Uint8Array, file: string, { upright = true } = {}): Picture {
   if (isJpeg(bytes)) return readJpeg(bytes, file, upright);
-  if (startsWith(bytes, 'GIF8')) return decodeGif(bytes, file, 1)[0];
+  if (startsWith(bytes, 'GIF8')) return decodeGif(bytes, file).next().value;
   if (startsWith(bytes, 'BM')) return readBmp(bytes, file);
   // A TGA has no signature, and one with an ID of ten bytes starts as a PCX does.
   if (/\.tga$/i.test(file) && !startsWith(bytes, '\x89PNG')) return readTga(bytes, file);

@@ -1,15 +1,26 @@
 import { platform } from '#platform';
 import { fileError } from '../diagnostics/error.js';
-import { checkLimit } from '../diagnostics/limits.js';
+import {
+  changedRegion,
+  checkedFrames,
+  cutOut,
+  ONE_PIXEL,
+  type Region,
+  type ShownFrame,
+  transparentIndex,
+  unusedIndex,
+  wholeOf,
+} from './animation.js';
 import { checkSize } from './bitmap.js';
 import { concatBytes, sameBytes } from './bytes.js';
-import { checkAnimation, type Picture, TICKS_PER_SECOND } from './picture.js';
+import { type Picture, TICKS_PER_SECOND } from './picture.js';
 import { cuttingQuantizer, type Dither, type Quantizer, quantize } from './quantize.js';
 
 /** The game's own choice. No colour is ever quantised to it. */
 const TRANSPARENT_INDEX = 1;
 
-/** Clears a frame before the next is drawn, which would otherwise show it through its transparent pixels. */
+/** What becomes of a frame's rectangle before the next frame is drawn. */
+const LEAVE = 1;
 const RESTORE_BACKGROUND = 2;
 const RESTORE_PREVIOUS = 3;
 const TRAILER = 0x3b;
@@ -17,38 +28,138 @@ const TRAILER = 0x3b;
 /** A delay is 16 bits of centiseconds. */
 const MOST_TICKS = 19_660;
 
+/** gifenc's. */
+export interface GifEncoder {
+  writeFrame(indices: Uint8Array, width: number, height: number, options: FrameOptions): void;
+  finish(): void;
+  bytesView(): Uint8Array;
+}
+
+interface FrameOptions {
+  palette: number[][] | undefined;
+  transparent: boolean;
+  transparentIndex: number | undefined;
+  dispose: number;
+  /** In milliseconds. */
+  delay: number;
+  /** 0 loops for ever, and -1 not at all. */
+  repeat: number;
+}
+
+/** gifenc puts every frame at 0,0. That position comes this many bytes into a frame that is not the first. */
+const POSITION_OFFSET = 9;
+
 interface GifFrame {
+  whole: Region;
   indices: Uint8Array;
   palette: Uint8Array;
   transparent: number | undefined;
 }
 
-/** A GIF that loops for ever, or a still for one frame. RGBA frames are quantised to `palette`, 256 × RGBA. */
-export function encodeGif(frames: Picture[], ticksPerFrame: number, palette: Uint8Array, dither?: Dither): Uint8Array {
-  checkAnimation(frames, ticksPerFrame, MOST_TICKS);
-  const [first] = frames;
-  const { width, height } = first;
-  const animated = frames.length > 1;
-  const shared = first.format === 'indexed' ? first.palette : palette;
+/**
+ * A GIF that loops for ever, or a still for one frame. RGBA frames are quantised to `palette`, 256 × RGBA.
+ * It holds on to three frames, whose pixels must not be reused.
+ */
+export function encodeGif(
+  pictures: Iterable<Picture>,
+  ticksPerFrame: number,
+  palette: Uint8Array,
+  dither?: Dither,
+): Uint8Array {
   const quantizer = cuttingQuantizer(palette, TRANSPARENT_INDEX);
-  // At worst a pixel takes a 12-bit code, and each frame has a palette of its own.
-  const bytes = new Uint8Array(1024 + frames.length * (1024 + Math.ceil(width * height * 1.6)));
-  const writer = platform.gifWriter(bytes, width, height, {
-    palette: colorsOf(shared),
-    loop: animated ? 0 : undefined,
-  });
-  frames.forEach((picture, i) => {
-    const frame = gifFrame(picture, palette, quantizer, dither);
-    // omggif's types ask for a plain array, though it only indexes it.
-    writer.addFrame(0, 0, width, height, frame.indices as unknown as number[], {
-      palette: sameBytes(frame.palette, shared) ? undefined : colorsOf(frame.palette),
-      transparent: frame.transparent,
-      disposal: animated ? RESTORE_BACKGROUND : 0,
+  const checked = checkedFrames(pictures, ticksPerFrame, MOST_TICKS);
+  const first = gifFrame(checked.next().value as Picture, palette, quantizer, dither);
+  const writer = new FrameWriter(first.palette, ticksPerFrame);
+  let frame = first;
+  for (const picture of checked) {
+    const next = gifFrame(picture, palette, quantizer, dither);
+    writer.write(frame, next);
+    frame = next;
+  }
+  writer.write(frame, frame === first ? undefined : first);
+  return writer.finish();
+}
+
+/** Writes of each frame only what differs from the screen. */
+class FrameWriter {
+  private readonly gif = platform.gifEncoder();
+  private count = 0;
+  /** Undefined while it is empty. */
+  private screen: Uint8Array | undefined;
+
+  constructor(
+    private readonly sharedPalette: Uint8Array,
+    private readonly ticksPerFrame: number,
+  ) {}
+
+  /** Only a still has no `next`. */
+  write(frame: GifFrame, next: GifFrame | undefined): void {
+    const { gif, screen, count, ticksPerFrame } = this;
+    const { whole, indices, palette } = frame;
+    const width = whole.right;
+    // No frame can make a pixel transparent, so this one must cover what the next lacks, and be cleared away.
+    const isCleared = next && !(frame.transparent === next.transparent && sameBytes(palette, next.palette));
+    const stale = isCleared ? whole : next && vanishingRegion(frame, next);
+    const region = around(screen ? changedRegion(screen, indices, width) : whole, stale) ?? ONE_PIXEL;
+    const transparent = frame.transparent ?? (screen && unusedIndex(cutOut(indices, width, region, maskOf(screen, 0))));
+    const part = cutOut(
+      indices,
+      width,
+      region,
+      screen && transparent !== undefined ? maskOf(screen, transparent) : undefined,
+    );
+
+    const start = gif.bytesView().length;
+    gif.writeFrame(part, region.right - region.left, region.bottom - region.top, {
+      palette: count > 0 && sameBytes(palette, this.sharedPalette) ? undefined : colorsOf(palette),
+      transparent: transparent !== undefined,
+      transparentIndex: transparent,
+      dispose: stale ? RESTORE_BACKGROUND : LEAVE,
       // Rounding the moments, not the delays, keeps the error from adding up.
-      delay: animated ? centiseconds((i + 1) * ticksPerFrame) - centiseconds(i * ticksPerFrame) : 0,
+      delay: next ? 10 * (centiseconds((count + 1) * ticksPerFrame) - centiseconds(count * ticksPerFrame)) : 0,
+      repeat: next ? 0 : -1,
     });
-  });
-  return bytes.slice(0, writer.end());
+    const { left, top } = region;
+    if (count > 0) gif.bytesView().set([left, left >> 8, top, top >> 8], start + POSITION_OFFSET);
+    this.count++;
+    this.screen = isCleared ? undefined : stale ? withHole(frame, region) : indices;
+  }
+
+  finish(): Uint8Array {
+    this.gif.finish();
+    return this.gif.bytesView();
+  }
+}
+
+const maskOf = (before: Uint8Array, value: number): { before: Uint8Array; value: number } => ({ before, value });
+
+/** Holds the pixels that show in one frame, and are transparent in the next. */
+function vanishingRegion({ whole, indices }: GifFrame, next: GifFrame): Region | undefined {
+  const { transparent, indices: later } = next;
+  if (transparent === undefined) return undefined;
+  let region: Region | undefined;
+  for (let at = 0; at < later.length; at++) {
+    if (later[at] !== transparent || indices[at] === transparent) continue;
+    const x = at % whole.right;
+    const y = (at - x) / whole.right;
+    region ??= { left: x, top: y, right: x, bottom: y };
+    region.left = Math.min(region.left, x);
+    region.right = Math.max(region.right, x + 1);
+    region.bottom = y + 1;
+  }
+  return region;
+}
+
+function around(a: Region | undefined, b: Region | undefined): Region | undefined {
+  if (!a || !b) return a ?? b;
+  const [left, top] = [Math.min(a.left, b.left), Math.min(a.top, b.top)];
+  return { left, top, right: Math.max(a.right, b.right), bottom: Math.max(a.bottom, b.bottom) };
+}
+
+function withHole({ whole, indices, transparent = 0 }: GifFrame, { left, top, right, bottom }: Region): Uint8Array {
+  const screen = new Uint8Array(indices);
+  for (let y = top; y < bottom; y++) screen.fill(transparent, y * whole.right + left, y * whole.right + right);
+  return screen;
 }
 
 export const MOST_COMMENT_BYTES = 255;
@@ -59,25 +170,30 @@ export function withGifComment(gif: Uint8Array, comment: Uint8Array): Uint8Array
 }
 
 function gifFrame(picture: Picture, palette: Uint8Array, quantizer: Quantizer, dither?: Dither): GifFrame {
+  const whole = wholeOf(picture);
   if (picture.format === 'rgba') {
-    return { indices: quantize(picture, quantizer, () => false, dither), palette, transparent: TRANSPARENT_INDEX };
+    const indices = quantize(picture, quantizer, () => false, dither);
+    return { whole, indices, palette, transparent: TRANSPARENT_INDEX };
   }
   const isOpaque = (index: number): boolean => picture.palette[index * 4 + 3] >= 128;
-  const transparent = [...Array(256).keys()].find((index) => !isOpaque(index));
-  const indices = transparent === undefined ? picture.pixels : quantize(picture, () => transparent, isOpaque);
-  return { indices, palette: picture.palette, transparent };
+  const transparent = transparentIndex(picture.palette, 127);
+  // A GIF has one transparent index, so any others become that.
+  let hasOthers = false;
+  for (let index = (transparent ?? 255) + 1; index < 256; index++) hasOthers ||= !isOpaque(index);
+  const indices = hasOthers ? quantize(picture, () => transparent as number, isOpaque) : picture.pixels;
+  return { whole, indices, palette: picture.palette, transparent };
 }
 
-function colorsOf(palette: Uint8Array): number[] {
-  return Array.from({ length: 256 }, (_, i) => (palette[i * 4] << 16) | (palette[i * 4 + 1] << 8) | palette[i * 4 + 2]);
+function colorsOf(palette: Uint8Array): number[][] {
+  return Array.from({ length: 256 }, (_, i) => [palette[i * 4], palette[i * 4 + 1], palette[i * 4 + 2]]);
 }
 
 function centiseconds(ticks: number): number {
   return Math.round((ticks * 100) / TICKS_PER_SECOND);
 }
 
-/** Each frame as it shows, up to `most` of them: whole, in RGBA, and all 0 where it is transparent. */
-export function decodeGif(bytes: Uint8Array, file: string, most = Number.POSITIVE_INFINITY): Picture[] {
+/** Each frame as it shows: whole, in RGBA, and all 0 where it is transparent. */
+export function* decodeGif(bytes: Uint8Array, file: string): Generator<ShownFrame> {
   const { parseGIF, decompressFrame } = platform.gifDecoder();
   const damaged = fileError('malformed', file, 'this is no GIF, or it is damaged or truncated. Save it again.');
   const orDamaged = <T>(work: () => T): T => {
@@ -88,16 +204,15 @@ export function decodeGif(bytes: Uint8Array, file: string, most = Number.POSITIV
     }
   };
   const gif = orDamaged(() => parseGIF(new Uint8Array(bytes).buffer));
-  const stored = gif.frames.filter((frame) => 'image' in frame).slice(0, most);
+  const stored = gif.frames.filter((frame) => 'image' in frame);
   // The library fills in what a truncated file lacks.
   const isWhole = bytes.findLast((byte) => byte !== 0) === TRAILER;
   if (gif.header.signature !== 'GIF' || stored.length === 0 || !isWhole) throw damaged;
   const { width, height } = gif.lsd;
   checkSize(width, height, file);
-  checkLimit('picturePixels', width * height * stored.length, file);
 
   const screen = new Uint32Array(width * height);
-  return stored.map((frame) => {
+  for (const frame of stored) {
     const { left, top, width: across, height: down } = frame.image.descriptor;
     if (!(left + across <= width && top + down <= height && frame.image.data.minCodeSize <= 8)) throw damaged;
     const { pixels, colorTable, transparentIndex, disposalType } = orDamaged(() =>
@@ -114,6 +229,7 @@ export function decodeGif(bytes: Uint8Array, file: string, most = Number.POSITIV
       if (disposalType === RESTORE_BACKGROUND) screen.fill(0, start, start + across);
     }
     if (disposalType !== RESTORE_PREVIOUS && disposalType !== RESTORE_BACKGROUND) screen.set(shown);
-    return { format: 'rgba', width, height, pixels: new Uint8Array(shown.buffer), warnings: [] };
-  });
+    const milliseconds = stored.length > 1 ? 10 * (frame.gce?.delay ?? 0) : undefined;
+    yield { format: 'rgba', width, height, pixels: new Uint8Array(shown.buffer), milliseconds, warnings: [] };
+  }
 }

@@ -1,7 +1,6 @@
 import { usageError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
-import { checkLimit, checkPictureSize } from '../diagnostics/limits.js';
-import { option } from '../diagnostics/option-names.js';
+import { checkPictureSize } from '../diagnostics/limits.js';
 import { isBytes } from './bytes.js';
 
 export interface Point {
@@ -80,22 +79,6 @@ function faultOf(picture: Picture): string | undefined {
     return "its hotspot's x and y must be whole numbers";
   }
   return subject === undefined || typeof subject === 'string' ? undefined : 'its subject must be a string';
-}
-
-/** `mostTicks` is the longest frame time that the file format can state. */
-export function checkAnimation(frames: Picture[], ticksPerFrame: number, mostTicks: number): void {
-  if (frames.length === 0) throw usageError('An animation needs at least one frame.');
-  frames.forEach(checkPicture);
-  const { width, height } = frames[0];
-  if (frames.some((frame) => frame.width !== width || frame.height !== height)) {
-    throw usageError(`Every frame of an animation must have the size of the first, ${width}×${height}.`);
-  }
-  checkLimit('picturePixels', width * height * frames.length);
-  if (!Number.isInteger(ticksPerFrame) || ticksPerFrame < 1 || ticksPerFrame > mostTicks) {
-    throw usageError(
-      `This format holds a frame for 1 to ${mostTicks} ticks, not ${ticksPerFrame}. Change ${option('step')}.`,
-    );
-  }
 }
 
 /** The game's clock, which times scripts, textures and our animations alike. */

@@ -1,10 +1,12 @@
 // What `#platform` is in a browser. On Node it is host/platform.ts.
+
 import { Inflate, Unzlib, zlibSync } from 'fflate';
+import { GIFEncoder } from 'gifenc';
 import { decompressFrame, parseGIF } from 'gifuct-js';
 import { createScanner, findNodeAtLocation, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { GifWriter } from 'omggif';
 import picomatch from 'picomatch';
 import { fileError } from '../diagnostics/error.js';
+import type { GifEncoder } from './gif.js';
 
 export interface Platform {
   /** Makes a zlib stream. `runs` matches only repeats of one byte. */
@@ -18,7 +20,7 @@ export interface Platform {
   scratchBytes(length: number): Uint8Array;
   /** The RGBA pixels of a sound PNG that has no palette. */
   decodeTrueColor(png: Uint8Array, file: string): Uint8Array;
-  gifWriter(...options: ConstructorParameters<typeof GifWriter>): GifWriter;
+  gifEncoder(): GifEncoder;
   gifDecoder(): typeof GIF_DECODER;
   jpegDecoder(file: string): JpegDecoder;
   jsonParser(): typeof JSON_PARSER;
@@ -66,7 +68,7 @@ export const platform: Platform = {
   decodeTrueColor(_, file) {
     throw fileError('unsupported', file, 'in a browser, only a PNG with a palette is read. Save it with 256 colours.');
   },
-  gifWriter: (...options) => new GifWriter(...options),
+  gifEncoder: () => GIFEncoder(),
   gifDecoder: () => GIF_DECODER,
   jpegDecoder(file) {
     throw fileError('unsupported', file, 'a JPEG is not read in a browser. Save it as a PNG with 256 colours.');

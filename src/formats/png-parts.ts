@@ -1,4 +1,4 @@
-// Reads a PNG in parts: the frames of an animation, or the rows of a picture that is too large to hold.
+// Reads a PNG that is too large to hold, some rows at a time.
 
 import { Unzlib } from 'fflate';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
@@ -6,11 +6,8 @@ import { checkLimit } from '../diagnostics/limits.js';
 import { concatBytes } from './bytes.js';
 import { type BandedPicture, inOneBand, type Picture } from './picture.js';
 import {
-  type Chunk,
   COLOR_TYPE,
-  chunksOf,
   damagedPng,
-  joinChunks,
   labelsOf,
   type PngHeader,
   paletteOf,
@@ -19,28 +16,6 @@ import {
   spread,
   unfilter,
 } from './png.js';
-
-/** Each frame as it is stored, which may cover only a part of the canvas. Undefined for a still. */
-export function readPngFrames(bytes: Uint8Array, file: string): Picture[] | undefined {
-  const chunks = [...chunksOf(bytes)];
-  const header = chunks.find(({ type }) => type === 'IHDR');
-  const colors = chunks.filter(({ type }) => type === 'PLTE' || type === 'tRNS');
-  const frames: Chunk[][] = [];
-  for (const { type, data } of header ? chunks : []) {
-    if (type === 'fcTL' && header)
-      frames.push([{ type: 'IHDR', data: concatBytes([data.subarray(4, 12), header.data.subarray(8)]) }, ...colors]);
-    if (type === 'IDAT' || type === 'fdAT')
-      frames.at(-1)?.push({ type: 'IDAT', data: type === 'fdAT' ? data.subarray(4) : data });
-  }
-  let pixels = 0;
-  const pictures = frames.map((frame) => {
-    const picture = readPng(joinChunks(frame), file);
-    pixels += picture.width * picture.height;
-    checkLimit('picturePixels', pixels, file);
-    return picture;
-  });
-  return pictures.length > 0 ? pictures : undefined;
-}
 
 /** Takes a picture of any size that a map can have. */
 export function readPngBands(bytes: Uint8Array, file: string): BandedPicture {

@@ -1,4 +1,4 @@
-// PNG, in this order: chunks, the header, our text chunks, writing, animation, reading, and files that are no PNG.
+// PNG, in this order: chunks, the header, our text chunks, writing, reading, and files that are no PNG.
 import { isomorphicDecode, isomorphicEncode, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { platform } from '#platform';
 import { fileError, TaRasterError, usageError } from '../diagnostics/error.js';
@@ -6,7 +6,7 @@ import type { Finding } from '../diagnostics/finding.js';
 import { checkPictureSize } from '../diagnostics/limits.js';
 import { unicodeEscape } from '../diagnostics/words.js';
 import { concatBytes, isBytes, sameBytes } from './bytes.js';
-import { checkAnimation, checkPicture, type Picture, type Point, rgbaOf, TICKS_PER_SECOND } from './picture.js';
+import { checkPicture, type Picture, type Point } from './picture.js';
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 
@@ -244,7 +244,7 @@ export function* pngAround(head: Picture, packed: Iterable<Uint8Array>, seal: ()
 }
 
 /** All that comes before the pixels. */
-function leadingChunks(picture: Picture): Chunk[] {
+export function leadingChunks(picture: Picture): Chunk[] {
   const header = new Uint8Array(13);
   writeUint32(header, 0, picture.width);
   writeUint32(header, 4, picture.height);
@@ -276,7 +276,7 @@ function paletteChunks(palette: Uint8Array): Chunk[] {
 }
 
 /** Rows stay unfiltered: a model's texels repeat exactly, and matching them packs better than any prediction. */
-function packPixels({ format, pixels, width, height }: Picture): Uint8Array {
+export function packPixels({ format, pixels, width, height }: Picture): Uint8Array {
   const rows = unfilteredRows(pixels, format === 'indexed' ? width : width * 4, height);
   return platform.deflate(rows, format === 'rgba' ? 'fast' : 'runs');
 }
@@ -290,48 +290,6 @@ export function unfilteredRows(pixels: Uint8Array, rowBytes: number, height: num
     rows[y * (rowBytes + 1)] = 0;
   }
   return rows;
-}
-
-/** An animated PNG that loops for ever. A program that knows only still PNGs shows the first frame. */
-export function encodeApng(frames: Picture[], ticksPerFrame: number): Uint8Array {
-  checkAnimation(frames, ticksPerFrame, 0xffff);
-  const [first, ...rest] = inOneFormat(frames);
-  // The count of plays, which follows the count of frames, stays 0.
-  const animation = new Uint8Array(8);
-  writeUint32(animation, 0, frames.length);
-  return joinChunks([
-    ...leadingChunks(first),
-    { type: 'acTL', data: animation },
-    frameControl(0, first, ticksPerFrame),
-    { type: 'IDAT', data: packPixels(first) },
-    ...rest.flatMap((frame, i) => [frameControl(2 * i + 1, frame, ticksPerFrame), frameData(2 * i + 2, frame)]),
-  ]);
-}
-
-/** A file has one palette, so frames that do not share one become RGBA. */
-function inOneFormat(frames: Picture[]): Picture[] {
-  const [first] = frames;
-  const sharesPalette = (frame: Picture): boolean =>
-    first.format === 'indexed' && frame.format === 'indexed' && sameBytes(first.palette, frame.palette);
-  if (frames.every(sharesPalette)) return frames;
-  return frames.map((frame) => ({ ...frame, format: 'rgba', pixels: rgbaOf(frame) }));
-}
-
-/** The fields left at 0 put the frame over the whole canvas, and make it replace the last, alpha included. */
-function frameControl(sequence: number, { width, height }: Picture, ticks: number): Chunk {
-  const data = new Uint8Array(26);
-  writeUint32(data, 0, sequence);
-  writeUint32(data, 4, width);
-  writeUint32(data, 8, height);
-  // The delay is a fraction, of two 16-bit numbers.
-  writeUint32(data, 20, (ticks << 16) | TICKS_PER_SECOND);
-  return { type: 'fcTL', data };
-}
-
-function frameData(sequence: number, frame: Picture): Chunk {
-  const data = concatBytes([new Uint8Array(4), packPixels(frame)]);
-  writeUint32(data, 0, sequence);
-  return { type: 'fdAT', data };
 }
 
 /** The rule of the warning on a picture that is only the first frame of its file. */

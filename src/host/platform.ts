@@ -47,7 +47,7 @@ export const platform: Platform = {
   scratchBytes: (length) => Buffer.allocUnsafe(length),
   decodeTrueColor: (png) =>
     new Uint8Array(load<typeof import('pngjs')>('pngjs').PNG.sync.read(asBuffer(png), { checkCRC: false }).data),
-  gifWriter: (...options) => new (load<typeof import('omggif')>('omggif').GifWriter)(...options),
+  gifEncoder: () => load<typeof import('gifenc')>('gifenc').GIFEncoder(),
   gifDecoder: () => load<typeof import('gifuct-js')>('gifuct-js'),
   jpegDecoder() {
     jpegLibrary ??= loadJpegLibrary();

@@ -1,11 +1,11 @@
 // The formats in which pictures are saved, a row each.
 
+import type { ShownFrame } from '../formats/animation.js';
+import { readPngFrames } from '../formats/apng.js';
 import { encodeButton, readButton } from '../formats/button.js';
 import { decodeGif, encodeGif, MOST_COMMENT_BYTES, withGifComment } from '../formats/gif.js';
 import { encodePcx, readPcx, SPARE_HEADER_BYTES } from '../formats/pcx.js';
 import type { Picture } from '../formats/picture.js';
-import { encodeApng, encodePng, readPng } from '../formats/png.js';
-import { readPngFrames } from '../formats/png-parts.js';
 import type { Dither } from '../formats/quantize.js';
 import { blankSealFor, fillSeal, sealedAtEnd, sealedPng } from './seal.js';
 
@@ -13,6 +13,8 @@ import { blankSealFor, fillSeal, sealedAtEnd, sealedPng } from './seal.js';
 export interface Encoding {
   /** The subject's name. */
   name: string;
+  /** What the seal says that it shows, as in `unit/armcom`. */
+  subject: string;
   /** The game's, as 256 × RGBA. */
   palette: Uint8Array;
   ticksPerFrame: number;
@@ -25,33 +27,37 @@ interface OutputFormat {
   animates: boolean;
   holdsSheets: boolean;
   showsInBrowser: boolean;
-  encode(frames: Picture[], encoding: Encoding): Uint8Array;
-  seal(bytes: Uint8Array, frames: Picture[]): Uint8Array;
+  /** Whether it brings true colours down to the palette, so that dithering has a use. */
+  dithers: boolean;
+  /** Whether a picture that is too large to hold can be written in bands. */
+  takesBands?: boolean;
+  /** Gives the sealed file. It goes through the frames once, and keeps only a few. */
+  encode(frames: Iterable<Picture>, encoding: Encoding): Uint8Array;
   /** Every frame. `palette` is for a format that has none of its own. */
-  decode(bytes: Uint8Array, file: string, palette: Uint8Array): Picture[];
+  decode(bytes: Uint8Array, file: string, palette: Uint8Array): Iterable<ShownFrame>;
 }
 
-export const OUTPUT_FORMATS = {
+const OUTPUT_FORMATS = {
   png: {
     ending: '.png',
     animates: true,
     holdsSheets: true,
     showsInBrowser: true,
-    encode: (frames, { ticksPerFrame }) =>
-      frames.length > 1 ? encodeApng(frames, ticksPerFrame) : encodePng(frames[0]),
-    seal: sealedPng,
-    decode: (bytes, file) => readPngFrames(bytes, file) ?? [readPng(bytes, file)],
+    dithers: false,
+    takesBands: true,
+    encode: (frames, { ticksPerFrame }) => sealedPng(frames, ticksPerFrame),
+    decode: readPngFrames,
   },
   pcx: {
     ending: '.pcx',
     animates: false,
     holdsSheets: true,
     showsInBrowser: false,
-    encode: ([picture], { palette, dither }) => encodePcx(picture, palette, dither),
-    seal(bytes, [{ subject }]) {
-      const sealed = bytes.slice();
-      sealed.set(blankSealFor(subject, SPARE_HEADER_BYTES.length), SPARE_HEADER_BYTES.start);
-      return fillSeal(sealed);
+    dithers: true,
+    encode([picture], { subject, palette, dither }) {
+      const bytes = encodePcx(picture, palette, dither);
+      bytes.set(blankSealFor(subject, SPARE_HEADER_BYTES.length), SPARE_HEADER_BYTES.start);
+      return fillSeal(bytes);
     },
     decode: (bytes, file) => [readPcx(bytes, file)],
   },
@@ -60,9 +66,12 @@ export const OUTPUT_FORMATS = {
     animates: true,
     holdsSheets: true,
     showsInBrowser: true,
-    encode: (frames, { ticksPerFrame, palette, dither }) => encodeGif(frames, ticksPerFrame, palette, dither),
-    seal: (bytes, [{ subject }]) => fillSeal(withGifComment(bytes, blankSealFor(subject, MOST_COMMENT_BYTES))),
-    decode: (bytes, file) => decodeGif(bytes, file),
+    dithers: true,
+    encode(frames, { subject, ticksPerFrame, palette, dither }) {
+      const bytes = encodeGif(frames, ticksPerFrame, palette, dither);
+      return fillSeal(withGifComment(bytes, blankSealFor(subject, MOST_COMMENT_BYTES)));
+    },
+    decode: decodeGif,
   },
   gaf: {
     // The game looks for a unit's button under this name.
@@ -70,8 +79,9 @@ export const OUTPUT_FORMATS = {
     animates: false,
     holdsSheets: false,
     showsInBrowser: false,
-    encode: ([picture], { name, palette, dither }) => encodeButton(picture, name, palette, dither),
-    seal: (bytes, [{ subject }]) => sealedAtEnd(bytes, subject),
+    dithers: true,
+    encode: ([picture], { name, subject, palette, dither }) =>
+      sealedAtEnd(encodeButton(picture, name, palette, dither), subject),
     decode: readButton,
   },
 } satisfies Record<string, OutputFormat>;
@@ -81,5 +91,9 @@ export const FORMATS = Object.keys(OUTPUT_FORMATS) as Format[];
 
 export const formatOf = (format: Format): OutputFormat => OUTPUT_FORMATS[format];
 
+/** The format that a file's extension names, if any. */
+export const formatOfFile = (file: string): Format | undefined =>
+  FORMATS.find((format) => file.toLowerCase().endsWith(`.${format}`));
+
 /** A still PNG of ours that shows no subject, such as a report's. */
-export const sealedStill = (picture: Picture): Uint8Array => sealedPng(encodePng(picture), [picture]);
+export const sealedStill = (picture: Picture): Uint8Array => sealedPng([picture]);

@@ -24,8 +24,7 @@ export const BUTTON_LOOK: FullLook = { size: 64, view: 'showcase' };
 export interface Output {
   /** The still, the sheet, or an animation's first frame. It has the warnings. */
   picture: Picture;
-  frames: Picture[];
-  /** Without a seal. */
+  /** The sealed file. */
   encode(): Uint8Array;
   /** For a sheet: the text of its JSON atlas. */
   atlas?: (imageName: string) => string;
@@ -62,18 +61,23 @@ export function renderOutput(subject: Subject, look: FullLook, format: Format, o
   const request = requestFor(subject, look);
   const { pictures, sheet, fitScale, setting } = renderRequest(request);
   const [picture] = pictures;
-  for (const each of pictures) each.subject = `${owner.kind}/${owner.name}`;
+  // A file takes its labels from its first frame.
+  picture.subject = `${owner.kind}/${owner.name}`;
   const cell = { width: sheet?.cellWidth ?? picture.width, height: sheet?.cellHeight ?? picture.height };
   const dither = look.dither ? cell : undefined;
-  const { palette } = subject.colors;
+  const encoding = {
+    name: owner.name,
+    subject: picture.subject,
+    palette: subject.colors.palette,
+    ticksPerFrame: request.timeline.step,
+    dither,
+  };
   return {
     picture,
-    frames: pictures,
     fitScale,
     setting,
     atlas: sheet && ((imageName) => atlasOf(picture, sheet, owner.name, imageName, request)),
-    encode: () =>
-      formatOf(format).encode(pictures, { name: owner.name, palette, ticksPerFrame: request.timeline.step, dither }),
+    encode: () => formatOf(format).encode(pictures, encoding),
   };
 }
 
@@ -124,7 +128,7 @@ export function bandedOutput(
   format: Format,
   owner: SubjectName = subject,
 ): BandedView | undefined {
-  if (!isBattlefield(subject) || format !== 'png') return undefined;
+  if (!isBattlefield(subject) || !formatOf(format).takesBands) return undefined;
   const view = bandedPicture(battlefieldView.request(subject, checkLook(subject.kind, look)));
   if (view) view.head.subject = `${owner.kind}/${owner.name}`;
   return view;

@@ -3,10 +3,12 @@
 import { isomorphicDecode, isomorphicEncode } from '@exodus/bytes/encoding-lite.js';
 import { platform } from '#platform';
 import { attempt } from '../diagnostics/error.js';
+import type { ShownFrame } from '../formats/animation.js';
+import { encodeApng, isAnimatedPng, readPngFrames } from '../formats/apng.js';
 import { concatBytes } from '../formats/bytes.js';
-import { type BandedPicture, inOneBand, type Picture, rgbaOf } from '../formats/picture.js';
-import { chunksOf, isPng, readPngText, SOFTWARE, withTextChunk } from '../formats/png.js';
-import { readPngBands, readPngFrames } from '../formats/png-parts.js';
+import { type BandedPicture, inOneBand, type Picture, rgbaOf, TICKS_PER_SECOND } from '../formats/picture.js';
+import { isPng, readPngText, SOFTWARE, withTextChunk } from '../formats/png.js';
+import { readPngBands } from '../formats/png-parts.js';
 
 export interface Mark {
   /** `unsealed` is a PNG that names us but has no checksum: the library's, or one from before seals. */
@@ -97,7 +99,25 @@ export class PictureChecksum {
     }
   }
 
-  add(bytes: Uint8Array): void {
+  /** The same for frames, with the time that each stays unless there is only one. */
+  *takingFrames(frames: Iterable<ShownFrame>, usualTime = 0): Generator<Picture> {
+    let earlier: number | undefined;
+    let count = 0;
+    for (const frame of frames) {
+      if (earlier !== undefined) this.addTime(earlier);
+      for (const _ of this.taking(inOneBand(frame)));
+      earlier = frame.milliseconds ?? usualTime;
+      count++;
+      yield frame;
+    }
+    if (count > 1) this.addTime(earlier as number);
+  }
+
+  private addTime(milliseconds: number): void {
+    this.add(isomorphicEncode(`${Math.round(milliseconds)} ms`));
+  }
+
+  private add(bytes: Uint8Array): void {
     this.value = platform.crc32(bytes, this.value);
   }
 
@@ -118,21 +138,25 @@ function withoutHiddenColors(rgba: Uint8Array): Uint8Array {
   return new Uint8Array(colors.buffer);
 }
 
-function sealOfPng(png: Uint8Array, frames: BandedPicture[]): string {
+/** A PNG of one frame or of many, sealed. */
+export function sealedPng(frames: Iterable<Picture>, ticksPerFrame = 1): Uint8Array {
   const checksum = new PictureChecksum();
-  for (const frame of frames) for (const _ of checksum.taking(frame));
-  // Each frame's place and time.
-  for (const { type, data } of chunksOf(png)) if (type === 'fcTL') checksum.add(data);
-  return checksum.seal;
+  const png = encodeApng(checksum.takingFrames(frames, (1000 * ticksPerFrame) / TICKS_PER_SECOND), ticksPerFrame);
+  return withTextChunk(png, 'seal', checksum.seal);
 }
 
-/** `frames` are those that the PNG was made from. */
-export const sealedPng = (png: Uint8Array, frames: Picture[]): Uint8Array =>
-  withTextChunk(png, 'seal', sealOfPng(png, frames.map(inOneBand)));
+function sealOfPng(png: Uint8Array): string {
+  const checksum = new PictureChecksum();
+  const parts = isAnimatedPng(png)
+    ? checksum.takingFrames(readPngFrames(png, ''))
+    : checksum.taking(readPngBands(png, ''));
+  for (const _ of parts);
+  return checksum.seal;
+}
 
 function markOfPng(png: Uint8Array): Mark {
   const { software, subject, seal } = readPngText(png);
   if (seal === undefined) return { state: software === SOFTWARE ? 'unsealed' : 'foreign', subject };
-  const found = attempt(() => sealOfPng(png, readPngFrames(png, '')?.map(inOneBand) ?? [readPngBands(png, '')]));
+  const found = attempt(() => sealOfPng(png));
   return { state: found === seal ? 'sealed' : 'changed', subject };
 }

@@ -64,7 +64,7 @@ describe('JPEG', () => {
 
 describe('GIF', () => {
   test('each frame is whole, after the one before was kept, undone or cleared', () => {
-    const reds = decodeGif(GIF.animated, 'a').map(({ pixels }) => [...pixels.filter((_, at) => at % 4 === 0)]);
+    const reds = [...decodeGif(GIF.animated, 'a')].map(({ pixels }) => [...pixels.filter((_, at) => at % 4 === 0)]);
     expect(reds).toEqual([
       [10, 10, 10, 10],
       [10, 20, 10, 10],
@@ -74,7 +74,7 @@ describe('GIF', () => {
   });
 
   test('one that is cut short is refused', () => {
-    expect(() => decodeGif(GIF.animated.subarray(0, -4), 'a')).toThrow(refusal('malformed', /truncated/));
+    expect(() => [...decodeGif(GIF.animated.subarray(0, -4), 'a')]).toThrow(refusal('malformed', /truncated/));
   });
 });
 

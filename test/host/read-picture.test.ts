@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { compare } from '../../src/analysis/compare/compare.js';
+import { encodeApng } from '../../src/formats/apng.js';
 import { rgbaOf } from '../../src/formats/picture.js';
-import { encodeApng, encodePng } from '../../src/formats/png.js';
+import { encodePng } from '../../src/formats/png.js';
 import { readGolden } from '../../src/host/goldens.js';
 import { tempFolder } from '../support/files.js';
 import { asRgba, entryOf, foreignPng, refusal, sketch, testPalette } from '../support/pictures.js';

@@ -8,7 +8,7 @@ import { Inputs } from '../../host/inputs.js';
 import { withFile } from '../../host/io.js';
 import type { Draft } from '../../host/save.js';
 import type { Contents } from '../../host/write.js';
-import { FORMATS, type Format, formatOf } from '../../output/formats.js';
+import { FORMATS, type Format, formatOf, formatOfFile } from '../../output/formats.js';
 import { checkOutput } from '../../output/output.js';
 import { atlasPath, drawFiles } from '../../tools/batch/save.js';
 import { findStandIn, keysIn } from '../../tools/batch/subjects.js';
@@ -106,8 +106,8 @@ function chosenFormat(invocation: Invocation): Format {
   const format = ofLook === 'png' && options.format === undefined ? undefined : ofLook;
   if (/[\\/]$/.test(out) || withFile('write', out, () => statSync(out, { throwIfNoEntry: false }))?.isDirectory())
     throw usageError(`-o ${out} is a folder, and one picture needs a file name. "ta-raster batch" takes a folder.`);
-  const extension = extname(out).slice(1).toLowerCase();
-  const chosen = extension === '' ? format : FORMATS.find((candidate) => candidate === extension);
+  const extension = extname(out).slice(1);
+  const chosen = extension === '' ? format : formatOfFile(out);
   if (!chosen) {
     const advice = `End it in .${FORMATS.join(', .')}${extension === '' ? ', or add --format' : ''}.`;
     throw usageError(`-o ${out} names no format that can be written. ${advice}`);

@@ -11,6 +11,7 @@ import { SOFTWARE } from '../../formats/png.js';
 import type { TdfSection } from '../../formats/tdf.js';
 import { jsonIn, readIfPresent } from '../../host/read.js';
 import { type FileChange, type SaveOptions, save } from '../../host/save.js';
+import { formatOf, formatOfFile } from '../../output/formats.js';
 import { sealedText } from '../../output/seal.js';
 import { pathsFromRoots, rootsOf } from '../published-paths.js';
 import type { BatchReport, BatchResult } from './batch.js';
@@ -158,7 +159,8 @@ function sourceWarnings({ store, rules }: Gallery, report: BatchReport, entries:
 }
 
 function previewOf(file: string, store: AssetStore): Picture | undefined {
-  return /\.(pcx|gaf)$/i.test(file) ? pictureIn(file, store.colors.palette) : undefined;
+  const format = formatOfFile(file);
+  return format && !formatOf(format).showsInBrowser ? pictureIn(file, store.colors.palette) : undefined;
 }
 
 /** Most weapons have no model, and so are no subjects. */

@@ -9,7 +9,7 @@ import type { AssetStore } from '../../assets/store.js';
 import type { Subject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
-import { sameBytes } from '../../formats/bytes.js';
+import type { ShownFrame } from '../../formats/animation.js';
 import type { Picture, Point } from '../../formats/picture.js';
 import { SOFTWARE } from '../../formats/png.js';
 import { readPngBands } from '../../formats/png-parts.js';
@@ -26,7 +26,7 @@ import {
   save,
 } from '../../host/save.js';
 import type { FullLook } from '../../look/look.js';
-import { FORMATS, type Format, formatOf } from '../../output/formats.js';
+import { type Format, formatOf, formatOfFile } from '../../output/formats.js';
 import { bandedOutput, type Output, renderOutput } from '../../output/output.js';
 import { markOf, sealedText } from '../../output/seal.js';
 import type { Acceptance } from '../acceptance.js';
@@ -44,32 +44,35 @@ export function drawFiles(subject: Subject, look: FullLook, format: Format, owne
   }
 
   const output = renderOutput(subject, look, format, owner);
-  const { frames, atlas } = output;
-  const bytes = output.encode();
-  const contents = formatOf(format).seal(bytes, frames);
-  const { palette } = subject.colors;
-  const showsSame = (existing: Uint8Array): boolean => {
-    // An animation's timing counts too, and its frames alone do not tell that.
-    if (frames.length > 1) return sameBytes(existing, bytes);
-    const [old, fresh] = [existing, bytes].map((each) => framesIn(each, file, format, palette));
-    return old.length === fresh.length && old.every((frame, at) => compare(frame, fresh[at]).same);
-  };
+  const contents = output.encode();
+  const framesIn = (bytes: Uint8Array): Iterable<ShownFrame> =>
+    formatOf(format).decode(bytes, file, subject.colors.palette);
+  const showsSame = (existing: Uint8Array): boolean =>
+    attempt(() => areSameFrames(framesIn(existing), framesIn(contents))) === true;
   const drafts: Draft[] = [{ file, contents, showsSame }];
-  if (atlas) drafts.push({ file: atlasPath(file), contents: sealedText(atlas(basename(file))) });
+  if (output.atlas) drafts.push({ file: atlasPath(file), contents: sealedText(output.atlas(basename(file))) });
   return { ...output, drafts };
 }
 
-/** None for a file that cannot be read. */
-function framesIn(bytes: Uint8Array, file: string, format: Format, palette: Uint8Array): Picture[] {
-  const frames = attempt(() => formatOf(format).decode(bytes, file, palette));
-  return frames instanceof TaRasterError ? [] : frames;
+function areSameFrames(old: Iterable<ShownFrame>, fresh: Iterable<ShownFrame>): boolean {
+  const others = fresh[Symbol.iterator]();
+  for (const frame of old) {
+    const other = others.next();
+    if (other.done || frame.milliseconds !== other.value.milliseconds || !compare(frame, other.value).same)
+      return false;
+  }
+  return others.next().done === true;
 }
 
 /** What a file shows first, if it can be read. A button has no palette but the one given. */
 export function pictureIn(file: string, palette: Uint8Array): Picture | undefined {
-  const format = FORMATS.find((each) => `.${each}` === extname(file).toLowerCase());
-  const bytes = readIfPresent(file);
-  return format && bytes && framesIn(bytes, file, format, palette).at(0);
+  const [format, bytes] = [formatOfFile(file), readIfPresent(file)];
+  if (!format || !bytes) return undefined;
+  const picture = attempt(() => {
+    const [first] = formatOf(format).decode(bytes, file, palette);
+    return first;
+  });
+  return picture instanceof TaRasterError ? undefined : picture;
 }
 
 export interface Saved {

@@ -1,0 +1,102 @@
+// What the formats that animate have in common: they take frames one at a time, and store only what changed.
+
+import { usageError } from '../diagnostics/error.js';
+import { option } from '../diagnostics/option-names.js';
+import { checkPicture, type Picture } from './picture.js';
+
+/** A frame as a file shows it. */
+export type ShownFrame = Picture & {
+  /** How long it stays. A still has none. */
+  milliseconds?: number;
+};
+
+/** Palette indices, or whole RGBA colours, one number a pixel. */
+export type Pixels = Uint8Array | Uint32Array;
+
+/** The right and bottom edges are exclusive. */
+export interface Region {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** No format has a frame without pixels, so one in which nothing changed stores this. */
+export const ONE_PIXEL: Region = { left: 0, top: 0, right: 1, bottom: 1 };
+
+export const wholeOf = ({ width, height }: Picture): Region => ({ left: 0, top: 0, right: width, bottom: height });
+
+/** `mostTicks` is the longest frame time that the file format can state. */
+export function* checkedFrames(
+  frames: Iterable<Picture>,
+  ticksPerFrame: number,
+  mostTicks: number,
+): Generator<Picture> {
+  let first: Picture | undefined;
+  for (const frame of frames) {
+    checkPicture(frame);
+    if (first && !(Number.isInteger(ticksPerFrame) && ticksPerFrame >= 1 && ticksPerFrame <= mostTicks)) {
+      const problem = `This format holds a frame for 1 to ${mostTicks} ticks, not ${ticksPerFrame}.`;
+      throw usageError(`${problem} Change ${option('step')}.`);
+    }
+    first ??= frame;
+    if (frame.width !== first.width || frame.height !== first.height)
+      throw usageError(`Every frame of an animation must have the size of the first, ${first.width}×${first.height}.`);
+    yield frame;
+  }
+  if (!first) throw usageError('An animation needs at least one frame.');
+}
+
+/** The smallest region that holds every pixel that differs, if any does. */
+export function changedRegion(before: Pixels, after: Pixels, width: number): Region | undefined {
+  let start = 0;
+  while (start < after.length && before[start] === after[start]) start++;
+  if (start === after.length) return undefined;
+  let end = after.length - 1;
+  while (before[end] === after[end]) end--;
+
+  const top = Math.floor(start / width);
+  const bottom = Math.floor(end / width) + 1;
+  let left = start % width;
+  let right = left + 1;
+  for (let row = top * width; row < bottom * width; row += width) {
+    for (let x = 0; x < left; x++) if (before[row + x] !== after[row + x]) left = x;
+    for (let x = width - 1; x >= right; x--) if (before[row + x] !== after[row + x]) right = x + 1;
+  }
+  return { left, top, right, bottom };
+}
+
+/** A copy of a region's pixels. With `unchanged`, those that are as they were get its `value`, which packs far better. */
+export function cutOut<Of extends Pixels>(
+  pixels: Of,
+  width: number,
+  { left, top, right, bottom }: Region,
+  unchanged?: { before: Pixels; value: number },
+): Of {
+  const length = (right - left) * (bottom - top);
+  const part = pixels instanceof Uint32Array ? new Uint32Array(length) : new Uint8Array(length);
+  const { before = pixels, value = 0 } = unchanged ?? {};
+  const masks = unchanged !== undefined;
+  for (let y = top, to = 0; y < bottom; y++) {
+    for (let at = y * width + left, end = y * width + right; at < end; at++)
+      part[to++] = masks && before[at] === pixels[at] ? value : pixels[at];
+  }
+  return part as Of;
+}
+
+/** Windows keeps the indices from 246 to 254, so the game's art is least likely to need those. */
+const FIRST_SPARE = 246;
+
+/** A palette index that no pixel has, if there is one. */
+export function unusedIndex(indices: Uint8Array): number | undefined {
+  const isUsed = new Uint8Array(256);
+  for (let at = 0; at < indices.length; at++) isUsed[indices[at]] = 1;
+  const index = isUsed.includes(0, FIRST_SPARE) ? isUsed.indexOf(0, FIRST_SPARE) : isUsed.indexOf(0);
+  return index < 0 ? undefined : index;
+}
+
+/** The lowest index whose alpha is at most this, if there is one. */
+export function transparentIndex(palette: Uint8Array, mostAlpha: number): number | undefined {
+  for (let index = 0; index < 256; index++) if (palette[index * 4 + 3] <= mostAlpha) return index;
+  return undefined;
+}
