@@ -1,4 +1,5 @@
 import { type Finding, findingOf, type Report } from '../diagnostics/finding.js';
+import { sidesOf } from '../formats/gui.js';
 import { readTdf, type TdfSection, tdfFlag, tdfInteger, tdfReal } from '../formats/tdf.js';
 import { apparentEncoding, decodeText, type Encoding } from '../formats/text.js';
 import { type Engine, FILL_RULES } from '../model/engines.js';
@@ -32,6 +33,8 @@ export interface AssetRules extends MountRules {
   withoutScript: { severity: Finding['severity']; consequence: string };
   /** Whether a mod may leave its models and scripts to the base game. */
   buildsOnBaseGame: boolean;
+  /** Whether build menus are TA's GUI and download files. */
+  hasMenus: boolean;
   bodyOf(unit: TdfSection): Pick<Traits, 'structure' | 'keyPlane'>;
   /** In search order. */
   textureSources(files: GameFiles, report: Report): TextureSource[];
@@ -60,6 +63,7 @@ const TA: AssetRules = {
   scriptOf: (unitName) => `${unitName}.cob`,
   withoutScript: { severity: 'error', consequence: 'The game crashes on such a unit' },
   buildsOnBaseGame: true,
+  hasMenus: true,
   bodyOf: (unit) => ({ structure: (tdfInteger(unit, 'bmcode') & 255) === 0, keyPlane: tdfFlag(unit, 'zbuffer') }),
   textureSources: (files) => gafSources(files, (path) => path === LOGOS),
   paletteFiles: (files) => ['pal', 'pcx'].flatMap((type) => files.holder(`palettes/palette.${type}`) ?? []),
@@ -75,7 +79,7 @@ function laterEngineBody(unit: TdfSection): ReturnType<AssetRules['bodyOf']> {
 
 // Kingdoms
 
-const SIDE_DATA = 'gamedata/sidedata.tdf';
+export const SIDE_DATA = 'gamedata/sidedata.tdf';
 const SIDE_SUFFIX = '_textures';
 
 /** The game has no such textures, but its viewers and editors keep them so. */
@@ -95,6 +99,7 @@ const KINGDOMS: AssetRules = {
     layer.layers[0].mounts.some(({ format }) => format === 'hpi2') || texturePalettes(layer).length > 0,
   archiveOrder: ['hpi', 'ufo', 'ccx', 'gp3'],
   newestWins: true,
+  hasMenus: false,
   withoutScript: { severity: 'warning', consequence: 'The game needs one for every unit' },
   bodyOf: laterEngineBody,
   textureSources: (files) =>
@@ -121,7 +126,7 @@ function sidePalettes(files: GameFiles, report: Report): Map<string, GameFile[]>
     if (side && palette.length > 0 && !palettes.has(nameKey(side))) palettes.set(nameKey(side), palette);
   }
 
-  for (const { fields } of sidesOf(files, report)) {
+  for (const { fields } of sideSections(files, report)) {
     const palette = filesOf(fields.get('palette') ?? '');
     offer(fields.get('nameprefix'), palette);
     offer(fields.get('name'), palette);
@@ -132,12 +137,11 @@ function sidePalettes(files: GameFiles, report: Report): Map<string, GameFile[]>
   return palettes;
 }
 
-function sidesOf(files: GameFiles, report: Report): TdfSection[] {
+function sideSections(files: GameFiles, report: Report): TdfSection[] {
   // A fault in its text costs at most a side's entry, and then the palette's own name still finds it.
-  const sideData = files.readOptional(SIDE_DATA, report, (bytes, file) =>
-    readTdf(bytes, file, KINGDOMS.encoding, () => {}),
-  );
-  return (sideData?.sections ?? []).filter(({ name }) => /^side\d+$/i.test(name));
+  const read = (bytes: Uint8Array, file: string): TdfSection[] =>
+    sidesOf(readTdf(bytes, file, KINGDOMS.encoding, () => {}));
+  return files.readOptional(SIDE_DATA, report, read) ?? [];
 }
 
 // Spring
@@ -160,6 +164,7 @@ const SPRING: AssetRules = {
   scriptOf: (unitName, unit) => unit.fields.get('script') || `${unitName}.cob`,
   withoutScript: { severity: 'warning', consequence: 'In the game such a unit can neither aim nor build' },
   buildsOnBaseGame: false,
+  hasMenus: false,
   bodyOf: laterEngineBody,
   // The engine brings TA's own textures with it, so those of a base game stand in for them.
   textureSources: (files, report) => [

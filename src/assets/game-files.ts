@@ -4,11 +4,13 @@ import { checkLimit, type Limit } from '../diagnostics/limits.js';
 import { type Folder, isFolder, type StoredFile } from './folder.js';
 import { gameFolderName, isBulkFolder, type Layer, type Mount } from './layers.js';
 import { extensionOf, nameKey } from './names.js';
+import { foldersFor, isStock } from './roles.js';
 
 const LIMIT_OF = new Map<string, Limit>([
   ['3do', 'modelBytes'],
   ['cob', 'scriptBytes'],
   ['fbi', 'textBytes'],
+  ['gui', 'textBytes'],
   ['tdf', 'textBytes'],
   ['txt', 'textBytes'],
   ['ota', 'textBytes'],
@@ -27,6 +29,8 @@ export class GameFile {
   constructor(
     /** In lower case, with the game's own folder names: `objects3d/armcom.3do`. */
     readonly path: string,
+    /** The same as its folder or archive spells it: `guiE/ARMCOM1.GUI`. */
+    readonly spelling: string,
     private readonly stored: StoredFile,
     readonly layer: Layer,
     /** The archive or folder that holds it. */
@@ -73,6 +77,9 @@ export interface MountRules {
 
 /** The folders whose subfolders can hold something for us. No other is walked. */
 const DEEP_FOLDER = /^(features|objects3d|scenes|unittextures|units|weapons)$/;
+
+/** Of these the game reads one folder. Units and weapons in a folder that it does not read can still be drawn. */
+const MENU_FOLDER = /^(guis|download|gamedata)$/;
 
 /** The layers as one tree, in which each path has one holder. A top-level folder is indexed when first asked for. */
 export class GameFiles {
@@ -128,11 +135,26 @@ export class GameFiles {
     return [...new Set(folders.map(({ name }) => gameFolderName(name)))].filter((name) => !isBulkFolder(name));
   }
 
+  /** The names under which a layer's unit files are listed. */
+  unitFolders({ mounts }: Layer): string[] {
+    const folders = mounts.flatMap((mount) => foldersFor('units', mount.folders));
+    return [...new Set(folders.map(({ name }) => nameKey(name)))];
+  }
+
+  /** Whether a layer above has renamed this folder, so that the game never reads the layer's own. */
+  isReplaced(role: string, layer: Layer): boolean {
+    const above = this.layers.slice(0, this.layers.indexOf(layer));
+    // The base game's downloads would land on pages that were not made for them.
+    const signs = role === 'download' ? [role, 'guis'] : [role];
+    return signs.some((sign) => above.some((each) => renames(each, sign)) && !renames(layer, sign));
+  }
+
   private index(top: string): Map<string, GameFile> {
     let index = this.indexes.get(top);
     if (index === undefined) {
       index = new Map();
       for (const layer of this.layers) {
+        if (MENU_FOLDER.test(top) && this.isReplaced(top, layer)) continue;
         for (const mount of layer.mounts) {
           for (const file of filesUnder(top, layer, mount)) this.add(index, file);
         }
@@ -159,16 +181,26 @@ function isNewer(file: GameFile, than: GameFile): boolean {
   return than.mount.format !== 'folder' && (file.date ?? 0) > (than.date ?? 0);
 }
 
+function renames({ mounts }: Layer, role: string): boolean {
+  const folders = mounts.flatMap((mount) => foldersFor(role, mount.folders));
+  return folders.length > 0 && !folders.some((folder) => isStock(folder, role));
+}
+
+function foldersAt(top: string, { folders }: Mount): Folder[] {
+  const named = folders.filter(({ name }) => gameFolderName(name) === top);
+  return named.length === 0 && MENU_FOLDER.test(top) ? foldersFor(top, folders) : named;
+}
+
 function filesUnder(top: string, layer: Layer, mount: Mount): GameFile[] {
   const files: GameFile[] = [];
   const deep = DEEP_FOLDER.test(top);
-  function walk(folder: Folder, path: string): void {
+  function walk(folder: Folder, path: string, spelling: string): void {
     for (const entry of folder.entries()) {
-      const entryPath = `${path}/${nameKey(entry.name)}`;
-      if (!isFolder(entry)) files.push(new GameFile(entryPath, entry, layer, mount));
-      else if (deep) walk(entry, entryPath);
+      const [entryPath, entrySpelling] = [`${path}/${nameKey(entry.name)}`, `${spelling}/${entry.name}`];
+      if (!isFolder(entry)) files.push(new GameFile(entryPath, entrySpelling, entry, layer, mount));
+      else if (deep) walk(entry, entryPath, entrySpelling);
     }
   }
-  for (const folder of mount.folders) if (gameFolderName(folder.name) === top) walk(folder, top);
+  for (const folder of foldersAt(top, mount)) walk(folder, top, folder.name);
   return files;
 }

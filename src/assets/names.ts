@@ -3,7 +3,7 @@ import { usageError } from '../diagnostics/error.js';
 
 /** Dot files cover `._*`, `.git` and editors' lock files. */
 const IGNORED = /^(\..*|thumbs\.db|__macosx|node_modules)$/i;
-const GAME_FILE = /\.(3do|fbi|tdf|cob|gaf|pal|shd|alp|pcx|bmp|tga|png|txt|tnt|ota|hpi|ufo|ccx|gp3|sdz)$/i;
+const GAME_FILE = /\.(3do|fbi|gui|tdf|cob|gaf|pal|shd|alp|pcx|bmp|tga|png|txt|tnt|ota|hpi|ufo|ccx|gp3|sdz)$/i;
 
 /** The form in which paths and subjects' names are compared. macOS stores an accent apart from its letter. */
 export function nameKey(name: string): string {

@@ -56,6 +56,7 @@ export const weaponsOf = ({ listsSubfolders, weaponsGoByName }: AssetRules): Sec
 interface Entry {
   name: string;
   file: GameFile;
+  fields: ReadonlyMap<string, string>;
   id: number | undefined;
   blueprint: Blueprint | undefined;
   /** Only without a model. */
@@ -94,6 +95,11 @@ export class Sections implements DefinitionCatalog {
       [...this.index.winners].flatMap(([name, { sprite }]) => (sprite ? [[name, sprite] as const] : [])),
     );
     return this.spriteIndex;
+  }
+
+  /** The definition that the game uses, whether or not it has a model. */
+  definitionOf(name: string): Pick<Entry, 'file' | 'fields'> | undefined {
+    return this.index.winners.get(name);
   }
 
   withoutModel(name: string): { file: GameFile; cause?: Finding } | undefined {
@@ -149,6 +155,7 @@ export class Sections implements DefinitionCatalog {
     return parsed.top.sections.map((section) => ({
       name: nameKey(section.name),
       file,
+      fields: section.fields,
       lostModel,
       id: this.kind.idOf(section),
       blueprint: this.blueprintOf(section, file, warnings),

@@ -6,6 +6,7 @@ import { type Catalog, type CatalogContext, Models } from './catalog.js';
 import { KINDS, type Kind } from './kinds.js';
 import type { Layer } from './layers.js';
 import { Maps, Scenes } from './maps.js';
+import { Menus } from './menus.js';
 import { extensionOf, matcherOf, nameKey, stemOf } from './names.js';
 import { FEATURES, Sections, Sprites, weaponsOf } from './sections.js';
 import { Units } from './units.js';
@@ -13,15 +14,17 @@ import { Units } from './units.js';
 /** One for each of `KINDS`. None reads a file until it is asked something. */
 export function openCatalogs(context: CatalogContext) {
   const features = new Sections(FEATURES, context);
+  const units = new Units(context);
   return {
-    unit: new Units(context),
+    unit: units,
     feature: features,
     weapon: new Sections(weaponsOf(context.rules), context),
     model: new Models(context),
     sprite: new Sprites(features),
     map: new Maps(context),
     scene: new Scenes(context),
-  } satisfies Record<Kind, Catalog>;
+    menu: new Menus(context, units),
+  } satisfies Record<Kind | 'menu', Catalog>;
 }
 
 export type Catalogs = ReturnType<typeof openCatalogs>;

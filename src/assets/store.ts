@@ -16,6 +16,7 @@ import { Loader, type LoaderContext } from './loader.js';
 import { type Palette, Palettes, readPaletteOption } from './palettes.js';
 import { PictureReader } from './pictures.js';
 import { PoseReader } from './poses.js';
+import { Relations } from './relations.js';
 import {
   type Catalogs,
   openCatalogs,
@@ -47,7 +48,8 @@ export class AssetStore {
   readonly loader: Loader;
   readonly pictures: PictureReader;
   readonly poses: PoseReader;
-  private readonly catalogs: Catalogs;
+  readonly relations: Relations;
+  readonly catalogs: Catalogs;
   private readonly selector: Selector;
   private readonly battlefields: BattlefieldLoader;
   private isClosed = false;
@@ -90,6 +92,7 @@ export class AssetStore {
     this.battlefields = new BattlefieldLoader(context, this.catalogs, fileSystem, (name, kind) =>
       this.load(name, { kind }),
     );
+    this.relations = new Relations(this.catalogs, this.layers);
     this.selector = new Selector(this.catalogs, this.layers, context.log);
   }
 

@@ -92,9 +92,6 @@ function traitsOf(unit: TdfSection, rules: AssetRules): Traits {
   };
 }
 
-/** Any other top-level folder that holds `.fbi` files is a units folder, since big mods rename theirs. */
-const OTHER_FOLDER = /^(anims|features|gamedata|objects3d|palettes|scripts|textures|unitpics|unittextures)$/;
-
 /**
  * In a layer with more unit files, a unit whose file is sure to win is loaded without reading the others. Its rivals
  * then come to light only when the layer is listed.
@@ -111,6 +108,7 @@ type Claims = Map<string, GameFile[]>;
 class LayerUnits {
   /** In name order. */
   readonly files: readonly GameFile[];
+  readonly isReplaced: boolean;
   /** Why a unit file gave no unit, by the file's stem. */
   private readonly failures = new Map<string, TaRasterError>();
   /** The UnitNames that are not their units' names. */
@@ -125,11 +123,12 @@ class LayerUnits {
     private readonly context: CatalogContext,
   ) {
     const { files, rules, log } = context;
-    const folders = layer.form === 'models' ? [] : files.folders([layer]).filter((name) => !OTHER_FOLDER.test(name));
+    const folders = layer.form === 'models' ? [] : files.unitFolders(layer);
     const ownIn = (folder: string, extension: string): GameFile[] =>
       files.list(folder, extension, { subfolders: rules.listsSubfolders }).filter((file) => file.layer === layer);
     const found = folders.flatMap((folder) => ownIn(folder, 'fbi'));
     this.files = inDiskOrder(found, ({ path }) => path);
+    this.isReplaced = files.isReplaced('units', layer);
 
     const lua = ownIn('units', 'lua');
     for (const { path, shown } of lua) this.failures.set(stemOf(path), unsupportedError(shown));
@@ -239,6 +238,12 @@ export class Units implements DefinitionCatalog {
   resolve(name: string): string | undefined {
     const key = unitKey(name, this.context.rules);
     return this.claimants(key).length > 0 || this.failure(key) ? key : undefined;
+  }
+
+  /** The file from which the game takes a unit. It has none for one in a folder that a mod has replaced. */
+  fileOf(name: string): GameFile | undefined {
+    const [winner] = this.claimants(unitKey(name, this.context.rules));
+    return winner && !this.unitsOf(winner.layer).isReplaced ? winner : undefined;
   }
 
   blueprint(name: string): Blueprint {
