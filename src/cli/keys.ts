@@ -72,7 +72,7 @@ const RUN_KEYS = {
   junit: key('--junit <file>', path, 'write the results as JUnit XML'),
   baseline: key('--baseline <file>', path, 'pass over the findings that this file records'),
   export: key('--export <dir>', path, 'write the conformance suite into this folder'),
-  expectFail: key('--expect-fail <rule>', NAMES, 'a rule whose failure does not fail the run; repeatable'),
+  expectFail: key('--expect-fail <rule>', NAMES, 'a rule that may fail, be blocked or be absent; repeatable'),
   screenshot: key('--screenshot <file>', path, 'an unscaled, lossless screenshot of the game'),
   near: key('--near <X,Y>', point, "about where the subject's origin is in the screenshot"),
   radius: key('--radius <n>', integer(0, 256), 'how far from that point to search, in pixels (default 8)'),

@@ -81,7 +81,9 @@ export function refuseIdleDither({ flags }: LookRequest, formats: Format[]): voi
 }
 
 /** Later wins: a button's defaults, the config file's top level, the look, each override that matches, the flags. */
-function layeredLook({ flags, options, config }: LookRequest, name: string | undefined): NamedLook {
+function layeredLook({ flags, options, config }: LookRequest, typed: string | undefined): NamedLook {
+  // An accent may be one character or two, depending on where it was typed.
+  const name = [...config.looks.keys()].find((each) => each.normalize() === typed?.normalize()) ?? typed;
   if (name !== undefined && !config.looks.has(name)) throw unknownLook(name, config);
   const own = (name !== undefined && config.looks.get(name)) || {};
   const format = flags.format ?? own.format ?? options.format ?? 'png';

@@ -79,6 +79,12 @@ test('later wins: top level, look, overrides in order, flags', () => {
   expect(lookFor('corak')).toEqual({ heading: 1, pitch: 2, bank: 2, team: 2, tick: 5 });
 });
 
+test('a look is found however its accent is spelt', () => {
+  const config = load('{ "looks": { "ic\\u00f4ne": { "team": 2 } } }');
+  const [{ lookFor }] = chosenLooks({ config, options: { look: ['ico\u0302ne'] }, flags: {} });
+  expect(lookFor('tank')).toEqual({ team: 2 });
+});
+
 describe('on the command line', () => {
   const looks = { exact: {}, '../icon': { size: 20 } };
 

@@ -1,16 +1,18 @@
 import { join } from 'node:path';
 import { usageError } from '../../diagnostics/error.js';
+import { option } from '../../diagnostics/option-names.js';
 import { counted } from '../../diagnostics/words.js';
 import { isFolder, isSamePlace } from '../../host/places.js';
 import { namesIn } from '../../host/read.js';
 import { sealedText } from '../../output/seal.js';
 import { clearedReportFolder, refuseInside } from '../../tools/check/report-folder.js';
+import { baselineDraft, outcomesOf, readBaseline } from '../../tools/conform/baseline.js';
 import { exportSuite } from '../../tools/conform/export.js';
-import { isMissing, jsonOf, junitXml, reportOf, summaryLines } from '../../tools/conform/reporters.js';
-import { checkRuleNames, isUnexpected, scoreFolder } from '../../tools/conform/score.js';
+import { jsonOf, junitXml, reportOf, summaryLines } from '../../tools/conform/reporters.js';
+import { checkRuleNames, failsRun, scoreFolder, withAllowances } from '../../tools/conform/score.js';
 import { RULES, Suite } from '../../tools/conform/suite.js';
 import { withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
-import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
+import { type Command, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { interruptible } from '../interrupt.js';
 import { FILE_FLAGS } from '../keys.js';
 import { saveOutput } from '../saving.js';
@@ -25,14 +27,21 @@ export const command: Command = {
       'export',
       ['actual', '--actual <dir>', "score this folder of your renderer's pictures, a PNG for each case"],
     ],
-    Score: ['expectFail', 'report', 'junit'],
+    Score: [
+      'expectFail',
+      ['baseline', '--baseline <file>', 'fail only on a case that is not right, and not as this file records it'],
+      ['update', '--update', 'record in the baseline what each case gives now'],
+      'report',
+      'junit',
+    ],
     Files: FILE_FLAGS,
-    General: ['json', ['strict', '--strict', 'exit with status 1 if a picture is absent']],
+    General: ['json', ['strict', '--strict', 'let disputed rules fail the run too']],
   },
   examples: [
     'conform --export suite',
     'conform --actual my-engine/pictures --report report',
-    'conform --actual my-engine/pictures --expect-fail key-wrap --junit results.xml',
+    'conform --actual my-engine/pictures --baseline conform.json --update',
+    'conform --actual my-engine/pictures --baseline conform.json --junit results.xml',
   ],
   run,
 };
@@ -44,8 +53,8 @@ async function run(invocation: Invocation): Promise<number> {
   if (actual !== undefined && folder === undefined) return score(invocation, actual);
   if (folder === undefined || actual !== undefined)
     throw usageError('Give either --export DIR, to write the suite, or --actual DIR, to score your pictures of it.');
-  const stray = flags.expectFail ? '--expect-fail' : flags.report ? '--report' : flags.junit && '--junit';
-  if (stray) throw usageError(`${stray} is for a score, so it goes with --actual, not --export.`);
+  const stray = (['expectFail', 'baseline', 'update', 'report', 'junit'] as const).find((key) => flags[key]);
+  if (stray) throw usageError(`${option(stray)} is for a score, so it goes with --actual, not --export.`);
   return writeSuite(invocation, folder);
 }
 
@@ -62,23 +71,36 @@ async function writeSuite({ options, terminal, saving }: Invocation, folder: str
 }
 
 async function score(invocation: Invocation, actual: string): Promise<number> {
-  const { options, terminal, config } = invocation;
-  const { expectFail = [], report, junit, strict = false } = options;
+  const { flags, options, terminal, config } = invocation;
+  const { expectFail = [], report, junit, strict } = options;
+  // The config file's baseline is lint's.
+  const { baseline: file, update } = flags;
   checkRuleNames(expectFail);
-  if (junit !== undefined) refuseJunit(junit, actual, config.file);
+  if (update && file === undefined) throw usageError('--update records a baseline. Name its file with --baseline.');
+  if (junit !== undefined) refuseOutput('--junit', junit, actual, [config.file, file]);
+  if (file !== undefined) refuseOutput('--baseline', file, actual, [config.file]);
   if (report !== undefined) refuseInside('--report', report, [actual]);
+  const earlier = file === undefined || update ? undefined : readBaseline(file);
   const folder = report === undefined ? undefined : clearedReportFolder('--report', report, invocation.saving);
 
-  const rules = scoreFolder(new Suite(), actual, expectFail);
-  const status = exitStatus(invocation, rules.filter(isUnexpected).length, rules.filter(isMissing).length);
+  const scored = scoreFolder(new Suite(), actual);
+  const today = outcomesOf(scored);
+  const rules = withAllowances(scored, { expectFail, strict, baseline: update ? today : earlier });
+  const status = rules.some(failsRun) ? EXIT.failed : EXIT.done;
   const line = (text: string): void => {
     if (status !== EXIT.done || !options.quiet) terminal.result(text);
   };
   if (options.json) terminal.json(jsonOf(rules));
   summaryLines(rules).forEach(line);
+  const mended = [...today].filter(([name, now]) => now === 'right' && earlier && earlier.get(name) !== now).length;
+  if (mended > 0) line(`The baseline does not yet hold you to ${counted(mended, 'right case')}. Add --update.`);
+  if (status !== EXIT.done && file === undefined)
+    terminal.info('To accept this score and fail only on what gets worse, add --baseline conform.json --update.');
+  if (update && file !== undefined && (await saveOutput(invocation, baselineDraft(file, today))))
+    line(`${file} records ${counted(today.size, 'case')}.`);
   const published = withoutAbsolutePaths([actual]);
   if (junit !== undefined) {
-    const xml = junitXml(withTexts(rules, published), strict);
+    const xml = junitXml(withTexts(rules, published));
     await saveOutput(invocation, { file: junit, contents: sealedText(xml) });
   }
   if (folder) {
@@ -90,11 +112,10 @@ async function score(invocation: Invocation, actual: string): Promise<number> {
   return status;
 }
 
-function refuseJunit(junit: string, actual: string, config: string | undefined): void {
-  if (junit === STANDARD_OUTPUT || isFolder(junit))
-    throw usageError(`--junit needs the name of a file, such as results.xml; got ${junit}.`);
+function refuseOutput(flag: string, file: string, actual: string, others: (string | undefined)[]): void {
+  if (file === STANDARD_OUTPUT || isFolder(file)) throw usageError(`${flag} needs the name of a file; got ${file}.`);
   const pictures = isFolder(actual) ? namesIn(actual).filter((name) => /\.png$/i.test(name)) : [];
-  const inputs = [...pictures.map((name) => join(actual, name)), ...(config === undefined ? [] : [config])];
-  if (inputs.some((input) => isSamePlace(input, junit)))
-    throw usageError(`--junit ${junit} would overwrite an input of this run. Write elsewhere.`);
+  const inputs = [...pictures.map((name) => join(actual, name)), ...others];
+  if (inputs.some((input) => input !== undefined && isSamePlace(input, file)))
+    throw usageError(`${flag} ${file} would overwrite an input of this run. Write elsewhere.`);
 }

@@ -30,6 +30,8 @@ export interface ReportEntry {
   /** How many differ. */
   pixels: number;
   message: string;
+  /** More to say than the message, each under its own label. */
+  facts?: Record<string, string | undefined>;
   causes: Cause[];
   warnings?: Finding[];
   /** Entries with one cause have one object. */

@@ -4,7 +4,8 @@ import { diffPicture } from '../../analysis/compare/diff-picture.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import { escaped, junitDocument, problem, testCase } from '../check/junit.js';
 import type { ComparisonReport, ReportEntry } from '../check/report.js';
-import { type CaseResult, caseLine, isUnexpected, type RuleResult, type Status } from './score.js';
+import type { Excuse } from './score.js';
+import { type CaseResult, caseLine, failsRun, openCases, type RuleResult, type Status } from './score.js';
 
 const MOST_NAMES = 12;
 
@@ -24,12 +25,11 @@ function scoreOf(rules: readonly RuleResult[]): Record<Status | 'total', number>
   return { total: rules.length, pass, fail, blocked, absent };
 }
 
-/** As in "Score: 61 of 90 rules pass; 2 fail (1 as expected), 27 blocked. Of the 40 that … confirmed, 30 pass." */
+/** As in "Score: 61 of 90 rules pass; 2 failed, 27 blocked. Of the 40 that … confirmed, 30 pass." */
 function scoreLine(rules: readonly RuleResult[]): string {
   const { total, pass, fail, blocked, absent } = scoreOf(rules);
-  const expected = fail - rules.filter(isUnexpected).length;
   const rest = [
-    fail > 0 && `${fail} failed${expected > 0 ? ` (${expected} as expected)` : ''}`,
+    fail > 0 && `${fail} failed`,
     blocked > 0 && `${blocked} blocked`,
     absent > 0 && `${absent} absent`,
   ].filter(Boolean);
@@ -43,63 +43,85 @@ function scoreLine(rules: readonly RuleResult[]): string {
 const blockedBy = (rules: readonly RuleResult[], { rule }: RuleResult): RuleResult[] =>
   rules.filter((other) => other.blockedBy.includes(rule));
 
+/** A wrong picture comes before a missing one, and its cause before what that blocks. */
+const toFix = (rules: readonly RuleResult[]): RuleResult[] =>
+  (['fail', 'blocked', 'absent'] as const).flatMap((status) => withStatus(rules.filter(failsRun), status));
+
 /** The first rule to fix in full, and the other failures in a line each. */
 export function summaryLines(rules: readonly RuleResult[]): string[] {
-  const [first, ...others] = rules.filter(isUnexpected);
+  const [first, ...others] = toFix(rules);
   const lines: string[] = [];
   if (first) {
     const blocked = blockedBy(rules, first);
     const details = [
       first.statement,
       first.evidence,
-      ...withStatus(first.cases, 'fail').map(caseLine),
+      ...openCases(first).map(caseLine),
+      ...(first.blockedBy.length > 0 ? [`The cause may be ${someOf(first.blockedBy)}, which it needs.`] : []),
       ...(blocked.length > 0 ? [`It blocks ${counted(blocked.length, 'rule')}: ${namesOf(blocked)}.`] : []),
     ];
     lines.push(`Fix first: ${first.rule}`, ...details.map((line) => `  ${line}`));
   }
-  if (others.length > 0) lines.push('Then:');
-  for (const { rule, statement, confirmed, cases } of others) {
-    const [{ mistake, message, comparison }] = withStatus(cases, 'fail');
+  const failed = withStatus(others, 'fail');
+  if (failed.length > 0) lines.push('Then:');
+  for (const each of failed) {
+    const { rule, statement, confirmed } = each;
+    const [{ mistake, message, comparison }] = openCases(each);
     const cause = mistake ?? (comparison ? undefined : message);
     lines.push(`  ${rule} (${confirmed ? '' : 'not '}confirmed): ${statement}${cause ? ` ${cause}` : ''}`);
   }
   return [...lines, ...notesOn(rules), scoreLine(rules)];
 }
 
+const EXCUSES: Record<Excuse, string> = {
+  expected: 'as expected',
+  recorded: 'as in the baseline',
+  disputed: 'but disputed',
+};
+
 function notesOn(rules: readonly RuleResult[]): string[] {
-  const expected = rules.filter((rule) => rule.expected);
+  const open = rules.filter(failsRun);
+  const excused = Object.entries(EXCUSES).map(
+    ([excuse, words]) => [`Not right, ${words}`, rules.filter((rule) => rule.excuse === excuse)] as const,
+  );
   const lists = {
-    'Failed as expected': withStatus(expected, 'fail'),
-    'Passed, so --expect-fail is no longer needed': withStatus(expected, 'pass'),
-    'Absent, for lack of a picture': withStatus(rules, 'absent'),
+    'Blocked, so not known to be right': withStatus(open, 'blocked'),
+    'Absent, for lack of a picture': withStatus(open, 'absent'),
+    ...Object.fromEntries(excused),
+    'Passed, so --expect-fail is no longer needed': withStatus(rules, 'pass').filter((rule) => rule.expected),
   };
   return Object.entries(lists).flatMap(([label, some]) => (some.length > 0 ? `${label}: ${namesOf(some)}.` : []));
 }
 
 export function jsonOf(rules: readonly RuleResult[]): object {
   return {
-    first: rules.find(isUnexpected)?.rule ?? null,
+    first: toFix(rules)[0]?.rule ?? null,
     score: scoreOf(rules),
     rules: rules.map(({ rule, status, message, cases, ...rest }) => ({
       ...{ rule, status, message, ...rest },
-      cases: cases.map(({ name, status, pixels, message, mistake }) => ({ name, status, pixels, message, mistake })),
+      cases: cases.map(({ name, status, pixels, message, mistake, recorded }) => ({
+        name,
+        status,
+        pixels,
+        message,
+        mistake,
+        recorded,
+      })),
     })),
   };
 }
 
 /** A test case for each rule. What neither passes nor fails the run is skipped. */
-export function junitXml(rules: readonly RuleResult[], isStrict: boolean): string {
-  const fails = (rule: RuleResult): boolean => isUnexpected(rule) || (isStrict && isMissing(rule));
+export function junitXml(rules: readonly RuleResult[]): string {
   const secondsOf = (cases: CaseResult[]): number => cases.reduce((sum, { seconds }) => sum + seconds, 0);
   function ruleCase(rule: RuleResult): string {
-    const { status, statement, message } = rule;
+    const { status, statement, message, excuse } = rule;
     const head = { group: 'conform', name: rule.rule, seconds: secondsOf(rule.cases) };
     if (status === 'pass') return testCase(head);
-    if (fails(rule)) return testCase(head, problem('failure', status, statement, [message]));
-    const reason = status === 'fail' ? 'failed as expected' : status;
-    return testCase(head, `<skipped message="${reason}: ${escaped(message)}"/>`);
+    if (!excuse) return testCase(head, problem('failure', status, statement, [message]));
+    return testCase(head, `<skipped message="${status}, ${EXCUSES[excuse]}: ${escaped(message)}"/>`);
   }
-  const failures = rules.filter(fails).length;
+  const failures = rules.filter(failsRun).length;
   return junitDocument({
     command: 'conform',
     cases: rules.map(ruleCase),
@@ -109,14 +131,11 @@ export function junitXml(rules: readonly RuleResult[], isStrict: boolean): strin
   });
 }
 
-/** What `--strict` does not let pass. */
-export const isMissing = ({ status, expected }: RuleResult): boolean => status === 'absent' && !expected;
-
 /** The failures come in the order in which to fix them, and the blocked cases after those. */
 export function reportOf(rules: readonly RuleResult[], folder: string): ComparisonReport {
   const groups = new Map<string, { cause: string }>();
-  function groupOf({ rule, expected }: RuleResult, { status, blockedBy }: CaseResult): ReportEntry['group'] {
-    if (status === 'fail') return { cause: `${rule} fails${expected ? ', as expected' : ''}` };
+  function groupOf({ rule, excuse }: RuleResult, { status, blockedBy }: CaseResult): ReportEntry['group'] {
+    if (status === 'fail') return { cause: `${rule} fails${excuse ? `, ${EXCUSES[excuse]}` : ''}` };
     const cause = `Blocked by ${blockedBy[0]}`;
     return status === 'blocked' ? groups.set(cause, groups.get(cause) ?? { cause }).get(cause) : undefined;
   }
@@ -124,8 +143,8 @@ export function reportOf(rules: readonly RuleResult[], folder: string): Comparis
     some.flatMap((rule) =>
       withStatus(rule.cases, status).map((each) => ({ ...entryOf(rule, each), group: groupOf(rule, each) })),
     );
-  const first = rules.find(isUnexpected);
-  const advice = first ? [`Fix first: ${first.rule}. ${first.statement} ${first.evidence}`] : [];
+  const [first] = toFix(rules);
+  const advice = first ? [`Fix first: ${first.rule}.`] : [];
   return {
     title: `Conformance of ${folder}`,
     headline: [...advice, scoreLine(rules), ...notesOn(rules)],
@@ -133,10 +152,11 @@ export function reportOf(rules: readonly RuleResult[], folder: string): Comparis
     isOrdered: true,
     entries: [
       ...entriesOf(
-        rules.toSorted((a, b) => Number(a.expected) - Number(b.expected)),
+        rules.toSorted((a, b) => Number(failsRun(b)) - Number(failsRun(a))),
         'fail',
       ),
       ...entriesOf(rules, 'blocked'),
+      ...entriesOf(rules, 'absent'),
       ...entriesOf(rules, 'pass'),
     ],
   };
@@ -145,7 +165,7 @@ export function reportOf(rules: readonly RuleResult[], folder: string): Comparis
 function entryOf(rule: RuleResult, { name, status, pixels, message, mistake, comparison }: CaseResult): ReportEntry {
   if (status === 'pass') return { name, status: 'same', pixels, message: rule.statement, causes: [] };
   const pictures = comparison && { ...comparison.alignment, diff: diffPicture(comparison) };
-  const text = [mistake ?? [], rule.statement, rule.evidence, message].flat().join(' ');
-  const label = status === 'blocked' ? status : comparison ? 'changed' : 'error';
-  return { name, status: label, pixels, message: text, causes: [], ...pictures };
+  const facts = { Difference: mistake && message, Rule: rule.statement, Evidence: rule.evidence };
+  const label = status === 'blocked' ? status : status === 'absent' ? 'skipped' : comparison ? 'changed' : 'error';
+  return { name, status: label, pixels, message: mistake ?? message, facts, causes: [], ...pictures };
 }

@@ -10,6 +10,7 @@ import { diskKey } from '../../host/file-names.js';
 import { readGolden } from '../../host/goldens.js';
 import { isFolder } from '../../host/places.js';
 import { namesIn } from '../../host/read.js';
+import type { Outcomes } from './baseline.js';
 import { type Case, infoOf, RULES, type RuleInfo, type Suite } from './suite.js';
 import { type CaseVerdict, judgeCase } from './verdict.js';
 
@@ -27,6 +28,10 @@ export interface CaseResult {
   mistake?: string;
   /** The failed rules that it needs, directly or through a blocked one. */
   blockedBy: string[];
+  /** What a baseline keeps: `right`, `absent`, `unreadable`, or `wrong` with a checksum. */
+  outcome: string;
+  /** It is not right, but the baseline has this very outcome. */
+  recorded?: boolean;
   comparison?: Comparison;
   seconds: number;
 }
@@ -36,11 +41,43 @@ export interface RuleResult extends RuleInfo {
   message: string;
   /** Whether `--expect-fail` names it. */
   expected: boolean;
+  /** Why it does not fail the run, although it does not pass. */
+  excuse?: Excuse;
   blockedBy: string[];
   cases: CaseResult[];
 }
 
-export const isUnexpected = ({ status, expected }: RuleResult): boolean => status === 'fail' && !expected;
+export type Excuse = 'expected' | 'recorded' | 'disputed';
+
+/** What may be other than right. */
+export interface Allowances {
+  expectFail?: readonly string[];
+  baseline?: Outcomes;
+  /** Disputed rules count too. */
+  strict?: boolean;
+}
+
+export const failsRun = ({ status, excuse }: RuleResult): boolean => status !== 'pass' && !excuse;
+
+/** The cases that are neither right nor as the baseline has them. */
+export const openCases = ({ cases }: Pick<RuleResult, 'cases'>): CaseResult[] =>
+  cases.filter(({ status, recorded }) => status !== 'pass' && !recorded);
+
+export function withAllowances(
+  rules: readonly RuleResult[],
+  { expectFail = [], baseline, strict }: Allowances,
+): RuleResult[] {
+  return rules.map((rule) => {
+    const expected = expectFail.includes(rule.rule);
+    const cases = rule.cases.map((each) => ({
+      ...each,
+      recorded: each.status !== 'pass' && baseline?.get(each.name) === each.outcome,
+    }));
+    const holds = { disputed: rule.disputed && !strict, expected, recorded: openCases({ cases }).length === 0 };
+    const excuse = rule.status === 'pass' ? undefined : (Object.keys(holds) as Excuse[]).find((each) => holds[each]);
+    return { ...rule, expected, excuse, cases };
+  });
+}
 
 export function checkRuleNames(names: readonly string[]): void {
   const known = RULES.map(({ name }) => name);
@@ -50,19 +87,19 @@ export function checkRuleNames(names: readonly string[]): void {
   throw usageError(`--expect-fail ${unknown}: there is no such rule.${advice}`);
 }
 
-export function scoreFolder(suite: Suite, folder: string, expectFail: readonly string[]): RuleResult[] {
+export function scoreFolder(suite: Suite, folder: string): RuleResult[] {
   const files = picturesIn(folder, suite.cases);
   const judge: Judge = (each) => {
     const file = files.get(each);
     return file === undefined ? undefined : attempt(() => judgeCase(suite, each, readGolden(file)));
   };
-  return scoreRules(suite.cases, judge, expectFail);
+  return scoreRules(suite.cases, judge);
 }
 
 /** Gives nothing for a case that has no picture. */
 type Judge = (each: Case) => CaseVerdict | TaRasterError | undefined;
 
-export function scoreRules(all: readonly Case[], judge: Judge, expectFail: readonly string[]): RuleResult[] {
+export function scoreRules(all: readonly Case[], judge: Judge): RuleResult[] {
   const results = new Map<string, RuleResult>();
   for (const rule of RULES) {
     const cases = all.filter((each) => each.rule === rule.name).map((each) => scoreCase(each, judge, results));
@@ -70,7 +107,7 @@ export function scoreRules(all: readonly Case[], judge: Judge, expectFail: reado
     const blockedBy = status === 'blocked' ? [...new Set(cases.flatMap((each) => each.blockedBy))] : [];
     const info = infoOf(rule);
     const message = messageOf(info, status, blockedBy, cases);
-    results.set(rule.name, { ...info, status, message, expected: expectFail.includes(rule.name), blockedBy, cases });
+    results.set(rule.name, { ...info, status, message, expected: false, blockedBy, cases });
   }
   return [...results.values()];
 }
@@ -103,20 +140,21 @@ function scoreCase(each: Case, judge: Judge, earlier: Map<string, RuleResult>): 
   const start = performance.now();
   const verdict = judge(each);
   const seconds = (performance.now() - start) / 1000;
-  if (!verdict)
-    return { name, status: 'absent', pixels: 0, message: `There is no ${name}.png.`, blockedBy: [], seconds };
+  const unseen = { name, pixels: 0, blockedBy: [], seconds };
+  if (!verdict) return { ...unseen, status: 'absent', outcome: 'absent', message: `There is no ${name}.png.` };
   // No other rule explains a file that cannot be read.
   if (verdict instanceof TaRasterError)
-    return { name, status: 'fail', pixels: 0, message: verdict.message, blockedBy: [], seconds };
+    return { ...unseen, status: 'fail', outcome: 'unreadable', message: verdict.message };
 
-  const { same, message, mistake, comparison } = verdict;
+  const { same, message, mistake, comparison, checksum } = verdict;
   const causes = (same ? [] : each.needs).flatMap((need) => {
     const { status, blockedBy } = earlier.get(need) as RuleResult;
     return status === 'fail' ? need : blockedBy;
   });
   const blockedBy = [...new Set(causes)];
   const status = same ? 'pass' : blockedBy.length > 0 ? 'blocked' : 'fail';
-  return { name, status, pixels: comparison.pixels, message, mistake, comparison, blockedBy, seconds };
+  const outcome = same ? 'right' : `wrong ${checksum}`;
+  return { name, status, outcome, pixels: comparison.pixels, message, mistake, comparison, blockedBy, seconds };
 }
 
 /** As in "rounding.png: This is what … gives. 40 pixels differ: …". */

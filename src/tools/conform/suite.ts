@@ -35,7 +35,8 @@ const EVIDENCE: Record<Known, string> = {
   seen: 'The real game confirms it: pictures that depend on it equal its screenshots.',
   measured: "The real game confirms it: numbers that depend on it equal those in the running game's memory.",
   published: 'The real game has not confirmed it: it comes from published analyses of the program.',
-  disputed: 'The real game has not confirmed it, and the published analyses of the program disagree.',
+  disputed:
+    'The real game has not confirmed it, and the published analyses of the program disagree. So it fails no renderer.',
 };
 
 /** What `cases.json` and `--json` say of a rule. */
@@ -43,11 +44,14 @@ export interface RuleInfo {
   rule: string;
   statement: string;
   confirmed: boolean;
+  /** Our own reading may be the wrong one, so it fails no renderer. */
+  disputed: boolean;
   evidence: string;
 }
 
 export function infoOf({ name, statement, known }: Rule): RuleInfo {
-  return { rule: name, statement, confirmed: known === 'seen' || known === 'measured', evidence: EVIDENCE[known] };
+  const confirmed = known === 'seen' || known === 'measured';
+  return { rule: name, statement, confirmed, disputed: known === 'disputed', evidence: EVIDENCE[known] };
 }
 
 export interface Case {

@@ -3,6 +3,8 @@
 import { type Comparison, comparePictures } from '../../analysis/compare/compare.js';
 import { colorAt, type Marks, marksOf, paintedBounds } from '../../analysis/compare/differences.js';
 import type { IndexedPicture, Picture } from '../../formats/picture.js';
+import { rgbaOf } from '../../formats/picture.js';
+import { sha256 } from '../../host/read.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { Case, Suite } from './suite.js';
 
@@ -12,6 +14,8 @@ export interface CaseVerdict {
   message: string;
   /** A sentence that names the likely cause. */
   mistake?: string;
+  /** Tells a wrong picture from other wrong ones, however it is compressed. */
+  checksum?: string;
 }
 
 /** A picture counts as a known mistake's if it is this much nearer to that than to the expected one. */
@@ -22,14 +26,20 @@ export function judgeCase(suite: Suite, each: Case, actual: Picture): CaseVerdic
   const comparison = compareAs(each, expected, actual);
   if (!comparison.same) {
     const mistake = recognize(suite, each, expected, actual, comparison);
-    return { same: false, comparison, message: comparison.message, mistake };
+    return { same: false, comparison, message: comparison.message, mistake, checksum: checksumOf(actual) };
   }
   // Only here does position count: an error in it would otherwise fail every rule at once.
   const isFramed = each.design.framed && expected.width === actual.width && expected.height === actual.height;
   const [wanted, found] = [expected, actual].map(({ hotspot }) => hotspot && `${hotspot.x},${hotspot.y}`);
   if (isFramed && found && found !== wanted)
-    return { same: false, comparison, message: `Its hotspot is ${found}, and should be ${wanted}.` };
+    return { same: false, comparison, message: `Its hotspot is ${found}, and should be ${wanted}.`, checksum: found };
   return { same: true, comparison, message: comparison.message };
+}
+
+function checksumOf(picture: Picture): string {
+  const rgba = rgbaOf(picture);
+  const visible = rgba.map((value, at) => (rgba[at | 3] === 0 ? 0 : value));
+  return `${picture.width}x${picture.height} ${sha256(visible).slice(0, 12)}`;
 }
 
 /** Aligned by their paint, once all that is not paint is transparent in both. */

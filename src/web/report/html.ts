@@ -195,12 +195,17 @@ function entryHtml(entry: ReportEntry, { labels, ids, open }: Page): Markup {
     <div class="entry-text">
       ${findingsHtml(gravest.slice(0, WARNINGS_SHOWN))}
       ${folded(gravest.slice(WARNINGS_SHOWN), 'more warning', findingsHtml)}
-      <p class="message">${message}</p> ${causesHtml(causes.slice(0, shown))}
+      <p class="message">${message}</p> ${entry.facts && factsHtml(entry.facts)} ${causesHtml(causes.slice(0, shown))}
       ${folded(causes.slice(shown), shown > 0 ? 'more cause' : 'affected face', causesHtml)}
       <p class="entry-links">${group && html`<span>Cause: ${group.cause}</span> `}<a href="#${id}">Link to this</a></p>
     </div>
     ${picturesHtml(entry, labels) ?? filesHtml(entry, labels)}
   </details>`;
+}
+
+function factsHtml(facts: Record<string, string | undefined>): Markup {
+  const given = Object.entries(facts).filter(([, text]) => text);
+  return html`<dl class="facts">${given.map(([label, text]) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl>`;
 }
 
 function folded<Item>(items: Item[], noun: string, list: (items: Item[]) => Markup | false): Markup | false {

@@ -24,7 +24,7 @@ let allFaults: string[];
 beforeAll(() => {
   suite = new Suite();
   folder = mkdtempSync(join(tmpdir(), 'ta-raster-'));
-  exportSuite(suite, folder);
+  exportSuite(suite, folder, { changes: [] });
   game = openExport(folder);
   unbroken = drawUnbroken();
   allFaults = [...new Set<string>(unbroken.flatMap(({ asked }) => [...asked]))];
@@ -33,7 +33,7 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 test('a literal renderer that reads only the export passes every rule', () => {
   const pictures = game.cases.map(({ name }, at) => [`${name}.png`, encodePng(unbroken[at].picture)]);
-  const rules = scoreFolder(suite, tempFolder(Object.fromEntries(pictures)), []);
+  const rules = scoreFolder(suite, tempFolder(Object.fromEntries(pictures)));
   expect(rules.filter(({ status }) => status !== 'pass').map(({ rule, message }) => `${rule}: ${message}`)).toEqual([]);
 });
 
@@ -57,7 +57,7 @@ function score(fault: string) {
     const isSame = framing(broken) === framing(picture) && Buffer.compare(broken.pixels, picture.pixels) === 0;
     return isSame ? verdict : judgeCase(suite, each, broken);
   }
-  return scoreRules(suite.cases, judge, []);
+  return scoreRules(suite.cases, judge);
 }
 
 const RECOGNIZED = {
@@ -125,6 +125,11 @@ test('a case needs only rules before its own, and each by a name that exists', (
   expect(new Set(game.cases.map(({ name }) => name)).size).toBe(game.cases.length);
 });
 
+test('no case needs a disputed rule, which could otherwise fail a renderer through it', () => {
+  const disputed = RULES.filter(({ known }) => known === 'disputed').map(({ name }) => name);
+  expect(suite.cases.filter(({ needs }) => needs.some((need) => disputed.includes(need)))).toEqual([]);
+});
+
 test('the library draws each expected picture from game/, with the script and with the slots in its place', () => {
   const assets = openAssets(join(folder, 'game'));
   for (const { name, kind, subject, look, slots } of game.cases) {
@@ -141,7 +146,7 @@ test('the library draws each expected picture from game/, with the script and wi
 describe('the form of a picture', () => {
   function scoreAs(change, cases = suite.cases) {
     const judge = (each) => judgeCase(suite, each, decodePng(encodePng(change(suite.expected(each)))));
-    return scoreRules(cases, judge, []).filter(({ status }) => status !== 'pass');
+    return scoreRules(cases, judge).filter(({ status }) => status !== 'pass');
   }
   const asRgba = (picture, pixels = rgbaOf(picture), { width, height } = picture) => ({
     format: 'rgba',
