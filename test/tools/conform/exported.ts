@@ -1,4 +1,4 @@
-/** Reads an exported suite as an outsider would, by the layouts in docs/engine-authors.md. It uses nothing of src/. */
+/** Reads an exported suite as an outsider would, by the layouts in docs/conformance.md. It uses nothing of src/. */
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
