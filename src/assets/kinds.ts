@@ -1,6 +1,6 @@
 export const MODEL_KINDS = ['unit', 'feature', 'weapon', 'model'] as const;
 /** In the order in which a plain name is tried. */
-export const KINDS = [...MODEL_KINDS, 'sprite', 'map', 'scene'] as const;
+export const KINDS = [...MODEL_KINDS, 'sprite', 'map', 'scene', 'menu'] as const;
 export type Kind = (typeof KINDS)[number];
 export type ModelKind = (typeof MODEL_KINDS)[number];
 

@@ -12,6 +12,7 @@ import { TRANSPARENT } from '../model/colors.js';
 import type { Engine } from '../model/engines.js';
 import { buildMesh } from '../model/mesh.js';
 import type { Sprite } from '../model/traits.js';
+import type { Anims } from './anims.js';
 import { type Blueprint, type CatalogContext, findModel, modelName } from './catalog.js';
 import type { GameFile, GameFiles } from './game-files.js';
 import { habitatOf, MOVEMENT_CLASSES, readMovementClasses } from './habitat.js';
@@ -26,6 +27,7 @@ import { isUnsupported, unsupportedError } from './unsupported.js';
 export interface LoaderContext extends CatalogContext {
   engine: Engine;
   textures: Textures;
+  anims: Anims;
   palettes: Palettes;
 }
 

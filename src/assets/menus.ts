@@ -45,9 +45,12 @@ export const LAST_PAGE = 255;
 
 const EMPTY: TdfSection = { name: '', fields: new Map(), sections: [] };
 
+/** The game paths of the GAFs that hold a page's panel and buttons, in the order in which the game looks. */
+export const pageArtPaths = (guiPath: string): string[] => [`anims/${stemOf(guiPath)}.gaf`, COMMON_ART];
+
 /** The game paths of the GAFs in which the game looks for a button's art, in order. */
 export function artPathsOf({ name, hasOwnGaf }: Pick<Button, 'name' | 'hasOwnGaf'>, guiPath: string): string[] {
-  return hasOwnGaf ? [`anims/${nameKey(name)}_gadget.gaf`] : [`anims/${stemOf(guiPath)}.gaf`, COMMON_ART];
+  return hasOwnGaf ? [`anims/${nameKey(name)}_gadget.gaf`] : pageArtPaths(guiPath);
 }
 
 /** A menu goes by the name of its builder. */
@@ -119,7 +122,8 @@ export class Menus implements Catalog {
     const pages = this.pagesOf(name);
     const paths = pages.flatMap(({ path, buttons }) => [
       path,
-      ...[{ name: '', hasOwnGaf: false }, ...buttons].flatMap((button) => artPathsOf(button, path)),
+      ...pageArtPaths(path),
+      ...buttons.flatMap((button) => artPathsOf(button, path)),
     ]);
     const usesTemplate = pages.some(({ page, path }) => path !== pagePath(name, page));
     const found = [...new Set(usesTemplate ? [...paths, SIDE_DATA] : paths)].map((path) => files.find(path));

@@ -24,7 +24,7 @@ export function openCatalogs(context: CatalogContext) {
     map: new Maps(context),
     scene: new Scenes(context),
     menu: new Menus(context, units),
-  } satisfies Record<Kind | 'menu', Catalog>;
+  } satisfies Record<Kind, Catalog>;
 }
 
 export type Catalogs = ReturnType<typeof openCatalogs>;

@@ -5,6 +5,7 @@ import { isBytes } from '../formats/bytes.js';
 import type { Scene } from '../formats/scene.js';
 import type { Colors } from '../model/colors.js';
 import { ENGINES, type Engine } from '../model/engines.js';
+import { Anims } from './anims.js';
 import { BattlefieldLoader } from './battlefield.js';
 import { type Blueprint, type DefinitionFile, modelName } from './catalog.js';
 import { ASSET_RULES, detectEngine } from './engines.js';
@@ -13,6 +14,7 @@ import { type GameFile, GameFiles } from './game-files.js';
 import { KINDS, type Kind, type ModelKind } from './kinds.js';
 import { type Layer, openLayers } from './layers.js';
 import { Loader, type LoaderContext } from './loader.js';
+import { loadMenu } from './menu-loader.js';
 import { type Palette, Palettes, readPaletteOption } from './palettes.js';
 import { PictureReader } from './pictures.js';
 import { PoseReader } from './poses.js';
@@ -44,6 +46,7 @@ export class AssetStore {
   /** Lookup and listing by game path. */
   readonly files: GameFiles;
   readonly textures: Textures;
+  readonly anims: Anims;
   /** Finds a definition's model and script apart from each other, with the messages that drawing gives. */
   readonly loader: Loader;
   readonly pictures: PictureReader;
@@ -70,7 +73,11 @@ export class AssetStore {
       const given = options.palette === undefined ? undefined : readPaletteOption(options.palette, fileSystem);
       const palettes = new Palettes(files, rules, given, log.report);
       const textures = new Textures(() => rules.textureSources(files, log.report));
-      return new AssetStore({ engine, rules, files, palettes, textures, log }, fileSystem, given?.diskPath);
+      return new AssetStore(
+        { engine, rules, files, palettes, textures, anims: new Anims(files), log },
+        fileSystem,
+        given?.diskPath,
+      );
     } catch (error) {
       fileSystem.close();
       throw error;
@@ -85,6 +92,7 @@ export class AssetStore {
     this.engine = context.engine;
     this.files = context.files;
     this.textures = context.textures;
+    this.anims = context.anims;
     this.loader = new Loader(context);
     this.pictures = new PictureReader(fileSystem);
     this.poses = new PoseReader(fileSystem);
@@ -175,6 +183,7 @@ export class AssetStore {
     if (path !== undefined) return battlefields.sceneOnDisk(name, path);
     if (kind === 'scene') return battlefields.sceneInLayer(name);
     if (kind === 'map') return battlefields.map(name);
+    if (kind === 'menu') return loadMenu(name, this.context, this.catalogs);
     const blueprint = this.blueprint({ name, kind });
     return kind === 'sprite' ? battlefields.sprite(name, blueprint) : this.loader.load(name, kind, blueprint);
   }

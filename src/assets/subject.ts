@@ -8,6 +8,7 @@ import type { Ota } from '../formats/ota.js';
 import type { CheckedScene } from '../formats/scene.js';
 import type { Tnt } from '../formats/tnt.js';
 import type { FeatureSprite, FeatureTraits } from '../game/battlefield/features.js';
+import type { Page } from '../game/menu/page.js';
 import type { Colors } from '../model/colors.js';
 import type { Mesh } from '../model/mesh.js';
 import type { ProjectileTraits, Sprite, Traits } from '../model/traits.js';
@@ -15,7 +16,7 @@ import type { GameFile } from './game-files.js';
 import type { Habitat } from './habitat.js';
 import { hasModel, type ModelKind } from './kinds.js';
 
-export type Subject = ModelSubject | SpriteSubject | Battlefield;
+export type Subject = ModelSubject | SpriteSubject | Battlefield | Menu;
 
 /** What every subject has. */
 export interface Labeled {
@@ -75,8 +76,18 @@ export interface FeatureType extends FeatureTraits {
   sources: readonly GameFile[];
 }
 
+/** A builder's pages, under the builder's name and labels. */
+export interface Menu extends Labeled {
+  readonly kind: 'menu';
+  readonly pages: readonly Page[];
+}
+
 /** The type of the subjects of some kinds. */
-export type SubjectOf<K> = K extends ModelKind ? ModelSubject : K extends 'sprite' ? SpriteSubject : Battlefield;
+export type SubjectOf<K> = K extends ModelKind
+  ? ModelSubject
+  : K extends Battlefield['kind']
+    ? Battlefield
+    : Extract<Subject, { kind: K }>;
 
 export const isModel = (subject: Subject): subject is ModelSubject => hasModel(subject.kind);
 export const isBattlefield = (subject: Subject): subject is Battlefield => 'scene' in subject;

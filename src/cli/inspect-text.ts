@@ -3,6 +3,7 @@ import type {
   SequenceDescription,
   SpriteDescription,
 } from '../analysis/inspect/battlefield.js';
+import type { ButtonDescription, MenuDescription } from '../analysis/inspect/menu.js';
 import { describePixel, type PixelDescription } from '../analysis/inspect/pixel.js';
 import type { LayerDescription, SourceDescription } from '../analysis/inspect/source.js';
 import type {
@@ -90,6 +91,10 @@ function overview(subject: SubjectDescription): string {
   const facts = [
     ['description', description],
     ['side', side],
+    ['builds', subject.builds?.join(', ')],
+    ['built by', subject.builtBy?.join(', ')],
+    ['upgrades', subject.upgrades],
+    ['wrecks', subject.wrecks?.join(', ')],
     ['definition', files.definition],
     ['model', files.model],
     ['script', files.script],
@@ -181,6 +186,20 @@ export function battlefieldText(field: BattlefieldDescription): string {
         counted(units.length, 'unit'),
         table([['id', 'name', 'team', 'x', 'y', 'z', 'heading', 'pitch', 'bank'], ...unitRows]),
       ),
+  ]);
+}
+
+export function menuText({ name, title, width, height, pages }: MenuDescription): string {
+  const rowOf = ({ gadget, x, y, name, kind, state, via, gaf, entry }: ButtonDescription): string[] => [
+    ...[`${gadget}`, `${x},${y}`, name, kind, state, via],
+    gaf ? `${entry} in ${gaf}` : 'a plain box',
+  ];
+  const heads = ['gadget', 'place', 'name', 'kind', 'state', 'via', 'art'];
+  return page([
+    section(`menu ${name}${title && `: ${title}`}`, table([['picture', `${width}×${height}`]])),
+    ...pages.map(({ page, gui, buttons }) =>
+      section(`Page ${page}, from ${gui}`, buttons.length > 0 ? table([heads, ...buttons.map(rowOf)]) : ['no slots']),
+    ),
   ]);
 }
 

@@ -123,10 +123,13 @@ const ANIMATION_KEYS: Key[] = ['frames', 'step', 'directions', 'sheet'];
 export const LOOK_FLAGS = {
   Look: [
     'look',
-    ...LOOK_KEYS.filter((name) => ![...THUMBNAIL_KEYS, ...MAP_KEYS, ...ANIMATION_KEYS, 'dither'].includes(name)),
+    ...LOOK_KEYS.filter(
+      (name) => ![...THUMBNAIL_KEYS, ...MAP_KEYS, ...ANIMATION_KEYS, 'page', 'dither'].includes(name),
+    ),
   ] as Key[],
   Thumbnails: THUMBNAIL_KEYS,
   'Maps and scenes': MAP_KEYS,
+  Menus: ['page'] as Key[],
   Animation: ANIMATION_KEYS,
 };
 

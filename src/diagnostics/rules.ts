@@ -67,6 +67,10 @@ export const RULES = {
   'missing-sprite': { severity: 'warning' },
   'bad-placement': { severity: 'warning' },
 
+  'damaged-menu': { severity: 'error', only: 'ta' },
+  'missing-page': { severity: 'error', only: 'ta' },
+  'missing-button': { severity: 'warning', only: 'ta' },
+
   'archive-trailer': { severity: 'error' },
   'nested-source': { severity: 'error' },
   'no-base-game': { severity: 'warning' },

@@ -73,6 +73,8 @@ export interface Look {
   mission?: boolean;
   /** Marks the start positions on a map's preview. */
   starts?: boolean;
+  /** One page of a menu, from 1. Page 0 has the unit's own orders. By default all stand side by side. */
+  page?: number;
 }
 
 /** What turns one picture into several. */

@@ -11,6 +11,7 @@ export class Colors {
   private shadeTable: Uint8Array | undefined;
   private blendTable: Uint8Array | undefined;
   private waterTable: Uint8Array | undefined;
+  private greyTable: Uint8Array | undefined;
 
   /** `rgb` is 256 entries of R, G, B. */
   constructor(rgb: Uint8Array, tables: { shade?: Uint8Array; blend?: Uint8Array } = {}) {
@@ -39,6 +40,12 @@ export class Colors {
   get water(): Uint8Array {
     this.waterTable ??= computeWaterTable(this.palette);
     return this.waterTable;
+  }
+
+  /** `grey[color]` is the colour without its hue. */
+  get grey(): Uint8Array {
+    this.greyTable ??= computeGreyTable(this.palette);
+    return this.greyTable;
   }
 }
 
@@ -73,6 +80,14 @@ function computeWaterTable(palette: Uint8Array): Uint8Array {
   return Uint8Array.from({ length: 256 }, (_, c) =>
     near(palette[c * 4] >> 1, palette[c * 4 + 1] >> 1, (palette[c * 4 + 2] >> 1) + 50),
   );
+}
+
+function computeGreyTable(palette: Uint8Array): Uint8Array {
+  const near = gameColorFinder(palette);
+  return Uint8Array.from({ length: 256 }, (_, c) => {
+    const mean = Math.trunc((palette[c * 4] + palette[c * 4 + 1] + palette[c * 4 + 2]) / 3);
+    return near(mean, mean, mean);
+  });
 }
 
 /** The game's search for a colour, which looks only among entries of about the same brightness. */

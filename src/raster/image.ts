@@ -42,7 +42,7 @@ export interface Sample {
 /** A step that changed a pixel, or made it, after the faces were drawn. */
 export type Effect = 'filtered' | 'construction' | 'outline' | 'water' | 'cut' | 'shadow' | 'cloak';
 
-/** One of the things on a battlefield. A `box` marks a selected unit, and a `bar` shows its health. */
+/** One of the things on a battlefield or a menu. A `box` marks a selected unit, and a `bar` shows its health. */
 export type Thing =
   | {
       type: 'tile' /** Null where there is none, and the pixel is index 0. */;
@@ -52,6 +52,8 @@ export type Thing =
     }
   | { type: 'ground' }
   | { type: 'sprite'; name: string }
+  | { type: 'panel'; page: number }
+  | { type: 'button'; name: string; page: number; gadget: number; gaf: string | null }
   | { type: 'feature'; name: string; cell: [number, number] }
   | { type: 'unit' | 'box' | 'bar'; name: string; id: number; team: number; x: number; y: number; z: number };
 

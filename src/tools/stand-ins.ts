@@ -63,6 +63,7 @@ const DAMAGED: RuleName[] = [
   'damaged-table',
   'damaged-model',
   'damaged-map',
+  'damaged-menu',
 ];
 const MISSING: RuleName[] = [
   'missing-script',
@@ -71,6 +72,7 @@ const MISSING: RuleName[] = [
   'missing-feature',
   'missing-unit',
   'missing-sprite',
+  'missing-button',
 ];
 /** A file that is lost in these ways may have held anything. */
 const UNREADABLE: RuleName[] = ['damaged-archive', 'bad-archive-entry', 'unreadable-file'];

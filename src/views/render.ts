@@ -12,6 +12,7 @@ import { costlyOptions, withAdvice } from '../look/refusal.js';
 import { timelineOf } from '../look/request.js';
 import { battlefieldView } from './battlefield/view.js';
 import { exactView } from './exact.js';
+import { menuView } from './menu.js';
 import { gridOf, type SheetGrid, sheetOf, zoomed } from './sheet.js';
 import { showcaseView } from './showcase/view.js';
 import { spriteView } from './sprite.js';
@@ -25,6 +26,7 @@ const VIEWS = {
   exact: exactView,
   sprite: spriteView,
   battlefield: battlefieldView,
+  menu: menuView,
 };
 
 export type Request = ReturnType<(typeof VIEWS)[keyof typeof VIEWS]['request']>;

@@ -65,6 +65,9 @@ export function fillOf({ fill, texture, color }: FaceSample): string {
 export function thingText(thing: Thing): string {
   if (thing.type === 'ground') return 'the plain';
   if (thing.type === 'sprite') return `sprite ${thing.name}`;
+  if (thing.type === 'panel') return `the panel of page ${thing.page}`;
+  if (thing.type === 'button')
+    return `button ${thing.name} on page ${thing.page}, ${thing.gaf ? `from ${thing.gaf}` : 'without art'}`;
   if (thing.type === 'tile') return thing.tile === null ? 'no tile' : `tile ${thing.tile}`;
   if (thing.type === 'feature') return `feature ${thing.name} at cell ${thing.cell.join(',')}`;
   const part = { unit: '', box: 'selection box of ', bar: 'health bar of ' }[thing.type];

@@ -1,4 +1,5 @@
 import type { Kind } from '../../assets/kinds.js';
+import type { UnitRelations } from '../../assets/relations.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
@@ -23,7 +24,7 @@ import type { PoseChoice } from '../../views/showcase/best-pose.js';
 import type { Rendering } from '../../views/view.js';
 
 /** The data of `inspect --json`. Programs read these fields, so none may be renamed. */
-export interface SubjectDescription {
+export interface SubjectDescription extends Partial<UnitRelations> {
   name: string;
   kind: Kind;
   title: string;
@@ -100,6 +101,7 @@ export function describeSubject(
     title,
     description,
     side,
+    ...(kind === 'unit' && store.relations.of(name)),
     engine: store.engine,
     files: { definition: subject.definitionFile ?? null, model: subject.file, script: subject.scriptFile ?? null },
     traits,

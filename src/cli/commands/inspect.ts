@@ -1,4 +1,5 @@
 import { describeBattlefield, describeSprite } from '../../analysis/inspect/battlefield.js';
+import { describeMenu } from '../../analysis/inspect/menu.js';
 import { describePixelAt } from '../../analysis/inspect/pixel.js';
 import { describeSource } from '../../analysis/inspect/source.js';
 import { describeSubject } from '../../analysis/inspect/subject.js';
@@ -15,7 +16,7 @@ import type { FullLook } from '../../look/look.js';
 import { LOOK_KEYS } from '../../look/options.js';
 import { keysIn } from '../../tools/batch/subjects.js';
 import { type Command, exitStatus, type Invocation } from '../command.js';
-import { battlefieldText, pixelText, sourceText, spriteText, subjectText } from '../inspect-text.js';
+import { battlefieldText, menuText, pixelText, sourceText, spriteText, subjectText } from '../inspect-text.js';
 import { type Key, LOOK_FLAGS, type Options, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook } from '../looks.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
@@ -104,6 +105,10 @@ function descriptionOf(store: AssetStore, subject: Subject, look: FullLook, { fa
   if (subject.kind === 'sprite') {
     const data = describeSprite(subject, look);
     return { data, text: () => spriteText(data) };
+  }
+  if (subject.kind === 'menu') {
+    const data = describeMenu(subject, look);
+    return { data, text: () => menuText(data) };
   }
   const data = describeBattlefield(subject, look);
   return { data, text: () => battlefieldText(data) };

@@ -15,6 +15,7 @@ const IDLE_CONTROLS: { options: OptionName[]; holds(subject: Subject, look: Full
     holds: (subject, { size }) => isBattlefield(subject) && !size,
     reason: 'The terrain covers it',
   },
+  { options: ['background'], holds: ({ kind }, { size }) => kind === 'menu' && !size, reason: 'The pages cover it' },
   { options: ['team'], holds: ({ kind }) => kind === 'weapon', reason: "A projectile has no owner's colour" },
   {
     options: ['action', 'product', 'script'],
@@ -56,6 +57,8 @@ const isMobile = (subject: Subject, { structure, product }: FullLook): boolean =
 /** The look that can be drawn of what the controls say, and why each of the other controls is disabled. */
 export function controlsFor(subject: Subject, wanted: FullLook): { look: FullLook; disabled: Reasons } {
   const { look } = applicable(subject.kind, wanted);
+  // The page that was chosen of one menu may be past the end of the next.
+  if (subject.kind === 'menu' && !subject.pages.some(({ page }) => page === Number(look.page))) delete look.page;
   // Asked anew, since a control that only held a wrong value must stay open to be corrected.
   const disabled = applicable(subject.kind, look).reasons;
   for (const { options, holds, reason } of IDLE_CONTROLS) {

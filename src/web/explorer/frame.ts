@@ -57,6 +57,7 @@ export function frameOf(explorer: Explorer, subject: Subject, wanted: FullLook, 
     look: lookText(look),
     disabled,
     schemas: isBattlefield(subject) ? subject.map?.ota.schemas.length : undefined,
+    pages: subject.kind === 'menu' ? subject.pages.map(({ page }) => page) : undefined,
     structure: isModel(subject) && subject.traits.structure,
     warnings: applyRules(drawn.warnings, explorer.rules),
     notices: [

@@ -48,6 +48,7 @@ export function labelOf(option: string): string {
   return LABELS[option as keyof FullLook] ?? option[0].toUpperCase() + option.slice(1);
 }
 
+export const isFlat = (kind: string): boolean => kind === 'sprite' || kind === 'menu';
 export const isBattlefield = (kind: string): boolean => kind === 'map' || kind === 'scene';
 
 /** Whether the picture is fitted to a size, and so is not the game's own. */
@@ -155,6 +156,8 @@ export interface Frame {
   visible?: { now: boolean[]; unedited: boolean[] };
   /** How many a map has. */
   schemas?: number;
+  /** The numbers of a menu's pages. */
+  pages?: number[];
   /** Where it is not drawn from the files that one would think. */
   notices: string[];
   /** Whether it is one, unless the look says otherwise. */

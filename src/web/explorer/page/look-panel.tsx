@@ -9,6 +9,7 @@ import {
   GIVEN,
   isBattlefield,
   isFitted,
+  isFlat,
   type LookText,
   labelOf,
   NEUTRAL,
@@ -49,7 +50,7 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
   const { look, kind } = view;
   const controls = controlsFor(props);
   const { disabled, values, set, box, switches, color } = controls;
-  const isModel = !isBattlefield(kind) && kind !== 'sprite';
+  const isModel = !isBattlefield(kind) && !isFlat(kind);
   const fitted = isFitted(isModel ? look : { size: look.size });
   const isShowcase = isModel && look.view === 'showcase';
   const thumbnailBox = (name: Name, placeholder: string): JSX.Element => (
@@ -67,6 +68,7 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
     change({ look: { ...team, ...(to === 'exact' ? { size: '', view: '' } : { size, view: to }) } });
   }
   const schemas = Array.from({ length: frame?.schemas ?? 0 }, (_, at): Option<string> => [String(at), String(at)]);
+  const pages = (frame?.pages ?? []).map((page): Option<string> => [String(page), page > 0 ? String(page) : 'Orders']);
 
   return (
     <div class="look">
@@ -96,6 +98,16 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
       {isShowcase && <ShowcaseFields {...controls} />}
       {isModel && <ModelFields {...props} {...controls} />}
       {kind === 'sprite' && switches(['shadow'])}
+      {pages.length > 1 && (
+        <Field label="Page">
+          <Select
+            label="Page"
+            options={[['', 'All'], ...pages]}
+            value={frame?.look.page ?? ''}
+            onChange={set('page')}
+          />
+        </Field>
+      )}
       {isBattlefield(kind) && (
         <>
           <Field label="Rect">

@@ -4,7 +4,14 @@ import type { TextureDescription } from '../../../analysis/inspect/subject.js';
 import type { Finding } from '../../../diagnostics/finding.js';
 import { counted } from '../../../diagnostics/words.js';
 import { Choice, FindingList, type Option } from '../../widgets/controls.js';
-import { type Frame, isBattlefield, type ListEntry, type SubjectDetails, type SubjectList } from '../protocol.js';
+import {
+  type Frame,
+  isBattlefield,
+  isFlat,
+  type ListEntry,
+  type SubjectDetails,
+  type SubjectList,
+} from '../protocol.js';
 import { LookPanel } from './look-panel.js';
 import { PieceTree } from './piece-tree.js';
 import type { Answer } from './requests.js';
@@ -38,7 +45,7 @@ export function Panels({ view, change, list, entry, frame, details, warnings = [
   const count = own.length + general.length;
   const options: Option<string>[] = [
     ['', 'Look'],
-    ...(isBattlefield(view.kind) || view.kind === 'sprite' ? [] : ofModel),
+    ...(isBattlefield(view.kind) || isFlat(view.kind) ? [] : ofModel),
     ['findings', count > 0 ? `Findings ${count}` : 'Findings'],
   ];
   const panel = options.some(([name]) => name === view.panel) ? view.panel : '';

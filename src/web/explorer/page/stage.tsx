@@ -83,7 +83,9 @@ export function Stage({
         </PictureView>
       )}
       {frame?.showcase && <p class="caption">{choiceText(frame.showcase)}</p>}
-      <Timeline {...{ view, shown, cycle, change, togglePlay }} disabled={frame?.disabled.action} />
+      {view.kind !== 'menu' && (
+        <Timeline {...{ view, shown, cycle, change, togglePlay }} disabled={frame?.disabled.action} />
+      )}
       <Exports subject={subject} frame={answer?.error ? undefined : frame} />
     </main>
   );

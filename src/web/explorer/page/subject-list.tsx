@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/ho
 import { counted, grouped } from '../../../diagnostics/words.js';
 import { type Option, Select, Toggle } from '../../widgets/controls.js';
 import { NoMatch, SearchBox, search, searchable } from '../../widgets/search.js';
-import { isBattlefield, type ListEntry, type Mark, type Marks, NEUTRAL } from '../protocol.js';
+import { isBattlefield, isFlat, type ListEntry, type Mark, type Marks, NEUTRAL } from '../protocol.js';
 import { rowAfter } from './fields.js';
 import { useMarks } from './requests.js';
 import { type ChangeView, choosing, urlOf, type View } from './view.js';
@@ -158,7 +158,7 @@ const MODEL_LOOK = { view: 'showcase', setting: 'none', tick: NEUTRAL.tick, samp
 
 function thumbnailUrl({ name, kind }: ListEntry): string {
   if (isBattlefield(kind)) return urlOf('/overview.png', { name, kind, side: SIDE });
-  return urlOf('/picture.png', { name, kind, size: SIDE, ...(kind !== 'sprite' && MODEL_LOOK) });
+  return urlOf('/picture.png', { name, kind, size: SIDE, ...(!isFlat(kind) && MODEL_LOOK) });
 }
 
 /** By address. One that could not be drawn has no `src`. */
