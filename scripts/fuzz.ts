@@ -79,11 +79,11 @@ async function fuzz(formats: string[], cases: number, runSeed: number, scratch: 
   }
 }
 
-function replay(file: string, scratch: string): void {
+async function replay(file: string, scratch: string): Promise<void> {
   const [format, seedName] = basename(file).split('.');
   const seed = TARGETS[format]?.find(({ name }) => name === seedName);
   if (!seed) throw new Error(`${file} is not named as a saved case is: FORMAT.SEED.…`);
-  const outcome = runCase({ seed, bytes: new Uint8Array(readFileSync(file)) }, scratch);
+  const outcome = await runCase({ seed, bytes: new Uint8Array(readFileSync(file)) }, scratch);
   console.log(outcome === 'results' ? 'It gives a result.' : 'It gives an error of ours.');
 }
 
@@ -99,7 +99,7 @@ const options = program.opts<{ cases: number; seed: number; replay?: string }>()
 mkdirSync(BUILD, { recursive: true });
 const scratch = mkdtempSync(join(BUILD, 'fuzz-'));
 try {
-  if (options.replay) replay(options.replay, scratch);
+  if (options.replay) await replay(options.replay, scratch);
   else await fuzz(program.args.length > 0 ? program.args : Object.keys(TARGETS), options.cases, options.seed, scratch);
 } finally {
   rmSync(scratch, { recursive: true, force: true });

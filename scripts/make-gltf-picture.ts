@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { rgbaOf } from '../src/formats/picture.js';
 import { decodePng, encodePng } from '../src/formats/png.js';
 import { exportGltf } from '../src/gltf/export.js';
-import { openStore } from '../src/host/store.js';
+import { openStore, readySource } from '../src/host/store.js';
 import { render } from '../src/library.js';
 
 const inProject = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -21,7 +21,9 @@ const script = ['--python-exit-code', '1', '-P', inProject('test/gltf/blender.py
 execFileSync('blender', ['-b', '--factory-startup', ...script], { stdio: 'ignore' });
 
 const drawn = (name: string) => decodePng(readFileSync(join(folder, 'out', name)));
-const built = openStore(join(folder, 'out/built.glb'), { game: [inProject('sample')] }).load('built');
+const built = openStore(await readySource(join(folder, 'out/built.glb')), { game: [inProject('sample')] }).load(
+  'built',
+);
 const pictures = [
   render(sample.load('walker'), { action: 'move', tick: 30, heading: 240, zoom: 4 }),
   drawn('walk-05.png'),

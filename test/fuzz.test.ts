@@ -21,25 +21,28 @@ describe.each(Object.entries(TARGETS))('%s', (format, seeds) => {
   const anySeed = fc.nat(seeds.length - 1).map((at) => seeds[at]);
   const seed = crc32(format) | 0;
 
-  test('each seed is drawn', () => {
+  test('each seed is drawn', async () => {
     const scratch = tempFolder();
-    const outcomes = seeds.map((each) => [each.name, runCase(damage(each, []), scratch)]);
-    expect(outcomes).toEqual(seeds.map(({ name }) => [name, 'results']));
+    for (const each of seeds) expect(await runCase(damage(each, []), scratch), each.name).toBe('results');
   });
 
-  test('a mutated file gives a result or an error of ours', () => {
+  test('a mutated file gives a result or an error of ours', async () => {
     const scratch = tempFolder();
-    const property = fc.property(anySeed, edits, (each, made) => void runCase(damage(each, made), scratch));
-    fc.assert(property, { seed, numRuns: 60 });
+    const property = fc.asyncProperty(
+      anySeed,
+      edits,
+      async (each, made) => void (await runCase(damage(each, made), scratch)),
+    );
+    await fc.assert(property, { seed, numRuns: 60 });
   });
 
-  test('a truncated file gives a result or an error of ours', () => {
+  test('a truncated file gives a result or an error of ours', async () => {
     const scratch = tempFolder();
-    const property = fc.property(anySeed, fc.nat(), (each, length) => {
+    const property = fc.asyncProperty(anySeed, fc.nat(), async (each, length) => {
       const { bytes } = damage(each, []);
-      runCase({ seed: each, bytes: bytes.slice(0, length % bytes.length) }, scratch);
+      await runCase({ seed: each, bytes: bytes.slice(0, length % bytes.length) }, scratch);
     });
-    fc.assert(property, { seed, numRuns: 15 });
+    await fc.assert(property, { seed, numRuns: 15 });
   });
 });
 
@@ -74,8 +77,8 @@ describe('what fuzzing has found', () => {
     ['endless brackets', `{ "names": ${'['.repeat(20_000)}`],
     ['brackets of the wrong kind', `{ "names": ${'[},'.repeat(20_000)}`],
     ['an endless glob', `{ "overrides": [{ "match": "${'('.repeat(8000)}" }] }`],
-  ])('a config file with %s is refused', (_, text) => {
-    expect(runCase({ seed: TARGETS.config[0], bytes: Buffer.from(text) }, tempFolder())).toBe('ownErrors');
+  ])('a config file with %s is refused', async (_, text) => {
+    expect(await runCase({ seed: TARGETS.config[0], bytes: Buffer.from(text) }, tempFolder())).toBe('ownErrors');
   });
 
   test('a script that throws a piece far off costs only its pose', () => {

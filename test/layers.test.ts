@@ -81,7 +81,7 @@ test('only cli/ prints or exits', () => {
 test('the library exports no more than it promises to keep', async () => {
   const names = ['TaRasterError', 'compare', 'encodePng', 'openAssets', 'parse3do', 'render', 'renderFrames'];
   expect(Object.keys(await import('../src/browser.js')).sort()).toEqual(names);
-  expect(Object.keys(await import('../src/index.js')).sort()).toEqual([...names, 'decodePng'].sort());
+  expect(Object.keys(await import('../src/index.js')).sort()).toEqual([...names, 'decodePng', 'readGltf'].sort());
 });
 
 // V8 aborts the process if a flag changes under its optimiser, which is a race that no run shows reliably.

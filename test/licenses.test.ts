@@ -11,8 +11,12 @@ test('each bundle carries the licences of the packages in it, and of no others',
   expect(packagesIn('pages/gallery.js')).toEqual(['preact']);
   expect(packagesIn('main.cjs')).toEqual([
     '@exodus/bytes',
+    '@gltf-transform/core',
+    '@gltf-transform/extensions',
     'commander',
     'fastest-levenshtein',
+    'ktx-parse',
+    'property-graph',
     'stubborn-fs',
     'stubborn-utils',
   ]);

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
+import { TaRasterError } from '../../src/diagnostics/error.js';
 import { checkMessage } from './draw.js';
 import { checkKnownSubject } from './leaks.js';
 import { mutate, seededRandom } from './mutate.js';
@@ -25,10 +25,16 @@ export function numberedCase(format: string, runSeed: number, number: number): C
 }
 
 /** Throws what is not an error of ours. The bytes choose the look, so that they alone replay a case. */
-export function runCase({ seed, bytes }: Case, scratch: string): 'results' | 'ownErrors' {
-  const error = attempt(() => seed.use(bytes, seededRandom(crc32(bytes)), scratch));
+export async function runCase({ seed, bytes }: Case, scratch: string): Promise<'results' | 'ownErrors'> {
+  let error: TaRasterError | undefined;
+  try {
+    await seed.use(bytes, seededRandom(crc32(bytes)), scratch);
+  } catch (thrown) {
+    if (!(thrown instanceof TaRasterError)) throw thrown;
+    error = thrown;
+  }
   checkKnownSubject();
-  if (!(error instanceof TaRasterError)) return 'results';
+  if (!error) return 'results';
   checkMessage(error.message);
   return 'ownErrors';
 }

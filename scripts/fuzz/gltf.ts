@@ -1,7 +1,7 @@
 import { encode } from 'jpeg-js';
 import { exportGltf } from '../../src/gltf/export.js';
 import { importGltf } from '../../src/gltf/import.js';
-import { readJpeg } from '../../src/host/gltf.js';
+import { readScene } from '../../src/gltf/read/read.js';
 import { openStore } from '../../src/host/store.js';
 import { drawAny } from './draw.js';
 import { BASE_GAME, MOD, PALETTE } from './mod.js';
@@ -65,9 +65,9 @@ export const GLTF = { embedded: await exported('gltf'), foreign: textOf(foreign(
 const game = openTree(BASE_GAME);
 
 /** The seed `jpeg` is an image alone, so that it gets all of the damage. */
-export function useGltf(bytes: Uint8Array, random: Random): void {
+export async function useGltf(bytes: Uint8Array, random: Random): Promise<void> {
   const file = bytes[0] === 0xff ? textOf(foreign(bytes)) : bytes;
   const gltf = { name: 'thing.glb', bytes: file, locate: () => () => new Uint8Array() };
-  const { files } = importGltf(gltf, { name: 'thing', scale: 1, game, readJpeg });
+  const { files } = importGltf(await readScene(gltf), { name: 'thing', scale: 1, game });
   drawAny(openStore(files, { palette: PALETTE }), random);
 }

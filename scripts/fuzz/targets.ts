@@ -22,7 +22,7 @@ import { BMP, GIF, JASC, JPEG, PALETTES, PCX, PNG, TGA } from './picture-seeds.j
 import { openTree, type Tree, withFileAt } from './tree.js';
 
 /** Takes a file through to a picture. `scratch` is a folder that it may write to. */
-type Use = (bytes: Uint8Array, random: Random, scratch: string) => void;
+type Use = (bytes: Uint8Array, random: Random, scratch: string) => unknown;
 
 /** A sound file, and what is done with it once it is damaged. */
 export interface Seed {

@@ -9,7 +9,7 @@ for (; counters.done[0] < cases; Atomics.add(counters.done, 0, 1)) {
   const each = numberedCase(format, runSeed, number);
   const before = process.cpuUsage();
   try {
-    counters[runCase(each, scratch)][0]++;
+    counters[await runCase(each, scratch)][0]++;
   } catch (error) {
     parentPort?.postMessage({ kind: 'crash', number, cause: (error as Error)?.stack ?? String(error) });
   }

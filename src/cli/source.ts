@@ -5,7 +5,7 @@ import { TaRasterError, usageError } from '../diagnostics/error.js';
 import { counted, someOf } from '../diagnostics/words.js';
 import type { OpenSource } from '../host/jobs.js';
 import { isFile } from '../host/places.js';
-import { openStore } from '../host/store.js';
+import { openStore, readySource } from '../host/store.js';
 import type { Invocation } from './command.js';
 import { onlyLook } from './looks.js';
 
@@ -44,11 +44,12 @@ export async function withSource<T>(invocation: Invocation, work: (source: OpenS
   const { path } = sourceAndNames(invocation);
   const { game, palette, engine } = invocation.options;
   const options = { game, palette, engine };
-  const store = openStore(path, options);
+  const ready = await readySource(path);
+  const store = openStore(ready, options);
   store.files.areFixed = true;
   try {
     if (isLarge(store)) await curbHeapGrowth();
-    return await work({ path, options, store });
+    return await work({ path, ready, options, store });
   } finally {
     store.close();
   }

@@ -40,6 +40,7 @@ export const LIMITS = {
   viewSide: { most: 65_536, of: 'pixels on a side of a view of a map' },
   gltfBytes: { most: 256 * MIB, of: 'bytes in a glTF file, with the files that it refers to' },
   gltfFiles: { most: 8192, of: 'files that a glTF file refers to' },
+  gltfParts: { most: 262_144, of: 'meshes, materials, accessors and other parts in a glTF file' },
   gltfTriangles: { most: 131_072, of: 'triangles in a glTF scene' },
   gltfPixels: { most: 64 * MIB, of: 'pixels in the images of a glTF scene' },
   bakedTexels: { most: 4 * MIB, of: 'texels in the new textures of an imported model' },

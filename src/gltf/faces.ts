@@ -2,7 +2,7 @@
 
 import { radians, type Vector } from '../model/vector.js';
 import { TagKind, textureCorner, type Uv } from './conventions.js';
-import type { Corner, Material, Triangle } from './read.js';
+import type { Corner, Material, Triangle } from './scene.js';
 import { cosineOf, minus, normalOf } from './vectors.js';
 
 /** Its corners are in 16.16 and run clockwise, as the game's do. */
@@ -104,8 +104,8 @@ function outlineOf(group: readonly Triangle[], count: number): Corner[] | undefi
 }
 
 /** Equal for corners at which two triangles meet without a seam. */
-const keyOf = ({ position, uv, color }: Corner): string =>
-  `${position} ${uv.map((value) => Math.round(value * 65536))} ${color?.map((value) => Math.round(value * 255))}`;
+const keyOf = ({ position, uv, glowUv = uv, color }: Corner): string =>
+  `${position} ${[...uv, ...glowUv].map((value) => Math.round(value * 65536))} ${color?.map((value) => Math.round(value * 255))}`;
 
 /** How far a UV may lie from a corner of its image, as a part of the image's side. */
 const UV_SLACK = 1 / 50;

@@ -8,9 +8,9 @@ import { counted, someOf } from '../diagnostics/words.js';
 import { type Model, read3do, write3do } from '../formats/3do.js';
 import { type GafEntry, readGaf, writeGaf } from '../formats/gaf.js';
 import { foldCase } from '../formats/text.js';
-import { type Baked, isBakedFor, type JpegReader, Painter } from './paint.js';
+import { type Baked, isBakedFor, Painter } from './paint.js';
 import { buildPieces, type PieceContext } from './pieces.js';
-import { type GltfFile, readScene, type Unused } from './read.js';
+import type { GltfScene } from './scene.js';
 
 interface ImportOptions {
   /** The model's name: in lower case, and fit to be a file's. */
@@ -19,7 +19,6 @@ interface ImportOptions {
   scale: number;
   /** The layers whose palette and textures it is to use. */
   game: AssetStore;
-  readJpeg: JpegReader;
 }
 
 export interface Imported {
@@ -31,25 +30,14 @@ export interface Imported {
   findings: Finding[];
 }
 
-const UNUSED: Record<Unused, Parameters<PieceContext['tell']>> = {
-  animations: ['change', "its animations were left out. In the game, the unit's script moves the pieces."],
-  skins: ['loss', 'its skins were left out, so each skinned mesh is one stiff piece. Make each moving part an object.'],
-  'shape keys': ['loss', 'its shape keys (morph targets) were left out, so each mesh has its basis shape.'],
-  'cameras and lights': ['change', 'its cameras and lights were left out.'],
-  'other scenes': ['change', 'all scenes but the default one were left out.'],
-  instances: ['loss', 'its GPU instances were left out, so each such mesh is there once. Make the instances real.'],
-};
-
 /** The index that stock textures name as transparent. The game ignores it on a model. */
 const TEXTURE_KEY = 9;
 
-export function importGltf(gltf: GltfFile, { name, scale, game, readJpeg }: ImportOptions): Imported {
-  const file = gltf.name;
+export function importGltf({ file, nodes, notices }: GltfScene, { name, scale, game }: ImportOptions): Imported {
   const findings: Finding[] = [];
   const tell: PieceContext['tell'] = (kind, text) =>
     void findings.push(findingOf(kind === 'loss' ? 'import-loss' : 'import-changed', file, text));
-  const { nodes, unused } = readScene(gltf);
-  const painter = new Painter(game, { file, model: name.replace(/[^ -~]/g, '_') }, readJpeg);
+  const painter = new Painter(game, { file, model: name.replace(/[^ -~]/g, '_') });
   const bytes = write3do(buildPieces(nodes, { file, scale, painter, tell }));
   // Reading it back holds it to the limits of any other model.
   const model = read3do(bytes, file);
@@ -67,7 +55,7 @@ export function importGltf(gltf: GltfFile, { name, scale, game, readJpeg }: Impo
     const problem = `some faces show only a part or a changed copy of ${someOf([...frozen])}, and so lost its team colours or animation`;
     tell('loss', `${problem}. To keep those, put the whole image on a quad.`);
   }
-  for (const feature of unused) tell(...UNUSED[feature]);
+  for (const notice of notices) tell(...notice);
 
   const files = new Map<string, Uint8Array>();
   if (baked.size > 0) {

@@ -2,16 +2,14 @@
 
 import { platform } from '#platform';
 import type { AssetStore } from '../assets/store.js';
-import { fileError } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
+import { isJpeg, readPicture } from '../formats/any-picture.js';
 import { sameBytes } from '../formats/bytes.js';
 import { rgbaOf } from '../formats/picture.js';
-import { readPng } from '../formats/png.js';
 import { type ColorFinder, nearestColorFinder } from '../formats/quantize.js';
 import { TRANSPARENT } from '../model/colors.js';
 import { MISSING_TEXTURE_COLOR } from '../model/mesh.js';
 import type { Texture, TextureFrame } from '../model/texture.js';
-import type { Vector } from '../model/vector.js';
 import {
   flatPaint,
   type Paint,
@@ -23,17 +21,18 @@ import {
   withoutNumber,
 } from './conventions.js';
 import { firstTextureCorner, type Polygon } from './faces.js';
-import type { Corner, Image, Material, Wrap } from './read.js';
-import { add, length, minus, times } from './vectors.js';
+import type { Corner, Image, ImageUse, Material, Wrap } from './scene.js';
+import { coverage, hasImage } from './scene.js';
+import { add, length, minus, times, vectorOf } from './vectors.js';
 
-/** Four bytes a pixel: R, G, B, A. */
-export interface Pixels {
+interface Pixels {
   width: number;
   height: number;
+  /** Four bytes a pixel: R, G, B, A. */
   data: Uint8Array;
+  isLossy: boolean;
 }
 
-export type JpegReader = (bytes: Uint8Array, file: string) => Pixels;
 export type Baked = Omit<TextureFrame, 'ticks'>;
 
 export interface Painted {
@@ -42,7 +41,7 @@ export interface Painted {
 }
 
 const LINEAR = Float64Array.from({ length: 256 }, (_, byte) => toLinear(byte));
-const WHITE: Vector = [1, 1, 1];
+const WHITE = [1, 1, 1, 1];
 /** The mean error in brightness up to which a JPEG still shows a texture of the game. */
 const JPEG_SLACK = 8;
 /** Without a key plane, the game misreads a texture of this width. */
@@ -65,16 +64,15 @@ export class Painter {
   readonly frozen = new Set<string>();
   private readonly palette: Uint8Array;
   private readonly nearest: ColorFinder;
-  private readonly images = new Map<Image, Pixels & { isLossy: boolean }>();
+  private readonly images = new Map<Image, Pixels>();
   private readonly gameTextures = new Map<Material, { name: string; texture: Texture } | undefined>();
-  private readonly bakes = new Map<Material, Map<string, string>>();
+  private readonly bakes = new Map<Material, Map<string, string | undefined>>();
   private pixelCount = 0;
   private texelCount = 0;
 
   constructor(
     private readonly game: AssetStore,
     private readonly names: { file: string; model: string },
-    private readonly readJpeg: JpegReader,
   ) {
     this.palette = game.colors.palette;
     this.nearest = nearestColorFinder(this.palette, (index) => index !== TRANSPARENT);
@@ -85,25 +83,30 @@ export class Painter {
     return count === 4 || this.game.engine !== 'ta';
   }
 
-  /** The corners may come back in another order, or with one repeated. A face that needs baking has three or four. */
-  paint(polygon: Polygon): Painted {
+  /**
+   * The corners may come back in another order, or with one repeated. A face that needs baking has three or four.
+   * Undefined for a face that is wholly cut out.
+   */
+  paint(polygon: Polygon): Painted | undefined {
     const { corners, material } = polygon;
-    if (material.alpha !== undefined && material.alpha < 1 && roleOf(material.name)?.paint.color !== TRANSPARENT) {
-      this.madeOpaque.add(material.name);
-    }
+    const covered = corners.map(({ color = WHITE }) => coverage(material, color[3]));
+    const isHole = roleOf(material.name)?.paint.color === TRANSPARENT;
+    if (!isHole && covered.every((part) => part === 0)) return undefined;
+    if (!isHole && covered.some((part) => part < 1)) this.madeOpaque.add(material.name);
     const kept = this.keepTexture(polygon);
     if (kept) return kept;
-    if (!material.texture) return { corners, paint: this.flat(polygon) };
+    if (!hasImage(material)) return { corners, paint: this.flat(polygon) };
     const named = withoutNumber(material.name);
     if ((this.textureNamed(named)?.kind ?? 'static') !== 'static') this.frozen.add(named);
     const quad = corners.length === 3 ? withRepeatedCorner(corners) : corners;
-    return { corners: quad, paint: texturePaint(this.bake(quad, material, material.texture)) };
+    const texture = this.bake(quad, material);
+    return texture === undefined ? undefined : { corners: quad, paint: texturePaint(texture) };
   }
 
   /** Undefined unless the face shows the whole of a texture that the layers have. */
   keepTexture({ corners, material, restored }: Polygon): Painted | undefined {
     const isTinted = corners.some(({ color }) => color && !isNear(color, WHITE));
-    if (!this.takesTexture(corners.length) || isTinted) return undefined;
+    if (!this.takesTexture(corners.length) || isTinted || material.glowTexture) return undefined;
     if (!material.texture) {
       // A file that was saved without its images still has the names.
       const name = withoutNumber(material.name);
@@ -124,13 +127,15 @@ export class Painter {
 
   /** A palette has some colours twice, so the index in a material's name counts for as long as its colour is that one. */
   private flat({ corners, material }: Polygon): Paint {
-    const tint = times(corners.map(({ color = WHITE }) => color).reduce(add), 1 / corners.length);
-    const [red, green, blue] = shade(material, tint, WHITE);
+    const tint = times(corners.map(({ color = WHITE }) => vectorOf(color)).reduce(add), 1 / corners.length);
+    const [red, green, blue] = shade(material, tint, WHITE, WHITE);
     const role = roleOf(material.name);
     const at = (role?.kind === 'missing' ? MISSING_TEXTURE_COLOR : (role?.paint.color ?? 0)) * 4;
     const isUnchanged = [red, green, blue].every((value, channel) => Math.abs(value - this.palette[at + channel]) <= 1);
     const isHole = role?.kind === 'color' && role.paint.color === TRANSPARENT;
-    const keeps = isHole ? material.alpha === 0 : isUnchanged && (role?.kind === 'color' || role?.kind === 'missing');
+    const keeps = isHole
+      ? coverage(material) === 0
+      : isUnchanged && (role?.kind === 'color' || role?.kind === 'missing');
     return role && keeps ? role.paint : flatPaint(this.nearest(red, green, blue));
   }
 
@@ -145,7 +150,7 @@ export class Painter {
     const find = (names: readonly string[]): { name: string; texture: Texture } | undefined => {
       for (const name of names) {
         const texture = /^[^\0\u0100-\uffff]+$/.test(name) ? this.textureNamed(name) : undefined;
-        if (texture?.frames.some((frame) => this.shows(pixels, frame))) return { name, texture };
+        if (texture?.frames.some((frame) => this.shows(pixels, frame, material))) return { name, texture };
       }
       return undefined;
     };
@@ -160,13 +165,14 @@ export class Painter {
     return found;
   }
 
-  private shows({ width, height, data, isLossy }: Pixels & { isLossy: boolean }, frame: TextureFrame): boolean {
+  private shows({ width, height, data, isLossy }: Pixels, frame: TextureFrame, material: Material): boolean {
     if (width !== frame.width || height !== frame.height) return false;
     const { palette } = this;
     let error = 0;
     for (let at = 0; at < width * height; at++) {
       const entry = frame.pixels[at] * 4;
       if (palette[entry + 3] === 0 && data[at * 4 + 3] === 0) continue;
+      if (coverage(material, data[at * 4 + 3] / 255) < coverage(material)) return false;
       const [red, green, blue] = [0, 1, 2].map((channel) => data[at * 4 + channel] - palette[entry + channel]);
       if (!isLossy && Math.max(Math.abs(red), Math.abs(green), Math.abs(blue)) > 1) return false;
       // JPEG keeps brightness far better than hue.
@@ -175,74 +181,91 @@ export class Painter {
     return error <= JPEG_SLACK * width * height;
   }
 
-  private pixelsOf(image: Image): Pixels & { isLossy: boolean } {
+  private pixelsOf(image: Image): Pixels {
     const known = this.images.get(image);
     if (known) return known;
-    const bytes = image.read();
-    const shown = `${this.names.file}: image ${image.name}`;
-    const isLossy = bytes[0] === 0xff && bytes[1] === 0xd8;
-    if (!isLossy && bytes[0] !== 0x89)
-      throw fileError('unsupported', shown, 'it is not a PNG or JPEG. Save it as one of those.');
-    const picture = isLossy ? undefined : readPng(bytes, shown);
-    const { width, height, data } = picture ? { ...picture, data: rgbaOf(picture) } : this.readJpeg(bytes, shown);
+    // glTF leaves an image as it is stored, whatever its camera says.
+    const picture = readPicture(image.bytes, `${this.names.file}: image ${image.name}`, { upright: false });
+    const { width, height } = picture;
     this.pixelCount += width * height;
     checkLimit('gltfPixels', this.pixelCount, this.names.file);
-    const pixels = { width, height, data, isLossy };
+    const pixels = { width, height, data: rgbaOf(picture), isLossy: isJpeg(image.bytes) };
     this.images.set(image, pixels);
     return pixels;
   }
 
-  /** Gives the name of a texture that holds what this quad shows. */
-  private bake(quad: readonly Corner[], material: Material, { image, wrap }: NonNullable<Material['texture']>): string {
-    const pixels = this.pixelsOf(image);
-    const [across, down] = [
-      [0, 1, 3, 2],
-      [0, 3, 1, 2],
-    ].map((ends) =>
-      resolutionOf(
-        ends.map((at) => quad[at]),
-        pixels,
-      ),
+  /** Gives the name of a texture that holds what this quad shows, unless it shows nothing. */
+  private bake(quad: readonly Corner[], material: Material): string | undefined {
+    const layerOf = (use: ImageUse | undefined, uvs: Uv[]): Layer | undefined =>
+      use && { pixels: this.pixelsOf(use.image), wrap: use.wrap, uvs };
+    const base = layerOf(
+      material.texture,
+      quad.map(({ uv }) => uv),
     );
+    const glow = layerOf(
+      material.glowTexture,
+      quad.map(({ uv, glowUv = uv }) => glowUv),
+    );
+    const layers = [base, glow].filter((layer) => layer !== undefined);
+    const across = resolutionOf(quad, layers, [0, 1, 3, 2]);
+    const down = resolutionOf(quad, layers, [0, 3, 1, 2]);
     if (across.texels + 1 === MISREAD_WIDTH) across.texels++;
-    const key = `${across.texels} ${down.texels} ${quad.map(({ uv, color }) => `${uv} ${color}`)}`;
-    const bakes = this.bakes.get(material) ?? new Map<string, string>();
+    const key = `${across.texels} ${down.texels} ${quad.map(({ uv, glowUv, color }) => `${uv} ${glowUv} ${color}`)}`;
+    const bakes = this.bakes.get(material) ?? new Map<string, string | undefined>();
     this.bakes.set(material, bakes);
-    const known = bakes.get(key);
-    if (known !== undefined) return known;
+    if (!bakes.has(key)) {
+      const texture = this.sample(quad, material, { base, glow }, [across, down]);
+      bakes.set(key, texture && this.share(texture));
+    }
+    return bakes.get(key);
+  }
 
+  private sample(
+    quad: readonly Corner[],
+    material: Material,
+    { base, glow }: { base?: Layer; glow?: Layer },
+    [across, down]: Resolution[],
+  ): Baked | undefined {
     // The game all but never shows a texture's last column and row, so those repeat the ones before.
     const [width, height] = [across.texels + 1, down.texels + 1];
     this.texelCount += width * height;
     checkLimit('bakedTexels', this.texelCount, this.names.file);
     const texels = new Uint8Array(width * height);
-    const [us, vs] = [0, 1].map((axis) => quad.map(({ uv }) => uv[axis]));
-    const tints = [0, 1, 2].map((channel) => quad.map(({ color = WHITE }) => color[channel]));
-    const count = across.samples * down.samples;
+    const tints = WHITE.map((_, channel) => quad.map(({ color = WHITE }) => color[channel]));
+    const colorOf = ({ weight, lit, glowing }: Mean, s: number, t: number): number => {
+      const tint = tints.map((each) => between(each, s, t));
+      return this.nearest(
+        ...shade(material, tint, times(vectorOf(lit), 1 / weight), times(vectorOf(glowing), 1 / weight)),
+      );
+    };
+
+    // What is cut out has any colour, often black. So it counts for nothing, and takes the mean of what is not.
+    const whole = emptyMean();
+    const cutOut: number[] = [];
     for (let y = 0; y < down.texels; y++) {
       for (let x = 0; x < across.texels; x++) {
-        const sum = [0, 0, 0];
-        for (let sample = 0; sample < count; sample++) {
+        const own = emptyMean();
+        for (let sample = 0; sample < across.samples * down.samples; sample++) {
           const s = (x + ((sample % across.samples) + 0.5) / across.samples) / across.texels;
           const t = (y + (Math.floor(sample / across.samples) + 0.5) / down.samples) / down.texels;
-          const column = texelAt(between(us, s, t), pixels.width, wrap[0]);
-          const at = (texelAt(between(vs, s, t), pixels.height, wrap[1]) * pixels.width + column) * 4;
-          for (let channel = 0; channel < 3; channel++) sum[channel] += LINEAR[pixels.data[at + channel]] / count;
-          if (material.alpha !== undefined && pixels.data[at + 3] < 255) this.madeOpaque.add(material.name);
+          const [lit, glowing] = [texelOf(base, s, t), texelOf(glow, s, t)];
+          const weight = coverage(material, (lit[3] / 255) * between(tints[3], s, t));
+          if (weight < 1) this.madeOpaque.add(material.name);
+          addTo(own, lit, glowing, weight);
+          addTo(whole, lit, glowing, weight);
         }
-        const tint = tints.map((each) => between(each, (x + 0.5) / across.texels, (y + 0.5) / down.texels));
-        texels[y * width + x] = this.nearest(...shade(material, tint, sum));
+        if (own.weight > 0) texels[y * width + x] = colorOf(own, (x + 0.5) / across.texels, (y + 0.5) / down.texels);
+        else cutOut.push(y * width + x);
       }
-      texels[y * width + width - 1] = texels[y * width + width - 2];
     }
+    if (whole.weight === 0) return undefined;
+    const filler = colorOf(whole, 0.5, 0.5);
+    for (const at of cutOut) texels[at] = filler;
+    for (let end = width - 1; end < texels.length; end += width) texels[end] = texels[end - 1];
     texels.copyWithin((height - 1) * width, (height - 2) * width);
 
     const isPlain = texels.every((texel) => texel === texels[0]);
-    const name = this.share(
-      isPlain ? { width: 2, height: 2, pixels: texels.slice(0, 4) } : { width, height, pixels: texels },
-    );
-    bakes.set(key, name);
-    return name;
+    return isPlain ? { width: 2, height: 2, pixels: texels.slice(0, 4) } : { width, height, pixels: texels };
   }
 
   private share(texture: Baked): string {
@@ -256,12 +279,56 @@ export class Painter {
   }
 }
 
-const isNear = (a: Vector, b: Vector): boolean => length(minus(a, b)) < 0.01;
+const isNear = (a: readonly number[], b: readonly number[]): boolean => length(minus(vectorOf(a), vectorOf(b))) < 0.01;
 
-/** A material's colour in bytes, from the linear colours of the vertices and the image. */
-function shade({ color, glow }: Material, tint: readonly number[], texel: readonly number[]): [number, number, number] {
-  const channel = (at: number): number => toByte(color[at] * tint[at] * texel[at] + glow[at]);
+/** A material's colour in bytes, from the linear colours of the vertices and of its two images. */
+function shade(
+  { color, glow }: Material,
+  tint: readonly number[],
+  lit: readonly number[],
+  glowing: readonly number[],
+): [number, number, number] {
+  const channel = (at: number): number => toByte(color[at] * tint[at] * lit[at] + glow[at] * glowing[at]);
   return [channel(0), channel(1), channel(2)];
+}
+
+/** An image on a quad. */
+interface Layer {
+  pixels: Pixels;
+  wrap: Wrap[];
+  uvs: Uv[];
+}
+
+const WHITE_TEXEL = [255, 255, 255, 255];
+
+/** The four bytes at a point of the quad. */
+function texelOf(layer: Layer | undefined, s: number, t: number): number[] {
+  if (!layer) return WHITE_TEXEL;
+  const {
+    pixels: { width, height, data },
+    wrap,
+    uvs: [a, b, c, d],
+  } = layer;
+  const column = texelAt(between([a[0], b[0], c[0], d[0]], s, t), width, wrap[0]);
+  const at = (texelAt(between([a[1], b[1], c[1], d[1]], s, t), height, wrap[1]) * width + column) * 4;
+  return [data[at], data[at + 1], data[at + 2], data[at + 3]];
+}
+
+/** Weighted sums of the linear colours of a material's two images. */
+interface Mean {
+  weight: number;
+  lit: number[];
+  glowing: number[];
+}
+
+const emptyMean = (): Mean => ({ weight: 0, lit: [0, 0, 0], glowing: [0, 0, 0] });
+
+function addTo(mean: Mean, lit: number[], glowing: number[], weight: number): void {
+  mean.weight += weight;
+  for (let channel = 0; channel < 3; channel++) {
+    mean.lit[channel] += LINEAR[lit[channel]] * weight;
+    mean.glowing[channel] += LINEAR[glowing[channel]] * weight;
+  }
 }
 
 /** The texture is squeezed to a point at the repeated corner, which shows least opposite the shortest side. */
@@ -271,11 +338,23 @@ function withRepeatedCorner(corners: readonly Corner[]): Corner[] {
   return [0, 1, 2, 2].map((step) => corners[(start + step) % 3]);
 }
 
-/** Along two opposite sides: no more texels than the image has there, nor than an anti-aliased structure can show. */
-function resolutionOf([a, b, c, d]: Corner[], { width, height }: Pixels): { texels: number; samples: number } {
-  const span = ([u, v]: Uv, [toU, toV]: Uv): number => Math.hypot((toU - u) * width, (toV - v) * height);
-  const inImage = Math.max(1, Math.round(Math.max(span(a.uv, b.uv), span(c.uv, d.uv))));
-  const onScreen = Math.max(length(minus(a.position, b.position)), length(minus(c.position, d.position))) / 65536;
+interface Resolution {
+  texels: number;
+  /** For each texel. */
+  samples: number;
+}
+
+/** Along the sides from a to b and from c to d: no more texels than an image has, nor than an anti-aliased structure can show. */
+function resolutionOf(quad: readonly Corner[], layers: Layer[], [a, b, c, d]: number[]): Resolution {
+  const spans = layers.flatMap(({ pixels: { width, height }, uvs }) =>
+    [
+      [a, b],
+      [c, d],
+    ].map(([from, to]) => Math.hypot((uvs[to][0] - uvs[from][0]) * width, (uvs[to][1] - uvs[from][1]) * height)),
+  );
+  const inImage = Math.max(1, Math.round(Math.max(...spans)));
+  const side = (from: number, to: number): number => length(minus(quad[from].position, quad[to].position));
+  const onScreen = Math.max(side(a, b), side(c, d)) / 65536;
   // In steps, so that faces of about one size can share a texture.
   const needed = Math.max(4, 2 ** Math.ceil(Math.log2(Math.max(onScreen, Math.min(2 * onScreen, 64))) - 0.01));
   const texels = Math.min(inImage, needed, MOST_TEXELS);
@@ -283,8 +362,10 @@ function resolutionOf([a, b, c, d]: Corner[], { width, height }: Pixels): { texe
 }
 
 /** Blends the values at a quad's corners. */
-const between = (values: readonly number[], s: number, t: number): number =>
-  (values[0] + (values[1] - values[0]) * s) * (1 - t) + (values[3] + (values[2] - values[3]) * s) * t;
+function between(values: readonly number[], s: number, t: number): number {
+  const top = values[0] + (values[1] - values[0]) * s;
+  return top + (values[3] + (values[2] - values[3]) * s - top) * t;
+}
 
 function texelAt(coordinate: number, size: number, wrap: Wrap): number {
   const at = Math.floor(coordinate * size);

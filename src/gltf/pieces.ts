@@ -23,20 +23,22 @@ import {
 } from './conventions.js';
 import { joinTriangles, type Polygon, type Restored, restoreFaces } from './faces.js';
 import type { Painter } from './paint.js';
-import type { Corner, Material, SceneNode, Triangle } from './read.js';
-import { add, type Basis, compose, IDENTITY, length, minus, mirrors, normalOf, times, transform } from './vectors.js';
+import type { Corner, Material, Notice, SceneNode, Triangle } from './scene.js';
+import { coverage, hasImage } from './scene.js';
+import type { Place } from './vectors.js';
+import { add, type Basis, IDENTITY, length, minus, mirrors, normalOf, times, transform, within } from './vectors.js';
 import { type PaintedFace, split, weld } from './weld.js';
 
 export interface PieceContext {
   file: string;
   scale: number;
   painter: Painter;
-  /** Takes what the user should know: a `change` keeps the model's look, and a `loss` does not. */
-  tell(kind: 'change' | 'loss', text: string): void;
+  tell(...notice: Notice): void;
 }
 
 /** A node with its transform applied. Its origin is in the model's space, and its vertices are about that origin. */
 interface Part {
+  /** The node's name, until the piece has got its own. */
   name: string;
   origin: Vector;
   geometry: Restored;
@@ -52,11 +54,6 @@ interface PieceTag {
   offset: Vector;
 }
 
-interface Place {
-  basis: Basis;
-  translation: Vector;
-}
-
 const PLATE_CORNERS = 4;
 /** A new or edited piece leaves room for a selection plate. */
 const MOST_NEW_VERTICES = MOST_VERTICES - PLATE_CORNERS;
@@ -64,18 +61,23 @@ const MOST_NEW_VERTICES = MOST_VERTICES - PLATE_CORNERS;
 const OFFSET_SLACK = 128;
 const FARTHEST = 2 ** 30;
 const MANY_FACES = 2000;
+/** In pixels. A model that is larger may overrun the game's buffer or its height key. */
+const [WIDEST, HIGHEST] = [300, 200];
+const USUAL_SIZE = 48;
 
 export function buildPieces(nodes: readonly SceneNode[], context: PieceContext): Pick<Model, 'root' | 'rootSiblings'> {
   return new PieceBuilder(context).build(nodes);
 }
 
-type Treatment = 'applied' | 'unposed' | 'collapsed' | 'renamed' | 'opened' | 'split';
+type Treatment = 'applied' | 'unposed' | 'collapsed' | 'renamed' | 'opened' | 'split' | 'invisible' | 'unhidden';
 
 class PieceBuilder {
   private readonly names = new Set<string>();
   private readonly nodeNames = new Set<string>();
-  /** The names of the nodes or pieces to which each thing was done. */
-  private readonly done: Record<Treatment, string[]> = {
+  /** The parts to which each thing was done. */
+  private readonly done: Record<Treatment, Pick<Part, 'name'>[]> = {
+    invisible: [],
+    unhidden: [],
     applied: [],
     unposed: [],
     collapsed: [],
@@ -107,29 +109,26 @@ class PieceBuilder {
     const top = exported ?? (tops.length === 1 ? tops[0] : this.newRoot());
     const strays = attached.filter((part) => part !== top);
     top.children.push(...strays);
-    if (strays.length > 0) {
-      tell('change', `a model has one root, so ${someOf(strays.map(({ name }) => name))} went under ${top.name}.`);
-    }
 
     // The game does not turn the root's offset with the unit, so a new one has to go into the vertices.
     const kept = this.offsetOf(top, ZERO);
     const isAsExported = top === exported && [0, 2].every((axis) => kept[axis] === top.tag?.offset[axis]);
     const origin: Vector = isAsExported ? top.origin : [0, top.origin[1], 0];
+    const root = this.pieceOf(top, ZERO, origin);
+    if (strays.length > 0) tell('change', `a model has one root, so ${namesOf(strays)} went under ${top.name}.`);
     if (length(minus(origin, top.origin)) > OFFSET_SLACK) {
       tell('change', `the origin of the root ${top.name} was moved to the middle, about which the game turns a unit.`);
     }
-    const root = this.pieceOf(top, ZERO, origin);
     const rootSiblings = siblings.map((part) => this.pieceOf(part, ZERO, ZERO, true));
     const hadNone = top === exported && ((top.tag?.flags ?? 0) & PieceFlag.NoSelection) !== 0;
     if (root.selection === -1 && !hadNone) this.addPlate(root);
-    this.report();
+    this.report(exported !== undefined);
     return { root, rootSiblings };
   }
 
   private newRoot(): Part {
-    const geometry = { polygons: [], vertices: [], rest: [] };
     const name = this.freeName(['base', 'ground', 'root'].find((each) => !this.names.has(each)) ?? 'root');
-    return { name, origin: ZERO, geometry, tag: undefined, children: [] };
+    return emptyPart(name);
   }
 
   private freeName(stem: string): string {
@@ -141,12 +140,18 @@ class PieceBuilder {
 
   private partsOf(nodes: readonly SceneNode[], parent: Place, parentTag?: PieceTag): Part[] {
     const parts = nodes.map((node): Part => {
-      const holders = node.children.filter(({ name }) => withoutNumber(name).endsWith(MESH_SUFFIX));
+      const holders = holdersOf(node);
       const tag = pieceTagOf(node, holders);
+      const part = { ...emptyPart(node.name), tag };
       const hasSameParent = tag && tag.parent === (parentTag ?? tag).index;
-      const place = this.placeOf(hasSameParent ? this.atRest(node, tag) : node, parent);
-      const held = holders.map((holder) => ({ node: holder, place: this.placeOf(holder, place) }));
-      const geometry = this.geometryOf([{ node, place }, ...held], place.translation);
+      const place = this.placeOf(hasSameParent ? this.atRest(node, tag, part) : node, parent, part);
+      const held = holders.map((holder) => ({ node: holder, place: this.placeOf(holder, place, part) }));
+      const sources = [{ node, place }, ...held];
+      if (sources.some(({ node }) => !node.visible && node.triangles.length > 0)) this.done.invisible.push(part);
+      const geometry = this.geometryOf(
+        sources.filter(({ node }) => node.visible),
+        place.translation,
+      );
       const own = this.partsOf(
         node.children.filter((child) => !holders.includes(child)),
         place,
@@ -155,29 +160,27 @@ class PieceBuilder {
       const children = [...own, ...held.flatMap((each) => this.partsOf(each.node.children, each.place))];
       this.names.add(foldCase(node.name));
       this.nodeNames.add(node.name);
-      return { name: node.name, origin: this.fixed(place.translation), geometry, tag, children };
+      return Object.assign(part, { origin: this.fixed(place.translation), geometry, children });
     });
     // The order of pieces breaks ties in depth.
     return parts.sort((a, b) => (a.tag?.index ?? Number.MAX_SAFE_INTEGER) - (b.tag?.index ?? Number.MAX_SAFE_INTEGER));
   }
 
   /** While an animation plays in Blender, the objects are exported in its pose. That is not an edit. */
-  private atRest(node: SceneNode, { offset, flags }: PieceTag): SceneNode {
+  private atRest(node: SceneNode, { offset, flags }: PieceTag, part: Part): SceneNode {
     const rest = flags & PieceFlag.Detached ? ZERO : toGltf(offset);
-    const isMoved = length(minus(node.translation, rest)) * METRE > OFFSET_SLACK && node.isPosed('translation');
-    const isTurned = !isSameBasis(node.basis, node.unturned) && node.isPosed('rotation');
-    if (isMoved || isTurned) this.done.unposed.push(node.name);
+    const isMoved = length(minus(node.translation, rest)) * METRE > OFFSET_SLACK && node.posed.translation;
+    const isTurned = !isSameBasis(node.basis, node.unturned) && node.posed.rotation;
+    if (isMoved || isTurned) this.done.unposed.push(part);
     return { ...node, ...(isMoved && { translation: rest }), ...(isTurned && { basis: node.unturned }) };
   }
 
-  private placeOf({ name, basis, translation }: SceneNode, parent: Place): Place {
-    // A scale of 0 is how a piece is hidden.
-    const own = basis.every((axis) => length(axis) < 1e-9) ? IDENTITY : basis;
-    if (!isSameBasis(own, IDENTITY)) this.done.applied.push(name);
-    return {
-      basis: compose(parent.basis, own),
-      translation: add(parent.translation, transform(parent.basis, translation)),
-    };
+  private placeOf({ basis, translation }: SceneNode, parent: Place, part: Part): Place {
+    // A scale of 0 is how export shows that the script hides a piece.
+    const isHidden = basis.every((axis) => length(axis) < 1e-9);
+    if (isHidden && !part.tag) this.done.unhidden.push(part);
+    if (!isHidden && !isSameBasis(basis, IDENTITY)) this.done.applied.push(part);
+    return within(parent, { basis: isHidden ? IDENTITY : basis, translation });
   }
 
   private geometryOf(sources: readonly { node: SceneNode; place: Place }[], origin: Vector): Restored {
@@ -187,7 +190,7 @@ class PieceBuilder {
       const moved = (point: Vector): Vector =>
         this.fixed(add(node.skinned ? times(point, this.context.scale) : transform(place.basis, point), shift));
       for (const point of node.looseVertices) {
-        loose.push({ position: moved(point), uv: [0, 0], color: undefined, tag: undefined });
+        loose.push({ position: moved(point), uv: [0, 0] });
       }
       // A mirror has already turned glTF's anticlockwise faces into the game's clockwise ones.
       const order = !node.skinned && mirrors(place.basis) ? [0, 1, 2] : [0, 2, 1];
@@ -219,7 +222,8 @@ class PieceBuilder {
   private pieceOf(part: Part, parentOrigin: Vector, origin = part.origin, detached = false): Piece {
     const { tag, geometry } = part;
     const name = this.nameOf(part);
-    const faces = this.facesOf(geometry, name);
+    part.name = name;
+    const faces = this.facesOf(part);
     for (const { corners } of faces.filter((face) => face.corners.length >= 3 && !face.isSelection)) {
       for (const { position } of corners) {
         add(position, part.origin).forEach((value, axis) => {
@@ -231,14 +235,14 @@ class PieceBuilder {
 
     const places = new Set(faces.flatMap(({ corners }) => corners.map(({ position }) => `${position}`)));
     if (places.size === 1 && faces.filter(({ corners }) => corners.length >= 3).length > 1)
-      this.done.collapsed.push(name);
+      this.done.collapsed.push(part);
 
     const shift = minus(part.origin, origin);
     const whole = weld(faces, geometry.vertices, shift);
     const isUnedited = faces.every(({ restored }) => restored) && geometry.vertices.every((each) => each.tag);
     const fits = whole.vertices.length / 3 <= (isUnedited ? NO_VERTEX : MOST_NEW_VERTICES);
     const [own, ...overflow] = fits ? [whole] : split(faces, MOST_NEW_VERTICES).map((some) => weld(some, [], shift));
-    if (!fits) this.done.split.push(name);
+    if (!fits) this.done.split.push(part);
     const isPoint = own.vertices.length === 0 && !((tag?.flags ?? 0) & PieceFlag.NoVertices);
     const [x, y, z] = detached ? (tag?.offset ?? ZERO) : this.offsetOf({ origin, tag }, parentOrigin);
     const children = part.children.map((child) =>
@@ -258,24 +262,25 @@ class PieceBuilder {
     const wanted = tag && !(tag.flags & PieceFlag.NumberedName) && !isCopy ? plain : name;
     const storable = wanted.replace(/[\0\u0100-\uffff]/g, '_').slice(0, 240);
     if (storable === wanted) return wanted;
-    this.done.renamed.push(name);
+    this.done.renamed.push({ name });
     return this.freeName(storable);
   }
 
-  private facesOf({ polygons, rest }: Restored, piece: string): PaintedFace[] {
+  private facesOf(part: Part): PaintedFace[] {
+    const { polygons, rest } = part.geometry;
     const { painter } = this.context;
     const { counts } = this;
     // A polygon that was given an image has to be cut up again.
     const isWhole = (polygon: Polygon): boolean =>
-      polygon.corners.length <= 4 || !polygon.material.texture || painter.keepTexture(polygon) !== undefined;
+      polygon.corners.length <= 4 || !hasImage(polygon.material) || painter.keepTexture(polygon) !== undefined;
     const cut = polygons.filter((polygon) => !isWhole(polygon)).flatMap(fanOf);
     const loose = [...rest, ...cut].filter(({ corners: [a, b, c], material }) => {
       const role = hiddenRole(material)?.kind;
-      const isUnseen = !role && material.alpha === 0 && roleOf(material.name)?.kind !== 'color';
+      const isUnseen = !role && coverage(material) === 0 && roleOf(material.name)?.kind !== 'color';
       if (isUnseen) counts.unseen++;
       return role !== 'undrawn' && !isUnseen && length(normalOf(a.position, b.position, c.position)) > 0;
     });
-    if (isOpen(loose, polygons)) this.done.opened.push(piece);
+    if (isOpen(loose, polygons)) this.done.opened.push(part);
     const joined = joinTriangles(loose);
     counts.faces += joined.length;
     counts.joined += loose.length - joined.length;
@@ -296,6 +301,10 @@ class PieceBuilder {
         return [{ corners, paint: wouldShow ? NO_PAINT : role.paint, restored }];
       }
       const painted = painter.paint(polygon);
+      if (!painted) {
+        counts.unseen += corners.length - 2;
+        return [];
+      }
       if (painted.corners.length > corners.length) counts.repeated++;
       return [{ ...painted, restored }];
     });
@@ -320,17 +329,18 @@ class PieceBuilder {
     this.context.tell('change', `a selection plate was added to ${root.name}.`);
   }
 
-  private report(): void {
+  private report(isExported: boolean): void {
     const { tell } = this.context;
     const { faces, joined, repeated, unseen, selections } = this.counts;
-    const { applied, unposed, collapsed, renamed, opened, split } = this.done;
+    const { applied, unposed, collapsed, renamed, opened, split, invisible, unhidden } = this.done;
+    const { scale } = this.context;
     const size = Math.max(...this.most.map((value, axis) => value - this.least[axis])) / 65536;
-    const all: [holds: boolean, kind: 'change' | 'loss', text: string][] = [
-      [applied.length > 0, 'change', `the rotation, scale or mirroring of ${someOf(applied)} went into the vertices.`],
+    const all: [holds: boolean, ...Notice][] = [
+      [applied.length > 0, 'change', `the rotation, scale or mirroring of ${namesOf(applied)} went into the vertices.`],
       [
         unposed.length > 0,
         'change',
-        `${someOf(unposed)} stood as in a frame of an animation, and went back to the rest pose.`,
+        `${namesOf(unposed)} stood as in a frame of an animation, and went back to the rest pose.`,
       ],
       [joined > 0, 'change', `pairs of triangles were joined into ${counted(joined, 'quad')}.`],
       [
@@ -341,20 +351,30 @@ class PieceBuilder {
       [
         opened.length > 0,
         'change',
-        `the game draws only the front of a face, so the open surfaces of ${someOf(opened)} will not show from behind.`,
+        `the game draws only the front of a face, so the open surfaces of ${namesOf(opened)} will not show from behind.`,
       ],
-      [renamed.length > 0, 'loss', `the names ${someOf(renamed)} are too long or not Latin-1, and were changed.`],
+      [renamed.length > 0, 'loss', `the names ${namesOf(renamed)} are too long or not Latin-1, and were changed.`],
       [
         collapsed.length > 0,
         'loss',
-        `the faces of ${someOf(collapsed)} have shrunk to a point. That happens when the scale of a hidden piece, which is 0, is applied.`,
+        `the faces of ${namesOf(collapsed)} have shrunk to a point. That happens when the scale of a hidden piece, which is 0, is applied.`,
+      ],
+      [
+        invisible.length > 0,
+        'loss',
+        `the faces of ${namesOf(invisible)} are marked as not visible, and were left out. If a script is to show them, export them visible.`,
+      ],
+      [
+        unhidden.length > 0,
+        'loss',
+        `${namesOf(unhidden)} had a scale of 0, and will show at full size unless a script hides them.`,
       ],
       [unseen > 0, 'loss', `${counted(unseen, 'wholly transparent triangle')} had to be left out.`],
       [selections > 0, 'loss', `a piece has one selection face, so ${grouped(selections)} more had to be left out.`],
       [
         split.length > 0,
         'loss',
-        `the game has room for ${grouped(MOST_VERTICES)} vertices in a piece, so the rest of ${someOf(split)} went into new child pieces. A script must hide those too.`,
+        `the game has room for ${grouped(MOST_VERTICES)} vertices in a piece, so the rest of ${namesOf(split)} went into new child pieces. A script must hide those too.`,
       ],
       [
         faces > MANY_FACES,
@@ -366,10 +386,42 @@ class PieceBuilder {
         'loss',
         `it is less than 2 pixels across, at 16 pixels a metre. Make it larger, or import it with ${option('scale')}.`,
       ],
+      [
+        !isExported && (size > WIDEST || (this.most[1] - this.least[1]) / 65536 > HIGHEST),
+        'loss',
+        `the whole model is too large: it spans ${grouped(Math.round(size))} pixels at ${16 * scale} pixels a metre. ${smaller(size, scale)}`,
+      ],
       [size < 0, 'loss', 'it has no faces, so the game draws nothing.'],
     ];
     for (const [holds, kind, text] of all) if (holds) tell(kind, text);
   }
+}
+
+const namesOf = (parts: readonly Pick<Part, 'name'>[]): string => someOf([...new Set(parts)].map(({ name }) => name));
+
+function emptyPart(name: string): Part {
+  return { name, origin: ZERO, geometry: { polygons: [], vertices: [], rest: [] }, tag: undefined, children: [] };
+}
+
+function smaller(size: number, scale: number): string {
+  const inPixels = size / scale / 16;
+  if (inPixels > USUAL_SIZE / 4 && inPixels < WIDEST)
+    return `If it was made in game pixels, import it with ${option('scale', 1 / 16)}.`;
+  const usual = Number(((scale * USUAL_SIZE) / size).toPrecision(1));
+  return `Import it with ${option('scale', usual)}, for a usual size of about ${USUAL_SIZE}.`;
+}
+
+/**
+ * The children that only hold a node's faces. Besides ours, those are the nameless ones that optimisers such as gltfpack
+ * make, and the `NAME_MATERIAL_0` of Sketchfab. As pieces of their own, they would show when a script hides their parent.
+ */
+function holdersOf(node: SceneNode): SceneNode[] {
+  const marked = node.children.filter(({ name }) => withoutNumber(name).endsWith(MESH_SUFFIX));
+  if (marked.length > 0 || node.name === '' || node.triangles.length > 0) return marked;
+  return node.children.filter(({ name, triangles, children }) => {
+    const isMadeUp = name === '' || name === `${node.name}_${triangles[0]?.material.name}_0`;
+    return isMadeUp && triangles.length > 0 && children.length === 0;
+  });
 }
 
 const isSameBasis = (a: Basis, b: Basis): boolean => a.every((axis, at) => length(minus(axis, b[at])) < 1e-5);
@@ -392,9 +444,9 @@ function pieceTagOf(node: SceneNode, holders: readonly SceneNode[]): PieceTag | 
 }
 
 /** `undrawn` holds only while the material is transparent. `selection` is also a name that modellers may give. */
-function hiddenRole({ name, texture, alpha }: Material): ReturnType<typeof roleOf> {
-  const role = texture ? undefined : roleOf(name);
-  return role?.kind === 'selection' || (role?.kind === 'undrawn' && alpha !== undefined) ? role : undefined;
+function hiddenRole(material: Material): ReturnType<typeof roleOf> {
+  const role = hasImage(material) ? undefined : roleOf(material.name);
+  return role?.kind === 'selection' || (role?.kind === 'undrawn' && material.alpha !== undefined) ? role : undefined;
 }
 
 const fanOf = ({ corners, material }: Polygon): Triangle[] =>

@@ -1,5 +1,6 @@
 import { dot, type Vector } from '../model/vector.js';
 
+export const vectorOf = ([x, y, z]: readonly number[]): Vector => [x, y, z];
 export const add = (a: Vector, b: Vector): Vector => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 export const minus = (a: Vector, b: Vector): Vector => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 export const times = ([x, y, z]: Vector, factor: number): Vector => [x * factor, y * factor, z * factor];
@@ -25,9 +26,39 @@ export const IDENTITY: Basis = [
 
 export const transform = ([a, b, c]: Basis, [x, y, z]: Vector): Vector =>
   add(add(times(a, x), times(b, y)), times(c, z));
-export const compose = (outer: Basis, [a, b, c]: Basis): Basis => [
+const compose = (outer: Basis, [a, b, c]: Basis): Basis => [
   transform(outer, a),
   transform(outer, b),
   transform(outer, c),
 ];
 export const mirrors = ([a, b, c]: Basis): boolean => dot(cross(a, b), c) < 0;
+
+/** A transform: first the basis, and then the translation. */
+export interface Place {
+  basis: Basis;
+  translation: Vector;
+}
+
+export const UNMOVED: Place = { basis: IDENTITY, translation: [0, 0, 0] };
+
+export const placed = ({ basis, translation }: Place, point: Vector): Vector =>
+  add(translation, transform(basis, point));
+export const within = (outer: Place, inner: Place): Place => ({
+  basis: compose(outer.basis, inner.basis),
+  translation: placed(outer, inner.translation),
+});
+
+/** The rotation is a quaternion of any length. */
+export function placeFrom(
+  translation: readonly number[],
+  rotation: readonly number[],
+  scale: readonly number[],
+): Place {
+  const [x, y, z, w] = rotation.map((part) => part / (Math.hypot(...rotation) || 1));
+  const basis: Basis = [
+    times([1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)], scale[0]),
+    times([2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)], scale[1]),
+    times([2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)], scale[2]),
+  ];
+  return { basis, translation: vectorOf(translation) };
+}

@@ -4,7 +4,7 @@ import { NO_VERTEX, type Piece, type Primitive } from '../formats/3do.js';
 import type { Vector } from '../model/vector.js';
 import { type Paint, withResidue } from './conventions.js';
 import type { Polygon } from './faces.js';
-import type { Corner } from './read.js';
+import type { Corner } from './scene.js';
 import { add } from './vectors.js';
 
 /** A face on its way into a piece. */

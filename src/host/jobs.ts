@@ -7,10 +7,12 @@ import type { Subject } from '../assets/subject.js';
 import { TaRasterError } from '../diagnostics/error.js';
 import type { FullLook } from '../look/look.js';
 import type { Format } from '../output/formats.js';
+import type { ReadySource } from './store.js';
 
 /** An open source, with what a worker needs to open it again. */
 export interface OpenSource {
   path: string;
+  ready: ReadySource;
   options: AssetOptions;
   store: AssetStore;
 }

@@ -1,7 +1,10 @@
 // Looking at files that may not exist.
 
 import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { nameKey } from '../assets/names.js';
 import { withFile } from './io.js';
+import { isFolder } from './places.js';
 
 /** Undefined unless there is an ordinary file at the path. */
 export function readIfPresent(file: string): Buffer | undefined {
@@ -38,5 +41,14 @@ export function jsonIn(bytes: Uint8Array | undefined): unknown {
 export function namesIn(folder: string): string[] {
   return withFile('read', folder, () =>
     statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder).sort() : [],
+  );
+}
+
+/** The entry of a folder that Windows would take for this name, or else the name itself. */
+export function inAnyCase(folder: string, name: string): string {
+  const names = isFolder(folder) ? namesIn(folder) : [];
+  return join(
+    folder,
+    names.find((each) => each === name) ?? names.find((each) => nameKey(each) === nameKey(name)) ?? name,
   );
 }

@@ -9,8 +9,9 @@ import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { plainBytes } from '../formats/bytes.js';
 import { type Disk, mayFollow } from './disk.js';
 import { Repository, type TreeEntry } from './git.js';
-import { readWhole } from './gltf.js';
+import { isGltfName, isGltfSource, readGltfFile, readWhole } from './gltf.js';
 import { isFolder as isDiskFolder, realPath } from './places.js';
+import type { ReadySource } from './store.js';
 import { openStore } from './store.js';
 
 /** What a worker needs to read the same revision. */
@@ -83,16 +84,27 @@ export class Revision {
     return plainBytes(bytes);
   }
 
+  /** What `openStore` takes for the path of a source that existed. */
+  async readySource(path: string): Promise<ReadySource> {
+    if (!isGltfName(path) || isDiskFolder(path) || this.stateOf(path) === 'added') return path;
+    const read = (file: string): Uint8Array => (this.stateOf(file) === 'tracked' ? this.read(file) : readWhole(file));
+    return readGltfFile(path, read).catch((error) => {
+      if (this.failure || !(error instanceof TaRasterError)) throw this.failure ?? error;
+      throw new TaRasterError(error.code, `At ${this.id.name}: ${error.message}`);
+    });
+  }
+
   /** Opens a source as it was. Its files are shown under today's paths. */
-  openStore(source: string, options: AssetOptions): AssetStore {
-    const named = [source, ...(options.game ?? [])].filter((layer) => typeof layer === 'string');
+  openStore(source: ReadySource, options: AssetOptions): AssetStore {
+    const named = [isGltfSource(source) ? source.path : source, ...(options.game ?? [])].filter(
+      (layer) => typeof layer === 'string',
+    );
     // An untracked layer may lie inside a tracked one, where it must not pass for something new.
     for (const real of named.filter((path) => this.stateOf(path) === 'untracked').map((path) => this.locate(path))) {
       const tree = this.treeAt(real);
       if (tree) addUntracked(tree, real);
     }
-    const read = (path: string): Uint8Array => (this.stateOf(path) === 'tracked' ? this.read(path) : readWhole(path));
-    return openStore(source, options, { over: (disk) => this.over(disk), read });
+    return openStore(source, options, (disk) => this.over(disk));
   }
 
   private over(disk: Disk): FileSystem {

@@ -33,7 +33,7 @@ interface Finished<Outcome> {
 
 /** What a worker is started with. After that, it is sent lists of jobs. */
 interface Setup {
-  source: Omit<OpenSource, 'store'>;
+  source: Pick<OpenSource, 'ready' | 'options'>;
   taskName: string;
   options: unknown;
 }
@@ -166,8 +166,8 @@ class Run<Options, Outcome> {
 
   private startWorkers(count: number): void {
     if (count <= 0) return;
-    const { path, options } = this.source;
-    const workerData: Setup = { source: { path, options }, taskName: this.work.task.name, options: this.work.options };
+    const { ready, options } = this.source;
+    const workerData: Setup = { source: { ready, options }, taskName: this.work.task.name, options: this.work.options };
     const { Worker } = threadsModule();
     this.workers = [];
     try {
@@ -234,7 +234,7 @@ export function serveJobs(tasks: Task<unknown, unknown>[]): void {
   const port = parentPort as MessagePort;
   const { source, taskName, options }: Setup = workerData;
   const [task] = tasks.filter(({ name }) => name === taskName);
-  const store = openStore(source.path, source.options);
+  const store = openStore(source.ready, source.options);
   const runJob = jobRunner(store, task, options);
   let warningsSent = 0;
 

@@ -152,7 +152,7 @@ describe('no output is an input', () => {
 
   test.each([
     'render skin.gltf',
-    'batch skin.gltf -o .',
+    'batch skin.gltf -o . --allow-missing',
     'check mod own.json --golden out --junit own.json',
     'check mod --golden out --junit mod/scenes/poses/aim.json',
   ])('%s', async (command) => {

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { lintSource } from '../../src/analysis/lint/lint.js';
 import type { AssetStore } from '../../src/assets/store.js';
 import type { ModelSubject } from '../../src/assets/subject.js';
-import { openStore } from '../../src/host/store.js';
+import { openStore, readySource } from '../../src/host/store.js';
 import { render } from '../../src/library.js';
 import { outwardNormal } from '../../src/model/mesh.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
@@ -55,18 +55,18 @@ function open(source: Parameters<typeof openStore>[0], game: string[] = []) {
   return stores[stores.length - 1];
 }
 
-function roundTrip(source: string, count: number) {
+async function roundTrip(source: string, count: number) {
   const glbs = new Map(names.get(source)?.map((name) => [name, readFileSync(outFile(`${name}.glb`))]));
   expect(glbs.size).toBe(count);
-  expect(changesAfterImport(SOURCES.get(source) ?? [], glbs)).toEqual([]);
+  expect(await changesAfterImport(SOURCES.get(source) ?? [], glbs)).toEqual([]);
 }
 
 test('the sample comes back from Blender with the same pictures', () => roundTrip('sample', 14));
 corpusTest('so do 20 models of the game', () => roundTrip('corpus', 20));
 
 /** The sample's unit, with the model of an edited file in the place of its own. */
-function edited(file: string, unit = file.split('-')[0]) {
-  const store = open(outFile(file), [SAMPLE]);
+async function edited(file: string, unit = file.split('-')[0]) {
+  const store = open(await readySource(outFile(file)), [SAMPLE]);
   const files = [...store.files.list('objects3d', '3do'), ...store.files.list('textures', 'gaf')];
   const own = files.filter(({ layer }) => !layer.isBase);
   const renamed = own.map((each) => [each.path.replace(/[^/]+\.3do$/, `${unit}.3do`), each.read()] as const);
@@ -86,31 +86,33 @@ function meanError(a: ModelSubject, b: ModelSubject) {
 
 test.each(['walker-again.glb', 'walker-playing.glb', 'tank-jpeg.glb', 'tank-separate.gltf'])(
   '%s has the same pictures',
-  (file) => expect(differences(original(file.split('-')[0]), edited(file))).toEqual([]),
+  async (file) => expect(differences(original(file.split('-')[0]), await edited(file))).toEqual([]),
 );
 
 test('the JPEG export does hold JPEGs', () => {
   expect(readFileSync(outFile('tank-jpeg.glb'), 'latin1')).toContain('image/jpeg');
 });
 
-test('a moved vertex is all that changes', () => {
-  const [before, after] = [original(), edited('tank-move_vertex.glb')].map((tank) => pieceOf(tank, 'turret'));
+test('a moved vertex is all that changes', async () => {
+  const [before, after] = [original(), await edited('tank-move_vertex.glb')].map((tank) => pieceOf(tank, 'turret'));
   expect(after.primitives).toEqual(
     before.primitives.map((face) => ({ ...face, color: face.colored ? face.color : 0 })),
   );
   expect([...after.vertices].map((value, at) => value - before.vertices[at]).filter(Boolean)).toEqual([8 * 65536]);
 });
 
-test('half a quad becomes a quad with a repeated corner, and a texture of its own', () => {
-  const { primitives } = pieceOf(edited('tank-delete_triangle.glb'), 'turret');
+test('half a quad becomes a quad with a repeated corner, and a texture of its own', async () => {
+  const { primitives } = pieceOf(await edited('tank-delete_triangle.glb'), 'turret');
   expect(primitives).toHaveLength(pieceOf(original(), 'turret').primitives.length);
   const baked = primitives.filter(({ texture }) => texture?.startsWith('tank-delete_triangle_'));
   expect(baked.map(({ corners }) => [corners.length, new Set(corners).size])).toEqual([[4, 3]]);
 });
 
-test('new and copied faces come after, or beside, those that were there', () => {
+test('new and copied faces come after, or beside, those that were there', async () => {
   const before = pieceOf(original(), 'turret');
-  const [added, copied] = ['add_cube', 'copy_faces'].map((edit) => pieceOf(edited(`tank-${edit}.glb`), 'turret'));
+  const [added, copied] = [await edited('tank-add_cube.glb'), await edited('tank-copy_faces.glb')].map((tank) =>
+    pieceOf(tank, 'turret'),
+  );
   expect(added.primitives.slice(before.primitives.length).map(({ corners }) => corners.length)).toEqual(
     Array(6).fill(4),
   );
@@ -121,36 +123,36 @@ test('new and copied faces come after, or beside, those that were there', () => 
   expect(copied.vertices.length).toBe(2 * before.vertices.length);
 });
 
-test.each(['subdivide', 'tidy', 'drop_tags', 'reparent'])('after %s, the tank looks as it did', (edit) => {
-  expect(meanError(original(), edited(`tank-${edit}.glb`))).toBeLessThan(1);
+test.each(['subdivide', 'tidy', 'drop_tags', 'reparent'])('after %s, the tank looks as it did', async (edit) => {
+  expect(meanError(original(), await edited(`tank-${edit}.glb`))).toBeLessThan(1);
 });
 
-test('names, parents, places and turns come from the scene, whatever the tags say', () => {
-  expect(edited('tank-rename.glb').model.pieces.map(({ name }) => name)).toEqual([
+test('names, parents, places and turns come from the scene, whatever the tags say', async () => {
+  expect((await edited('tank-rename.glb')).model.pieces.map(({ name }) => name)).toEqual([
     'base',
     'cupola',
     'gun',
     'barrel',
     'flare',
   ]);
-  const { root } = edited('tank-reparent.glb').model;
+  const { root } = (await edited('tank-reparent.glb')).model;
   expect(root.children.map(({ name, offset }) => [name, offset.y / 65536])).toEqual([
     ['turret', 16],
     ['gun', 21],
   ]);
-  expect(pieceOf(edited('tank-move_piece.glb'), 'turret').offset.y / 65536).toBe(20);
-  expect(pieceOf(edited('tank-turn_piece.glb'), 'gun').offset.z / 65536).toBeCloseTo(11, 3);
+  expect(pieceOf(await edited('tank-move_piece.glb'), 'turret').offset.y / 65536).toBe(20);
+  expect(pieceOf(await edited('tank-turn_piece.glb'), 'gun').offset.z / 65536).toBeCloseTo(11, 3);
 });
 
-test('a hidden piece whose scale was applied is reported', () => {
-  const { warnings } = open(outFile('tank-apply_hidden_scale.glb'), [SAMPLE]);
+test('a hidden piece whose scale was applied is reported', async () => {
+  const { warnings } = open(await readySource(outFile('tank-apply_hidden_scale.glb')), [SAMPLE]);
   expect(warnings).toContainEqual(
     expect.objectContaining({ rule: 'import-loss', message: expect.stringContaining('flare') }),
   );
 });
 
-test.each(['built', 'built-jpeg'])('%s, made from nothing, has no lint finding and faces outward', (name) => {
-  const store = open(outFile(`${name}.glb`), [SAMPLE]);
+test.each(['built', 'built-jpeg'])('%s, made from nothing, has no lint finding and faces outward', async (name) => {
+  const store = open(await readySource(outFile(`${name}.glb`)), [SAMPLE]);
   expect(lintSource(store, []).findings.filter(({ rule }) => rule !== 'import-changed')).toEqual([]);
   const built = store.load(name);
   expect(built.model.pieces.map((piece) => piece.name).sort()).toEqual(

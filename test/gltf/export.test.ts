@@ -97,7 +97,7 @@ test('a hidden piece is out of sight, and its children are not', async () => {
   expect(scales()).toEqual([0, 1]);
   play(document, 'move', 1);
   expect(scales()).toEqual([1, 1]);
-  expect(imported(bytes, store).model).toEqual(store.load('thing').model);
+  expect((await imported(bytes, store)).model).toEqual(store.load('thing').model);
 });
 
 test('the walker has its actions, after one that holds the rest pose', async () => {
@@ -144,7 +144,7 @@ test('far vertices, equal names, unused vertices and broken faces come back as t
   const twin = { name: 'twin', offset: [-1 / 65536, 0, 0], ...BOX } as const;
   const store = modWith(write3do({ name: 'base', vertices: far, faces, children: [twin, twin, { name: '' }] }), {});
   const before = store.load('thing', { kind: 'model' });
-  const { model, files } = imported(await glbOf(before), store);
+  const { model, files } = await imported(await glbOf(before), store);
   const outline = ({ pieces }: typeof model) =>
     pieces.map(({ name, offset, vertices }) => ({ name, offset, vertices }));
   expect(outline(model)).toEqual(outline(before.model));

@@ -9,7 +9,7 @@ async function checkRoundTrip(layers: string[], count: number, wanted?: string[]
   const glbs = await exportAll(layers, wanted);
   expect(glbs.size).toBe(count);
   for (const [name, bytes] of glbs) expect(await validatorErrors(bytes), name).toEqual([]);
-  expect(changesAfterImport(layers, glbs)).toEqual([]);
+  expect(await changesAfterImport(layers, glbs)).toEqual([]);
 }
 
 test('the sample exports as valid glTF, and comes back with the same pictures', () => checkRoundTrip([SAMPLE], 14));

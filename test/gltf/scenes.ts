@@ -20,6 +20,8 @@ export interface SceneSpec {
   indices?: number[];
   image?: Uint8Array;
   material?: object;
+  /** Accessors of floats, numbered from 3. */
+  more?: [type: 'VEC2' | 'VEC3' | 'VEC4' | 'MAT4', values: number[]][];
   /** Laid over the file's top level. */
   json?: object;
 }
@@ -31,9 +33,15 @@ export function gltfOf({
   indices = [0, 2, 1, 0, 3, 2],
   image,
   material,
+  more = [],
   json,
 }: SceneSpec = {}) {
-  const arrays = [Float32Array.from(positions), Float32Array.from(uvs), Uint32Array.from(indices)];
+  const arrays = [
+    Float32Array.from(positions),
+    Float32Array.from(uvs),
+    Uint32Array.from(indices),
+    ...more.map(([, values]) => Float32Array.from(values)),
+  ];
   const file = {
     asset: { version: '2.0' },
     nodes: [{ name: 'plate', mesh: 0 }],
@@ -46,6 +54,12 @@ export function gltfOf({
       { bufferView: 0, componentType: 5126, type: 'VEC3', count: positions.length / 3 },
       { bufferView: 1, componentType: 5126, type: 'VEC2', count: uvs.length / 2 },
       { bufferView: 2, componentType: 5125, type: 'SCALAR', count: indices.length },
+      ...more.map(([type, { length }], at) => ({
+        bufferView: 3 + at,
+        componentType: 5126,
+        type,
+        count: length / (type === 'MAT4' ? 16 : Number(type[3])),
+      })),
     ],
     bufferViews: arrays.map(({ byteLength }, buffer) => ({ buffer, byteLength })),
     buffers: arrays.map(({ buffer, byteLength }) => ({ uri: dataUri(new Uint8Array(buffer)), byteLength })),

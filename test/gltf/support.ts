@@ -3,7 +3,7 @@ import type { AssetStore } from '../../src/assets/store.js';
 import type { ModelSubject } from '../../src/assets/subject.js';
 import { exportGltf } from '../../src/gltf/export.js';
 import { importGltf } from '../../src/gltf/import.js';
-import { readJpeg } from '../../src/host/gltf.js';
+import { readScene } from '../../src/gltf/read/read.js';
 import { openStore } from '../../src/host/store.js';
 import { render } from '../../src/library.js';
 import type { Look } from '../../src/look/look.js';
@@ -15,9 +15,9 @@ export async function glbOf(subject: ModelSubject, team = 0) {
   return (await exportGltf(subject, { team, script: true, format: 'glb' })).bytes;
 }
 
-export function imported(bytes: Uint8Array, game: AssetStore, name = 'thing', scale = 1) {
+export async function imported(bytes: Uint8Array, game: AssetStore, name = 'thing', scale = 1) {
   const locate = () => () => new Uint8Array();
-  return importGltf({ name: `${name}.glb`, bytes, locate }, { name, scale, game, readJpeg });
+  return importGltf(await readScene({ name: `${name}.glb`, bytes, locate }), { name, scale, game });
 }
 
 export async function validatorErrors(bytes: Uint8Array) {
@@ -52,9 +52,9 @@ export function differences(before: ModelSubject, after: ModelSubject) {
 }
 
 /** Imports each model's file over the layers that it came from, and tells how its users' pictures changed. */
-export function changesAfterImport(layers: string[], glbs: ReadonlyMap<string, Uint8Array>) {
+export async function changesAfterImport(layers: string[], glbs: ReadonlyMap<string, Uint8Array>) {
   const before = openStore(layers[0], { game: layers.slice(1) });
-  const results = [...glbs].map(([model, bytes]) => imported(bytes, before, model));
+  const results = await Promise.all([...glbs].map(([model, bytes]) => imported(bytes, before, model)));
   const files = new Map(results.flatMap((result) => [...result.files]));
   const after = openStore(files, { game: layers, engine: before.engine });
   const changes = subjectsOf(before).flatMap(({ model, users }) =>

@@ -89,6 +89,13 @@ export function portsRead(script: Script): number[] {
   return ports;
 }
 
+/** The script's pieces that it hides anywhere. */
+export function hiddenSlots(script: Script): number[] {
+  const slots = new Set<number>();
+  walk(script, (op, at) => void (op === Op.Hide && slots.add(script.code[at + 1])));
+  return [...slots];
+}
+
 /** Follows every path of every function, since compilers leave words between them that are no code. */
 function walk({ functions, code }: Script, visit: (op: Op, at: number, functionName: string) => void): void {
   const visited = new Uint8Array(code.length);

@@ -129,7 +129,8 @@ async function reviewOf(
   const revision = Revision.find(against, source.path);
   const { layout, notes } = await layoutAt(invocation, revision);
   const acceptance = acceptanceOf(invocation);
-  const review = new CheckAgainst(source, revision, layout, { ...request, kind, maxPixels, acceptance });
+  const ready = await revision.readySource(layout.source);
+  const review = new CheckAgainst(source, revision, { ...layout, ready }, { ...request, kind, maxPixels, acceptance });
   review.notes.push(...notes);
   return review;
 }

@@ -51,7 +51,7 @@ export const command: Command = {
 
 async function run(invocation: Invocation): Promise<number> {
   const { options, config, terminal } = invocation;
-  const explorer = explorerFor(invocation);
+  const explorer = await explorerFor(invocation);
   const { source } = explorer;
   try {
     const general = startingLook(invocation, '', () => undefined);
@@ -76,7 +76,7 @@ async function run(invocation: Invocation): Promise<number> {
   return EXIT.done;
 }
 
-function explorerFor(invocation: Invocation): Explorer {
+async function explorerFor(invocation: Invocation): Promise<Explorer> {
   const { path, names } = sourceAndNames(invocation);
   if (names.length > 1 || (names.length === 1 && !/\.(json|tnt|ota)$/i.test(names[0])))
     throw new TaRasterError(
@@ -85,6 +85,7 @@ function explorerFor(invocation: Invocation): Explorer {
     );
   const { game, palette, engine, kind, allLayers } = invocation.options;
   const source = new LiveSource(path, { game, palette, engine });
+  await source.prepare();
   const [typed] = names;
   const given = typed ? source.store.one(typed, /\.json$/i.test(typed) ? 'scene' : 'map') : undefined;
   if (given?.path && !existsSync(given.path))

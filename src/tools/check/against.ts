@@ -14,6 +14,7 @@ import { counted, someOf } from '../../diagnostics/words.js';
 import { type BandedPicture, inOneBand } from '../../formats/picture.js';
 import { type Failure, type Job, loadDrawn, type OpenSource, type Task } from '../../host/jobs.js';
 import { Revision, type RevisionName } from '../../host/revision.js';
+import type { ReadySource } from '../../host/store.js';
 import { type RunControl, runJobs } from '../../host/workers.js';
 import type { FullLook } from '../../look/look.js';
 import { bandedOutput } from '../../output/output.js';
@@ -42,6 +43,8 @@ import { haveSameFiles, haveSameInputs, haveSameOwnFiles, hiddenChange, lossBetw
 
 /** The paths of a source and its layers. */
 export interface Layout extends Omit<AssetOptions, 'game' | 'palette'> {
+  /** The source as `Revision.readySource` gave it. */
+  ready?: ReadySource;
   source: string;
   game?: string[];
   palette?: string;
@@ -73,10 +76,10 @@ class OldSide {
 
   constructor(
     readonly revision: Revision,
-    { source, game = [], ...rest }: Layout,
+    { source, ready = source, game = [], ...rest }: Layout,
   ) {
     const existed = (path: string): boolean => revision.stateOf(path) !== 'added';
-    const open = (): AssetStore => revision.openStore(source, { ...rest, game: game.filter(existed) });
+    const open = (): AssetStore => revision.openStore(ready, { ...rest, game: game.filter(existed) });
     const store = existed(source) ? attempt(open) : undefined;
     if (revision.failure) throw revision.failure;
     if (store instanceof TaRasterError) throw new TaRasterError(store.code, `At ${revision.id.name}: ${store.message}`);

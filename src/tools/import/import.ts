@@ -1,20 +1,24 @@
 // The `import` command's work: a glTF file becomes files in a mod's folder, which are then checked.
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { inOrder, lintSubject } from '../../analysis/lint/lint.js';
+import { hiddenSlots } from '../../analysis/lint/script.js';
 import { nameKey } from '../../assets/names.js';
 import type { AssetOptions } from '../../assets/source.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { type Finding, findingOf } from '../../diagnostics/finding.js';
+import { someOf } from '../../diagnostics/words.js';
 import { sameBytes } from '../../formats/bytes.js';
+import type { Script } from '../../formats/cob.js';
+import { importGltf } from '../../gltf/import.js';
 import { fileStem } from '../../host/file-names.js';
-import { importFile, modelNameOf } from '../../host/gltf.js';
+import { modelNameOf, readGltfFile } from '../../host/gltf.js';
 import { isFolder, isSamePlace } from '../../host/places.js';
-import { namesIn } from '../../host/read.js';
+import { inAnyCase } from '../../host/read.js';
 import { isKept, type Saving, save } from '../../host/save.js';
 import { openStore } from '../../host/store.js';
+import type { Mesh } from '../../model/mesh.js';
 import { sealedAtEnd } from '../../output/seal.js';
 import { bindPieces } from '../../script/pieces.js';
 import type { Acceptance } from '../acceptance.js';
@@ -43,10 +47,10 @@ export interface ImportReport {
 const LONGEST_NAME = 31;
 
 /** Writes nothing unless it may write all. */
-export function importInto(
+export async function importInto(
   file: string,
-  { mod, scale, saving, acceptance, assets, ...request }: ImportRequest,
-): ImportReport {
+  { mod, scale = 1, saving, acceptance, assets, ...request }: ImportRequest,
+): Promise<ImportReport> {
   const name = request.name === undefined ? modelNameOf(file) : nameKey(request.name).replace(/\.3do$/, '');
   if (name.length > LONGEST_NAME || !/^[ -~]+$/.test(name) || fileStem(name) !== name) {
     const rule = `up to ${LONGEST_NAME} ASCII characters that a file's name can have`;
@@ -54,19 +58,16 @@ export function importInto(
   }
   if (existsSync(mod) && !isFolder(mod)) throw usageError(`-o ${mod} is a file. Name the mod's folder.`);
 
-  const { files, model, newTextures, findings, inputs } = withStore(
-    existsSync(mod) ? mod : new Map(),
-    assets,
-    (game) => {
-      refuseStandIns(game, [], acceptance);
-      const imported = importFile(file, game, { name, scale });
-      const problem =
-        "no layer has a palette, so its colours and textures are not the game's. Give the game with --game.";
-      const isStandIn = game.palette.origin === 'stand-in';
-      const ofPalette = isStandIn ? [findingOf('stand-in-palette', file, problem)] : game.palette.warnings;
-      return { ...imported, findings: [...ofPalette, ...imported.findings] };
-    },
-  );
+  const { scene, inputs } = await readGltfFile(file);
+  const { files, model, newTextures, findings } = withStore(existsSync(mod) ? mod : new Map(), assets, (game) => {
+    refuseStandIns(game, [], acceptance);
+    const imported = importGltf(scene, { name, scale, game });
+    const problem =
+      "no layer has a palette, so its colours and textures are not the game's. Give the game with --game.";
+    const isStandIn = game.palette.origin === 'stand-in';
+    const ofPalette = isStandIn ? [findingOf('stand-in-palette', file, problem)] : game.palette.warnings;
+    return { ...imported, findings: [...ofPalette, ...imported.findings] };
+  });
   const drafts = [...files].map(([path, bytes]) => ({
     file: path.split('/').reduce(inAnyCase, mod),
     contents: sealedAtEnd(bytes),
@@ -102,12 +103,6 @@ function withStore<T>(
   }
 }
 
-/** The game ignores letter case, so `Objects3D/TANK.3DO` is the very file that we are about to write. */
-function inAnyCase(folder: string, name: string): string {
-  const names = isFolder(folder) ? namesIn(folder) : [];
-  return join(folder, names.find((each) => nameKey(each) === name) ?? name);
-}
-
 /** The model, and whether the scripts of the units that use it still find their pieces. */
 function lint(store: AssetStore, name: string): Finding[] {
   const ofScripts = store.list({ kind: 'unit', allLayers: true }).flatMap((unit) => {
@@ -115,7 +110,24 @@ function lint(store: AssetStore, name: string): Finding[] {
       const { model } = store.blueprint({ name: unit, kind: 'unit' });
       return nameKey(model) === `objects3d/${name}.3do` ? store.load(unit, { kind: 'unit' }) : undefined;
     });
-    return loaded instanceof TaRasterError || !loaded?.script ? [] : bindPieces(loaded.mesh, loaded.script).findings;
+    return loaded instanceof TaRasterError || !loaded?.script ? [] : scriptFindings(loaded.mesh, loaded.script);
   });
   return [...lintSubject(store, { name, kind: 'model' }), ...ofScripts];
+}
+
+/** Hiding a piece does not hide its children, and some programs put each object's faces in a child. */
+function scriptFindings(mesh: Mesh, script: Script): Finding[] {
+  const { slots, findings } = bindPieces(mesh, script);
+  const named = new Set(slots.slice(0, script.pieceNames.length));
+  const hollow = hiddenSlots(script).flatMap((slot) => {
+    const piece = mesh.pieces[slots[slot]];
+    if (!piece || piece.faces.length > 0) return [];
+    const shown = mesh.pieces.filter(
+      ({ parent, faces }, at) => parent === slots[slot] && faces.length > 0 && !named.has(at),
+    );
+    if (shown.length === 0) return [];
+    const problem = `it hides ${piece.name}, which has no faces, so ${someOf(shown.map(({ name }) => name))} will still show.`;
+    return findingOf('import-loss', script.file, `${problem} Give those faces to ${piece.name} itself.`);
+  });
+  return [...findings, ...hollow];
 }

@@ -8,7 +8,8 @@ import type { AssetStore } from '../../assets/store.js';
 import type { Subject } from '../../assets/subject.js';
 import { attempt, fileError, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding, Rules } from '../../diagnostics/finding.js';
-import { openStore } from '../../host/store.js';
+import type { ReadySource } from '../../host/store.js';
+import { openStore, readySource } from '../../host/store.js';
 import type { FullLook, Look } from '../../look/look.js';
 import { keepRecent } from '../../model/cache.js';
 import { type Explanation, explain } from '../../views/explain.js';
@@ -74,6 +75,7 @@ export class LiveSource {
   version = Date.now();
   readonly fallbacks = new Fallbacks();
   private opened: AssetStore | undefined;
+  private ready: ReadySource | Error | undefined;
   private readonly kept = new Map<string, unknown>();
   private readonly linted = new Map<string, readonly Finding[]>();
 
@@ -82,10 +84,20 @@ export class LiveSource {
     private readonly options: AssetOptions,
   ) {}
 
+  /** Must be awaited before `store` is used, and again after each change. */
+  async prepare(): Promise<void> {
+    while (!this.ready) {
+      const { version } = this;
+      const ready = await readySource(this.path).catch((error: Error) => error);
+      if (version === this.version) this.ready = ready;
+    }
+  }
+
   /** Throws for as long as the source cannot be opened. */
   get store(): AssetStore {
     if (!this.opened) {
-      this.opened = openStore(this.path, this.options);
+      if (this.ready instanceof Error) throw this.ready;
+      this.opened = openStore(this.ready ?? this.path, this.options);
       this.fallbacks.remember(this.opened);
     }
     return this.opened;
@@ -118,6 +130,7 @@ export class LiveSource {
   forget(): void {
     this.opened?.close();
     this.opened = undefined;
+    this.ready = undefined;
     this.kept.clear();
     this.linted.clear();
     this.version++;

@@ -79,6 +79,7 @@ export class ExplorerServer {
       await setImmediate();
       const arrived = new Set(this.waiting);
       await setImmediate();
+      await this.explorer.source.prepare();
       this.waiting = this.waiting.filter(({ req }) => req.socket.writable);
       const next = this.waiting.find(({ req }) => !IN_BACKGROUND.test(req.url ?? '')) ?? this.waiting[0];
       if (!arrived.has(next)) continue;
