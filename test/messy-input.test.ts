@@ -227,8 +227,8 @@ describe('past a limit, which is named,', () => {
   test.each([
     ['objects3d/tank.3do', 16, 2, 'bytes in a model'],
     ['units/tank.fbi', 32, 2, 'bytes in a text file'],
-    ['scripts/tank.cob', 16, 0, 'bytes in a script'],
-    ['textures/surfaces.gaf', 64, 0, 'bytes in a texture file'],
+    ['scripts/tank.cob', 16, 1, 'bytes in a script'],
+    ['textures/surfaces.gaf', 64, 2, 'bytes in a texture file'],
   ])('%s of over %i MiB is refused, and render ends with status %i', async (path, mebibytes, expected, limit) => {
     const { status, stderr } = await cli(['render', 'mod', 'tank'], { cwd: padded(path, mebibytes) });
     expect([status, stderr]).toEqual([expected, expect.stringContaining(limit)]);

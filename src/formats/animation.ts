@@ -49,14 +49,22 @@ export function* checkedFrames(
 
 /** The smallest region that holds every pixel that differs, if any does. */
 export function changedRegion(before: Pixels, after: Pixels, width: number): Region | undefined {
+  // Most of a frame is as it was, and this goes through it four bytes at a time.
+  const [a, b] = [before, after].map(
+    ({ buffer, byteOffset, byteLength }) => new DataView(buffer, byteOffset, byteLength),
+  );
+  const { length, BYTES_PER_ELEMENT: size } = after;
+  const step = 4 / size;
   let start = 0;
-  while (start < after.length && before[start] === after[start]) start++;
-  if (start === after.length) return undefined;
-  let end = after.length - 1;
-  while (before[end] === after[end]) end--;
+  while (start + step <= length && a.getInt32(start * size, true) === b.getInt32(start * size, true)) start += step;
+  while (start < length && before[start] === after[start]) start++;
+  if (start === length) return undefined;
+  let end = length;
+  while (end - step > start && a.getInt32(end * size - 4, true) === b.getInt32(end * size - 4, true)) end -= step;
+  while (before[end - 1] === after[end - 1]) end--;
 
   const top = Math.floor(start / width);
-  const bottom = Math.floor(end / width) + 1;
+  const bottom = Math.ceil(end / width);
   let left = start % width;
   let right = left + 1;
   for (let row = top * width; row < bottom * width; row += width) {

@@ -86,6 +86,8 @@ class FrameWriter {
   private count = 0;
   /** Undefined while it is empty. */
   private screen: Uint8Array | undefined;
+  /** Where the frame that is written next differs from the screen. */
+  private changed: Region | undefined;
 
   constructor(
     private readonly sharedPalette: Uint8Array,
@@ -94,35 +96,44 @@ class FrameWriter {
 
   /** Only a still has no `next`. */
   write(frame: GifFrame, next: GifFrame | undefined): void {
-    const { gif, screen, count, ticksPerFrame } = this;
-    const { whole, indices, palette } = frame;
-    const width = whole.right;
-    // No frame can make a pixel transparent, so this one must cover what the next lacks, and be cleared away.
-    const isCleared = next && !(frame.transparent === next.transparent && sameBytes(palette, next.palette));
-    const stale = isCleared ? whole : next && vanishingRegion(frame, next);
-    const region = around(screen ? changedRegion(screen, indices, width) : whole, stale) ?? ONE_PIXEL;
-    const transparent = frame.transparent ?? (screen && unusedIndex(cutOut(indices, width, region, maskOf(screen, 0))));
-    const part = cutOut(
-      indices,
-      width,
-      region,
-      screen && transparent !== undefined ? maskOf(screen, transparent) : undefined,
-    );
+    const { whole, indices, palette, transparent } = frame;
+    const changed = this.screen ? this.changed : whole;
+    if (!next) {
+      this.put(frame, whole, LEAVE, true);
+    } else if (transparent !== next.transparent || !sameBytes(palette, next.palette)) {
+      this.put(frame, whole, RESTORE_BACKGROUND);
+      this.screen = undefined;
+    } else {
+      // No frame can make a pixel transparent, so this one must cover those that the next lacks, and be cleared away.
+      const coming = changedRegion(indices, next.indices, whole.right);
+      const vanishing = coming && vanishingRegion(frame, next, coming);
+      const region = around(changed, vanishing) ?? ONE_PIXEL;
+      this.put(frame, region, vanishing ? RESTORE_BACKGROUND : LEAVE);
+      this.screen = vanishing ? withHole(frame, region) : indices;
+      this.changed = vanishing ? changedRegion(this.screen, next.indices, whole.right) : coming;
+    }
+  }
 
+  private put(frame: GifFrame, region: Region, dispose: number, isStill = false): void {
+    const { gif, screen: before, count, ticksPerFrame } = this;
+    const { whole, indices, palette } = frame;
+    const { left, top, right, bottom } = region;
+    const masked = (value: number | undefined): Uint8Array =>
+      cutOut(indices, whole.right, region, before && value !== undefined ? { before, value } : undefined);
+    // An opaque frame can still leave pixels as they are, by way of an index that its changes do not need.
+    const transparent = frame.transparent ?? (before && unusedIndex(masked(0)));
     const start = gif.bytesView().length;
-    gif.writeFrame(part, region.right - region.left, region.bottom - region.top, {
+    gif.writeFrame(masked(transparent), right - left, bottom - top, {
       palette: count > 0 && sameBytes(palette, this.sharedPalette) ? undefined : colorsOf(palette),
       transparent: transparent !== undefined,
       transparentIndex: transparent,
-      dispose: stale ? RESTORE_BACKGROUND : LEAVE,
+      dispose,
       // Rounding the moments, not the delays, keeps the error from adding up.
-      delay: next ? 10 * (centiseconds((count + 1) * ticksPerFrame) - centiseconds(count * ticksPerFrame)) : 0,
-      repeat: next ? 0 : -1,
+      delay: isStill ? 0 : 10 * (centiseconds((count + 1) * ticksPerFrame) - centiseconds(count * ticksPerFrame)),
+      repeat: isStill ? -1 : 0,
     });
-    const { left, top } = region;
     if (count > 0) gif.bytesView().set([left, left >> 8, top, top >> 8], start + POSITION_OFFSET);
     this.count++;
-    this.screen = isCleared ? undefined : stale ? withHole(frame, region) : indices;
   }
 
   finish(): Uint8Array {
@@ -131,21 +142,19 @@ class FrameWriter {
   }
 }
 
-const maskOf = (before: Uint8Array, value: number): { before: Uint8Array; value: number } => ({ before, value });
-
 /** Holds the pixels that show in one frame, and are transparent in the next. */
-function vanishingRegion({ whole, indices }: GifFrame, next: GifFrame): Region | undefined {
+function vanishingRegion({ whole, indices }: GifFrame, next: GifFrame, changed: Region): Region | undefined {
   const { transparent, indices: later } = next;
   if (transparent === undefined) return undefined;
   let region: Region | undefined;
-  for (let at = 0; at < later.length; at++) {
-    if (later[at] !== transparent || indices[at] === transparent) continue;
-    const x = at % whole.right;
-    const y = (at - x) / whole.right;
-    region ??= { left: x, top: y, right: x, bottom: y };
-    region.left = Math.min(region.left, x);
-    region.right = Math.max(region.right, x + 1);
-    region.bottom = y + 1;
+  for (let y = changed.top; y < changed.bottom; y++) {
+    for (let x = changed.left, at = y * whole.right + x; x < changed.right; x++, at++) {
+      if (later[at] !== transparent || indices[at] === transparent) continue;
+      region ??= { left: x, top: y, right: x, bottom: y };
+      region.left = Math.min(region.left, x);
+      region.right = Math.max(region.right, x + 1);
+      region.bottom = y + 1;
+    }
   }
   return region;
 }

@@ -7,7 +7,7 @@ import { isSameText, type Mark, markOf } from '../output/seal.js';
 import { withFile } from './io.js';
 import { isWithin, realPath } from './places.js';
 import { entryAt, readIfPresent } from './read.js';
-import { type Contents, removeFile, writeStream, writeWhole } from './write.js';
+import { type Contents, clearLeftovers, removeFile, writeStream, writeWhole } from './write.js';
 
 export interface SaveOptions {
   /** Also replaces what is not ours, or has been changed. */
@@ -59,7 +59,9 @@ export function save(drafts: Draft[], options: SaveOptions): FileChange[] {
   const plans = drafts.map((draft) => planFor(draft, options));
   const changes = plans.map(({ change }) => change);
   if (changes.some(isKept)) return changes.filter(isKept);
-  if (!options.dryRun) for (const { write } of plans) write?.();
+  if (options.dryRun) return changes;
+  for (const { write } of plans) write?.();
+  for (const { file } of drafts) clearLeftovers(dirname(file));
   return changes;
 }
 
@@ -72,7 +74,12 @@ function planFor(draft: Draft, { force }: SaveOptions): { change: FileChange; wr
   const target = linkTarget(file);
   const stats = withFile('write', file, () => statSync(target, { throwIfNoEntry: false }));
   const existing = stats?.size ? readIfPresent(target) : undefined;
-  if (existing && holdsSame(existing, draft)) return { change: { file, status: 'same' } };
+  const same = { change: { file, status: 'same' } } as const;
+  const bytes = typeof contents === 'string' ? Buffer.from(contents) : contents;
+  if (existing && typeof bytes !== 'function' && sameBytes(existing, bytes)) return same;
+  const showsSame =
+    existing && ((typeof bytes !== 'function' && isSameText(existing, bytes)) || draft.showsSame?.(existing));
+  if (showsSame && !force) return same;
 
   let owner: Owner = 'ours';
   if (dirname(file) !== root && !isWithin(dirname(file), root)) owner = 'linked-folder';
@@ -83,20 +90,15 @@ function planFor(draft: Draft, { force }: SaveOptions): { change: FileChange; wr
   else if (existing) owner = draft.ownerOf?.(existing) ?? ownerBySeal(markOf(existing));
 
   const obstacle = owner === 'ours' ? undefined : owner;
-  if (obstacle && !(force && FORCIBLE.includes(obstacle))) return { change: { file, status: 'kept', obstacle } };
+  const isForced = force && obstacle && FORCIBLE.includes(obstacle);
+  // One forced run seals all that lacks a seal, so that no later change to it needs another.
+  if (showsSame && (!isForced || obstacle === 'link')) return same;
+  if (obstacle && !isForced) return { change: { file, status: 'kept', obstacle } };
   return {
     change: { file, status: existing || obstacle ? 'replaced' : 'written', obstacle },
     // Even by force, only the link gives way, and what it leads to stays.
-    write: () => writeWhole(obstacle === 'link' ? file : target, contents),
+    write: () => writeWhole(obstacle ? file : target, contents),
   };
-}
-
-function holdsSame(existing: Uint8Array, { contents, showsSame }: Draft): boolean {
-  if (typeof contents !== 'function') {
-    const bytes = typeof contents === 'string' ? Buffer.from(contents) : contents;
-    if (sameBytes(existing, bytes) || isSameText(existing, bytes)) return true;
-  }
-  return showsSame?.(existing) ?? false;
 }
 
 /** Unlike `realpath`, this also follows a link to a file that does not exist yet. */

@@ -50,7 +50,6 @@ export function writeWhole(file: string, contents: Contents): void {
   const folder = dirname(file);
   const existing = withFile('write', file, () => lstatSync(file, { throwIfNoEntry: false }));
   if (!existing) makeFolder(folder);
-  if (!sweptFolders.has(folder)) sweep(folder, false);
   const mode = existing?.isFile() ? existing.mode & 0o777 : undefined;
   const temporary = temporaryIn(folder);
   try {
@@ -97,6 +96,11 @@ const codeOf = (error: unknown): string => String((error as NodeJS.ErrnoExceptio
 
 /** Removes what killed runs and our own stopped workers left half written. No thread of ours may be writing. */
 export const removeTemporaries = (folder: string): void => void sweep(folder, true);
+
+/** Removes what killed runs left half written. A batch writes thousands of files, and looks at their folder once. */
+export function clearLeftovers(folder: string): void {
+  if (!sweptFolders.has(folder)) sweep(folder, false);
+}
 
 /** Whether another run of ours has a temporary file in a folder. */
 export const isInUse = (folder: string): boolean => sweep(folder, false).some((pid) => pid !== process.pid);

@@ -26,7 +26,7 @@ const OBSTACLES: Record<Obstacle, { which: string; cure: string }> = {
   },
   folder: { which: 'where a folder has the name', cure: 'Move the folder, or write elsewhere.' },
   damaged: {
-    which: 'that would be replaced by a picture with a damaged input',
+    which: 'that would be replaced by one made from a damaged input',
     cure: 'Fix that input, or add --allow-missing.',
   },
 };

@@ -45,7 +45,7 @@ export function skippedFor(store: AssetStore, finding: Finding, acceptance: Acce
 }
 
 /** A layer may lie inside another, so a file is the nearest one's. */
-function isOfSource({ layers }: AssetStore, file: string): boolean {
+export function isOfSource({ layers }: AssetStore, file: string): boolean {
   const distances = layers.map(({ name }) => {
     const path = relative(name, file);
     return path.split(sep)[0] === '..' || isAbsolute(path) ? Infinity : path.length;

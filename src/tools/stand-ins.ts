@@ -24,10 +24,14 @@ export function refuseStandIns(store: AssetStore, subjects: readonly SubjectName
 
   if (layers.some(({ isBase }) => isBase)) return;
   if (palette.origin === 'option' && isOff(acceptance, 'missing-texture')) return;
-  if (subjects.length < CLEAR_LEAD && subjects.length > 0 && !subjects.some((each) => lacksTextures(store, each)))
-    return;
-  if (mostLackTextures(store))
-    refuse(`${layers[0].name}: most of its subjects lack textures, and would be drawn in flat amber.`);
+  // A map or scene may have any unit on it.
+  const mayLack = (each: SubjectName): unknown =>
+    hasModel(each.kind) ? lackOf(store, each)?.length : each.kind !== 'sprite';
+  if (subjects.length < CLEAR_LEAD && subjects.length > 0 && !subjects.some(mayLack)) return;
+  const [example] = mostLackTextures(store);
+  if (!example) return;
+  const problem = 'most of its subjects lack textures, and would be drawn in flat amber.';
+  refuse(`${layers[0].name}: ${problem} For one, ${example.message}`);
 }
 
 /** A mod without its game and a whole game are far apart, so a few subjects nearly always settle it. */
@@ -35,25 +39,27 @@ const CLEAR_LEAD = 12;
 /** A prime, so that stepping by it comes to every subject once, and not to one faction first. */
 const STRIDE = 1_000_003;
 
-function mostLackTextures(store: AssetStore): boolean {
+/** Gives what one of them lacks, or nothing if most have their textures. */
+function mostLackTextures(store: AssetStore): Finding[] {
   const allLayers = store.layers[0].form === 'models';
   const kind = store.list({ kind: 'unit', allLayers }).length > 0 ? 'unit' : 'model';
   const names = store.list({ kind, allLayers });
   let lead = 0;
+  let example: Finding[] = [];
   for (let at = 0; at < names.length && Math.abs(lead) < CLEAR_LEAD; at++) {
-    const lacks = lacksTextures(store, { name: names[(at * STRIDE) % names.length], kind });
-    if (lacks !== undefined) lead += lacks ? 1 : -1;
+    const lack = lackOf(store, { name: names[(at * STRIDE) % names.length], kind });
+    if (lack) lead += lack.length > 0 ? 1 : -1;
+    if (lack?.length) example = lack;
   }
-  return lead > 0;
+  return lead > 0 ? example : [];
 }
 
-/** Undefined for a subject that cannot be loaded. */
-function lacksTextures(store: AssetStore, { name, kind }: SubjectName): boolean | undefined {
-  // A map or scene may have any unit on it.
-  if (!hasModel(kind)) return kind !== 'sprite';
+/** Its missing textures, after the damaged files that may have held them. Undefined if it cannot be loaded. */
+function lackOf(store: AssetStore, { name, kind }: SubjectName): Finding[] | undefined {
   const subject = attempt(() => store.load(name, { kind }));
   if (subject instanceof TaRasterError) return undefined;
-  return subject.warnings.some(({ rule }) => rule === 'missing-texture');
+  const missing = subject.warnings.filter(({ rule }) => rule === 'missing-texture');
+  return missing.length > 0 ? [...subject.warnings.filter(({ rule }) => rule === 'damaged-texture'), ...missing] : [];
 }
 
 const DAMAGED: RuleName[] = [

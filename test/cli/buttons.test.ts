@@ -6,7 +6,7 @@ import { readGaf } from '../../src/formats/gaf.js';
 import { isPictureColor } from '../../src/formats/quantize.js';
 import { useCli } from '../support/cli.js';
 import { projectPath, tempFolder, writeFiles } from '../support/files.js';
-import { filesIn, smallMod } from '../support/small-mod.js';
+import { contentsOf, filesIn, smallMod } from '../support/small-mod.js';
 
 const cli = useCli();
 const SAMPLE = projectPath('sample');
@@ -42,7 +42,7 @@ test('a button is in the showcase view unless told otherwise, and is never anima
   expect((await draw('--view', 'showcase', '--setting', 'land')).bytes).toEqual(usual);
   const [frame] = entriesOf((await draw('--view', 'game', '--size', '40x30')).bytes)[0].frames();
   expect([frame.width, frame.height, frame.originX, frame.originY, frame.pixels[41]]).toEqual([40, 30, 20, 15, 0]);
-  expect(await draw('--directions', '4')).toMatchObject({ status: 2, stderr: expect.stringContaining('one still') });
+  expect(await draw('--directions', '4')).toMatchObject({ status: 2, stderr: expect.stringContaining('animation') });
 });
 
 test("a batch remakes the buttons in a mod's own anims folder, and prunes only its own", async () => {
@@ -51,8 +51,10 @@ test("a batch remakes the buttons in a mod's own anims folder, and prunes only i
     'mod/anims/old_gadget.gaf': foreignGaf('OLD'),
     'mod/anims/fx.gaf': foreignGaf('shadow'),
   });
-  const batch = () => cli(['batch', 'mod', '-o', 'mod/anims', '--format', 'gaf', '--prune', '--json'], { cwd });
-  expect((await batch()).stderr).toContain('Replaced 1 picture that ta-raster did not write: ANT_GADGET.GAF');
+  const batch = (...more: string[]) =>
+    cli(['batch', 'mod', '-o', 'mod/anims', '--format', 'gaf', '--prune', '--json', ...more], { cwd });
+  expect(await batch()).toMatchObject({ status: 1, stderr: expect.stringContaining('ANT_GADGET.GAF') });
+  expect((await batch('--force')).status).toBe(0);
   cpSync(join(cwd, 'mod/anims/cat_gadget.gaf'), join(cwd, 'mod/anims/kitten_gadget.gaf'));
   rmSync(join(cwd, 'mod/units/cat.fbi'));
   const { results } = JSON.parse((await batch()).stdout);
@@ -75,12 +77,13 @@ test("a button replaces neither a game's GAF, nor one with more entries, nor ano
     ['batch', 'mod', '-o', 'out'],
     ['render', 'mod', '-o', 'out/ant_gadget.gaf'],
   ])
-    expect((await cli([...args, '--format', 'gaf'], { cwd })).stderr).toContain('it holds 2 entries');
+    expect((await cli([...args, '--format', 'gaf'], { cwd })).status).toBe(1);
   expect(entriesOf(readFileSync(join(cwd, 'out/ant_gadget.gaf')))).toHaveLength(2);
 
   await cli(['batch', 'mod', '-o', 'new', '--format', 'gaf'], { cwd });
-  const { stderr } = await cli(['batch', 'mod', '-o', 'new', '--format', 'gaf', '--kind', 'model'], { cwd });
-  expect(stderr).toContain('this is the picture of unit/ant');
+  const before = contentsOf(cwd, 'new');
+  const ofModel = await cli('batch mod -o new --format gaf --kind model --size 32'.split(' '), { cwd });
+  expect([ofModel.status, contentsOf(cwd, 'new')]).toEqual([1, before]);
 });
 
 test('--dither changes a PCX and a GIF, and is refused for a PNG', async () => {

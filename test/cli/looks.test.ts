@@ -103,7 +103,7 @@ describe('looks of their own kind and format', () => {
     await cli(['batch'], { cwd });
     expect(readFileSync(join(cwd, 'out/index.html'), 'utf8')).toMatch(/"pics\/ant\.pcx"><img[^>]*src="data:image\/png/);
     rmSync(join(cwd, 'mod/features/all.tdf'));
-    expect((await cli(['batch'], { cwd })).status).toBe(0);
+    expect((await cli(['batch', '--force'], { cwd })).status).toBe(0);
     expect(filesIn(cwd, 'out/wrecks')).toEqual([]);
     expect(readFileSync(join(cwd, 'out/manifest.json'), 'utf8')).not.toContain('rock');
     expect((await cli(['batch', '--look', 'pics'], { cwd })).status).toBe(0);

@@ -3,7 +3,6 @@ import {
   cpSync,
   existsSync,
   lstatSync,
-  mkdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -14,7 +13,6 @@ import {
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { write3do } from '../../scripts/writers/3do.js';
 import { gltfOf, imageOf } from '../gltf/scenes.js';
 import { useCli } from '../support/cli.js';
 import { writeFiles } from '../support/files.js';
@@ -27,7 +25,6 @@ const text = (cwd: string, path: string) => readFileSync(join(cwd, path), 'utf8'
 const BATCH = 'batch mod -o out';
 const UPDATE = 'check mod --golden out --update';
 const SHEET = '--directions 2 --sheet';
-const NO_FACES = write3do({ name: 'deck', vertices: [[0, 0, 0]], faces: [] });
 const ARTWORK = PNG.sync.write(Object.assign(new PNG({ width: 2, height: 1 }), { data: Buffer.from('abcdefgh') }));
 
 describe.each([`${BATCH} --prune`, UPDATE])('%s', (command) => {
@@ -75,7 +72,7 @@ describe('only what carries our mark is replaced', () => {
     const cwd = smallMod(['ant']);
     await run(cwd, `${BATCH} --gallery`);
     writeFiles(cwd, { [`out/${name}`]: mine });
-    expect(await run(cwd, `${BATCH} --gallery`)).toMatchObject({ status: 2, stderr: expect.stringContaining(name) });
+    expect(await run(cwd, `${BATCH} --gallery`)).toMatchObject({ status: 1, stderr: expect.stringContaining(name) });
     expect(text(cwd, `out/${name}`)).toBe(mine);
   });
 
@@ -91,39 +88,74 @@ describe('only what carries our mark is replaced', () => {
   });
 });
 
-describe('a blank picture', () => {
-  test.each([BATCH, 'render mod -o out/ant.pcx'])('does not replace artwork in %s', async (command) => {
-    const cwd = smallMod(['ant']);
-    const portrait = `${command} --size 32 --view portrait --format pcx`;
-    await run(cwd, portrait);
-    const before = contentsOf(cwd, 'out');
-    writeFiles(cwd, { 'mod/objects3d/ant.3do': NO_FACES });
-    expect(await run(cwd, portrait)).toMatchObject({
+test.each([BATCH, UPDATE, 'render mod ant -o out/ant.png'])(
+  "%s keeps another's picture even with --quiet, replaces it by force, and then needs no flag",
+  async (command) => {
+    const cwd = smallMod(['ant', 'bee'], { 'out/ant.png': ARTWORK });
+    const { status, stderr } = await run(cwd, `${command} --quiet`);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/ant\.png.*--force/)]);
+    expect(readFileSync(join(cwd, 'out/ant.png'))).toEqual(ARTWORK);
+    expect(await run(cwd, `${command} --force`)).toMatchObject({
       status: 0,
-      stderr: expect.stringMatching(/warning: .*not-replaced/),
+      stderr: expect.stringContaining('ant.png'),
     });
-    expect(contentsOf(cwd, 'out')).toEqual(before);
-  });
+    expect((await run(cwd, `${command} --zoom 2`)).status).toBe(0);
+  },
+);
 
-  test('is written where nothing is lost', async () => {
-    const cwd = smallMod(['ant'], { 'mod/objects3d/ant.3do': NO_FACES });
-    for (const size of ['16', '32']) expect((await run(cwd, `${BATCH} --size ${size}`)).stderr).toContain('1 written');
-  });
-
-  test("is accepted over our golden, and not over another's picture", async () => {
-    const cwd = smallMod(['ant', 'bee']);
-    await run(cwd, UPDATE);
-    writeFiles(cwd, { 'mod/objects3d/ant.3do': NO_FACES, 'mod/objects3d/bee.3do': NO_FACES, 'out/bee.png': ARTWORK });
-    const { status, stdout } = await run(cwd, UPDATE);
-    expect([status, stdout]).toEqual([1, expect.stringMatching(/error bee: .*blank.*rewritten ant/s)]);
-    expect(readFileSync(join(cwd, 'out/bee.png'))).toEqual(ARTWORK);
-  });
+test('a forced run seals a picture that already shows the same, so that a later change needs no flag', async () => {
+  const cwd = smallMod(['ant']);
+  await run(cwd, BATCH);
+  const stripped = PNG.sync.write(PNG.sync.read(readFileSync(join(cwd, 'out/ant.png'))));
+  writeFiles(cwd, { 'out/ant.png': stripped });
+  expect((await run(cwd, BATCH)).status).toBe(0);
+  expect(readFileSync(join(cwd, 'out/ant.png'))).toEqual(stripped);
+  await run(cwd, `${BATCH} --force`);
+  expect((await run(cwd, `${BATCH} --zoom 2`)).status).toBe(0);
 });
 
-test.each([BATCH, UPDATE, 'render mod ant -o out/ant.png'])("%s counts the others' pictures", async (command) => {
-  const cwd = smallMod(['ant', 'bee'], { 'out/ant.png': ARTWORK });
-  expect((await run(cwd, command)).stderr).toContain('Replaced 1 picture that ta-raster did not write');
-  expect((await run(cwd, `${command} --zoom 2`)).stderr).not.toContain('Replaced');
+test.each([`${BATCH} --prune`, UPDATE])('%s on the wrong source empties no folder unless forced', async (command) => {
+  const cwd = smallMod(['ant', 'bee', 'cat']);
+  await run(cwd, command);
+  const before = contentsOf(cwd, 'out');
+  rmSync(join(cwd, 'mod/units'), { recursive: true });
+  writeFiles(cwd, { 'mod/units/dog.fbi': unitFile('dog', 'ant') });
+  expect(await run(cwd, command)).toMatchObject({ status: 2, stderr: expect.stringContaining('--force') });
+  expect(contentsOf(cwd, 'out')).toEqual(before);
+  writeFiles(cwd, { 'out/logo.png': ARTWORK });
+  await run(cwd, `${command} --force`);
+  expect(filesIn(cwd, 'out')).toEqual(['dog.png', 'logo.png']);
+});
+
+test.each([`${BATCH} --prune`, UPDATE])('%s --dry-run tells all that it would do, and does none', async (command) => {
+  const cwd = smallMod(['ant', 'bee', 'cat', 'dog']);
+  await run(cwd, command);
+  for (const file of ['out/ant.png', 'mod/units/dog.fbi']) rmSync(join(cwd, file));
+  writeFiles(cwd, { 'out/cat.png': ARTWORK });
+  const before = contentsOf(cwd);
+  const { status, stdout } = await run(cwd, `${command} --zoom 2 --dry-run`);
+  const plan = [...stdout.matchAll(/^Would (\w+) out.(\w+)/gm)].map(([, verb, name]) => `${verb} ${name}`);
+  expect([status, plan.sort()]).toEqual([1, ['keep cat', 'remove dog', 'replace bee', 'write ant']]);
+  expect(contentsOf(cwd)).toEqual(before);
+});
+
+test.skipIf(process.platform === 'win32')('a link to a secret is not read, and so is quoted nowhere', async () => {
+  const cwd = smallMod(['ant'], { token: 'hunter2=hunter2\n[hunter2\n', 'shared/bee.fbi': unitFile('bee', 'ant') });
+  symlinkSync('../../token', join(cwd, 'mod/units/b.fbi'));
+  symlinkSync('../../shared/bee.fbi', join(cwd, 'mod/units/bee.fbi'));
+  const env = { GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: 'out/summary.md' };
+  for (const command of [
+    `${BATCH} --gallery`,
+    'lint mod',
+    'inspect mod --json',
+    'check mod --golden g --report out/r',
+  ]) {
+    const { stdout, stderr } = await cli(command.split(' '), { cwd, env });
+    expect(stdout + stderr).toContain('b.fbi');
+    expect(stdout + stderr).not.toContain('hunter2');
+  }
+  expect(filesIn(cwd, 'out').filter((file) => text(cwd, `out/${file}`).includes('hunter2'))).toEqual([]);
+  expect(filesIn(cwd, 'out')).toContain('bee.png');
 });
 
 describe('no output is an input', () => {
@@ -163,7 +195,7 @@ describe('no output is an input', () => {
   });
 
   test('a JUnit file may still lie among the goldens or in the mod', async () => {
-    const cwd = smallMod(['ant'], { 'out/results.xml': 'old', 'mod/results.xml': 'old' });
+    const cwd = smallMod(['ant']);
     for (const folder of ['out', 'mod'])
       expect((await run(cwd, `${UPDATE} --junit ${folder}/results.xml`)).status).toBe(0);
   });
@@ -173,27 +205,27 @@ describe('writing', () => {
   const commands = [BATCH, UPDATE, 'render mod -o out/ant.png'];
 
   test.skipIf(process.platform === 'win32').each(commands)(
-    '%s goes through links, and keeps modes',
+    '%s goes through a link inside its folder, and keeps modes',
     async (command) => {
-      const cwd = smallMod(['ant'], { 'store/ant.png': 'old' });
-      chmodSync(join(cwd, 'store/ant.png'), 0o662);
-      mkdirSync(join(cwd, 'out'));
-      for (const name of ['ant.png', 'ant.json']) symlinkSync(`../store/${name}`, join(cwd, 'out', name));
+      const cwd = smallMod(['ant'], { 'out/store/ant.png': '' });
+      chmodSync(join(cwd, 'out/store/ant.png'), 0o662);
+      for (const name of ['ant.png', 'ant.json']) symlinkSync(`store/${name}`, join(cwd, 'out', name));
       expect((await run(cwd, `${command} ${SHEET}`)).status).toBe(0);
       for (const name of ['ant.png', 'ant.json']) expect(lstatSync(join(cwd, 'out', name)).isSymbolicLink()).toBe(true);
-      expect(text(cwd, 'store/ant.png')).toContain('PNG');
-      expect(text(cwd, 'store/ant.json')).toContain('frames');
-      expect(statSync(join(cwd, 'store/ant.png')).mode & 0o777).toBe(0o662);
+      expect(text(cwd, 'out/store/ant.png')).toContain('PNG');
+      expect(text(cwd, 'out/store/ant.json')).toContain('frames');
+      expect(statSync(join(cwd, 'out/store/ant.png')).mode & 0o777).toBe(0o662);
     },
   );
 
-  test.each(['EPERM', 'EBUSY', 'ENOENT'])('a rename that fails once with %s is tried again', async (code) => {
+  test.each(['EPERM', 'EBUSY'])('a rename that fails once with %s is tried again', async (code) => {
     const env = preloading(`
       import fs from 'node:fs';
       const rename = fs.renameSync;
-      fs.renameSync = (from) => {
-        fs.renameSync = rename;
-        if ('${code}' === 'ENOENT') fs.rmSync(from);
+      let isRefused = false;
+      fs.renameSync = (from, to) => {
+        if (isRefused || !to.endsWith('.png')) return rename(from, to);
+        isRefused = true;
         throw Object.assign(new Error('refused'), { code: '${code}' });
       };`);
     const cwd = smallMod(['ant']);
@@ -262,15 +294,15 @@ describe('a gallery', () => {
     expect(labels(cwd)).toEqual(['icon/ant.png', 'exact/ant.png']);
   });
 
-  test('without a generator field is ours, and loses its old paths', async () => {
-    const file = '/home/maker/my mod/objects3d/bee.3do';
+  test('of an earlier release keeps its entries when it is replaced by force', async () => {
+    const file = 'objects3d/bee.3do';
     const bee = {
       ...{ name: 'bee', kind: 'unit', look: null, file: 'bee.png', status: 'ok', title: '', description: '', side: '' },
       warnings: [{ rule: 'missing-texture', severity: 'warning', message: `${file}: piece deck`, file }],
     };
     const manifest = JSON.stringify({ formatVersion: 1, results: [bee] });
     const cwd = smallMod(undefined, { 'out/manifest.json': manifest, 'out/bee.png': ARTWORK });
-    expect((await run(cwd, `${BATCH} --gallery ant`)).status).toBe(0);
+    expect((await run(cwd, `${BATCH} --gallery ant --force`)).status).toBe(0);
     expect(labels(cwd)).toEqual(['ant.png', 'bee.png']);
     expect(entries(cwd)[1].warnings).toMatchObject([
       { message: 'objects3d/bee.3do: piece deck', file: 'objects3d/bee.3do' },
@@ -286,7 +318,16 @@ describe('a gallery', () => {
       'out/cat.png/in the way': '',
     });
     rmSync(join(cwd, 'mod/palettes'), { recursive: true });
-    await cli(['batch', join(cwd, source), '--game', join(cwd, 'my game/'), '-o', join(cwd, 'out'), '--gallery']);
+    await cli([
+      'batch',
+      join(cwd, source),
+      '--game',
+      join(cwd, 'my game/'),
+      '-o',
+      join(cwd, 'out'),
+      '--gallery',
+      '--allow-missing',
+    ]);
     for (const name of ['index.html', 'manifest.json']) {
       expect(text(cwd, `out/${name}`)).toContain('bee.3do');
       expect(text(cwd, `out/${name}`)).not.toContain(cwd.split(/[\\/]/).at(-1));

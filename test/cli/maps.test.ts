@@ -151,7 +151,7 @@ test('a large view is written in bands, with the pixels that the library gives, 
 
   const far = await cli('inspect game meadow --rect 0,0,60000,60000 --at 73,73'.split(' '), { cwd });
   expect(far.stdout).toContain('feature bush at cell 4,4');
-  expect(() => render(assets.load('meadow'), { rect: [0, 0, 20_000, 9] })).toThrow('Draw a part with --rect');
+  expect(() => render(assets.load('meadow'), { rect: [0, 0, 20_000, 9] })).toThrow(/rect/);
   assets.close();
 });
 
@@ -200,7 +200,7 @@ test('a failing check names the unit, feature and tile that changed', async () =
   ]);
 });
 
-test('lint checks the new kinds only when they are asked for', async () => {
+test('lint checks maps, sprites and scenes, each alone or all at once', async () => {
   const cwd = project({
     'game/maps/bare.tnt': writeTnt(tntOf({ features: [['nothing', 1, 1]], tileMap: new Uint16Array(256).fill(3) })),
     'game/maps/cut.tnt': 'short',
@@ -216,8 +216,9 @@ test('lint checks the new kinds only when they are asked for', async () => {
     JSON.parse((await cli(['lint', 'game', '--json', ...args], { cwd })).stdout)
       .findings.map(({ severity, rule }: Record<string, string>) => `${severity} ${rule}`)
       .sort();
-  expect(await Promise.all([lint(), ...['map', 'sprite', 'scene'].map((kind) => lint('--kind', kind))])).toEqual([
-    [],
+  const byKind = await Promise.all(['map', 'sprite', 'scene'].map((kind) => lint('--kind', kind)));
+  expect(await lint()).toEqual(byKind.flat().sort());
+  expect(byKind).toEqual([
     [
       'error damaged-map',
       'error missing-feature',

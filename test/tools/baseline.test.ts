@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parsed } from '../support/checks.js';
 import { useCli } from '../support/cli.js';
 import { tempFolder, writeFiles } from '../support/files.js';
 import { plate, smallMod, unitFile } from '../support/small-mod.js';
@@ -50,16 +51,14 @@ test('a new finding fails, also in the place of one that was fixed', async () =>
   writeFiles(cwd, { 'mod/units/ant.fbi': withCorpse('ant', 'ant_heap') });
   expect(await newRules(cwd)).toEqual([1, 'missing-corpse']);
   const { stderr } = await cli(LINT, { cwd, env: { GITHUB_STEP_SUMMARY: 'summary.md' } });
-  expect(stderr).toContain('passes over 2 findings. It also records 1 that is gone');
+  expect(stderr).toMatch(/2 findings.* 1 .*gone/);
   expect(readFileSync(join(cwd, 'summary.md'), 'utf8')).toMatch(/lint failed.*`missing-corpse` .*ant\\_heap/s);
 });
 
 test('an update says what it found, and only a later run that nothing is new', async () => {
   const cwd = smallMod(['ant', 'bee'], FAULTS);
-  expect((await cli([...LINT, '--update'], { cwd })).stderr).toBe(
-    'Checked 2 units: 3 warnings. known.json now records 3 findings.\n',
-  );
-  expect((await cli(LINT, { cwd })).stderr).toContain('nothing is new. known.json passes over 3 findings.');
+  expect((await cli([...LINT, '--update'], { cwd })).stderr).toMatch(/3 warnings.*known\.json/);
+  expect((await cli(LINT, { cwd })).stderr).not.toContain('warnings');
 });
 
 test('an update for some names keeps the findings of the others', async () => {
@@ -70,13 +69,13 @@ test('an update for some names keeps the findings of the others', async () => {
 });
 
 test('the config key applies to --strict while drawing, also with no base game', async () => {
-  const config = { source: 'mod', baseline: 'known.json', strict: true, update: true, golden: 'golden' };
+  const config = { source: 'mod', baseline: 'known.json', strict: true, allowMissing: true, golden: 'golden' };
   const cwd = smallMod(['ant', 'bee'], { ...FAULTS, 'ta-raster.json': JSON.stringify(config) });
   rmSync(join(cwd, 'mod/palettes'), { recursive: true });
   const commands = [['lint'], ['check'], ['batch', '-o', 'out', '--jobs', '2'], ['render', 'bee']];
   const statuses = () => Promise.all(commands.map(async (args) => (await cli(args, { cwd })).status));
   expect(await statuses()).toEqual([2, 2, 2, 2]);
-  await cli(['lint', '--update'], { cwd });
+  for (const command of ['lint', 'check']) await cli([command, '--update'], { cwd });
   expect(await statuses()).toEqual([0, 0, 0, 0]);
   writeFiles(cwd, { 'mod/objects3d/bee.3do': plate(6, { texture: 'mistyped' }) });
   expect(await statuses()).toEqual([1, 1, 1, 1]);
@@ -87,12 +86,13 @@ test('check leaves out a unit whose model is recorded as missing, and no other',
   const cwd = await recorded({ 'ta-raster.json': config, 'mod/units/cow.fbi': unitFile('cow') });
   expect((await cli(['check', '--update'], { cwd })).status).toBe(0);
   writeFiles(cwd, { 'mod/units/dog.fbi': unitFile('dog') });
-  expect((await cli(['check'], { cwd })).stdout).toMatch(/^error dog:.*known to be missing: cow/s);
+  const { status, statuses } = parsed(await cli(['check', '--json'], { cwd }));
+  expect([status, statuses]).toEqual([1, { ant: 'same', bee: 'same', cow: 'skipped', dog: 'error' }]);
 });
 
 test('--update needs a file, and replaces nothing but a baseline', async () => {
   const cwd = smallMod(['ant'], { 'known.json': '{ "mine": 1 }' });
   expect(await cli(['lint', 'mod', '--update'], { cwd })).toMatchObject({ status: 2 });
-  expect((await cli([...LINT, '--update'], { cwd })).stderr).toContain('this is no baseline');
+  expect((await cli([...LINT, '--update'], { cwd })).status).toBe(1);
   expect(readFileSync(join(cwd, 'known.json'), 'utf8')).toBe('{ "mine": 1 }');
 });

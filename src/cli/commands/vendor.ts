@@ -74,7 +74,7 @@ function run(invocation: Invocation): Promise<number> {
     // Mods often define features that have no model, so only a subject that was asked for fails the run.
     return exitStatus(
       invocation,
-      skipped + report.mismatches.length + (names.length > 0 ? report.unloaded.length : 0),
+      skipped + report.damaged.length + report.mismatches.length + (names.length > 0 ? report.unloaded.length : 0),
       warned,
     );
   });

@@ -46,7 +46,7 @@ describe('drawing', () => {
   });
 
   test('a missing texture draws amber and warns once, naming model, piece and texture', async () => {
-    const cwd = smallMod(['ant'], {
+    const cwd = smallMod(undefined, {
       'mod/objects3d/ant.3do': plate(4, { texture: 'lostskin' }),
       'mod/units/twin.fbi': unitFile('twin', 'ant'),
     });
@@ -61,7 +61,7 @@ describe('drawing', () => {
   test('a flood of one kind of warning is cut short, but not in --json', async () => {
     const names = Array.from({ length: 60 }, (_, at) => `u${at}`);
     const models = names.map((name) => [`mod/objects3d/${name}.3do`, plate(4, { texture: 'gone' })]);
-    const { stderr, results } = await batch(smallMod(names, Object.fromEntries(models)));
+    const { stderr, results } = await batch(smallMod(names, Object.fromEntries(models)), '--allow-missing');
     expect(stderr.match(/\[missing-texture/g)).toHaveLength(10);
     expect(stderr).toContain('50 more of missing-texture');
     expect(results.flatMap(({ warnings }) => warnings)).toHaveLength(60);
@@ -97,7 +97,6 @@ describe('drawing', () => {
     [['--gallery', '--shard', '1/2'], '--shard'],
     [['--gallery', '--format', 'pcx'], 'pcx'],
     [['--prune', 'ant'], 'names'],
-    [['--prune', '--format', 'gif'], 'only a PNG'],
     [['--samples', '2'], '--size'],
     [['--background', 'gone.png'], 'gone.png'],
     [['--product', 'annt'], 'Did you mean ant'],
@@ -115,18 +114,22 @@ describe('drawing', () => {
 });
 
 describe('a second run', () => {
-  test.each([[['--gallery']], [['--format', 'pcx']], [['--directions', '3']], [['--directions', '3', '--sheet']]])(
-    'with %j writes nothing',
-    async (args) => {
-      const cwd = smallMod();
-      await batch(cwd, ...args);
-      const before = stampsOf(cwd, 'out');
-      expect((await batch(cwd, ...args)).statuses).toEqual({ ant: 'same', bee: 'same', cat: 'same' });
-      expect(stampsOf(cwd, 'out')).toEqual(before);
-    },
-  );
+  test.each([
+    [['--gallery']],
+    [['--gallery', '--force']],
+    [['--format', 'gif', '--frames', '3']],
+    [['--format', 'pcx']],
+    [['--directions', '3']],
+    [['--directions', '3', '--sheet']],
+  ])('with %j writes nothing', async (args) => {
+    const cwd = smallMod();
+    await batch(cwd, ...args);
+    const before = stampsOf(cwd, 'out');
+    expect((await batch(cwd, ...args)).statuses).toEqual({ ant: 'same', bee: 'same', cat: 'same' });
+    expect(stampsOf(cwd, 'out')).toEqual(before);
+  });
 
-  test('keeps a picture that was encoded anew, and replaces one that changed or is damaged', async () => {
+  test('leaves a picture that was encoded anew, keeps what is no picture, and replaces one that changed', async () => {
     const cwd = smallMod();
     await batch(cwd);
     const optimised = PNG.sync.write(PNG.sync.read(read(cwd, 'out/ant.png')));
@@ -135,13 +138,13 @@ describe('a second run', () => {
       'out/bee.png': 'junk',
       'mod/objects3d/cat.3do': plate(8, { color: 50 }),
     });
-    expect((await batch(cwd)).statuses).toEqual({ ant: 'same', bee: 'written', cat: 'written' });
+    expect((await batch(cwd)).statuses).toEqual({ ant: 'same', bee: 'kept', cat: 'written' });
     expect(read(cwd, 'out/ant.png')).toEqual(optimised);
   });
 
   test('tells an animation from a still with its first frame', async () => {
     const cwd = smallMod(['ant']);
-    for (const args of [[], ['--frames', '2'], ['--frames', '3'], []])
+    for (const args of [[], ['--frames', '2'], ['--frames', '3'], ['--frames', '3', '--step', '2'], []])
       expect((await batch(cwd, ...args)).statuses).toEqual({ ant: 'written' });
   });
 
@@ -157,10 +160,7 @@ describe('a second run', () => {
     const cwd = smallMod(['ant']);
     await batch(cwd);
     const before = stampsOf(cwd, 'out');
-    expect(await batch(cwd, '--kind', 'model')).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining('unit/ant'),
-    });
+    expect(await batch(cwd, '--kind', 'model', '--zoom', '2')).toMatchObject({ status: 1, statuses: { ant: 'kept' } });
     expect(stampsOf(cwd, 'out')).toEqual(before);
   });
 });
@@ -181,6 +181,11 @@ describe('--prune', () => {
     expect(filesIn(cwd, 'out').join(' ')).toBe('ant.json ant.png cat.json cat.png logo.png spare.json spare.png');
   });
 
+  test.each(['pcx', 'gif'])('knows its own %s files', async (format) => {
+    const cwd = await withBeeGone('--format', format);
+    expect((await batch(cwd, '--format', format, '--prune')).statuses.bee).toBe('removed');
+  });
+
   test("is the first shard's work, and spares the other shards' pictures", async () => {
     const cwd = await withBeeGone();
     expect((await batch(cwd, '--prune', '--shard', '2/2')).statuses).toEqual({ cat: 'same' });
@@ -197,7 +202,9 @@ describe('--prune', () => {
   test('removes nothing while a definition cannot be read', async () => {
     const cwd = await withBeeGone();
     writeFiles(cwd, { 'mod/broken.ufo': 'HAPI' });
-    expect((await batch(cwd, '--prune')).stderr).toContain('--prune removed nothing');
+    expect((await batch(cwd, '--prune')).report.warnings).toContainEqual(
+      expect.objectContaining({ rule: 'not-pruned' }),
+    );
     expect(filesIn(cwd, 'out')).toContain('bee.png');
   });
 });
@@ -246,14 +253,14 @@ describe('--gallery', () => {
 
   test.each(['index.html', 'manifest.json'])("leaves the user's own %s alone", async (name) => {
     const cwd = smallMod(['ant'], { [`out/${name}`]: 'mine' });
-    expect(await batch(cwd, '--gallery')).toMatchObject({ status: 2, stderr: expect.stringContaining(name) });
-    expect(contentsOf(cwd, 'out')).toEqual({ [name]: btoa('mine') });
+    expect(await batch(cwd, '--gallery')).toMatchObject({ status: 1, stderr: expect.stringContaining(name) });
+    expect(contentsOf(cwd, 'out')[name]).toBe(btoa('mine'));
   });
 });
 
 test('a picture that the folder holds in another letter case is replaced under that name', async () => {
   const cwd = smallMod(['ant'], { 'out/ANT.PCX': 'stale' });
-  const { stdout } = await cli(['batch', 'mod', '-o', 'out', '--format', 'pcx', '--json'], { cwd });
+  const { stdout } = await cli(['batch', 'mod', '-o', 'out', '--format', 'pcx', '--force', '--json'], { cwd });
   expect(JSON.parse(stdout).results).toMatchObject([{ file: 'ANT.PCX', status: 'written' }]);
   expect(readdirSync(join(cwd, 'out'))).toEqual(['ANT.PCX']);
   expect(readFileSync(join(cwd, 'out/ANT.PCX'))[0]).toBe(0x0a);

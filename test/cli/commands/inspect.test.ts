@@ -97,7 +97,7 @@ describe('a subject', () => {
       { piece: 'stray', scriptName: null },
     ]);
     const { width, height, hotspot } = decodePng(
-      (await cli(['render', '.', 'ant', '-o', '-', ...look], { cwd })).bytes,
+      (await cli(['render', '.', 'ant', '-o', '-', '--allow-missing', ...look], { cwd })).bytes,
     );
     expect(described).toMatchObject({ width, height, hotspot });
     expect((await json(cwd, '.', 'ant', '--no-script')).slots[0]).toMatchObject({ piece: 'deck', scriptName: null });

@@ -34,7 +34,7 @@ test('--json has the findings, and nothing else even under GitHub Actions', asyn
   const result = await cli(['lint', '.', '--json'], { cwd: game(AMBER), env: { GITHUB_ACTIONS: 'true' } });
   const place = { file: join('objects3d', 'ant.3do'), piece: 'deck', face: 0, texture: 'gone' };
   const findings = [{ rule: 'missing-texture', severity: 'warning', message: expect.any(String), ...place }];
-  expect(JSON.parse(result.stdout)).toEqual({ formatVersion: 1, findings });
+  expect(JSON.parse(result.stdout)).toEqual({ formatVersion: 1, findings, skipped: [] });
   expect(result.stderr).toMatch(/^::warning file=objects3d\/ant.3do,title=missing-texture::/);
 });
 

@@ -67,7 +67,8 @@ test("a sheet's atlas lies beside it, and replaces no other JSON", async () => {
   const sheet = (file: string) => cli(['render', 'mod', '--directions', '4', '--sheet', '-o', file], { cwd });
   await sheet('out/turn.png');
   expect(JSON.parse(readFileSync(join(cwd, 'out/turn.json'), 'utf8')).meta.image).toBe('turn.png');
-  expect(await sheet('package.png')).toMatchObject({ status: 2, stderr: expect.stringContaining('no atlas') });
+  expect(await sheet('package.png')).toMatchObject({ status: 1, stderr: expect.stringContaining('package.json') });
+  expect(outputs(cwd)).not.toContain('package.png');
   expect(readFileSync(join(cwd, 'package.json'), 'utf8')).toBe('{"name":"mine"}');
 });
 
