@@ -8,13 +8,24 @@ import { didYouMean, suggester } from '../diagnostics/suggestions.js';
 import { type GafEntry, readGaf } from '../formats/gaf.js';
 import type { PoseFile } from '../formats/pose-file.js';
 import { readPoseFile } from '../formats/pose-file.js';
-import { type CheckedScene, checkScene, placeText, readScene, type Scene } from '../formats/scene.js';
+import {
+  type CheckedScene,
+  checkScene,
+  FATES,
+  hasEffects,
+  placeText,
+  readScene,
+  type Scene,
+} from '../formats/scene.js';
 import { tdfFlag } from '../formats/tdf.js';
-import { foldCase } from '../formats/text.js';
 import { readTnt } from '../formats/tnt.js';
-import { featureTraitsOf, type Sequence } from '../game/battlefield/features.js';
+import type { Sequence } from '../game/battlefield/drawing.js';
+import { featureTraitsOf } from '../game/battlefield/features.js';
+import { spriteName } from '../game/battlefield/weapons.js';
 import { keepRecent } from '../model/cache.js';
 import { type Blueprint, NO_LABELS } from './catalog.js';
+import type { EffectNeeds } from './effects.js';
+import { EffectsLoader, findEntry } from './effects.js';
 import type { FileSystem } from './folder.js';
 import type { GameFile } from './game-files.js';
 import type { Kind } from './kinds.js';
@@ -33,6 +44,7 @@ export function featureInPlaceOf({ definition: fields }: ModelSubject): string |
 const MOST_GAFS_KEPT = 32;
 
 export class BattlefieldLoader {
+  readonly effects: EffectsLoader;
   private readonly gafs = new Map<GameFile, GafEntry[] | TaRasterError>();
   private readonly suggestUnit = suggester(() => this.namesOf('unit'));
   private readonly suggestFeature = suggester(() => [...this.namesOf('feature'), ...this.namesOf('sprite')]);
@@ -42,7 +54,13 @@ export class BattlefieldLoader {
     private readonly catalogs: Catalogs,
     private readonly fileSystem: FileSystem,
     private readonly load: <K extends Kind>(name: string, kind: K) => SubjectOf<K>,
-  ) {}
+  ) {
+    this.effects = new EffectsLoader(context, catalogs, {
+      gaf: (file) => this.entriesOf(file),
+      feature: (name) => this.feature(name),
+      weaponModel: (name) => load(name, 'weapon'),
+    });
+  }
 
   sprite(name: string, blueprint: Blueprint): SpriteSubject {
     const { definition, fields, model: path } = blueprint;
@@ -53,9 +71,8 @@ export class BattlefieldLoader {
     }
     const entries = this.entriesOf(file);
     const sequence = (key: string, blendKey: string): Sequence | undefined => {
-      const wanted = foldCase(fields.get(key) ?? '');
-      const entry = wanted === '' ? undefined : entries.find((each) => foldCase(each.name) === wanted);
-      if (!entry || entry.frameCount === 0) return undefined;
+      const entry = findEntry(entries, fields.get(key) ?? '');
+      if (!entry) return undefined;
       return { frames: entry.spriteFrames(), loops: entry.loops, blended: tdfFlag({ fields }, blendKey) };
     };
     const sprite = {
@@ -114,7 +131,9 @@ export class BattlefieldLoader {
     for (const { units } of schemas) checkLimit('sceneUnits', units.length, map?.files.ota);
     const mission = schemas.flatMap(({ units }) => units.map((unit) => unit.name));
     const own = scene.units.flatMap((unit) => (unit.product ? [unit.name, unit.product] : unit.name));
-    const units = byName([...mission, ...own], (each) => this.unit(each));
+    const units = byName([...mission, ...own, ...(scene.debris ?? []).map(({ unit }) => unit)], (each) =>
+      this.unit(each),
+    );
 
     const anchored = new Set(map?.tnt.codes);
     const features = byName(
@@ -126,12 +145,14 @@ export class BattlefieldLoader {
       (each) => this.feature(each),
     );
 
+    const effects = hasEffects(scene) ? this.effects.load(needsOf({ scene, units, features })) : undefined;
     const sources = [
       ...(file ? [file] : []),
+      ...(effects?.sources ?? []),
       ...[...units.values()].flatMap((unit) => (typeof unit === 'string' ? [] : unit.sources)),
       ...[...features.values()].flatMap((feature) => (typeof feature === 'string' ? [] : feature.sources)),
     ];
-    return { name, kind, ...this.labelsOf(blueprint, scene.file, sources), scene, map, units, features };
+    return { name, kind, ...this.labelsOf(blueprint, scene.file, sources), scene, map, units, features, effects };
   }
 
   private mapOf({ map: typed, file: sceneFile, errorAt }: CheckedScene): {
@@ -167,7 +188,7 @@ export class BattlefieldLoader {
     const blueprint = hasModel ? features.blueprint(name) : features.sprites.get(name);
     if (!blueprint) return `No layer has it.${this.suggestFeature(name)}`;
     const sources = blueprint.definition ? [blueprint.definition] : [];
-    const undrawn = { name, ...featureTraitsOf(blueprint, hasModel), subject: undefined, warnings: [], sources };
+    const undrawn = { name, ...featureTraitsOf(name, blueprint, hasModel), subject: undefined, warnings: [], sources };
     // One that names no picture at all is meant to be invisible.
     if (blueprint.model === '') return undrawn;
     const subject = attempt(() => this.load(name, hasModel ? 'feature' : 'sprite'));
@@ -214,6 +235,27 @@ export class BattlefieldLoader {
       warnings: [...palettes.main.warnings, ...(blueprint?.warnings ?? [])],
     };
   }
+}
+
+export function needsOf({ scene, units, features }: Pick<Battlefield, 'scene' | 'units' | 'features'>): EffectNeeds {
+  const { projectiles = [], explosions = [] } = scene;
+  const actors = scene.units.flatMap(({ name, action }) => {
+    const unit = units.get(nameKey(name));
+    return typeof unit === 'object' ? { unit, action } : [];
+  });
+  const fates = scene.features.flatMap((entry) => {
+    const type = features.get(nameKey(entry.name));
+    const feature = typeof type === 'object' ? type.subject : undefined;
+    if (feature?.kind !== 'sprite') return [];
+    return FATES.filter((fate) => entry[fate] !== undefined).map((fate) => ({ feature, fate }));
+  });
+  return {
+    actors,
+    fates,
+    weapons: [...projectiles, ...explosions].flatMap(({ weapon }) => weapon ?? []),
+    sprites: explosions.flatMap(({ gaf, art }) => (art === undefined ? [] : spriteName(gaf, art))),
+    fog: scene.fog !== undefined,
+  };
 }
 
 /** Puts each pose file's contents in the place of its path. */

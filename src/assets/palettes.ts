@@ -142,7 +142,7 @@ function firstReadable(candidates: readonly GameFile[], warnings: Finding[]): La
   return undefined;
 }
 
-function readTable(file: GameFile, size: number, warnings: Finding[]): Uint8Array | undefined {
+export function readTable(file: GameFile, size: number, warnings: Finding[]): Uint8Array | undefined {
   const table = attempt(() => {
     if (file.size === size) return file.read();
     throw fileError('malformed', file.shown, `it has ${file.size} bytes, where this table has ${size}.`);

@@ -5,8 +5,9 @@ import { isBytes } from '../formats/bytes.js';
 import type { Scene } from '../formats/scene.js';
 import type { Colors } from '../model/colors.js';
 import { ENGINES, type Engine } from '../model/engines.js';
+import type { Action } from '../script/actions.js';
 import { Anims } from './anims.js';
-import { BattlefieldLoader } from './battlefield.js';
+import { BattlefieldLoader, needsOf } from './battlefield.js';
 import { type Blueprint, type DefinitionFile, modelName } from './catalog.js';
 import { ASSET_RULES, detectEngine } from './engines.js';
 import { closedError, type FileSystem, type FolderEntry, openMap } from './folder.js';
@@ -28,7 +29,8 @@ import {
   type SubjectName,
 } from './select.js';
 import type { AssetOptions, Source } from './source.js';
-import type { Battlefield, Subject, SubjectOf } from './subject.js';
+import type { Battlefield, EffectAssets, ModelSubject, Subject, SubjectOf } from './subject.js';
+import { isBattlefield } from './subject.js';
 import { Textures } from './textures.js';
 
 const stores = new WeakMap<Subject, AssetStore>();
@@ -170,6 +172,15 @@ export class AssetStore {
   loadScene(scene: Scene): Battlefield {
     this.checkOpen();
     return this.own(this.battlefields.sceneInMemory(scene));
+  }
+
+  /** What a subject's effects are drawn from, where its look asks for them. */
+  effectsOf(subject: ModelSubject | Battlefield, action?: Action): EffectAssets {
+    if (isBattlefield(subject) && subject.effects) return subject.effects;
+    this.checkOpen();
+    return this.battlefields.effects.load(
+      isBattlefield(subject) ? needsOf(subject) : { actors: [{ unit: subject, action }] },
+    );
   }
 
   /** Makes this the store in which the subject's looks find their files. */

@@ -7,7 +7,10 @@ import type { Script } from '../formats/cob.js';
 import type { Ota } from '../formats/ota.js';
 import type { CheckedScene } from '../formats/scene.js';
 import type { Tnt } from '../formats/tnt.js';
-import type { FeatureSprite, FeatureTraits } from '../game/battlefield/features.js';
+import type { Sequence } from '../game/battlefield/drawing.js';
+import type { FeatureSprite, FeatureTraits, FrameBounds } from '../game/battlefield/features.js';
+import type { EffectArt } from '../game/battlefield/stage.js';
+import type { Weapon } from '../game/battlefield/weapons.js';
 import type { Page } from '../game/menu/page.js';
 import type { Colors } from '../model/colors.js';
 import type { Mesh } from '../model/mesh.js';
@@ -64,6 +67,33 @@ export interface Battlefield extends Labeled {
   /** By `nameKey`. A name that gives nothing has the reason, as a sentence. */
   readonly units: ReadonlyMap<string, ModelSubject | string>;
   readonly features: ReadonlyMap<string, FeatureType | string>;
+  /** Only if the scene itself has effects. */
+  readonly effects?: EffectAssets;
+}
+
+/** All that the effects of some units, or of a scene, are drawn from. */
+export interface EffectAssets extends EffectArt {
+  /** By `nameKey`. A name that gives nothing has the reason, as a sentence. */
+  weapons: ReadonlyMap<string, Weapon | string>;
+  /** What units and features leave behind. */
+  remains: ReadonlyMap<string, FeatureType | string>;
+  /** By feature and fate, as in `tree/burning`. */
+  fates: ReadonlyMap<string, Fate>;
+  /** Why a sprite is not among `sprites`. */
+  lacks: ReadonlyMap<string, Finding>;
+  /** The weapons' models, and the remains. */
+  parts: readonly Subject[];
+  sources: readonly GameFile[];
+  warnings: readonly Finding[];
+}
+
+/** How a sprite feature burns, dies or is reclaimed. */
+export interface Fate {
+  sprite: FeatureSprite & { body: Sequence };
+  /** Of each frame of the body. */
+  bounds: readonly FrameBounds[];
+  /** The name of the feature that then takes its place. */
+  next: string;
 }
 
 /** A feature whose GAF or model is lost still takes up its cells. */
@@ -102,5 +132,7 @@ export function asModel(subject: Subject, purpose: string): ModelSubject {
 export function partsOf(subject: Subject): Subject[] {
   if (!isBattlefield(subject)) return [];
   const features = [...subject.features.values()].map((each) => typeof each === 'object' && each.subject);
-  return [...subject.units.values(), ...features].filter((part) => typeof part === 'object');
+  return [...subject.units.values(), ...features, ...(subject.effects?.parts ?? [])].filter(
+    (part) => typeof part === 'object',
+  );
 }

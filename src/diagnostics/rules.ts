@@ -64,6 +64,7 @@ export const RULES = {
   'damaged-scene': { severity: 'error' },
   'missing-unit': { severity: 'warning' },
   'missing-feature': { severity: 'warning' },
+  'missing-weapon': { severity: 'warning' },
   'missing-sprite': { severity: 'warning' },
   'bad-placement': { severity: 'warning' },
 

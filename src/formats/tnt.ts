@@ -27,6 +27,8 @@ export interface Tnt {
   /** For each cell `NO_FEATURE`, `VOID_CELL`, or a position in `featureNames`, which may lie past their end. */
   codes: Uint16Array;
   featureNames: string[];
+  /** The map fills its top left, in proportion. */
+  minimap?: { width: number; height: number; pixels: Uint8Array };
 }
 
 /** What the two versions store differently: a cell, and where the header has the minimap's offset and flag. */
@@ -62,7 +64,18 @@ export function readTnt(bytes: Uint8Array, file: string): Tnt {
   // A copy lets the rest of the file go, and starts on a whole word.
   const tiles = reader.slice(reader.u32(20), reader.u32(24) * TILE_BYTES, 'the block of tiles').slice();
   const cells = readCells(reader, version, width * height);
-  return { version, width, height, sea: reader.u8(36), tileMap, tiles, ...cells, featureNames: readNames(reader) };
+  const [featureNames, minimap] = [readNames(reader), readMinimap(reader, version)];
+  return { version, width, height, sea: reader.u8(36), tileMap, tiles, ...cells, featureNames, minimap };
+}
+
+/** A map whose minimap is damaged can still be drawn, and so has none. */
+function readMinimap(reader: ByteReader, version: Tnt['version']): Tnt['minimap'] {
+  const { minimapField } = LAYOUTS[version];
+  const at = reader.u32(minimapField);
+  if (!(reader.u32(minimapField + 4) & 1) || !reader.holds(at, 8)) return undefined;
+  const [width, height] = [reader.u32(at), reader.u32(at + 4)];
+  if (!reader.holds(at + 8, width * height)) return undefined;
+  return { width, height, pixels: reader.slice(at + 8, width * height, 'the minimap').slice() };
 }
 
 function readCells(reader: ByteReader, version: Tnt['version'], count: number): Pick<Tnt, 'heights' | 'codes'> {
@@ -89,8 +102,8 @@ function readNames(reader: ByteReader): string[] {
   });
 }
 
-/** Writes a TNT that reads back the same. The game shows the minimap in its menus; drawing has no use for it. */
-export function writeTnt(tnt: Tnt, minimap?: { width: number; height: number; pixels: Uint8Array }): Uint8Array {
+/** Writes a TNT that reads back the same. */
+export function writeTnt(tnt: Tnt, minimap = tnt.minimap): Uint8Array {
   const { version, width, height, tileMap, tiles, heights, codes, featureNames } = tnt;
   const { cellBytes, minimapField } = LAYOUTS[version];
   if (version === 0x1020 && codes.some((code) => code >= MOST_OLD_NAMES && code !== NO_FEATURE)) {

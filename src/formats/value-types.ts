@@ -183,3 +183,6 @@ export const withAnyOf = <T, Written>(
 
 /** What a unit's script can be asked to do. */
 export const ACTIONS = ['activate', 'deactivate', 'move', 'aim', 'fire', 'build'] as const;
+
+/** What a look or a scene can ask for. Dying is apart, since it leaves no unit to pose. */
+export const ALL_ACTIONS = [...ACTIONS, 'die'] as const;

@@ -20,6 +20,8 @@ export interface Look {
   /** Ticks since creation, or since the action began; 30 to a second. */
   tick?: number;
   action?: Action;
+  /** Draws what units and features start by themselves, such as shots, spray, wakes and smoke. */
+  effects?: boolean;
   /** False draws the rest pose. */
   script?: boolean;
   /** Laid over the script's pose. On Node, also the path of a pose file. */
@@ -71,6 +73,8 @@ export interface Look {
   schema?: number;
   /** False leaves out the units of a map's mission. */
   mission?: boolean;
+  /** Draws a map's or scene's minimap in place of its view. */
+  minimap?: boolean;
   /** Marks the start positions on a map's preview. */
   starts?: boolean;
   /** One page of a menu, from 1. Page 0 has the unit's own orders. By default all stand side by side. */

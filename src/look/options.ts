@@ -4,8 +4,8 @@ import { option } from '../diagnostics/option-names.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { faultIn } from '../formats/fault.js';
 import { schemaNumber } from '../formats/scene.js';
+import { ALL_ACTIONS } from '../formats/value-types.js';
 import { SETTINGS } from '../model/traits.js';
-import { ACTIONS } from '../script/actions.js';
 import type { FullLook } from './look.js';
 import * as types from './option-types.js';
 
@@ -34,7 +34,12 @@ export const LOOK_OPTIONS = {
   shading: row('--no-shading', types.flag, "the game's Shading option"),
   antialias: row('--no-antialias', types.flag, "the game's Anti-alias option"),
   tick: row('--tick <n>', ticks(0), 'ticks since creation or since the action began, 30 a second (default 150)'),
-  action: row('--action <name>', types.choice(ACTIONS), `what the unit does: ${ACTIONS.join(', ')}`),
+  action: row('--action <name>', types.choice(ALL_ACTIONS), `what the unit does: ${ALL_ACTIONS.join(', ')}`),
+  effects: row(
+    '--effects, --no-effects',
+    types.flag,
+    'what units and features start by themselves, such as shots, spray, wakes and smoke (default: only in the showcase view)',
+  ),
   script: row('--no-script', types.flag, "the unit's script, to draw the model as stored"),
   pose: row('--pose <file>', types.pose, "JSON to lay over the script's pose, such as inspect --json prints"),
   hide: row('--hide <glob>', types.pieceGlobs, 'hide these pieces, but not their children; repeatable'),
@@ -90,6 +95,7 @@ export const LOOK_OPTIONS = {
   rect: row('--rect <X,Y,W,H>', types.rect, "the part of a map to draw, in pixels (default: all, or the scene's)"),
   schema: row('--schema <n>', schemaNumber, "which of the OTA's schemas (default 0)"),
   mission: row('--mission, --no-mission', types.flag, "draw the mission's units (default), or not"),
+  minimap: row('--minimap', types.flag, "a map's or scene's minimap, in place of its view"),
   starts: row('--starts', types.flag, 'mark the start positions on a preview made with --size'),
   page: row('--page <n>', types.integer(0, 255), "one page of a menu; 0 is the unit's own orders (default: all)"),
   frames: row(

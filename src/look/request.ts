@@ -72,3 +72,5 @@ export function sizeOf({ size, scale }: LookOptions): Size | undefined {
 export function isAnimated({ frames = 1, directions = 1 }: LookOptions): boolean {
   return frames === 'loop' || frames * directions > 1;
 }
+
+export const lastTickOf = ({ tick, frames, step }: Timeline): number => tick + (frames - 1) * step;

@@ -49,6 +49,27 @@ export class Colors {
   }
 }
 
+/** LHT: `light[row * 256 + color]`, from unchanged in row 0 to twice as bright. Only explosions use it. */
+export function computeLightTable(palette: Uint8Array): Uint8Array {
+  const near = gameColorFinder(palette);
+  return Uint8Array.from({ length: SHADE_TABLE_BYTES }, (_, at) => {
+    const lit = (channel: number): number =>
+      Math.min(255, Math.trunc(palette[(at & 255) * 4 + channel] * (1 + (at >> 8) * (1 / 30))));
+    return near(lit(0), lit(1), lit(2));
+  });
+}
+
+/** The game's interface has a palette of its own. A colour of it becomes the first entry that is nearest, channel by channel. */
+export function interfaceColor({ palette }: Colors, rgb: ArrayLike<number>): number {
+  let [nearest, least] = [0, Infinity];
+  for (let index = 0; index < 256; index++) {
+    let distance = 0;
+    for (let channel = 0; channel < 3; channel++) distance += Math.abs(palette[index * 4 + channel] - rgb[channel]);
+    if (distance < least) [nearest, least] = [index, distance];
+  }
+  return nearest;
+}
+
 function computeShadeTable(palette: Uint8Array): Uint8Array {
   const near = gameColorFinder(palette);
   const table = new Uint8Array(SHADE_TABLE_BYTES);

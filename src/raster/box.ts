@@ -24,6 +24,14 @@ export function unionOf(boxes: readonly (Box | undefined)[]): Box | undefined {
   return boxes.reduce((all, box) => (all && box ? union(all, box) : (all ?? box)), undefined);
 }
 
+export function overlaps(a: Box, b: Box): boolean {
+  return a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height && b.top < a.top + a.height;
+}
+
+export function contains({ left, top, width, height }: Box, x: number, y: number): boolean {
+  return x >= left && y >= top && x < left + width && y < top + height;
+}
+
 /** What two boxes share. It may be empty. */
 export function intersection(a: Box, b: Box): Box {
   const left = Math.max(a.left, b.left);

@@ -2,7 +2,7 @@ import { checkLimit } from '../diagnostics/limits.js';
 import { TRANSPARENT } from '../model/colors.js';
 import type { Face, Mesh } from '../model/mesh.js';
 import { type Box, boxBetween } from './box.js';
-import { type Address, allocate, copyIn, copyOut, kernel, record, residentTable, words } from './memory.js';
+import { type Address, allocate, bytes, copyIn, copyOut, kernel, record, residentTable, words } from './memory.js';
 
 /** Masks for a pixel's key. With none kept, every key is 0 and so every test passes: that is drawing in plain order. */
 export const NO_KEYS = 0;
@@ -42,7 +42,7 @@ export interface Sample {
 /** A step that changed a pixel, or made it, after the faces were drawn. */
 export type Effect = 'filtered' | 'construction' | 'outline' | 'water' | 'cut' | 'shadow' | 'cloak';
 
-/** One of the things on a battlefield or a menu. A `box` marks a selected unit, and a `bar` shows its health. */
+/** One of the things on a battlefield or a menu. A `box` marks a selected unit, a `bar` shows its health, and a `view` is the outline on a minimap. */
 export type Thing =
   | {
       type: 'tile' /** Null where there is none, and the pixel is index 0. */;
@@ -55,7 +55,17 @@ export type Thing =
   | { type: 'panel'; page: number }
   | { type: 'button'; name: string; page: number; gadget: number; gaf: string | null }
   | { type: 'feature'; name: string; cell: [number, number] }
-  | { type: 'unit' | 'box' | 'bar'; name: string; id: number; team: number; x: number; y: number; z: number };
+  | { type: 'unit' | 'box' | 'bar'; name: string; id: number; team: number; x: number; y: number; z: number }
+  | {
+      type: 'projectile' | 'explosion' | 'flash' | 'debris' | 'particle';
+      name: string;
+      x: number;
+      y: number;
+      z: number;
+    }
+  | { type: 'fog' }
+  | { type: 'minimap' }
+  | { type: 'view' };
 
 /** All that went into a pixel. Steps wrap what was there in a list, which a reader flattens. */
 export type Origin = Sample | Thing | Effect | undefined | readonly Origin[];
@@ -99,6 +109,26 @@ export function shifted(image: Image, right: number, down: number): Image {
   // Spelt out, since a battlefield shifts thousands and a spread takes ten times as long.
   const { left, top, width, height, colors, keys, keyMask, traces, origins } = image;
   return { left: left + right, top: top + down, width, height, colors, keys, keyMask, traces, origins };
+}
+
+/** Paints one pixel, if it lies in the image. With `COVERAGE_KEYS`, it is then no hole, whatever its colour. */
+export function plot({ left, top, width, height, colors, keys }: Image, x: number, y: number, color: number): void {
+  if (x < left || y < top || x >= left + width || y >= top + height) return;
+  const pixel = (y - top) * width + x - left;
+  bytes[colors + pixel] = color;
+  bytes[keys + pixel * 2] = 1;
+}
+
+export function colorAt({ left, top, width, colors }: Image, x: number, y: number): number {
+  return bytes[colors + (y - top) * width + x - left];
+}
+
+/** Copies the colours of a part of an image, row by row. */
+export function readArea(image: Image, area: Box, pixels: Uint8Array): void {
+  let from = image.colors + (area.top - image.top) * image.width + area.left - image.left;
+  for (let y = 0; y < area.height; y++, from += image.width) {
+    pixels.set(bytes.subarray(from, from + area.width), y * area.width);
+  }
 }
 
 /** An image outside the kernel's memory. Only keys that mark what was written are still of use there. */

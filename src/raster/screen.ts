@@ -9,22 +9,25 @@ import { type Address, bytes, kernel, makeResident, record, residentAt, resident
  */
 export interface ScreenImage<Pixels extends Image | SavedImage = Image> {
   image: Pixels;
-  kind: 'solid' | 'shadow' | 'cloak';
+  kind: 'solid' | 'shadow' | 'cloak' | 'filter';
+  /** A filter has no colours of its own: it turns the screen's into `table[its index * 256 + the screen's]`. */
+  table?: Uint8Array;
   /** For true colour: a brightness for each pixel, and `table[brightness * 256 + channel]`. */
   light?: { plane: Address; table: Uint8Array };
 }
 
 export const isTranslucent = ({ kind }: Pick<ScreenImage, 'kind'>): boolean => kind !== 'solid';
 
-export const saveScreenImage = ({ image, kind }: ScreenImage): ScreenImage<SavedImage> => ({
+export const saveScreenImage = ({ image, kind, table }: ScreenImage): ScreenImage<SavedImage> => ({
   image: saveImage(image),
   kind,
+  table,
 });
 
 /** Puts an image on a screen of palette indices, as the game does. */
 export function blit(screen: Image, source: ScreenImage, colors: Colors): void {
   const { image } = source;
-  const blend = isTranslucent(source) ? residentTable(colors.blend) : 0;
+  const blend = isTranslucent(source) ? residentTable(source.table ?? colors.blend) : 0;
   kernel.blit(imageRecord(image), imageRecord(screen), image.keyMask === COVERAGE_KEYS, blend);
 }
 

@@ -1,11 +1,11 @@
 // The engine's side of a script: the callbacks that it calls as a unit is created, and for each action.
-import { ACTIONS } from '../formats/value-types.js';
+import { ACTIONS, type ALL_ACTIONS } from '../formats/value-types.js';
 import type { Traits } from '../model/traits.js';
 import type { Machine } from './machine.js';
 import { Port } from './ports.js';
 
 export { ACTIONS };
-export type Action = (typeof ACTIONS)[number] | 'die';
+export type Action = (typeof ALL_ACTIONS)[number];
 
 /** Nearly every unit has finished opening by this tick. It is the default still, and actions start after it. */
 export const SETTLED_TICK = 150;
@@ -71,7 +71,8 @@ export interface ActionHost {
   weapons: Orders['weapons'];
   aimNow(weapon: number): Aim | undefined;
   switchTo(on: boolean): void;
-  askForPad(): void;
+  /** Gives the pad's slot. */
+  askForPad(): number;
   warnOfTimeout(problem: string): void;
 }
 
@@ -214,10 +215,11 @@ function* buildOnSite(host: ActionHost): ActionSteps {
   if (yield* awaitBuildStance(host)) yield* spray(host);
 }
 
-function* spray({ machine, aimNow }: ActionHost): ActionSteps {
+function* spray({ machine, aimNow }: ActionHost, pad = -1): ActionSteps {
   if (!machine.has('QueryNanoPiece') && !machine.has('StartBuilding')) return;
   while (aimNow(0)) {
-    machine.record({ type: 'spray' }, machine.query('QueryNanoPiece', 0));
+    const nozzle = machine.query('QueryNanoPiece', 0);
+    if (machine.events) machine.record({ type: 'spray', pad: machine.chain(pad) }, nozzle);
     yield 'tick-end';
   }
   machine.queue('StopBuilding');
@@ -226,9 +228,9 @@ function* spray({ machine, aimNow }: ActionHost): ActionSteps {
 function* buildInYard(host: ActionHost): ActionSteps {
   host.switchTo(true);
   if (!(yield* awaitBuildStance(host))) return;
-  host.askForPad();
+  const pad = host.askForPad();
   host.machine.queue('StartBuilding');
-  if (host.machine.events) yield* spray(host);
+  if (host.machine.events) yield* spray(host, pad);
 }
 
 /** A script with neither of a builder's callbacks never meant to build, which is no fault. */

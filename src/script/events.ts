@@ -7,7 +7,8 @@ export type Deed =
   | { type: 'sfx'; code: number }
   | ({ type: 'explode'; flags: number } & Fling)
   | { type: 'shot'; weapon: number }
-  | { type: 'spray' };
+  /** A factory sprays its pad, of which this is the chain. */
+  | { type: 'spray'; pad: readonly PiecePose[] };
 
 export type ScriptEvent = Deed & {
   /** Since creation. */

@@ -1,6 +1,7 @@
 import { checkLimit } from '../diagnostics/limits.js';
 import type { Script } from '../formats/cob.js';
 import type { Mesh } from '../model/mesh.js';
+import type { PiecePose } from '../model/pose.js';
 import { ZERO } from '../model/pose.js';
 import type { Deed, ScriptEvent } from './events.js';
 import { Explode, fling } from './events.js';
@@ -103,8 +104,11 @@ export class Machine {
 
   record(deed: Deed, slot: number, tick = this.now + Number(this.isInTick)): void {
     if (!this.events) return;
-    const chain = this.pieces.chain(slot, this.budget);
-    checkLimit('scriptEvents', this.events.push({ ...deed, tick, chain }), this.file);
+    checkLimit('scriptEvents', this.events.push({ ...deed, tick, chain: this.chain(slot) }), this.file);
+  }
+
+  chain(slot: number): PiecePose[] {
+    return this.pieces.chain(slot, this.budget);
   }
 
   private recordEffect(op: Op, slot: number, value: number): void {

@@ -216,6 +216,7 @@ export class ScriptRunner {
       switchTo: (on) => this.switchTo(on),
       askForPad: () => {
         this.padSlot = this.askForPad();
+        return this.padSlot;
       },
       warnOfTimeout: (problem) =>
         this.warn({ rule: 'script-timeout', severity: 'warning', message: `${file}: ${problem}`, file }),

@@ -4,8 +4,8 @@ import type { Picture, Point } from '../formats/picture.js';
 import type { BackgroundTile } from '../look/background.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Box } from '../raster/box.js';
-import { createImage, imageOver, NO_KEYS, type Origin, type SavedImage } from '../raster/image.js';
-import { allocateZeros, copyIn, copyOut } from '../raster/memory.js';
+import { createImage, imageOver, loadImage, NO_KEYS, type Origin, type SavedImage } from '../raster/image.js';
+import { allocateZeros, copyIn, copyOut, scope } from '../raster/memory.js';
 import { blit, downsample, isTranslucent, type ScreenImage } from '../raster/screen.js';
 import { bakeLight } from './thumbnail/lighting.js';
 
@@ -39,6 +39,15 @@ export function compose(images: readonly ScreenImage[], canvas: Canvas): Picture
     blit(screen, each, colors);
   }
   return pictureOn(canvas, copyOut(screen.colors, area));
+}
+
+export function composeSaved(images: readonly ScreenImage<SavedImage>[], canvas: Canvas): Picture {
+  const load = ({ image, kind, table }: ScreenImage<SavedImage>): ScreenImage => ({
+    image: loadImage(image),
+    kind,
+    table,
+  });
+  return scope(() => compose(images.map(load), canvas));
 }
 
 export function pictureOn({ box, hotspot: { x, y }, format, colors, tile }: Canvas, pixels: Uint8Array): Picture {
@@ -76,7 +85,9 @@ function originAt(images: readonly ScreenImage<SavedImage>[], x: number, y: numb
     const at = (y - top) * width + x - left;
     const own = origins?.at(at);
     if (colors[at] === TRANSPARENT) stacked = own ? [own, stacked] : stacked;
-    else stacked = isTranslucent(each) ? [own, each.kind === 'cloak' ? 'cloak' : 'shadow', stacked] : own;
+    else if (!isTranslucent(each)) stacked = own;
+    // Only a unit's own images have no coverage. Smoke is mixed with the screen too, but is no cloak.
+    else stacked = [own, each.image.coverage ? undefined : each.kind === 'cloak' ? 'cloak' : 'shadow', stacked];
   }
   return stacked;
 }

@@ -8,10 +8,10 @@ import { drawSubject } from '../game/unit/unit.js';
 import type { BackgroundTile } from '../look/background.js';
 import { TRANSPARENT } from '../model/colors.js';
 import { type Box, union } from '../raster/box.js';
-import { loadImage, type SavedImage } from '../raster/image.js';
+import type { SavedImage } from '../raster/image.js';
 import { scope } from '../raster/memory.js';
 import { isTranslucent, type ScreenImage, saveScreenImage } from '../raster/screen.js';
-import { type Canvas, compose, pictureOn, tracerOver } from './canvas.js';
+import { type Canvas, composeSaved, pictureOn, tracerOver } from './canvas.js';
 import { drawModel, type ModelDrawing } from './model/draw.js';
 import { buildDrawCall } from './model/draw-calls.js';
 import { MODEL_OPTIONS, type ModelRequest, modelRequest } from './model/request.js';
@@ -65,8 +65,7 @@ function pictureOf(images: readonly ScreenImage<SavedImage>[], canvas: Canvas): 
   const { colors } = images[0].image;
   const isAll = images.length === 1 && colors.length === canvas.box.width * canvas.box.height;
   if (isAll && canvas.format === 'indexed' && !canvas.tile) return pictureOn(canvas, colors);
-  const load = ({ image, kind }: ScreenImage<SavedImage>): ScreenImage => ({ image: loadImage(image), kind });
-  return scope(() => compose(images.map(load), canvas));
+  return composeSaved(images, canvas);
 }
 
 /** The middle row is nearly always painted, so the search starts there. */

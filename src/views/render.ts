@@ -11,6 +11,7 @@ import { LOOK_KEYS, type LookOptions, type OptionName, readOptions } from '../lo
 import { costlyOptions, withAdvice } from '../look/refusal.js';
 import { timelineOf } from '../look/request.js';
 import { battlefieldView } from './battlefield/view.js';
+import { effectsView } from './effects.js';
 import { exactView } from './exact.js';
 import { menuView } from './menu.js';
 import { gridOf, type SheetGrid, sheetOf, zoomed } from './sheet.js';
@@ -22,6 +23,7 @@ import type { Rendering, View } from './view.js';
 /** The first that suits a subject's kind and a look's options draws it. */
 const VIEWS = {
   showcase: showcaseView,
+  effects: effectsView,
   thumbnail: thumbnailView,
   exact: exactView,
   sprite: spriteView,

@@ -5,7 +5,9 @@ import type { Finding } from '../diagnostics/finding.js';
 import { checkLimit, checkPictureSize } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
 import type { Picture, Point } from '../formats/picture.js';
-import { type FeatureSprite, type SpriteLayer, spriteImage, spriteLayers } from '../game/battlefield/features.js';
+import type { SpriteLayer } from '../game/battlefield/drawing.js';
+import { layerImage } from '../game/battlefield/drawing.js';
+import { type FeatureSprite, spriteLayers } from '../game/battlefield/features.js';
 import { type BaseRequest, baseRequest, type Size, sizeOf, timelineOf } from '../look/request.js';
 import { TRANSPARENT } from '../model/colors.js';
 import { ticksOf } from '../model/texture.js';
@@ -84,7 +86,7 @@ function drawSprite({ subject, timeline, shadow, size, zoom, background: tile }:
       ? pictureOn(canvas, inTrueColor(stack, box, colors.palette))
       : scope(() =>
           compose(
-            stack.map((layer) => spriteImage(layer, 0, 0)),
+            stack.map((layer) => layerImage(layer, 0, 0)),
             canvas,
           ),
         );

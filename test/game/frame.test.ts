@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { dontCache, hide, move, moveNow, pixels, turnNow } from '../../scripts/writers/cob.js';
 import type { Scene } from '../../src/formats/scene.js';
-import { selectionCorners, visitLine } from '../../src/game/battlefield/marks.js';
+import { visitLine } from '../../src/game/battlefield/drawing.js';
+import { selectionCorners } from '../../src/game/battlefield/marks.js';
 import { render, renderFrames } from '../../src/index.js';
 import {
   BLACK,

@@ -6,7 +6,7 @@ import type { Finding } from '../../diagnostics/finding.js';
 import type { StartPosition } from '../../formats/ota.js';
 import type { Point } from '../../formats/picture.js';
 import { CELL_SIDE, TILE_BYTES } from '../../formats/tnt.js';
-import type { Sequence } from '../../game/battlefield/features.js';
+import type { Sequence } from '../../game/battlefield/drawing.js';
 import type { Stance } from '../../game/battlefield/ground.js';
 import type { FullLook } from '../../look/look.js';
 import { ticksOf } from '../../model/texture.js';
@@ -147,7 +147,7 @@ export function describeBattlefield(subject: Battlefield, look: FullLook): Battl
     tick: timeline.tick,
     starts: population.schema?.starts ?? [],
     features: [...features.values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
-    units: population.units.map(({ id, name, team, flying, stance: { x, y, z, heading, pitch, bank } }) => ({
+    units: field.units(0).map(({ id, name, team, flying, stance: { x, y, z, heading, pitch, bank } }) => ({
       ...{ id, name, team, flying, x, y, z },
       ...{ heading: heading & 0xffff, pitch: pitch & 0xffff, bank: bank & 0xffff },
     })),

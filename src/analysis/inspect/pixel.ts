@@ -64,14 +64,18 @@ export function fillOf({ fill, texture, color }: FaceSample): string {
 /** As in "unit armcv at 2148,660" or "tile 412". It is the same for every pixel of the thing. */
 export function thingText(thing: Thing): string {
   if (thing.type === 'ground') return 'the plain';
+  if (thing.type === 'fog') return 'fog';
+  if (thing.type === 'minimap') return "the minimap's picture";
+  if (thing.type === 'view') return 'the outline of the view';
   if (thing.type === 'sprite') return `sprite ${thing.name}`;
   if (thing.type === 'panel') return `the panel of page ${thing.page}`;
   if (thing.type === 'button')
     return `button ${thing.name} on page ${thing.page}, ${thing.gaf ? `from ${thing.gaf}` : 'without art'}`;
   if (thing.type === 'tile') return thing.tile === null ? 'no tile' : `tile ${thing.tile}`;
   if (thing.type === 'feature') return `feature ${thing.name} at cell ${thing.cell.join(',')}`;
-  const part = { unit: '', box: 'selection box of ', bar: 'health bar of ' }[thing.type];
-  return `${part}unit ${thing.name} at ${Math.floor(thing.x)},${Math.floor(thing.z)}`;
+  const words = { unit: 'unit', box: 'selection box of unit', bar: 'health bar of unit', flash: 'flash of' };
+  const kind = thing.type in words ? words[thing.type as keyof typeof words] : thing.type;
+  return `${kind} ${thing.name} at ${Math.floor(thing.x)},${Math.floor(thing.z)}`;
 }
 
 /** A sample's face, after the product's name if it is not the unit's own. */

@@ -1,15 +1,18 @@
 // Features: which of them keep their place on a map, and how one without a model is drawn.
 
 import { checkLimit } from '../../diagnostics/limits.js';
-import type { SpriteFrame, SpritePart } from '../../formats/gaf.js';
+import type { SpritePart } from '../../formats/gaf.js';
+import type { Point } from '../../formats/picture.js';
 import { type TdfKeys, tdfFlag, tdfInteger } from '../../formats/tdf.js';
 import { type Tnt, VOID_CELL } from '../../formats/tnt.js';
 import { runningFrame } from '../../model/texture.js';
+import type { Vector } from '../../model/vector.js';
 import type { Box } from '../../raster/box.js';
-import { COVERAGE_KEYS, imageOver, shifted } from '../../raster/image.js';
-import { bytes, makeResident, residentAt } from '../../raster/memory.js';
-import type { ScreenImage } from '../../raster/screen.js';
+import type { Sequence, SpriteLayer } from './drawing.js';
+import { layersOf, ONE, positionOf } from './drawing.js';
 import { type Ground, middleOf, type Stance } from './ground.js';
+import type { Volume } from './particles.js';
+import type { Chance } from './stage.js';
 
 export interface FeatureTraits {
   hasModel: boolean;
@@ -18,9 +21,17 @@ export interface FeatureTraits {
   /** A tall feature is drawn among the units, and a low one beneath them all. */
   tall: boolean;
   indestructible: boolean;
+  /** Most features stay under fog, but this one shows only while it is in sight. */
+  hidesInFog: boolean;
+  /** A vent, which steams. */
+  geothermal: boolean;
+  height: number;
 }
 
-export function featureTraitsOf(feature: TdfKeys, hasModel: boolean): FeatureTraits {
+/** The game knows these by name. */
+const WALLS = /^(dragonsteeth|fortification)(_core)?$/;
+
+export function featureTraitsOf(name: string, feature: TdfKeys, hasModel: boolean): FeatureTraits {
   return {
     hasModel,
     footprintX: Math.max(tdfInteger(feature, 'footprintx'), 0),
@@ -28,6 +39,9 @@ export function featureTraitsOf(feature: TdfKeys, hasModel: boolean): FeatureTra
     // The game keeps a byte of it, so 260 is low.
     tall: (tdfInteger(feature, 'height') & 255) >= 10,
     indestructible: tdfFlag(feature, 'indestructible'),
+    hidesInFog: tdfFlag(feature, 'nodrawundergray') || WALLS.test(name),
+    geothermal: tdfFlag(feature, 'geothermal'),
+    height: tdfInteger(feature, 'height') & 255,
   };
 }
 
@@ -38,6 +52,8 @@ export interface PlacedFeature<Type extends FeatureTraits = FeatureTraits> {
   j: number;
   /** A wreck's. Any other model stands level in the middle of its footprint. */
   stance?: Partial<Stance>;
+  /** The player who left it there, and who therefore sees it under fog. */
+  team?: number;
 }
 
 const MOST_MODELS = 2048;
@@ -122,10 +138,10 @@ export function modelStance(ground: Ground, { type, i, j, stance }: PlacedFeatur
 }
 
 /** The map pixel on which a sprite's origin lies. Its height is that of its anchor, however large it is. */
-export function penOf(ground: Ground, { type, i, j }: PlacedFeature): [x: number, y: number] {
+export function penOf(ground: Ground, { type, i, j }: PlacedFeature): Point {
   const [x, z] = middleOf(type, i, j);
   const sum = ground.corner(i, j) + ground.corner(i + 1, j) + ground.corner(i, j + 1) + ground.corner(i + 1, j + 1);
-  return [x, z - (sum >> 3)];
+  return { x, y: z - (sum >> 3) };
 }
 
 /** The GAF entries of a feature. One that is not found is just not drawn. */
@@ -135,51 +151,36 @@ export interface FeatureSprite {
   animating: boolean;
 }
 
-export interface Sequence {
-  /** At least one. */
-  frames: readonly SpriteFrame[];
-  loops: boolean;
-  blended: boolean;
-}
-
-/** One blit of a sprite, with its box measured from the pen. */
-export interface SpriteLayer {
-  part: SpritePart;
-  box: Box;
-  kind: ScreenImage['kind'];
-  isShadow: boolean;
-}
-
-/** The shadow, then the body. Each sub-frame mixes with the screen on its own, so they cannot be flattened first. */
+/** The shadow, then the body. */
 export function spriteLayers({ shadow, body, animating }: FeatureSprite, tick: number): SpriteLayer[] {
   return [shadow, body].flatMap((sequence, at) => {
     const frame = sequence && (animating ? runningFrame(sequence, tick) : 0);
-    if (!sequence || frame === undefined) return [];
-    return sequence.frames[frame].parts.map((part): SpriteLayer => {
-      const box = { left: 0 - part.originX, top: 0 - part.originY, width: part.width, height: part.height };
-      const isShadow = at === 0;
-      const mixes = sequence.blended || part.blended;
-      return { part, box, isShadow, kind: mixes ? (isShadow ? 'shadow' : 'cloak') : 'solid' };
-    });
+    return sequence && frame !== undefined ? layersOf(sequence.frames[frame], sequence.blended, at === 0) : [];
   });
 }
 
-/** Inside a `scope`. In a sprite, index 1 is a colour like any other. */
-export function spriteImage(
-  { part, box, kind, isShadow }: SpriteLayer,
-  x: number,
-  y: number,
-): ScreenImage & { isShadow: boolean } {
-  const area = part.pixels.length;
-  let at = residentAt(part);
-  if (at === undefined) {
-    at = makeResident(part, area * 3);
-    const keys = new Uint16Array(bytes.buffer, at, area);
-    keys.set(part.coverage);
-    bytes.set(part.pixels, at + area * 2);
-  }
-  const image = shifted(imageOver(box, at + area * 2), x, y);
-  image.keys = at;
-  image.keyMask = COVERAGE_KEYS;
-  return { image, kind, isShadow };
+/** The size and origin of a whole frame, whatever its sub-frames. */
+export type FrameBounds = Pick<SpritePart, 'width' | 'height' | 'originX' | 'originY'>;
+
+/** Where a fire or a vent is: on the ground, in the middle of the footprint. */
+export function footOf(ground: Ground, { type, i, j }: PlacedFeature): Vector {
+  const [x, z] = middleOf(type, i, j);
+  return positionOf({ x, y: ground.at(x, z), z });
+}
+
+/** Where a burning feature's next puff starts: somewhere in the middle half of its flames. */
+export function puffOfFire(
+  [x, y, z]: Vector,
+  { width, height, originX, originY }: FrameBounds,
+  chance: Chance,
+): Vector {
+  const across = chance.below(width >> 1) + (width >> 2) - originX;
+  const up = 2 * (originY - chance.below(height >> 1) - (height >> 2));
+  return [x + across * ONE, y + up * ONE, z];
+}
+
+export function featureVolume(ground: Ground, { type, i, j }: PlacedFeature): Volume {
+  const least = { x: 16 * i, y: ground.at(16 * i, 16 * j), z: 16 * j };
+  const most = { x: least.x + 16 * type.footprintX, y: least.y + type.height, z: least.z + 16 * type.footprintZ };
+  return { least: positionOf(least), most: positionOf(most) };
 }

@@ -1,7 +1,7 @@
 // The height of the ground, and how a unit stands on it. Positions are in world pixels, and exact to 1/65536.
 
 import type { Model } from '../../formats/3do.js';
-import { type TdfKeys, tdfFlag, tdfInteger } from '../../formats/tdf.js';
+import { type TdfKeys, tdfFlag, tdfInteger, tdfReal } from '../../formats/tdf.js';
 import type { Tnt } from '../../formats/tnt.js';
 import { type Orientation, turnPoint } from '../../model/pose.js';
 import type { Vector } from '../../model/vector.js';
@@ -34,6 +34,19 @@ export class Ground {
     return this.holds(i, j) ? source.heights[j * source.width + i] : 0;
   }
 
+  /** The least and greatest height of the corners of the cell under a point. */
+  rangeAt(x: number, z: number): [lowest: number, highest: number] {
+    const [i, j] = [Math.floor(x) >> 4, Math.floor(z) >> 4];
+    const corners = [this.corner(i, j), this.corner(i + 1, j), this.corner(i, j + 1), this.corner(i + 1, j + 1)];
+    return [Math.min(...corners), Math.max(...corners)];
+  }
+
+  /** What the game takes for the ground under a projectile or debris, whatever its place in the cell. */
+  roughlyAt(x: number, z: number): number {
+    const [lowest, highest] = this.rangeAt(x, z);
+    return (lowest + highest) >> 1;
+  }
+
   /** The height under a point, or −1 in the last row or column of cells and beyond. Each mix rounds toward zero. */
   at(x: number, z: number): number {
     const [column, row] = [Math.floor(x), Math.floor(z)];
@@ -64,12 +77,22 @@ export interface Footing {
   plate: Vector[] | undefined;
   /** The height of its highest vertex at rest. */
   top: number;
+  /** The same in 16.16. */
+  exactTop: number;
+  /** In pixels a tick, and in game units a tick. */
+  speed: number;
+  turnRate: number;
+  /** How far it sees, and how far its radar and its sonar reach. */
+  sight: number;
+  radar: number;
+  sonar: number;
 }
 
 const MOST_FOOTPRINT = 255;
 
 export function footingOf(unit: TdfKeys, model: Model, structure: boolean): Footing {
   const footprint = (key: string): number => Math.min(Math.max(tdfInteger(unit, key), 0), MOST_FOOTPRINT);
+  const exactTop = topOf([model.root, ...model.rootSiblings], 0);
   return {
     structure,
     footprintX: footprint('footprintx'),
@@ -83,7 +106,13 @@ export function footingOf(unit: TdfKeys, model: Model, structure: boolean): Foot
     buildAngle: tdfInteger(unit, 'buildangle') & 0xffff,
     maxDamage: tdfInteger(unit, 'maxdamage'),
     plate: plateOf(model),
-    top: topOf([model.root, ...model.rootSiblings], 0) >> 16,
+    top: exactTop >> 16,
+    exactTop,
+    speed: tdfReal(unit, 'maxvelocity'),
+    turnRate: tdfInteger(unit, 'turnrate'),
+    sight: tdfInteger(unit, 'sightdistance'),
+    radar: tdfInteger(unit, 'radardistance'),
+    sonar: tdfInteger(unit, 'sonardistance'),
   };
 }
 
@@ -159,7 +188,7 @@ function foundationHeight(ground: Ground, footing: Footing, i: number, j: number
   return lowest < Infinity ? lowest : (ground.sea - footing.waterLine) & 255;
 }
 
-const UNITS_PER_RADIAN = 10430.37835047;
+export const UNITS_PER_RADIAN = 10430.37835047;
 
 /** The game takes the first corner for the front right one. A plate that starts elsewhere leans the wrong way. */
 function restOnPlate(

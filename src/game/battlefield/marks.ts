@@ -2,11 +2,11 @@
 
 import type { Point } from '../../formats/picture.js';
 import type { Colors } from '../../model/colors.js';
+import { interfaceColor } from '../../model/colors.js';
 import type { Mesh } from '../../model/mesh.js';
 import { turnPoint } from '../../model/pose.js';
-import { type Box, boxBetween } from '../../raster/box.js';
-import { COVERAGE_KEYS, createImage, type Image } from '../../raster/image.js';
-import { bytes } from '../../raster/memory.js';
+import type { Box } from '../../raster/box.js';
+import { COVERAGE_KEYS, createImage, type Image, plot } from '../../raster/image.js';
 import type { Stance } from './ground.js';
 
 const MARK_COLORS = { black: [0, 0, 0], green: [85, 255, 85], yellow: [255, 255, 85], red: [255, 85, 85] };
@@ -21,16 +21,9 @@ export function markColors(colors: Colors): MarkColors {
   return found;
 }
 
-/** The game has these in a palette of their own, and takes the first entry that is nearest, channel by channel. */
-function findMarkColors({ palette }: Colors): MarkColors {
-  const nearest = (rgb: number[]): number => {
-    const distances = Array.from({ length: 256 }, (_, index) =>
-      rgb.reduce((sum, value, channel) => sum + Math.abs(palette[index * 4 + channel] - value), 0),
-    );
-    return distances.indexOf(Math.min(...distances));
-  };
-  const { black, green, yellow, red } = MARK_COLORS;
-  return { black: nearest(black), green: nearest(green), yellow: nearest(yellow), red: nearest(red) };
+function findMarkColors(colors: Colors): MarkColors {
+  const nearest = (name: keyof MarkColors): number => interfaceColor(colors, MARK_COLORS[name]);
+  return { black: nearest('black'), green: nearest('green'), yellow: nearest('yellow'), red: nearest('red') };
 }
 
 /** The map pixels of the corners of a selection box, which lies around the foot of the root piece alone. */
@@ -56,30 +49,6 @@ export function selectionCorners({ pieces: [root], vertices }: Mesh, stance: Sta
   });
 }
 
-export function boxAround(points: readonly Point[]): Box {
-  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-  return boxBetween(Math.min(...xs), Math.min(...ys), Math.max(...xs) + 1, Math.max(...ys) + 1);
-}
-
-/** Both ends are drawn. Halves round away from the left end, so the direction matters. */
-export function visitLine(a: Point, b: Point, visit: (x: number, y: number) => void): void {
-  const [from, to] = a.x <= b.x ? [a, b] : [b, a];
-  const [across, down, sign] = [to.x - from.x, Math.abs(to.y - from.y), Math.sign(to.y - from.y)];
-  const steps = Math.max(across, down);
-  const along = (length: number, step: number): number =>
-    steps && Math.floor((2 * step * length + steps) / (2 * steps));
-  for (let step = 0; step <= steps; step++) visit(from.x + along(across, step), from.y + sign * along(down, step));
-}
-
-/** The part of a loop of lines that lies in a box, inside a `scope`. */
-export function drawLoop(corners: readonly Point[], box: Box, color: number): Image {
-  const image = createImage(box, COVERAGE_KEYS);
-  corners.forEach((corner, at) => {
-    visitLine(corner, corners[(at + 1) % corners.length], (x, y) => plot(image, x, y, color));
-  });
-  return image;
-}
-
 export const barBox = ({ x, y }: Point): Box => ({ left: x - 17, top: y + 8, width: 35, height: 5 });
 
 /** Inside a `scope`. Even the last hit point shows a pixel. */
@@ -95,11 +64,4 @@ export function drawBar(box: Box, health: number, maxDamage: number, colors: Mar
     }
   }
   return image;
-}
-
-function plot({ left, top, width, height, colors, keys }: Image, x: number, y: number, color: number): void {
-  if (x < left || y < top || x >= left + width || y >= top + height) return;
-  const pixel = (y - top) * width + x - left;
-  bytes[colors + pixel] = color;
-  bytes[keys + pixel * 2] = 1;
 }

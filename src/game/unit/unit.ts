@@ -2,6 +2,7 @@ import { checkPictureSize } from '../../diagnostics/limits.js';
 import { cachedPieces, livePieces, plus, visiblePieces, ZERO } from '../../model/pose.js';
 import type { Vector } from '../../model/vector.js';
 import { intersection, union } from '../../raster/box.js';
+import type { Drawable } from '../../raster/draw.js';
 import { assignShadeRows, drawFaces, imageBox, type Pass, type Projection, project } from '../../raster/draw.js';
 import {
   BYTE_KEYS,
@@ -119,7 +120,12 @@ function addCargo(carrier: Image, cargoAtOrigin: Image, [x, y, z]: Vector, file:
 }
 
 /** What the game draws straight to the screen: in plain order, unshaded and never cloaked. */
-function drawDirect(call: DrawCall, unit: Unit, pass: Pass, position: Vector): ScreenImage {
+export function drawDirect(
+  call: Pick<DrawCall, 'site' | 'traced'>,
+  unit: Drawable,
+  pass: Pass,
+  position: Vector,
+): ScreenImage {
   const { site } = call;
   const projection = project(unit, { kind: 'direct', position: plus(position, site?.remainder ?? ZERO) });
   const box = imageBox(projection, pass.pieces);

@@ -10,23 +10,29 @@ import type { RuleName } from '../../diagnostics/rules.js';
 import type { MissionUnit, Schema } from '../../formats/ota.js';
 import { type CheckedFeature, type CheckedUnit, type Place, placeText } from '../../formats/scene.js';
 import { CELL_SIDE, NO_FEATURE, type Tnt, VOID_CELL } from '../../formats/tnt.js';
+import type { FieldUnit } from '../../game/battlefield/bodies.js';
+import type { SpriteLayer } from '../../game/battlefield/drawing.js';
+import { hotspotOf, positionOf } from '../../game/battlefield/drawing.js';
 import { modelStance, type PlacedFeature, placeFeatures, type Refusal } from '../../game/battlefield/features.js';
-import type { FieldUnit, Terrain } from '../../game/battlefield/frame.js';
-import { hotspotOf } from '../../game/battlefield/frame.js';
+import type { Terrain } from '../../game/battlefield/frame.js';
 import { cellOf, cruisingHeight, type Footing, footingOf, Ground, stand } from '../../game/battlefield/ground.js';
+import { headingTo, Track } from '../../game/battlefield/path.js';
 import { type Box, boxBetween, unionOf } from '../../raster/box.js';
+import type { Role } from './roles.js';
 
-export interface PlacedUnit extends FieldUnit {
-  subject: ModelSubject;
+export interface PlacedUnit extends FieldUnit, Role {
   /** What a scene says that it is doing. A mission's unit does nothing. */
   entry: CheckedUnit | undefined;
   product?: ModelSubject;
-  productFooting?: Footing;
 }
 
-export type StandingFeature = PlacedFeature<FeatureType> & { entry?: CheckedFeature };
+export interface StandingFeature extends PlacedFeature<FeatureType> {
+  entry?: CheckedFeature;
+  /** In place of its usual sprite, while it burns or dies. */
+  layers?: SpriteLayer[];
+}
 
-/** What stands where. None of it changes with time. */
+/** What stands where at the start. */
 export interface Population {
   terrain: Terrain;
   ground: Ground;
@@ -35,6 +41,8 @@ export interface Population {
   features: StandingFeature[];
   /** By id. */
   units: PlacedUnit[];
+  /** By their places in the scene's list. */
+  listed: (PlacedUnit | undefined)[];
   /** One for each name that is missing. */
   warnings: Finding[];
 }
@@ -102,7 +110,13 @@ class Populator {
       if (map.tnt.version === 0x2000) for (const each of schema?.features ?? []) this.addSchemaFeature(each, ota);
       if (mission) for (const unit of schema?.units ?? []) this.addMissionUnit(unit, ota);
     }
-    for (const unit of scene.units) this.addSceneUnit(unit, { file: scene.file, place: unit.place });
+    const listed = scene.units.map((unit) => this.addSceneUnit(unit, { file: scene.file, place: unit.place }));
+    for (const unit of listed) {
+      const target = unit?.entry?.target;
+      if (!unit || target === undefined) continue;
+      unit.target =
+        typeof target === 'number' ? listed[target] : positionOf({ x: target[0], y: target[1], z: target[2] });
+    }
     for (const feature of scene.features) this.addSceneFeature(feature, { file: scene.file, place: feature.place });
 
     const { standing, refused } = placeFeatures(features, ground, map?.tnt, scene.file);
@@ -116,7 +130,7 @@ class Populator {
     units.sort((a, b) => a.team - b.team);
     for (const [id, unit] of units.entries()) unit.id = id;
     const terrain = map?.tnt ?? { color: scene.ground?.color ?? 0 };
-    return { terrain, ground, schema, features: standing, units, warnings: [...this.warnings.values()] };
+    return { terrain, ground, schema, features: standing, units, listed, warnings: [...this.warnings.values()] };
   }
 
   private addMapFeatures({ codes, featureNames, width }: Tnt, mention: Mention): void {
@@ -162,30 +176,50 @@ class Populator {
     const stance = { ...settled, heading };
     const corpse = featureInPlaceOf(subject);
     if (corpse === undefined) {
-      const idle = { flying: false, selected: false, health: undefined, entry: undefined };
+      const idle = { start: 0, flying: false, cloaked: false, selected: false, health: undefined, entry: undefined };
       this.units.push({ name: subject.name, id: 0, team: player - 1, subject, footing, stance, ...idle });
       return;
     }
     const type =
       corpse === '' ? undefined : this.featureNamed(corpse, { file: subject.definitionFile ?? mention.file });
     const [i, j] = cellOf(footing, stance.x, stance.z);
-    if (type) this.features.push({ type, i, j, stance });
+    if (type) this.features.push({ type, i, j, stance, team: player - 1 });
   }
 
-  private addSceneUnit(entry: CheckedUnit, mention: Mention): void {
+  private addSceneUnit(entry: CheckedUnit, mention: Mention): PlacedUnit | undefined {
     const subject = this.unitNamed(entry.name, mention);
-    if (!subject) return;
-    const posed = (typeof entry.pose === 'object' && entry.pose.orientation) || {};
-    const { x, z, heading = posed.heading ?? 0x8000, team = 0, flying = false, selected = false, health } = entry;
+    if (!subject) return undefined;
     const footing = this.footingOf(subject);
+    const path = this.pathOf(entry, footing, mention);
+    const posed = (typeof entry.pose === 'object' && entry.pose.orientation) || {};
+    const { x, z, heading = posed.heading ?? (path ? headingTo(entry, path[0]) : 0x8000) } = entry;
+    const { team = 0, flying = subject.traits.canFly && path !== undefined, selected = false, cloaked = false } = entry;
     const found = flying
       ? { x, z, heading, y: cruisingHeight(this.ground, footing, x, z), pitch: 0, bank: 0 }
       : stand(this.ground, footing, { x, z, heading });
     const { y = found.y, pitch = posed.pitch ?? found.pitch, bank = posed.bank ?? found.bank } = entry;
-    const product = entry.product === undefined ? undefined : this.unitNamed(entry.product, mention);
     const stance = { ...found, y, pitch, bank };
-    const state = { flying, selected, health, entry, product, productFooting: product && this.footingOf(product) };
-    this.units.push({ name: subject.name, id: 0, team, subject, footing, stance, ...state });
+    const flight = entry.y === undefined ? 'cruising' : 'level';
+    const product = entry.product === undefined ? undefined : this.unitNamed(entry.product, mention);
+    const unit: PlacedUnit = {
+      ...{ name: subject.name, id: 0, team, subject, footing, stance, flying, selected, cloaked, entry, product },
+      health: entry.health,
+      productFooting: product && this.footingOf(product),
+      action: entry.action ?? (path && 'move'),
+      start: entry.start ?? 0,
+      weapon: entry.weapon && entry.weapon - 1,
+      track: path && new Track(this.ground, footing, stance, path, flying ? flight : undefined),
+    };
+    this.units.push(unit);
+    return unit;
+  }
+
+  private pathOf({ name, path }: CheckedUnit, { structure, speed }: Footing, mention: Mention): CheckedUnit['path'] {
+    if (!path?.length) return undefined;
+    if (!structure && speed > 0) return path;
+    const problem = `${name} stays where it is, since it ${structure ? 'is a structure' : 'has no MaxVelocity'}. Remove its path.`;
+    this.warn('bad-placement', `path ${nameKey(name)}`, mention, problem);
+    return undefined;
   }
 
   private addSceneFeature(entry: CheckedFeature, mention: Mention): void {

@@ -1,8 +1,10 @@
 // What drew each pixel of a battlefield.
 
-import { type BattlefieldFrame, type Drawing, overlaps, tileAt } from '../../game/battlefield/frame.js';
+import type { Drawing } from '../../game/battlefield/drawing.js';
+import { type BattlefieldFrame, tileAt } from '../../game/battlefield/frame.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { Box } from '../../raster/box.js';
+import { overlaps } from '../../raster/box.js';
 import { type Origin, type SavedImage, saveImage, type Thing } from '../../raster/image.js';
 import { scope } from '../../raster/memory.js';
 import type { ScreenImage } from '../../raster/screen.js';

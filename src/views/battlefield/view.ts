@@ -1,19 +1,22 @@
 // The pictures of a map or scene: its exact view, or a preview of that.
 
+import { storeOf } from '../../assets/store.js';
 import type { Battlefield } from '../../assets/subject.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { attempt, fileError, TaRasterError } from '../../diagnostics/error.js';
 import { checkLimit, checkPictureSize, LIMITS } from '../../diagnostics/limits.js';
 import { option } from '../../diagnostics/option-names.js';
 import type { BandedPicture, IndexedPicture, Picture } from '../../formats/picture.js';
 import { type BattlefieldFrame, paint, paintBands } from '../../game/battlefield/frame.js';
-import { type BaseRequest, baseRequest, type Size, sizeOf, timelineOf } from '../../look/request.js';
+import { minimapSize } from '../../game/battlefield/minimap.js';
+import { type BaseRequest, baseRequest, lastTickOf, type Size, sizeOf, timelineOf } from '../../look/request.js';
 import { type Colors, TRANSPARENT } from '../../model/colors.js';
 import type { Box } from '../../raster/box.js';
 import type { Origin } from '../../raster/image.js';
 import { type Canvas, pictureOn } from '../canvas.js';
 import { checkPreviewSize, fitInto, fromPreview, resample } from '../preview.js';
 import type { Rendering, Tracer, View } from '../view.js';
-import { FieldFrames, type FieldOptions } from './frames.js';
+import { FieldFrames } from './frames.js';
+import type { FieldOptions } from './happenings.js';
 import { populate, wholeView } from './populate.js';
 import { markStarts } from './start-marks.js';
 import { tracerOf } from './trace.js';
@@ -27,9 +30,28 @@ export interface BattlefieldRequest extends BaseRequest<Battlefield>, FieldOptio
 export const battlefieldView: View<BattlefieldRequest> = {
   title: 'a map or scene',
   kinds: ['map', 'scene'],
-  takes: ['script', 'shading', 'antialias', 'zoom', 'size', 'scale', 'rect', 'schema', 'mission', 'starts'],
+  takes: [
+    'script',
+    'shading',
+    'antialias',
+    'zoom',
+    'size',
+    'scale',
+    'rect',
+    'schema',
+    'mission',
+    'starts',
+    'effects',
+    'minimap',
+  ],
   ignores: ['team', 'samples', 'shadow'],
   clashes: [
+    {
+      refuses: ['starts'],
+      because: ['minimap'],
+      holds: ({ minimap }) => minimap,
+      problem: () => `marks a preview of the map, so it cannot go with ${option('minimap')}.`,
+    },
     {
       refuses: ['frames'],
       holds: ({ frames }) => frames === 'loop',
@@ -41,17 +63,24 @@ export const battlefieldView: View<BattlefieldRequest> = {
     const { scene, file } = subject;
     const { script = true, shading = true, antialias = true, starts = false, rect = scene.rect } = options;
     const timeline = timelineOf(options, scene.tick);
-    checkLimit('ticks', timeline.tick + (timeline.frames - 1) * timeline.step);
+    checkLimit('ticks', lastTickOf(timeline));
     const population = populate(subject, options);
     const area = rect
       ? { left: rect[0], top: rect[1], width: rect[2], height: rect[3] }
       : wholeView(subject, population);
     checkLimit('viewSide', Math.max(area.width, area.height), file);
+    const { effects = scene.effects } = options;
+    const tnt = options.minimap ? subject.map?.tnt : undefined;
+    if (options.minimap && !tnt)
+      throw fileError('usage', file, `a plain has no minimap. Give the scene a "map", or drop ${option('minimap')}.`);
     return {
       ...baseRequest(subject, options, timeline),
       view: 'battlefield',
       population,
-      area,
+      area: tnt ? minimapSize(tnt).box : area,
+      minimap: tnt && { tnt, camera: rect && area },
+      effects,
+      assets: effects || tnt ? storeOf(subject).effectsOf(subject) : subject.effects,
       script,
       shading,
       antialias,

@@ -8,10 +8,9 @@ import type { Finding } from '../../diagnostics/finding.js';
 import { checkLimit } from '../../diagnostics/limits.js';
 import { colorText } from '../../diagnostics/words.js';
 import type { Picture, Point } from '../../formats/picture.js';
-import { TILE_BYTES, TILE_SIDE } from '../../formats/tnt.js';
-import { type BattlefieldFrame, overlaps, paint, type Terrain, tileAt } from '../../game/battlefield/frame.js';
+import { type BattlefieldFrame, paint, terrainAt } from '../../game/battlefield/frame.js';
 import type { Look } from '../../look/look.js';
-import { type Box, intersection } from '../../raster/box.js';
+import { type Box, intersection, overlaps } from '../../raster/box.js';
 import { FieldFrames } from '../../views/battlefield/frames.js';
 import { tracerOf } from '../../views/battlefield/trace.js';
 import type { BattlefieldRequest } from '../../views/battlefield/view.js';
@@ -120,10 +119,4 @@ function shrunk(frame: BattlefieldFrame, area: Box, shrink: number): Picture {
     }
   }
   return { format: 'rgba', width, height, pixels, warnings: [] };
-}
-
-function terrainAt(terrain: Terrain, x: number, y: number): number {
-  if ('color' in terrain) return terrain.color;
-  const tile = tileAt(terrain, x >> 5, y >> 5);
-  return tile === undefined ? 0 : terrain.tiles[tile * TILE_BYTES + (y & 31) * TILE_SIDE + (x & 31)];
 }
