@@ -28,6 +28,12 @@ export class Anims {
     return entries.get(foldCase(name));
   }
 
+  /** The same, if it is named and has a frame. */
+  spriteEntry(file: GameFile, name: string | undefined): GafEntry | undefined {
+    const entry = this.entry(file, name ?? '');
+    return name && entry?.frameCount ? entry : undefined;
+  }
+
   /** From the first of these game paths that has it with a frame. */
   find(paths: readonly string[], name: string): FoundEntry | undefined {
     for (const path of paths) {

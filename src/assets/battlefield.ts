@@ -5,7 +5,6 @@ import { type Finding, withDetails } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
 import { didYouMean, suggester } from '../diagnostics/suggestions.js';
-import { type GafEntry, readGaf } from '../formats/gaf.js';
 import type { PoseFile } from '../formats/pose-file.js';
 import { readPoseFile } from '../formats/pose-file.js';
 import {
@@ -22,10 +21,9 @@ import { readTnt } from '../formats/tnt.js';
 import type { Sequence } from '../game/battlefield/drawing.js';
 import { featureTraitsOf } from '../game/battlefield/features.js';
 import { spriteName } from '../game/battlefield/weapons.js';
-import { keepRecent } from '../model/cache.js';
 import { type Blueprint, NO_LABELS } from './catalog.js';
 import type { EffectNeeds } from './effects.js';
-import { EffectsLoader, findEntry } from './effects.js';
+import { EffectsLoader } from './effects.js';
 import type { FileSystem } from './folder.js';
 import type { GameFile } from './game-files.js';
 import type { Kind } from './kinds.js';
@@ -40,12 +38,8 @@ export function featureInPlaceOf({ definition: fields }: ModelSubject): string |
   return tdfFlag({ fields }, 'isfeature') ? (fields.get('corpse') ?? '') : undefined;
 }
 
-/** The GAFs that were read last are kept, since a map's features, and a run's maps, share a few. */
-const MOST_GAFS_KEPT = 32;
-
 export class BattlefieldLoader {
   readonly effects: EffectsLoader;
-  private readonly gafs = new Map<GameFile, GafEntry[] | TaRasterError>();
   private readonly suggestUnit = suggester(() => this.namesOf('unit'));
   private readonly suggestFeature = suggester(() => [...this.namesOf('feature'), ...this.namesOf('sprite')]);
 
@@ -56,7 +50,6 @@ export class BattlefieldLoader {
     private readonly load: <K extends Kind>(name: string, kind: K) => SubjectOf<K>,
   ) {
     this.effects = new EffectsLoader(context, catalogs, {
-      gaf: (file) => this.entriesOf(file),
       feature: (name) => this.feature(name),
       weaponModel: (name) => load(name, 'weapon'),
     });
@@ -69,9 +62,8 @@ export class BattlefieldLoader {
       const problem = `the GAF ${path} is not found. Add it, or give the game that has it with ${option('game')}.`;
       throw fileError('not-found', definition?.shown ?? path, problem);
     }
-    const entries = this.entriesOf(file);
     const sequence = (key: string, blendKey: string): Sequence | undefined => {
-      const entry = findEntry(entries, fields.get(key) ?? '');
+      const entry = this.context.anims.spriteEntry(file, fields.get(key));
       if (!entry) return undefined;
       return { frames: entry.spriteFrames(), loops: entry.loops, blended: tdfFlag({ fields }, blendKey) };
     };
@@ -205,14 +197,6 @@ export class BattlefieldLoader {
 
   private namesOf(kind: Kind): string[] {
     return this.catalogs[kind].names(this.context.files.layers);
-  }
-
-  private entriesOf(file: GameFile): GafEntry[] {
-    // An entry that lies outside the file is one that is not found.
-    const entries = this.gafs.get(file) ?? attempt(() => readGaf(file.read(), file.shown, () => {}));
-    keepRecent(this.gafs, file, entries, MOST_GAFS_KEPT);
-    if (entries instanceof TaRasterError) throw entries;
-    return entries;
   }
 
   private labelsOf(

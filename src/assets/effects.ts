@@ -7,7 +7,6 @@ import { option } from '../diagnostics/option-names.js';
 import type { GafEntry } from '../formats/gaf.js';
 import { readPalette } from '../formats/palette.js';
 import type { FATES } from '../formats/scene.js';
-import { foldCase } from '../formats/text.js';
 import type { Sequence } from '../game/battlefield/drawing.js';
 import { FOG_ENTRIES } from '../game/battlefield/fog.js';
 import { FX_ENTRIES } from '../game/battlefield/stage.js';
@@ -33,7 +32,6 @@ export interface EffectNeeds {
 }
 
 interface Library {
-  gaf(file: GameFile): GafEntry[];
   feature(name: string): FeatureType | string;
   weaponModel(name: string): ModelSubject;
 }
@@ -153,7 +151,7 @@ export class EffectsLoader {
       return { rule: 'missing-sprite', severity: 'warning', message, file: path };
     }
     const sprite = attempt(() => {
-      const entry = findEntry(this.library.gaf(file), wanted);
+      const entry = this.context.anims.spriteEntry(file, wanted);
       // The game dims with a frame's bytes as they are stored, and gives up on a packed one.
       const isVoid = (at: number): unknown => name.startsWith('fog/gray') && entry?.frames()[at].packed;
       const frames = entry?.spriteFrames().map((frame, at) => (isVoid(at) ? { ...frame, parts: [] } : frame));
@@ -175,9 +173,9 @@ export class EffectsLoader {
   /** Both its sprites are copied, whatever the feature says of blending. */
   private fate({ definition, sources, file }: SpriteSubject, fate: keyof typeof FATE_KEYS): Fate | undefined {
     const keys = FATE_KEYS[fate];
-    const entries = this.library.gaf(sources.find(({ shown }) => shown === file) as GameFile);
+    const gaf = sources.find(({ shown }) => shown === file) as GameFile;
     const [body, shadow] = [keys.entry, `${keys.entry}shad`].map((key) =>
-      findEntry(entries, definition.get(key) ?? ''),
+      this.context.anims.spriteEntry(gaf, definition.get(key)),
     );
     const once = (entry: GafEntry): Sequence => ({ frames: entry.spriteFrames(), loops: false, blended: false });
     if (!body) return undefined;
@@ -205,9 +203,3 @@ export class EffectsLoader {
 const GUI_PALETTE = 'palettes/guipal.pal';
 
 const gafPath = (sprite: string): string => `anims/${nameKey(sprite.slice(0, sprite.lastIndexOf('/')))}.gaf`;
-
-/** An entry with no frames counts as none. */
-export function findEntry(entries: readonly GafEntry[], name: string): GafEntry | undefined {
-  const entry = name === '' ? undefined : entries.find((each) => foldCase(each.name) === foldCase(name));
-  return entry?.frameCount ? entry : undefined;
-}

@@ -16,12 +16,13 @@ describe('TNT', () => {
     const tnt = tntOf({
       ...map,
       version,
+      minimap: { width: 1, height: 1, pixels: Uint8Array.of(5) },
       features: [
         ['Tree', 1, 1],
         ['Räuber', 2, 0],
       ],
     });
-    expect(readTnt(writeTnt(tnt, { width: 1, height: 1, pixels: Uint8Array.of(5) }), 'm.tnt')).toEqual(tnt);
+    expect(readTnt(writeTnt(tnt), 'm.tnt')).toEqual(tnt);
   });
 
   test('an old cell has 8 bytes, with its code in the third', () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { storeOf } from '../../src/assets/store.js';
-import { ONE, penAt, positionOf, visitLine } from '../../src/game/battlefield/drawing.js';
+import { inPixels, ONE, penAt, positionOf, visitLine } from '../../src/game/battlefield/drawing.js';
 import { flashSets } from '../../src/game/battlefield/explosions.js';
 import { Ground } from '../../src/game/battlefield/ground.js';
 import { Emitters, pointAt } from '../../src/game/battlefield/particles.js';
@@ -116,10 +116,16 @@ describe('particles', () => {
 
   corpusTest("a steady spray gives the six pixels at the nozzle in the game's screenshot", () => {
     const screenshot = decodePng(readFileSync(corpusPath('screenshots', 'teeth.png')));
-    const assets = openAssets(corpusPath('screenshots', 'game'), { game: [corpusPath('game')] });
-    const emitters = [{ kind: 'spray', from: [763.75, 128.5, 417.75], to: 0, start: 100, until: 150 }];
-    const units = [{ name: 'armcv', x: 749, y: 85, z: 391 }];
-    const picture = render(assets.loadScene({ ground: {}, rect: [762, 353, 3, 2], units, emitters }));
+    const weather = { ground: new Ground({ height: 85, sea: 0 }), gravity: 0, wind: [0, 0], frames: () => [] };
+    const emitters = new Emitters(weather, new Chance(1));
+    for (let tick = 0; tick < 50; tick++) {
+      emitters.start(spray, tick);
+      emitters.advance(tick);
+    }
+    const particles = emitters
+      .particles()
+      .map(({ kind, position, look }) => ({ kind, ...inPixels(position), color: look }));
+    const picture = render(stock().loadScene({ ground: {}, rect: [762, 353, 3, 2], particles }));
     expect([...picture.pixels]).toEqual([0xa6, 0xa6, 0xa5, 0xa6, 0xa6, 0xa5]);
     const colorAt = ({ format, pixels, palette }, i) => [
       ...(format === 'rgba' ? pixels.subarray(i * 4) : palette.subarray(pixels[i] * 4)).subarray(0, 3),

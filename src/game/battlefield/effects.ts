@@ -1,6 +1,7 @@
 // Effects as they run from tick to tick: shots in flight, debris, explosions, and the emitters that these start.
 
 import { checkLimit } from '../../diagnostics/limits.js';
+import type { SpritePart } from '../../formats/gaf.js';
 import type { TdfKeys } from '../../formats/tdf.js';
 import { tdfFlag, tdfInteger } from '../../formats/tdf.js';
 import type { PiecePose } from '../../model/pose.js';
@@ -13,8 +14,10 @@ import { Explode, fling } from '../../script/events.js';
 import { ONE, positionOf, whole } from './drawing.js';
 import type { Debris, Explosion } from './explosions.js';
 import { canShatter, FLASH_TICKS, shardOf } from './explosions.js';
+import type { PlacedFeature } from './features.js';
 import type { Stance } from './ground.js';
-import type { EmitterSetup, Weather } from './particles.js';
+import { type Ground, middleOf } from './ground.js';
+import type { EmitterSetup, Volume, Weather } from './particles.js';
 import { Emitters, pointAt } from './particles.js';
 import type { EffectState } from './passes.js';
 import type { Projectile } from './projectiles.js';
@@ -80,6 +83,32 @@ export function sfxEmitter(code: number, doer: Doer, sea: number): EmitterSetup 
     pointAt(worldPoint(doer, vertexOf(mesh, firstVertex + at))),
   );
   return { kind, pace, from, to };
+}
+
+/** The size and origin of a whole frame, whatever its sub-frames. */
+export type FrameBounds = Pick<SpritePart, 'width' | 'height' | 'originX' | 'originY'>;
+
+/** Where a fire or a vent is: on the ground, in the middle of the footprint. */
+export function footOf(ground: Ground, { type, i, j }: PlacedFeature): Vector {
+  const [x, z] = middleOf(type, i, j);
+  return positionOf({ x, y: ground.at(x, z), z });
+}
+
+/** Where a burning feature's next puff starts: somewhere in the middle half of its flames. */
+export function puffOfFire(
+  [x, y, z]: Vector,
+  { width, height, originX, originY }: FrameBounds,
+  chance: Chance,
+): Vector {
+  const across = chance.below(width >> 1) + (width >> 2) - originX;
+  const up = 2 * (originY - chance.below(height >> 1) - (height >> 2));
+  return [x + across * ONE, y + up * ONE, z];
+}
+
+export function featureVolume(ground: Ground, { type, i, j }: PlacedFeature): Volume {
+  const least = { x: 16 * i, y: ground.at(16 * i, 16 * j), z: 16 * j };
+  const most = { x: least.x + 16 * type.footprintX, y: least.y + type.height, z: least.z + 16 * type.footprintZ };
+  return { least: positionOf(least), most: positionOf(most) };
 }
 
 /** For the flags of `explode` from 256 up. */

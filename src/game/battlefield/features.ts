@@ -1,18 +1,14 @@
 // Features: which of them keep their place on a map, and how one without a model is drawn.
 
 import { checkLimit } from '../../diagnostics/limits.js';
-import type { SpritePart } from '../../formats/gaf.js';
 import type { Point } from '../../formats/picture.js';
 import { type TdfKeys, tdfFlag, tdfInteger } from '../../formats/tdf.js';
 import { type Tnt, VOID_CELL } from '../../formats/tnt.js';
 import { runningFrame } from '../../model/texture.js';
-import type { Vector } from '../../model/vector.js';
 import type { Box } from '../../raster/box.js';
 import type { Sequence, SpriteLayer } from './drawing.js';
-import { layersOf, ONE, positionOf } from './drawing.js';
+import { layersOf } from './drawing.js';
 import { type Ground, middleOf, type Stance } from './ground.js';
-import type { Volume } from './particles.js';
-import type { Chance } from './stage.js';
 
 export interface FeatureTraits {
   hasModel: boolean;
@@ -157,30 +153,4 @@ export function spriteLayers({ shadow, body, animating }: FeatureSprite, tick: n
     const frame = sequence && (animating ? runningFrame(sequence, tick) : 0);
     return sequence && frame !== undefined ? layersOf(sequence.frames[frame], sequence.blended, at === 0) : [];
   });
-}
-
-/** The size and origin of a whole frame, whatever its sub-frames. */
-export type FrameBounds = Pick<SpritePart, 'width' | 'height' | 'originX' | 'originY'>;
-
-/** Where a fire or a vent is: on the ground, in the middle of the footprint. */
-export function footOf(ground: Ground, { type, i, j }: PlacedFeature): Vector {
-  const [x, z] = middleOf(type, i, j);
-  return positionOf({ x, y: ground.at(x, z), z });
-}
-
-/** Where a burning feature's next puff starts: somewhere in the middle half of its flames. */
-export function puffOfFire(
-  [x, y, z]: Vector,
-  { width, height, originX, originY }: FrameBounds,
-  chance: Chance,
-): Vector {
-  const across = chance.below(width >> 1) + (width >> 2) - originX;
-  const up = 2 * (originY - chance.below(height >> 1) - (height >> 2));
-  return [x + across * ONE, y + up * ONE, z];
-}
-
-export function featureVolume(ground: Ground, { type, i, j }: PlacedFeature): Volume {
-  const least = { x: 16 * i, y: ground.at(16 * i, 16 * j), z: 16 * j };
-  const most = { x: least.x + 16 * type.footprintX, y: least.y + type.height, z: least.z + 16 * type.footprintZ };
-  return { least: positionOf(least), most: positionOf(most) };
 }
