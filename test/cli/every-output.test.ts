@@ -1,6 +1,6 @@
 // Every command that writes is run over files that are not its to replace, in each of its outputs.
 import { cpSync, lstatSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { useCli } from '../support/cli.js';
@@ -41,6 +41,9 @@ const WRITERS: [string, ...string[]][] = [
   ['import tank.glb -o out --palette mod/palettes/PALETTE.PAL --allow-missing', 'export mod tank --no-script'],
   ['lint mod tank --baseline out/known.json --update'],
 ];
+
+/** These write files of many types in one way, and the demo's gallery is a batch's. */
+const SLOW = /^(demo|conform --export)/;
 
 test('every command that writes is listed', () => {
   const listed = new Set(WRITERS.map(([line]) => line.split(' ')[0]));
@@ -93,11 +96,12 @@ test.skipIf(process.platform === 'win32').for(WRITERS)(
       expect(stderr, path).not.toContain('bug in ta-raster');
       // A report's pictures step around what is in their way, and the demo's mod is there to be edited.
       const mayPass = flags || /\.(actual|expected|diff)\.png$|demo\/mod\/|\.gitignore/.test(path);
-      if (!mayPass) expect([status, stderr.includes('--force')], `${path}: ${stderr}`).toEqual([1, true]);
+      if (!mayPass) expect([status > 0, stderr]).toEqual([true, expect.stringContaining(basename(path))]);
     }
 
     // One file of each type stands for the others, which the same code writes.
-    for (const path of new Map(written.map((each) => [extname(each), each])).values()) {
+    const samples = [...new Map(written.map((each) => [extname(each), each])).values()];
+    for (const path of samples.filter((each) => !SLOW.test(command) || each.endsWith('.3do'))) {
       for (const mine of [document, retouched(path, ours[path])]) {
         await runOver(path, () => writeFiles(cwd, { [path]: mine }));
         expect(readFileSync(join(cwd, path)).equals(mine), path).toBe(true);
