@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { isCI } from 'std-env';
 // The bare import stays in the declarations, where vitest's types must be loaded before they are extended.
 import 'vitest';
 import { expect } from 'vitest';
@@ -35,9 +36,6 @@ interface TestState {
   task?: { context: { annotate(message: string): unknown } };
 }
 
-/** Most services set `CI`; Azure, Jenkins, TeamCity and CodeBuild set only a variable of their own. */
-const CI_VARIABLES = ['CI', 'GITHUB_ACTIONS', 'TF_BUILD', 'JENKINS_URL', 'TEAMCITY_VERSION', 'CODEBUILD_BUILD_ID'];
-
 expect.extend({
   toMatchGolden(picture: Picture, path: string | URL, options?: CompareOptions) {
     const failure = matchGolden(this as unknown as TestState, picture, path, options?.maxPixels ?? 0);
@@ -57,7 +55,7 @@ function matchGolden(state: TestState, picture: Picture, path: string | URL, max
   const contents = sealedStill(picture);
   if (!verdict.same && !mayWrite(state, isNew)) {
     const changes = attempt(() => save([{ file: kept, contents }], {}));
-    const accept = inCi() ? 'run vitest -u on your own machine: CI never writes a golden' : 'run vitest -u';
+    const accept = isCI ? 'run vitest -u on your own machine: CI never writes a golden' : 'run vitest -u';
     const review =
       changes instanceof TaRasterError
         ? changes.message
@@ -100,9 +98,5 @@ const failed = (message: string): Verdict => ({ same: false, pixels: 0, message 
 
 function mayWrite({ snapshotState }: TestState, isNew: boolean): boolean {
   const update = snapshotState?.snapshotUpdateState ?? snapshotState?._updateSnapshot;
-  return !inCi() && (update === 'all' || (update === 'new' && isNew));
-}
-
-function inCi(): boolean {
-  return CI_VARIABLES.some((name) => !['', 'false'].includes(process.env[name] ?? ''));
+  return !isCI && (update === 'all' || (update === 'new' && isNew));
 }

@@ -83,12 +83,3 @@ test('the library exports no more than it promises to keep', async () => {
   expect(Object.keys(await import('../src/browser.js')).sort()).toEqual(names);
   expect(Object.keys(await import('../src/index.js')).sort()).toEqual([...names, 'decodePng', 'readGltf'].sort());
 });
-
-// V8 aborts the process if a flag changes under its optimiser, which is a race that no run shows reliably.
-test("once our code runs, the only V8 flag that is set is the heap's", () => {
-  const late = [...sources].filter(([file]) => file !== 'cli/start.ts');
-  const flags = late.flatMap(([, text]) =>
-    [...text.matchAll(/setFlagsFromString\(([^)]*)\)/g)].map(([, flag]) => flag),
-  );
-  expect(flags).toEqual(["'--heap-growing-percent=50'"]);
-});

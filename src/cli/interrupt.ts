@@ -1,4 +1,6 @@
-import type { SingleBar } from 'cli-progress';
+import { Worker } from 'node:worker_threads';
+import { watchProgress } from '../diagnostics/progress.js';
+import { THREAD_LIMITS } from '../host/address-space.js';
 import type { RunControl } from '../host/workers.js';
 import type { Invocation } from './command.js';
 
@@ -10,55 +12,73 @@ export class Interrupted extends Error {
   }
 }
 
-/** While `work` runs, Ctrl-C and the like abort its signal instead of ending the process in the middle of a file. */
-export async function interruptible<T>(work: (signal: AbortSignal) => T | Promise<T>): Promise<T> {
+/**
+ * A busy thread hears no signal, so another one waits for Ctrl-C. When that has come, Node puts the system's own handling
+ * back, and a second one ends the process wherever it is. npx repeats each Ctrl-C to us at once, and so the first has a
+ * short wait for its echo. The outer guard keeps the system out between the two waits.
+ */
+const CTRL_C_LISTENER = `
+  const { workerData: heard } = require('node:worker_threads');
+  function untilCtrlC(work) {
+    try {
+      require('node:vm').runInNewContext('work()', { work }, { breakOnSigint: true });
+    } catch {
+      Atomics.store(heard, 0, 1);
+    }
+  }
+  untilCtrlC(() => {
+    untilCtrlC(() => Atomics.wait(heard, 0, 0));
+    untilCtrlC(() => Atomics.wait(heard, 0, 1, 50));
+  });`;
+
+/**
+ * While `work` runs, Ctrl-C and the like abort its signal instead of ending the process in the middle of a file. Ctrl-C
+ * also stops it at its next step of progress. Work that `isBrief` is spared the cost of that.
+ */
+export async function interruptible<T>(work: (signal: AbortSignal) => T | Promise<T>, isBrief = false): Promise<T> {
   const controller = new AbortController();
   const stop = (name: keyof typeof STATUSES): void => controller.abort(new Interrupted(STATUSES[name]));
   for (const name of Object.keys(STATUSES)) process.on(name, stop);
+  const heard = new Int32Array(new SharedArrayBuffer(4));
+  const hasHeard = (): boolean => Atomics.load(heard, 0) === 1;
+  const throwIfStopped = (): void => {
+    if (hasHeard()) stop('SIGINT');
+    controller.signal.throwIfAborted();
+  };
+  const listener = isBrief
+    ? undefined
+    : new Worker(CTRL_C_LISTENER, { eval: true, workerData: heard, resourceLimits: THREAD_LIMITS });
+  // If it cannot start, this thread still hears signals whenever it is idle.
+  const ended = listener && new Promise((resolve) => listener.on('error', () => {}).on('exit', resolve));
+  void ended?.then(() => hasHeard() && stop('SIGINT'));
+  const stopWatching = watchProgress(throwIfStopped);
   try {
     const result = await work(controller.signal);
     // Signals are heard when the event loop polls, and it may not have polled before the first of these turns.
     for (let turn = 0; turn < 2; turn++) await new Promise(setImmediate);
-    controller.signal.throwIfAborted();
+    throwIfStopped();
     return result;
   } finally {
+    stopWatching();
+    // Once it has heard Ctrl-C, it ends by itself after the echo.
+    if (!hasHeard()) void listener?.terminate();
+    await ended;
     for (const name of Object.keys(STATUSES)) process.off(name, stop);
   }
 }
 
-/** Runs many jobs under `--jobs`, with a progress bar on a terminal, until they end or Ctrl-C stops them. */
+/** Runs many jobs under `--jobs`, until they end or Ctrl-C stops them. */
 export async function withProgress<T>(
   { options, terminal }: Pick<Invocation, 'options' | 'terminal'>,
   work: (control: RunControl) => Promise<T>,
 ): Promise<T> {
-  const bar = terminal.showsProgress ? await newBar() : undefined;
-  const start = process.uptime();
-  let started = false;
-  const onProgress = (done: number, total: number): void => {
-    if (done === 0) return;
-    const left = timeLeft(((process.uptime() - start) / done) * (total - done));
-    if (started) bar?.update(done, { left });
-    else bar?.start(total, done, { left });
-    started = true;
-  };
   let loss: string | undefined;
   const onWorkerLost = (reason: string): void => {
     loss ??= reason;
   };
   try {
-    return await interruptible((signal) => work({ threads: options.jobs, signal, onProgress, onWorkerLost }));
+    return await interruptible((signal) => work({ threads: options.jobs, signal, onWorkerLost }));
   } finally {
-    bar?.stop();
     if (loss) terminal.note(`A worker thread was lost (${loss}), so the run went on with fewer threads.`);
   }
-}
-
-async function newBar(): Promise<SingleBar> {
-  const { SingleBar, Presets } = (await import('cli-progress')).default;
-  const format = '{bar} {value}/{total}, {left} left';
-  return new SingleBar({ format, barsize: 30, clearOnComplete: true, linewrap: true }, Presets.shades_classic);
-}
-
-function timeLeft(seconds: number): string {
-  return seconds < 100 ? `${Math.ceil(seconds)} s` : `${Math.ceil(seconds / 60)} min`;
 }

@@ -14,6 +14,7 @@ import { loadConfig, NO_CONFIG } from './config.js';
 import { asFlag } from './flag-names.js';
 import { Interrupted } from './interrupt.js';
 import { KEYS, type Key, type KeyInfo, type Options, pick } from './keys.js';
+import { showingProgress } from './progress.js';
 import { EXIT, Terminal, watchStreams } from './terminal.js';
 
 export type CommandLoaders = Record<string, () => Promise<{ command: Command }>>;
@@ -66,7 +67,8 @@ export async function runProgram(loaders: CommandLoaders, argv: string[]): Promi
 
 async function runCommand(command: Command, invocation: Invocation): Promise<number> {
   const { changes, dryRun = false } = invocation.saving;
-  const status = await command.run(invocation);
+  const run = async (): Promise<number> => command.run(invocation);
+  const status = await (invocation.options.quiet ? run() : showingProgress(run));
   printFileChanges(invocation.terminal, changes, dryRun);
   return changes.some(isKept) ? Math.max(status, EXIT.failed) : status;
 }

@@ -7,7 +7,8 @@ import { interruptible } from './interrupt.js';
 
 /** Saves files that the user named, and that belong together. Says whether they now hold this. */
 export async function saveOutput({ saving }: Invocation, ...drafts: Draft[]): Promise<boolean> {
-  const changes = await interruptible(() => save(drafts, saving));
+  const isDrawn = drafts.every(({ contents }) => typeof contents !== 'function');
+  const changes = await interruptible(() => save(drafts, saving), isDrawn);
   saving.changes.push(...changes);
   return !saving.dryRun && !changes.some(isKept);
 }

@@ -9,8 +9,6 @@ import { openStore, readySource } from '../host/store.js';
 import type { Invocation } from './command.js';
 import { onlyLook } from './looks.js';
 
-const MANY_MODELS = 500;
-
 export const SOURCE_HELP = 'a game or mod folder, an archive, a folder of models, or one .3do or .glb';
 export const NAMES_HELP = 'names or globs, in any letter case (default: all)';
 
@@ -48,21 +46,10 @@ export async function withSource<T>(invocation: Invocation, work: (source: OpenS
   const store = openStore(ready, options);
   store.files.areFixed = true;
   try {
-    if (isLarge(store)) await curbHeapGrowth();
     return await work({ path, ready, options, store });
   } finally {
     store.close();
   }
-}
-
-const isLarge = ({ files }: OpenSource['store']): boolean => files.list('objects3d', '3do').length > MANY_MODELS;
-
-/**
- * With memory to spare, V8 lets garbage grow to four times what is live. Asking costs a short run too much.
- * A flag that V8's optimiser reads must not be set this late: see start.ts.
- */
-async function curbHeapGrowth(): Promise<void> {
-  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
 }
 
 /** The subject for a command that takes one: the one named, or else the source's only one. */

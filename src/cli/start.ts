@@ -1,27 +1,24 @@
 #!/usr/bin/env node
-// Runs the bundle of main.ts from the bytecode that the build saved, since parsing and compiling it take a fifth of a
-// short run. This is CommonJS once built.
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { Script } from 'node:vm';
+// What must happen before the bundle of main.ts is loaded. This is CommonJS once built.
+import { addressSpaceLimit, SMALL_RESERVATIONS } from '../host/address-space.js';
 
-/** Bytecode suits only the Node that made it. Any other compiles the source, as does one with other V8 flags. */
-export const bytecodeFile = join(__dirname, `main-${process.version}-${process.platform}-${process.arch}.bytecode`);
-
-const filename = join(__dirname, 'main.cjs');
-const cachedData = existsSync(bytecodeFile) ? readFileSync(bytecodeFile) : undefined;
-// The bundle is all ASCII, and Node hands a long Latin-1 string to V8 without copying it.
-export const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
-
-// The optimiser reads these flags on another thread, and aborts the process if they change under it. So they are set
-// before any of our code has run.
-if (['batch', 'check'].includes(process.argv[2])) {
-  // Node's own modules lose their bytecode once a flag has changed.
-  require('node:zlib');
-  const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
-  // A short run is over before V8 has optimised it, unless V8 takes on less at a time.
-  setFlagsFromString('--max-inlined-bytecode-size=60');
-  // V8 takes the faces of the first models for long-lived, and puts all later ones where only a full collection looks.
-  setFlagsFromString('--no-allocation-site-pretenuring');
+if (Number.isFinite(addressSpaceLimit()) && !process.execArgv.includes(SMALL_RESERVATIONS)) restart();
+else {
+  // Node has this from version 22.8.
+  (require('node:module') as { enableCompileCache?(): void }).enableCompileCache?.();
+  require('./main.cjs');
 }
-script.runInThisContext()(module.require.bind(module), filename);
+
+/** Node takes that option only as it starts. This process then stands in for the new one, with its signals and status. */
+function restart(): void {
+  const { spawn } = require('node:child_process') as typeof import('node:child_process');
+  const args = [...process.execArgv, SMALL_RESERVATIONS, ...process.argv.slice(1)];
+  // glibc would reserve 64 MB or more for each of Node's dozen threads.
+  const env = { MALLOC_ARENA_MAX: '1', ...process.env };
+  const child = spawn(process.execPath, args, { stdio: 'inherit', env });
+  for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
+  child.on('exit', (status, signal) => {
+    if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+    process.exitCode = status ?? 2;
+  });
+}

@@ -1,5 +1,7 @@
+import { cyan, red, yellow } from 'yoctocolors';
 import type { Finding } from '../diagnostics/finding.js';
 import { jsonDocument, oneLine, type Printer, printable } from '../diagnostics/printer.js';
+import { hideBar } from './progress.js';
 
 export const EXIT = {
   done: 0,
@@ -8,7 +10,7 @@ export const EXIT = {
   couldNotRun: 2,
 } as const;
 
-const COLORS = { error: 31, warning: 33, note: 36 };
+const COLORS = { error: red, warning: yellow, note: cyan };
 
 /** A reader that leaves early, as `head` does, is no error. A full disk behind standard output is one. */
 export function watchStreams(): void {
@@ -24,33 +26,29 @@ export function watchStreams(): void {
 export class Terminal implements Printer {
   constructor(private readonly options: { quiet?: boolean; strict?: boolean; json?: boolean; out?: string } = {}) {}
 
-  get showsProgress(): boolean {
-    return isLive(process.stderr) && !this.options.quiet;
-  }
-
   /** A line of data, which `--quiet` does not hold back. */
   data(text: string): void {
-    process.stdout.write(`${printable(text)}\n`);
+    write(process.stdout, `${printable(text)}\n`);
   }
 
   /** A line of what the run found, on standard output unless that is taken. */
   result(text: string): void {
     const { json, out } = this.options;
-    process[json || out === '-' ? 'stderr' : 'stdout'].write(`${printable(oneLine(text))}\n`);
+    write(json || out === '-' ? process.stderr : process.stdout, `${printable(oneLine(text))}\n`);
   }
 
   /** A command of our own to GitHub Actions, which reads both streams. It is given without its leading `::`. */
   command(text: string, stream: 'stdout' | 'stderr'): void {
-    process[stream].write(`::${printable(oneLine(text))}\n`);
+    write(process[stream], `::${printable(oneLine(text))}\n`);
   }
 
   json(fields: object): void {
-    process.stdout.write(jsonDocument(fields));
+    write(process.stdout, jsonDocument(fields));
   }
 
   /** Progress or a summary. */
   info(text: string): void {
-    if (!this.options.quiet) process.stderr.write(`${printable(oneLine(text))}\n`);
+    if (!this.options.quiet) write(process.stderr, `${printable(oneLine(text))}\n`);
   }
 
   note(text: string): void {
@@ -73,10 +71,10 @@ export class Terminal implements Printer {
 }
 
 function writeLabelled(stream: NodeJS.WriteStream, label: Finding['severity'], text: string): void {
-  const colored = isLive(stream) && !process.env.NO_COLOR;
-  stream.write(`${colored ? `\x1b[${COLORS[label]}m${label}:\x1b[39m` : `${label}:`} ${printable(text)}\n`);
+  write(stream, `${stream.isTTY ? COLORS[label](`${label}:`) : `${label}:`} ${printable(text)}\n`);
 }
 
-function isLive(stream: NodeJS.WriteStream): boolean {
-  return stream.isTTY === true && process.env.TERM !== 'dumb';
+function write(stream: NodeJS.WriteStream, text: string): void {
+  hideBar();
+  stream.write(text);
 }

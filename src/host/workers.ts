@@ -1,6 +1,12 @@
-import type { MessagePort, Worker } from 'node:worker_threads';
+// Jobs on several threads. This thread draws too, and cannot hand out work while it does. So all threads take their
+// next job from one counter that they share.
+
+import { availableParallelism } from 'node:os';
+import { type MessagePort, parentPort, Worker, workerData } from 'node:worker_threads';
 import { TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
+import { beginStage, watchProgress } from '../diagnostics/progress.js';
+import { addressSpaceLimit, THREAD_LIMITS } from './address-space.js';
 import { ranOutOfFiles } from './disk.js';
 import { type Job, type JobResult, jobRunner, type OpenSource, type Task } from './jobs.js';
 import { openStore } from './store.js';
@@ -11,8 +17,7 @@ export interface RunControl {
   threads?: number;
   /** Stops the run, which then rejects with the signal's reason. */
   signal?: AbortSignal;
-  onProgress?(done: number, total: number): void;
-  /** A worker failed to start or died. The run goes on without it. */
+  /** A worker failed to start, died or hung. The run goes on without it. */
   onWorkerLost?(reason: string): void;
 }
 
@@ -31,37 +36,43 @@ interface Finished<Outcome> {
   warnings: Finding[];
 }
 
-/** What a worker is started with. After that, it is sent lists of jobs. */
+/** What a worker is started with. */
 interface Setup {
   source: Pick<OpenSource, 'ready' | 'options'>;
   taskName: string;
   options: unknown;
+  jobs: Job[];
+  /** How many jobs have been taken, by all threads. */
+  taken: Int32Array;
+  /** The position of this worker's latest job, or −1. */
+  held: Int32Array;
+  /** For how many seconds it has taken no step. This thread counts up, and the worker resets. */
+  silence: Int32Array;
 }
 
-type Reply<Outcome> =
-  | { type: 'ready' }
-  /** It may have skipped files that other threads can read, so its pictures cannot be trusted. */
-  | { type: 'out-of-files' }
-  /** One for each job, in order. `warnings` are about the source as a whole, and new since the last reply. */
-  | { type: 'result'; result: JobResult<Outcome>; warnings: Finding[] };
+interface Reply<Outcome> {
+  at: number;
+  /** Undefined if the worker gives the job back. */
+  result?: JobResult<Outcome>;
+  /** About the source as a whole, and new since the last reply. */
+  warnings: Finding[];
+}
 
 /** How long this thread draws before it attends to signals and to its workers. */
 const SLICE_MS = 20;
 /** The first jobs also pay for unpacking textures and for compiling, so they say little about the rest. */
 const WARM_UP_MS = 250;
-const CHUNK_MS = 60;
-const MOST_JOBS_IN_CHUNK = 64;
-/** A worker has its next chunk at hand while this thread is busy drawing. */
-const CHUNKS_IN_FLIGHT = 2;
 /** Each thread holds its own textures, so a machine with many cores is not filled unasked. */
 const MOST_THREADS_UNASKED = 8;
+const ADDRESS_SPACE_A_THREAD = 4e9;
+/** A worker has hung if it takes no step for this long, plus ten times the slowest job of this thread. */
+const PATIENCE_SECONDS = 30;
 
 const OUT_OF_FILES =
   'Too many files are open, so the source could not be read in full. Lower --jobs, or raise "ulimit -n".';
 
-// A short run loads neither threads nor `performance`, each of which takes as long as ten pictures.
-const threadsModule = (): typeof import('node:worker_threads') => process.getBuiltinModule('node:worker_threads');
 const now = (): number => process.uptime() * 1000;
+const sharedNumber = (value: number): Int32Array => new Int32Array(new SharedArrayBuffer(4)).fill(value);
 
 /** Does a task to each job. */
 export async function runJobs<Options, Outcome>(
@@ -70,26 +81,36 @@ export async function runJobs<Options, Outcome>(
   control: RunControl = {},
 ): Promise<Finished<Outcome>> {
   const run = new Run(source, work, control);
+  const stage = beginStage('pictures', work.jobs.length);
+  // Even the first job may prove long enough.
+  const stopWatching = watchProgress(() => run.startWorkers());
   try {
-    return await run.finish();
+    for (control.signal?.throwIfAborted(); run.done < work.jobs.length; control.signal?.throwIfAborted()) {
+      stage.reach(run.done);
+      await run.drawOrWait();
+    }
+    const warnings = [...source.store.warnings, ...run.workerWarnings];
+    return { results: run.results, warnings: [...new Map(warnings.map((one) => [one.message, one])).values()] };
   } finally {
+    stage.end();
+    stopWatching();
     if (await run.stopWorkers()) work.folders.forEach(removeTemporaries);
   }
 }
 
-/** This thread and the workers take jobs from the front of one queue. What a lost worker held falls to this thread. */
 class Run<Options, Outcome> {
-  private readonly results: JobResult<Outcome>[];
-  private readonly workerWarnings: Finding[] = [];
+  readonly results: JobResult<Outcome>[];
+  readonly workerWarnings: Finding[] = [];
+  done = 0;
+  private readonly runJob: (job: Job) => JobResult<Outcome>;
   /** A worker must repeat what this process has done so far: start, mount the source and read its definitions. */
-  private readonly workerStartMs = now();
-  private workers: Worker[] | undefined;
-  /** The positions of the jobs that lost workers held. */
+  private readonly startedAt = now();
+  private readonly taken = sharedNumber(0);
+  /** The positions of the jobs that workers gave back. */
   private readonly returned: number[] = [];
-  private taken = 0;
-  private done = 0;
-  private stopped = false;
-  private msPerJob = Number.POSITIVE_INFINITY;
+  /** Those that are at work. Undefined until they are started. */
+  private workers: Set<Worker> | undefined;
+  private slowestMs = 0;
   private wake = (): void => {};
 
   constructor(
@@ -98,161 +119,136 @@ class Run<Options, Outcome> {
     private readonly control: RunControl,
   ) {
     this.results = new Array(work.jobs.length);
+    this.runJob = jobRunner(source.store, work.task, work.options);
+    control.signal?.addEventListener('abort', () => this.wake(), { once: true });
   }
 
-  async finish(): Promise<Finished<Outcome>> {
-    const { signal } = this.control;
-    const runJob = jobRunner(this.source.store, this.work.task, this.work.options);
-    signal?.addEventListener('abort', () => this.wake(), { once: true });
-    while (this.done < this.work.jobs.length && !signal?.aborted) {
-      if (this.hasWork) {
-        if (!this.workers) this.startWorkers(this.workersWanted());
-        this.drawSlice(runJob);
-        await new Promise(setImmediate);
-      } else {
-        // A running worker holds each job that is left, and will either reply or exit.
-        await new Promise<void>((resolve) => {
-          this.wake = resolve;
-        });
-      }
-    }
-    signal?.throwIfAborted();
-    const warnings = [...this.source.store.warnings, ...this.workerWarnings];
-    return { results: this.results, warnings: [...new Map(warnings.map((one) => [one.message, one])).values()] };
-  }
-
-  /** Says whether there were any. */
-  async stopWorkers(): Promise<boolean> {
-    this.stopped = true;
-    await Promise.all((this.workers ?? []).map((worker) => worker.terminate()));
-    return this.workers !== undefined;
-  }
-
-  private get left(): number {
-    return this.work.jobs.length - this.taken;
-  }
-
-  private get hasWork(): boolean {
-    return this.left > 0 || this.returned.length > 0;
-  }
-
-  private drawSlice(runJob: (job: Job) => JobResult<Outcome>): void {
-    const doneBefore = this.done;
+  async drawOrWait(): Promise<void> {
     const start = now();
-    do {
-      const at = this.returned.shift() ?? this.taken++;
-      const result = runJob(this.work.jobs[at]);
+    let at = this.nextJob();
+    // A worker holds each job that is left, and will reply or be lost.
+    if (at === undefined) return new Promise((resolve) => (this.wake = resolve));
+    for (; at !== undefined; at = now() - start < SLICE_MS ? this.nextJob() : undefined) {
+      const result = this.runJob(this.work.jobs[at]);
       if (ranOutOfFiles()) throw new TaRasterError('io', OUT_OF_FILES);
       this.settle(at, result);
-    } while (this.hasWork && now() - start < SLICE_MS);
-    this.msPerJob = (now() - start) / (this.done - doneBefore);
+    }
+    this.slowestMs = Math.max(this.slowestMs, now() - start);
+    await new Promise(setImmediate);
+  }
+
+  private nextJob(): number | undefined {
+    const at = this.returned.pop() ?? Atomics.add(this.taken, 0, 1);
+    return at < this.work.jobs.length ? at : undefined;
   }
 
   private settle(at: number, result: JobResult<Outcome>): void {
     this.results[at] = result;
     this.done++;
-    this.control.onProgress?.(this.done, this.work.jobs.length);
-    this.wake();
   }
 
-  private workersWanted(): number {
-    const { threads } = this.control;
-    if (threads !== undefined) return Math.min(threads, this.left) - 1;
-    if (this.done === 0 || now() - this.workerStartMs < WARM_UP_MS) return 0;
-    const worthwhile = Math.floor((this.left * this.msPerJob) / (this.workerStartMs + WARM_UP_MS));
-    const cores = process.getBuiltinModule('node:os').availableParallelism();
-    return Math.min(worthwhile, this.left, cores, MOST_THREADS_UNASKED) - 1;
-  }
-
-  private startWorkers(count: number): void {
+  startWorkers(): void {
+    const count = this.workers ? 0 : this.threadsWanted() - 1;
     if (count <= 0) return;
-    const { ready, options } = this.source;
-    const workerData: Setup = { source: { ready, options }, taskName: this.work.task.name, options: this.work.options };
-    const { Worker } = threadsModule();
-    this.workers = [];
+    this.workers = new Set();
     try {
-      while (this.workers.length < count)
-        this.workers.push(new Worker(new URL('./worker.js', import.meta.url), { workerData }));
+      while (this.workers.size < count) this.workers.add(this.startWorker());
     } catch (error) {
       this.control.onWorkerLost?.(String(error));
     }
-    for (const worker of this.workers) this.supervise(worker, count + 1);
   }
 
-  private supervise(worker: Worker, threads: number): void {
-    /** The positions of the jobs that it has yet to answer, chunk by chunk. */
-    const held: number[][] = [];
-    let isDrawing = false;
-    let reason: string | undefined;
-    const feed = (): void => {
-      // The last job is left to this thread, which would otherwise only wait for it.
-      while (held.length < CHUNKS_IN_FLIGHT && this.left > 1) {
-        const chunk = this.takeChunk(threads);
-        held.push(chunk);
-        worker.postMessage(chunk.map((at) => this.work.jobs[at]));
-      }
+  private threadsWanted(): number {
+    const left = this.work.jobs.length - this.done;
+    if (this.control.threads !== undefined) return Math.min(this.control.threads, left);
+    const spent = now() - this.startedAt;
+    if (spent < WARM_UP_MS) return 1;
+    const worthwhile = Math.floor((left * spent) / (this.done + 1) / (this.startedAt + WARM_UP_MS));
+    if (worthwhile < 2) return 1;
+    const room = Math.floor(addressSpaceLimit() / ADDRESS_SPACE_A_THREAD);
+    return Math.min(worthwhile, left, room, availableParallelism(), MOST_THREADS_UNASKED);
+  }
+
+  private startWorker(): Worker {
+    const { ready, options } = this.source;
+    const [held, silence] = [sharedNumber(-1), sharedNumber(0)];
+    const setup: Setup = {
+      source: { ready, options },
+      taskName: this.work.task.name,
+      options: this.work.options,
+      jobs: this.work.jobs,
+      taken: this.taken,
+      held,
+      silence,
     };
-    worker.on('message', (reply: Reply<Outcome>) => {
-      if (this.stopped) return;
-      isDrawing = reply.type !== 'out-of-files';
-      if (reply.type !== 'result') return;
-      for (const warning of reply.warnings) this.workerWarnings.push(warning);
-      this.settle(held[0].shift() as number, reply.result);
-      if (held[0].length === 0) held.shift();
-      feed();
+    const worker = new Worker(new URL('./worker.js', import.meta.url), {
+      workerData: setup,
+      resourceLimits: THREAD_LIMITS,
+    });
+    let reason: string | undefined;
+    // Counted in ticks, since the clock also runs while the process is suspended.
+    const watch = setInterval(() => {
+      const seconds = Atomics.add(silence, 0, 1);
+      if (seconds < PATIENCE_SECONDS + this.slowestMs / 100) return;
+      reason = `it hung for ${seconds} seconds`;
+      // Inside a call to the system, a thread cannot even be stopped. So nothing waits for that.
+      void worker.removeAllListeners('message').terminate();
+      retire();
+    }, 1000);
+    /** The job that a worker died on fails: it may have used up the memory, and would then end this thread too. */
+    const retire = (status = 0): void => {
+      clearInterval(watch);
+      if (!this.workers?.delete(worker)) return;
+      const at = Atomics.load(held, 0);
+      const isUnanswered = at >= 0 && !this.results[at];
+      if (status !== 0 || isUnanswered) reason ??= `it exited with status ${status}`;
+      const message = `The thread that was drawing it stopped (${reason}). Run again, or try --jobs 1.`;
+      if (isUnanswered) this.settle(at, { failure: { message } });
+      if (reason) this.control.onWorkerLost?.(reason);
+      this.wake();
+    };
+    worker.on('message', ({ at, result, warnings }: Reply<Outcome>) => {
+      for (const warning of warnings) this.workerWarnings.push(warning);
+      if (result) this.settle(at, result);
+      else this.returned.push(at);
+      this.wake();
     });
     worker.on('error', (error) => {
-      reason = String(error);
+      reason ??= String(error);
     });
     // Node delivers all of a worker's replies before this.
-    worker.on('exit', (status) => {
-      if (!this.stopped) this.takeBack(held.flat(), isDrawing, reason ?? `it exited with status ${status}`);
-    });
-    feed();
+    return worker.on('exit', retire);
   }
 
-  private takeChunk(threads: number): number[] {
-    const fairShare = this.left / (threads * CHUNKS_IN_FLIGHT * 2);
-    const length = Math.max(1, Math.floor(Math.min(CHUNK_MS / this.msPerJob, fairShare, MOST_JOBS_IN_CHUNK)));
-    return Array.from({ length }, () => this.taken++);
-  }
-
-  /** The job that a worker died on fails: it may have used up the memory, and would then end this thread too. */
-  private takeBack(held: number[], wasDrawing: boolean, reason: string): void {
-    const fatal = wasDrawing ? held.shift() : undefined;
-    const message = `The thread that was drawing it stopped (${reason}). Run again, or try --jobs 1.`;
-    if (fatal !== undefined) this.settle(fatal, { failure: { message } });
-    this.returned.push(...held);
-    this.control.onWorkerLost?.(reason);
-    this.wake();
+  /** Says whether there were any. */
+  async stopWorkers(): Promise<boolean> {
+    const workers = [...(this.workers ?? [])];
+    this.workers?.clear();
+    await Promise.all(workers.map((worker) => worker.terminate()));
+    return this.workers !== undefined;
   }
 }
 
 /** A worker thread's whole life. */
 export function serveJobs(tasks: Task<unknown, unknown>[]): void {
-  const { parentPort, workerData } = threadsModule();
-  const port = parentPort as MessagePort;
-  const { source, taskName, options }: Setup = workerData;
+  const { source, taskName, options, jobs, taken, held, silence }: Setup = workerData;
+  const send = (reply: Reply<unknown>): void => (parentPort as MessagePort).postMessage(reply);
   const [task] = tasks.filter(({ name }) => name === taskName);
   const store = openStore(source.ready, source.options);
   const runJob = jobRunner(store, task, options);
+  watchProgress(() => Atomics.store(silence, 0, 0));
   let warningsSent = 0;
-
-  function send(reply: Reply<unknown>): void {
+  for (let at = Atomics.add(taken, 0, 1); at < jobs.length; at = Atomics.add(taken, 0, 1)) {
+    Atomics.store(held, 0, at);
+    Atomics.store(silence, 0, 0);
+    // It may have skipped files that other threads can read, so its pictures cannot be trusted.
+    const result = ranOutOfFiles() ? undefined : runJob(jobs[at]);
     if (ranOutOfFiles()) {
-      port.postMessage({ type: 'out-of-files' } satisfies Reply<unknown>);
+      Atomics.store(held, 0, -1);
+      send({ at, warnings: [] });
       throw new Error('too many files are open');
     }
-    port.postMessage(reply);
+    send({ at, result, warnings: store.warnings.slice(warningsSent) });
+    warningsSent = store.warnings.length;
   }
-
-  send({ type: 'ready' });
-  port.on('message', (jobs: Job[]) => {
-    for (const job of jobs) {
-      const result = runJob(job);
-      const warnings = store.warnings.slice(warningsSent);
-      warningsSent += warnings.length;
-      send({ type: 'result', result, warnings });
-    }
-  });
 }

@@ -3,6 +3,7 @@
 
 import { isomorphicEncode } from '@exodus/bytes/encoding-lite.js';
 import binary from '#kernel';
+import { TaRasterError } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
 
 /** A position in the kernel's memory. 0 stands for none. */
@@ -91,10 +92,23 @@ export function scope<T>(work: () => T): T {
 
 function start(): void {
   compiled ??= new WebAssembly.Module(isomorphicEncode(atob(binary)));
-  kernel = new WebAssembly.Instance(compiled, { math: { sin: Math.sin, cos: Math.cos } }).exports as unknown as Kernel;
-  isStarted = true;
+  const module = compiled;
+  isStarted = false;
+  const instance = reserving(() => new WebAssembly.Instance(module, { math: { sin: Math.sin, cos: Math.cos } }));
+  kernel = instance.exports as unknown as Kernel;
   emptyCache();
   growTo(top);
+  isStarted = true;
+}
+
+function reserving<T>(reserve: () => T): T {
+  try {
+    return reserve();
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    const cure = 'If "ulimit -v" is set, raise it, or start Node with --disable-wasm-trap-handler to reserve less.';
+    throw new TaRasterError('limit', `The system refused the memory for drawing. ${cure}`, { cause });
+  }
 }
 
 function emptyCache(): void {
@@ -109,7 +123,7 @@ function emptyCache(): void {
 function growTo(end: Address): void {
   checkLimit('drawingBytes', end);
   const { memory } = kernel;
-  memory.grow(Math.ceil((end + 2 * CACHE_BYTES - memory.buffer.byteLength) / PAGE_BYTES));
+  reserving(() => memory.grow(Math.ceil((end + 2 * CACHE_BYTES - memory.buffer.byteLength) / PAGE_BYTES)));
   bytes = new Uint8Array(memory.buffer);
   words = new Int32Array(memory.buffer);
   floats = new Float32Array(memory.buffer);

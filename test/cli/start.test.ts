@@ -1,28 +1,53 @@
-import { execFileSync } from 'node:child_process';
-import { readdirSync, truncateSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { copyOfBundle } from '../support/build.js';
-import { tempFolder } from '../support/files.js';
+import { pathToFileURL } from 'node:url';
+import { describe, expect, test, vi } from 'vitest';
+import { useCli } from '../support/cli.js';
+import { projectPath, tempFolder } from '../support/files.js';
+import { contentsOf, preloading } from '../support/small-mod.js';
 
-const PROBE = `process.on('exit', () => console.log(require(process.argv[1]).script.cachedDataRejected));`;
+const cli = useCli();
+const sample = projectPath('sample');
+const limitedTo = (gigabytes: number) => ['sh', '-c', `ulimit -v ${(gigabytes * 1e9) / 1024} && exec "$@"`, 'sh'];
 
-function start(folder: string) {
-  const probe = join(tempFolder({ 'probe.cjs': PROBE }), 'probe.cjs');
-  return execFileSync(process.execPath, ['--require', probe, join(folder, 'cli.cjs'), '--version'], {
-    encoding: 'utf8',
+test("the command line turns on Node's compile cache, where there is one", async () => {
+  const env = preloading("import module from 'node:module'; module.enableCompileCache = () => console.log('cached')");
+  expect((await cli(['--version'], { env })).stdout).toMatch(/^cached\n\d/);
+});
+
+describe.runIf(process.platform === 'linux')('under ulimit -v', () => {
+  test.each([2, 4, 8, 16])('of %i GB, a batch on two threads gives the same pictures', async (gigabytes) => {
+    const cwd = tempFolder();
+    const batch = ['batch', sample, '--size', '64', '--jobs', '2', '--quiet'];
+    await cli([...batch, '-o', 'free'], { cwd });
+    const run = await cli([...batch, '-o', 'limited'], { cwd, under: limitedTo(gigabytes) });
+    expect(run).toMatchObject({ status: 0, stderr: '' });
+    expect(contentsOf(cwd, 'limited')).toEqual(contentsOf(cwd, 'free'));
   });
-}
 
-test('the command line starts from saved bytecode, and from its source if that is damaged', async () => {
-  const folder = await copyOfBundle();
-  expect(start(folder)).toMatch(/^\d+\.\d+\.\d+\nfalse\n$/);
-  truncateSync(
-    join(
-      folder,
-      readdirSync(folder).find((name) => name.endsWith('.bytecode')),
-    ),
-    1000,
-  );
-  expect(start(folder)).toMatch(/^\d+\.\d+\.\d+\ntrue\n$/);
+  test('the status and the signals pass through', async () => {
+    const [cwd, under] = [tempFolder(), limitedTo(4)];
+    expect((await cli(['render', 'nowhere'], { under })).status).toBe(2);
+    const slow = ['batch', sample, '-o', 'out', '--view', 'showcase', '--size', '2048'];
+    const { child, finished } = cli.start(slow, { cwd, under });
+    await vi.waitUntil(() => existsSync(join(cwd, 'out/aircraft.png')), { timeout: 100_000 });
+    child.kill('SIGTERM');
+    expect((await finished).status).toBe(143);
+  });
+
+  test('the library names the cure, and the cure works', () => {
+    const program = `
+      const { openAssets, render } = await import('${pathToFileURL(join(cli.folder(), 'index.js'))}');
+      try {
+        console.log(render(openAssets(${JSON.stringify(sample)}).load('tank')).width > 0);
+      } catch ({ code, message }) {
+        console.log(code, message);
+      }`;
+    const [shell, ...limit] = limitedTo(4);
+    const run = (...flags: string[]) =>
+      String(spawnSync(shell, [...limit, process.execPath, ...flags, '--input-type=module', '-e', program]).stdout);
+    const [, cure] = /^limit .*ulimit -v.* (--[\w-]+)/.exec(run()) ?? [];
+    expect(run(cure)).toBe('true\n');
+  });
 });

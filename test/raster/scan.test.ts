@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { LIMITS } from '../../src/diagnostics/limits.js';
 import type { Texture } from '../../src/model/texture.js';
 import { BYTE_KEYS, createImage, NO_KEYS } from '../../src/raster/image.js';
 import { scope } from '../../src/raster/memory.js';
@@ -183,12 +184,15 @@ describe('the kernel equals the literal scan converter', () => {
   });
 });
 
-// Last, since V8 optimizes WebAssembly only between calls: in a cold kernel this one call takes four times as long.
-test('a pass that would paint for minutes is refused, and the next starts afresh', () => {
-  const box = { left: 0, top: 0, width: 4001, height: 4001 };
-  const square = pointsOf('0,0 4000,0 4000,4000 0,4000').map(([x, y]) => ({ x, y }));
+test('a pass that paints too much is refused as soon as it does, and the next starts afresh', () => {
+  const { most } = LIMITS.overdraw;
+  Object.assign(LIMITS.overdraw, { most: 25_000 });
+  onTestFinished(() => void Object.assign(LIMITS.overdraw, { most }));
+  const box = { left: 0, top: 0, width: 101, height: 101 };
+  const square = pointsOf('0,0 100,0 100,100 0,100').map(([x, y]) => ({ x, y }));
   const paintSquares = (times: number) => () =>
     scope(() => paintPolygon(createImage(box, BYTE_KEYS), square, { color: FLAT, times }));
-  expect(paintSquares(5000)).toThrow(/^one\.3do: 2,160,000,000 is past the limit of 2,147,483,648 pixels painted/);
+  const message = expect.stringContaining('30,000');
+  expect(paintSquares(5000)).toThrow(expect.objectContaining({ limit: 'overdraw', file: 'one.3do', message }));
   expect(paintSquares(2)).not.toThrow();
 });

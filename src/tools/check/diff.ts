@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { tracked } from '../../diagnostics/progress.js';
 import { readPngBands } from '../../formats/png-parts.js';
 import { diskKey } from '../../host/file-names.js';
 import { readGolden } from '../../host/goldens.js';
@@ -46,9 +47,8 @@ export async function diffFolders(
     );
   const judged = (file: string): Judgement => judgePair(expected, actual, pairs.get(file) as Pair, maxPixels);
   const results: CheckResult[] = [];
-  for (const file of pairs.keys()) {
+  for (const file of tracked('pictures', [...pairs.keys()])) {
     results.push(resultOf(file, judged(file)));
-    control.onProgress?.(results.length, pairs.size);
     await nextTurn();
     control.signal?.throwIfAborted();
   }

@@ -5,6 +5,7 @@ import type { Placed } from '../../analysis/compare/differences.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { Printer } from '../../diagnostics/printer.js';
+import { tracked } from '../../diagnostics/progress.js';
 import { counted } from '../../diagnostics/words.js';
 import type { Picture } from '../../formats/picture.js';
 import { fileStem } from '../../host/file-names.js';
@@ -196,13 +197,12 @@ export class ReportBuilder {
     const results = byImportance(all).filter(({ status }) => status !== 'skipped');
     const wanted = results.slice(0, MOST_REDRAWN);
     this.skipped = results.length;
-    for (const [at, result] of wanted.entries()) {
+    for (const [at, result] of tracked('pictures for the report', [...wanted.entries()])) {
       if (this.pixelsRedrawn >= MOST_PIXELS_REDRAWN) break;
       this.skipped--;
       // What cannot be drawn has no pictures, and its result already says why.
       const evidence = attempt(() => evidenceOf(result));
       if (!(evidence instanceof TaRasterError)) this.take(result, evidence, wanted.length - at);
-      control.onProgress?.(at + 1, wanted.length);
       await nextTurn();
       control.signal?.throwIfAborted();
     }
