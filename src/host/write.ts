@@ -8,8 +8,8 @@ import {
   mkdirSync,
   openSync,
   rmSync,
-  statSync,
   writeFileSync,
+  writeSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import stubborn from 'stubborn-fs';
@@ -22,7 +22,9 @@ const TEMPORARY = /^\.ta-raster-(\d+)-[\da-z]*\.tmp$/;
 const STALE_MS = 3_600_000;
 /** Windows refuses a rename while a virus scanner or an indexer has the file open. */
 const RETRY = { timeout: 2500 };
-const PIPE_WAIT_SECONDS = 3;
+/** For a reader to come, and for one that has come to take more. */
+const PIPE_WAITS_MS: Record<string, number | undefined> = { ENXIO: 3000, EAGAIN: 15_000 };
+const PIPE_POLL_MS = 2;
 
 const sweptFolders = new Set<string>();
 
@@ -65,27 +67,34 @@ export function writeWhole(file: string, contents: Contents): void {
 
 /** For a device or a pipe, which a rename would replace with a plain file. */
 export function writeStream(file: string, contents: Contents): void {
-  withFile('write', file, () => {
-    const held = statSync(file).isFIFO() ? openOnceRead(file) : undefined;
-    try {
-      writeContents(file, contents, 'a');
-    } finally {
-      if (held !== undefined) closeSync(held);
-    }
-  });
+  withFile('write', file, () =>
+    lstatSync(file).isFIFO() ? writePipe(file, contents) : writeContents(file, contents, 'a'),
+  );
 }
 
-/** Opening a pipe in the usual way waits for ever if nothing reads it. */
-function openOnceRead(pipe: string): number {
-  for (const end = Date.now() + PIPE_WAIT_SECONDS * 1000; Date.now() < end; ) {
+/** In the usual way, opening or writing a named pipe waits for ever if nothing reads it. */
+function writePipe(pipe: string, contents: Contents): void {
+  const descriptor = onceRead(pipe, () => openSync(pipe, constants.O_WRONLY | constants.O_NONBLOCK));
+  try {
+    for (const part of typeof contents === 'function' ? contents() : [Buffer.from(contents)])
+      for (let at = 0; at < part.length; ) at += onceRead(pipe, () => writeSync(descriptor, part, at));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function onceRead<T>(pipe: string, operation: () => T): T {
+  for (let waited = 0; ; waited += PIPE_POLL_MS) {
     try {
-      return openSync(pipe, constants.O_WRONLY | constants.O_NONBLOCK);
+      return operation();
     } catch (error) {
-      if (codeOf(error) !== 'ENXIO') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+      const patience = PIPE_WAITS_MS[codeOf(error)];
+      if (patience === undefined) throw error;
+      if (waited >= patience)
+        throw fileError('io', pipe, 'it is a pipe that no program reads. Start its reader first, or remove it.');
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PIPE_POLL_MS);
     }
   }
-  throw fileError('io', pipe, 'it is a pipe that no program reads. Start its reader first, or remove it.');
 }
 
 export function removeFile(file: string): void {

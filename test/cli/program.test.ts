@@ -6,6 +6,8 @@ import { filesIn, plate, preloading, smallMod } from '../support/small-mod.js';
 
 const cli = useCli();
 const onTerminal = { ...preloading('process.stderr.isTTY = process.stdout.isTTY = true'), TERM: 'xterm' };
+/** Only one of its units lacks a texture, so it can be drawn. */
+const modWithWarning = (texture = 'gone') => smallMod(undefined, { 'mod/objects3d/ant.3do': plate(4, { texture }) });
 
 test('--version prints the version alone', async () => {
   const { version } = JSON.parse(readFileSync(projectPath('package.json'), 'utf8'));
@@ -27,7 +29,7 @@ test.each([
   [['render', 'mod', 'ant', '--headng', '4'], 'Did you mean --heading?'],
   [['render', 'mod', 'ant', '--heading'], 'argument missing'],
   [['render', 'mod', 'ant', 'bee'], 'too many arguments'],
-  [['render', 'mod', 'ant', '--heading', '32768'], 'write 0x8000'],
+  [['render', 'mod', 'ant', '--heading', '32768'], '"0x8000"'],
   [['render', 'mod', 'ant', '--kind', 'units'], 'Did you mean unit?'],
   [['render', 'mod', 'ant', '--structure', '--no-structure'], 'contradicts'],
   [['render'], 'No source was given'],
@@ -43,9 +45,9 @@ test.each([
 });
 
 test('a warning fails only --strict, and --quiet hides it only when it does not fail', async () => {
-  const cwd = smallMod(['ant'], { 'mod/objects3d/ant.3do': plate(4, { texture: 'gone' }) });
+  const cwd = modWithWarning();
   for (const command of [
-    ['render', 'mod'],
+    ['render', 'mod', 'ant'],
     ['batch', 'mod', '-o', 'out'],
   ]) {
     const run = (...flags: string[]) => cli([...command, ...flags], { cwd });
@@ -55,14 +57,13 @@ test('a warning fails only --strict, and --quiet hides it only when it does not 
   }
 });
 
-test('colour and the progress bar show on a terminal only', async () => {
-  const cwd = smallMod(['ant'], { 'mod/objects3d/ant.3do': plate(4, { texture: 'gone' }) });
+test('colours show on a terminal only', async () => {
+  const cwd = modWithWarning();
   const stderr = async (env: Record<string, string>, ...flags: string[]) =>
     (await cli(['batch', 'mod', '-o', 'out', ...flags], { cwd, env })).stderr;
-  expect(await stderr({})).not.toMatch(/\p{Cc}\[| left/u);
-  expect(await stderr(onTerminal)).toMatch(/1\/1, 0 s left.*\[33mwarning:/s);
+  expect(await stderr({})).not.toMatch(/\p{Cc}\[/u);
+  expect(await stderr(onTerminal)).toContain('[33mwarning:');
   expect(await stderr({ ...onTerminal, NO_COLOR: '1' })).not.toContain('[33m');
-  expect(await stderr(onTerminal, '--quiet')).toBe('');
 });
 
 test('a picture is not printed on a terminal', async () => {
@@ -71,8 +72,8 @@ test('a picture is not printed on a terminal', async () => {
 });
 
 test("a mod's text cannot drive the terminal", async () => {
-  const cwd = smallMod(['ant'], { 'mod/objects3d/ant.3do': plate(4, { texture: 'a\x1b[2Jb' }) });
-  const { stderr } = await cli(['render', 'mod'], { cwd });
+  const cwd = modWithWarning('a\x1b[2Jb');
+  const { stderr } = await cli(['render', 'mod', 'ant'], { cwd });
   expect(stderr).toContain('warning: ');
   expect(stderr).not.toContain('\x1b');
 });

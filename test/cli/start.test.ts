@@ -29,7 +29,7 @@ describe.runIf(process.platform === 'linux')('under ulimit -v', () => {
   test('the status and the signals pass through', async () => {
     const [cwd, under] = [tempFolder(), limitedTo(4)];
     expect((await cli(['render', 'nowhere'], { under })).status).toBe(2);
-    const slow = ['batch', sample, '-o', 'out', '--view', 'showcase', '--size', '2048'];
+    const slow = ['batch', sample, '-o', 'out', '--view', 'showcase', '--size', '1024', '--jobs', '1'];
     const { child, finished } = cli.start(slow, { cwd, under });
     await vi.waitUntil(() => existsSync(join(cwd, 'out/aircraft.png')), { timeout: 100_000 });
     child.kill('SIGTERM');

@@ -27,7 +27,7 @@ test.each(CASES)('%j keeps its meaning in JSON', (text) => {
 });
 
 const mod = () =>
-  smallMod(['ant'], {
+  smallMod(undefined, {
     'mod/units/bad.fbi': unitFile('bad', 'a\n::error::x ##[error]y'),
     'mod/units/odd.fbi': unitFile('odd##[error]', 'ant'),
     'mod/objects3d/ant.3do': plate(4, { texture: '##[error]z' }),

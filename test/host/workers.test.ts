@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { closeSync, constants, existsSync, mkdirSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { decodePng } from '../../src/formats/png.js';
 import { useCli } from '../support/cli.js';
 import { contentsOf, filesIn, plate, preloading, smallMod } from '../support/small-mod.js';
@@ -101,6 +101,23 @@ posixTest.each(['1', '2'])('a pipe that nothing reads fails only its picture, wi
   mkdirSync(join(cwd, 'out'));
   execFileSync('mkfifo', [join(cwd, 'out/bee.png')]);
   const { status, stdout } = await cli(['batch', 'mod', '-o', 'out', '--jobs', jobs, '--json'], { cwd });
+  expect([status, ...statusesIn(stdout)]).toEqual([1, 'written', 'error', 'written']);
+});
+
+posixTest('so does a pipe whose reader stops reading', async () => {
+  const cwd = smallMod();
+  const pipe = join(cwd, 'out/bee.png');
+  mkdirSync(join(cwd, 'out'));
+  execFileSync('mkfifo', [pipe]);
+  const held = openSync(pipe, constants.O_RDWR | constants.O_NONBLOCK);
+  onTestFinished(() => closeSync(held));
+  expect(() => {
+    for (;;) writeSync(held, 'x');
+  }).toThrow(/EAGAIN/);
+  const env = preloading(
+    "import { isMainThread } from 'node:worker_threads'; if (isMainThread) Atomics.wait = () => {}",
+  );
+  const { status, stdout } = await cli(['batch', 'mod', '-o', 'out', '--jobs', '1', '--json'], { cwd, env });
   expect([status, ...statusesIn(stdout)]).toEqual([1, 'written', 'error', 'written']);
 });
 

@@ -9,6 +9,7 @@ import type { ModelSubject } from '../../assets/subject.js';
 import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
+import { tracked } from '../../diagnostics/progress.js';
 import { holdsFor, type RuleName, SEVERITIES } from '../../diagnostics/rules.js';
 import { findSection } from '../../formats/tdf.js';
 import { foldCase } from '../../formats/text.js';
@@ -48,7 +49,7 @@ export function lintSource(store: AssetStore, names: readonly string[], options:
   const linter = new Linter(store);
   const layers = options.allLayers ? store.layers : store.layers.slice(0, 1);
   const subjects = names.length > 0 ? store.select(names, options).subjects : [];
-  for (const subject of subjects) linter.checkSubject(subject);
+  for (const subject of tracked('subjects', subjects)) linter.checkSubject(subject);
   if (names.length === 0) {
     for (const kind of options.kind ? [options.kind] : KINDS) {
       for (const subject of checkKind(linter, store, kind, options.allLayers)) subjects.push(subject);
@@ -75,7 +76,7 @@ function checkKind(linter: Linter, store: AssetStore, kind: Kind, allLayers: boo
     kind === 'model' && linter.models.has(store.files.holder(store.blueprint(subject).model)?.shown ?? '');
   const all = store.list({ kind, allLayers }).map((name) => ({ name, kind }));
   const subjects = all.filter((subject) => !isChecked(subject));
-  for (const subject of subjects) linter.checkSubject(subject);
+  for (const subject of tracked('subjects', subjects)) linter.checkSubject(subject);
   return subjects;
 }
 

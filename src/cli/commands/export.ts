@@ -4,6 +4,7 @@ import { asModel } from '../../assets/subject.js';
 import { TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
+import { tracked } from '../../diagnostics/progress.js';
 import { counted } from '../../diagnostics/words.js';
 import { fileStem } from '../../host/file-names.js';
 import { isGltfName } from '../../host/gltf.js';
@@ -71,7 +72,7 @@ function run(invocation: Invocation): Promise<number> {
     let damaged = 0;
     const { exportGltf } = await import('../../gltf/export.js');
     const results: { name: string; warnings: Finding[] }[] = [];
-    for (const [at, { name, kind }] of subjects.entries()) {
+    for (const [at, { name, kind }] of tracked('subjects', [...subjects.entries()])) {
       try {
         const subject = asModel(store.load(name, { kind }), 'export');
         const format = extname(files[at]).toLowerCase() === '.gltf' ? 'gltf' : 'glb';

@@ -1,6 +1,7 @@
 import { MODEL_KINDS } from '../../assets/kinds.js';
 import { checkLimit } from '../../diagnostics/limits.js';
 import { option } from '../../diagnostics/option-names.js';
+import { tracked } from '../../diagnostics/progress.js';
 import type { Picture } from '../../formats/picture.js';
 import type { DrawCall } from '../../game/unit/draw-call.js';
 import type { BackgroundTile } from '../../look/background.js';
@@ -71,7 +72,7 @@ function drawThumbnails(
     const placement = placeCentered(bounds, thumbnail, scale ?? largestScale(bounds, thumbnail));
     const canvas = canvasFor(units[0], placement, thumbnail, tile);
     let painted: Box | undefined;
-    const pictures = units.map((unit) =>
+    const pictures = Array.from(tracked('frames', units), (unit) =>
       scope(() => {
         const images = drawScaled(unit, placement, false);
         painted = unionOf([painted, ...images.map(({ image }) => paintedBox(image))]);
