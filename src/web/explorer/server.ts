@@ -6,8 +6,8 @@ import { setImmediate } from 'node:timers/promises';
 import { type ErrorCode, TaRasterError } from '../../diagnostics/error.js';
 import { spellOptions } from '../../diagnostics/option-names.js';
 import { failureOf } from '../../host/jobs.js';
-import { html, masthead, pageHtml } from '../html.js';
 import type { Explorer } from './explorer.js';
+import { explorerHtml } from './html.js';
 import { asLabel, Query } from './query.js';
 import { type Reply, ROUTES } from './routes.js';
 
@@ -163,9 +163,7 @@ function refusalOf({ method, headers, url }: IncomingMessage): { status: number;
 
 /** The page, and the policy under which it may run its own script and style, and load from no one but us. */
 function explorerDocument(source: string): { page: string; policy: string } {
-  const body = html`${masthead('ta-raster explorer', source)}
-    <div id="explorer"><noscript><p class="empty">The explorer needs JavaScript.</p></noscript></div>`;
-  const page = pageHtml('explorer', 'ta-raster explorer', body);
+  const page = explorerHtml(source);
   const hashOf = (tag: string): string => {
     const inline = page.slice(page.indexOf(`<${tag}>`) + `<${tag}>`.length, page.indexOf(`</${tag}>`));
     return `'sha256-${createHash('sha256').update(inline).digest('base64')}'`;

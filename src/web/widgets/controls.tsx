@@ -122,7 +122,8 @@ async function copyText(text: string): Promise<boolean> {
   }
 }
 
-export function FindingList({ findings }: { findings: readonly Finding[] }): JSX.Element {
+export function FindingList({ findings }: { findings: readonly Finding[] }): JSX.Element | null {
+  if (findings.length === 0) return null;
   return (
     <ul class="findings">
       {findings.map(({ rule, severity, message }) => (

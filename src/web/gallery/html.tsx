@@ -1,7 +1,10 @@
+import { Fragment, type JSX } from 'preact';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
+import { encodePng } from '../../formats/png.js';
 import type { GalleryResult } from '../../tools/batch/gallery.js';
-import { base64Png, findingsHtml, html, type Markup, masthead, pageHtml } from '../html.js';
+import { Masthead, pageHtml, pngUrl } from '../html.js';
+import { FindingList } from '../widgets/controls.js';
 import { type Stat, statsOf, type WeaponFinder } from './stats.js';
 
 /** What the page tells of the source, beyond its pictures. */
@@ -30,19 +33,32 @@ export function galleryHtml(results: GalleryResult[], title: string, source: Sou
     return { ...result, stats, warnings: result.warnings.filter(({ message }) => !said.has(message)) };
   });
   const looks = [...new Set(cards.map(({ look }) => look))];
-  const body = html`
-    ${masthead(title, summaryOf(cards))}
-    <div id="toolbar" class="toolbar"></div>
-    <main id="cards">
-      <div id="unknown"></div>
-      ${ofSource.length > 0 && sourceHtml(ofSource)}
-      ${common.length > 0 && commonHtml(common)}
-      ${looks.map((look) => lookHtml(look, cards))}
-      ${cards.length === 0 && html`<div class="empty"><h2>No pictures</h2><p>The batch drew nothing.</p></div>`}
-      <div id="no-match"></div>
-    </main>
-    <footer class="footer">Drawn by ta-raster</footer>`;
-  return pageHtml('gallery', title, body);
+  return pageHtml(
+    'gallery',
+    title,
+    <>
+      <Masthead title={title}>
+        <Summary results={cards} />
+      </Masthead>
+      <div id="toolbar" class="toolbar" />
+      <main id="cards">
+        <div id="unknown" />
+        {ofSource.length > 0 && <SourceFindings findings={ofSource} />}
+        {common.length > 0 && <CommonFindings findings={common} />}
+        {looks.map((look) => (
+          <LookGrid key={look} look={look} cards={cards.filter((card) => card.look === look)} />
+        ))}
+        {cards.length === 0 && (
+          <div class="empty">
+            <h2>No pictures</h2>
+            <p>The batch drew nothing.</p>
+          </div>
+        )}
+        <div id="no-match" />
+      </main>
+      <footer class="footer">Drawn by ta-raster</footer>
+    </>,
+  );
 }
 
 const subjectCount = (results: GalleryResult[]): number => new Set(results.map(({ kind, name }) => kind + name)).size;
@@ -56,29 +72,33 @@ function commonWarnings(results: GalleryResult[]): Finding[] {
   );
 }
 
-function commonHtml(warnings: Finding[]): Markup {
-  return html`<aside class="notice ${warnings.some(isWarning) ? 'warning' : 'note'}">
-    <h2>For every picture</h2>
-    ${findingsHtml(warnings)}
-  </aside>`;
+function CommonFindings({ findings }: { findings: Finding[] }): JSX.Element {
+  return (
+    <aside class={`notice ${findings.some(isWarning) ? 'warning' : 'note'}`}>
+      <h2>For every picture</h2>
+      <FindingList findings={findings} />
+    </aside>
+  );
 }
 
 /** A unit file that could not be read, or an archive that was skipped, has no card to carry its warning. */
-function sourceHtml(findings: Finding[]): Markup {
+function SourceFindings({ findings }: { findings: Finding[] }): JSX.Element {
   const warnings = findings.filter(isWarning);
   const notes = findings.filter((finding) => !isWarning(finding));
   const counts = [
     warnings.length > 0 && counted(warnings.length, 'warning'),
     notes.length > 0 && counted(notes.length, 'note'),
   ];
-  return html`<details class="notice ${warnings.length > 0 ? 'warning' : 'note'}"${findings.length <= MOST_UNFOLDED && ' open'}>
-    <summary>About the source: ${counts.filter(Boolean).join(' and ')}</summary>
-    ${findingsHtml([...warnings, ...notes])}
-  </details>`;
+  return (
+    <details class={`notice ${warnings.length > 0 ? 'warning' : 'note'}`} open={findings.length <= MOST_UNFOLDED}>
+      <summary>About the source: {counts.filter(Boolean).join(' and ')}</summary>
+      <FindingList findings={[...warnings, ...notes]} />
+    </details>
+  );
 }
 
 /** As in "9 units · 2 units with warnings · 17 pictures · 1 picture not drawn". */
-function summaryOf(results: GalleryResult[]): Markup {
+function Summary({ results }: { results: GalleryResult[] }): JSX.Element {
   const byKind = (some: GalleryResult[]): string[] =>
     [...new Set(some.map(({ kind }) => kind))].map((kind) =>
       counted(subjectCount(some.filter((result) => result.kind === kind)), kind),
@@ -91,17 +111,31 @@ function summaryOf(results: GalleryResult[]): Markup {
     counted(results.length - failed, 'picture'),
     ...(failed > 0 ? [`${counted(failed, 'picture')} not drawn`] : []),
   ];
-  return html`${counts.map((count, at) => html`${at > 0 && ' · '}<span class="count">${count}</span>`)}`;
+  return (
+    <>
+      {counts.map((count, at) => (
+        <Fragment key={count}>
+          {at > 0 && ' · '}
+          <span class="count">{count}</span>
+        </Fragment>
+      ))}
+    </>
+  );
 }
 
 /** Each look has a grid of its own, since its pictures have sizes of their own. */
-function lookHtml(look: string | null, all: CardData[]): Markup {
-  const results = all.filter((result) => result.look === look);
-  const stage = stageFor(results);
-  return html`<section class="look" data-group style="--fit-w:${stage.width}px;--fit-h:${stage.height}px">
-    ${look === null ? html`<h2 class="unseen">Pictures</h2>` : html`<h2 class="section-title">${look}</h2>`}
-    <ul class="grid">${results.map((result) => cardHtml(result, stage))}</ul>
-  </section>`;
+function LookGrid({ look, cards }: { look: string | null; cards: CardData[] }): JSX.Element {
+  const stage = stageFor(cards);
+  return (
+    <section class="look" data-group style={`--fit-w:${stage.width}px;--fit-h:${stage.height}px`}>
+      {look === null ? <h2 class="unseen">Pictures</h2> : <h2 class="section-title">{look}</h2>}
+      <ul class="grid">
+        {cards.map((card) => (
+          <Card key={card.file} card={card} stage={stage} />
+        ))}
+      </ul>
+    </section>
+  );
 }
 
 /** The room, in CSS pixels, that every card of a grid gives its picture while pictures are zoomed to fit. */
@@ -126,44 +160,74 @@ function largestOrdinary(sides: number[]): number {
 }
 
 /** One picture of the gallery. The page's script has no other data: cards.ts reads this markup. */
-function cardHtml(result: CardData, stage: Stage): Markup {
-  const { name, kind, look, title, description, side, warnings, status, stats, width = 1, height = 1 } = result;
-  return html`<li class="card" data-kind="${kind}" data-look="${look ?? ''}" style="--w:${width};--h:${height}">
-    ${status === 'error' ? failureHtml(result) : pictureHtml(result, stage)}
-    <div class="card-text">
-      <h3 title="${title}">${title || name}</h3>
-      <p class="card-names"><code>${name}</code> ${side !== '' && html`<span class="side">${side}</span>`}</p>
-      ${result.map && html`<p class="card-names">${mapLine(result.map)}</p>`}
-      ${description !== '' && html`<p class="description" title="${description}">${description}</p>`}
-      ${warnings.length > 0 && warningsHtml(warnings)}
-      ${stats.length > 0 && html`<dl hidden>${stats.map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`}
-    </div>
-  </li>`;
+function Card({ card, stage }: { card: CardData; stage: Stage }): JSX.Element {
+  const { name, kind, look, title, description, side, warnings, status, stats, width = 1, height = 1 } = card;
+  return (
+    <li class="card" data-kind={kind} data-look={look ?? ''} style={`--w:${width};--h:${height}`}>
+      {status === 'error' ? (
+        <button type="button" class="stage failed">
+          <b>Not drawn</b> <span>{card.message}</span>
+        </button>
+      ) : (
+        <CardPicture card={card} stage={stage} />
+      )}
+      <div class="card-text">
+        <h3 title={title}>{title || name}</h3>
+        <p class="card-names">
+          <code>{name}</code> {side !== '' && <span class="side">{side}</span>}
+        </p>
+        {card.map && <p class="card-names">{mapLine(card.map)}</p>}
+        {description !== '' && (
+          <p class="description" title={description}>
+            {description}
+          </p>
+        )}
+        {warnings.length > 0 && <CardFindings findings={warnings} />}
+        {stats.length > 0 && (
+          <dl hidden>
+            {stats.map(([label, value]) => (
+              <Fragment key={label}>
+                <dt>{label}</dt>
+                <dd>{value}</dd>
+              </Fragment>
+            ))}
+          </dl>
+        )}
+      </div>
+    </li>
+  );
 }
 
 function mapLine({ size, players }: NonNullable<CardData['map']>): string {
   return players ? `${size} · ${players} ${players === '1' ? 'player' : 'players'}` : size;
 }
 
-function pictureHtml({ name, title, file, preview, width = 1, height = 1 }: GalleryResult, stage: Stage): Markup {
+function CardPicture({ card, stage }: { card: GalleryResult; stage: Stage }): JSX.Element {
+  const { name, title, file, preview, width = 1, height = 1 } = card;
   const url = urlOf(file);
   const shrinks = width > stage.width || height > stage.height;
-  return html`<a class="stage ground${shrinks && ' shrinks'}" href="${url}">
-    <img loading="lazy" src="${preview ? `data:image/png;base64,${base64Png(preview)}` : url}" width="${width}" height="${height}" alt="${title || name}">
-  </a>`;
+  return (
+    <a class={shrinks ? 'stage ground shrinks' : 'stage ground'} href={url}>
+      <img
+        loading="lazy"
+        src={preview ? pngUrl(encodePng(preview)) : url}
+        width={width}
+        height={height}
+        alt={title || name}
+      />
+    </a>
+  );
 }
 
-function failureHtml({ message }: GalleryResult): Markup {
-  return html`<button type="button" class="stage failed"><b>Not drawn</b> <span>${message}</span></button>`;
-}
-
-function warningsHtml(warnings: Finding[]): Markup {
-  const count = warnings.filter(isWarning).length;
+function CardFindings({ findings }: { findings: Finding[] }): JSX.Element {
+  const count = findings.filter(isWarning).length;
   const tone = count > 0 ? 'warning' : 'note';
-  return html`<details>
-    <summary class="badge ${tone}">${counted(count || warnings.length, tone)}</summary>
-    ${findingsHtml(warnings)}
-  </details>`;
+  return (
+    <details>
+      <summary class={`badge ${tone}`}>{counted(count || findings.length, tone)}</summary>
+      <FindingList findings={findings} />
+    </details>
+  );
 }
 
 /** Going through UTF-8 replaces half a surrogate pair as the disk did; `encodeURIComponent` would throw on it. */

@@ -1,0 +1,442 @@
+import { deflateRawSync } from 'node:zlib';
+import { type ComponentChildren, Fragment, type JSX } from 'preact';
+import { hasFullPalette, type Placed } from '../../analysis/compare/differences.js';
+import { isWarning } from '../../diagnostics/finding.js';
+import { SEVERITIES } from '../../diagnostics/rules.js';
+import { counted, grouped, someOf } from '../../diagnostics/words.js';
+import { encodePng } from '../../formats/png.js';
+import type { ComparisonReport, ReportEntry, Role } from '../../tools/check/report.js';
+import { Masthead, pageHtml, pngUrl } from '../html.js';
+import { FindingList } from '../widgets/controls.js';
+import { DIFF_COLORS, type PackedNotes } from './protocol.js';
+
+const FAILURES = ['error', 'changed', 'blocked', 'new', 'obsolete', 'kept', 'skipped'] as const;
+
+/** The pictures of entries past these are folded away. */
+const MOST_OPEN = 30;
+
+type Labels = ComparisonReport['labels'];
+
+interface Section {
+  id: string;
+  title: string;
+  entries: ReportEntry[];
+}
+
+/** What the parts of one page share. */
+interface Page {
+  labels: Labels;
+  /** The address of each entry. */
+  ids: Map<ReportEntry, string>;
+  open: Set<ReportEntry>;
+}
+
+/** One self-contained page: a list of the failures, the failures by cause, what a tolerance let pass, and the rest. */
+export function reportHtml(report: ComparisonReport): string {
+  const { title, headline, footnotes = [], accept, entries, isReview, isOrdered } = report;
+  const failures = isOrdered
+    ? entries.filter(({ status }) => status !== 'same')
+    : FAILURES.flatMap((status) => worstFirst(entries.filter((entry) => entry.status === status)));
+  const passes = worstFirst(entries.filter(({ status }) => status === 'same'));
+  const tolerated = passes.filter(({ pixels }) => pixels > 0);
+  const exact = passes.filter(({ pixels }) => pixels === 0);
+  const sections = sectionsOf(failures, isReview ? 'Changes' : 'Failed');
+  const listed = [...failures, ...tolerated];
+  const page = { labels: distinctLabels(report.labels), ids: idsOf([...listed, ...exact]), open: openEntries(listed) };
+  const inFull = ({ id, title, entries }: Section): JSX.Element => (
+    <Group key={id} id={id} title={title} count={entries.length} hasDiffs={entries.some(({ diff }) => diff)}>
+      {entries.map((entry) => (
+        <Entry key={page.ids.get(entry)} entry={entry} page={page} />
+      ))}
+    </Group>
+  );
+  return pageHtml(
+    'report',
+    title,
+    <>
+      <Masthead title={title}>
+        <Summary failures={failures} total={entries.length} isReview={isReview} />
+      </Masthead>
+      <Advice headline={headline} notes={footnotes} accept={failures.length > 0 ? accept : undefined} />
+      <div id="toolbar" class="toolbar" />
+      <main>
+        {failures.length > 1 && <Overview failures={failures} sections={sections} page={page} />}
+        {sections.map(inFull)}
+        {tolerated.length > 0 && inFull({ id: 'tolerated', title: 'Within the tolerance', entries: tolerated })}
+        {exact.length > 0 && (
+          <Group id="same" title="Same">
+            <Passes entries={exact} page={page} />
+          </Group>
+        )}
+        <div id="no-match" />
+      </main>
+      <footer class="footer">Compared by ta-raster</footer>
+    </>,
+  );
+}
+
+const worstFirst = (entries: ReportEntry[]): ReportEntry[] => entries.toSorted((a, b) => b.pixels - a.pixels);
+const labelOf = ({ name, look }: ReportEntry): string => (look ? `${look}/${name}` : name);
+const hasPictures = ({ expected, actual }: ReportEntry): boolean => expected !== undefined || actual !== undefined;
+
+/** A short page shows every entry, and a long one the worst that have pictures. */
+function openEntries(entries: ReportEntry[]): Set<ReportEntry> {
+  return new Set(entries.length <= MOST_OPEN ? entries : entries.filter(hasPictures).slice(0, MOST_OPEN));
+}
+
+/** Those with a cause of their own come first, since a shared cause needs only one look. */
+function sectionsOf(failures: ReportEntry[], plainTitle: string): Section[] {
+  const groups = new Map<unknown, ReportEntry[]>();
+  for (const entry of failures) {
+    const key = entry.group ?? entry;
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+  }
+  const shared = [...groups.values()].filter(({ length }) => length > 1);
+  const own = [...groups.values()].filter(({ length }) => length === 1).flat();
+  const sections = shared.map((entries, at) => ({
+    id: `cause-${at + 1}`,
+    title: entries[0].group?.cause ?? '',
+    entries,
+  }));
+  const title = shared.length === 0 ? plainTitle : 'With a cause of its own';
+  return own.length > 0 ? [{ id: 'own', title, entries: own }, ...sections] : sections;
+}
+
+/** An address holds the entry's name, so that it outlasts the run. */
+function idsOf(entries: ReportEntry[]): Page['ids'] {
+  const counts = new Map<string, number>();
+  return new Map(
+    entries.map((entry) => {
+      const id = `entry-${labelOf(entry)
+        .replace(/[^\p{L}\p{N}_./-]+/gu, '-')
+        .replace(/-$/, '')}`;
+      const count = (counts.get(id) ?? 0) + 1;
+      counts.set(id, count);
+      return [entry, count > 1 ? `${id}~${count}` : id];
+    }),
+  );
+}
+
+/** Two long paths that are cut short would look the same, so the folders that they share go. */
+function distinctLabels({ expected, actual }: Labels): Labels {
+  const [a, b] = [expected, actual].map((label) => label.split(/(?<=[\\/])(?=.)/));
+  const shared = a.slice(0, Math.min(a.length, b.length) - 1).findIndex((part, at) => part !== b[at]);
+  const start = shared < 0 ? Math.min(a.length, b.length) - 1 : shared;
+  const [first, second] = [a, b].map((parts) => `${start > 0 ? '…/' : ''}${parts.slice(start).join('')}`);
+  return { expected: first, actual: second };
+}
+
+function Summary({
+  failures,
+  total,
+  isReview,
+}: {
+  failures: ReportEntry[];
+  total: number;
+  isReview?: boolean;
+}): JSX.Element {
+  const all = counted(total, 'picture');
+  if (total === 0) return <b class="outcome error">Nothing was compared</b>;
+  if (failures.length === 0)
+    return (
+      <b class="outcome same">
+        {all} {isReview ? 'did not change' : 'passed'}
+      </b>
+    );
+  const counts = FAILURES.flatMap((status) => {
+    const count = failures.filter((entry) => entry.status === status).length;
+    return count === 0 ? [] : ` · ${status === 'error' ? counted(count, status) : `${grouped(count)} ${status}`}`;
+  });
+  const verb = isReview ? (failures.length === 1 ? 'differs' : 'differ') : 'failed';
+  return (
+    <>
+      <b class="outcome error">
+        {grouped(failures.length)} of {all} {verb}
+      </b>
+      {counts}
+    </>
+  );
+}
+
+const COLUMNS = ['Picture', 'Status', 'Pixels', 'Warnings', 'Cause'];
+
+/** page.tsx sorts the rows by the cells' `data-value`, or else their text. */
+function Overview({
+  failures,
+  sections,
+  page,
+}: {
+  failures: ReportEntry[];
+  sections: Section[];
+  page: Page;
+}): JSX.Element {
+  const heads = COLUMNS.map((name) => (
+    <th key={name} scope="col" data-column={name.toLowerCase()}>
+      {name}
+    </th>
+  ));
+  const rows = failures.map((entry) => {
+    const { status, pixels, group } = entry;
+    const id = page.ids.get(entry);
+    const warnings = entry.warnings?.filter(isWarning).length ?? 0;
+    return (
+      <tr key={id} data-entry={id}>
+        <th scope="row">
+          <a href={`#${id}`}>
+            <Name entry={entry} />
+          </a>
+        </th>
+        <td>
+          <span class={`badge ${status}`}>{status}</span>
+        </td>
+        <td data-value={pixels}>{pixels > 0 && grouped(pixels)}</td>
+        <td data-value={warnings}>{warnings > 0 && <span class="badge warning">{warnings}</span>}</td>
+        <td title={group?.cause}>{group?.cause}</td>
+      </tr>
+    );
+  });
+  const causes = sections.map(({ id, title, entries }) => (
+    <li key={id}>
+      <b>{grouped(entries.length)}</b> <a href={`#${id}`}>{title}</a> <span>{someOf(entries.map(labelOf), 3)}</span>
+    </li>
+  ));
+  return (
+    <nav class="overview" aria-label="Overview">
+      {sections.length > 1 && (
+        <ul class="groups" aria-label="By cause">
+          {causes}
+        </ul>
+      )}
+      <div class="ranking">
+        <table>
+          <thead>
+            <tr>{heads}</tr>
+          </thead>
+          <tbody>{rows}</tbody>
+        </table>
+      </div>
+    </nav>
+  );
+}
+
+function Advice({
+  headline,
+  notes,
+  accept,
+}: {
+  headline: string[];
+  notes: string[];
+  accept?: string;
+}): JSX.Element | null {
+  if (headline.length + notes.length === 0 && accept === undefined) return null;
+  return (
+    <aside class="advice">
+      {headline.map((line) => (
+        <p key={line} class="notice warning">
+          {line}
+        </p>
+      ))}
+      {accept !== undefined && (
+        <div class="accept">
+          <span>To accept the changes</span> <code>{accept}</code>
+          <span id="copy" />
+        </div>
+      )}
+      <Folded count={notes.length} noun="note">
+        {notes.map((line) => (
+          <p key={line}>{line}</p>
+        ))}
+      </Folded>
+    </aside>
+  );
+}
+
+interface GroupProps {
+  id: string;
+  title: string;
+  count?: number;
+  hasDiffs?: boolean;
+  children: ComponentChildren;
+}
+
+function Group({ id, title, count = 0, hasDiffs, children }: GroupProps): JSX.Element {
+  return (
+    <section id={id} data-group>
+      <div class="section-head">
+        <h2 class="section-title">{title}</h2>
+        {count > 1 && <span class="section-count">{counted(count, 'picture')}</span>}
+        {hasDiffs && <Legend />}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+function Legend(): JSX.Element {
+  const items = Object.entries(DIFF_COLORS).map(([color, meaning]) => (
+    <li key={color}>
+      <i class="swatch" style={{ '--color': color }} />
+      {meaning}
+    </li>
+  ));
+  return (
+    <ul class="legend" aria-label="Colours of a diff">
+      {items}
+    </ul>
+  );
+}
+
+/** Causes and warnings past these are folded away. */
+const CAUSES_SHOWN = 5;
+const WARNINGS_SHOWN = 3;
+
+/** The page's script has no other data: comparison.tsx reads this markup. */
+function Entry({ entry, page }: { entry: ReportEntry; page: Page }): JSX.Element {
+  const { status, pixels, message, causes, group, warnings = [] } = entry;
+  const id = page.ids.get(entry);
+  // The faces under a damaged file's pixels are not what is wrong.
+  const shown = group?.isFault ? 0 : CAUSES_SHOWN;
+  const gravest = warnings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const warned = warnings.filter(isWarning).length;
+  return (
+    <details class="entry" id={id} data-status={status} data-cause={group?.cause} open={page.open.has(entry)}>
+      <summary>
+        <span class={`badge ${status}`}>{status}</span>{' '}
+        <h3>
+          <Name entry={entry} />
+        </h3>{' '}
+        {warned > 0 && <span class="badge warning">{counted(warned, 'warning')}</span>}{' '}
+        {pixels > 0 && <span class="entry-count">{counted(pixels, 'pixel')}</span>}
+      </summary>
+      <div class="entry-text">
+        <FindingList findings={gravest.slice(0, WARNINGS_SHOWN)} />
+        <Folded count={gravest.length - WARNINGS_SHOWN} noun="more warning">
+          <FindingList findings={gravest.slice(WARNINGS_SHOWN)} />
+        </Folded>
+        <p class="message">{message}</p> {entry.facts && <Facts facts={entry.facts} />}{' '}
+        <Causes causes={causes.slice(0, shown)} />
+        <Folded count={causes.length - shown} noun={shown > 0 ? 'more cause' : 'affected face'}>
+          <Causes causes={causes.slice(shown)} />
+        </Folded>
+        <p class="entry-links">
+          {group && <span>Cause: {group.cause}</span>} <a href={`#${id}`}>Link to this</a>
+        </p>
+      </div>
+      {hasPictures(entry) || entry.diff ? (
+        <Pictures entry={entry} labels={page.labels} />
+      ) : (
+        <Files entry={entry} labels={page.labels} />
+      )}
+    </details>
+  );
+}
+
+function Facts({ facts }: { facts: Record<string, string | undefined> }): JSX.Element {
+  const given = Object.entries(facts).filter(([, text]) => text);
+  return (
+    <dl class="facts">
+      {given.map(([label, text]) => (
+        <Fragment key={label}>
+          <dt>{label}</dt>
+          <dd>{text}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+function Folded({
+  count,
+  noun,
+  children,
+}: {
+  count: number;
+  noun: string;
+  children: ComponentChildren;
+}): JSX.Element | null {
+  if (count <= 0) return null;
+  return (
+    <details>
+      <summary>{counted(count, noun)}</summary>
+      {children}
+    </details>
+  );
+}
+
+/** The files are fetched only once the entry is opened. */
+function Files({ entry: { files = {} }, labels }: { entry: ReportEntry; labels: Labels }): JSX.Element | null {
+  const links = Object.entries(files).map(([role, file]) => {
+    const [label, url] = [{ ...labels, diff: 'Diff' }[role as Role], encodeURIComponent(file)];
+    return (
+      <a key={role} href={url}>
+        {label}
+        <img class="ground" loading="lazy" alt="" src={url} />
+      </a>
+    );
+  });
+  return links.length > 0 ? <div class="files">{links}</div> : null;
+}
+
+function Passes({ entries, page: { ids } }: { entries: ReportEntry[]; page: Page }): JSX.Element {
+  const items = entries.map((entry) => (
+    <li key={ids.get(entry)} id={ids.get(entry)} data-status="same" title={entry.message}>
+      <Name entry={entry} />
+    </li>
+  ));
+  return <ul class="passes">{items}</ul>;
+}
+
+function Name({ entry: { name, look } }: { entry: ReportEntry }): JSX.Element {
+  return (
+    <>
+      {look && <span class="look-name">{look}/</span>}
+      {name}
+    </>
+  );
+}
+
+function Causes({ causes }: Pick<ReportEntry, 'causes'>): JSX.Element | null {
+  const items = causes.map(({ pixels, text }) => (
+    <li key={text}>
+      <b>{counted(pixels, 'pixel')}:</b> <span>{text}</span>
+    </li>
+  ));
+  return items.length > 0 ? <ul class="causes">{items}</ul> : null;
+}
+
+function Pictures({ entry, labels }: { entry: ReportEntry; labels: Labels }): JSX.Element {
+  const { expected, actual, diff, provenance } = entry;
+  const isSingle = [expected, actual, diff].filter(Boolean).length === 1;
+  return (
+    <div class={isSingle ? 'comparison single' : 'comparison'} data-notes={provenance && packNotes(provenance)}>
+      {expected && <Figure side="expected" label={labels.expected} placed={expected} />}
+      {actual && <Figure side="actual" label={labels.actual} placed={actual} />}
+      {diff && <Figure side="diff" label="Diff" placed={{ picture: diff, x: 0, y: 0 }} />}
+    </div>
+  );
+}
+
+/** As a PNG, a picture shows without script and can be saved; the script reads its indices from the same bytes. */
+function Figure({ side, label, placed }: { side: Role; label: string; placed: Placed }): JSX.Element {
+  const { picture, x, y } = placed;
+  return (
+    <figure class="plain" data-role={side} data-x={x} data-y={y} data-indexed={String(hasFullPalette(picture))}>
+      <figcaption>{label}</figcaption>
+      <img
+        class="ground"
+        loading="lazy"
+        alt={label}
+        width={picture.width}
+        height={picture.height}
+        src={pngUrl(encodePng(picture))}
+      />
+    </figure>
+  );
+}
+
+function packNotes({ index, ...rest }: NonNullable<ReportEntry['provenance']>): string {
+  // Notes are numbered as they are met, so the steps from pixel to pixel repeat, and pack far better than the numbers.
+  const steps = Array.from(index, (note, at) => note - (index[at - 1] ?? 0));
+  const packed: PackedNotes = { ...rest, steps };
+  return deflateRawSync(JSON.stringify(packed)).toString('base64');
+}
