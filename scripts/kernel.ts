@@ -25,11 +25,14 @@ async function compile(): Promise<Uint8Array> {
   const { main } = await import('assemblyscript/asc');
   let binary: Uint8Array = new Uint8Array();
   const options = ['-O3', '--runtime', 'stub', '--enable', 'simd', '--noAssert', '--debug', '--use', 'abort='];
-  const { error, stderr } = await main(['index.ts', '--baseDir', SOURCES, '--outFile', 'kernel.wasm', ...options], {
-    writeFile(_, contents) {
-      if (typeof contents !== 'string') binary = contents;
+  const { error, stderr } = await main(
+    ['index.ts', '--importMemory', '--baseDir', SOURCES, '--outFile', 'kernel.wasm', ...options],
+    {
+      writeFile(_, contents) {
+        if (typeof contents !== 'string') binary = contents;
+      },
     },
-  });
+  );
   if (error) throw new Error(`The kernel does not compile:\n${stderr.toString()}`);
   return binary;
 }

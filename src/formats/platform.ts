@@ -18,6 +18,8 @@ export interface Platform {
   sameBytes(a: Uint8Array, b: Uint8Array): boolean;
   /** Bytes that may hold anything, for a caller that writes them all and does not hand them out. */
   scratchBytes(length: number): Uint8Array;
+  /** How many bytes one thread may reserve for drawing. */
+  roomForDrawing(): number;
   /** The RGBA pixels of a sound PNG that has no palette. */
   decodeTrueColor(png: Uint8Array, file: string): Uint8Array;
   gifEncoder(): GifEncoder;
@@ -65,6 +67,7 @@ export const platform: Platform = {
     ~bytes.reduce((crc, byte) => (crc >>> 8) ^ CRC_TABLE[(crc ^ byte) & 255], ~before) >>> 0,
   sameBytes: (a, b) => a.length === b.length && a.every((byte, at) => byte === b[at]),
   scratchBytes: (length) => new Uint8Array(length),
+  roomForDrawing: () => Number.POSITIVE_INFINITY,
   decodeTrueColor(_, file) {
     throw fileError('unsupported', file, 'in a browser, only a PNG with a palette is read. Save it with 256 colours.');
   },

@@ -13,3 +13,6 @@ export function addressSpaceLimit(): number {
   const limits = existsSync('/proc/self/limits') ? readFileSync('/proc/self/limits', 'latin1') : '';
   return Number(/^Max address space +(\d+)/m.exec(limits)?.[1] ?? Number.POSITIVE_INFINITY);
 }
+
+/** Node itself takes about a gigabyte. Given no bound, V8 would reserve nearly all the rest, and then die for lack of room. */
+export const roomForDrawing = (): number => Math.max((addressSpaceLimit() - 1e9) / 5, 64e6);

@@ -1,8 +1,10 @@
 // What `#platform` is on Node. Libraries are loaded on first use, since most runs need none of them.
+
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { constants, crc32, deflateSync, inflateRawSync, inflateSync } from 'node:zlib';
 import type { JpegDecoder, Platform } from '../formats/platform.js';
+import { roomForDrawing } from './address-space.js';
 
 const load = <Library>(name: string): Library => createRequire(import.meta.url)(name);
 
@@ -45,6 +47,7 @@ export const platform: Platform = {
   crc32,
   sameBytes: (a, b) => asBuffer(a).equals(asBuffer(b)),
   scratchBytes: (length) => Buffer.allocUnsafe(length),
+  roomForDrawing,
   decodeTrueColor: (png) =>
     new Uint8Array(load<typeof import('pngjs')>('pngjs').PNG.sync.read(asBuffer(png), { checkCRC: false }).data),
   gifEncoder: () => load<typeof import('gifenc')>('gifenc').GIFEncoder(),

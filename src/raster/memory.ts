@@ -3,8 +3,9 @@
 
 import { isomorphicEncode } from '@exodus/bytes/encoding-lite.js';
 import binary from '#kernel';
+import { platform } from '#platform';
 import { TaRasterError } from '../diagnostics/error.js';
-import { checkLimit } from '../diagnostics/limits.js';
+import { checkLimit, LIMITS } from '../diagnostics/limits.js';
 
 /** A position in the kernel's memory. 0 stands for none. */
 export type Address = number;
@@ -92,10 +93,13 @@ export function scope<T>(work: () => T): T {
 
 function start(): void {
   compiled ??= new WebAssembly.Module(isomorphicEncode(atob(binary)));
-  const module = compiled;
-  isStarted = false;
-  const instance = reserving(() => new WebAssembly.Instance(module, { math: { sin: Math.sin, cos: Math.cos } }));
-  kernel = instance.exports as unknown as Kernel;
+  const most = Math.min(LIMITS.drawingBytes.most + 2 * CACHE_BYTES, platform.roomForDrawing());
+  const pages = { initial: CACHE_BYTES / PAGE_BYTES, maximum: Math.ceil(most / PAGE_BYTES) };
+  const imports = {
+    env: { memory: reserving(() => new WebAssembly.Memory(pages)) },
+    math: { sin: Math.sin, cos: Math.cos },
+  };
+  kernel = new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
   emptyCache();
   growTo(top);
   isStarted = true;
@@ -106,7 +110,8 @@ function reserving<T>(reserve: () => T): T {
     return reserve();
   } catch (cause) {
     if (!(cause instanceof RangeError)) throw cause;
-    const cure = 'If "ulimit -v" is set, raise it, or start Node with --disable-wasm-trap-handler to reserve less.';
+    const cure =
+      'If "ulimit -v" is set, raise it. Below 12 GB, a program that uses the library needs Node\'s --disable-wasm-trap-handler.';
     throw new TaRasterError('limit', `The system refused the memory for drawing. ${cure}`, { cause });
   }
 }
