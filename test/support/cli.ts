@@ -11,7 +11,7 @@ export interface CliOptions {
   env?: Record<string, string>;
   /** A program and its first arguments, to run Node under. */
   under?: string[];
-  /** For a test of the process itself. Each command should have one, here or in test/promises. */
+  /** For a test of the process itself. */
   ownProcess?: boolean;
 }
 
