@@ -44,6 +44,7 @@ const files = {
     ]),
   ),
   'landing.png': encodePng(render(sample.load('landing'))),
+  'battle.gif': renderOutput(sample.load('battle'), { tick: 40, frames: 64, step: 2 }, 'gif').encode(),
   'walk.gif': renderOutput(
     sample.load('walker'),
     { action: 'move', tick: 24, frames: 24, heading: 150, zoom: 2 },

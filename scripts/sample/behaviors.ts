@@ -1,12 +1,18 @@
+import { Explode } from '../../src/script/events.js';
 import {
   assign,
   type Block,
   calc,
   degrees,
   dontShade,
+  emitSfx,
+  explode,
+  forever,
+  get,
   hide,
   move,
   moveNow,
+  PORT,
   pixels,
   returns,
   type ScriptSpec,
@@ -18,6 +24,7 @@ import {
   turn,
   type Value,
   waitForTurn,
+  when,
 } from '../writers/cob.js';
 import { type Part, partsOf } from './parts.js';
 
@@ -68,5 +75,37 @@ export function gunnery(model: Part, recoil: number): Functions {
       hide('flare'),
       move('barrel', 'z', 0, pixels(recoil * 2)),
     ],
+  };
+}
+
+/** The codes of `emit-sfx`. */
+export const SFX = { thrust: 0, wake: 2, greySmoke: 257, blackSmoke: 258 };
+
+const PICTURES = { explosion: 256, explode2: 512, explode4: 2048 };
+
+/** Adds that the unit smokes when it is damaged, and flies apart when it is killed. */
+export function mortal(model: Part, functions: Functions): Functions {
+  const [body, ...loose] = partsOf(model).filter(({ name, solids }) => solids && !/flare|beam|jets/.test(name));
+  const flung = Explode.Fall | Explode.Smoke | Explode.Fire | Explode.OnHit;
+  const flags = [flung | PICTURES.explosion, flung, Explode.Shatter | PICTURES.explode4];
+  return {
+    ...functions,
+    Create: [functions.Create as Block, start('Smoke')],
+    Smoke: [forever([when(calc(get(PORT.health), '<', 60), [emitSfx(body.name, SFX.blackSmoke)]), sleep(200)])],
+    Killed: [
+      explode(body.name, Explode.BitmapOnly | PICTURES.explode2),
+      loose.slice(-4).map(({ name }, at) => explode(name, flags[at % flags.length])),
+    ],
+  };
+}
+
+const TRAILING = 8;
+
+/** A wake or thrust from these pieces, for as long as the unit moves. */
+export function trailing(pieces: readonly Part[], code: number, milliseconds: number): Functions {
+  const emits = pieces.map(({ name }) => emitSfx(name, code));
+  return {
+    MoveRate1: [takeOver(TRAILING), forever([emits, sleep(milliseconds)])],
+    EndTrail: [takeOver(TRAILING)],
   };
 }

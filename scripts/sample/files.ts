@@ -1,3 +1,4 @@
+import { effectFiles } from './effects.js';
 import { mapFiles } from './map/cove.js';
 import { landingFiles } from './map/landing.js';
 import { type Files, modFiles } from './mod.js';
@@ -6,5 +7,5 @@ import { sceneFiles } from './scenes/folder.js';
 /** Everything in sample/ but its README. */
 export function sampleFiles(): Files {
   const scenes = Object.entries(sceneFiles()).map(([path, contents]) => [`scenes/${path}`, contents]);
-  return { ...modFiles(), ...mapFiles(), ...landingFiles(), ...Object.fromEntries(scenes) };
+  return { ...modFiles(), ...effectFiles(), ...mapFiles(), ...landingFiles(), ...Object.fromEntries(scenes) };
 }

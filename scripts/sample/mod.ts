@@ -1,12 +1,12 @@
 import { write3do } from '../writers/3do.js';
 import { writeCob } from '../writers/cob.js';
-import { writeGaf } from '../writers/gaf.js';
+import { mortal } from './behaviors.js';
 import type { Design, GroundDesign, UnitDesign } from './design.js';
 import { FEATURES } from './features.js';
 import { paletteFile } from './palette.js';
 import { partsOf, pieceOf, withGroundPlate } from './parts.js';
 import { tdfSection } from './tdf.js';
-import { paintFrame, TextureSet } from './textures.js';
+import { TextureSet } from './textures.js';
 import { aircraft } from './units/aircraft.js';
 import { boat } from './units/boat.js';
 import { factory } from './units/factory.js';
@@ -16,7 +16,7 @@ import { solar } from './units/solar.js';
 import { tank } from './units/tank.js';
 import { tower } from './units/tower.js';
 import { walker } from './units/walker.js';
-import { WEAPONS } from './weapons.js';
+import { WEAPONS, weaponsFile } from './weapons.js';
 
 /** Contents by path, with `/` between folders. */
 export type Files = Record<string, Uint8Array | string>;
@@ -31,32 +31,34 @@ function modelFile(design: Design | GroundDesign, textures: TextureSet): Uint8Ar
 function unitFile({ name, footprint, fields }: UnitDesign): string {
   const [FootprintX, FootprintZ] = footprint;
   const usual = { UnitName: name, Version: 3.1, ObjectName: name, FootprintX, FootprintZ };
-  return tdfSection('UNITINFO', { ...usual, ZBuffer: 1, SightDistance: 320, BuildTime: 3000, ...fields });
+  return tdfSection('UNITINFO', {
+    ...usual,
+    ZBuffer: 1,
+    ExplodeAs: 'blast',
+    SightDistance: 320,
+    BuildTime: 3000,
+    ...fields,
+  });
 }
 
 function scriptFile({ model, script }: UnitDesign): Uint8Array {
-  return writeCob({ pieces: partsOf(model).map(({ name }) => name), ...script });
+  return writeCob({
+    pieces: partsOf(model).map(({ name }) => name),
+    ...script,
+    functions: mortal(model, script.functions),
+  });
 }
 
 function featureSection({ name, footprint: [footprintx, footprintz], fields }: GroundDesign): string {
   return tdfSection(name, { object: name, footprintx, footprintz, blocking: 1, reclaimable: 1, ...fields });
 }
 
-/** The dark spot that the game puts under a projectile. */
-function effectsFile(): Uint8Array {
-  const [radius, key] = [5, 9];
-  const isInside = (x: number, y: number): boolean => (x - radius) ** 2 + 2 * (y - radius) ** 2 <= radius ** 2 + 2;
-  const spot = paintFrame(2 * radius + 1, 2 * radius + 1, (x, y) => (isInside(x, y) ? 0 : key));
-  return writeGaf([{ name: 'shadow', frames: [{ ...spot, key, originX: radius, originY: radius, storage: 'rle' }] }]);
-}
-
 export function modFiles(): Files {
   const textures = new TextureSet();
   const files: Files = {
     'palettes/PALETTE.PAL': paletteFile(),
-    'anims/fx.gaf': effectsFile(),
     'features/features.tdf': FEATURES.map(featureSection).join('\r\n'),
-    'weapons/weapons.tdf': WEAPONS.map(({ name, fields }) => tdfSection(name, { model: name, ...fields })).join('\r\n'),
+    'weapons/weapons.tdf': weaponsFile(),
   };
   for (const design of [...UNITS, ...FEATURES, ...WEAPONS]) {
     files[`objects3d/${design.name}.3do`] = modelFile(design, textures);

@@ -16,6 +16,8 @@ export interface Part {
   shading?: 'smooth' | 'faceted';
   /** For what the game draws rolled over, which is a projectile of `rendertype=1`. */
   litFromBelow?: boolean;
+  /** In place of solids: where a wake or thrust goes from the pivot. */
+  pointsTo?: Triple;
   children?: readonly Part[];
 }
 
@@ -54,7 +56,7 @@ function fill(polygon: Polygon, tone: number, textures: TextureSet): Omit<FaceSp
 }
 
 export function pieceOf(part: Part, textures: TextureSet): PieceSpec {
-  const vertices: Triple[] = [];
+  const vertices: Triple[] = part.pointsTo ? [[0, 0, 0], part.pointsTo] : [];
   const shared = new Map<string, number>();
   function vertexAt(point: Triple): number {
     const known = part.shading === 'faceted' ? undefined : shared.get(String(point));

@@ -113,6 +113,7 @@ export const cache = (piece: string): Code => onPiece(0x07, piece);
 export const dontCache = (piece: string): Code => onPiece(0x08, piece);
 export const shade = (piece: string): Code => onPiece(0x0d, piece);
 export const dontShade = (piece: string): Code => onPiece(0x0e, piece);
+export const emitSfx = (piece: string, code: Value): Code => onPiece(0x0f, piece, code);
 export const explode = (piece: string, flags: Value): Code => onPiece(0x71, piece, flags);
 
 export const sleep = (milliseconds: Value): Code => instruction(0x13, [milliseconds]);

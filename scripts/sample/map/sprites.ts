@@ -1,6 +1,7 @@
 // Trees and rocks, built of dabs of paint in space. One set of dabs gives both the picture and its shadow.
 
 import type { GafEntrySpec, GafFrameSpec } from '../../writers/gaf.js';
+import { fireInk } from '../effects.js';
 import { type Ink, indexOf, type Ramp } from '../palette.js';
 import { noise } from '../patterns.js';
 import type { Fields } from '../tdf.js';
@@ -20,6 +21,8 @@ export interface SpriteDesign {
   /** In cells, each way. */
   footprint: number;
   frames: Dab[][];
+  /** Its frames as it burns down. */
+  burning?: Dab[][];
   fields: Fields;
 }
 
@@ -133,6 +136,32 @@ function stone(x: number, z: number, radius: number, seed: number): Dab[] {
   });
 }
 
+/** The crown catches, blazes, and burns away from the top. `time` runs from 0 to 1. */
+function ablaze(dabs: Dab[], height: number, time: number): Dab[] {
+  const front = height * (1.05 - 0.85 * time * time);
+  const strength = Math.min(1, 0.35 + time * 4, (1.05 - time) * 5);
+  const standing = dabs.filter(({ at }) => at[1] < front);
+  const charred = standing.map(
+    ({ at, ink }, dab): Dab => ({ at, ink: noise(dab) < time * 3 ? ['rust', ink[1] * 0.7] : ink }),
+  );
+  const tongues = times(11, (tongue) => {
+    const { at: root } = standing[Math.floor(noise(tongue, 5) ** 2 * standing.length)];
+    const tall = 34 * strength * mix(0.5, 1, noise(tongue, Math.round(time * 97)));
+    return times(500, (dab): Dab => {
+      const [up, aside] = [noise(dab, tongue), noise(dab, tongue, 1) * 2 - 1];
+      const x = root[0] * 0.8 + aside * 5 * strength * (1 - up * up) + 3 * up * swell(up * 2 + time * 30, tongue, 1);
+      return { at: [x, root[1] + up * tall + 12, root[2] + 6], ink: fireInk(1.05 - 0.5 * up - 0.4 * Math.abs(aside)) };
+    });
+  });
+  return [...charred, ...tongues];
+}
+
+/** A ring of stones around a glowing hole. */
+const vent = (): Dab[] => [
+  ...directions(900).map(([x, , z]): Dab => ({ at: [x * 9, 0, z * 8], ink: fireInk(0.75 - 0.75 * length(x, z)) })),
+  ...times(9, (at) => stone(around(at / 9)[0] * 11, around(at / 9)[1] * 10, 4, at)),
+];
+
 const tree = (name: string, description: string, ...frames: Dab[][]): SpriteDesign => ({
   name,
   footprint: 1,
@@ -140,10 +169,15 @@ const tree = (name: string, description: string, ...frames: Dab[][]): SpriteDesi
   fields: { description, category: 'trees', height: 40, blocking: 1, energy: 250 },
 });
 
+function flammable(design: SpriteDesign, height: number): SpriteDesign {
+  const burning = Array.from({ length: 24 }, (_, frame) => ablaze(design.frames[0], height, frame / 24));
+  return { ...design, burning, fields: { ...design.fields, seqnameburn: `${design.name}burn`, featureburnt: 'stump' } };
+}
+
 export const sprites = (): SpriteDesign[] => [
   tree('oak', 'Oak', broadleaf(19, 'green', 3.6, 1)),
   tree('maple', 'Maple', broadleaf(15, 'amber', 7, 2)),
-  tree('pine', 'Pine', pine(76, 18)),
+  flammable(tree('pine', 'Pine', pine(76, 18)), 76),
   tree('palm', 'Palm', ...Array.from({ length: 8 }, (_, frame) => palm(frame / 8))),
   {
     name: 'bush',
@@ -162,6 +196,18 @@ export const sprites = (): SpriteDesign[] => [
     footprint: 1,
     frames: [[...stone(-5, -3, 6, 3), ...stone(6, 1, 4, 4), ...stone(-1, 7, 3, 5)]],
     fields: { description: 'Stones', category: 'rocks', height: 6, metal: 10 },
+  },
+  {
+    name: 'stump',
+    footprint: 1,
+    frames: [trunk(16, 2)],
+    fields: { description: 'Burnt Tree', category: 'trees', height: 8 },
+  },
+  {
+    name: 'vent',
+    footprint: 2,
+    frames: [vent()],
+    fields: { description: 'Thermal Vent', category: 'vents', geothermal: 1 },
   },
 ];
 
@@ -189,7 +235,8 @@ function bodyOf(dabs: Dab[]): GafFrameSpec {
 const shadowOf = (dabs: Dab[]): GafFrameSpec =>
   frameOf(dabs.map(({ at: [x, y, z] }) => ({ x: x + y * 0.4, y: z - y * 0.1, index: 0 })));
 
-export const entriesOf = ({ name, frames }: SpriteDesign): GafEntrySpec[] => [
+export const entriesOf = ({ name, frames, burning }: SpriteDesign): GafEntrySpec[] => [
   { name, frames: frames.map(bodyOf) },
   { name: `${name}shadow`, frames: frames.map(shadowOf) },
+  ...(burning ? [{ name: `${name}burn`, loops: false, frames: burning.map(bodyOf) }] : []),
 ];

@@ -1,5 +1,5 @@
-import { degrees, hide, show, spin, stopSpin, turn } from '../../writers/cob.js';
-import { answerWith } from '../behaviors.js';
+import { degrees, hide, show, spin, start, stopSpin, turn } from '../../writers/cob.js';
+import { answerWith, SFX, trailing } from '../behaviors.js';
 import type { UnitDesign } from '../design.js';
 import { around, bothSides, mirror, place, roll, type Solid } from '../geometry.js';
 import * as m from '../materials.js';
@@ -59,6 +59,8 @@ const fan = (side: string, x: number): Part => ({
   children: [{ name: `${side}rotor`, solids: [x > 0 ? ROTOR : mirror(ROTOR)] }],
 });
 
+const exhausts = [-10, 10].map((x, at): Part => ({ name: `exhaust${at + 1}`, at: [x, 6, 44], pointsTo: [0, 0, 16] }));
+
 const airframe: Part = {
   name: 'body',
   at: [0, 8, 0],
@@ -77,6 +79,7 @@ const airframe: Part = {
     fan('left', 39),
     fan('right', -39),
     { name: 'jets', solids: [bothSides(place([10, 6, 42], tube(4, [0, 0, m.PLASMA], [12, 2.5], [16, 2])))] },
+    ...exhausts,
   ],
 };
 
@@ -97,6 +100,7 @@ export const aircraft: UnitDesign = {
     CanFly: 1,
     CruiseAlt: 90,
     MaxVelocity: 7,
+    TurnRate: 450,
     MaxDamage: 900,
     BuildCostMetal: 360,
     Weapon1: 'bomb',
@@ -112,7 +116,8 @@ export const aircraft: UnitDesign = {
       ],
       Deactivate: [hide('jets'), stopSpin('leftrotor', 'y', degrees(10)), stopSpin('rightrotor', 'y', degrees(-10))],
       StartMoving: tiltFans(20),
-      StopMoving: tiltFans(0),
+      StopMoving: [tiltFans(0), start('EndTrail')],
+      ...trailing(exhausts, SFX.thrust, 100),
       QueryPrimary: answerWith(model, 'body'),
     },
   },

@@ -1,5 +1,5 @@
-import { degrees, hide, spin } from '../../writers/cob.js';
-import { gunnery } from '../behaviors.js';
+import { degrees, hide, spin, start } from '../../writers/cob.js';
+import { gunnery, SFX, trailing } from '../behaviors.js';
 import type { UnitDesign } from '../design.js';
 import { cannon, muzzleFlash } from '../fittings.js';
 import { bothSides, pitch, place } from '../geometry.js';
@@ -40,6 +40,8 @@ const turret: Part = {
   children: [{ name: 'gun', at: [0, 5, -4], children: [barrel] }],
 };
 
+const wakes = [-14, 0, 14].map((x, at): Part => ({ name: `wake${at + 1}`, at: [x, 3, 52], pointsTo: [x / 3, 0, 8] }));
+
 const model: Part = {
   name: 'base',
   solids: [
@@ -50,7 +52,7 @@ const model: Part = {
     place([0, 29, 2], lathe(4, [0, 2, m.IRON_TRIM], [12, 1])),
     bothSides(place([0, 14, 42], LAUNCHER)),
   ],
-  children: [turret, { name: 'scanner', at: [0, 41, 2], solids: [box(m.HAZARD, [-8, 8], [0, 3], [-1, 1])] }],
+  children: [turret, { name: 'scanner', at: [0, 41, 2], solids: [box(m.HAZARD, [-8, 8], [0, 3], [-1, 1])] }, ...wakes],
 };
 
 export const boat: UnitDesign = {
@@ -67,10 +69,18 @@ export const boat: UnitDesign = {
     WaterLine: 3,
     MinWaterDepth: 12,
     MaxVelocity: 2.8,
+    TurnRate: 260,
     MaxDamage: 2900,
     BuildCostMetal: 880,
     Weapon1: 'missile',
   },
   model,
-  script: { functions: { Create: [hide('flare'), spin('scanner', 'y', degrees(150))], ...gunnery(model, 3) } },
+  script: {
+    functions: {
+      Create: [hide('flare'), spin('scanner', 'y', degrees(150))],
+      ...gunnery(model, 3),
+      ...trailing(wakes, SFX.wake, 60),
+      StopMoving: [start('EndTrail')],
+    },
+  },
 };

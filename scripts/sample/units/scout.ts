@@ -71,6 +71,7 @@ export const scout: UnitDesign = {
     CanMove: 1,
     ZBuffer: 0,
     MaxVelocity: 3.6,
+    TurnRate: 1100,
     MaxDamage: 180,
     BuildCostMetal: 45,
   },

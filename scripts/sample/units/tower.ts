@@ -80,7 +80,7 @@ export const tower: UnitDesign = {
     BMcode: 0,
     MaxDamage: 3100,
     BuildCostMetal: 640,
-    Weapon1: 'missile',
+    Weapon1: 'laser',
   },
   model,
   script: {

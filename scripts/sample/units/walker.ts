@@ -156,7 +156,8 @@ export const walker: UnitDesign = {
     MaxVelocity: 2.3,
     MaxDamage: 1800,
     BuildCostMetal: 510,
-    Weapon1: 'missile',
+    TurnRate: 900,
+    Weapon1: 'plasma',
   },
   model,
   script: {
