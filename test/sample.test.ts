@@ -38,7 +38,7 @@ test("the palette has the colours that the game's rules assume", () => {
 
 test('the config file in scenes/ is no scene', () => {
   const assets = openAssets(projectPath('sample'));
-  expect(assets.list({ kind: 'scene' })).toEqual(['landing']);
+  expect(assets.list({ kind: 'scene' })).toEqual(['battle', 'landing']);
   expect(() => assets.load('ta-raster')).toThrow(expect.objectContaining({ code: 'not-found' }));
   assets.close();
 });
