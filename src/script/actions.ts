@@ -15,8 +15,24 @@ const WEAPONS = ['Primary', 'Secondary', 'Tertiary'];
 // The game takes these from the unit's weapons and from the map. A picture has neither.
 const RELOAD_MILLISECONDS = 1500;
 const METAL_UNDERFOOT = 1000;
-const ON_LAND = 4;
 const WIND = { heading: 0, speed: 16000 };
+
+/** What a script is told only where its effects are drawn, since they may change its pose. */
+export interface Condition {
+  /** A percentage, by which it may start to smoke. */
+  health: number;
+  /** The argument of `setSFXoccupy`, by which it may leave a wake. */
+  occupancy: number;
+}
+
+const ON_LAND = 4;
+
+/** `depth` is how far the unit's origin is under the sea's level. */
+export function occupancyAt(depth: number, waterLine: number, top: number): number {
+  if (depth < 0) return ON_LAND;
+  if (depth > top) return 3;
+  return depth === waterLine ? 2 : depth < 5 ? 1 : ON_LAND;
+}
 
 type Verb = 'Aim' | 'AimFrom' | 'Fire' | 'Query';
 
@@ -39,8 +55,8 @@ export function create(machine: Machine, traits: Traits): void {
 }
 
 /** What the engine calls after the first tick. */
-export function describeSurroundings(machine: Machine, traits: Traits): void {
-  if (!traits.structure) machine.runNow('setSFXoccupy', ON_LAND);
+export function describeSurroundings(machine: Machine, traits: Traits, occupancy = ON_LAND): void {
+  if (!traits.structure) machine.runNow('setSFXoccupy', occupancy);
   if (!traits.windGenerator) return;
   machine.queue('SetDirection', WIND.heading);
   machine.queue('SetSpeed', WIND.speed);

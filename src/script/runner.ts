@@ -3,7 +3,7 @@ import type { Script } from '../formats/cob.js';
 import type { Mesh } from '../model/mesh.js';
 import type { Pose } from '../model/pose.js';
 import type { Traits } from '../model/traits.js';
-import type { ActionHost, Aim, Orders } from './actions.js';
+import type { ActionHost, Aim, Condition, Orders } from './actions.js';
 import {
   type Action,
   type ActionSteps,
@@ -40,8 +40,8 @@ interface RunnerOptions {
   percentLeft?: number;
   site?: Site;
   orders?: Orders;
-  /** Records the script's events, and tells it this percentage of health, by which it may start to smoke. */
-  effects?: { health: number };
+  /** If given, the script's events are recorded. */
+  effects?: Condition;
 }
 
 const LOOK_AHEAD_TICKS = 3600;
@@ -58,6 +58,7 @@ export class ScriptRunner {
   private readonly action: Action | undefined;
   private readonly actionStart: number;
   private readonly target: Aim;
+  private readonly occupancy: number | undefined;
   private readonly orders: Orders | undefined;
   private readonly site: Site;
   private readonly machine: Machine;
@@ -78,6 +79,7 @@ export class ScriptRunner {
     this.actionStart = actionStart;
     this.site = site;
     this.orders = options.orders;
+    this.occupancy = options.effects?.occupancy;
     this.target = aimsAhead ? TARGET_AHEAD : TARGET;
     this.warnings = findings;
     const faults = new Faults(script, mesh.engine, (finding) => this.warn(finding));
@@ -150,7 +152,7 @@ export class ScriptRunner {
         machine.doze((action && machine.now < actionStart ? Math.min(tick, actionStart) : tick) - 1);
       while (this.awaited === 'tick-start') this.resumeAction();
       machine.tick();
-      if (machine.now === 1) describeSurroundings(machine, this.unit.traits);
+      if (machine.now === 1) describeSurroundings(machine, this.unit.traits, this.occupancy);
       if (machine.now === actionStart && action) this.steps = this.begin(action);
       if (this.steps) this.resumeAction();
     }

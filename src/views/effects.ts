@@ -34,7 +34,7 @@ import { isTranslucent, saveScreenImage } from '../raster/screen.js';
 import { SETTLED_TICK } from '../script/actions.js';
 import { Battle, framesFrom, remainsOf } from './battlefield/battle.js';
 import type { Role } from './battlefield/roles.js';
-import { armsOf, deathOf, ordersFor, targetAt } from './battlefield/roles.js';
+import { armsOf, conditionOf, deathOf, ordersFor, targetAt } from './battlefield/roles.js';
 import type { Canvas } from './canvas.js';
 import { composeSaved, pictureOn, tracerOver } from './canvas.js';
 import { buildDrawCall, headingOf } from './model/draw-calls.js';
@@ -98,7 +98,7 @@ function drawWithEffects(request: EffectsRequest): Rendering {
     const role = roleOf(request, headingOf(request, direction));
     const arms = armsOf(role, assets, report);
     const orders = role.action && ordersFor(role, arms, world, lastTickOf(timeline));
-    const activity = { ...request.activity, orders, effects: { health: 100 } };
+    const activity = { ...request.activity, orders, effects: conditionOf(role, world.ground) };
     const { states, events, warnings } = simulate({ subject, activity, timeline });
     for (const warning of [...warnings, ...assets.warnings]) report(warning);
     const battle = new Battle({
@@ -122,6 +122,10 @@ function drawWithEffects(request: EffectsRequest): Rendering {
       .flatMap((drawing) => (drawing.readsScreen ? [] : imagesOf(drawing, view, traced)))
       .filter(({ table }) => tile || !table);
   const stacks = pictures.map((each) => stackOf(each, false));
+  if (stacks.every(({ length }) => length === 0)) {
+    const message = `The picture of ${subject.name} is empty: nothing is left of it at this tick. Try an earlier ${option('tick')}.`;
+    report({ rule: 'empty-picture', severity: 'note', message, file: subject.file });
+  }
   const painted = unionOf(stacks.flat().map(({ image }) => image)) ?? boxBetween(0, 0, 1, 1);
   const { left, top, width, height } = unionOf(pictures.map(({ view }) => view)) as Box;
   const box = intersection(painted, { left: left - HOTSPOT.x, top: top - HOTSPOT.y, width, height });

@@ -14,8 +14,8 @@ import type { Weapon } from '../../game/battlefield/weapons.js';
 import { anglesOf, directionOf, flightOf } from '../../game/battlefield/weapons.js';
 import type { Vector } from '../../model/vector.js';
 import { byAxis, difference, sum } from '../../model/vector.js';
-import type { Action, Aim, Orders } from '../../script/actions.js';
-import { TARGET, USUAL_WEAPONS } from '../../script/actions.js';
+import type { Action, Aim, Condition, Orders } from '../../script/actions.js';
+import { occupancyAt, TARGET, USUAL_WEAPONS } from '../../script/actions.js';
 export interface Role {
   subject: ModelSubject;
   team: number;
@@ -114,4 +114,10 @@ export function ordersFor(role: Role, arms: readonly (Weapon | undefined)[], wor
     weapons: chosen.length > 0 ? chosen.map(({ number, reloadTicks }) => ({ number, reloadTicks })) : USUAL_WEAPONS,
     aimAt,
   };
+}
+
+/** A sea at level 0 is none. */
+export function conditionOf({ stance, footing }: Role, { sea }: Ground, health = 100): Condition {
+  const depth = sea > 0 ? sea - Math.floor(stance.y) : -1;
+  return { health: Math.round(health), occupancy: occupancyAt(depth, footing.waterLine, footing.top) };
 }

@@ -16,7 +16,7 @@ import type { Activity, Simulated } from '../model/simulate.js';
 import { IDLE, simulate } from '../model/simulate.js';
 import type { PlacedUnit } from './populate.js';
 import { warningAt } from './populate.js';
-import { armsOf, ordersFor } from './roles.js';
+import { armsOf, conditionOf, ordersFor } from './roles.js';
 
 interface RunOptions {
   field: Battlefield;
@@ -59,9 +59,9 @@ export class Runs {
   }
 
   private shared(unit: PlacedUnit): Simulated {
-    const { subject, entry, flying, action, health = 100 } = unit;
+    const { subject, entry, flying, action, health } = unit;
     const { built, product, pose, hide, show } = entry ?? {};
-    const effects = this.startsEffects(unit) ? { health: Math.round(health) } : undefined;
+    const effects = this.startsEffects(unit) ? conditionOf(unit, this.options.world.ground, health) : undefined;
     const orders = this.ordersOf(unit);
     const site = this.siteOf(unit);
     const state = [subject.name, flying, action, built, product, pose, hide, show, effects];

@@ -6,7 +6,7 @@ import { type Finding, findingOf } from '../../diagnostics/finding.js';
 import { option } from '../../diagnostics/option-names.js';
 import type { Timeline } from '../../look/request.js';
 import { type Pose, restPose } from '../../model/pose.js';
-import type { Action, Orders } from '../../script/actions.js';
+import type { Action, Condition, Orders } from '../../script/actions.js';
 import type { ScriptEvent } from '../../script/events.js';
 import { ScriptRunner } from '../../script/runner.js';
 import { ALONE, type Site } from '../../script/site.js';
@@ -28,7 +28,7 @@ export interface Activity {
   expectsRest?: boolean;
   orders?: Orders;
   /** If given, the script's events are recorded. */
-  effects?: { health: number };
+  effects?: Condition;
 }
 
 export const IDLE: Activity = { script: true, action: undefined, aimsAhead: false, built: [100, 100] };
