@@ -30,12 +30,16 @@ export const axisOf = (piece: number, axis: number): number => (piece * 3 + axis
 export class Motion {
   /** How many axes the next step visits. */
   busyCount = 0;
+  /** Set when anything has changed place, and for each piece that has. Whoever has seen that clears them. */
+  hasChanged = false;
+  readonly changed: Uint8Array;
   private hasStirred = false;
   private readonly busy: number[] = [];
   private readonly state: Int32Array;
 
   constructor(pieceCount: number) {
     this.state = new Int32Array(axisOf(pieceCount, 0));
+    this.changed = new Uint8Array(pieceCount);
   }
 
   position(axis: number): number {
@@ -95,14 +99,14 @@ export class Motion {
   }
 
   moveNow(axis: number, target: number): void {
-    this.hasStirred ||= target !== this.position(axis);
+    if (target !== this.position(axis)) this.markChanged(axis, true);
     this.state[axis + Field.Position] = target;
     this.state[axis + Field.MoveRate] = 0;
   }
 
   turnNow(axis: number, target: number): void {
     const { state } = this;
-    this.hasStirred ||= (target & ANGLE_MASK) !== this.angle(axis);
+    if ((target & ANGLE_MASK) !== this.angle(axis)) this.markChanged(axis, true);
     state[axis + Field.Angle] = state[axis + Field.TurnTarget] = target & ANGLE_MASK;
     state[axis + Field.TurnRate] = state[axis + Field.SpinAcceleration] = 0;
   }
@@ -113,7 +117,7 @@ export class Motion {
     let kept = 0;
     for (let i = 0; i < this.busyCount; i++) {
       const axis = busy[i];
-      this.hasStirred ||= this.isMoving(axis) || (this.isTurning(axis) && state[axis + Field.TurnTarget] !== SPIN);
+      this.markChanged(axis, this.targetOf(axis) !== undefined);
       if (this.isMoving(axis)) this.stepMove(axis);
       if (state[axis + Field.SpinAcceleration] !== 0) this.stepSpin(axis);
       if (this.isTurning(axis)) this.stepTurn(axis);
@@ -130,6 +134,12 @@ export class Motion {
     state[axis + Field.SpinAcceleration] = acceleration;
     if (acceleration === 0) state[axis + Field.TurnRate] = goal;
     this.markBusy(axis);
+  }
+
+  private markChanged(axis: number, isStir: boolean): void {
+    this.changed[(axis / (3 * Field.Count)) | 0] = 1;
+    this.hasChanged = true;
+    this.hasStirred ||= isStir;
   }
 
   private markBusy(axis: number): void {

@@ -29,6 +29,8 @@ export class PieceStates {
   private readonly slotsByPiece: number[] = [];
   private readonly flags: Uint8Array;
   private height: number | undefined;
+  private readonly states: PiecePose[] = [];
+  private latest: Pose | undefined;
 
   constructor(
     private readonly mesh: Mesh,
@@ -54,11 +56,21 @@ export class PieceStates {
   }
 
   setFlag(slot: number, flag: Flag, on: boolean): void {
-    this.flags[slot] = on ? this.flags[slot] | flag : this.flags[slot] & ~flag;
+    if (((this.flags[slot] & flag) !== 0) === on) return;
+    this.flags[slot] ^= flag;
+    this.motion.changed[slot] = 1;
+    this.motion.hasChanged = true;
   }
 
+  /** What has not changed is the same object as before, whether a piece's state or the whole pose. */
   pose(): Pose {
-    return this.slots.map((_, slot) => this.stateOf(slot)).filter(({ piece }) => piece !== NO_PIECE);
+    const { motion, slots, latest } = this;
+    if (latest && !motion.hasChanged) return latest;
+    motion.hasChanged = false;
+    const pose: PiecePose[] = [];
+    for (let slot = 0; slot < slots.length; slot++) if (slots[slot] !== NO_PIECE) pose.push(this.stateOf(slot));
+    this.latest = pose;
+    return pose;
   }
 
   /** An index into `Mesh.pieces`, if the slot holds a piece. */
@@ -94,11 +106,13 @@ export class PieceStates {
   }
 
   private stateOf(slot: number): PiecePose {
-    const { motion, flags } = this;
+    const { motion, flags, states } = this;
+    if (states[slot] && !motion.changed[slot]) return states[slot];
+    motion.changed[slot] = 0;
     const x = axisOf(slot, 0);
     const y = axisOf(slot, 1);
     const z = axisOf(slot, 2);
-    return {
+    states[slot] = {
       piece: this.slots[slot],
       move: [motion.position(x), motion.position(y), motion.position(z)],
       turn: [motion.angle(x), motion.angle(y), motion.angle(z)],
@@ -106,6 +120,7 @@ export class PieceStates {
       cached: (flags[slot] & Flag.Cached) !== 0,
       shaded: (flags[slot] & Flag.Shaded) !== 0,
     };
+    return states[slot];
   }
 }
 

@@ -172,6 +172,58 @@ describe('frames: loop', () => {
     expect(lengths.map(({ length }) => length)).toEqual([12, 84, 12]);
   });
 
+  /** A hull that rocks every 12 ticks, and carries a rotor. */
+  function rotorLoop(blades: number, perTick: number) {
+    const vertices = Array.from({ length: blades }, (_, blade) =>
+      [0, 0.3, 0.6].map((more, corner): [number, number, number] => {
+        const [angle, reach] = [(blade * 2 * Math.PI) / blades + more, corner === 1 ? 4 : 8];
+        return [reach * Math.cos(angle), 0, reach * Math.sin(angle)];
+      }),
+    ).flat();
+    const faces = Array.from({ length: blades }, (_, at) => ({ corners: [at * 3, at * 3 + 1, at * 3 + 2], color: 90 }));
+    const hull = {
+      vertices: [
+        [0, 0, 0],
+        [20, 0, 0],
+        [20, 0, 20],
+      ],
+      faces: [{ corners: [0, 1, 2], color: 40 }],
+    } as const;
+    const model = { name: 'arm', ...hull, children: [{ name: 'rotor', vertices, faces }] };
+    const script = cob.writeCob({
+      pieces: ['arm', 'rotor'],
+      functions: { Create: [cob.spin('rotor', 'y', perTick * 30), wave] },
+    });
+    const files = {
+      'objects3d/u.3do': write3do(model),
+      'units/u.fbi': Buffer.from(unitFile('u')),
+      'scripts/u.cob': script,
+    };
+    return renderFrames(openStore(new Map(Object.entries(files))).load('u'), { frames: 'loop' });
+  }
+
+  test('a dish at another rate ends the loop at the first stride at which it seems to be back', () => {
+    // It takes 131 ticks for a turn, so both are back exactly only after 1,572.
+    expect(rotorLoop(1, 500)).toHaveLength(132);
+  });
+
+  test('a rotor is back when the next blade is', () => {
+    expect([1, 3, 4].map((blades) => rotorLoop(blades, 455).length)).toEqual([144, 48, 36]);
+  });
+
+  test('a dish that is too slow to wait for leaves the stride alone, with a note', () => {
+    const frames = rotorLoop(1, 128);
+    expect(frames).toHaveLength(12);
+    expect(frames[0].warnings).toContainEqual(expect.objectContaining({ rule: 'no-loop', severity: 'note' }));
+  });
+
+  test('it is never empty because of the script', () => {
+    const hideAll = ['base', 'arm', 'lamp'].map((piece) => cob.hide(piece));
+    const rest = render(unitWith({ Create: hideAll }), { script: false }).pixels;
+    expect(loopOf(hideAll).map(({ pixels }) => pixels)).toEqual([rest]);
+    expect(loopOf([cob.sleep(6000), ...hideAll]).map(({ pixels }) => pixels)).toEqual(Array(30).fill(rest));
+  });
+
   test('a step keeps the loop whole', () => {
     expect([3, 5].map((step) => loopOf([wave], { step }).length)).toEqual([4, 12]);
   });

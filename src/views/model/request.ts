@@ -84,6 +84,7 @@ export function modelRequest(subject: ModelSubject, options: LookOptions, defaul
     const loop = findLoop({ subject, activity, timeline, orientation, appearance });
     checkLimit('ticks', (loop.timeline.frames - 1) * timeline.step, subject.file);
     timeline = loop.timeline;
+    activity.script = loop.script;
     warnings.push(...loop.warnings);
   }
   return Object.assign(baseRequest(subject, options, timeline), { activity, orientation, appearance, warnings });
