@@ -26,7 +26,7 @@ inputs:
     description: Where to run, and so where ta-raster.json is looked for.
     default: .
   artifact-name:
-    description: The name of the report's artifact, which must be unique in a run. By default ta-raster-MODE.
+    description: The name of the report's artifact. By default ta-raster-MODE, with a number in a matrix or for a second use.
     default: ""
 
 outputs:
@@ -36,13 +36,16 @@ outputs:
   report:
     description: The folder that holds index.html, and for review changes.png. Empty if there is no report.
     value: ${{ steps.run.outputs.report }}
+  artifact-name:
+    description: The name under which the report was kept.
+    value: ${{ steps.run.outputs.artifact-name }}
 
 runs:
   using: composite
   steps:
     - uses: actions/setup-node@v5
       with:
-        node-version: 22
+        node-version: 24
         package-manager-cache: false
 
     - name: Build ta-raster
@@ -62,6 +65,10 @@ runs:
         AGAINST: ${{ inputs.against }}
         ARGS: ${{ inputs.args }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
+        ARTIFACT_NAME: ${{ inputs.artifact-name }}
+        JOB_INDEX: ${{ strategy.job-index }}
+        JOB_TOTAL: ${{ strategy.job-total }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/run.sh"
 
@@ -70,7 +77,7 @@ runs:
       if: ${{ !cancelled() && steps.run.outputs.report != '' }}
       uses: actions/upload-artifact@v6
       with:
-        name: ${{ inputs.artifact-name || format('ta-raster-{0}', inputs.mode) }}
+        name: ${{ steps.run.outputs.artifact-name }}
         path: ${{ steps.run.outputs.report }}
 
     - name: Link the report

@@ -6,8 +6,8 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { useCli } from './support/cli.js';
 import { projectPath, tempFolder, writeFiles } from './support/files.js';
-import { changedSample, git } from './support/repository.js';
-import { smallMod } from './support/small-mod.js';
+import { changedSample, commit, git, lfsTest, withLfs } from './support/repository.js';
+import { plate, smallMod } from './support/small-mod.js';
 
 const cli = useCli();
 
@@ -15,19 +15,25 @@ const read = (...parts: string[]) => readFileSync(join(...parts), 'utf8');
 const action = parse(read(projectPath('action.yml')));
 
 /** Runs the Action's shell steps as a runner would. Its checkout comes built, and other actions are passed over. */
-function runAction(workspace: string, given: object, { event = {}, env = {} } = {}) {
+function runAction(
+  workspace: string,
+  given: object,
+  { event = {}, env = {}, strategy = {}, temp = tempFolder() } = {},
+) {
   const checkout = tempFolder();
   cpSync(projectPath('.github'), join(checkout, '.github'), { recursive: true });
   symlinkSync(cli.folder(), join(checkout, 'dist'));
-  const temp = tempFolder({ summary: '', output: '' });
+  writeFiles(temp, { summary: '', output: '' });
   const defaults = Object.entries<{ default: string }>(action.inputs).map(([name, input]) => [name, input.default]);
-  const context = { inputs: { ...Object.fromEntries(defaults), ...given }, github: { event } };
+  const context = { inputs: { ...Object.fromEntries(defaults), ...given }, github: { event }, strategy };
   const lookUp = (path: string) => path.split('.').reduce((value, key) => value?.[key], context);
   const expand = (text = '') =>
     text.replace(/\$\{\{ (.+) }}/, (_, all) => all.split(' || ').map(lookUp).find(Boolean) ?? '');
   const runner = {
     GITHUB_ACTION_PATH: checkout,
     RUNNER_TEMP: temp,
+    // The origins are folders, and git asks for this before it fetches a submodule from one.
+    HOME: tempFolder({ '.gitconfig': '[protocol "file"]\nallow = always\n' }),
     GITHUB_OUTPUT: join(temp, 'output'),
     GITHUB_STEP_SUMMARY: join(temp, 'summary'),
   };
@@ -57,11 +63,45 @@ function runAction(workspace: string, given: object, { event = {}, env = {} } = 
   return { ...outputs, summary: read(temp, 'summary'), log: runs.at(-1).stdout + runs.at(-1).stderr };
 }
 
-function shallowClone(origin: string) {
-  const clone = tempFolder();
-  git(clone, 'clone', '--quiet', '--depth=1', pathToFileURL(origin).href, '.');
-  return clone;
+const urlOf = (origin: string) => pathToFileURL(origin).href;
+
+/** What actions/checkout does: one commit, no branch, and Git LFS files only if they are asked for. */
+function checkOut(origin: string, ref = 'HEAD', { lfs = false } = {}) {
+  const workspace = tempFolder();
+  git(workspace, 'init', '--quiet');
+  git(workspace, 'remote', 'add', 'origin', urlOf(origin));
+  if (lfs) git(workspace, 'lfs', 'install', '--local');
+  git(workspace, 'fetch', '--quiet', '--no-tags', '--depth=1', 'origin', git(origin, 'rev-parse', ref));
+  git(workspace, 'checkout', '--quiet', '--force', 'FETCH_HEAD');
+  git(workspace, 'submodule', '--quiet', 'update', '--init', '--depth=1', '--recursive');
+  return workspace;
 }
+
+/** A pull request whose commits change bee, while its base has gone on to change ant. */
+function pullRequest(
+  origin = smallMod(),
+  change = (half: number) => writeFiles(origin, { 'mod/objects3d/bee.3do': plate(half) }),
+) {
+  git(commit(origin), 'switch', '--quiet', '--create', 'topic');
+  for (const half of [1, 2, 3]) {
+    change(half);
+    commit(origin);
+  }
+  git(origin, 'switch', '--quiet', 'main');
+  writeFiles(origin, { 'mod/objects3d/ant.3do': plate(9) });
+  git(commit(origin), 'switch', '--quiet', '--create', 'merged');
+  git(origin, 'merge', '--quiet', '--no-edit', 'topic');
+  const [base, head] = ['main', 'topic'].map((name) => ({ sha: git(origin, 'rev-parse', name) }));
+  return { origin, event: { pull_request: { base, head } } };
+}
+
+const REVIEW = { mode: 'review', source: 'mod' };
+
+/** The status, and the rows of the summary's table. */
+const verdictOf = ({ status, summary }) => [
+  status,
+  ...[...summary.matchAll(/^\| (\w+) \| ([a-z]+) \| [1-9]/gm)].map(([, name, state]) => `${state} ${name}`),
+];
 
 test('no script of the Action holds an expression', () => {
   expect(action.runs.steps.filter(({ run }) => run?.includes('${{'))).toEqual([]);
@@ -81,26 +121,71 @@ test("the docs' workflows give the Action only inputs that it has, and name each
 });
 
 describe.skipIf(process.platform === 'win32')('the Action', () => {
-  test('reviews a push or a pull request from a shallow checkout', () => {
+  test('reviews a push', () => {
     const origin = changedSample();
-    const [head, before] = ['HEAD', 'HEAD~1'].map((name) => git(origin, 'rev-parse', name));
-    const inputs = { mode: 'review', source: 'mod' };
-    const push = runAction(shallowClone(origin), inputs, { event: { before } });
+    const before = git(origin, 'rev-parse', 'HEAD~1');
+    const push = runAction(checkOut(origin), REVIEW, { event: { before } });
     expect(push.status).toBe('0');
-    expect(push.summary).toMatch(/found changes.*4 changed, 1 new, 1 obsolete.*\| wreck \(feature\) \| changed/s);
+    expect(push.summary).toMatch(/objects3d\/wreck\.3do.*\| wreck \(feature\) \| changed/s);
     expect(['index.html', 'changes.png'].map((file) => existsSync(join(push.report, file)))).toEqual([true, true]);
+    expect(runAction(origin, REVIEW)).toMatchObject({ status: '2', log: expect.stringContaining('"against"') });
+  });
 
-    const pull = {
-      event: { pull_request: { base: { sha: head } } },
-      env: { GITHUB_REF: 'refs/pull/1/merge', GITHUB_SHA: head },
-    };
-    expect(runAction(shallowClone(origin), { ...inputs, args: 'radar' }, pull).summary).toContain('1 changed');
-    expect(runAction(shallowClone(origin), { ...inputs, args: 'radar', against: 'HEAD~1' }).summary).toContain(
-      '1 changed',
+  test('reviews only what a branch has done, whichever commit is checked out', () => {
+    const { origin, event } = pullRequest();
+    const newBranch = { before: '0'.repeat(40), repository: { default_branch: 'main' } };
+    const runs = [
+      runAction(checkOut(origin, 'merged'), REVIEW, { event }),
+      runAction(checkOut(origin, 'topic'), REVIEW, { event }),
+      runAction(checkOut(origin, 'topic'), REVIEW, { event: newBranch }),
+      runAction(checkOut(origin, 'topic'), { ...REVIEW, against: 'HEAD~2' }),
+    ];
+    expect(runs.map(verdictOf)).toEqual(Array(4).fill(['0', 'changed bee']));
+    const direct = runAction(checkOut(origin, 'topic'), { ...REVIEW, against: 'main..' });
+    expect(verdictOf(direct)).toEqual(['0', 'changed ant', 'changed bee']);
+  });
+
+  lfsTest.each([true, false])('reviews a changed Git LFS file, with lfs: %s', (lfs) => {
+    const { origin, event } = pullRequest(withLfs(smallMod()));
+    expect(verdictOf(runAction(checkOut(origin, 'merged', { lfs }), REVIEW, { event }))).toEqual(['0', 'changed bee']);
+  });
+
+  lfsTest('reviews a mod in a submodule, from outside it and from inside', () => {
+    const mod = commit(withLfs(join(smallMod(), 'mod')));
+    const origin = commit(tempFolder({ 'README.md': '' }));
+    git(origin, 'submodule', 'add', '--quiet', urlOf(mod), 'mod');
+    const before = git(commit(origin), 'rev-parse', 'HEAD');
+    writeFiles(mod, { 'objects3d/bee.3do': plate(3) });
+    commit(mod);
+    git(origin, 'submodule', '--quiet', 'update', '--remote');
+    commit(origin);
+    for (const inputs of [REVIEW, { mode: 'review', 'working-directory': 'mod' }])
+      expect(verdictOf(runAction(checkOut(origin), inputs, { event: { before } }))).toEqual(['0', 'changed bee']);
+  });
+
+  test('reviews in a container, where the checkout belongs to another user', () => {
+    const { origin, event } = pullRequest();
+    const env = { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' };
+    expect(verdictOf(runAction(checkOut(origin, 'merged'), REVIEW, { event, env }))).toEqual(['0', 'changed bee']);
+  });
+
+  test('under pull_request_target, refuses the base and reviews the head', () => {
+    const { origin, event } = pullRequest();
+    const env = { GITHUB_EVENT_NAME: 'pull_request_target', GITHUB_SHA: event.pull_request.base.sha };
+    for (const mode of ['review', 'lint'])
+      expect(runAction(checkOut(origin, 'main'), { ...REVIEW, mode }, { event, env }).status).toBe('2');
+    for (const ref of ['topic', 'merged'])
+      expect(verdictOf(runAction(checkOut(origin, ref), REVIEW, { event, env }))).toEqual(['0', 'changed bee']);
+  });
+
+  test('gives each use in a job, and each job of a matrix, an artifact of its own', () => {
+    const { origin, event } = pullRequest();
+    const [workspace, temp] = [checkOut(origin, 'merged'), tempFolder()];
+    const strategy = { 'job-index': 1, 'job-total': 2 };
+    const names = [{ temp }, { temp }, { strategy }].map(
+      (job) => runAction(workspace, REVIEW, { event, ...job })['artifact-name'],
     );
-    const newBranch = { event: { before: '0'.repeat(40), repository: { default_branch: 'main' } } };
-    expect(runAction(shallowClone(origin), { ...inputs, args: 'radar' }, newBranch).summary).toContain('1 same');
-    expect(runAction(origin, inputs)).toMatchObject({ status: '2', log: expect.stringContaining('"against"') });
+    expect(names).toEqual(['ta-raster-review', 'ta-raster-review-2', 'ta-raster-review-job-2']);
   });
 
   test('checks and lints, and takes its inputs as text', async () => {

@@ -4,13 +4,16 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import '../src/vitest.js';
 import { encodePng } from '../src/formats/png.js';
+import { sealedStill } from '../src/output/formats.js';
 import { projectPath, tempFolder, writeFiles } from './support/files.js';
 import { refusal, sketch } from './support/pictures.js';
 
-const CURRENT = Buffer.from(encodePng(sketch(['23'])));
-const OLD = Buffer.from(encodePng(sketch(['24'])));
+const CURRENT = Buffer.from(sealedStill(sketch(['23'])));
+const OLD = Buffer.from(sealedStill(sketch(['24'])));
+/** As the last release wrote it. */
+const UNSEALED = Buffer.from(encodePng(sketch(['24'])));
 const GOLDENS = {
-  'changed.png': OLD,
+  'changed.png': UNSEALED,
   'damaged.png': OLD.subarray(0, 40),
   'same.actual.png': OLD,
   // The extra byte shows whether a passing golden was rewritten.
@@ -64,10 +67,10 @@ test('a plain run writes only what is new, keeps what fails, and reports a toler
   expect(stdout).toContain('within the tolerance of 1 pixel');
 });
 
-test('-u rewrites only what fails', () => {
+test('-u rewrites only what fails, and keeps a file that it cannot tell to be its own', () => {
   const { failures, files } = runVitest(['-u']);
-  expect(failures).toEqual({});
-  expect(files).toEqual({ ...UNTOUCHED, 'changed.png': CURRENT, 'damaged.png': CURRENT, 'new.png': CURRENT });
+  expect(Object.keys(failures)).toEqual(['damaged']);
+  expect(files).toEqual({ ...UNTOUCHED, 'changed.png': CURRENT, 'new.png': CURRENT });
 });
 
 test.each([

@@ -8,39 +8,11 @@ refuse() {
   exit 2
 }
 
-in_repository() {
-  local folder=${SOURCE:-.}
-  [ -d "$folder" ] || folder=$(dirname -- "$folder")
-  git -C "$folder" "$@"
-}
-
-has_commit() {
-  in_repository rev-parse --verify --quiet --end-of-options "$1^{commit}" >/dev/null
-}
-
-default_revision() {
-  if [[ ${GITHUB_REF:-} == refs/pull/*/merge && $(in_repository rev-parse HEAD) == "${GITHUB_SHA:-}" ]]; then
-    # The checkout is the pull request merged into its base, which may have moved on since the event's.
-    in_repository cat-file commit HEAD | sed -n '2s/^parent //p'
-  elif [[ $EVENT_BASE =~ [^0] ]]; then
-    echo "$EVENT_BASE"
-  else
-    # A new branch has no commit before its push.
-    echo "${DEFAULT_BRANCH:+origin/$DEFAULT_BRANCH}"
-  fi
-}
-
-# A checkout has one commit by default. If nothing here brings the revision, ta-raster says what is missing.
-fetch_revision() {
-  local depth=()
-  [ "$(in_repository rev-parse --is-shallow-repository)" = false ] || depth=(--depth=1)
-  if [[ $AGAINST =~ ^[[:alnum:]_][[:alnum:]_./-]*$ ]] &&
-    in_repository fetch --quiet --no-tags ${depth[@]+"${depth[@]}"} origin "${AGAINST#origin/}"; then
-    AGAINST=$(in_repository rev-parse FETCH_HEAD)
-  elif [ ${#depth[@]} -gt 0 ]; then
-    in_repository fetch --quiet --unshallow origin "$(in_repository rev-parse HEAD)" || true
-  fi
-}
+source "$GITHUB_ACTION_PATH/.github/action/checkout.sh"
+trust_the_workspace
+find_repository
+refuse_the_base_of_a_pull_request
+pull_lfs_files
 
 options=()
 report=$(mktemp -d "$RUNNER_TEMP/ta-raster-report-XXXXXX")
@@ -53,7 +25,7 @@ case $MODE in
     command=check
     AGAINST=${AGAINST:-$(default_revision)}
     [ -n "$AGAINST" ] || refuse 'This event has no earlier commit to review against. Set the input "against".'
-    has_commit "$AGAINST" || fetch_revision
+    fetch_revision
     options+=("--against=$AGAINST" --allow-changes "--report=$report" "--changes=$report/changes.png")
     ;;
   lint) command=lint ;;
@@ -82,5 +54,13 @@ node "$GITHUB_ACTION_PATH/dist/cli.cjs" "$command" ${SOURCE:+"$SOURCE"} ${option
   ${words[@]+"${words[@]}"} || status=$?
 
 echo "status=$status" >>"$GITHUB_OUTPUT"
-[ ! -f "$report/index.html" ] || echo "report=$report" >>"$GITHUB_OUTPUT"
+if [ -f "$report/index.html" ]; then
+  # An artifact's name must be unique in a run, so a job counts its uses of each.
+  name=${ARTIFACT_NAME:-ta-raster-$MODE}
+  [[ -n $ARTIFACT_NAME || ${JOB_TOTAL:-1} -le 1 ]] || name+=-job-$((JOB_INDEX + 1))
+  echo "$name" >>"$RUNNER_TEMP/ta-raster-artifacts"
+  uses=$(grep -cxF -- "$name" "$RUNNER_TEMP/ta-raster-artifacts")
+  [ "$uses" = 1 ] || name+=-$uses
+  printf 'report=%s\nartifact-name=%s\n' "$report" "$name" >>"$GITHUB_OUTPUT"
+fi
 exit "$status"

@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        node: ["20.19", "24"]
+        node: ["20.19", "24", "26"]
     steps:
       - uses: actions/checkout@v5
         with:

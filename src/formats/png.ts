@@ -148,6 +148,8 @@ export interface PngText {
   subject?: string;
   software?: string;
   seal?: string;
+  /** A golden's record of what it was drawn from. */
+  inputs?: string;
 }
 
 const TEXT_TYPES = ['tEXt', 'zTXt', 'iTXt'];
@@ -185,12 +187,12 @@ export function readPngText(bytes: Uint8Array): PngText {
   for (const { type, data } of chunksOf(bytes)) {
     if (!TEXT_TYPES.includes(type) || data.length > MOST_TEXT_BYTES) continue;
     const keyword = isomorphicDecode(data.subarray(0, Math.max(data.indexOf(0), 0)));
-    if (!['hotspot', 'subject', 'Software', 'seal'].includes(keyword)) continue;
+    if (!['hotspot', 'subject', 'Software', 'seal', 'inputs'].includes(keyword)) continue;
     const text = textOf(type, data.subarray(keyword.length + 1));
     if (text === undefined) continue;
     if (keyword === 'subject') found.subject = fromLatin1(text);
     else if (keyword === 'Software') found.software = text;
-    else if (keyword === 'seal') found.seal = text;
+    else if (keyword === 'seal' || keyword === 'inputs') found[keyword] = text;
     else Object.assign(found, hotspotIn(text));
   }
   return found;
@@ -223,6 +225,12 @@ function hotspotIn(text: string): Pick<PngText, 'hotspot'> {
 export function encodePng(picture: Picture): Uint8Array {
   checkPicture(picture);
   return joinChunks([...leadingChunks(picture), { type: 'IDAT', data: packPixels(picture) }]);
+}
+
+/** Adds it after the header, so the first part of a PNG is enough. */
+export function withEarlyText(png: Uint8Array, keyword: string, text: string): Uint8Array {
+  const [{ end }] = chunksOf(png);
+  return concatBytes([png.subarray(0, end), chunkBytes(textChunk(keyword, text)), png.subarray(end)]);
 }
 
 /** Adds it as the last chunk but IEND. */

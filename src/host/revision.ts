@@ -1,287 +1,209 @@
-// The disk as it was at a git revision. What has not changed since, and what git does not track, is read in place.
+// A git revision in a temporary folder. Git checks out what has changed since, and all else is a link to today's files.
 
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { type FileSystem, type Folder, type FolderEntry, isFolder, type StoredFile } from '../assets/folder.js';
-import { inDiskOrder, isLitter } from '../assets/names.js';
-import type { AssetOptions } from '../assets/source.js';
-import type { AssetStore } from '../assets/store.js';
-import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
-import { plainBytes } from '../formats/bytes.js';
-import { type Disk, mayFollow } from './disk.js';
-import { Repository, type TreeEntry } from './git.js';
-import { isGltfName, isGltfSource, readGltfFile, readWhole } from './gltf.js';
-import { isFolder as isDiskFolder, realPath } from './places.js';
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { fileError, TaRasterError } from '../diagnostics/error.js';
+import { diskKey } from './file-names.js';
+import { type GitPath, Repository } from './git.js';
+import { isGltfName, readGltfFile, readWhole } from './gltf.js';
+import { withFile } from './io.js';
+import { isFolder, realPath } from './places.js';
 import type { ReadySource } from './store.js';
-import { openStore } from './store.js';
-
-/** What a worker needs to read the same revision. */
-export interface RevisionName {
-  /** As it was typed, or a commit's id in short. */
-  name: string;
-  top: string;
-  commit: string;
-}
-
-/** What git knows of one working tree at one commit, by real paths. */
-interface Tree {
-  repository: Repository;
-  entries: Map<string, TreeEntry>;
-  /** The names in each folder of the commit, with those that are ignored today. */
-  listings: Map<string, Set<string>>;
-  /** The folders of the commit. */
-  folders: Set<string>;
-  /** The files and folders in today's index. */
-  tracked: Set<string>;
-  ignored: Set<string>;
-  doubtful: Set<string>;
-}
-
-const MOST_LINKS = 40;
-/** Small files are fetched with their neighbours, since starting git costs more than reading them. */
-const FETCHED_TOGETHER = /\.(3do|fbi|tdf|cob|bmp|png|tga)$/i;
-const MOST_FETCHED = 256;
 
 export class Revision {
-  /** The first thing that git could not supply. Readers pass over a file that they cannot read, and a review must not. */
-  failure: TaRasterError | undefined;
-  /** By their tops. A submodule's is read when a path first leads into it. */
-  private readonly trees = new Map<string, Tree | undefined>();
-  private readonly blobs = new Map<string, Buffer | undefined>();
-  private readonly contents = new Map<string, Uint8Array>();
+  /** The absolute paths of the files that have been changed, added or removed since. */
+  readonly changed: string[] = [];
+  readonly notes: string[] = [];
+  /** As it was typed, or a commit's id in short. */
+  readonly name: string;
+  /** As in "main (934f6d6)". */
+  readonly title: string;
+  /** The real paths of the files and folders that the revision has, and of those in today's index. */
+  private readonly had = new Set<string>();
+  private readonly tracked = new Set<string>();
+  private readonly unchangedSubmodules: string[] = [];
+  private readonly top: string;
+  private readonly temporary: string;
+  private readonly folder: string;
 
-  /** A revision of the repository that holds `source`. */
-  static find(name: string, source: string): Revision {
-    const repository = Repository.around(isDiskFolder(source) ? source : dirname(source), source);
-    const commit = repository.commitOf(name);
-    if (!commit) throw repository.unknownRevision(name);
-    return new Revision({ name: commit.startsWith(name) ? commit.slice(0, 7) : name, top: repository.top, commit });
-  }
+  /**
+   * Checks out the commit at which the working tree parted from a revision, or with `..` after its name the revision
+   * itself. `layers` start with the source. Call `close` last.
+   */
+  constructor(
+    typed: string,
+    private readonly layers: string[],
+  ) {
+    const [source] = layers;
+    const name = typed.replace(/(?<=.)\.{2,3}$/, '');
+    const own = Repository.around(isFolder(source) ? source : dirname(source), source);
+    const { repository, tip } = find(own, name);
+    const base = typed === `${name}..` ? tip : repository.mergeBase(tip);
+    const commit = base ?? tip;
+    const short = commit.slice(0, 7);
+    this.name = tip.startsWith(name) ? short : name;
+    this.title = this.name === short ? short : `${name} (${short})`;
+    if (commit !== tip)
+      this.notes.push(`${name} has commits that this branch lacks, so the old side is ${short}, where the two parted.`);
+    if (!base) {
+      const advice = repository.isShallow ? ' This is a shallow clone: run "git fetch --unshallow".' : '';
+      this.notes.push(
+        `git cannot tell where this branch parted from ${name}, so the old side is ${name} itself.${advice}`,
+      );
+    }
 
-  constructor(readonly id: RevisionName) {
-    this.trees.set(id.top, readTree(new Repository(id.top), id.commit));
+    this.top = repository.top;
+    this.temporary = withFile('write', tmpdir(), () => realPath(fs.mkdtempSync(join(tmpdir(), 'ta-raster-'))));
+    this.folder = join(this.temporary, basename(this.top));
+    try {
+      withFile('write', this.temporary, () => this.checkOut(repository, commit));
+    } catch (error) {
+      this.close();
+      throw error;
+    }
   }
 
   /** `untracked`: git has never heard of it, so it is as on disk. `added`: it has come since. */
   stateOf(path: string): 'tracked' | 'untracked' | 'added' {
-    const real = this.locate(path);
-    const tree = this.treeAt(real);
-    if (tree?.entries.has(real) || tree?.folders.has(real)) return 'tracked';
-    return tree?.tracked.has(real) ? 'added' : 'untracked';
+    const real = placeOf(path);
+    if (this.had.has(real) || this.unchangedSubmodules.some((top) => isUnder(real, top))) return 'tracked';
+    if (this.tracked.has(real)) return 'added';
+    return real === realPath(path) ? 'untracked' : this.stateOf(realPath(path));
   }
 
-  /** A tracked file's bytes. */
-  read(path: string): Uint8Array {
-    const real = this.locate(path);
-    const known = this.contents.get(real);
-    if (known) return known;
-    const tree = this.treeAt(real);
-    const entry = tree?.entries.get(real);
-    if (!tree || !entry) throw fileError('not-found', path, `it was no file at ${this.id.name}.`);
-    const bytes = tree.repository.contentsOf(this.blob(tree, real), entry.path);
-    const advice = `Run "git lfs fetch origin ${this.commitAt(tree)}" in ${tree.repository.top}.`;
-    if (!bytes) throw this.fail(path, `at ${this.id.name} it is a Git LFS pointer, whose file is not here. ${advice}`);
-    this.contents.set(real, plainBytes(bytes));
-    return plainBytes(bytes);
+  /** Where a file or folder is to be had as it was. */
+  pathOf(path: string): string {
+    if (this.stateOf(path) === 'untracked') return path;
+    return this.inFolder(isUnder(placeOf(path), this.top) ? placeOf(path) : realPath(path));
   }
 
-  /** What `openStore` takes for the path of a source that existed. */
-  async readySource(path: string): Promise<ReadySource> {
-    if (!isGltfName(path) || isDiskFolder(path) || this.stateOf(path) === 'added') return path;
-    const read = (file: string): Uint8Array => (this.stateOf(file) === 'tracked' ? this.read(file) : readWhole(file));
-    return readGltfFile(path, read).catch((error) => {
-      if (this.failure || !(error instanceof TaRasterError)) throw this.failure ?? error;
-      throw new TaRasterError(error.code, `At ${this.id.name}: ${error.message}`);
+  /** What `openStore` takes for a source as it was. Undefined if it did not exist yet. */
+  async readySource(path: string): Promise<ReadySource | undefined> {
+    if (this.stateOf(path) === 'added') return undefined;
+    if (!isGltfName(path) || isFolder(path)) return this.pathOf(path);
+    return readGltfFile(path, (file) => readWhole(this.pathOf(file))).catch((error) => {
+      if (!(error instanceof TaRasterError)) throw error;
+      throw new TaRasterError(error.code, `At ${this.name}: ${error.message.replaceAll(this.folder, this.top)}`);
     });
   }
 
-  /** Opens a source as it was. Its files are shown under today's paths. */
-  openStore(source: ReadySource, options: AssetOptions): AssetStore {
-    const named = [isGltfSource(source) ? source.path : source, ...(options.game ?? [])].filter(
-      (layer) => typeof layer === 'string',
-    );
-    // An untracked layer may lie inside a tracked one, where it must not pass for something new.
-    for (const real of named.filter((path) => this.stateOf(path) === 'untracked').map((path) => this.locate(path))) {
-      const tree = this.treeAt(real);
-      if (tree) addUntracked(tree, real);
+  /** Pairs of a path in the temporary folder and the one to show in its place, each as the start of a longer path. */
+  shownAs(paths: string[]): [string, string][] {
+    const startOf = (folder: string): string => join(folder, '_').slice(0, -1);
+    return [...paths, relative('.', this.top) || '.'].map((path) => [startOf(this.pathOf(path)), startOf(path)]);
+  }
+
+  close(): void {
+    fs.rmSync(this.temporary, { recursive: true, force: true });
+  }
+
+  private inFolder(real: string): string {
+    return isUnder(real, this.top) ? join(this.folder, relative(this.top, real)) : real;
+  }
+
+  private checkOut(repository: Repository, commit: string): void {
+    const { top } = repository;
+    const folder = this.inFolder(top);
+    const real = (path: GitPath): string => join(top, bytesOf(path).toString());
+    const entries = repository.entriesOf(commit);
+    const index = repository.index();
+    for (const path of entries.keys()) addWithFolders(this.had, real(path));
+    for (const { path } of index) addWithFolders(this.tracked, real(path));
+
+    // A layer that git does not track may lie inside one that it does, where it must not pass for something new.
+    const kept = this.layers.filter((layer) => this.stateOf(layer) === 'untracked').map(placeOf);
+    const isKept = (path: GitPath): boolean => !entries.has(path) && kept.some((layer) => isUnder(real(path), layer));
+    const changed = repository.changedSince(commit).filter((path) => !isKept(path));
+    const unwatched = index.filter(({ path, isWatched }) => !isWatched && fs.existsSync(real(path)));
+    // A link may lead to what has changed.
+    const links = [...entries].flatMap(([path, { type }]) => (type === 'link' ? path : []));
+    const stale = new Set([...changed, ...unwatched.map(({ path }) => path), ...links]);
+    const had = [...stale].filter((path) => entries.has(path) && entries.get(path)?.type !== 'submodule');
+
+    fs.mkdirSync(folder, { recursive: true });
+    linkAllBut(stale, top, folder);
+    if (had.length > 0) repository.checkOut(commit, had, folder);
+    this.changed.push(...changed.filter((path) => entries.get(path)?.type !== 'submodule').map(real));
+    for (const [path, { type, id }] of entries) {
+      if (type === 'link') this.redirect(real(path));
+      if (type !== 'submodule') continue;
+      if (stale.has(path)) this.checkOutSubmodule(real(path), id);
+      else this.unchangedSubmodules.push(real(path));
     }
-    return openStore(source, options, (disk) => this.over(disk));
   }
 
-  private over(disk: Disk): FileSystem {
-    const wasTracked = (path: string): boolean => this.stateOf(path) === 'tracked';
-    return {
-      open: (path) =>
-        disk.standIns.get(path) || (wasTracked(path) && this.entryAt(disk, path, [])) || this.onDisk(disk, path),
-      peek: (path, role) =>
-        wasTracked(path) ? { version: this.id.commit, read: () => this.read(path) } : disk.peek(path, role),
-      close: () => disk.close(),
-    };
+  /** A link that leaves the repository must lead to the same place from here. */
+  private redirect(real: string): void {
+    const link = this.inFolder(real);
+    if (!fs.lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+    const target = this.inFolder(resolve(dirname(real), fs.readlinkSync(link)));
+    fs.rmSync(link);
+    fs.symlinkSync(target, link);
   }
 
-  /** Where a link led then may not be where it leads now. */
-  private onDisk(disk: FileSystem, path: string): FolderEntry {
-    const real = this.locate(path);
-    return disk.open(real === realPath(path) ? path : real);
-  }
-
-  /** `above` has the real paths of the folders that are being listed, to which a link must not lead back. */
-  private entryAt(disk: FileSystem, shown: string, above: string[], place = shown): FolderEntry | undefined {
-    const real = this.locate(place);
-    if (above.some((folder) => `${folder}${sep}`.startsWith(`${real}${sep}`))) return undefined;
-    const tree = this.treeAt(real);
-    const entry = tree?.entries.get(real);
-    const isFile = entry ? entry.type === 'file' : !tree?.listings.has(real) && !isDiskFolder(real);
-    if (isFile && above.length > 0 && !mayFollow(shown, real, above.slice(0, 1))) return undefined;
-    const diskPath = resolve(shown);
-    const parent = (): Folder | undefined =>
-      dirname(diskPath) === diskPath ? undefined : (this.entryAt(disk, join(shown, '..'), []) as Folder | undefined);
-    const base = { name: basename(diskPath), shown, diskPath, parent };
-    const today = once(() => {
-      const found = attempt(() => this.onDisk(disk, shown));
-      return found instanceof TaRasterError ? undefined : found;
-    });
-
-    if (tree && entry?.type === 'file') {
-      const isUnchanged = once(() => !tree.doubtful.has(entry.path) || tree.repository.holds(entry));
-      return this.fileOf(base, real, () => (isUnchanged() ? today() : undefined));
-    }
-    if (!entry && (!tree?.listings.has(real) || tree.ignored.has(real)))
-      return tree?.tracked.has(real) ? undefined : today();
-    const entries = once(() => {
-      const names = [...(this.treeAt(join(real, 'inside'))?.listings.get(real) ?? [])].filter(
-        (name) => !isLitter(name),
-      );
-      const child = (name: string): FolderEntry | undefined =>
-        this.entryAt(disk, join(shown, name), [...above, real], join(real, name));
-      return inDiskOrder(names, (name) => name).flatMap((name) => child(name) ?? []);
-    });
-    return { ...base, entries };
-  }
-
-  private fileOf(
-    base: Pick<StoredFile, 'name' | 'shown' | 'diskPath'> & { parent(): Folder | undefined },
-    real: string,
-    unchanged: () => FolderEntry | undefined,
-  ): StoredFile {
-    const onDisk = (): StoredFile | undefined => {
-      const file = unchanged();
-      return file && !isFolder(file) ? file : undefined;
-    };
-    const read = (): Uint8Array => onDisk()?.read() ?? this.read(real);
-    return {
-      ...base,
-      read,
-      size: () => onDisk()?.size() ?? read().length,
-      randomAccess: () =>
-        onDisk()?.randomAccess?.() ?? { size: read().length, read: (at, length) => read().subarray(at, at + length) },
-      siblings: () => base.parent()?.entries() ?? [],
-    };
-  }
-
-  /** The real path to which a path led then. */
-  private locate(path: string, linksLeft = MOST_LINKS): string {
-    const full = resolve(path);
-    if (dirname(full) === full) return full;
-    const known = this.trees.get(this.id.top);
-    if (known?.folders.has(full)) return full;
-    const here = join(this.locate(dirname(full), linksLeft), basename(full));
-    const tree = this.treeAt(here);
-    const entry = tree?.entries.get(here);
-    if (tree && entry?.type === 'link' && linksLeft > 0)
-      return this.locate(resolve(dirname(here), this.blob(tree, here).toString()), linksLeft - 1);
-    return entry || tree?.folders.has(here) ? here : realPath(here);
-  }
-
-  /** The innermost tree that has a real path inside it, or at its top. */
-  private treeAt(real: string): Tree | undefined {
-    if (real === this.id.top) return this.trees.get(real);
-    const parent = dirname(real);
-    const outer = parent === real ? undefined : this.treeAt(parent);
-    const entry = outer?.entries.get(parent);
-    if (entry?.type !== 'submodule') return outer;
-    if (!this.trees.has(parent)) this.trees.set(parent, this.readSubmodule(parent, entry, outer as Tree));
-    return this.trees.get(parent);
-  }
-
-  private readSubmodule(top: string, { id }: TreeEntry, outer: Tree): Tree | undefined {
+  private checkOutSubmodule(top: string, commit: string): void {
     const repository = new Repository(top);
-    const { exists } = repository;
-    if (exists && repository.commitOf(id)) return readTree(repository, id);
-    // One that is not checked out is empty on both sides.
-    if (!exists && outer.tracked.has(top)) return undefined;
-    const advice = exists ? `Run "git fetch origin ${id}" in it.` : 'Clone it there.';
-    throw this.fail(top, `at ${this.id.name} this submodule is at commit ${id}, which is not here. ${advice}`);
-  }
-
-  private blob(tree: Tree, real: string): Buffer {
-    const { id } = tree.entries.get(real) as TreeEntry;
-    if (!this.blobs.has(id)) {
-      const neighbours = [...(tree.listings.get(dirname(real)) ?? [])].flatMap((name) => {
-        const entry = FETCHED_TOGETHER.test(name) ? tree.entries.get(join(dirname(real), name)) : undefined;
-        return entry?.type === 'file' && tree.doubtful.has(entry.path) && !this.blobs.has(entry.id) ? entry.id : [];
-      });
-      const ids = [id, ...neighbours.slice(0, MOST_FETCHED)];
-      const blobs = attempt(() => tree.repository.blobs(ids));
-      if (blobs instanceof TaRasterError) throw this.fail(real, blobs.message);
-      for (const [at, each] of ids.entries()) this.blobs.set(each, blobs[at]);
+    // One that is not checked out, or no longer there, has nothing to compare.
+    if (!repository.exists) {
+      if (!this.layers.some((layer) => isUnder(placeOf(layer), top) || isUnder(top, placeOf(layer)))) return;
+      if (!this.tracked.has(top) || fs.readdirSync(top).length > 0)
+        throw fileError(
+          'io',
+          relative('.', top),
+          `at ${this.name} this is a submodule, which is not here. Clone it there.`,
+        );
+    } else if (repository.commitOf(commit)) this.checkOut(repository, commit);
+    else {
+      const problem = `at ${this.name} this submodule is at commit ${commit}, which is not here.`;
+      throw fileError('io', relative('.', top), `${problem} Run "git fetch origin ${commit}" in it.`);
     }
-    const blob = this.blobs.get(id);
-    if (blob) return blob;
-    throw this.fail(real, `git lacks its contents at ${this.id.name}. Run "git fetch --refetch", or clone in full.`);
-  }
-
-  private commitAt({ repository: { top } }: Tree): string {
-    return top === this.id.top ? this.id.commit : (this.treeAt(top)?.entries.get(top)?.id ?? '');
-  }
-
-  private fail(path: string, problem: string): TaRasterError {
-    this.failure ??= fileError('io', relative('.', path), problem);
-    return this.failure;
   }
 }
 
-function readTree(repository: Repository, commit: string): Tree {
-  const { top } = repository;
-  const { tracked, doubtful, leftOut } = repository.workingState(commit);
-  const present = repository.entriesOf(commit).filter(({ path }) => !leftOut.has(path));
-  const entries = new Map(present.map((entry) => [join(top, entry.path), entry]));
-  const listings: Tree['listings'] = new Map([[top, new Set()]]);
-  for (const path of entries.keys()) list(listings, path);
-  const tree = {
-    repository,
-    entries,
-    listings,
-    doubtful,
-    folders: new Set(listings.keys()),
-    tracked: new Set([top]),
-    ignored: new Set<string>(),
-  };
-  for (const path of tracked) {
-    for (let at = join(top, path); !tree.tracked.has(at); at = dirname(at)) tree.tracked.add(at);
+/** Inside a submodule, a revision that it lacks may be its superproject's. */
+function find(own: Repository, name: string): { repository: Repository; tip: string } {
+  for (let repository: Repository | undefined = own; repository; repository = repository.superproject) {
+    const tip = repository.commitOf(name);
+    if (tip) return { repository, tip };
   }
-  for (const path of repository.ignored()) addUntracked(tree, join(top, path));
-  return tree;
+  throw own.unknownRevision(name);
 }
 
-/** What the commit had in its place stays. */
-function addUntracked(tree: Tree, path: string): void {
-  if (tree.entries.has(path) || tree.folders.has(path)) return;
-  tree.ignored.add(path);
-  list(tree.listings, path);
+const bytesOf = (path: GitPath): Buffer => Buffer.from(path, 'latin1');
+
+/** The real path of a file, or of a link itself. */
+const placeOf = (path: string): string => join(realPath(dirname(resolve(path))), basename(resolve(path)));
+
+function isUnder(path: string, folder: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-/** Adds a path to its folder's listing, and that folder to the one above, up to one that is already listed. */
-function list(listings: Tree['listings'], path: string): void {
-  const folder = dirname(path);
-  if (listings.get(folder)?.add(basename(path))) return;
-  listings.set(folder, new Set([basename(path)]));
-  list(listings, folder);
+function addWithFolders(paths: Set<string>, path: string): void {
+  for (let at = path; !paths.has(at); at = dirname(at)) paths.add(at);
 }
 
-function once<T>(make: () => T): () => T {
-  let made: { value: T } | undefined;
-  return () => {
-    made ??= { value: make() };
-    return made.value;
-  };
+/** Fills the folder `to` with links to all of `from` but the stale paths. A folder with none of those is one link. */
+function linkAllBut(stale: Set<GitPath>, from: string, to: string): void {
+  // Some disks ignore case, and there git must not be led through a link to today's files.
+  const keyOf = (path: GitPath): string => diskKey(bytesOf(path).toString());
+  const onTheWay = new Set<string>();
+  for (const path of stale) for (let at = path; at !== '.'; at = posix.dirname(at)) onTheWay.add(keyOf(at));
+  const under = (root: string, path: GitPath): Buffer => Buffer.concat([Buffer.from(root + sep), bytesOf(path)]);
+
+  function fill(folder: GitPath): void {
+    const names = fs.readdirSync(under(from, folder), 'latin1').filter((name) => name !== '.git');
+    for (const path of names.map((name) => posix.join(folder, name)).filter((each) => !stale.has(each))) {
+      const [original, link] = [under(from, path), under(to, path)];
+      if (onTheWay.has(keyOf(path)) && fs.statSync(original, { throwIfNoEntry: false })?.isDirectory()) {
+        fs.mkdirSync(link);
+        fill(path);
+      }
+      // Windows lets anyone make a junction to a folder, but not a link to a file.
+      else if (process.platform === 'win32' && fs.statSync(original).isFile()) fs.copyFileSync(original, link);
+      else fs.symlinkSync(original, link, 'junction');
+    }
+  }
+  fill('');
 }

@@ -1,4 +1,3 @@
-import type { FileSystem } from '../assets/folder.js';
 import type { AssetOptions, Source } from '../assets/source.js';
 import { AssetStore } from '../assets/store.js';
 import { usageError } from '../diagnostics/error.js';
@@ -17,25 +16,21 @@ export async function readySource(path: string): Promise<ReadySource> {
   return isGltfPath(path) ? readGltfFile(path) : path;
 }
 
-/** Opens a source whose paths lead to the disk. `view` may show the disk as it was at another time. */
-export function openStore(
-  source: Source | GltfSource,
-  options: AssetOptions = {},
-  view = (disk: Disk): FileSystem => disk,
-): AssetStore {
+/** Opens a source whose paths lead to the disk. */
+export function openStore(source: Source | GltfSource, options: AssetOptions = {}): AssetStore {
   if (isGltfPath(source)) {
     throw usageError(`A glTF file has to be read first: openAssets(await readGltf(${JSON.stringify(source)})).`);
   }
   return AssetStore.open(isGltfSource(source) ? source.path : source, options, (log) => {
     const disk = new Disk(log);
-    if (!isGltfSource(source)) return view(disk);
+    if (!isGltfSource(source)) return disk;
     // A glTF file stands for what `import` would make of it with the layers beneath.
-    const game = openStore(new Map(), options, view);
+    const game = openStore(new Map(), options);
     try {
       const { files, findings } = importGltf(source.scene, { name: modelNameOf(source.path), scale: 1, game });
       for (const finding of findings) log.report(finding);
       disk.standIns.set(source.path, folderFor(source, files));
-      return view(disk);
+      return disk;
     } finally {
       game.close();
     }

@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
+import { test } from 'vitest';
 import { readGaf, writeGaf } from '../../src/formats/gaf.js';
 import { projectPath, tempFolder, writeFiles } from './files.js';
 import { unitFile } from './small-mod.js';
@@ -23,10 +24,21 @@ export function commit(cwd: string) {
   return cwd;
 }
 
-function repainted(gaf: Uint8Array, texture: string) {
+export const lfsTest = test.skipIf(spawnSync('git', ['lfs', 'version']).status !== 0);
+
+/** Makes a folder a repository that keeps its models and GAFs in Git LFS. */
+export function withLfs(cwd: string) {
+  git(cwd, 'init', '--quiet', '--initial-branch=main');
+  git(cwd, 'lfs', 'install', '--local');
+  git(cwd, 'lfs', 'track', '*.3do', '*.gaf');
+  return cwd;
+}
+
+/** One texture in a flat colour, or all of them. */
+export function repainted(gaf: Uint8Array, texture?: string) {
   const entries = readGaf(gaf, 'gaf', () => {}).map((entry) => {
     const frames = () => entry.frames().map((frame) => ({ ...frame, pixels: frame.pixels.map(() => 200) }));
-    return entry.name === texture ? { name: entry.name, loops: entry.loops, frames } : entry;
+    return entry.name === (texture ?? entry.name) ? { name: entry.name, loops: entry.loops, frames } : entry;
   });
   return writeGaf(entries);
 }

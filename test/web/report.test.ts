@@ -162,25 +162,28 @@ browserTest('300 failures are ranked, grouped by cause and shown with their warn
     'mod/scripts/cut.cob': hides.subarray(0, 20),
   });
   const { stdout } = await cli(['check', 'mod', '--golden', 'golden'], { cwd });
-  expect(stdout).toContain('300 changed');
+  expect(stdout).toContain('299 changed, 1 error');
   expect(stdout).not.toContain('--update');
 
   const url = pageIn(join(cwd, 'ta-raster-report'));
   const { page } = await open(url);
   const column = (at: number) => page.locator(`tbody tr:visible > :nth-child(${at})`).allTextContents();
-  const pixels = (await column(3)).map((text) => Number(text.replace(',', '')));
+  const pixels = (await column(3)).slice(1).map((text) => Number(text.replace(',', '')));
   expect(pixels).toEqual(pixels.toSorted((a, b) => b - a));
   const ranked = await column(1);
-  expect([ranked.length, ranked[0], ranked.at(-1)]).toEqual([300, 'u250', 'lone']);
+  expect([ranked.length, ranked[0], ranked[1], ranked.at(-1)]).toEqual([300, 'cut', 'u250', 'lone']);
   for (const name of [...ranked.slice(0, 15), 'lone', 'cut'])
     expect(await page.locator(`#entry-${name}[open] .comparison`).count(), name).toBe(1);
   expect(await page.evaluate(() => document.body.scrollHeight / innerHeight)).toBeLessThan(50);
 
-  expect(await page.locator('h2').allTextContents()).toEqual(['With a cause of its own', 'texture paint']);
-  expect(await page.locator('#own h3').allTextContents()).toEqual(['cut', 'lone']);
-  expect(await page.locator('#cause-1 .entry').count()).toBe(298);
+  expect(await page.locator('h2').allTextContents()).toEqual([
+    'scripts/cut.cob',
+    'objects3d/lone.3do',
+    'textures/a.gaf',
+  ]);
+  expect(await page.locator('#cause-3 .entry').count()).toBe(298);
   expect(await page.locator('#entry-cut .findings').textContent()).toMatch(/^damaged-script .*cut.cob/);
-  expect(await page.locator('#entry-cut .causes:visible, .accept').count()).toBe(0);
+  expect(await page.locator('.accept').count()).toBe(0);
 
   await page.getByRole('button', { name: 'Warnings' }).click();
   await eventually(async () => (await column(1))[0]).toBe('cut');

@@ -6,13 +6,15 @@ import { printWarnings } from '../../diagnostics/printer.js';
 import { Inputs } from '../../host/inputs.js';
 import type { OpenSource } from '../../host/jobs.js';
 import { isFolder, isSamePlace } from '../../host/places.js';
+import { readIfPresent } from '../../host/read.js';
 import type { Revision } from '../../host/revision.js';
 import type { FullLook } from '../../look/look.js';
 import { sealedStill } from '../../output/formats.js';
 import { isAnimation } from '../../output/output.js';
 import { sealedText } from '../../output/seal.js';
 import { planJobs } from '../../tools/batch/plan.js';
-import type { CheckAgainst, Layout } from '../../tools/check/against.js';
+import type { CheckAgainst } from '../../tools/check/against.js';
+import type { Layout } from '../../tools/check/against-job.js';
 import { Check } from '../../tools/check/check.js';
 import { appendJobSummary, isInJob, jobSummary, reportParagraph } from '../../tools/check/job-summary.js';
 import { junitXml } from '../../tools/check/junit.js';
@@ -74,8 +76,12 @@ async function run(typed: Invocation): Promise<number> {
 
   return withSource(invocation, async (source) => {
     const ofFolders = (golden ?? actual) === undefined ? undefined : folderCheck(invocation, source, request);
-    const review = against === undefined ? undefined : await reviewOf(invocation, source, request, against);
+    const layers = [source.path, ...(options.game ?? [])];
+    const revision =
+      against === undefined ? undefined : new (await import('../../host/revision.js')).Revision(against, layers);
+    let review: CheckAgainst | undefined;
     try {
+      review = revision && (await reviewOf(invocation, source, request, revision));
       const checks = [ofFolders, review].filter((check) => check !== undefined);
       const inputs = new Inputs(
         source.store,
@@ -99,6 +105,7 @@ async function run(typed: Invocation): Promise<number> {
       return await conclude(invocation, compared, report, published);
     } finally {
       review?.close();
+      revision?.close();
     }
   });
 }
@@ -121,12 +128,10 @@ async function reviewOf(
   invocation: Invocation,
   source: OpenSource,
   request: Request,
-  against: string,
+  revision: Revision,
 ): Promise<CheckAgainst> {
   const { kind, maxPixels = 0 } = invocation.options;
   const { CheckAgainst } = await import('../../tools/check/against.js');
-  const { Revision } = await import('../../host/revision.js');
-  const revision = Revision.find(against, source.path);
   const { layout, notes } = await layoutAt(invocation, revision);
   const acceptance = acceptanceOf(invocation);
   const ready = await revision.readySource(layout.source);
@@ -135,7 +140,7 @@ async function reviewOf(
   return review;
 }
 
-type Checked = Compared & Pick<Check, 'title' | 'notes' | 'warnings'>;
+type Checked = Compared & Pick<Check, 'title' | 'notes' | 'warnings'> & Pick<Outcome, 'unseenFiles'>;
 
 /** A config file may ask for goldens and a review, which then have one verdict. */
 function together(checks: (Check | CheckAgainst)[]): Checked {
@@ -145,6 +150,7 @@ function together(checks: (Check | CheckAgainst)[]): Checked {
     results: [...checkOf.keys()],
     notes: checks.flatMap(({ notes }) => notes),
     warnings: [...new Map(checks.flatMap(({ warnings }) => warnings).map((each) => [each.message, each])).values()],
+    unseenFiles: checks.find((check) => 'unseenFiles' in check)?.unseenFiles,
     evidenceOf: (result) => (checkOf.get(result) as Compared).evidenceOf(result),
   };
 }
@@ -156,15 +162,15 @@ async function layoutAt(invocation: Invocation, revision: Revision): Promise<{ l
   const today = { source: sourceAndNames(invocation).path, game, palette, engine };
   const { file } = config;
   const then =
-    file !== undefined && revision.stateOf(file) === 'tracked' && attempt(() => parseConfig(revision.read(file), file));
+    file !== undefined &&
+    revision.stateOf(file) === 'tracked' &&
+    attempt(() => parseConfig(readIfPresent(revision.pathOf(file)) ?? new Uint8Array(), file));
   if (!then || then instanceof TaRasterError || isDeepStrictEqual(then, config)) return { layout: today, notes: [] };
   const { layoutThen } = await import('../../tools/check/against.js');
   const source = today.source === config.options.source ? then.options.source : today.source;
   return {
     layout: layoutThen(revision, today, { ...then.options, ...flags, source }),
-    notes: [
-      `${file} has changed since ${revision.id.name}. Each side has its own layers, and both have today's looks.`,
-    ],
+    notes: [`${file} has changed since ${revision.name}. Each side has its own layers, and both have today's looks.`],
   };
 }
 
@@ -249,11 +255,11 @@ function refuseAnimation(look: FullLook): void {
   if (isAnimation(look)) throw usageError('A golden is a still picture, so an animation needs --sheet. Add it.');
 }
 
-function outcomeOf({ options }: Invocation, { title, results, notes }: Checked): Outcome {
+function outcomeOf({ options }: Invocation, { title, results, notes, unseenFiles }: Checked): Outcome {
   const { maxPixels = 0, allowChanges } = options;
   const commonCauses = findCommonCauses(results);
   const accept = canAccept(results, commonCauses) ? acceptCommand(process.argv.slice(2), process) : undefined;
-  return { title, results, commonCauses, notes, allowsChanges: allowChanges, maxPixels, accept };
+  return { title, results, commonCauses, notes, unseenFiles, allowsChanges: allowChanges, maxPixels, accept };
 }
 
 async function tellVerdict(

@@ -11,7 +11,7 @@ import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { ShownFrame } from '../../formats/animation.js';
 import type { Picture, Point } from '../../formats/picture.js';
-import { SOFTWARE } from '../../formats/png.js';
+import { SOFTWARE, withEarlyText } from '../../formats/png.js';
 import { readPngBands } from '../../formats/png-parts.js';
 import { bandedPng } from '../../host/banded-png.js';
 import type { Job, Task } from '../../host/jobs.js';
@@ -25,11 +25,13 @@ import {
   type SaveOptions,
   save,
 } from '../../host/save.js';
+import type { Contents } from '../../host/write.js';
 import type { FullLook } from '../../look/look.js';
 import { type Format, formatOf, formatOfFile } from '../../output/formats.js';
 import { bandedOutput, type Output, renderOutput } from '../../output/output.js';
 import { markOf, sealedText } from '../../output/seal.js';
 import type { Acceptance } from '../acceptance.js';
+import { recordText, withProduct } from '../check/inputs.js';
 import { damageIn } from '../stand-ins.js';
 
 type Drawn = Pick<Output, 'picture' | 'fitScale' | 'setting'> & { drafts: Draft[] };
@@ -99,6 +101,7 @@ function savePicture(subject: Subject, job: Job, options: FolderOptions, store: 
   const { folder, acceptance, areGoldens = false } = options;
   const file = join(folder, job.file);
   const { picture, drafts, fitScale, setting } = drawFiles(subject, job.look, job.format, job, file);
+  if (areGoldens) drafts[0].contents = withInputs(drafts[0].contents, recordText(withProduct(subject, [job.look])));
   const [damage] = damageIn(store, picture.warnings, acceptance);
   const ownerOf = (existing: Uint8Array): Owner => {
     const mark = markOf(existing);
@@ -115,6 +118,15 @@ function savePicture(subject: Subject, job: Job, options: FolderOptions, store: 
   const shown = (changes.some(isKept) && pictureIn(file, subject.colors.palette)) || picture;
   const { width, height, hotspot } = shown;
   return { changes, damage, width, height, hotspot, warnings: picture.warnings, fitScale, setting };
+}
+
+/** A golden says what it was drawn from, so that a failure can name the files that have changed since. */
+function withInputs(png: Contents, record: string): Contents {
+  if (typeof png !== 'function') return withEarlyText(png as Uint8Array, 'inputs', record);
+  return function* () {
+    let count = 0;
+    for (const part of png()) yield count++ === 0 ? withEarlyText(part, 'inputs', record) : part;
+  };
 }
 
 /** The files that jobs write under a folder. */

@@ -1,54 +1,47 @@
-// Compares a source with what it was at a git revision, by drawing both.
+// Compares a source with what it was at a git revision.
 
 import { existsSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
 import { ASSET_RULES } from '../../assets/engines.js';
 import { hasModel, KINDS, type Kind } from '../../assets/kinds.js';
 import { groupBy, nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
-import type { AssetOptions } from '../../assets/source.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Subject } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { counted, someOf } from '../../diagnostics/words.js';
-import { type BandedPicture, inOneBand } from '../../formats/picture.js';
-import { type Failure, type Job, loadDrawn, type OpenSource, type Task } from '../../host/jobs.js';
-import { Revision, type RevisionName } from '../../host/revision.js';
+import { type Failure, loadDrawn, type OpenSource } from '../../host/jobs.js';
+import type { Revision } from '../../host/revision.js';
 import type { ReadySource } from '../../host/store.js';
 import { type RunControl, runJobs } from '../../host/workers.js';
 import type { FullLook } from '../../look/look.js';
-import { bandedOutput } from '../../output/output.js';
-import { type Explanation, explain } from '../../views/explain.js';
 import { applicable } from '../../views/render.js';
-import { type Acceptance, isAccepted } from '../acceptance.js';
+import type { Acceptance } from '../acceptance.js';
 import { type NamedLook, planJobs, type Shard } from '../batch/plan.js';
+import { withTexts } from '../published-paths.js';
 import { acceptedLack, unreadIn } from '../skipped.js';
-import { damageIn } from '../stand-ins.js';
-import { explainedResult } from './causes.js';
-import { changesBetween, fileKey, newAmong } from './changes.js';
-import { judgeLarge } from './large.js';
+import {
+  addition,
+  CHECK_AGAINST,
+  draw,
+  examine,
+  has,
+  type Layout,
+  OldSide,
+  type ReviewJob,
+  type ReviewOptions,
+  UNSEEN_ADVICE,
+} from './against-job.js';
+import { changedOwnFiles, fileKey, haveSameFiles, newAmong } from './faults.js';
 import {
   type CheckResult,
   type Evidence,
-  judge,
   labelOf,
   type PictureResult,
   pictureResult,
-  secondsSince,
   skippedResult,
   unreadResults,
-  withDamage,
 } from './result.js';
-import { haveSameFiles, haveSameInputs, haveSameOwnFiles, hiddenChange, lossBetween } from './unseen.js';
-
-/** The paths of a source and its layers. */
-export interface Layout extends Omit<AssetOptions, 'game' | 'palette'> {
-  /** The source as `Revision.readySource` gave it. */
-  ready?: ReadySource;
-  source: string;
-  game?: string[];
-  palette?: string;
-}
 
 interface AgainstRequest {
   names: string[];
@@ -61,74 +54,30 @@ interface AgainstRequest {
   checkLook(look: FullLook): void;
 }
 
-/** Plain data, from which each thread opens the old side. */
-interface TaskOptions {
-  revision: RevisionName;
-  layout: Layout;
-  maxPixels: number;
-  acceptance: Acceptance;
-}
-
-/** The source as it was. */
-class OldSide {
-  /** Undefined if the source did not exist yet. */
-  readonly store: AssetStore | undefined;
-
-  constructor(
-    readonly revision: Revision,
-    { source, ready = source, game = [], ...rest }: Layout,
-  ) {
-    const existed = (path: string): boolean => revision.stateOf(path) !== 'added';
-    const open = (): AssetStore => revision.openStore(ready, { ...rest, game: game.filter(existed) });
-    const store = existed(source) ? attempt(open) : undefined;
-    if (revision.failure) throw revision.failure;
-    if (store instanceof TaRasterError) throw new TaRasterError(store.code, `At ${revision.id.name}: ${store.message}`);
-    this.store = store;
-  }
-
-  /** Undefined if there was no such subject. */
-  load(job: Job): Subject | TaRasterError | undefined {
-    const { store } = this;
-    return store && has(store, job) ? attempt(() => loadDrawn(store, job)) : undefined;
-  }
-}
-
-const oldSides = new WeakMap<TaskOptions, OldSide>();
-
-function oldSideOf(options: TaskOptions): OldSide {
-  const side = oldSides.get(options) ?? new OldSide(new Revision(options.revision), options.layout);
-  oldSides.set(options, side);
-  return side;
-}
-
-const namesByStore = new WeakMap<AssetStore, Partial<Record<Kind, Set<string>>>>();
-
-/** In any layer: a mod that drops its own version of a unit leaves the base game's. */
-function has(store: AssetStore, { name, kind, path }: SubjectName): boolean {
-  if (path !== undefined) return !(attempt(() => store.one(path, kind)) instanceof TaRasterError);
-  const names = namesByStore.get(store) ?? {};
-  names[kind] ??= new Set(store.list({ kind, allLayers: true }));
-  namesByStore.set(store, names);
-  return names[kind].has(name);
-}
+/** The files from which subjects are drawn, and the archives that hold such. */
+const DRAWN_FROM = /\.(3do|cob|gaf|fbi|tdf|gui|tnt|ota|pal|shd|alp|bmp|tga|hpi|ufo|ccx|gp3|sdz)$/i;
 
 export class CheckAgainst {
-  readonly planned: Job[];
+  /** One for each subject and look. */
+  readonly planned: ReviewJob[];
   results: CheckResult[] = [];
   /** About the source as a whole, and new since the revision. */
   warnings: Finding[] = [];
-  readonly notes: string[] = [];
-  private readonly options: TaskOptions;
+  readonly notes: string[];
+  /** The changed files of the layers that are to blame for no result. */
+  unseenFiles: string[] = [];
+  private readonly options: ReviewOptions;
   private readonly old: OldSide;
-  private readonly jobsByResult = new Map<CheckResult, Job>();
+  private readonly jobsByResult = new Map<CheckResult, ReviewJob>();
 
-  /** `layout` is where the source and its layers were. Call `close` last. */
+  /** `layout` is where the source and its layers were, and `ready` that source as `revision` gives it. Call `close` last. */
   constructor(
     private readonly source: OpenSource,
-    revision: Revision,
-    layout: Layout,
+    private readonly revision: Revision,
+    layout: Layout & { ready: ReadySource | undefined },
     private readonly request: AgainstRequest,
   ) {
+    this.notes = [...revision.notes];
     const paths = [layout.source, ...(layout.game ?? [])];
     const untracked = paths.filter((path) => revision.stateOf(path) === 'untracked');
     if (untracked.length === paths.length) {
@@ -141,106 +90,139 @@ export class CheckAgainst {
       this.notes.push(
         'No layer has a palette, so the base game seems to be missing, and its textures do not show. Give it with --game.',
       );
-    this.options = { revision: revision.id, layout, maxPixels: request.maxPixels, acceptance: request.acceptance };
-    this.old = new OldSide(revision, layout);
-    oldSides.set(this.options, this.old);
-    if (!this.old.store) this.notes.push(`${layout.source} did not exist at ${revision.id.name}, so all of it is new.`);
+    const { maxPixels, acceptance } = request;
+    const [against, shownAs] = [revision.name, revision.shownAs(paths)];
+    this.options = { against, layout: layoutIn(revision, layout), shownAs, maxPixels, acceptance };
+    this.old = OldSide.of(this.options);
+    if (!this.old.store) this.notes.push(`${layout.source} did not exist at ${against}, so all of it is new.`);
     this.planned = this.plan();
   }
 
   /** As in "120 units, 31 features against main (934f6d6)". */
   get title(): string {
-    const { name, commit } = this.options.revision;
     const counts = KINDS.flatMap((kind) => {
       const { size } = new Set(this.planned.filter((job) => job.kind === kind).map((job) => job.name));
       return size > 0 ? counted(size, kind) : [];
     });
     const { length } = this.request.looks;
-    const short = commit.slice(0, 7);
-    const revision = name === short ? short : `${name} (${short})`;
-    return `${counts.join(', ') || 'No subject'}${length > 1 ? ` in ${length} looks` : ''} against ${revision}`;
+    return `${counts.join(', ') || 'No subject'}${length > 1 ? ` in ${length} looks` : ''} against ${this.revision.title}`;
   }
 
   async compare(control: RunControl): Promise<void> {
     const { store } = this.source;
-    const { acceptance, shard } = this.request;
-    const { rules } = acceptance;
-    const against = this.options.revision.name;
+    const { acceptance, shard, names, kind } = this.request;
+    const { against } = this.options;
     const unread = (shard?.index ?? 1) === 1 ? unreadIn(store, this.request) : [];
-    const jobs = this.planned.filter((job) => has(store, job));
+    const subjects = [...groupBy(this.planned, keyOf).values()];
+    const jobs = subjects.flatMap(([job]) => (has(store, job) ? job : []));
     const done = await runJobs(this.source, { task: CHECK_AGAINST, options: this.options, jobs, folders: [] }, control);
     const drawn = new Map(jobs.map((job, at) => [job, done.results[at]]));
-    const oldWarnings: Finding[] = [];
-    for (const job of this.planned) {
-      const { outcome, failure } = drawn.get(job) ?? {};
-      if (outcome?.unreadable) throw new TaRasterError('io', outcome.unreadable);
-      oldWarnings.push(...(outcome?.oldWarnings ?? []));
-      const verdict = outcome?.result ?? (failure ? this.undrawn(job, failure) : pictureResult(this.removal(job)));
-      const { name, kind, file, lookName: look = null } = job;
-      const label = kind === 'unit' ? undefined : `${labelOf({ name, look })} (${kind})`;
-      const warnings = applyRules(verdict.warnings, rules);
-      this.jobsByResult.set({ name, kind, look, file, label, against, ...verdict, warnings }, job);
+    for (const looks of subjects) {
+      const { outcome, failure } = drawn.get(looks[0]) ?? {};
+      const alike = (verdict: PictureResult): PictureResult[] => looks.map(() => verdict);
+      const verdicts = outcome?.results ?? alike(failure ? this.undrawn(looks[0], failure) : this.removal(looks[0]));
+      for (const [at, verdict] of verdicts.entries()) this.add(verdict, looks[at] ?? withoutLook(looks[0]));
     }
     const ofFiles = unread.flatMap((finding) => {
       const isAsBefore = !!this.old.store && haveSameFiles(this.old.store, store, [finding]);
       return unreadResults(store, [finding], isAsBefore ? { allowMissing: true } : acceptance);
     });
-    if (this.old.revision.failure) throw this.old.revision.failure;
     this.results = [...this.jobsByResult.keys(), ...ofFiles.map((result) => ({ ...result, against }))];
-    this.warnings = applyRules(newAmong(done.warnings, [...oldWarnings, ...(this.old.store?.warnings ?? [])]), rules);
+    const oldWarnings = [
+      ...done.results.flatMap(({ outcome }) => outcome?.oldWarnings ?? []),
+      ...(this.old.store?.warnings ?? []),
+    ];
+    this.warnings = applyRules(newAmong(done.warnings, withTexts(oldWarnings, this.old.asToday)), acceptance.rules);
     // A review that saw nothing must not pass.
     if (this.results.every(({ status }) => status === 'skipped'))
       for (const result of this.results) result.accepted = false;
+    if (names.length === 0 && !kind && (shard?.count ?? 1) === 1) this.unseenFiles = this.unblamedFiles();
   }
 
   evidenceOf(result: CheckResult): Evidence {
     const job = this.jobsByResult.get(result);
-    if (!job || result.status === 'skipped') return result;
+    if (!job) return result;
+    const { status, message, sight = { name: '', look: job.look } } = result;
     const { store } = this.source;
-    const before = this.old.load(job);
-    const now = result.status === 'error' || !has(store, job) ? undefined : loadDrawn(store, job);
-    if (now) return examine(now, before, job, this.options);
-    const drawn = before && !(before instanceof TaRasterError) ? draw(before, job.look) : undefined;
-    const explanation = drawn && 'picture' in drawn ? drawn : undefined;
-    const drawing = explanation && ({ standsFor: 'expected', explanation } as const);
-    return { status: result.status, message: result.message, expected: explanation?.picture, drawing };
+    const [before, now] = [this.old.load(job), has(store, job) ? attempt(() => loadDrawn(store, job)) : undefined].map(
+      (subject) => (subject instanceof TaRasterError ? undefined : subject),
+    );
+    if (before && now) return examine([before, now], sight, this.options.maxPixels, true);
+    const only = now ?? before;
+    const explanation = only && draw(only, only.kind === 'map' ? { size: 512 } : job.look);
+    if (!explanation || 'head' in explanation) return { status, message };
+    const standsFor = now ? 'actual' : 'expected';
+    return { status, message, [standsFor]: explanation.picture, drawing: { standsFor, explanation } };
   }
 
   close(): void {
     this.old.store?.close();
   }
 
+  private add(verdict: PictureResult, job: ReviewJob): void {
+    const { name, kind, file, lookName: look = null } = job;
+    const label = kind === 'unit' ? undefined : `${labelOf({ name, look })} (${kind})`;
+    const warnings = applyRules(verdict.warnings, this.request.acceptance.rules);
+    this.jobsByResult.set({ name, kind, look, file, label, against: this.options.against, ...verdict, warnings }, job);
+  }
+
   /** A file that has been cut short loses its subjects too, and that is no change to allow. */
-  private removal({ kind }: Job): Evidence {
-    const { name } = this.options.revision;
+  private removal({ kind }: ReviewJob): PictureResult {
+    const { against } = this.options;
     const unreadThen = new Set(this.old.store?.unreadFiles.map(fileKey));
     const damaged = this.source.store.unreadFiles.filter((file) => !unreadThen.has(fileKey(file)));
-    if (damaged.length === 0) return { status: 'obsolete', message: `This ${kind} has been removed since ${name}.` };
+    if (damaged.length === 0)
+      return pictureResult({ status: 'obsolete', message: `This ${kind} has been removed since ${against}.` });
     const cause = `may be in ${someOf(damaged)}, which is empty or cannot be read. Fix or remove that.`;
-    return { status: 'error', message: `This ${kind} has been lost since ${name}. It ${cause}` };
+    return pictureResult({ status: 'error', message: `This ${kind} has been lost since ${against}. It ${cause}` });
   }
 
   /** A review needs no game, so what could not be drawn before either fails it only if its files have changed. */
-  private undrawn(job: Job, failure: Failure): PictureResult {
+  private undrawn(job: ReviewJob, failure: Failure): PictureResult {
     const { store } = this.source;
-    const old = this.old.store && has(this.old.store, job) ? this.old.store : undefined;
-    const wasDrawn = old && !(attempt(() => draw(loadDrawn(old, job), job.look)) instanceof TaRasterError);
-    const isAccepted = acceptedLack(store, job, this.request.acceptance) !== undefined;
+    const { acceptance } = this.request;
+    const before = this.old.load(job);
+    const wasDrawn =
+      before &&
+      !(before instanceof TaRasterError) &&
+      !(attempt(() => job.looks.map((look) => draw(before, look))) instanceof TaRasterError);
+    const changed = before && this.old.store ? changedOwnFiles(this.old.store, store, job.draw ?? job) : [];
+    const changes = changed.length > 0 ? changed.map((file) => ({ file })) : undefined;
+    const isAccepted = acceptedLack(store, job, acceptance) !== undefined;
     // Without the game, a model that is not found may well be the game's.
     const mayBorrow = isAccepted || (lacksBaseGame(store) && acceptedLack(store, job, { allowMissing: true }));
-    if (failure.stack || wasDrawn || !(old || mayBorrow))
-      return { ...pictureResult({ status: 'error', message: failure.message }), ...failure };
+    if (failure.stack || wasDrawn || !(before || mayBorrow))
+      return { ...pictureResult({ status: 'error', message: failure.message }), ...failure, changes };
 
-    const isUnchanged = !!old && haveSameOwnFiles(old, store, job.draw ?? job);
-    const state = !old
-      ? addition(job, this.options)
-      : `It can be drawn on neither side${isUnchanged ? '' : ', and its files have changed'}.`;
-    const accepted = isUnchanged || isAccepted || !!this.request.acceptance.allowMissing;
-    return skippedResult({ message: `${state} ${failure.message}${accepted ? '' : UNSEEN_ADVICE}`, accepted });
+    const state = before
+      ? `It can be drawn on neither side${changes ? ', and its files have changed' : ''}.`
+      : addition(job, this.options);
+    const accepted = (!!before && !changes) || isAccepted || !!acceptance.allowMissing;
+    const message = `${state} ${failure.message}${accepted ? '' : UNSEEN_ADVICE}`;
+    return { ...skippedResult({ message, accepted }), changes };
+  }
+
+  /** Such as a unit's new cost, or a texture that no subject uses. Each is given from the working folder. */
+  private unblamedFiles(): string[] {
+    const sides = [this.source.store, this.old.store].filter((store) => store !== undefined);
+    const blamed = [...this.jobsByResult].flatMap(([{ status, changes = [] }, job]) =>
+      sides.flatMap((store) => {
+        const own = (status !== 'same' && changes.length === 0 && store.soundBlueprint(job)) || undefined;
+        const paths = [...changes.map(({ file }) => file), own?.definition?.path, own?.model, own?.script];
+        return paths.flatMap((path = '') => store.files.holder(path)?.shown ?? []);
+      }),
+    );
+    const places = [...new Set(blamed)].map((shown) => resolve(this.old.asToday(shown)) + sep);
+    const roots = this.source.store.diskPaths.map((root) => root + sep);
+    return this.revision.changed
+      .filter((file) => DRAWN_FROM.test(file) && roots.some((root) => (file + sep).startsWith(root)))
+      .filter((file) => !places.some((place) => place.startsWith(file + sep)))
+      .map((file) => relative('.', file))
+      .sort();
   }
 
   /** Today's looks apply to both sides, so that what differs is the source's doing. */
-  private plan(): Job[] {
+  private plan(): ReviewJob[] {
     const { shard = { index: 1, count: 1 }, checkLook } = this.request;
     const { store } = this.source;
     const subjects = this.subjects();
@@ -253,8 +235,12 @@ export class CheckAgainst {
     const bySubject = groupBy(jobs, keyOf);
     return subjects
       .filter((_, at) => at % shard.count === shard.index - 1)
-      .flatMap((subject) => bySubject.get(keyOf(subject)) ?? [])
-      .map((job) => ({ ...job, file: `${job.kind}/${job.file}` }));
+      .flatMap((subject) => {
+        const own = bySubject.get(keyOf(subject)) ?? [];
+        const looks = own.map(({ look }) => look);
+        const oldPath = subject.path && pathThen(this.revision, subject.path);
+        return own.map((job) => ({ ...job, file: `${job.kind}/${job.file}`, looks, oldPath }));
+      });
   }
 
   /** A kind with no look of its own takes those that name no kind, or failing that the first. */
@@ -280,7 +266,6 @@ export class CheckAgainst {
         });
         return withoutUsedModels(store, all);
       });
-      if (this.old.revision.failure) throw this.old.revision.failure;
       // Selecting throws the reason why there is none.
       return matched.length > 0 ? matched : this.source.store.select(pattern, { kind: only, allLayers }).subjects;
     });
@@ -289,12 +274,29 @@ export class CheckAgainst {
   }
 }
 
-const UNSEEN_ADVICE = ' To accept a change that cannot be seen, add --allow-missing.';
-
 /** A Spring mod needs no other game. */
 const lacksBaseGame = (store: AssetStore): boolean => !store.hasBaseGame && ASSET_RULES[store.engine].buildsOnBaseGame;
 
 const keyOf = ({ kind, name }: SubjectName): string => `${KINDS.indexOf(kind)} ${name}`;
+
+const withoutLook = (job: ReviewJob): ReviewJob => ({
+  ...job,
+  look: {},
+  lookName: undefined,
+  file: `${job.kind}/${job.file.split('/').at(-1)}`,
+});
+
+const pathThen = (revision: Revision, path: string): string | undefined =>
+  revision.stateOf(path) === 'added' ? undefined : revision.pathOf(path);
+
+function layoutIn(
+  revision: Revision,
+  { ready, game = [], palette, engine }: Layout & { ready: ReadySource | undefined },
+): ReviewOptions['layout'] {
+  if (ready === undefined) return undefined;
+  const layers = game.flatMap((layer) => pathThen(revision, layer) ?? []);
+  return { source: ready, game: layers, palette: palette && (pathThen(revision, palette) ?? palette), engine };
+}
 
 function withoutUsedModels(store: AssetStore, subjects: SubjectName[]): SubjectName[] {
   if (!subjects.some(({ kind }) => kind === 'model')) return subjects;
@@ -341,102 +343,3 @@ export function layoutThen(revision: Revision, today: Layout, then: Partial<Layo
     engine: then.engine,
   };
 }
-
-interface AgainstResult {
-  result: PictureResult;
-  /** What this job found about the old source as a whole. */
-  oldWarnings: Finding[];
-  /** Why git could not supply something, which spoils the whole run. */
-  unreadable?: string;
-}
-
-export const CHECK_AGAINST: Task<TaskOptions, AgainstResult> = { name: 'against', run: compareJob };
-
-function compareJob(now: Subject, job: Job, options: TaskOptions, store: AssetStore): AgainstResult {
-  const start = performance.now();
-  const old = oldSideOf(options);
-  const warned = old.store?.warnings.length;
-  const loaded = old.load(job);
-  const before = loaded instanceof TaRasterError ? undefined : loaded;
-  // A whole map takes long to draw.
-  const isUnchangedMap = before && now.kind === 'map' && haveSameInputs(before, now);
-  const {
-    warnings,
-    oldWarnings = old.store?.palette.warnings ?? [],
-    ...evidence
-  }: Examined = isUnchangedMap
-    ? {
-        status: 'same',
-        message: 'Its files are the same.',
-        warnings: [...now.warnings],
-        oldWarnings: [...before.warnings],
-      }
-    : examine(now, loaded, job, options);
-  let result: PictureResult = {
-    ...explainedResult(evidence, now.name),
-    warnings: newAmong(warnings, oldWarnings),
-    changes: before && evidence.status === 'changed' ? changesBetween(before, now) : undefined,
-  };
-
-  const damage = damageIn(store, warnings, options.acceptance);
-  const oldDamage = before && old.store ? damageIn(old.store, oldWarnings, options.acceptance) : [];
-  const [newDamage] = newAmong(damage, oldDamage);
-  const loss =
-    before && lossBetween(before, now, result.warnings, (finding) => isAccepted(options.acceptance, store, finding));
-  if (newDamage) result = withDamage(result, newDamage);
-  else if (loss)
-    result = { ...result, status: 'error', message: `Since ${options.revision.name}, it has lost ${loss}` };
-  else if (before && old.store && damage.length > 0) {
-    const oldStore = old.store;
-    const accepted =
-      evidence.status === 'same' &&
-      haveSameFiles(oldStore, store, damage) &&
-      haveSameOwnFiles(oldStore, store, job.draw ?? job);
-    const message = `${damage[0].file} is damaged on both sides, so it cannot be seen.${accepted ? '' : UNSEEN_ADVICE}`;
-    result = skippedResult({ message, accepted });
-  }
-  return {
-    result: { ...result, seconds: secondsSince(start) },
-    oldWarnings: old.store?.warnings.slice(warned) ?? [],
-    unreadable: old.revision.failure?.message,
-  };
-}
-
-type Examined = Evidence & { warnings: Finding[]; oldWarnings?: readonly Finding[] };
-
-const draw = (subject: Subject, look: FullLook): BandedPicture | Explanation =>
-  bandedOutput(subject, look, 'png') ?? explain(subject, look);
-
-const inBands = (drawn: BandedPicture | Explanation): BandedPicture =>
-  'head' in drawn ? drawn : inOneBand(drawn.picture);
-
-function examine(now: Subject, before: ReturnType<OldSide['load']>, job: Job, options: TaskOptions): Examined {
-  const { look } = job;
-  const actual = draw(now, look);
-  const { warnings } = inBands(actual).head;
-  const ours =
-    'head' in actual
-      ? { warnings }
-      : ({ warnings, actual: actual.picture, drawing: { standsFor: 'actual', explanation: actual } } as const);
-  if (!before) return { ...ours, status: 'new', message: addition(job, options) };
-  const expected = before instanceof TaRasterError ? before : attempt(() => draw(before, look));
-  if (expected instanceof TaRasterError || before instanceof TaRasterError) {
-    const message = `It can now be drawn. At ${options.revision.name}: ${(expected as TaRasterError).message}`;
-    return { ...ours, status: 'changed', message };
-  }
-
-  const comparing = { mode: 'golden', maxPixels: options.maxPixels } as const;
-  const judgement =
-    'head' in expected || 'head' in actual
-      ? judgeLarge(inBands(expected), inBands(actual), {
-          ...comparing,
-          drawn: { standsFor: 'actual', subject: now, look },
-        })
-      : judge(expected.picture, actual.picture, comparing);
-  const hidden = judgement.status === 'same' && hiddenChange(before, now);
-  const oldWarnings = inBands(expected).head.warnings;
-  return { ...ours, ...judgement, ...(hidden && { status: 'changed', message: hidden }), oldWarnings };
-}
-
-const addition = ({ kind }: Job, { revision }: TaskOptions): string =>
-  `This ${kind} has been added since ${revision.name}.`;

@@ -1,13 +1,19 @@
 import type { Comparison } from '../../analysis/compare/compare.js';
 import { DIFFERENCE } from '../../analysis/compare/differences.js';
 import { causeOf, EFFECT_WORDS, fillOf, partOf, thingText } from '../../analysis/inspect/pixel.js';
+import type { Subject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Thing } from '../../raster/image.js';
 import type { FaceSample, Provenance } from '../../views/explain.js';
-import { type Cause, type Evidence, isReshaped, type PictureResult, pictureResult, type Symptoms } from './result.js';
+import { type Cause, type Evidence, isReshaped, type PictureResult, pictureResult } from './result.js';
 
 type Drawing = NonNullable<Evidence['drawing']>;
-type Blame = Pick<PictureResult, 'causes'> & Symptoms;
+
+interface Blame {
+  causes: Cause[];
+  /** The texture file, as shown to users, that went into nearly all the differing pixels. */
+  textureFile?: string;
+}
 
 /** Something that went into a pixel. */
 interface Suspect {
@@ -15,15 +21,7 @@ interface Suspect {
   text: string;
   /** The texture or colour, which many faces may share. */
   fill: string;
-  isTextured?: boolean;
-}
-
-interface Attribution {
-  /** Largest first. Their pixels add up to those that differ. */
-  causes: Cause[];
-  /** The fills of textured faces that went into every differing pixel. */
-  commonTextures: string[];
-  textureSets?: string[][];
+  textureFile?: string;
 }
 
 /** Differing pixels that have the same suspects. */
@@ -33,20 +31,24 @@ interface Group {
 }
 
 const MOST_CAUSES = 100;
-const MOST_TEXTURE_SETS = 50;
 const MANY_PIXELS = 1000;
+/** Reflections and glow carry a texture's colours a little way past its faces. */
+const NEARLY_ALL = 0.8;
 
 const NOTHING = { actual: 'nothing is drawn here now', expected: 'ta-raster draws nothing here' };
 
 const plain = (text: string): Suspect => ({ text, fill: text });
 
 /** The verdict on a subject's picture, with what drew the pixels that differ. */
-export function explainedResult(evidence: Evidence, subjectName: string): PictureResult {
+export function explainedResult(evidence: Evidence, subject: Subject): PictureResult {
   const { comparison, drawing } = evidence;
   const result = pictureResult(evidence);
   if (!comparison?.pixels || !drawing) return result;
-  const { causes, ...symptoms } = blamePixels(comparison, drawing, subjectName);
-  return { ...result, causes, symptoms: { ...result.symptoms, ...symptoms } };
+  const { causes, textureFile } = blamePixels(comparison, drawing, subject.name);
+  const shown = (!result.symptoms.reshaped && textureFile) || subject.file;
+  // Another renderer's picture differs for reasons of its own.
+  const suspect = subject.sources.find((file) => drawing.standsFor === 'actual' && file.shown === shown)?.path;
+  return { ...result, causes, symptoms: { ...result.symptoms, suspect } };
 }
 
 function blamePixels(comparison: Comparison, drawing: Drawing, subjectName: string): Blame {
@@ -56,7 +58,7 @@ function blamePixels(comparison: Comparison, drawing: Drawing, subjectName: stri
 }
 
 function trace(comparison: Comparison, { standsFor, explanation }: Drawing, subjectName: string): Blame {
-  const { alignment, mask, pixels, counts, paletteChanged } = comparison;
+  const { alignment, mask, counts } = comparison;
   const { x: left, y: top } = alignment[standsFor];
   const suspectsIn = suspectFinder(subjectName);
   const groups = new Map<string, Group>();
@@ -67,36 +69,20 @@ function trace(comparison: Comparison, { standsFor, explanation }: Drawing, subj
     return group;
   }
   const drawnAt = explanation.byFaces(
-    (provenance) => ({
-      group: groupOf(suspectsIn(provenance) ?? [plain(NOTHING[standsFor])]),
-      lacksTexture: provenance.samples.some(({ fill }) => fill === 'missing-texture'),
-      isLookedUp: wentThroughTables(provenance),
-    }),
+    (provenance) => groupOf(suspectsIn(provenance) ?? [plain(NOTHING[standsFor])]),
     isWholesale(comparison),
   );
-  let lost = 0;
-  let lookedUp = 0;
   for (let at = 0; at < mask.length; at++) {
     if (mask[at] === 0 || mask[at] === DIFFERENCE.palette) continue;
-    const drawn = drawnAt((at % alignment.width) - left, Math.floor(at / alignment.width) - top);
-    drawn.group.pixels++;
-    if (drawn.lacksTexture && mask[at] === DIFFERENCE.color) lost++;
-    if (drawn.isLookedUp) lookedUp++;
+    drawnAt((at % alignment.width) - left, Math.floor(at / alignment.width) - top).pixels++;
   }
   if (counts.palette > 0) groupOf([plain('the same index has another colour in the palette')]).pixels = counts.palette;
-  const blame = { ...attribute([...groups.values()]), lostTextures: standsFor === 'actual' && lost * 2 > pixels };
-  // The tables are computed from the palette when no layer has them, so our own indices can change with it.
-  const followsPalette = standsFor === 'actual' && paletteChanged && counts.palette + lookedUp === pixels;
-  return followsPalette ? { ...blame, recolored: true, onlyRecolored: true } : blame;
+  return attribute([...groups.values()]);
 }
 
 /** No one face is behind such a change, so it is not worth looking at every sample of a thumbnail's pixels. */
 export const isWholesale = (comparison: Comparison): boolean =>
   comparison.pixels > MANY_PIXELS && isReshaped(comparison);
-
-function wentThroughTables({ samples, effects }: Provenance): boolean {
-  return effects.length > 0 || samples.some(({ shadeRow }) => shadeRow !== undefined);
-}
 
 /** A thumbnail has millions of samples and few faces, so each face is put into words once. */
 function suspectFinder(subjectName: string): (provenance: Provenance) => Suspect[] | undefined {
@@ -109,7 +95,7 @@ function suspectFinder(subjectName: string): (provenance: Provenance) => Suspect
     pieces[pieceIndex][face] ??= {
       text: `${isOwn ? '' : `${subject}: `}${causeOf(sample)}`,
       fill: fillOf(sample),
-      isTextured: sample.texture !== undefined,
+      textureFile: sample.textureFile,
     };
     return pieces[pieceIndex][face];
   }
@@ -129,36 +115,21 @@ function suspectsOnField(things: Thing[], samples: FaceSample[], isShaded: boole
     return faces.map((face) => ({
       text: `${thingText(thing)}: ${partOf(face, causeOf(face))}`,
       fill: fillOf(face),
-      isTextured: face.texture !== undefined,
+      textureFile: face.textureFile,
     }));
   });
   return [...new Map(suspects.map((suspect) => [suspect.text, suspect])).values()];
 }
 
 /** Puts each group's pixels down to its likeliest suspect. A group has at least one, and none twice. */
-export function attribute(groups: Group[]): Attribution {
+export function attribute(groups: Group[]): Blame {
   const pixels = groups.reduce((sum, group) => sum + group.pixels, 0);
   const byFill = tally(groups, (suspects) => suspects.map(({ fill }) => fill));
   const byText = tally(groups, (suspects) => suspects.map(({ text }) => text));
   const blamed = tally(groups, (suspects) => [blame(suspects, byFill, byText)]);
-  const common = (groups[0]?.suspects ?? []).filter(
-    ({ fill, isTextured }) => isTextured && byFill.get(fill) === pixels,
-  );
-  return {
-    causes: largestFirst(blamed),
-    commonTextures: [...new Set(common.map(({ fill }) => fill))],
-    textureSets: textureSetsOf(groups),
-  };
-}
-
-function textureSetsOf(groups: Group[]): string[][] | undefined {
-  const sets: string[][] = [];
-  for (const { suspects } of groups.toSorted((a, b) => a.suspects.length - b.suspects.length)) {
-    const textures = [...new Set(suspects.filter(({ isTextured }) => isTextured).map(({ fill }) => fill))];
-    if (textures.length === 0 || sets.length > MOST_TEXTURE_SETS) return undefined;
-    if (!sets.some((set) => set.every((texture) => textures.includes(texture)))) sets.push(textures);
-  }
-  return sets;
+  const byFile = tally(groups, (suspects) => suspects.flatMap(({ textureFile }) => textureFile ?? []));
+  const [[file, most] = ['', 0]] = [...byFile].sort((a, b) => b[1] - a[1]);
+  return { causes: largestFirst(blamed), textureFile: most >= pixels * NEARLY_ALL ? file : undefined };
 }
 
 function tally(groups: Group[], keysOf: (suspects: Suspect[]) => string[]): Map<string, number> {

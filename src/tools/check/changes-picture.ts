@@ -5,8 +5,8 @@ import { type Placed, pixelAt, pixelColor } from '../../analysis/compare/differe
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { counted } from '../../diagnostics/words.js';
 import type { Picture } from '../../formats/picture.js';
-import { byImportance, groupByCause } from './groups.js';
-import { type Outcome, totalsOf } from './outcome.js';
+import { byImportance, byRarestCause } from './groups.js';
+import { filesOf, type Outcome, totalsOf } from './outcome.js';
 import type { Compared } from './report.js';
 import { type CheckResult, type Evidence, labelOf, type Status } from './result.js';
 
@@ -58,11 +58,8 @@ interface Card {
 
 export function changesPicture(outcome: Outcome, check: Compared): Picture {
   const changes = byImportance(outcome.results).filter(({ status }) => status !== 'same');
-  const chosen = new Set(changes.slice(0, MOST_CARDS));
-  // What has a cause of its own comes first.
-  const groups = groupByCause(outcome).sort((a, b) => Number(a.results.length > 1) - Number(b.results.length > 1));
-  const cards = groups
-    .flatMap(({ results }) => results)
+  const chosen = new Set(changes.filter(({ status }) => status !== 'skipped').slice(0, MOST_CARDS));
+  const cards = [...byRarestCause(outcome).keys()]
     .filter((result) => chosen.has(result))
     .map((result) =>
       cardOf(
@@ -115,12 +112,12 @@ function cardOf(result: CheckResult, evidence: Evidence | TaRasterError): Card {
 }
 
 function drawCard(surface: Surface, card: Card, left: number, top: number, paneHeight: number): void {
-  const { status, pixels, changes = [] } = card.result;
+  const { status, pixels, changes = [], sight } = card.result;
   const [word, color] = STATES[status];
   const indent = (word.length + 1) * LETTER;
   surface.write(word, left, top, CARD, color);
-  surface.write(labelOf(card.result), left + indent, top, CARD - indent, TEXT);
-  surface.write(changes.join(', '), left, top + LINE, CARD, MUTED);
+  surface.write(`${labelOf(card.result)}${sight ? `: ${sight.name}` : ''}`, left + indent, top, CARD - indent, TEXT);
+  surface.write(filesOf(changes).join(', '), left, top + LINE, CARD, MUTED);
   const captions = ['before', 'after', counted(pixels, 'pixel')];
   for (const [at, pane] of card.panes.entries()) {
     const [x, y] = [left + at * (PANE + GAP), top + 2 * LINE];

@@ -7,8 +7,9 @@ import { attempt, fileError, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
 import type { BandedPicture } from '../../formats/picture.js';
+import { readPngText } from '../../formats/png.js';
 import { diskKey } from '../../host/file-names.js';
-import { readGolden } from '../../host/goldens.js';
+import { goldenBytes, readGolden } from '../../host/goldens.js';
 import type { Inputs } from '../../host/inputs.js';
 import { type Failure, type Job, loadDrawn, type OpenSource, type Task } from '../../host/jobs.js';
 import { placeKey } from '../../host/places.js';
@@ -26,6 +27,8 @@ import { keptText } from '../file-changes.js';
 import { acceptedLack, type Skipped, skippedJobs } from '../skipped.js';
 import { damageIn } from '../stand-ins.js';
 import { explainedResult } from './causes.js';
+import type { Change } from './inputs.js';
+import { changesSince, readRecord, withProduct } from './inputs.js';
 import { judgeLarge, readLarge } from './large.js';
 import {
   type CheckResult,
@@ -231,8 +234,18 @@ export const CHECK: Task<TaskOptions, PictureResult> = { name: 'check', run: che
 function checkJob(subject: Subject, job: Job, options: TaskOptions, store: AssetStore): PictureResult {
   const start = performance.now();
   const { acceptable = false, warnings, ...evidence } = examine(subject, job, options);
-  const result = { ...explainedResult(evidence, subject.name), acceptable, warnings, seconds: secondsSince(start) };
+  const changes = evidence.status === 'changed' ? changesSinceGolden(subject, job, options) : undefined;
+  const result = { ...explainedResult(evidence, subject), changes, acceptable, warnings, seconds: secondsSince(start) };
   return withDamage(result, damageIn(store, warnings, options.acceptance).at(0));
+}
+
+/** `--update` leaves a record of the inputs in each golden that it writes. */
+function changesSinceGolden(subject: Subject, job: Job, { golden, actual }: TaskOptions): Change[] | undefined {
+  const record =
+    golden && !actual && readRecord(readPngText(goldenBytes(join(golden.path, fileIn(golden, job)))).inputs);
+  if (!record) return undefined;
+  const { sure, possible } = changesSince(record, withProduct(subject, [job.look]));
+  return sure.length > 0 ? sure : possible;
 }
 
 function examine(subject: Subject, job: Job, options: TaskOptions): Examined & { warnings: Finding[] } {

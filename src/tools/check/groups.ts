@@ -1,30 +1,34 @@
 // Failures by their cause, so that one with a cause of its own stands out from a hundred that share one.
 
-import { groupBy } from '../../assets/names.js';
-import { findCommonCauses, notable, type Outcome } from './outcome.js';
+import { type CauseGroup, filesOf, findCommonCauses, groupsOf, notable, type Outcome } from './outcome.js';
 import type { CheckResult } from './result.js';
 
-export interface CauseGroup {
-  /** As in "texture armbadge". */
-  cause: string;
-  /** Worst first. */
-  results: CheckResult[];
+type Caused = Pick<Outcome, 'results' | 'commonCauses'>;
+
+/** The widest first. Every result that did not pass is in one group at least, and in one for each changed file. */
+export function groupByCause({ results, commonCauses }: Caused): CauseGroup[] {
+  const common = new Map(commonCauses.flatMap(({ name, touches = [] }) => touches.map((result) => [result, name])));
+  const failures = notable(results).filter(({ status }) => status !== 'same');
+  return groupsOf(failures, (result) =>
+    result.changes?.length ? filesOf(result.changes) : [common.get(result) ?? otherCause(result)],
+  );
 }
 
-/** Every result that did not pass is in one group. The groups are in the order of their worst results. */
-export function groupByCause({ results, commonCauses }: Pick<Outcome, 'results' | 'commonCauses'>): CauseGroup[] {
-  const failures = notable(results).filter(({ status }) => status !== 'same');
-  const common = new Map(commonCauses.flatMap(({ name, touches = [] }) => touches.map((result) => [result, name])));
-  const textureOf = changedTextures(failures.filter((result) => !common.has(result)));
-  const keyed = failures.map((result) => {
-    const shared = result.changes?.join(', ') || common.get(result) || textureOf(result) || byStatus(result);
-    // Two units that both differ at "base, face 0" have nothing in common.
-    return { result, cause: shared ?? ownCause(result), key: shared ?? `\0${result.file}` };
-  });
-  return [...groupBy(keyed, ({ key }) => key).values()].map((alike) => ({
-    cause: alike[0].cause,
-    results: alike.map(({ result }) => result),
-  }));
+const NO_FILE = 'No file has changed: the look, the golden or the version of ta-raster has';
+const BY_STATUS: Record<string, string> = { new: 'added', obsolete: 'removed' };
+
+function otherCause({ status, message, changes, against, symptoms: { suspect } }: CheckResult): string {
+  if (status !== 'changed') return BY_STATUS[status] ?? message;
+  if (against !== undefined) return 'a setting, or a file outside the layers';
+  return changes ? NO_FILE : suspect ? `probably ${suspect}` : 'other pixels';
+}
+
+/** Each failure with the cause that it shares with the fewest others, the rarest first. */
+export function byRarestCause(outcome: Caused): Map<CheckResult, CauseGroup> {
+  const rarest = new Map<CheckResult, CauseGroup>();
+  for (const group of groupByCause(outcome).sort((a, b) => a.results.length - b.results.length))
+    for (const result of group.results) if (!rarest.has(result)) rarest.set(result, group);
+  return rarest;
 }
 
 /** This many of the worst come first, and then the worst of each cause. */
@@ -36,31 +40,4 @@ export function byImportance(results: CheckResult[]): CheckResult[] {
   const groups = groupByCause({ results: ranked, commonCauses: findCommonCauses(ranked) });
   const changed = ranked.filter(({ status }) => status === 'changed');
   return [...new Set([...changed.slice(0, WORST), ...groups.map((group) => group.results[0]), ...changed, ...ranked])];
-}
-
-function byStatus({ status, message }: CheckResult): string | undefined {
-  if (status === 'error' || status === 'skipped') return message;
-  return status === 'new' ? 'added' : status === 'obsolete' ? 'removed' : undefined;
-}
-
-function ownCause({ symptoms, causes }: CheckResult): string {
-  return symptoms.reshaped ? 'its shape or pose' : (causes[0]?.text ?? 'its pixels');
-}
-
-/**
- * A texture has changed if it alone explains some picture whose shape is as it was. A picture that differs only on such
- * textures goes with the one that most pictures share.
- */
-function changedTextures(failures: CheckResult[]): (result: CheckResult) => string | undefined {
-  const repainted = failures.filter(({ symptoms }) => !symptoms.reshaped).map(({ symptoms }) => symptoms);
-  const sharers = groupBy(
-    repainted.flatMap(({ commonTextures = [] }) => commonTextures),
-    (texture) => texture,
-  );
-  const countOf = (texture: string): number => sharers.get(texture)?.length ?? 0;
-  return ({ symptoms: { reshaped, commonTextures = [], textureSets = [] } }) => {
-    const mixed = textureSets.every((set) => set.some(countOf)) ? textureSets.flat() : [];
-    const suspects = reshaped ? [] : commonTextures.length > 0 ? commonTextures : mixed;
-    return suspects.toSorted((a, b) => countOf(b) - countOf(a))[0];
-  };
 }

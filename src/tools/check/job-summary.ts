@@ -3,15 +3,18 @@ import type { Finding } from '../../diagnostics/finding.js';
 import { printable } from '../../diagnostics/printer.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import { withFile } from '../../host/io.js';
-import { type CauseGroup, groupByCause } from './groups.js';
+import { byImportance } from './groups.js';
 import {
   causeLines,
+  changedFiles,
   failuresOf,
   notable,
   type Outcome,
   stateOf,
+  subjectsOf,
   toleranceOf,
   totalsOf,
+  unseenChanges,
   warningLines,
 } from './outcome.js';
 import { type CheckResult, fails, labelOf } from './result.js';
@@ -21,7 +24,6 @@ const MOST_ROWS = 50;
 const MOST_CHARACTERS = 600;
 const MOST_CAUSES = 3;
 const MOST_WARNINGS = 1;
-const MOST_GROUPS = 20;
 const MOST_BYTES = 900_000;
 
 export const isInJob = (): boolean => !!process.env.GITHUB_STEP_SUMMARY;
@@ -37,13 +39,20 @@ export const reportParagraph = (report: string): string => `\n${escaped(report)}
 export function jobSummary(outcome: Outcome, strictWarnings: string[]): string {
   const { title, results, commonCauses, accept, notes = [] } = outcome;
   const failed = failuresOf(outcome).length > 0 || strictWarnings.length > 0;
+  const files = changedFiles(results).map(
+    ({ cause, results }) => `**${escaped(cause)}**: ${escaped(someOf(subjectsOf(results)))}`,
+  );
   const paragraphs = [
     `### ta-raster check ${failed ? 'failed' : results.some(fails) ? 'found changes' : 'passed'}`,
     ...commonCauses.map(({ text }) => `**${escaped(text)}**`),
     ...[`${title}: ${totalsOf(outcome)}.`, ...notes, ...toleranceOf(outcome)].map(escaped),
-    ...causeList(groupByCause(outcome)),
-    ...table(notable(results)),
-    ...warningList(strictWarnings),
+    ...list('Changed files, with what each affects:', files),
+    ...table(results),
+    ...list('Changed, but showing in no view:', unseenChanges(outcome).map(escaped)),
+    ...list(
+      `With \`--strict\`, the run fails on ${counted(strictWarnings.length, 'warning')}:`,
+      strictWarnings.map(escaped),
+    ),
     ...(accept ? ['To accept the changes, run this on your own machine and commit the goldens:', fenced(accept)] : []),
   ];
   return `\n${paragraphs.join('\n\n')}\n`;
@@ -68,41 +77,29 @@ export function lintSummary(totals: string, findings: Finding[], failed: boolean
   return `\n${paragraphs.join('\n\n')}\n`;
 }
 
-/** The rarest first, since the table may have no room for them. */
-function causeList(groups: CauseGroup[]): string[] {
-  if (groups.every(({ results }) => results.length === 1)) return [];
-  const shared = groups.filter(({ results }) => results.length > 1).slice(0, MOST_GROUPS);
-  const own = groups.filter(({ results }) => results.length === 1).slice(0, MOST_GROUPS);
-  const items = [...own, ...shared].map(
-    ({ cause, results }) => `- **${escaped(cause)}**: ${escaped(someOf(results.map(labelOf)))}`,
-  );
-  return [items.join('\n')];
+function list(heading: string, items: string[]): string[] {
+  const rows = items.slice(0, MOST_ROWS).map((item) => `- ${item}`);
+  return items.length > 0 ? [heading, rows.join('\n'), ...more(items.length)] : [];
 }
 
-function table(results: CheckResult[]): string[] {
+function table(all: CheckResult[]): string[] {
+  const results = notable(all);
   if (results.length === 0) return [];
-  const rows = results.slice(0, MOST_ROWS).map((result) => {
-    const details = [
-      result.message,
-      ...warningLines(result.warnings).slice(0, MOST_WARNINGS),
-      ...causeLines(result.causes, MOST_CAUSES),
-    ]
-      .map(escaped)
-      .join('<br>');
-    return `| ${escaped(labelOf(result))} | ${stateOf(result)} | ${result.pixels} | ${details} |`;
-  });
+  const shown = new Set(byImportance(all).slice(0, MOST_ROWS));
+  const rows = results
+    .filter((result) => shown.has(result))
+    .map((result) => {
+      const details = [
+        result.message,
+        ...warningLines(result.warnings).slice(0, MOST_WARNINGS),
+        ...causeLines(result.causes, MOST_CAUSES),
+      ]
+        .map(escaped)
+        .join('<br>');
+      return `| ${escaped(labelOf(result))} | ${stateOf(result)} | ${result.pixels} | ${details} |`;
+    });
   const heading = ['| Picture | Status | Pixels | What differs |', '|---|---|--:|---|'];
   return [[...heading, ...rows].join('\n'), ...more(results.length)];
-}
-
-function warningList(warnings: string[]): string[] {
-  if (warnings.length === 0) return [];
-  const items = warnings.slice(0, MOST_ROWS).map((warning) => `- ${escaped(warning)}`);
-  return [
-    `With \`--strict\`, the run fails on ${counted(warnings.length, 'warning')}:`,
-    items.join('\n'),
-    ...more(warnings.length),
-  ];
 }
 
 const more = (count: number): string[] => (count > MOST_ROWS ? [`${count - MOST_ROWS} more are not shown.`] : []);

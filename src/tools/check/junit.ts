@@ -1,5 +1,5 @@
 import { unicodeEscape } from '../../diagnostics/words.js';
-import { causeLines, failuresOf, type Outcome, stateOf, toleranceOf, warningLines } from './outcome.js';
+import { causeLines, changesText, failuresOf, type Outcome, stateOf, toleranceOf, warningLines } from './outcome.js';
 import { type CheckResult, labelOf } from './result.js';
 
 const MOST_CAUSES = 20;
@@ -38,9 +38,10 @@ export function junitXml(outcome: Outcome, strictWarnings: string[]): string {
 
 function resultCase(result: CheckResult, failed: boolean, accept: string | undefined): string {
   const { status, message, causes, warnings, acceptable, kind = 'picture', seconds = 0 } = result;
-  const details = [message, ...warningLines(warnings), ...causeLines(causes, MOST_CAUSES)];
+  const changed = result.changes?.length ? [`What changed: ${changesText(result.changes)}`] : [];
+  const details = [message, ...changed, ...warningLines(warnings), ...causeLines(causes, MOST_CAUSES)];
   const head = { group: kind, name: labelOf(result), seconds };
-  if (status === 'same' && result.pixels === 0) return testCase(head);
+  if (status === 'same' && result.pixels === 0 && !result.changes) return testCase(head);
   if (result.accepted) return testCase(head, `<skipped message="${escaped(message)}"/>`);
   if (!failed) return testCase(head, `<system-out>${content([stateOf(result), ...details])}</system-out>`);
   if (accept && acceptable) details.push(`To accept it, run: ${accept}`);

@@ -1,6 +1,6 @@
-// The verdict on a picture that is too large to hold. Its evidence is the part around the first difference.
+// The verdict on a picture that is too large to hold. Its evidence is the part that has changed.
 
-import { compareInBands } from '../../analysis/compare/bands.js';
+import { compareInBands, cutFrom } from '../../analysis/compare/bands.js';
 import { type CompareMode, comparePictures } from '../../analysis/compare/compare.js';
 import type { Subject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
@@ -29,11 +29,11 @@ export function judgeLarge(expected: Side, actual: Side, { mode, maxPixels, draw
   };
   const verdict = attempt(() => compareInBands(placed(expected), placed(actual), { maxPixels }));
   if (verdict instanceof TaRasterError) return { status: 'error', message: verdict.message, reason: verdict.reason };
-  const { same, pixels, message, window } = verdict;
+  const { same, pixels, message, window: box } = verdict;
   const judgement = { status: same ? 'same' : 'changed', message, pixels } as const;
-  if (!window) return judgement;
+  if (!box) return judgement;
 
-  const { box, ...parts } = window;
+  const parts = { expected: cutFrom(placed(expected), box), actual: cutFrom(placed(actual), box) };
   const evidence = {
     ...judgement,
     ...parts,
@@ -43,6 +43,6 @@ export function judgeLarge(expected: Side, actual: Side, { mode, maxPixels, draw
   const { standsFor, subject, look } = drawn;
   // A view's hotspot is the map's corner.
   const { x = 0, y = 0 } = ({ expected, actual }[standsFor] as BandedPicture).head.hotspot ?? {};
-  const explanation = explain(subject, { ...look, rect: [box.left - x, box.top - y, box.width, box.height] });
-  return { ...evidence, drawing: { standsFor, explanation } };
+  const rect = [box.left - x, box.top - y, box.width, box.height];
+  return { ...evidence, rect, drawing: { standsFor, explanation: explain(subject, { ...look, rect }) } };
 }

@@ -1,7 +1,17 @@
 import { groupBy } from '../../assets/names.js';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
-import { counted } from '../../diagnostics/words.js';
-import { type Cause, type CheckResult, fails, isTolerated, labelOf, type Status, type Symptoms } from './result.js';
+import { counted, someOf } from '../../diagnostics/words.js';
+import type { Change } from './inputs.js';
+import {
+  type Cause,
+  type CheckResult,
+  fails,
+  isTolerated,
+  labelOf,
+  type Status,
+  type Symptoms,
+  showsNowhere,
+} from './result.js';
 
 /** What `check` or `diff` found. The terminal, the JSON, the report, JUnit and the job summary each show it. */
 export interface Outcome {
@@ -14,6 +24,8 @@ export interface Outcome {
   accept?: string;
   /** What else to know about the run. */
   notes?: string[];
+  /** In a review: the changed files that are to blame for no result. */
+  unseenFiles?: string[];
   /** In a review, pictures may differ. */
   allowsChanges?: boolean;
 }
@@ -74,14 +86,62 @@ export function toleranceOf({ results, maxPixels }: Outcome): string[] {
   ];
 }
 
-export function jsonOf({ results, commonCauses, maxPixels, accept, notes = [] }: Outcome): object {
+export function jsonOf(outcome: Outcome): object {
+  const { results, commonCauses, maxPixels, accept, notes = [], unseenFiles } = outcome;
   return {
-    results: results.map(({ symptoms: _s, acceptable: _a, label: _l, seconds: _t, ...result }) => result),
+    changedFiles: changedFiles(results).map(({ cause, results }) => ({ file: cause, subjects: subjectsOf(results) })),
+    results: results.map(({ symptoms: _s, acceptable: _a, label: _l, seconds: _t, sight, changes, ...result }) => ({
+      ...result,
+      changes: changes && [...new Set(changes.map(({ file, part = file }) => part))],
+      changedFiles: changes && filesOf(changes),
+      view: sight?.name,
+    })),
+    unseenFiles,
     commonCauses: commonCauses.map(({ text }) => text),
     maxPixels,
     accept,
     notes: notes.length > 0 ? notes : undefined,
   };
+}
+
+export const filesOf = (changes: readonly Change[]): string[] => [...new Set(changes.map(({ file }) => file))];
+
+/** As in "objects3d/tank.3do, textures/arm.gaf (texture badge)". */
+export function changesText(changes: readonly Change[]): string {
+  const texts = [...groupBy(changes, ({ file }) => file)].map(([file, own]) => {
+    const parts = own.flatMap(({ part }) => part ?? []);
+    return parts.length > 0 ? `${file} (${someOf(parts, 3)})` : file;
+  });
+  return someOf(texts);
+}
+
+/** Each once, however many looks it has. */
+export const subjectsOf = (results: readonly CheckResult[]): string[] => [
+  ...new Set(results.map(({ name, kind = 'unit' }) => (kind === 'unit' ? name : `${name} (${kind})`))),
+];
+
+export interface CauseGroup {
+  /** A changed file, or a few words. */
+  cause: string;
+  /** Worst first. */
+  results: CheckResult[];
+}
+
+/** Each changed file with the results that it affects, the widest first. A result is under each of its files. */
+export const changedFiles = (results: CheckResult[]): CauseGroup[] =>
+  groupsOf(notable(results), ({ changes = [] }) => filesOf(changes));
+
+export function groupsOf(results: CheckResult[], causesOf: (result: CheckResult) => string[]): CauseGroup[] {
+  const pairs = results.flatMap((result) => causesOf(result).map((cause) => ({ cause, result })));
+  return [...groupBy(pairs, ({ cause }) => cause)]
+    .map(([cause, own]) => ({ cause, results: own.map(({ result }) => result) }))
+    .sort((a, b) => b.results.length - a.results.length);
+}
+
+/** As in "scripts/tank.cob, in tank": the changes that show in no view. */
+export function unseenChanges({ results, unseenFiles = [] }: Outcome): string[] {
+  const unseen = groupsOf(results.filter(showsNowhere), ({ changes = [] }) => filesOf(changes));
+  return [...unseen.map(({ cause, results }) => `${cause}, in ${someOf(subjectsOf(results))}`), ...unseenFiles];
 }
 
 /** One cause behind many failures. */
@@ -119,8 +179,6 @@ export function findCommonCauses(results: CheckResult[]): CommonCause[] {
     take('absent pictures', ({ absent }) => absent, absentPictures),
     take('an opaque ground', ({ opaqueGround }) => opaqueGround, opaqueGround),
     take('the palette', ({ recolored }) => recolored, changedPalette),
-    take('textures that are not found', ({ lostTextures }) => lostTextures, lostTextures),
-    sharedTexture(left),
   ].filter((cause) => cause !== undefined);
 }
 
@@ -158,20 +216,7 @@ function changedPalette(results: CheckResult[]): CommonCause | undefined {
   const alike = results.every(({ symptoms }) => symptoms.byColor === first.symptoms.byColor);
   const change = `${alike ? '' : `In ${labelOf(first)}, `}${first.symptoms.byColor}`;
   const text = `${change[0].toUpperCase()}${change.slice(1)}. That recolours ${pictures(results)}.`;
-  return { text, explains: results.filter(({ symptoms }) => symptoms.onlyRecolored && !symptoms.reshaped) };
-}
-
-function lostTextures(results: CheckResult[]): CommonCause | undefined {
-  if (results.length < 2) return undefined;
-  const text = `${pictures(results)} lost textures that are now not found. If another game or mod has them, add it with --game.`;
-  return { text, explains: [] };
-}
-
-function sharedTexture(results: CheckResult[]): CommonCause | undefined {
-  const counts = new Map<string, number>();
-  for (const { symptoms } of results)
-    for (const texture of symptoms.commonTextures ?? []) counts.set(texture, (counts.get(texture) ?? 0) + 1);
-  const [[texture, count] = ['', 0], [, nextCount] = ['', 0]] = [...counts].sort((a, b) => b[1] - a[1]);
-  if (count < 2 || count === nextCount) return undefined;
-  return { text: `${counted(count, 'picture')} differ only where ${texture} is drawn.`, explains: [] };
+  const isAll = ({ changes, symptoms }: CheckResult): boolean =>
+    changes ? changes.every(({ file }) => file.startsWith('palettes/')) : !symptoms.reshaped;
+  return { text, explains: results.filter(isAll) };
 }

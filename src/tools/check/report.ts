@@ -16,12 +16,17 @@ import { sealedStill } from '../../output/formats.js';
 import { sealedText } from '../../output/seal.js';
 import type { Shard } from '../batch/plan.js';
 import { byImportance, groupByCause } from './groups.js';
-import { notable, type Outcome, toleranceOf } from './outcome.js';
+import { changesText, notable, type Outcome, toleranceOf, unseenChanges } from './outcome.js';
 import { type NoteBudget, type PixelNotes, pixelNotes } from './pixel-notes.js';
 import { clearedReportFolder, ReportFolder, refuseInside } from './report-folder.js';
 import { type Cause, type CheckResult, type Evidence, fails, labelOf, type Status } from './result.js';
 
 export type Role = 'expected' | 'actual' | 'diff';
+
+export interface ReportGroup {
+  cause: string;
+  isFault?: boolean;
+}
 
 export interface ReportEntry {
   name: string;
@@ -35,8 +40,14 @@ export interface ReportEntry {
   facts?: Record<string, string | undefined>;
   causes: Cause[];
   warnings?: Finding[];
+  /** As in "walking, from behind". */
+  view?: string;
   /** Entries with one cause have one object. */
-  group?: { cause: string; isFault?: boolean };
+  group?: ReportGroup;
+  /** Its other causes, which more entries share. */
+  alsoIn?: ReportGroup[];
+  /** A change of movement, with both sides in each frame. */
+  animation?: Picture[];
   /** The names of its pictures that lie beside the page. */
   files?: Partial<Record<Role, string>>;
   /** Each picture lies at (x, y) in a common area, which `diff` fills. All are absent for an exact match. */
@@ -53,6 +64,8 @@ export interface ComparisonReport {
   headline: string[];
   /** What the run and the page leave out. */
   footnotes?: string[];
+  /** The changes that show in no view. */
+  unseen?: string[];
   /** The command that accepts the new pictures. */
   accept?: string;
   labels: { expected: string; actual: string };
@@ -152,7 +165,7 @@ export class CheckReport {
   }
 }
 
-type Pictures = Pick<ReportEntry, 'expected' | 'actual' | 'diff' | 'provenance'>;
+type Pictures = Pick<ReportEntry, 'expected' | 'actual' | 'diff' | 'provenance' | 'animation'>;
 
 /** What is drawn again for a report at most, so that its time does not grow with the number of failures. */
 const MOST_REDRAWN = 500;
@@ -217,19 +230,20 @@ export class ReportBuilder {
       ...(updated > 0 ? [`--update has accepted ${updated} of these. The page shows the goldens as they were.`] : []),
     ];
     const faulty = new Set(commonCauses.flatMap(({ isFault, explains }) => (isFault ? explains : [])));
-    const groups = new Map(
-      groupByCause(outcome).flatMap(({ cause, results }) => {
-        const group = { cause, isFault: results.every((result) => faulty.has(result)) };
-        return results.map((result) => [result, group]);
-      }),
-    );
+    const groups = new Map<CheckResult, ReportGroup[]>();
+    for (const { cause, results } of groupByCause(outcome)) {
+      const group = { cause, isFault: results.every((result) => faulty.has(result)) };
+      for (const result of results) groups.set(result, [group, ...(groups.get(result) ?? [])]);
+    }
     const entries = [...new Set([...notable(results), ...results])].map((result): ReportEntry => {
-      const { name, look, label, status, pixels, message, causes, warnings } = result;
+      const { name, look, label, status, pixels, message, causes, warnings, changes, sight } = result;
+      const [group, ...alsoIn] = groups.get(result) ?? [];
+      const facts = changes?.length ? { 'What changed': changesText(changes) } : undefined;
       const pictures = this.embedded.get(result);
       return {
         ...(label === undefined ? { name, look: look ?? undefined } : { name: label }),
         ...{ status, pixels, message, warnings, causes: pictures ? causes : causes.slice(0, 5) },
-        ...{ group: groups.get(result), files: this.files.get(result), ...pictures },
+        ...{ facts, view: sight?.name, group, alsoIn, files: this.files.get(result), ...pictures },
       };
     });
     const { labels } = this.options;
@@ -237,6 +251,7 @@ export class ReportBuilder {
       title,
       headline,
       footnotes: [...notes, ...this.omissions()],
+      unseen: unseenChanges(outcome),
       accept,
       labels,
       entries,
@@ -260,7 +275,11 @@ export class ReportBuilder {
     }
     this.pixelsLeft -= area;
     const share = 1 / Math.min(toCome, most - this.embedded.size);
-    this.embedded.set(result, { ...pictures, provenance: this.notesOn(evidence, share) });
+    this.embedded.set(result, {
+      ...pictures,
+      animation: evidence.animation,
+      provenance: this.notesOn(evidence, share),
+    });
   }
 
   private notesOn(evidence: Evidence, share: number): PixelNotes | undefined {

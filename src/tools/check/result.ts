@@ -8,6 +8,8 @@ import type { Explanation } from '../../views/explain.js';
 import type { Acceptance } from '../acceptance.js';
 import { type Skipped, skippedFor } from '../skipped.js';
 import { damageText } from '../stand-ins.js';
+import type { Change } from './inputs.js';
+import type { Sight } from './search.js';
 
 export type Status = 'same' | 'changed' | 'new' | 'obsolete' | 'kept' | 'skipped' | 'error';
 
@@ -88,8 +90,10 @@ export interface PictureResult {
   /** Whether `--update` would end this failure. */
   acceptable: boolean;
   symptoms: Symptoms;
-  /** With `--against`, what differs among the things that it is drawn from, as in "texture armbadge". */
-  changes?: string[];
+  /** What differs among its inputs. Absent if that is not known, as for a golden without a record of them. */
+  changes?: Change[];
+  /** In a review: the view in which the change shows most, if that is not the look's own. */
+  sight?: Sight;
   /** How long it took. Only JUnit shows this, so that all else is the same from run to run. */
   seconds?: number;
 }
@@ -98,6 +102,10 @@ export interface PictureResult {
 export interface Evidence extends Judgement {
   /** Our own drawing, if one of the two pictures is that or equals it. */
   drawing?: { standsFor: 'expected' | 'actual'; explanation: Explanation };
+  /** The part of a map that the pictures show. */
+  rect?: number[];
+  /** For a change of movement: both sides in each frame. */
+  animation?: Picture[];
 }
 
 export function pictureResult(judgement: Judgement): PictureResult {
@@ -131,6 +139,10 @@ export const secondsSince = (start: number): number => (performance.now() - star
 export const fails = ({ status, updated, accepted }: CheckResult): boolean =>
   status !== 'same' && !updated && !accepted;
 
+/** Its inputs have changed, and that shows in no view. */
+export const showsNowhere = ({ status, pixels, changes }: CheckResult): boolean =>
+  status === 'same' && pixels === 0 && changes !== undefined;
+
 /** It passed only by `--max-pixels`. */
 export const isTolerated = ({ status, pixels }: CheckResult): boolean => status === 'same' && pixels > 0;
 
@@ -151,16 +163,10 @@ export interface Symptoms {
   byColor?: string;
   /** The palette changed, and that shows. */
   recolored?: boolean;
-  /** It can account for every pixel that differs. */
-  onlyRecolored?: boolean;
   /** The size or the outline changed, which no colour or texture explains. */
   reshaped?: boolean;
-  /** Most of the differing pixels were painted, and now show a texture that is not found. */
-  lostTextures?: boolean;
-  /** The textures that went into every differing pixel, as in "texture armbadge". */
-  commonTextures?: string[];
-  /** If a texture of each of these sets has changed, that accounts for every differing pixel. */
-  textureSets?: string[][];
+  /** Where the inputs do not tell: the file that most likely changed, by what drew the differing pixels. */
+  suspect?: string;
 }
 
 /** A structure's fringe may mix to the transparent index, so new colours alone can move a few pixels of its outline. */
@@ -179,7 +185,6 @@ function symptomsOf({ absent, reason, comparison }: Judgement): Symptoms {
     byColor,
     opaqueGround: counts.extra > 0 && paintedPixels(after) === after.width * after.height,
     recolored: counts.palette > 0,
-    onlyRecolored: counts.palette === pixels,
     reshaped: isReshaped(comparison),
   };
 }

@@ -1,8 +1,19 @@
 import { groupBy } from '../../assets/names.js';
 import type { Printer } from '../../diagnostics/printer.js';
 import { counted, someOf } from '../../diagnostics/words.js';
-import { groupByCause } from './groups.js';
-import { causeLines, notable, type Outcome, stateOf, toleranceOf, totalsOf } from './outcome.js';
+import { byImportance } from './groups.js';
+import {
+  causeLines,
+  changedFiles,
+  changesText,
+  notable,
+  type Outcome,
+  stateOf,
+  subjectsOf,
+  toleranceOf,
+  totalsOf,
+  unseenChanges,
+} from './outcome.js';
 import { type CheckResult, fails, isTolerated, labelOf } from './result.js';
 
 const MOST_ENTRIES = 100;
@@ -19,6 +30,11 @@ export class OutcomeText {
 
   commonCauses(): void {
     if (this.isSilent) return;
+    const files = changedFiles(this.outcome.results);
+    if (files.length > 0) this.printer.result('Changed files, with what each affects:');
+    for (const { cause, results } of files.slice(0, MOST_ENTRIES))
+      this.printer.result(`  ${cause}: ${someOf(subjectsOf(results))}`);
+    if (files.length > MOST_ENTRIES) this.printer.result(`  and ${files.length - MOST_ENTRIES} more`);
     for (const { text, explains } of this.outcome.commonCauses) {
       this.printer.result(text);
       if (explains.length > 0) this.printer.result(`  It explains ${someOf(explains.map(labelOf), MOST_NAMES)}.`);
@@ -31,10 +47,8 @@ export class OutcomeText {
       (result) => !explained.has(result) && !(result.updated && this.options.quiet),
     );
     const entries = alike(shown);
-    // An entry that shares its cause with one before it gives way to those that do not.
-    const groups = groupByCause(this.outcome);
-    const repeats = new Set(groups.flatMap(({ results }) => results.slice(1)));
-    const byNeed = entries.toSorted((a, b) => Number(repeats.has(a[0])) - Number(repeats.has(b[0])));
+    const ranks = new Map(byImportance(this.outcome.results).map((result, at) => [result, at]));
+    const byNeed = entries.toSorted(([a], [b]) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
     const told = new Set(byNeed.slice(0, MOST_ENTRIES));
     for (const entry of entries) if (told.has(entry)) this.entry(entry);
     const untold = byNeed.slice(MOST_ENTRIES).flat();
@@ -45,6 +59,10 @@ export class OutcomeText {
     if (!this.isSilent) {
       this.byColor();
       this.skipped();
+      const unseen = unseenChanges(this.outcome);
+      if (unseen.length > 0) this.printer.result('Changed, but showing in no view:');
+      for (const line of unseen.slice(0, MOST_NAMES)) this.printer.result(`  ${line}`);
+      if (unseen.length > MOST_NAMES) this.printer.result(`  and ${unseen.length - MOST_NAMES} more`);
       for (const note of this.outcome.notes ?? []) this.printer.result(note);
       this.printer.result(`${this.outcome.title}: ${totalsOf(this.outcome)}.`);
     }
@@ -72,7 +90,7 @@ export class OutcomeText {
     const state = isTolerated(first) ? 'tolerated' : stateOf(first);
     const head = `${state} ${someOf(results.map(labelOf), MOST_NAMES)}`;
     this.printer.result(saysAll(first) ? head : `${head}: ${first.message}`);
-    if (first.changes?.length) this.printer.result(`  What changed: ${someOf(first.changes)}`);
+    if (first.changes?.length) this.printer.result(`  What changed: ${changesText(first.changes)}`);
     for (const line of causeLines(first.causes, MOST_CAUSES)) this.printer.result(`  ${line}`);
     if (first.stack) this.printer.error(first.message, first.stack);
   }

@@ -1,11 +1,14 @@
 import { deflateRawSync } from 'node:zlib';
 import { type ComponentChildren, Fragment, type JSX } from 'preact';
 import { hasFullPalette, type Placed } from '../../analysis/compare/differences.js';
+import { groupBy } from '../../assets/names.js';
 import { isWarning } from '../../diagnostics/finding.js';
 import { SEVERITIES } from '../../diagnostics/rules.js';
-import { counted, grouped, someOf } from '../../diagnostics/words.js';
+import { counted, grouped } from '../../diagnostics/words.js';
+import { encodeApng } from '../../formats/apng.js';
+import type { Picture } from '../../formats/picture.js';
 import { encodePng } from '../../formats/png.js';
-import type { ComparisonReport, ReportEntry, Role } from '../../tools/check/report.js';
+import type { ComparisonReport, ReportEntry, ReportGroup, Role } from '../../tools/check/report.js';
 import { Masthead, pageHtml, pngUrl } from '../html.js';
 import { FindingList } from '../widgets/controls.js';
 import { DIFF_COLORS, type PackedNotes } from './protocol.js';
@@ -21,6 +24,7 @@ interface Section {
   id: string;
   title: string;
   entries: ReportEntry[];
+  group?: ReportGroup;
 }
 
 /** What the parts of one page share. */
@@ -33,14 +37,14 @@ interface Page {
 
 /** One self-contained page: a list of the failures, the failures by cause, what a tolerance let pass, and the rest. */
 export function reportHtml(report: ComparisonReport): string {
-  const { title, headline, footnotes = [], accept, entries, isReview, isOrdered } = report;
+  const { title, headline, footnotes = [], unseen = [], accept, entries, isReview, isOrdered } = report;
   const failures = isOrdered
     ? entries.filter(({ status }) => status !== 'same')
     : FAILURES.flatMap((status) => worstFirst(entries.filter((entry) => entry.status === status)));
   const passes = worstFirst(entries.filter(({ status }) => status === 'same'));
   const tolerated = passes.filter(({ pixels }) => pixels > 0);
   const exact = passes.filter(({ pixels }) => pixels === 0);
-  const sections = sectionsOf(failures, isReview ? 'Changes' : 'Failed');
+  const sections = sectionsOf(failures, isOrdered);
   const listed = [...failures, ...tolerated];
   const page = { labels: distinctLabels(report.labels), ids: idsOf([...listed, ...exact]), open: openEntries(listed) };
   const inFull = ({ id, title, entries }: Section): JSX.Element => (
@@ -57,10 +61,12 @@ export function reportHtml(report: ComparisonReport): string {
       <Masthead title={title}>
         <Summary failures={failures} total={entries.length} isReview={isReview} />
       </Masthead>
+      {!isOrdered && <Lead failures={failures} sections={sections} page={page} />}
+      <Unseen files={unseen} isAll={failures.length === 0} />
       <Advice headline={headline} notes={footnotes} accept={failures.length > 0 ? accept : undefined} />
       <div id="toolbar" class="toolbar" />
       <main>
-        {failures.length > 1 && <Overview failures={failures} sections={sections} page={page} />}
+        {failures.length > 1 && <Overview failures={failures} page={page} />}
         {sections.map(inFull)}
         {tolerated.length > 0 && inFull({ id: 'tolerated', title: 'Within the tolerance', entries: tolerated })}
         {exact.length > 0 && (
@@ -84,22 +90,84 @@ function openEntries(entries: ReportEntry[]): Set<ReportEntry> {
   return new Set(entries.length <= MOST_OPEN ? entries : entries.filter(hasPictures).slice(0, MOST_OPEN));
 }
 
-/** Those with a cause of their own come first, since a shared cause needs only one look. */
-function sectionsOf(failures: ReportEntry[], plainTitle: string): Section[] {
-  const groups = new Map<unknown, ReportEntry[]>();
-  for (const entry of failures) {
-    const key = entry.group ?? entry;
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-  }
-  const shared = [...groups.values()].filter(({ length }) => length > 1);
-  const own = [...groups.values()].filter(({ length }) => length === 1).flat();
-  const sections = shared.map((entries, at) => ({
-    id: `cause-${at + 1}`,
-    title: entries[0].group?.cause ?? '',
-    entries,
-  }));
-  const title = shared.length === 0 ? plainTitle : 'With a cause of its own';
-  return own.length > 0 ? [{ id: 'own', title, entries: own }, ...sections] : sections;
+/** The rarest causes come first, since a shared one needs only one look. What has no cause to name shares a section. */
+function sectionsOf(failures: ReportEntry[], isOrdered = false): Section[] {
+  const groups = [...groupBy(failures, (entry) => entry.group ?? entry).values()];
+  const isPlain = (entries: ReportEntry[]): boolean => !entries[0].group || (isOrdered && entries.length === 1);
+  const plain = groups.filter(isPlain).flat();
+  const named = groups.filter((entries) => !isPlain(entries));
+  if (!isOrdered) named.sort((a, b) => a.length - b.length);
+  const sections = named.map((entries, at) => {
+    const [{ group }] = entries;
+    return { id: `cause-${at + 1}`, title: group?.cause ?? '', entries, group };
+  });
+  return plain.length > 0 ? [{ id: 'own', title: 'Failed', entries: plain }, ...sections] : sections;
+}
+
+const causesOf = ({ group, alsoIn = [] }: ReportEntry): ReportGroup[] => (group ? [group, ...alsoIn] : []);
+const causeText = (entry: ReportEntry): string =>
+  causesOf(entry)
+    .map(({ cause }) => cause)
+    .join(', ');
+
+const NAMES_SHOWN = 8;
+
+/** Each cause with all that it affects, the widest first. */
+function Lead({
+  failures,
+  sections,
+  page,
+}: {
+  failures: ReportEntry[];
+  sections: Section[];
+  page: Page;
+}): JSX.Element | null {
+  const pairs = failures.flatMap((entry) => causesOf(entry).map((group) => ({ group, entry })));
+  const causes = [...groupBy(pairs, ({ group }) => group)].sort(([, a], [, b]) => b.length - a.length);
+  const items = causes.map(([group, affected]) => {
+    const links = affected.map(({ entry }) => (
+      <Fragment key={page.ids.get(entry)}>
+        <a class="subject" href={`#${page.ids.get(entry)}`}>
+          <Name entry={entry} />
+        </a>{' '}
+      </Fragment>
+    ));
+    const id = sections.find((section) => section.group === group)?.id ?? page.ids.get(affected[0].entry);
+    return (
+      <li key={group.cause}>
+        <a class="cause" href={`#${id}`}>
+          {group.cause}
+        </a>{' '}
+        <b>{counted(links.length, 'picture')}</b>
+        <div class="affected">
+          {links.slice(0, NAMES_SHOWN)}
+          <Folded count={links.length - NAMES_SHOWN} noun="other">
+            {links.slice(NAMES_SHOWN)}
+          </Folded>
+        </div>
+      </li>
+    );
+  });
+  if (items.length === 0) return null;
+  return (
+    <nav class="lead" aria-label="By cause">
+      <ul class="groups">{items}</ul>
+    </nav>
+  );
+}
+
+function Unseen({ files, isAll }: { files: string[]; isAll: boolean }): JSX.Element | null {
+  if (files.length === 0) return null;
+  return (
+    <details class="unseen" open={isAll || files.length <= NAMES_SHOWN}>
+      <summary>Changed, but showing in no view: {counted(files.length, 'file')}</summary>
+      <ul class="unseen-list">
+        {files.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+    </details>
+  );
 }
 
 /** An address holds the entry's name, so that it outlasts the run. */
@@ -161,22 +229,14 @@ function Summary({
 const COLUMNS = ['Picture', 'Status', 'Pixels', 'Warnings', 'Cause'];
 
 /** page.tsx sorts the rows by the cells' `data-value`, or else their text. */
-function Overview({
-  failures,
-  sections,
-  page,
-}: {
-  failures: ReportEntry[];
-  sections: Section[];
-  page: Page;
-}): JSX.Element {
+function Overview({ failures, page }: { failures: ReportEntry[]; page: Page }): JSX.Element {
   const heads = COLUMNS.map((name) => (
     <th key={name} scope="col" data-column={name.toLowerCase()}>
       {name}
     </th>
   ));
   const rows = failures.map((entry) => {
-    const { status, pixels, group } = entry;
+    const { status, pixels } = entry;
     const id = page.ids.get(entry);
     const warnings = entry.warnings?.filter(isWarning).length ?? 0;
     return (
@@ -191,22 +251,12 @@ function Overview({
         </td>
         <td data-value={pixels}>{pixels > 0 && grouped(pixels)}</td>
         <td data-value={warnings}>{warnings > 0 && <span class="badge warning">{warnings}</span>}</td>
-        <td title={group?.cause}>{group?.cause}</td>
+        <td title={causeText(entry)}>{causeText(entry)}</td>
       </tr>
     );
   });
-  const causes = sections.map(({ id, title, entries }) => (
-    <li key={id}>
-      <b>{grouped(entries.length)}</b> <a href={`#${id}`}>{title}</a> <span>{someOf(entries.map(labelOf), 3)}</span>
-    </li>
-  ));
   return (
     <nav class="overview" aria-label="Overview">
-      {sections.length > 1 && (
-        <ul class="groups" aria-label="By cause">
-          {causes}
-        </ul>
-      )}
       <div class="ranking">
         <table>
           <thead>
@@ -299,12 +349,13 @@ function Entry({ entry, page }: { entry: ReportEntry; page: Page }): JSX.Element
   const gravest = warnings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   const warned = warnings.filter(isWarning).length;
   return (
-    <details class="entry" id={id} data-status={status} data-cause={group?.cause} open={page.open.has(entry)}>
+    <details class="entry" id={id} data-status={status} data-cause={causeText(entry)} open={page.open.has(entry)}>
       <summary>
         <span class={`badge ${status}`}>{status}</span>{' '}
         <h3>
           <Name entry={entry} />
         </h3>{' '}
+        {entry.view && <span class="entry-view">{entry.view}</span>}{' '}
         {warned > 0 && <span class="badge warning">{counted(warned, 'warning')}</span>}{' '}
         {pixels > 0 && <span class="entry-count">{counted(pixels, 'pixel')}</span>}
       </summary>
@@ -319,9 +370,10 @@ function Entry({ entry, page }: { entry: ReportEntry; page: Page }): JSX.Element
           <Causes causes={causes.slice(shown)} />
         </Folded>
         <p class="entry-links">
-          {group && <span>Cause: {group.cause}</span>} <a href={`#${id}`}>Link to this</a>
+          {group && <span>Cause: {causeText(entry)}</span>} <a href={`#${id}`}>Link to this</a>
         </p>
       </div>
+      {entry.animation && <Animation frames={entry.animation} labels={page.labels} />}
       {hasPictures(entry) || entry.diff ? (
         <Pictures entry={entry} labels={page.labels} />
       ) : (
@@ -359,6 +411,25 @@ function Folded({
     <details>
       <summary>{counted(count, noun)}</summary>
       {children}
+    </details>
+  );
+}
+
+/** For a reader who wants less motion, page.tsx folds it. */
+function Animation({ frames, labels }: { frames: Picture[]; labels: Labels }): JSX.Element {
+  const [{ width, height }] = frames;
+  const caption = `${labels.expected} on the left, and ${labels.actual} on the right`.toLowerCase();
+  return (
+    <details class="animation" open>
+      <summary class="animation-head">In motion: {caption}</summary>
+      <img
+        class="ground"
+        alt={caption}
+        width={width}
+        height={height}
+        style={{ '--w': width, '--h': height }}
+        src={pngUrl(encodeApng(frames, 1))}
+      />
     </details>
   );
 }

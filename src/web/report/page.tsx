@@ -19,7 +19,7 @@ function readEntries(): Entry[] {
     Array.from(document.querySelectorAll<HTMLElement>('[data-entry]'), (row) => [row.dataset.entry, row]),
   );
   return Array.from(document.querySelectorAll<HTMLElement>('[data-status]'), (element) => {
-    const parts = element.querySelectorAll('h3, .findings, .message, .causes');
+    const parts = element.querySelectorAll('h3, .entry-view, .findings, .message, .causes');
     const texts = Array.from(parts.length > 0 ? parts : [element], ({ textContent }) => textContent);
     const { status = '', cause = '' } = element.dataset;
     return { element, row: rows.get(element.id), status, text: searchable([status, cause, ...texts].join(' ')) };
@@ -28,7 +28,9 @@ function readEntries(): Entry[] {
 
 /** A value that is kept in the page's address, after the `?`. The part after `#` names an entry. */
 function useAddress(key: string): [string, (value: string) => void] {
-  const [value, setValue] = useState(() => new URLSearchParams(location.search).get(key) ?? '');
+  const read = (): string => new URLSearchParams(location.search).get(key) ?? '';
+  const [value, setValue] = useState(read);
+  useLayoutEffect(() => addEventListener('popstate', () => setValue(read())), []);
   function change(next: string): void {
     setValue(next);
     const url = new URL(location.href);
@@ -63,7 +65,7 @@ function Filters({ entries }: { entries: Entry[] }): JSX.Element {
     showOnly(entries, shown);
     for (const { element, row } of entries) row?.toggleAttribute('hidden', element.hasAttribute('hidden'));
     document.querySelector('.overview')?.toggleAttribute('hidden', !shown.some(({ row }) => row));
-    document.querySelector('.groups')?.toggleAttribute('hidden', shown.length < entries.length);
+    document.querySelector('.lead')?.toggleAttribute('hidden', shown.length < entries.length);
     if (shown.length <= MOST_OPENED) for (const { element } of shown) open(element);
     mount('no-match', shown.length === 0 && <NoMatch onClear={clear} />);
   });
@@ -139,6 +141,12 @@ startPage(() => {
   const observer = new IntersectionObserver(addViewers, { rootMargin: '150% 0px' });
   for (const entry of document.querySelectorAll('.entry:has(.comparison)')) observer.observe(entry);
   addEventListener('hashchange', () => goTo(location.hash));
+  // A link to where the page already is changes no address.
+  addEventListener('click', ({ target }) => {
+    if ((target as Element).closest('a')?.hash === location.hash) goTo(location.hash);
+  });
+  if (matchMedia('(prefers-reduced-motion: reduce)').matches)
+    for (const animation of document.querySelectorAll('.animation')) animation.removeAttribute('open');
   goTo(location.hash);
 });
 

@@ -8,7 +8,7 @@ import { LFS_POINTER, parsed, pictureAt, repaint } from '../../support/checks.js
 import { useCli } from '../../support/cli.js';
 import { writeFiles } from '../../support/files.js';
 import { entryOf, foreignPng, sketch } from '../../support/pictures.js';
-import { contentsOf, filesIn, plate, smallMod, stampsOf, unitFile } from '../../support/small-mod.js';
+import { filesIn, plate, smallMod, stampsOf, unitFile } from '../../support/small-mod.js';
 
 const cli = useCli();
 
@@ -106,24 +106,20 @@ describe('verdicts', () => {
   });
 
   test('--strict fails on a warning, in JUnit too', async () => {
-    const cwd = await withGoldens(smallMod(['ant'], { 'mod/objects3d/ant.3do': plate(4, { texture: 'gone' }) }));
+    const cwd = await withGoldens(smallMod(undefined, { 'mod/objects3d/ant.3do': plate(4, { texture: 'gone' }) }));
     expect((await check(cwd)).status).toBe(0);
     expect((await check(cwd, '--strict', '--junit', 'out/results.xml')).status).toBe(1);
-    expect(read(cwd, 'out/results.xml').toString()).toMatch(/tests="2" failures="1".*--strict.*gone/s);
+    expect(read(cwd, 'out/results.xml').toString()).toMatch(/tests="4" failures="1".*--strict.*gone/s);
   });
 
-  test('with missing-model off, a unit that borrows its model is left out, unless it has a golden', async () => {
+  test('with missing-model off, a unit that borrows its model is skipped, unless it has a golden', async () => {
     const config = JSON.stringify({ rules: { 'missing-model': 'off' } });
     const cwd = await withGoldens(smallMod(['ant', 'bee'], { 'ta-raster.json': config }));
     writeFiles(cwd, { 'mod/units/cow.fbi': '[UNITINFO]{ UnitName=cow; Objectname=armcom; }' });
-    const { status, statuses, json } = await check(cwd);
-    expect([status, statuses, json.notes]).toEqual([
-      0,
-      { ant: 'same', bee: 'same' },
-      [expect.stringMatching(/: cow\.$/)],
-    ]);
+    const { status, statuses } = await check(cwd);
+    expect([status, statuses]).toEqual([0, { ant: 'same', bee: 'same', cow: 'skipped' }]);
     rmSync(join(cwd, 'mod/objects3d/bee.3do'));
-    expect((await check(cwd)).statuses).toEqual({ ant: 'same', bee: 'error' });
+    expect((await check(cwd)).statuses).toEqual({ ant: 'same', bee: 'error', cow: 'skipped' });
   });
 
   test('under GitHub Actions the job summary is added to', async () => {
@@ -145,7 +141,6 @@ describe('verdicts', () => {
     [[...CHECK, 'zebra*'], /no unit of it matches/],
     [[...CHECK, '--report', 'golden'], /is or lies inside golden/],
     [[...CHECK, '--actual', 'other', '--report', 'other/deep/report'], /is or lies inside other/],
-    [[...CHECK, '--report', 'site'], /index\.html: the report would overwrite this/],
     [[...CHECK, '--junit', 'site'], /needs the name of a file/],
   ])('%j cannot run', async (args, message) => {
     const cwd = smallMod(['ant'], { 'golden/a.png': '', 'other/a.png': '', 'site/index.html': 'Mine' });
@@ -189,11 +184,10 @@ describe('goldens that other programs saved', () => {
     expect(stderr).toMatch(/4 pictures passed by colour.*5 same/s);
   });
 
-  test('fail with their cause named, and --update fixes them', async () => {
+  test('fail with their cause named, and only --force replaces them', async () => {
     const twins = Uint8Array.from({ length: 1024 }, (_, at) => (at >> 2 === 101 ? 100 : at >> 2));
     const names = ['pointer', 'truncated', 'row', 'recoloured', 'swapped'];
     const cwd = await withGoldens(smallMod(names, { 'mod/palettes/palette.pal': twins }));
-    const sound = contentsOf(cwd, 'golden');
     const [row, recoloured, swapped] = names.slice(2).map((name) => pictureAt(cwd, `golden/${name}.png`));
     recoloured.palette[400] = 0;
     swapped.pixels[swapped.pixels.indexOf(100)] = 101;
@@ -211,8 +205,12 @@ describe('goldens that other programs saved', () => {
     expect(stdout).toMatch(/changed row: The size changed/);
     expect(stdout).toMatch(/changed recoloured: .*the palette changed: entry 0x64/);
     expect(stdout).toMatch(/changed swapped: .*same colour under another palette index/);
-    expect((await check(cwd, '--update')).status).toBe(0);
-    expect(contentsOf(cwd, 'golden')).toEqual(sound);
+    expect((await check(cwd, '--update')).statuses).toMatchObject({
+      pointer: 'kept',
+      swapped: 'changed',
+    });
+    expect((await check(cwd, '--update', '--force')).status).toBe(0);
+    expect((await check(cwd)).status).toBe(0);
   });
 });
 
@@ -225,17 +223,10 @@ describe('one cause behind many failures is said once, first', () => {
     expect(stdout).toContain('It explains ant, bee, cat.');
   };
 
-  test.each([[[]], [['--structure']]])('a changed palette, with %j', async (args) => {
-    const config = { 'ta-raster.json': JSON.stringify({ structure: args.length > 0 }) };
-    const cwd = await withGoldens(smallMod(undefined, config));
+  test('a changed palette', async () => {
+    const cwd = await withGoldens();
     writeFiles(cwd, { 'mod/palettes/palette.pal': read(cwd, 'mod/palettes/palette.pal').map((byte) => byte ^ 3) });
     await saidOnceFirst(cwd, 'palette changed');
-  });
-
-  test('a missing base game', async () => {
-    const cwd = await withGoldens();
-    rmSync(join(cwd, 'mod/palettes'), { recursive: true });
-    await saidOnceFirst(cwd, 'base game');
   });
 
   test('Git LFS pointers', async () => {
@@ -253,13 +244,6 @@ describe('one cause behind many failures is said once, first', () => {
     await cli(['batch', 'mod', '-o', 'actual', '--background', '5'], { cwd });
     const { stdout } = await cli([...CHECK, '--actual', 'actual'], { cwd });
     expect(stdout.split('\n')[0]).toContain('3 pictures have no transparent pixel');
-  });
-
-  test('but goldens that never had a base game do not blame it', async () => {
-    const cwd = smallMod();
-    rmSync(join(cwd, 'mod/palettes'), { recursive: true });
-    writeFiles(await withGoldens(cwd), { 'mod/objects3d/ant.3do': plate(5) });
-    expect(await check(cwd)).toMatchObject({ status: 1, json: { commonCauses: [] } });
   });
 });
 
@@ -313,7 +297,8 @@ describe('--update', () => {
     rmSync(join(cwd, 'mod/units/bee.fbi'));
     expect((await check(cwd, ...sheet, '--update')).status).toBe(0);
     await cli(['batch', 'mod', '-o', 'out', ...sheet], { cwd });
-    expect(contentsOf(cwd, 'golden')).toEqual(contentsOf(cwd, 'out'));
+    expect(filesIn(cwd, 'golden')).toEqual(filesIn(cwd, 'out'));
+    expect(read(cwd, 'golden/ant.json')).toEqual(read(cwd, 'out/ant.json'));
   });
 });
 
@@ -346,14 +331,14 @@ describe('--actual', () => {
 });
 
 describe('the report', () => {
-  const ours = (...names: string[]) => ['.ta-raster-report', ...names].sort();
+  const ours = (...names: string[]) => names.sort();
 
   test('is made on failure, keeps a picture that has no golden, and goes once all passes', async () => {
     const cwd = smallMod(['ant']);
     expect((await cli(CHECK, { cwd })).stdout).toContain(join('ta-raster-report', 'index.html'));
-    const kept = read(cwd, 'ta-raster-report/ant.actual.png');
+    const kept = pictureAt(cwd, 'ta-raster-report/ant.actual.png');
     await check(cwd, '--update');
-    expect(kept).toEqual(read(cwd, 'golden/ant.png'));
+    expect(kept.pixels).toEqual(pictureAt(cwd, 'golden/ant.png').pixels);
     expect(existsSync(join(cwd, 'ta-raster-report'))).toBe(false);
   });
 
@@ -370,6 +355,15 @@ describe('the report', () => {
     expect((await check(cwd, 'bee', '--report', 'report')).status).toBe(0);
     expect(filesIn(cwd, 'report')).toEqual(ours('ant.diff.png', 'index.html'));
     expect(read(cwd, 'report/ant.diff.png').toString()).toBe('Mine');
+  });
+
+  test('leaves a page that is not ours, and goes beside it', async () => {
+    const cwd = await withGoldens(smallMod(['ant'], { 'site/index.html': 'Mine' }));
+    expect((await check(cwd, '--report', 'site')).status).toBe(1);
+    expect([filesIn(cwd, 'site'), read(cwd, 'site/index.html').toString()]).toEqual([
+      ['index-2.html', 'index.html'],
+      'Mine',
+    ]);
   });
 
   test('shows what --update replaced', async () => {

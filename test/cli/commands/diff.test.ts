@@ -49,12 +49,12 @@ test('folders are compared throughout, in any letter case, into a report', async
   const { status, statuses } = await diff(cwd, 'a', 'b', '-o', 'report');
   expect(status).toBe(1);
   expect(statuses).toEqual({ bad: 'error', 'deep/tank': 'changed', gone: 'obsolete', more: 'new', same: 'same' });
-  expect(filesIn(cwd, 'report')).toEqual(['.ta-raster-report', 'deep.tank.diff.png', 'index.html']);
+  expect(filesIn(cwd, 'report')).toEqual(['deep.tank.diff.png', 'index.html']);
   await diff(cwd, 'a', 'b', '-o', 'pages/one.html');
   expect(filesIn(cwd, 'pages')).toEqual(['one.html']);
   expect(readFileSync(join(cwd, 'pages/one.html'))).toEqual(readFileSync(join(cwd, 'report/index.html')));
   expect((await diff(cwd, 'a', 'a', '-o', 'report')).status).toBe(0);
-  expect(filesIn(cwd, 'report')).toEqual(['.ta-raster-report', 'index.html']);
+  expect(filesIn(cwd, 'report')).toEqual(['index.html']);
 });
 
 test.skipIf(process.platform === 'win32')('a link leads neither in circles nor to overwriting a picture', async () => {

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -8,7 +8,7 @@ import { gltfOf, imageOf } from '../../gltf/scenes.js';
 import { parsed, pictureAt } from '../../support/checks.js';
 import { useCli } from '../../support/cli.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
-import { changedSample, commit, git } from '../../support/repository.js';
+import { changedSample, commit, git, lfsTest, withLfs } from '../../support/repository.js';
 import { plate, smallMod, stampsOf, unitFile } from '../../support/small-mod.js';
 
 const cli = useCli();
@@ -32,6 +32,7 @@ test('it reports exactly the subjects that a commit affects, on any number of th
     'new unit twin',
     'changed unit walker',
     'changed feature wreck',
+    'changed scene landing',
   ]);
   expect([of.radar.changes, of.boat.changes]).toEqual([['objects3d/radar.3do'], ['texture steel19x4a']]);
   expect(pictureAt(changes).height).toBeGreaterThan(600);
@@ -116,19 +117,55 @@ test("a submodule is read at the revision's commit", async () => {
   });
 });
 
-test('a Git LFS pointer stands for its file, and one without its file stops the run', async () => {
-  const hashOf = (half: number) => createHash('sha256').update(plate(half)).digest('hex');
-  const pointer = (half: number) => `version https://git-lfs.github.com/spec/v1\noid sha256:${hashOf(half)}\nsize 1\n`;
-  const cwd = commit(
-    smallMod(['ant', 'bee'], { 'mod/objects3d/ant.3do': pointer(3), 'mod/objects3d/bee.3do': pointer(4) }),
-  );
-  writeFiles(cwd, { 'mod/objects3d/ant.3do': plate(3), 'mod/objects3d/bee.3do': plate(5) });
+test('the old side goes through the filters that git would run', async () => {
+  const cwd = smallMod(['ant', 'bee'], { '.gitattributes': '*.3do filter=packed\n' });
+  git(cwd, 'init', '--quiet');
+  git(cwd, 'config', 'filter.packed.clean', 'gzip -n');
+  git(cwd, 'config', 'filter.packed.smudge', 'gzip -d');
+  writeFiles(commit(cwd), { 'mod/objects3d/bee.3do': plate(3) });
+  utimesSync(join(cwd, 'mod/objects3d/ant.3do'), 1, 1);
+  const { found, of } = await review(cwd, 'mod');
+  expect([found, of.bee.pixels > 0]).toEqual([['changed unit bee'], true]);
+});
+
+lfsTest('a file in Git LFS is compared, and one that cannot be had stops the run', async () => {
+  const cwd = commit(withLfs(smallMod(['ant', 'bee'])));
+  writeFiles(cwd, { 'mod/objects3d/bee.3do': plate(3) });
+  const { found, of } = await review(cwd, 'mod');
+  expect([found, of.bee.pixels > 0]).toEqual([['changed unit bee'], true]);
+  rmSync(join(cwd, '.git/lfs/objects'), { recursive: true });
   expect(await review(cwd, 'mod')).toMatchObject({
     status: 2,
-    stderr: expect.stringMatching(/bee.3do.*git lfs fetch origin \w+/),
+    stderr: expect.stringMatching(/git lfs fetch origin \w+/),
   });
-  writeFiles(cwd, { [`.git/lfs/objects/${hashOf(4).replace(/(..)(..)/, '$1/$2/$&')}`]: plate(4) });
-  expect((await review(cwd, 'mod')).found).toEqual(['changed unit bee']);
+});
+
+test('it compares with the point where the branches parted, unless two dots ask for the other end', async () => {
+  const cwd = commit(smallMod(['ant', 'bee']));
+  git(cwd, 'branch', 'topic');
+  writeFiles(cwd, { 'mod/objects3d/ant.3do': plate(9) });
+  git(commit(cwd), 'switch', '--quiet', 'topic');
+  writeFiles(cwd, { 'mod/objects3d/bee.3do': plate(3) });
+  const against = async (name: string) => (await review(cwd, 'mod', '--against', name)).found;
+  for (const name of ['main', 'main...']) expect(await against(name)).toEqual(['changed unit bee']);
+  expect(await against('main..')).toEqual(['changed unit ant', 'changed unit bee']);
+  git(commit(cwd), 'merge', '--no-commit', 'main');
+  expect(await against('main')).toEqual(['changed unit bee']);
+});
+
+test("git's cure for another user's repository is passed on", async () => {
+  const env = { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1', GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
+  const run = await cli(['check', 'mod', '--against', 'HEAD'], { cwd: commit(smallMod()), env });
+  expect(run).toMatchObject({ status: 2, stderr: expect.stringMatching(/another user.*--add safe\.directory /) });
+});
+
+test('the temporary folder is removed, and no message names it', async () => {
+  const cwd = commit(smallMod(['ant', 'bee'], { 'mod/objects3d/bee.3do': 'cut' }));
+  writeFiles(cwd, { 'mod/objects3d/bee.3do': plate(3) });
+  const TMPDIR = tempFolder();
+  const { stdout } = await cli(['check', 'mod', '--against', 'HEAD'], { cwd, env: { TMPDIR }, ownProcess: true });
+  expect(stdout).toContain(`At HEAD: ${join('mod', 'objects3d', 'bee.3do')}`);
+  expect(readdirSync(TMPDIR)).toEqual([]);
 });
 
 test("a mod that has moved is found by the old config file, and drawn in today's looks", async () => {
@@ -171,7 +208,7 @@ test('a unit that is lost with a damaged file has not been removed', async () =>
   );
   writeFiles(cwd, { 'mod/units/bee.fbi': '', 'mod/cow.ufo': 'HAPI' });
   const { status, found, of } = await review(cwd, 'mod', '--allow-changes');
-  expect([status, found]).toEqual([1, ['error unit bee', 'error unit cow']]);
+  expect([status, found]).toEqual([1, ['error unit bee', 'error unit cow', 'skipped undefined cow.ufo']]);
   expect(of.cow.message).toMatch(/cow\.ufo, .*bee\.fbi, which is empty or cannot be read/);
 });
 
@@ -179,9 +216,9 @@ test('a new unit may borrow its model from a game that is not here', async () =>
   const cwd = commit(smallMod(['ant']));
   writeFiles(cwd, { 'mod/units/cow.fbi': unitFile('cow'), 'off.json': '{"rules":{"missing-model":"off"}}' });
   expect((await review(cwd, 'mod')).found).toEqual(['error unit cow']);
-  expect((await review(cwd, 'mod', '--config', 'off.json')).found).toEqual(['new unit cow']);
+  expect((await review(cwd, 'mod', '--config', 'off.json')).found).toEqual(['skipped unit cow']);
   rmSync(join(cwd, 'mod/palettes'), { recursive: true });
-  expect((await review(cwd, 'mod', 'cow')).found).toEqual(['new unit cow']);
+  expect((await review(cwd, 'mod', 'cow')).found).toEqual(['skipped unit cow']);
 });
 
 test('files that are only touched are read in place, and not fetched from git', async () => {
@@ -223,9 +260,10 @@ test('a shallow clone is told what to fetch, and that is enough', async () => {
   const origin = commit(smallMod(['ant']));
   git(origin, 'switch', '--quiet', '--create', 'topic');
   writeFiles(origin, { 'mod/objects3d/ant.3do': plate(9) });
-  const cwd = tempFolder();
-  git(cwd, 'clone', '--quiet', '--depth=1', pathToFileURL(commit(origin)).href, '.');
+  commit(origin);
   for (const revision of ['origin/main', 'HEAD~1']) {
+    const cwd = tempFolder();
+    git(cwd, 'clone', '--quiet', '--depth=1', pathToFileURL(origin).href, '.');
     const { status, stderr } = await review(cwd, 'mod', '--against', revision);
     expect(status).toBe(2);
     git(cwd, ...(/shallow clone. Run "git (.+?)"/.exec(stderr)?.[1].split(' ') ?? []));

@@ -3,7 +3,7 @@ import { attribute } from '../../../src/tools/check/causes.js';
 
 /** Every pixel differs. A word's first letter is its fill (t is a texture), and the whole word its face. */
 function attributed(...pixels: string[]) {
-  const suspectOf = (text: string) => ({ text, fill: text[0], isTextured: text[0] === 't' });
+  const suspectOf = (text: string) => ({ text, fill: text[0], textureFile: text[0] === 't' ? 'a.gaf' : undefined });
   return attribute(pixels.map((words) => ({ suspects: words.split(' ').map(suspectOf), pixels: 1 })));
 }
 
@@ -13,7 +13,6 @@ test('causes come largest first', () => {
       { pixels: 2, text: 'b1' },
       { pixels: 1, text: 'a1' },
     ],
-    commonTextures: [],
   });
 });
 
@@ -23,8 +22,7 @@ test('mixed pixels go to the fill that they have in common, even over several fa
       { pixels: 2, text: 't2' },
       { pixels: 1, text: 't1' },
     ],
-    commonTextures: ['t'],
-    textureSets: [['t']],
+    textureFile: 'a.gaf',
   });
 });
 
@@ -38,6 +36,6 @@ test('a long tail is summed up', () => {
   expect(causes.at(-1)).toEqual({ pixels: 51, text: '51 smaller causes' });
 });
 
-test('a common colour is no common texture', () => {
-  expect(attributed('a1', 'a2').commonTextures).toEqual([]);
+test('a texture file is suspected only if it went into nearly every pixel', () => {
+  expect(attributed('t1', 'a1', 't2').textureFile).toBeUndefined();
 });

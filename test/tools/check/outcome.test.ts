@@ -42,7 +42,7 @@ test("the job summary keeps a mod's text from becoming Markdown", () => {
 });
 
 test("the job summary stays within GitHub's limit", () => {
-  const results = Array(2000).fill(resultWith({ message: '&'.repeat(5000) }));
+  const results = Array.from({ length: 2000 }, () => resultWith({ message: '&'.repeat(5000) }));
   const summary = jobSummary(outcomeOf(results), Array(2000).fill('w'.repeat(5000)));
   expect(summary.length).toBeLessThan(2 ** 20);
   expect(summary).toContain('1950 more are not shown');
@@ -89,23 +89,24 @@ test.skipIf(process.platform === 'win32')('the accepting command names the progr
   expect(program([])).toMatch(/^.opt.node '/);
 });
 
-const repainted = (name: string, symptoms: object, pixels = 9) => resultWith({ name, file: name, pixels, symptoms });
+const changedBy = (name: string, files: string[], pixels = 9) =>
+  resultWith({ name, file: name, pixels, changes: files.map((file) => ({ file })) });
 
-test('a thumbnail whose pixels each show one of two changed textures has no cause of its own', () => {
-  const results = [
-    repainted('a', { commonTextures: ['red'] }),
-    repainted('b', { commonTextures: ['blue'] }),
-    repainted('both', { textureSets: [['steel', 'red'], ['blue']] }),
-    repainted('own', { textureSets: [['red'], ['steel']] }),
-  ];
-  const groups = groupByCause(outcomeOf(results)).map((group) => group.results.map(({ name }) => name));
-  expect(groups).toEqual([['a', 'both'], ['b'], ['own']]);
+test('a result is under each of its changed files, and the widest cause comes first', () => {
+  const results = [changedBy('both', ['a.3do', 'all.gaf']), changedBy('a', ['all.gaf']), changedBy('b', ['all.gaf'])];
+  const groups = groupByCause(outcomeOf(results)).map(({ cause, results }) => [cause, results.map(({ name }) => name)]);
+  expect(groups).toEqual([
+    ['all.gaf', ['both', 'a', 'b']],
+    ['a.3do', ['both']],
+  ]);
 });
 
-test('the terminal shows a small change with a cause of its own, however many larger ones share theirs', () => {
-  const sharers = Array.from({ length: 150 }, (_, at) => repainted(`u${at}`, { commonTextures: ['red'] }));
+test('the terminal and the job summary show a small change with a cause of its own among many larger ones', () => {
+  const sharers = Array.from({ length: 150 }, (_, at) => changedBy(`u${at}`, ['all.gaf']));
+  const outcome = outcomeOf([...sharers, changedBy('own', ['own.3do'], 1)]);
   const lines: string[] = [];
-  const printer = { print: (line: string) => lines.push(line) };
-  new OutcomeText(printer as never, outcomeOf([...sharers, repainted('own', {}, 1)]), {}).results();
-  expect(lines.slice(-2)).toEqual(['changed own: ', '51 more are not shown. --json lists them all.']);
+  new OutcomeText({ result: (line: string) => lines.push(line) } as never, outcome, {}).results();
+  const entries = lines.filter((line) => line.startsWith('changed'));
+  expect([entries.length, entries.at(-1)]).toEqual([100, 'changed own: ']);
+  expect(jobSummary(outcome, [])).toContain('| own | changed | 1 |');
 });

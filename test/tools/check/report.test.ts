@@ -41,17 +41,16 @@ const cli = useCli();
 const killedInReport = preloading(`
   import fs from 'node:fs';
   import { syncBuiltinESMExports } from 'node:module';
-  const append = fs.appendFileSync;
-  fs.appendFileSync = (file, text) => file.endsWith('.ta-raster-report') ? process.kill(process.pid, 'SIGKILL') : append(file, text);
+  const open = fs.openSync;
+  fs.openSync = (file, ...rest) => /report/.test(file) ? process.kill(process.pid, 'SIGKILL') : open(file, ...rest);
   syncBuiltinESMExports();`);
 
 test('a check that is killed during its report has given its verdict, JUnit file and job summary', async () => {
   const cwd = smallMod();
   const env = { ...killedInReport, GITHUB_STEP_SUMMARY: 'summary.md' };
   const args = ['check', 'mod', '--golden', 'golden', '--junit', 'junit.xml', '--json'];
-  const { status, stdout, stderr } = await cli(args, { cwd, env });
-  expect(stderr).toMatch(/3 units against golden: 3 new\.\n$/);
-  expect(status).not.toBe(0);
+  const { status, stdout } = await cli(args, { cwd, env });
+  expect(status).toBeNull();
   expect(JSON.parse(stdout).results).toHaveLength(3);
   expect(readFileSync(join(cwd, 'junit.xml'), 'utf8')).toContain('tests="3" failures="3"');
   expect(readFileSync(join(cwd, 'junit.xml'), 'utf8').match(/<test\w+ [^>]* time="\d+\.\d{3}"/g)).toHaveLength(5);

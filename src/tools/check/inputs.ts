@@ -1,0 +1,197 @@
+// What a subject is drawn from: whether two revisions of it are alike, and which files are to blame if they are not.
+
+import { platform } from '#platform';
+import type { GameFile } from '../../assets/game-files.js';
+import { storeOf } from '../../assets/store.js';
+import { isBattlefield, isModel, partsOf, type Subject } from '../../assets/subject.js';
+import { attempt } from '../../diagnostics/error.js';
+import { unicodeEscape } from '../../diagnostics/words.js';
+import { sameBytes } from '../../formats/bytes.js';
+import { foldCase } from '../../formats/text.js';
+import { Colors } from '../../model/colors.js';
+import type { Face } from '../../model/mesh.js';
+import type { Rewrite } from '../published-paths.js';
+
+/** The fields, at any depth, that say where something came from or what it is called. All others may be drawn. */
+const NOT_DRAWN = /^(files?|\w+File|sources|warnings|title|description|header|place)$/;
+
+/**
+ * The fields in which two revisions of a subject differ. The keys of a definition, its own or a part's, count as the
+ * one field `definition`: most of them, such as a cost, are never drawn. `asToday` rewrites the old side's paths.
+ */
+export function differingFields(before: Subject, now: Subject, asToday: Rewrite): string[] {
+  let keysDiffer = false;
+  // What has a file is shared, as a texture is by its faces.
+  const compared = new Map<object, object>();
+
+  function fieldIsSame(key: string, a: unknown, b: unknown): boolean {
+    if (key === 'definition') keysDiffer ||= !isSame(a, b);
+    return a === b || key === 'definition' || NOT_DRAWN.test(key) || isSame(a, b);
+  }
+
+  function isSame(a: unknown, b: unknown): boolean {
+    if (typeof a === 'string') return a === b || asToday(a) === b;
+    if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return Object.is(a, b) || typeof a === 'function';
+    if (Array.isArray(a))
+      return Array.isArray(b) && a.length === b.length && a.every((each, at) => isSame(each, b[at]));
+    if (ArrayBuffer.isView(a)) return ArrayBuffer.isView(b) && sameBytes(bytesOf(a), bytesOf(b));
+    if (a instanceof Map)
+      return b instanceof Map && a.size === b.size && [...a].every(([key, each]) => isSame(each, b.get(key)));
+    if (a instanceof Set) return b instanceof Set && isSame([...a], [...b]);
+    if (a instanceof Colors) return b instanceof Colors && digestOfColors(a) === digestOfColors(b);
+    if (compared.get(a) === b) return true;
+    if ('file' in a) compared.set(a, b);
+    if (keysOf(a, b).every((key) => fieldIsSame(key, fieldOf(a, key), fieldOf(b, key)))) return true;
+    compared.delete(a);
+    return false;
+  }
+
+  const fields = keysOf(before, now).filter((key) => !fieldIsSame(key, fieldOf(before, key), fieldOf(now, key)));
+  return keysDiffer ? [...fields, 'definition'] : fields;
+}
+
+const keysOf = (a: object, b: object): string[] => Object.keys({ ...a, ...b });
+const fieldOf = (object: object, key: string): unknown => (object as Record<string, unknown>)[key];
+const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
+
+export const facesOf = (subject: Subject): Face[] =>
+  isModel(subject) ? subject.mesh.pieces.flatMap(({ faces }) => faces) : [];
+
+export const haveSameBytes = (a: GameFile | undefined, b: GameFile | undefined): boolean =>
+  a && b ? attempt(() => a.size === b.size && sameBytes(a.read(), b.read())) === true : a === b;
+
+/**
+ * A checksum of each input, by game path and then by the part of the file that is used. The part '' is the whole file,
+ * and the path '' has the textures that are not found. Goldens keep this, so its form must not change.
+ */
+export type InputRecord = Record<string, Record<string, string>>;
+
+export function recordOf(subjects: readonly Subject[]): InputRecord {
+  const record: InputRecord = {};
+  function add(path: string, part: string, digest: string): void {
+    record[path] ??= {};
+    record[path][part] = digest;
+  }
+  for (const subject of subjects.flatMap((each) => [each, ...partsOf(each)])) {
+    const { kind, name, sources, definitionFile } = subject;
+    const pathOf = (shown: string | undefined): string => sources.find((file) => file.shown === shown)?.path ?? '';
+    for (const [textureName, texture] of new Map(facesOf(subject).map((face) => [face.textureName, face.texture]))) {
+      const digest = texture ? cached(texture, () => digestOf([texture.loops, texture.frames.map(imageOf)])) : '';
+      if (textureName) add(pathOf(texture?.file), `texture ${foldCase(textureName)}`, digest);
+    }
+    if (subject.kind === 'sprite') add(pathOf(subject.file), `sprite ${name}`, digestOf(spriteOf(subject)));
+    if (definitionFile === undefined || isBattlefield(subject)) continue;
+    add(pathOf(definitionFile), `${kind} ${name}`, digestOf([pathOf(subject.file), drawingKeysOf(subject)]));
+    add(pathOf(definitionFile), `keys of ${kind} ${name}`, digestOf([...subject.definition].sort()));
+  }
+  for (const file of subjects.flatMap(({ sources }) => sources)) record[file.path] ??= { '': digestOfFile(file) };
+  return record;
+}
+
+const imageOf = ({ width, ticks, pixels }: { width: number; ticks: number; pixels: Uint8Array }): unknown[] => [
+  width,
+  ticks,
+  pixels,
+];
+
+const spriteOf = ({ sprite }: Extract<Subject, { kind: 'sprite' }>): unknown =>
+  [sprite.body, sprite.shadow].map((sequence) =>
+    sequence?.frames.map(({ ticks, parts }) =>
+      parts.map((part) => [imageOf({ ...part, ticks }), part.originX, part.originY, part.coverage]),
+    ),
+  );
+
+function drawingKeysOf(subject: Subject): unknown {
+  if (!isModel(subject)) return [...subject.definition].filter(([key]) => /^(seqname|anim|shadtrans)/.test(key)).sort();
+  const traits = Object.entries(subject.traits).flatMap(([trait, holds]) => (holds ? trait : []));
+  return [traits.sort(), subject.projectile?.renderType, subject.projectile?.propeller];
+}
+
+const digests = new WeakMap<object, string>();
+
+function cached(of: object, make: () => string): string {
+  const digest = digests.get(of) ?? make();
+  digests.set(of, digest);
+  return digest;
+}
+
+function digestOf(value: unknown): string {
+  const text = JSON.stringify(value, (_, each) => (each instanceof Uint8Array ? platform.crc32(each) : each));
+  return platform.crc32(new TextEncoder().encode(text)).toString(36);
+}
+
+const digestOfColors = (colors: Colors): string =>
+  cached(colors, () => digestOf([colors.palette, colors.shade, colors.blend]));
+
+function digestOfFile(file: GameFile): string {
+  return cached(file, () => {
+    const bytes = attempt(() => new Uint8Array(file.read()));
+    if (!(bytes instanceof Uint8Array)) return '';
+    // Git gives a text the line ends of each machine.
+    return digestOf(bytes.includes(0) ? bytes : bytes.filter((byte) => byte !== 13));
+  });
+}
+
+/** For a PNG's text, which is ASCII. */
+export const recordText = (subjects: readonly Subject[]): string =>
+  JSON.stringify(recordOf(subjects)).replace(/[^ -~]/g, unicodeEscape);
+
+export function readRecord(text: string | undefined): InputRecord | undefined {
+  try {
+    const record: InputRecord = JSON.parse(text ?? '');
+    return Object.values(record).every((parts) => Object.keys(parts).length > 0) ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export interface Change {
+  /** A game path. */
+  file: string;
+  /** As in "texture armbadge", if the file holds many. */
+  part?: string;
+}
+
+/**
+ * The inputs that differ. Those that are only `possible` need not show, or came and went with another: the keys of a
+ * definition, a text that many subjects share, or a file that only one side uses. `hadFile` tells those from new files.
+ */
+export function changesSince(
+  record: InputRecord,
+  subjects: readonly Subject[],
+  hadFile: (path: string) => boolean = () => true,
+): { sure: Change[]; possible: Change[] } {
+  const { files, textures } = storeOf(subjects[0]);
+  const [before, now] = [record, recordOf(subjects)].map(inputsIn);
+  const changes = { sure: [] as Change[], possible: [] as Change[] };
+  for (const [key, { file, part }] of new Map([...before, ...now])) {
+    const [old, fresh] = [before.get(key), now.get(key)];
+    if (old?.digest === fresh?.digest) continue;
+    if (!old || !fresh) {
+      if (part === '') changes[(old ? files.find(file) : hadFile(file)) ? 'possible' : 'sure'].push({ file });
+    } else if (part.startsWith('texture ')) {
+      const holders = textures.holders(part.slice('texture '.length));
+      const isLost = old.file !== '' && !holders.some(({ path }) => path === old.file);
+      changes.sure.push({ file: isLost || file === '' ? old.file : file, part });
+    } else if (part.startsWith('keys of ') || (part === '' && file.endsWith('.tdf'))) changes.possible.push({ file });
+    else changes.sure.push({ file });
+  }
+  return changes;
+}
+
+/** A part is the same one in whichever file it lies. */
+function inputsIn(record: InputRecord): Map<string, Required<Change> & { digest: string }> {
+  return new Map(
+    Object.entries(record).flatMap(([file, parts]) =>
+      Object.entries(parts).map(([part, digest]) => [part || file, { file, part, digest }] as const),
+    ),
+  );
+}
+
+/** A subject, and the product that a look puts on its pad. */
+export function withProduct(subject: Subject, looks: readonly { product?: string }[]): Subject[] {
+  const names = new Set(looks.flatMap(({ product }) => product ?? []));
+  const products = [...names].map((name) => attempt(() => storeOf(subject).load(name, { kind: 'unit' })));
+  return [subject, ...products.flatMap((product) => ('kind' in product ? product : []))];
+}

@@ -1,0 +1,215 @@
+// Finds the view in which a change to a subject shows most.
+
+import { isDeepStrictEqual } from 'node:util';
+import { comparePictures } from '../../analysis/compare/compare.js';
+import { isBattlefield, isModel, type ModelSubject, type Subject } from '../../assets/subject.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import type { FullLook } from '../../look/look.js';
+import type { Pose } from '../../model/pose.js';
+import { ACTIONS, SETTLED_TICK } from '../../script/actions.js';
+import { simulate } from '../../views/model/simulate.js';
+import { applicable, renderLook, requestFor } from '../../views/render.js';
+
+/** A named still. */
+export interface Sight {
+  /** As in "walking, from behind". */
+  name: string;
+  look: FullLook;
+  /** For a change of movement: the frames around the still. */
+  animation?: FullLook;
+}
+
+/** Its look may have several frames and directions, each of which is a sight. */
+type Shot = Omit<Sight, 'animation'> & { moves?: boolean };
+
+export type Pair<Of extends Subject = Subject> = readonly [before: Of, now: Of];
+
+/**
+ * Goes from the plainest views to the rarest, and stops at the first round in which more than `maxPixels` differ.
+ * `fields` are those in which the two differ.
+ */
+export function findChange(pair: Pair, fields: readonly string[], maxPixels: number): Sight | undefined {
+  let best: { sight?: Sight; pixels: number } = { pixels: 0 };
+  for (const shots of rounds(pair, fields)) {
+    for (const shot of shots) {
+      const found = greatestIn(pair, shot);
+      if (found && found.pixels > best.pixels) best = found;
+    }
+    if (best.pixels > maxPixels) break;
+  }
+  return best.sight;
+}
+
+function* rounds(pair: Pair, fields: readonly string[]): Generator<Shot[]> {
+  const [before, now] = pair;
+  if (isModel(before) && isModel(now)) yield* modelRounds([before, now], fields);
+  else if (isBattlefield(now)) yield fields.includes('map') ? [STARTS, ...later(now)] : later(now);
+  else {
+    yield [{ name: '', look: {} }];
+    yield [{ name: 'with its shadow', look: { shadow: true } }];
+    yield [{ name: 'animated', look: { shadow: true, tick: 0, frames: 300 }, moves: true }];
+  }
+}
+
+const STARTS: Shot = { name: 'with its start positions', look: { size: 512, starts: true } };
+
+/** A whole map has too many pixels to animate, and what moves on it is reviewed as a subject of its own. */
+const later = ({ kind }: Subject): Shot[] =>
+  kind === 'scene' ? [{ name: 'later', look: { frames: 8, step: 7 }, moves: true }] : [];
+
+/** Each shows something that a unit on level ground does not. */
+const CONDITIONS: Shot[] = [
+  ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((team) => ({ name: `in the colour of team ${team}`, look: { team } })),
+  { name: 'with its shadow', look: { shadow: true } },
+  ...[-30, 30].flatMap((angle) => [
+    { name: 'tilted', look: { pitch: angle } },
+    { name: 'tilted', look: { bank: angle } },
+  ]),
+  ...[5, 50].map((built) => ({ name: 'being built', look: { built } })),
+  { name: 'cloaked', look: { cloaked: true, background: 0 } },
+  { name: 'under water', look: { submerged: 255 } },
+];
+
+/** A texel or a corner that shows from only a few of the 65,536 headings shows plainly at this size. */
+const CLOSE_UP: FullLook = { size: 320, samples: 1 };
+const SIDES = 8;
+const MANY_SIDES = 64;
+
+function* modelRounds(pair: Pair<ModelSubject>, fields: readonly string[]): Generator<Shot[]> {
+  const around = (directions: number) => (shot: Shot) => ({
+    ...shot,
+    look: { heading: 180, directions, ...shot.look },
+  });
+  const standing: Shot = { name: '', look: {} };
+  const activities = activitiesOf(pair[1].script ? pair[1] : pair[0]);
+  const mayMoveAnew = fields.includes('script') || fields.includes('traits');
+  const moves = mayMoveAnew ? activities.map((activity) => changedMoments(pair, activity)) : [];
+
+  yield [standing, ...moves.flatMap((moments) => spread(moments, 6))].map(around(SIDES));
+  for (const moments of moves) yield spread(moments, 48).map(around(MANY_SIDES / 2));
+  if (fields.every((field) => field === 'script' || field === 'definition')) {
+    yield moves.flatMap((moments) => spread(moments, 6).map(closeUp).map(around(SIDES)));
+    return;
+  }
+
+  yield [around(MANY_SIDES)(standing)];
+  const poses = distinctMoments(pair[1], activities);
+  // Each pose is seen from other headings than the last.
+  const turned = (shot: Shot, at: number): Shot => ({ ...shot, look: { ...shot.look, heading: (at * 17) % 45 } });
+  yield poses
+    .flatMap((moments) => spread(moments, 16))
+    .map(turned)
+    .map(around(SIDES));
+  for (const condition of CONDITIONS) yield [around(SIDES)(condition)];
+  yield [{ name: 'animated', look: { frames: 64, directions: 4 }, moves: true }].map(around(SIDES));
+  yield [around(2 * SIDES)(closeUp(standing))];
+  yield poses
+    .flatMap((moments) => spread(moments, 4))
+    .map(turned)
+    .map(closeUp)
+    .map(around(SIDES));
+}
+
+const closeUp = ({ name, look }: Shot): Shot => ({ name: named(name, 'close up'), look: { ...look, ...CLOSE_UP } });
+const named = (...parts: string[]): string => parts.filter(Boolean).join(', ');
+
+/** Some of them, evenly spaced, with the first and the last. */
+function spread<T>(all: readonly T[], count: number): T[] {
+  if (all.length <= count) return [...all];
+  return Array.from({ length: count }, (_, at) => all[Math.round((at * (all.length - 1)) / (count - 1))]);
+}
+
+const DOING: Record<string, string> = {
+  activate: 'switching on',
+  deactivate: 'switching off',
+  aim: 'aiming',
+  fire: 'firing',
+  build: 'building',
+  die: 'dying',
+};
+
+/** Each starts at its `tick`. The first is standing. */
+function activitiesOf({ script, traits }: ModelSubject): Shot[] {
+  if (!script) return [];
+  const walks = script.pieceNames.some((piece) => /leg|thigh|foot|knee|shin/i.test(piece));
+  const moving = traits.canFly ? 'flying' : walks ? 'walking' : 'moving';
+  return [
+    { name: 'standing', look: { tick: SETTLED_TICK, frames: WATCHED_TICKS } },
+    ...ACTIONS.map((action) => ({
+      name: action === 'move' ? moving : (DOING[action] ?? action),
+      look: { action, tick: 0, frames: WATCHED_TICKS },
+    })),
+    { name: 'newly made', look: { tick: 0, frames: SETTLED_TICK } },
+    { name: 'being built', look: { built: 50, tick: 0, frames: SETTLED_TICK } },
+  ];
+}
+
+/** Twenty seconds hold several cycles of nearly any action. */
+const WATCHED_TICKS = 600;
+
+function posesOf(subject: ModelSubject, { look }: Shot): Pose[] {
+  const states = attempt(() => simulate(requestFor(subject, look)).states);
+  return states instanceof TaRasterError ? [] : states.map(({ unit }) => unit.pose);
+}
+
+function momentOf({ name, look: { frames, tick = 0, ...look } }: Shot, frame: number): Shot {
+  return { name, look: { ...look, tick: tick + frame }, moves: true };
+}
+
+const keyOf = (pose: Pose): string =>
+  pose.map(({ move, turn, visible, cached, shaded }) => `${move} ${turn} ${+visible}${+cached}${+shaded}`).join();
+
+/** The ticks of an activity at which the two are posed differently, each such pair of poses once. */
+function changedMoments(pair: Pair<ModelSubject>, activity: Shot): Shot[] {
+  const [before, now] = pair.map((subject) => posesOf(subject, activity).map(keyOf));
+  const seen = new Set<string>();
+  const isNew = (key: string): boolean => !seen.has(key) && !!seen.add(key);
+  return now.flatMap((key, at) => (key !== before[at] && isNew(key + before[at]) ? momentOf(activity, at) : []));
+}
+
+/** For each activity, the ticks at which the subject is posed as in none before. */
+function distinctMoments(subject: ModelSubject, activities: Shot[]): Shot[][] {
+  const seen = new Set<string>();
+  const isNew = (key: string): boolean => !seen.has(key) && !!seen.add(key);
+  return activities.map((activity) =>
+    posesOf(subject, activity).flatMap((pose, at) =>
+      isNew(keyOf(pose)) ? { ...momentOf(activity, at), moves: false } : [],
+    ),
+  );
+}
+
+/** By heading, from 0. */
+const SIDE_NAMES = [
+  'behind',
+  'the rear left',
+  'the left',
+  'the front left',
+  'the front',
+  'the front right',
+  'the right',
+  'the rear right',
+];
+const ANIMATION = { lead: 45, frames: 90 };
+
+function greatestIn(pair: Pair, shot: Shot): { sight: Sight; pixels: number } | undefined {
+  const { look, moves } = shot;
+  if (!isDeepStrictEqual(applicable(pair[1].kind, look).look, look)) return undefined;
+  // A view that is too large on either side shows nothing.
+  const drawn = attempt(() => pair.map((subject) => renderLook(subject, look).pictures));
+  if (drawn instanceof TaRasterError) return undefined;
+  const counts = drawn[0].map((picture, at) => comparePictures(picture, drawn[1][at], { mode: 'golden' }).pixels);
+  const pixels = Math.max(...counts);
+  if (pixels === 0) return undefined;
+
+  const { frames: frameCount = 1, step = 1, directions, ...still } = look;
+  const [at, frames] = [counts.indexOf(pixels), Number(frameCount)];
+  if (frames > 1) still.tick = requestFor(pair[1], look).timeline.tick + (at % frames) * step;
+  let { name } = shot;
+  if (directions) {
+    still.heading = (Number(look.heading) + (Math.floor(at / frames) * 360) / directions) % 360;
+    name = named(name, `from ${SIDE_NAMES[Math.round(still.heading / 45) % SIDES]}`);
+  }
+  const start = Math.max(0, (still.tick ?? 0) - ANIMATION.lead);
+  const animation = moves ? { ...still, tick: start, frames: ANIMATION.frames } : undefined;
+  return { sight: { name, look: still, animation }, pixels };
+}
