@@ -1,6 +1,7 @@
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Report } from '../diagnostics/finding.js';
 import { checkLimit, type Limit } from '../diagnostics/limits.js';
+import { lfsPointerError } from '../formats/lfs.js';
 import { type Folder, isFolder, type StoredFile } from './folder.js';
 import { gameFolderName, isBulkFolder, type Layer, type Mount } from './layers.js';
 import { extensionOf, nameKey } from './names.js';
@@ -63,7 +64,10 @@ export class GameFile {
 
   read(): Uint8Array {
     checkLimit(LIMIT_OF.get(extensionOf(this.path)) ?? 'textureFileBytes', this.size, this.shown);
-    return this.stored.read();
+    const bytes = this.stored.read();
+    const pointer = lfsPointerError(bytes, this.shown);
+    if (pointer) throw pointer;
+    return bytes;
   }
 }
 

@@ -1,4 +1,5 @@
 // PNG, in this order: chunks, the header, our text chunks, writing, reading, and files that are no PNG.
+
 import { isomorphicDecode, isomorphicEncode, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { platform } from '#platform';
 import { fileError, TaRasterError, usageError } from '../diagnostics/error.js';
@@ -6,6 +7,7 @@ import type { Finding } from '../diagnostics/finding.js';
 import { checkPictureSize } from '../diagnostics/limits.js';
 import { unicodeEscape } from '../diagnostics/words.js';
 import { concatBytes, isBytes, sameBytes } from './bytes.js';
+import { lfsPointerError } from './lfs.js';
 import { checkPicture, type Picture, type Point } from './picture.js';
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
@@ -504,12 +506,7 @@ const OTHER_FORMATS: [RegExp, string][] = [
 function notPngError(bytes: Uint8Array, file: string): TaRasterError {
   const start = String.fromCharCode(...bytes.subarray(0, 64));
   const format = OTHER_FORMATS.find(([pattern]) => pattern.test(start))?.[1];
-  if (/^version https:\/\/(git-lfs|hawser)/.test(start)) {
-    const advice = 'Run `git lfs pull`, or in GitHub Actions check out with `lfs: true`.';
-    const message = `${file}: this is a Git LFS pointer, not the PNG itself. ${advice}`;
-    return new TaRasterError('malformed', message, { file, reason: 'lfs-pointer' });
-  }
-  if (format === undefined) return fileError('malformed', file, problemOf(start));
+  if (format === undefined) return lfsPointerError(bytes, file) ?? fileError('malformed', file, problemOf(start));
   return fileError('unsupported', file, `this is ${format} picture, not a PNG. Save the original as a PNG.`);
 }
 

@@ -1,11 +1,15 @@
 // A picture that is drawn from stand-ins, or from a damaged file, is not a result.
 
+import { statSync } from 'node:fs';
 import { hasModel } from '../assets/kinds.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import type { RuleName } from '../diagnostics/rules.js';
+import { lfsPointerError, MOST_POINTER_BYTES } from '../formats/lfs.js';
+import { isFile } from '../host/places.js';
+import { readIfPresent } from '../host/read.js';
 import { type Acceptance, isAccepted, isOff } from './acceptance.js';
 
 /** Stops a run that seems to lack the game, before it writes anything. `subjects` are those that it will draw. */
@@ -60,6 +64,17 @@ function lackOf(store: AssetStore, { name, kind }: SubjectName): Finding[] | und
   if (subject instanceof TaRasterError) return undefined;
   const missing = subject.warnings.filter(({ rule }) => rule === 'missing-texture');
   return missing.length > 0 ? [...subject.warnings.filter(({ rule }) => rule === 'damaged-texture'), ...missing] : [];
+}
+
+/** A pointer is a fault of the checkout and not of the mod, so a baseline must not come to accept it. */
+export function refusePointers(findings: readonly Finding[], { allowMissing }: Acceptance): void {
+  if (allowMissing) return;
+  for (const file of new Set(findings.flatMap((finding) => finding.file ?? []))) {
+    const isSmall = isFile(file) && statSync(file).size <= MOST_POINTER_BYTES;
+    const bytes = isSmall && attempt(() => readIfPresent(file));
+    const pointer = bytes instanceof Uint8Array && lfsPointerError(bytes, file);
+    if (pointer) throw pointer;
+  }
 }
 
 const DAMAGED: RuleName[] = [

@@ -56,6 +56,3 @@ export const stampsOf = (...parts: string[]) =>
 export const preloading = (code: string) => ({
   NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(code)}`,
 });
-
-/** What a checkout without Git LFS has in a file's place. */
-export const LFS_POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 12345\n`;

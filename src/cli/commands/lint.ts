@@ -11,7 +11,7 @@ import { annotation } from '../../tools/check/annotations.js';
 import { appendJobSummary, isInJob, lintSummary } from '../../tools/check/job-summary.js';
 import { rootsOf, withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
 import { printSkipped, type Range, type Skipped, skippedFor, unreadIn } from '../../tools/skipped.js';
-import { refuseStandIns } from '../../tools/stand-ins.js';
+import { refusePointers, refuseStandIns } from '../../tools/stand-ins.js';
 import { type Command, exitStatus, type Invocation } from '../command.js';
 import { FILE_FLAGS } from '../keys.js';
 import { acceptanceOf, saveOutput } from '../saving.js';
@@ -57,6 +57,7 @@ function run(invocation: Invocation): Promise<number> {
     let isSaved = false;
     if (flags.update) {
       refuseStandIns(store, report.subjects, acceptanceOf(invocation, baseline));
+      refusePointers([...report.findings, ...store.warnings], options);
       const today = todaysBaseline(invocation, store, report);
       const updated = isWhole ? today : today.over(baseline);
       isSaved = await saveOutput(invocation, {
