@@ -1,10 +1,11 @@
 // The tables of the docs that come from the code. Each follows a line such as <!-- npm run generate: limits -->.
 
 import { readdirSync, readFileSync } from 'node:fs';
+import { ALL_RULES, holdsFor } from '../src/analysis/lint/rules.js';
 import type { Command } from '../src/cli/command.js';
 import { CONFIG_KEYS, KEYS } from '../src/cli/keys.js';
 import { LIMITS } from '../src/diagnostics/limits.js';
-import { holdsFor, isRuleName, RULES } from '../src/diagnostics/rules.js';
+import type { RuleName } from '../src/diagnostics/rules.js';
 import { grouped } from '../src/diagnostics/words.js';
 import { flag } from '../src/formats/value-types.js';
 import { isOptionName, LOOK_KEYS, LOOK_OPTIONS } from '../src/look/options.js';
@@ -72,15 +73,17 @@ const limitsTable = (): string =>
     Object.values(LIMITS).map(({ most, of }) => [grouped(most), of]),
   );
 
+const isRuleName = (name: string): name is RuleName => Object.hasOwn(ALL_RULES, name);
+
 /** The page has the words about each rule. Which rules there are, their severity and their engine come from the code. */
 function withRules(page: string): string {
   const row = /^\| `([a-z-]+)` \| (?:error|warning|note) \| (?:TA: )?(.*\n)/gm;
   const described = new Set(Array.from(page.matchAll(row), ([, rule]) => rule));
-  const missing = Object.keys(RULES).filter((rule) => !described.has(rule));
+  const missing = Object.keys(ALL_RULES).filter((rule) => !described.has(rule));
   if (missing.length > 0) throw new Error(`docs/lint.md needs a row that explains ${missing.join(', ')}.`);
   return page.replace(row, (_, rule: string, words: string) =>
     isRuleName(rule)
-      ? `| \`${rule}\` | ${RULES[rule].severity} | ${holdsFor('spring', rule) ? '' : 'TA: '}${words}`
+      ? `| \`${rule}\` | ${ALL_RULES[rule].severity} | ${holdsFor('spring', rule) ? '' : 'TA: '}${words}`
       : '',
   );
 }

@@ -5,7 +5,7 @@ import type { Design, GroundDesign, UnitDesign } from './design.js';
 import { FEATURES } from './features.js';
 import { paletteFile } from './palette.js';
 import { partsOf, pieceOf, withGroundPlate } from './parts.js';
-import { tdfSection } from './tdf.js';
+import { type Fields, tdfSection } from './tdf.js';
 import { TextureSet } from './textures.js';
 import { aircraft } from './units/aircraft.js';
 import { boat } from './units/boat.js';
@@ -31,12 +31,16 @@ function modelFile(design: Design | GroundDesign, textures: TextureSet): Uint8Ar
 function unitFile({ name, footprint, fields }: UnitDesign): string {
   const [FootprintX, FootprintZ] = footprint;
   const usual = { UnitName: name, Version: 3.1, ObjectName: name, FootprintX, FootprintZ };
+  const ofBody: Fields = fields.BMcode === 0 ? { YardMap: 'o' } : { CanStop: 1, CanPatrol: 1 };
+  const orders = 'Weapon1' in fields && { CanAttack: 1 };
   return tdfSection('UNITINFO', {
     ...usual,
     ZBuffer: 1,
     ExplodeAs: 'blast',
     SightDistance: 320,
     BuildTime: 3000,
+    ...ofBody,
+    ...orders,
     ...fields,
   });
 }

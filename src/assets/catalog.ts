@@ -2,8 +2,9 @@
 
 import { attempt, type TaRasterError } from '../diagnostics/error.js';
 import type { Finding, FindingLog } from '../diagnostics/finding.js';
+import type { TdfKeys } from '../formats/tdf.js';
 import { readTdf, type TdfSection } from '../formats/tdf.js';
-import { NOT_ASCII } from '../formats/text.js';
+import { foldCase, NOT_ASCII } from '../formats/text.js';
 import { BARE_MODEL_TRAITS, type ProjectileTraits, type Traits } from '../model/traits.js';
 import type { AssetRules } from './engines.js';
 import type { GameFile, GameFiles } from './game-files.js';
@@ -92,9 +93,18 @@ export function reportMisreadNames(names: string, findings: readonly Finding[], 
     if (finding.rule === 'text-encoding' && finding.severity === 'note') log.report(finding);
 }
 
+/** Whether a `;` is missing in this section, so that one of its values holds the next field as well. */
+export function spoilsValue({ rule, keys = [] }: Finding, { fields }: TdfKeys): boolean {
+  const [lost, spoilt] = keys;
+  const value = rule === 'lost-key' && fields.get(spoilt);
+  return !!value && value.includes('=') && foldCase(value).includes(lost);
+}
+
 /** Whether a file is empty, and so defines nothing. Unless it hides another, a failed save is the likely cause. */
-export function isEmptyDefinition(file: GameFile, log: FindingLog): boolean {
-  if (file.isEmpty && file.hides.length === 0) {
+export function isEmptyDefinition(file: GameFile, { files, rules, log }: CatalogContext): boolean {
+  const mayHideUnseen = (): boolean =>
+    files.hasVendoredLayer || (rules.buildsOnBaseGame && rules.paletteFiles(files).length === 0);
+  if (file.isEmpty && file.hides.length === 0 && !mayHideUnseen()) {
     const message = `${file.shown}: the file is empty, and hides no file beneath it. Restore it, or remove it.`;
     log.report({ rule: 'unreadable-file', severity: 'note', message, file: file.shown });
   }

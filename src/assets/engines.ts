@@ -33,6 +33,8 @@ export interface AssetRules extends MountRules {
   withoutScript: { severity: Finding['severity']; consequence: string };
   /** Whether a mod may leave its models and scripts to the base game. */
   buildsOnBaseGame: boolean;
+  /** The names of the sections of moveinfo.tdf that count. */
+  movementClassName: RegExp;
   /** Whether build menus are TA's GUI and download files. */
   hasMenus: boolean;
   bodyOf(unit: TdfSection): Pick<Traits, 'structure' | 'keyPlane'>;
@@ -63,6 +65,7 @@ const TA: AssetRules = {
   scriptOf: (unitName) => `${unitName}.cob`,
   withoutScript: { severity: 'error', consequence: 'The game crashes on such a unit' },
   buildsOnBaseGame: true,
+  movementClassName: /^class([12]?\d|3[01])$/i,
   hasMenus: true,
   bodyOf: (unit) => ({ structure: (tdfInteger(unit, 'bmcode') & 255) === 0, keyPlane: tdfFlag(unit, 'zbuffer') }),
   textureSources: (files) => gafSources(files, (path) => path === LOGOS),
@@ -99,6 +102,7 @@ const KINGDOMS: AssetRules = {
     layer.layers[0].mounts.some(({ format }) => format === 'hpi2') || texturePalettes(layer).length > 0,
   archiveOrder: ['hpi', 'ufo', 'ccx', 'gp3'],
   newestWins: true,
+  movementClassName: /./,
   hasMenus: false,
   withoutScript: { severity: 'warning', consequence: 'The game needs one for every unit' },
   bodyOf: laterEngineBody,
@@ -164,6 +168,7 @@ const SPRING: AssetRules = {
   scriptOf: (unitName, unit) => unit.fields.get('script') || `${unitName}.cob`,
   withoutScript: { severity: 'warning', consequence: 'In the game such a unit can neither aim nor build' },
   buildsOnBaseGame: false,
+  movementClassName: /./,
   hasMenus: false,
   bodyOf: laterEngineBody,
   // The engine brings TA's own textures with it, so those of a base game stand in for them.

@@ -102,6 +102,10 @@ export class GameFiles {
     this.layers = layers.map((layer) => ({ ...layer, mounts: layer.mounts.toSorted((a, b) => rank(a) - rank(b)) }));
   }
 
+  get hasVendoredLayer(): boolean {
+    return this.layers.some(({ isVendored }) => isVendored);
+  }
+
   /** The file at a game path, in any letter case. An empty file counts as absent, and nothing beneath it shows. */
   find(path: string): GameFile | undefined {
     const file = this.holder(path);

@@ -21,7 +21,8 @@ export function readMovementClasses(files: GameFiles, rules: AssetRules, report:
   const top = files.readOptional(MOVEMENT_CLASSES, report, (bytes, file) =>
     readTdf(bytes, file, rules.encoding, () => {}),
   );
-  return new Map(top?.sections.map((each) => [each.fields.get('name')?.toLowerCase() ?? '', each]));
+  const classes = top?.sections.filter(({ name }) => rules.movementClassName.test(name));
+  return new Map(classes?.map((each) => [each.fields.get('name')?.toLowerCase() ?? '', each]));
 }
 
 export function habitatOf(unit: TdfKeys, traits: Traits, classes: () => Map<string, TdfKeys>): Habitat {

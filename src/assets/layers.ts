@@ -39,6 +39,8 @@ export interface Layer {
   readonly form: 'folder' | 'archive' | 'models';
   /** Whether it was laid beneath the source with `--game`. */
   readonly isBase: boolean;
+  /** Whether `vendor` wrote it, so that it has only the part of a game that some pictures need. */
+  readonly isVendored?: boolean;
   /** Loose files first, then the archives in name order. */
   readonly mounts: readonly Mount[];
   /** The absolute paths under which all its files lie. A layer in memory has none. */
@@ -102,7 +104,14 @@ class SourceOpener {
     const root = findGameRoot(folder);
     const loose: Mount = { name: folder.shown, format: 'folder', ...layoutOf(folder, root) };
     const archives = filesIn(root).flatMap((file) => this.tryMount(file, root) ?? []);
-    return { name: folder.shown, form: 'folder', mounts: [loose, ...archives], diskPaths: diskPathsOf([folder]) };
+    const mounts = [loose, ...archives];
+    return {
+      name: folder.shown,
+      form: 'folder',
+      mounts,
+      diskPaths: diskPathsOf([folder]),
+      isVendored: isVendored(root),
+    };
   }
 
   private tryMount(file: StoredFile, folder: Folder): Mount | undefined {
@@ -137,6 +146,7 @@ class SourceOpener {
 
 const diskPathsOf = (entries: readonly FolderEntry[]): string[] =>
   entries.flatMap(({ diskPath, madeFrom = [] }) => diskPath ?? madeFrom);
+const isVendored = (folder: Folder): boolean => filesIn(folder).some(({ name }) => name === VENDOR_LIST);
 const isModelFolder = ({ name }: FolderEntry): boolean => nameKey(name) === 'objects3d';
 const isArchive = ({ name }: StoredFile): boolean =>
   [...ARCHIVE_EXTENSIONS, ...ZIP_EXTENSIONS, 'sd7'].includes(extensionOf(name));
@@ -194,7 +204,7 @@ function findGameRoot(folder: Folder): Folder {
   if (holdsGame(folder)) return folder;
   const children = foldersIn(folder).filter((child) => !isBulkFolder(gameFolderName(child.name)));
   // A vendored base game that lies in a mod's repository is not the mod.
-  const mods = children.filter((child) => holdsGame(child) && !filesIn(child).some(({ name }) => name === VENDOR_LIST));
+  const mods = children.filter((child) => holdsGame(child) && !isVendored(child));
   const hasOwnUnits = children.some((child) => !mods.includes(child) && holds(child, ['fbi']));
   if (mods.length === 0 || hasOwnUnits) return folder;
   if (mods.length === 1) return mods[0];

@@ -158,7 +158,8 @@ export class Loader {
     ]);
   }
 
-  private movementClasses(): ReturnType<typeof readMovementClasses> {
+  /** The keys of each class, by its name in lower case. */
+  movementClasses(): ReturnType<typeof readMovementClasses> {
     const { files, rules, log } = this.context;
     this.classes ??= readMovementClasses(files, rules, log.report);
     return this.classes;

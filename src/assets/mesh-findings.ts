@@ -1,6 +1,6 @@
 import { type Finding, findingOf, withDetails } from '../diagnostics/finding.js';
 import { option } from '../diagnostics/option-names.js';
-import type { RuleName } from '../diagnostics/rules.js';
+import type { CoreRuleName } from '../diagnostics/rules.js';
 import { someOf } from '../diagnostics/words.js';
 import type { Model, Piece, Primitive } from '../formats/3do.js';
 import { foldCase } from '../formats/text.js';
@@ -17,7 +17,7 @@ interface TextureFacts {
 }
 
 interface FaceFault {
-  rule: RuleName;
+  rule: CoreRuleName;
   face: number;
   problem: string;
   texture?: string;

@@ -12,6 +12,7 @@ import {
   modelPath,
   parseDefinitions,
   reportMisreadNames,
+  spoilsValue,
   unreadableDefinition,
 } from './catalog.js';
 import type { AssetRules } from './engines.js';
@@ -98,8 +99,12 @@ export class Sections implements DefinitionCatalog {
   }
 
   /** The definition that the game uses, whether or not it has a model. */
-  definitionOf(name: string): Pick<Entry, 'file' | 'fields'> | undefined {
+  definitionOf(name: string): Pick<Entry, 'file' | 'fields' | 'blueprint'> | undefined {
     return this.index.winners.get(name);
+  }
+
+  definedNames(): string[] {
+    return [...this.index.winners.keys()];
   }
 
   withoutModel(name: string): { file: GameFile; cause?: Finding } | undefined {
@@ -130,7 +135,7 @@ export class Sections implements DefinitionCatalog {
     const { folder, subfolders, laterWins } = this.kind;
     const files = this.context.files
       .list(folder, 'tdf', { subfolders })
-      .filter((file) => !isEmptyDefinition(file, this.context.log));
+      .filter((file) => !isEmptyDefinition(file, this.context));
     const byFile = new Map(files.map((file) => [file, this.readEntries(file)]));
     const entries = [...byFile.values()].flat();
     this.indexed = {
@@ -152,15 +157,18 @@ export class Sections implements DefinitionCatalog {
     const warnings = parsed.findings.filter(({ rule }) => rule === 'text-encoding');
     for (const section of parsed.top.sections) reportMisreadNames(section.name + this.modelOf(section), warnings, log);
     const lostModel = parsed.findings.find(({ keys }) => keys?.includes(this.kind.modelKey));
-    return parsed.top.sections.map((section) => ({
-      name: nameKey(section.name),
-      file,
-      fields: section.fields,
-      lostModel,
-      id: this.kind.idOf(section),
-      blueprint: this.blueprintOf(section, file, warnings),
-      sprite: this.kind === FEATURES && !this.modelOf(section) ? spriteBlueprint(section, file, warnings) : undefined,
-    }));
+    return parsed.top.sections.map((section) => {
+      const own = [...warnings, ...parsed.findings.filter((finding) => spoilsValue(finding, section))];
+      return {
+        name: nameKey(section.name),
+        file,
+        fields: section.fields,
+        lostModel,
+        id: this.kind.idOf(section),
+        blueprint: this.blueprintOf(section, file, own),
+        sprite: this.kind === FEATURES && !this.modelOf(section) ? spriteBlueprint(section, file, own) : undefined,
+      };
+    });
   }
 
   private blueprintOf(section: TdfSection, definition: GameFile, warnings: Finding[]): Blueprint | undefined {

@@ -14,6 +14,7 @@ import {
   modelPath,
   parseDefinitions,
   reportMisreadNames,
+  spoilsValue,
   unreadableDefinition,
 } from './catalog.js';
 import type { AssetRules } from './engines.js';
@@ -22,9 +23,11 @@ import type { Layer } from './layers.js';
 import { groupBy, inDiskOrder, nameKey, stemOf } from './names.js';
 import { unsupportedError, unsupportedFiles } from './unsupported.js';
 
-/** A key that bears on the picture. */
-const DRAWING_KEY =
-  /^(unitname|objectname|bmcode|zbuffer|digger|noshadow|floater|canhover|canfly|activatewhenbuilt|extractsmetal|windgenerator)$/;
+/** A key that bears on a picture, or on what a gallery says of the unit. */
+const SHOWN_KEY = new RegExp(
+  '^(unitname|objectname|bmcode|zbuffer|digger|noshadow|floater|canhover|canfly|activatewhenbuilt|extractsmetal|' +
+    'windgenerator|name|description|side|corpse|buildcost(metal|energy)?|buildtime|maxdamage|maxvelocity|weapon\\d+)$',
+);
 
 interface UnitFile {
   file: GameFile;
@@ -71,9 +74,9 @@ function unitKey(unitName: string, rules: AssetRules): string {
 
 function unitBlueprint({ file, section, model, script, findings }: UnitFile, rules: AssetRules): Blueprint {
   const [title, description, side] = ['name', 'description', 'side'].map((key) => section.fields.get(key) ?? '');
-  // The stock units lose keys too, but none that a picture would show.
+  // The stock units lose keys too, but none that would show.
   const warnings = findings.filter(
-    ({ rule, keys }) => rule !== 'lost-key' || keys?.some((key) => DRAWING_KEY.test(key)),
+    (each) => each.rule !== 'lost-key' || spoilsValue(each, section) || each.keys?.some((key) => SHOWN_KEY.test(key)),
   );
   const traits = traitsOf(section, rules);
   return { definition: file, fields: section.fields, title, description, side, model, script, traits, warnings };
@@ -192,7 +195,7 @@ class LayerUnits {
 
   private nameIn(file: GameFile): string | undefined {
     const { rules, log } = this.context;
-    if (isEmptyDefinition(file, log)) return undefined;
+    if (isEmptyDefinition(file, this.context)) return undefined;
     const unit = readUnitFile(file, this.context);
     if (unit instanceof TaRasterError) {
       this.failures.set(unitKey(stemOf(file.path), rules), unit);

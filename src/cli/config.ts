@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import * as v from 'valibot';
+import { ALL_RULES, DEFAULT_RULES } from '../analysis/lint/rules.js';
 import type { Rules } from '../diagnostics/finding.js';
-import { RULES } from '../diagnostics/rules.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { JsonFile } from '../formats/json.js';
 import { apparentEncoding, foldCase } from '../formats/text.js';
@@ -43,7 +43,13 @@ export interface Override {
   look: FullLook;
 }
 
-export const NO_CONFIG: Config = { file: undefined, options: {}, looks: new Map(), overrides: [], rules: {} };
+export const NO_CONFIG: Config = {
+  file: undefined,
+  options: {},
+  looks: new Map(),
+  overrides: [],
+  rules: DEFAULT_RULES,
+};
 
 export const DEFAULT_FILE = 'ta-raster.json';
 
@@ -87,10 +93,13 @@ const ruleSetting = optionType(
   v.union([v.picklist(['off', 'note', 'warning', 'error']), flag]),
 );
 
-const RULE_SETTINGS = object(Object.fromEntries(Object.keys(RULES).map((rule) => [rule, v.optional(ruleSetting)])), {
-  strayKey: (rule) =>
-    `unknown rule "${rule}".${didYouMean(rule, Object.keys(RULES)) || ' A finding shows the name of its rule in brackets.'}`,
-});
+const RULE_SETTINGS = object(
+  Object.fromEntries(Object.keys(ALL_RULES).map((rule) => [rule, v.optional(ruleSetting)])),
+  {
+    strayKey: (rule) =>
+      `unknown rule "${rule}".${didYouMean(rule, Object.keys(ALL_RULES)) || ' A finding shows the name of its rule in brackets.'}`,
+  },
+);
 
 export const CONFIG = object(
   {
@@ -139,7 +148,7 @@ export function parseConfig(bytes: Uint8Array, file: string, warn?: (text: strin
       draw,
       look: optionsOf(look, written.overrides[at], file),
     })),
-    rules: rules as Rules,
+    rules: { ...DEFAULT_RULES, ...(rules as Rules) },
   };
 }
 

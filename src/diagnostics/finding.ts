@@ -1,4 +1,5 @@
 import type { TaRasterError } from './error.js';
+import type { Rule } from './rules.js';
 import { RULES, type RuleName, type Severity } from './rules.js';
 
 /** Something wrong or surprising that did not stop the work. */
@@ -61,16 +62,21 @@ export function withDetails(
   return finding;
 }
 
-/** A finding whose message starts with its file, and its piece if it has one. */
-export function findingOf(
-  rule: RuleName,
-  file: string,
-  problem: string,
-  more: Partial<Pick<Finding, 'piece' | 'face' | 'texture' | 'severity'>> = {},
-): Finding {
-  const place = more.piece === undefined ? file : `${file}: piece ${more.piece}`;
-  return { rule, severity: RULES[rule].severity, message: `${place}: ${problem}`, file, ...more };
+type Particulars = Partial<Pick<Finding, 'piece' | 'face' | 'texture' | 'severity'>>;
+
+/**
+ * For a table of rules, gives the maker of findings whose message starts with their file, and their piece if any.
+ * @internal
+ */
+export function findingMaker<Name extends RuleName>(rules: Record<Name, Rule>) {
+  return (rule: Name, file: string, problem: string, more: Particulars = {}): Finding => {
+    const place = more.piece === undefined ? file : `${file}: piece ${more.piece}`;
+    return { rule, severity: rules[rule].severity, message: `${place}: ${problem}`, file, ...more };
+  };
 }
+
+/** @internal */
+export const findingOf = findingMaker(RULES);
 
 /** Takes the findings of a reader or a run. */
 export type Report = (finding: Finding) => void;

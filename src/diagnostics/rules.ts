@@ -7,7 +7,8 @@ export type Severity = 'error' | 'warning' | 'note';
  */
 export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
 
-interface Rule {
+/** @internal */
+export interface Rule {
   /** The usual one. docs/lint.md says where a finding has another. */
   severity: Severity;
   /** The one engine that has this flaw or limit. */
@@ -15,53 +16,35 @@ interface Rule {
 }
 
 /**
- * Every rule, whoever raises it: lint, the readers or drawing. Config files hold these names, so none may change.
+ * The rules that reading and drawing raise. Lint adds its own. Config files hold these names, so none may change.
  * @internal
  */
 export const RULES = {
   'missing-model': { severity: 'error' },
   'damaged-model': { severity: 'error' },
-  'buffer-overrun': { severity: 'error', only: 'ta' },
-  'cornerless-face': { severity: 'error', only: 'ta' },
   'bad-vertex-index': { severity: 'warning' },
-  'undrawn-face': { severity: 'note' },
-  'textured-non-quad': { severity: 'warning' },
-  'selection-hides-face': { severity: 'warning' },
   'selection-out-of-range': { severity: 'warning' },
   'key-wrap': { severity: 'warning', only: 'ta' },
-  'transparent-color': { severity: 'warning', only: 'ta' },
-  'root-sibling': { severity: 'warning', only: 'ta' },
-  'ignored-texture': { severity: 'note' },
 
   'missing-texture': { severity: 'warning' },
   'misnamed-texture': { severity: 'warning' },
-  'hidden-texture': { severity: 'warning' },
   'damaged-texture': { severity: 'warning' },
   'packed-texture': { severity: 'warning' },
-  'transparent-texel': { severity: 'warning', only: 'ta' },
-  'misread-texture': { severity: 'warning', only: 'ta' },
 
   'missing-script': { severity: 'error' },
   'damaged-script': { severity: 'error' },
   'script-fault': { severity: 'warning' },
-  'script-dialect': { severity: 'warning', only: 'ta' },
   'script-piece-missing': { severity: 'warning' },
   'script-piece-mismatch': { severity: 'warning' },
 
   'unreadable-definition': { severity: 'error' },
   'text-syntax': { severity: 'error' },
   'text-encoding': { severity: 'error' },
-  'unit-version': { severity: 'error', only: 'ta' },
-  'unit-copyright': { severity: 'error', only: 'ta' },
-  'loose-unit': { severity: 'warning', only: 'ta' },
   'lost-key': { severity: 'warning' },
-  'missing-corpse': { severity: 'warning' },
   'duplicate-unit': { severity: 'warning' },
-  'duplicate-definition': { severity: 'warning' },
   'undrawn-projectile': { severity: 'warning' },
 
   'damaged-map': { severity: 'error' },
-  'damaged-scene': { severity: 'error' },
   'missing-unit': { severity: 'warning' },
   'missing-feature': { severity: 'warning' },
   'missing-weapon': { severity: 'warning' },
@@ -73,14 +56,12 @@ export const RULES = {
   'missing-button': { severity: 'warning', only: 'ta' },
 
   'archive-trailer': { severity: 'error' },
-  'nested-source': { severity: 'error' },
   'no-base-game': { severity: 'warning' },
   'damaged-archive': { severity: 'warning' },
   'bad-archive-entry': { severity: 'warning' },
   'unmounted-archive': { severity: 'warning' },
   'unreadable-file': { severity: 'warning' },
   'unsupported-file': { severity: 'warning' },
-  'palette-form': { severity: 'warning', only: 'ta' },
   'damaged-palette': { severity: 'warning' },
   'damaged-table': { severity: 'warning' },
 
@@ -104,19 +85,19 @@ export const RULES = {
   'not-removed': { severity: 'warning' },
 } as const satisfies Record<string, Rule>;
 
+/** @internal */
+export type CoreRuleName = keyof typeof RULES;
+
+/**
+ * Lint adds the names of its own rules to this.
+ * @internal
+ */
+export interface RuleNames extends Record<CoreRuleName, true> {}
+
 interface Registry {
   /** @internal */
-  name: keyof typeof RULES;
+  name: keyof RuleNames;
 }
 
-/** One of `RULES`. In the published types it is any string, since programs make findings of their own. */
+/** In the published types it is any string, since programs make findings of their own. */
 export type RuleName = Registry extends { name: infer Name } ? Name : string;
-
-export function isRuleName(name: string): name is RuleName {
-  return Object.hasOwn(RULES, name);
-}
-
-export function holdsFor(engine: string, rule: RuleName): boolean {
-  const known: Rule = RULES[rule];
-  return (known.only ?? engine) === engine;
-}

@@ -56,7 +56,8 @@ function likeliest(name: string, near: string[], owner = ''): string[] {
     const isSameUnit = firstWord(each) === firstWord(name);
     return firstWord(name) === firstWord(owner) ? isSameUnit && edits(each) === 1 : isSameUnit || edits(each) === 1;
   };
-  const likely = name.includes('_') ? near.filter(isLikely) : near;
+  const close = near.filter((each) => edits(each) <= Math.max(1, name.length >> 2));
+  const likely = name.includes('_') ? close.filter(isLikely) : close;
   return likely.filter((each) => edits(each) === edits(likely[0]));
 }
 

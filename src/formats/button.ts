@@ -1,6 +1,7 @@
 // A build-menu button: a GAF with one entry of three frames, which the game shows at rest, pressed and disabled.
 
 import { fileError } from '../diagnostics/error.js';
+import type { GafFrame } from './gaf.js';
 import { readGaf, writeGaf } from './gaf.js';
 import { checkPicture, type Picture, rgbaOf } from './picture.js';
 import { blendingQuantizer, type Dither, isPictureColor, luma, nearestColorFinder, quantize } from './quantize.js';
@@ -15,8 +16,15 @@ const EDGE = { top: 255, right: 139, left: 75, bottom: 0 };
 const brighter = (value: number): number => Math.min(255, Math.round(value * 0.95 + 48));
 const dimmer = (value: number): number => Math.round(value * 0.65);
 
-/** The button for a picture, in the indices of `palette` (256 × RGBA). */
+/** A GAF with the one entry `name`. */
 export function encodeButton(picture: Picture, name: string, palette: Uint8Array, dither?: Dither): Uint8Array {
+  return writeGaf([{ name: entryNameOf(name), loops: true, frames: () => buttonFrames(picture, palette, dither) }]);
+}
+
+export const entryNameOf = (name: string): string => name.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
+
+/** The button for a picture, in the indices of `palette` (256 × RGBA). */
+export function buttonFrames(picture: Picture, palette: Uint8Array, dither?: Dither): GafFrame[] {
   checkPicture(picture);
   const { width, height } = picture;
   const normal = bevelled(picture);
@@ -33,9 +41,7 @@ export function encodeButton(picture: Picture, name: string, palette: Uint8Array
     ticks: TICKS,
   };
   const states = [indicesOf(normal), indicesOf(lit(normal)), greyIndices(normal, palette)];
-  const frames = states.map((pixels) => ({ ...layout, pixels }));
-  const capitals = name.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
-  return writeGaf([{ name: capitals, loops: true, frames: () => frames }]);
+  return states.map((pixels) => ({ ...layout, pixels }));
 }
 
 /** The picture over black, inside its bevel. */

@@ -39,6 +39,21 @@ export interface MissionUnit {
 
 export const NO_OTA: Ota = { header: new Map(), schemas: [] };
 
+export const MOST_PLAYERS = 10;
+
+export const isSkirmish = ({ type }: Schema): boolean => /^network/i.test(type);
+
+/** The start of each player in turn, up to the first who has none. */
+export function skirmishStarts({ starts }: Schema): StartPosition[] {
+  const used: StartPosition[] = [];
+  while (used.length < MOST_PLAYERS) {
+    const next = starts.find(({ number }) => number === used.length + 1);
+    if (!next) break;
+    used.push(next);
+  }
+  return used;
+}
+
 export function readOta(bytes: Uint8Array, file: string, report: Report): Ota {
   const header = findSection(readTdf(bytes, file, 'windows-1252', report), 'GlobalHeader');
   if (!header) return NO_OTA;

@@ -59,27 +59,38 @@ function packRow(row: Uint8Array, bytes: Uint8Array, start: number): number {
   return at;
 }
 
-/** One plane gives indices and the file's own palette; three give RGBA. Nothing is transparent. */
-export function readPcx(bytes: Uint8Array, file: string): Picture {
+export interface PcxHeader extends Layout {
+  version: number;
+  /** In each plane of a pixel. */
+  bits: number;
+}
+
+export function readPcxHeader(bytes: Uint8Array, file: string): PcxHeader {
   const reader = new ByteReader(bytes, file);
   reader.require(0, HEADER_BYTES, 'the PCX header');
   if (bytes[0] !== 0x0a) throw reader.malformed('this is not a PCX picture. Save it as a 256-colour PCX.');
-  const [bits, planes] = [bytes[3], bytes[65]];
+  const width = reader.u16(8) - reader.u16(4) + 1;
+  const height = reader.u16(10) - reader.u16(6) + 1;
+  return { version: bytes[1], bits: bytes[3], planes: bytes[65], width, height, rowBytes: reader.u16(66) };
+}
+
+/** One plane gives indices and the file's own palette; three give RGBA. Nothing is transparent. */
+export function readPcx(bytes: Uint8Array, file: string): Picture {
+  const { bits, planes, width, height, rowBytes: statedRowBytes } = readPcxHeader(bytes, file);
   if (bits !== 8 || (planes !== 1 && planes !== 3)) {
     const problem = `a PCX of ${planes} × ${bits} bits a pixel is not read. Save it with 256 colours.`;
     throw fileError('unsupported', file, problem);
   }
-  const width = reader.u16(8) - reader.u16(4) + 1;
-  const height = reader.u16(10) - reader.u16(6) + 1;
   checkSize(width, height, file);
   const packed = bytes.subarray(HEADER_BYTES, planes === 1 ? -PALETTE_BYTES : undefined);
   const unpack = (rowBytes: number): Uint8Array | undefined => unpackRows(packed, { width, height, planes, rowBytes });
   // The game ignores the stated length of a row, so files that state a wrong one go unnoticed.
-  const pixels = unpack(Math.max(width, reader.u16(66))) ?? unpack(width);
-  if (!pixels) throw reader.malformed('the PCX is truncated: it ends before its last row and palette. Replace it.');
+  const pixels = unpack(Math.max(width, statedRowBytes)) ?? unpack(width);
+  if (!pixels)
+    throw fileError('malformed', file, 'the PCX is truncated: it ends before its last row and palette. Replace it.');
   if (planes === 3) return { format: 'rgba', width, height, pixels, warnings: [] };
   const colors = bytes.subarray(-PALETTE_BYTES);
-  const palette = Uint8Array.from({ length: 1024 }, (_, i) => (i % 4 === 3 ? 255 : colors[i - (i >> 2)]));
+  const palette = new Uint8Array(1024).map((_, i) => (i % 4 === 3 ? 255 : colors[i - (i >> 2)]));
   return { format: 'indexed', width, height, pixels, palette, warnings: [] };
 }
 
@@ -99,8 +110,8 @@ function unpackRows(packed: Uint8Array, { width, height, planes, rowBytes }: Lay
     for (let x = 0; x < row.length; ) {
       const count = packed[at] >= RUN ? packed[at++] - RUN : 1;
       if (at >= packed.length) return undefined;
-      row.fill(packed[at++], x, x + count);
-      x += count;
+      for (const end = Math.min(x + count, row.length); x < end; x++) row[x] = packed[at];
+      at++;
     }
     if (planes === 1) pixels.set(row.subarray(0, width), y * width);
     else interleave(row, rowBytes, pixels.subarray(y * width * 4, (y + 1) * width * 4));

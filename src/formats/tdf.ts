@@ -9,7 +9,7 @@ import {
   withDetails,
 } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
-import type { RuleName } from '../diagnostics/rules.js';
+import type { CoreRuleName } from '../diagnostics/rules.js';
 import { apparentEncoding, decodeText, type Encoding, foldCase, NOT_ASCII } from './text.js';
 
 /** A `[name] { key=value; … }` block of a TDF or FBI file. */
@@ -305,7 +305,7 @@ class TdfFaults {
     this.tell('lost-key', 'warning', `${loss}: ${cause}`, at, [key, spoilt].map(foldCase));
   }
 
-  private tell(rule: RuleName, severity: Finding['severity'], fault: string, at?: number, keys?: string[]): void {
+  private tell(rule: CoreRuleName, severity: Finding['severity'], fault: string, at?: number, keys?: string[]): void {
     const line = at === undefined ? undefined : this.lineAt(at);
     const problem = line ? `line ${line}: ${fault}` : fault;
     this.report(withDetails(findingOf(rule, this.file, problem, { severity }), { problem, keys, line }));

@@ -75,7 +75,7 @@ export interface Look {
   mission?: boolean;
   /** Draws a map's or scene's minimap in place of its view. */
   minimap?: boolean;
-  /** Marks the start positions on a map's preview. */
+  /** Marks a skirmish's start positions and the metal deposits on a map's preview. */
   starts?: boolean;
   /** One page of a menu, from 1. Page 0 has the unit's own orders. By default all stand side by side. */
   page?: number;

@@ -96,7 +96,7 @@ export const LOOK_OPTIONS = {
   schema: row('--schema <n>', schemaNumber, "which of the OTA's schemas (default 0)"),
   mission: row('--mission, --no-mission', types.flag, "draw the mission's units (default), or not"),
   minimap: row('--minimap', types.flag, "a map's or scene's minimap, in place of its view"),
-  starts: row('--starts', types.flag, 'mark the start positions on a preview made with --size'),
+  starts: row('--starts', types.flag, "mark a skirmish's starts and the metal deposits on a preview made with --size"),
   page: row('--page <n>', types.integer(0, 255), "one page of a menu; 0 is the unit's own orders (default: all)"),
   frames: row(
     '--frames <n|loop>',

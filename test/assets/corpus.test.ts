@@ -50,7 +50,7 @@ corpusTest('a folder of archives loads over the game', () => {
   expect(survey('archives', overGame)).toMatchObject({
     loaded: { unit: 43, model: 84 },
     failed: [],
-    rules: ['unsupported-file'],
+    rules: ['missing-button', 'missing-page', 'unsupported-file'],
   });
 });
 

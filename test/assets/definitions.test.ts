@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { writeGaf } from '../../scripts/writers/gaf.js';
 import { writeHpi } from '../../scripts/writers/hpi.js';
 import { FEATURE_TRAITS } from '../../src/model/traits.js';
+import { statsOf } from '../../src/web/gallery/stats.js';
 import { errorOf, fbi, model, openFiles, PALETTE, rootOf, rulesOf, script, tdf, unit } from './fixtures.js';
 
 const HULL = {
@@ -123,8 +124,9 @@ describe('units', () => {
     expect(store.load('b')).toMatchObject({ script: undefined, warnings: [{ rule: 'damaged-script' }] });
   });
 
-  test('faults of the text warn only if they may change the picture', () => {
-    expect(rulesOf(loadTank('[UNITINFO]{Side=ARM;;\nMaxDamage=5;}'))).toEqual([]);
+  test('faults of the text warn only if they may change what is shown', () => {
+    expect(rulesOf(loadTank('[UNITINFO]{Side=ARM;;\nSoundCategory=5;}'))).toEqual([]);
+    expect(rulesOf(loadTank('[UNITINFO]{Version=1\nSoundCategory=5;}'))).toEqual(['lost-key']);
     expect(rulesOf(loadTank('[UNITINFO]{Side=ARM;;\nZBuffer=1;}'))).toEqual(['lost-key']);
     expect(rulesOf(loadTank('[UNITINFO]{BMcode=1\nMaxDamage=5;}'))).toEqual(['lost-key']);
     expect(rulesOf(loadTank('[UNITINFO]{Side=ARM;'))).toEqual(['text-syntax']);
@@ -225,4 +227,16 @@ describe('weapons', () => {
     const damaged = openFiles({ ...files, 'anims/fx.gaf': 'x' });
     expect([damaged.load('rocket').projectile?.shadow, rulesOf(damaged)]).toEqual([undefined, ['unreadable-file']]);
   });
+});
+
+test('a value that lacks its ";" warns its own subject, and shows as the number that the game reads', () => {
+  const store = openFiles({
+    ...PALETTE,
+    ...unit('tank'),
+    'units/tank.fbi': '[UNITINFO]\n{\nBuildCostMetal=420\nWeapon1=missile;\n}',
+    'features/f.tdf': '[wreck]{ object=tank;\nmetal=30\ndamage=5; } [heap]{ object=tank; metal=3; damage=1; }',
+  });
+  expect(['tank', 'wreck', 'heap'].map((name) => rulesOf(store.load(name)))).toEqual([['lost-key'], ['lost-key'], []]);
+  const definition = Object.fromEntries(store.load('tank').definition);
+  expect(statsOf('unit', definition, () => undefined)).toEqual([['Metal cost', '420']]);
 });

@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { write3do } from '../../scripts/writers/3do.js';
-import { get, hide, moveNow, PORT, writeCob } from '../../scripts/writers/cob.js';
+import { calc, get, hide, moveNow, PORT, writeCob } from '../../scripts/writers/cob.js';
 import { writeGaf } from '../../scripts/writers/gaf.js';
 import { describeSubject } from '../../src/analysis/inspect/subject.js';
 import { lintSource } from '../../src/analysis/lint/lint.js';
@@ -75,13 +75,18 @@ describe('weapons', () => {
   test.each([1, 3])('are not turned by rendertype=%i', (rendertype) => {
     const pixelsOf = (fields: Record<string, number>) => {
       const store = openMod({
-        'objects3d/dart.3do': write3do(plates([5, 6])),
+        'objects3d/dart.3do': write3do(
+          plates('dart', [
+            { at: [-3, -20, 3, 0], color: 5 },
+            { at: [-8, 0, 8, 6], color: 6 },
+          ]),
+        ),
         'weapons/w.tdf': tdf('dart', { model: 'dart', ...fields }),
       });
-      return render(store.load('dart', { kind: 'weapon' }), { heading: 0x2000, pitch: 0x1000 });
+      return render(store.load('dart', { kind: 'weapon' }), { heading: 45, pitch: 20 });
     };
     expect(indicesIn(pixelsOf({}))).toContain(5);
-    expect(pixelsOf({ rendertype }).frames).toEqual(pixelsOf({}).frames);
+    expect(pixelsOf({ rendertype })).toEqual(pixelsOf({}));
   });
 
   const models = { 'objects3d/dart.3do': model('dart'), 'objects3d/bolt.3do': model('bolt') };
@@ -168,7 +173,9 @@ describe('models and scripts', () => {
   });
 
   test('a piece that the model lacks drives nothing', () => {
-    const Create = [hide('flare'), moveNow('turret', 'y', 3), moveNow('base', 'x', get(PORT.pieceY, 1))];
+    // The port counts from the map's zero, and a name without a piece lies at the unit's own origin.
+    const heightOverBase = calc(get(PORT.pieceY, 1), '-', get(PORT.pieceY, 0));
+    const Create = [hide('flare'), moveNow('turret', 'y', 3), moveNow('base', 'x', heightOverBase)];
     const store = openMod({
       ...unit('a'),
       'objects3d/a.3do': write3do(base),

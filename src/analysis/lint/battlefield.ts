@@ -1,29 +1,45 @@
 // What is wrong with a sprite, a map or a scene. The units and models on it are checked under their own names.
 
+import { groupBy, nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Battlefield } from '../../assets/subject.js';
 import { isBattlefield, type SpriteSubject } from '../../assets/subject.js';
 import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
+import { type Finding, withDetails } from '../../diagnostics/finding.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import { counted } from '../../diagnostics/words.js';
+import type { Ota, StartPosition } from '../../formats/ota.js';
+import { isSkirmish, MOST_PLAYERS, skirmishStarts } from '../../formats/ota.js';
 import { CELL_SIDE, TILE_BYTES } from '../../formats/tnt.js';
 import { FieldFrames } from '../../views/battlefield/frames.js';
 import { populate } from '../../views/battlefield/populate.js';
 import { requestFor } from '../../views/render.js';
+import type { Absences, Sort } from './absences.js';
+import { lintFinding } from './rules.js';
 
-export function battlefieldFindings(store: AssetStore, { name, kind, path }: SubjectName): Finding[] {
+const SORT_OF: Partial<Record<RuleName, Sort>> = { 'missing-feature': 'feature', 'missing-unit': 'unit' };
+
+export function battlefieldFindings(
+  store: AssetStore,
+  { name, kind, path }: SubjectName,
+  absences: Absences,
+): Finding[] {
   const findings = attempt(() => {
     const subject = store.load(path ?? name, { kind });
     if (subject.kind === 'sprite') return spriteFindings(subject);
     if (!isBattlefield(subject)) return [];
-    return kind === 'map' ? mapFindings(subject, store.hasBaseGame) : sceneFindings(subject);
+    const all = kind === 'map' ? mapFindings(subject, store.hasBaseGame) : sceneFindings(subject);
+    return all.filter(({ rule, names = [] }) => {
+      const sort = SORT_OF[rule];
+      return !sort || names.length === 0 || !absences.takes(sort, nameKey(names[0]));
+    });
   });
   if (!(findings instanceof TaRasterError)) return findings;
   const { code, message, file } = findings;
   if (code === 'unsupported') return [unsupportedFinding(findings)];
+  if (kind === 'sprite' && code === 'not-found' && absences.takes('feature', name)) return [];
   if (kind === 'sprite') return [{ rule: 'missing-sprite', severity: 'warning', message, file }];
   return [{ rule: kind === 'map' ? 'damaged-map' : 'damaged-scene', severity: 'error', message, file }];
 }
@@ -37,7 +53,7 @@ function spriteFindings({ name, sprite, definition, file, definitionFile }: Spri
     const entry = definition.get(key);
     if (sequence || !entry) return [];
     const problem = `the ${key} of ${name} is ${entry}, which ${file} lacks, ${outcome}. Correct the name.`;
-    return withDetails(findingOf('missing-sprite', definitionFile ?? file, problem, { severity }), {
+    return withDetails(lintFinding('missing-sprite', definitionFile ?? file, problem, { severity }), {
       names: [name, entry],
     });
   });
@@ -50,7 +66,7 @@ function mapFindings(subject: Battlefield, hasBaseGame: boolean): Finding[] {
   const { tnt, ota, files } = subject.map as NonNullable<Battlefield['map']>;
   const findings = subject.warnings.filter(({ file }) => file === files.ota);
   const warn = (rule: RuleName, file: string, problem: string): number =>
-    findings.push(findingOf(rule, file, problem, { severity: 'warning' }));
+    findings.push(lintFinding(rule, file, problem, { severity: 'warning' }));
 
   if (ota.schemas.length === 0) {
     const lack = files.ota ? 'it has no [Schema 0] in a [GlobalHeader]' : `there is no ${subject.name}.ota beside it`;
@@ -72,6 +88,8 @@ function mapFindings(subject: Battlefield, hasBaseGame: boolean): Finding[] {
     }
   });
 
+  findings.push(...startFindings(ota, `${files.ota}`));
+
   for (let schema = 0; schema < Math.max(ota.schemas.length, 1); schema++) {
     for (const finding of populate(subject, { schema }).warnings) {
       // Without the base game, what seems to be missing is most likely in it.
@@ -84,6 +102,37 @@ function mapFindings(subject: Battlefield, hasBaseGame: boolean): Finding[] {
     findings.push(...spriteFindings(feature.subject).filter(({ severity }) => severity !== 'note'));
   }
   return findings;
+}
+
+/** A skirmish puts each player at the start position with that player's number. */
+function startFindings({ header, schemas }: Ota, file: string): Finding[] {
+  const tell = (name: string, problem: string): Finding =>
+    withDetails(lintFinding('bad-starts', file, problem), { names: [name] });
+  const ofSchemas = schemas.flatMap((schema, at) => {
+    if (!isSkirmish(schema)) return [];
+    const repeated = (keyOf: (start: StartPosition) => string): StartPosition[][] =>
+      [...groupBy(schema.starts, keyOf).values()].filter((alike) => alike.length > 1);
+    const next = skirmishStarts(schema).length + 1;
+    const hasGap = next <= MOST_PLAYERS && schema.starts.some(({ number }) => number > next);
+    const faults = [
+      ...repeated(({ number }) => String(number)).map(([{ number }]) => `StartPos${number} more than once`),
+      ...(hasGap ? [`no StartPos${next} before the later ones`] : []),
+      ...repeated(({ x, z }) => `${x} ${z}`).map(([{ x, z }]) => `several start positions at ${x}, ${z}`),
+    ];
+    const advice = 'Number them from 1, each once and in a place of its own.';
+    return faults.length > 0 ? tell(`schema ${at}`, `schema ${at} has ${faults.join(', and ')}. ${advice}`) : [];
+  });
+
+  const skirmishes = schemas.filter(isSkirmish);
+  const most = Math.max(...skirmishes.map(({ starts }) => starts.length));
+  const offered = (header.get('numplayers')?.match(/\d+/g) ?? []).map(Number);
+  const players = Math.min(
+    offered.reduce((a, b) => Math.max(a, b), 2),
+    MOST_PLAYERS,
+  );
+  if (skirmishes.length === 0 || most >= players) return ofSchemas;
+  const problem = `it is a skirmish map for ${players} players, but has ${counted(most, 'start position')}. Add more, or lower numplayers.`;
+  return [...ofSchemas, tell('players', problem)];
 }
 
 const OF_A_SCENE: RuleName[] = ['bad-placement', 'unmatched-piece'];

@@ -4,9 +4,11 @@ import type { GameFile } from '../../assets/game-files.js';
 import type { Layer } from '../../assets/layers.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
+import { type Finding, withDetails } from '../../diagnostics/finding.js';
 import { readPalette } from '../../formats/palette.js';
-import { type TdfSection, tdfReal } from '../../formats/tdf.js';
+import type { TdfKeys } from '../../formats/tdf.js';
+import { tdfReal } from '../../formats/tdf.js';
+import { lintFinding } from './rules.js';
 
 const FORM_NAMES = { jasc: 'a JASC palette', riff: 'a RIFF palette', pcx: 'a PCX picture', rgb: 'plain RGB' };
 
@@ -18,7 +20,7 @@ export function paletteFindings({ files }: AssetStore): Finding[] {
   const problem =
     `it is ${FORM_NAMES[palette.form]}, which the game misreads, so that all colours come out wrong. ` +
     'Save it as 1,024 bytes: red, green, blue and 0 for each colour.';
-  return [findingOf('palette-form', file.shown, problem)];
+  return [lintFinding('palette-form', file.shown, problem)];
 }
 
 /** A folder or zip may be only the wrapping of a download, but the game mounts an HPI archive as it is. */
@@ -28,7 +30,7 @@ export function nestingFindings({ mounts }: Layer): Finding[] {
     const isWrapping = format === 'folder' || format === 'zip';
     const advice = isWrapping ? 'Install or pack the contents of that folder.' : 'Pack the contents of that folder.';
     const problem = `its game files lie one folder down, in ${nestedIn}, where the game does not look. ${advice}`;
-    return findingOf('nested-source', name, problem, isWrapping ? { severity: 'note' } : {});
+    return lintFinding('nested-source', name, problem, isWrapping ? { severity: 'note' } : {});
   });
 }
 
@@ -36,19 +38,19 @@ const GAME_VERSION = 3.1;
 const COPYRIGHT = 'Copyright 1997 Humongous Entertainment. All rights reserved.';
 
 /** Why the game would drop a unit that we draw. A mod's working folder is loose by nature, and is packed later. */
-export function admissionFindings({ shown, mount, layer }: GameFile, unit: TdfSection): Finding[] {
+export function admissionFindings({ shown, mount, layer }: GameFile, unit: TdfKeys): Finding[] {
   const findings: Finding[] = [];
   if (tdfReal(unit, 'version') > GAME_VERSION) {
     const problem = `Version=${unit.fields.get('version')} is above the game's ${GAME_VERSION}, so it drops the unit.`;
-    findings.push(findingOf('unit-version', shown, `${problem} Set Version=${GAME_VERSION}.`));
+    findings.push(lintFinding('unit-version', shown, `${problem} Set Version=${GAME_VERSION}.`));
   }
   if (mount.format === 'hpi1' && !/Humongous Entertainment/i.test(unit.fields.get('copyright') ?? '')) {
     const problem = `the game drops a unit that lacks its copyright line. Add: Copyright=${COPYRIGHT};`;
-    findings.push(findingOf('unit-copyright', shown, problem));
+    findings.push(lintFinding('unit-copyright', shown, problem));
   }
   if (mount.format === 'folder' && layer.mounts.length > 1) {
     const problem = 'it lies loose beside the archives, and the game takes unit files only from an archive.';
-    findings.push(findingOf('loose-unit', shown, `${problem} Pack it into a .ufo.`));
+    findings.push(lintFinding('loose-unit', shown, `${problem} Pack it into a .ufo.`));
   }
   return findings;
 }
@@ -64,6 +66,6 @@ export function duplicateFindings(
     const rival = `another of the same ${kind === 'weapon' && !rules.weaponsGoByName ? 'name or ID' : 'name'}`;
     const place = lostTo === file ? 'this file' : lostTo.shown;
     const problem = `the game does not use the ${kind} [${section.name}], but ${rival} in ${place}. Change or remove one.`;
-    return withDetails(findingOf('duplicate-definition', file.shown, problem), { names: [section.name] });
+    return withDetails(lintFinding('duplicate-definition', file.shown, problem), { names: [section.name] });
   });
 }

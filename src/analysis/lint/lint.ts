@@ -1,4 +1,5 @@
-import { type Blueprint, parseDefinitions, unreadableDefinition } from '../../assets/catalog.js';
+import type { DefinitionFile } from '../../assets/catalog.js';
+import { type Blueprint, modelName, parseDefinitions, unreadableDefinition } from '../../assets/catalog.js';
 import { ASSET_RULES } from '../../assets/engines.js';
 import type { GameFile } from '../../assets/game-files.js';
 import { hasModel, KINDS, type Kind, type ModelKind } from '../../assets/kinds.js';
@@ -10,18 +11,22 @@ import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { tracked } from '../../diagnostics/progress.js';
-import { holdsFor, type RuleName, SEVERITIES } from '../../diagnostics/rules.js';
-import { findSection } from '../../formats/tdf.js';
+import { type RuleName, SEVERITIES } from '../../diagnostics/rules.js';
 import { foldCase } from '../../formats/text.js';
 import { FILL_RULES } from '../../model/engines.js';
 import { projectileFindings } from '../../views/model/request.js';
+import { Absences } from './absences.js';
 import { battlefieldFindings } from './battlefield.js';
 import { admissionFindings, duplicateFindings, nestingFindings, paletteFindings } from './files.js';
+import { MenuChecks } from './menus.js';
 import { faceFindings, selectionFindings, siblingFindings } from './model.js';
-import { featuresOf, References } from './references.js';
+import { References } from './references.js';
+import { holdsFor } from './rules.js';
 import { dialectFindings, needsPatchedGame, runScript } from './script.js';
 import { sizeFindings } from './size.js';
 import { hiddenTextures, misdrawnTextures } from './textures.js';
+import { unitPictureFindings } from './unit-pictures.js';
+import { UnitChecks } from './units.js';
 
 export interface LintReport {
   /** The most severe first. */
@@ -53,6 +58,7 @@ export function lintSource(store: AssetStore, names: readonly string[], options:
   if (names.length === 0) {
     for (const kind of options.kind ? [options.kind] : KINDS) {
       for (const subject of checkKind(linter, store, kind, options.allLayers)) subjects.push(subject);
+      if (kind === 'menu') linter.add(linter.menus.files(layers));
     }
     const hasTextures = !options.kind && checkTextures(linter, store, layers);
     const unread = !options.kind && store.warnings.some(({ rule }) => !ABOUT_THE_PALETTE.includes(rule));
@@ -68,7 +74,9 @@ function checkKind(linter: Linter, store: AssetStore, kind: Kind, allLayers: boo
   const defined = kind === 'sprite' ? 'feature' : kind;
   if (hasModel(defined) && defined !== 'model') {
     for (const file of store.definitionFiles(defined, { allLayers })) {
-      linter.add(file.findings);
+      linter.checkFile(file);
+      for (const { name, section, lostTo } of defined === 'weapon' && store.engine === 'ta' ? file.definitions : [])
+        if (!lostTo) linter.add(linter.units.explosions(name, section, file.file));
       if (defined !== 'unit') linter.add(duplicateFindings(defined, file, ASSET_RULES[store.engine]));
     }
   }
@@ -97,6 +105,9 @@ class Linter {
   /** The model files that have been checked, as shown to users. */
   readonly models = new Set<string>();
   readonly unseen: LintReport['unseen'] = [];
+  readonly units: UnitChecks;
+  readonly menus: MenuChecks;
+  private readonly absences: Absences;
   private readonly references: References;
   /** By cause, so that each is kept once, however many subjects share its model, texture or script. */
   private readonly found = new Map<string, Finding>();
@@ -104,7 +115,10 @@ class Linter {
   private readonly textureNames = new Set<string>();
 
   constructor(private readonly store: AssetStore) {
-    this.references = new References(store);
+    this.absences = new Absences(store);
+    this.references = new References(store, this.absences);
+    this.units = new UnitChecks(store, this.absences);
+    this.menus = new MenuChecks(store, this.absences);
   }
 
   add(findings: Iterable<Finding>): void {
@@ -117,8 +131,8 @@ class Linter {
   }
 
   findings(): Finding[] {
-    const { engine, layers } = this.store;
-    const all = [...this.references.absent(layers[0].name), ...this.found.values()];
+    const { engine } = this.store;
+    const all = [...this.absences.findings(), ...this.found.values()];
     return inOrder(all.filter((finding) => holdsFor(engine, finding.rule)));
   }
 
@@ -126,7 +140,10 @@ class Linter {
   checkSubject(subject: SubjectName): void {
     const { name, kind } = subject;
     if (!hasModel(kind)) {
-      this.addAbout(subject, battlefieldFindings(this.store, subject));
+      this.addAbout(
+        subject,
+        kind === 'menu' ? this.menus.menu(name) : battlefieldFindings(this.store, subject, this.absences),
+      );
       return;
     }
     const blueprint = attempt(() => this.store.blueprint(subject));
@@ -138,10 +155,15 @@ class Linter {
     }
     const { definition, script } = blueprint;
     this.add(blueprint.warnings);
-    if (definition) this.checkDefinition(subject, definition);
+    if (definition) this.checkDefinition(subject, blueprint, definition);
     if (definition && script) this.add(this.references.script(script, name, definition));
     const loaded = this.load(name, kind, blueprint);
     if (loaded) this.checkModel(loaded);
+  }
+
+  checkFile({ file, findings }: Pick<DefinitionFile, 'file' | 'findings'>): void {
+    this.definitionFiles.add(file);
+    this.add(findings);
   }
 
   checkTextureName(name: string): void {
@@ -156,24 +178,32 @@ class Linter {
     if (reason) this.unseen.push({ name, reason });
   }
 
-  private checkDefinition(subject: SubjectName, file: GameFile): void {
+  private checkDefinition(subject: SubjectName, blueprint: Blueprint, file: GameFile): void {
     const { name, kind } = subject;
-    const { references, store } = this;
-    if (kind === 'feature') this.add(references.corpse(featuresOf(store).byName.get(name)?.remains, subject, file));
-    if (this.definitionFiles.has(file)) return;
-    this.definitionFiles.add(file);
-    const parsed = parseDefinitions(file, ASSET_RULES[store.engine]);
-    if (parsed instanceof TaRasterError) return void this.add([unreadableDefinition(parsed)]);
-    this.add(parsed.findings);
-    const unit = kind === 'unit' && findSection(parsed.top, 'unitinfo');
-    if (unit)
-      this.add([...admissionFindings(file, unit), ...references.corpse(unit.fields.get('corpse'), subject, file)]);
+    const { store, references, units } = this;
+    if (!this.definitionFiles.has(file)) {
+      const parsed = parseDefinitions(file, ASSET_RULES[store.engine]);
+      this.checkFile({
+        file,
+        findings: parsed instanceof TaRasterError ? [unreadableDefinition(parsed)] : parsed.findings,
+      });
+    }
+    if (kind === 'weapon' && store.engine === 'ta') this.add(units.explosions(name, blueprint, file));
+    if (kind === 'feature') this.add(references.corpse(blueprint.fields.get('featuredead'), subject, file));
+    if (kind !== 'unit') return;
+    this.add([
+      ...admissionFindings(file, blueprint),
+      ...references.corpse(blueprint.fields.get('corpse'), subject, file),
+    ]);
+    // A unit that the mod has replaced with its folder is not held against the mod's weapons and pictures.
+    if (store.engine === 'ta' && store.catalogs.unit.fileOf(name))
+      this.add([...units.unit(name, blueprint, file), ...unitPictureFindings(store, this.absences, name, file)]);
   }
 
   private load(name: string, kind: ModelKind, { model, definition }: Blueprint): ModelSubject | undefined {
     const file = this.references.model(kind, model, definition);
     if (Array.isArray(file)) {
-      if (file.length === 0) this.unseen.push({ name, reason: this.references.leftToBase(model) });
+      if (file.length === 0) this.unseen.push({ name, reason: this.absences.modelFinding(modelName(model)) });
       return void this.addAbout({ name, kind }, file);
     }
     this.models.add(file.shown);

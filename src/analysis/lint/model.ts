@@ -1,13 +1,14 @@
 // What is wrong with a model's faces and pieces as they are stored.
 
 import type { ModelSubject } from '../../assets/subject.js';
-import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
-import { RULES, type RuleName, type Severity } from '../../diagnostics/rules.js';
+import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import type { RuleName, Severity } from '../../diagnostics/rules.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import type { Piece, Primitive } from '../../formats/3do.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { FillRules } from '../../model/engines.js';
 import { type Face, type MeshPiece, outwardNormal } from '../../model/mesh.js';
+import { ALL_RULES, lintFinding } from './rules.js';
 
 const MOST_CORNERS = 25;
 /** What the game has room for in a piece. */
@@ -95,7 +96,7 @@ function undrawnNote(pieces: readonly MeshPiece[], file: string): Finding[] {
   const problem =
     `${counted(count, 'face')} in ${namesOf(owners)} ${count === 1 ? 'has' : 'have'} no texture and no colour flag. ` +
     'The game never draws such a face, which is usually meant.';
-  return [{ ...findingOf('undrawn-face', file, problem), piece: owners[0].name, face }];
+  return [{ ...lintFinding('undrawn-face', file, problem), piece: owners[0].name, face }];
 }
 
 /** Whether all that a piece draws is in the transparent colour. */
@@ -109,7 +110,7 @@ function clearNote(pieces: readonly MeshPiece[], file: string): Finding[] {
   const problem =
     `all of ${namesOf(pieces)} has colour ${TRANSPARENT}. ` +
     'The game takes that index for transparent, which for a whole piece is usually meant.';
-  return [{ ...findingOf('transparent-color', file, problem, { severity: 'note' }), piece: pieces[0].name }];
+  return [{ ...lintFinding('transparent-color', file, problem, { severity: 'note' }), piece: pieces[0].name }];
 }
 
 const namesOf = (pieces: readonly MeshPiece[]): string =>
@@ -121,11 +122,11 @@ function facesFinding(
   { name }: MeshPiece,
   [{ index }, ...others]: readonly { index: number }[],
   [has, outcome]: [string, string],
-  severity: Severity = RULES[rule].severity,
+  severity: Severity = ALL_RULES[rule].severity,
 ): Finding {
   const more = others.length === 0 ? '' : ` (${others.length + 1} faces have this fault)`;
   return ofPiece(
-    findingOf(rule, file, `face ${index} ${has}${more}. ${outcome}`, { piece: name, face: index, severity }),
+    lintFinding(rule, file, `face ${index} ${has}${more}. ${outcome}`, { piece: name, face: index, severity }),
   );
 }
 
@@ -145,14 +146,14 @@ function crowded({ name, vertices }: Piece, file: string): Finding[] {
   const count = vertices.length / 3;
   if (count <= MOST_VERTICES) return [];
   const outcome = `The game has room for ${MOST_VERTICES}, and overwrites its memory with the rest. Split the piece.`;
-  return [findingOf('buffer-overrun', file, `it has ${count} vertices. ${outcome}`, { piece: name })];
+  return [lintFinding('buffer-overrun', file, `it has ${count} vertices. ${outcome}`, { piece: name })];
 }
 
 export function siblingFindings({ model, file }: ModelSubject): Finding[] {
   const problem =
     `it lies beside the root ${model.root.name}, not under it. ` +
     'The game draws it, but never turns or moves it with the unit. Make it a child of the root.';
-  return model.rootSiblings.map(({ name }) => findingOf('root-sibling', file, problem, { piece: name }));
+  return model.rootSiblings.map(({ name }) => lintFinding('root-sibling', file, problem, { piece: name }));
 }
 
 /** In pixels: how far a ground plate may be from level, and how far above the ground. */
@@ -167,7 +168,7 @@ export function selectionFindings({ model, mesh, file }: ModelSubject, rules: Fi
     if (piece === model.root && isGroundPlate(piece.primitives[face], piece)) return [];
     const advice = piece === model.root ? 'Point it at a ground plate, or set it to -1.' : 'Set the index to -1.';
     const problem = `the selection index hides face ${face}, which is a part of the model's surface. The game never draws it. ${advice}`;
-    return ofPiece(findingOf('selection-hides-face', file, problem, { piece: piece.name, face }));
+    return ofPiece(lintFinding('selection-hides-face', file, problem, { piece: piece.name, face }));
   });
 }
 

@@ -1,7 +1,7 @@
 import type { AssetStore } from '../../assets/store.js';
 import type { ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
+import { type Finding, withDetails } from '../../diagnostics/finding.js';
 import { readCob, type Script } from '../../formats/cob.js';
 import { type Pose, restPose } from '../../model/pose.js';
 import { ACTIONS, SETTLED_TICK } from '../../script/actions.js';
@@ -9,6 +9,7 @@ import { isArithmetic } from '../../script/interpreter.js';
 import { decode, INLINE_WORDS, Op, PLACE_MASK, Place } from '../../script/opcodes.js';
 import { isPatchedPort } from '../../script/ports.js';
 import { ScriptRunner } from '../../script/runner.js';
+import { lintFinding } from './rules.js';
 
 /** Half a minute of game time, which outlasts the engine's wait for a weapon or a builder. */
 const LAST_TICK = SETTLED_TICK + 900;
@@ -53,7 +54,7 @@ export function dialectFindings(script: Script): Finding[] {
     const later = LATER.get(op);
     if (!later || findings.has(op)) return;
     const problem = `${name}() uses ${later[0]}, which only later engines have. The game ${later[1]}.`;
-    const finding = findingOf('script-dialect', script.file, `${problem} Remove it, and compile the script for TA.`);
+    const finding = lintFinding('script-dialect', script.file, `${problem} Remove it, and compile the script for TA.`);
     findings.set(op, withDetails(finding, { names: [later[0]] }));
   });
   return [...findings.values()];

@@ -2,21 +2,26 @@
 
 import type { ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, findingOf } from '../../diagnostics/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import { LIMITS } from '../../diagnostics/limits.js';
 import { grouped } from '../../diagnostics/words.js';
+import { sameBytes } from '../../formats/bytes.js';
 import { groundKey } from '../../game/unit/draw-call.js';
+import type { PieceFilter, PiecePose } from '../../model/pose.js';
 import { type Pose, type PosedMesh, poseMesh, visiblePieces, ZERO } from '../../model/pose.js';
-import { imageBox, posedVertices, project } from '../../raster/draw.js';
-import { BYTE_KEYS } from '../../raster/image.js';
+import { drawFaces, imageBox, posedVertices, project } from '../../raster/draw.js';
+import { BYTE_KEYS, createImage, cutBelow, DEEP_KEYS, saveImage } from '../../raster/image.js';
 import { scope } from '../../raster/memory.js';
 import { isStandIn } from '../../script/ports.js';
 import { isPolygon } from './model.js';
+import { lintFinding } from './rules.js';
 import { portsRead } from './script.js';
 
 const SCRATCH_SIDE = 600;
 const FACING_THE_VIEWER = 0x8000;
 const EIGHT_HEADINGS = Array.from({ length: 8 }, (_, eighth) => eighth * 0x2000);
+
+const headingsOf = ({ traits }: ModelSubject): number[] => (traits.structure ? [FACING_THE_VIEWER] : EIGHT_HEADINGS);
 
 /** The game draws a unit or feature in an image of its own. A projectile has none. */
 export function sizeFindings(subject: ModelSubject, pose: Pose, isPatched: () => boolean): Finding[] {
@@ -42,7 +47,7 @@ function scratchFindings(subject: ModelSubject, pose: Pose, isPatched: () => boo
     port === undefined ? [] : `The pose may come from our stand-in world, since the script reads port ${port}.`,
   ];
   const severity = overrun.isSure && port === undefined && !isPatched() ? 'error' : 'warning';
-  return [findingOf('buffer-overrun', file, problem.flat().join(' '), { piece, severity })];
+  return [lintFinding('buffer-overrun', file, problem.flat().join(' '), { piece, severity })];
 }
 
 /** How the image of a pose is too large, if it is at some heading. */
@@ -56,7 +61,7 @@ function overrunIn(subject: ModelSubject, pose: Pose): { fault: string; heading:
   };
   const buffer = `the game's buffer of ${SCRATCH_SIDE}×${SCRATCH_SIDE}`;
   const crash = `That overruns ${buffer}, and can crash it.`;
-  const images = attempt(() => (traits.structure ? [FACING_THE_VIEWER] : EIGHT_HEADINGS).map(imageAt));
+  const images = attempt(() => headingsOf(subject).map(imageAt));
   if (images instanceof TaRasterError) {
     const fault = `the model is over ${LIMITS.extent.most} pixels across. ${crash}`;
     return { fault, heading: FACING_THE_VIEWER, isSure: true };
@@ -86,45 +91,84 @@ function farthestPiece(subject: ModelSubject, pose: Pose, heading: number): { pi
   return farthest;
 }
 
-interface Extreme {
-  height: number;
-  piece: string;
+/** The face of a piece that lies farthest outside the heights that a key can hold. */
+interface Excess {
+  state: PiecePose;
   face: number;
+  height: number;
+  by: number;
 }
 
 /** The game keeps a byte of height for each pixel. A structure is anti-aliased in an image that has them regardless. */
 function wrapFindings(subject: ModelSubject, pose: Pose): Finding[] {
   const { keyPlane, structure, digger } = subject.traits;
   if (!keyPlane && !structure) return [];
-  const [lowest, highest] = extremesOf(subject, pose);
   const [bottom, top] = [-groundKey(digger), BYTE_KEYS - groundKey(digger)];
+  const excesses = excessesOf(subject, pose, bottom, top);
+  if (excesses.length === 0 || !wrapShows(subject, pose, visiblePieces)) return [];
+
+  const showsAlone = ({ state }: Excess): boolean =>
+    wrapShows(
+      subject,
+      pose,
+      (each) => visiblePieces(each) && (each === state || !excesses.some((other) => other.state === each)),
+    );
+  const culprits = [true, false].flatMap(
+    (isHigh) => excesses.find((each) => each.height > top === isHigh && showsAlone(each)) ?? [],
+  );
   const limits =
     `${keyPlane ? 'The' : 'With anti-aliasing on, the'} game's height key holds ${bottom} to ${top}` +
     `${digger ? ' for a Digger' : ''}, and wraps`;
-  const tell = ({ height, piece, face }: Extreme, outcome: string): Finding =>
-    findingOf('key-wrap', subject.file, `face ${face} reaches height ${height}. ${limits}: ${outcome}`, {
+  return (culprits.length > 0 ? culprits : [excesses[0]]).map(({ state, face, height }) => {
+    const outcome =
+      height > top
+        ? 'what is higher is drawn behind the rest. Lower it.'
+        : 'what is lower is drawn over the rest. Raise it, or hide it.';
+    const piece = subject.mesh.pieces[state.piece].name;
+    return lintFinding('key-wrap', subject.file, `face ${face} reaches height ${height}. ${limits}: ${outcome}`, {
       piece,
       face,
     });
-  return [
-    highest.height > top ? tell(highest, 'what is higher is drawn behind the rest. Lower it.') : [],
-    lowest.height < bottom ? tell(lowest, 'what is lower is drawn over the rest. Raise it, or hide it.') : [],
-  ].flat();
+  });
 }
 
-function extremesOf(subject: ModelSubject, pose: Pose): [lowest: Extreme, highest: Extreme] {
+/** The worst first. */
+function excessesOf(subject: ModelSubject, pose: Pose, bottom: number, top: number): Excess[] {
   const vertices = posedVertices(posed(subject, pose, FACING_THE_VIEWER));
-  let lowest: Extreme = { height: 0, piece: '', face: 0 };
-  let highest = lowest;
-  for (const state of pose.filter(visiblePieces)) {
-    const { name: piece, faces } = subject.mesh.pieces[state.piece];
-    for (const { index: face, corners } of faces.filter((each) => each.fill !== 'none' && isPolygon(each))) {
-      for (const corner of corners) {
+  const excesses = pose.filter(visiblePieces).flatMap((state) => {
+    let worst: Excess | undefined;
+    for (const face of subject.mesh.pieces[state.piece].faces) {
+      if (face.fill === 'none' || !isPolygon(face)) continue;
+      for (const corner of face.corners) {
         const height = vertices[corner * 3 + 1] >> 16;
-        if (height < lowest.height) lowest = { height, piece, face };
-        if (height > highest.height) highest = { height, piece, face };
+        const by = Math.max(height - top, bottom - height);
+        if (by > (worst?.by ?? 0)) worst = { state, face: face.index, height, by };
       }
     }
-  }
-  return [lowest, highest];
+    return worst ?? [];
+  });
+  return excesses.sort((a, b) => b.by - a.by);
+}
+
+/** Lifts every height that a model can have above 0, and still within the deep keys. */
+const HEADROOM = 2 * LIMITS.extent.most;
+
+/** Whether these pieces, at some heading, give other pixels than they would with keys that never wrap. */
+function wrapShows(subject: ModelSubject, pose: Pose, pieces: PieceFilter): boolean {
+  const { name, file, traits } = subject;
+  const pixelsOf = (heading: number, keyMask: number, ground: number): Uint8Array =>
+    scope(() => {
+      const projection = project(
+        { ...posed(subject, pose, heading), name, file, team: 0 },
+        { kind: 'plain', groundKey: ground },
+      );
+      const image = createImage(imageBox(projection, pieces), keyMask);
+      drawFaces(image, projection, { pieces, tick: 0 });
+      if (traits.digger) cutBelow(image, () => ground);
+      return saveImage(image).colors;
+    });
+  const differs = (heading: number): boolean =>
+    !sameBytes(pixelsOf(heading, BYTE_KEYS, groundKey(traits.digger)), pixelsOf(heading, DEEP_KEYS, HEADROOM));
+  // A model that is too large to draw has a finding of its own.
+  return attempt(() => headingsOf(subject).some(differs)) === true;
 }

@@ -9,7 +9,7 @@ import { counted, grouped, someOf } from '../../diagnostics/words.js';
 import { foldCase } from '../../formats/text.js';
 import type { LintReport } from './lint.js';
 
-const MOST_MODELS = 20;
+const MOST_NAMED = 30;
 /** Fewer than this read better apart. */
 const SHORTEST_SERIES = 4;
 
@@ -41,13 +41,13 @@ function merged(
 function usersOf(uses: Finding[]): string | undefined {
   if (uses.length === 1) return undefined;
   const models = uses.map(({ file = '' }) => file.replace(/^.*[\\/]/s, ''));
-  return `${counted(models.length, 'model')} use it: ${someOf(models, MOST_MODELS)}.`;
+  return `${counted(models.length, 'model')} use it: ${someOf(models, MOST_NAMED)}.`;
 }
 
 function restOf(group: Finding[]): string | undefined {
-  const [, ...others] = new Set(group.map(({ series }) => series?.item));
+  const [, ...others] = new Set(group.map(({ series }) => `${series?.item}`));
   if (others.length + 1 < SHORTEST_SERIES) return undefined;
-  return `The same goes for ${counted(others.length, `more ${group[0].series?.noun}`)}: ${others.join(', ')}.`;
+  return `The same goes for ${counted(others.length, `more ${group[0].series?.noun}`)}: ${someOf(others, MOST_NAMED)}.`;
 }
 
 /** A line for each rule and severity: the most severe first, and then the most frequent. Takes findings in order. */

@@ -2,11 +2,12 @@ import type { AssetStore } from '../../assets/store.js';
 import type { ModelSubject } from '../../assets/subject.js';
 import type { TextureEntry } from '../../assets/textures.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, findingOf, withDetails } from '../../diagnostics/finding.js';
+import { type Finding, withDetails } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { Texture, TextureFrame } from '../../model/texture.js';
 import { isPolygon } from './model.js';
+import { lintFinding } from './rules.js';
 
 const MISREAD_WIDTH = 128;
 
@@ -32,8 +33,8 @@ export function misdrawnTextures({ mesh, file, traits, projectile }: ModelSubjec
       `wide${traits.structure ? ' when anti-aliasing is off' : ''}, and scrambles it. Set ZBuffer=1, or resize it.`;
     const isMisread = !traits.keyPlane && texture.frames.some(({ width }) => width === MISREAD_WIDTH);
     return [
-      holes > 0 ? findingOf('transparent-texel', file, seeThrough, { ...place, texture: texture.name }) : [],
-      isMisread ? findingOf('misread-texture', file, misread, place) : [],
+      holes > 0 ? lintFinding('transparent-texel', file, seeThrough, { ...place, texture: texture.name }) : [],
+      isMisread ? lintFinding('misread-texture', file, misread, place) : [],
     ].flat();
   });
 }
@@ -63,7 +64,7 @@ export function hiddenTextures({ textures, colors }: AssetStore, name: string): 
     const hider = winner.file === file ? 'an earlier one in the same file' : `the one in ${winner.file.shown}`;
     const tell = (outcome: string, severity: Finding['severity']): Finding =>
       withDetails(
-        findingOf('hidden-texture', file.shown, `texture ${name} is hidden by ${hider}. ${outcome}`, { severity }),
+        lintFinding('hidden-texture', file.shown, `texture ${name} is hidden by ${hider}. ${outcome}`, { severity }),
         { names: [name] },
       );
     const isCopy = areAlike(framesOf(winner), framesOf(loser));

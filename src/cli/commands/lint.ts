@@ -1,9 +1,11 @@
 import { inOrder, type LintReport, lintSource } from '../../analysis/lint/lint.js';
 import { countOf, countsByRule, summaryOf, withoutRepeats } from '../../analysis/lint/text.js';
 import { KINDS } from '../../assets/kinds.js';
+import { groupBy } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
+import { someOf } from '../../diagnostics/words.js';
 import { readIfPresent } from '../../host/read.js';
 import { type Acceptance, isOff } from '../../tools/acceptance.js';
 import { Baseline, loadingWarnings } from '../../tools/baseline.js';
@@ -78,7 +80,7 @@ function run(invocation: Invocation): Promise<number> {
 
     if (options.json) terminal.json({ findings, skipped });
     printFindings(invocation, findings);
-    const unseen = printSkipped(terminal, skipped);
+    const unseen = printSkipped(terminal, byCause(skipped));
     for (const line of countsByRule(findings)) terminal.info(line);
     terminal.info(summary);
     const status = exitStatus(invocation, countOf(findings, 'error') + unseen, countOf(findings, 'warning'));
@@ -109,6 +111,12 @@ function skippedBy(store: AssetStore, { unseen }: LintReport, range: Range, acce
     ...unseen.map(({ name, reason }) => ({ ...skippedFor(store, reason, { ...acceptance, rules }), name })),
     ...files.map((finding) => skippedFor(store, finding, acceptance)),
   ];
+}
+
+/** A missing base game leaves hundreds of subjects unseen, and is said once. */
+function byCause(skipped: readonly Skipped[]): Skipped[] {
+  const causes = groupBy(skipped, ({ message, accepted }) => `${accepted} ${message}`);
+  return [...causes.values()].map((alike) => ({ ...alike[0], name: someOf(alike.map(({ name }) => name)) }));
 }
 
 function todaysBaseline({ config }: Invocation, store: AssetStore, { findings, subjects }: LintReport): Baseline {

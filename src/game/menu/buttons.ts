@@ -46,6 +46,8 @@ const SWITCHES = ['ONOFF', 'CLOAK', 'FIREORD', 'MOVEORD'];
 /** After a side's prefix of three letters. */
 const ORDER_NAME = new RegExp(`^.{0,3}?(${[...Object.keys(ORDERS), ...SWITCHES].join('|')})$`);
 
+export const isEmptySlot = (name: string): boolean => /^igpatch/i.test(name);
+
 /** The buttons that show, in drawing order. */
 export function buttonsOf(setup: PageSetup): Button[] {
   const { page, gui, downloads, builder } = setup;
@@ -82,7 +84,7 @@ function asDownload(gadget: Gadget, name: string): Gadget {
 function kindOf({ name, isProduct, isStockpile }: Gadget, { isUnit }: PageSetup): Button['kind'] {
   if (NAVIGATION.test(name)) return 'control';
   if (isUnit(name)) return 'unit';
-  if (/^igpatch/i.test(name)) return 'empty';
+  if (isEmptySlot(name)) return 'empty';
   if (isStockpile) return 'stockpile';
   return isProduct ? 'unknown' : 'control';
 }

@@ -18,13 +18,13 @@ import type { Rendering, Tracer, View } from '../view.js';
 import { FieldFrames } from './frames.js';
 import type { FieldOptions } from './happenings.js';
 import { populate, wholeView } from './populate.js';
-import { markStarts } from './start-marks.js';
+import { drawMarks, type MapMarks, marksOf, skirmishSchemaOf } from './start-marks.js';
 import { tracerOf } from './trace.js';
 
 export interface BattlefieldRequest extends BaseRequest<Battlefield>, FieldOptions {
   view: 'battlefield';
   size: Size | undefined;
-  marksStarts: boolean;
+  marks: MapMarks | undefined;
 }
 
 export const battlefieldView: View<BattlefieldRequest> = {
@@ -64,7 +64,8 @@ export const battlefieldView: View<BattlefieldRequest> = {
     const { script = true, shading = true, antialias = true, starts = false, rect = scene.rect } = options;
     const timeline = timelineOf(options, scene.tick);
     checkLimit('ticks', lastTickOf(timeline));
-    const population = populate(subject, options);
+    const { schema = starts && subject.kind === 'map' ? skirmishSchemaOf(subject) : undefined } = options;
+    const population = populate(subject, { ...options, schema });
     const area = rect
       ? { left: rect[0], top: rect[1], width: rect[2], height: rect[3] }
       : wholeView(subject, population);
@@ -85,7 +86,7 @@ export const battlefieldView: View<BattlefieldRequest> = {
       shading,
       antialias,
       size: sizeOf(options),
-      marksStarts: starts,
+      marks: starts ? marksOf(subject, population) : undefined,
     };
   },
   draw: drawBattlefield,
@@ -102,7 +103,7 @@ function drawBattlefield(request: BattlefieldRequest): Rendering {
   function pictureOf(frame: BattlefieldFrame): Picture {
     if (!fit) return opaque(pictureOn(canvas, wholeFrame(frame)));
     const pixels = resample(fit, paintBands(frame), colors.palette);
-    if (request.marksStarts) markStarts(pixels, fit, population.schema?.starts ?? [], population.ground);
+    if (request.marks) drawMarks(pixels, fit, request.marks, population.ground);
     return pictureOn(canvas, pixels);
   }
 

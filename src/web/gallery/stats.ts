@@ -59,7 +59,9 @@ function weaponText(name: string, findWeapon: WeaponFinder): string {
 }
 
 /** A number is tidied, as in 1,200 and 0.5. Anything else stays as it was written. */
-function figure(text: string): string {
+function figure(written: string): string {
+  // A value that lacks its ";" runs on into the next field, and the game reads the number at its start.
+  const text = /^[\d.]+(?=\s[^=]*=)/.exec(written)?.[0] ?? written;
   if (!/^\d*\.?\d+$/.test(text)) return text;
   return Number.isSafeInteger(Number(text)) ? grouped(Number(text)) : String(Number(text));
 }

@@ -16,10 +16,24 @@ import {
   writeCob,
 } from '../../../scripts/writers/cob.js';
 import { lintSource, lintSubject } from '../../../src/analysis/lint/lint.js';
+import { KINDS } from '../../../src/assets/kinds.js';
 import type { AssetOptions } from '../../../src/assets/source.js';
 import { openStore } from '../../../src/host/store.js';
 import { corpusPath, corpusTest } from '../../support/corpus.js';
-import { deck, type Files, fbi, gaf, game, lint, model, running, script, unit } from '../../support/faulty-game.js';
+import {
+  deck,
+  type Files,
+  fbi,
+  gaf,
+  game,
+  lint,
+  model,
+  overGround,
+  running,
+  script,
+  unit,
+  unitPicture,
+} from '../../support/faulty-game.js';
 import { projectPath, tempFolder } from '../../support/files.js';
 import { plates } from '../../support/subjects.js';
 
@@ -36,7 +50,7 @@ function opened(source: string, options?: AssetOptions) {
 test('the sample mod is clean', () => {
   const { findings, subjects } = lintSource(opened(projectPath('sample')), []);
   expect(findings).toEqual([]);
-  expect(new Set(subjects.map(({ kind }) => kind))).toEqual(new Set(['unit', 'feature', 'weapon']));
+  expect(new Set(subjects.map(({ kind }) => kind))).toEqual(new Set(KINDS.filter((kind) => kind !== 'model')));
 });
 
 describe('faces', () => {
@@ -104,15 +118,26 @@ describe('size', () => {
     ['ZBuffer=0;', 220, 0],
     ['ZBuffer=0; BMcode=0;', 220, 1],
   ])('with "%s", height %i wraps the key %i times', (fields, height, count) => {
-    expect(rulesOf({ ...unit(fields), ...model(deck(undefined, {}, height)) })).toEqual(
-      Array(count).fill('warning key-wrap'),
-    );
+    expect(rulesOf({ ...unit(fields), ...model(overGround(height)) })).toEqual(Array(count).fill('warning key-wrap'));
   });
 
-  test("the key follows the script's pose", () => {
+  test('a wrap that changes no pixel is no fault', () => {
+    expect([206, -60].flatMap((height) => rulesOf(model(deck(undefined, {}, height))))).toEqual([]);
+    const underside = { ...deck({ corners: [3, 2, 1, 0], color: 9 }, {}, -60), name: 'underside' };
+    expect(rulesOf(model({ ...overGround(6), children: [underside] }))).toEqual([]);
+  });
+
+  test("the key follows the script's pose, and the finding names the piece that shows it", () => {
+    const children = [deck({ color: 33 }), { ...deck({ corners: [3, 2, 1, 0], color: 9 }, {}, 240), name: 'unseen' }];
     const lift = moveNow('deck', 'y', pixels(210));
-    const posed = (...Create: (typeof lift)[]) => rulesOf(script({ pieces: ['deck'], functions: { Create } }));
-    expect([posed(lift), posed(lift, hide('deck'))]).toEqual([['warning key-wrap'], []]);
+    const posed = (...Create: (typeof lift)[]) =>
+      lint(
+        game({
+          ...model({ ...overGround(0), name: 'base', children }),
+          ...script({ pieces: ['base', 'deck'], functions: { Create } }),
+        }),
+      );
+    expect([posed(lift), posed(lift, hide('deck'))]).toMatchObject([[{ rule: 'key-wrap', piece: 'deck' }], []]);
   });
 
   test.each([
@@ -190,6 +215,7 @@ describe('a run', () => {
       ].flatMap(([name, object]) => [
         [`units/${name}.fbi`, fbi(`ObjectName=${object};`, name)],
         [`scripts/${name}.cob`, writeCob({ functions: {} })],
+        [`unitpics/${name}.pcx`, unitPicture()],
       ]),
     );
     const shared = { ...model(deck(), { name: 'stray' }), 'objects3d/cat.3do': write3do(deck({ texture: 'STEEL' })) };
@@ -239,7 +265,11 @@ describe('a run', () => {
     });
     const listed = '1 texture (steel); 1 model (ant); 1 script (bee); 1 corpse (dead)';
     expect(lint(mod)).toMatchObject([{ rule: 'no-base-game', message: expect.stringContaining(listed) }]);
-    expect(summed(mod, { game: [game()] })).toEqual(['error missing-script', 'warning missing-corpse']);
+    expect(summed(mod, { game: [game()] })).toEqual([
+      'error missing-corpse',
+      'error missing-script',
+      'warning missing-unit-picture',
+    ]);
   });
 
   test("leaves the base game's own faults alone, unless asked", () => {
@@ -273,6 +303,9 @@ describe('a run', () => {
 });
 
 describe('the corpus', () => {
+  /** It has only some of its units' wrecks. */
+  const PARTIAL = 'error missing-corpse';
+
   corpusTest("Cavedog's units raise no error", () => {
     const rows = readFileSync(corpusPath('SOURCES.tsv'), 'utf8')
       .split('\n')
@@ -280,12 +313,14 @@ describe('the corpus', () => {
     const own = rows.filter(([path, , , from]) => /^game\/units\//.test(path) && from.startsWith('ota/'));
     const names = own.map(([path]) => basename(path).slice(0, -'.fbi'.length));
     expect(names).toHaveLength(30);
-    expect(summed(corpusPath('game'), {}, names).filter((found) => found.startsWith('error'))).toEqual([]);
+    expect(
+      summed(corpusPath('game'), {}, names).filter((found) => found.startsWith('error') && found !== PARTIAL),
+    ).toEqual([]);
   });
 
   corpusTest('released units that are hard on a stand-in world raise no error', () => {
     const findings = lint(corpusPath('hard'), { game: [corpusPath('escalation'), corpusPath('game')] });
-    expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+    expect(findings.filter(({ severity, rule }) => severity === 'error' && `error ${rule}` !== PARTIAL)).toEqual([]);
     expect(findings.flatMap(({ rule, piece }) => (rule === 'buffer-overrun' ? piece : []))).toEqual([
       'bits1',
       'circle',
@@ -302,4 +337,9 @@ describe('the corpus', () => {
     expect(new Set(filesOf('escalation', 'missing-texture', { game: [corpusPath('game')] })).size).toBe(5);
     expect(lint(corpusPath('kingdoms'), { engine: 'kingdoms' })).toEqual([]);
   });
+});
+
+test('a plain run takes in maps, sprites and menus', () => {
+  const files = { 'maps/cut.tnt': 'junk', 'features/f.tdf': '[oak]{ filename=gone; }', 'guis/ant1.gui': '[a]{}' };
+  expect(rulesOf(files).sort()).toEqual(['error damaged-map', 'error damaged-menu', 'warning missing-sprite']);
 });
