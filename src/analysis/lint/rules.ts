@@ -26,7 +26,6 @@ const LINT_RULES = {
   'undrawn-face': { severity: 'note' },
 
   'misnamed-unit-file': { severity: 'error', only: 'ta' },
-  'missing-weapon': { severity: 'warning', only: 'ta' },
   'missing-movement-class': { severity: 'warning', only: 'ta' },
   'missing-explosion': { severity: 'error', only: 'ta' },
   'bad-yard-map': { severity: 'warning', only: 'ta' },
