@@ -217,12 +217,13 @@ test('lint checks maps, sprites and scenes, each alone or all at once', async ()
       .findings.map(({ severity, rule }: Record<string, string>) => `${severity} ${rule}`)
       .sort();
   const byKind = await Promise.all(['map', 'sprite', 'scene'].map((kind) => lint('--kind', kind)));
-  expect(await lint()).toEqual(byKind.flat().sort());
+  expect(await lint()).toEqual([...byKind.flat(), ...(await lint('--kind', 'unit'))].sort());
   expect(byKind).toEqual([
     [
       'error damaged-map',
       'error missing-feature',
       'warning bad-placement',
+      'warning bad-starts',
       'warning damaged-map',
       'warning damaged-map',
       'warning missing-unit',

@@ -22,7 +22,10 @@ export function plate(half: number, fill: { color: number } | { texture: string 
 export const unitFile = (name: string, model = name) =>
   `[UNITINFO]{ UnitName=${name}; Objectname=${model}; Name=The ${name}; Description=Flat; Side=ARM; BMcode=1; ZBuffer=1; }`;
 
-const PALETTE = Uint8Array.from({ length: 1024 }, (_, at) => [at >> 2, (at * 5) >> 2, 255 - (at >> 2), 0][at % 4]);
+export const PALETTE = Uint8Array.from(
+  { length: 1024 },
+  (_, at) => [at >> 2, (at * 5) >> 2, 255 - (at >> 2), 0][at % 4],
+);
 
 /** A working folder whose `mod/` has a palette and, for each name, a unit with a model of its own size. */
 export function smallMod(names = ['ant', 'bee', 'cat'], more: Record<string, Uint8Array | string> = {}) {

@@ -3,14 +3,17 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parsed } from '../support/checks.js';
 import { useCli } from '../support/cli.js';
+import { unitPicture } from '../support/faulty-game.js';
 import { tempFolder, writeFiles } from '../support/files.js';
-import { plate, smallMod, unitFile } from '../support/small-mod.js';
+import { PALETTE, plate, smallMod, unitFile } from '../support/small-mod.js';
 
 const cli = useCli();
 
 const withCorpse = (name: string, corpse: string) =>
   unitFile(name).replace('}', `Corpse=${corpse};\nstray\nTEDClass=x; }`);
 const FAULTS = {
+  'mod/unitpics/ant.pcx': unitPicture(96, PALETTE),
+  'mod/unitpics/bee.pcx': unitPicture(96, PALETTE),
   'mod/objects3d/bee.3do': plate(6, { texture: 'gone' }),
   'mod/units/ant.fbi': withCorpse('ant', 'ant_dead'),
 };
@@ -33,7 +36,7 @@ test('old findings stay known in another checkout, on other lines and under othe
   expect(JSON.parse(text).baseline).toEqual([
     { rule: 'lost-key', file: 'units/ant.fbi', name: 'stray', severity: 'warning' },
     { rule: 'lost-key', file: 'units/ant.fbi', name: 'tedclass', severity: 'warning' },
-    { rule: 'missing-corpse', file: 'units/ant.fbi', name: 'ant_dead', severity: 'warning' },
+    { rule: 'missing-corpse', file: 'units/ant.fbi', name: 'ant_dead', severity: 'error' },
     { rule: 'missing-texture', file: 'objects3d/bee.3do', name: 'gone', severity: 'warning' },
   ]);
   const cwd = tempFolder({ 'known.json': `\ufeff${text.replaceAll('\n', '\r\n')}` });
@@ -57,7 +60,7 @@ test('a new finding fails, also in the place of one that was fixed', async () =>
 
 test('an update says what it found, and only a later run that nothing is new', async () => {
   const cwd = smallMod(['ant', 'bee'], FAULTS);
-  expect((await cli([...LINT, '--update'], { cwd })).stderr).toMatch(/3 warnings.*known\.json/);
+  expect((await cli([...LINT, '--update'], { cwd })).stderr).toMatch(/1 error, 2 warnings.*known\.json/);
   expect((await cli(LINT, { cwd })).stderr).not.toContain('warnings');
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Look, render } from '../../src/index.js';
+import { type Look, openAssets, render } from '../../src/index.js';
 import { block, gameOf, inMemory, listOf, sprite } from '../support/battlefield.js';
 
 const start = (number: number, x: number) => `specialwhat=StartPos${number}; XPos=${x}; ZPos=100;`;
@@ -29,7 +29,7 @@ const FILES = gameOf(
 
 /** Those of some points at which the marks change the preview, which is drawn at the map's own size. */
 function marked(look: Look, xs: number[], y: number) {
-  const map = inMemory(FILES).load('meadow');
+  const map = openAssets(inMemory(FILES)).load('meadow');
   const [plain, withMarks] = [false, true].map((starts) => render(map, { ...look, size: '480x384', starts }));
   return xs.filter((x) => plain.pixels[(y * 480 + x) * 4 + 2] !== withMarks.pixels[(y * 480 + x) * 4 + 2]);
 }

@@ -46,7 +46,7 @@ describe('a source', () => {
     expect(await json(layered(), 'mod', '--game', 'base')).toMatchObject({
       formatVersion: 1,
       engine: 'ta',
-      layers: [{ name: 'mod' }, { isBase: true, mounts: [{ format: 'folder' }, { format: 'hpi1', files: 5 }] }],
+      layers: [{ name: 'mod' }, { isBase: true, mounts: [{ format: 'folder' }, { format: 'hpi1', files: 6 }] }],
       palette: { origin: 'layers', file: `${join('base', 'a.hpi')}/palettes/palette.pal`, shadeTable: null },
       subjects: { unit: { names: ['bee'], count: 1, inAllLayers: 2 }, model: { names: [], inAllLayers: 1 } },
       textures: { count: 1 },
@@ -56,7 +56,7 @@ describe('a source', () => {
   test('reads as text', async () => {
     const { stdout, status } = await cli(['inspect', 'mod', '--game', 'base'], { cwd: layered() });
     expect(status).toBe(0);
-    expect(stdout).toMatch(/a\.hpi +HPI archive, 5 files\n\n1 unit \(2 with --all-layers\)\n {2}bee\n/);
+    expect(stdout).toMatch(/a\.hpi +HPI archive, 6 files\n\n1 unit \(2 with --all-layers\)\n {2}bee\n/);
   });
 
   test('refuses an option that needs one of several subjects', async () => {

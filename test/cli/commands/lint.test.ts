@@ -88,10 +88,22 @@ test('a missing texture is printed once with its models, and the run ends with a
   });
   const { stdout, stderr } = await cli(['lint', '.'], { cwd });
   expect(stdout.match(/texture gone.*/gi)).toEqual([expect.stringContaining('2 models use it: ant.3do, bee.3do.')]);
-  expect(stderr).toBe(
-    '  2 missing-texture (warning)\n  1 undrawn-face (note)\nChecked 1 unit, 3 models: 2 warnings, 1 note.\n',
-  );
-  expect(JSON.parse((await cli(['lint', '.', '--json'], { cwd })).stdout).findings).toHaveLength(4);
+  expect(stderr).toMatch(/^ +2 missing-texture.*\n.*2 warnings\.\n$/);
+  expect(JSON.parse((await cli(['lint', '.', '--json'], { cwd })).stdout).findings).toHaveLength(3);
+});
+
+test('bare faces are reported only if the config file asks', async () => {
+  const rulesWith = async (rules: object) => {
+    const cwd = game({ ...model(deck({})), 'ta-raster.json': JSON.stringify({ source: '.', rules }) });
+    return JSON.parse((await cli(['lint', '--json'], { cwd })).stdout).findings.map(({ rule }) => rule);
+  };
+  expect([await rulesWith({}), await rulesWith({ 'undrawn-face': true })]).toEqual([[], ['undrawn-face']]);
+});
+
+test('the subjects that a missing base game leaves unseen are said once', async () => {
+  const units = Object.fromEntries([...'abcd'].map((name) => [`units/${name}.fbi`, fbi('', name)]));
+  const { status, stderr } = await cli(['lint', tempFolder(units)]);
+  expect([status, stderr.match(/Skipped/g)?.length]).toEqual([1, 1]);
 });
 
 test('a series of one fault is printed once with all its names, but an error or a likely typo stands alone', async () => {
@@ -106,16 +118,16 @@ test('a series of one fault is printed once with all its names, but an error or 
   });
   const lines = async (...args: string[]) => (await cli(['lint', '.', ...args], { cwd })).stdout.trim().split('\n');
   expect(await lines()).toEqual([
-    ...Array(4).fill(expect.stringMatching(/^error: .*\[missing-script\]$/)),
+    ...Array(8).fill(expect.stringMatching(/^error: .*\[missing-(script|corpse)\]$/)),
     expect.stringContaining('Did you mean ant?'),
     expect.stringMatching(/bee\.3do is not found.* The same goes for 3 more models: cat, dog, elk\./),
     expect.stringMatching(/piece bee: .* 3 more pieces: cat \(face 0\), dog \(face 0\), elk \(face 0\)\./),
-    expect.stringMatching(/bee_dead of bee .* 3 more units: cat \(cat_dead\), dog \(dog_dead\), elk \(elk_dead\)\./),
+    expect.stringMatching(/bee\.pcx .* 3 more units: cat, dog, elk\./),
   ]);
   expect(await lines('--engine', 'spring')).toContainEqual(
     expect.stringMatching(/bee\.cob.* 3 more units: cat, dog, elk\./),
   );
-  expect(JSON.parse((await lines('--json')).join('')).findings).toHaveLength(17);
+  expect(JSON.parse((await lines('--json')).join('')).findings).toHaveLength(21);
 });
 
 test('a config file that is not UTF-8 is named as the cause', async () => {
