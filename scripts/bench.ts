@@ -1,57 +1,57 @@
-// Usage: [TA_RASTER_CORPUS=folder] npm run bench [-- part…]. docs/performance.md explains the figures.
+// Usage: [TA_RASTER_CORPUS=folder] npm run bench -- [word…] [--against REVISION] [--size small|large] [--rounds N] [--cpu]
+// Words choose the rows whose names hold them. The tables go to standard output. See docs/contributing.md.
 import { mkdtempSync, rmSync } from 'node:fs';
-import { cpus, tmpdir, totalmem } from 'node:os';
-import { join, resolve } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { benchMap, benchScene } from './bench/battlefield.js';
-import type { Bench, Build } from './bench/bench.js';
-import { benchDrawing } from './bench/drawing.js';
-import { benchInstall } from './bench/install.js';
-import { benchLargeModel } from './bench/large-model.js';
-import { benchManyUnits } from './bench/many-units.js';
-import { buildRelease, RELEASE } from './bench/release.js';
-import { benchWholeProcess } from './bench/whole-process.js';
-import { bundle } from './bundle.js';
+import { availableParallelism, cpus, tmpdir, totalmem } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { buildRevision, buildWorkingTree } from './bench/builds.js';
+import { Inputs } from './bench/inputs.js';
+import { compare } from './bench/measure.js';
+import { ROWS } from './bench/rows.js';
+import { figuresTable, type Line, targetsTable } from './bench/tables.js';
 
-const PARTS: Record<string, (bench: Bench) => void> = {
-  drawing: benchDrawing,
-  process: benchWholeProcess,
-  scene: benchScene,
-  map: benchMap,
-  install: benchInstall,
-  model: benchLargeModel,
-  units: benchManyUnits,
-};
+/** The targets are ratios to this release. */
+const RELEASE = '61204a9';
+const SCALES = { small: 1, large: 10 };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
-if (!chosen.every((part) => Object.hasOwn(PARTS, part))) {
-  console.error(`The parts are: ${Object.keys(PARTS).join(', ')}.`);
+const { values, positionals: words } = parseArgs({
+  allowPositionals: true,
+  options: {
+    against: { type: 'string', default: RELEASE },
+    size: { type: 'string' },
+    rounds: { type: 'string' },
+    cpu: { type: 'boolean', default: false },
+  },
+});
+
+const rows = ROWS.filter(({ name }) => words.length === 0 || words.some((word) => name.includes(word)));
+const scales = Object.entries(SCALES).filter(([size]) => (values.size ?? size) === size);
+const rounds = values.rounds === undefined ? undefined : Number(values.rounds);
+if (rows.length === 0 || scales.length === 0 || !((rounds ?? 1) >= 1)) {
+  console.error('--size is small or large, --rounds is a number, and a word must be a part of one of these names:');
+  for (const { name } of ROWS) console.error(`  ${name}`);
   process.exit(2);
 }
 
-async function buildIn(folder: string): Promise<Build> {
-  return { library: await import(pathToFileURL(join(folder, 'index.js')).href), cli: join(folder, 'cli.cjs') };
-}
-
-const root = fileURLToPath(new URL('..', import.meta.url));
-const corpus = process.env.TA_RASTER_CORPUS;
-const release = await buildIn(buildRelease(root));
-const built = join(root, '.build', 'bench');
-await bundle(built);
-const bench: Bench = {
-  builds: [release, await buildIn(built)],
-  game: corpus ? resolve(corpus, 'game') : join(root, 'sample'),
-  maps: corpus ? resolve(corpus, 'maps') : join(root, 'sample'),
-  scratch: mkdtempSync(join(tmpdir(), 'ta-raster-bench-')),
-};
-
-console.log(
-  `${cpus()[0].model}, ${cpus().length} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
-);
-console.log(`The release is commit ${RELEASE}. The builds take turns, and the best round of each counts.`);
-if (!corpus) console.log('TA_RASTER_CORPUS is not set, so this draws the sample mod. The targets are for the corpus.');
+const builds = { before: buildRevision(values.against), now: await buildWorkingTree() };
+const scratch = mkdtempSync(join(tmpdir(), 'ta-raster-bench-'));
+const lines: Line[] = [];
 try {
-  for (const part of chosen) PARTS[part](bench);
+  const inputs = new Inputs(scratch, builds.now, process.env.TA_RASTER_CORPUS);
+  for (const row of rows) {
+    for (const [, scale] of row.input ? scales : scales.slice(-1)) {
+      const input = row.input?.(scale) ?? '';
+      console.error(`${row.name}${input && `: ${input}`}`);
+      const { before, now } = compare(row, scale, inputs, builds, { rounds, cpu: values.cpu });
+      lines.push({ row, input, isLarge: scale === SCALES.large, before, now });
+    }
+  }
 } finally {
-  rmSync(bench.scratch, { recursive: true, force: true });
+  rmSync(scratch, { recursive: true, force: true });
+  // What was measured before a failure is still worth having.
+  const machine = `${cpus()[0].model}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+  const game = process.env.TA_RASTER_CORPUS ? 'the corpus' : 'the sample mod';
+  console.log(`\n${values.cpu ? 'CPU time' : 'Measured'} on ${machine}, Node ${process.version}, with ${game}.\n`);
+  console.log(figuresTable(lines, values.against));
+  if (values.against === RELEASE) console.log(`\n${targetsTable(lines)}`);
 }
