@@ -15,7 +15,7 @@ const inProject = (path: string): string => fileURLToPath(new URL(`../${path}`, 
 const folder = mkdtempSync(join(tmpdir(), 'ta-raster-'));
 const sample = openStore(inProject('sample'));
 for (const name of ['in', 'out']) mkdirSync(join(folder, name));
-const { bytes } = await exportGltf(sample.load('walker', { kind: 'unit' }), { team: 0, script: true, format: 'glb' });
+const { bytes } = exportGltf(sample.load('walker', { kind: 'unit' }), { team: 0, script: true, format: 'glb' });
 writeFileSync(join(folder, 'in/walker.glb'), bytes);
 const script = ['--python-exit-code', '1', '-P', inProject('test/gltf/blender.py'), '--', folder, '--render'];
 execFileSync('blender', ['-b', '--factory-startup', ...script], { stdio: 'ignore' });

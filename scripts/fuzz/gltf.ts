@@ -9,8 +9,7 @@ import type { Random } from './mutate.js';
 import { openTree } from './tree.js';
 
 const tank = openTree(MOD).load('tank', { kind: 'unit' });
-const exported = async (format: 'glb' | 'gltf'): Promise<Uint8Array> =>
-  (await exportGltf(tank, { team: 0, script: true, format })).bytes;
+const exported = (format: 'glb' | 'gltf'): Uint8Array => exportGltf(tank, { team: 0, script: true, format }).bytes;
 
 const dataUri = (bytes: Uint8Array): string => `data:;base64,${Buffer.from(bytes).toString('base64')}`;
 const photo = encode({ width: 8, height: 8, data: Buffer.from(Array.from({ length: 256 }, (_, at) => at)) }).data;
@@ -59,8 +58,8 @@ const foreign = (image: Uint8Array): object => ({
 
 const textOf = (json: object): Uint8Array => Buffer.from(JSON.stringify(json, null, 1));
 
-export const GLB = { exported: await exported('glb'), jpeg: photo };
-export const GLTF = { embedded: await exported('gltf'), foreign: textOf(foreign(photo)) };
+export const GLB = { exported: exported('glb'), jpeg: photo };
+export const GLTF = { embedded: exported('gltf'), foreign: textOf(foreign(photo)) };
 
 const game = openTree(BASE_GAME);
 

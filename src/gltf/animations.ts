@@ -2,17 +2,20 @@
 
 import type { ModelSubject } from '../assets/subject.js';
 import type { Report } from '../diagnostics/finding.js';
-import { type PiecePose, restPose } from '../model/pose.js';
-import { ACTIONS, type Action, SETTLED_TICK } from '../script/actions.js';
+import { type PiecePose, type Pose, restPose } from '../model/pose.js';
+import { ACTIONS, SETTLED_TICK } from '../script/actions.js';
+import { jointCycle } from '../script/cycles.js';
+import { Recording, watchCycles } from '../script/recording.js';
 import { ScriptRunner } from '../script/runner.js';
-import { requestFor } from '../views/render.js';
 
-/** By piece, not by slot. */
+type Action = (typeof ACTIONS)[number];
+
+/** By piece, not by slot. What has not changed since the frame before is the same object. */
 export type Frame = readonly PiecePose[];
 
 export interface Clip {
   name: Action | 'idle';
-  /** One a tick. The last frame of a cycle equals its first. */
+  /** One a tick. The last frame of a cycle looks as its first does. */
   frames: readonly Frame[];
 }
 
@@ -24,43 +27,75 @@ export function recordClips(subject: ModelSubject, report: Report): { settled: F
   const { mesh, script, traits } = subject;
   if (!script) return { settled: restPose(mesh), clips: [] };
 
-  const record = (action: Action | undefined, start: number, ticks = LONGEST_CLIP): Frame[] => {
+  const runners: ScriptRunner[] = [];
+  /** Gives the pose so many ticks after `start`. Time only goes forward. */
+  const run = (action: Action | undefined, start: number): ((tick: number) => Pose) => {
     const runner = new ScriptRunner({ mesh, script, traits }, { action });
-    const frames = Array.from({ length: Math.min(ticks, LONGEST_CLIP) + 1 }, (_, tick) => {
+    runners.push(runner);
+    return (tick) => {
       runner.advanceTo(start + tick);
-      const frame: PiecePose[] = [];
-      for (const state of runner.pose()) frame[state.piece] = state;
-      return frame;
-    });
-    // Every action is tried on every unit, so one that leads nowhere is no fault.
-    for (const finding of runner.warnings) if (finding.rule !== 'script-timeout') report(finding);
-    return frames;
+      return runner.pose();
+    };
   };
 
   /** From `start` to where the poses stop changing, or to the end of their first cycle. A walk is its cycle alone. */
   const clipOf = (name: Clip['name'], action: Action | undefined, start: number): Clip => {
-    const tick = action ? 0 : start;
-    const loop = requestFor(subject, { action, tick, frames: 'loop' }).timeline;
-    const leadIn = loop.tick - tick;
-    const isCycle = (name === 'move' || name === 'idle') && loop.frames > 1;
-    return {
-      name,
-      frames: isCycle ? record(action, start + leadIn, loop.frames) : record(action, start, leadIn + loop.frames),
-    };
+    const [poseAt, recording] = [run(action, start), new Recording(mesh)];
+    const cycles = watchCycles([recording], (tick) => {
+      recording.add(poseAt(tick));
+      return true;
+    });
+    const loop = jointCycle(cycles);
+    const isCycle = (name === 'move' || name === 'idle') && loop.ticks > 1;
+    const [leadIn, ticks] = isCycle ? [loop.start, loop.ticks] : [0, loop.start + loop.ticks];
+    return { name, frames: framesOf(run(action, start + leadIn), Math.min(ticks, LONGEST_CLIP)) };
   };
 
-  const idle = record(undefined, SETTLED_TICK);
-  const differs = (frames: Frame[]): boolean =>
-    frames.some((frame, tick) => frame.some((state, piece) => !isSame(state, idle[tick][piece])));
+  const idleAt = run(undefined, SETTLED_TICK);
+  const idle: Pose[] = [];
+  const makesDifference = (action: Action): boolean => {
+    const poseAt = run(action, SETTLED_TICK);
+    for (let tick = 0, last: Pose | undefined; tick <= LONGEST_CLIP; tick++) {
+      const pose = poseAt(tick);
+      idle[tick] ??= idleAt(tick);
+      const isAsBefore = pose === last && idle[tick] === idle[tick - 1];
+      if (!isAsBefore && pose.some((state, slot) => !isSame(state, idle[tick][slot]))) return true;
+      last = pose;
+    }
+    return false;
+  };
   const clips = ACTIONS.flatMap((action) => {
     if (action !== 'activate' || !traits.activateWhenBuilt) {
-      return differs(record(action, SETTLED_TICK)) ? clipOf(action, action, SETTLED_TICK) : [];
+      return makesDifference(action) ? clipOf(action, action, SETTLED_TICK) : [];
     }
     // Such a unit opens as it is created, before any action starts.
     return script.functions.some(({ name }) => name === 'Activate') ? clipOf(action, undefined, 0) : [];
   });
-  return { settled: idle[0], clips: [clipOf('idle', undefined, SETTLED_TICK), ...clips] };
+  clips.unshift(clipOf('idle', undefined, SETTLED_TICK));
+  // Every action is tried on every unit, so one that leads nowhere is no fault.
+  for (const finding of runners.flatMap(({ warnings }) => warnings))
+    if (finding.rule !== 'script-timeout') report(finding);
+  return { settled: byPiece(idle[0]), clips };
 }
 
-export const isSame = (a: PiecePose, b: PiecePose): boolean =>
-  a.visible === b.visible && [0, 1, 2].every((axis) => a.move[axis] === b.move[axis] && a.turn[axis] === b.turn[axis]);
+function framesOf(poseAt: (tick: number) => Pose, ticks: number): Frame[] {
+  const frames: Frame[] = [];
+  for (let tick = 0, last: Pose | undefined; tick <= ticks; tick++) {
+    const pose = poseAt(tick);
+    frames.push(pose === last ? frames[tick - 1] : byPiece(pose));
+    last = pose;
+  }
+  return frames;
+}
+
+function byPiece(pose: Pose): Frame {
+  const frame = pose.slice();
+  for (const state of pose) frame[state.piece] = state;
+  return frame;
+}
+
+export const sameNumbers = (a: readonly number[], b: readonly number[]): boolean =>
+  a === b || (a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && a[3] === b[3]);
+
+const isSame = (a: PiecePose, b: PiecePose): boolean =>
+  a.visible === b.visible && sameNumbers(a.move, b.move) && sameNumbers(a.turn, b.turn);

@@ -1,17 +1,6 @@
-// A subject as a glTF file. Only this file loads glTF-Transform.
+// A subject as a glTF file.
 
-import { toBase64 } from '@exodus/bytes/base64.js';
-import {
-  type Accessor,
-  Document,
-  Extension,
-  type GLTF,
-  type Material,
-  type Mesh,
-  type Node,
-  WebIO,
-  type WriterContext,
-} from '@gltf-transform/core';
+import type { GLTF } from '@gltf-transform/core';
 import type { ModelSubject } from '../assets/subject.js';
 import { type Finding, FindingLog } from '../diagnostics/finding.js';
 import { NO_VERTEX, type Piece } from '../formats/3do.js';
@@ -23,7 +12,8 @@ import { type PiecePose, restPose, ZERO } from '../model/pose.js';
 import { frameNumber } from '../model/texture.js';
 import { dot, type Vector } from '../model/vector.js';
 import { BLANK_SEAL } from '../output/seal.js';
-import { type Clip, isSame, recordClips } from './animations.js';
+import type { Frame } from './animations.js';
+import { type Clip, recordClips, sameNumbers } from './animations.js';
 import {
   flatPaint,
   MESH_SUFFIX,
@@ -44,6 +34,7 @@ import {
   withoutNumber,
 } from './conventions.js';
 import { add, normalOf } from './vectors.js';
+import { GltfData } from './write.js';
 
 interface ExportOptions {
   team: number;
@@ -59,49 +50,28 @@ interface Exported {
   warnings: Finding[];
 }
 
-export async function exportGltf(subject: ModelSubject, { team, script, format }: ExportOptions): Promise<Exported> {
+export function exportGltf(subject: ModelSubject, { team, script, format }: ExportOptions): Exported {
   const log = new FindingLog();
   const { settled, clips } = recordClips(script ? subject : { ...subject, script: undefined }, log.report);
-  const document = new Builder(subject, team).build(settled, clips);
-  const io = new WebIO().registerExtensions([Unlit]);
+  const data = new GltfData();
+  const json = new Builder(subject, team, data).build(settled, clips);
   return {
-    bytes: format === 'glb' ? await io.writeBinary(document) : embedded(await io.writeJSON(document)),
-    animations: document
-      .getRoot()
-      .listAnimations()
-      .map((animation) => animation.getName()),
+    bytes: data.write(json, format),
+    animations: json.animations.map(({ name }) => name),
     warnings: [...subject.warnings, ...log.findings],
   };
 }
 
-function embedded({ json, resources }: Awaited<ReturnType<WebIO['writeJSON']>>): Uint8Array {
-  const embed = (entry: { uri?: string }, type: string): void => {
-    entry.uri = `data:${type};base64,${toBase64(resources[entry.uri as string])}`;
-  };
-  for (const buffer of json.buffers ?? []) embed(buffer, 'application/octet-stream');
-  for (const image of json.images ?? []) embed(image, 'image/png');
-  return new TextEncoder().encode(`${JSON.stringify(json, null, 2)}\n`);
-}
-
 /** The game lights no mobile unit, so every material that shows is unlit. */
-class Unlit extends Extension {
-  static override readonly EXTENSION_NAME = 'KHR_materials_unlit';
-  override readonly extensionName = Unlit.EXTENSION_NAME;
-
-  read(): this {
-    return this;
-  }
-
-  write({ jsonDoc }: WriterContext): this {
-    for (const material of jsonDoc.json.materials ?? []) {
-      if (material.pbrMetallicRoughness?.baseColorFactor?.[3] !== 0) material.extensions = { [this.extensionName]: {} };
-    }
-    return this;
-  }
-}
-
+const UNLIT = 'KHR_materials_unlit';
 const NEAREST = 9728;
 const CLAMP_TO_EDGE = 33071;
+const UNFILTERED: GLTF.ISampler = {
+  magFilter: NEAREST,
+  minFilter: NEAREST,
+  wrapS: CLAMP_TO_EDGE,
+  wrapT: CLAMP_TO_EDGE,
+};
 /** In metres. Points and tags ride on unseen triangles, just large enough to outlast Blender's Merge by Distance. */
 const SPECK = 2 ** -11;
 /** In ticks. A modeller who inserts a key there replaces that of the rest pose. */
@@ -120,46 +90,58 @@ interface TaggedCorner {
   tag: Tag;
 }
 
+type Animation = GLTF.IAnimation & { name: string };
+
 class Builder {
-  private readonly document = new Document();
-  private readonly buffer = this.document.createBuffer();
-  private readonly materials = new Map<string, Material>();
+  private readonly materials: GLTF.IMaterial[] = [];
+  private readonly textures: GLTF.ITexture[] = [];
+  private readonly materialsByKey = new Map<string, number>();
+  private readonly nameCounts = new Map<string, number>();
 
   constructor(
     private readonly subject: ModelSubject,
     private readonly team: number,
-  ) {}
+    private readonly data: GltfData,
+  ) {
+    for (const { name } of subject.model.pieces) this.nameCounts.set(name, (this.nameCounts.get(name) ?? 0) + 1);
+  }
 
   /** The nodes stand in the rest pose, which is the one to edit. Only what the script hides is taken from `settled`. */
-  build(settled: readonly PiecePose[], clips: readonly Clip[]): Document {
-    const { document, subject } = this;
+  build(settled: Frame, clips: readonly Clip[]): Omit<GLTF.IGLTF, 'animations'> & { animations: Animation[] } {
+    const { subject, materials, textures } = this;
     const { pieces } = subject.mesh;
-    const scene = document.createScene(subject.name);
-    const asset = document.getRoot().setDefaultScene(scene).getAsset();
-    Object.assign(asset, { generator: SOFTWARE, extras: { seal: BLANK_SEAL } });
-    document.createExtension(Unlit);
-
     const hasFaces = pieces.map(({ faces }) => faces.some(shows));
     const still = settled.some(({ visible }, at) => visible && hasFaces[at]) ? settled : restPose(subject.mesh);
-    const frames = [still, ...clips.flatMap((clip) => clip.frames)];
-    const nodes: Node[] = [];
+    const frames = [...new Set([still, ...clips.flatMap((clip) => clip.frames)])];
+
+    const nodes = pieces.map((piece): GLTF.INode => ({ name: piece.name, translation: translationOf(piece, ZERO) }));
+    const tops: number[] = [];
+    const attach = (node: number, parent: number): void => {
+      if (parent >= 0) nodes[parent].children ??= [];
+      (nodes[parent]?.children ?? tops).push(node);
+    };
     const tracks = pieces.flatMap((piece, at): Track[] => {
-      const node = document.createNode(piece.name).setTranslation(translationOf(piece, ZERO));
-      nodes.push(node);
-      (nodes[piece.parent] ?? scene).addChild(node);
+      attach(at, piece.parent);
       const hides = hasFaces[at] && frames.some((frame) => !frame[at].visible);
       // A piece is hidden by a scale of 0, which its children must not inherit.
-      const holder = hides && pieces[at + 1]?.parent === at ? document.createNode(piece.name + MESH_SUFFIX) : node;
-      if (holder !== node) node.addChild(holder);
-      holder.setMesh(this.meshOf(at));
-      if (hides) holder.setScale(scaleOf(still[at]));
+      const holder = hides && pieces[at + 1]?.parent === at ? nodes.push({ name: piece.name + MESH_SUFFIX }) - 1 : at;
+      if (holder !== at) attach(holder, at);
+      nodes[holder].mesh = at;
+      if (hides) nodes[holder].scale = scaleOf(still[at]);
       const moves: Track[] = [
-        { at, node, path: 'translation', value: ({ move }) => translationOf(piece, move), rest: node.getTranslation() },
-        { at, node, path: 'rotation', value: ({ turn }) => quaternionOf(turn), rest: node.getRotation() },
+        {
+          at,
+          node: at,
+          path: 'translation',
+          value: ({ move }) => translationOf(piece, move),
+          rest: translationOf(piece, ZERO),
+        },
+        { at, node: at, path: 'rotation', value: ({ turn }) => quaternionOf(turn), rest: [0, 0, 0, 1] },
       ];
-      const hiding: Track = { at, node: holder, path: 'scale', value: scaleOf, rest: holder.getScale() };
+      const hiding: Track = { at, node: holder, path: 'scale', value: scaleOf, rest: scaleOf(still[at]) };
       return [...(piece.attached ? moves : []), ...(hides ? [hiding] : [])];
     });
+    const meshes = pieces.map((_, at) => this.meshOf(at));
 
     const animations = clips.map((clip) => ({ name: clip.name as string, channels: channelsOf(clip, tracks) }));
     // Blender starts in the first animation, and exports that pose as the model's. It must hold all that any other
@@ -167,39 +149,52 @@ class Builder {
     const moved = new Set(animations.flatMap(({ channels }) => channels.map(({ track }) => track)));
     const atRest = [...moved].map((track) => ({ track, ticks: [BLENDERS_FIRST_FRAME], values: track.rest }));
     animations.unshift({ name: REST_ANIMATION, channels: atRest });
-    for (const { name, channels } of animations) if (channels.length > 0) this.addAnimation(name, channels);
-    return document;
+    return {
+      asset: { version: '2.0', generator: SOFTWARE, extras: { seal: BLANK_SEAL } },
+      extensionsUsed: materials.some(({ extensions }) => extensions) ? [UNLIT] : [],
+      scene: 0,
+      scenes: [{ name: subject.name, nodes: tops }],
+      nodes,
+      meshes,
+      materials,
+      textures,
+      samplers: textures.length > 0 ? [UNFILTERED] : [],
+      animations: animations.flatMap(({ name, channels }) =>
+        channels.length > 0 ? this.animationOf(name, channels) : [],
+      ),
+    };
   }
 
-  private addAnimation(name: string, channels: readonly Channel[]): void {
-    const { document } = this;
-    const animation = document.createAnimation(name);
-    for (const { track, ticks, values } of channels) {
-      const { node, path } = track;
-      const seconds = Float32Array.from(ticks, (tick) => tick / TICKS_PER_SECOND);
-      const sampler = document
-        .createAnimationSampler()
-        .setInput(this.accessor('SCALAR', seconds))
-        .setOutput(this.accessor(path === 'rotation' ? 'VEC4' : 'VEC3', Float32Array.from(values)))
-        .setInterpolation(path === 'scale' ? 'STEP' : 'LINEAR');
-      const channel = document.createAnimationChannel().setTargetNode(node).setTargetPath(path).setSampler(sampler);
-      animation.addSampler(sampler).addChannel(channel);
-    }
+  private animationOf(name: string, channels: readonly Channel[]): Animation {
+    const { data } = this;
+    return {
+      name,
+      channels: channels.map(({ track: { node, path } }, sampler) => ({ sampler, target: { node, path } })),
+      samplers: channels.map(({ track: { path }, ticks, values }) => ({
+        input: data.accessor(
+          'SCALAR',
+          ticks.map((tick) => tick / TICKS_PER_SECOND),
+          'keys',
+          true,
+        ),
+        output: data.accessor(path === 'rotation' ? 'VEC4' : 'VEC3', values, 'keys'),
+        interpolation: path === 'scale' ? 'STEP' : 'LINEAR',
+      })),
+    };
   }
 
-  private meshOf(at: number): Mesh {
+  private meshOf(at: number): GLTF.IMesh {
     const { model, mesh } = this.subject;
     const piece = model.pieces[at];
-    const lists = new Map<Material, TriangleList>();
-    const addFace = (material: Material, corners: readonly TaggedCorner[]): void => {
+    const lists = new Map<number, TriangleList>();
+    const addFace = (material: number, corners: readonly TaggedCorner[]): void => {
       const list = lists.get(material) ?? { positions: [], uvSets: [[], [], []], indices: [] };
       lists.set(material, list);
       const first = list.positions.length / 3;
       corners.forEach(({ position, tag }, corner) => {
-        list.positions.push(...position);
-        [textureCorner(corner, corners.length), ...tagToUvs(tag)].forEach(
-          (uv, set) => void list.uvSets[set].push(...uv),
-        );
+        const uvs = [textureCorner(corner, corners.length), ...tagToUvs(tag)];
+        list.positions.push(position[0], position[1], position[2]);
+        for (let set = 0; set < uvs.length; set++) list.uvSets[set].push(uvs[set][0], uvs[set][1]);
       });
       // The game's faces run clockwise, and glTF's the other way.
       for (const [a, b, c] of triangulate(corners.map(({ position }) => position))) {
@@ -222,26 +217,21 @@ class Builder {
       const corners = isSound ? primitive.corners : [0];
       for (const vertex of corners) unused.delete(vertex);
       const unseen: Role = { kind: isSelection ? 'selection' : 'undrawn', paint: primitive };
-      const material = (face && shows(face) && this.materialOf(face)) || this.plainMaterial(unseen);
+      const material = (face && shows(face) ? this.materialOf(face) : undefined) ?? this.plainMaterial(unseen);
       addFace(material, cornersOf(piece, TagKind.Face, index, corners, primitive.overrun));
     });
     const undrawn = this.plainMaterial({ kind: 'undrawn', paint: NO_PAINT });
     for (const vertex of unused) addFace(undrawn, cornersOf(piece, TagKind.Vertex, 0, [vertex]));
     addFace(undrawn, this.pieceTag(at, hasSelection));
 
-    const result = this.document.createMesh(piece.name);
-    for (const [material, { positions, uvSets, indices }] of lists) {
-      const primitive = this.document
-        .createPrimitive()
-        .setMaterial(material)
-        .setAttribute('POSITION', this.accessor('VEC3', Float32Array.from(positions)))
-        .setIndices(this.accessor('SCALAR', Uint32Array.from(indices)));
-      for (const [set, uvs] of uvSets.entries()) {
-        primitive.setAttribute(`TEXCOORD_${set}`, this.accessor('VEC2', Float32Array.from(uvs)));
-      }
-      result.addPrimitive(primitive);
-    }
-    return result;
+    const { data } = this;
+    const primitives = [...lists].map(([material, { positions, uvSets, indices }]) => {
+      const POSITION = data.accessor('VEC3', positions, 'vertices', true);
+      const [TEXCOORD_0, TEXCOORD_1, TEXCOORD_2] = uvSets.map((uvs) => data.accessor('VEC2', uvs, 'vertices'));
+      const attributes = { POSITION, TEXCOORD_0, TEXCOORD_1, TEXCOORD_2 };
+      return { attributes, indices: data.accessor('SCALAR', indices, 'indices'), material };
+    });
+    return { name: piece.name, primitives };
   }
 
   /** Blender sorts children by name, numbers equal names and rounds offsets. This triangle tells how they were. */
@@ -255,7 +245,7 @@ class Builder {
       (attached ? 0 : PieceFlag.Detached) |
       (hasSelection ? 0 : PieceFlag.NoSelection) |
       (vertices.length === 0 ? PieceFlag.NoVertices : 0) |
-      (model.pieces.some((other) => other !== piece && other.name === name) ? PieceFlag.SharedName : 0) |
+      (this.nameCounts.get(name) === 1 ? 0 : PieceFlag.SharedName) |
       (withoutNumber(name) === name ? 0 : PieceFlag.NumberedName);
     const origin = vertices.length === 0 ? ZERO : toGltf(vertexOf(piece, 0));
     return [offset.x, offset.y, offset.z].map((value, corner) => ({
@@ -265,49 +255,50 @@ class Builder {
   }
 
   /** Undefined for a team texture that has no frame for this team, where the game draws nothing. */
-  private materialOf({ fill, color, texture, textureName = '' }: Face): Material | undefined {
+  private materialOf({ fill, color, texture, textureName = '' }: Face): number | undefined {
     if (!texture) {
       const paint = { ...flatPaint(color), texture: textureName };
       return this.plainMaterial({ kind: fill === 'color' ? 'color' : 'missing', paint });
     }
     const frame = frameNumber(texture, this.team, 0);
     if (frame === undefined) return undefined;
-    return this.material(`image ${texture.name}`, textureName, (material) => {
+    return this.material(`image ${texture.name}`, textureName, () => {
       const { width, height, pixels } = texture.frames[frame];
       const palette = this.subject.colors.palette.slice();
       const { transparentTexel = TRANSPARENT } = this.subject.mesh;
       palette[transparentTexel * 4 + 3] = 0;
       const png = encodePng({ format: 'indexed', width, height, pixels, palette, warnings: [] });
-      material.setBaseColorTexture(this.document.createTexture(textureName).setImage(png).setMimeType('image/png'));
-      const info = material.getBaseColorTextureInfo();
-      info?.setMagFilter(NEAREST).setMinFilter(NEAREST).setWrapS(CLAMP_TO_EDGE).setWrapT(CLAMP_TO_EDGE);
-      if (pixels.some((texel) => palette[texel * 4 + 3] === 0)) material.setAlphaMode('MASK');
+      const index = this.textures.push({ source: this.data.image(textureName, png), sampler: 0 }) - 1;
+      return { paint: { baseColorTexture: { index } }, isMasked: pixels.some((texel) => palette[texel * 4 + 3] === 0) };
     });
   }
 
-  private plainMaterial(role: Role): Material {
+  private plainMaterial(role: Role): number {
     const name = materialName(role);
-    return this.material(`plain ${name}`, name, (material) => {
+    return this.material(`plain ${name}`, name, () => {
       const at = role.paint.color * 4;
       const [red, green, blue, alpha] = this.subject.colors.palette.subarray(at, at + 4);
       const isSeen = (role.kind === 'color' || role.kind === 'missing') && alpha > 0;
-      material.setBaseColorFactor([toLinear(red), toLinear(green), toLinear(blue), Number(isSeen)]);
-      if (!isSeen) material.setAlphaMode('MASK');
+      return { paint: { baseColorFactor: [...[red, green, blue].map(toLinear), Number(isSeen)] }, isMasked: !isSeen };
     });
   }
 
-  private material(key: string, name: string, describe: (material: Material) => void): Material {
-    let material = this.materials.get(key);
-    if (!material) {
-      material = this.document.createMaterial(name).setMetallicFactor(0);
-      describe(material);
-      this.materials.set(key, material);
-    }
-    return material;
-  }
-
-  private accessor(type: GLTF.AccessorType, array: Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>): Accessor {
-    return this.document.createAccessor().setType(type).setArray(array).setBuffer(this.buffer);
+  private material(
+    key: string,
+    name: string,
+    describe: () => { paint: GLTF.IMaterialPbrMetallicRoughness; isMasked: boolean },
+  ): number {
+    const known = this.materialsByKey.get(key);
+    if (known !== undefined) return known;
+    const { paint, isMasked } = describe();
+    this.materialsByKey.set(key, this.materials.length);
+    const material: GLTF.IMaterial = {
+      name,
+      pbrMetallicRoughness: { ...paint, metallicFactor: 0 },
+      alphaMode: isMasked ? 'MASK' : undefined,
+      extensions: paint.baseColorFactor?.[3] === 0 ? undefined : { [UNLIT]: {} },
+    };
+    return this.materials.push(material) - 1;
   }
 }
 
@@ -344,6 +335,7 @@ function cornersOf(
 
 /** Cuts off ears, so that a concave face keeps its shape. A convex one becomes a fan. Each triple ascends. */
 function triangulate(points: readonly Vector[]): number[][] {
+  if (points.length === 3) return [[0, 1, 2]];
   const left = [...points.keys()];
   const normal = points.slice(2).reduce((sum, point, i) => add(sum, normalOf(points[0], points[i + 1], point)), ZERO);
   const turn = (a: number, b: number, c: number): number => dot(normalOf(points[a], points[b], points[c]), normal);
@@ -363,7 +355,7 @@ function triangulate(points: readonly Vector[]): number[][] {
 /** One property of one node, which the state of the piece `at` decides. */
 interface Track {
   at: number;
-  node: Node;
+  node: number;
   path: 'translation' | 'rotation' | 'scale';
   value(state: PiecePose): number[];
   rest: number[];
@@ -377,20 +369,25 @@ interface Channel {
 
 /** Only the tracks that leave their rest, and of those only the keys that bound a change. */
 function channelsOf({ frames }: Clip, tracks: readonly Track[]): Channel[] {
-  const same = (a: number[], b: number[] | undefined): boolean => a.every((value, i) => value === b?.[i]);
   return tracks.flatMap((track) => {
     const { at, path, value, rest } = track;
-    const states = frames.map((frame) => frame[at]);
-    if (states.every((state) => isSame(state, states[0])) && same(value(states[0]), rest)) return [];
-    const values = states.map(value);
-    if (values.every((each) => same(each, rest))) return [];
-    // A quaternion and its negative are one turn. Some viewers would go the long way round between them.
-    for (let i = 1; path === 'rotation' && i < values.length; i++) {
-      const closeness = values[i].reduce((sum, part, j) => sum + part * values[i - 1][j], 0);
-      if (closeness < 0) values[i] = values[i].map((part) => -part);
+    const values = [value(frames[0][at])];
+    for (let tick = 1; tick < frames.length; tick++) {
+      const last = values[tick - 1];
+      const next = frames[tick][at] === frames[tick - 1][at] ? last : value(frames[tick][at]);
+      // A quaternion and its negative are one turn. Some viewers would go the long way round between them.
+      const isFar = path === 'rotation' && next !== last && next.reduce((sum, part, i) => sum + part * last[i], 0) < 0;
+      values.push(isFar ? next.map((part) => -part) : next);
     }
-    const ticks = [...values.keys()].filter((i) => !same(values[i], values[i - 1]) || !same(values[i], values[i + 1]));
-    return { track, ticks, values: ticks.flatMap((tick) => values[tick]) };
+    if (values.every((each) => sameNumbers(each, rest))) return [];
+    const channel: Channel = { track, ticks: [], values: [] };
+    values.forEach((each, tick) => {
+      const isInner = tick > 0 && tick < values.length - 1;
+      if (isInner && sameNumbers(each, values[tick - 1]) && sameNumbers(each, values[tick + 1])) return;
+      channel.ticks.push(tick);
+      for (const part of each) channel.values.push(part);
+    });
+    return channel;
   });
 }
 
@@ -402,11 +399,13 @@ function translationOf({ offset, attached }: MeshPiece, move: Vector): [number, 
 
 const scaleOf = ({ visible }: PiecePose): [number, number, number] => (visible ? [1, 1, 1] : [0, 0, 0]);
 
+const halfAngle = (angle: number): number => (((angle << 16) >> 16) * Math.PI) / 65536;
+
 /** About Z, then X, then Y, as the game turns. The mirror reverses the turn about Z. */
 function quaternionOf([aboutX, aboutY, aboutZ]: Vector): number[] {
-  const halves = [aboutX, aboutY, -aboutZ].map((angle) => (((angle << 16) >> 16) * Math.PI) / 65536);
-  const [sx, sy, sz] = halves.map(Math.sin);
-  const [cx, cy, cz] = halves.map(Math.cos);
+  const [x, y, z] = [halfAngle(aboutX), halfAngle(aboutY), halfAngle(-aboutZ)];
+  const [sx, sy, sz] = [Math.sin(x), Math.sin(y), Math.sin(z)];
+  const [cx, cy, cz] = [Math.cos(x), Math.cos(y), Math.cos(z)];
   return [
     cy * sx * cz + sy * cx * sz,
     sy * cx * cz - cy * sx * sz,

@@ -1,6 +1,7 @@
 // What an imported face is filled with: a palette colour, a texture of the game, or a new one baked from its image.
 
 import { platform } from '#platform';
+import { groupBy } from '../assets/names.js';
 import type { AssetStore } from '../assets/store.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { isJpeg, readPicture } from '../formats/any-picture.js';
@@ -67,6 +68,7 @@ export class Painter {
   private readonly images = new Map<Image, Pixels>();
   private readonly gameTextures = new Map<Material, { name: string; texture: Texture } | undefined>();
   private readonly bakes = new Map<Material, Map<string, string | undefined>>();
+  private namesBySize: Map<string, string[]> | undefined;
   private pixelCount = 0;
   private texelCount = 0;
 
@@ -160,9 +162,29 @@ export class Painter {
       name.replace(/\.\w+$/, ''),
     ]);
     const isPlain = isNear(material.color, WHITE) && length(material.glow) === 0;
-    const found = isPlain ? (find(labels) ?? find(pixels.isLossy ? [] : this.game.textures.names())) : undefined;
+    const found = isPlain ? (find(labels) ?? find(this.candidatesFor(pixels))) : undefined;
     this.gameTextures.set(material, found);
     return found;
+  }
+
+  /** Few new images have only the palette's colours, and the others need no search through all of the game's textures. */
+  private candidatesFor({ width, height, data, isLossy }: Pixels): string[] {
+    for (let at = 0; at < data.length; at += 4) {
+      const nearest = this.nearest(data[at], data[at + 1], data[at + 2]);
+      const fits = data[at + 3] === 0 || this.isColor(data, at, nearest) || this.isColor(data, at, TRANSPARENT);
+      if (isLossy || !fits) return [];
+    }
+    this.namesBySize ??= groupBy(this.game.textures.names(), (name) => {
+      const frame = this.textureNamed(name)?.frames[0];
+      return frame && `${frame.width} ${frame.height}`;
+    });
+    return this.namesBySize.get(`${width} ${height}`) ?? [];
+  }
+
+  private isColor(data: Uint8Array, at: number, index: number): boolean {
+    const { palette } = this;
+    const gap = (channel: number): number => Math.abs(data[at + channel] - palette[index * 4 + channel]);
+    return gap(0) <= 1 && gap(1) <= 1 && gap(2) <= 1;
   }
 
   private shows({ width, height, data, isLossy }: Pixels, frame: TextureFrame, material: Material): boolean {
@@ -173,8 +195,9 @@ export class Painter {
       const entry = frame.pixels[at] * 4;
       if (palette[entry + 3] === 0 && data[at * 4 + 3] === 0) continue;
       if (coverage(material, data[at * 4 + 3] / 255) < coverage(material)) return false;
+      if (this.isColor(data, at * 4, frame.pixels[at])) continue;
+      if (!isLossy) return false;
       const [red, green, blue] = [0, 1, 2].map((channel) => data[at * 4 + channel] - palette[entry + channel]);
-      if (!isLossy && Math.max(Math.abs(red), Math.abs(green), Math.abs(blue)) > 1) return false;
       // JPEG keeps brightness far better than hue.
       error += Math.abs(0.299 * red + 0.587 * green + 0.114 * blue);
     }

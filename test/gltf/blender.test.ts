@@ -34,10 +34,7 @@ beforeAll(async () => {
   mkdirSync(join(folder, 'out'));
   for (const [source, layers] of SOURCES) {
     const models = subjectsOf(open(layers[0])).map(({ model }) => model);
-    const glbs = await exportAll(
-      layers,
-      source === 'sample' ? models : models.filter((_, at) => at % 7 === 0).slice(0, 20),
-    );
+    const glbs = exportAll(layers, source === 'sample' ? models : models.filter((_, at) => at % 7 === 0).slice(0, 20));
     names.set(source, [...glbs.keys()]);
     writeFiles(join(folder, 'in'), Object.fromEntries([...glbs].map(([name, bytes]) => [`${name}.glb`, bytes])));
   }

@@ -70,7 +70,7 @@ const ARM = write3do({
 test('an animation puts each vertex where the game does, as seen from the front', async () => {
   const turns = (['x', 'y', 'z'] as const).map((axis, at) => cob.turnNow('arm', axis, 5000 + 9000 * at));
   const subject = modWith(ARM, { StartMoving: [...turns, cob.moveNow('hand', 'x', cob.pixels(4))] }).load('thing');
-  const document = await read(await glbOf(subject));
+  const document = await read(glbOf(subject));
   const { frames } = recordClips(subject, () => {}).clips.filter(({ name }) => name === 'move')[0];
   play(document, 'move', frames.length - 1);
   // At this heading X runs to the right of the screen, and −Z toward the viewer.
@@ -90,7 +90,7 @@ test('an animation puts each vertex where the game does, as seen from the front'
 
 test('a hidden piece is out of sight, and its children are not', async () => {
   const store = modWith(ARM, { Create: [cob.hide('arm')], StartMoving: [cob.show('arm')] });
-  const bytes = await glbOf(store.load('thing'));
+  const bytes = glbOf(store.load('thing'));
   const document = await read(bytes);
   const scales = () =>
     ['arm:mesh', 'hand'].map((name) => Math.hypot(...nodeOf(document, name).getWorldMatrix().slice(0, 3)));
@@ -101,7 +101,7 @@ test('a hidden piece is out of sight, and its children are not', async () => {
 });
 
 test('the walker has its actions, after one that holds the rest pose', async () => {
-  const animations = (await read(await glbOf(sample.load('walker')))).getRoot().listAnimations();
+  const animations = (await read(glbOf(sample.load('walker')))).getRoot().listAnimations();
   expect(animations.map((each) => each.getName())).toEqual(['rest', 'move', 'aim', 'fire']);
   for (const channel of animations[0].listChannels()) {
     const node = channel.getTargetNode();
@@ -118,7 +118,7 @@ test('the walker has its actions, after one that holds the rest pose', async () 
 test("textures are unfiltered, in the team's colour, and face outward with their first corner at the top left", async () => {
   const tank = sample.load('tank');
   const face = tank.mesh.pieces[0].faces.filter(({ texture }) => texture?.kind === 'team')[0];
-  const primitives = seen(nodeOf(await read(await glbOf(tank, 4)), 'base'));
+  const primitives = seen(nodeOf(await read(glbOf(tank, 4)), 'base'));
   const [primitive] = primitives.filter((each) => each.getMaterial()?.getName() === face.textureName);
   const material = primitive.getMaterial();
   expect(decodePng(material?.getBaseColorTexture()?.getImage() as Uint8Array).pixels).toEqual(
@@ -144,7 +144,7 @@ test('far vertices, equal names, unused vertices and broken faces come back as t
   const twin = { name: 'twin', offset: [-1 / 65536, 0, 0], ...BOX } as const;
   const store = modWith(write3do({ name: 'base', vertices: far, faces, children: [twin, twin, { name: '' }] }), {});
   const before = store.load('thing', { kind: 'model' });
-  const { model, files } = await imported(await glbOf(before), store);
+  const { model, files } = await imported(glbOf(before), store);
   const outline = ({ pieces }: typeof model) =>
     pieces.map(({ name, offset, vertices }) => ({ name, offset, vertices }));
   expect(outline(model)).toEqual(outline(before.model));

@@ -6,7 +6,7 @@ import { changesAfterImport, exportAll, SAMPLE, validatorErrors } from './suppor
 vi.setConfig({ testTimeout: 600_000 });
 
 async function checkRoundTrip(layers: string[], count: number, wanted?: string[]) {
-  const glbs = await exportAll(layers, wanted);
+  const glbs = exportAll(layers, wanted);
   expect(glbs.size).toBe(count);
   for (const [name, bytes] of glbs) expect(await validatorErrors(bytes), name).toEqual([]);
   expect(await changesAfterImport(layers, glbs)).toEqual([]);

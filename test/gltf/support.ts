@@ -11,8 +11,8 @@ import { projectPath } from '../support/files.js';
 
 export const SAMPLE = projectPath('sample');
 
-export async function glbOf(subject: ModelSubject, team = 0) {
-  return (await exportGltf(subject, { team, script: true, format: 'glb' })).bytes;
+export function glbOf(subject: ModelSubject, team = 0) {
+  return exportGltf(subject, { team, script: true, format: 'glb' }).bytes;
 }
 
 export async function imported(bytes: Uint8Array, game: AssetStore, name = 'thing', scale = 1) {
@@ -71,12 +71,12 @@ export async function changesAfterImport(layers: string[], glbs: ReadonlyMap<str
 }
 
 /** The file of each model, or of those that are wanted. */
-export async function exportAll(layers: string[], wanted?: string[]) {
+export function exportAll(layers: string[], wanted?: string[]) {
   const store = openStore(layers[0], { game: layers.slice(1) });
   const glbs = new Map<string, Uint8Array>();
   for (const { model, users } of subjectsOf(store)) {
     const [{ name, kind }] = users;
-    if (wanted?.includes(model) ?? true) glbs.set(model, await glbOf(store.load(name, { kind }), glbs.size % 10));
+    if (wanted?.includes(model) ?? true) glbs.set(model, glbOf(store.load(name, { kind }), glbs.size % 10));
   }
   store.close();
   return glbs;

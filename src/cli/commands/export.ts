@@ -6,6 +6,7 @@ import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { tracked } from '../../diagnostics/progress.js';
 import { counted } from '../../diagnostics/words.js';
+import { exportGltf } from '../../gltf/export.js';
 import { fileStem } from '../../host/file-names.js';
 import { isGltfName } from '../../host/gltf.js';
 import { Inputs } from '../../host/inputs.js';
@@ -70,13 +71,12 @@ function run(invocation: Invocation): Promise<number> {
 
     refuseStandIns(store, subjects, acceptance);
     let damaged = 0;
-    const { exportGltf } = await import('../../gltf/export.js');
     const results: { name: string; warnings: Finding[] }[] = [];
     for (const [at, { name, kind }] of tracked('subjects', [...subjects.entries()])) {
       try {
         const subject = asModel(store.load(name, { kind }), 'export');
         const format = extname(files[at]).toLowerCase() === '.gltf' ? 'gltf' : 'glb';
-        const { bytes, animations, warnings } = await exportGltf(subject, { team, script, format });
+        const { bytes, animations, warnings } = exportGltf(subject, { team, script, format });
         const [damage] = damageIn(store, warnings, acceptance);
         if (damage) {
           damaged++;

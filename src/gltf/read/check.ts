@@ -95,18 +95,21 @@ const SHAPES: [what: string, holds: (value: unknown) => boolean, paths: string[]
   ['16 numbers', numbers(16), ['nodes.*.matrix']],
 ];
 
-/** Every value that the file has at a path, with its place, as in `nodes.3.mesh`. */
-function valuesAt(json: unknown, path: string): [place: string, value: unknown][] {
-  let found: [string, unknown][] = [['', json]];
-  for (const step of path.split('.')) {
-    const choices = step.split('|');
-    found = found.flatMap(([place, value]) => {
-      if (typeof value !== 'object' || value === null) return [];
-      const entries = Object.entries(value).filter(([key]) => step === '*' || choices.includes(key));
-      return entries.map(([key, inner]): [string, unknown] => [place ? `${place}.${key}` : key, inner]);
-    });
+/** The first place along these steps whose value does not hold, as in `['nodes', '3', 'mesh']`. */
+function faultAt(
+  value: unknown,
+  steps: string[][],
+  holds: (value: unknown) => boolean,
+  depth = 0,
+): string[] | undefined {
+  if (value === undefined) return undefined;
+  if (depth === steps.length) return holds(value) ? undefined : [];
+  if (typeof value !== 'object' || value === null) return undefined;
+  for (const key of steps[depth][0] === '*' ? Object.keys(value) : steps[depth]) {
+    const rest = faultAt((value as Record<string, unknown>)[key], steps, holds, depth + 1);
+    if (rest) return [key, ...rest];
   }
-  return found;
+  return undefined;
 }
 
 export function checkStructure(json: GLTF.IGLTF, file: string): void {
@@ -119,8 +122,10 @@ export function checkStructure(json: GLTF.IGLTF, file: string): void {
     paths,
   ]);
   for (const [what, holds, paths] of [...SHAPES, ...links]) {
-    for (const [place, value] of paths.flatMap((path) => valuesAt(json, path))) {
-      if (!holds(value)) throw damaged(file, `${place.slice(0, 200)} is not ${what}`);
+    for (const path of paths) {
+      const steps = path.split('.').map((step) => step.split('|'));
+      const place = faultAt(json, steps, holds)?.join('.');
+      if (place) throw damaged(file, `${place.slice(0, 200)} is not ${what}`);
     }
   }
 

@@ -1,4 +1,4 @@
-// Reads a .glb or .gltf through glTF-Transform, which only this folder and export.ts load.
+// Reads a .glb or .gltf through glTF-Transform, which only this folder loads.
 
 import { type Document, type GLTF, type JSONDocument, Logger, PlatformIO } from '@gltf-transform/core';
 import { fileError, TaRasterError } from '../../diagnostics/error.js';
