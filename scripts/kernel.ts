@@ -26,7 +26,7 @@ async function compile(): Promise<Uint8Array> {
   let binary: Uint8Array = new Uint8Array();
   const options = ['-O3', '--runtime', 'stub', '--enable', 'simd', '--noAssert', '--debug', '--use', 'abort='];
   const { error, stderr } = await main(
-    ['index.ts', '--importMemory', '--baseDir', SOURCES, '--outFile', 'kernel.wasm', ...options],
+    ['index.ts', '--importMemory', '--zeroFilledMemory', '--baseDir', SOURCES, '--outFile', 'kernel.wasm', ...options],
     {
       writeFile(_, contents) {
         if (typeof contents !== 'string') binary = contents;
