@@ -7,7 +7,7 @@ import type { FullLook } from '../look/look.js';
 import { LOOK_KEYS } from '../look/options.js';
 import type { Format } from '../output/formats.js';
 import { formatOf } from '../output/formats.js';
-import { BUTTON_LOOK, isAnimation } from '../output/output.js';
+import { isAnimation } from '../output/output.js';
 import type { NamedLook } from '../tools/batch/plan.js';
 import type { KeysOf } from '../tools/batch/subjects.js';
 import { checkLook } from '../views/render.js';
@@ -69,7 +69,9 @@ export function checkedLook(request: LookRequest, subjectName: string, keysOf: K
   const untyped = LOOK_KEYS.filter((key) => named.includes(key) && key in look && request.flags[key] === undefined);
   if (untyped.length === 0) throw error;
   if (!untyped.some((key) => configured.some((part) => key in part)))
-    throw usageError(`${error.message} A GAF button has --size ${BUTTON_LOOK.size} and --view ${BUTTON_LOOK.view}.`);
+    throw usageError(
+      `${error.message} The format sets ${untyped.map((key) => `--${key} ${look[key]}`).join(' and ')}.`,
+    );
   const origin = `${file} sets ${untyped.join(' and ')} for ${subjectName}`;
   throw usageError(`${error.message} ${origin}: change it there, or add --no-config.`);
 }
@@ -80,14 +82,14 @@ export function refuseIdleDither({ flags }: LookRequest, formats: Format[]): voi
     throw usageError('--dither is for PCX, GIF and GAF, and a PNG keeps its true colours. Drop it, or add --format.');
 }
 
-/** Later wins: a button's defaults, the config file's top level, the look, each override that matches, the flags. */
+/** Later wins: the format's defaults, the config file's top level, the look, each override that matches, the flags. */
 function layeredLook({ flags, options, config }: LookRequest, typed: string | undefined): NamedLook {
   // An accent may be one character or two, depending on where it was typed.
   const name = [...config.looks.keys()].find((each) => each.normalize() === typed?.normalize()) ?? typed;
   if (name !== undefined && !config.looks.has(name)) throw unknownLook(name, config);
   const own = (name !== undefined && config.looks.get(name)) || {};
   const format = flags.format ?? own.format ?? options.format ?? 'png';
-  const isButton = format === 'gaf' || own.format === 'gaf';
+  const ofFormat = formatOf(format).look ?? formatOf(own.format ?? format).look;
   const base = { ...pick(config.options, LOOK_KEYS), ...pick(own, LOOK_KEYS) };
   const overrides = config.overrides.map((override, at) => ({ ...override, at, applies: testOf(override) }));
   const applying = (subjectName: string, keysOf?: KeysOf): typeof overrides =>
@@ -100,8 +102,8 @@ function layeredLook({ flags, options, config }: LookRequest, typed: string | un
     lookFor(subjectName, keysOf, kind) {
       const layers = applying(subjectName, keysOf);
       // Only a model has a showcase view.
-      const isFlat = isButton && kind !== undefined && !hasModel(kind);
-      const defaults = isFlat ? { size: BUTTON_LOOK.size } : isButton && BUTTON_LOOK;
+      const isFlat = ofFormat && kind !== undefined && !hasModel(kind);
+      const defaults = isFlat ? pick(ofFormat, ['size']) : ofFormat;
       const key = [isFlat, ...layers.map(({ at }) => at)].join();
       const look =
         made.get(key) ?? Object.assign({}, defaults, base, ...layers.map((each) => each.look), pick(flags, LOOK_KEYS));

@@ -16,8 +16,6 @@ export interface Platform {
   /** `before` is that of the bytes so far. */
   crc32(bytes: Uint8Array, before?: number): number;
   sameBytes(a: Uint8Array, b: Uint8Array): boolean;
-  /** Bytes that may hold anything, for a caller that writes them all and does not hand them out. */
-  scratchBytes(length: number): Uint8Array;
   /** How many bytes one thread may reserve for drawing. */
   roomForDrawing(): number;
   /** The RGBA pixels of a sound PNG that has no palette. */
@@ -66,7 +64,6 @@ export const platform: Platform = {
   crc32: (bytes, before = 0) =>
     ~bytes.reduce((crc, byte) => (crc >>> 8) ^ CRC_TABLE[(crc ^ byte) & 255], ~before) >>> 0,
   sameBytes: (a, b) => a.length === b.length && a.every((byte, at) => byte === b[at]),
-  scratchBytes: (length) => new Uint8Array(length),
   roomForDrawing: () => Number.POSITIVE_INFINITY,
   decodeTrueColor(_, file) {
     throw fileError('unsupported', file, 'in a browser, only a PNG with a palette is read. Save it with 256 colours.');

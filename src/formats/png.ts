@@ -6,7 +6,7 @@ import { fileError, TaRasterError, usageError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { checkPictureSize } from '../diagnostics/limits.js';
 import { unicodeEscape } from '../diagnostics/words.js';
-import { concatBytes, isBytes, sameBytes } from './bytes.js';
+import { concatBytes, isBytes } from './bytes.js';
 import { lfsPointerError } from './lfs.js';
 import { checkPicture, type Picture, type Point } from './picture.js';
 
@@ -264,11 +264,7 @@ export function leadingChunks(picture: Picture): Chunk[] {
   return [{ type: 'IHDR', data: header }, ...palette, ...textChunks(picture)];
 }
 
-/** The pictures of a batch share their palette. */
-let lastPalette: { palette: Uint8Array; chunks: Chunk[] } | undefined;
-
 function paletteChunks(palette: Uint8Array): Chunk[] {
-  if (lastPalette && sameBytes(lastPalette.palette, palette)) return lastPalette.chunks;
   const colors = new Uint8Array(768);
   let alphaCount = 0;
   for (let index = 0; index < 256; index++) {
@@ -281,7 +277,6 @@ function paletteChunks(palette: Uint8Array): Chunk[] {
   const alphas = new Uint8Array(alphaCount);
   for (let index = 0; index < alphaCount; index++) alphas[index] = palette[index * 4 + 3];
   if (alphaCount > 0) chunks.push({ type: 'tRNS', data: alphas });
-  lastPalette = { palette: new Uint8Array(palette), chunks };
   return chunks;
 }
 
@@ -292,13 +287,8 @@ export function packPixels({ format, pixels, width, height }: Picture): Uint8Arr
 }
 
 export function unfilteredRows(pixels: Uint8Array, rowBytes: number, height: number): Uint8Array {
-  const rows = platform.scratchBytes((rowBytes + 1) * height);
-  // Spreading the rows in place needs no view of each.
-  rows.set(pixels);
-  for (let y = height - 1; y >= 0; y--) {
-    rows.copyWithin(y * (rowBytes + 1) + 1, y * rowBytes, (y + 1) * rowBytes);
-    rows[y * (rowBytes + 1)] = 0;
-  }
+  const rows = new Uint8Array((rowBytes + 1) * height);
+  for (let y = 0; y < height; y++) rows.set(pixels.subarray(y * rowBytes, (y + 1) * rowBytes), y * (rowBytes + 1) + 1);
   return rows;
 }
 
@@ -367,7 +357,10 @@ function inflateRows(packed: Uint8Array, { grids, width, height }: PngHeader, fi
   return rows;
 }
 
-/** pngjs inflates without a bound and refuses harmless oddities, so it gets a clean copy of what was checked. */
+/**
+ * pngjs gives no palette indices and needs Node, so it reads only the other kinds. It inflates without a bound and
+ * refuses harmless oddities, so it gets a clean copy of what was checked.
+ */
 function readColors(rows: Uint8Array, chunks: Map<string, Uint8Array>, file: string): Uint8Array {
   const kept = ['IHDR', 'tRNS'].flatMap((type): Chunk[] => {
     const data = chunks.get(type);

@@ -233,7 +233,7 @@ class DiskFolder extends DiskEntry implements Folder {
 }
 
 /** A mod may be a stranger's, and what a link leads to would be quoted in messages. `.git` and `.env` are no part of a layer. */
-export function mayFollow(link: string, target: string, roots: readonly string[]): boolean {
+function mayFollow(link: string, target: string, roots: readonly string[]): boolean {
   const isInLayer = (root: string): boolean => {
     const path = relative(root, target);
     return !isAbsolute(path) && !path.split(sep).some(isLitter);

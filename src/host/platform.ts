@@ -46,7 +46,6 @@ export const platform: Platform = {
   },
   crc32,
   sameBytes: (a, b) => asBuffer(a).equals(asBuffer(b)),
-  scratchBytes: (length) => Buffer.allocUnsafe(length),
   roomForDrawing,
   decodeTrueColor: (png) =>
     new Uint8Array(load<typeof import('pngjs')>('pngjs').PNG.sync.read(asBuffer(png), { checkCRC: false }).data),

@@ -7,6 +7,7 @@ import { decodeGif, encodeGif, MOST_COMMENT_BYTES, withGifComment } from '../for
 import { encodePcx, readPcx, SPARE_HEADER_BYTES } from '../formats/pcx.js';
 import type { Picture } from '../formats/picture.js';
 import type { Dither } from '../formats/quantize.js';
+import type { FullLook } from '../look/look.js';
 import { blankSealFor, fillSeal, sealedAtEnd, sealedPng } from './seal.js';
 
 /** What is needed besides the frames. */
@@ -31,6 +32,8 @@ interface OutputFormat {
   dithers: boolean;
   /** Whether a picture that is too large to hold can be written in bands. */
   takesBands?: boolean;
+  /** What its pictures look like, unless their look says otherwise. */
+  look?: FullLook;
   /** Gives the sealed file. It goes through the frames once, and keeps only a few. */
   encode(frames: Iterable<Picture>, encoding: Encoding): Uint8Array;
   /** Every frame. `palette` is for a format that has none of its own. */
@@ -78,6 +81,7 @@ const OUTPUT_FORMATS = {
     ending: '_gadget.gaf',
     animates: false,
     holdsSheets: false,
+    look: { size: 64, view: 'showcase' },
     showsInBrowser: false,
     dithers: true,
     encode: ([picture], { name, subject, palette, dither }) =>

@@ -17,9 +17,6 @@ import type { SheetGrid } from '../views/sheet.js';
 import type { Rendering } from '../views/view.js';
 import { type Format, formatOf } from './formats.js';
 
-/** What a build-menu button looks like unless its look says otherwise. */
-export const BUTTON_LOOK: FullLook = { size: 64, view: 'showcase' };
-
 /** What goes into one picture file. */
 export interface Output {
   /** The still, the sheet, or an animation's first frame. It has the warnings. */

@@ -158,7 +158,7 @@ test.skipIf(process.platform === 'win32')('a link to a secret is not read, and s
   expect(filesIn(cwd, 'out')).toContain('bee.png');
 });
 
-describe('no output is an input', () => {
+describe('no output is an input, even by force', () => {
   test.each([
     'render mod --background out/ant.png -o ./out/ant.png',
     'render mod --background out/ant.png -o link.png',
@@ -172,13 +172,18 @@ describe('no output is an input', () => {
     'check mod --golden new --update --junit new/ant.png',
     'check mod --golden out --junit mod/units/ant.fbi',
     'check mod --golden out --junit ta-raster.json',
+    'lint mod --update --baseline mod/units/ant.fbi',
+    'lint mod --update --baseline ta-raster.json',
     'match mod ant --screenshot out/ant.png --near 1,1 --engine kingdoms -o mod/textures/skin.png',
   ])('%s', async (command) => {
     const cwd = smallMod(['ant'], { 'out/ant.png': ARTWORK, 'mod/textures/skin.png': ARTWORK, 'ta-raster.json': '{}' });
     symlinkSync('out/ant.png', join(cwd, 'link.png'));
     symlinkSync('mod/units/ant.fbi', join(cwd, 'unit'));
     const before = contentsOf(cwd);
-    expect(await run(cwd, command)).toMatchObject({ status: 2, stderr: expect.stringContaining('Write elsewhere') });
+    expect(await run(cwd, `${command} --force`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Write elsewhere'),
+    });
     expect(contentsOf(cwd)).toEqual(before);
   });
 

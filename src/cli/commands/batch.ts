@@ -54,7 +54,7 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
 
   return withSource(invocation, async (source) => {
     const plan = planJobs(source.store, { names, allLayers, looks, shard });
-    const inputs = new Inputs(source.store, plan.jobs, [config.file]);
+    const inputs = new Inputs(source.store, plan.jobs, [config.file, config.options.baseline]);
     const passOver = strictBaseline(invocation, source.store);
     const acceptance = acceptanceOf(invocation);
     refuseStandIns(source.store, plan.jobs, acceptance);

@@ -6,6 +6,7 @@ import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { someOf } from '../../diagnostics/words.js';
+import { Inputs } from '../../host/inputs.js';
 import { readIfPresent } from '../../host/read.js';
 import { type Acceptance, isOff } from '../../tools/acceptance.js';
 import { Baseline, loadingWarnings } from '../../tools/baseline.js';
@@ -58,6 +59,7 @@ function run(invocation: Invocation): Promise<number> {
     const isWhole = names.length === 0 && kind === undefined;
     let isSaved = false;
     if (flags.update) {
+      new Inputs(store, [], [config.file]).refuse([file as string]);
       refuseStandIns(store, report.subjects, acceptanceOf(invocation, baseline));
       refusePointers([...report.findings, ...store.warnings], options);
       const today = todaysBaseline(invocation, store, report);

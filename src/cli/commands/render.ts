@@ -66,7 +66,7 @@ function run(invocation: Invocation): Promise<number> {
     const file = options.out ?? fileStem(name) + formatOf(format).ending;
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
-    const inputs = new Inputs(store, [{ ...drawn, look }], [config.file]);
+    const inputs = new Inputs(store, [{ ...drawn, look }], [config.file, config.options.baseline]);
     if (file !== STANDARD_OUTPUT) inputs.refuse(look.sheet ? [file, atlasPath(file)] : [file]);
     const subject = store.load(drawn.path ?? drawn.name, { kind: drawn.kind });
     const acceptance = acceptanceOf(invocation);

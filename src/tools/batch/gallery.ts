@@ -88,7 +88,8 @@ const isText = (value: unknown): boolean => typeof value === 'string';
 /** Neither file tells a picture that was written from one that was already there, so a second run changes nothing. */
 export function writeGallery(gallery: Gallery, report: BatchReport): FileChange[] {
   const { folder, looks, store } = gallery;
-  const definitionOf = definitionReader(store);
+  const definitionOf = ({ name, kind }: SubjectName): Entry['definition'] =>
+    Object.fromEntries(store.soundBlueprint({ name, kind })?.fields ?? []);
   const keyOf = ({ kind, name, look }: Entry | BatchResult): string => JSON.stringify([kind, name, look]);
   const drawn = report.results
     .filter(({ removed, status }) => !removed && status !== 'skipped')
@@ -130,16 +131,6 @@ export function writeGallery(gallery: Gallery, report: BatchReport): FileChange[
     ...save([{ file: manifestFile(folder), contents: sealedText(manifest) }], gallery),
     ...save([{ file: galleryPage(folder), contents: sealedText(page) }], gallery),
   ];
-}
-
-/** A subject's looks come in a row, and share one reading. */
-function definitionReader(store: AssetStore): (subject: SubjectName) => Entry['definition'] {
-  let latest: (SubjectName & Pick<Entry, 'definition'>) | undefined;
-  return ({ name, kind }) => {
-    if (latest?.name !== name || latest.kind !== kind)
-      latest = { name, kind, definition: Object.fromEntries(store.soundBlueprint({ name, kind })?.fields ?? []) };
-    return latest.definition;
-  };
 }
 
 /** Format version 1 may have none. */

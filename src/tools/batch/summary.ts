@@ -2,6 +2,7 @@ import { groupBy } from '../../assets/names.js';
 import { type Printer, printWarnings } from '../../diagnostics/printer.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import type { Job } from '../../host/jobs.js';
+import { formatOf } from '../../output/formats.js';
 import type { BatchReport, BatchResult } from './batch.js';
 
 const MOST_ERRORS = 100;
@@ -38,7 +39,7 @@ export function printSummary(
 
 /** A build picture or button is meant to fill its frame, unless its look asks for one scale. */
 function wantsScale({ lookName, look, format }: Job, shown: string | null): boolean {
-  const fillsFrame = look.view === 'showcase' || format === 'gaf';
+  const fillsFrame = look.view === 'showcase' || formatOf(format).look !== undefined;
   return (lookName ?? null) === shown && (!fillsFrame || look.scale !== undefined);
 }
 
