@@ -101,7 +101,7 @@ function traitsOf(unit: TdfSection, rules: AssetRules): Traits {
  */
 const MOST_SEARCHED = 128;
 
-/** Listing a layer parses its unit files. Each that is within its even share of this stays parsed until it is loaded. */
+/** Listing a layer parses its unit files. Each that is within its even share of this stays parsed. */
 const MOST_KEPT_BYTES = 2 * 1024 * 1024;
 
 /** The files that claim each name, the winner first. */
@@ -163,7 +163,6 @@ class LayerUnits {
   /** What the file holds now. */
   read(file: GameFile): UnitFile | TaRasterError {
     const kept = this.kept.get(file);
-    this.kept.delete(file);
     const isCurrent =
       kept && (this.context.files.areFixed || attempt(() => sameBytes(file.read(), kept.bytes)) === true);
     return isCurrent ? kept : readUnitFile(file, this.context);

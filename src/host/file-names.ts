@@ -2,7 +2,7 @@ import { sha256 } from './read.js';
 
 /** What some file system forbids or drops, and the escape character itself. */
 const UNSAFE = /[\p{Cc}"%*/:<>?\\|]|^[. ]|[. ]$/gu;
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)/i;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9\xb9\xb2\xb3]) *(\.|$)/i;
 const NOT_ASCII = /[^\0-\x7f]/gu;
 /** Leaves room for the folder within Windows's 260 characters. */
 const MOST_BYTES = 128;
