@@ -78,6 +78,8 @@ export const RULES = {
   'scaled-screenshot': { severity: 'warning' },
   'import-changed': { severity: 'note' },
   'import-loss': { severity: 'warning' },
+  'copied-art': { severity: 'note' },
+  'unused-button': { severity: 'warning' },
   'not-pruned': { severity: 'warning' },
   'not-replaced': { severity: 'warning' },
   'not-vendored': { severity: 'warning' },

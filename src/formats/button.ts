@@ -1,10 +1,13 @@
 // A build-menu button: a GAF with one entry of three frames, which the game shows at rest, pressed and disabled.
 
-import { fileError } from '../diagnostics/error.js';
+import { platform } from '#platform';
+import { attempt, fileError } from '../diagnostics/error.js';
 import type { GafFrame } from './gaf.js';
-import { readGaf, writeGaf } from './gaf.js';
+import { ENTRY_BYTES, HEADER_BYTES, NAME_AT, readGaf, writeGaf } from './gaf.js';
+import type { StoredEntry } from './gaf-entries.js';
 import { checkPicture, type Picture, rgbaOf } from './picture.js';
 import { blendingQuantizer, type Dither, isPictureColor, luma, nearestColorFinder, quantize } from './quantize.js';
+import { foldCase } from './text.js';
 
 /** It is no picture colour, so no pixel gets it. */
 const TRANSPARENT_INDEX = 9;
@@ -16,10 +19,27 @@ const EDGE = { top: 255, right: 139, left: 75, bottom: 0 };
 const brighter = (value: number): number => Math.min(255, Math.round(value * 0.95 + 48));
 const dimmer = (value: number): number => Math.round(value * 0.65);
 
-/** A GAF with the one entry `name`. */
+/** The end of an entry's name field. The game reads a name only up to its first zero byte, and many have junk after it. */
+const SIGNATURE_AT = ENTRY_BYTES - 4;
+
+/** A GAF with the one entry `name`, which is signed if its name leaves room. */
 export function encodeButton(picture: Picture, name: string, palette: Uint8Array, dither?: Dither): Uint8Array {
-  return writeGaf([{ name: entryNameOf(name), loops: true, frames: () => buttonFrames(picture, palette, dither) }]);
+  const frames = buttonFrames(picture, palette, dither);
+  const bytes = writeGaf([{ name: entryNameOf(name), loops: true, frames: () => frames }]);
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const signatureAt = view.getUint32(HEADER_BYTES, true) + SIGNATURE_AT;
+  if (NAME_AT + name.length < SIGNATURE_AT) view.setUint32(signatureAt, signatureOf(frames), true);
+  return bytes;
 }
+
+/** Many units share a file, so each entry tells for itself whether we drew it, and nobody has painted on it since. */
+export function isSigned(entry: StoredEntry): boolean {
+  const signature = entry.reader.u32(entry.at + SIGNATURE_AT);
+  return signature !== 0 && attempt(() => signatureOf(entry.frames())) === signature;
+}
+
+const signatureOf = (frames: readonly GafFrame[]): number =>
+  frames.reduce((sum, { pixels }) => platform.crc32(pixels, sum), 1) >>> 0;
 
 export const entryNameOf = (name: string): string => name.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
 
@@ -85,9 +105,11 @@ function greyIndices(colors: Uint8Array, palette: Uint8Array): Uint8Array {
   return indices;
 }
 
-/** The frames of every entry. A button's first is the one at rest. */
-export function readButton(bytes: Uint8Array, file: string, palette: Uint8Array): Picture[] {
-  const frames = readGaf(bytes, file, () => {}).flatMap((entry) => entry.frames());
+/** The frames of the entry with this name, or failing that of every entry. A button's first is the one at rest. */
+export function readButton(bytes: Uint8Array, file: string, palette: Uint8Array, name = ''): Picture[] {
+  const entries = readGaf(bytes, file, () => {});
+  const own = entries.find((entry) => foldCase(entry.name) === name);
+  const frames = (own ? [own] : entries).flatMap((entry) => entry.frames());
   if (frames.length === 0 || frames.some(({ pixels }) => pixels.length === 0))
     throw fileError('malformed', file, 'it holds no picture. Replace it.');
   return frames.map(({ width, height, pixels }) => ({

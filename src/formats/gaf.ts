@@ -45,11 +45,12 @@ export interface GafEntry {
 }
 
 const VERSION = 0x00010100;
-const HEADER_BYTES = 12;
-const ENTRY_BYTES = 40;
+export const HEADER_BYTES = 12;
+export const ENTRY_BYTES = 40;
+export const NAME_AT = 8;
 const NAME_BYTES = 32;
-const FRAME_LINK_BYTES = 8;
-const FRAME_BYTES = 24;
+export const FRAME_LINK_BYTES = 8;
+export const FRAME_BYTES = 24;
 
 /** Lists the entries in stored order, equal names included. No frame is looked at until it is asked for. */
 export function readGaf(bytes: Uint8Array, file: string, report: Report): GafEntry[] {
@@ -82,7 +83,7 @@ function readEntry(reader: ByteReader, at: number, images: GafImages): GafEntry 
   const frameCount = reader.u16(at);
   let decoded: GafFrame[] | TaRasterError | undefined;
   return {
-    name: reader.text(at + 8, NAME_BYTES),
+    name: reader.text(at + NAME_AT, NAME_BYTES),
     loops: reader.u8(at + 2) !== 0,
     frameCount,
     frames(): GafFrame[] {
@@ -229,16 +230,12 @@ class GafImages {
   private measure(parent: Stored): number {
     let painted = 0;
     for (const { frame } of this.parts(parent)) {
-      painted += Math.max(frame.width * frame.height, frame.runLength ? this.runBytes(frame) >> 2 : 0);
+      painted += Math.max(
+        frame.width * frame.height,
+        frame.runLength ? runBytes(this.reader, frame.dataAt, frame.height) >> 2 : 0,
+      );
     }
     return Math.max(painted, parent.width * parent.height);
-  }
-
-  private runBytes({ dataAt, height }: Stored): number {
-    let end = dataAt;
-    for (let y = 0; y < height; y++) end += 2 + this.reader.u16(end);
-    this.reader.require(dataAt, end - dataAt, "a frame's block of pixels");
-    return end - dataAt;
   }
 
   private view({ dataAt, width, height }: Stored): Uint8Array {
@@ -270,6 +267,14 @@ class GafImages {
       else paintKeyed(bytes.subarray(start + left - x, at), target, frame.key);
     }
   }
+}
+
+/** The length of a frame's data that is stored as runs. */
+export function runBytes(reader: ByteReader, dataAt: number, height: number): number {
+  let end = dataAt;
+  for (let y = 0; y < height; y++) end += 2 + reader.u16(end);
+  reader.require(dataAt, end - dataAt, "a frame's block of pixels");
+  return end - dataAt;
 }
 
 function isPacked(frame: Stored): boolean {
@@ -341,7 +346,7 @@ export function writeGaf(
     const record = out.reserve(ENTRY_BYTES + frames.length * FRAME_LINK_BYTES);
     record.setUint16(0, frames.length, true);
     record.setUint8(2, Number(entry.loops));
-    new Uint8Array(record.buffer).set(nameBytes(entry.name, NAME_BYTES), 8);
+    new Uint8Array(record.buffer).set(nameBytes(entry.name, NAME_BYTES), NAME_AT);
     frames.forEach((frame, j) => {
       record.setUint32(ENTRY_BYTES + j * FRAME_LINK_BYTES, addFrame(frame), true);
       record.setUint16(ENTRY_BYTES + j * FRAME_LINK_BYTES + 4, frame.ticks, true);

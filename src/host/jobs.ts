@@ -1,4 +1,5 @@
 import { type MapFacts, mapFacts } from '../analysis/inspect/battlefield.js';
+import type { ButtonPlace } from '../assets/button-places.js';
 import type { Kind } from '../assets/kinds.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetOptions } from '../assets/source.js';
@@ -29,6 +30,8 @@ export interface Job {
   format: Format;
   /** The subject that is drawn in its place. */
   draw?: SubjectName;
+  /** For a unit's button, which goes into these files and not into `file`. */
+  places?: ButtonPlace[];
   /** Relative to the folder of pictures, with forward slashes. */
   file: string;
 }

@@ -36,8 +36,8 @@ interface OutputFormat {
   look?: FullLook;
   /** Gives the sealed file. It goes through the frames once, and keeps only a few. */
   encode(frames: Iterable<Picture>, encoding: Encoding): Uint8Array;
-  /** Every frame. `palette` is for a format that has none of its own. */
-  decode(bytes: Uint8Array, file: string, palette: Uint8Array): Iterable<ShownFrame>;
+  /** Every frame. `palette` is for a format that has none of its own, and `name` for one that holds several subjects. */
+  decode(bytes: Uint8Array, file: string, palette: Uint8Array, name?: string): Iterable<ShownFrame>;
 }
 
 const OUTPUT_FORMATS = {
@@ -77,7 +77,7 @@ const OUTPUT_FORMATS = {
     decode: decodeGif,
   },
   gaf: {
-    // The game looks for a unit's button under this name.
+    // The game looks for a download's button under this name.
     ending: '_gadget.gaf',
     animates: false,
     holdsSheets: false,

@@ -41,6 +41,8 @@ export function checkOutput(kind: Kind, look: FullLook, format: Format): void {
   const { frames = 1, directions = 1, sheet } = options;
   const { animates, holdsSheets } = formatOf(format);
   const name = format.toUpperCase();
+  if (kind === 'menu' && format === 'gaf')
+    throw usageError(`A GAF file holds a unit's button. To remake those of a menu, drop ${option('kind', 'menu')}.`);
   if (sheet && !holdsSheets)
     throw usageError(`A ${name} file holds one still, and no ${option('sheet')}. Use png or gif.`);
   if (sheet || !isAnimated(options)) return;

@@ -16,9 +16,9 @@ const foreignGaf = (...names: string[]) =>
 
 test.each([[[]], [['--dither']]])('a button has the layout that the game uses, with %j', async (more) => {
   const cwd = tempFolder();
-  expect((await cli(['render', SAMPLE, 'Tank', '--format', 'gaf', ...more], { cwd })).status).toBe(0);
-  const [entry, ...others] = entriesOf(readFileSync(join(cwd, 'tank_gadget.gaf')));
-  expect([entry.name, entry.loops, others]).toEqual(['TANK', true, []]);
+  expect((await cli(['render', SAMPLE, 'Boat', '--format', 'gaf', ...more], { cwd })).status).toBe(0);
+  const [entry, ...others] = entriesOf(readFileSync(join(cwd, 'boat_gadget.gaf')));
+  expect([entry.name, entry.loops, others]).toEqual(['BOAT', true, []]);
   const layout = { width: 64, height: 64, originX: 32, originY: 32, key: 9, packed: false, ticks: 10 };
   expect(entry.frames()).toMatchObject([layout, layout, layout]);
   expect(entry.frames().every(({ pixels }) => pixels.every(isPictureColor))).toBe(true);

@@ -25,7 +25,7 @@ const WRITERS: [string, ...string[]][] = [
   ['render mod tank -o out/a.png --directions 2 --sheet'],
   ['render mod cove -o out/a.png --rect 0,0,4100,2100'],
   ['batch mod tank -o out --gallery'],
-  ['batch mod tank -o out --format gaf'],
+  ['batch mod boat -o out --format gaf'],
   ['check mod tank --golden out --update --directions 2 --sheet'],
   ['check mod tank --golden golden --junit out/results.xml --report out/report', ...GOLDEN],
   ['check mod tank --against HEAD --changes out/changes.png --report out/report'],

@@ -114,8 +114,8 @@ describe('looks of their own kind and format', () => {
     const cwd = tempFolder({ 'ta-raster.json': /One file for a whole mod.*?```json(.*?)```/s.exec(docs)[1] });
     cpSync(projectPath('sample'), join(cwd, 'mymod'), { recursive: true });
     cpSync(projectPath('sample/palettes'), join(cwd, 'totala/palettes'), { recursive: true });
-    const names = ['walker', 'wreck'];
-    const files = ['unitpics/walker.pcx', 'anims/walker_gadget.gaf', 'walk/walker.gif', 'wrecks/wreck.png'];
+    const names = ['boat', 'wreck'];
+    const files = ['unitpics/boat.pcx', 'anims/boat_gadget.gaf', 'walk/boat.gif', 'wrecks/wreck.png'];
     expect(await filesOf(cwd, ...names)).toEqual(files);
     for (const file of files) {
       const [look, name] = file.split(/[/._]/);
@@ -124,13 +124,7 @@ describe('looks of their own kind and format', () => {
     }
     expect((await cli(['check', ...names, '--update'], { cwd })).status).toBe(0);
     expect((await cli(['check', ...names], { cwd })).status).toBe(0);
-    const goldens = [
-      'anims/walker.png',
-      'unitpics/walker.png',
-      'walk/walker.json',
-      'walk/walker.png',
-      'wrecks/wreck.png',
-    ];
+    const goldens = ['anims/boat.png', 'unitpics/boat.png', 'walk/boat.json', 'walk/boat.png', 'wrecks/wreck.png'];
     expect(filesIn(cwd, 'golden')).toEqual(goldens);
     expect(decodePng(readFileSync(join(cwd, 'golden', goldens[0]))).width).toBe(64);
     const { subjects } = JSON.parse((await cli(['vendor', ...names, '-o', 'base', '--json'], { cwd })).stdout);
@@ -148,14 +142,14 @@ test('the manifest has the keys of each definition, also of a unit that failed',
   expect([entry('feature', 'rock').definition, entry('model', 'ant').definition]).toEqual([{ object: 'cat' }, {}]);
 });
 
-test('the summary names what holds a shared scale down, and unused models only for a whole run', async () => {
+test('the summary names what holds a shared scale down, and only the JSON has the unused models', async () => {
   const cwd = configured({ size: 32 }, { 'mod/objects3d/spare.3do': plate(3) });
   const { stdout, stderr } = await cli(['batch', '--json'], { cwd });
   const [{ scale, limitedBy, withoutThem }] = JSON.parse(stdout).scales;
   expect([limitedBy, withoutThem > scale]).toEqual([[{ name: 'cat', scale }], true]);
   expect(stderr).toContain(`held down by cat (${scale}). The others fit at ${withoutThem}.`);
-  expect(stderr).toContain('No drawn subject uses 1 model');
-  expect((await cli(['batch', 'ant'], { cwd })).stderr).not.toMatch(/No drawn subject|held down/);
+  expect([JSON.parse(stdout).unusedModels, stderr.includes('spare')]).toEqual([['spare'], false]);
+  expect((await cli(['batch', 'ant'], { cwd })).stderr).not.toMatch(/held down/);
 });
 
 test('build pictures and buttons mention a shared scale only if they have one, and the JSON always does', async () => {

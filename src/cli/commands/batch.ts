@@ -81,7 +81,7 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
     });
     passOver([report, ...report.results]);
     if (options.json) terminal.json(report);
-    const { failures, warnings } = printSummary(terminal, report, plan.jobs, folder, names.length === 0 && !shard);
+    const { failures, warnings } = printSummary(terminal, report, plan.jobs, folder);
     const isKept = changes.some(({ file, status }) => file === galleryPage(folder) && status === 'kept');
     if (gallery && !isKept && !saveOptions.dryRun) terminal.info(`The gallery is ${galleryPage(folder)}`);
     return exitStatus(invocation, failures, warnings);

@@ -1,15 +1,24 @@
 import { statSync } from 'node:fs';
-import { extname } from 'node:path';
-import { usageError } from '../../diagnostics/error.js';
-import { applyRules } from '../../diagnostics/finding.js';
+import { basename, extname } from 'node:path';
+import type { ButtonPlace } from '../../assets/button-places.js';
+import { ButtonPlaces } from '../../assets/button-places.js';
+import type { AssetStore } from '../../assets/store.js';
+import { TaRasterError, usageError } from '../../diagnostics/error.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { applyRules, findingOf } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
-import { fileStem } from '../../host/file-names.js';
+import { someOf } from '../../diagnostics/words.js';
+import { diskKey, fileStem } from '../../host/file-names.js';
 import { Inputs } from '../../host/inputs.js';
 import { withFile } from '../../host/io.js';
+import { inAnyCase } from '../../host/read.js';
 import type { Draft } from '../../host/save.js';
+import { isKept } from '../../host/save.js';
 import type { Contents } from '../../host/write.js';
 import { FORMATS, type Format, formatOf, formatOfFile } from '../../output/formats.js';
 import { checkOutput } from '../../output/output.js';
+import type { DrawnButton } from '../../tools/batch/buttons.js';
+import { drawButtons, fileNameOf, isOwnFile, isUnitButton, saveButtons } from '../../tools/batch/buttons.js';
 import { atlasPath, drawFiles } from '../../tools/batch/save.js';
 import { findStandIn, keysIn } from '../../tools/batch/subjects.js';
 import { damageIn, damageText, refuseStandIns } from '../../tools/stand-ins.js';
@@ -67,25 +76,67 @@ function run(invocation: Invocation): Promise<number> {
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
     const inputs = new Inputs(store, [{ ...drawn, look }], [config.file, config.options.baseline]);
-    if (file !== STANDARD_OUTPUT) inputs.refuse(look.sheet ? [file, atlasPath(file)] : [file]);
+    const { places, unused } = isUnitButton(named, format) ? placesFor(store, name, options.out) : NO_PLACES;
+    if (file !== STANDARD_OUTPUT && places.length === 0) inputs.refuse(look.sheet ? [file, atlasPath(file)] : [file]);
     const subject = store.load(drawn.path ?? drawn.name, { kind: drawn.kind });
     const acceptance = acceptanceOf(invocation);
     refuseStandIns(store, [drawn], acceptance);
-    const { picture, drafts } = drawFiles(subject, look, format, named, file);
+    const output =
+      places.length > 0 ? drawButtons(subject, look, named, places) : drawFiles(subject, look, format, named, file);
+    const { picture } = output;
     const [damage] = damageIn(store, picture.warnings, acceptance);
-    const found = { name, kind, warnings: applyRules([...store.warnings, ...picture.warnings], config.rules) };
+    const found = {
+      name,
+      kind,
+      warnings: applyRules([...store.warnings, ...picture.warnings, ...unused], config.rules),
+    };
     strictBaseline(invocation, store)([found]);
     const warnings = printWarnings(terminal, found.warnings);
     if (damage) terminal.error(`${name}: ${damageText(damage)}`);
 
     const veto = damage && 'damaged';
-    if (file === STANDARD_OUTPUT) await print(drafts[0].contents);
-    else if (await saveOutput(invocation, ...drafts.map((draft): Draft => ({ ...draft, veto })))) {
+    if ('buttons' in output) saveUnitButtons(invocation, store, output.buttons, damage !== undefined);
+    else if (file === STANDARD_OUTPUT) await print(output.drafts[0].contents);
+    else if (await saveOutput(invocation, ...output.drafts.map((draft): Draft => ({ ...draft, veto })))) {
       const { width, height } = picture;
       terminal.info(`Wrote ${file}${look.sheet ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
     }
     return exitStatus(invocation, damage ? 1 : 0, warnings);
   });
+}
+
+const NO_PLACES = { places: [], unused: [] };
+
+/** Without `-o` a button goes to all its places. A file that is named is one of them, or else gets the button alone. */
+function placesFor(
+  store: AssetStore,
+  unit: string,
+  out: string | undefined,
+): { places: ButtonPlace[]; unused: Finding[] } {
+  if (out === STANDARD_OUTPUT) return NO_PLACES;
+  const all = new ButtonPlaces(store).of(unit);
+  const namesOf = all.map(({ path }) => fileNameOf(store, { unit, path }));
+  const places = all.filter((_, at) => out === undefined || diskKey(basename(out)) === diskKey(namesOf[at]));
+  if (out === undefined || places.length > 0 || all.every(({ path }) => isOwnFile(unit, path)))
+    return { places, unused: [] };
+  const problem = `the game takes the button of ${unit} from ${someOf(namesOf)}, and never from this file. To write there, drop -o.`;
+  return { places, unused: [findingOf('unused-button', out, problem)] };
+}
+
+function saveUnitButtons(invocation: Invocation, store: AssetStore, buttons: DrawnButton[], isDamaged: boolean): void {
+  const { options, config, saving, terminal } = invocation;
+  const placed = buttons.map((button) => ({
+    ...button,
+    isDamaged,
+    file: options.out ?? inAnyCase('.', fileNameOf(store, button)),
+  }));
+  const { changes, outcomes, notes } = saveButtons(store, placed, saving);
+  saving.changes.push(...changes);
+  printWarnings(terminal, applyRules(notes, config.rules));
+  const written = changes.filter((change) => !isKept(change)).map(({ file }) => file);
+  if (written.length > 0 && !saving.dryRun)
+    terminal.info(`Wrote the button of ${buttons[0].unit} into ${written.join(', ')}.`);
+  for (const outcome of outcomes.values()) if (outcome instanceof TaRasterError) throw outcome;
 }
 
 /** Waits for each part to be taken, so that a slow reader does not make them pile up. */

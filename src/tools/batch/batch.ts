@@ -4,7 +4,7 @@ import { NO_LABELS } from '../../assets/catalog.js';
 import { hasModel, type Kind } from '../../assets/kinds.js';
 import { groupBy } from '../../assets/names.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { applyRules, type Finding, type Rules } from '../../diagnostics/finding.js';
+import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { someOf } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
 import type { Inputs } from '../../host/inputs.js';
@@ -15,6 +15,7 @@ import { makeFolder, removeTemporaries } from '../../host/write.js';
 import { keptText } from '../file-changes.js';
 import { acceptedLack, type Skipped, skippedFor, skippedJobs } from '../skipped.js';
 import { damageText } from '../stand-ins.js';
+import { saveDrawnButtons, withPlaces } from './button-jobs.js';
 import { findObsolete, type Obsolete, type Reprieve, refuseEmptying, removePicture } from './obsolete.js';
 import { foldersUnder, type Plan, spellingsIn } from './plan.js';
 import { type FolderOptions, outputsOf, SAVE, type Saved } from './save.js';
@@ -27,6 +28,8 @@ export interface BatchResult {
   look: string | null;
   /** Relative to the output folder, with forward slashes. Not escaped for a URL, and may hold `%` or `#`. */
   file: string;
+  /** For a unit's button: every file that holds it, given like `file`, which is the first. */
+  files?: string[];
   status: 'written' | 'same' | 'kept' | 'skipped' | 'error' | 'removed';
   /** For `skipped`: whether the user has accepted that, so that it does not fail the run. */
   accepted?: boolean;
@@ -96,7 +99,10 @@ export async function drawBatch(
   const spellings = spellingsIn(folder, plan);
   const planned = plan.jobs.map((job) => ({ ...job, file: spellings.get(job.file) ?? job.file }));
   const skipped = skippedJobs(planned, (job) => acceptedLack(store, job, acceptance));
-  const jobs = planned.filter((job) => !skipped.has(job));
+  const { jobs, failed } = withPlaces(
+    store,
+    planned.filter((job) => !skipped.has(job)),
+  );
   inputs.refuse(outputsOf(folder, jobs));
   const obsolete = prune ? findObsolete(folder, plan, { store, inputs, trustsMark: force }) : [];
   refuseEmptying(folder, plan, obsolete, options);
@@ -105,35 +111,39 @@ export async function drawBatch(
   folders.forEach(makeFolder);
   folders.forEach(removeTemporaries);
   const { results, warnings } = await runJobs(source, { task: SAVE, options, jobs, folders }, control);
+  const saved = results.flatMap(({ outcome }) => outcome?.changes ?? []);
+  const buttons = saveDrawnButtons(store, jobs, results, options);
   const pruned = obsolete.flatMap((picture) => pruneOne(picture, options) ?? []);
   const report = {
     kind,
     results: [
-      ...results.map((result, at) => resultOf(jobs[at], result, acceptance.rules)),
+      ...results.map((result, at) => resultOf(jobs[at], result, options)),
+      ...[...failed].map(([job, failure]) => resultOf(job, { failure }, options)),
       ...[...skipped].map(([job, reason]) => skippedResult(job, reason)),
       ...plan.unread.map((finding) => skippedResult({ kind, file: '' }, skippedFor(store, finding, acceptance))),
       ...pruned.map(({ result }) => result),
     ],
-    warnings: applyRules([...warnings, ...notPruned(folder, obsolete)], acceptance.rules),
+    warnings: applyRules([...warnings, ...buttons.notes, ...notPruned(folder, obsolete)], acceptance.rules),
     unusedModels: hasModel(kind)
       ? store.unusedModels(results.flatMap((result) => (result.failure ? [] : result.modelFile)))
       : [],
     scales: largestScales(jobs, results),
   };
-  const saved = results.flatMap(({ outcome }) => outcome?.changes ?? []);
-  return { report, changes: [...saved, ...pruned.flatMap(({ changes }) => changes)] };
+  return { report, changes: [...saved, ...buttons.changes, ...pruned.flatMap(({ changes }) => changes)] };
 }
 
-function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, rules: Rules | undefined): BatchResult {
+function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, options: FolderOptions): BatchResult {
   const { title, description, side } = facts ?? NO_LABELS;
   const { changes = [], damage } = outcome ?? {};
   const kept = changes.find(isKept);
+  const files = job.places && outcome && changes.map(({ file }) => pathIn(options.folder, file));
   const isSame = changes.every(({ status }) => status === 'same');
   return {
     name: job.name,
     kind: job.kind,
     look: job.lookName ?? null,
-    file: job.file,
+    file: files?.[0] ?? job.file,
+    files,
     status: failure ? 'error' : kept ? 'kept' : isSame ? 'same' : 'written',
     damaged: damage && true,
     title,
@@ -144,12 +154,14 @@ function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, rules
     height: outcome?.height,
     hotspot: outcome?.hotspot,
     setting: outcome?.setting,
-    warnings: applyRules(outcome?.warnings ?? [], rules),
+    warnings: applyRules(outcome?.warnings ?? [], options.acceptance.rules),
     replacedUnmarked: (!kept && changes.some(({ obstacle }) => obstacle)) || undefined,
     message: damage ? damageText(damage) : kept && keptText(kept),
     ...failure,
   };
 }
+
+const pathIn = (folder: string, file: string): string => relative(folder, file).replaceAll(sep, '/');
 
 function skippedResult(
   { kind, file, lookName }: Pick<Job, 'kind' | 'file'> & Partial<Job>,
@@ -169,7 +181,7 @@ function pruneOne(
   const changes = attempt(() => removePicture(options.folder, file, options));
   if (changes instanceof TaRasterError)
     return { result: { ...row, status: 'error', removed: [], message: changes.message }, changes: [] };
-  const removed = changes.map((change) => relative(options.folder, change.file).replaceAll(sep, '/'));
+  const removed = changes.map((change) => pathIn(options.folder, change.file));
   return { result: { ...row, status: 'removed', removed }, changes };
 }
 

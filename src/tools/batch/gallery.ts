@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { KINDS } from '../../assets/kinds.js';
 import { nameKey } from '../../assets/names.js';
+import type { UnitRelations } from '../../assets/relations.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import { applyRules, type Finding, type Rules } from '../../diagnostics/finding.js';
@@ -21,7 +22,8 @@ import { pictureIn } from './save.js';
 export const galleryPage = (folder: string): string => join(folder, 'index.html');
 const manifestFile = (folder: string): string => join(folder, 'manifest.json');
 
-export interface GalleryResult extends BatchResult {
+/** Only a unit has the relations. */
+export interface GalleryResult extends BatchResult, Partial<UnitRelations> {
   /** The keys of the unit, feature or weapon in lower case, with their values as text. */
   definition?: Record<string, string>;
   /** What the page shows for a file that no browser can. */
@@ -111,18 +113,22 @@ export function writeGallery(gallery: Gallery, report: BatchReport): FileChange[
     .map((entry) =>
       withPaths({ ...entry, definition: soundDefinition(entry) ?? definitionOf(entry) }, shortenAbsolute),
     );
-  const entries = [...spared, ...drawn.map((entry) => withPaths(entry, shorten))].sort(
-    (a, b) =>
-      Number(a.name > b.name) - Number(a.name < b.name) ||
-      KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
-      looks.indexOf(a.look) - looks.indexOf(b.look),
-  );
+  const withRelations = (entry: Entry): Entry =>
+    entry.kind === 'unit' ? { ...entry, ...store.relations.of(entry.name) } : entry;
+  const entries = [...spared, ...drawn.map((entry) => withPaths(entry, shorten))]
+    .map(withRelations)
+    .sort(
+      (a, b) =>
+        Number(a.name > b.name) - Number(a.name < b.name) ||
+        KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
+        looks.indexOf(a.look) - looks.indexOf(b.look),
+    );
   const warnings = sourceWarnings(gallery, report, entries).map((warning) => findingWithPaths(warning, shorten));
   const cards = entries.map(
     (entry): GalleryResult => ({
       ...entry,
       status: entry.status === 'ok' ? 'same' : 'error',
-      preview: entry.status === 'ok' ? previewOf(join(folder, entry.file), store) : undefined,
+      preview: entry.status === 'ok' ? previewOf(join(folder, entry.file), entry.name, store) : undefined,
     }),
   );
   const manifest = jsonDocument({ generator: SOFTWARE, results: entries, warnings });
@@ -144,14 +150,17 @@ function soundDefinition({ definition }: Entry): Entry['definition'] {
 function sourceWarnings({ store, rules }: Gallery, report: BatchReport, entries: Entry[]): Finding[] {
   // Listing a kind reads its every file, which drawing a few names does not.
   for (const kind of new Set(entries.map((entry) => entry.kind))) store.list({ kind });
-  const all = [...report.warnings.filter(({ rule }) => rule !== 'not-pruned'), ...applyRules(store.warnings, rules)];
+  const all = [
+    ...report.warnings.filter(({ rule }) => rule !== 'not-pruned' && rule !== 'copied-art'),
+    ...applyRules(store.warnings, rules),
+  ];
   const byMessage = new Map(all.map((warning) => [warning.message, warning]));
   return [...byMessage].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, warning]) => warning);
 }
 
-function previewOf(file: string, store: AssetStore): Picture | undefined {
+function previewOf(file: string, name: string, store: AssetStore): Picture | undefined {
   const format = formatOfFile(file);
-  return format && !formatOf(format).showsInBrowser ? pictureIn(file, store.colors.palette) : undefined;
+  return format && !formatOf(format).showsInBrowser ? pictureIn(file, store.colors.palette, name) : undefined;
 }
 
 /** Most weapons have no model, and so are no subjects. */

@@ -12,6 +12,7 @@ import { filesOfLook } from '../../look/options.js';
 import { type Format, formatOf } from '../../output/formats.js';
 import { checkOutput } from '../../output/output.js';
 import { unreadIn } from '../skipped.js';
+import { refuseShards } from './button-jobs.js';
 import { findStandIn, type KeysOf, keysIn, selectKinds } from './subjects.js';
 
 /** A look of the config file, or the one nameless look of a run without any. */
@@ -84,6 +85,7 @@ export function planJobs(store: AssetStore, request: PlanRequest): Plan {
   });
   const all = bySubject.flat();
   checkLooks(store, all, request);
+  if (shard.count > 1) refuseShards(store, all);
   return {
     jobs: bySubject.filter((_, at) => at % shard.count === shard.index - 1).flat(),
     kind: folders[0].kind,

@@ -33,6 +33,8 @@ import { markOf, sealedText } from '../../output/seal.js';
 import type { Acceptance } from '../acceptance.js';
 import { recordText, withProduct } from '../check/inputs.js';
 import { damageIn } from '../stand-ins.js';
+import type { DrawnButton } from './buttons.js';
+import { drawButtons } from './buttons.js';
 
 type Drawn = Pick<Output, 'picture' | 'fitScale' | 'setting'> & { drafts: Draft[] };
 
@@ -66,12 +68,12 @@ function areSameFrames(old: Iterable<ShownFrame>, fresh: Iterable<ShownFrame>): 
   return others.next().done === true;
 }
 
-/** What a file shows first, if it can be read. A button has no palette but the one given. */
-export function pictureIn(file: string, palette: Uint8Array): Picture | undefined {
+/** What a file shows first, if it can be read. A button has no palette but the one given, and goes by `name`. */
+export function pictureIn(file: string, palette: Uint8Array, name?: string): Picture | undefined {
   const [format, bytes] = [formatOfFile(file), readIfPresent(file)];
   if (!format || !bytes) return undefined;
   const picture = attempt(() => {
-    const [first] = formatOf(format).decode(bytes, file, palette);
+    const [first] = formatOf(format).decode(bytes, file, palette, name);
     return first;
   });
   return picture instanceof TaRasterError ? undefined : picture;
@@ -87,6 +89,8 @@ export interface Saved {
   warnings: Finding[];
   fitScale: number | undefined;
   setting: Output['setting'];
+  /** Those of a job with `places`. Other jobs share their files, so they are saved once all are drawn. */
+  buttons?: DrawnButton[];
 }
 
 export interface FolderOptions extends SaveOptions {
@@ -99,6 +103,12 @@ export const SAVE: Task<FolderOptions, Saved> = { name: 'save', run: savePicture
 
 function savePicture(subject: Subject, job: Job, options: FolderOptions, store: AssetStore): Saved {
   const { folder, acceptance, areGoldens = false } = options;
+  if (job.places) {
+    const { picture, buttons, fitScale, setting } = drawButtons(subject, job.look, job, job.places);
+    const { width, height, hotspot, warnings } = picture;
+    const [damage] = damageIn(store, warnings, acceptance);
+    return { changes: [], damage, width, height, hotspot, warnings, fitScale, setting, buttons };
+  }
   const file = join(folder, job.file);
   const { picture, drafts, fitScale, setting } = drawFiles(subject, job.look, job.format, job, file);
   if (areGoldens) drafts[0].contents = withInputs(drafts[0].contents, recordText(withProduct(subject, [job.look])));

@@ -7,18 +7,14 @@ import type { BatchReport, BatchResult } from './batch.js';
 
 const MOST_ERRORS = 100;
 
-/**
- * Closes a batch: its warnings, its errors, then the totals. Gives the numbers that decide the exit status.
- * `isWhole` is whether it took every subject, without which an unused model means nothing.
- */
+/** Closes a batch: its warnings, its errors, then the totals. Gives the numbers that decide the exit status. */
 export function printSummary(
   printer: Printer,
   report: BatchReport,
   jobs: Job[],
   folder: string,
-  isWhole: boolean,
 ): { failures: number; warnings: number } {
-  const { results, unusedModels, scales } = report;
+  const { results, scales } = report;
   const failed = results.filter(
     ({ status, damaged, accepted }) => status === 'error' || damaged || (status === 'skipped' && !accepted),
   );
@@ -27,12 +23,6 @@ export function printSummary(
   printer.info(
     `${subjectsOf(report)} to ${folder} in ${duration(process.uptime() * 1000)}: ${totals(results, warnings)}.`,
   );
-  // Features and weapons use few of a mod's models, so what they leave unused says nothing.
-  const coversModels = isWhole && (report.kind === 'unit' || report.kind === 'model');
-  if (coversModels && unusedModels.length > 0 && results.length > 0) {
-    const names = someOf(unusedModels, 3);
-    printer.info(`No drawn subject uses ${counted(unusedModels.length, 'model')} of the source: ${names}.`);
-  }
   for (const each of scales) if (jobs.some((job) => wantsScale(job, each.look))) printScale(printer, each);
   return { failures: failed.length, warnings };
 }

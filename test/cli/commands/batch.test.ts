@@ -32,7 +32,7 @@ describe('drawing', () => {
       ...{ name: 'ant', kind: 'unit', look: null, file: 'ant.png', status: 'written' },
       ...{ title: 'The ant', description: 'Flat', side: 'ARM', width, height, hotspot, warnings: [] },
     });
-    expect(stderr).toMatch(/^3 units to out in [\d.]+ s: 3 written\.\nNo drawn subject uses 1 model .*spare/);
+    expect(stderr).toMatch(/^3 units to out in [\d.]+ s: 3 written\.\n$/);
   });
 
   test("a run over features does not call the units' models unused", async () => {

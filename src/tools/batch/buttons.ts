@@ -1,0 +1,199 @@
+// Saves units' buttons into the files from which the game takes them. Many units may share a file, and one unit may be in several.
+
+import { posix } from 'node:path';
+import type { ButtonPlace } from '../../assets/button-places.js';
+import type { GameFile } from '../../assets/game-files.js';
+import { groupBy, stemOf } from '../../assets/names.js';
+import type { SubjectName } from '../../assets/select.js';
+import type { AssetStore } from '../../assets/store.js';
+import type { Subject } from '../../assets/subject.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { type Finding, findingOf } from '../../diagnostics/finding.js';
+import { isSigned } from '../../formats/button.js';
+import { sameBytes } from '../../formats/bytes.js';
+import { joinEntries, type StoredEntry, storedEntries } from '../../formats/gaf-entries.js';
+import { foldCase } from '../../formats/text.js';
+import { fileStem } from '../../host/file-names.js';
+import { placeKey } from '../../host/places.js';
+import { readIfPresent } from '../../host/read.js';
+import { type FileChange, type Owner, ownerBySeal, type SaveOptions, save } from '../../host/save.js';
+import type { FullLook } from '../../look/look.js';
+import { type Format, formatOf } from '../../output/formats.js';
+import { type Output, renderOutput } from '../../output/output.js';
+import { markOf, sealedAtEnd } from '../../output/seal.js';
+
+/** A unit's button for one place, as a GAF with that one entry. */
+export interface DrawnButton {
+  unit: string;
+  path: string;
+  gaf: Uint8Array;
+  /** If it is drawn from a damaged file, it replaces no art. */
+  isDamaged?: boolean;
+}
+
+/** A button and the file on disk that it goes into. */
+export type PlacedButton = DrawnButton & { file: string };
+
+export const isUnitButton = ({ kind }: SubjectName, format: Format): boolean => kind === 'unit' && format === 'gaf';
+
+export const isOwnFile = (unit: string, path: string): boolean => path === `anims/${unit}${formatOf('gaf').ending}`;
+
+/** Each size is drawn once. The output is that of the first place. */
+export function drawButtons(
+  subject: Subject,
+  look: FullLook,
+  owner: SubjectName,
+  places: readonly ButtonPlace[],
+): Output & { buttons: DrawnButton[] } {
+  const drawn = [...groupBy(places, ({ size = '' }) => size)].map(([size, alike]) => {
+    const output = renderOutput(subject, size ? { ...look, size } : look, 'gaf', owner);
+    const gaf = output.encode();
+    return { output, buttons: alike.map(({ path }) => ({ unit: owner.name, path, gaf })) };
+  });
+  return { ...drawn[0].output, buttons: drawn.flatMap(({ buttons }) => buttons) };
+}
+
+/** A shared file keeps the spelling of the layer's, so that it can be copied over that. */
+export function fileNameOf({ files }: AssetStore, { unit, path }: Pick<DrawnButton, 'unit' | 'path'>): string {
+  if (isOwnFile(unit, path)) return fileStem(unit) + formatOf('gaf').ending;
+  const spelt = posix.basename(files.find(path)?.spelling ?? path);
+  return /^[\w-]+\.gaf$/i.test(spelt) && fileStem(spelt.toLowerCase()) === spelt.toLowerCase()
+    ? spelt
+    : `${fileStem(stemOf(path))}.gaf`;
+}
+
+export interface SavedButtons {
+  /** One for each file. */
+  changes: FileChange[];
+  /** What became of each button. */
+  outcomes: Map<PlacedButton, FileChange | TaRasterError>;
+  notes: Finding[];
+}
+
+export function saveButtons(
+  store: AssetStore,
+  buttons: readonly PlacedButton[],
+  options: SaveOptions & { root?: string },
+): SavedButtons {
+  const saved: SavedButtons = { changes: [], outcomes: new Map(), notes: [] };
+  for (const [file, own] of groupBy(buttons, (button) => button.file)) {
+    const failure = attempt(() => new ButtonFile(file, store.files.find(own[0].path)).save(own, options, saved));
+    if (failure) for (const button of own) saved.outcomes.set(button, failure);
+  }
+  return saved;
+}
+
+/** What the seal says of a file that holds more than one unit's button. A copy's other entries are all from a layer's file. */
+const SHARED = 'buttons';
+const COPY = 'buttons/copy';
+
+const named = (entries: readonly StoredEntry[], name: string): StoredEntry | undefined =>
+  entries.find((entry) => foldCase(entry.name) === foldCase(name));
+
+/** One file of the output folder, and the layers' file at the same game path. */
+class ButtonFile {
+  private readonly existing: Uint8Array | undefined;
+  /** None if the file in the way is no GAF. */
+  private readonly present: StoredEntry[] | undefined;
+  /** The layers' files that stay, whatever is written here. */
+  private readonly originals: GameFile[];
+  /** The one from which the other entries are taken, unless those in place are kept. */
+  private readonly copied: GameFile | undefined;
+
+  constructor(
+    private readonly file: string,
+    holder: GameFile | undefined,
+  ) {
+    const existing = readIfPresent(file);
+    this.existing = existing?.length ? existing : undefined;
+    const present = this.existing && attempt(() => storedEntries(existing as Uint8Array, file));
+    this.present = present instanceof TaRasterError ? undefined : present;
+    const isHere = ({ mount, shown }: GameFile): boolean =>
+      !!existing && mount.format === 'folder' && placeKey(shown) === placeKey(file);
+    this.originals = holder ? [holder, ...holder.hides].filter((each) => !isHere(each) && !each.isEmpty) : [];
+    // A copy is made anew each time, so that it follows the layer's file.
+    const isCopy = !this.present || this.sealSays(COPY);
+    this.copied = isCopy && this.originals[0] === holder ? holder : undefined;
+  }
+
+  save(buttons: readonly PlacedButton[], options: SaveOptions & { root?: string }, saved: SavedButtons): undefined {
+    const { file, present = [], copied } = this;
+    const entries = copied ? storedEntries(copied.read(), copied.shown) : [...present];
+    if (copied) for (const entry of present.filter(isSigned)) put(entries, entry);
+
+    const changed: PlacedButton[] = [];
+    const accepted: PlacedButton[] = [];
+    for (const button of buttons) {
+      const [entry] = storedEntries(button.gaf, file);
+      const old = named(present, entry.name);
+      const isSame = old !== undefined && looksTheSame(old, entry);
+      if (!isSame && button.isDamaged && named(entries, entry.name)) {
+        saved.outcomes.set(button, { file, status: 'kept', obstacle: 'damaged' });
+        continue;
+      }
+      put(entries, entry);
+      accepted.push(button);
+      if (!isSame) changed.push(button);
+    }
+    if (accepted.length === 0) return void saved.changes.push({ file, status: 'kept', obstacle: 'damaged' });
+
+    const [{ unit, path }] = accepted;
+    const isOwn = entries.length === 1 && isOwnFile(unit, path);
+    const contents = sealedAtEnd(joinEntries(entries), isOwn ? `unit/${unit}` : copied ? COPY : SHARED);
+    const showsSame = (): boolean => changed.length === 0 && (!copied || isOwn);
+    const [change] = save(
+      [{ file, contents, root: options.root, showsSame, ownerOf: (bytes) => this.ownerOf(bytes, changed) }],
+      options,
+    );
+    saved.changes.push(change);
+    for (const button of accepted)
+      saved.outcomes.set(button, changed.includes(button) ? change : { file, status: 'same' });
+
+    if (copied?.layer.isBase && entries.length > accepted.length && change.status === 'written') {
+      const problem = `it is a copy of the base game's ${copied.shown} with new buttons. The game takes only whole files, so the mod must ship all of it.`;
+      saved.notes.push(findingOf('copied-art', file, problem));
+    }
+  }
+
+  /** That we sealed the file does not make each entry ours. One may go if we drew it, or if a layer still has it. */
+  private ownerOf(existing: Uint8Array, changed: readonly PlacedButton[]): Owner {
+    const mark = markOf(existing);
+    if (mark.subject && !/^(unit\/|buttons)/.test(mark.subject)) return 'other-kind';
+    if (mark.state !== 'sealed' || this.copied || mark.subject?.startsWith('unit/')) return ownerBySeal(mark);
+    const others = changed
+      .flatMap(({ unit }) => named(this.present ?? [], unit) ?? [])
+      .filter((entry) => !isSigned(entry));
+    const spares = others.length === 0 ? [] : this.originals.flatMap((each) => entriesOrNone(each));
+    const hasSpare = (entry: StoredEntry): boolean =>
+      spares.some((spare) => foldCase(spare.name) === foldCase(entry.name) && looksTheSame(spare, entry));
+    return others.every(hasSpare) ? 'ours' : 'foreign';
+  }
+
+  private sealSays(subject: string): boolean {
+    const mark = this.existing && markOf(this.existing);
+    return mark?.state === 'sealed' && mark.subject === subject;
+  }
+}
+
+/** In the place and the spelling of the entry that the game would find, or else at the end. */
+function put(entries: StoredEntry[], entry: StoredEntry): void {
+  const old = named(entries, entry.name);
+  if (old) entries[entries.indexOf(old)] = { ...entry, name: old.name };
+  else entries.push(entry);
+}
+
+function entriesOrNone(file: GameFile): StoredEntry[] {
+  const entries = attempt(() => storedEntries(file.read(), file.shown));
+  return entries instanceof TaRasterError ? [] : entries;
+}
+
+function looksTheSame(a: StoredEntry, b: StoredEntry): boolean {
+  const isSame = attempt(() => {
+    const [old, fresh] = [a.frames(), b.frames()];
+    return (
+      old.length === fresh.length &&
+      old.every(({ width, pixels }, at) => width === fresh[at].width && sameBytes(pixels, fresh[at].pixels))
+    );
+  });
+  return isSame === true;
+}
