@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { BuildOptions } from 'esbuild';
 import { buildKernel } from './kernel.js';
 import { build } from './licenses.js';
+import { bundleStandalone } from './standalone.js';
 
 const source = (path: string): string => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
 
@@ -48,6 +49,7 @@ export async function bundle(outdir: string): Promise<void> {
       minifySyntax: true,
     }),
     bundleCommandLine(outdir),
+    bundleStandalone(outdir),
     build({
       entryPoints: Object.entries(PAGES).flatMap(([out, path]) =>
         ['tsx', 'css'].map((type) => ({ in: source(`web/${path}.${type}`), out })),

@@ -4,10 +4,8 @@ import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import { isSamePlace, isWithin, realPath } from '../host/places.js';
 import type { Look } from '../look/look.js';
-import { flag } from '../look/option-types.js';
-import { LOOK_OPTIONS, type OptionName } from '../look/options.js';
 import { keysIn } from '../tools/batch/subjects.js';
-import { NEUTRAL } from '../web/explorer/protocol.js';
+import { quoted, renderWords, valuesOver } from '../web/explorer/commands.js';
 import type { Invocation } from './command.js';
 import { DEFAULT_FILE } from './config.js';
 import { onlyLook } from './looks.js';
@@ -28,31 +26,12 @@ export function renderCommand(
   const keysOf = keysIn(store, { name, kind });
   const { dither, ...undithered } = named.lookFor(name, keysOf);
   const configured = dither && file.endsWith('.pcx') ? { ...undithered, dither } : undithered;
-  const values: Record<string, unknown> = {};
-  for (const key of Object.keys(configured)) values[key] = NEUTRAL[key as keyof Look];
-  for (const [key, value] of Object.entries(look)) values[key] = value ?? values[key];
+  const values = valuesOver(configured, look);
   const cannotBeUndone =
     named.drawFor(name, keysOf) !== undefined || Object.keys(configured).some((key) => values[key] === undefined);
-
-  const { game = [], palette, engine } = options;
-  const flags = [
-    ...game.flatMap((path) => flagWords('game', path)),
-    ...Object.entries({ palette, engine, kind, ...values }).flatMap(([key, value]) => flagWords(key, value)),
-    ...(cannotBeUndone ? ['--no-config'] : flagWords('config', config.file === DEFAULT_FILE ? undefined : config.file)),
-    ...(file.startsWith('-') ? flagWords('out', file) : ['-o', file]),
-  ];
-  const subject = [sourceAndNames(invocation).path, name];
-  const words = subject.some((word) => word.startsWith('-')) ? [...flags, '--', ...subject] : [...subject, ...flags];
-  return shellCommand(['render', ...words], process);
-}
-
-function flagWords(key: string, value: unknown): string[] {
-  if (Array.isArray(value)) return value.flatMap((each) => flagWords(key, each));
-  // A pose that is written out in the config file has no flag, and `render` finds it there.
-  if (value === undefined || typeof value === 'object') return [];
-  const text = String(value);
-  if (LOOK_OPTIONS[key as OptionName]?.type === flag) return [text === 'true' ? `--${key}` : `--no-${key}`];
-  return [`--${key}`, text];
+  values.config = cannotBeUndone ? false : config.file === DEFAULT_FILE ? undefined : config.file;
+  const source = sourceAndNames(invocation).path;
+  return shellCommand(renderWords({ source, name, kind, options, values, file }), process);
 }
 
 /** What only reports on a run, and so has no bearing on what is accepted. */
@@ -72,9 +51,8 @@ export function acceptCommand(argv: string[], system: System): string {
 
 /** A command line of ours, as it must be typed into this system's shell. */
 export function shellCommand(words: string[], system: System): string {
-  const quoted = (all: string[]): string =>
-    all.map(system.platform === 'win32' ? quotedForWindows : quotedForPosix).join(' ');
-  return `${system.env.TA_RASTER_COMMAND || quoted(programWords(system))} ${quoted(words)}`;
+  const isWindows = system.platform === 'win32';
+  return `${system.env.TA_RASTER_COMMAND || quoted(programWords(system), isWindows)} ${quoted(words, isWindows)}`;
 }
 
 /** The shortest way to start this very program from the working folder. */
@@ -89,15 +67,4 @@ function programWords({ env, argv: [node, script] }: System): string[] {
   }
   const path = isWithin(script, '.') ? relative(realPath('.'), realPath(script)) : realPath(script);
   return [onPath(basename(node)) === undefined ? node : basename(node, '.exe'), path];
-}
-
-function quotedForPosix(word: string): string {
-  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-/** Double quotes suit both cmd and PowerShell. Backslashes count double only before a quote. */
-function quotedForWindows(word: string): string {
-  return /^[\w+=:./\\-]+$/.test(word)
-    ? word
-    : `"${word.replace(/(\\*)("|$)/g, (_, slashes, quote) => `${slashes}${slashes}${quote && '\\"'}`)}"`;
 }

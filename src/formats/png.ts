@@ -344,7 +344,7 @@ export function readChunks(bytes: Uint8Array, file: string): PngParts {
 }
 
 /** Never unpacks more than the header's size calls for. */
-function inflateRows(packed: Uint8Array, { grids, width, height }: PngHeader, file: string): Uint8Array {
+export function inflateRows(packed: Uint8Array, { grids, width, height }: PngHeader, file: string): Uint8Array {
   const needed = grids.reduce((sum, { rows, rowBytes }) => sum + rows * (rowBytes + 1), 0);
   let rows: Uint8Array | undefined;
   try {

@@ -1,4 +1,7 @@
-import { sha256 } from './read.js';
+// The names of the files that we write. The explorer's page bundles this, so it uses nothing of Node.
+
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 
 /** What some file system forbids or drops, and the escape character itself. */
 const UNSAFE = /[\p{Cc}"%*/:<>?\\|]|^[. ]|[. ]$/gu;
@@ -7,7 +10,7 @@ const NOT_ASCII = /[^\0-\x7f]/gu;
 /** Leaves room for the folder within Windows's 260 characters. */
 const MOST_BYTES = 128;
 
-const escaped = (text: string): string => Buffer.from(text).toString('hex').replace(/../g, '%$&');
+const escaped = (text: string): string => bytesToHex(utf8ToBytes(text)).replace(/../g, '%$&');
 const escapeFirst = (name: string): string => escaped(name[0]) + name.slice(1);
 
 /** Equal for names that some disk takes for one: it may ignore letter case, or how an accent is encoded. */
@@ -39,7 +42,7 @@ function safe(name: string): string {
 
 // No other name holds "%-", since a name's own percent signs are escaped.
 function shortened(stem: string): string {
-  if (Buffer.byteLength(stem) <= MOST_BYTES) return stem;
+  if (utf8ToBytes(stem).length <= MOST_BYTES) return stem;
   const start = [...stem].slice(0, 24).join('');
-  return `${start}%-${sha256(stem).slice(0, 24)}`;
+  return `${start}%-${bytesToHex(sha256(utf8ToBytes(stem))).slice(0, 24)}`;
 }

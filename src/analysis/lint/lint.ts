@@ -51,13 +51,25 @@ export function lintSubject(store: AssetStore, subject: SubjectName): Finding[] 
 
 /** Checks the named subjects, or without names all that the source holds; and the layers that they are read from. */
 export function lintSource(store: AssetStore, names: readonly string[], options: SelectOptions = {}): LintReport {
+  const steps = lintSteps(store, names, options);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}
+
+/** `lintSource`, with a pause after each subject of the source, for a caller that has other work on its thread. */
+export function* lintSteps(
+  store: AssetStore,
+  names: readonly string[],
+  options: SelectOptions,
+): Generator<undefined, LintReport> {
   const linter = new Linter(store);
   const layers = options.allLayers ? store.layers : store.layers.slice(0, 1);
   const subjects = names.length > 0 ? store.select(names, options).subjects : [];
   for (const subject of tracked('subjects', subjects)) linter.checkSubject(subject);
   if (names.length === 0) {
     for (const kind of options.kind ? [options.kind] : KINDS) {
-      for (const subject of checkKind(linter, store, kind, options.allLayers)) subjects.push(subject);
+      for (const subject of yield* checkKind(linter, store, kind, options.allLayers)) subjects.push(subject);
       if (kind === 'menu') linter.add(linter.menus.files(layers));
     }
     const hasTextures = !options.kind && checkTextures(linter, store, layers);
@@ -70,7 +82,12 @@ export function lintSource(store: AssetStore, names: readonly string[], options:
   return { findings: linter.findings(), subjects, unseen: linter.unseen };
 }
 
-function checkKind(linter: Linter, store: AssetStore, kind: Kind, allLayers: boolean | undefined): SubjectName[] {
+function* checkKind(
+  linter: Linter,
+  store: AssetStore,
+  kind: Kind,
+  allLayers: boolean | undefined,
+): Generator<undefined, SubjectName[]> {
   const defined = kind === 'sprite' ? 'feature' : kind;
   if (hasModel(defined) && defined !== 'model') {
     for (const file of store.definitionFiles(defined, { allLayers })) {
@@ -84,7 +101,10 @@ function checkKind(linter: Linter, store: AssetStore, kind: Kind, allLayers: boo
     kind === 'model' && linter.models.has(store.files.holder(store.blueprint(subject).model)?.shown ?? '');
   const all = store.list({ kind, allLayers }).map((name) => ({ name, kind }));
   const subjects = all.filter((subject) => !isChecked(subject));
-  for (const subject of tracked('subjects', subjects)) linter.checkSubject(subject);
+  for (const subject of tracked('subjects', subjects)) {
+    linter.checkSubject(subject);
+    yield;
+  }
   return subjects;
 }
 

@@ -3,9 +3,11 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { KINDS } from '../../assets/kinds.js';
 import type { SubjectName } from '../../assets/select.js';
+import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
+import { openStore, readySource } from '../../host/store.js';
 import type { Look } from '../../look/look.js';
 import { filesOfLook } from '../../look/options.js';
 import { type KeysOf, keysIn } from '../../tools/batch/subjects.js';
@@ -65,7 +67,7 @@ async function run(invocation: Invocation): Promise<number> {
     // A scene's poses may lie beside it.
     const besideScene = explorer.given?.path ? [dirname(explorer.given.path)] : [];
     printWarnings(terminal, applyRules(source.store.warnings, config.rules));
-    const watched = [...source.diskPaths, ...[...named, ...besideScene].map((file) => resolve(file))];
+    const watched = [...pathsToWatch(source.store), ...[...named, ...besideScene].map((file) => resolve(file))];
     await interruptible((stop) => serve(explorer, { port: options.port ?? DEFAULT_PORT, watched, terminal, stop }));
   } catch (error) {
     // Ctrl-C is how this command is meant to end.
@@ -76,6 +78,12 @@ async function run(invocation: Invocation): Promise<number> {
   return EXIT.done;
 }
 
+/** Textures may yet appear beside a lone model, so its whole folder counts. */
+function pathsToWatch({ layers, diskPaths }: AssetStore): string[] {
+  const lone = layers.filter(({ form, name }) => form === 'models' && /\.3do$/i.test(name));
+  return [...diskPaths, ...lone.map((layer) => dirname(layer.diskPaths[0]))];
+}
+
 async function explorerFor(invocation: Invocation): Promise<Explorer> {
   const { path, names } = sourceAndNames(invocation);
   if (names.length > 1 || (names.length === 1 && !/\.(json|tnt|ota)$/i.test(names[0])))
@@ -84,7 +92,10 @@ async function explorerFor(invocation: Invocation): Promise<Explorer> {
       `There is no file or folder ${names[0]}, and serve takes no name. Check the path.`,
     );
   const { game, palette, engine, kind, allLayers } = invocation.options;
-  const source = new LiveSource(path, { game, palette, engine });
+  const source = new LiveSource(path, async () => {
+    const ready = await readySource(path);
+    return () => openStore(ready, { game, palette, engine });
+  });
   await source.prepare();
   const [typed] = names;
   const given = typed ? source.store.one(typed, /\.json$/i.test(typed) ? 'scene' : 'map') : undefined;
@@ -99,6 +110,8 @@ async function explorerFor(invocation: Invocation): Promise<Explorer> {
     allLayers,
     rules: invocation.config.rules,
     startingLook: (subject) => startingLook(invocation, subject.name, keysIn(source.store, subject)),
+    configuredLook: (subject) =>
+      startingLook({ ...invocation, flags: {} }, subject.name, keysIn(source.store, subject)),
     commandFor: (subject, look, file) =>
       renderCommand(invocation, source.store, { name: typedName(subject), kind: subject.kind, look, file }),
   };

@@ -1,5 +1,6 @@
 // A map or scene is too large to send whole, so the page asks for the part in sight, at the scale that it shows.
 
+import { toBase64 } from '@exodus/bytes/base64.js';
 import { describePixel } from '../../analysis/inspect/pixel.js';
 import type { Subject } from '../../assets/subject.js';
 import { isBattlefield } from '../../assets/subject.js';
@@ -8,6 +9,7 @@ import type { Finding } from '../../diagnostics/finding.js';
 import { checkLimit } from '../../diagnostics/limits.js';
 import { colorText } from '../../diagnostics/words.js';
 import type { Picture, Point } from '../../formats/picture.js';
+import { encodePng } from '../../formats/png.js';
 import { type BattlefieldFrame, paint, terrainAt } from '../../game/battlefield/frame.js';
 import type { Look } from '../../look/look.js';
 import { type Box, intersection, overlaps } from '../../raster/box.js';
@@ -16,7 +18,6 @@ import { tracerOf } from '../../views/battlefield/trace.js';
 import type { BattlefieldRequest } from '../../views/battlefield/view.js';
 import { provenanceOf } from '../../views/explain.js';
 import { applicable, requestFor } from '../../views/render.js';
-import { base64Png } from '../html.js';
 import type { Explorer } from './explorer.js';
 import type { Part, PixelNotes } from './protocol.js';
 
@@ -49,7 +50,10 @@ export function partOf(frame: BattlefieldFrame, wanted: Box, shrink: number): Pa
   if (shrink < 1 || shrink > BLOCK) throw usageError(`shrink must be from 1 to ${BLOCK}.`);
   checkLimit('exploredSide', Math.ceil(Math.max(area.width, area.height) / shrink));
   const picture = shrink === 1 ? exact(frame, area) : shrunk(frame, area, shrink);
-  return { png: base64Png(picture), area: { ...area, width: picture.width * shrink, height: picture.height * shrink } };
+  return {
+    png: toBase64(encodePng(picture)),
+    area: { ...area, width: picture.width * shrink, height: picture.height * shrink },
+  };
 }
 
 /** Past this many pixels, an overview has the terrain alone. */

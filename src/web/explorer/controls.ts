@@ -1,7 +1,9 @@
 import { isBattlefield, isModel, type Subject } from '../../assets/subject.js';
 import type { FullLook } from '../../look/look.js';
+import { flag } from '../../look/option-types.js';
 import type { OptionName } from '../../look/options.js';
-import { applicable } from '../../views/render.js';
+import { LOOK_KEYS, LOOK_OPTIONS } from '../../look/options.js';
+import { ALL_VIEWS, applicable, OF_EVERY_VIEW } from '../../views/render.js';
 import { isFitted } from './protocol.js';
 
 // Which of the page's controls do something for a subject in a look.
@@ -54,18 +56,35 @@ const IDLE_CONTROLS: { options: OptionName[]; holds(subject: Subject, look: Full
 const isMobile = (subject: Subject, { structure, product }: FullLook): boolean =>
   isModel(subject) && !(structure ?? subject.traits.structure) && product === undefined;
 
-/** The look that can be drawn of what the controls say, and why each of the other controls is disabled. */
-export function controlsFor(subject: Subject, wanted: FullLook): { look: FullLook; disabled: Reasons } {
+interface Controls {
+  /** What can be drawn of what the controls say. */
+  look: FullLook;
+  /** Why each of the other controls is disabled. */
+  disabled: Reasons;
+  /** The options to show: this view's own, and then those of the kind's plain view, so that controls stay put. */
+  offered: OptionName[];
+}
+
+export function controlsFor(subject: Subject, wanted: FullLook): Controls {
   const { look } = applicable(subject.kind, wanted);
   // The page that was chosen of one menu may be past the end of the next.
   if (subject.kind === 'menu' && !subject.pages.some(({ page }) => page === Number(look.page))) delete look.page;
   // Asked anew, since a control that only held a wrong value must stay open to be corrected.
   const disabled = applicable(subject.kind, look).reasons;
+  const views = ALL_VIEWS.filter(({ kinds }) => kinds.includes(subject.kind));
+  // A switch that this view lacks may lead to one that has it.
+  for (const name of LOOK_KEYS.filter((key) => disabled[key] && LOOK_OPTIONS[key].type === flag)) {
+    const leadsOn = views.some(({ chosenBy, takes }) => takes.includes(name) && chosenBy?.holds({ [name]: true }));
+    if (leadsOn && !applicable(subject.kind, { ...look, [name]: true }).reasons[name]) delete disabled[name];
+  }
+  const plain = views.find(({ chosenBy }) => !chosenBy)?.takes ?? [];
+  const isCommon = (name: OptionName): boolean => plain.includes(name) || OF_EVERY_VIEW.includes(name);
+  const offered = [...LOOK_KEYS.filter((name) => !isCommon(name) && !disabled[name]), ...LOOK_KEYS.filter(isCommon)];
   for (const { options, holds, reason } of IDLE_CONTROLS) {
     for (const name of holds(subject, look) ? options : []) {
       disabled[name] ??= reason;
       delete look[name];
     }
   }
-  return { look, disabled };
+  return { look, disabled, offered };
 }

@@ -1,21 +1,17 @@
-import { basename, dirname } from 'node:path';
-import { lintSubject } from '../../analysis/lint/lint.js';
+import { type LintReport, lintSteps, lintSubject } from '../../analysis/lint/lint.js';
 import type { Kind } from '../../assets/kinds.js';
 import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
-import type { AssetOptions } from '../../assets/source.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Subject } from '../../assets/subject.js';
 import { attempt, fileError, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding, Rules } from '../../diagnostics/finding.js';
-import type { ReadySource } from '../../host/store.js';
-import { openStore, readySource } from '../../host/store.js';
 import type { FullLook, Look } from '../../look/look.js';
 import { keepRecent } from '../../model/cache.js';
 import { type Explanation, explain } from '../../views/explain.js';
 import { Fallbacks } from './fallbacks.js';
 
-/** What the command line has settled, and every route works from. */
+/** What the command line or the dropped files have settled, and every route works from. */
 export interface Explorer {
   source: LiveSource;
   /** The kind to list at first. */
@@ -25,6 +21,8 @@ export interface Explorer {
   given?: SubjectName;
   rules: Rules;
   startingLook(subject: SubjectName): Look;
+  /** What the config file alone gives it. */
+  configuredLook(subject: SubjectName): FullLook;
   /** The command line that writes this picture to this file. */
   commandFor(subject: SubjectName, look: FullLook, file: string): string;
 }
@@ -42,7 +40,7 @@ export function checkedName({ source, given }: Explorer, subject: SubjectName): 
 function absenceOf(store: AssetStore, { name, kind }: SubjectName): TaRasterError | undefined {
   if (kind === 'unit') {
     const fileName = `${nameKey(name)}.fbi`;
-    const unread = store.warnings.find(({ file = '' }) => nameKey(basename(file)) === fileName);
+    const unread = store.warnings.find(({ file = '' }) => nameKey(file).split(/[/\\]/).at(-1) === fileName);
     if (unread) return new TaRasterError('not-found', unread.message, { file: unread.file });
     const own = store.files.holder(`units/${fileName}`);
     if (own?.isMask) return fileError('not-found', own.shown, 'the file is empty, and hides the unit beneath it.');
@@ -75,39 +73,35 @@ export class LiveSource {
   version = Date.now();
   readonly fallbacks = new Fallbacks();
   private opened: AssetStore | undefined;
-  private ready: ReadySource | Error | undefined;
+  private opener: (() => AssetStore) | undefined;
+  private linting: { steps: Generator<undefined, LintReport>; checked: number; findings?: Finding[] } | undefined;
   private readonly kept = new Map<string, unknown>();
   private readonly linted = new Map<string, readonly Finding[]>();
 
+  /** `connect` does what has to be awaited, and gives the way to open the store. */
   constructor(
     readonly path: string,
-    private readonly options: AssetOptions,
+    private readonly connect: () => Promise<() => AssetStore>,
   ) {}
 
   /** Must be awaited before `store` is used, and again after each change. */
   async prepare(): Promise<void> {
-    while (!this.ready) {
+    while (!this.opener) {
       const { version } = this;
-      const ready = await readySource(this.path).catch((error: Error) => error);
-      if (version === this.version) this.ready = ready;
+      const opener = await this.connect().catch((error: Error) => () => {
+        throw error;
+      });
+      if (version === this.version) this.opener = opener;
     }
   }
 
   /** Throws for as long as the source cannot be opened. */
   get store(): AssetStore {
     if (!this.opened) {
-      if (this.ready instanceof Error) throw this.ready;
-      this.opened = openStore(this.ready ?? this.path, this.options);
+      this.opened = (this.opener as () => AssetStore)();
       this.fallbacks.remember(this.opened);
     }
     return this.opened;
-  }
-
-  /** The files and folders to watch. Textures may yet appear beside a lone model, so its whole folder counts. */
-  get diskPaths(): string[] {
-    const { layers, diskPaths } = this.store;
-    const lone = layers.filter(({ form, name }) => form === 'models' && /\.3do$/i.test(name));
-    return [...diskPaths, ...lone.map((layer) => dirname(layer.diskPaths[0]))];
   }
 
   /** What `make` gives, which is kept until the next change if it is asked for often enough. */
@@ -126,11 +120,23 @@ export class LiveSource {
     return findings;
   }
 
+  /** Takes the lint of the whole source one subject further. It has findings once it is done. */
+  lintOn(allLayers: boolean | undefined): { checked: number; findings?: Finding[] } {
+    const linting = this.linting ?? { steps: lintSteps(this.store, [], { allLayers }), checked: 0 };
+    if (linting.findings) return linting;
+    // A run that has thrown cannot go on.
+    this.linting = undefined;
+    const step = linting.steps.next();
+    this.linting = { ...linting, checked: linting.checked + 1, findings: step.value?.findings };
+    return this.linting;
+  }
+
   /** Lets go of all that was read, the open archives included. */
   forget(): void {
     this.opened?.close();
     this.opened = undefined;
-    this.ready = undefined;
+    this.opener = undefined;
+    this.linting = undefined;
     this.kept.clear();
     this.linted.clear();
     this.version++;

@@ -1,17 +1,20 @@
 // What the page shows of a subject in one look.
 
+import { toBase64 } from '@exodus/bytes/base64.js';
 import type { Subject } from '../../assets/subject.js';
 import { isBattlefield, isModel, type ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
-import { checkLimit, LIMITS } from '../../diagnostics/limits.js';
+import { LIMITS } from '../../diagnostics/limits.js';
 import { angleText } from '../../diagnostics/words.js';
 import { encodePcx, readPcx } from '../../formats/pcx.js';
 import { type Picture, type Point, rgbaOf } from '../../formats/picture.js';
+import { encodePng } from '../../formats/png.js';
+import type { CheckedScene } from '../../formats/scene.js';
 import { fileStem } from '../../host/file-names.js';
 import type { FullLook, Look } from '../../look/look.js';
+import type { OptionName } from '../../look/options.js';
 import { TRANSPARENT } from '../../model/colors.js';
-import { renderOutput } from '../../output/output.js';
 import { type Box, unionOf } from '../../raster/box.js';
 import { loadImage, paintedBox } from '../../raster/image.js';
 import { scope } from '../../raster/memory.js';
@@ -19,16 +22,15 @@ import { SETTLED_TICK } from '../../script/actions.js';
 import { turntable } from '../../views/exact.js';
 import type { Explanation } from '../../views/explain.js';
 import { simulate } from '../../views/model/simulate.js';
-import { type Request, renderLook, renderRequest, requestFor } from '../../views/render.js';
-import { base64Png } from '../html.js';
-import { fieldOf, isInParts, viewOf } from './battlefield.js';
+import { type Request, renderRequest, requestFor } from '../../views/render.js';
+import { fieldOf, isInParts } from './battlefield.js';
+import { overrideText } from './commands.js';
 import { controlsFor } from './controls.js';
+import { zoomedLength } from './downloads.js';
 import { type Explorer, explained } from './explorer.js';
 import { type Cycle, type Frame, isFitted, type LookText } from './protocol.js';
 import { lookText } from './query.js';
 import { emptyTextureFiles, piecesOf } from './subjects.js';
-
-export type Format = 'png' | 'pcx';
 
 interface Extras {
   /** The piece to highlight. */
@@ -36,13 +38,13 @@ interface Extras {
   /** Whether to tell which pieces show, which costs more runs of the script. */
   withVisible: boolean;
   /** As a PCX, a thumbnail is shown in the game's palette. */
-  format: Format;
+  format: 'png' | 'pcx';
 }
 
 /** It comes in one answer, so that no part can lag behind the picture. */
 export function frameOf(explorer: Explorer, subject: Subject, wanted: FullLook, extras: Extras): Frame {
   const { store, fallbacks } = explorer.source;
-  const { look, disabled } = controlsFor(subject, wanted);
+  const { look, disabled, offered } = controlsFor(subject, wanted);
   const format = isFitted(look) ? extras.format : 'png';
   if (format === 'png' || !look.dither) look.dither = undefined;
   const drawn = isInParts(subject, look)
@@ -56,6 +58,8 @@ export function frameOf(explorer: Explorer, subject: Subject, wanted: FullLook, 
     description: [subject.side, subject.description].filter(Boolean).join(' · '),
     look: lookText(look),
     disabled,
+    offered,
+    overridden: subject.kind === 'scene' ? overriddenIn(subject.scene, look) : undefined,
     schemas: isBattlefield(subject) ? subject.map?.ota.schemas.length : undefined,
     pages: subject.kind === 'menu' ? subject.pages.map(({ page }) => page) : undefined,
     structure: isModel(subject) && subject.traits.structure,
@@ -65,8 +69,17 @@ export function frameOf(explorer: Explorer, subject: Subject, wanted: FullLook, 
       ...fallbacks.noticesOf(store, subject),
     ],
     command: explorer.commandFor(subject, look, file),
+    override: overrideText(subject.name, explorer.configuredLook(subject), look),
     file: zoomedLength(drawn.box, look) <= LIMITS.exploredSide.most ? file : undefined,
   };
+}
+
+/** What a scene's file says for each option that the look sets otherwise. */
+function overriddenIn({ rect, tick, schema, mission, effects }: CheckedScene, look: FullLook): LookText {
+  const [written, asked] = [lookText({ rect, tick, schema, mission, effects }), lookText(look)];
+  return Object.fromEntries(
+    Object.entries(written).filter(([key, text]) => (asked[key as OptionName]?.replaceAll(' ', '') ?? text) !== text),
+  );
 }
 
 type Drawn = Pick<
@@ -114,8 +127,8 @@ function tickOf(request: Request): number {
 /** What the controls would say, where a scene, a pose file or the view chooses. */
 function chosenIn(request: Request, look: Look): LookText {
   if (request.view === 'battlefield') {
-    const { tick, schema = 0, mission = true } = request.subject.scene;
-    return lookText({ tick, schema, mission });
+    const { tick, schema = 0, mission = true, effects, rect } = request.subject.scene;
+    return lookText({ tick, schema, mission, effects, rect });
   }
   if (!('activity' in request) || (!look.pose && request.view !== 'showcase')) return {};
   const { orientation, activity } = request;
@@ -140,17 +153,7 @@ export function cycleOf(explorer: Explorer, subject: Subject, wanted: Look): Cyc
   };
 }
 
-/** The file that `ta-raster render` would write. */
-export function pictureFile(subject: Subject, look: FullLook, format: Format): Uint8Array {
-  if (isInParts(subject, look)) checkLimit('exploredSide', zoomedLength(viewOf(subject, look), look));
-  else if (look.zoom !== undefined)
-    checkLimit('exploredSide', zoomedLength(renderLook(subject, { ...look, zoom: 1 }).pictures[0], look));
-  return renderOutput(subject, look, format).encode();
-}
-
-function zoomedLength({ width, height }: Pick<Box, 'width' | 'height'>, { zoom = 1 }: Look): number {
-  return Math.max(width, height) * zoom;
-}
+const base64Png = (picture: Picture): string => toBase64(encodePng(picture));
 
 /** Nothing for a piece that the model no longer has. */
 function lightOf(explorer: Explorer, subject: ModelSubject, look: Look, id: string): Frame['light'] {

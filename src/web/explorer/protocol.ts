@@ -34,14 +34,14 @@ export const NEUTRAL: LookText = {
   setting: 'auto',
   starts: 'false',
   dither: 'false',
+  minimap: 'false',
 };
 
-/** As a background, this stands for the PNG that `serve` was given. An address can name no file. */
-export const TILE = 'tile';
-/** The same for its pose, ground, backdrop and overlay. */
-export const GIVEN = 'given';
+/** An address can name no file. For each option that takes one, this word stands for the file that was given. */
+export const FILE_WORDS = { background: 'tile', ground: 'given', backdrop: 'given', overlay: 'given', pose: 'given' };
+export type FileOption = keyof typeof FILE_WORDS;
 
-const LABELS: LookText = { antialias: 'Anti-aliasing', fov: 'FOV' };
+const LABELS: LookText = { antialias: 'Anti-aliasing', fov: 'FOV', built: 'Built, %' };
 
 /** What the page calls an option, on its control and in an error. */
 export function labelOf(option: string): string {
@@ -54,6 +54,8 @@ export const isBattlefield = (kind: string): boolean => kind === 'map' || kind =
 /** Whether the picture is fitted to a size, and so is not the game's own. */
 export const isFitted = (look: { size?: unknown; view?: string }): boolean =>
   look.size !== undefined || look.view === 'showcase';
+
+export const keyOf = ({ kind, name }: { kind: string; name: string }): string => `${kind}/${name}`;
 
 export interface ListEntry {
   name: string;
@@ -69,10 +71,14 @@ export interface ListEntry {
 export interface SubjectList {
   /** By kind, then by name. */
   subjects: ListEntry[];
+  /** The others, which only the layers beneath the source have. */
+  beneath: ListEntry[];
   /** The kind to list at first. */
   kind?: Kind;
   /** About the source as a whole. */
   findings: Finding[];
+  /** Why it seems to lack the game, so that pictures are drawn from stand-ins. */
+  lack?: string;
   /** The units of every layer, by title. */
   products: { name: string; title: string }[];
   /** Each player's colour, as `#rrggbb`. None if the source has no team textures. */
@@ -89,7 +95,23 @@ export interface Mark {
 export interface Marks {
   /** By `kind/name`. */
   marks: Record<string, Mark>;
+  /** The rules of each subject's findings, notes included. */
+  rules: Record<string, string[]>;
   next?: number;
+}
+
+/** The answer of `/lint.json`. Each request takes the work further, and the findings come when it is done. */
+export interface SourceLint {
+  /** How many subjects, so far. */
+  checked: number;
+  findings?: Finding[];
+}
+
+/** The answer of `/files.json`: what `batch` would write for one subject. */
+export interface Files {
+  files: { name: string; base64: string }[];
+  /** What is wrong with an input, if that keeps them from being a result. */
+  damage?: string;
 }
 
 /** The answer of `/loop.json`: the ticks that `--frames loop` draws. */
@@ -148,6 +170,10 @@ export interface Frame {
   /** The look that was drawn: the one asked for, less what does not apply. */
   look: LookText;
   disabled: Reasons;
+  /** The options that have a control. */
+  offered: (keyof FullLook)[];
+  /** What a scene's file says, for the options that the look sets otherwise. */
+  overridden?: LookText;
   /** What the subject, its pose file or the view chose for options that the look leaves out. */
   chosen: LookText;
   /** In the showcase view: its setting, and the pose that it picked. */
@@ -164,6 +190,8 @@ export interface Frame {
   structure: boolean;
   warnings: Finding[];
   command: string;
+  /** An item for the config file's `overrides`, in JSON. */
+  override: string;
   /** The name to download it under; absent if, zoomed, it would be past the explorer's limit. */
   file?: string;
 }

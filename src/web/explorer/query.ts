@@ -6,13 +6,10 @@ import { checkLimit, LIMITS } from '../../diagnostics/limits.js';
 import type { OptionValue } from '../../diagnostics/option-names.js';
 import { grouped } from '../../diagnostics/words.js';
 import type { FullLook, Look } from '../../look/look.js';
-import { filesOfLook, isOptionName, optionFromText, PICTURE_OPTIONS, readOptions } from '../../look/options.js';
-import { GIVEN, type LookText, labelOf, TILE } from './protocol.js';
+import { filesOfLook, isOptionName, optionFromText, readOptions } from '../../look/options.js';
+import { FILE_WORDS, type FileOption, type LookText, labelOf } from './protocol.js';
 
-/** Each option that can name a file, with the word that stands for that file in an address. */
-const FILE_OPTIONS = [...PICTURE_OPTIONS, 'pose' as const].map(
-  (option) => [option, option === 'background' ? TILE : GIVEN] as const,
-);
+const FILE_OPTIONS = Object.entries(FILE_WORDS) as [FileOption, string][];
 
 const isFile = (option: keyof Look, value: unknown): boolean =>
   option === 'pose' ? value !== undefined : filesOfLook({ [option]: value }).length > 0;
@@ -23,6 +20,8 @@ export class Query {
 
   constructor(private readonly parameters: URLSearchParams) {
     this.left = new Map(parameters);
+    // It only makes a browser ask again.
+    this.left.delete('version');
   }
 
   take(key: string): string | undefined {
@@ -36,6 +35,14 @@ export class Query {
     checkText(name, 'The name');
     checkKind(kind);
     return { name, kind: kind as Kind };
+  }
+
+  /** The first choice is the default. */
+  choice<Word extends string>(key: string, choices: readonly Word[]): Word {
+    const text = this.take(key) ?? choices[0];
+    const chosen = choices.find((word) => word === text);
+    if (!chosen) throw usageError(`${key} must be one of ${choices.join(', ')}; got "${text}".`);
+    return chosen;
   }
 
   wholeNumber(key: string): number {

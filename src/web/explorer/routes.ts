@@ -6,13 +6,15 @@ import type { Picture } from '../../formats/picture.js';
 import { encodePng } from '../../formats/png.js';
 import type { FullLook } from '../../look/look.js';
 import { rect } from '../../look/option-types.js';
+import { FORMATS } from '../../output/formats.js';
 import { fieldOf, isInParts, overviewOf, partOf, probe } from './battlefield.js';
+import { filesOf, outputOf } from './downloads.js';
 import { checkedName, type Explorer, explained, loadSubject } from './explorer.js';
-import { cycleOf, frameOf, pictureFile } from './frame.js';
+import { cycleOf, frameOf } from './frame.js';
 import type { Query } from './query.js';
-import { detailsOf, listSubjects, marksFrom } from './subjects.js';
+import { detailsOf, lintFurther, listSubjects, marksFrom } from './subjects.js';
 
-export interface Reply {
+interface Reply {
   type: string;
   body: string | Uint8Array;
 }
@@ -28,11 +30,16 @@ export const ROUTES: Record<string, Route> = {
 
   '/marks.json': (explorer, query) => json(marksFrom(explorer, query.wholeNumber('from'))),
 
+  '/lint.json': (explorer) => json(lintFurther(explorer)),
+
   '/subject.json': (explorer, query) => json(detailsOf(explorer, checkedName(explorer, query.subject()))),
 
   '/view.json'(explorer, query) {
-    const [piece, visible, format = 'png'] = [query.take('piece'), query.take('visible'), query.take('format')];
-    if (format !== 'png' && format !== 'pcx') throw usageError(`The format must be png or pcx; got "${format}".`);
+    const [piece, visible, format] = [
+      query.take('piece'),
+      query.take('visible'),
+      query.choice('format', ['png', 'pcx']),
+    ];
     return json(frameOf(explorer, ...subjectAndLook(explorer, query), { piece, withVisible: !!visible, format }));
   },
 
@@ -55,16 +62,20 @@ export const ROUTES: Record<string, Route> = {
 
   '/overview.png'(explorer, query) {
     const side = query.wholeNumber('side');
-    query.take('version');
     return png(encodePng(overviewOf(...subjectAndLook(explorer, query), side)));
   },
 
-  '/picture.png': (explorer, query) => png(pictureFile(...subjectAndLook(explorer, query), 'png')),
+  '/picture.png': (explorer, query) => png(outputOf(...subjectAndLook(explorer, query), 'png').encode()),
 
   '/picture.pcx': (explorer, query) => ({
     type: 'image/x-pcx',
-    body: pictureFile(...subjectAndLook(explorer, query), 'pcx'),
+    body: outputOf(...subjectAndLook(explorer, query), 'pcx').encode(),
   }),
+
+  '/files.json'(explorer, query) {
+    const format = query.choice('format', FORMATS);
+    return json(filesOf(explorer, ...subjectAndLook(explorer, query), format));
+  },
 
   '/texture.png'(explorer, query) {
     const subject = loadSubject(explorer, checkedName(explorer, query.subject()));

@@ -1,6 +1,7 @@
 // What is true of the source and of its subjects in every look.
 
 import { describeSubject } from '../../analysis/inspect/subject.js';
+import { lackOfGame } from '../../analysis/lacks.js';
 import { inOrder } from '../../analysis/lint/lint.js';
 import { KINDS, type Kind } from '../../assets/kinds.js';
 import type { SubjectName } from '../../assets/select.js';
@@ -13,7 +14,8 @@ import { applyRules, isWarning } from '../../diagnostics/finding.js';
 import { colorText } from '../../diagnostics/words.js';
 import { readGaf } from '../../formats/gaf.js';
 import { type Explorer, loadSubject } from './explorer.js';
-import type { ListEntry, Marks, PieceEntry, SubjectDetails, SubjectList } from './protocol.js';
+import type { ListEntry, Marks, PieceEntry, SourceLint, SubjectDetails, SubjectList } from './protocol.js';
+import { keyOf } from './protocol.js';
 import { lookText } from './query.js';
 
 function namesIn({ source, allLayers, given }: Explorer): SubjectName[] {
@@ -34,7 +36,13 @@ export function listSubjects(explorer: Explorer): SubjectList {
     .list({ kind: 'unit', allLayers: true })
     .map((name) => ({ name, title: store.soundBlueprint({ name, kind: 'unit' })?.title ?? '' }))
     .sort((a, b) => (a.title || a.name).localeCompare(b.title || b.name, 'en'));
-  return { subjects, kind: explorer.kind, findings, products, teams: teamColors(store) };
+  const listed = new Set(subjects.map(keyOf));
+  const beneath = KINDS.flatMap((kind) => store.list({ kind, allLayers: true }).map((name) => ({ name, kind })))
+    .filter((subject) => !listed.has(keyOf(subject)))
+    .map((subject) => entryOf(explorer, subject));
+  const isOff = (rule: string): boolean => ['off', false].includes(explorer.rules[rule]);
+  const lack = lackOfGame(store, [], isOff('missing-texture'));
+  return { subjects, beneath, kind: explorer.kind, findings, lack, products, teams: teamColors(store) };
 }
 
 function entryOf({ source, startingLook }: Explorer, subject: SubjectName): ListEntry {
@@ -65,16 +73,25 @@ export function marksFrom(explorer: Explorer, from: number): Marks {
   const { store } = explorer.source;
   const names = namesIn(explorer);
   const general = new Set(store.palette.warnings.map(({ message }) => message));
-  const marks: Marks['marks'] = {};
+  const { marks, rules }: Marks = { marks: {}, rules: {} };
   const end = performance.now() + SLICE_MS;
   let next = from;
   while (next < names.length && (next === from || performance.now() < end)) {
     const subject = names[next++];
     const all = applyRules(explorer.source.findingsOf(subject), explorer.rules);
-    const own = inOrder(all.filter((finding) => isWarning(finding) && !general.has(finding.message)));
-    if (own.length > 0) marks[`${subject.kind}/${subject.name}`] = { count: own.length, severity: own[0].severity };
+    const own = inOrder(all.filter(({ message }) => !general.has(message)));
+    const faults = own.filter(isWarning);
+    if (faults.length > 0) marks[keyOf(subject)] = { count: faults.length, severity: faults[0].severity };
+    if (own.length > 0) rules[keyOf(subject)] = [...new Set(own.map(({ rule }) => rule))];
   }
-  return { marks, next: next < names.length ? next : undefined };
+  return { marks, rules, next: next < names.length ? next : undefined };
+}
+
+export function lintFurther({ source, allLayers, rules }: Explorer): SourceLint {
+  const end = performance.now() + SLICE_MS;
+  let lint = source.lintOn(allLayers);
+  while (!lint.findings && performance.now() < end) lint = source.lintOn(allLayers);
+  return { checked: lint.checked, findings: lint.findings && inOrder(applyRules(lint.findings, rules)) };
 }
 
 export function detailsOf(explorer: Explorer, named: SubjectName): SubjectDetails {

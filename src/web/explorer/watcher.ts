@@ -1,4 +1,4 @@
-import { lstatSync, type Stats, statSync, unwatchFile, watchFile } from 'node:fs';
+import { lstatSync, type Stats, statSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { gameFolderName, homeOf, isBulkFolder } from '../../assets/layers.js';
@@ -21,8 +21,6 @@ interface Listeners {
  */
 export class Watcher {
   private readonly roots: string[];
-  /** A root that comes back is compared with what it was before it went, and so looks unchanged. */
-  private rootWasMissing = false;
   private watchers: FSWatcher[] = [];
   /** Each with the time of its last change before it was listed. */
   private folders = new Map<string, number>();
@@ -39,24 +37,15 @@ export class Watcher {
   }
 
   async start(): Promise<void> {
-    for (const root of this.roots) watchFile(root, { interval: POLL_MS }, this.onRootChange);
-    await this.watchFolders();
+    await this.watchAll();
   }
 
   async close(): Promise<void> {
     this.closed = true;
     clearTimeout(this.timer);
-    for (const root of this.roots) unwatchFile(root, this.onRootChange);
     await this.starting;
     await this.stopWatchers();
   }
-
-  private readonly onRootChange = (now: Stats, before: Stats): void => {
-    const isSameFolder =
-      now.isDirectory() && (['ino', 'birthtimeMs', 'mode'] as const).every((key) => now[key] === before[key]);
-    if (!isSameFolder || this.rootWasMissing) this.changed(now.isDirectory() || before.isDirectory());
-    this.rootWasMissing = this.roots.some((root) => !statsOf(root, statSync));
-  };
 
   private onEntryChange(root: string, path: string): void {
     const { asFolder, asFile } = relevanceOf(root, path);
@@ -79,18 +68,37 @@ export class Watcher {
     if (this.closed || !this.foldersChanged) return;
     this.foldersChanged = false;
     await this.stopWatchers();
-    await this.watchFolders();
+    await this.watchAll();
     this.changed(false);
   }
 
-  private async watchFolders(): Promise<void> {
+  private async watchAll(): Promise<void> {
     const roots = this.roots.filter((root) => statsOf(root, statSync)?.isDirectory());
     this.folders = new Map();
-    this.watchers = roots.map((root) => this.watchFolder(root));
+    this.watchers = [...roots.map((root) => this.watchFolder(root)), ...this.roots.map((root) => this.pollRoot(root))];
     await Promise.all(this.watchers.map((watcher) => new Promise<void>((ready) => watcher.once('ready', ready))));
     // A folder is listed before it is watched, and may have gained a subfolder in between.
     const isStale = ([path, time]: [string, number]): boolean => statsOf(path, statSync)?.mtimeMs !== time;
     if ([...this.folders].some(isStale)) this.changed(true);
+  }
+
+  /** While a root is missing, chokidar polls the nearest folder above it. */
+  private pollRoot(root: string): FSWatcher {
+    let before = statsOf(root, statSync);
+    const compare = (): void => {
+      const now = statsOf(root, statSync);
+      if (identityOf(now) !== identityOf(before)) this.changed(!now?.isFile() || !before?.isFile());
+      before = now;
+    };
+    const ignored = (path: string): boolean => !join(root, sep).startsWith(join(path, sep));
+    return watch(root, { usePolling: true, interval: POLL_MS, binaryInterval: POLL_MS, ignored, ignoreInitial: true })
+      .on('raw', compare)
+      .on('ready', compare)
+      .on('error', (error) => this.onError(root, error));
+  }
+
+  private onError(root: string, error: unknown): void {
+    this.listeners.onTrouble(`Changes in ${root} may go unseen: ${String(error)}`);
   }
 
   private watchFolder(root: string): FSWatcher {
@@ -105,7 +113,7 @@ export class Watcher {
         const path = join(watchedPath, name);
         if (event === 'rename' || !this.folders.has(path)) this.onEntryChange(root, path);
       })
-      .on('error', (error) => this.listeners.onTrouble(`Changes in ${root} may go unseen: ${String(error)}`));
+      .on('error', (error) => this.onError(root, error));
   }
 
   /** A linked file changes where no watched folder sees it, so it has a watch of its own. */
@@ -121,6 +129,11 @@ export class Watcher {
   private async stopWatchers(): Promise<void> {
     await Promise.all(this.watchers.splice(0).map((watcher) => watcher.close()));
   }
+}
+
+/** Differs once a root has gone, come or been replaced, or if it is a file, has changed. */
+function identityOf(stats: Stats | undefined): string | undefined {
+  return stats && [stats.ino, stats.birthtimeMs, stats.mode, stats.isFile() && [stats.size, stats.mtimeMs]].join();
 }
 
 function statsOf(path: string, stat: (path: string) => Stats): Stats | undefined {

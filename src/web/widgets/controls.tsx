@@ -1,5 +1,5 @@
-import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Finding } from '../../diagnostics/finding.js';
 
 const OUTLINES = {
@@ -79,16 +79,97 @@ export function Select({ label, options, value, onChange }: ChoiceProps<string>)
   );
 }
 
-export function Toggle({ label, value, onChange }: Omit<ChoiceProps<boolean>, 'options'>): JSX.Element {
+/** `name` is for a screen reader, where the label leans on what stands beside it. */
+export function Toggle({
+  label,
+  name,
+  value,
+  onChange,
+}: Omit<ChoiceProps<boolean>, 'options'> & { name?: string }): JSX.Element {
   return (
     <label class="button toggle">
-      <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        aria-label={name}
+        checked={value}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
       {label}
     </label>
   );
 }
 
-export function CopyButton({ text, label = 'Copy' }: { text: string; label?: string }): JSX.Element {
+interface FileButtonProps {
+  label: string;
+  /** For a screen reader. */
+  name: string;
+  accept?: string;
+  takes?: 'files' | 'folder';
+  onChoose(files: File[]): void;
+}
+
+export function FileButton({ label, name, accept, takes, onChoose }: FileButtonProps): JSX.Element {
+  function take(input: HTMLInputElement): void {
+    const files = [...(input.files ?? [])];
+    // So that the same file can be chosen again.
+    input.value = '';
+    if (files.length > 0) onChoose(files);
+  }
+  return (
+    <label class="button file-button" title={name}>
+      <input
+        type="file"
+        aria-label={name}
+        accept={accept}
+        multiple={takes === 'files'}
+        {...(takes === 'folder' && { webkitdirectory: true })}
+        onChange={(event) => take(event.currentTarget)}
+      />
+      {label}
+    </label>
+  );
+}
+
+interface DialogProps {
+  title: string;
+  /** Whether a click beside it must not close it. */
+  isHeld?: boolean;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, isHeld, onClose, children }: DialogProps): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const close = (): void => dialog.current?.close();
+  return (
+    <dialog
+      ref={dialog}
+      class="dialog"
+      aria-label={title}
+      onClose={onClose}
+      onPointerDown={({ target }) => target === dialog.current && !isHeld && close()}
+    >
+      <div class="dialog-body">
+        <header>
+          <h2>{title}</h2>
+          <IconButton icon="close" label="Close" onClick={close} />
+        </header>
+        {children}
+      </div>
+    </dialog>
+  );
+}
+
+export function CopyButton({
+  text,
+  label = 'Copy',
+  title,
+}: {
+  text: string;
+  label?: string;
+  title?: string;
+}): JSX.Element {
   const button = useRef<HTMLButtonElement>(null);
   const [outcome, setOutcome] = useState<'Copied' | 'Not copied'>();
   useEffect(() => {
@@ -100,7 +181,7 @@ export function CopyButton({ text, label = 'Copy' }: { text: string; label?: str
     button.current?.focus();
   }
   return (
-    <button ref={button} type="button" class="button" aria-live="polite" onClick={copy}>
+    <button ref={button} type="button" class="button" aria-live="polite" title={title} onClick={copy}>
       <Icon name={outcome === 'Copied' ? 'done' : 'copy'} />
       {outcome ?? label}
     </button>

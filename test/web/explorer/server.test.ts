@@ -1,6 +1,7 @@
 import { request } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { decodePng } from '../../../src/formats/png.js';
+import { openStore } from '../../../src/host/store.js';
 import { LiveSource } from '../../../src/web/explorer/explorer.js';
 import { eventually } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
@@ -122,7 +123,7 @@ test('paints a part of a scene as the whole view has it', async () => {
 test('does not draw what is no longer waited for', async () => {
   const { ExplorerServer } = await bundled<typeof import('../../../src/web/explorer/server.js')>('explorer', 'server');
   const drawn: string[] = [];
-  const source = new LiveSource(projectPath('sample'), {});
+  const source = new LiveSource('sample', async () => () => openStore(projectPath('sample')));
   const startingLook = ({ name }: { name: string }) => {
     drawn.push(name);
     // These are given up while the first is being drawn.

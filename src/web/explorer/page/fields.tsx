@@ -90,6 +90,15 @@ export function Slider({ range: [min, max], position, ...box }: SliderProps): JS
   );
 }
 
+/** Lies over a picture that is being redrawn. It fades in late, so that a quick redraw shows nothing. */
+export function Busy(): JSX.Element {
+  return (
+    <span class="busy" role="progressbar" aria-label="Drawing">
+      Drawing…
+    </span>
+  );
+}
+
 const PAGE = 10;
 
 /** The row to which a key leads in a list, if it is one that moves. `at` is −1 when no row is chosen. */

@@ -1,12 +1,14 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { SETTINGS } from '../../../model/traits.js';
+import { flag } from '../../../look/option-types.js';
+import { LOOK_OPTIONS } from '../../../look/options.js';
 import { DEFAULT_ELEVATION } from '../../../views/showcase/framing.js';
 import { DEFAULT_FOV, DEFAULT_SUN } from '../../../views/showcase/picture.js';
-import { Choice, type Option, Select, Toggle } from '../../widgets/controls.js';
+import { Choice, FileButton, type Option, Select, Toggle } from '../../widgets/controls.js';
 import {
+  FILE_WORDS,
+  type FileOption,
   type Frame,
-  GIVEN,
   isBattlefield,
   isFitted,
   isFlat,
@@ -14,9 +16,10 @@ import {
   labelOf,
   NEUTRAL,
   type SubjectList,
-  TILE,
 } from '../protocol.js';
+import { connection } from './connection.js';
 import { Field, Slider, ValueBox } from './fields.js';
+import { WHOLE_BUILD } from './timeline.js';
 import { type AngleName, type ChangeView, degreesOf, replacing, type View } from './view.js';
 
 type Name = keyof LookText;
@@ -34,7 +37,6 @@ const COLORS: Option<string>[] = [
   ['pcx', 'Palette'],
   ['dither', 'Dithered'],
 ];
-const SETTING_OPTIONS = ['auto', ...SETTINGS, 'none'].map((setting): Option<string> => [setting, setting]);
 
 interface LookPanelProps {
   view: View;
@@ -44,31 +46,73 @@ interface LookPanelProps {
   change: ChangeView;
 }
 
+/** What the control of one option works from. */
+interface ControlProps extends LookPanelProps {
+  name: Name;
+  /** As set, or else as the picture has it. */
+  value: string | undefined;
+  disabled: string | undefined;
+  set(text: string): void;
+}
+
+type Control = (props: ControlProps) => JSX.Element | null;
+
+/** These have their controls at the top of the panel or elsewhere on the page, or are for animations. */
+const ELSEWHERE: Name[] = ['view', 'size', 'samples', 'scale', 'dither', 'zoom', 'tick', 'action', 'hide', 'show'];
+const OF_ANIMATIONS: Name[] = ['frames', 'step', 'directions', 'sheet'];
+
+/** An option without a row gets a switch, a list or a box, by its type. */
+const CONTROLS: Partial<Record<Name, Control>> = {
+  heading: angle(0),
+  pitch: angle(-180),
+  bank: angle(-180),
+  team: Teams,
+  built: (props) => <SliderField {...props} range={[0, 100]} position={Number(props.frame?.look.built ?? 100)} />,
+  product: Products,
+  submerged: slider(0, 100),
+  altitude: slider(0, 200),
+  background: color('index or #rrggbb'),
+  ground: color('#rrggbb'),
+  pose: FileField,
+  backdrop: FileField,
+  overlay: FileField,
+  elevation: slider(0, 90, DEFAULT_ELEVATION),
+  fov: slider(0, 120, DEFAULT_FOV),
+  margin: slider(-50, 45, 8),
+  sun: Sun,
+  rect: (props) => <BoxField {...props} placeholder="x,y,width,height" />,
+  schema: Schemas,
+  page: Pages,
+};
+
 /** A control for each option of the look. One that does not apply keeps its value for when it does again. */
 export function LookPanel(props: LookPanelProps): JSX.Element {
   const { view, start, frame, change } = props;
   const { look, kind } = view;
-  const controls = controlsFor(props);
-  const { disabled, values, set, box, switches, color } = controls;
+  const values: LookText = { ...NEUTRAL, structure: String(frame?.structure), ...frame?.chosen, ...look };
+  const propsOf = (name: Name): ControlProps => ({
+    ...props,
+    name,
+    value: values[name],
+    disabled: frame?.disabled[name],
+    // Agreeing with the unit file is no choice, and so is not taken along to the next subject.
+    set: (text) => change({ look: { [name]: name === 'structure' && text === String(frame?.structure) ? '' : text } }),
+  });
+  const names = (frame?.offered ?? []).filter((name) => !ELSEWHERE.includes(name) && !OF_ANIMATIONS.includes(name));
+  const isSwitch = (name: Name): boolean => LOOK_OPTIONS[name].type === flag;
   const isModel = !isBattlefield(kind) && !isFlat(kind);
   const fitted = isFitted(isModel ? look : { size: look.size });
   const isShowcase = isModel && look.view === 'showcase';
-  const thumbnailBox = (name: Name, placeholder: string): JSX.Element => (
-    <Field label={labelOf(name)} disabled={disabled[name]}>
-      <ValueBox
-        {...box(name)}
-        placeholder={placeholder}
-        onChange={(text) => (text || name !== 'size') && set(name)(text)}
-      />
-    </Field>
-  );
+
   function chooseView(to: string): void {
-    const size = look.size ?? start.size ?? (isBattlefield(kind) ? '512' : THUMBNAIL_SIZE);
+    const usual = isBattlefield(kind) ? '512' : THUMBNAIL_SIZE;
+    const own = look.size === usual ? start.size : (look.size ?? start.size);
+    // The showcase view has a size of its own, which is that of the game's build pictures.
+    const size = own ?? (to === 'showcase' ? '' : usual);
     const team = look.team === 'none' && to !== 'showcase' ? { team: '' } : {};
     change({ look: { ...team, ...(to === 'exact' ? { size: '', view: '' } : { size, view: to }) } });
   }
-  const schemas = Array.from({ length: frame?.schemas ?? 0 }, (_, at): Option<string> => [String(at), String(at)]);
-  const pages = (frame?.pages ?? []).map((page): Option<string> => [String(page), page > 0 ? String(page) : 'Orders']);
+  const size = propsOf('size');
 
   return (
     <div class="look">
@@ -81,9 +125,9 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
       {fitted && (
         <>
           <div class="thumbnail-fields">
-            {thumbnailBox('size', '96')}
-            {thumbnailBox('samples', isShowcase ? '3' : '4')}
-            {thumbnailBox('scale', 'to fit')}
+            <BoxField {...size} set={(text) => (text || isShowcase) && size.set(text)} placeholder="96" />
+            <BoxField {...propsOf('samples')} placeholder={isShowcase ? '3' : '4'} />
+            <BoxField {...propsOf('scale')} placeholder="to fit" />
           </div>
           <Field label="Colours">
             <Choice
@@ -95,33 +139,17 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
           </Field>
         </>
       )}
-      {isShowcase && <ShowcaseFields {...controls} />}
-      {isModel && <ModelFields {...props} {...controls} />}
-      {kind === 'sprite' && switches(['shadow'])}
-      {pages.length > 1 && (
-        <Field label="Page">
-          <Select
-            label="Page"
-            options={[['', 'All'], ...pages]}
-            value={frame?.look.page ?? ''}
-            onChange={set('page')}
-          />
-        </Field>
-      )}
-      {isBattlefield(kind) && (
-        <>
-          <Field label="Rect">
-            <ValueBox {...box('rect')} placeholder="x,y,width,height" />
-          </Field>
-          {schemas.length > 1 && (
-            <Field label="Schema">
-              <Choice label="Schema" options={schemas} value={values.schema ?? '0'} onChange={set('schema')} />
-            </Field>
-          )}
-          {switches(['mission', 'starts', 'shading', 'antialias', 'script'])}
-        </>
-      )}
-      {color('background', 'index or #rrggbb', TILE, 'Tile')}
+      <div class="switches">
+        {names.filter(isSwitch).map((name) => (
+          <Switch key={name} {...propsOf(name)} />
+        ))}
+      </div>
+      {names
+        .filter((name) => !isSwitch(name))
+        .map((name) => {
+          const Control = CONTROLS[name] ?? ByType;
+          return <Control key={name} {...propsOf(name)} />;
+        })}
       <button type="button" class="button" onClick={() => change({ format: '', look: replacing(look, start) })}>
         Reset the look
       </button>
@@ -129,167 +157,189 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
   );
 }
 
-/** The makers of controls, each of which takes an option's name. */
-function controlsFor({ view: { look }, start, frame, change }: LookPanelProps) {
-  const disabled = frame?.disabled ?? {};
-  const values: LookText = { ...NEUTRAL, structure: String(frame?.structure), ...frame?.chosen, ...look };
-  // Agreeing with the unit file is no choice, and so is not taken along to the next subject.
-  const set = (name: Name) => (text: string) =>
-    change({ look: { [name]: name === 'structure' && text === String(frame?.structure) ? '' : text } });
-  const box = (option: Name, label = labelOf(option)) => ({
-    option,
-    label,
-    text: values[option],
-    onChange: set(option),
-  });
-  const slider = (name: Name, range: [number, number], position?: number, label = labelOf(name)): JSX.Element => (
-    <Field label={label} disabled={disabled[name]}>
-      <Slider {...box(name, label)} {...{ range, position }} placeholder="auto" />
-    </Field>
+function Switch({ name, value, disabled, set }: ControlProps): JSX.Element {
+  return (
+    <fieldset disabled={disabled !== undefined} title={disabled ?? LOOK_OPTIONS[name].help}>
+      <Toggle label={labelOf(name)} value={value === 'true' && !disabled} onChange={(on) => set(String(on))} />
+    </fieldset>
   );
-  /** An option that names a file can only be switched on and off, and only if `serve` was given one. */
-  function toggle(name: Name): JSX.Element {
-    const isFile = ['pose', 'backdrop', 'overlay'].includes(name);
-    const reason = disabled[name] ?? (isFile && !start[name] ? `Start serve with --${name} FILE` : undefined);
-    const [on, off] = isFile ? [GIVEN, ''] : ['true', 'false'];
-    return (
-      <fieldset key={name} disabled={reason !== undefined} title={reason}>
-        <Toggle
-          label={name === 'pose' ? 'Pose file' : labelOf(name)}
-          value={values[name] === on && !reason}
-          onChange={(isOn) => set(name)(isOn ? on : off)}
-        />
-      </fieldset>
-    );
-  }
-  const switches = (names: Name[]): JSX.Element => <div class="switches">{names.map(toggle)}</div>;
-  const color = (name: Name, placeholder: string, file: string, fileLabel: string): JSX.Element => (
-    <Field label={labelOf(name)} disabled={disabled[name]}>
-      <ValueBox {...box(name)} placeholder={placeholder} />
-      <input
-        type="color"
-        aria-label={`${labelOf(name)} colour`}
-        value={look[name]?.startsWith('#') ? look[name] : '#78897a'}
-        onInput={(event) => set(name)(event.currentTarget.value)}
-      />
-      {start[name] === file && (
-        <Toggle label={fileLabel} value={look[name] === file} onChange={(on) => set(name)(on ? file : '')} />
-      )}
-    </Field>
-  );
-  return { disabled, values, set, box, slider, switches, color };
 }
 
-type Controls = ReturnType<typeof controlsFor>;
+function ByType(props: ControlProps): JSX.Element {
+  const { type } = LOOK_OPTIONS[props.name];
+  if (!('options' in type && type.type === 'picklist')) return <BoxField {...props} />;
+  const words = type.options as string[];
+  return <SelectField {...props} options={words.map((word) => [word, word])} />;
+}
 
-function ShowcaseFields({ values, set, box, slider, switches, color }: Controls): JSX.Element {
-  const sun = (values.sun ?? DEFAULT_SUN.join()).split(',');
-  const sunHandle = (at: number, label: string, min: number, max: number): JSX.Element => (
+const boxOf = ({ name, value, set }: ControlProps) => ({
+  option: name,
+  label: labelOf(name),
+  text: value,
+  onChange: set,
+});
+
+function BoxField({ placeholder, ...props }: ControlProps & { placeholder?: string }): JSX.Element {
+  return (
+    <Field label={labelOf(props.name)} disabled={props.disabled}>
+      <ValueBox {...boxOf(props)} placeholder={placeholder} />
+    </Field>
+  );
+}
+
+function SelectField({
+  name,
+  value = '',
+  disabled,
+  set,
+  options,
+}: ControlProps & { options: Option<string>[] }): JSX.Element {
+  return (
+    <Field label={labelOf(name)} disabled={disabled}>
+      <Select label={labelOf(name)} options={options} value={value} onChange={set} />
+    </Field>
+  );
+}
+
+function SliderField({
+  range,
+  position,
+  ...props
+}: ControlProps & { range: [number, number]; position?: number }): JSX.Element {
+  return (
+    <Field label={labelOf(props.name)} disabled={props.disabled}>
+      <Slider {...boxOf(props)} {...{ range, position }} placeholder="auto" />
+    </Field>
+  );
+}
+
+/** The handle stands at `usual` while the view chooses. */
+function slider(least: number, most: number, usual = least): Control {
+  return (props) => <SliderField {...props} range={[least, most]} position={Number(props.value ?? usual)} />;
+}
+
+function angle(least: number): Control {
+  return (props) => {
+    const position = degreesOf({ [props.name]: props.value }, props.name as AngleName);
+    return <SliderField {...props} range={[least, least + 359]} position={position} />;
+  };
+}
+
+function color(placeholder: string): Control {
+  return (props) => (
+    <Field label={labelOf(props.name)} disabled={props.disabled}>
+      <ValueBox {...boxOf(props)} placeholder={placeholder} />
+      <input
+        type="color"
+        aria-label={`${labelOf(props.name)} colour`}
+        value={props.value?.startsWith('#') ? props.value : '#78897a'}
+        onInput={(event) => props.set(event.currentTarget.value)}
+      />
+      <FileSwitch {...props} />
+    </Field>
+  );
+}
+
+function FileField(props: ControlProps): JSX.Element {
+  const { name, start, disabled } = props;
+  return (
+    <Field label={labelOf(name)} disabled={disabled}>
+      <FileSwitch {...props} />
+      {!start[name] && !connection.files && <span class="field-hint">{`Start serve with --${name} FILE`}</span>}
+    </Field>
+  );
+}
+
+/** An address can name no file. It only switches on the one that `serve` was given, or that was chosen here. */
+function FileSwitch({ name, start, value, set }: ControlProps): JSX.Element {
+  const option = name as FileOption;
+  const word = FILE_WORDS[option];
+  function give([file]: File[]): void {
+    connection.files?.give(option, file);
+    set(word);
+  }
+  return (
+    <>
+      {start[name] === word && (
+        <Toggle
+          label="File"
+          name={`${labelOf(name)} file`}
+          value={value === word}
+          onChange={(on) => set(on ? word : '')}
+        />
+      )}
+      {connection.files && (
+        <FileButton
+          label={start[name] === word ? '…' : 'File…'}
+          name={`Choose the ${name} file`}
+          accept={name === 'pose' ? '.json' : '.png,.pcx,.bmp,.tga,.gif,.jpg,.jpeg'}
+          onChoose={give}
+        />
+      )}
+    </>
+  );
+}
+
+function Sun(props: ControlProps): JSX.Element {
+  const sun = (props.value ?? DEFAULT_SUN.join()).split(',');
+  const handle = (at: number, label: string, min: number, max: number): JSX.Element => (
     <input
       type="range"
       aria-label={label}
       title={label}
       {...{ min, max }}
       value={sun[at]}
-      onInput={(event) => set('sun')(sun.with(at, event.currentTarget.value).join())}
+      onInput={(event) => props.set(sun.with(at, event.currentTarget.value).join())}
     />
   );
   return (
-    <div class="look-group">
-      <Field label="Setting">
-        <Select label="Setting" options={SETTING_OPTIONS} value={values.setting as string} onChange={set('setting')} />
-      </Field>
-      {color('ground', '#rrggbb', GIVEN, 'File')}
-      {slider('elevation', [0, 90], Number(values.elevation ?? DEFAULT_ELEVATION))}
-      {slider('fov', [0, 120], Number(values.fov ?? DEFAULT_FOV))}
-      {slider('margin', [-50, 45], Number(values.margin ?? 8))}
-      <Field label="Sun">
-        {sunHandle(0, "Sun's azimuth", -180, 180)}
-        {sunHandle(1, "Sun's elevation", 1, 90)}
-        <ValueBox {...box('sun')} placeholder="auto" />
-      </Field>
-      {switches(['backdrop', 'overlay'])}
-    </div>
+    <Field label="Sun" disabled={props.disabled}>
+      {handle(0, "Sun's azimuth", -180, 180)}
+      {handle(1, "Sun's elevation", 1, 90)}
+      <ValueBox {...boxOf(props)} placeholder="auto" />
+    </Field>
   );
 }
 
-function ModelFields({
-  view,
-  list,
-  change,
-  disabled,
-  values,
-  set,
-  slider,
-  switches,
-}: LookPanelProps & Controls): JSX.Element {
-  const { look } = view;
-  const angle = (name: AngleName, least: number): JSX.Element =>
-    slider(name, [least, least + 359], degreesOf(values, name));
-  // A closed factory hides what stands on its pad.
-  const chooseProduct = (product: string): void =>
-    change(
-      product && look.action !== 'build'
-        ? { play: '', look: { product, action: 'build', tick: '' } }
-        : { look: { product } },
-    );
+function Schemas({ frame, value = '0', set }: ControlProps): JSX.Element | null {
+  const options = Array.from({ length: frame?.schemas ?? 0 }, (_, at): Option<string> => [String(at), String(at)]);
+  if (options.length < 2) return null;
   return (
-    <>
-      {angle('heading', 0)}
-      {angle('pitch', -180)}
-      {angle('bank', -180)}
-      <Field label="Team" disabled={look.team === 'none' ? undefined : disabled.team}>
-        <Teams
-          colors={list?.teams ?? []}
-          hasNone={look.view === 'showcase'}
-          value={values.team}
-          onChange={set('team')}
-        />
-      </Field>
-      {switches(['structure', 'script', 'shading', 'antialias', 'shadow', 'cloaked', 'pose'])}
-      {slider('altitude', [0, 200])}
-      {slider('submerged', [0, 100])}
-      {slider('built', [0, 100], undefined, 'Built, %')}
-      <Field label="Product" disabled={disabled.product}>
-        <Products
-          products={disabled.product ? undefined : list?.products}
-          value={disabled.product ? '' : (look.product ?? '')}
-          onChange={chooseProduct}
-        />
-      </Field>
-    </>
+    <Field label="Schema">
+      <Choice label="Schema" options={options} value={value} onChange={set} />
+    </Field>
   );
 }
 
-interface TeamsProps {
-  colors: string[];
-  hasNone: boolean;
-  value: string | undefined;
-  onChange(team: string): void;
+function Pages(props: ControlProps): JSX.Element | null {
+  const { pages = [], look } = props.frame as Frame;
+  const options = pages.map((page): Option<string> => [String(page), page > 0 ? String(page) : 'Orders']);
+  return pages.length > 1 ? <SelectField {...props} value={look.page} options={[['', 'All'], ...options]} /> : null;
 }
 
-function Teams({ colors, hasNone, value, onChange }: TeamsProps): JSX.Element {
-  const teams = [...Array.from({ length: 10 }, (_, team) => String(team)), ...(hasNone ? ['none'] : [])];
+function Teams({ view: { look }, list, value, disabled, set }: ControlProps): JSX.Element {
+  const colors = list?.teams ?? [];
+  const teams = [
+    ...Array.from({ length: 10 }, (_, team) => String(team)),
+    ...(look.view === 'showcase' ? ['none'] : []),
+  ];
   return (
-    <div class="choice teams" role="radiogroup" aria-label="Team">
-      {teams.map((team, at) => (
-        <label key={team} title={`Team ${team}`}>
-          <input type="radio" name="team" aria-label={team} checked={team === value} onChange={() => onChange(team)} />
-          <span style={{ background: colors[at] }}>{team === 'none' ? '–' : !colors[at] && team}</span>
-        </label>
-      ))}
-    </div>
+    <Field label="Team" disabled={look.team === 'none' ? undefined : disabled}>
+      <div class="choice teams" role="radiogroup" aria-label="Team">
+        {teams.map((team, at) => (
+          <label key={team} title={`Team ${team}`}>
+            <input type="radio" name="team" aria-label={team} checked={team === value} onChange={() => set(team)} />
+            <span style={{ background: colors[at] }}>{team === 'none' ? '–' : !colors[at] && team}</span>
+          </label>
+        ))}
+      </div>
+    </Field>
   );
 }
 
-interface ProductsProps {
-  products: SubjectList['products'] | undefined;
-  value: string;
-  onChange(name: string): void;
-}
-
-/** The options are kept between renders, since there may be thousands, and playing renders thirty times a second. */
-function Products({ products, value, onChange }: ProductsProps): JSX.Element {
+function Products({ view: { look }, list, disabled, change }: ControlProps): JSX.Element {
+  const [products, value] = disabled ? [undefined, ''] : [list?.products, look.product ?? ''];
+  // Kept between renders, since there may be thousands, and playing renders thirty times a second.
   const options = useMemo(() => {
     const known = products ?? [];
     const all =
@@ -300,10 +350,20 @@ function Products({ products, value, onChange }: ProductsProps): JSX.Element {
       </option>
     ));
   }, [products, value]);
+
+  function choose(product: string): void {
+    // Built is the product's while there is one.
+    const built = product ? (look.built ?? WHOLE_BUILD) : '';
+    // A closed factory hides what stands on its pad.
+    const opens = product && look.action !== 'build';
+    change(opens ? { play: '', look: { product, built, action: 'build', tick: '' } } : { look: { product, built } });
+  }
   return (
-    <select class="select" aria-label="Product" value={value} onChange={(event) => onChange(event.currentTarget.value)}>
-      <option value="">none</option>
-      {options}
-    </select>
+    <Field label="Product" disabled={disabled}>
+      <select class="select" aria-label="Product" value={value} onChange={(event) => choose(event.currentTarget.value)}>
+        <option value="">none</option>
+        {options}
+      </select>
+    </Field>
   );
 }

@@ -6,6 +6,8 @@ import { type Box, boxBetween, intersection } from '../../../raster/box.js';
 import { Readout, Swatch } from '../../widgets/readout.js';
 import { type Size, STEPS, useSize } from '../../widgets/viewer.js';
 import type { Frame, Part, PixelNotes } from '../protocol.js';
+import { DrawnImage } from './drawn-image.js';
+import { Busy } from './fields.js';
 import { decodePictures, pngUrl, useAnswer } from './requests.js';
 import { type ChangeView, urlOf } from './view.js';
 
@@ -75,6 +77,8 @@ export function MapView({
   const zoomIn = (): void => move((now) => 2 ** Math.floor(Math.log2(now) + 1.01));
   const zoomOut = (): void => move((now) => 2 ** Math.ceil(Math.log2(now) - 1.01));
 
+  const fit = (): void => change({ at: '', look: { rect: '' } });
+
   function fromMiddle({ clientX, clientY }: MouseEvent): Point {
     const { left, top } = (holder.current as HTMLElement).getBoundingClientRect();
     return { x: clientX - left - room.width / 2, y: clientY - top - room.height / 2 };
@@ -121,7 +125,7 @@ export function MapView({
     else if (step) move((now) => now, undefined, { x: -step.x * PAN_PIXELS * far, y: -step.y * PAN_PIXELS * far });
     else if (key === '+' || key === '=') zoomIn();
     else if (key === '-') zoomOut();
-    else if (key === '0') change({ at: '' });
+    else if (key === '0') fit();
     else if (key === ' ') togglePlay();
     else if (key === 'Enter' || key === 'Escape') {
       const on = key === 'Enter' && !pointing;
@@ -142,8 +146,7 @@ export function MapView({
       {text}
     </button>
   );
-  // The server ignores the version, which only makes the browser ask again.
-  const overview = urlOf('/overview.png', { ...subject, rect: look.rect, side: OVERVIEW_SIDE, version });
+  const overview = urlOf('/overview.png', { ...subject, rect: look.rect, minimap: look.minimap, side: OVERVIEW_SIDE });
   return (
     <>
       <div class={stale ? 'picture stale' : 'picture'}>
@@ -161,7 +164,7 @@ export function MapView({
           onWheel={zoomByWheel}
           onKeyDown={takeKey}
         >
-          {part && !stale && <img src={overview} alt="" draggable={false} style={placed(box)} />}
+          {part && !stale && <DrawnImage url={overview} version={part.version} style={placed(box)} />}
           {part?.data && (
             <img
               class="map-part"
@@ -180,9 +183,10 @@ export function MapView({
           {tool('Zoom out', '−', zoomOut)}
           {tool('Zoom in', '+', zoomIn)}
           {tool('Actual size', '1×', () => move(() => 1))}
-          {tool('Fit the whole view', 'Fit', () => change({ at: '' }))}
+          {tool('Fit the whole view', 'Fit', fit)}
           {tool('Crop to what is in sight', 'Crop', () => change({ look: { rect: rectText(sight) } }))}
         </div>
+        {url && (part?.url !== url || part.version !== version) && <Busy />}
         {children}
       </div>
       {isInside ? (

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { TextureDescription } from '../../../analysis/inspect/subject.js';
-import type { Finding } from '../../../diagnostics/finding.js';
+import { type Finding, isWarning } from '../../../diagnostics/finding.js';
 import { counted } from '../../../diagnostics/words.js';
-import { Choice, FindingList, type Option } from '../../widgets/controls.js';
+import { Choice, type Option } from '../../widgets/controls.js';
 import {
   type Frame,
   isBattlefield,
@@ -12,6 +12,8 @@ import {
   type SubjectDetails,
   type SubjectList,
 } from '../protocol.js';
+import { DrawnImage } from './drawn-image.js';
+import { Findings, without } from './findings.js';
 import { LookPanel } from './look-panel.js';
 import { PieceTree } from './piece-tree.js';
 import type { Answer } from './requests.js';
@@ -37,12 +39,11 @@ export function Panels({ view, change, list, entry, frame, details, warnings = [
   const all = [...findings, ...without(warnings, findings)];
   // What stops a subject from loading is its own, even if the source reports it too.
   const own = files.length > 0 ? without(all, list?.findings ?? []) : all;
-  const general = without(list?.findings ?? [], own);
   const ofModel: Option<string>[] = [
     ['pieces', 'Pieces'],
     ['textures', 'Textures'],
   ];
-  const count = own.length + general.length;
+  const count = own.filter(isWarning).length;
   const options: Option<string>[] = [
     ['', 'Look'],
     ...(isBattlefield(view.kind) || isFlat(view.kind) ? [] : ofModel),
@@ -50,7 +51,7 @@ export function Panels({ view, change, list, entry, frame, details, warnings = [
   ];
   const panel = options.some(([name]) => name === view.panel) ? view.panel : '';
   // Every subject has a file. Without one, an empty panel would claim that there is nothing to show.
-  const isUnknown = panel !== '' && files.length === 0 && (panel !== 'findings' || count === 0);
+  const isUnknown = panel !== '' && files.length === 0 && panel !== 'findings';
   const shown = isUnknown ? 'unknown' : panel;
   const team = Number(frame?.look.team) || 0;
   const textureList = useMemo(
@@ -66,31 +67,16 @@ export function Panels({ view, change, list, entry, frame, details, warnings = [
         {shown === '' && <LookPanel {...{ view, frame, list, change }} start={entry?.look ?? {}} />}
         {shown === 'pieces' && <PieceTree {...{ view, pieces, frame, change }} />}
         {shown === 'textures' && textureList}
-        {shown === 'findings' && <Findings {...{ own, general, files }} />}
+        {shown === 'findings' && (
+          <Findings
+            own={files.length + own.length > 0 ? own : undefined}
+            general={list?.findings ?? []}
+            files={files}
+            version={details?.version}
+          />
+        )}
       </div>
     </aside>
-  );
-}
-
-function without(findings: Finding[], others: Finding[]): Finding[] {
-  const known = new Set(others.map(({ message }) => message));
-  return findings.filter(({ message }) => !known.has(message));
-}
-
-function Findings({ own, general, files }: { own: Finding[]; general: Finding[]; files: string[] }): JSX.Element {
-  return (
-    <>
-      {own.length === 0 && files.length > 0 && <p class="panel-hint">Lint finds nothing wrong with it.</p>}
-      <FindingList findings={own} />
-      {general.length > 0 && <h3>The whole source</h3>}
-      <FindingList findings={general} />
-      {files.length > 0 && <h3>Its files</h3>}
-      {files.map((file) => (
-        <p key={file} class="file">
-          {file}
-        </p>
-      ))}
-    </>
   );
 }
 
@@ -107,8 +93,7 @@ function TextureList({ textures, team, emptyFiles, source: { url, version } }: T
   const { name, kind } = viewAt(url);
   function srcOf(texture: TextureDescription): string {
     const frame = texture.kind === 'team' && team < Number(texture.frames) ? team : 0;
-    // The server ignores the version, which only makes the browser ask again.
-    return urlOf('/texture.png', { name, kind, texture: texture.name, frame, version });
+    return urlOf('/texture.png', { name, kind, texture: texture.name, frame });
   }
   const missingFirst = textures.toSorted((a, b) => Number(!!a.kind) - Number(!!b.kind));
   const cause = emptyFiles.map((file) => `${file} is empty.`).join(' ');
@@ -116,7 +101,7 @@ function TextureList({ textures, team, emptyFiles, source: { url, version } }: T
     <ul class="textures" aria-label="Textures">
       {missingFirst.map((texture) => (
         <li key={texture.name}>
-          {texture.kind ? <img src={srcOf(texture)} alt="" loading="lazy" /> : <span class="badge warning">?</span>}
+          {texture.kind ? <DrawnImage url={srcOf(texture)} version={version} /> : <span class="badge warning">?</span>}
           <code>{texture.name || '""'}</code>
           <p class="file">{factsOf(texture)}</p>
           <p class="file">{texture.file ?? cause}</p>

@@ -1,8 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Marks } from '../protocol.js';
+import type { Marks, SourceLint } from '../protocol.js';
+import { connection } from './connection.js';
 import { subjectAt } from './view.js';
-
-const UNREACHABLE = 'The explorer does not answer. Start ta-raster serve again, and this page will carry on.';
 
 export interface Answer<Data> {
   url: string;
@@ -48,66 +47,84 @@ export function about<Data>(url: string | undefined, answer: Answer<Data> | unde
   return url && answer && subjectAt(answer.url) === subjectAt(url) ? answer : undefined;
 }
 
+type Marked = Pick<Marks, 'marks' | 'rules'>;
+
+const merged = (a: Marked, b: Marked): Marked => ({
+  marks: { ...a.marks, ...b.marks },
+  rules: { ...a.rules, ...b.rules },
+});
+const UNMARKED: Marked = { marks: {}, rules: {} };
+
 /** The subjects that have findings, as they become known. After a change, the old marks stay until all are new. */
-export function useMarks(version: string | undefined): { marks: Marks['marks']; isComplete: boolean } {
-  const [state, setState] = useState({ marks: {}, isComplete: false });
+export function useMarks(version: string | undefined): Marked & { isComplete: boolean } {
+  const [state, setState] = useState({ ...UNMARKED, isComplete: false });
   useLayoutEffect(() => {
     const stop = new AbortController();
-    async function gather(from: number, found: Marks['marks']): Promise<void> {
+    async function gather(from: number, found: Marked): Promise<void> {
       const outcome = await ask<Marks>(`/marks.json?from=${from}`, stop.signal);
       if ('error' in outcome || stop.signal.aborted) return;
-      const { marks, next } = outcome.data;
-      const all = { ...found, ...marks };
-      if (next === undefined) return setState({ marks: all, isComplete: true });
-      setState((old) => ({ marks: { ...old.marks, ...marks }, isComplete: false }));
-      return gather(next, all);
+      const { data } = outcome;
+      const all = merged(found, data);
+      if (data.next === undefined) return setState({ ...all, isComplete: true });
+      setState((old) => ({ ...merged(old, data), isComplete: false }));
+      return gather(data.next, all);
     }
-    if (version) void gather(0, {});
+    if (version) void gather(0, UNMARKED);
     return () => stop.abort();
   }, [version]);
   return state;
 }
 
-async function ask<Data>(
+/** Asks until the lint of the whole source is done. */
+export function useSourceLint(version: string | undefined): SourceLint & { error?: string } {
+  const [state, setState] = useState<SourceLint & { error?: string }>({ checked: 0 });
+  useLayoutEffect(() => {
+    const stop = new AbortController();
+    async function goOn(): Promise<void> {
+      const outcome = await ask<SourceLint>('/lint.json', stop.signal);
+      if (stop.signal.aborted) return;
+      setState('error' in outcome ? { checked: 0, ...outcome } : outcome.data);
+      if ('data' in outcome && !outcome.data.findings) return goOn();
+    }
+    if (version) void goOn();
+    return () => stop.abort();
+  }, [version]);
+  return state;
+}
+
+export async function ask<Data>(
   url: string,
   signal: AbortSignal,
   prepare?: (data: Data) => Promise<unknown>,
 ): Promise<{ data: Data } | { error: string }> {
   try {
-    const response = await fetch(url, { signal });
+    const response = await connection.fetch(url, signal);
     if (!response.ok) return { error: await response.text() };
     const data: Data = await response.json();
     await prepare?.(data);
     return { data };
   } catch {
-    return { error: UNREACHABLE };
+    return { error: connection.lost };
   }
 }
 
-/** The version of the source, which changes with its files, and whether the server is still connected. */
+/** The version of the source, which changes with its files, and whether the handler is still connected. */
 export function useVersion(): { version?: string; connected: boolean } {
   const [state, setState] = useState<{ version?: string; connected: boolean }>({ connected: true });
-  useLayoutEffect(() => {
-    let changes: EventSource | undefined;
-    function listen(): void {
-      changes?.close();
-      // A browser has six connections to a host for all its tabs, so a hidden tab gives its own back.
-      if (changes && document.hidden) return;
-      changes = new EventSource('/changes');
-      changes.onerror = () => setState(({ version }) => ({ version, connected: false }));
-      changes.onmessage = ({ data }) => {
-        setState({ version: data, connected: true });
-        if (document.hidden) changes?.close();
-      };
-    }
-    listen();
-    document.addEventListener('visibilitychange', listen);
-    return () => {
-      changes?.close();
-      document.removeEventListener('visibilitychange', listen);
-    };
-  }, []);
+  useLayoutEffect(
+    () => connection.watch((now) => setState(({ version }) => ({ version: now ?? version, connected: !!now }))),
+    [],
+  );
   return state;
+}
+
+/** The browser may still be reading a large file long after the click. */
+const SAVING_MS = 60_000;
+
+export function saveAs(contents: Blob, name: string): void {
+  const href = URL.createObjectURL(contents);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
 }
 
 export const pngUrl = (base64: string): string => `data:image/png;base64,${base64}`;

@@ -1,9 +1,21 @@
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { KINDS } from '../../../assets/kinds.js';
 import { counted, grouped } from '../../../diagnostics/words.js';
 import { type Option, Select, Toggle } from '../../widgets/controls.js';
 import { NoMatch, SearchBox, search, searchable } from '../../widgets/search.js';
-import { isBattlefield, isFlat, type ListEntry, type Mark, type Marks, NEUTRAL } from '../protocol.js';
+import {
+  isBattlefield,
+  isFlat,
+  keyOf,
+  type ListEntry,
+  type Mark,
+  type Marks,
+  NEUTRAL,
+  type SubjectList,
+} from '../protocol.js';
+import { DownloadAll } from './download-all.js';
+import { useDrawn } from './drawn-image.js';
 import { rowAfter } from './fields.js';
 import { useMarks } from './requests.js';
 import { type ChangeView, choosing, urlOf, type View } from './view.js';
@@ -11,30 +23,46 @@ import { type ChangeView, choosing, urlOf, type View } from './view.js';
 interface SubjectPickerProps {
   view: View;
   change: ChangeView;
-  subjects: ListEntry[] | undefined;
+  list: SubjectList | undefined;
   /** The chosen one, if it is listed. */
   entry: ListEntry | undefined;
   version: string | undefined;
 }
 
-const NONE: ListEntry[] = [];
+/** As a value of `only`, beside the names of rules. */
+const ANY_FAULT = 'findings';
 
-const keyOf = ({ kind, name }: ListEntry): string => `${kind}/${name}`;
+const findable = (each: ListEntry) => ({
+  ...each,
+  each,
+  text: searchable(`${each.name} ${each.title} ${each.keywords}`),
+});
 
-/** The search, the choice of kind and the list. */
-export function SubjectPicker({ view, change, subjects = NONE, entry, version = '' }: SubjectPickerProps): JSX.Element {
-  const findables = useMemo(
-    () => subjects.map((each) => ({ ...each, each, text: searchable(`${each.name} ${each.title} ${each.keywords}`) })),
-    [subjects],
+/** The search, the filters and the list. */
+export function SubjectPicker({ view, change, list, entry, version = '' }: SubjectPickerProps): JSX.Element {
+  const { marks, rules, isComplete } = useMarks(version);
+  const [isDownloading, setDownloading] = useState(false);
+  const [own, beneath] = useMemo(
+    () => [list?.subjects ?? [], list?.beneath ?? []].map((some) => some.map(findable)),
+    [list],
   );
-  const { marks, isComplete } = useMarks(version);
-  const only = view.only ? marks : undefined;
-  const kinds = useMemo(() => kindOptions(subjects), [subjects]);
-  const list = kinds.some(([kind]) => kind === view.list) ? view.list : '';
-  const shown = useMemo(() => {
-    const kept = findables.filter((each) => (list === '' || each.kind === list) && (!only || keyOf(each) in only));
-    return search(view.search, kept).map(({ each }) => each);
-  }, [findables, list, only, view.search]);
+  const kinds = useMemo(() => kindOptions([...own, ...beneath]), [list]);
+  const kind = kinds.some(([name]) => name === view.list) ? view.list : '';
+  const { shown, more } = useMemo(() => {
+    const passes = (key: string): boolean =>
+      view.only === '' || (view.only === ANY_FAULT ? key in marks : rules[key]?.includes(view.only));
+    const found = (some: typeof own): ListEntry[] => {
+      const kept = some.filter((each) => (kind === '' || each.kind === kind) && passes(keyOf(each)));
+      const withRules = kept.map((each) => ({ ...each, text: [each.text, ...(rules[keyOf(each)] ?? [])].join(' ') }));
+      return search(view.search, withRules).map(({ each }) => each);
+    };
+    const [ofSource, ofGame] = [found(own), found(beneath)];
+    // What the source has none of is looked for in the game.
+    if (ofSource.length === 0) return { shown: ofGame, more: 0 };
+    return { shown: view.game ? [...ofSource, ...ofGame] : ofSource, more: ofGame.length };
+  }, [list, kind, view.only, view.search, view.game, view.only || view.search ? rules : undefined]);
+  const ofGame = useMemo(() => new Set(list?.beneath), [list]);
+  const kindFilter = <Select label="Kind" options={kinds} value={kind} onChange={(to) => change({ list: to })} />;
   const choose = (to: ListEntry, repeats = false): void => {
     if (to !== entry) change((now) => choosing(now, entry, to), { repeats });
   };
@@ -52,25 +80,55 @@ export function SubjectPicker({ view, change, subjects = NONE, entry, version = 
         <SearchBox label="Search" value={view.search} onChange={(to) => change({ search: to })} />
       </search>
       <div class="picker-filter">
-        <Select label="Kind" options={kinds} value={list} onChange={(to) => change({ list: to })} />
-        <Toggle label="With findings" value={!!only} onChange={(on) => change({ only: on ? 'findings' : '' })} />
-        <output class="toolbar-count">
-          {view.search ? `${grouped(shown.length)} found` : counted(shown.length, list || 'subject')}
-          {only && !isComplete && ' so far'}
-        </output>
+        {kindFilter}
+        <Select
+          label="With findings"
+          options={findingOptions(rules, view.only)}
+          value={view.only}
+          onChange={(to) => change({ only: to })}
+        />
       </div>
-      {shown.length === 0 && subjects.length > 0 ? (
+      {shown.length === 0 && own.length + beneath.length > 0 ? (
         <NoMatch onClear={() => change({ search: '', list: '', only: '' })} />
       ) : (
-        <SubjectRows rows={shown} chosen={entry} marks={marks} version={version} onChoose={choose} />
+        <SubjectRows rows={shown} chosen={entry} {...{ marks, ofGame, version }} onChoose={choose} />
+      )}
+      {more > 0 && (
+        <Toggle
+          label={`${grouped(more)} more in the game`}
+          value={!!view.game}
+          onChange={(on) => change({ game: on ? '1' : '' })}
+        />
+      )}
+      <div class="picker-filter">
+        <button type="button" class="button" disabled={shown.length === 0} onClick={() => setDownloading(true)}>
+          Download all
+        </button>
+        <output class="toolbar-count">
+          {view.search ? `${grouped(shown.length)} found` : counted(shown.length, kind || 'subject')}
+          {view.only && !isComplete && ' so far'}
+        </output>
+      </div>
+      {isDownloading && (
+        <DownloadAll
+          subjects={shown}
+          {...{ view, change, entry, kindFilter }}
+          lack={list?.lack}
+          onClose={() => setDownloading(false)}
+        />
       )}
     </nav>
   );
 }
 
 function kindOptions(subjects: ListEntry[]): Option<string>[] {
-  const kinds = [...new Set(subjects.map(({ kind }) => kind))];
+  const kinds = KINDS.filter((kind) => subjects.some((each) => each.kind === kind));
   return [['', 'All kinds'], ...kinds.map((kind) => [kind, `${kind[0].toUpperCase()}${kind.slice(1)}s`] as const)];
+}
+
+function findingOptions(rules: Marks['rules'], chosen: string): Option<string>[] {
+  const names = new Set([...Object.values(rules).flat(), ...(chosen && chosen !== ANY_FAULT ? [chosen] : [])]);
+  return [['', 'No filter'], [ANY_FAULT, 'With warnings'], ...[...names].sort().map((name) => [name, name] as const)];
 }
 
 const ROW_HEIGHT = 56;
@@ -80,12 +138,13 @@ interface SubjectRowsProps {
   rows: ListEntry[];
   chosen: ListEntry | undefined;
   marks: Marks['marks'];
+  ofGame: Set<ListEntry>;
   version: string;
   onChoose(entry: ListEntry, repeats?: boolean): void;
 }
 
 /** Only the rows in sight are on the page, so thousands cost no more than a dozen. */
-function SubjectRows({ rows, chosen, marks, version, onChoose }: SubjectRowsProps): JSX.Element {
+function SubjectRows({ rows, chosen, marks, ofGame, version, onChoose }: SubjectRowsProps): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
   const at = useMemo(() => (chosen ? rows.indexOf(chosen) : -1), [rows, chosen]);
@@ -127,7 +186,9 @@ function SubjectRows({ rows, chosen, marks, version, onChoose }: SubjectRowsProp
             <Thumbnail entry={entry} version={version} />
             <MarkBadge mark={marks[keyOf(entry)]} />
             <b>{entry.title || entry.name}</b>
-            <span>{entry.title ? `${entry.name} · ${entry.kind}` : entry.kind}</span>
+            <span>
+              {[entry.title && entry.name, entry.kind, ofGame.has(entry) && 'game'].filter(Boolean).join(' · ')}
+            </span>
           </div>
         ))}
       </div>
@@ -138,7 +199,7 @@ function SubjectRows({ rows, chosen, marks, version, onChoose }: SubjectRowsProp
 function MarkBadge({ mark }: { mark: Mark | undefined }): JSX.Element | null {
   if (!mark) return null;
   return (
-    <span class={`mark badge ${mark.severity}`} title={counted(mark.count, 'finding')}>
+    <span class={`mark badge ${mark.severity}`} title={counted(mark.count, 'warning')}>
       {mark.count}
     </span>
   );
@@ -150,8 +211,6 @@ function reveal(scroller: HTMLElement, row: number): void {
   scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, top + ROW_HEIGHT - scroller.clientHeight));
 }
 
-/** The server draws one picture at a time, so the main one never waits for more thumbnails than this. */
-const MOST_AT_ONCE = 2;
 const SIDE = 96;
 /** This view is not thrown by a range ring or a stray piece. The tick spares it the search for the best pose. */
 const MODEL_LOOK = { view: 'showcase', setting: 'none', tick: NEUTRAL.tick, samples: 2 };
@@ -161,28 +220,8 @@ function thumbnailUrl({ name, kind }: ListEntry): string {
   return urlOf('/picture.png', { name, kind, size: SIDE, ...(!isFlat(kind) && MODEL_LOOK) });
 }
 
-/** By address. One that could not be drawn has no `src`. */
-const drawn = new Map<string, { version: string; src?: string }>();
-const waiting = new Set<() => Promise<void>>();
-let underWay = 0;
-
-/** Is drawn only while its row is on the page. After a change on disk, the old picture stays until the new has come. */
 function Thumbnail({ entry, version }: { entry: ListEntry; version: string }): JSX.Element {
-  const url = thumbnailUrl(entry);
-  const [shown, setShown] = useState(drawn.get(url));
-  useEffect(() => {
-    const stop = new AbortController();
-    const job = async (): Promise<void> => {
-      if (drawn.get(url)?.version !== version) await draw(url, version, stop.signal);
-      setShown(drawn.get(url));
-    };
-    waiting.add(job);
-    startWaiting();
-    return () => {
-      waiting.delete(job);
-      stop.abort();
-    };
-  }, [url, version]);
+  const shown = useDrawn(thumbnailUrl(entry), version);
   if (shown && !shown.src)
     return (
       <span class="thumbnail badge error" title="It cannot be drawn">
@@ -190,24 +229,4 @@ function Thumbnail({ entry, version }: { entry: ListEntry; version: string }): J
       </span>
     );
   return <span class="thumbnail">{shown && <img src={shown.src} alt="" />}</span>;
-}
-
-function startWaiting(): void {
-  const [job] = waiting;
-  if (!job || underWay >= MOST_AT_ONCE) return;
-  waiting.delete(job);
-  underWay++;
-  job().finally(() => {
-    underWay--;
-    startWaiting();
-  });
-}
-
-async function draw(url: string, version: string, signal: AbortSignal): Promise<void> {
-  const picture = await fetch(url, { priority: 'low', signal })
-    .then((response) => (response.ok ? response.blob() : undefined))
-    .catch(() => undefined);
-  if (signal.aborted) return;
-  URL.revokeObjectURL(drawn.get(url)?.src ?? '');
-  drawn.set(url, { version, src: picture && URL.createObjectURL(picture) });
 }

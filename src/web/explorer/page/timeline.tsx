@@ -3,14 +3,15 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { LIMITS } from '../../../diagnostics/limits.js';
 import { counted } from '../../../diagnostics/words.js';
 import { TICKS_PER_SECOND } from '../../../formats/picture.js';
-import { ACTIONS, SETTLED_TICK } from '../../../script/actions.js';
+import { ALL_ACTIONS } from '../../../formats/value-types.js';
+import { SETTLED_TICK } from '../../../script/actions.js';
 import { IconButton, type Option, Select, Toggle } from '../../widgets/controls.js';
 import { type Cycle, isBattlefield, type LookText, NEUTRAL } from '../protocol.js';
 import { Field, Slider } from './fields.js';
 import { type Answer, useAnswer } from './requests.js';
 import { type ChangeView, urlOf, type View } from './view.js';
 
-const ACTION_OPTIONS: Option<string>[] = [['', 'none'], ...ACTIONS.map((action) => [action, action] as const)];
+const ACTION_OPTIONS: Option<string>[] = [['', 'none'], ...ALL_ACTIONS.map((action) => [action, action] as const)];
 
 interface TimelineProps {
   view: View;
@@ -88,8 +89,8 @@ function cycleText({ tick, frames, warnings }: Cycle): string {
 
 /** The cycle that the view loops over, once it is known. */
 export function useCycle({ name, kind, loop, look }: View, version: string | undefined): Answer<Cycle> | undefined {
-  const { action, script, structure, built, product, pose, hide, show, shadow } = look;
-  const timed = { action, script, structure, built, product, pose, hide, show, shadow };
+  const { action, script, structure, built, product, pose, hide, show, shadow, effects } = builtAt(look);
+  const timed = { action, script, structure, built, product, pose, hide, show, shadow, effects };
   const url = loop && kind && !isBattlefield(kind) ? urlOf('/loop.json', { name, kind, ...timed }) : undefined;
   const answer = useAnswer<Cycle>(url, version);
   return url && answer?.url === url ? answer : undefined;
@@ -124,5 +125,23 @@ export function usePlayback({ play, look }: View, cycle: Cycle | undefined): Loo
     });
     return () => cancelAnimationFrame(request);
   }, [play, start]);
-  return play ? { ...look, tick: String(within(spanOf(start, cycle), start + played)) } : look;
+  if (!play) return builtAt(look);
+  return builtAt({ ...look, built: builtInPlay(look), tick: String(within(spanOf(start, cycle), start + played)) });
+}
+
+export const WHOLE_BUILD = '0..100';
+
+/** While the view plays, a product goes on to its end. */
+export function builtInPlay({ product, built }: LookText): string | undefined {
+  if (!product || built?.includes('..')) return built;
+  return Number(built) < 100 ? `${built}..100` : WHOLE_BUILD;
+}
+
+/** A range in Built spreads over the timeline, as it does over the frames of an animation. */
+export function builtAt(look: LookText): LookText {
+  const [from, to] = (look.built ?? '').split('..').map(Number);
+  if (to === undefined) return look;
+  const tick = Number(look.tick ?? NEUTRAL.tick);
+  const share = tick / spanOf(tick, undefined)[1];
+  return { ...look, built: String(Math.round(from + (to - from) * share)) };
 }

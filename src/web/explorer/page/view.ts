@@ -3,7 +3,20 @@ import { nameKey } from '../../../assets/names.js';
 import { isOptionName } from '../../../look/options.js';
 import { isBattlefield, type ListEntry, type LookText, NEUTRAL } from '../protocol.js';
 
-const FIELDS = ['name', 'kind', 'piece', 'play', 'loop', 'format', 'at', 'panel', 'list', 'only', 'search'] as const;
+const FIELDS = [
+  'name',
+  'kind',
+  'piece',
+  'play',
+  'loop',
+  'format',
+  'at',
+  'panel',
+  'list',
+  'only',
+  'search',
+  'game',
+] as const;
 
 /** All that the page shows, as the address holds it. An empty field is unset. */
 export type View = Record<(typeof FIELDS)[number], string> & { look: LookText };
@@ -24,7 +37,7 @@ export function subjectAt(url: string): string {
 }
 
 function addressOf({ name, kind, look, ...rest }: View): string {
-  return urlOf('/', { name, kind, ...look, ...rest });
+  return urlOf(location.pathname, { name, kind, ...look, ...rest });
 }
 
 export function urlOf(path: string, parameters: Record<string, string | number | undefined>): string {
@@ -44,8 +57,8 @@ function changed(view: View, change: Change): View {
   return { ...next, look: Object.fromEntries(Object.entries(next.look).filter(isSet)) };
 }
 
-/** What is set for one subject's pieces or terrain, and would mean nothing to the next. */
-const OF_ONE_SUBJECT = ['hide', 'show', 'rect', 'schema'] as const;
+/** What is set for one subject's pieces, pad or terrain, and would mean nothing to the next. */
+const OF_ONE_SUBJECT = ['hide', 'show', 'product', 'rect', 'schema'] as const;
 
 /** The change of look that gives this one, whatever was set before. */
 export function replacing(before: LookText, look: LookText): LookText {
@@ -57,11 +70,21 @@ export function choosing(view: View, from: ListEntry | undefined, to: ListEntry)
   const subject = { name: to.name, kind: to.kind, piece: '', at: '' };
   if (isBattlefield(view.kind) !== isBattlefield(to.kind))
     return { ...subject, play: '', look: replacing(view.look, to.look) };
+  return { ...subject, look: changesFor(view, from, to) };
+}
+
+function changesFor({ look }: View, from: ListEntry | undefined, to: ListEntry): LookText {
   const start = from?.look ?? to.look;
   const keys = Object.keys({ ...start, ...to.look }) as (keyof LookText)[];
-  const untouched = keys.filter((key) => (view.look[key] ?? NEUTRAL[key]) === (start[key] ?? NEUTRAL[key]));
-  const look = Object.fromEntries([...untouched, ...OF_ONE_SUBJECT].map((key) => [key, to.look[key] ?? '']));
-  return { ...subject, look };
+  const untouched = keys.filter((key) => (look[key] ?? NEUTRAL[key]) === (start[key] ?? NEUTRAL[key]));
+  // With a product, Built is the product's.
+  const left = [...untouched, ...OF_ONE_SUBJECT, ...(look.product ? (['built'] as const) : [])];
+  return Object.fromEntries(left.map((key) => [key, to.look[key] ?? '']));
+}
+
+/** The current look, as any listed subject has it. */
+export function lookOfAnother(view: View, from: ListEntry | undefined, to: ListEntry): LookText {
+  return to === from ? view.look : changed(view, { kind: to.kind, look: changesFor(view, from, to) }).look;
 }
 
 /** The page always writes a kind. An address without one gets its subject, and the rest of its look, from the list. */

@@ -1,0 +1,82 @@
+// The dropped files as the store sees them. Only a worker can read a file at once, which the store needs.
+
+import type { FileSystem, Folder, FolderEntry, StoredFile } from '../../../assets/folder.js';
+import { groupBy, inDiskOrder, isLitter } from '../../../assets/names.js';
+import { fileError } from '../../../diagnostics/error.js';
+import type { Item } from './messages.js';
+
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
+export function bytesOf(blob: Blob, shown: string): Uint8Array {
+  try {
+    return new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+  } catch {
+    throw fileError('io', shown, 'it has changed or gone since it was given to this page. Drop or pick it again.');
+  }
+}
+
+function storedFile(name: string, shown: string, file: File): StoredFile {
+  const read = (at: number, length: number): Uint8Array => bytesOf(file.slice(at, at + length), shown);
+  return {
+    name,
+    shown,
+    diskPath: shown,
+    size: () => file.size,
+    read: () => bytesOf(file, shown),
+    randomAccess: () => ({ size: file.size, read }),
+  };
+}
+
+function storedFolder(name: string, shown: string, files: [path: string, file: File][]): Folder {
+  let listing: FolderEntry[] | undefined;
+  function list(): FolderEntry[] {
+    const byName = [...groupBy(files, ([path]) => path.split('/')[0])].filter(([child]) => !isLitter(child));
+    return inDiskOrder(byName, ([child]) => child).map(([child, held]) => {
+      const [[path, file]] = held;
+      if (path === child) return storedFile(child, `${shown}/${child}`, file);
+      return storedFolder(
+        child,
+        `${shown}/${child}`,
+        held.map(([long, each]) => [long.slice(child.length + 1), each]),
+      );
+    });
+  }
+  return { name, shown, diskPath: shown, entries: () => (listing ??= list()) };
+}
+
+/** Each item has its own name as its path, as if all lay in the working folder. */
+export class DroppedFiles implements FileSystem {
+  private readonly items = new Map<string, Item>();
+  /** What to open in place of a path. */
+  readonly standIns = new Map<string, Folder>();
+
+  /** Gives its path, which has a number if another item has the name. */
+  add(item: Item): string {
+    let path = item.name;
+    for (let count = 2; this.items.has(path); count++) path = item.name.replace(/(\.[^.]*)?$/, ` (${count})$1`);
+    this.items.set(path, item);
+    return path;
+  }
+
+  open(path: string): FolderEntry {
+    const { name, contents } = this.itemAt(path);
+    const standIn = this.standIns.get(path);
+    return (
+      standIn ?? (contents instanceof File ? storedFile(name, path, contents) : storedFolder(name, path, [...contents]))
+    );
+  }
+
+  peek(path: string): ReturnType<FileSystem['peek']> {
+    return { version: '', read: () => bytesOf(this.itemAt(path).contents as File, path) };
+  }
+
+  close(): void {}
+
+  /** A scene or a glTF file may name another file by any path, of which the page knows only the last name. */
+  private itemAt(path: string): Item {
+    const item = this.items.get(path) ?? this.items.get(path.split(/[/\\]/).at(-1) as string);
+    if (!item)
+      throw fileError('not-found', path, 'this page was not given that file. Drop it with the one that names it.');
+    return item;
+  }
+}

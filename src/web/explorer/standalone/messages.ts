@@ -1,0 +1,32 @@
+// What the page of ta-raster.html and its worker say to each other.
+
+import type { Engine } from '../../../model/engines.js';
+import type { FileOption } from '../protocol.js';
+
+/** A file or a folder that the user gave. A folder's files go by their paths in it. */
+export interface Item {
+  name: string;
+  contents: File | Map<string, File>;
+}
+
+/** All that `serve` would be given as arguments. */
+export interface Given {
+  mod: Item[];
+  game: Item[];
+  engine?: Engine;
+  /** The files of look options, such as an overlay. */
+  lookFiles: Partial<Record<FileOption, File>>;
+}
+
+export type ToWorker =
+  /** With `isUpdate`, these are the same sources as before, and only some files differ. */
+  | { type: 'open'; given: Given; isUpdate: boolean }
+  | { type: 'ask'; id: number; url: string }
+  | { type: 'abandon'; id: number };
+
+export interface FromWorker {
+  id: number;
+  status: number;
+  type: string;
+  body: ArrayBuffer;
+}

@@ -1,0 +1,52 @@
+// Runs the request handler of `serve` over the files that the page was given.
+
+import type { Hono } from 'hono';
+import { platform } from '#platform';
+import { spellOptions } from '../../../diagnostics/option-names.js';
+import { explorerHandler } from '../handler.js';
+import { DECODERS } from './decoders.js';
+import type { FromWorker, Given, ToWorker } from './messages.js';
+import { explorerOver } from './open.js';
+
+/** What stands in this page for the options of a source. */
+const PLACES: Record<string, string> = {
+  game: 'the Game box',
+  palette: 'a dropped .pal file',
+  engine: 'the Engine list',
+  kind: 'the Kind list',
+};
+
+Object.assign(platform, DECODERS);
+spellOptions((key) => PLACES[key]);
+
+let opened: { handler: Hono; update(given: Given): void };
+const underWay = new Map<number, AbortController>();
+
+/** Unlike a timer, this is not slowed down in a hidden tab. */
+function pause(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(undefined);
+  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
+}
+
+function open(given: Given): void {
+  const { explorer, update } = explorerOver(given);
+  const onBug = (message: string, stack: string): void => reportError(new Error(`${message}\n${stack}`));
+  opened = { handler: explorerHandler(explorer, { pause, onBug }), update };
+}
+
+async function answer(id: number, url: string): Promise<void> {
+  const stop = new AbortController();
+  underWay.set(id, stop);
+  const response = await opened.handler.request(url, { signal: stop.signal });
+  underWay.delete(id);
+  const [type, body] = [response.headers.get('Content-Type') ?? '', await response.arrayBuffer()];
+  postMessage({ id, status: response.status, type, body } satisfies FromWorker, { transfer: [body] });
+}
+
+addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
+  if (data.type === 'ask') void answer(data.id, data.url);
+  else if (data.type === 'abandon') underWay.get(data.id)?.abort();
+  else if (data.isUpdate) opened.update(data.given);
+  else open(data.given);
+});
