@@ -94,9 +94,16 @@ export interface ActionHost {
 
 /**
  * Where an action goes on. The game makes a weapon's calls at the start of a tick, before the threads run, and those of
- * an order at its end, after the pieces have moved. `answer` is a tick's end at which the script is waited for.
+ * an order at its end, after the pieces have moved.
  */
-export type Moment = 'tick-start' | 'tick-end' | 'answer';
+export type Moment = 'tick-start' | 'tick-end' | Wait;
+
+/** Any tick's end up to `until`. The ticks in which no thread runs may be passed over. */
+interface Wait {
+  until: number;
+  /** Whether it is the script that is waited for. */
+  forAnswer: boolean;
+}
 
 /** The engine's side of an action. It begins at the end of a tick. */
 export type ActionSteps<Result = void> = Generator<Moment, Result, void>;
@@ -129,17 +136,14 @@ export function* runAction(action: Action, host: ActionHost): ActionSteps {
 export function runOrders(action: Action, { start, arrival }: Orders, host: ActionHost): ActionSteps {
   const { machine } = host;
   const beginning = machine.now;
-  function* until(tick: number): ActionSteps {
-    while (machine.now < beginning + tick) yield 'tick-end';
-  }
   function* travel(end: number): ActionSteps {
     move(host);
-    yield* until(end);
+    yield* waitUntil(machine, beginning + end);
     machine.ports.moving = false;
     machine.runNow('StopMoving');
   }
   function* act(): ActionSteps {
-    yield* until(start);
+    yield* waitUntil(machine, beginning + start);
     yield* action === 'aim' ? track(host) : runAction(action, host);
   }
   if (arrival === undefined) return act();
@@ -182,7 +186,7 @@ function* aim(host: ActionHost, weapon: number): ActionSteps<boolean> {
   machine.query(weaponCallback(machine, 'AimFrom', weapon), -1);
   if (!machine.has(callback)) return true;
   const reply = machine.queue(callback, target.heading, target.pitch);
-  if (yield* waitFor(() => reply.value !== 0)) return true;
+  if (yield* waitFor(machine, () => reply.value !== 0)) return true;
   host.warnOfTimeout(
     `${callback}() did not report the weapon ready within ${PATIENCE_TICKS} ticks, so it holds its fire. Some units aim only once activated; check that it returns 1.`,
   );
@@ -192,7 +196,7 @@ function* aim(host: ActionHost, weapon: number): ActionSteps<boolean> {
 /** Keeps a weapon on its target, which a script would otherwise soon turn away from. */
 function* track(host: ActionHost): ActionSteps {
   const weapon = host.weapons[0]?.number ?? 0;
-  while (yield* aim(host, weapon)) for (let waited = 0; waited < TICKS_BETWEEN_AIMS; waited++) yield 'tick-end';
+  while (yield* aim(host, weapon)) yield* waitUntil(host.machine, host.machine.now + TICKS_BETWEEN_AIMS);
 }
 
 /** Each aim starts as long before its shot is due as the last aim took, so that the shots keep their beat. */
@@ -202,11 +206,11 @@ function* fire(host: ActionHost, { number, reloadTicks }: Orders['weapons'][numb
     const aimStart = machine.now;
     if (!(yield* aim(host, number))) continue;
     const lead = Math.min(machine.now - aimStart, reloadTicks - 1);
-    while (machine.now < due) yield 'tick-end';
+    yield* waitUntil(machine, due);
     yield 'tick-start';
     fireWeapon(host, number);
     due = machine.now + reloadTicks;
-    while (machine.now < due - lead) yield 'tick-end';
+    yield* waitUntil(machine, due - lead);
   }
   machine.queue('TargetCleared', number);
 }
@@ -251,7 +255,7 @@ function* buildInYard(host: ActionHost): ActionSteps {
 
 /** A script with neither of a builder's callbacks never meant to build, which is no fault. */
 function* awaitBuildStance({ machine, warnOfTimeout }: ActionHost): ActionSteps<boolean> {
-  if (yield* waitFor(() => machine.ports.get(Port.InBuildStance) === 1)) return true;
+  if (yield* waitFor(machine, () => machine.ports.get(Port.InBuildStance) === 1)) return true;
   if (machine.has('StartBuilding') || machine.has('QueryBuildInfo')) {
     warnOfTimeout(
       `the script did not set INBUILDSTANCE within ${PATIENCE_TICKS} ticks, so the unit never starts to build. A factory sets it in Activate(), a mobile builder in StartBuilding().`,
@@ -260,7 +264,13 @@ function* awaitBuildStance({ machine, warnOfTimeout }: ActionHost): ActionSteps<
   return false;
 }
 
-function* waitFor(isReady: () => boolean): ActionSteps<boolean> {
-  for (let waited = 0; waited < PATIENCE_TICKS && !isReady(); waited++) yield 'answer';
+function* waitUntil(machine: Machine, until: number): ActionSteps {
+  const wait = { until, forAnswer: false };
+  while (machine.now < until) yield wait;
+}
+
+function* waitFor(machine: Machine, isReady: () => boolean): ActionSteps<boolean> {
+  const wait = { until: machine.now + PATIENCE_TICKS, forAnswer: true };
+  while (machine.now < wait.until && !isReady()) yield wait;
   return isReady();
 }

@@ -79,11 +79,17 @@ export class Machine {
     return thread.cells[0];
   }
 
-  /** Passes over the ticks in which nothing can happen, up to this one at most. */
+  /** Passes over the ticks in which no thread runs and no piece arrives, up to this one at most. */
   doze(until: number): void {
-    if (this.pieces.motion.busyCount > 0 || this.budget.spent) return;
-    const ticks = this.threads.doze(until - this.now);
-    this.budget.earn(ticks);
+    const { budget, threads } = this;
+    const { motion } = this.pieces;
+    if (until <= this.now || budget.spent) return;
+    const ticks = motion.steadyTicks(threads.idleTicks(until - this.now));
+    if (ticks <= 0) return;
+    threads.skip(ticks);
+    motion.skip(ticks);
+    budget.earn(ticks);
+    budget.spend(ticks * motion.busyCount);
     this.now += ticks;
   }
 

@@ -128,6 +128,40 @@ export class Motion {
     this.busyCount = kept;
   }
 
+  /** For how many ticks, up to `most`, every busy axis goes on at its rate. */
+  steadyTicks(most: number): number {
+    const { state, busy } = this;
+    let ticks = most;
+    for (let i = 0; i < this.busyCount && ticks > 0; i++) {
+      const axis = busy[i];
+      if (state[axis + Field.SpinAcceleration] !== 0 || !(this.isMoving(axis) || this.isTurning(axis))) return 0;
+      if (this.isMoving(axis)) {
+        const left = state[axis + Field.MoveTarget] - this.position(axis);
+        ticks = Math.min(ticks, Math.ceil(left / state[axis + Field.MoveRate]) - 1);
+      }
+      if (this.isTurning(axis) && state[axis + Field.TurnTarget] !== SPIN) {
+        ticks = Math.min(ticks, Math.ceil(this.turnLeft(axis) / Math.abs(state[axis + Field.TurnRate])) - 1);
+      }
+    }
+    return ticks;
+  }
+
+  /** The motion of so many steady ticks. */
+  skip(ticks: number): void {
+    const { state, busy } = this;
+    for (let i = 0; i < this.busyCount; i++) {
+      const axis = busy[i];
+      this.markChanged(axis, this.targetOf(axis) !== undefined);
+      state[axis + Field.Position] += Math.imul(ticks, state[axis + Field.MoveRate]);
+      state[axis + Field.Angle] = (this.angle(axis) + Math.imul(ticks, state[axis + Field.TurnRate])) & ANGLE_MASK;
+    }
+  }
+
+  private turnLeft(axis: number): number {
+    const ahead = this.state[axis + Field.TurnTarget] - this.angle(axis);
+    return (this.state[axis + Field.TurnRate] > 0 ? ahead : -ahead) & ANGLE_MASK;
+  }
+
   private accelerate(axis: number, goal: number, acceleration: number): void {
     const { state } = this;
     state[axis + Field.SpinGoal] = goal;
@@ -170,8 +204,7 @@ export class Motion {
     const angle = this.angle(axis);
     const target = state[axis + Field.TurnTarget];
     const rate = state[axis + Field.TurnRate];
-    const left = (rate > 0 ? target - angle : angle - target) & ANGLE_MASK;
-    const arrives = target !== SPIN && left <= Math.abs(rate);
+    const arrives = target !== SPIN && this.turnLeft(axis) <= Math.abs(rate);
     state[axis + Field.Angle] = arrives ? target : (angle + rate) & ANGLE_MASK;
     if (arrives) state[axis + Field.TurnRate] = 0;
   }

@@ -113,7 +113,7 @@ export class ScriptRunner {
 
   /** Whether the action still waits for the script's answer, such as that a weapon is ready. */
   get isWaiting(): boolean {
-    return this.awaited === 'answer';
+    return typeof this.awaited === 'object' && this.awaited.forAnswer;
   }
 
   /** Whether the script has asked where it stands. If not, all so far would be the same at any other site. */
@@ -147,9 +147,7 @@ export class ScriptRunner {
   advanceTo(tick: number): void {
     const { machine, action, actionStart } = this;
     while (machine.now < tick) {
-      // The engine's own calls come at tick 1, and from the action's start to its end.
-      if (machine.now > 0 && !this.steps)
-        machine.doze((action && machine.now < actionStart ? Math.min(tick, actionStart) : tick) - 1);
+      machine.doze(Math.min(tick, this.nextCall) - 1);
       while (this.awaited === 'tick-start') this.resumeAction();
       machine.tick();
       if (machine.now === 1) describeSurroundings(machine, this.unit.traits, this.occupancy);
@@ -195,6 +193,13 @@ export class ScriptRunner {
     }
     const [last] = watched.sort((a, b) => b.lastBusy - a.lastBusy);
     return last && { piece: last.piece, tick: last.lastBusy < machine.now ? last.lastBusy + 1 : undefined };
+  }
+
+  /** The next tick in which the engine may call the script of its own accord. */
+  private get nextCall(): number {
+    const { machine, awaited, action, actionStart } = this;
+    if (machine.now === 0 || typeof awaited === 'string') return machine.now + 1;
+    return awaited?.until ?? (action && machine.now < actionStart ? actionStart : Infinity);
   }
 
   private get finished(): boolean {

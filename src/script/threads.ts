@@ -145,18 +145,21 @@ export class Threads {
     for (const thread of this.slots) if (!isFree(thread) && (thread.mask & mask) !== 0) this.end(thread);
   }
 
-  /** Lets up to `most` ticks go by in which no thread would run, and says how many. */
-  doze(most: number): number {
+  /** For how many ticks, up to `most`, no thread will run unless a piece arrives. */
+  idleTicks(most: number): number {
     const { slots } = this;
     let ticks = most;
     for (let slot = 0; slot < slots.length && ticks > 0; slot++) {
-      const { state, awaited } = slots[slot];
-      if (state === State.Sleeping) ticks = Math.min(ticks, awaited - 1);
-      else if (state !== State.Free && state !== State.AwaitingCallee) return 0;
+      const thread = slots[slot];
+      if (thread.state === State.Sleeping) ticks = Math.min(ticks, thread.awaited - 1);
+      else if (thread.state === State.Runnable || this.isWaitOver(thread, 0)) return 0;
     }
-    if (ticks <= 0) return 0;
-    for (const thread of slots) if (thread.state === State.Sleeping) thread.awaited -= ticks;
     return ticks;
+  }
+
+  /** Lets idle ticks go by. */
+  skip(ticks: number): void {
+    for (const thread of this.slots) if (thread.state === State.Sleeping) thread.awaited -= ticks;
   }
 
   /** Lets some ticks go by for one thread, and says whether it can run now. */

@@ -46,3 +46,21 @@ corpusTest('a walker that works out each footstep stays within the budget of wor
   expect(runner.warnings).toEqual([]);
   store.close();
 });
+
+corpusTest('passing over idle ticks gives what stepping through each gives', () => {
+  const store = openStore(corpusPath('game'));
+  for (const name of store.list({ kind: 'unit' })) {
+    const { mesh, script, traits } = store.load(name, { kind: 'unit' });
+    for (const action of script ? ACTIONS : []) {
+      const [leaping, stepping] = [0, 1].map(() => new ScriptRunner({ mesh, script, traits }, { action }));
+      let tick = 0;
+      for (const stop of [163, 240, 800]) {
+        leaping.advanceTo(stop);
+        while (tick < stop) stepping.advanceTo(++tick);
+        const [ours, plain] = [leaping, stepping].map((runner) => JSON.stringify([runner.pose(), runner.warnings]));
+        expect(ours, `${name} ${action} ${stop}`).toBe(plain);
+      }
+    }
+  }
+  store.close();
+});

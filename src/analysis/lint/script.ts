@@ -5,7 +5,7 @@ import { type Finding, withDetails } from '../../diagnostics/finding.js';
 import { readCob, type Script } from '../../formats/cob.js';
 import { type Pose, restPose } from '../../model/pose.js';
 import { ACTIONS, SETTLED_TICK } from '../../script/actions.js';
-import { isArithmetic } from '../../script/interpreter.js';
+import { isArithmetic } from '../../script/instructions.js';
 import { decode, INLINE_WORDS, Op, PLACE_MASK, Place } from '../../script/opcodes.js';
 import { isPatchedPort } from '../../script/ports.js';
 import { ScriptRunner } from '../../script/runner.js';
