@@ -9,9 +9,9 @@ import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { jsonDocument } from '../diagnostics/printer.js';
 import { SEVERITIES } from '../diagnostics/rules.js';
+import { JsonFile } from '../formats/json.js';
 import { decodeText } from '../formats/text.js';
 import { withFile } from '../host/io.js';
-import { jsonIn } from '../host/read.js';
 import type { Owner } from '../host/save.js';
 import { isSameText } from '../output/seal.js';
 
@@ -37,6 +37,10 @@ const keyOf = ({ rule, file, piece, texture, name }: Identity): string =>
 const placeKeyOf = (identity: Identity): string => keyOf({ ...identity, name: undefined });
 const total = (entries: Entry[] = []): number => entries.reduce((sum, { count = 1 }) => sum + count, 0);
 
+/** Deleting a list's last line leaves a comma after the line before. */
+const tidied = (bytes: Uint8Array): Uint8Array =>
+  Buffer.from(decodeText(bytes, 'utf-8').text.replace(/,(?=\s*\n\s*\])/g, ''));
+
 export class Baseline {
   static readonly EMPTY = new Baseline([], []);
 
@@ -59,15 +63,16 @@ export class Baseline {
   static ownerOf(existing: Uint8Array): Owner {
     const baseline = attempt(() => Baseline.parse(existing, ''));
     if (baseline instanceof TaRasterError) return 'foreign';
-    return isSameText(existing, Buffer.from(baseline.text)) ? 'ours' : 'changed';
+    return isSameText(tidied(existing), Buffer.from(baseline.text)) ? 'ours' : 'changed';
   }
 
   private static parse(bytes: Uint8Array, file: string): Baseline {
-    const json = jsonIn(Buffer.from(decodeText(bytes, 'utf-8').text)) as Record<string, unknown> | undefined;
-    if (Number(json?.formatVersion) > 1)
-      throw fileError('unsupported', file, 'a later ta-raster wrote this baseline. Upgrade to read it.');
-    if (areEntries(json?.baseline) && areEntries(json.drawing)) return new Baseline(json.baseline, json.drawing);
     const advice = 'If a merge damaged it, run "ta-raster lint --update --force". Otherwise name another file.';
+    const json = attempt(() => Object(new JsonFile(tidied(bytes), file).value) as Record<string, unknown>);
+    if (json instanceof TaRasterError) throw new TaRasterError('malformed', `${json.message} ${advice}`, { file });
+    if (Number(json.formatVersion) > 1)
+      throw fileError('unsupported', file, 'a later ta-raster wrote this baseline. Upgrade to read it.');
+    if (areEntries(json.baseline) && areEntries(json.drawing)) return new Baseline(json.baseline, json.drawing);
     throw fileError('malformed', file, `this is no baseline of ta-raster's. ${advice}`);
   }
 

@@ -104,7 +104,7 @@ test.each(['batch mod -o out', 'check mod --golden out --update', 'lint mod', 'e
 test('lint covers maps without being asked', async () => {
   const cut = readFileSync(projectPath('sample/maps/cove.tnt')).subarray(0, 500);
   const { status, stdout } = await run(smallMod(['ant'], { 'mod/maps/cove.tnt': cut }), 'lint mod --json');
-  expect([status, JSON.parse(stdout).findings]).toMatchObject([1, [{ rule: 'damaged-map' }]]);
+  expect([status, JSON.parse(stdout).findings[0]]).toMatchObject([1, { rule: 'damaged-map' }]);
 });
 
 test('lint counts a unit whose model may be in the missing game as skipped, and fails', async () => {

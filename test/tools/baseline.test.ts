@@ -64,6 +64,16 @@ test('an update says what it found, and only a later run that nothing is new', a
   expect((await cli(LINT, { cwd })).stderr).not.toContain('warnings');
 });
 
+test('a finding whose line was deleted is new again, even the last, and the file is still ours', async () => {
+  const cwd = await recorded();
+  const text = readFileSync(join(cwd, 'known.json'), 'utf8');
+  writeFiles(cwd, { 'known.json': text.replace(/.*missing-texture.*\n/, '') });
+  expect(await newRules(cwd)).toEqual([1, 'missing-texture']);
+  expect((await cli([...LINT, '--update'], { cwd })).status).toBe(0);
+  writeFiles(cwd, { 'known.json': text.replace('[\n', '[\n<<<<<<< HEAD\n') });
+  expect(await cli(LINT, { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining('line 4') });
+});
+
 test('an update for some names keeps the findings of the others', async () => {
   const cwd = await recorded();
   writeFiles(cwd, { 'mod/units/ant.fbi': withCorpse('ant', 'ant_heap') });
