@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { FIELD_MOD } from '../scripts/fuzz/battlefield.js';
+import { BATTLE_MOD, FIELD_MOD } from '../scripts/fuzz/battlefield.js';
 import { damage, runCase } from '../scripts/fuzz/cases.js';
 import { LOOKS } from '../scripts/fuzz/draw.js';
 import { drawTwice } from '../scripts/fuzz/leaks.js';
@@ -61,6 +61,11 @@ test.each([
     const { values } = marksOf(drawTwice(subject, look)[0], 'color');
     expect(new Set(values).size, JSON.stringify(look)).toBeGreaterThan(1);
   }
+});
+
+test.each(['effects', 'fight'])('the scene %s finds all that it names, so damage reaches its drawing', (name) => {
+  const [{ warnings }] = renderFrames(openTree(BATTLE_MOD).load(name), {});
+  expect(warnings.filter(({ file }) => !file.endsWith('.tnt'))).toEqual([]);
 });
 
 test('a picture that shows what was left in the kernel is caught', () => {

@@ -3,8 +3,8 @@ import type { Kind } from '../../src/assets/kinds.js';
 import type { AssetStore } from '../../src/assets/store.js';
 import { attempt, TaRasterError } from '../../src/diagnostics/error.js';
 import { checkPicture, type Picture } from '../../src/formats/picture.js';
+import { ALL_ACTIONS } from '../../src/formats/value-types.js';
 import type { FullLook } from '../../src/look/look.js';
-import { ACTIONS } from '../../src/script/actions.js';
 import { drawTwice } from './leaks.js';
 import type { Random } from './mutate.js';
 
@@ -30,7 +30,8 @@ const BODY_LOOKS: FullLook[] = [
 ];
 const UNIT_LOOKS: FullLook[] = [
   ...BODY_LOOKS,
-  ...ACTIONS.map((action) => ({ action, tick: 20 })),
+  ...ALL_ACTIONS.map((action) => ({ action, tick: 20 })),
+  { action: 'fire', effects: true, tick: 20 },
   { action: 'build', product: 'tank', built: 70, tick: 5 },
   { action: 'move', frames: 2, step: 5, sheet: true },
 ];
@@ -38,6 +39,7 @@ const FIELD_LOOKS: FullLook[] = [
   {},
   { rect: [-9, 7, 50, 40], tick: 3, shading: false },
   { size: 12, starts: true, tick: 3 },
+  { effects: true, tick: 20 },
   { frames: 2, step: 3, tick: 0, antialias: false },
 ];
 export const LOOKS: Record<Kind, FullLook[]> = {
@@ -47,8 +49,8 @@ export const LOOKS: Record<Kind, FullLook[]> = {
   weapon: ANY_LOOKS,
   menu: [{}, { page: 1, size: 48 }],
   sprite: [{}, { shadow: true, tick: 2 }, { shadow: true, background: 30, frames: 2 }, { size: 12, tick: 0 }],
-  map: FIELD_LOOKS,
-  scene: FIELD_LOOKS,
+  map: [...FIELD_LOOKS, { minimap: true }],
+  scene: [...FIELD_LOOKS, { minimap: true }],
 };
 
 /** Draws one of the library's subjects in one of the looks, and now and then lints all that it holds. */
@@ -59,8 +61,8 @@ export function drawAny(store: AssetStore, random: Random, kind?: Kind, more: Fu
   const looks = LOOKS[chosen.kind];
   const look = { ...looks[random(looks.length)], ...more };
   const subject = store.load(chosen.name, chosen);
-  // A product stands where the script says, so a bad script may rightly cost that picture.
-  const drawn = look.product ? attempt(() => drawTwice(subject, look)) : drawTwice(subject, look);
+  // A product stands where the script says, so a bad script may rightly cost that picture. A plain has no minimap.
+  const drawn = look.product || look.minimap ? attempt(() => drawTwice(subject, look)) : drawTwice(subject, look);
   checkPictures(drawn instanceof TaRasterError ? drawTwice(subject, {}) : drawn);
 }
 

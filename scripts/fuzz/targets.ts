@@ -12,7 +12,20 @@ import { readPng } from '../../src/formats/png.js';
 import { readPoseFile } from '../../src/formats/pose-file.js';
 import { renderFrames } from '../../src/library.js';
 import { type HpiOptions, writeHpi } from '../writers/hpi.js';
-import { FEATURES, FIELD_MOD, OTA, PLANT, POSE, SCENES, SPRITES, TNT } from './battlefield.js';
+import {
+  BATTLE_MOD,
+  EFFECT_ART,
+  FEATURES,
+  FIELD_MOD,
+  GUNNER,
+  OTA,
+  PLANT,
+  POSE,
+  SCENES,
+  SPRITES,
+  TNT,
+  WEAPONS,
+} from './battlefield.js';
 import { repairChunks, repairPng } from './checksums.js';
 import { checkPictures, drawAny, mustSucceed } from './draw.js';
 import { GLB, GLTF, useGltf } from './gltf.js';
@@ -62,6 +75,8 @@ const inField =
   (path: string, ...kinds: Kind[]): Use =>
   (bytes, random, scratch) =>
     inMod(path, FIELD_MOD, kinds[random(kinds.length)])(bytes, random, scratch);
+
+const inBattle = (path: string): Use => inMod(path, BATTLE_MOD, 'scene');
 
 const usePose: Use = (bytes, random) =>
   drawAny(openTree(MOD), random, 'unit', { pose: readPoseFile(bytes, 'aim.json') });
@@ -137,6 +152,9 @@ export const TARGETS: Record<string, Seed[]> = {
   ],
   gaf: [
     ...seeds({ raw: TEXTURES, packed: PACKED_TEXTURES }, optionalIn('textures/logos.gaf')),
+    ...Object.entries(EFFECT_ART).flatMap(([file, bytes]) =>
+      seeds({ [file.replace('.gaf', '-in-battle')]: bytes }, inBattle(`anims/${file}`)),
+    ),
     ...seeds({ sprites: SPRITES }, inField('anims/wood.gaf', 'sprite', 'map')),
     ...seeds(samples('anims/*.gaf', 'fx'), (bytes) => {
       const weapons = { 'a.tdf': Buffer.from('[shot]{model=tank;rendertype=1;}') };
@@ -166,6 +184,7 @@ export const TARGETS: Record<string, Seed[]> = {
       { ...samples('units/*.fbi', 'tank', 'solar'), utf16: Buffer.from(`\ufeff${UNIT.units['tank.fbi']}`, 'utf16le') },
       inMod('units/tank.fbi', modelsNamed('tank', 'solar'), 'unit'),
     ),
+    ...withNumbers({ gunner: GUNNER }, inBattle('units/gunner.fbi')),
     ...texts({ 'on-map': PLANT }, inField('units/plant.fbi', 'map', 'scene')),
   ],
   tdf: [
@@ -174,6 +193,7 @@ export const TARGETS: Record<string, Seed[]> = {
       inMod('features/a.tdf', modelsNamed('wreck', 'rock', 'crystal'), 'feature'),
     ),
     ...texts(samples('weapons/*.tdf', 'weapons'), inMod('weapons/a.tdf', modelsNamed('missile', 'bomb'), 'weapon')),
+    ...withNumbers({ fired: WEAPONS }, inBattle('weapons/all.tdf')),
     ...texts({ sprites: FEATURES }, inField('features/all.tdf', 'sprite', 'map', 'scene')),
     ...texts({ sides: SIDES }, optionalIn('gamedata/sidedata.tdf', KINGDOMS_MOD)),
   ],

@@ -36,8 +36,10 @@ export function pieceDrawings(stage: Stage, debris: readonly Debris[]): Drawing[
   return debris.flatMap((each) => (each.isShard ? [] : debrisDrawing(stage, each)));
 }
 
+const oldestFirst = (a: { age: number }, b: { age: number }): number => b.age - a.age;
+
 export function flashDrawings(stage: Stage, explosions: readonly Explosion[]): Drawing[] {
-  return explosions.flatMap(({ position, art, flash, age }) => {
+  return explosions.toSorted(oldestFirst).flatMap(({ position, art, flash, age }) => {
     const frame = flash === undefined || !isInView(stage, position) ? undefined : flashSets()[flash][age >> 1];
     if (!frame) return [];
     const thing = effectThing('flash', art ?? `set ${flash}`, position);
@@ -51,7 +53,7 @@ export function explosionDrawings(
   explosions: readonly Explosion[],
   debris: readonly Debris[],
 ): Drawing[] {
-  const all = [...debris.filter(({ isShard }) => isShard), ...explosions].sort((a, b) => b.age - a.age);
+  const all = [...debris.filter(({ isShard }) => isShard), ...explosions].sort(oldestFirst);
   return all.flatMap((each) => ('model' in each ? debrisDrawing(stage, each) : artDrawing(stage, each)));
 }
 

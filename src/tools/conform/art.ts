@@ -47,6 +47,7 @@ export interface Bitmap {
   parts?: readonly Bitmap[];
   /** A sub-frame's own flag. */
   blended?: boolean;
+  packed?: boolean;
 }
 
 export interface MapDesign {
@@ -56,6 +57,9 @@ export interface MapDesign {
   sea?: number;
   /** Without it the terrain is of one colour. */
   tiled?: boolean;
+  /** In place of that, one tile all over. */
+  tile?: Bitmap['paint'];
+  minimap?: Bitmap;
   /** A cell without a name is void. */
   cells?: readonly (readonly [i: number, j: number, feature?: string])[];
   schema?: Record<'units' | 'features', Fields[]>;
@@ -71,7 +75,8 @@ export interface Design {
   /** The pieces that the script names. By default it names all, in the model's order. */
   scriptPieces?: readonly string[];
   pad?: string;
-  sprite?: { body: readonly Bitmap[]; shadow?: readonly Bitmap[] };
+  /** The entries of its own GAF. A feature shows `body`, over any `shadow`. */
+  sprite?: Record<string, readonly Bitmap[]>;
   scene?: Scene;
   map?: MapDesign;
   /** The other subjects that it names. */

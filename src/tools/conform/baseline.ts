@@ -7,10 +7,7 @@ import { integer, named, object, required, text } from '../../formats/value-type
 import { readIfPresent } from '../../host/read.js';
 import { type Draft, ownerBySeal } from '../../host/save.js';
 import { markOf, sealedText } from '../../output/seal.js';
-import type { RuleResult } from './score.js';
-
-/** The `outcome` of each case, by its name. */
-export type Outcomes = ReadonlyMap<string, string>;
+import type { Outcomes, RuleResult } from './score.js';
 
 const BASELINE = object(
   {

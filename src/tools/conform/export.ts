@@ -42,7 +42,7 @@ Draw each case of \`cases.json\` from the game files in \`game/\`, save it as \`
   If a case has \`without\`, draw it as if that file were missing.
 - Save an indexed PNG with the 256 colours of \`game/palettes/PALETTE.PAL\`, in which index 1 is transparent. Or save those
   colours as RGBA, with alpha 0 where nothing is drawn. \`look.background\` is an index to fill the picture with first.
-- Any size and margins will do, at one pixel for each of the game's. Only a scene, which is its \`rect\`, and the cases of
+- Any size and margins will do, at one pixel for each of the game's. Only a scene, which is its \`rect\` or its minimap, and the cases of
   \`image-bounds\` and \`small-pieces\` must have the size of their pictures in \`expected/\`.
 
 In the package, \`docs/conformance.md\` has every field and file layout, and \`docs/fidelity.md\` has the rules in full.

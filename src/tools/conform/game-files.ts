@@ -5,7 +5,7 @@ import { type Piece, write3do } from '../../formats/3do.js';
 import { ByteWriter, nameBytes } from '../../formats/bytes.js';
 import { type FrameToWrite, writeGaf } from '../../formats/gaf.js';
 import { NO_FEATURE, TILE_BYTES, TILE_SIDE, VOID_CELL, writeTnt } from '../../formats/tnt.js';
-import { Colors } from '../../model/colors.js';
+import { Colors, computeLightTable } from '../../model/colors.js';
 import {
   type Bitmap,
   CYAN,
@@ -22,6 +22,7 @@ import {
   TEXTURES,
   YELLOW,
 } from './art.js';
+import { ANIMS, INTERFACE_COLORS } from './effect-art.js';
 
 export type GameFile = [path: string, bytes: Uint8Array];
 
@@ -40,17 +41,21 @@ const LEVEL_ROW = 27;
 
 /** What all cases share. */
 export function commonFiles(palette: Uint8Array): GameFile[] {
-  const { shade, blend } = new Colors(palette.filter((_, at) => at % 4 < 3));
+  const colors = new Colors(palette.filter((_, at) => at % 4 < 3));
+  const { shade, blend } = colors;
   // As in a mod's own tables, which need not follow from the palette or be symmetric.
   shade[LEVEL_ROW * 256 + RETOUCHED] = YELLOW;
   blend[RETOUCHED * 256 + GROUND] = RED;
   blend[RETOUCHED] = CYAN;
-  const spot: Bitmap = { width: 10, height: 6, origin: [4, 2], paint: (x, y) => (x + y < 2 ? GAF_KEY : 10) };
+  const interfacePalette = palette.slice();
+  for (const [index, rgb] of Object.entries(INTERFACE_COLORS)) interfacePalette.set(rgb, Number(index) * 4);
   return [
     ['palettes/PALETTE.PAL', palette],
     ['palettes/PALETTE.SHD', shade],
     ['palettes/PALETTE.ALP', blend],
-    ['anims/fx.gaf', gafFile({ shadow: [spot] })],
+    ['palettes/PALETTE.LHT', computeLightTable(colors.palette)],
+    ['palettes/GUIPAL.PAL', interfacePalette],
+    ...Object.entries(ANIMS).map(([name, entries]): GameFile => [`anims/${name}.gaf`, gafFile(entries)]),
     ...Object.entries(TEXTURES).map(([name, entries]): GameFile => [`textures/${name}.gaf`, gafFile(entries)]),
   ];
 }
@@ -73,7 +78,7 @@ export function filesOf(name: string, design: Design): GameFile[] {
     add(`features/suite/${name}.tdf`, section(name, { ...art, footprintx: 1, footprintz: 1, ...feature }));
   }
   if (sprite) add(`anims/${name}.gaf`, gafFile(sprite));
-  if (weapon) add(`weapons/${name}.tdf`, section(name, { model: name, ...weapon }));
+  if (weapon) add(`weapons/${name}.tdf`, section(name, { ...(model && { model: name }), ...weapon }));
   if (scene) add(`scenes/${name}.json`, `${JSON.stringify(map ? { map: name, ...scene } : scene, null, 2)}\n`);
   if (map) {
     add(`maps/${name}.tnt`, terrainFile(map));
@@ -96,7 +101,7 @@ function gafFile(entries: Record<string, readonly Bitmap[]>): Uint8Array {
       originX,
       originY,
       key: GAF_KEY,
-      packed: false,
+      packed: bitmap.packed ?? false,
       ticks: 10,
       pixels: pixelsOf(bitmap),
       blended: bitmap.blended,
@@ -189,13 +194,21 @@ function scriptFile({ model, scriptPieces, pad }: Design): Uint8Array {
   return out.bytes();
 }
 
-function terrainFile({ side = 16, height = () => 0, sea = 0, tiled, cells = [] }: MapDesign): Uint8Array {
+function terrainFile({
+  side = 16,
+  height = () => 0,
+  sea = 0,
+  tiled,
+  tile,
+  minimap,
+  cells = [],
+}: MapDesign): Uint8Array {
   const featureNames = [...new Set(cells.flatMap(([, , name]) => name ?? []))];
   const codes = new Uint16Array(side ** 2).fill(NO_FEATURE);
   for (const [i, j, name] of cells) codes[j * side + i] = name ? featureNames.indexOf(name) : VOID_CELL;
   const tiles = Uint8Array.from({ length: (tiled ? 3 : 1) * TILE_BYTES }, (_, at) => {
     const [x, y] = [at % TILE_SIDE, Math.floor(at / TILE_SIDE) % TILE_SIDE];
-    return tiled ? [0x52, 0x32, 0x82][Math.floor(at / TILE_BYTES)] + (x >> 3) + 2 * (y >> 3) : GROUND;
+    return tiled ? [0x52, 0x32, 0x82][Math.floor(at / TILE_BYTES)] + (x >> 3) + 2 * (y >> 3) : (tile?.(x, y) ?? GROUND);
   });
   return writeTnt({
     version: 0x2000,
@@ -207,6 +220,7 @@ function terrainFile({ side = 16, height = () => 0, sea = 0, tiled, cells = [] }
     heights: pixelsOf({ width: side, height: side, paint: height }),
     codes,
     featureNames,
+    minimap: minimap && { ...minimap, pixels: pixelsOf(minimap) },
   });
 }
 

@@ -10,7 +10,6 @@ import { diskKey } from '../../host/file-names.js';
 import { readGolden } from '../../host/goldens.js';
 import { isFolder } from '../../host/places.js';
 import { namesIn } from '../../host/read.js';
-import type { Outcomes } from './baseline.js';
 import { type Case, infoOf, RULES, type RuleInfo, type Suite } from './suite.js';
 import { type CaseVerdict, judgeCase } from './verdict.js';
 
@@ -46,6 +45,9 @@ export interface RuleResult extends RuleInfo {
   blockedBy: string[];
   cases: CaseResult[];
 }
+
+/** The `outcome` of each case, by its name. */
+export type Outcomes = ReadonlyMap<string, string>;
 
 export type Excuse = 'expected' | 'recorded' | 'disputed';
 

@@ -13,9 +13,11 @@ import { simulate } from '../../views/model/simulate.js';
 import { renderLook, requestFor } from '../../views/render.js';
 import type { CaseDesign, Design, Known, Mistake, Rule } from './art.js';
 import { commonFiles, filesOf, type GameFile, kindOf, partsOf, pixelsOf } from './game-files.js';
+import { BATTLE_RULES } from './rules/battle.js';
 import { BATTLEFIELD_RULES } from './rules/battlefield.js';
 import { EFFECT_RULES } from './rules/effects.js';
 import { FACE_RULES, FIRST_RULES } from './rules/faces.js';
+import { FOG_RULES } from './rules/fog.js';
 import { FRAME_RULES } from './rules/frame.js';
 import { PIECE_RULES } from './rules/pieces.js';
 import { STRUCTURE_RULES } from './rules/structures.js';
@@ -29,6 +31,8 @@ export const RULES = [
   EFFECT_RULES,
   BATTLEFIELD_RULES,
   FRAME_RULES,
+  BATTLE_RULES,
+  FOG_RULES,
 ].flat();
 
 const EVIDENCE: Record<Known, string> = {
@@ -73,7 +77,12 @@ function lookOf({ look, scene }: Design): Look {
 
 /** The rules that a design cannot avoid, by what it is made of. */
 function needsOfShape({ model, scene, props = {} }: Design): string[] {
-  const named = [...(scene?.units ?? []), ...(scene?.features ?? [])].flatMap(({ name }) => props[name].model ?? []);
+  const { units = [], features = [], projectiles = [], debris = [] } = scene ?? {};
+  const named = [
+    ...[...units, ...features].map(({ name }) => name),
+    ...projectiles.map(({ weapon }) => weapon),
+    ...debris.map(({ unit }) => unit),
+  ].flatMap((name) => props[name].model ?? []);
   const parts = partsOf(model ?? named);
   if (scene && parts.length === 0) return [];
   const points = parts.flatMap(({ faces, offset = [0, 0, 0], move = [0, 0, 0] }) => [

@@ -94,7 +94,7 @@ function recognize(
   if (!seen.values.every((color) => known.has(color)))
     return 'It has colours that are not in game/palettes/PALETTE.PAL, or are partly transparent. Check the palette, and turn off any smoothing, lighting and gamma.';
   const isReframed = each.kind === 'scene' && (actual.width !== expected.width || actual.height !== expected.height);
-  return isReframed ? "A scene's picture must be the size of its rect." : undefined;
+  return isReframed ? "A scene's picture must be the size of its rect, or of its minimap." : undefined;
 }
 
 /** The case's known mistake from whose picture the fewest pixels differ. */

@@ -29,7 +29,8 @@ function readFrame(bytes, at) {
   const [width, height, originX, originY] = times(4, (n) => bytes.readInt16LE(at + n * 2));
   const pixels = bytes.subarray(bytes.readInt32LE(at + 16));
   const parts = times(bytes[at + 10], (i) => readFrame(bytes, pixels.readInt32LE(i * 4)));
-  return { width, height, originX, originY, key: bytes[at + 8], blended: bytes[at + 11] !== 0, pixels, parts };
+  const [key, packed, , blended] = bytes.subarray(at + 8);
+  return { width, height, originX, originY, key, packed, blended, pixels, parts };
 }
 
 function readGaf(bytes) {
@@ -70,6 +71,7 @@ function readTnt(bytes) {
     h: (i, j) => bytes[cell(i, j)],
     code: (i, j) => bytes.readUInt16LE(cell(i, j) + 1),
     names: times(field(28), (i) => text(bytes, field(32) + i * 132 + 4)),
+    minimap: field(44) & 1 && ((x, y) => bytes[field(40) + 8 + y * field(field(40)) + x]),
     pixel: (x, y) => bytes[tiles + tile(x, y) * 1024 + (y & 31) * 32 + (x & 31)],
   };
 }
@@ -94,6 +96,8 @@ export function openExport(folder: string) {
     stablySorted: computedTables(table('PAL'), { stable: true }),
     SHD: table('SHD'),
     ALP: table('ALP'),
+    LHT: table('LHT'),
+    GUIPAL: readFileSync(join(folder, 'game/palettes/GUIPAL.PAL')),
     model: reader(
       (name) => `objects3d/${name}.3do`,
       (bytes) => readPieces(bytes, 0, undefined),

@@ -31,6 +31,7 @@ export function computedTables(PAL, { anyBrightness = false, stable = false } = 
   const factors = [0];
   while (factors.length < 32) factors.push(factors.at(-1) + 0.06875);
   return {
+    near,
     shade: (row, c, factor = factors[row]) => near(colors[c].map((value) => Math.min(255, Math.trunc(value * factor)))),
     blend: (a, b, carry = 0) => (a === b ? a : near(colors[a].map((value, i) => (value + colors[b][i] + carry) >> 1))),
     water: (c) => near(colors[c].map((value, i) => (value >> 1) + (i === 2 ? 50 : 0))),

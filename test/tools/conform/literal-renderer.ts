@@ -1,14 +1,14 @@
 /** Draws the cases of an exported suite, and scenes by the game's order of a frame. `is` says which rule is broken. */
 
+import { effectsRenderer, linePixels } from './literal-effects.js';
+import { runEmitters } from './literal-emitters.js';
+import { drawMinimap, sightOf } from './literal-sight.js';
 import { div, runningFrame, unitRenderer } from './literal-unit.js';
 
 /** An indexed picture. Index 1 is transparent unless it has a ground. */
 export function drawLiterally(game, each, is = (_fault: string) => false) {
-  const { blend, loaded, rotate, newUnit, boundsOf, drawUnit, drawSprite, drawProjectile } = unitRenderer(
-    game,
-    is,
-    each.without,
-  );
+  const renderer = unitRenderer(game, is, each.without);
+  const { blend, loaded, rotate, newUnit, boundsOf, drawUnit, drawSprite, drawProjectile } = renderer;
 
   /** `at(x, y)` gives the means to draw with that pixel as the origin. */
   function newScreen(left, top, width, height, color) {
@@ -24,7 +24,8 @@ export function drawLiterally(game, each, is = (_fault: string) => false) {
           pixels[y * width + x] = mix(color, pixels[y * width + x]);
         };
       const replace = (color) => color;
-      return { set: writer(replace), blend: writer(blend), polygon: writer(replace, true) };
+      const change = writer((table, color) => table(color));
+      return { set: writer(replace), blend: writer(blend), polygon: writer(replace, true), change };
     }
     return { width, height, pixels, hotspot: { x: -left, y: -top }, at };
   }
@@ -129,7 +130,7 @@ export function drawLiterally(game, each, is = (_fault: string) => false) {
     const standing = new Set();
     const holders = new Map();
     let models = 0;
-    for (const { name, cell, x, z, heading } of wanted) {
+    for (const { name, cell, x, z, heading, ...times } of wanted) {
       const keys = game.feature(name);
       const { footprintx: fx, footprintz: fz } = keys;
       const [i, j] = cell ?? [(x - 8 * fx + 8) >> 4, (z - 8 * fz + 8) >> 4];
@@ -147,7 +148,7 @@ export function drawLiterally(game, each, is = (_fault: string) => false) {
       const counts = keys.object || is('feature-limit/sprites');
       if (!fits || (counts && models >= 2048 && !is('feature-limit/none'))) continue;
       const wreck = !cell && { name, x, z, y: groundAt(map, x, z), angles: [0, Number(heading), 0] };
-      const feature = { name, keys, i, j, wreck };
+      const feature = { name, keys, i, j, wreck, times };
       standing.add(feature);
       for (const [column, row] of cells) holders.set(row * 1024 + column, feature);
       if (counts) models++;
@@ -174,13 +175,8 @@ export function drawLiterally(game, each, is = (_fault: string) => false) {
     ]
       .map(([x, z]) => rotate([x, is('selection-box/raised') ? 0 : minY, z], angles))
       .map(([x, y, z]) => [x >> 16, (-z >> 16) - (y >> 17)]);
-    corners.forEach((corner, i) => {
-      const [from, to] = [corner, corners[(i + 1) % 4]].sort((a, b) => a[0] - b[0]);
-      const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
-      const n = Math.max(dx, Math.abs(dy));
-      const part = (k, length) => Math.sign(length) * div(2 * k * Math.abs(length) + n, 2 * n);
-      for (let k = 0; k <= n; k++) pen.set(from[0] + part(k, dx), from[1] + part(k, dy), green);
-    });
+    for (const [i, corner] of corners.entries())
+      for (const pixel of linePixels(corner, corners[(i + 1) % 4])) pen.set(...pixel, green);
   }
 
   function drawBar(pen, { health, keys: { maxdamage } }) {
@@ -232,10 +228,30 @@ export function drawLiterally(game, each, is = (_fault: string) => false) {
     }
   }
 
+  /** A sprite that burns, dies or is reclaimed. Gives the keys of what stands there now, or nothing while it plays. */
+  function drawEnding(pen, keys, { burning, dying, reclaimed }, tick) {
+    const [start, entry, next] =
+      [
+        [burning, 'seqnameburn', 'featureburnt'],
+        [is('dying-features/dying') ? undefined : dying, 'seqnamedie', 'featuredead'],
+        [is('dying-features/reclaimed') ? undefined : reclaimed, 'seqnamereclamate', 'featurereclamate'],
+      ].find(([since]) => since <= tick) ?? [];
+    if (start === undefined) return keys;
+    const [shadow, body] = [`${entry}shad`, entry].map((key) => {
+      const art = game.gaf(`anims/${keys.filename}`)[keys[key]];
+      return (
+        art && runningFrame({ ...art, loops: is('burnt-features') }, is('burning/clock') ? tick % 30 : tick - start)
+      );
+    });
+    if (!body) return keys[next] && game.feature(keys[next]);
+    for (const frame of shadow ? [shadow, body] : [body])
+      drawSprite(frame, keys.animtrans && is('burning/blended') ? pen.blend : pen.set);
+  }
+
   function drawScene({ subject, look, pad }) {
     const scene = game.scene(subject);
     const { ground, tick, rect } = scene;
-    const [left, top, width, height] = rect;
+    const [left, top, width, height] = rect ?? [0, 0, 0, 0];
     const plain = { width: 64, height: 64, sea: ground?.sea, h: () => ground.height, code: () => 0xffff, names: [] };
     const map = ground ? plain : game.tnt(scene.map);
     const schema = ground || is('mission') ? { units: {}, features: {} } : game.ota(scene.map)['schema 0'];
@@ -281,12 +297,21 @@ export function drawLiterally(game, each, is = (_fault: string) => false) {
     }));
     const isCorpse = ({ name }) => game.unit(name).isfeature && !is('mission-corpses');
     const corpses = mission.filter(isCorpse).map((unit) => ({ ...unit, name: game.unit(unit.name).corpse }));
-    const features = placeFeatures(map, wantedFeatures(map, schema, corpses, scene)).filter(showsFeature);
-    const units = [...mission.filter((unit) => !isCorpse(unit)), ...scene.units]
+    const standing = [...mission.filter((unit) => !isCorpse(unit)), ...scene.units]
       .map((entry) => stand(map, entry))
       .sort((a, b) => (is('unit-ids') ? a.z - b.z : a.team - b.team))
-      .map((unit, id) => ({ ...unit, id }))
-      .filter(showsUnit);
+      .map((unit, id) => ({ ...unit, id }));
+    const sight = sightOf(game, is, scene, map, standing);
+    const stage = { scene, map, screen, sight, units: renderer, without: each.without };
+    if (look.minimap) return drawMinimap(game, is, { ...stage, standing, newScreen });
+
+    const features = placeFeatures(map, wantedFeatures(map, schema, corpses, scene))
+      .filter(showsFeature)
+      .filter((feature) => !scene.fog || sight.seesFeature(feature));
+    const units = standing.filter(showsUnit).filter((unit) => !scene.fog || sight.seesUnit(unit));
+    const effects = effectsRenderer(game, is, stage);
+    const particles = [...(scene.particles ?? []), ...runEmitters(game, scene, map.sea, (x, z) => groundAt(map, x, z))];
+    const drawLayer = (layer) => effects.drawLayer(layer, particles);
 
     const penOf = ({ x, y, z }) => screen.at(x, z - (y >> 1));
     function drawModel(kind, placed) {
@@ -301,7 +326,7 @@ export function drawLiterally(game, each, is = (_fault: string) => false) {
       if (placed.selected && is('selection-box/late')) drawBox(penOf(placed), placed);
       if (placed.health && is('health-bar/early')) drawBar(penOf(placed), placed);
     }
-    function drawFeature({ name, keys, i, j, wreck }) {
+    function drawFeature({ name, keys, i, j, wreck, times }) {
       if (wreck && !is('wreck-position')) return drawModel('feature', wreck);
       const isCentred = !is(keys.object ? 'feature-position' : 'sprite-position');
       const [x, z] = [16 * i + (isCentred ? 8 * keys.footprintx : 0), 16 * j + 8 * keys.footprintz];
@@ -309,20 +334,36 @@ export function drawLiterally(game, each, is = (_fault: string) => false) {
       const lift = is('sprite-height')
         ? map.h(i, j) >> 1
         : cellsOf(i, j, 2, 2).reduce((total, corner) => total + map.h(...corner), 0) >> 3;
-      drawFeatureSprite(screen.at(x, z - lift), keys, tick);
+      const pen = screen.at(x, z - lift);
+      const now = Object.keys(times).length > 0 ? drawEnding(pen, keys, times, tick) : keys;
+      if (now) drawFeatureSprite(pen, now, tick);
     }
 
     const isTall = ({ keys: { height = 0 } }) => (height > 255 && is('tall-features') ? height : height & 255) >= 10;
     const flies = ({ flying }) => flying && !is('flying-order/grounded');
     const isInRow = (unit, row) => (units.length > 1 && is('unit-rows') ? row === 0 : rowOf(unit) === row);
+    const shotsAt = ['early', 'late'].find(
+      (when) => scene.projectiles && units.length > 0 && is(`projectile-order/${when}`),
+    );
+    drawLayer(2);
     features.filter((each) => !isTall(each)).forEach(drawFeature);
+    drawLayer(4);
+    if (shotsAt === 'early') effects.drawProjectiles();
     for (let row = 0; row < map.height; row++) {
       for (const unit of units) if (!flies(unit) && isInRow(unit, row)) drawModel('unit', unit);
       features.filter((each) => each.j === row && isTall(each)).forEach(drawFeature);
     }
+    drawLayer(5);
+    drawLayer(6);
+    if (!shotsAt) effects.drawProjectiles();
+    effects.drawExplosions();
+    drawLayer(7);
     const flying = units.filter(flies).sort((a, b) => (is('flying-order/unsorted') ? 0 : rowOf(a) - rowOf(b)));
     for (const unit of flying) drawModel('unit', unit);
     for (const unit of units) if (unit.health && !is('health-bar/early')) drawBar(penOf(unit), unit);
+    if (shotsAt === 'late') effects.drawProjectiles();
+    drawLayer(9);
+    if (scene.fog) effects.drawFog();
     return screen;
   }
 

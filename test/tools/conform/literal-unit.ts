@@ -204,6 +204,13 @@ export function unitRenderer(game, is, without) {
     image.pixels.set(cell(x, y), { color, key: byte });
   }
 
+  function normalOf(corners, f32 = Math.fround) {
+    const [a, b] = [0, 2].map((n) => corners[n].map((value, i) => f32(value - corners[1][i])));
+    const cross = [0, 1, 2].map((i) => f32(a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]));
+    const length = Math.sqrt(sum(cross.map((value) => value * value)));
+    return cross.map((value) => f32(value / length));
+  }
+
   function shadeRows({ points, counted, shaded }) {
     if (!shaded && !is('dont-shade')) return points.map(() => 15);
     const f32 = is('normal-precision') ? Number : Math.fround;
@@ -213,14 +220,15 @@ export function unitRenderer(game, is, without) {
       : lists;
     for (const { corners, firstThree } of counted()) {
       if (corners.length < 3 && is('short-faces')) continue;
-      const [a, b] = [0, 2].map((n) => points[firstThree[n]].map((value, i) => f32(value - points[firstThree[1]][i])));
-      const cross = [0, 1, 2].map((i) => f32(a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]));
-      const length = Math.sqrt(sum(cross.map((value) => value * value)));
+      const normal = normalOf(
+        firstThree.map((index) => points[index]),
+        f32,
+      );
       const isUp =
         new Set(firstThree).size < 3
           ? !is('degenerate-normals/repeated')
-          : length === 0 && is('degenerate-normals/collinear');
-      for (const corner of corners) normals[corner].push(isUp ? [0, 1, 0] : cross.map((value) => f32(value / length)));
+          : Number.isNaN(normal[0]) && is('degenerate-normals/collinear');
+      for (const corner of corners) normals[corner].push(isUp ? [0, 1, 0] : normal);
     }
     return normals.map((all) => {
       const mean = [0, 1, 2].map((i) => f32(all.reduce((total, normal) => f32(total + normal[i]), 0) / all.length));
@@ -491,8 +499,8 @@ export function unitRenderer(game, is, without) {
     const [root, child] = game.model(name);
     const extra = rendertype === 1 && !is('missile/unturned') ? 0x8000 : 0;
     const parts = [[root, bank]];
-    if (child && (rendertype === 1 || is('projectile/children')))
-      parts.push([child, propeller && !is('propeller') ? look.tick * 1024 : bank]);
+    if (child && !look.isSpent && (rendertype === 1 || is('projectile/children')))
+      parts.push([child, propeller && !is('propeller') ? (look.age ?? look.tick) * 1024 : bank]);
     const pieces = parts.map(([piece, roll]) => {
       const angles = (rendertype === 3 ? !is('unturned-projectile') : is('projectile/unturned'))
         ? [0, 0, 0]
@@ -507,13 +515,26 @@ export function unitRenderer(game, is, without) {
       drawSprite(game.gaf('anims/fx').shadow.frames[0], (x, y, color) =>
         screen.blend(x + (is('projectile-shadow') ? 5 : 0), y + (look.altitude >> 1), color),
       );
-    const image = drawPieces(newImage(is('projectile-keys'), true), pieces, {
-      project: projector(50),
-      team: is('projectile-textures/team') ? look.team : 0,
-      tick: is('projectile-textures/still') ? 0 : look.tick,
-    });
+    const team = is('projectile-textures/team') ? look.team : 0;
+    drawDirectly(screen, pieces, look, team, is('projectile-textures/still') ? 0 : look.tick, is('projectile-keys'));
+  }
+
+  function drawDirectly(screen, pieces, look, team, tick, keyed = false) {
+    const image = drawPieces(newImage(keyed, true), pieces, { project: directly(look), team, tick });
     for (const [at, { color }] of image.pixels) screen.polygon(columnOf(at), rowOf(at), color);
   }
 
-  return { blend, loaded, rotate, newUnit, boundsOf, drawUnit, drawSprite, drawProjectile };
+  return {
+    blend,
+    loaded,
+    rotate,
+    facesOf,
+    normalOf,
+    newUnit,
+    boundsOf,
+    drawUnit,
+    drawSprite,
+    drawProjectile,
+    drawDirectly,
+  };
 }

@@ -30,7 +30,7 @@ type Unit = NonNullable<Scene['units']>[number];
 type Feature = NonNullable<Scene['features']>[number];
 
 const UPRIGHT = { Upright: 1, NoShadow: 1 };
-const square = (color: number, fields: Fields = {}, height = 0): Design => ({
+export const square = (color: number, fields: Fields = {}, height = 0): Design => ({
   ...shape([tile(color, -12, -12, 24, 24, height)]),
   unit: { ...UPRIGHT, ...fields },
 });
@@ -49,7 +49,10 @@ const post = (YardMap: string): Design => ({
 });
 
 const patch = (color: number, side = 24): Bitmap => ({ ...solid(color, side), origin: [side / 2, side / 2] });
-const sprite = (color: number, fields: Fields = {}): Design => ({ sprite: { body: [patch(color)] }, feature: fields });
+export const sprite = (color: number, fields: Fields = {}): Design => ({
+  sprite: { body: [patch(color)] },
+  feature: fields,
+});
 const SHADOWED = { body: [patch(CYAN, 12)], shadow: [{ ...solid(10, 16, 8), origin: [0, 0] as const }] };
 const layers = (blended: boolean): Bitmap => ({
   ...patch(RED, 24),
@@ -66,7 +69,7 @@ const beam = (width: number, height: number, origin: [number, number], footprint
 });
 
 /** Every subject that the scenes name. */
-const PROPS: Record<string, Design> = {
+export const PROPS: Record<string, Design> = {
   'red-unit': square(RED),
   'blue-unit': square(BLUE),
   'tall-unit': square(YELLOW, {}, 20),
