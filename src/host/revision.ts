@@ -14,6 +14,8 @@ import type { ReadySource } from './store.js';
 export class Revision {
   /** The absolute paths of the files that have been changed, added or removed since. */
   readonly changed: string[] = [];
+  /** False if a change may also come through a link, or a file that git was told not to watch. */
+  listsAllChanges = true;
   readonly notes: string[] = [];
   /** As it was typed, or a commit's id in short. */
   readonly name: string;
@@ -119,6 +121,7 @@ export class Revision {
     // A link may lead to what has changed.
     const links = [...entries].flatMap(([path, { type }]) => (type === 'link' ? path : []));
     const stale = new Set([...changed, ...unwatched.map(({ path }) => path), ...links]);
+    if (unwatched.length + links.length > 0) this.listsAllChanges = false;
     const had = [...stale].filter((path) => entries.has(path) && entries.get(path)?.type !== 'submodule');
 
     fs.mkdirSync(folder, { recursive: true });
@@ -146,6 +149,7 @@ export class Revision {
     const repository = new Repository(top);
     // One that is not checked out, or no longer there, has nothing to compare.
     if (!repository.exists) {
+      this.listsAllChanges = false;
       if (!this.layers.some((layer) => isUnder(placeOf(layer), top) || isUnder(top, placeOf(layer)))) return;
       if (!this.tracked.has(top) || fs.readdirSync(top).length > 0)
         throw fileError(

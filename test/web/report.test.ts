@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
@@ -12,6 +12,7 @@ import { eventually, useBrowser } from '../support/browser.js';
 import { useCli } from '../support/cli.js';
 import { projectPath, tempFolder, writeFiles } from '../support/files.js';
 import { colorRow, sketch } from '../support/pictures.js';
+import { commit, repainted } from '../support/repository.js';
 import { plate, smallMod } from '../support/small-mod.js';
 import { AWKWARD, bundled, overflowsSideways, pageIn, zoomOf } from './support.js';
 
@@ -214,11 +215,96 @@ browserTest('on a phone, long captions differ, and the keys keep the readout in 
   await eventually(bottom).toBeLessThanOrEqual(480);
 });
 
+const LOOKS = { exact: {}, showcase: { view: 'showcase', size: 96 } };
+
+/** The sample with every texture of one GAF repainted, and the tank's turret moved. */
+function changeGafAndModel(cwd: string) {
+  const read = (path: string) => readFileSync(join(cwd, 'mod', path));
+  const model = read('objects3d/tank.3do');
+  const turret = model.readInt32LE(48);
+  model.writeInt32LE(model.readInt32LE(turret + 24) + 0x40000, turret + 24);
+  writeFiles(join(cwd, 'mod'), {
+    'objects3d/tank.3do': model,
+    'textures/surfaces.gaf': repainted(read('textures/surfaces.gaf')),
+  });
+}
+
+for (const [what, config] of Object.entries({
+  'a review': { against: 'HEAD' },
+  'goldens in two looks': { golden: 'golden', looks: LOOKS },
+})) {
+  browserTest(
+    `with a GAF and a model changed, the first screen has exactly those causes, for ${what}`,
+    async (open) => {
+      const cwd = tempFolder({ 'ta-raster.json': JSON.stringify({ source: 'mod', ...config }) });
+      cpSync(projectPath('sample'), join(cwd, 'mod'), { recursive: true });
+      if ('golden' in config) await cli(['check', '--update'], { cwd });
+      changeGafAndModel(commit(cwd));
+      await cli(['check'], { cwd });
+      for (const viewport of [
+        { width: 1280, height: 720 },
+        { width: 375, height: 667 },
+      ]) {
+        const { page } = await open(pageIn(join(cwd, 'ta-raster-report')), { viewport });
+        expect(await page.locator('.cause').allTextContents()).toEqual(['textures/surfaces.gaf', 'objects3d/tank.3do']);
+        const last = page.locator('.groups li').last();
+        expect(await last.evaluate((item) => item.getBoundingClientRect().bottom)).toBeLessThan(viewport.height);
+        const named = await last.locator('.subject').allTextContents();
+        expect(named.sort()).toEqual(
+          'golden' in config ? ['exact/tank', 'showcase/tank'] : ['landing (scene)', 'tank'],
+        );
+        expect(await page.locator('.notice, .unseen').count()).toBe(0);
+      }
+    },
+  );
+}
+
+const MANY = Array.from({ length: 60 }, (_, at) => ({ pixels: 60 - at, group: { cause: `objects3d/u${at}.3do` } }));
+
+browserTest('a row opens its entry again after that has been folded', async (open) => {
+  const { page } = await open(await madeReport(MANY));
+  const row = page.locator('tbody').getByRole('link', { name: 'u3', exact: true });
+  await row.click();
+  await page.locator('#entry-u3[open] > summary').click();
+  await row.click();
+  await eventually(() => page.locator('#entry-u3[open]').count()).toBe(1);
+});
+
+browserTest('Back restores the search', async (open) => {
+  const { page } = await open(await madeReport(MANY));
+  await page.getByRole('searchbox').fill('u4');
+  await page.locator('tbody').getByRole('link', { name: 'u41' }).click();
+  await page.getByRole('searchbox').fill('u59');
+  await page.goBack();
+  await eventually(() => page.getByRole('searchbox').inputValue()).toBe('u4');
+  expect(await namesOn(page)).toHaveLength(11);
+});
+
+browserTest('no sticky header hides the row that has the keys, and a phone shows its cause', async (open) => {
+  for (const viewport of [
+    { width: 1280, height: 500 },
+    { width: 360, height: 640 },
+  ]) {
+    const { page } = await open(await madeReport(MANY), { viewport });
+    await page.locator('tbody a').nth(40).focus();
+    for (let row = 0; row < 25; row++) {
+      await page.keyboard.press('Shift+Tab');
+      const isOnTop = await page.evaluate(() => {
+        const { left, top } = (document.activeElement as Element).getBoundingClientRect();
+        return document.elementFromPoint(left + 2, top + 2) === document.activeElement;
+      });
+      expect(isOnTop, `row ${row}`).toBe(true);
+    }
+    expect(await page.getByRole('cell', { name: 'objects3d/u15.3do' }).isVisible()).toBe(true);
+    expect(await page.evaluate(overflowsSideways)).toBe(false);
+  }
+});
+
 test('the legend has the colours that a diff picture uses', async () => {
-  const repainted = sketch(['4.6b7']);
-  repainted.palette[7 * 4] = 99;
+  const recolored = sketch(['4.6b7']);
+  recolored.palette[7 * 4] = 99;
   const colors: string[] = [];
-  for (const actual of [repainted, sketch(['4.6b7'])]) {
+  for (const actual of [recolored, sketch(['4.6b7'])]) {
     const spot = { hotspot: { x: 0, y: 0 } };
     const cwd = tempFolder({ 'a.png': encodePng(sketch(['.45a7'], spot)), 'b.png': encodePng({ ...actual, ...spot }) });
     await cli(['diff', 'a.png', 'b.png', '-o', 'diff.png'], { cwd });

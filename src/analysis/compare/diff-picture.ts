@@ -15,22 +15,26 @@ const HIGHLIGHTS: Record<number, number> = {
 const GROUND = 20;
 const DARKEST_PAINT = 52;
 
+/** The highlights come after the greys. An index is its own grey, so none is the transparent one. */
+const FIRST_HIGHLIGHT = 250;
+const PALETTE = new Uint8Array(1024);
+for (let index = 0; index < 256; index++)
+  new DataView(PALETTE.buffer).setUint32(index * 4, HIGHLIGHTS[index - FIRST_HIGHLIGHT] ?? index * 0x01010100 + 0xff);
+
 /** The comparison's whole area, opaque: the expected picture in dim greys, and each differing pixel in a strong colour. */
 export function diffPicture({ alignment, mask }: Comparison): Picture {
   const { width, height, expected } = alignment;
-  const pixels = new Uint8Array(width * height * 4);
-  const view = new DataView(pixels.buffer);
-  const ground = dimmed(0);
+  const pixels = new Uint8Array(width * height);
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at++) {
       const pixel = pixelAt(expected, x, y);
-      if (mask[at] !== 0) view.setUint32(at * 4, HIGHLIGHTS[mask[at]]);
-      else view.setUint32(at * 4, pixel < 0 ? ground : dimmed(pixelColor(expected.picture, pixel)));
+      if (mask[at] !== 0) pixels[at] = FIRST_HIGHLIGHT + mask[at];
+      else pixels[at] = pixel < 0 ? GROUND : dimmed(pixelColor(expected.picture, pixel)) >>> 24;
     }
   }
   const spot = expected.picture.hotspot;
   const hotspot = spot && { x: spot.x + expected.x, y: spot.y + expected.y };
-  return { format: 'rgba', width, height, hotspot, pixels, warnings: [] };
+  return { format: 'indexed', width, height, hotspot, pixels, palette: PALETTE.slice(), warnings: [] };
 }
 
 export function dimmed(color: number): number {

@@ -121,7 +121,16 @@ function folderCheck(invocation: Invocation, source: OpenSource, request: Reques
   const judgesOurs = golden === undefined || actual === undefined;
   const acceptance = acceptanceOf(invocation);
   if (judgesOurs) refuseStandIns(source.store, plan.jobs, acceptance);
-  return new Check(source, plan, { golden, actual, maxPixels, inputs, acceptance });
+  const tracesAll = !!options.json || options.junit !== undefined || actual !== undefined;
+  return new Check(source, plan, {
+    golden,
+    actual,
+    maxPixels,
+    inputs,
+    acceptance,
+    mayReport: !options.update,
+    tracesAll,
+  });
 }
 
 async function reviewOf(

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { diffPicture } from '../../analysis/compare/diff-picture.js';
 import { usageError } from '../../diagnostics/error.js';
+import { rgbaOf } from '../../formats/picture.js';
 import { withFile } from '../../host/io.js';
 import { isFolder, isSamePlace, realPath } from '../../host/places.js';
 import { sealedStill } from '../../output/formats.js';
@@ -112,7 +113,9 @@ async function writePicture(
 ): Promise<string | undefined> {
   const { comparison } = evidenceOf(results[0]);
   if (!comparison) return undefined;
-  const contents = sealedStill(diffPicture(comparison));
+  // Its indices mean nothing in the game.
+  const picture = diffPicture(comparison);
+  const contents = sealedStill({ ...picture, format: 'rgba', pixels: rgbaOf(picture) });
   if (file === STANDARD_OUTPUT) return void process.stdout.write(contents);
   return (await saveOutput(invocation, { file, contents })) ? `The diff picture is ${file}` : undefined;
 }

@@ -1,6 +1,7 @@
 // The verdict on one subject of a review. It starts from the inputs, and draws only what they leave in doubt.
 
 import type { Kind } from '../../assets/kinds.js';
+import { hasModel } from '../../assets/kinds.js';
 import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetOptions } from '../../assets/source.js';
@@ -49,6 +50,8 @@ export interface ReviewOptions {
   layout: (AssetOptions & { source: ReadySource }) | undefined;
   /** How paths of that folder start, and how each is shown. */
   shownAs: [string, string][];
+  /** The names of the files that have changed, if only the subjects that name one of them can have. */
+  onlyEdited: string[] | undefined;
   maxPixels: number;
   acceptance: Acceptance;
 }
@@ -89,6 +92,13 @@ export class OldSide {
     return !!this.store && (job.path === undefined ? has(this.store, job) : job.oldPath !== undefined);
   }
 
+  /** Whether git has shown, with no need to load it, that a subject which reads these game paths was as it is. */
+  isUntouched(job: ReviewJob, paths: (string | undefined)[]): boolean {
+    const { onlyEdited } = this.options;
+    if (!onlyEdited || !hasModel((job.draw ?? job).kind) || job.looks.some(({ product }) => product)) return false;
+    return !paths.some((path = '') => onlyEdited.some((name) => path.endsWith(`/${name}`)));
+  }
+
   /** Undefined if there was no such subject. */
   load(job: ReviewJob): Subject | TaRasterError | undefined {
     const { store } = this;
@@ -121,7 +131,8 @@ function reviewJob(now: Subject, planned: Job, options: ReviewOptions): Reviewed
   const job = planned as ReviewJob;
   const old = OldSide.of(options);
   const warned = old.store?.warnings.length;
-  const before = old.load(job);
+  const paths = now.sources.map(({ path }) => path);
+  const before = old.isUntouched(job, paths) ? now : old.load(job);
   const results =
     before && !(before instanceof TaRasterError)
       ? compared([before, now], job, options)
@@ -297,12 +308,10 @@ export const draw = (subject: Subject, look: FullLook): BandedPicture | Explanat
 const inBands = (drawn: BandedPicture | Explanation): BandedPicture =>
   'head' in drawn ? drawn : inOneBand(drawn.picture);
 
-/** Draws both sides. With `animates`, a change of movement gets its animation too. */
 export function examine(
   subjects: Pair,
   { name, look, animation }: Sight,
   maxPixels: number,
-  animates = false,
 ): Evidence & { warnings: Warnings } {
   const pair = (name.startsWith(AS_A_WRECK) && wrecksOf(subjects)) || subjects;
   const [before, now] = pair;
@@ -326,6 +335,6 @@ export function examine(
     const [a, b] = pair.map((subject) => explain(subject, { size: 512 }).picture);
     return { ...evidence, expected: a, actual: b, warnings };
   }
-  const frames = animates && animation ? sideBySide(pair, animation) : undefined;
-  return { ...judge(expected.picture, actual.picture, comparing), drawing, warnings, animation: frames };
+  const animate = animation && (() => sideBySide(pair, animation));
+  return { ...judge(expected.picture, actual.picture, comparing), drawing, warnings, animate };
 }

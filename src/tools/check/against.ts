@@ -11,6 +11,7 @@ import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import { type Failure, loadDrawn, type OpenSource } from '../../host/jobs.js';
+import { entryAt } from '../../host/read.js';
 import type { Revision } from '../../host/revision.js';
 import type { ReadySource } from '../../host/store.js';
 import { type RunControl, runJobs } from '../../host/workers.js';
@@ -54,6 +55,8 @@ interface AgainstRequest {
   checkLook(look: FullLook): void;
 }
 
+const ON_NEITHER_SIDE = 'It can be drawn on neither side';
+
 /** The files from which subjects are drawn, and the archives that hold such. */
 const DRAWN_FROM = /\.(3do|cob|gaf|fbi|tdf|gui|tnt|ota|pal|shd|alp|bmp|tga|hpi|ufo|ccx|gp3|sdz)$/i;
 
@@ -92,7 +95,8 @@ export class CheckAgainst {
       );
     const { maxPixels, acceptance } = request;
     const [against, shownAs] = [revision.name, revision.shownAs(paths)];
-    this.options = { against, layout: layoutIn(revision, layout), shownAs, maxPixels, acceptance };
+    const onlyEdited = editedInPlace(source, revision, layout);
+    this.options = { against, layout: layoutIn(revision, layout), shownAs, onlyEdited, maxPixels, acceptance };
     this.old = OldSide.of(this.options);
     if (!this.old.store) this.notes.push(`${layout.source} did not exist at ${against}, so all of it is new.`);
     this.planned = this.plan();
@@ -132,7 +136,9 @@ export class CheckAgainst {
       ...done.results.flatMap(({ outcome }) => outcome?.oldWarnings ?? []),
       ...(this.old.store?.warnings ?? []),
     ];
-    this.warnings = applyRules(newAmong(done.warnings, withTexts(oldWarnings, this.old.asToday)), acceptance.rules);
+    const { onlyEdited } = this.options;
+    const mayBeNew = done.warnings.filter(({ file = '' }) => onlyEdited?.includes(fileKey(file)) ?? true);
+    this.warnings = applyRules(newAmong(mayBeNew, withTexts(oldWarnings, this.old.asToday)), acceptance.rules);
     // A review that saw nothing must not pass.
     if (this.results.every(({ status }) => status === 'skipped'))
       for (const result of this.results) result.accepted = false;
@@ -147,7 +153,7 @@ export class CheckAgainst {
     const [before, now] = [this.old.load(job), has(store, job) ? attempt(() => loadDrawn(store, job)) : undefined].map(
       (subject) => (subject instanceof TaRasterError ? undefined : subject),
     );
-    if (before && now) return examine([before, now], sight, this.options.maxPixels, true);
+    if (before && now) return examine([before, now], sight, this.options.maxPixels);
     const only = now ?? before;
     const explanation = only && draw(only, only.kind === 'map' ? { size: 512 } : job.look);
     if (!explanation || 'head' in explanation) return { status, message };
@@ -181,6 +187,9 @@ export class CheckAgainst {
   private undrawn(job: ReviewJob, failure: Failure): PictureResult {
     const { store } = this.source;
     const { acceptance } = this.request;
+    const { model, script } = store.soundBlueprint(job.draw ?? job) ?? {};
+    const isUntouched = !failure.stack && this.old.isUntouched(job, [model, script]);
+    if (isUntouched) return skippedResult({ message: `${ON_NEITHER_SIDE}. ${failure.message}`, accepted: true });
     const before = this.old.load(job);
     const wasDrawn =
       before &&
@@ -195,7 +204,7 @@ export class CheckAgainst {
       return { ...pictureResult({ status: 'error', message: failure.message }), ...failure, changes };
 
     const state = before
-      ? `It can be drawn on neither side${changes ? ', and its files have changed' : ''}.`
+      ? `${ON_NEITHER_SIDE}${changes ? ', and its files have changed' : ''}.`
       : addition(job, this.options);
     const accepted = (!!before && !changes) || isAccepted || !!acceptance.allowMissing;
     const message = `${state} ${failure.message}${accepted ? '' : UNSEEN_ADVICE}`;
@@ -257,7 +266,8 @@ export class CheckAgainst {
   private subjects(): SubjectName[] {
     const { names, kind: only, allLayers, looks } = this.request;
     const kinds = new Set([...(only ? [] : KINDS), ...looks.flatMap(({ kind }) => kind ?? [])]);
-    const sides = [this.source.store, this.old.store].filter((store) => store !== undefined);
+    const sides =
+      this.old.store && !this.options.onlyEdited ? [this.source.store, this.old.store] : [this.source.store];
     const found = (names.length > 0 ? names.map((name) => [name]) : [[]]).flatMap((pattern) => {
       const matched = sides.flatMap((store) => {
         const all = [...kinds].flatMap((kind) => {
@@ -288,6 +298,27 @@ const withoutLook = (job: ReviewJob): ReviewJob => ({
 
 const pathThen = (revision: Revision, path: string): string | undefined =>
   revision.stateOf(path) === 'added' ? undefined : revision.pathOf(path);
+
+/** These are found by their names alone, where a texture or a definition may hide another. */
+const FOUND_BY_NAME = /\.(3do|cob|tnt|ota)$/i;
+const NEVER_READ = /\.(md|bos|h|wav|yml|html)$|[\\/]\.git\w+$/i;
+const MOST_EDITED = 100;
+
+/** Most changes only edit models and scripts. Then the old side of all other subjects need not be loaded. */
+function editedInPlace({ path, options }: OpenSource, revision: Revision, then: Layout): string[] | undefined {
+  const layersOf = ({ source, game = [], palette, engine }: Layout): string =>
+    JSON.stringify([source, game, palette, engine]);
+  if (!revision.listsAllChanges || layersOf(then) !== layersOf({ source: path, ...options } as Layout))
+    return undefined;
+  const changed = revision.changed.filter((file) => !NEVER_READ.test(file));
+  const hasBytes = (file: string): boolean => !!entryAt(file)?.size;
+  const isEdited = (file: string): boolean =>
+    FOUND_BY_NAME.test(file) &&
+    hasBytes(file) &&
+    revision.stateOf(file) === 'tracked' &&
+    hasBytes(revision.pathOf(file));
+  return changed.length <= MOST_EDITED && changed.every(isEdited) ? changed.map(fileKey) : undefined;
+}
 
 function layoutIn(
   revision: Revision,

@@ -39,12 +39,13 @@ const NOTHING = { actual: 'nothing is drawn here now', expected: 'ta-raster draw
 
 const plain = (text: string): Suspect => ({ text, fill: text });
 
-/** The verdict on a subject's picture, with what drew the pixels that differ. */
-export function explainedResult(evidence: Evidence, subject: Subject): PictureResult {
+/** The verdict on a subject's picture, with what drew the pixels that differ. That takes longer than drawing it. */
+export function explainedResult(evidence: Evidence, subject: Subject, evenWholesale = true): PictureResult {
   const { comparison, drawing } = evidence;
   const result = pictureResult(evidence);
   if (!comparison?.pixels || !drawing) return result;
-  const { causes, textureFile } = blamePixels(comparison, drawing, subject.name);
+  const isTraced = evenWholesale || !isWholesale(comparison);
+  const { causes, textureFile }: Blame = isTraced ? blamePixels(comparison, drawing, subject.name) : { causes: [] };
   const shown = (!result.symptoms.reshaped && textureFile) || subject.file;
   // Another renderer's picture differs for reasons of its own.
   const suspect = subject.sources.find((file) => drawing.standsFor === 'actual' && file.shown === shown)?.path;

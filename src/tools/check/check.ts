@@ -27,9 +27,11 @@ import { keptText } from '../file-changes.js';
 import { acceptedLack, type Skipped, skippedJobs } from '../skipped.js';
 import { damageIn } from '../stand-ins.js';
 import { explainedResult } from './causes.js';
+import { byImportance } from './groups.js';
 import type { Change } from './inputs.js';
 import { changesSince, readRecord, withProduct } from './inputs.js';
 import { judgeLarge, readLarge } from './large.js';
+import { smallPngsOf } from './report.js';
 import {
   type CheckResult,
   type Evidence,
@@ -50,7 +52,16 @@ interface CheckOptions {
   maxPixels: number;
   inputs: Inputs;
   acceptance: Acceptance;
+  /** Whether a failure is likely to end in a report. */
+  mayReport: boolean;
+  /** Whether the causes of every result are wanted, and not only of those that people will read. */
+  tracesAll: boolean;
 }
+
+/** Each holds some kilobytes until the run ends. */
+const MOST_RESULTS_WITH_PNGS = 2000;
+/** Of the pictures that differ wholesale, this many are traced to their faces in any case. */
+const TRACED = 30;
 
 const BY_HAND = 'so --update leaves it. Move or remove it yourself.';
 const REPRIEVES: Record<Reprieve, string> = {
@@ -85,7 +96,8 @@ export class Check {
       path === undefined ? undefined : { path, spellings: spellingsIn(path, plan) },
     );
     const { maxPixels, acceptance } = options;
-    this.taskOptions = { golden, actual, maxPixels, acceptance };
+    const keepsPngs = options.mayReport && plan.jobs.length <= MOST_RESULTS_WITH_PNGS;
+    this.taskOptions = { golden, actual, maxPixels, acceptance, keepsPngs, tracesAll: options.tracesAll };
     // One that has a golden has lost its model, which must fail.
     const hasGolden = (job: Job): boolean => !!golden && existsSync(join(golden.path, fileIn(golden, job)));
     this.skipped = skippedJobs(plan.jobs, (job) =>
@@ -139,6 +151,12 @@ export class Check {
     const unread = unreadResults(this.source.store, this.plan.unread, acceptance);
     this.results = [...this.jobs.keys(), ...skipped, ...unread, ...this.obsoleteResults()];
     this.warnings = applyRules(done.warnings, rules);
+    for (const result of byImportance(this.results).slice(0, TRACED)) {
+      const job = this.jobs.get(result);
+      if (!job || result.pixels === 0 || result.causes.length > 0 || this.options.tracesAll) continue;
+      const subject = loadDrawn(this.source.store, job);
+      result.causes = explainedResult(examine(subject, job, this.taskOptions), subject).causes;
+    }
   }
 
   /** The pictures behind a result, as long as `update` has not run. */
@@ -222,6 +240,8 @@ interface TaskOptions {
   actual?: PictureFolder;
   maxPixels: number;
   acceptance: Acceptance;
+  keepsPngs: boolean;
+  tracesAll: boolean;
 }
 
 type Examined = Evidence & { acceptable?: boolean };
@@ -234,8 +254,16 @@ export const CHECK: Task<TaskOptions, PictureResult> = { name: 'check', run: che
 function checkJob(subject: Subject, job: Job, options: TaskOptions, store: AssetStore): PictureResult {
   const start = performance.now();
   const { acceptable = false, warnings, ...evidence } = examine(subject, job, options);
+  const pngs = options.keepsPngs && evidence.status !== 'same' ? smallPngsOf(evidence) : undefined;
   const changes = evidence.status === 'changed' ? changesSinceGolden(subject, job, options) : undefined;
-  const result = { ...explainedResult(evidence, subject), changes, acceptable, warnings, seconds: secondsSince(start) };
+  const result = {
+    ...explainedResult(evidence, subject, options.tracesAll),
+    changes,
+    pngs,
+    acceptable,
+    warnings,
+    seconds: secondsSince(start),
+  };
   return withDamage(result, damageIn(store, warnings, options.acceptance).at(0));
 }
 

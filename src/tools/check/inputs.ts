@@ -25,12 +25,14 @@ export function differingFields(before: Subject, now: Subject, asToday: Rewrite)
   const compared = new Map<object, object>();
 
   function fieldIsSame(key: string, a: unknown, b: unknown): boolean {
+    if (a === b) return true;
     if (key === 'definition') keysDiffer ||= !isSame(a, b);
-    return a === b || key === 'definition' || NOT_DRAWN.test(key) || isSame(a, b);
+    return key === 'definition' || NOT_DRAWN.test(key) || isSame(a, b);
   }
 
   function isSame(a: unknown, b: unknown): boolean {
-    if (typeof a === 'string') return a === b || asToday(a) === b;
+    if (a === b) return true;
+    if (typeof a === 'string') return asToday(a) === b;
     if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return Object.is(a, b) || typeof a === 'function';
     if (Array.isArray(a))
       return Array.isArray(b) && a.length === b.length && a.every((each, at) => isSame(each, b[at]));
@@ -41,17 +43,24 @@ export function differingFields(before: Subject, now: Subject, asToday: Rewrite)
     if (a instanceof Colors) return b instanceof Colors && digestOfColors(a) === digestOfColors(b);
     if (compared.get(a) === b) return true;
     if ('file' in a) compared.set(a, b);
-    if (keysOf(a, b).every((key) => fieldIsSame(key, fieldOf(a, key), fieldOf(b, key)))) return true;
+    if (haveSameFields(a as Fields, b as Fields)) return true;
     compared.delete(a);
     return false;
   }
 
-  const fields = keysOf(before, now).filter((key) => !fieldIsSame(key, fieldOf(before, key), fieldOf(now, key)));
+  function haveSameFields(a: Fields, b: Fields): boolean {
+    for (const key in a) if (!fieldIsSame(key, a[key], b[key])) return false;
+    for (const key in b) if (!(key in a) && !fieldIsSame(key, undefined, b[key])) return false;
+    return true;
+  }
+
+  const [old, fresh]: Fields[] = [{ ...before }, { ...now }];
+  const fields = Object.keys({ ...old, ...fresh }).filter((key) => !fieldIsSame(key, old[key], fresh[key]));
   return keysDiffer ? [...fields, 'definition'] : fields;
 }
 
-const keysOf = (a: object, b: object): string[] => Object.keys({ ...a, ...b });
-const fieldOf = (object: object, key: string): unknown => (object as Record<string, unknown>)[key];
+type Fields = Record<string, unknown>;
+
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);
 

@@ -90,12 +90,14 @@ export function jsonOf(outcome: Outcome): object {
   const { results, commonCauses, maxPixels, accept, notes = [], unseenFiles } = outcome;
   return {
     changedFiles: changedFiles(results).map(({ cause, results }) => ({ file: cause, subjects: subjectsOf(results) })),
-    results: results.map(({ symptoms: _s, acceptable: _a, label: _l, seconds: _t, sight, changes, ...result }) => ({
-      ...result,
-      changes: changes && [...new Set(changes.map(({ file, part = file }) => part))],
-      changedFiles: changes && filesOf(changes),
-      view: sight?.name,
-    })),
+    results: results.map(
+      ({ symptoms: _s, acceptable: _a, label: _l, seconds: _t, pngs: _p, sight, changes, ...result }) => ({
+        ...result,
+        changes: changes && [...new Set(changes.map(({ file, part = file }) => part))],
+        changedFiles: changes && filesOf(changes),
+        view: sight?.name,
+      }),
+    ),
     unseenFiles,
     commonCauses: commonCauses.map(({ text }) => text),
     maxPixels,

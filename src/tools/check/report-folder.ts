@@ -1,11 +1,11 @@
-import { closeSync, existsSync, lstatSync, openSync, readdirSync, rmdirSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../../diagnostics/error.js';
 import { withFile } from '../../host/io.js';
 import { isFolder, isWithin } from '../../host/places.js';
 import { entryAt, namesIn, readPlainFile } from '../../host/read.js';
 import { isKept, type Saving, save } from '../../host/save.js';
-import { isInUse, makeFolder, removeFile, startOfRun, temporaryIn, writeWhole } from '../../host/write.js';
+import { isInUse, makeFolder, removeFile, startOfRun, temporaryIn } from '../../host/write.js';
 import { markOf } from '../../output/seal.js';
 
 const OUR_NAMES = /^index(-\d+)?\.html$|\.(actual|expected|diff)(-\d+)?\.png$/;
@@ -55,8 +55,7 @@ export class ReportFolder {
   }
 
   private isAnotherRuns(file: string): boolean {
-    const isReserved = entryAt(file)?.size === 0 && isInUse(this.path);
-    return isReserved || (!this.options.dryRun && isSealed(file));
+    return isInUse(this.path) || (!this.options.dryRun && isSealed(file));
   }
 
   /** Writes a file under a name that nothing has, with a number after its stem if need be. */
@@ -70,10 +69,9 @@ export class ReportFolder {
     if (!this.marker) {
       makeFolder(this.path);
       this.marker = temporaryIn(this.path);
-      reserve(this.marker);
+      create(this.marker, '');
     }
-    for (let number = 2; !reserve(file); number++) file = join(this.path, `${stem}-${number}.${extension}`);
-    writeWhole(file, contents);
+    for (let number = 2; !create(file, contents); number++) file = join(this.path, `${stem}-${number}.${extension}`);
     return file;
   }
 
@@ -89,11 +87,11 @@ function isSealed(file: string): boolean {
   return bytes !== undefined && markOf(bytes).state === 'sealed';
 }
 
-/** Makes an empty file, unless something has that name. Of two runs, only one can succeed. */
-function reserve(file: string): boolean {
+/** Makes a file, unless something has that name. Of two runs, only one can succeed. */
+function create(file: string, contents: Uint8Array | string): boolean {
   return withFile('write', file, () => {
     try {
-      closeSync(openSync(file, 'wx'));
+      writeFileSync(file, contents, { flag: 'wx' });
       return true;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;

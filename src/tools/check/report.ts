@@ -19,9 +19,8 @@ import { byImportance, groupByCause } from './groups.js';
 import { changesText, notable, type Outcome, toleranceOf, unseenChanges } from './outcome.js';
 import { type NoteBudget, type PixelNotes, pixelNotes } from './pixel-notes.js';
 import { clearedReportFolder, ReportFolder, refuseInside } from './report-folder.js';
+import type { Pngs, Role } from './result.js';
 import { type Cause, type CheckResult, type Evidence, fails, labelOf, type Status } from './result.js';
-
-export type Role = 'expected' | 'actual' | 'diff';
 
 export interface ReportGroup {
   cause: string;
@@ -177,7 +176,7 @@ const MOST_ENTRIES = 30;
 const MOST_ENTRIES_ALONE = 200;
 
 /** Notes on pixels are most of a page's work. The entries share these evenly, and pass on what they do not use. */
-const NOTE_BUDGETS: NoteBudget = { changed: 1_500_000, unchanged: 750_000 };
+const NOTE_BUDGETS: NoteBudget = { changed: 600_000, unchanged: 300_000 };
 
 interface BuilderOptions {
   labels: ComparisonReport['labels'];
@@ -213,6 +212,11 @@ export class ReportBuilder {
     for (const [at, result] of tracked('pictures for the report', [...wanted.entries()])) {
       if (this.pixelsRedrawn >= MOST_PIXELS_REDRAWN) break;
       this.skipped--;
+      if (result.pngs && this.embedded.size >= MOST_ENTRIES) {
+        this.leftOut++;
+        this.keep(result, result.pngs);
+        continue;
+      }
       // What cannot be drawn has no pictures, and its result already says why.
       const evidence = attempt(() => evidenceOf(result));
       if (!(evidence instanceof TaRasterError)) this.take(result, evidence, wanted.length - at);
@@ -268,7 +272,10 @@ export class ReportBuilder {
     this.pixelsRedrawn += area;
     const most = this.options.folder ? MOST_ENTRIES : MOST_ENTRIES_ALONE;
     const fits = this.embedded.size < most && area <= this.pixelsLeft;
-    this.keep(result, pictures, fits);
+    const { folder, drawn } = this.options;
+    // What the page only links to needs all its pictures as files.
+    const isWanted = (role: string): boolean => !fits || role === 'diff' || role === drawn || drawn === 'both';
+    if (folder && (result.status !== 'same' || !fits)) this.keep(result, pngsOf(pictures, isWanted));
     if (!fits) {
       this.leftOut++;
       return;
@@ -277,7 +284,7 @@ export class ReportBuilder {
     const share = 1 / Math.min(toCome, most - this.embedded.size);
     this.embedded.set(result, {
       ...pictures,
-      animation: evidence.animation,
+      animation: evidence.animate?.(),
       provenance: this.notesOn(evidence, share),
     });
   }
@@ -292,16 +299,12 @@ export class ReportBuilder {
     return notes?.provenance;
   }
 
-  /** What the page only links to needs all its pictures as files. */
-  private keep(result: CheckResult, { expected, actual, diff }: Pictures, isEmbedded: boolean): void {
-    const { folder, drawn } = this.options;
-    if (!folder || (result.status === 'same' && isEmbedded)) return;
+  private keep(result: CheckResult, pngs: Pngs): void {
+    const { folder } = this.options;
     const stem = fileStem(labelOf(result).replaceAll('/', '.').toLowerCase());
-    const all = { expected: expected?.picture, actual: actual?.picture, diff };
-    const files = Object.entries(all).flatMap(([role, picture]) => {
-      const isWanted = !isEmbedded || role === 'diff' || role === drawn || drawn === 'both';
-      return picture && isWanted ? [[role, basename(folder.addPicture(`${stem}.${role}`, sealedStill(picture)))]] : [];
-    });
+    const files = Object.entries(pngs).flatMap(([role, png]) =>
+      folder ? [[role, basename(folder.addPicture(`${stem}.${role}`, png))]] : [],
+    );
     this.files.set(result, Object.fromEntries(files));
   }
 
@@ -320,7 +323,24 @@ export class ReportBuilder {
   }
 }
 
-const areaOf = (picture: Picture | undefined): number => (picture ? picture.width * picture.height : 0);
+const areaOf = (picture: { width: number; height: number } | undefined): number =>
+  picture ? picture.width * picture.height : 0;
+
+function pngsOf({ expected, actual, diff }: Pictures, isWanted = (_role: string) => true): Pngs {
+  const all = Object.entries({ expected: expected?.picture, actual: actual?.picture, diff });
+  return Object.fromEntries(
+    all.flatMap(([role, picture]) => (picture && isWanted(role) ? [[role, sealedStill(picture)]] : [])),
+  );
+}
+
+const MOST_PIXELS_CARRIED = 256 * 256;
+
+/** For the thread that has just compared them. */
+export function smallPngsOf(evidence: Evidence): Pngs | undefined {
+  const { comparison, expected, actual } = evidence;
+  const area = areaOf(comparison?.alignment ?? actual ?? expected);
+  return area > 0 && area <= MOST_PIXELS_CARRIED ? pngsOf(picturesOf(evidence)) : undefined;
+}
 
 function picturesOf({ expected, actual, comparison }: Evidence): Pictures {
   if (comparison)

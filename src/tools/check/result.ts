@@ -94,9 +94,14 @@ export interface PictureResult {
   changes?: Change[];
   /** In a review: the view in which the change shows most, if that is not the look's own. */
   sight?: Sight;
+  /** Small pictures as a report keeps them, so that it need not draw them again. */
+  pngs?: Pngs;
   /** How long it took. Only JUnit shows this, so that all else is the same from run to run. */
   seconds?: number;
 }
+
+export type Role = 'expected' | 'actual' | 'diff';
+export type Pngs = Partial<Record<Role, Uint8Array>>;
 
 /** All that is known of one comparison. It is large, so it is made again for a report instead of being kept. */
 export interface Evidence extends Judgement {
@@ -105,7 +110,7 @@ export interface Evidence extends Judgement {
   /** The part of a map that the pictures show. */
   rect?: number[];
   /** For a change of movement: both sides in each frame. */
-  animation?: Picture[];
+  animate?(): Picture[] | undefined;
 }
 
 export function pictureResult(judgement: Judgement): PictureResult {

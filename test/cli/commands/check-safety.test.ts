@@ -153,17 +153,18 @@ test('no report, JUnit file or job summary holds an absolute path', async () => 
       painted({ 'mod/objects3d/bee.3do': plate(4, { texture: 'gone' }), 'mod/units/cow.fbi': unitFile('cow', 'cat') }),
     ),
   );
-  writeFiles(cwd, { 'mod/objects3d/cat.3do': 'cut', 'mod/objects3d/ant.3do': plate(5, { texture: 'typo' }) });
+  writeFiles(cwd, { 'mod/objects3d/cat.3do': 'cut', 'mod/objects3d/bee.3do': plate(5, { texture: 'typo' }) });
   for (const args of [
     ['--golden', join(cwd, 'golden')],
     ['--against', 'HEAD'],
   ]) {
     const out = tempFolder();
-    const outputs = ['--report', out, '--junit', join(out, 'junit.xml'), '--strict'];
-    await cli(['check', join(cwd, 'mod'), ...args, ...outputs], {
+    const outputs = ['--report', out, '--junit', join(out, 'junit.xml'), '--strict', '--allow-missing'];
+    const run = await cli(['check', join(cwd, 'mod'), ...args, ...outputs], {
       cwd: out,
       env: { GITHUB_STEP_SUMMARY: 'summary.md' },
     });
+    expect(run.status, run.stderr).toBe(1);
     const texts = ['index.html', 'junit.xml', 'summary.md'].map((file) => readFileSync(join(out, file), 'utf8'));
     expect(texts.map((text) => [text.includes('cat.3do'), text.includes(tmpdir())])).toEqual(
       Array(3).fill([true, false]),
