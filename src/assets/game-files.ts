@@ -1,6 +1,7 @@
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import type { Report } from '../diagnostics/finding.js';
 import { checkLimit, type Limit } from '../diagnostics/limits.js';
+import { sameBytes } from '../formats/bytes.js';
 import { lfsPointerError } from '../formats/lfs.js';
 import { type Folder, isFolder, type StoredFile } from './folder.js';
 import { gameFolderName, isBulkFolder, type Layer, type Mount } from './layers.js';
@@ -68,6 +69,11 @@ export class GameFile {
     const pointer = lfsPointerError(bytes, this.shown);
     if (pointer) throw pointer;
     return bytes;
+  }
+
+  /** As they are stored, even if `read` would refuse them. */
+  hasSameBytesAs(other: GameFile): boolean {
+    return attempt(() => this.size === other.size && sameBytes(this.stored.read(), other.stored.read())) === true;
   }
 }
 

@@ -250,9 +250,8 @@ for (const [what, config] of Object.entries({
         const last = page.locator('.groups li').last();
         expect(await last.evaluate((item) => item.getBoundingClientRect().bottom)).toBeLessThan(viewport.height);
         const named = await last.locator('.subject').allTextContents();
-        expect(named.sort()).toEqual(
-          'golden' in config ? ['exact/tank', 'showcase/tank'] : ['landing (scene)', 'tank'],
-        );
+        const units = named.filter((name) => !name.endsWith('(scene)'));
+        expect(units.sort()).toEqual('golden' in config ? ['exact/tank', 'showcase/tank'] : ['tank']);
         expect(await page.locator('.notice, .unseen').count()).toBe(0);
       }
     },

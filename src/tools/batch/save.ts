@@ -31,7 +31,7 @@ import { type Format, formatOf, formatOfFile } from '../../output/formats.js';
 import { bandedOutput, type Output, renderOutput } from '../../output/output.js';
 import { markOf, sealedText } from '../../output/seal.js';
 import type { Acceptance } from '../acceptance.js';
-import { recordText, withProduct } from '../check/inputs.js';
+import { inputsOf, recordText } from '../check/inputs.js';
 import { damageIn } from '../stand-ins.js';
 import type { DrawnButton } from './buttons.js';
 import { drawButtons } from './buttons.js';
@@ -111,7 +111,7 @@ function savePicture(subject: Subject, job: Job, options: FolderOptions, store: 
   }
   const file = join(folder, job.file);
   const { picture, drafts, fitScale, setting } = drawFiles(subject, job.look, job.format, job, file);
-  if (areGoldens) drafts[0].contents = withInputs(drafts[0].contents, recordText(withProduct(subject, [job.look])));
+  if (areGoldens) drafts[0].contents = withInputs(drafts[0].contents, recordText(inputsOf(subject, [job.look])));
   const [damage] = damageIn(store, picture.warnings, acceptance);
   const ownerOf = (existing: Uint8Array): Owner => {
     const mark = markOf(existing);

@@ -23,7 +23,8 @@ import { damageIn } from '../stand-ins.js';
 import { sideBySide } from './animation.js';
 import { explainedResult } from './causes.js';
 import { changedOwnFiles, haveSameFiles, hiddenChange, lossSince, newAmong } from './faults.js';
-import { type Change, changesSince, differingFields, haveSameBytes, recordOf, withProduct } from './inputs.js';
+import type { SubjectInputs } from './inputs.js';
+import { type Change, changesSince, differingInputs, hasEffects, haveSameBytes, inputsOf, recordOf } from './inputs.js';
 import { judgeLarge } from './large.js';
 import {
   type Evidence,
@@ -95,7 +96,7 @@ export class OldSide {
   /** Whether git has shown, with no need to load it, that a subject which reads these game paths was as it is. */
   isUntouched(job: ReviewJob, paths: (string | undefined)[]): boolean {
     const { onlyEdited } = this.options;
-    if (!onlyEdited || !hasModel((job.draw ?? job).kind) || job.looks.some(({ product }) => product)) return false;
+    if (!onlyEdited || !hasModel((job.draw ?? job).kind) || job.looks.some(bringsOthers)) return false;
     return !paths.some((path = '') => onlyEdited.some((name) => path.endsWith(`/${name}`)));
   }
 
@@ -105,6 +106,8 @@ export class OldSide {
     return store && this.has(job) ? attempt(() => loadDrawn(store, { ...job, path: job.oldPath })) : undefined;
   }
 }
+
+const bringsOthers = (look: FullLook): boolean => look.product !== undefined || hasEffects(look);
 
 const namesByStore = new WeakMap<AssetStore, Partial<Record<Kind, Set<string>>>>();
 
@@ -171,19 +174,16 @@ export const addition = ({ kind }: Job, { against }: ReviewOptions): string =>
   `This ${kind} has been added since ${against}.`;
 
 function compared(pair: Pair, job: ReviewJob, options: ReviewOptions): PictureResult[] {
-  const [before, now] = pair.map((subject) => withProduct(subject, job.looks));
-  const { asToday } = OldSide.of(options);
-  const [fields, ...ofProducts] = now.map((each, at) =>
-    before[at] ? differingFields(before[at], each, asToday) : ['kind'],
-  );
+  const [before, now] = pair.map((subject) => pair[0] !== pair[1] && inputsOf(subject, job.looks, true));
+  const fields = before && now ? differingInputs(before, now, OldSide.of(options).asToday) : [];
   const vetted = (result: PictureResult, warnings?: Warnings): PictureResult =>
     withFaults(result, warnings ?? pair.map(loadWarningsOf), pair, job, options);
-  if (fields.length === 0 && ofProducts.flat().length === 0) {
+  if (!before || !now || fields.length === 0) {
     const same = vetted(pictureResult({ status: 'same', message: 'Its inputs are the same.' }));
     return job.looks.map(() => same);
   }
 
-  const { sure, possible } = changesOf(before, now);
+  const { sure, possible } = changesOf(before, now, fields);
   const resultFor = (sight: Sight): PictureResult => {
     const { warnings, ...evidence } = examine(pair, sight, options.maxPixels);
     const result = explainedResult(evidence, pair[1]);
@@ -217,11 +217,16 @@ function compared(pair: Pair, job: ReviewJob, options: ReviewOptions): PictureRe
 
 const NOWHERE = 'Its inputs have changed, but that shows in no view.';
 
-function changesOf(before: Subject[], now: Subject[]): { sure: Change[]; possible: Change[] } {
-  const { files } = storeOf(before[0]);
+function changesOf(
+  before: SubjectInputs,
+  now: SubjectInputs,
+  fields: string[],
+): { sure: Change[]; possible: Change[] } {
+  const { files } = storeOf(before.subjects[0]);
   const { sure, possible } = changesSince(recordOf(before), now, (path) => !!files.find(path));
+  if (fields.includes('effectAssets')) sure.push(...possible.filter(({ file }) => file.startsWith('weapons/')));
   if (sure.length + possible.length > 0) return { sure, possible };
-  const edited = now[0].sources.filter((file) => !haveSameBytes(files.find(file.path), file));
+  const edited = now.subjects[0].sources.filter((file) => !haveSameBytes(files.find(file.path), file));
   return { sure, possible: edited.map(({ path }) => ({ file: path })) };
 }
 
@@ -231,7 +236,7 @@ function searched(pair: Pair, fields: string[], shows: boolean, maxPixels: numbe
   // A map or scene that shows the change as it stands has no better view.
   if (shows && isBattlefield(pair[1])) return undefined;
   // The keys that loading does not read bear only on the user's own looks, on a map, and on the choice of a wreck.
-  const mayShow = fields.some((field) => field !== 'definition');
+  const mayShow = fields.some((field) => field !== 'definition' && field !== 'others');
   const found = schemaThatDiffers(pair) ?? (mayShow ? findChange(pair, fields, maxPixels) : undefined);
   if (found || shows) return found;
   const wrecks = wrecksOf(pair);

@@ -29,7 +29,7 @@ import { damageIn } from '../stand-ins.js';
 import { explainedResult } from './causes.js';
 import { byImportance } from './groups.js';
 import type { Change } from './inputs.js';
-import { changesSince, readRecord, withProduct } from './inputs.js';
+import { changesSince, inputsOf, readRecord } from './inputs.js';
 import { judgeLarge, readLarge } from './large.js';
 import { smallPngsOf } from './report.js';
 import {
@@ -272,7 +272,7 @@ function changesSinceGolden(subject: Subject, job: Job, { golden, actual }: Task
   const record =
     golden && !actual && readRecord(readPngText(goldenBytes(join(golden.path, fileIn(golden, job)))).inputs);
   if (!record) return undefined;
-  const { sure, possible } = changesSince(record, withProduct(subject, [job.look]));
+  const { sure, possible } = changesSince(record, inputsOf(subject, [job.look]));
   return sure.length > 0 ? sure : possible;
 }
 

@@ -3,26 +3,80 @@
 import { platform } from '#platform';
 import type { GameFile } from '../../assets/game-files.js';
 import { storeOf } from '../../assets/store.js';
-import { isBattlefield, isModel, partsOf, type Subject } from '../../assets/subject.js';
+import { type EffectAssets, isBattlefield, isModel, partsOf, type Subject } from '../../assets/subject.js';
 import { attempt } from '../../diagnostics/error.js';
 import { unicodeEscape } from '../../diagnostics/words.js';
 import { sameBytes } from '../../formats/bytes.js';
 import { foldCase } from '../../formats/text.js';
+import type { Sequence } from '../../game/battlefield/drawing.js';
+import type { FullLook } from '../../look/look.js';
 import { Colors } from '../../model/colors.js';
 import type { Face } from '../../model/mesh.js';
+import type { Action } from '../../script/actions.js';
 import type { Rewrite } from '../published-paths.js';
 
+/** All that a subject's pictures are drawn from. */
+export interface SubjectInputs {
+  /** Itself, and then those that its looks bring in. */
+  subjects: Subject[];
+  effects: EffectAssets[];
+}
+
+export const hasEffects = ({ effects, view, action, minimap }: FullLook): boolean =>
+  effects ?? (view === 'showcase' || action === 'die' || !!minimap);
+
+/** With `searches`, also what a unit's shots and death are drawn from, but for models, which are subjects of their own. */
+export function inputsOf(subject: Subject, looks: readonly FullLook[], searches = false): SubjectInputs {
+  const store = storeOf(subject);
+  const names = new Set(looks.flatMap(({ product }) => product ?? []));
+  const products = [...names].map((name) => attempt(() => store.load(name, { kind: 'unit' })));
+  const effectsOf = (actions: (Action | undefined)[]): EffectAssets[] =>
+    isModel(subject) || isBattlefield(subject)
+      ? [...new Set(actions)].map((action) => store.effectsOf(subject, action))
+      : [];
+  // The showcase view chooses an action itself.
+  const asked = effectsOf(looks.filter(hasEffects).map(({ action = 'fire' }) => action));
+  const searched = effectsOf(searches && subject.kind === 'unit' ? ['fire', 'die'] : []).map(withoutModels);
+  return {
+    subjects: [
+      subject,
+      ...products.flatMap((each) => ('kind' in each ? each : [])),
+      ...asked.flatMap(({ parts }) => parts),
+    ],
+    effects: [...asked, ...searched],
+  };
+}
+
+function withoutModels(effects: EffectAssets): EffectAssets {
+  const weapons = [...effects.weapons].map(
+    ([name, weapon]) => [name, typeof weapon === 'string' ? '' : { ...weapon, model: undefined }] as const,
+  );
+  const sources = effects.sources.filter(({ path }) => /^(anims|weapons|palettes)\//.test(path));
+  return { ...effects, weapons: new Map(weapons), remains: new Map(), parts: [], sources };
+}
+
+/** The subject's own fields that differ, with `others` and `effectAssets` for the rest of its inputs. */
+export function differingInputs(before: SubjectInputs, now: SubjectInputs, asToday: Rewrite): string[] {
+  const [old, fresh] = [before, now].map(({ subjects: [subject, ...others], effects }) => ({
+    ...subject,
+    others,
+    effectAssets: effects,
+  }));
+  return differingFields(old, fresh, asToday);
+}
+
 /** The fields, at any depth, that say where something came from or what it is called. All others may be drawn. */
-const NOT_DRAWN = /^(files?|\w+File|sources|warnings|title|description|header|place)$/;
+const NOT_DRAWN = /^(files?|\w+File|sources|warnings|title|description|header|place|lacks)$/;
+
+/** The textures and sprites that were found alike. Many faces and subjects share each. */
+const compared = new WeakMap<object, object>();
 
 /**
  * The fields in which two revisions of a subject differ. The keys of a definition, its own or a part's, count as the
  * one field `definition`: most of them, such as a cost, are never drawn. `asToday` rewrites the old side's paths.
  */
-export function differingFields(before: Subject, now: Subject, asToday: Rewrite): string[] {
+export function differingFields(before: object, now: object, asToday: Rewrite): string[] {
   let keysDiffer = false;
-  // What has a file is shared, as a texture is by its faces.
-  const compared = new Map<object, object>();
 
   function fieldIsSame(key: string, a: unknown, b: unknown): boolean {
     if (a === b) return true;
@@ -42,10 +96,9 @@ export function differingFields(before: Subject, now: Subject, asToday: Rewrite)
     if (a instanceof Set) return b instanceof Set && isSame([...a], [...b]);
     if (a instanceof Colors) return b instanceof Colors && digestOfColors(a) === digestOfColors(b);
     if (compared.get(a) === b) return true;
-    if ('file' in a) compared.set(a, b);
-    if (haveSameFields(a as Fields, b as Fields)) return true;
-    compared.delete(a);
-    return false;
+    const isAlike = haveSameFields(a as Fields, b as Fields);
+    if (isAlike && 'frames' in a) compared.set(a, b);
+    return isAlike;
   }
 
   function haveSameFields(a: Fields, b: Fields): boolean {
@@ -68,7 +121,7 @@ export const facesOf = (subject: Subject): Face[] =>
   isModel(subject) ? subject.mesh.pieces.flatMap(({ faces }) => faces) : [];
 
 export const haveSameBytes = (a: GameFile | undefined, b: GameFile | undefined): boolean =>
-  a && b ? attempt(() => a.size === b.size && sameBytes(a.read(), b.read())) === true : a === b;
+  a && b ? a.hasSameBytesAs(b) : a === b;
 
 /**
  * A checksum of each input, by game path and then by the part of the file that is used. The part '' is the whole file,
@@ -76,7 +129,7 @@ export const haveSameBytes = (a: GameFile | undefined, b: GameFile | undefined):
  */
 export type InputRecord = Record<string, Record<string, string>>;
 
-export function recordOf(subjects: readonly Subject[]): InputRecord {
+export function recordOf({ subjects, effects }: SubjectInputs): InputRecord {
   const record: InputRecord = {};
   function add(path: string, part: string, digest: string): void {
     record[path] ??= {};
@@ -89,12 +142,27 @@ export function recordOf(subjects: readonly Subject[]): InputRecord {
       const digest = texture ? cached(texture, () => digestOf([texture.loops, texture.frames.map(imageOf)])) : '';
       if (textureName) add(pathOf(texture?.file), `texture ${foldCase(textureName)}`, digest);
     }
-    if (subject.kind === 'sprite') add(pathOf(subject.file), `sprite ${name}`, digestOf(spriteOf(subject)));
+    if (subject.kind === 'sprite')
+      add(
+        pathOf(subject.file),
+        `sprite ${name}`,
+        digestOfSequence(subject.sprite.body) + digestOfSequence(subject.sprite.shadow),
+      );
     if (definitionFile === undefined || isBattlefield(subject)) continue;
     add(pathOf(definitionFile), `${kind} ${name}`, digestOf([pathOf(subject.file), drawingKeysOf(subject)]));
     add(pathOf(definitionFile), `keys of ${kind} ${name}`, digestOf([...subject.definition].sort()));
   }
-  for (const file of subjects.flatMap(({ sources }) => sources)) record[file.path] ??= { '': digestOfFile(file) };
+  for (const { sprites, sources } of [
+    ...effects,
+    ...subjects.flatMap((each) => (isBattlefield(each) && each.effects) || []),
+  ]) {
+    for (const [name, sequence] of sprites) {
+      const file = sources.find(({ path }) => path === `anims/${name.replace(/\/[^/]*$/, '')}.gaf`);
+      if (file) add(file.path, `sprite ${name}`, digestOfSequence(sequence));
+    }
+  }
+  for (const file of [...subjects, ...effects].flatMap(({ sources }) => sources))
+    record[file.path] ??= { '': digestOfFile(file) };
   return record;
 }
 
@@ -104,12 +172,13 @@ const imageOf = ({ width, ticks, pixels }: { width: number; ticks: number; pixel
   pixels,
 ];
 
-const spriteOf = ({ sprite }: Extract<Subject, { kind: 'sprite' }>): unknown =>
-  [sprite.body, sprite.shadow].map((sequence) =>
-    sequence?.frames.map(({ ticks, parts }) =>
+function digestOfSequence(sequence: Sequence | undefined): string {
+  const framesOf = ({ frames }: Sequence): unknown =>
+    frames.map(({ ticks, parts }) =>
       parts.map((part) => [imageOf({ ...part, ticks }), part.originX, part.originY, part.coverage]),
-    ),
-  );
+    );
+  return sequence ? cached(sequence, () => digestOf(framesOf(sequence))) : '';
+}
 
 function drawingKeysOf(subject: Subject): unknown {
   if (!isModel(subject)) return [...subject.definition].filter(([key]) => /^(seqname|anim|shadtrans)/.test(key)).sort();
@@ -143,8 +212,8 @@ function digestOfFile(file: GameFile): string {
 }
 
 /** For a PNG's text, which is ASCII. */
-export const recordText = (subjects: readonly Subject[]): string =>
-  JSON.stringify(recordOf(subjects)).replace(/[^ -~]/g, unicodeEscape);
+export const recordText = (inputs: SubjectInputs): string =>
+  JSON.stringify(recordOf(inputs)).replace(/[^ -~]/g, unicodeEscape);
 
 export function readRecord(text: string | undefined): InputRecord | undefined {
   try {
@@ -154,6 +223,9 @@ export function readRecord(text: string | undefined): InputRecord | undefined {
     return undefined;
   }
 }
+
+/** Definitions of which a subject uses only a few keys, or one section. */
+const SHARED_TEXT = /^(units|weapons|features|gamedata)\//;
 
 export interface Change {
   /** A game path. */
@@ -168,11 +240,11 @@ export interface Change {
  */
 export function changesSince(
   record: InputRecord,
-  subjects: readonly Subject[],
+  inputs: SubjectInputs,
   hadFile: (path: string) => boolean = () => true,
 ): { sure: Change[]; possible: Change[] } {
-  const { files, textures } = storeOf(subjects[0]);
-  const [before, now] = [record, recordOf(subjects)].map(inputsIn);
+  const { files, textures } = storeOf(inputs.subjects[0]);
+  const [before, now] = [record, recordOf(inputs)].map(inputsIn);
   const changes = { sure: [] as Change[], possible: [] as Change[] };
   for (const [key, { file, part }] of new Map([...before, ...now])) {
     const [old, fresh] = [before.get(key), now.get(key)];
@@ -183,7 +255,7 @@ export function changesSince(
       const holders = textures.holders(part.slice('texture '.length));
       const isLost = old.file !== '' && !holders.some(({ path }) => path === old.file);
       changes.sure.push({ file: isLost || file === '' ? old.file : file, part });
-    } else if (part.startsWith('keys of ') || (part === '' && file.endsWith('.tdf'))) changes.possible.push({ file });
+    } else if (part.startsWith('keys of ') || (part === '' && SHARED_TEXT.test(file))) changes.possible.push({ file });
     else changes.sure.push({ file });
   }
   return changes;
@@ -196,11 +268,4 @@ function inputsIn(record: InputRecord): Map<string, Required<Change> & { digest:
       Object.entries(parts).map(([part, digest]) => [part || file, { file, part, digest }] as const),
     ),
   );
-}
-
-/** A subject, and the product that a look puts on its pad. */
-export function withProduct(subject: Subject, looks: readonly { product?: string }[]): Subject[] {
-  const names = new Set(looks.flatMap(({ product }) => product ?? []));
-  const products = [...names].map((name) => attempt(() => storeOf(subject).load(name, { kind: 'unit' })));
-  return [subject, ...products.flatMap((product) => ('kind' in product ? product : []))];
 }

@@ -6,7 +6,7 @@ import { isBattlefield, isModel, type ModelSubject, type Subject } from '../../a
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { FullLook } from '../../look/look.js';
 import type { Pose } from '../../model/pose.js';
-import { ACTIONS, SETTLED_TICK } from '../../script/actions.js';
+import { ACTIONS, type Action, SETTLED_TICK } from '../../script/actions.js';
 import { simulate } from '../../views/model/simulate.js';
 import { applicable, renderLook, requestFor } from '../../views/render.js';
 
@@ -43,7 +43,7 @@ export function findChange(pair: Pair, fields: readonly string[], maxPixels: num
 function* rounds(pair: Pair, fields: readonly string[]): Generator<Shot[]> {
   const [before, now] = pair;
   if (isModel(before) && isModel(now)) yield* modelRounds([before, now], fields);
-  else if (isBattlefield(now)) yield fields.includes('map') ? [STARTS, ...later(now)] : later(now);
+  else if (isBattlefield(now)) yield fields.includes('map') ? [STARTS, MINIMAP, ...later(now)] : later(now);
   else {
     yield [{ name: '', look: {} }];
     yield [{ name: 'with its shadow', look: { shadow: true } }];
@@ -52,6 +52,7 @@ function* rounds(pair: Pair, fields: readonly string[]): Generator<Shot[]> {
 }
 
 const STARTS: Shot = { name: 'with its start positions', look: { size: 512, starts: true } };
+const MINIMAP: Shot = { name: 'on the minimap', look: { minimap: true } };
 
 /** A whole map has too many pixels to animate, and what moves on it is reviewed as a subject of its own. */
 const later = ({ kind }: Subject): Shot[] =>
@@ -87,10 +88,10 @@ function* modelRounds(pair: Pair<ModelSubject>, fields: readonly string[]): Gene
 
   yield [standing, ...moves.flatMap((moments) => spread(moments, 6))].map(around(SIDES));
   for (const moments of moves) yield spread(moments, 48).map(around(MANY_SIDES / 2));
-  if (fields.every((field) => field === 'script' || field === 'definition')) {
-    yield moves.flatMap((moments) => spread(moments, 6).map(closeUp).map(around(SIDES)));
-    return;
-  }
+  yield moves.flatMap((moments) => spread(moments, 6).map(closeUp).map(around(SIDES)));
+  if (fields.includes('script') || fields.includes('effectAssets'))
+    for (const shot of withEffects(pair[1])) yield [shot];
+  if (fields.every((field) => ['script', 'definition', 'others', 'effectAssets'].includes(field))) return;
 
   yield [around(MANY_SIDES)(standing)];
   const poses = distinctMoments(pair[1], activities);
@@ -128,15 +129,31 @@ const DOING: Record<string, string> = {
   die: 'dying',
 };
 
-/** Each starts at its `tick`. The first is standing. */
-function activitiesOf({ script, traits }: ModelSubject): Shot[] {
-  if (!script) return [];
-  const walks = script.pieceNames.some((piece) => /leg|thigh|foot|knee|shin/i.test(piece));
-  const moving = traits.canFly ? 'flying' : walks ? 'walking' : 'moving';
+function nameOf(action: Action, { script, traits }: ModelSubject): string {
+  if (action !== 'move') return DOING[action] ?? action;
+  const walks = script?.pieceNames.some((piece) => /leg|thigh|foot|knee|shin/i.test(piece));
+  return traits.canFly ? 'flying' : walks ? 'walking' : 'moving';
+}
+
+function withEffects(subject: ModelSubject): Shot[] {
+  const look = { effects: true, tick: 0, frames: 75, step: 2 };
+  const actions = (['fire', 'die', 'move', 'build'] as const).map((action) => ({
+    name: `${nameOf(action, subject)}, with effects`,
+    look: { ...look, action },
+  }));
+  return [...actions, { name: 'with effects', look: { ...look, tick: SETTLED_TICK } }].map((shot) => ({
+    ...shot,
+    moves: true,
+  }));
+}
+
+/** Each starts at its `tick`. */
+function activitiesOf(subject: ModelSubject): Shot[] {
+  if (!subject.script) return [];
   return [
     { name: 'standing', look: { tick: SETTLED_TICK, frames: WATCHED_TICKS } },
     ...ACTIONS.map((action) => ({
-      name: action === 'move' ? moving : (DOING[action] ?? action),
+      name: nameOf(action, subject),
       look: { action, tick: 0, frames: WATCHED_TICKS },
     })),
     { name: 'newly made', look: { tick: 0, frames: SETTLED_TICK } },

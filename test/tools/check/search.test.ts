@@ -10,7 +10,7 @@ import { differingFields } from '../../../src/tools/check/inputs.js';
 import { parsed, pictureAt } from '../../support/checks.js';
 import { useCli } from '../../support/cli.js';
 import { projectPath, tempFolder, writeFiles } from '../../support/files.js';
-import { commit } from '../../support/repository.js';
+import { commit, repainted } from '../../support/repository.js';
 import { plate, smallMod, unitFile } from '../../support/small-mod.js';
 
 const cli = useCli();
@@ -136,6 +136,22 @@ test('a map is shown where it has changed', async () => {
   const { of } = parsed(await cli(['check', 'mod', 'cove', '--against', 'HEAD', '--json'], { cwd }));
   expect(of.cove).toMatchObject({ status: 'changed', view: 'around 112,176', changes: ['maps/cove.tnt'] });
   expect(pictureAt(cwd, 'ta-raster-report/cove (map).actual.png')).toMatchObject({ width: 96, height: 96 });
+});
+
+function changedSampleFile(path: string, edit: (bytes: Buffer) => Uint8Array | string) {
+  const cwd = tempFolder();
+  cpSync(projectPath('sample'), join(cwd, 'mod'), { recursive: true });
+  writeFiles(join(commit(cwd), 'mod'), { [path]: edit(readFileSync(join(cwd, 'mod', path))) });
+  return async (...args: string[]) =>
+    parsed(await cli(['check', 'mod', '--against', 'HEAD', '--json', '--dry-run', ...args], { cwd }));
+}
+
+test("the sprites of a unit's effects are among its inputs, and so is a look's product", async () => {
+  const { of } = await changedSampleFile('anims/fx.gaf', (gaf) => repainted(gaf))('tank');
+  expect(of.tank).toMatchObject({ changedFiles: ['anims/fx.gaf'] });
+  const review = changedSampleFile('objects3d/tank.3do', () => readFileSync(projectPath('sample/objects3d/scout.3do')));
+  const onPad = await review('factory', '--kind', 'unit', '--product', 'tank', '--action', 'build');
+  expect(onPad.of.factory).toMatchObject({ status: 'changed', changes: ['objects3d/tank.3do'] });
 });
 
 test('a field that a subject gains is compared, and where it came from is not', () => {
