@@ -29,6 +29,8 @@ interface Context extends Stage {
   thing(): Thing;
   /** For lightning. It starts anew in each picture. */
   chance: Chance;
+  /** The segments of lightning so far. Those outside the view take time too. */
+  work: { segments: number };
 }
 
 interface RenderType {
@@ -54,12 +56,13 @@ const RENDER_TYPES: readonly RenderType[] = [
 
 export function projectileDrawings(stage: Stage, projectiles: readonly Projectile[]): Drawing[] {
   const chance = new Chance(stage.seed);
+  const work = { segments: 0 };
   const drawings: Drawing[] = [];
   for (const projectile of projectiles) {
     const { weapon, head } = projectile;
     const type = RENDER_TYPES[weapon.renderType];
     if (!type || stage.sight?.sees(head) === false) continue;
-    const context = { ...stage, chance, thing: effectThing('projectile', weapon.name, head) };
+    const context = { ...stage, chance, work, thing: effectThing('projectile', weapon.name, head) };
     const body = type.draw(projectile, context);
     if (!body) break;
     if (type.castsShadow?.(weapon)) drawings.push(shadow(projectile, context));
@@ -117,6 +120,8 @@ const STRANDS = 2;
 function lightning({ weapon, head, tail }: Projectile, context: Context): Drawing[] {
   const way = difference(head, tail);
   const segments = Math.trunc(Math.floor(lengthOf(way)) / SEGMENT_PIXELS);
+  context.work.segments += STRANDS * whole(segments);
+  checkLimit('sceneLines', context.work.segments);
   const step = byAxis((axis) => Math.trunc((way[axis] * ONE) / segments));
   const lines: Drawing[] = [];
   for (let strand = 0; strand < STRANDS; strand++) {

@@ -70,6 +70,12 @@ const fog = fc.record(
 
 test('projectiles', () => expectAgreement({ ...FIELD, projectiles, seed: whole(0, 9999) }));
 
+test('endless lightning is refused, even where it misses the view', () => {
+  const bolt = { weapon: 'bolt', x: -65_000, z: -900, tail: [65_000, 0, -900] };
+  const scene = assets.loadScene({ ground: {}, rect: [0, 0, 8, 8], projectiles: Array(2000).fill(bolt) });
+  expect(() => render(scene)).toThrow(expect.objectContaining({ code: 'limit' }));
+});
+
 test('explosions', () =>
   expectAgreement({
     ...FIELD,
