@@ -15,10 +15,10 @@ const UNUSED_FEATURES = [
 // Each profile has a window, which is drawn in software though no one sees it.
 const CHEAP = ['--disable-gpu', '--disable-software-rasterizer', '--kiosk', '--animation-duration-scale=0'];
 const FEWER_PROCESSES = ['--in-process-gpu', '--enable-features=NetworkServiceInProcess2'];
-const ARGS = [...QUIET, ...CHEAP, ...FEWER_PROCESSES, `--disable-features=${UNUSED_FEATURES.join(',')}`];
+export const ARGS = [...QUIET, ...CHEAP, ...FEWER_PROCESSES, `--disable-features=${UNUSED_FEATURES.join(',')}`];
 const NO_BROWSER = `no browser: none of ${PROGRAMS.join(', ')} is on PATH, and TA_RASTER_BROWSER is not set`;
 
-function onPath(program: string) {
+export function onPath(program: string) {
   const file = process.platform === 'win32' ? `${program}.exe` : program;
   return (process.env.PATH ?? '')
     .split(delimiter)
@@ -27,7 +27,7 @@ function onPath(program: string) {
 }
 
 /** A browser that is named but missing fails the tests, rather than skip them. */
-function findBrowser() {
+export function findBrowser() {
   const named = process.env.TA_RASTER_BROWSER;
   return named ? (onPath(named) ?? named) : PROGRAMS.map(onPath).find(Boolean);
 }

@@ -245,8 +245,9 @@ browserTest('Back closes a subject, and closing it leaves no step behind', async
   await page.getByRole('dialog', { name: 'u1' }).waitFor();
   await page.getByRole('button', { name: 'Close' }).click();
   await eventually(() => page.url()).toBe(url);
-  await page.goBack();
-  expect(page.url()).toBe('about:blank');
+  await eventually(dialogs).toBe(0);
+  await page.evaluate(() => history.back());
+  await eventually(() => page.url()).toBe('about:blank');
 });
 
 browserTest('takes an address in any letter case, and says when its subject is unknown', async (open) => {
@@ -278,4 +279,95 @@ browserTest('puts the best match first, opens it on Enter, and then restores the
   await eventually(() => page.url()).toMatch(/#search=commander$/);
   await page.getByRole('searchbox').fill('');
   await eventually(() => namesOn(page)).toEqual(['a', 'b', 'c', 'd']);
+});
+
+browserTest('a search from far down the page brings its best match into sight', async (open) => {
+  const rows = Array.from({ length: 600 }, (_, at) => ({ title: at === 400 ? 'Tank' : `Light tank ${at}` }));
+  const { page } = await open(await madeGallery(rows));
+  await page.locator('.card').last().scrollIntoViewIfNeeded();
+  await page.keyboard.press('/');
+  await page.keyboard.type('tank');
+  await eventually(async () => (await namesOn(page))[0]).toBe('u400');
+  const [toolbar, best] = await Promise.all(
+    ['.toolbar', '.card'].map((part) => page.locator(part).first().boundingBox()),
+  );
+  expect(best.y).toBeGreaterThanOrEqual(toolbar.y + toolbar.height);
+  expect(best.y).toBeLessThan(300);
+});
+
+browserTest('the search finds rules, units that were not drawn, and unit files that were not read', async (open) => {
+  const folder = await sampleGallery({
+    'units/mangled.fbi': 'nothing here',
+    'units/ghost.fbi': '[UNITINFO]{UnitName=ghost;ObjectName=none;}',
+    'scripts/boat.cob': 'damaged',
+    'extra.ufo': 'no archive',
+  });
+  const { page } = await open(pageIn(folder));
+  const notices = () => page.locator('#cards > .notice li:visible').allInnerTexts();
+  await page.getByRole('searchbox').fill('damaged-script');
+  await eventually(() => namesOn(page)).toEqual(['boat']);
+  expect(await notices()).toEqual([]);
+  await page.getByRole('searchbox').fill('mangled');
+  await eventually(notices).toEqual([expect.stringContaining('mangled.fbi')]);
+  expect(await page.locator('#no-match').innerText()).toBe('');
+  await page.getByRole('searchbox').fill('broken');
+  await eventually(() => namesOn(page)).toEqual(['ghost']);
+  expect(await notices()).toContainEqual(expect.stringContaining('mangled.fbi'));
+});
+
+browserTest('a double click leaves a unit open, wherever its card is', async (open) => {
+  const { page } = await open(await madeGallery(Array.from({ length: 24 }, () => ({}))));
+  for (const at of [0, 3, 17]) {
+    await page
+      .locator('.stage')
+      .nth(at)
+      .dblclick({ position: { x: 6, y: 60 }, delay: 50 });
+    await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 100)));
+    expect(await page.locator('dialog[open] h2').allTextContents()).toEqual([`u${at}`]);
+    await page.mouse.click(4, 4);
+    await eventually(() => page.getByRole('dialog').count()).toBe(0);
+  }
+});
+
+browserTest('leaves out a speed that is next to nothing, and writes no figure with an exponent', async (open) => {
+  const fields = 'MaxVelocity=0.00000000000000001;BuildTime=1e-17;MaxDamage=10000000000000000000000;';
+  const { page } = await open(
+    `${pageIn(await sampleGallery({ 'units/slow.fbi': unit('slow', fields) }))}#subject=slow`,
+  );
+  await eventually(() => page.locator('.stats :is(dt, dd)').allTextContents()).toEqual([
+    ...['Build time', '0', 'Health', '10,000,000,000,000,000,000,000'],
+  ]);
+});
+
+browserTest('walks the tech tree by links with pictures, and Back retraces the walk', async (open) => {
+  const url = await madeGallery([
+    { name: 'com', title: 'Commander', builds: ['lab', 'absent'] },
+    { name: 'lab', title: 'Lab', builtBy: ['com'], builds: ['lab2'], wrecks: ['lab_dead'] },
+    { name: 'lab2', title: 'Better lab', builtBy: ['lab'], upgrades: 'lab' },
+    { name: 'lab_dead', title: 'Rubble', kind: 'feature' },
+  ]);
+  const { page } = await open(`${url}#subject=com`);
+  const group = (name: string) => page.getByRole('navigation', { name, exact: true });
+  const isAt = (name: string) => page.getByRole('dialog', { name, exact: true }).waitFor();
+  expect(await group('Builds').locator('li').allTextContents()).toEqual(['Lab', 'absent']);
+  await eventually(() =>
+    group('Builds')
+      .locator('a img')
+      .evaluate((image) => image.naturalWidth),
+  ).toBe(40);
+  const walk = { Builds: 'Lab', 'Upgrades to': 'Better lab', 'Upgrade of': 'Lab', Wrecks: 'Rubble', 'Wreck of': 'Lab' };
+  for (const [link, title] of Object.entries({ ...walk, 'Built by': 'Commander' })) {
+    await group(link).getByRole('link').click();
+    await isAt(title);
+  }
+  await page.goBack();
+  await isAt('Lab');
+  await page.getByRole('button', { name: 'Close' }).click();
+  await eventually(() => page.url()).toBe(url);
+});
+
+browserTest("links the sample's factory to what it builds", async (open) => {
+  const { page } = await open(`${pageIn(await sampleGallery())}#subject=factory`);
+  await page.getByRole('navigation', { name: 'Builds' }).getByRole('link', { name: 'Mastiff' }).click();
+  await page.getByRole('navigation', { name: 'Built by' }).getByRole('link', { name: 'Foundry' }).waitFor();
 });

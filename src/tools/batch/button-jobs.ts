@@ -8,7 +8,8 @@ import type { Finding } from '../../diagnostics/finding.js';
 import { type Failure, failureOf, type Job, type JobResult } from '../../host/jobs.js';
 import { inAnyCase } from '../../host/read.js';
 import type { FileChange } from '../../host/save.js';
-import { fileNameOf, isOwnFile, isUnitButton, type PlacedButton, saveButtons } from './buttons.js';
+import { fileNameOf, isOwnFile, isUnitButton } from './button-art.js';
+import { type PlacedButton, saveButtons } from './buttons.js';
 import type { FolderOptions, Saved } from './save.js';
 
 /** Gives each such job its places, or else the reason why it has none. */

@@ -1,66 +1,23 @@
 // Saves units' buttons into the files from which the game takes them. Many units may share a file, and one unit may be in several.
 
-import { posix } from 'node:path';
-import type { ButtonPlace } from '../../assets/button-places.js';
 import type { GameFile } from '../../assets/game-files.js';
-import { groupBy, stemOf } from '../../assets/names.js';
-import type { SubjectName } from '../../assets/select.js';
+import { groupBy } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Subject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf } from '../../diagnostics/finding.js';
 import { isSigned } from '../../formats/button.js';
 import { sameBytes } from '../../formats/bytes.js';
-import { joinEntries, type StoredEntry, storedEntries } from '../../formats/gaf-entries.js';
+import { type StoredEntry, storedEntries } from '../../formats/gaf-entries.js';
 import { foldCase } from '../../formats/text.js';
-import { fileStem } from '../../host/file-names.js';
 import { placeKey } from '../../host/places.js';
 import { readIfPresent } from '../../host/read.js';
 import { type FileChange, type Owner, ownerBySeal, type SaveOptions, save } from '../../host/save.js';
-import type { FullLook } from '../../look/look.js';
-import { type Format, formatOf } from '../../output/formats.js';
-import { type Output, renderOutput } from '../../output/output.js';
-import { markOf, sealedAtEnd } from '../../output/seal.js';
-
-/** A unit's button for one place, as a GAF with that one entry. */
-export interface DrawnButton {
-  unit: string;
-  path: string;
-  gaf: Uint8Array;
-  /** If it is drawn from a damaged file, it replaces no art. */
-  isDamaged?: boolean;
-}
+import { markOf } from '../../output/seal.js';
+import type { DrawnButton } from './button-art.js';
+import { COPY, isOwnFile, named, put, sealedButtons } from './button-art.js';
 
 /** A button and the file on disk that it goes into. */
 export type PlacedButton = DrawnButton & { file: string };
-
-export const isUnitButton = ({ kind }: SubjectName, format: Format): boolean => kind === 'unit' && format === 'gaf';
-
-export const isOwnFile = (unit: string, path: string): boolean => path === `anims/${unit}${formatOf('gaf').ending}`;
-
-/** Each size is drawn once. The output is that of the first place. */
-export function drawButtons(
-  subject: Subject,
-  look: FullLook,
-  owner: SubjectName,
-  places: readonly ButtonPlace[],
-): Output & { buttons: DrawnButton[] } {
-  const drawn = [...groupBy(places, ({ size = '' }) => size)].map(([size, alike]) => {
-    const output = renderOutput(subject, size ? { ...look, size } : look, 'gaf', owner);
-    const gaf = output.encode();
-    return { output, buttons: alike.map(({ path }) => ({ unit: owner.name, path, gaf })) };
-  });
-  return { ...drawn[0].output, buttons: drawn.flatMap(({ buttons }) => buttons) };
-}
-
-/** A shared file keeps the spelling of the layer's, so that it can be copied over that. */
-export function fileNameOf({ files }: AssetStore, { unit, path }: Pick<DrawnButton, 'unit' | 'path'>): string {
-  if (isOwnFile(unit, path)) return fileStem(unit) + formatOf('gaf').ending;
-  const spelt = posix.basename(files.find(path)?.spelling ?? path);
-  return /^[\w-]+\.gaf$/i.test(spelt) && fileStem(spelt.toLowerCase()) === spelt.toLowerCase()
-    ? spelt
-    : `${fileStem(stemOf(path))}.gaf`;
-}
 
 export interface SavedButtons {
   /** One for each file. */
@@ -82,13 +39,6 @@ export function saveButtons(
   }
   return saved;
 }
-
-/** What the seal says of a file that holds more than one unit's button. A copy's other entries are all from a layer's file. */
-const SHARED = 'buttons';
-const COPY = 'buttons/copy';
-
-const named = (entries: readonly StoredEntry[], name: string): StoredEntry | undefined =>
-  entries.find((entry) => foldCase(entry.name) === foldCase(name));
 
 /** One file of the output folder, and the layers' file at the same game path. */
 class ButtonFile {
@@ -139,7 +89,7 @@ class ButtonFile {
 
     const [{ unit, path }] = accepted;
     const isOwn = entries.length === 1 && isOwnFile(unit, path);
-    const contents = sealedAtEnd(joinEntries(entries), isOwn ? `unit/${unit}` : copied ? COPY : SHARED);
+    const contents = sealedButtons(entries, accepted[0], copied !== undefined);
     const showsSame = (): boolean => changed.length === 0 && (!copied || isOwn);
     const [change] = save(
       [{ file, contents, root: options.root, showsSame, ownerOf: (bytes) => this.ownerOf(bytes, changed) }],
@@ -173,13 +123,6 @@ class ButtonFile {
     const mark = this.existing && markOf(this.existing);
     return mark?.state === 'sealed' && mark.subject === subject;
   }
-}
-
-/** In the place and the spelling of the entry that the game would find, or else at the end. */
-function put(entries: StoredEntry[], entry: StoredEntry): void {
-  const old = named(entries, entry.name);
-  if (old) entries[entries.indexOf(old)] = { ...entry, name: old.name };
-  else entries.push(entry);
 }
 
 function entriesOrNone(file: GameFile): StoredEntry[] {

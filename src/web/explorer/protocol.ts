@@ -109,7 +109,12 @@ export interface SourceLint {
 
 /** The answer of `/files.json`: what `batch` would write for one subject. */
 export interface Files {
-  files: { name: string; base64: string }[];
+  files: {
+    name: string;
+    base64: string;
+    /** A unit's button is one entry of a file that others may share. `into` is the layers' own file, in base64. */
+    button?: { unit: string; path: string; into?: string; isOfGame?: boolean };
+  }[];
   /** What is wrong with an input, if that keeps them from being a result. */
   damage?: string;
 }

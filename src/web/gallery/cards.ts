@@ -1,7 +1,10 @@
 import type { Finding } from '../../diagnostics/finding.js';
-import { searchable } from '../widgets/search.js';
+import { matcher, searchable } from '../widgets/search.js';
 import { crispScale, type Zoom } from '../widgets/viewer.js';
 import type { Stat } from './stats.js';
+
+/** The names of a unit's relatives. */
+export type Links = Partial<Record<'builtBy' | 'builds' | 'upgrades' | 'wrecks', string[]>>;
 
 export interface Card {
   element: HTMLElement;
@@ -19,11 +22,16 @@ export interface Card {
   file?: string;
   error?: string;
   warnings: Finding[];
-  /** All that a search looks through, which is what the card shows. */
+  /** Only a subject's first card has any. */
+  links: Links;
+  /** All that a search looks through, which is what the card shows, and the rules of its findings. */
   text: string;
   /** Rises with the order of the elements in the page. */
   place: number;
 }
+
+/** The words by which people look for a subject that has no picture. */
+const BROKEN = 'not drawn, broken, failed, error';
 
 const textIn = (element: Element, selector: string): string => element.querySelector(selector)?.textContent ?? '';
 
@@ -32,18 +40,26 @@ export function readCards(): Card[] {
 }
 
 function readCard(element: HTMLElement, place: number): Card {
-  const { kind = '', look = '' } = element.dataset;
+  const { kind = '', look = '', links = '{}' } = element.dataset;
   const [name, title, description, side] = ['code', 'h3', '.description', '.side'].map((part) => textIn(element, part));
   const image = element.querySelector('img');
   const error = image ? undefined : textIn(element, '.failed span');
   const warnings = Array.from(element.querySelectorAll('.findings li'), readFinding);
-  const words = [name, title, description, side, error];
+  const words = [
+    name,
+    title,
+    description,
+    side,
+    error !== undefined && `${BROKEN} ${error}`,
+    ...warnings.map(({ rule }) => rule),
+  ];
   return {
     ...{ element, subject: `${kind}/${name}`, name, kind, look, title, description, error, warnings, place },
     side: side.toUpperCase(),
+    links: JSON.parse(links),
     picture: image ? readPicture(image) : undefined,
     file: element.querySelector('a')?.getAttribute('href') ?? undefined,
-    text: searchable(words.join('\n')),
+    text: searchable(words.filter(Boolean).join('\n')),
   };
 }
 
@@ -59,6 +75,37 @@ function readFinding(item: Element): Finding {
     rule: textIn(item, 'code') as Finding['rule'],
     message: textIn(item, 'span'),
   };
+}
+
+/** A finding above the cards. It is all that shows of a unit whose file could not be read. */
+export interface Notice {
+  element: HTMLElement;
+  text: string;
+}
+
+export function readNotices(): Notice[] {
+  return Array.from(document.querySelectorAll<HTMLElement>('#cards > .notice li'), (element) => {
+    const { rule, message } = readFinding(element);
+    return { element, text: searchable(`${rule} ${message} ${/^(unreadable|damaged)-/.test(rule) ? BROKEN : ''}`) };
+  });
+}
+
+/** Keeps the notices that match a search, and unfolds them. Gives how many those are. */
+export function searchNotices(notices: Notice[], query: string): number {
+  const matches = matcher(query);
+  for (const { element, text } of notices) element.hidden = !matches(text);
+  const isSearch = query.trim() !== '';
+  for (const box of document.querySelectorAll<HTMLElement>('#cards > .notice')) {
+    box.hidden = !box.querySelector('li:not([hidden])');
+    if (box instanceof HTMLDetailsElement && isSearch && !box.hidden) box.open = true;
+  }
+  return isSearch ? notices.filter(({ element }) => !element.hidden).length : 0;
+}
+
+/** The best match comes first, which a page that was scrolled down would leave out of sight. */
+export function scrollToTop(grid: HTMLElement, toolbar: HTMLElement): void {
+  const hidden = Math.max(0, toolbar.getBoundingClientRect().bottom) - grid.getBoundingClientRect().top;
+  if (hidden > 0) scrollBy(0, -hidden);
 }
 
 export function readStats({ element }: Card): Stat[] {

@@ -5,6 +5,7 @@ import { encodePng } from '../../formats/png.js';
 import type { GalleryResult } from '../../tools/batch/gallery.js';
 import { Masthead, pageHtml, pngUrl } from '../html.js';
 import { FindingList } from '../widgets/controls.js';
+import type { Links } from './cards.js';
 import { type Stat, statsOf, type WeaponFinder } from './stats.js';
 
 /** What the page tells of the source, beyond its pictures. */
@@ -13,7 +14,7 @@ interface SourceFacts {
   findWeapon?: WeaponFinder;
 }
 
-type CardData = GalleryResult & { stats: Stat[] };
+type CardData = GalleryResult & { stats: Stat[]; links: Links | undefined };
 
 /** More of the source's warnings than this start folded, so that the pictures stay in view. */
 const MOST_UNFOLDED = 4;
@@ -30,7 +31,8 @@ export function galleryHtml(results: GalleryResult[], title: string, source: Sou
     // A subject's first card speaks for its other looks.
     const isFirst = at === 0 || shown[at - 1].name !== name || shown[at - 1].kind !== kind;
     const stats = isFirst ? statsOf(kind, definition, findWeapon) : [];
-    return { ...result, stats, warnings: result.warnings.filter(({ message }) => !said.has(message)) };
+    const links = isFirst ? linksOf(result) : undefined;
+    return { ...result, stats, links, warnings: result.warnings.filter(({ message }) => !said.has(message)) };
   });
   const looks = [...new Set(cards.map(({ look }) => look))];
   return pageHtml(
@@ -59,6 +61,12 @@ export function galleryHtml(results: GalleryResult[], title: string, source: Sou
       <footer class="footer">Drawn by ta-raster</footer>
     </>,
   );
+}
+
+function linksOf({ builds = [], builtBy = [], upgrades, wrecks = [] }: GalleryResult): Links | undefined {
+  const links = { builtBy, builds, upgrades: upgrades ? [upgrades] : [], wrecks };
+  const given = Object.entries(links).filter(([, names]) => names.length > 0);
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
 const subjectCount = (results: GalleryResult[]): number => new Set(results.map(({ kind, name }) => kind + name)).size;
@@ -163,7 +171,13 @@ function largestOrdinary(sides: number[]): number {
 function Card({ card, stage }: { card: CardData; stage: Stage }): JSX.Element {
   const { name, kind, look, title, description, side, warnings, status, stats, width = 1, height = 1 } = card;
   return (
-    <li class="card" data-kind={kind} data-look={look ?? ''} style={`--w:${width};--h:${height}`}>
+    <li
+      class="card"
+      data-kind={kind}
+      data-look={look ?? ''}
+      data-links={card.links && JSON.stringify(card.links)}
+      style={`--w:${width};--h:${height}`}
+    >
       {status === 'error' ? (
         <button type="button" class="stage failed">
           <b>Not drawn</b> <span>{card.message}</span>

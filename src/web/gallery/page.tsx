@@ -6,7 +6,20 @@ import { FindingList, IconButton, type Option, Select, Toggle } from '../widgets
 import { NoMatch, SearchBox, search, showOnly } from '../widgets/search.js';
 import { mount, startPage } from '../widgets/start.js';
 import { PlacedImage, Viewer, type Zoom, ZoomChoice } from '../widgets/viewer.js';
-import { arrange, type Card, clickedCard, focusCard, readCards, readStats, walkGrid, zoomGrid } from './cards.js';
+import {
+  arrange,
+  type Card,
+  clickedCard,
+  focusCard,
+  readCards,
+  readNotices,
+  readStats,
+  scrollToTop,
+  searchNotices,
+  walkGrid,
+  zoomGrid,
+} from './cards.js';
+import { Relations } from './relations.js';
 import { FACETS, type Facet, useView, type View } from './view.js';
 
 const NO_FILTERS: Partial<View> = { search: '', side: '', kind: '', look: '', warnings: '' };
@@ -28,18 +41,23 @@ const ZOOMS = [1, 2, 3, 4];
 
 /** The toolbar and the larger view. The cards in `grid` came with the page, and are only hidden, shown and sorted. */
 function Gallery({ cards, grid, toolbar }: { cards: Card[]; grid: HTMLElement; toolbar: HTMLElement }): JSX.Element {
-  const { view, change, open, close } = useView(cards);
+  const { view, change, open, follow, close } = useView(cards);
+  const notices = useMemo(readNotices, []);
   const shown = useMemo(() => cardsIn(view, cards), [view.search, view.side, view.kind, view.look, view.warnings]);
   const zoom = ZOOMS.find((step) => String(step) === view.zoom) ?? 'fit';
   const opened = cards.filter(({ subject }) => subject === view.subject);
   const lastOpened = useRef('');
+  const lastShown = useRef<Card[]>(null);
   const lastClicked = useRef<Card>(null);
 
   useLayoutEffect(() => zoomGrid(grid, zoom), [zoom]);
   useLayoutEffect(() => {
     showOnly(cards, shown);
     arrange(shown);
-    mount('no-match', shown.length === 0 && <NoMatch onClear={() => change(NO_FILTERS)} />);
+    const noticed = searchNotices(notices, view.search);
+    if (lastShown.current) scrollToTop(grid, toolbar);
+    lastShown.current = shown;
+    mount('no-match', shown.length + noticed === 0 && <NoMatch onClear={() => change(NO_FILTERS)} />);
   }, [shown]);
   useLayoutEffect(() => {
     const isUnknown = view.subject !== '' && opened.length === 0;
@@ -93,7 +111,9 @@ function Gallery({ cards, grid, toolbar }: { cards: Card[]; grid: HTMLElement; t
         {shown.length < cards.length && `${grouped(shown.length)} of ${counted(cards.length, 'picture')}`}
       </output>
       <ZoomChoice steps={ZOOMS} value={zoom} onChange={(to) => change({ zoom: to === 'fit' ? '' : String(to) })} />
-      {opened.length > 0 && <SubjectDialog cards={opened} onStep={step} onClose={close} />}
+      {opened.length > 0 && (
+        <SubjectDialog cards={opened} all={cards} onStep={step} onFollow={follow} onClose={close} />
+      )}
     </>
   );
 }
@@ -125,18 +145,37 @@ function Filter({ facet, cards, value, onChange }: FilterProps): JSX.Element | n
 interface SubjectDialogProps {
   /** One for each look. */
   cards: Card[];
+  all: Card[];
   onStep(by: number): void;
+  onFollow(subject: string): void;
   onClose(): void;
 }
 
 /** The larger view of one subject. */
-function SubjectDialog({ cards, onStep, onClose }: SubjectDialogProps): JSX.Element {
+function SubjectDialog({ cards, all, onStep, onFollow, onClose }: SubjectDialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const [zoom, setZoom] = useState<Zoom>('fit');
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const { name, kind, title, description, side } = cards.find(({ picture }) => picture) ?? cards[0];
   const stats = cards.map(readStats).find((own) => own.length > 0) ?? [];
   const warnings = new Map(cards.flatMap((card) => card.warnings).map((warning) => [warning.message, warning]));
+
+  // The second click of a double click on a card lands on the dialog, or beside it.
+  const wasClicked = useRef(false);
+  function ignoreEcho(event: MouseEvent): void {
+    if (event.detail < 2 || wasClicked.current) wasClicked.current = true;
+    else {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }
+
+  function followLink(subject: string): void {
+    onFollow(subject);
+    // The link that has the focus goes.
+    dialog.current?.focus();
+    dialog.current?.scrollTo(0, 0);
+  }
 
   // The arrow keys keep their own meaning in the zoom control and in a picture that can scroll.
   function stepByKey({ key, target, altKey }: KeyboardEvent): void {
@@ -148,10 +187,12 @@ function SubjectDialog({ cards, onStep, onClose }: SubjectDialogProps): JSX.Elem
     <dialog
       ref={dialog}
       class="subject"
+      tabIndex={-1}
       aria-label={title}
       onClose={onClose}
       onKeyDown={stepByKey}
-      onPointerDown={({ target }) => target === dialog.current && dialog.current?.close()}
+      onMouseDown={({ target, detail }) => target === dialog.current && detail < 2 && dialog.current?.close()}
+      onClickCapture={ignoreEcho}
     >
       <div class="subject-body">
         <header>
@@ -181,6 +222,7 @@ function SubjectDialog({ cards, onStep, onClose }: SubjectDialogProps): JSX.Elem
             <LookFigure key={card.look} card={card} zoom={zoom} />
           ))}
         </div>
+        <Relations card={cards[0]} all={all} onFollow={followLink} />
         {warnings.size > 0 && <FindingList findings={[...warnings.values()]} />}
       </div>
     </dialog>

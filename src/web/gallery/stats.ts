@@ -1,7 +1,6 @@
 // What a subject's page says of its cost, strength and weapons.
 
 import type { Kind } from '../../assets/kinds.js';
-import { grouped } from '../../diagnostics/words.js';
 import { findSection, type TdfSection } from '../../formats/tdf.js';
 
 export type Stat = [label: string, value: string];
@@ -36,7 +35,7 @@ const FIGURES: Partial<Record<Kind, Keys>> = {
 /** Only what the definition sets. A structure often has a speed of 0, which says nothing. */
 export function statsOf(kind: Kind, definition: Keys, findWeapon: WeaponFinder): Stat[] {
   const figures = Object.entries(FIGURES[kind] ?? {})
-    .filter(([key]) => definition[key] && (key !== 'maxvelocity' || Number(definition[key]) !== 0))
+    .filter(([key]) => definition[key] && (key !== 'maxvelocity' || figure(definition[key]) !== '0'))
     .map(([key, label]): Stat => [label, figure(definition[key])]);
   const weapons = Object.keys(definition)
     .filter((key) => kind === 'unit' && /^weapon\d+$/.test(key) && definition[key] !== '')
@@ -58,10 +57,13 @@ function weaponText(name: string, findWeapon: WeaponFinder): string {
   return (title ? `${title} (${name})` : name) + (facts.length > 0 ? `: ${facts.join(', ')}` : '');
 }
 
+/** The game holds a speed in steps of 1/65,536, so more would show what it never sees. */
+const DECIMALS = 4;
+
 /** A number is tidied, as in 1,200 and 0.5. Anything else stays as it was written. */
 function figure(written: string): string {
   // A value that lacks its ";" runs on into the next field, and the game reads the number at its start.
   const text = /^[\d.]+(?=\s[^=]*=)/.exec(written)?.[0] ?? written;
-  if (!/^\d*\.?\d+$/.test(text)) return text;
-  return Number.isSafeInteger(Number(text)) ? grouped(Number(text)) : String(Number(text));
+  if (!/^(\d+\.?|\d*\.\d+)(e-\d+)?$/i.test(text)) return text;
+  return Number(text).toLocaleString('en', { maximumFractionDigits: DECIMALS });
 }

@@ -11,8 +11,8 @@ export type View = Record<(typeof FIELDS)[number], string>;
 export const FACETS = ['side', 'kind', 'look'] as const;
 export type Facet = (typeof FACETS)[number];
 
-/** The state of a history entry that was added for an open subject. */
-const OPENED = 'opened';
+/** The state of a history entry is how many were added for subjects since the grid was last shown. */
+const stepsFromGrid = (): number => Number(history.state) || 0;
 
 /** An address may spell a name in any letter case, and may leave out a subject's kind. */
 function readView(cards: Card[]): View {
@@ -34,7 +34,7 @@ function writeView(view: View, opens: boolean): void {
   const address = new URL(location.href);
   address.hash = fields.replaceAll('%2F', '/');
   try {
-    if (opens) history.pushState(OPENED, '', address);
+    if (opens) history.pushState(stepsFromGrid() + 1, '', address);
     else history.replaceState(history.state, '', address);
   } catch {
     // A sandboxed frame refuses this, and so does Safari when it comes too often. Only the link is lost.
@@ -46,6 +46,8 @@ interface ViewState {
   change(fields: Partial<View>): void;
   /** Adds one step to the history, so that Back closes the subject. */
   open(subject: string): void;
+  /** From one subject to a related one, as another step. */
+  follow(subject: string): void;
   close(): void;
 }
 
@@ -53,9 +55,9 @@ export function useView(cards: Card[]): ViewState {
   const [view, setView] = useState(() => readView(cards));
   useLayoutEffect(() => writeView(view, false), [view]);
   useLayoutEffect(() => {
-    const follow = (): void => setView(readView(cards));
-    addEventListener('hashchange', follow);
-    return () => removeEventListener('hashchange', follow);
+    const reread = (): void => setView(readView(cards));
+    addEventListener('hashchange', reread);
+    return () => removeEventListener('hashchange', reread);
   }, []);
   const change = (fields: Partial<View>): void => setView((before) => ({ ...before, ...fields }));
   return {
@@ -67,6 +69,15 @@ export function useView(cards: Card[]): ViewState {
       writeView({ ...view, subject }, true);
       change({ subject });
     },
-    close: () => (history.state === OPENED ? history.back() : change({ subject: '' })),
+    follow(subject) {
+      // A subject that the address named has no grid behind it.
+      if (stepsFromGrid() === 0) {
+        writeView({ ...view, subject: '' }, false);
+        writeView(view, true);
+      }
+      writeView({ ...view, subject }, true);
+      change({ subject });
+    },
+    close: () => (stepsFromGrid() > 0 ? history.go(-stepsFromGrid()) : change({ subject: '' })),
   };
 }

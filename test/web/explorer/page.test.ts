@@ -1,44 +1,20 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { describePixel } from '../../../src/analysis/inspect/pixel.js';
-import { decodePng, encodePng } from '../../../src/formats/png.js';
-import { openAssets } from '../../../src/index.js';
+import { decodePng } from '../../../src/formats/png.js';
 import { render } from '../../../src/library.js';
-import type { Look } from '../../../src/look/look.js';
 import { explain } from '../../../src/views/explain.js';
-import { eventually, type Open, useBrowser } from '../../support/browser.js';
+import { eventually, useBrowser } from '../../support/browser.js';
 import { useCli } from '../../support/cli.js';
 import { mapFiles, sampleCopy, spawnExplorer, startExplorer } from '../../support/explorer.js';
 import { writeFiles } from '../../support/files.js';
 import { plate, unitFile } from '../../support/small-mod.js';
+import { explorerOpener, listed, parameter } from './support.js';
 
 const cli = useCli();
 const browserTest = useBrowser();
-
-const pictureOn = (page: Page) => page.locator('.viewer-image').first();
-const parameter = (page: Page, key: string) => new URL(page.url()).searchParams.get(key);
-const listed = (page: Page) => page.locator('.subject-row > span:last-child').allTextContents();
-
-/** `shows(name, look)` waits until the page's picture is, byte for byte, what `render` gives for the files as they are. */
-async function explore(open: Open, query: string, { cwd = sampleCopy(), args = ['mod'] } = {}) {
-  const { url } = await startExplorer(cli, cwd, args);
-  const { page, requests } = await open(url + query);
-  const load = (name: string) => openAssets(join(cwd, 'mod')).load(name);
-  async function shows(name: string, look: Look = {}) {
-    const png = Buffer.from(encodePng(render(load(name), look))).toString('base64');
-    await eventually(() => pictureOn(page).getAttribute('src')).toBe(`data:image/png;base64,${png}`);
-  }
-  /** Where a point of the picture is on the screen. */
-  async function onScreen(name: string, look: Look, point?: { x: number; y: number }) {
-    const { width, hotspot } = render(load(name), look);
-    const box = await pictureOn(page).boundingBox();
-    const [{ x, y }, scale] = [point ?? hotspot, box.width / width];
-    return { x: box.x + x * scale, y: box.y + y * scale, scale };
-  }
-  return { url, cwd, page, requests, load, shows, onScreen };
-}
+const explore = explorerOpener(cli);
 
 browserTest('searches and filters the list, and asks no one but its server', async (open) => {
   const { url, page, requests, shows } = await explore(open, '');
@@ -218,7 +194,7 @@ browserTest('works by keyboard', async (open) => {
   await shows('aircraft');
   await press('/', 't', 'a', 'n', 'k', 'Enter');
   await shows('tank');
-  await press('Tab', 'Tab', 'ArrowRight', 'Shift+ArrowRight', 'ArrowDown');
+  await press('Tab', 'Tab', 'Tab', 'ArrowRight', 'Shift+ArrowRight', 'ArrowDown');
   await shows('tank', { heading: 230, pitch: 5 });
   await press('Enter');
   const place = async () => (await page.locator('.readout b').innerText()).split(',').map(Number);
@@ -288,7 +264,7 @@ browserTest('marks the units with findings, and shows only its own for one that 
   const { page } = await explore(open, '?name=odd&panel=findings&list=unit', { cwd });
   const findings = () => page.locator('.panel').innerText();
   await eventually(findings).toContain('nowhere');
-  await page.getByRole('checkbox', { name: 'With findings' }).check();
+  await page.getByRole('combobox', { name: 'With findings' }).selectOption('findings');
   await eventually(() => listed(page)).toEqual(['cut · unit', 'odd · unit']);
   await page.locator('.subject-row:has(.mark.error)').first().click();
   await eventually(findings).toContain('damaged-model');
@@ -331,7 +307,7 @@ browserTest('has the showcase view, and keeps its picture in sight on a phone', 
   const { page, shows } = await explore(open, '?name=aircraft');
   await page.setViewportSize({ width: 375, height: 700 });
   await page.getByRole('radio', { name: 'Showcase' }).check();
-  const look = { size: 192, view: 'showcase' } as const;
+  const look = { view: 'showcase' } as const;
   await shows('aircraft', look);
   await page.getByText('Setting: sky. Pose: move, since an aircraft is shown in flight.').waitFor();
   await page.getByRole('combobox', { name: 'Setting' }).selectOption('land');

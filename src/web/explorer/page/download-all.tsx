@@ -1,13 +1,12 @@
-import { fromBase64 } from '@exodus/bytes/base64.js';
-import { Zip, ZipPassThrough } from 'fflate';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { counted, grouped } from '../../../diagnostics/words.js';
+import { counted, grouped, someOf } from '../../../diagnostics/words.js';
 import { Choice, Dialog, type Option, Toggle } from '../../widgets/controls.js';
-import { type Files, keyOf, type ListEntry, type LookText } from '../protocol.js';
-import { ask, saveAs } from './requests.js';
+import type { ListEntry, LookText } from '../protocol.js';
+import { saveAs } from './requests.js';
 import { builtAt } from './timeline.js';
-import { type ChangeView, lookOfAnother, urlOf, type View } from './view.js';
+import { type ChangeView, lookOfAnother, type View } from './view.js';
+import { type Progress, zipOf } from './zip.js';
 
 const FORMATS: Option<string>[] = [
   ['png', 'PNG'],
@@ -18,7 +17,7 @@ const FORMATS: Option<string>[] = [
 const USES: Record<string, string> = {
   png: 'For a wiki, a forum or a website.',
   pcx: "In the game's palette. Build pictures go into a mod's unitpics folder, and are the Showcase view at 96 × 96.",
-  gaf: "The GAF files from which the game takes its build buttons, for a mod's anims folder.",
+  gaf: "The GAF files from which the game takes its build buttons, for a mod's anims folder. Their other entries stay as they are.",
 };
 
 interface DownloadAllProps {
@@ -34,14 +33,6 @@ interface DownloadAllProps {
   onClose(): void;
 }
 
-interface Progress {
-  done: number;
-  total: number;
-  /** A sentence for each subject that is not in the zip. */
-  leftOut: string[];
-  outcome?: string;
-}
-
 /** Draws every listed subject in the current look, into one zip. */
 export function DownloadAll({
   subjects,
@@ -54,7 +45,7 @@ export function DownloadAll({
 }: DownloadAllProps): JSX.Element {
   const [format, setFormat] = useState(view.format || 'png');
   const [takesFlawed, setTakesFlawed] = useState(false);
-  const [progress, setProgress] = useState<Progress>();
+  const [progress, setProgress] = useState<Progress & { outcome?: string }>();
   const stop = useRef<AbortController>(undefined);
   useLayoutEffect(() => () => stop.current?.abort(), []);
   const isRunning = progress !== undefined && progress.outcome === undefined;
@@ -63,13 +54,15 @@ export function DownloadAll({
     stop.current = new AbortController();
     const { signal } = stop.current;
     const lookOf = (subject: ListEntry): LookText => builtAt(lookOfAnother(view, entry, subject));
-    const { zip, ...result } = await zipOf({ subjects, lookOf, format, takesFlawed }, signal, setProgress);
+    const { zip, copied, ...result } = await zipOf({ subjects, lookOf, format, takesFlawed }, signal, setProgress);
     const name = `${format === 'gaf' ? 'buttons' : 'pictures'}.zip`;
     const count = result.done - result.leftOut.length;
     const saves = !signal.aborted && count > 0;
     if (saves) saveAs(zip, name);
     const failure = signal.aborted ? 'Cancelled. Nothing was saved.' : 'Nothing could be drawn.';
-    setProgress({ ...result, outcome: saves ? `Saved ${name}, with ${counted(count, 'subject')}.` : failure });
+    const copies =
+      copied.length > 0 ? ` The game takes only whole files, so it holds copies of the game's ${someOf(copied)}.` : '';
+    setProgress({ ...result, outcome: saves ? `Saved ${name}, with ${counted(count, 'subject')}.${copies}` : failure });
   }
 
   return (
@@ -121,47 +114,4 @@ export function DownloadAll({
       </footer>
     </Dialog>
   );
-}
-
-/** The next requests wait at the handler, so that it is never idle. */
-const AHEAD = 2;
-
-interface Order {
-  subjects: ListEntry[];
-  lookOf(subject: ListEntry): LookText;
-  format: string;
-  takesFlawed: boolean;
-}
-
-async function zipOf(
-  order: Order,
-  signal: AbortSignal,
-  onProgress: (progress: Progress) => void,
-): Promise<Progress & { zip: Blob }> {
-  const { subjects, lookOf, format, takesFlawed } = order;
-  const parts: BlobPart[] = [];
-  const zip = new Zip((_, part) => parts.push(part as BlobPart));
-  // A unit and its model often share a name.
-  const isMixed = subjects.some(({ kind }) => kind !== subjects[0].kind);
-  const progress: Progress = { done: 0, total: subjects.length, leftOut: [] };
-  const request = (subject: ListEntry) =>
-    ask<Files>(urlOf('/files.json', { name: subject.name, kind: subject.kind, ...lookOf(subject), format }), signal);
-  const asked = subjects.slice(0, AHEAD).map(request);
-  for (const [at, subject] of subjects.entries()) {
-    onProgress({ ...progress });
-    if (at + AHEAD < subjects.length) asked.push(request(subjects[at + AHEAD]));
-    const outcome = await (asked.shift() as (typeof asked)[number]);
-    if (signal.aborted) break;
-    progress.done++;
-    const { files = [], damage } = 'data' in outcome ? outcome.data : {};
-    const problem = 'error' in outcome ? outcome.error : !takesFlawed && damage;
-    if (problem) progress.leftOut.push(`${keyOf(subject)}: ${problem}`);
-    for (const file of problem ? [] : files) {
-      const member = new ZipPassThrough(isMixed ? `${subject.kind}s/${file.name}` : file.name);
-      zip.add(member);
-      member.push(fromBase64(file.base64), true);
-    }
-  }
-  zip.end();
-  return { ...progress, zip: new Blob(parts, { type: 'application/zip' }) };
 }

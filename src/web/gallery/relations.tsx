@@ -1,0 +1,86 @@
+// A subject's place in the tech tree, as links with pictures.
+
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { groupBy } from '../../assets/names.js';
+import type { Card, Links } from './cards.js';
+
+interface RelationsProps {
+  /** The subject's first. */
+  card: Card;
+  all: Card[];
+  onFollow(subject: string): void;
+}
+
+export function Relations({ card, all, onFollow }: RelationsProps): JSX.Element | null {
+  const bySubject = useMemo(() => groupBy(all, ({ subject }) => subject), [all]);
+  const { builtBy = [], builds = [], upgrades = [], wrecks = [] } = card.links;
+  const naming = (link: keyof Links): string[] =>
+    all.filter(({ links }) => links[link]?.includes(card.name)).map(({ name }) => name);
+  const ownUpgrades = card.kind === 'unit' ? naming('upgrades') : [];
+  const groups: [title: string, names: string[], kinds: string[]][] = [
+    ['Built by', builtBy.filter((name) => !upgrades.includes(name)), ['unit']],
+    ['Upgrade of', upgrades, ['unit']],
+    ['Builds', builds.filter((name) => !ownUpgrades.includes(name)), ['unit']],
+    ['Upgrades to', ownUpgrades, ['unit']],
+    ['Wrecks', wrecks, WRECK_KINDS],
+    ['Wreck of', WRECK_KINDS.includes(card.kind) ? naming('wrecks') : [], ['unit']],
+  ];
+  const given = groups.filter(([, names]) => names.length > 0);
+  if (given.length === 0) return null;
+
+  function relative(name: string, kinds: string[]): Card | undefined {
+    const cards = kinds.flatMap((kind) => bySubject.get(`${kind}/${name}`) ?? []);
+    return cards.find(({ picture }) => picture) ?? cards[0];
+  }
+
+  return (
+    <div class="relations">
+      {given.map(([title, names, kinds]) => (
+        <nav key={title} aria-label={title}>
+          <h3>{title}</h3>
+          <ul>
+            {names.map((name) => (
+              <li key={name}>
+                <Relative name={name} card={relative(name, kinds)} onFollow={onFollow} />
+              </li>
+            ))}
+          </ul>
+        </nav>
+      ))}
+    </div>
+  );
+}
+
+const WRECK_KINDS = ['feature', 'sprite'];
+
+function Relative({
+  name,
+  card,
+  onFollow,
+}: {
+  name: string;
+  card: Card | undefined;
+  onFollow(subject: string): void;
+}): JSX.Element {
+  if (!card) {
+    return (
+      <span class="relative" title="It is not in this gallery.">
+        <span class="relative-picture" />
+        <code>{name}</code>
+      </span>
+    );
+  }
+  const { subject, picture, title } = card;
+  function follow(event: MouseEvent): void {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    onFollow(subject);
+  }
+  return (
+    <a class="relative" href={`#${new URLSearchParams({ subject })}`} title={name} onClick={follow}>
+      <span class="relative-picture ground">{picture && <img src={picture.src} alt="" loading="lazy" />}</span>
+      {title}
+    </a>
+  );
+}
