@@ -6,6 +6,7 @@ import { decompressFrame, parseGIF } from 'gifuct-js';
 import { createScanner, findNodeAtLocation, parseTree, printParseErrorCode } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import { fileError } from '../diagnostics/error.js';
+import { crc32 } from './crc32.js';
 import type { GifEncoder } from './gif.js';
 
 export interface Platform {
@@ -41,12 +42,6 @@ const JSON_PARSER = { createScanner, findNodeAtLocation, parseTree, printParseEr
 /** fflate takes no bound, so it is fed by steps. One step unpacks to 16 MiB at most. */
 const STEP_BYTES = 16_384;
 
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte;
-  for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  return crc;
-});
-
 export const platform: Platform = {
   deflate: (bytes, method) => zlibSync(bytes, { level: method === 'stored' ? 0 : 3 }),
   inflate(packed, most, wrapper) {
@@ -61,8 +56,7 @@ export const platform: Platform = {
     }
     return length <= most ? bytes.subarray(0, length) : undefined;
   },
-  crc32: (bytes, before = 0) =>
-    ~bytes.reduce((crc, byte) => (crc >>> 8) ^ CRC_TABLE[(crc ^ byte) & 255], ~before) >>> 0,
+  crc32,
   sameBytes: (a, b) => a.length === b.length && a.every((byte, at) => byte === b[at]),
   roomForDrawing: () => Number.POSITIVE_INFINITY,
   decodeTrueColor(_, file) {

@@ -2,7 +2,8 @@
 
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { constants, crc32, deflateSync, inflateRawSync, inflateSync } from 'node:zlib';
+import zlib, { constants, deflateSync, inflateRawSync, inflateSync } from 'node:zlib';
+import { crc32 } from '../formats/crc32.js';
 import type { JpegDecoder, Platform } from '../formats/platform.js';
 import { roomForDrawing } from './address-space.js';
 
@@ -44,7 +45,7 @@ export const platform: Platform = {
       throw error;
     }
   },
-  crc32,
+  crc32: zlib.crc32 ?? crc32,
   sameBytes: (a, b) => asBuffer(a).equals(asBuffer(b)),
   roomForDrawing,
   decodeTrueColor: (png) =>

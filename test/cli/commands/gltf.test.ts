@@ -52,9 +52,9 @@ describe('export', () => {
     expect([(await run('2')).status, text()]).toEqual([1, edited]);
   });
 
-  // As in Node 22.0 to 22.11. A library of glTF-Transform's is an ES module only.
-  test('works, as import does, where require() cannot load an ES module', async () => {
-    const options = { cwd: tempFolder(), ownProcess: true, env: { NODE_OPTIONS: '--no-experimental-require-module' } };
+  test('works, as import does, on a Node like 22.0, which cannot require() an ES module and lacks zlib.crc32', async () => {
+    const cwd = tempFolder({ 'old.cjs': "delete require('node:zlib').crc32;" });
+    const options = { cwd, ownProcess: true, env: { NODE_OPTIONS: '--no-experimental-require-module -r ./old.cjs' } };
     expect(await cli(['export', SAMPLE, 'rock'], options)).toMatchObject({ status: 0 });
     expect(await cli(['import', 'rock.glb', '-o', 'mod', ...GAME], options)).toMatchObject({ status: 0 });
   });
