@@ -65,25 +65,21 @@ export interface Definition {
   /** In lower case. */
   name: string;
   section: TdfSection;
-  /** Game paths, which may lead nowhere. A feature or weapon without a model is no subject. */
-  model: string | undefined;
-  script?: string;
   /** The file whose definition is used instead of this one. It may be the same file. */
   lostTo: GameFile | undefined;
 }
 
 interface ParsedFile {
-  bytes: Uint8Array;
   top: TdfSection;
   findings: Finding[];
 }
 
 export function parseDefinitions(file: GameFile, { encoding }: AssetRules): ParsedFile | TaRasterError {
   const findings: Finding[] = [];
-  return attempt(() => {
-    const bytes = file.read();
-    return { bytes, top: readTdf(bytes, file.shown, encoding, (finding) => findings.push(finding)), findings };
-  });
+  return attempt(() => ({
+    top: readTdf(file.read(), file.shown, encoding, (finding) => findings.push(finding)),
+    findings,
+  }));
 }
 
 /** A misread name cannot be asked for, and a misread model is not found, so the source as a whole gives the cause. */

@@ -123,7 +123,6 @@ export class Sections implements DefinitionCatalog {
       const definitions = parsed.top.sections.map((section, at) => ({
         name: nameKey(section.name),
         section,
-        model: this.modelOf(section),
         lostTo: entries[at]?.lostTo,
       }));
       yield { file, findings: parsed.findings, definitions };

@@ -1,8 +1,7 @@
 // The catalog of units: reading one unit file, then the files of a layer, then all layers.
 
-import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import { fileError, TaRasterError } from '../diagnostics/error.js';
 import { type Finding, findingOf } from '../diagnostics/finding.js';
-import { sameBytes } from '../formats/bytes.js';
 import { findSection, type TdfSection, tdfFlag, tdfReal } from '../formats/tdf.js';
 import type { Traits } from '../model/traits.js';
 import {
@@ -31,7 +30,6 @@ const SHOWN_KEY = new RegExp(
 
 interface UnitFile {
   file: GameFile;
-  bytes: Uint8Array;
   name: string;
   /** Differs from `name` only where units are named after their files. */
   unitName: string;
@@ -45,7 +43,7 @@ interface UnitFile {
 function readUnitFile(file: GameFile, { files, rules }: CatalogContext): UnitFile | TaRasterError {
   const parsed = parseDefinitions(file, rules);
   if (parsed instanceof TaRasterError) return parsed;
-  const { bytes, top, findings } = parsed;
+  const { top, findings } = parsed;
   const section = findSection(top, 'unitinfo');
   if (!section) {
     const fault = findings.at(-1)?.problem;
@@ -64,7 +62,7 @@ function readUnitFile(file: GameFile, { files, rules }: CatalogContext): UnitFil
     const problem = `it is drawn with ${script}, but Spring names a unit after its file, and looks only for ${scriptOf(name)}. Rename the script, or name it in a Script key.`;
     findings.push(findingOf('missing-script', file.shown, problem, { severity: rules.withoutScript.severity }));
   }
-  return { file, bytes, name, unitName, section, model, script, findings };
+  return { file, name, unitName, section, model, script, findings };
 }
 
 /** The name under which a unit goes. */
@@ -101,7 +99,7 @@ function traitsOf(unit: TdfSection, rules: AssetRules): Traits {
  */
 const MOST_SEARCHED = 128;
 
-/** Listing a layer parses its unit files. Each that is within its even share of this stays parsed. */
+/** Listing a layer parses its unit files. If files are fixed, each that is within its even share of this stays parsed. */
 const MOST_KEPT_BYTES = 2 * 1024 * 1024;
 
 /** The files that claim each name, the winner first. */
@@ -162,10 +160,7 @@ class LayerUnits {
 
   /** What the file holds now. */
   read(file: GameFile): UnitFile | TaRasterError {
-    const kept = this.kept.get(file);
-    const isCurrent =
-      kept && (this.context.files.areFixed || attempt(() => sameBytes(file.read(), kept.bytes)) === true);
-    return isCurrent ? kept : readUnitFile(file, this.context);
+    return this.kept.get(file) ?? readUnitFile(file, this.context);
   }
 
   /** The claimants that no other file can beat. */
@@ -193,7 +188,7 @@ class LayerUnits {
   }
 
   private nameIn(file: GameFile): string | undefined {
-    const { rules, log } = this.context;
+    const { files, rules, log } = this.context;
     if (isEmptyDefinition(file, this.context)) return undefined;
     const unit = readUnitFile(file, this.context);
     if (unit instanceof TaRasterError) {
@@ -201,8 +196,7 @@ class LayerUnits {
       log.reportUnread(unreadableDefinition(unit));
       return undefined;
     }
-    if (unit.bytes.length * this.files.length <= MOST_KEPT_BYTES)
-      this.kept.set(file, { ...unit, bytes: new Uint8Array(unit.bytes) });
+    if (files.areFixed && file.size * this.files.length <= MOST_KEPT_BYTES) this.kept.set(file, unit);
     reportMisreadNames(unit.name + unit.model, unit.findings, log);
     const isCutShort = unit.findings.some(({ rule }) => rule === 'text-syntax');
     if (isCutShort && !unit.section.fields.has('unitname')) log.markUnread(file.shown);
@@ -262,16 +256,16 @@ export class Units implements DefinitionCatalog {
   *definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile> {
     for (const file of layers.flatMap((layer) => this.unitsOf(layer).files)) {
       if (file.isEmpty) continue;
-      const unit = readUnitFile(file, this.context);
+      const unit = this.unitsOf(file.layer).read(file);
       if (unit instanceof TaRasterError) {
         yield { file, findings: [unreadableDefinition(unit)], definitions: [] };
         continue;
       }
-      const { name, section, model, script, findings } = unit;
+      const { name, section } = unit;
       const [winner = file] = this.claimants(name);
       const lostTo = winner === file ? undefined : winner;
-      if (lostTo?.layer === file.layer) findings.push(duplicateUnit(name, winner, file, this.context.rules));
-      yield { file, findings, definitions: [{ name, section, model, script, lostTo }] };
+      const rivalry = lostTo?.layer === file.layer ? [duplicateUnit(name, winner, file, this.context.rules)] : [];
+      yield { file, findings: [...unit.findings, ...rivalry], definitions: [{ name, section, lostTo }] };
     }
   }
 

@@ -176,8 +176,8 @@ class Linter {
     const { definition, script } = blueprint;
     this.add(blueprint.warnings);
     if (definition) this.checkDefinition(subject, blueprint, definition);
-    if (definition && script) this.add(this.references.script(script, name, definition));
     const loaded = this.load(name, kind, blueprint);
+    if (definition && script && !loaded?.script) this.add(this.references.script(script, name, definition));
     if (loaded) this.checkModel(loaded);
   }
 

@@ -4,32 +4,60 @@ import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, withDetails } from '../../diagnostics/finding.js';
 import { readCob, type Script } from '../../formats/cob.js';
 import { type Pose, restPose } from '../../model/pose.js';
+import type { Traits } from '../../model/traits.js';
+import type { Action } from '../../script/actions.js';
 import { ACTIONS, SETTLED_TICK } from '../../script/actions.js';
 import { isArithmetic } from '../../script/instructions.js';
 import { decode, INLINE_WORDS, Op, PLACE_MASK, Place } from '../../script/opcodes.js';
-import { isPatchedPort } from '../../script/ports.js';
+import { isPatchedPort, Port } from '../../script/ports.js';
 import { ScriptRunner } from '../../script/runner.js';
 import { lintFinding } from './rules.js';
 
 /** Half a minute of game time, which outlasts the engine's wait for a weapon or a builder. */
 const LAST_TICK = SETTLED_TICK + 900;
 
+/** The callbacks that each action starts. Those that the engine also calls at creation are left out. */
+const CALLBACKS: Record<(typeof ACTIONS)[number], RegExp> = {
+  activate: /^Activate$/,
+  deactivate: /^(Activate|Deactivate)$/,
+  move: /^(StartMoving|MoveRate1)$/,
+  aim: /^Aim(Primary|Weapon1)$/,
+  fire: /^(Aim|AimFrom|Fire)(Primary|Weapon1)$/,
+  build: /^(StartBuilding|QueryBuildInfo|QueryNanoPiece)$/,
+};
+
+/** The actions in which the script may do other than it does when left alone. */
+function noticedActions(script: Script, { canFly }: Traits): Action[] {
+  const ports = portsRead(script);
+  const watches = (port: Port): boolean => ports.includes(port) || ports.includes(undefined);
+  const isCalled = (action: keyof typeof CALLBACKS): boolean =>
+    script.functions.some(({ name }) => CALLBACKS[action].test(name));
+  const switches = isCalled('deactivate') || watches(Port.Activation);
+  const isNoticedOtherwise: Partial<Record<Action, boolean>> = {
+    activate: switches,
+    deactivate: switches,
+    move: watches(Port.CurrentSpeed) || (canFly && switches),
+  };
+  return ACTIONS.filter((action) => isCalled(action) || isNoticedOtherwise[action]);
+}
+
 /** Runs a unit's script from construction on, and through each action. Also gives the pose in which it settles. */
 export function runScript({ mesh, script, traits }: ModelSubject): { pose: Pose; findings: Finding[] } {
   if (!script) return { pose: restPose(mesh), findings: [] };
   const unit = { mesh, script, traits };
-  const finished = new ScriptRunner(unit);
-  finished.advanceTo(SETTLED_TICK);
+  const idle = new ScriptRunner(unit);
+  idle.advanceTo(SETTLED_TICK);
+  const pose = idle.pose();
 
   const built = new ScriptRunner(unit, { percentLeft: 100 });
   built.advanceTo(SETTLED_TICK);
   built.percentLeft = 0;
-  const runs = [built, ...ACTIONS.map((action) => new ScriptRunner(unit, { action }))];
+  const runs = [built, idle, ...noticedActions(script, traits).map((action) => new ScriptRunner(unit, { action }))];
   for (const run of runs) run.advanceTo(LAST_TICK);
 
   // A timeout may only mean that the script waits for something that a game has and we lack.
   const findings = runs.flatMap(({ warnings }) => warnings).filter(({ rule }) => rule !== 'script-timeout');
-  return { pose: finished.pose(), findings };
+  return { pose, findings };
 }
 
 const ENDS = 'ends the thread there';
@@ -68,24 +96,32 @@ export function needsPatchedGame(store: AssetStore): boolean {
     patchedStores.get(store) ??
     store.files.list('scripts', 'cob').some((file) => {
       const script = attempt(() => readCob(file.read(), file.shown));
-      return !(script instanceof TaRasterError) && portsRead(script).some(isPatchedPort);
+      return (
+        !(script instanceof TaRasterError) &&
+        portsRead(script).some((port) => port !== undefined && isPatchedPort(port))
+      );
     });
   patchedStores.set(store, isPatched);
   return isPatched;
 }
 
-/** An expression has no jumps, so it is enough to follow the constants on the stack from one statement to the next. */
-export function portsRead(script: Script): number[] {
+/**
+ * A port that the script computes is undefined. An expression has no jumps, so it is enough to follow the constants on
+ * the stack from one statement to the next.
+ */
+export function portsRead(script: Script): (number | undefined)[] {
   const { code } = script;
-  const ports: number[] = [];
+  const ports: (number | undefined)[] = [];
   const stack: (number | undefined)[] = [];
   walk(script, (op, at) => {
     if (op === Op.Push) return void stack.push((code[at] & PLACE_MASK) === Place.Constant ? code[at + 1] : undefined);
     const isGet = op === Op.Get || op === Op.GetWithArguments;
-    if (!isGet && !isArithmetic(op) && op !== Op.Not && op !== Op.BitNot) return void stack.splice(0);
-    const [first] = stack.splice(op === Op.GetWithArguments ? -5 : isArithmetic(op) ? -2 : -1);
-    if (isGet && first !== undefined) ports.push(first);
-    stack.push(undefined);
+    const taken =
+      op === Op.GetWithArguments ? 5 : isArithmetic(op) ? 2 : Number(isGet || op === Op.Not || op === Op.BitNot);
+    const first = taken > 0 ? Math.max(stack.length - taken, 0) : 0;
+    if (isGet) ports.push(stack[first]);
+    stack.length = first;
+    if (taken > 0) stack.push(undefined);
   });
   return ports;
 }
@@ -103,18 +139,15 @@ function walk({ functions, code }: Script, visit: (op: Op, at: number, functionN
   for (const { name, start } of functions) {
     const pending = [start];
     for (let at = pending.pop(); at !== undefined; at = pending.pop()) {
-      if (visited[at] !== 0) continue;
-      visited[at] = 1;
-      const op = decode(code[at]);
-      visit(op, at, name);
-      pending.push(...successors(op, at, code));
+      // A place outside the code has no mark, and so ends the path too.
+      while (visited[at] === 0) {
+        visited[at] = 1;
+        const op = decode(code[at]);
+        visit(op, at, name);
+        if (op === Op.Return || op === Op.Unknown || !(op in Op)) break;
+        if (op === Op.JumpIfZero) pending.push(code[at + 1]);
+        at = op === Op.Jump ? code[at + 1] : at + 1 + INLINE_WORDS[op];
+      }
     }
   }
-}
-
-function successors(op: Op, at: number, code: Int32Array): number[] {
-  if (op === Op.Return || op === Op.Unknown || !(op in Op)) return [];
-  const next = at + 1 + INLINE_WORDS[op];
-  const places = op === Op.Jump ? [code[at + 1]] : op === Op.JumpIfZero ? [code[at + 1], next] : [next];
-  return places.filter((place) => place >= 0 && place < code.length);
 }

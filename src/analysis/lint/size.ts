@@ -25,7 +25,26 @@ const headingsOf = ({ traits }: ModelSubject): number[] => (traits.structure ? [
 
 /** The game draws a unit or feature in an image of its own. A projectile has none. */
 export function sizeFindings(subject: ModelSubject, pose: Pose, isPatched: () => boolean): Finding[] {
-  return subject.projectile ? [] : [...scratchFindings(subject, pose, isPatched), ...wrapFindings(subject, pose)];
+  if (subject.projectile) return [];
+  const vertices = posedVertices(posed(subject, pose, FACING_THE_VIEWER));
+  const scratch = surelyFits(subject, vertices) ? [] : scratchFindings(subject, pose, isPatched);
+  return [...scratch, ...wrapFindings(subject, pose, vertices)];
+}
+
+/** Room for the image's margins, and for rounding. */
+const SLACK = 8;
+
+/** Nearly every model is so small that no heading need be tried. */
+function surelyFits({ traits, model }: ModelSubject, vertices: Int32Array): boolean {
+  let [radiusSquared, height] = [0, 0];
+  for (let at = 0; at < vertices.length; at += 3) {
+    radiusSquared = Math.max(radiusSquared, vertices[at] ** 2 + vertices[at + 2] ** 2);
+    height = Math.max(height, Math.abs(vertices[at + 1]));
+  }
+  // The root's offset does not turn with the rest.
+  const { x, z } = model.root.offset;
+  const reach = (Math.sqrt(radiusSquared) + 2 * Math.hypot(x, z) + height / 2) / 65536 + SLACK;
+  return 2 * reach * (traits.structure ? 2 : 1) <= SCRATCH_SIDE;
 }
 
 const posed = ({ mesh }: ModelSubject, pose: Pose, heading: number): PosedMesh =>
@@ -38,7 +57,8 @@ function scratchFindings(subject: ModelSubject, pose: Pose, isPatched: () => boo
   const { piece, reach } = farthestPiece(subject, pose, overrun.heading);
   const unmoved = pose.map((state) => ({ ...state, move: ZERO, turn: ZERO }));
   const isMoved = script !== undefined && !overrunIn(subject, unmoved);
-  const port = isMoved && !isPatched() ? portsRead(script).find(isStandIn) : undefined;
+  const port =
+    isMoved && !isPatched() ? portsRead(script).find((each) => each !== undefined && isStandIn(each)) : undefined;
   const problem = [
     `${isMoved ? 'the script moves it to' : 'it reaches'} ${grouped(reach)} pixels from the origin, and ${overrun.fault}`,
     isPatched()
@@ -100,11 +120,11 @@ interface Excess {
 }
 
 /** The game keeps a byte of height for each pixel. A structure is anti-aliased in an image that has them regardless. */
-function wrapFindings(subject: ModelSubject, pose: Pose): Finding[] {
+function wrapFindings(subject: ModelSubject, pose: Pose, vertices: Int32Array): Finding[] {
   const { keyPlane, structure, digger } = subject.traits;
   if (!keyPlane && !structure) return [];
   const [bottom, top] = [-groundKey(digger), BYTE_KEYS - groundKey(digger)];
-  const excesses = excessesOf(subject, pose, bottom, top);
+  const excesses = excessesOf(subject, pose, vertices, [bottom, top]);
   if (excesses.length === 0 || !wrapShows(subject, pose, visiblePieces)) return [];
 
   const showsAlone = ({ state }: Excess): boolean =>
@@ -133,8 +153,8 @@ function wrapFindings(subject: ModelSubject, pose: Pose): Finding[] {
 }
 
 /** The worst first. */
-function excessesOf(subject: ModelSubject, pose: Pose, bottom: number, top: number): Excess[] {
-  const vertices = posedVertices(posed(subject, pose, FACING_THE_VIEWER));
+function excessesOf(subject: ModelSubject, pose: Pose, vertices: Int32Array, [bottom, top]: number[]): Excess[] {
+  if (vertices.every((value, at) => at % 3 !== 1 || (value >> 16 >= bottom && value >> 16 <= top))) return [];
   const excesses = pose.filter(visiblePieces).flatMap((state) => {
     let worst: Excess | undefined;
     for (const face of subject.mesh.pieces[state.piece].faces) {
