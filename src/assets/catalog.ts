@@ -96,15 +96,20 @@ export function spoilsValue({ rule, keys = [] }: Finding, { fields }: TdfKeys): 
   return !!value && value.includes('=') && foldCase(value).includes(lost);
 }
 
-/** Whether a file is empty, and so defines nothing. Unless it hides another, a failed save is the likely cause. */
-export function isEmptyDefinition(file: GameFile, { files, rules, log }: CatalogContext): boolean {
+/** Whether a file is empty, and so defines nothing. One that masks nothing may have held subjects. */
+export function isEmptyDefinition(file: GameFile, context: CatalogContext): boolean {
+  if (file.isEmpty && !file.isMask) context.log.markUnread(file.shown);
+  return isEmptyText(file, context);
+}
+
+/** Unless an empty file hides another, a failed save is the likely cause. */
+export function isEmptyText(file: GameFile, { files, rules, log }: CatalogContext): boolean {
   const mayHideUnseen = (): boolean =>
     files.hasVendoredLayer || (rules.buildsOnBaseGame && rules.paletteFiles(files).length === 0);
   if (file.isEmpty && file.hides.length === 0 && !mayHideUnseen()) {
     const message = `${file.shown}: the file is empty, and hides no file beneath it. Restore it, or remove it.`;
     log.report({ rule: 'unreadable-file', severity: 'note', message, file: file.shown });
   }
-  if (file.isEmpty && !file.isMask) log.markUnread(file.shown);
   return file.isEmpty;
 }
 

@@ -9,6 +9,7 @@ import {
   type Blueprint,
   type Catalog,
   type CatalogContext,
+  isEmptyText,
   parseDefinitions,
   unreadableDefinition,
 } from './catalog.js';
@@ -134,7 +135,10 @@ export class Menus implements Catalog {
   private layOut(name: string): PageLayout[] {
     const { files, rules } = this.context;
     if (!rules.hasMenus) return [];
-    const hasFile = (page: number): boolean => files.find(pagePath(name, page)) !== undefined;
+    const hasFile = (page: number): boolean => {
+      const file = files.holder(pagePath(name, page));
+      return file !== undefined && !isEmptyText(file, this.context);
+    };
     const downloads = this.downloadsFor(name);
     let last = 0;
     while (last < LAST_PAGE && hasFile(last + 1)) last++;
@@ -182,7 +186,7 @@ export class Menus implements Catalog {
 
   private filesIn(folder: string, extension: string): GameFile[] {
     const { files, rules } = this.context;
-    return rules.hasMenus ? files.list(folder, extension).filter((file) => !file.isEmpty) : [];
+    return rules.hasMenus ? files.list(folder, extension).filter((file) => !isEmptyText(file, this.context)) : [];
   }
 
   private read<Contents>(file: GameFile, contentsOf: (top: TdfSection) => Contents): MenuFile<Contents> {

@@ -159,7 +159,7 @@ describe('units', () => {
     });
     expect(winner).toMatchObject({
       findings: [{ rule: 'lost-key' }],
-      definitions: [{ model: 'objects3d/tank.3do', script: 'scripts/tank.cob', lostTo: undefined }],
+      definitions: [{ name: 'tank', lostTo: undefined }],
     });
     expect(winner.definitions[0].section.fields.get('corpse')).toBe('heap');
   });

@@ -15,10 +15,12 @@ import { lintFinding } from './rules.js';
 
 /** Half a minute of game time, which outlasts the engine's wait for a weapon or a builder. */
 const LAST_TICK = SETTLED_TICK + 900;
+/** A walk waits for nothing, and has gone round several times by then. */
+const LAST_TICK_OF_A_WALK = SETTLED_TICK + 240;
 
-/** The callbacks that each action starts. Those that the engine also calls at creation are left out. */
+/** The callbacks that each action starts. */
 const CALLBACKS: Record<(typeof ACTIONS)[number], RegExp> = {
-  activate: /^Activate$/,
+  activate: /^(Activate|Deactivate)$/,
   deactivate: /^(Activate|Deactivate)$/,
   move: /^(StartMoving|MoveRate1)$/,
   aim: /^Aim(Primary|Weapon1)$/,
@@ -52,8 +54,13 @@ export function runScript({ mesh, script, traits }: ModelSubject): { pose: Pose;
   const built = new ScriptRunner(unit, { percentLeft: 100 });
   built.advanceTo(SETTLED_TICK);
   built.percentLeft = 0;
-  const runs = [built, idle, ...noticedActions(script, traits).map((action) => new ScriptRunner(unit, { action }))];
+  const runs = [built, idle];
   for (const run of runs) run.advanceTo(LAST_TICK);
+  for (const action of noticedActions(script, traits)) {
+    const run = new ScriptRunner(unit, { action });
+    run.advanceTo(action === 'move' ? LAST_TICK_OF_A_WALK : LAST_TICK);
+    runs.push(run);
+  }
 
   // A timeout may only mean that the script waits for something that a game has and we lack.
   const findings = runs.flatMap(({ warnings }) => warnings).filter(({ rule }) => rule !== 'script-timeout');

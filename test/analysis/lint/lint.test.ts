@@ -11,6 +11,7 @@ import {
   PORT,
   pixels,
   returns,
+  sleep,
   type Value,
   when,
   writeCob,
@@ -199,6 +200,12 @@ describe('scripts', () => {
     'a crash in %s is one error',
     (name) => expect(rulesOf(running(name, [divide]))).toEqual(['error script-fault']),
   );
+
+  test('so is one in a thread that only watches a port', () => {
+    const watching = (port: Value) => running('Create', [forever([when(get(port), [divide]), sleep(100)])]);
+    for (const port of [PORT.activation, calc(0, '+', PORT.activation)])
+      expect(rulesOf(watching(port))).toEqual(['error script-fault']);
+  });
 
   test('so is one during construction, and a loop without a pause', () => {
     expect(rulesOf(running('Create', [when(get(PORT.buildPercentLeft), [divide])]))).toEqual(['error script-fault']);

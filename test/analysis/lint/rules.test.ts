@@ -370,6 +370,7 @@ test.each<[string, Files, string[]]>([
   ['a download for no page', menu([['ant', -1, 0, 'ant']]), ['error missing-slot']],
   ['a second page without a first', { 'guis/ant2.gui': gui() }, ['warning unreachable-page']],
   ['a page that is cut short', { ...menu(), 'guis/ant1.gui': gui('ANT').slice(0, -4) }, ['error text-syntax']],
+  ['an empty page', { ...menu(), 'guis/ant2.gui': '' }, ['note unreadable-file']],
   ['no start', starts('2'), ['warning bad-starts']],
   ['a start twice', starts('3', 1, 1, 3), ['warning bad-starts']],
   ['a gap among the starts', starts('2', 1, 3), ['warning bad-starts']],
