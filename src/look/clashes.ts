@@ -15,6 +15,8 @@ export interface Clash {
 
 const isRange = ({ built }: LookOptions): boolean => built !== undefined && built[0] !== built[1];
 
+export const isShowcase = ({ view }: LookOptions): boolean => view === 'showcase' || view === 'portrait';
+
 export const CLASHES: readonly Clash[] = [
   {
     refuses: ['action', 'product'],
@@ -35,13 +37,13 @@ export const CLASHES: readonly Clash[] = [
   {
     refuses: ['team'],
     because: ['view'],
-    holds: ({ team, view }) => team === 'none' && view !== 'showcase',
+    holds: (options) => options.team === 'none' && !isShowcase(options),
     problem: () => `can be none only in the showcase view. Add ${option('view', 'showcase')}.`,
   },
   {
     refuses: ['altitude'],
     because: ['shadow'],
-    holds: ({ shadow, view }) => !shadow && view !== 'showcase',
+    holds: (options) => !options.shadow && !isShowcase(options),
     problem: () => `lifts a unit above its shadow. Add ${option('shadow')}.`,
   },
   {
@@ -86,6 +88,7 @@ const NEUTRAL: { [Name in OptionName]?: unknown } = {
   zoom: 1,
   view: 'game',
   setting: 'auto',
+  land: 'auto',
   schema: 0,
   step: 1,
 };

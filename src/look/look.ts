@@ -53,6 +53,8 @@ export interface Look {
   view?: 'game' | 'portrait' | 'showcase';
   /** This and the rest up to `margin` are for the showcase view. `'auto'`, the default, goes by the unit file. */
   setting?: 'auto' | 'land' | 'sea' | 'underwater' | 'sky' | 'none';
+  /** Also the coast behind a sea. `'auto'`, the default, goes by the unit's side and tier. */
+  land?: 'auto' | 'desert' | 'grass' | 'rock' | 'red' | 'snow' | 'metal';
   /** The land's texture, or its colour as `'#rrggbb'`. A picture here or below may be the path of a PNG, PCX, BMP, TGA, GIF or JPEG. */
   ground?: string | Picture;
   /** Fitted behind the unit, in place of the setting's scenery. */

@@ -5,7 +5,7 @@ import { didYouMean } from '../diagnostics/suggestions.js';
 import { faultIn } from '../formats/fault.js';
 import { schemaNumber } from '../formats/scene.js';
 import { ALL_ACTIONS } from '../formats/value-types.js';
-import { SETTINGS } from '../model/traits.js';
+import { LANDS, SETTINGS } from '../model/traits.js';
 import type { FullLook } from './look.js';
 import * as types from './option-types.js';
 
@@ -29,7 +29,11 @@ export const LOOK_OPTIONS = {
   heading: row('--heading <angle>', types.angle, 'degrees, or game units as 0x8000; 180 (default) faces the viewer'),
   pitch: row('--pitch <angle>', types.angle, 'positive dips the nose (default 0)'),
   bank: row('--bank <angle>', types.angle, "positive lifts the unit's right side (default 0)"),
-  team: row('--team <n>', types.team, 'player colour, 0..9 (default 0); in the showcase view also none, for grey'),
+  team: row(
+    '--team <n>',
+    types.team,
+    'player colour, 0..9 (default 0); in the showcase view by side, or none for grey',
+  ),
   structure: row('--structure, --no-structure', types.flag, 'draw as a structure, or not (default: by the unit file)'),
   shading: row('--no-shading', types.flag, "the game's Shading option"),
   antialias: row('--no-antialias', types.flag, "the game's Anti-alias option"),
@@ -60,18 +64,23 @@ export const LOOK_OPTIONS = {
   samples: row(
     '--samples <n>',
     types.integer(1, 16),
-    "samples on each side of a thumbnail's pixel (default 4, or 3 in the showcase view)",
+    "samples on each side of a thumbnail's pixel (default 4; in the showcase view 3, or 2 from 256 pixels up)",
   ),
   scale: row('--scale <n>', types.real(0.001, 1000), "a thumbnail's pixels per game pixel (default: to fit)"),
   view: row(
     '--view <name>',
     types.choice(['game', 'portrait', 'showcase'] as const),
-    "a thumbnail's style: game (default), portrait, or showcase for a finished build picture",
+    "a thumbnail's style: game (default), showcase for a finished build picture, or portrait for one with nothing around it",
   ),
   setting: row(
     '--setting <name>',
     types.choice(['auto', ...SETTINGS, 'none'] as const),
     `showcase: ${SETTINGS.join(', ')}, or none for a transparent surround (default auto: by the unit file)`,
+  ),
+  land: row(
+    '--land <name>',
+    types.choice(['auto', ...LANDS] as const),
+    `showcase: ${LANDS.join(', ')}; also the coast behind a sea (default auto: by the unit's side and tier)`,
   ),
   ground: row('--ground <file|#rrggbb>', types.pictureOrColor, "showcase: the land's texture or colour"),
   backdrop: row('--backdrop <file>', types.picture, 'showcase: a picture behind the unit, in place of the scenery'),

@@ -49,3 +49,7 @@ export interface Sprite {
 /** The scenery in which the showcase view can put a subject. */
 export const SETTINGS = ['land', 'sea', 'underwater', 'sky'] as const;
 export type Setting = (typeof SETTINGS)[number];
+
+/** The lands of that scenery. */
+export const LANDS = ['desert', 'grass', 'rock', 'red', 'snow', 'metal'] as const;
+export type LandName = (typeof LANDS)[number];

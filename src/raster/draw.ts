@@ -48,8 +48,6 @@ export interface Pass {
   color?: number;
   /** Keys this close count as a tie. */
   tolerance?: number;
-  /** A byte for each face of the mesh, piece by piece, and the plane to which each pixel's face writes it. */
-  tags?: { values: Address; plane: Address };
 }
 
 // The sizes of the records in kernel/records.ts, in words.
@@ -267,11 +265,11 @@ export function outlineFaces(image: Image, projection: Projection, pieces: Piece
 }
 
 function passRecord({ drawable, corners }: Projection, pass: Pass, backs: number): Address {
-  const { pieces, shade, color = -1, tolerance = 0, tags } = pass;
+  const { pieces, shade, color = -1, tolerance = 0 } = pass;
   const { parts, count } = partsOf(drawable, pieces);
   const table = shade ? residentTable(shade) : 0;
   const hole = drawable.mesh.transparentTexel ?? -1;
-  return record(corners, parts, count, table, color, hole, tolerance, tags?.values ?? 0, tags?.plane ?? 0, backs);
+  return record(corners, parts, count, table, color, hole, tolerance, backs);
 }
 
 /** Gives each corner of these pieces its row of the shade table, by the game's light. */

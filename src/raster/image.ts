@@ -112,11 +112,16 @@ export function shifted(image: Image, right: number, down: number): Image {
 }
 
 /** Paints one pixel, if it lies in the image. With `COVERAGE_KEYS`, it is then no hole, whatever its colour. */
-export function plot({ left, top, width, height, colors, keys }: Image, x: number, y: number, color: number): void {
+export function plot(
+  { left, top, width, height, colors, keys, keyMask }: Image,
+  x: number,
+  y: number,
+  color: number,
+): void {
   if (x < left || y < top || x >= left + width || y >= top + height) return;
   const pixel = (y - top) * width + x - left;
   bytes[colors + pixel] = color;
-  bytes[keys + pixel * 2] = 1;
+  bytes[keys + pixel * 2] = keyMask & 1;
 }
 
 export function colorAt({ left, top, width, colors }: Image, x: number, y: number): number {
@@ -194,18 +199,13 @@ export function filterDown(doubled: Image, image: Image, blend: Uint8Array): voi
 
 /** Gives one colour to the painted pixels whose keys are from `lowest` to `highest`. */
 export function recolor(image: Image, lowest: number, highest: number, color: number, effect: Effect): void {
-  kernel.recolor(imageRecord(image), 0, image.width * image.height, lowest, highest, color);
+  kernel.recolor(imageRecord(image), lowest, highest, color);
   noteEffect(image, effect);
 }
 
-/** Erases every pixel whose key is at most `level`, which may differ from row to row. */
-export function cutBelow(image: Image, level: (y: number) => number): void {
-  const { top, width, height } = image;
-  const at = imageRecord(image);
-  for (let row = 0; row < height; row++) {
-    kernel.recolor(at, row * width, (row + 1) * width, 0, Math.max(-1, level(top + row)), TRANSPARENT);
-  }
-  noteEffect(image, 'cut');
+/** Erases every pixel whose key is at most `level`. */
+export function cutBelow(image: Image, level: number): void {
+  recolor(image, 0, level, TRANSPARENT, 'cut');
 }
 
 /** Passes every painted pixel whose key is at most `level` through the table of colours under water. */

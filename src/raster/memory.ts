@@ -25,7 +25,7 @@ interface Kernel {
   outlineFaces(image: Address, pass: Address): void;
   clear(image: Address): void;
   filterDown(doubled: Address, image: Address, blend: Address): void;
-  recolor(image: Address, first: number, end: number, lowest: number, highest: number, color: number): void;
+  recolor(image: Address, lowest: number, highest: number, color: number): void;
   tint(image: Address, highest: number, table: Address): void;
   silhouette(image: Address, mask: Address): void;
   eraseUnder(mask: Address, body: Address): void;
@@ -45,7 +45,10 @@ interface Kernel {
     to: Address,
   ): void;
   shadeFloor(world: Address, view: Address, samples: number, to: Address): void;
-  dimCreases(image: Address, lights: Address, probes: Address, count: number, depth: number, strength: number): void;
+  shelterFloor(world: Address, view: Address, columns: number, rows: number, step: number, to: Address): void;
+  layUnit(finish: Address): number;
+  layGlows(finish: Address, glows: Address, count: number): void;
+  readCanvas(finish: Address, to: Address): void;
 }
 
 const PAGE_BYTES = 65_536;
@@ -165,6 +168,39 @@ export function record(...fields: number[]): Address {
   const at = allocate(fields.length * 4);
   for (let i = 0; i < fields.length; i++) words[(at >> 2) + i] = fields[i];
   return at;
+}
+
+/** Writes records that mix words and floats, field by field in their order. Allocating meanwhile is safe. */
+export class Packer {
+  private at: number;
+
+  constructor(readonly start: Address) {
+    this.at = start >> 2;
+  }
+
+  /** Where the next field goes. */
+  get address(): Address {
+    return this.at << 2;
+  }
+
+  word(value: number): this {
+    words[this.at++] = value;
+    return this;
+  }
+
+  float(value: number): this {
+    floats[this.at++] = value;
+    return this;
+  }
+
+  vector(x: number, y: number, z = 0, w = 0): this {
+    return this.float(x).float(y).float(z).float(w);
+  }
+
+  skip(count: number): this {
+    this.at += count;
+    return this;
+  }
 }
 
 /** Where the packed form of an object that never changes lies, if it is there. */

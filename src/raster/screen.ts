@@ -1,7 +1,28 @@
 import type { Colors } from '../model/colors.js';
 import { TRANSPARENT } from '../model/colors.js';
-import { COVERAGE_KEYS, type Image, imageRecord, type SavedImage, saveImage } from './image.js';
-import { type Address, bytes, kernel, makeResident, record, residentAt, residentTable } from './memory.js';
+import type { Box } from './box.js';
+import {
+  COVERAGE_KEYS,
+  createImage,
+  type Image,
+  imageOver,
+  imageRecord,
+  NO_KEYS,
+  type SavedImage,
+  saveImage,
+} from './image.js';
+import {
+  type Address,
+  allocateZeros,
+  bytes,
+  copyIn,
+  copyOut,
+  kernel,
+  makeResident,
+  record,
+  residentAt,
+  residentTable,
+} from './memory.js';
 
 /**
  * One image on its way to the screen. A shadow or cloak is mixed with what lies beneath it. Its holes are where it has
@@ -12,8 +33,6 @@ export interface ScreenImage<Pixels extends Image | SavedImage = Image> {
   kind: 'solid' | 'shadow' | 'cloak' | 'filter';
   /** A filter has no colours of its own: it turns the screen's into `table[its index * 256 + the screen's]`. */
   table?: Uint8Array;
-  /** For true colour: a brightness for each pixel, and `table[brightness * 256 + channel]`. */
-  light?: { plane: Address; table: Uint8Array };
 }
 
 export const isTranslucent = ({ kind }: Pick<ScreenImage, 'kind'>): boolean => kind !== 'solid';
@@ -31,15 +50,42 @@ export function blit(screen: Image, source: ScreenImage, colors: Colors): void {
   kernel.blit(imageRecord(image), imageRecord(screen), image.keyMask === COVERAGE_KEYS, blend);
 }
 
+/** The palette indices of some images over a background, or over nothing. Inside a `scope`. */
+export function stackInIndices(
+  images: readonly ScreenImage[],
+  box: Box,
+  colors: Colors,
+  behind?: Uint8Array,
+): Uint8Array {
+  const screen = behind ? imageOver(box, copyIn(behind)) : createImage(box, NO_KEYS);
+  for (const each of images) blit(screen, each, colors);
+  return copyOut(screen.colors, box.width * box.height);
+}
+
+/** The same in RGBA, from images that have `samples` × `samples` for each pixel. */
+export function stackInTrueColor(
+  images: readonly ScreenImage[],
+  box: Box,
+  colors: Colors,
+  samples: number,
+  behind?: Uint8Array,
+): Uint8Array {
+  const size = box.width * box.height * 4;
+  const screen = imageOver(box, behind ? copyIn(behind) : allocateZeros(size));
+  // Images that are averaged share their box, and must be stacked sample by sample.
+  const stacks = samples > 1 ? [images] : images.map((each) => [each]);
+  for (const stack of stacks) downsample(screen, stack, colors, samples);
+  return copyOut(screen.colors, size);
+}
+
 /**
  * Lays an image, or a shadow and the body over it, on a screen whose colours are RGBA. Their images share one box,
  * whose corner lies on a pixel of the screen, and have `samples` × `samples` for each.
  */
-export function downsample(screen: Image, images: readonly ScreenImage[], colors: Colors, samples: number): void {
+function downsample(screen: Image, images: readonly ScreenImage[], colors: Colors, samples: number): void {
   const upper = images[images.length - 1];
   const lower = images.length > 1 ? imageRecord(images[0].image) : 0;
-  const table = upper.light ? residentTable(upper.light.table) : 0;
-  const stack = record(samples, summablePalette(colors), Number(isTranslucent(upper)), upper.light?.plane ?? 0, table);
+  const stack = record(samples, summablePalette(colors), Number(isTranslucent(upper)));
   kernel.downsample(imageRecord(screen), imageRecord(upper.image), lower, stack);
 }
 

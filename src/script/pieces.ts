@@ -62,6 +62,10 @@ export class PieceStates {
     this.motion.hasChanged = true;
   }
 
+  shows(piece: number): boolean {
+    return (this.flags[this.slotsByPiece[piece]] & Flag.Visible) !== 0;
+  }
+
   /** What has not changed is the same object as before, whether a piece's state or the whole pose. */
   pose(): Pose {
     const { motion, slots, latest } = this;

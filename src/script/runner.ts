@@ -156,6 +156,11 @@ export class ScriptRunner {
     }
   }
 
+  /** Takes an index into `Mesh.pieces`. */
+  shows(piece: number): boolean {
+    return this.machine.pieces.shows(piece);
+  }
+
   pose(): Pose {
     return this.machine.pieces.pose();
   }

@@ -4,10 +4,9 @@ import type { Picture, Point } from '../formats/picture.js';
 import type { BackgroundTile } from '../look/background.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
 import type { Box } from '../raster/box.js';
-import { createImage, imageOver, loadImage, NO_KEYS, type Origin, type SavedImage } from '../raster/image.js';
-import { allocateZeros, copyIn, copyOut, scope } from '../raster/memory.js';
-import { blit, downsample, isTranslucent, type ScreenImage } from '../raster/screen.js';
-import { bakeLight } from './thumbnail/lighting.js';
+import { loadImage, type Origin, type SavedImage } from '../raster/image.js';
+import { scope } from '../raster/memory.js';
+import { isTranslucent, type ScreenImage, stackInIndices, stackInTrueColor } from '../raster/screen.js';
 
 /** What all pictures of one call share. */
 export interface Canvas {
@@ -24,21 +23,9 @@ export interface Canvas {
 export function compose(images: readonly ScreenImage[], canvas: Canvas): Picture {
   const { box, colors, tile, samples } = canvas;
   const { width, height } = box;
-  const area = width * height;
-  if (canvas.format === 'rgba') {
-    const screen = imageOver(box, tile ? copyIn(tile.rgba(width, height)) : allocateZeros(area * 4));
-    // Images that are averaged share their box, and must be stacked sample by sample.
-    const stacks = samples > 1 ? [images] : images.map((each) => [each]);
-    for (const stack of stacks) downsample(screen, stack, colors, samples);
-    return pictureOn(canvas, copyOut(screen.colors, area * 4));
-  }
-
-  const screen = tile ? imageOver(box, copyIn(tile.indexed(width, height))) : createImage(box, NO_KEYS);
-  for (const each of images) {
-    bakeLight(each, colors.palette);
-    blit(screen, each, colors);
-  }
-  return pictureOn(canvas, copyOut(screen.colors, area));
+  if (canvas.format === 'indexed')
+    return pictureOn(canvas, stackInIndices(images, box, colors, tile?.indexed(width, height)));
+  return pictureOn(canvas, stackInTrueColor(images, box, colors, samples, tile?.rgba(width, height)));
 }
 
 export function composeSaved(images: readonly ScreenImage<SavedImage>[], canvas: Canvas): Picture {

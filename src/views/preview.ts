@@ -54,7 +54,11 @@ const CHANNELS = 4;
  * Takes the source's rows from the top, in bands of any height, and gives the preview's RGBA pixels. The rows hold
  * indices into `palette`, all opaque, or RGBA if there is none.
  */
-export function resample(fit: Fit, bands: Iterable<Uint8Array>, palette?: Uint8Array): Uint8Array {
+export function resample(
+  fit: Pick<Fit, 'source' | 'target'> & { canvas: Pick<Canvas, 'box' | 'tile'> },
+  bands: Iterable<Uint8Array>,
+  palette?: Uint8Array,
+): Uint8Array {
   const { source, target, canvas } = fit;
   const { width, height } = canvas.box;
   const pixels = canvas.tile?.rgba(width, height) ?? new Uint8Array(width * height * 4);

@@ -4,7 +4,7 @@ import type { Picture } from '../formats/picture.js';
 import type { Clash } from '../look/clashes.js';
 import type { LookOptions, OptionName } from '../look/options.js';
 import type { BaseRequest } from '../look/request.js';
-import type { Setting } from '../model/traits.js';
+import type { LandName, Setting } from '../model/traits.js';
 import type { Origin } from '../raster/image.js';
 import type { Canvas } from './canvas.js';
 
@@ -37,6 +37,7 @@ export interface Rendering {
   fitScale?: number;
   /** The showcase view's, as `auto` chose it. */
   setting?: Setting | 'none';
+  land?: LandName;
 }
 
 /** Counts from the picture's corner. With `middleOnly`, a pixel of many samples is its middle one, if that is painted. */

@@ -287,7 +287,7 @@ corpusTest('every weapon of the corpus fires and lands', () => {
   const text = readdirSync(folder)
     .map((name) => readFileSync(`${folder}/${name}`, 'latin1'))
     .join('\n');
-  const names = [...text.matchAll(/^\[(\w+)\]/gm)]
+  const names = [...text.replace(/\/\*.*?\*\//gs, '').matchAll(/^\[(\w+)\]/gm)]
     .map(([, name]) => name.toLowerCase())
     .filter((name) => name !== 'noweapon');
   expect(names.length).toBeGreaterThan(100);

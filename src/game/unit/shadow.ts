@@ -48,8 +48,8 @@ function slantedMask(unit: Unit, cached: Image): Image {
 function silhouetteMask({ unit, depth }: DrawCall, cached: Image): Image {
   const mask = silhouette(cached);
   if (cached.keyMask === NO_KEYS) return mask;
-  if (unit.digger) cutBelow(mask, () => groundKey(true));
-  else if (depth > 0) cutBelow(mask, () => (depth + groundKey(false)) & 255);
+  if (unit.digger) cutBelow(mask, groundKey(true));
+  else if (depth > 0) cutBelow(mask, (depth + groundKey(false)) & 255);
   return mask;
 }
 

@@ -54,7 +54,7 @@ function drawUnit(call: DrawCall): ScreenImage[] {
   } else drawFaces(image, projection, livePass(call));
   if (cargo) image = addCargo(image, drawCargoImage(call, cargo.unit), cargo.position, unit.file);
   if (call.depth > 0) tintBelow(image, (call.depth + groundKey(unit.digger)) & 255, call.colors.water);
-  if (unit.digger) cutBelow(image, () => groundKey(true));
+  if (unit.digger) cutBelow(image, groundKey(true));
   images.push({ image, kind });
   return images;
 }

@@ -33,7 +33,6 @@ enum Fill {
 class Brush {
   // These have the same value in all eight lanes.
   color: v128;
-  tag: v128;
   hole: v128;
   keyMask: v128;
   tolerance: v128;
@@ -46,9 +45,8 @@ class Brush {
   shade: usize;
   colors: usize;
   keys: usize;
-  tagPlane: usize;
   face: i32;
-  /** Whether there is a tolerance, a hole or a plane of tags. */
+  /** Whether there is a tolerance or a hole. */
   isExtended: bool;
 }
 
@@ -152,7 +150,7 @@ function fillTexturedShaded(span: Span): void {
   }
 }
 
-/** Any of the game's fills, with what thumbnails and other engines add: a tolerance, holes and tags. */
+/** Any of the game's fills, with what thumbnails and other engines add: a tolerance and holes. */
 function fillExtended(span: Span): void {
   const uStep = fourSteps(span, U);
   const vStep = fourSteps(span, V);
@@ -172,7 +170,6 @@ function fillExtended(span: Span): void {
         shown = v128.andnot(shown, i16x8.eq(colors, brush.hole));
       }
       write(pixel, shown, keys, brush.shade ? shaded(shown, floors(row, rowStep), colors) : colors);
-      if (brush.tagPlane) writeBytes(brush.tagPlane + pixel, shown, brush.tag);
     }
     if (left <= 8) return;
     u = eightOn(u, uStep);

@@ -58,11 +58,11 @@ function mixBlock(above: usize, below: usize, blend: usize): u8 {
   return lookUp(blend, upper, lookUp(blend, load<u8>(below), load<u8>(below, 1)));
 }
 
-/** Gives one colour to the painted pixels, from `first` up to `end`, whose keys are from `lowest` to `highest`. */
-export function recolor(image: Image, first: i32, end: i32, lowest: i32, highest: i32, color: i32): void {
+/** Gives one colour to the painted pixels whose keys are from `lowest` to `highest`. */
+export function recolor(image: Image, lowest: i32, highest: i32, color: i32): void {
   const least = i16x8.splat(<i16>max(-1, min(lowest, i16.MAX_VALUE)));
   const most = i16x8.splat(<i16>max(-1, min(highest, i16.MAX_VALUE)));
-  for (let pixel = first; pixel < end; pixel += 8) {
+  for (let pixel = 0, end = image.width * image.height; pixel < end; pixel += 8) {
     const keys = v128.load(image.keys + pixel * 2);
     const clear = i16x8.eq(v128.load8x8_u(image.colors + pixel), i16x8.splat(TRANSPARENT));
     const chosen = v128.andnot(v128.and(i16x8.ge_s(keys, least), i16x8.le_s(keys, most)), clear);

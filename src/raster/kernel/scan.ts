@@ -51,9 +51,6 @@ class Pass {
   hole: i32;
   /** Keys this close count as a tie. It is 0 in the game. */
   tolerance: i32;
-  /** A byte for each face, and a plane to which each pixel's face writes it; or 0 for both. */
-  tags: usize;
-  tagPlane: usize;
   /** 1 to draw the faces that run anticlockwise, in place of the others. TA never does. */
   backs: i32;
 }
@@ -72,11 +69,10 @@ export function drawFaces(image: Image, pass: Pass, most: f64): f64 {
   drawsBacks = pass.backs !== 0;
   brush.colors = image.colors;
   brush.keys = image.keys;
-  brush.tagPlane = pass.tagPlane;
   brush.keyMask = i16x8.splat(<i16>image.keyMask);
   brush.tolerance = i16x8.splat(<i16>pass.tolerance);
   brush.hole = i16x8.splat(<i16>pass.hole);
-  brush.isExtended = pass.hole >= 0 || pass.tolerance > 0 || pass.tags !== 0;
+  brush.isExtended = pass.hole >= 0 || pass.tolerance > 0;
   let covered: f64 = 0;
   for (let i = 0; i < pass.partCount; i++) {
     const part = partAt(pass.parts, i);
@@ -108,7 +104,6 @@ function drawFace(image: Image, pass: Pass, face: Face, number: i32): i32 {
     brush.shade = slips ? 0 : pass.shade;
   }
   brush.face = number;
-  if (pass.tags) brush.tag = v128.load8_splat(pass.tags + number);
   const covered = listSpans(image);
   fillSpans(image, SPANS, spansEnd);
   return covered;

@@ -4,6 +4,7 @@ import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { LIMITS } from '../../diagnostics/limits.js';
 import type { DrawCall } from '../../game/unit/draw-call.js';
+import type { ScriptEvent } from '../../script/events.js';
 import type { Rendering } from '../view.js';
 import { buildDrawCalls } from './draw-calls.js';
 import { emptyPictureNote } from './empty.js';
@@ -13,9 +14,11 @@ import { simulate } from './simulate.js';
 export interface ModelDrawing extends Omit<Rendering, 'warnings'> {
   /** Whether any picture has a pixel of the model. */
   painted: boolean;
+  /** Besides those of its own script. */
+  warnings?: Finding[];
 }
 
-type Draw = (calls: DrawCall[]) => ModelDrawing;
+type Draw = (calls: DrawCall[], events: readonly ScriptEvent[]) => ModelDrawing;
 
 /** Runs the scripts, and draws. A script that throws a piece too far off to draw costs its pose, and not the picture. */
 export function drawModel(request: ModelRequest, draw: Draw): Rendering {
@@ -37,8 +40,8 @@ export function farFlungPose(file: string): Finding {
 }
 
 function drawPosed(request: ModelRequest, draw: Draw): Rendering {
-  const { states, warnings } = simulate(request);
-  const drawing = draw(buildDrawCalls(states, request));
+  const { states, events, warnings } = simulate(request);
+  const drawing = draw(buildDrawCalls(states, request), events);
   if (!drawing.painted) warnings.push(emptyPictureNote(request, states[0].unit.pose));
-  return Object.assign(drawing, { warnings });
+  return Object.assign(drawing, { warnings: warnings.concat(drawing.warnings ?? []) });
 }

@@ -87,7 +87,14 @@ export function modelRequest(subject: ModelSubject, options: LookOptions, defaul
     activity.script = loop.script;
     warnings.push(...loop.warnings);
   }
-  return Object.assign(baseRequest(subject, options, timeline), { activity, orientation, appearance, warnings });
+  const company = activity.product ? [activity.product] : [];
+  return Object.assign(baseRequest(subject, options, timeline), {
+    activity,
+    orientation,
+    appearance,
+    warnings,
+    company,
+  });
 }
 
 /** What a weapon's picture will lack. */

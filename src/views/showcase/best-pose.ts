@@ -3,11 +3,14 @@
 import type { ModelSubject } from '../../assets/subject.js';
 import type { Script } from '../../formats/cob.js';
 import { FACING_VIEWER, type Pose, restPose } from '../../model/pose.js';
+import type { Condition } from '../../script/actions.js';
 import { type Action, SETTLED_TICK } from '../../script/actions.js';
+import type { ScriptEvent } from '../../script/events.js';
 import { ScriptRunner } from '../../script/runner.js';
 import { appearanceOf, buildDrawCall } from '../model/draw-calls.js';
 import { type Body, bodyOf, gapBetween } from './body.js';
-import { type Exposure, exposureOf } from './picture.js';
+import type { Exposure } from './framing.js';
+import { exposureOf } from './framing.js';
 
 export interface PoseChoice {
   /** `stored` is the model with no script. */
@@ -19,14 +22,24 @@ export interface PoseChoice {
   reason: string;
   /** The names of pieces that a still is better without. */
   hide?: string[];
+  /** For a factory at work: whether it has a pad for its product. */
+  hasPad?: boolean;
 }
 
-interface Candidate extends Exposure {
+interface Candidate {
   action: Action | undefined;
   tick: number;
+  pose: Pose;
   /** Whether it had come to rest, spins aside. */
   isStill: boolean;
+  /** Its script, if that has not gone past the tick. */
+  runner?: ScriptRunner;
 }
+
+type Measured = Candidate & Exposure;
+
+/** The script is told no more than it is without effects. */
+export const AT_WORK: Condition = { health: 100, occupancy: 4 };
 
 /** Each is tried if the script has such a callback, in this order; a later one must do clearly better. */
 const ACTIONS_TRIED: readonly { action: Action; callback: RegExp; doing: string }[] = [
@@ -60,30 +73,52 @@ const FLICKER_TICKS = 60;
 /** The most of a unit's surface that a spark or a small flame has. */
 const SPECK = 1 / 50;
 
-const choices = new WeakMap<ModelSubject, PoseChoice>();
+const choices = new WeakMap<ModelSubject, Map<boolean, PoseChoice>>();
 
-export function choosePose(subject: ModelSubject): PoseChoice {
-  if (!subject.script) return { pose: 'stored', tick: SETTLED_TICK, reason: 'it has no script' };
-  const choice = choices.get(subject) ?? withoutSparks(subject, subject.script, bestPose(subject, subject.script));
-  choices.set(subject, choice);
+/** With `works`, a builder is shown building if its script lets it. */
+export function choosePose(subject: ModelSubject, works: boolean): PoseChoice {
+  const { script } = subject;
+  if (!script) return { pose: 'stored', tick: SETTLED_TICK, reason: 'it has no script' };
+  const known = choices.get(subject) ?? new Map<boolean, PoseChoice>();
+  const choice = known.get(works) ?? bestPose(subject, script, works);
+  choices.set(subject, known.set(works, choice));
   return choice;
 }
 
-function bestPose(subject: ModelSubject, script: Script): PoseChoice {
+function bestPose(subject: ModelSubject, script: Script, works: boolean): PoseChoice {
   const { canFly, structure, activateWhenBuilt } = subject.traits;
+  const settled = shedsPieces(subject, script) ? GROWN_TICK : SETTLED_TICK;
+  const actionStart = settled === SETTLED_TICK ? undefined : settled;
+  function chosen(candidate: Candidate, reason: string): PoseChoice {
+    const { action, tick } = candidate;
+    return { pose: action ?? 'rest', tick, actionStart, reason, hide: sparksOf(subject, script, candidate, settled) };
+  }
+
+  const working = works ? settle(subject, script, 'build', settled, AT_WORK) : undefined;
+  const spray = working?.events.findLast(({ type }) => type === 'spray');
+  if (working && spray?.type === 'spray')
+    return { ...chosen(working, 'a builder is shown at work'), hasPad: spray.pad.length > 0 };
+
   const tried = ACTIONS_TRIED.filter(({ action, callback }) => {
     if (action === 'move' ? structure : action === 'activate' && activateWhenBuilt) return false;
     return (action === 'move' && canFly) || script.functions.some(({ name }) => callback.test(name));
   });
-  const settled = shedsPieces(subject, script) ? GROWN_TICK : SETTLED_TICK;
-  const actionStart = settled === SETTLED_TICK ? undefined : settled;
-  const rest = settle(subject, script, undefined, settled) as Candidate;
-  const others = tried.flatMap(({ action }) => settle(subject, script, action, settled) ?? []);
-  const all = [rest, ...others];
-  const most = Math.max(...all.map(({ area }) => area));
+  const atRest = settle(subject, script, undefined, settled) as Candidate;
+  const different = tried
+    .flatMap(({ action }) => settle(subject, script, action, settled) ?? [])
+    .filter(({ action, pose }) => (canFly && action === 'move') || !isSamePose(pose, atRest.pose));
+  const faceCount = atRest.pose.reduce(
+    (count, { piece, visible }) => count + (visible ? subject.mesh.pieces[piece].faces.length : 0),
+    0,
+  );
+  if (different.length === 0 && faceCount > MOST_MARKER_FACES) return chosen(atRest, 'no other pose shows more of it');
+
+  const measured = (candidate: Candidate): Measured => ({ ...candidate, ...exposureIn(subject, candidate.pose) });
+  const [rest, ...others] = [atRest, ...different].map(measured);
+  const most = Math.max(rest.area, ...others.map(({ area }) => area));
   // A lone face is a marker that a script leaves on the ground.
   if (
-    all.every(({ areas }) => areas.size <= 1) &&
+    [rest, ...others].every(({ areas }) => areas.size <= 1) &&
     exposureIn(subject, restPose(subject.mesh)).areas.size > Math.sign(most)
   ) {
     return { pose: 'stored', tick: SETTLED_TICK, reason: 'its script hides it in every pose' };
@@ -91,7 +126,7 @@ function bestPose(subject: ModelSubject, script: Script): PoseChoice {
 
   const shown = others.filter(({ area }) => area > most * STUB);
   const flying = canFly && shown.find(({ action }) => action === 'move');
-  if (flying) return { pose: 'move', tick: flying.tick, actionStart, reason: 'an aircraft is shown in flight' };
+  if (flying) return chosen(flying, 'an aircraft is shown in flight');
 
   let best = rest;
   let reason = 'no other pose shows more of it';
@@ -103,8 +138,20 @@ function bestPose(subject: ModelSubject, script: Script): PoseChoice {
     best = candidate;
     reason = `${advantage} when ${doing}`;
   }
-  return { pose: best.action ?? 'rest', tick: best.tick, actionStart, reason };
+  return chosen(best, reason);
 }
+
+/** More faces than this are no marker, and need not be measured to know it. */
+const MOST_MARKER_FACES = 12;
+
+const isSamePose = (a: Pose, b: Pose): boolean =>
+  a.every(({ visible, move, turn }, slot) => {
+    const other = b[slot];
+    return (
+      visible === other.visible &&
+      [0, 1, 2].every((axis) => move[axis] === other.move[axis] && turn[axis] === other.turn[axis])
+    );
+  });
 
 /** Whether some pieces vanish for good after the unit has settled, while some stay and none appears. */
 function shedsPieces({ mesh, traits }: ModelSubject, script: Script): boolean {
@@ -120,27 +167,28 @@ function shedsPieces({ mesh, traits }: ModelSubject, script: Script): boolean {
 }
 
 /** A pilot flame is alive in the game, but caught in a still it is a speck that floats beside the unit. */
-function withoutSparks(subject: ModelSubject, script: Script, choice: PoseChoice): PoseChoice {
+function sparksOf(
+  subject: ModelSubject,
+  script: Script,
+  candidate: Candidate,
+  actionStart: number,
+): string[] | undefined {
   const { mesh, traits } = subject;
-  const { pose: chosen, tick, actionStart } = choice;
-  if (chosen === 'stored') return choice;
-  const action = chosen === 'rest' ? undefined : chosen;
-  const runner = new ScriptRunner({ mesh, script, traits }, { action, actionStart, aimsAhead: true });
-  runner.advanceTo(tick);
-  const pose = runner.pose();
+  const { action, tick, pose } = candidate;
+  const runner =
+    candidate.runner ?? new ScriptRunner({ mesh, script, traits }, { action, actionStart, aimsAhead: true });
   const wentOut = new Set<number>();
   const flickering = new Set<number>();
   for (let later = 1; later <= FLICKER_TICKS; later++) {
     runner.advanceTo(tick + later);
-    for (const [slot, { piece, visible }] of runner.pose().entries()) {
-      if (pose[slot].visible && !visible) wentOut.add(piece);
+    for (const { piece, visible } of pose) {
+      if (visible && !runner.shows(piece)) wentOut.add(piece);
       else if (wentOut.has(piece)) flickering.add(piece);
     }
   }
-  if (flickering.size === 0) return choice;
+  if (flickering.size === 0) return undefined;
   const body = bodyIn(subject, pose);
-  const sparks = [...flickering].filter((piece) => isLooseSpeck(body, piece));
-  return sparks.length > 0 ? { ...choice, hide: sparks.map((piece) => mesh.pieces[piece].name) } : choice;
+  return [...flickering].filter((piece) => isLooseSpeck(body, piece)).map((piece) => mesh.pieces[piece].name);
 }
 
 /** Lamps, and treads or rotors that are swapped frame by frame, flicker too, but they are large or lie on the body. */
@@ -152,7 +200,7 @@ function isLooseSpeck({ faces }: Body, piece: number): boolean {
   return own.every((face) => others.every((other) => gapBetween(face.bounds, other.bounds) > 0));
 }
 
-function advantageOver(best: Candidate, candidate: Candidate, rest: Candidate, structure: boolean): string | undefined {
+function advantageOver(best: Measured, candidate: Measured, rest: Measured, structure: boolean): string | undefined {
   // A stride is caught halfway at any tick. So is all else about a unit that never rests.
   if (!candidate.isStill && (rest.isStill || candidate.action === 'move')) return undefined;
   const gain = candidate.area / best.area - 1;
@@ -181,17 +229,13 @@ function settle(
   script: Script,
   action: Action | undefined,
   settled: number,
-): Candidate | undefined {
+  effects?: Condition,
+): (Candidate & { events: readonly ScriptEvent[] }) | undefined {
   const { mesh, traits } = subject;
-  const runner = new ScriptRunner({ mesh, script, traits }, { action, actionStart: settled, aimsAhead: true });
+  const runner = new ScriptRunner({ mesh, script, traits }, { action, actionStart: settled, aimsAhead: true, effects });
   const enough = action === 'aim' ? STILL_TICKS_WHEN_READY : STILL_TICKS;
   const start = action ? settled : settled - enough;
-  const candidate = (tick: number, pose: Pose, isStill: boolean): Candidate => ({
-    ...exposureIn(subject, pose),
-    action,
-    tick,
-    isStill,
-  });
+  const { events } = runner;
   runner.advanceTo(start);
   runner.takeStillness();
   let restless: { tick: number; pose: Pose } | undefined;
@@ -201,11 +245,11 @@ function settle(
     runner.advanceTo(tick);
     if (runner.hasTimedOut) return undefined;
     stillFor = runner.takeStillness() && !runner.isWaiting ? stillFor + 1 : 0;
-    if (stillFor >= enough) return candidate(tick, runner.pose(), true);
+    if (stillFor >= enough) return { action, tick, pose: runner.pose(), isStill: true, runner, events };
     if (runner.isWaiting || ++underWayFor !== (action && action !== 'aim' ? RESTLESS_TICKS : enough)) continue;
     restless = { tick, pose: runner.pose() };
     // Only an aircraft's moving ever comes to rest, once its wings are out.
-    if (action === 'move' && !traits.canFly) break;
+    if ((action === 'move' && !traits.canFly) || effects) break;
   }
-  return restless && candidate(restless.tick, restless.pose, false);
+  return restless && { ...restless, action, isStill: false, events };
 }

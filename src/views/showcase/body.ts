@@ -1,13 +1,14 @@
 // What of a posed model is its body: the faces that the showcase view draws, and fits its picture to.
 
-import type { DrawCall } from '../../game/unit/draw-call.js';
+import type { DrawCall, Unit } from '../../game/unit/draw-call.js';
 import { livePass } from '../../game/unit/unit.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import { FILL_RULES } from '../../model/engines.js';
 import { type Face, outwardNormal } from '../../model/mesh.js';
 import { frameNumber, type TextureFrame } from '../../model/texture.js';
-import { dot, type Vector } from '../../model/vector.js';
+import { dot, lengthOf, scaled, sum, type Vector } from '../../model/vector.js';
 import { posedVertices } from '../../raster/draw.js';
+import type { Facet, Solid } from '../../raster/world.js';
 
 /** A box in model space, in pixels. */
 export interface Bounds {
@@ -15,29 +16,21 @@ export interface Bounds {
   most: [number, number, number];
 }
 
-export interface BodyFace {
+export interface BodyFace extends Facet {
+  owner: Unit;
   face: Face;
   /** An index into `Mesh.pieces`. */
   piece: number;
   /** The texture's frame that it shows, if it has one. */
   frame: number | undefined;
-  picture: TextureFrame | undefined;
-  /** Of unit length, and pointing out. */
-  normal: Vector;
-  /** It is the face seen from behind, which only some engines draw. */
-  isBack: boolean;
   area: number;
   /** All of the transparent index, so it only hides what is behind it. */
   isMask: boolean;
   bounds: Bounds;
 }
 
-export interface Body {
+export interface Body extends Solid<BodyFace> {
   call: DrawCall;
-  /** x, y and z of each vertex of the mesh, in pixels. */
-  vertices: Float64Array;
-  /** In the game's order, in which the later of two faces in one plane wins. */
-  faces: BodyFace[];
   /** The vertices that the picture is fitted to, and the box around them. */
   outline: number[];
   bounds: Bounds;
@@ -49,62 +42,128 @@ const GAP_PIXELS = 6;
 /** A level piece this many times as wide as all else marks a range. */
 const MARKER_WIDTHS = 2.5;
 
-export function bodyOf(call: DrawCall): Body {
+/** With `isGrey`, its team's colour is left out. */
+export function bodyOf(call: DrawCall, isGrey = false): Body {
   const fixed = posedVertices(call.unit);
-  const vertices = Float64Array.from(fixed);
-  for (let at = 0; at < vertices.length; at++) vertices[at] /= 65536;
-  const all = facesOf(call, fixed, vertices);
+  const vertices = new Float64Array(fixed.length);
+  for (let at = 0; at < vertices.length; at++) vertices[at] = fixed[at] / 65536;
+  const all = facesOf(call, fixed, vertices, isGrey);
   // No camera sees an underside, and many models have a wide plate there.
   const shown = withoutStrays(withoutMarkers(all.filter(({ isMask, normal }) => !isMask && normal[1] > -0.9)));
   const bounds = boundsOf(shown);
-  const kept = new Set(shown);
-  const matters = (each: BodyFace): boolean =>
-    each.isMask ? gapBetween(each.bounds, bounds) === 0 : each.face.corners.every((corner) => outline.has(corner));
-  const outline = new Set<number>();
-  for (const { face } of shown) for (const corner of face.corners) outline.add(corner);
-  const faces = all.filter((each) => kept.has(each) || matters(each));
-  return { call, vertices, faces, outline: [...outline], bounds };
+  const isShown = new Uint8Array(fixed.length / 3);
+  const outline: number[] = [];
+  for (const { corners } of shown) {
+    for (const corner of corners) {
+      if (!isShown[corner]) outline.push(corner);
+      isShown[corner] = 1;
+    }
+  }
+  const faces = all.filter((each) =>
+    each.isMask ? gapBetween(each.bounds, bounds) === 0 : each.corners.every((corner) => isShown[corner]),
+  );
+  const { fractionLeft, file, mesh } = call.unit;
+  if (fractionLeft > 0) {
+    const level = heightOfShare(faces, 1 - fractionLeft);
+    for (const face of faces) face.builtLevel = level;
+  }
+  return { call, vertices, faces, outline, bounds, file, hole: mesh.transparentTexel };
 }
 
-function facesOf(call: DrawCall, fixed: Int32Array, vertices: Float64Array): BodyFace[] {
+/** In the game's order. */
+function facesOf(call: DrawCall, fixed: Int32Array, vertices: Float64Array, isGrey: boolean): BodyFace[] {
   const { mesh, pose, team } = call.unit;
   const live = livePass(call);
   const visible = pose.filter((state) => state.visible).reverse();
   const faces: BodyFace[] = [];
   for (const state of [...visible.filter((each) => !live.pieces(each)), ...visible.filter(live.pieces)]) {
     for (const face of mesh.pieces[state.piece].faces) {
-      const { texture, corners } = face;
+      const { texture, corners, color } = face;
       const frame = texture && frameNumber(texture, team, live.pieces(state) ? live.tick : 0);
       if (face.fill === 'none' || corners.length < 3 || (texture && frame === undefined)) continue;
-      const [x, y, z] = outwardNormal(fixed, corners);
-      const length = Math.sqrt(x * x + y * y + z * z);
+      const outward = outwardNormal(fixed, corners);
+      const length = lengthOf(outward);
       if (length === 0) continue;
       const picture = frame === undefined ? undefined : texture?.frames[frame];
+      const gaps = picture ? gapsIn(picture, mesh.transparentTexel) : color === TRANSPARENT ? 'all' : 'none';
       faces.push({
+        owner: call.unit,
         face,
         piece: state.piece,
         frame,
+        corners,
         picture,
-        normal: [x / length, y / length, z / length],
+        color,
+        palette: call.colors.palette,
+        normal: scaled(outward, 1 / length),
         isBack: false,
         area: length / 2 ** 33,
-        isMask: picture ? gapsIn(picture, mesh.transparentTexel) === 'all' : face.color === TRANSPARENT,
+        hasGaps: gaps !== 'none',
+        isMask: gaps === 'all',
+        isGrey: isGrey && texture?.kind === 'team',
+        builtLevel: Infinity,
         bounds: boundsAround(vertices, corners),
       });
     }
   }
+  const fromBehind = (face: BodyFace): BodyFace => ({ ...face, normal: scaled(face.normal, -1), isBack: true });
   return FILL_RULES[mesh.engine].twoSided ? [...faces.map(fromBehind), ...faces] : faces;
 }
 
-export function fromBehind(face: BodyFace): BodyFace {
-  const [x, y, z] = face.normal;
-  return { ...face, normal: [-x, -y, -z], isBack: !face.isBack };
+/** The height under which this share of the surface lies. Undersides, which never show, do not count. */
+export function heightOfShare(faces: readonly BodyFace[], share: number): number {
+  const levels = faces
+    .filter(({ isMask, normal }) => !isMask && normal[1] > -0.5)
+    .map(({ bounds, area }) => ({ height: (bounds.least[1] + bounds.most[1]) / 2, area }))
+    .sort((a, b) => a.height - b.height);
+  let left = share * levels.reduce((total, { area }) => total + area, 0);
+  for (const { height, area } of levels) {
+    left -= area;
+    if (left <= 0) return height - 0.5;
+  }
+  return 0;
 }
+
+/** A body to which others can be joined. */
+export function nothingOf(body: Body): Body {
+  return { ...body, vertices: new Float64Array(), faces: [], outline: [], bounds: noBounds() };
+}
+
+/** One body with another added, which is moved by `offset`. */
+export function joined(first: Body, second: Body, offset: Vector): Body {
+  const vertices = new Float64Array(first.vertices.length + second.vertices.length);
+  vertices.set(first.vertices);
+  vertices.set(
+    second.vertices.map((value, at) => value + offset[at % 3]),
+    first.vertices.length,
+  );
+  const renumbered = (some: readonly number[]): number[] => some.map((vertex) => vertex + first.vertices.length / 3);
+  const moved = ({ least, most }: Bounds): Bounds => ({ least: [...sum(least, offset)], most: [...sum(most, offset)] });
+  const added = second.faces.map((face) => ({
+    ...face,
+    corners: renumbered(face.corners),
+    bounds: moved(face.bounds),
+    builtLevel: face.builtLevel + offset[1],
+  }));
+  return {
+    ...first,
+    vertices,
+    faces: [...first.faces, ...added],
+    outline: [...first.outline, ...renumbered(second.outline)],
+    bounds: boundsOf([first, { bounds: moved(second.bounds) }]),
+  };
+}
+
+export const pointOf = ({ vertices }: Body, vertex: number): Vector => [
+  vertices[vertex * 3],
+  vertices[vertex * 3 + 1],
+  vertices[vertex * 3 + 2],
+];
 
 const gaps = new WeakMap<TextureFrame, 'none' | 'some' | 'all'>();
 
 /** How much of a texture is the transparent index, or its engine's `hole`. */
-export function gapsIn(picture: TextureFrame, hole: number | undefined): 'none' | 'some' | 'all' {
+function gapsIn(picture: TextureFrame, hole: number | undefined): 'none' | 'some' | 'all' {
   let found = gaps.get(picture);
   if (!found) {
     const { pixels } = picture;
@@ -118,14 +177,15 @@ export function gapsIn(picture: TextureFrame, hole: number | undefined): 'none' 
 const noBounds = (): Bounds => ({ least: [Infinity, Infinity, Infinity], most: [-Infinity, -Infinity, -Infinity] });
 
 function boundsAround(vertices: Float64Array, corners: readonly number[]): Bounds {
-  const { least, most } = noBounds();
+  const bounds = noBounds();
+  const { least, most } = bounds;
   for (const corner of corners) {
     for (let axis = 0; axis < 3; axis++) {
       least[axis] = Math.min(least[axis], vertices[corner * 3 + axis]);
       most[axis] = Math.max(most[axis], vertices[corner * 3 + axis]);
     }
   }
-  return { least, most };
+  return bounds;
 }
 
 export function boundsOf(items: readonly { bounds: Bounds }[]): Bounds {
@@ -172,23 +232,24 @@ function withoutStrays(faces: BodyFace[]): BodyFace[] {
   if (faces.length === 0) return faces;
   const centers = new Float64Array(faces.length);
   function median(axis: number): number {
-    for (const [at, { bounds }] of faces.entries()) centers[at] = (bounds.least[axis] + bounds.most[axis]) / 2;
+    for (let at = 0; at < faces.length; at++)
+      centers[at] = (faces[at].bounds.least[axis] + faces[at].bounds.most[axis]) / 2;
     return centers.sort()[faces.length >> 1];
   }
-  const middle: Bounds['least'] = [median(0), median(1), median(2)];
-  const byDistance = faces
-    .map((face) => ({ face, distance: gapBetween(face.bounds, { least: middle, most: middle }) }))
-    .sort((a, b) => a.distance - b.distance);
-  const body = noBounds();
-  let reach = Infinity;
-  for (const [at, { face, distance }] of byDistance.entries()) {
-    // The nearer half is body for certain, which keeps both halves of a thing that is built in two.
-    if (at > faces.length / 2 && gapBetween(face.bounds, body) > GAP_SHARE * diagonalOf(body) + GAP_PIXELS) {
-      reach = distance;
-      break;
-    }
-    extend(body, face.bounds);
+  const point: Bounds['least'] = [median(0), median(1), median(2)];
+  const middle = { least: point, most: point };
+  const distances = new Float64Array(faces.map(({ bounds }) => gapBetween(bounds, middle)));
+
+  // The nearer half is body for certain, which keeps both halves of a thing that is built in two.
+  const certain = distances.toSorted()[faces.length >> 1];
+  const body = boundsOf(faces.filter((_, at) => distances[at] <= certain));
+  const isNear = ({ bounds }: BodyFace): boolean =>
+    gapBetween(bounds, body) <= GAP_SHARE * diagonalOf(body) + GAP_PIXELS;
+  if (faces.every(isNear)) return faces;
+  const outward = Array.from(faces.keys()).sort((a, b) => distances[a] - distances[b]);
+  for (const next of outward) {
+    if (!isNear(faces[next])) return faces.filter((_, at) => distances[at] < distances[next]);
+    extend(body, faces[next].bounds);
   }
-  const strays = new Set(byDistance.filter(({ distance }) => distance >= reach).map(({ face }) => face));
-  return strays.size === 0 ? faces : faces.filter((face) => !strays.has(face));
+  return faces;
 }

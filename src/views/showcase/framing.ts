@@ -1,11 +1,15 @@
 // Where the floor lies under a body, and where the camera stands.
 
+import type { Face } from '../../model/mesh.js';
 import type { Setting } from '../../model/traits.js';
-import { dot, radians, type Vector } from '../../model/vector.js';
+import type { Sphere } from '../../model/vector.js';
+import { axesAt, difference, dot, radians, type Vector } from '../../model/vector.js';
 import { type Box, boxBetween } from '../../raster/box.js';
-import { axesAt, type Sphere } from '../thumbnail/camera.js';
-import { type Body, boundsOf, diagonalOf } from './body.js';
-import type { Lens } from './draw.js';
+import { seenThrough } from '../../raster/finish.js';
+import type { Floor, Lens } from '../../raster/world.js';
+import { faceAreas } from '../../raster/world.js';
+import { type Body, boundsOf, diagonalOf, heightOfShare, pointOf } from './body.js';
+import { clamp } from './noise.js';
 
 /** The camera stands to the unit's left, so at the default heading its nose points to the lower left. */
 export const CAMERA_AZIMUTH = 38;
@@ -26,13 +30,6 @@ export interface Shot {
   scale: number | undefined;
 }
 
-export interface Floor {
-  /** Undefined in the sky. */
-  height: number | undefined;
-  /** How deep one can see into it. */
-  visibleDepth: number;
-}
-
 /** A structure's foundation may lie this far under the ground, and still be meant to show. */
 const FOUNDATION = 2;
 /** The most of a subject's surface that the ground, or the sea, may hide. */
@@ -50,12 +47,12 @@ export function floorUnder(bodies: readonly Body[], setting: Setting, waterLine:
   if (setting === 'sea') {
     const afloat = Math.max(
       lowest + LEAST_DRAUGHT * (highest - lowest),
-      Math.min(waterLine, heightOfShare(bodies[0], MOST_SUNK)),
+      Math.min(waterLine, heightOfShare(bodies[0].faces, MOST_SUNK)),
     );
     return { height: afloat - call.altitude, visibleDepth: 0.14 * diagonalOf(bounds) };
   }
   // The game's terrain hides nothing, so only what is built into the ground is cut by it.
-  const isRooted = (call.unit.structure || call.unit.digger) && heightOfShare(bodies[0], MOST_BURIED) > 0;
+  const isRooted = (call.unit.structure || call.unit.digger) && heightOfShare(bodies[0].faces, MOST_BURIED) > 0;
   const ground = isRooted ? Math.max(lowest, call.unit.digger || lowest < -FOUNDATION ? -0.25 : lowest) : lowest;
   const clearance = setting === 'underwater' && swims ? 0.13 * diagonalOf(bounds) : 0;
   return { height: ground - 0.01 - clearance - call.altitude, visibleDepth: 0 };
@@ -63,22 +60,8 @@ export function floorUnder(bodies: readonly Body[], setting: Setting, waterLine:
 
 /** Whether what floats at this depth is a submarine, or the like: at most a mast of it would show. */
 export function isSubmerged(body: Body, waterLine: number): boolean {
-  const top = body.call.unit.structure ? body.bounds.most[1] : heightOfShare(body, 0.8);
+  const top = body.call.unit.structure ? body.bounds.most[1] : heightOfShare(body.faces, 0.8);
   return waterLine > 0 && waterLine >= top;
-}
-
-/** The height under which this share of the surface lies. Undersides, which never show, do not count. */
-function heightOfShare({ faces }: Body, share: number): number {
-  const levels = faces
-    .filter(({ isMask, normal }) => !isMask && normal[1] > -0.5)
-    .map(({ bounds, area }) => ({ height: (bounds.least[1] + bounds.most[1]) / 2, area }))
-    .sort((a, b) => a.height - b.height);
-  let left = share * levels.reduce((sum, { area }) => sum + area, 0);
-  for (const { height, area } of levels) {
-    left -= area;
-    if (left <= 0) return height - 0.5;
-  }
-  return 0;
 }
 
 export interface Framing {
@@ -90,12 +73,17 @@ export interface Framing {
 }
 
 /** The margins of a subject that is this many game pixels across or less, and this many or more. */
-const SMALL = { size: 22, margin: 0.135 };
+const SMALL = { size: 22, margin: 0.125 };
 const LARGE = { size: 110, margin: 0.015 };
+/** A body that covers more of its box than this is bulky, and gets this much more margin for all of the rest. */
+const BULKY = { share: 0.42, margin: 0.2 };
+/** A picture this small, such as a button, has only a share of the usual margin. */
+const BUTTON = { side: 64, share: 0.4 };
 
 /** One camera for all the bodies, fitted to what shows of them above the floor. */
 export function fitCamera(bodies: readonly Body[], floor: Floor, shot: Shot): Framing {
   const { width, height } = shot;
+  const side = Math.min(width, height);
   const sphere = sphereAround(bodies);
   const axes = axesAt(CAMERA_AZIMUTH, shot.elevation ?? elevationFor(bodies));
   const perspective = Math.sin(radians(shot.fov) / 2) / sphere.radius;
@@ -103,21 +91,37 @@ export function fitCamera(bodies: readonly Body[], floor: Floor, shot: Shot): Fr
   const lowestShown = (floor.height ?? -Infinity) - floor.visibleDepth / 3;
   const box = boxAround(bodies, unplaced, lowestShown);
 
-  const largeness = (Math.max(box.width, box.height) - SMALL.size) / (LARGE.size - SMALL.size);
-  const bySize = SMALL.margin + (LARGE.margin - SMALL.margin) * Math.sqrt(Math.max(0, Math.min(1, largeness)));
-  const asked = shot.margin === undefined ? undefined : shot.margin / 100;
-  function scaleFor(margin: number): number {
-    const border = 2 * margin * Math.min(width, height);
-    return Math.min((width - border) / box.width, (height - border) / box.height);
+  function usualMargin(): number {
+    const largeness = (Math.max(box.width, box.height) - SMALL.size) / (LARGE.size - SMALL.size);
+    const bySize = SMALL.margin + (LARGE.margin - SMALL.margin) * Math.sqrt(clamp(largeness));
+    const byBulk = LARGE.margin + BULKY.margin * (coverOf(bodies[0], unplaced, box, floor) - BULKY.share);
+    return Math.max(bySize, byBulk) * (side <= BUTTON.side ? BUTTON.share : 1);
   }
-  const fitScale = scaleFor(asked ?? LARGE.margin);
-  const scale = shot.scale ? Math.min(shot.scale, fitScale) : scaleFor(asked ?? bySize);
+  const asked = shot.margin === undefined ? undefined : shot.margin / 100;
+  const scaleFor = (margin: number): number =>
+    Math.min((width - 2 * margin * side) / box.width, (height - 2 * margin * side) / box.height);
+  const fitScale = scaleFor(asked ?? LARGE.margin * (side <= BUTTON.side ? BUTTON.share : 1));
+  const scale = shot.scale ? Math.min(shot.scale, fitScale) : scaleFor(asked ?? usualMargin());
   // What stands on something sits a little low, clear of the horizon.
   const room = height - box.height * scale;
   const top =
-    room / 2 + (floor.height === undefined ? 0 : Math.max(0, Math.min(0.05 * height, room / 2 - 0.06 * height)));
+    room / 2 + (floor.height === undefined ? 0 : Math.max(0, Math.min(0.07 * height, room / 2 - 0.06 * height)));
   const x = (width - box.width * scale) / 2 - box.left * scale;
   return { lens: { ...unplaced, scale, x, y: top - box.top * scale }, sphere, fitScale };
+}
+
+const COVER_SIDE = 24;
+
+/** How much of the square around its box a body covers. */
+function coverOf(body: Body, lens: Lens, box: Box, floor: Floor): number {
+  const scale = COVER_SIDE / Math.max(box.width, box.height);
+  const areas = faceAreas(
+    body,
+    { ...lens, scale, x: -box.left * scale, y: -box.top * scale },
+    COVER_SIDE,
+    floor.height,
+  );
+  return [...areas.values()].reduce((total, area) => total + area, 0) / COVER_SIDE ** 2;
 }
 
 function elevationFor(bodies: readonly Body[]): number {
@@ -131,31 +135,21 @@ function sphereAround(bodies: readonly Body[]): Sphere {
   if (least[0] > most[0]) return { center: [0, 0, 0], radius: 8 };
   const center: Vector = [(least[0] + most[0]) / 2, (least[1] + most[1]) / 2, (least[2] + most[2]) / 2];
   let squared = 1;
-  for (const { vertices, outline } of bodies) {
-    for (const vertex of outline) {
-      const offset = offsetOf(vertices, vertex, center);
+  for (const body of bodies) {
+    for (const vertex of body.outline) {
+      const offset = difference(pointOf(body, vertex), center);
       squared = Math.max(squared, dot(offset, offset));
     }
   }
   return { center, radius: Math.sqrt(squared) };
 }
 
-function offsetOf(vertices: Float64Array, vertex: number, center: Vector, lowest = -Infinity): Vector {
-  const at = vertex * 3;
-  return [vertices[at] - center[0], Math.max(lowest, vertices[at + 1]) - center[1], vertices[at + 2] - center[2]];
-}
-
-/** Where a point lands in the picture, given its offset from the lens's centre. */
-export function projectPoint({ axes, perspective, scale, x, y }: Lens, offset: Vector): [x: number, y: number] {
-  const nearness = scale / Math.max(0.05, 1 - dot(offset, axes.toViewer) * perspective);
-  return [x + dot(offset, axes.right) * nearness, y - dot(offset, axes.up) * nearness];
-}
-
 function boxAround(bodies: readonly Body[], lens: Lens, lowest: number): Box {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const { vertices, outline } of bodies) {
     for (const vertex of outline) {
-      const [x, y] = projectPoint(lens, offsetOf(vertices, vertex, lens.center, lowest));
+      const at = vertex * 3;
+      const { x, y } = seenThrough(lens, [vertices[at], Math.max(lowest, vertices[at + 1]), vertices[at + 2]]);
       left = Math.min(left, x);
       right = Math.max(right, x);
       top = Math.min(top, y);
@@ -163,4 +157,30 @@ function boxAround(bodies: readonly Body[], lens: Lens, lowest: number): Box {
     }
   }
   return left > right ? boxBetween(-8, -8, 8, 8) : boxBetween(left - 0.05, top - 0.05, right + 0.05, bottom + 0.05);
+}
+
+const MEASURING_SIDE = 56;
+
+/** How much of a body the default camera sees. */
+export interface Exposure {
+  /** The faces that show, with the area that each takes, in square game pixels; and their sum. */
+  areas: Map<Face, number>;
+  area: number;
+  /** How much of a picture that is fitted to it it fills. */
+  share: number;
+}
+
+export function exposureOf(body: Body): Exposure {
+  const side = MEASURING_SIDE;
+  const shot = { width: side, height: side, elevation: DEFAULT_ELEVATION, fov: 0, margin: 0, scale: undefined };
+  const { lens } = fitCamera([body], { height: undefined, visibleDepth: 0 }, shot);
+  // What a structure keeps under the ground is no part of its looks.
+  const floor = body.call.unit.structure ? Math.min(-1, body.bounds.most[1] - 1) : undefined;
+  const areas = new Map<Face, number>();
+  let pixels = 0;
+  for (const [{ face }, count] of faceAreas(body, lens, side, floor)) {
+    areas.set(face, count / lens.scale ** 2);
+    pixels += count;
+  }
+  return { areas, area: pixels / lens.scale ** 2, share: pixels / side ** 2 };
 }

@@ -1,19 +1,28 @@
-// The showcase view from end to end: bodies and a look go in, and RGBA pixels come out.
+// The showcase view's picture: bodies and a look go in, and RGBA pixels come out.
 
-import { type Picture, type Point, rgbaOf } from '../../formats/picture.js';
+import { tracked } from '../../diagnostics/progress.js';
+import type { Picture, Point } from '../../formats/picture.js';
+import { rgbaOf } from '../../formats/picture.js';
 import { keepRecent } from '../../model/cache.js';
-import type { Face } from '../../model/mesh.js';
-import type { Setting } from '../../model/traits.js';
-import { radians } from '../../model/vector.js';
-import type { Origin, SavedImage } from '../../raster/image.js';
-import { type Address, floats, scope } from '../../raster/memory.js';
-import { axesAt } from '../thumbnail/camera.js';
-import type { Body } from './body.js';
-import { COVER, drawWorld, type Environment, faceAt, PIXEL_WORDS, packWorld, SHADOW, type World } from './draw.js';
-import { finish, resized, type Surround } from './finish.js';
-import { CAMERA_AZIMUTH, DEFAULT_ELEVATION, type Floor, fitCamera, projectPoint, type Shot } from './framing.js';
-import { CLIMATES, horizonAt, paintScenery } from './scenery.js';
-
+import { ZERO } from '../../model/pose.js';
+import type { LandName, Setting } from '../../model/traits.js';
+import type { Sphere, Vector } from '../../model/vector.js';
+import { axesAt, dot, mix, normalized, scaled, sum } from '../../model/vector.js';
+import type { Glow, Surround } from '../../raster/finish.js';
+import { finishPicture, seenThrough } from '../../raster/finish.js';
+import type { Origin } from '../../raster/image.js';
+import { scope } from '../../raster/memory.js';
+import type { FaceLight, Floor, Lens, Lighting } from '../../raster/world.js';
+import { drawSolid, packSolid, sampleAt } from '../../raster/world.js';
+import { resample } from '../preview.js';
+import type { Tracer } from '../view.js';
+import type { Body, BodyFace, Bounds } from './body.js';
+import { boundsOf } from './body.js';
+import type { Shot } from './framing.js';
+import { CAMERA_AZIMUTH, DEFAULT_ELEVATION, fitCamera } from './framing.js';
+import { LAND_DESIGNS } from './lands.js';
+import { clamp } from './noise.js';
+import { horizonAt, paintScenery, wavesAt } from './scenery.js';
 export const DEFAULT_FOV = 38;
 /** From the viewer's left, so that the nose is lit and the shadow falls in plain sight. */
 export const DEFAULT_SUN = [-62, 45] as const;
@@ -23,6 +32,7 @@ export interface Showcase extends Shot {
   samples: number;
   /** Decides the light and the floor, also where no scenery is painted. */
   setting: Setting;
+  land: LandName;
   floor: Floor;
   /** What is behind the unit: the setting's scenery, a picture fitted to the frame, or nothing. */
   behind: 'scenery' | Picture | undefined;
@@ -31,174 +41,234 @@ export interface Showcase extends Shot {
   /** Degrees to the right of the camera, and above the ground. */
   sun: readonly [azimuth: number, elevation: number];
   hasShadow: boolean;
-  neutralTeam: boolean;
+}
+
+/** All that one picture shows. */
+export interface Tableau {
+  body: Body;
+  glows: Glow[];
 }
 
 export interface ShowcaseDrawing {
-  /** RGBA, for each body. */
+  /** RGBA, for each tableau. */
   pixels: Uint8Array[];
   hotspot: Point;
   /** Undefined if nothing shows. */
   fitScale: number | undefined;
-  trace(body: number): SavedImage;
+  trace(tableau: number): Tracer;
 }
 
-/** The side of the sun's depth map, as a multiple of the picture's, and its bounds. */
-const MAP_SIDES = { times: 3, least: 192, most: 2048 };
+/** How a setting lights a unit. The colours are shares of the light that leaves a texel as it is. */
+interface Climate extends Pick<Surround, 'haze' | 'haziness'> {
+  sun: Vector;
+  /** From above, and from below if that is not the land's. */
+  sky: Vector;
+  bounce?: Vector;
+  /** From beside the camera, so that no side is lost in shade. */
+  fill: Vector;
+  /** What is left of the floor's colour in full shadow. */
+  shadow: Vector;
+}
+
+const OPEN_AIR: Climate = {
+  sun: [1.12, 1.06, 0.94],
+  sky: [0.5, 0.53, 0.6],
+  fill: [0.42, 0.42, 0.45],
+  shadow: [0.38, 0.42, 0.52],
+  haze: [0, 0, 0],
+  haziness: 0,
+};
+
+const CLIMATES: Record<Setting, Climate> = {
+  land: OPEN_AIR,
+  sea: {
+    ...OPEN_AIR,
+    sky: [0.58, 0.6, 0.66],
+    bounce: [0.42, 0.48, 0.58],
+    fill: [0.52, 0.52, 0.54],
+    shadow: [0.55, 0.62, 0.72],
+  },
+  underwater: {
+    sun: [1, 1.08, 1.1],
+    sky: [0.58, 0.7, 0.82],
+    bounce: [0.38, 0.5, 0.62],
+    fill: [0.48, 0.5, 0.52],
+    shadow: [0.44, 0.52, 0.64],
+    haze: [0.24, 0.5, 0.73],
+    haziness: 0.04,
+  },
+  sky: { ...OPEN_AIR, sun: [0.86, 0.8, 0.7], sky: [0.42, 0.44, 0.5], bounce: [0.34, 0.37, 0.46] },
+};
+
+const NEUTRAL_BOUNCE: Vector = [0.38, 0.37, 0.36];
+/** The game's textures are dark, so they are lifted. */
+const EXPOSURE = 1.24;
+const GLOSS = 0.12;
+/** The light at the bottom of the body and at its top, so that a plain wall is not of one colour. */
+const LOW_LIGHT = 0.82;
+const HIGH_LIGHT = 1.16;
 const CLOAKED_OPACITY = 0.5;
 
-export function drawShowcase(bodies: readonly Body[], look: Showcase): ShowcaseDrawing {
-  const { width, height, samples, floor, setting } = look;
+export function drawShowcase(tableaux: readonly Tableau[], look: Showcase): ShowcaseDrawing {
+  const { width, height, samples, floor } = look;
+  const bodies = tableaux.map(({ body }) => body);
   const { lens, sphere, fitScale } = fitCamera(bodies, floor, look);
   const { shading, cloaked } = bodies[0].call;
-  const climate = CLIMATES[setting];
-  const [sunAzimuth, sunElevation] = look.sun;
-  const light = {
-    daylight: climate.daylight,
-    sun: axesAt(CAMERA_AZIMUTH + sunAzimuth, sunElevation),
-    toFill: axesAt(CAMERA_AZIMUTH + (sunAzimuth > 0 ? -35 : 35), 15).toViewer,
-    toViewer: lens.axes.toViewer,
-    mapSide: Math.max(MAP_SIDES.least, Math.min(MAP_SIDES.most, MAP_SIDES.times * Math.max(width, height))),
-  };
-  const around: Environment = {
-    sphere,
-    light: shading ? light : undefined,
-    floor: floor.height,
-    visibleDepth: floor.visibleDepth,
-    neutralTeam: look.neutralTeam,
-  };
-  const surround: Surround = {
-    width,
-    height,
-    climate,
-    behind: behindOf(look),
-    above: look.overlay && fitted(look.overlay, width, height, false),
-    horizon: look.behind === 'scenery' ? horizonAt(look.elevation ?? DEFAULT_ELEVATION) : undefined,
-    hasShadow: look.hasShadow,
-    isLit: shading,
-    opacity: cloaked ? CLOAKED_OPACITY : 1,
-  };
-  const reflects = setting === 'sea' && look.behind !== undefined;
+  const lighting = shading ? lightingOf(look, lens, sphere, boundsOf(bodies)) : undefined;
+  const surround = surroundOf(look, shading, cloaked);
 
-  let painted = false;
-  const pixels = bodies.map((body) =>
+  let isPainted = false;
+  const pixels = Array.from(tracked('frames', tableaux), ({ body, glows }) =>
     scope(() => {
-      const world = packWorld(body, around);
-      const drawn = drawWorld(world, lens, width, height, samples);
-      const mirror = reflects ? drawWorld(world, lens, width, height, Math.min(2, samples), true) : undefined;
-      painted ||= isPainted(drawn, width * height);
-      return finish(drawn, mirror, surround);
+      const solid = packSolid(body, floor, lighting);
+      const { rgba, painted } = finishPicture(
+        solid,
+        drawSolid(solid, lens, width, height, samples),
+        lens,
+        surround,
+        glows,
+      );
+      isPainted ||= painted;
+      return rgba;
     }),
   );
-  const [x, y] = projectPoint(lens, [-sphere.center[0], -sphere.center[1], -sphere.center[2]]).map(
-    (place) => Math.round(place) | 0,
-  );
+
+  function trace(tableau: number): Tracer {
+    const origins = scope(() => {
+      const solid = packSolid(bodies[tableau], floor, lighting);
+      const drawn = drawSolid(solid, lens, width, height, samples);
+      return Array.from({ length: width * height }, (_, pixel) =>
+        originOf(sampleAt(solid, drawn, pixel), look.hasShadow),
+      );
+    });
+    return (x, y) => origins[y * width + x];
+  }
+  const { x, y } = seenThrough(lens, ZERO);
   return {
     pixels,
-    hotspot: { x, y },
-    fitScale: painted ? fitScale : undefined,
-    trace: (body) =>
-      scope(() => {
-        const world = packWorld(bodies[body], around);
-        return traced(bodies[body], world, drawWorld(world, lens, width, height, samples), look);
-      }),
+    hotspot: { x: Math.round(x) | 0, y: Math.round(y) | 0 },
+    fitScale: isPainted ? fitScale : undefined,
+    trace,
   };
 }
 
-function isPainted(drawn: Address, area: number): boolean {
-  for (let pixel = 0; pixel < area; pixel++) if (floats[(drawn >> 2) + pixel * PIXEL_WORDS + COVER] > 0) return true;
-  return false;
+function originOf({ face: shown, texel, isShaded }: ReturnType<typeof sampleAt<BodyFace>>, hasShadow: boolean): Origin {
+  const shadow = hasShadow && isShaded ? 'shadow' : undefined;
+  if (!shown) return shadow;
+  const { owner, piece, face, frame, picture } = shown;
+  const color = picture ? picture.pixels[texel] : face.color;
+  return [{ owner, piece, face, frame, texel, color, shadeRow: undefined, key: undefined }, shadow];
 }
 
-/** One sample of each pixel, and whether a shadow lies on it. */
-function traced({ call }: Body, world: World, drawn: Address, { width, height, hasShadow }: Showcase): SavedImage {
-  const origins = Array.from({ length: width * height }, (_, pixel): Origin => {
-    const at = (drawn >> 2) + pixel * PIXEL_WORDS;
-    const shadow = hasShadow && floats[at + SHADOW] > 0 && floats[at + COVER] < 1 ? 'shadow' : undefined;
-    const found = faceAt(world, drawn, pixel);
-    if (!found) return shadow;
-    const { face, piece, frame, picture } = found.face;
-    const color = picture ? picture.pixels[found.texel] : face.color;
-    return [
-      { owner: call.unit, piece, face, frame, texel: found.texel, color, shadeRow: undefined, key: undefined },
-      shadow,
-    ];
-  });
+function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, { least, most }: Bounds): Lighting {
+  const climate = CLIMATES[look.setting];
+  const bounce =
+    climate.bounce ?? (look.behind === 'scenery' && !look.ground ? LAND_DESIGNS[look.land].bounce : NEUTRAL_BOUNCE);
+  const [azimuth, elevation] = look.sun;
+  const sun = axesAt(CAMERA_AZIMUTH + azimuth, elevation);
+  const toFill = axesAt(CAMERA_AZIMUTH + (azimuth > 0 ? -35 : 35), 15).toViewer;
+  // The direction that a face must look in to mirror the sun into the camera.
+  const mirroring = normalized(sum(sun.toViewer, lens.axes.toViewer));
+
+  function on(normal: Vector): FaceLight {
+    const facingSun = dot(normal, sun.toViewer);
+    // The square root stands for the eye's response: a face that the sun only grazes is still plainly lit.
+    const sunlit = Math.sqrt(Math.max(0, facingSun)) * clamp(facingSun * 4);
+    const around = sum(
+      mix(bounce, climate.sky, (normal[1] + 1) / 2),
+      scaled(climate.fill, Math.max(0, dot(normal, toFill))),
+    );
+    let glint = Math.max(0, dot(normal, mirroring));
+    for (let i = 0; i < 3; i++) glint *= glint;
+    return {
+      ambient: scaled(around, EXPOSURE),
+      sunlight: scaled(climate.sun, EXPOSURE * sunlit),
+      gloss: GLOSS * glint * sunlit,
+    };
+  }
+  const perHeight = (HIGH_LIGHT - LOW_LIGHT) / Math.max(1, most[1] - least[1]);
   return {
-    left: 0,
-    top: 0,
-    width,
-    height,
-    colors: new Uint8Array(width * height),
-    origins: { at: (pixel) => origins[pixel] },
+    sun,
+    sphere,
+    side: Math.max(look.width, look.height),
+    on,
+    gradient: [LOW_LIGHT - least[1] * perHeight, perHeight],
   };
 }
 
-/** A batch needs the same few sceneries over and over. */
-const MOST_KEPT = 8;
-const kept = new WeakMap<object, Map<string, Float32Array>>();
+function surroundOf(look: Showcase, isLit: boolean, isCloaked: boolean): Surround {
+  const { width, height, setting, behind, overlay } = look;
+  const { shadow, haze, haziness } = CLIMATES[setting];
+  const horizon = horizonAt(look.elevation ?? DEFAULT_ELEVATION);
+  // Averaging samples blurs a texture, and most where each texel is under a pixel.
+  const sharpness = Math.min(1.3, 0.3 + 55 / Math.min(width, height));
+  return {
+    behind: behind === 'scenery' ? sceneryFor(look, horizon) : behind && fitted(behind, width, height, true),
+    above: overlay && fitted(overlay, width, height, false),
+    ripples: setting === 'sea' && behind ? ripplesFor(width, height, horizon) : undefined,
+    shadow: look.hasShadow ? shadow : undefined,
+    horizon: behind === 'scenery' ? horizon * height : -height,
+    haze,
+    haziness,
+    opacity: isCloaked ? CLOAKED_OPACITY : 1,
+    ...(isLit ? { sharpness, contrast: 0.55, rim: 0.34 } : { sharpness: 0, contrast: 0, rim: 0 }),
+  };
+}
 
-function remembered(owner: object, key: unknown[], make: () => Float32Array): Float32Array {
-  const byKey = kept.get(owner) ?? new Map<string, Float32Array>();
-  const made = byKey.get(key.join()) ?? make();
+/** A batch needs the same sceneries over and over: those of every land, in every setting. */
+const MOST_KEPT = 24;
+const kept = new WeakMap<object, Map<string, unknown>>();
+
+function remembered<T>(owner: object, key: unknown[], make: () => T): T {
+  const byKey = kept.get(owner) ?? new Map<string, unknown>();
+  const made = (byKey.get(key.join()) as T | undefined) ?? make();
   kept.set(owner, byKey);
   keepRecent(byKey, key.join(), made, MOST_KEPT);
   return made;
 }
 
-const fitted = (picture: Picture, width: number, height: number, crop: boolean): Float32Array =>
-  remembered(picture, [width, height, crop], () => resized(picture, width, height, crop));
-
-function behindOf({
-  behind,
-  setting,
-  width,
-  height,
-  elevation = DEFAULT_ELEVATION,
-  sun,
-  ground,
-}: Showcase): Float32Array {
-  if (behind === undefined) return new Float32Array(width * height * 4);
-  if (behind !== 'scenery') return fitted(behind, width, height, true);
-  const sunSide = Math.sin(radians(sun[0]));
+function sceneryFor({ setting, land, width, height, sun, ground }: Showcase, horizon: number): Uint8Array {
   // A plain colour comes as a new picture each time.
   const isPlain = !ground || ground.pixels.length === 4;
-  const key = [setting, width, height, elevation, sunSide, isPlain && ground?.pixels];
+  const key = [setting, setting === 'underwater' || land, width, height, horizon, sun, isPlain && ground?.pixels];
   return remembered(isPlain ? CLIMATES : ground, key, () => {
     const texture = ground && { width: ground.width, height: ground.height, rgba: rgbaOf(ground) };
-    return paintScenery({ setting, width, height, elevation, sunSide, ground: texture });
+    return paintScenery({ setting, land, width, height, horizon, sun, ground: texture });
   });
 }
 
-const MEASURING_SIDE = 72;
-
-/** How much of a body the default camera sees. */
-export interface Exposure {
-  /** The faces that show, with the area that each takes, in square game pixels; and their sum. */
-  areas: Map<Face, number>;
-  area: number;
-  /** How much of a picture that is fitted to it it fills. */
-  share: number;
+/** For each pixel, the one whose reflection the waves throw there. */
+function ripplesFor(width: number, height: number, horizon: number): Int32Array {
+  const within = (value: number, size: number): number => Math.max(0, Math.min(size - 1, Math.round(value)));
+  return remembered(CLIMATES, ['ripples', width, height, horizon], () =>
+    new Int32Array(width * height).map((_, pixel) => {
+      const [x, y] = [pixel % width, Math.floor(pixel / width)];
+      const push = wavesAt((x + 0.5 - width / 2) / height, (y + 0.5) / height - horizon) * height;
+      return within(y + push * 0.08, height) * width + within(x + push * 0.05, width);
+    }),
+  );
 }
 
-export function exposureOf(body: Body): Exposure {
-  const side = MEASURING_SIDE;
-  const shot = { width: side, height: side, elevation: DEFAULT_ELEVATION, fov: 0, margin: 0, scale: undefined };
-  const { lens, sphere } = fitCamera([body], { height: undefined, visibleDepth: 0 }, shot);
-  // What a structure keeps under the ground is no part of its looks.
-  const floor = body.call.unit.structure ? Math.min(-1, body.bounds.most[1] - 1) : undefined;
-  const pixelArea = 1 / (lens.scale * lens.scale);
-  const areas = new Map<Face, number>();
-  let pixels = 0;
-  scope(() => {
-    const world = packWorld(body, { sphere, light: undefined, floor, visibleDepth: 0, neutralTeam: false });
-    const drawn = drawWorld(world, lens, side, side, 1);
-    for (let pixel = 0; pixel < side * side; pixel++) {
-      const face = faceAt(world, drawn, pixel)?.face.face;
-      if (!face) continue;
-      areas.set(face, (areas.get(face) ?? 0) + pixelArea);
-      pixels++;
-    }
+/** A picture at another size, premultiplied. With `crop` it keeps its shape, and loses what hangs over. */
+function fitted(picture: Picture, width: number, height: number, crop: boolean): Uint8Array {
+  return remembered(picture, [width, height, crop], () => {
+    const shrink = Math.min(picture.width / width, picture.height / height);
+    const [across, down] = crop
+      ? [width, height].map((side) => Math.max(1, Math.round(side * shrink)))
+      : [picture.width, picture.height];
+    const source = {
+      left: (picture.width - across) >> 1,
+      top: (picture.height - down) >> 1,
+      width: across,
+      height: down,
+    };
+    const rgba = rgbaOf(picture);
+    const rows = Array.from({ length: down }, (_, row) => {
+      const start = ((source.top + row) * picture.width + source.left) * 4;
+      return rgba.subarray(start, start + across * 4);
+    });
+    const target = { left: 0, top: 0, width, height };
+    const pixels = resample({ source, target, canvas: { box: target, tile: undefined } }, rows);
+    return pixels.map((value, at) => (at % 4 === 3 ? value : Math.round((value * pixels[at | 3]) / 255)));
   });
-  return { areas, area: pixels * pixelArea, share: pixels / (side * side) };
 }

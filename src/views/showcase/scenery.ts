@@ -1,274 +1,267 @@
-// The settings' scenery, painted by formula. It depends on the look alone, so every unit of a set stands in one place.
-// Nothing here uses pow or exp, whose last bits differ from one JavaScript engine to the next.
+// Paints the scenery of a setting. It depends on the look and the land alone, so a batch paints each only once.
 
-import type { Setting } from '../../model/traits.js';
-import { radians } from '../../model/vector.js';
-import type { Daylight, Rgb } from './draw.js';
-
-/** An opaque picture's colours, to repeat over the ground. */
-export interface GroundTexture {
-  width: number;
-  height: number;
-  rgba: Uint8Array;
-}
+import type { LandName, Setting } from '../../model/traits.js';
+import { dot, mix, normalized, radians, scaled, type Vector } from '../../model/vector.js';
+import { LAND_DESIGNS, type Land, type Rgb } from './lands.js';
+import { CLOUDY, clamp, RIDGED, ramp } from './noise.js';
 
 export interface Landscape {
   setting: Setting;
+  land: LandName;
   width: number;
   height: number;
-  /** The camera's, in degrees. */
-  elevation: number;
-  /** From −1, with the sun on the left, to 1. */
-  sunSide: number;
-  ground: GroundTexture | undefined;
+  /** The row of the horizon, as a share of the height. */
+  horizon: number;
+  /** In degrees to the camera's right, and up. */
+  sun: readonly [azimuth: number, elevation: number];
+  /** In place of the land's own soil: an opaque picture to repeat. */
+  ground: { width: number; height: number; rgba: Uint8Array } | undefined;
 }
 
-/** How each setting lights a unit, and what it does to a shadow and to the unit's colours. */
-export interface Climate {
-  daylight: Daylight;
-  /** What is left of the floor's colour in full shadow. */
-  shadow: Rgb;
-  /** A colour, and how much of it lies between the unit and the camera. */
-  haze: Rgb;
-  haziness: number;
+/** The horizon is drawn nearer than it is, as on a small planet, so that it shows even from above. */
+export const horizonAt = (elevation: number): number => 0.5 - 0.56 * Math.tan(radians(Math.min(elevation, 80)));
+
+/** A place in the picture is measured in heights of it: x from its middle, and y down from the horizon. */
+interface Column {
+  x: number;
+  /** The y of each row, and how far apart they are. */
+  yOf(row: number): number;
+  step: number;
+  /** The colour of each row, from the top. */
+  colors: Rgb[];
 }
 
-const OPEN_AIR: Climate = {
-  daylight: { sun: [1.12, 1.06, 0.94], sky: [0.5, 0.53, 0.6], bounce: [0.38, 0.37, 0.33], fill: [0.42, 0.42, 0.45] },
-  shadow: [0.4, 0.43, 0.46],
-  haze: [0, 0, 0],
-  haziness: 0,
-};
-
-export const CLIMATES: Record<Setting, Climate> = {
-  land: OPEN_AIR,
-  sea: { ...OPEN_AIR, daylight: { ...OPEN_AIR.daylight, bounce: [0.36, 0.44, 0.54] }, shadow: [0.55, 0.62, 0.7] },
-  underwater: {
-    daylight: { sun: [0.95, 1.08, 1.1], sky: [0.54, 0.7, 0.84], bounce: [0.36, 0.5, 0.62], fill: [0.44, 0.48, 0.52] },
-    shadow: [0.46, 0.54, 0.62],
-    haze: [60, 130, 185],
-    haziness: 0.05,
-  },
-  sky: {
-    ...OPEN_AIR,
-    daylight: { ...OPEN_AIR.daylight, sun: [0.86, 0.8, 0.7], sky: [0.42, 0.44, 0.5], bounce: [0.34, 0.37, 0.46] },
-  },
-};
-
-/** The horizon's place, from 0 at the top of the picture to 1. It is drawn nearer than it is, as on a small planet. */
-export function horizonAt(elevation: number): number {
-  return 0.5 - 0.56 * Math.tan(radians(Math.min(elevation, 80)));
+interface Vista extends Pick<Landscape, 'ground'> {
+  land: Land;
+  toSun: Vector;
 }
 
-/** A place in the picture, in heights of it: from its middle, and down from the horizon. */
-type Painter = (x: number, y: number, landscape: Landscape) => Rgb;
-
-/** Red, green and blue of each pixel, from 0 to 255, and an alpha of 1. */
-export function paintScenery(landscape: Landscape): Float32Array {
-  const { width, height, setting } = landscape;
-  const paint = PAINTERS[setting];
-  const horizon = horizonAt(landscape.elevation);
-  // A small picture has detail finer than its pixels.
-  const samples = height <= 160 ? 2 : 1;
-  const colors = new Float32Array(width * height * 4);
-  for (let row = 0; row < height * samples; row++) {
-    for (let column = 0; column < width * samples; column++) {
-      const x = ((column + 0.5) / samples - width / 2) / height;
-      const color = paint(x, (row + 0.5) / samples / height - horizon, landscape);
-      const at = (Math.floor(row / samples) * width + Math.floor(column / samples)) * 4;
-      colors[at + 3] = 1;
-      for (let channel = 0; channel < 3; channel++) colors[at + channel] += color[channel] / (samples * samples);
-    }
-  }
-  return colors;
-}
-
-const HORIZON: Rgb = [208, 224, 246];
-const ZENITH: Rgb = [104, 140, 250];
-const CLOUD: Rgb = [252, 252, 255];
-
-function paintSky(x: number, y: number): Rgb {
-  const clear = mix(HORIZON, ZENITH, Math.sqrt(clamp(-y / 0.36)));
-  const distance = 1 / (0.12 - y);
-  const cloud = ramp(0.52, 0.78, fractal(x * distance * 0.9 + 7.3, distance * 1.5 + 2.6, 4));
-  return mix(clear, CLOUD, cloud * 0.85);
-}
-
-/** A range of hills that stands on the horizon. */
-interface Hills {
-  seed: number;
-  height: number;
-  /** How many peaks there are across the picture. */
-  peaks: number;
-  /** How much of it the plain or the sea covers. */
-  sunk: number;
-  lit: Rgb;
-  shaded: Rgb;
-}
-
-function paintHills(behind: Rgb, x: number, y: number, sunSide: number, hills: Hills): Rgb {
-  const { seed, height, peaks, sunk } = hills;
-  const top = (ridges(x * peaks + seed, seed) - sunk) * height;
-  if (-y > top) return behind;
-  // Spurs run down from the peaks, and fan out on their way.
-  const across = x * peaks + seed + (noise(x * 30 + seed, y * 45) - 0.5) * (top + y) * 3.5;
-  const slope = (ridges(across - 0.02, seed) - ridges(across + 0.02, seed)) * 14 * sunSide;
-  return mix(mix(hills.shaded, hills.lit, clamp(0.5 + slope)), HORIZON, 0.3 * clamp(1 + y / 0.05));
-}
-
-const FAR_HILLS: Hills = {
-  seed: 3.4,
-  height: 0.24,
-  peaks: 3.2,
-  sunk: 0.25,
-  lit: [190, 208, 226],
-  shaded: [98, 128, 156],
-};
-const NEAR_HILLS: Hills = {
-  seed: 11.8,
-  height: 0.16,
-  peaks: 3.8,
-  sunk: 0.4,
-  lit: [186, 166, 116],
-  shaded: [96, 88, 76],
-};
-const ISLANDS: Hills = {
-  ...NEAR_HILLS,
-  seed: 21.5,
-  height: 0.26,
-  sunk: 0.5,
-  lit: [160, 182, 164],
-  shaded: [70, 98, 110],
-};
-
-/** Where a place under the horizon lies on the floor: across, and away. */
-function onFloor(x: number, y: number): [number, number] {
-  const distance = (1 + y) / (y + 0.1);
-  return [x * distance, distance * 1.25 - y];
-}
-
-function paintLand(x: number, y: number, { sunSide, ground }: Landscape): Rgb {
-  if (y < 0) return paintHills(paintHills(paintSky(x, y), x, y, sunSide, FAR_HILLS), x, y, sunSide, NEAR_HILLS);
-  const [u, v] = onFloor(x, y);
-  const relief = fractal(u * 1.1 + 4, v * 1.1, 3);
-  const soil = ground
-    ? scaled(textureAt(ground, u * 0.55, -v * 0.55), 0.92 + 0.16 * relief)
-    : paintDesert(u, v, y, relief);
-  return mix(soil, [214, 214, 190], 0.55 * squared(clamp(1 - y / 0.16)));
-}
-
-function paintDesert(u: number, v: number, y: number, relief: number): Rgb {
-  const near = clamp(y * 5);
-  const grain = (fractal(u * 22, v * 26, 3) - 0.5) * near;
-  const dunes = Math.abs(2 * noise(u * 1.6 + relief * 3, v * 4 + u * 1.5) - 1);
-  // A stone is bright where it faces the sky, and has its shadow under it.
-  const stoneAt = (away: number): number => ramp(0.8, 0.92, noise(u * 19 + 3, away * 30));
-  const stones = (stoneAt(v - 0.014) - stoneAt(v)) * near;
-  return mix([146, 116, 60], [238, 208, 146], clamp(0.16 + relief * 0.56 + dunes * 0.22 + grain * 0.85 + stones * 0.3));
-}
-
-function textureAt({ width, height, rgba }: GroundTexture, u: number, v: number): Rgb {
-  const across = (share: number, size: number): number => Math.floor((share - Math.floor(share)) * size) % size;
-  const at = (across((v * width) / height, height) * width + across(u, width)) * 4;
-  return [rgba[at], rgba[at + 1], rgba[at + 2]];
-}
-
-/** How high the waves are at a place under the horizon, about 0. */
-export function wavesAt(x: number, y: number): number {
-  const [u, v] = onFloor(x, Math.max(0, y));
-  return (fractal(u * 5 + v * 1.2, v * 15, 3) - 0.5) * clamp(0.25 + y * 6);
-}
-
-function paintSea(x: number, y: number, { sunSide }: Landscape): Rgb {
-  if (y < 0) return paintHills(paintSky(x, y), x, y, sunSide, ISLANDS);
-  const waves = wavesAt(x, y);
-  const deep = mix([112, 176, 220], [26, 98, 152], Math.sqrt(clamp(y / 0.8 - waves * 0.9)));
-  return mix(deep, [200, 228, 244], 0.6 * squared(clamp(1 - y / 0.13)) + 0.45 * ramp(0.15, 0.34, waves));
-}
-
-function paintSeaBed(x: number, y: number, { sunSide }: Landscape): Rgb {
-  const depth = y - 0.12;
-  const water = mix([132, 196, 236], [28, 92, 146], Math.sqrt(clamp((y + 0.24) / 0.5)));
-  // Shafts of sunlight lean away from the sun.
-  const shafts = ramp(0.45, 0.85, noise((x + (y + 0.3) * 0.35 * sunSide) * (13 / (1 + Math.max(-0.5, y))), 0.5));
-  const lit = mix(water, [190, 228, 246], 0.3 * shafts * clamp(0.9 - y * 1.8));
-  if (depth < 0) return -depth < (ridges(x * 3 + 5, 8) - 0.4) * 0.24 ? mix(lit, [18, 70, 118], 0.55) : lit;
-  const [u, v] = onFloor(x, depth);
-  const caustics = squared(squared(1 - Math.abs(2 * fractal(u * 5.5, v * 5.5, 2) - 1)));
-  const sand = scaled([62, 130, 178], 0.82 + 0.3 * fractal(u * 2, v * 2, 4) + 0.26 * squared(caustics));
-  return mix(mix(lit, [18, 70, 118], 0.4), sand, Math.sqrt(clamp(depth / 0.5)));
-}
-
-function paintClouds(x: number, y: number, { sunSide }: Landscape): Rgb {
-  const under = y - 0.3;
-  const clear = mix([70, 104, 246], [164, 196, 252], clamp((y + 0.26) / 0.62));
-  const wisps = 0.35 * ramp(0.55, 0.8, fractal(x * 2.2 + y * 2 + 9, y * 11, 4));
-  const top = under + 0.2 * (fractal(x * 3.2 + 2, y * 4.5, 5) - 0.5) + 0.1 * x;
-  const bulk = (dx: number, dy: number): number => fractal((x + dx) * 3.6 + 1.3, (y + dy) * 7 + 5, 5);
-  const lit = clamp(0.62 + (bulk(0, 0) - bulk(0.02 * sunSide, -0.02)) * 4 - under * 0.25);
-  const cover = ramp(-0.01, 0.07, top) * ramp(0.3, 0.5, bulk(0, 0) + 0.12 * clamp(1 - under * 4));
-  return mix(
-    mix(mix(clear, CLOUD, wisps * clamp(-under * 5)), [120, 152, 252], clamp(under * 2.5)),
-    mix([176, 198, 246], CLOUD, lit),
-    cover,
-  );
-}
-
-const PAINTERS: Record<Setting, Painter> = {
+const PAINTERS: Record<Setting, (column: Column, vista: Vista) => void> = {
   land: paintLand,
   sea: paintSea,
   underwater: paintSeaBed,
-  sky: paintClouds,
+  sky: paintHeights,
 };
 
-export const clamp = (share: number): number => Math.max(0, Math.min(1, share));
-const squared = (value: number): number => value * value;
-const scaled = ([red, green, blue]: Rgb, by: number): Rgb => [red * by, green * by, blue * by];
-
-function mix(a: Rgb, b: Rgb, share: number): Rgb {
-  return [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share];
-}
-
-/** Eases from 0 at `from` to 1 at `to`. */
-function ramp(from: number, to: number, value: number): number {
-  const share = clamp((value - from) / (to - from));
-  return share * share * (3 - 2 * share);
-}
-
-/** A number from 0 to 1 for each point of a grid. */
-function scatter(x: number, y: number): number {
-  let bits = Math.imul(x, 0x2c1b3c6d) ^ Math.imul(y, 0x297a2d39);
-  bits = Math.imul(bits ^ (bits >>> 15), 0x5bd1e995);
-  return ((bits ^ (bits >>> 13)) & 0xffff) / 0xffff;
-}
-
-function noise(x: number, y: number): number {
-  const [column, row] = [Math.floor(x), Math.floor(y)];
-  const [across, down] = [ramp(0, 1, x - column), ramp(0, 1, y - row)];
-  const above = scatter(column, row) * (1 - across) + scatter(column + 1, row) * across;
-  const below = scatter(column, row + 1) * (1 - across) + scatter(column + 1, row + 1) * across;
-  return above + (below - above) * down;
-}
-
-/** Noise with finer noise on it. Each octave is turned, so that their grids do not line up. */
-function fractal(x: number, y: number, octaves: number): number {
-  let sum = 0;
-  let total = 0;
-  for (let weight = 1, left = octaves; left > 0; left--, weight /= 2) {
-    sum += weight * noise(x, y);
-    total += weight;
-    [x, y] = [1.6 * x + 1.2 * y + 17, 1.6 * y - 1.2 * x + 5];
+/** Opaque RGBA. */
+export function paintScenery({ setting, land, width, height, horizon, sun, ground }: Landscape): Uint8Array {
+  const [around, up] = [radians(sun[0]), radians(sun[1] * 0.8)];
+  const toSun: Vector = [Math.sin(around) * Math.cos(up), Math.sin(up), -Math.cos(around) * Math.cos(up)];
+  const vista = { land: LAND_DESIGNS[land], toSun, ground };
+  // The ground of a small picture has detail finer than its rows.
+  const samples = height <= 200 ? 2 : 1;
+  const step = 1 / (height * samples);
+  const yOf = (row: number): number => (row + 0.5) * step - horizon - (setting === 'sky' ? AIRCRAFT_DROP : 0);
+  const sums = new Float32Array(width * height * 4);
+  for (let column = 0; column < width; column++) {
+    const colors = new Array<Rgb>(height * samples);
+    PAINTERS[setting]({ x: (column + 0.5 - width / 2) / height, yOf, step, colors }, vista);
+    for (let row = 0; row < colors.length; row++) {
+      const at = (Math.floor(row / samples) * width + column) * 4;
+      for (let channel = 0; channel < 3; channel++) sums[at + channel] += colors[row][channel] / samples;
+      sums[at + 3] = 255;
+    }
   }
-  return sum / total;
+  return new Uint8Array(new Uint8ClampedArray(sums).buffer);
 }
 
-/** A skyline with sharp peaks, from 0 to 1. */
-function ridges(x: number, seed: number): number {
-  let sum = 0;
-  for (let octave = 0, weight = 0.52, at = x; octave < 4; octave++, weight *= 0.48, at = at * 2.3 + 1.7) {
-    const column = Math.floor(at);
-    const [left, right] = [column, column + 1].map((each) => scatter(each, Math.floor(seed) + octave));
-    sum += weight * (left + (right - left) * (at - column));
+/** The camera's focal length. */
+const FOCUS = 0.95;
+const FARTHEST = 62;
+const MOUNTAIN_HEIGHT = 7.6;
+
+/** Where the mountains begin, and from how high they are seen. */
+interface Outlook {
+  eye: number;
+  foot: number;
+  /** The distance at which half is lost in haze. */
+  visibility: number;
+  /** Only what is above this height is painted. */
+  lowest: number;
+}
+
+function paintLand(column: Column, vista: Vista): void {
+  paintSky(column, vista, paintTerrain(column, vista, { eye: 1, foot: 11, visibility: 75, lowest: -Infinity }));
+}
+
+/**
+ * Walks away from the camera, and paints each row where the land first rises to it. Gives the highest row that it
+ * painted, or would have.
+ */
+function paintTerrain({ x, yOf, step, colors }: Column, vista: Vista, outlook: Outlook): number {
+  const { land } = vista;
+  const { eye, foot, lowest } = outlook;
+  const mountainsAt = (across: number, z: number): number =>
+    z > foot ? land.mountains(across, z) * ramp(foot, foot + 17, z) : 0;
+  const isLand = lowest === -Infinity;
+  function heightAt(across: number, z: number, detail: number): number {
+    const base = isLand ? (z < foot + 9 ? land.relief(across, z, detail) : 0) : -0.3;
+    return base + MOUNTAIN_HEIGHT * mountainsAt(across, z);
   }
-  return sum;
+  const detailAt = (z: number): number => clamp(1.25 - z * z * step * 5 - z * 0.04);
+
+  function colorAt(z: number): Rgb | undefined {
+    const across = (x * z) / FOCUS;
+    const detail = detailAt(z);
+    const height = heightAt(across, z, detail);
+    if (height < lowest) return undefined;
+    const apart = z * step * 1.2;
+    const normal = normalized([
+      height - heightAt(across + apart, z, detail),
+      apart,
+      height - heightAt(across, z + apart, detail),
+    ]);
+    const rise = mountainsAt(across, z);
+    const soil = rise > 0.06 ? undefined : soilAt(across, z, detail, vista);
+    const slope = rise > 0 ? land.slope(across, z, rise, 1 - normal[1]) : undefined;
+    const albedo = soil && slope ? mix(soil, slope, rise / 0.06) : ((soil ?? slope) as Rgb);
+    // One look toward the sun, about as far as the shadow of a stone or of a crag reaches.
+    const { toSun } = vista;
+    const reach = 0.016 * z;
+    const over = heightAt(across + toSun[0] * reach, z + toSun[2] * reach, detail) - height - toSun[1] * reach * 0.6;
+    const sunlit = (Math.max(0, dot(normal, toSun)) / (toSun[1] + 0.1)) * ramp(reach * 0.12, -reach * 0.05, over);
+    const lit: Rgb = [
+      albedo[0] * (0.42 + 0.7 * sunlit),
+      albedo[1] * (0.46 + 0.64 * sunlit),
+      albedo[2] * (0.58 + 0.46 * sunlit),
+    ];
+    return mix(lit, land.horizon, Math.max(0, z - 3) / (z - 3 + outlook.visibility));
+  }
+
+  const yAt = (z: number): number => ((eye - heightAt((x * z) / FOCUS, z, detailAt(z))) * FOCUS) / z;
+  /** Where a wall that rises between two distances reaches a row. */
+  function wallAt(near: number, far: number, y: number, halvings = 4): number {
+    const middle = (near + far) / 2;
+    if (halvings === 0) return middle;
+    return yAt(middle) > y ? wallAt(middle, far, y, halvings - 1) : wallAt(near, middle, y, halvings - 1);
+  }
+
+  let row = colors.length;
+  let z = isLand ? (0.8 * eye * FOCUS) / Math.max(0.05, yOf(row)) : foot;
+  for (
+    let [lastZ, lastY] = [z, Infinity];
+    z < FARTHEST && row > 0;
+    z += Math.min((z * z * step) / eye, z * (0.005 + step * 2))
+  ) {
+    const y = yAt(z);
+    const isWall = z > foot && lastY - y > 0.02;
+    for (; row > 0 && yOf(row - 1) >= y; row--) {
+      const color = colorAt(
+        isWall ? wallAt(lastZ, z, yOf(row - 1)) : z - (z - lastZ) * clamp((yOf(row - 1) - y) / (lastY - y)),
+      );
+      if (color) colors[row - 1] = color;
+    }
+    [lastZ, lastY] = [z, y];
+  }
+  return row;
+}
+
+function soilAt(x: number, z: number, detail: number, { land, ground }: Vista): Rgb {
+  if (!ground) return land.soil(x, z, detail);
+  const { width, height, rgba } = ground;
+  const across = (share: number, size: number): number => Math.floor((share - Math.floor(share)) * size) % size;
+  const at = (across((-z * 0.6 * width) / height, height) * width + across(x * 0.6, width)) * 4;
+  return [rgba[at], rgba[at + 1], rgba[at + 2]];
+}
+
+/** Paints the rows above this one. */
+function paintSky({ x, yOf, colors }: Column, { land, toSun }: Vista, end: number, depth = 0.3): void {
+  const threshold = 0.72 - 0.36 * land.cloudiness;
+  const thickness = (u: number, v: number): number =>
+    CLOUDY.at(u + 2.1, v + 0.7) + 0.13 * (CLOUDY.at(u * 5, v * 5) - 0.5);
+  for (let row = 0; row < end; row++) {
+    const up = Math.max(0, -yOf(row));
+    const clear = mix(land.horizon, land.zenith, clamp(up / depth) * (2 - clamp(up / depth)));
+    const distance = 0.8 / (up + 0.16);
+    const [u, v] = [x * distance * 0.8, distance * 1.5];
+    const cloud = thickness(u, v);
+    const shade = clamp(0.25 + (thickness(u + toSun[0] * 0.05, v - 0.08) - cloud) * 4 + (cloud - threshold));
+    const color = mix(land.cloud, mix(land.horizon, land.zenith, 0.3), shade * 0.8);
+    colors[row] = mix(clear, color, ramp(threshold, threshold + 0.17, cloud) * clamp(0.3 + up * 7));
+  }
+}
+
+/** How far the water leans at a place under the horizon, about 0. */
+export function wavesAt(x: number, y: number): number {
+  const z = FOCUS / Math.max(0.01, y);
+  const across = (x * z) / FOCUS;
+  const swell = RIDGED.at(across * 0.9 + z * 0.25, z * 2.1) - 0.55;
+  return (0.55 * swell + 0.5 * (CLOUDY.at(across * 4.5 - z, z * 10) - 0.5)) * clamp(y * 5);
+}
+
+const DEEP_SEA: Rgb = [24, 80, 182];
+
+function paintSea(column: Column, vista: Vista): void {
+  const { x, yOf, step, colors } = column;
+  const { land } = vista;
+  const skyline = paintTerrain(column, vista, { eye: 1, foot: 17, visibility: 70, lowest: 0 });
+  const shore = colors.findLastIndex(Boolean);
+  const sky = Math.min(skyline, Math.max(0, Math.ceil(-yOf(0) / step)));
+  paintSky(column, vista, sky);
+  const edge = Math.max(shore, sky - 1);
+  for (let row = sky; row < colors.length; row++) {
+    if (colors[row]) continue;
+    const y = yOf(row);
+    const waves = wavesAt(x, y);
+    const mirrored =
+      colors[Math.max(0, Math.min(row - 1, Math.round(2 * edge - row + (waves * 0.3) / step)))] ?? land.horizon;
+    const glancing = clamp(1 - y / 0.2);
+    const water = mix([96, 166, 238], DEEP_SEA, clamp(0.3 + y * 0.85 - waves * 1.15));
+    colors[row] = mix(mix(water, mirrored, 0.55 * glancing * glancing), [226, 240, 255], 0.6 * ramp(0.26, 0.4, waves));
+  }
+}
+
+const ABYSS: Rgb = [16, 56, 140];
+
+function paintSeaBed({ x, yOf, colors }: Column, { toSun }: Vista): void {
+  const reefs = [0.2 * RIDGED.at(x * 1.3 + 2, 0.4) - 0.14, 0.24 * RIDGED.at(x * 0.9 + 0.6, 3.1) - 0.25];
+  for (let row = 0; row < colors.length; row++) {
+    const y = yOf(row);
+    const water = mix([104, 180, 244], [26, 84, 178], Math.sqrt(clamp((y + 0.24) / 0.45)));
+    // Shafts of sunlight lean away from the sun.
+    const shafts = ramp(0.45, 0.8, CLOUDY.at(((x + (y + 0.3) * 0.4 * toSun[0]) * 3.4) / (1 + Math.max(-0.5, y)), 0.5));
+    let color = mix(water, [190, 228, 250], 0.36 * shafts * clamp(0.8 - y * 1.8));
+    for (const reef of reefs)
+      color = mix(color, ABYSS, 0.3 * ramp(0, 0.012, y + reef) * (0.6 + 0.8 * CLOUDY.at(x * 9, y * 9)));
+    const depth = y - 0.06;
+    if (depth > 0) {
+      const z = FOCUS / (depth + 0.08);
+      const across = (x * z) / FOCUS;
+      const caustics = ramp(0.62, 0.95, RIDGED.at(across * 2.3, z * 2.3));
+      const dunes = CLOUDY.at(across * 0.9, z * 1.3) - CLOUDY.at(across * 0.9 + toSun[0] * 0.06, z * 1.3 - 0.04);
+      const sand = scaled(
+        [70, 138, 200],
+        0.92 + 2 * dunes + 0.2 * (CLOUDY.at(across * 11, z * 11) - 0.5) + 0.3 * caustics,
+      );
+      color = mix(color, sand, ramp(0, 0.42, depth));
+    }
+    colors[row] = color;
+  }
+}
+
+/** An aircraft is seen against the sky, with the horizon this much lower. */
+const AIRCRAFT_DROP = 0.43;
+
+function paintHeights(column: Column, vista: Vista): void {
+  const { x, yOf, colors } = column;
+  const { land, toSun } = vista;
+  const skyline = paintTerrain(column, vista, { eye: 8, foot: 4, visibility: 36, lowest: -1 });
+  paintSky(column, vista, skyline, 0.75);
+  // A bank of cloud hides where the land ends.
+  for (let row = 0; row < colors.length; row++) {
+    const y = yOf(row);
+    if (y < -0.12) continue;
+    const bulk = (right: number, down: number): number => CLOUDY.at((x + right) * 2.6 + 1.3, (y + down) * 6 + 5);
+    const lit = clamp(0.7 + (bulk(0, 0) - bulk(0.015 * toSun[0], -0.015)) * 5);
+    const cover = ramp(
+      0.52,
+      0.68,
+      bulk(0, 0) + 0.3 * ramp(0.14, 0, Math.abs(y - 0.06)) - 0.3 * ramp(0.04, -0.12, y) - 0.08,
+    );
+    colors[row] = mix(
+      colors[row],
+      mix(mix(land.horizon, land.zenith, 0.25), land.cloud, lit),
+      cover * ramp(-0.12, -0.05, y) * 0.92,
+    );
+  }
 }

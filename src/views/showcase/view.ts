@@ -1,22 +1,33 @@
+// The showcase view: a finished build picture of a unit at its work, or of several side by side.
+
 import { MODEL_KINDS } from '../../assets/kinds.js';
 import { storeOf } from '../../assets/store.js';
 import type { ModelSubject } from '../../assets/subject.js';
-import { checkLimit } from '../../diagnostics/limits.js';
+import { checkLimit, LIMITS } from '../../diagnostics/limits.js';
 import { option } from '../../diagnostics/option-names.js';
 import type { Picture } from '../../formats/picture.js';
 import type { DrawCall } from '../../game/unit/draw-call.js';
 import { pictureFrom } from '../../look/background.js';
+import { isShowcase } from '../../look/clashes.js';
 import type { LookOptions } from '../../look/options.js';
 import { sizeOf } from '../../look/request.js';
-import type { Setting } from '../../model/traits.js';
-import { type Canvas, pictureOn, tracerOver } from '../canvas.js';
-import { drawModel, type ModelDrawing } from '../model/draw.js';
-import { MODEL_OPTIONS, type ModelDefaults, type ModelRequest, modelRequest } from '../model/request.js';
+import type { LandName } from '../../model/traits.js';
+import type { ScriptEvent } from '../../script/events.js';
+import type { Canvas } from '../canvas.js';
+import { pictureOn } from '../canvas.js';
+import type { ModelDrawing } from '../model/draw.js';
+import { drawModel } from '../model/draw.js';
+import type { ModelDefaults } from '../model/request.js';
+import { MODEL_OPTIONS, modelRequest } from '../model/request.js';
 import type { View } from '../view.js';
-import { choosePose, type PoseChoice } from './best-pose.js';
-import { type Body, bodyOf } from './body.js';
-import { floorUnder, isSubmerged, type Shot } from './framing.js';
-import { DEFAULT_FOV, DEFAULT_SUN, drawShowcase, type Showcase } from './picture.js';
+import type { PoseChoice } from './best-pose.js';
+import { AT_WORK, choosePose } from './best-pose.js';
+import { homeOf, isBuilder, landOf, productOf, teamOf } from './casting.js';
+import type { Shot } from './framing.js';
+import type { Showcase } from './picture.js';
+import { DEFAULT_FOV, DEFAULT_SUN, drawShowcase } from './picture.js';
+import type { Performer } from './staging.js';
+import { stage } from './staging.js';
 
 /** The size of the game's unit pictures. */
 const USUAL_SIZE = { width: 96, height: 96 };
@@ -27,10 +38,13 @@ const FLYING = { pitch: 0x0300, bank: 0x0800 };
 /** The names that modellers give to a muzzle's flash, which only a script would hide. */
 const FLASH = /^\w*(flare|flash|muzzle)\w*$/i;
 
-export interface ShowcaseRequest extends ModelRequest {
+/** How much of its product a factory has built. */
+const USUAL_PROGRESS = 62;
+
+export interface ShowcaseRequest extends Performer {
   view: 'showcase';
-  shot: Shot & Pick<Showcase, 'samples' | 'sun' | 'neutralTeam'>;
-  setting: Setting | 'auto' | 'none';
+  shot: Shot & Pick<Showcase, 'samples' | 'sun'>;
+  land: LandName;
   ground: Picture | undefined;
   backdrop: Picture | undefined;
   overlay: Picture | undefined;
@@ -38,21 +52,29 @@ export interface ShowcaseRequest extends ModelRequest {
   choice: PoseChoice | undefined;
 }
 
+const isPortrait = ({ view }: LookOptions): boolean => view === 'portrait';
+
 export const showcaseView: View<ShowcaseRequest> = {
   title: 'the showcase view',
   kinds: MODEL_KINDS,
-  chosenBy: { holds: ({ view }) => view === 'showcase', advice: () => `Add ${option('view', 'showcase')}.` },
+  chosenBy: { holds: isShowcase, advice: () => `Add ${option('view', 'showcase')}.` },
   takes: [
     ...MODEL_OPTIONS,
-    ...(['size', 'samples', 'scale', 'view', 'setting', 'ground', 'backdrop', 'overlay'] as const),
-    ...(['elevation', 'fov', 'sun', 'margin'] as const),
+    ...(['size', 'samples', 'scale', 'view', 'setting', 'land', 'ground', 'backdrop', 'overlay'] as const),
+    ...(['elevation', 'fov', 'sun', 'margin', 'effects', 'product', 'built'] as const),
   ],
   clashes: [
     {
       refuses: ['background'],
       because: ['view', 'setting', 'backdrop'],
-      holds: ({ setting, backdrop }) => setting !== 'none' || backdrop,
+      holds: (options) => withPreset(options).setting !== 'none' || options.backdrop,
       problem: () => `shows in the showcase view only with ${option('setting', 'none')}, and no ${option('backdrop')}.`,
+    },
+    {
+      refuses: ['action'],
+      because: ['view'],
+      holds: ({ action }) => action === 'die',
+      problem: () => `cannot be die in the showcase view. Draw the unit's wreck, or drop ${option('view')}.`,
     },
   ],
   checkLimits(options) {
@@ -60,34 +82,72 @@ export const showcaseView: View<ShowcaseRequest> = {
     checkLimit('showcaseSide', Math.max(width, height), undefined, ['size']);
     checkLimit('sampleSide', Math.max(width, height) * samples, undefined, ['size', 'samples']);
   },
-  request(subject, options) {
-    const { action, tick, script, pose, setting = 'auto' } = options;
-    const isPosed = (action ?? tick ?? pose) !== undefined || script === false || subject.projectile;
-    const choice = isPosed ? undefined : choosePose(subject);
-    const isLevel = options.pitch === undefined && options.bank === undefined;
-    const flies = subject.traits.canFly && isLevel && ['auto', 'sky', 'none'].includes(setting);
-    const defaults = { ...(choice && defaultsFor(subject, choice)), tilt: flies ? FLYING : undefined };
-    const read = (name: 'ground' | 'backdrop' | 'overlay'): Picture | undefined =>
-      options[name] && pictureFrom(options[name], storeOf(subject).pictures, `the ${name}`);
-    return {
-      ...modelRequest(subject, options, defaults),
-      view: 'showcase',
-      shot: shotOf(options),
-      setting,
-      ground: read('ground'),
-      backdrop: read('backdrop'),
-      overlay: read('overlay'),
-      choice,
-    };
-  },
-  draw: (request) => drawModel(request, (calls) => drawCalls(calls, request)),
+  request: (subject, options) => showcaseRequest(subject, withPreset(options)),
+  draw: (request) => drawModel(request, (calls, events) => drawCalls(calls, events, request)),
 };
 
+/** A portrait is this view with nothing around the unit. */
+const withPreset = (options: LookOptions): LookOptions =>
+  isPortrait(options) ? { setting: 'none', effects: false, ...options } : options;
+
+function showcaseRequest(subject: ModelSubject, options: LookOptions): ShowcaseRequest {
+  const { action, tick, script, pose, setting = 'auto', land = 'auto', effects = true } = options;
+  const home = homeOf(subject);
+  const isPosed = (action ?? tick ?? pose) !== undefined || script === false || subject.projectile;
+  const isUnfinished = options.product === undefined && options.built?.some((percent) => percent < 100);
+  const works =
+    options.product !== undefined || (effects && isBuilder(subject) && (!isUnfinished || subject.traits.structure));
+  const choice = isPosed ? undefined : choosePose(subject, works);
+  const isLevel = options.pitch === undefined && options.bank === undefined;
+  const flies = subject.traits.canFly && isLevel && ['auto', 'sky', 'none'].includes(setting);
+  const defaults = { ...(choice && defaultsFor(subject, choice)), tilt: flies ? FLYING : undefined };
+
+  const hasPad = choice ? choice.hasPad : action === 'build' && works && choosePose(subject, true).hasPad;
+  const product = options.product === undefined && hasPad ? productOf(subject) : undefined;
+  const isMaking = options.product !== undefined || product;
+  const { team = teamOf(home.resident), built = isMaking ? [USUAL_PROGRESS, USUAL_PROGRESS] : undefined } = options;
+  const activity = { ...defaults.activity, ...(product && { product }), effects: effects ? AT_WORK : undefined };
+  const request = modelRequest(subject, { ...options, team, built }, { ...defaults, activity });
+
+  const { heading, pitch, bank, directions, step, shading } = options;
+  const ofBuilding = {
+    heading,
+    pitch,
+    bank,
+    directions,
+    step,
+    shading,
+    team,
+    frames: request.timeline.frames,
+    effects: false,
+  };
+  const building = home.role === 'upgrade' ? showcaseRequest(home.resident, ofBuilding) : undefined;
+  const read = (name: 'ground' | 'backdrop' | 'overlay'): Picture | undefined =>
+    options[name] && pictureFrom(options[name], storeOf(subject).pictures, `the ${name}`);
+  return {
+    ...request,
+    view: 'showcase',
+    shot: shotOf(options),
+    setting,
+    land: land === 'auto' ? landOf(home.resident) : land,
+    isGrey: team === 'none',
+    ground: read('ground'),
+    backdrop: read('backdrop'),
+    overlay: read('overlay'),
+    choice,
+    home,
+    building,
+    beside: [],
+    company: home.role === 'itself' ? request.company : [...request.company, home.resident],
+  };
+}
+
 function shotOf(options: LookOptions): ShowcaseRequest['shot'] {
-  const { scale, margin, elevation, fov = DEFAULT_FOV, sun = DEFAULT_SUN, team } = options;
-  const { antialias = true, samples = antialias ? 3 : 1 } = options;
+  const { scale, margin, elevation, fov = DEFAULT_FOV, sun = DEFAULT_SUN, antialias = true } = options;
   const { width, height } = sizeOf(options) ?? USUAL_SIZE;
-  return { width, height, samples, scale, margin, elevation, fov, sun, neutralTeam: team === 'none' };
+  // In a large picture a texel spans several pixels, and only edges need samples.
+  const { samples = !antialias ? 1 : Math.min(width, height) < 256 ? 3 : 2 } = options;
+  return { width, height, samples, scale, margin, elevation, fov, sun };
 }
 
 function defaultsFor({ script, mesh }: ModelSubject, { pose, tick, actionStart, hide }: PoseChoice): ModelDefaults {
@@ -100,16 +160,31 @@ function defaultsFor({ script, mesh }: ModelSubject, { pose, tick, actionStart, 
   return { activity: { script: !script }, tick, hide: flashes };
 }
 
+/** Several subjects on one ground, seen without perspective so that their sizes compare. */
+export function lineupRequest(subjects: readonly ModelSubject[], options: LookOptions): ShowcaseRequest {
+  const size = options.size ?? [Math.min(LINEUP.height * subjects.length, LIMITS.showcaseSide.most), LINEUP.height];
+  const shared: LookOptions = {
+    effects: false,
+    pitch: 0,
+    fov: 0,
+    elevation: LINEUP.elevation,
+    margin: LINEUP.margin,
+    size,
+    ...withPreset(options),
+  };
+  const [first, ...beside] = subjects.map((subject) => showcaseRequest(subject, shared));
+  return { ...first, beside };
+}
+
+const LINEUP = { height: 256, elevation: 20, margin: 6 };
+
 /** Finished build pictures, all from one camera. */
-function drawCalls(calls: readonly DrawCall[], request: ShowcaseRequest): ModelDrawing {
-  const { subject, shot, ground, backdrop, overlay, background: tile } = request;
+function drawCalls(calls: readonly DrawCall[], events: readonly ScriptEvent[], request: ShowcaseRequest): ModelDrawing {
+  const { subject, shot, land, ground, backdrop, overlay, background: tile } = request;
   const { width, height } = shot;
   checkLimit('picturePixels', width * height * calls.length);
-  const bodies = calls.map(bodyOf);
-  const { medium, waterLine } = subject.habitat;
   const isBare = request.setting === 'none';
-  const setting =
-    request.setting === 'auto' || request.setting === 'none' ? settingFor(subject, bodies[0]) : request.setting;
+  const { tableaux, setting, floor, warnings } = stage(request, calls, events);
   const background: Picture | undefined = tile && {
     format: 'rgba',
     width,
@@ -117,13 +192,12 @@ function drawCalls(calls: readonly DrawCall[], request: ShowcaseRequest): ModelD
     pixels: tile.rgba(width, height),
     warnings: [],
   };
-  // With nothing around it, a ship is shown whole and a submarine in daylight.
-  const shownIn = isBare && setting !== 'sky' ? 'land' : setting;
 
-  const drawing = drawShowcase(bodies, {
+  const drawing = drawShowcase(tableaux, {
     ...shot,
-    setting: shownIn,
-    floor: floorUnder(bodies, shownIn, waterLine, medium !== 'land' && medium !== 'sea-bed'),
+    setting,
+    land,
+    floor,
     behind: backdrop ?? background ?? (isBare ? undefined : 'scenery'),
     ground,
     overlay,
@@ -137,13 +211,8 @@ function drawCalls(calls: readonly DrawCall[], request: ShowcaseRequest): ModelD
     painted: drawing.fitScale !== undefined,
     fitScale: drawing.fitScale,
     setting: isBare ? 'none' : setting,
-    trace: (picture) => tracerOver([{ image: drawing.trace(picture), kind: 'solid' }], canvas),
+    land: isBare ? undefined : land,
+    warnings,
+    trace: drawing.trace,
   };
-}
-
-function settingFor(subject: ModelSubject, body: Body): Setting {
-  const { medium, waterLine } = subject.habitat;
-  if (medium === 'air' || subject.projectile) return 'sky';
-  if (medium === 'land') return 'land';
-  return medium === 'sea-bed' || isSubmerged(body, waterLine) ? 'underwater' : 'sea';
 }

@@ -10,15 +10,13 @@ import {
   eraseUnder,
   type Image,
   NO_KEYS,
+  plot,
   type SavedImage,
   silhouette,
 } from '../../raster/image.js';
-import { allocateZeros, bytes, copyIn } from '../../raster/memory.js';
 import type { ScreenImage } from '../../raster/screen.js';
-import type { Points } from './camera.js';
 import type { Placement } from './fit.js';
-import { dimCreases, lightTable } from './lighting.js';
-import type { ProjectedUnit } from './project.js';
+import type { Points, ProjectedUnit } from './project.js';
 
 /** Keeps the corners of faces that lie far outside the picture within what the scan converter can hold. */
 const FARTHEST = 16_000;
@@ -33,28 +31,20 @@ export function drawScaled(projected: ProjectedUnit, placement: Placement, trace
 }
 
 function drawBody(projected: ProjectedUnit, placement: Placement, traced: boolean): ScreenImage {
-  const { call, portrait, light } = projected;
+  const { call } = projected;
   const { unit } = call;
-  const keyed = portrait || unit.keyPlane || unit.structure;
+  const keyed = unit.keyPlane || unit.structure;
   const image = createImage(placement.box, keyed ? DEEP_KEYS : NO_KEYS, traced);
   const projection = place(projected.body, projected, placement);
-  const tags = light && { values: copyIn(light.faces), plane: allocateZeros(image.width * image.height) };
   // Corners snap to samples, so faces in one plane differ in depth by a sample or two. Their order should decide.
   const tolerance = Math.floor(Math.min(2 / placement.scale, 0.9) * keysPerPixel(projected));
 
-  if (!call.projectile) {
-    if (portrait) drawFaces(image, projection, { pieces: cachedPieces, tick: 0, tolerance, tags });
-    else drawCachedPieces(call, image, projection, { tolerance });
-  }
+  if (!call.projectile) drawCachedPieces(call, image, projection, { tolerance });
   // What the game draws straight to the screen goes over all else, in plain order: every key then ties.
-  const live = { ...livePass(call), tolerance: unit.keyPlane || portrait ? tolerance : DEEP_KEYS, tags };
+  const live = { ...livePass(call), tolerance: unit.keyPlane ? tolerance : DEEP_KEYS };
   drawFaces({ ...image, keyMask: DEEP_KEYS }, projection, live);
-  cutUnderground(image, projected, placement);
-
-  const kind = call.cloaked ? 'cloak' : 'solid';
-  if (!light || !tags) return { image, kind };
-  dimCreases(image, tags.plane, light.lighting, (samples) => (samples / placement.scale) * keysPerPixel(projected));
-  return { image, kind, light: { plane: tags.plane, table: lightTable() } };
+  cutUnderground(image, projected);
+  return { image, kind: call.cloaked ? 'cloak' : 'solid' };
 }
 
 function drawShadow(projected: ProjectedUnit, placement: Placement, body: Image): Image | undefined {
@@ -70,7 +60,7 @@ function drawShadow(projected: ProjectedUnit, placement: Placement, body: Image)
     return mask;
   }
   drawFaces(mask, projection, { pieces: cachedPieces, tick: 0 });
-  cutUnderground(mask, projected, placement);
+  cutUnderground(mask, projected);
   return silhouette(mask);
 }
 
@@ -92,10 +82,9 @@ function keyOf(depth: number, projected: ProjectedUnit): number {
   return Math.min(DEEP_KEYS, Math.floor((depth - projected.depths.least) * keysPerPixel(projected)));
 }
 
-function cutUnderground(image: Image, projected: ProjectedUnit, { scale, y }: Placement): void {
-  const { call, camera } = projected;
-  if (!(call.unit.digger && call.unit.keyPlane)) return;
-  cutBelow(image, (row) => keyOf(camera.planeDepth(DIGGER_CUT, (row - y) / scale), projected));
+function cutUnderground(image: Image, projected: ProjectedUnit): void {
+  const { digger, keyPlane } = projected.call.unit;
+  if (digger && keyPlane) cutBelow(image, keyOf(DIGGER_CUT, projected));
 }
 
 function enlarged(sprite: SavedImage, { scale, x, y, box }: Placement): Image {
@@ -106,7 +95,7 @@ function enlarged(sprite: SavedImage, { scale, x, y, box }: Placement): Image {
     for (let column = 0; column < box.width; column++) {
       const u = Math.floor((box.left + column + 0.5 - x) / scale) - sprite.left;
       if (u >= 0 && u < sprite.width)
-        bytes[image.colors + row * box.width + column] = sprite.colors[v * sprite.width + u];
+        plot(image, box.left + column, box.top + row, sprite.colors[v * sprite.width + u]);
     }
   }
   return image;

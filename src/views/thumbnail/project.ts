@@ -3,39 +3,27 @@ import type { DrawCall } from '../../game/unit/draw-call.js';
 import { castsSlanted, placedSprite, SHADOW_SHIFT } from '../../game/unit/shadow.js';
 import { FILL_RULES } from '../../model/engines.js';
 import { cachedPieces, type PieceFilter, type PosedMesh, visiblePieces } from '../../model/pose.js';
-import { normalized } from '../../model/vector.js';
 import { type Box, boxBetween, unionOf } from '../../raster/box.js';
 import { forEachFace, posedVertices } from '../../raster/draw.js';
-import { axesAt, type Camera, enclose, type Points, parallelCamera, perspectiveCamera } from './camera.js';
-import { faceLights, type Lighting } from './lighting.js';
 
-const GAME_CAMERA = parallelCamera(0, -1 / 2);
-/** Sees a structure's shadow. */
-const SLANTED_CAMERA = parallelCamera(1 / 4, -1 / 4);
+/** For each vertex x and y on the screen, in game pixels but not rounded, and its height. */
+export type Points = Float64Array;
 
-/** Like most of the game's build pictures: from a little above, with the nose to the lower left. */
-const PORTRAIT_AXES = axesAt(35, 27);
-/** From the subject's centre, in its radii. Nearer is more dramatic, but bends textures, which are mapped flat. */
-const PORTRAIT_DISTANCE = 4;
-/** A sun over the viewer's left shoulder tells top, front and side apart. A lamp by the camera keeps shade readable. */
-const PORTRAIT_LIGHTING: Lighting = {
-  toSun: normalized([-0.4, 0.8, -0.45]),
-  toLamp: PORTRAIT_AXES.toViewer,
-  sun: 1.25,
-  lamp: 0.35,
-  ambient: 0.58,
-  gloss: 0.2,
-  creaseReach: 0.05,
-  creaseDimness: 0.5,
-};
+/** A parallel view, in which each pixel of height moves a point this far right and down. */
+function seen(vertices: Int32Array, right: number, down: number): Points {
+  const points = new Float64Array(vertices.length);
+  for (let at = 0; at < vertices.length; at += 3) {
+    const height = vertices[at + 1] / 65536;
+    points[at] = vertices[at] / 65536 + height * right;
+    points[at + 1] = height * down - vertices[at + 2] / 65536;
+    points[at + 2] = height;
+  }
+  return points;
+}
 
-/** A draw call as a camera sees it, before a scale is chosen. */
+/** A draw call as the game's camera sees it, before a scale is chosen. */
 export interface ProjectedUnit {
   call: DrawCall;
-  camera: Camera;
-  /** A portrait has true depth for every subject, and its own light in place of the game's shading. */
-  portrait: boolean;
-  light: { lighting: Lighting; faces: Uint8Array } | undefined;
   body: Points;
   /** Undefined for no shadow, and for a projectile's, which is a sprite. */
   shadow: Points | undefined;
@@ -44,29 +32,22 @@ export interface ProjectedUnit {
   depths: { least: number; most: number };
 }
 
-/** All the calls through one camera: the game's, or one aimed so that it holds every one of them. */
-export function projectUnits(calls: readonly DrawCall[], portrait: boolean): ProjectedUnit[] {
-  const units = calls.map(({ unit }) => unit);
-  const posed = units.map(posedVertices);
-  const camera = portrait ? perspectiveCamera(PORTRAIT_AXES, enclose(units, posed), PORTRAIT_DISTANCE) : GAME_CAMERA;
-  return calls.map((call, at) => {
-    const { unit, projectile } = call;
-    const body = camera.view(posed[at]);
-    const { box, ...depths } = measureFronts(unit, body, visiblePieces, false);
-    if (box) checkLimit('extent', Math.ceil(Math.max(box.width, box.height)), unit.file);
+export function projectUnit(call: DrawCall): ProjectedUnit {
+  const { unit, projectile } = call;
+  const posed = posedVertices(unit);
+  const body = seen(posed, 0, -1 / 2);
+  const { box, ...depths } = measureFronts(unit, body, visiblePieces, false);
+  if (box) checkLimit('extent', Math.ceil(Math.max(box.width, box.height)), unit.file);
 
-    const shadow = call.shadow && !projectile ? shadowPoints(call, posed[at], body) : undefined;
-    const shadowBox = shadow && measureFronts(unit, shadow, cachedPieces, castsSlanted(unit)).box;
-    const bounds = unionOf([box, shadowBox, projectile?.shadow && placedSprite(call, projectile.shadow)]);
-    const lighting = portrait && call.shading ? PORTRAIT_LIGHTING : undefined;
-    const light = lighting && { lighting, faces: faceLights(unit.mesh, posed[at], lighting) };
-    return { call, camera, portrait, light, body, shadow, bounds, depths };
-  });
+  const shadow = call.shadow && !projectile ? shadowPoints(call, posed, body) : undefined;
+  const shadowBox = shadow && measureFronts(unit, shadow, cachedPieces, castsSlanted(unit)).box;
+  const bounds = unionOf([box, shadowBox, projectile?.shadow && placedSprite(call, projectile.shadow)]);
+  return { call, body, shadow, bounds, depths };
 }
 
 function shadowPoints({ unit, altitude }: DrawCall, vertices: Int32Array, body: Points): Points {
   const shift = [SHADOW_SHIFT, altitude / 2, 0];
-  return (castsSlanted(unit) ? SLANTED_CAMERA.view(vertices) : body).map((value, at) => value + shift[at % 3]);
+  return (castsSlanted(unit) ? seen(vertices, 1 / 4, -1 / 4) : body).map((value, at) => value + shift[at % 3]);
 }
 
 function measureFronts(

@@ -18,11 +18,9 @@ import { MODEL_OPTIONS, type ModelRequest, modelRequest } from '../model/request
 import type { View } from '../view.js';
 import { drawScaled } from './draw.js';
 import { type Grid, largestScale, type Placement, placeCentered, tighterBounds } from './fit.js';
-import { type ProjectedUnit, projectUnits } from './project.js';
+import { type ProjectedUnit, projectUnit } from './project.js';
 
-export interface Thumbnail extends Grid, Size {
-  isPortrait: boolean;
-}
+export type Thumbnail = Grid & Size;
 
 export const thumbnailView: View<ModelRequest & { view: 'thumbnail'; thumbnail: Thumbnail }> = {
   title: 'a thumbnail',
@@ -42,8 +40,8 @@ export const thumbnailView: View<ModelRequest & { view: 'thumbnail'; thumbnail: 
 };
 
 function thumbnailOf(options: LookOptions): Thumbnail {
-  const { antialias = true, samples = antialias ? 4 : 1, view } = options;
-  return { ...(sizeOf(options) as Size), samples, isPortrait: view === 'portrait' };
+  const { antialias = true, samples = antialias ? 4 : 1 } = options;
+  return { ...(sizeOf(options) as Size), samples };
 }
 
 /** A subject that was a speck in the first drawing is measured well only in the second. */
@@ -66,7 +64,7 @@ function drawThumbnails(
   tile: BackgroundTile | undefined,
 ): ModelDrawing {
   checkLimit('picturePixels', thumbnail.width * thumbnail.height * calls.length);
-  const units = projectUnits(calls, thumbnail.isPortrait);
+  const units = calls.map(projectUnit);
 
   function drawWithin(bounds: Box, scale?: number): Attempt {
     const placement = placeCentered(bounds, thumbnail, scale ?? largestScale(bounds, thumbnail));
@@ -107,18 +105,16 @@ function drawThumbnails(
 }
 
 function canvasFor(
-  { call, camera }: ProjectedUnit,
+  { call }: ProjectedUnit,
   placement: Placement,
   { width, height, samples }: Grid,
   tile: BackgroundTile | undefined,
 ): Canvas {
-  const origin = camera.view(new Int32Array(3));
-  const toPixel = (point: number, offset: number): number =>
-    Math.round((point * placement.scale + offset) / samples) | 0;
+  const toPixel = (offset: number): number => Math.round(offset / samples) | 0;
   const needsAlpha = !tile && (call.cloaked || call.shadow);
   return {
     box: { left: 0, top: 0, width, height },
-    hotspot: { x: toPixel(origin[0], placement.x), y: toPixel(origin[1], placement.y) },
+    hotspot: { x: toPixel(placement.x), y: toPixel(placement.y) },
     format: samples > 1 || needsAlpha ? 'rgba' : 'indexed',
     samples,
     colors: call.colors,

@@ -1,7 +1,7 @@
 // Cuts a face into triangles, and says how its texture lies across them.
 
-import type { Vector } from '../../model/vector.js';
-import { type BodyFace, fromBehind } from './body.js';
+import type { Vector } from './vector.js';
+import { scaled } from './vector.js';
 
 /** A face's corners in its own plane. They go anticlockwise there. */
 type Flat = readonly (readonly [number, number])[];
@@ -23,16 +23,27 @@ const HALF_OF_A_SQUARE: Flat = [
   [1, 1],
 ];
 
-export function triangulate(each: BodyFace, vertices: Float64Array): Triangulation {
-  if (each.isBack) {
-    const front = triangulate(fromBehind(each), vertices);
+const WHOLE_SQUARE: Triangulation = { triangles: QUAD, along: [...HALF_OF_A_SQUARE, [0, 1]], base: 0 };
+
+/** A face as it lies in space. */
+export interface Polygon {
+  corners: readonly number[];
+  /** Of unit length, and pointing out. */
+  normal: Vector;
+  /** It is the face seen from behind, which only some engines draw. */
+  isBack: boolean;
+}
+
+export function triangulate({ corners, normal, isBack }: Polygon, vertices: Float64Array): Triangulation {
+  if (isBack) {
+    const front = triangulate({ corners, normal: scaled(normal, -1), isBack: false }, vertices);
     return { ...front, triangles: front.triangles.toReversed() };
   }
-  const { face, normal, picture } = each;
-  const count = face.corners.length;
+  const count = corners.length;
   if (count === 3) return { triangles: [0, 1, 2], along: HALF_OF_A_SQUARE, base: 0 };
-  const flat = flattened(face.corners, vertices, normal);
-  if (count > 4) return { triangles: clipEars(flat), along: picture ? roundTheTexture(count) : flat, base: 0 };
+  if (count === 4 && isParallelogram(corners, vertices)) return WHOLE_SQUARE;
+  const flat = flattened(corners, vertices, normal);
+  if (count > 4) return { triangles: clipEars(flat), along: roundTheTexture(count), base: 0 };
 
   const turns = flat.map((_, at) => turnAt(flat, (at + 3) % 4, at, (at + 1) % 4));
   // The diagonal must start at a corner that bends inward.
@@ -44,6 +55,15 @@ export function triangulate(each: BodyFace, vertices: Float64Array): Triangulati
     turnAt(flat, base, next, at) / turns[base],
   ]);
   return { triangles, along, base };
+}
+
+/** Most faces are. */
+function isParallelogram([a, b, c, d]: readonly number[], vertices: Float64Array): boolean {
+  let skew = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    skew += Math.abs(vertices[a * 3 + axis] + vertices[c * 3 + axis] - vertices[b * 3 + axis] - vertices[d * 3 + axis]);
+  }
+  return skew < 0.01;
 }
 
 /** Drops the axis along which the face looks most. */

@@ -1,0 +1,280 @@
+// A unit at its work, as spots of light and foam in true colour. They need none of the game's sprites.
+
+import { ONE } from '../../game/battlefield/drawing.js';
+import type { PiecePose } from '../../model/pose.js';
+import { chainOf, posedPoint, turnPoint, vertexOf } from '../../model/pose.js';
+import type { Setting } from '../../model/traits.js';
+import type { Vector } from '../../model/vector.js';
+import { byAxis, difference, dot, lengthOf, mix, normalized, scaled, sum } from '../../model/vector.js';
+import type { Glow } from '../../raster/finish.js';
+import type { Floor } from '../../raster/world.js';
+import type { ScriptEvent } from '../../script/events.js';
+import type { Body, Bounds } from './body.js';
+import { diagonalOf, pointOf } from './body.js';
+import { clamp, scatter } from './noise.js';
+/** One frame of one unit. Places are in model space, in game pixels. */
+export interface Worksite {
+  body: Body;
+  /** What a factory is making, where it stands. */
+  product: Bounds | undefined;
+  events: readonly ScriptEvent[];
+  setting: Setting;
+  floor: Floor;
+  isMobile: boolean;
+}
+
+export function glowsOf(site: Worksite): Glow[] {
+  if (site.body.outline.length === 0) return [];
+  const trails = { land: () => [], sea: foam, underwater: bubbles, sky: contrails };
+  return [...trails[site.setting](site), ...thrust(site), ...spray(site), ...muzzleFlashes(site)];
+}
+
+const turned = ({ call }: Body, direction: Vector): Vector =>
+  normalized(turnPoint(scaled(direction, ONE), call.unit.turn));
+const forwardOf = (body: Body): Vector => turned(body, [0, 0, 1]);
+
+/** From −1 to 1, and the same for the same numbers. */
+const jitter = (item: number, axis: number): number => 2 * scatter(item, axis) - 1;
+const cloudAround = (item: number): Vector => byAxis((axis) => jitter(item, axis));
+
+/** How far along its way one of many moving spots is, from 0 to 1. */
+const progressOf = (item: number, tick: number, ticks: number): number => (scatter(item, 7) + tick / ticks) % 1;
+
+function placeOf({ call }: Body, chain: readonly PiecePose[], point?: Vector): Vector {
+  const [pitch, heading, bank] = call.unit.turn;
+  return scaled(posedPoint(call.unit.mesh, chain, { pitch, heading, bank }, point), 1 / ONE);
+}
+
+/** The latest event of a type at each piece, within so many ticks. */
+function recent<Type extends ScriptEvent['type']>(
+  { events, body }: Worksite,
+  type: Type,
+  ticks: number,
+): (ScriptEvent & { type: Type })[] {
+  const { tick } = body.call;
+  const latest = new Map<number, ScriptEvent & { type: Type }>();
+  for (const event of events) {
+    if (event.type === type && event.tick <= tick && event.tick > tick - ticks && event.chain.length > 0) {
+      latest.set(event.chain[0].piece, event as ScriptEvent & { type: Type });
+    }
+  }
+  return [...latest.values()];
+}
+
+const NANO_GREEN: Vector = [0.3, 1, 0.22];
+const NANO_WHITE: Vector = [0.8, 1, 0.7];
+const DOTS_PER_UNIT = 150;
+
+function spray(site: Worksite): Glow[] {
+  const { body, product } = site;
+  const sprays = recent(site, 'spray', 12);
+  if (sprays.length === 0) return [];
+  const size = diagonalOf(body.bounds);
+  const pad = sprays[0].pad.length > 0 ? placeOf(body, sprays[0].pad) : undefined;
+  const frame = pad && !product ? nanoframe(site, pad) : undefined;
+  const made = product ?? frame?.bounds;
+
+  const streams = sprays.flatMap(({ chain }, stream): Glow[] => {
+    const nozzle = placeOf(body, chain);
+    const goal = made ? mix(made.least, made.most, 0.55) : groundAhead(site, nozzle);
+    const spread = made ? diagonalOf(made) * 0.17 : size * 0.1;
+    const dots = Array.from({ length: DOTS_PER_UNIT / Math.sqrt(sprays.length) }, (_, dot): Glow => {
+      const item = dot + stream * 1000;
+      const way = progressOf(item, body.call.tick, 16);
+      const position = mix(nozzle, sum(goal, scaled(cloudAround(item), spread)), way);
+      const color = mix(NANO_WHITE, NANO_GREEN, clamp(way * 1.5 + jitter(item, 4)));
+      return { position, radius: size * (0.007 + 0.003 * jitter(item, 3)), color, cover: 0.85 };
+    });
+    const haze = [0, 0.2, 0.4, 0.6, 0.8, 1].map((way): Glow => {
+      const color = scaled(NANO_GREEN, way === 0 ? 0.6 : 0.17);
+      return { position: mix(nozzle, goal, way), radius: size * 0.05 + spread * way * 1.1, color, cover: 0.13 };
+    });
+    return [...haze, ...dots, { position: nozzle, radius: size * 0.022, color: NANO_WHITE, cover: 0.6 }];
+  });
+  return [...(frame?.glows ?? []), ...streams];
+}
+
+/** A builder works on the ground just before it, and an aircraft on what is below. */
+function groundAhead({ body, floor }: Worksite, nozzle: Vector): Vector {
+  const forward = forwardOf(body);
+  const size = diagonalOf(body.bounds);
+  const nose = body.outline.reduce((most, vertex) => Math.max(most, dot(pointOf(body, vertex), forward)), -Infinity);
+  const [x, , z] = sum(nozzle, scaled(forward, Math.max(0, nose - dot(nozzle, forward)) + 0.16 * size));
+  return [x, Math.min(nozzle[1], floor.height ?? nozzle[1] - 0.4 * size), z];
+}
+
+/** The outline of a hull, from above, as shares of its length. */
+const HULL = [
+  [0, 0.5],
+  [0.2, 0.24],
+  [0.23, -0.15],
+  [0.17, -0.5],
+  [-0.17, -0.5],
+  [-0.23, -0.15],
+  [-0.2, 0.24],
+];
+
+/** With no product to show, a factory has the bare green frame that every unit starts as. */
+function nanoframe({ body, floor }: Worksite, [x, y, z]: Vector): { glows: Glow[]; bounds: Bounds } {
+  const { least, most } = body.bounds;
+  const length = 0.42 * Math.min(most[0] - least[0], most[2] - least[2]);
+  const base: Vector = [x, Math.max(y, floor.height ?? y), z];
+  const ring = (height: number, share: number): Vector[] =>
+    HULL.map(([across, along]) => {
+      const corner: Vector = [across * share, height, along * share];
+      return sum(base, scaled(turned(body, corner), lengthOf(corner) * length));
+    });
+  const rings = [ring(0.02, 0.9), ring(0.15, 1), ring(0.28, 0.45)];
+  const edges = rings.flatMap((corners, level) =>
+    corners.flatMap((corner, at) => [
+      [corner, corners[(at + 1) % HULL.length]],
+      ...(level > 0 ? [[corner, rings[level - 1][at]]] : []),
+    ]),
+  );
+  const radius = length * 0.016;
+  const glows = edges.flatMap(([from, to]) =>
+    line(from, to, radius, (position) => ({ position, radius, color: scaled(NANO_GREEN, 0.6), cover: 0.55 })),
+  );
+  const reach = length * 0.3;
+  return { glows, bounds: { least: [x - reach, base[1], z - reach], most: [x + reach, base[1] + reach, z + reach] } };
+}
+
+const MOST_SPOTS = 200;
+
+function line(from: Vector, to: Vector, gap: number, spot: (position: Vector, way: number) => Glow): Glow[] {
+  const count = Math.min(MOST_SPOTS, Math.ceil(lengthOf(difference(to, from)) / gap));
+  return Array.from({ length: count }, (_, at) => spot(mix(from, to, at / count), at / count));
+}
+
+const FOAM: Vector = [0.92, 0.97, 1];
+const FOAM_SPOTS = { around: 260, behind: 900 };
+
+/** Foam lies around all that floats, and a ship leaves it behind. */
+function foam({ body, floor, isMobile }: Worksite): Glow[] {
+  const level = (floor.height ?? 0) + 0.3;
+  const shore = waterline(body, level);
+  if (shore.length === 0) return [];
+  const size = diagonalOf(body.bounds);
+  const forward = forwardOf(body);
+  const right: Vector = [forward[2], 0, -forward[0]];
+  const spot = (position: Vector, radius: number, strength: number): Glow => ({
+    position: [position[0], level, position[2]],
+    ...{ radius, color: scaled(FOAM, strength), cover: strength, isFlat: true },
+  });
+  const onShore = (item: number): Vector => {
+    const [from, to] = shore[Math.floor(scatter(item, 5) * 0.9999 * shore.length)];
+    return mix(from, to, scatter(item, 6));
+  };
+  const around = Array.from({ length: FOAM_SPOTS.around }, (_, item) =>
+    spot(sum(onShore(item), scaled(cloudAround(item), size * 0.008)), size * 0.014, 0.4),
+  );
+  if (!isMobile) return around;
+  const behind = Array.from({ length: FOAM_SPOTS.behind }, (_, item) => {
+    const start = onShore(item);
+    const age = progressOf(item, body.call.tick, 60);
+    // A third of it is the bow wave, which runs outward. The rest churns behind the stern.
+    const outward =
+      item % 3 === 0 ? Math.sign(dot(start, right)) * (0.2 + 0.03 * jitter(item, 2)) : 0.07 * jitter(item, 2);
+    const position = sum(start, scaled(sum(scaled(forward, -0.75), scaled(right, outward)), age * size));
+    return spot(position, size * (0.011 + 0.022 * age * scatter(item, 3)), 0.5 * (1 - age));
+  });
+  return [...behind, ...around];
+}
+
+/** Where each face that reaches through a level crosses it. */
+function waterline(body: Body, level: number): Vector[][] {
+  return body.faces.flatMap(({ corners, bounds }) => {
+    if (bounds.least[1] > level || bounds.most[1] < level) return [];
+    const crossings = corners.flatMap((corner, at) => {
+      const [from, to] = [pointOf(body, corner), pointOf(body, corners[(at + 1) % corners.length])];
+      return from[1] > level === to[1] > level ? [] : [mix(from, to, (level - from[1]) / (to[1] - from[1]))];
+    });
+    return crossings.length > 1 ? [crossings] : [];
+  });
+}
+
+/** The vertex that lies furthest in a direction. */
+function furthest(body: Body, direction: Vector): Vector {
+  return body.outline
+    .map((vertex) => pointOf(body, vertex))
+    .reduce((a, b) => (dot(b, direction) > dot(a, direction) ? b : a));
+}
+
+function bubbles({ body, isMobile }: Worksite): Glow[] {
+  const size = diagonalOf(body.bounds);
+  const back = scaled(forwardOf(body), -1);
+  const stern = furthest(body, back);
+  return Array.from({ length: isMobile ? 70 : 0 }, (_, item) => {
+    const age = progressOf(item, body.call.tick, 60);
+    const drift = sum(sum(scaled(back, 0.3), [0, 0.3 * age, 0]), scaled(cloudAround(item), 0.1));
+    const strength = 0.8 - 0.5 * age;
+    return {
+      position: sum(stern, scaled(drift, age * size)),
+      radius: size * 0.009 * (0.6 + scatter(item, 3)),
+      color: scaled(FOAM, strength),
+      cover: strength,
+    };
+  });
+}
+
+function contrails({ body, isMobile }: Worksite): Glow[] {
+  if (!isMobile) return [];
+  const size = diagonalOf(body.bounds);
+  const back = scaled(forwardOf(body), -size * 0.7);
+  return [-1, 1].flatMap((side) => {
+    const tip = furthest(body, turned(body, [side, 0, -0.05]));
+    return line(tip, sum(tip, back), size * 0.006, (position, way) => {
+      const strength = 0.3 * (1 - way);
+      return { position, radius: size * (0.007 + 0.016 * way), color: scaled(FOAM, strength), cover: strength };
+    });
+  });
+}
+
+/** The names that modellers give to the point where thrust leaves. */
+const EXHAUST = /thrust|exhaust|jet/i;
+const [WHITE_HEAT, RED_HEAT]: Vector[] = [
+  [1, 0.95, 0.75],
+  [1, 0.36, 0.06],
+];
+
+/** From where the script emits it. Most scripts do so only at take-off, and then the pieces' names tell. */
+function thrust(site: Worksite): Glow[] {
+  const { body } = site;
+  const { mesh, pose } = body.call.unit;
+  if (site.setting !== 'sky' || !site.isMobile) return [];
+  const size = diagonalOf(body.bounds);
+  const emitted = recent(site, 'sfx', 30).filter(
+    ({ code, chain }) => code >>> 1 === 0 && mesh.pieces[chain[0].piece].vertexCount > 1,
+  );
+  const jets = emitted.map(({ chain }) => {
+    const [from, to] = [0, 1].map((at) =>
+      placeOf(body, chain, vertexOf(mesh, mesh.pieces[chain[0].piece].firstVertex + at)),
+    );
+    return { from, direction: normalized(difference(to, from)) };
+  });
+  for (const [piece, { name, vertexCount }] of emitted.length > 0 ? [] : mesh.pieces.entries()) {
+    if (vertexCount > 2 || !EXHAUST.test(name)) continue;
+    const chain = chainOf(mesh, (at) => pose.find((state) => state.piece === at) as PiecePose, piece);
+    jets.push({ from: placeOf(body, chain), direction: scaled(forwardOf(body), -1) });
+  }
+  const length = size * 0.24 * (1 + 0.12 * jitter(body.call.tick, 0));
+  return jets.flatMap(({ from, direction }) =>
+    line(sum(from, scaled(direction, length)), from, length / 14, (position, way) => ({
+      position,
+      radius: size * (0.014 + 0.032 * way),
+      color: scaled(mix(RED_HEAT, WHITE_HEAT, way * way), 0.25 + 0.5 * way),
+      cover: 0.2 + 0.35 * way,
+    })),
+  );
+}
+
+function muzzleFlashes(site: Worksite): Glow[] {
+  const size = diagonalOf(site.body.bounds);
+  return recent(site, 'shot', 4).flatMap(({ chain }) => {
+    const position = placeOf(site.body, chain);
+    return [
+      { position, radius: size * 0.12, color: scaled(RED_HEAT, 0.7), cover: 0.3 },
+      { position, radius: size * 0.05, color: WHITE_HEAT, cover: 0.6 },
+    ];
+  });
+}
