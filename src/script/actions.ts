@@ -121,6 +121,8 @@ const RECOIL = -800;
 /** An action goes on for ever, unless orders end it. */
 export function* runAction(action: Action, host: ActionHost): ActionSteps {
   const { machine, traits, weapons } = host;
+  // An aircraft works and fights in the air. Only where effects are drawn is it told to take off for that.
+  if (traits.canFly && machine.events && (action === 'build' || action === 'fire')) host.switchTo(true);
   if (action === 'activate' || action === 'deactivate') host.switchTo(action === 'activate');
   else if (action === 'move') move(host);
   else if (action === 'aim') yield* aim(host, weapons[0]?.number ?? 0);

@@ -124,6 +124,23 @@ export function heightOfShare(faces: readonly BodyFace[], share: number): number
   return 0;
 }
 
+/** The texels of each face that `lightnessOf` looks at. */
+const PROBES = 8;
+
+/** The mean of its colours, from 0 to 1. */
+export function lightnessOf({ faces }: Body): number {
+  let [total, weight] = [0, 0];
+  for (const { picture, color, palette, area, normal, isMask } of faces) {
+    for (let probe = 0; probe < PROBES && !isMask && normal[1] > -0.5; probe++) {
+      const entry =
+        4 * (picture ? picture.pixels[Math.floor(((probe * 0.618 + 0.3) % 1) * picture.pixels.length)] : color);
+      total += area * (Math.max(palette[entry], palette[entry + 1], palette[entry + 2]) / 255);
+      weight += area;
+    }
+  }
+  return weight > 0 ? total / weight : 1;
+}
+
 /** A body to which others can be joined. */
 export function nothingOf(body: Body): Body {
   return { ...body, vertices: new Float64Array(), faces: [], outline: [], bounds: noBounds() };

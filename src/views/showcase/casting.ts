@@ -27,16 +27,22 @@ export function homeOf(subject: ModelSubject): Home {
 
 /** Without its building's menu, an upgrade is known by the building's name with a customary ending. */
 function buildingOf(subject: ModelSubject): string | undefined {
-  if (subject.kind !== 'unit' || subject.traits.structure) return undefined;
+  if (!isStub(subject)) return undefined;
   const named = isUpgrade(subject) ? /^(.+?)_?up(grade)?\d*$/.exec(subject.name)?.[1] : undefined;
-  // A walker or a ship is no upgrade, which saves reading every menu for it.
-  const mayBeOne = isUpgrade(subject) || !subject.script?.functions.some(({ name }) => /^(StartMoving|Aim)/.test(name));
-  return (mayBeOne && storeOf(subject).relations.upgrades(subject.name)) || named;
+  return storeOf(subject).relations.upgrades(subject.name) ?? named;
 }
 
 /** The game has no upgrades. Mods make one as a mobile unit, and say what it is in its name or description. */
-const isUpgrade = ({ name, title, description, traits }: ModelSubject): boolean =>
-  !traits.structure && /upgrade/i.test(`${name} ${title} ${description}`);
+export function isUpgrade(subject: ModelSubject): boolean {
+  const { name, title, description } = subject;
+  return isStub(subject) && /upgrade/i.test(`${name} ${title} ${description}`);
+}
+
+/** A mobile unit that neither walks nor aims. Telling this first saves reading every menu for most units. */
+const isStub = ({ kind, traits, script }: ModelSubject): boolean =>
+  kind === 'unit' &&
+  !traits.structure &&
+  !script?.functions.some(({ name }) => /^(StartMoving|Aim|StartBuilding)/.test(name));
 
 function unitNamed(near: ModelSubject, name: string | undefined): ModelSubject | undefined {
   const store = storeOf(near);

@@ -85,7 +85,7 @@ export function fitCamera(bodies: readonly Body[], floor: Floor, shot: Shot): Fr
   const { width, height } = shot;
   const side = Math.min(width, height);
   const sphere = sphereAround(bodies);
-  const axes = axesAt(CAMERA_AZIMUTH, shot.elevation ?? elevationFor(bodies));
+  const axes = axesAt(CAMERA_AZIMUTH, shot.elevation ?? elevationFor(bodies, floor));
   const perspective = Math.sin(radians(shot.fov) / 2) / sphere.radius;
   const unplaced = { axes, center: sphere.center, perspective, scale: 1, x: 0, y: 0 };
   const lowestShown = (floor.height ?? -Infinity) - floor.visibleDepth / 3;
@@ -124,7 +124,9 @@ function coverOf(body: Body, lens: Lens, box: Box, floor: Floor): number {
   return [...areas.values()].reduce((total, area) => total + area, 0) / COVER_SIDE ** 2;
 }
 
-function elevationFor(bodies: readonly Body[]): number {
+function elevationFor(bodies: readonly Body[], { visibleDepth }: Floor): number {
+  // A ship is flat, but is known by its side.
+  if (visibleDepth > 0 && !bodies[0].call.unit.structure) return DEFAULT_ELEVATION;
   const { least, most } = boundsOf(bodies);
   const tallness = (most[1] - least[1]) / Math.max(most[0] - least[0], most[2] - least[2]);
   return DEFAULT_ELEVATION + FLAT_ELEVATION * (tallness < 0.75 ? Math.min(1, (0.75 - tallness) / 0.45) : 0);

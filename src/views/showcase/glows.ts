@@ -63,7 +63,7 @@ function recent<Type extends ScriptEvent['type']>(
 
 const NANO_GREEN: Vector = [0.3, 1, 0.22];
 const NANO_WHITE: Vector = [0.8, 1, 0.7];
-const DOTS_PER_UNIT = 150;
+const DOTS_PER_UNIT = 110;
 
 function spray(site: Worksite): Glow[] {
   const { body, product } = site;
@@ -78,7 +78,7 @@ function spray(site: Worksite): Glow[] {
     const nozzle = placeOf(body, chain);
     const goal = made ? mix(made.least, made.most, 0.55) : groundAhead(site, nozzle);
     const spread = made ? diagonalOf(made) * 0.17 : size * 0.1;
-    const dots = Array.from({ length: DOTS_PER_UNIT / Math.sqrt(sprays.length) }, (_, dot): Glow => {
+    const dots = Array.from({ length: Math.ceil(DOTS_PER_UNIT / sprays.length) }, (_, dot): Glow => {
       const item = dot + stream * 1000;
       const way = progressOf(item, body.call.tick, 16);
       const position = mix(nozzle, sum(goal, scaled(cloudAround(item), spread)), way);
@@ -86,8 +86,13 @@ function spray(site: Worksite): Glow[] {
       return { position, radius: size * (0.007 + 0.003 * jitter(item, 3)), color, cover: 0.85 };
     });
     const haze = [0, 0.2, 0.4, 0.6, 0.8, 1].map((way): Glow => {
-      const color = scaled(NANO_GREEN, way === 0 ? 0.6 : 0.17);
-      return { position: mix(nozzle, goal, way), radius: size * 0.05 + spread * way * 1.1, color, cover: 0.13 };
+      const color = scaled(NANO_GREEN, way === 0 ? 0.5 : 0.1 / sprays.length);
+      return {
+        position: mix(nozzle, goal, way),
+        radius: size * 0.05 + spread * way * 1.1,
+        color,
+        cover: 0.08 / sprays.length,
+      };
     });
     return [...haze, ...dots, { position: nozzle, radius: size * 0.022, color: NANO_WHITE, cover: 0.6 }];
   });
@@ -131,9 +136,9 @@ function nanoframe({ body, floor }: Worksite, [x, y, z]: Vector): { glows: Glow[
       ...(level > 0 ? [[corner, rings[level - 1][at]]] : []),
     ]),
   );
-  const radius = length * 0.016;
+  const radius = length * 0.018;
   const glows = edges.flatMap(([from, to]) =>
-    line(from, to, radius, (position) => ({ position, radius, color: scaled(NANO_GREEN, 0.6), cover: 0.55 })),
+    line(from, to, radius, (position) => ({ position, radius, color: scaled(NANO_GREEN, 0.55), cover: 0.6 })),
   );
   const reach = length * 0.3;
   return { glows, bounds: { least: [x - reach, base[1], z - reach], most: [x + reach, base[1] + reach, z + reach] } };

@@ -1,4 +1,5 @@
 // The six lands. Lengths are in heights of the camera above the ground: x runs right and z away. A unit stands near z = 2.
+// Each keeps to one or two hues that the game's palette has many shades of, so that it does not break up in a PCX.
 
 import type { LandName } from '../../model/traits.js';
 import { mix, scaled, type Vector } from '../../model/vector.js';
@@ -10,6 +11,8 @@ export type Rgb = Vector;
 export interface Land {
   zenith: Rgb;
   horizon: Rgb;
+  /** What far land fades to, if not the horizon's colour. */
+  haze?: Rgb;
   /** The colour of its clouds, and how much of the sky they cover. */
   cloud: Rgb;
   cloudiness: number;
@@ -68,15 +71,15 @@ const rubble = (x: number, z: number, detail: number, share: number): number =>
 const strata = (x: number, z: number, height: number): number => CLOUDY.at(height * 7 + 0.03 * x, 0.02 * z);
 
 const EARTHLY_SKY = {
-  zenith: [74, 122, 236],
-  horizon: [190, 214, 246],
+  zenith: [84, 118, 246],
+  horizon: [180, 210, 255],
   cloud: [255, 255, 255],
   cloudiness: 0.5,
 } as const;
 
 const desert: Land = {
   ...EARTHLY_SKY,
-  horizon: [222, 224, 226],
+  horizon: [208, 226, 252],
   cloudiness: 0.3,
   bounce: [0.44, 0.38, 0.29],
   mountains: mesas,
@@ -89,11 +92,11 @@ const desert: Land = {
     );
   },
   soil(x, z, detail) {
-    if (rubble(x, z, detail, 0.07) > 0) return scaled([150, 116, 84], 1 + grain(x, z, 9));
-    return scaled(mix([190, 146, 92], [232, 198, 140], cloudy(x, z, 0.35)), 1 + 0.16 * grain(x, z, 17) * detail);
+    if (rubble(x, z, detail, 0.07) > 0) return scaled([160, 128, 70], 1 + grain(x, z, 9));
+    return scaled(mix([200, 168, 96], [236, 206, 138], cloudy(x, z, 0.35)), 1 + 0.16 * grain(x, z, 17) * detail);
   },
   slope: (x, z, height, steepness) =>
-    mix([206, 164, 108], mix([146, 86, 52], [214, 156, 104], strata(x, z, height)), ramp(0.08, 0.35, steepness)),
+    mix([214, 180, 108], mix([150, 112, 44], [216, 172, 92], strata(x, z, height)), ramp(0.08, 0.35, steepness)),
 };
 
 const bareEarth = (x: number, z: number): number => ramp(0.66, 0.78, cloudy(x + 5, z, 0.45) + 0.2 * grain(x, z, 5));
@@ -109,11 +112,11 @@ const grass: Land = {
   soil(x, z, detail) {
     if (trees(x, z) > 0) return mix([24, 66, 30], [66, 112, 44], cloudy(x, z, 2));
     if (stones(x, z, 0.3, 0.025) > 0) return scaled([150, 150, 138], 1 + grain(x, z, 9));
-    const green = mix([62, 110, 50], [138, 168, 84], clamp(cloudy(x, z, 0.55) + 0.5 * grain(x, z, 7) * detail));
-    return mix(green, [146, 124, 78], 0.8 * bareEarth(x, z));
+    const green = mix([50, 110, 32], [96, 156, 54], clamp(cloudy(x, z, 0.55) + 0.5 * grain(x, z, 7) * detail));
+    return mix(green, [170, 146, 76], 0.8 * bareEarth(x, z));
   },
   slope(x, z, height, steepness) {
-    const meadow = mix([34, 78, 38], [100, 144, 62], ramp(0.4, 0.6, cloudy(x, z, 0.5)));
+    const meadow = mix([30, 88, 22], [84, 150, 50], ramp(0.4, 0.6, cloudy(x, z, 0.5)));
     return mix(meadow, scaled([146, 142, 134], 1 + 0.6 * grain(x, z, 1.5)), ramp(0.6, 0.85, height + steepness * 0.8));
   },
 };
@@ -122,11 +125,11 @@ const grass: Land = {
 const cracks = (x: number, z: number): number => ramp(0.03, 0, Math.abs(cloudy(x + 2, z, 0.9) - 0.5));
 
 const rock: Land = {
-  zenith: [88, 112, 176],
-  horizon: [206, 204, 208],
-  cloud: [232, 228, 226],
+  zenith: [104, 134, 240],
+  horizon: [206, 218, 240],
+  cloud: [244, 244, 248],
   cloudiness: 0.7,
-  bounce: [0.37, 0.34, 0.3],
+  bounce: [0.38, 0.38, 0.38],
   mountains: (x, z) => peaks(x - 23, z + 9) * 1.05,
   relief: (x, z, detail) =>
     0.028 * ramp(0.48, 0.52, cloudy(x + 2, z, 0.9)) +
@@ -135,51 +138,52 @@ const rock: Land = {
     rubble(x, z, detail, 0.3) -
     0.04,
   soil(x, z, detail) {
-    if (rubble(x, z, detail, 0.3) > 0) return scaled([132, 120, 106], 1 + 0.8 * grain(x, z, 8));
-    const slab = mix([110, 90, 70], [170, 148, 120], cloudy(x, z, 0.5));
+    if (rubble(x, z, detail, 0.3) > 0) return scaled([138, 136, 134], 1 + 0.8 * grain(x, z, 8));
+    const slab = mix([150, 149, 152], [200, 198, 198], cloudy(x, z, 0.5));
     return scaled(slab, 1 + 0.4 * grain(x, z, 13) * detail - 0.3 * cracks(x, z));
   },
   slope: (x, z, height, steepness) =>
-    scaled(mix([116, 96, 76], [140, 132, 124], clamp(height + steepness)), 1 + 0.5 * grain(x, z, 1.3)),
+    scaled(mix([128, 127, 130], [92, 92, 100], clamp(height + steepness)), 1 + 0.5 * grain(x, z, 1.3)),
 };
 
 const red: Land = {
-  zenith: [170, 104, 96],
-  horizon: [248, 196, 150],
-  cloud: [255, 222, 190],
+  zenith: [228, 128, 28],
+  horizon: [255, 214, 122],
+  haze: [204, 134, 124],
+  cloud: [255, 232, 170],
   cloudiness: 0.4,
-  bounce: [0.46, 0.32, 0.26],
+  bounce: [0.44, 0.34, 0.32],
   mountains: (x, z) => 0.55 * mesas(z * 0.9 + 17, x + 40) + 0.6 * peaks(x + 11, z + 30),
   relief: (x, z, detail) =>
     0.11 * (cloudy(x, z, 0.45) - 0.5) + 0.007 * grain(x, z, 6) * detail + rubble(x + 3, z, detail, 0.22),
   soil(x, z, detail) {
-    if (rubble(x + 3, z, detail, 0.22) > 0) return scaled([122, 62, 44], 1 + grain(x, z, 8));
-    return scaled(mix([150, 78, 54], [206, 132, 92], cloudy(x + 9, z, 0.5)), 1 + 0.28 * grain(x, z, 15) * detail);
+    if (rubble(x + 3, z, detail, 0.22) > 0) return scaled([116, 54, 50], 1 + grain(x, z, 8));
+    return scaled(mix([142, 68, 62], [190, 110, 96], cloudy(x + 9, z, 0.5)), 1 + 0.28 * grain(x, z, 15) * detail);
   },
   slope: (x, z, height, steepness) =>
-    mix([178, 92, 54], mix([104, 44, 32], [170, 88, 58], strata(x, z, height)), ramp(0.05, 0.3, steepness)),
+    mix([160, 84, 76], mix([92, 38, 40], [148, 72, 68], strata(x, z, height)), ramp(0.05, 0.3, steepness)),
 };
 
-const SNOW: Rgb = [226, 234, 246];
+const SNOW: Rgb = [218, 228, 248];
 
 const snow: Land = {
   ...EARTHLY_SKY,
-  zenith: [52, 100, 220],
-  horizon: [170, 200, 244],
+  zenith: [64, 96, 232],
+  horizon: [172, 204, 255],
   cloudiness: 0.3,
   bounce: [0.42, 0.45, 0.52],
   mountains: (x, z) => peaks(x + 64, z + 21) * 1.1,
   relief: (x, z, detail) =>
     0.14 * (cloudy(x, z, 0.45) - 0.5) +
     0.022 * RIDGED.at(x * 0.7 + z * 0.5, z * 2.2) * detail +
-    trees(x + 20, z) +
+    trees(x + 33, z - 2) +
     stones(x, z, 0.36, 0.05),
   soil(x, z, detail) {
-    if (trees(x + 20, z) > 0) return mix([26, 54, 48], SNOW, ramp(0.55, 0.8, cloudy(x, z, 5)));
+    if (trees(x + 33, z - 2) > 0) return mix([50, 84, 92], SNOW, ramp(0.55, 0.8, cloudy(x, z, 5)));
     if (stones(x, z, 0.36, 0.05) > 0) return mix([84, 88, 100], SNOW, ramp(0.45, 0.6, cloudy(x, z, 7)));
-    return scaled(mix([190, 208, 236], SNOW, ramp(0.25, 0.6, cloudy(x, z, 0.3))), 1 + 0.05 * grain(x, z, 21) * detail);
+    return scaled(mix([188, 210, 248], SNOW, ramp(0.25, 0.6, cloudy(x, z, 0.3))), 1 + 0.05 * grain(x, z, 21) * detail);
   },
-  slope: (x, z, _, steepness) => mix(SNOW, [84, 90, 108], ramp(0.26, 0.38, steepness + 0.3 * grain(x, z, 1.1))),
+  slope: (x, z, _, steepness) => mix(SNOW, [104, 124, 156], ramp(0.3, 0.5, steepness + 0.3 * grain(x, z, 1.1))),
 };
 
 const PLATE = 0.55;
@@ -195,9 +199,9 @@ function plateAt(x: number, z: number): { chance: number; edge: number; along: n
 const isGrating = ({ chance, edge }: ReturnType<typeof plateAt>): boolean => chance > 0.84 && edge > 0.14;
 
 const metal: Land = {
-  zenith: [30, 40, 104],
-  horizon: [150, 160, 214],
-  cloud: [206, 190, 220],
+  zenith: [22, 44, 176],
+  horizon: [150, 180, 255],
+  cloud: [214, 228, 255],
   cloudiness: 0.45,
   bounce: [0.33, 0.37, 0.46],
   /** Towers and halls, each with a narrower top. */
@@ -215,7 +219,7 @@ const metal: Land = {
     const plate = plateAt(x, z);
     const seam = ramp(0.025, 0.008, plate.edge) * Math.min(1, detail * 3);
     const steel = scaled(
-      mix([84, 106, 142], [120, 144, 180], plate.chance),
+      mix([88, 120, 146], [126, 160, 186], plate.chance),
       1 + 0.35 * grain(x, z, 0.9) + 0.12 * grain(x, z, 12),
     );
     return isGrating(plate)
@@ -225,7 +229,7 @@ const metal: Land = {
   slope(x, z, height, steepness) {
     const isWindow =
       steepness > 0.5 && (height * 16) % 1 < 0.35 && scatter(Math.floor(x * 1.6), Math.floor(height * 16)) > 0.6;
-    return isWindow ? [420, 360, 200] : scaled([78, 92, 124], 0.8 + 0.5 * plateAt(x * 0.11 + 5, z * 0.11).chance);
+    return isWindow ? [420, 360, 200] : scaled([66, 92, 124], 0.8 + 0.5 * plateAt(x * 0.11 + 5, z * 0.11).chance);
   },
 };
 

@@ -16,8 +16,8 @@ import type { FaceLight, Floor, Lens, Lighting } from '../../raster/world.js';
 import { drawSolid, packSolid, sampleAt } from '../../raster/world.js';
 import { resample } from '../preview.js';
 import type { Tracer } from '../view.js';
-import type { Body, BodyFace, Bounds } from './body.js';
-import { boundsOf } from './body.js';
+import type { Body, BodyFace } from './body.js';
+import { boundsOf, lightnessOf } from './body.js';
 import type { Shot } from './framing.js';
 import { CAMERA_AZIMUTH, DEFAULT_ELEVATION, fitCamera } from './framing.js';
 import { LAND_DESIGNS } from './lands.js';
@@ -101,8 +101,10 @@ const CLIMATES: Record<Setting, Climate> = {
 };
 
 const NEUTRAL_BOUNCE: Vector = [0.38, 0.37, 0.36];
-/** The game's textures are dark, so they are lifted. */
+/** The game's textures are dark, so they are lifted. A unit that is darker than usual is lifted more. */
 const EXPOSURE = 1.24;
+const USUAL_LIGHTNESS = 0.36;
+const MOST_LIFT = 1.5;
 const GLOSS = 0.12;
 /** The light at the bottom of the body and at its top, so that a plain wall is not of one colour. */
 const LOW_LIGHT = 0.82;
@@ -114,7 +116,7 @@ export function drawShowcase(tableaux: readonly Tableau[], look: Showcase): Show
   const bodies = tableaux.map(({ body }) => body);
   const { lens, sphere, fitScale } = fitCamera(bodies, floor, look);
   const { shading, cloaked } = bodies[0].call;
-  const lighting = shading ? lightingOf(look, lens, sphere, boundsOf(bodies)) : undefined;
+  const lighting = shading ? lightingOf(look, lens, sphere, bodies) : undefined;
   const surround = surroundOf(look, shading, cloaked);
 
   let isPainted = false;
@@ -160,7 +162,9 @@ function originOf({ face: shown, texel, isShaded }: ReturnType<typeof sampleAt<B
   return [{ owner, piece, face, frame, texel, color, shadeRow: undefined, key: undefined }, shadow];
 }
 
-function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, { least, most }: Bounds): Lighting {
+function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, bodies: readonly Body[]): Lighting {
+  const { least, most } = boundsOf(bodies);
+  const exposure = EXPOSURE * Math.max(1, Math.min(MOST_LIFT, Math.sqrt(USUAL_LIGHTNESS / lightnessOf(bodies[0]))));
   const climate = CLIMATES[look.setting];
   const bounce =
     climate.bounce ?? (look.behind === 'scenery' && !look.ground ? LAND_DESIGNS[look.land].bounce : NEUTRAL_BOUNCE);
@@ -181,8 +185,8 @@ function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, { least, most }:
     let glint = Math.max(0, dot(normal, mirroring));
     for (let i = 0; i < 3; i++) glint *= glint;
     return {
-      ambient: scaled(around, EXPOSURE),
-      sunlight: scaled(climate.sun, EXPOSURE * sunlit),
+      ambient: scaled(around, exposure),
+      sunlight: scaled(climate.sun, exposure * sunlit),
       gloss: GLOSS * glint * sunlit,
     };
   }

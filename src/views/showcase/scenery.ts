@@ -68,7 +68,7 @@ export function paintScenery({ setting, land, width, height, horizon, sun, groun
 /** The camera's focal length. */
 const FOCUS = 0.95;
 const FARTHEST = 62;
-const MOUNTAIN_HEIGHT = 7.6;
+const MOUNTAIN_HEIGHT = 6.8;
 
 /** Where the mountains begin, and from how high they are seen. */
 interface Outlook {
@@ -81,7 +81,7 @@ interface Outlook {
 }
 
 function paintLand(column: Column, vista: Vista): void {
-  paintSky(column, vista, paintTerrain(column, vista, { eye: 1, foot: 11, visibility: 75, lowest: -Infinity }));
+  paintSky(column, vista, paintTerrain(column, vista, { eye: 1, foot: 11, visibility: 58, lowest: -Infinity }));
 }
 
 /**
@@ -121,11 +121,11 @@ function paintTerrain({ x, yOf, step, colors }: Column, vista: Vista, outlook: O
     const over = heightAt(across + toSun[0] * reach, z + toSun[2] * reach, detail) - height - toSun[1] * reach * 0.6;
     const sunlit = (Math.max(0, dot(normal, toSun)) / (toSun[1] + 0.1)) * ramp(reach * 0.12, -reach * 0.05, over);
     const lit: Rgb = [
-      albedo[0] * (0.42 + 0.7 * sunlit),
-      albedo[1] * (0.46 + 0.64 * sunlit),
-      albedo[2] * (0.58 + 0.46 * sunlit),
+      albedo[0] * (0.45 + 0.64 * sunlit),
+      albedo[1] * (0.47 + 0.62 * sunlit),
+      albedo[2] * (0.54 + 0.52 * sunlit),
     ];
-    return mix(lit, land.horizon, Math.max(0, z - 3) / (z - 3 + outlook.visibility));
+    return mix(lit, land.haze ?? land.horizon, Math.max(0, z - 3) / (z - 3 + outlook.visibility));
   }
 
   const yAt = (z: number): number => ((eye - heightAt((x * z) / FOCUS, z, detailAt(z))) * FOCUS) / z;
@@ -166,7 +166,7 @@ function soilAt(x: number, z: number, detail: number, { land, ground }: Vista): 
 
 /** Paints the rows above this one. */
 function paintSky({ x, yOf, colors }: Column, { land, toSun }: Vista, end: number, depth = 0.3): void {
-  const threshold = 0.72 - 0.36 * land.cloudiness;
+  const threshold = 0.72 - 0.3 * land.cloudiness;
   const thickness = (u: number, v: number): number =>
     CLOUDY.at(u + 2.1, v + 0.7) + 0.13 * (CLOUDY.at(u * 5, v * 5) - 0.5);
   for (let row = 0; row < end; row++) {
@@ -189,7 +189,7 @@ export function wavesAt(x: number, y: number): number {
   return (0.55 * swell + 0.5 * (CLOUDY.at(across * 4.5 - z, z * 10) - 0.5)) * clamp(y * 5);
 }
 
-const DEEP_SEA: Rgb = [24, 80, 182];
+const DEEP_SEA: Rgb = [28, 66, 208];
 
 function paintSea(column: Column, vista: Vista): void {
   const { x, yOf, step, colors } = column;
@@ -206,21 +206,21 @@ function paintSea(column: Column, vista: Vista): void {
     const mirrored =
       colors[Math.max(0, Math.min(row - 1, Math.round(2 * edge - row + (waves * 0.3) / step)))] ?? land.horizon;
     const glancing = clamp(1 - y / 0.2);
-    const water = mix([96, 166, 238], DEEP_SEA, clamp(0.3 + y * 0.85 - waves * 1.15));
+    const water = mix([104, 150, 252], DEEP_SEA, clamp(0.3 + y * 0.85 - waves * 1.15));
     colors[row] = mix(mix(water, mirrored, 0.55 * glancing * glancing), [226, 240, 255], 0.6 * ramp(0.26, 0.4, waves));
   }
 }
 
-const ABYSS: Rgb = [16, 56, 140];
+const ABYSS: Rgb = [20, 68, 112];
 
 function paintSeaBed({ x, yOf, colors }: Column, { toSun }: Vista): void {
   const reefs = [0.2 * RIDGED.at(x * 1.3 + 2, 0.4) - 0.14, 0.24 * RIDGED.at(x * 0.9 + 0.6, 3.1) - 0.25];
   for (let row = 0; row < colors.length; row++) {
     const y = yOf(row);
-    const water = mix([104, 180, 244], [26, 84, 178], Math.sqrt(clamp((y + 0.24) / 0.45)));
+    const water = mix([128, 190, 222], [34, 96, 146], Math.sqrt(clamp((y + 0.24) / 0.45)));
     // Shafts of sunlight lean away from the sun.
     const shafts = ramp(0.45, 0.8, CLOUDY.at(((x + (y + 0.3) * 0.4 * toSun[0]) * 3.4) / (1 + Math.max(-0.5, y)), 0.5));
-    let color = mix(water, [190, 228, 250], 0.36 * shafts * clamp(0.8 - y * 1.8));
+    let color = mix(water, [196, 230, 244], 0.36 * shafts * clamp(0.8 - y * 1.8));
     for (const reef of reefs)
       color = mix(color, ABYSS, 0.3 * ramp(0, 0.012, y + reef) * (0.6 + 0.8 * CLOUDY.at(x * 9, y * 9)));
     const depth = y - 0.06;
@@ -230,7 +230,7 @@ function paintSeaBed({ x, yOf, colors }: Column, { toSun }: Vista): void {
       const caustics = ramp(0.62, 0.95, RIDGED.at(across * 2.3, z * 2.3));
       const dunes = CLOUDY.at(across * 0.9, z * 1.3) - CLOUDY.at(across * 0.9 + toSun[0] * 0.06, z * 1.3 - 0.04);
       const sand = scaled(
-        [70, 138, 200],
+        [76, 140, 182],
         0.92 + 2 * dunes + 0.2 * (CLOUDY.at(across * 11, z * 11) - 0.5) + 0.3 * caustics,
       );
       color = mix(color, sand, ramp(0, 0.42, depth));
@@ -240,12 +240,12 @@ function paintSeaBed({ x, yOf, colors }: Column, { toSun }: Vista): void {
 }
 
 /** An aircraft is seen against the sky, with the horizon this much lower. */
-const AIRCRAFT_DROP = 0.43;
+const AIRCRAFT_DROP = 0.5;
 
 function paintHeights(column: Column, vista: Vista): void {
   const { x, yOf, colors } = column;
   const { land, toSun } = vista;
-  const skyline = paintTerrain(column, vista, { eye: 8, foot: 4, visibility: 36, lowest: -1 });
+  const skyline = paintTerrain(column, vista, { eye: 8, foot: 4, visibility: 22, lowest: -1 });
   paintSky(column, vista, skyline, 0.75);
   // A bank of cloud hides where the land ends.
   for (let row = 0; row < colors.length; row++) {

@@ -11,7 +11,9 @@ import { pictureFrom } from '../../look/background.js';
 import { isShowcase } from '../../look/clashes.js';
 import type { LookOptions } from '../../look/options.js';
 import { sizeOf } from '../../look/request.js';
+import type { MeshPiece } from '../../model/mesh.js';
 import type { LandName } from '../../model/traits.js';
+import { SETTLED_TICK } from '../../script/actions.js';
 import type { ScriptEvent } from '../../script/events.js';
 import type { Canvas } from '../canvas.js';
 import { pictureOn } from '../canvas.js';
@@ -22,7 +24,7 @@ import { MODEL_OPTIONS, modelRequest } from '../model/request.js';
 import type { View } from '../view.js';
 import type { PoseChoice } from './best-pose.js';
 import { AT_WORK, choosePose } from './best-pose.js';
-import { homeOf, isBuilder, landOf, productOf, teamOf } from './casting.js';
+import { homeOf, isBuilder, isUpgrade, landOf, productOf, teamOf } from './casting.js';
 import type { Shot } from './framing.js';
 import type { Showcase } from './picture.js';
 import { DEFAULT_FOV, DEFAULT_SUN, drawShowcase } from './picture.js';
@@ -37,6 +39,8 @@ const FLYING = { pitch: 0x0300, bank: 0x0800 };
 
 /** The names that modellers give to a muzzle's flash, which only a script would hide. */
 const FLASH = /^\w*(flare|flash|muzzle)\w*$/i;
+
+const AS_UPGRADE: PoseChoice = { pose: 'stored', tick: SETTLED_TICK, reason: "an upgrade's script only hides it" };
 
 /** How much of its product a factory has built. */
 const USUAL_PROGRESS = 62;
@@ -97,7 +101,11 @@ function showcaseRequest(subject: ModelSubject, options: LookOptions): ShowcaseR
   const isUnfinished = options.product === undefined && options.built?.some((percent) => percent < 100);
   const works =
     options.product !== undefined || (effects && isBuilder(subject) && (!isUnfinished || subject.traits.structure));
-  const choice = isPosed ? undefined : choosePose(subject, works);
+  const choice = isPosed
+    ? undefined
+    : isUpgrade(subject) || home.role === 'upgrade'
+      ? AS_UPGRADE
+      : choosePose(subject, works);
   const isLevel = options.pitch === undefined && options.bank === undefined;
   const flies = subject.traits.canFly && isLevel && ['auto', 'sky', 'none'].includes(setting);
   const defaults = { ...(choice && defaultsFor(subject, choice)), tilt: flies ? FLYING : undefined };
@@ -106,7 +114,9 @@ function showcaseRequest(subject: ModelSubject, options: LookOptions): ShowcaseR
   const product = options.product === undefined && hasPad ? productOf(subject) : undefined;
   const isMaking = options.product !== undefined || product;
   const { team = teamOf(home.resident), built = isMaking ? [USUAL_PROGRESS, USUAL_PROGRESS] : undefined } = options;
-  const activity = { ...defaults.activity, ...(product && { product }), effects: effects ? AT_WORK : undefined };
+  // A building may look best as it opens to make its upgrade, but it then makes nothing.
+  const startsEffects = effects && (works || choice?.pose !== 'build');
+  const activity = { ...defaults.activity, ...(product && { product }), effects: startsEffects ? AT_WORK : undefined };
   const request = modelRequest(subject, { ...options, team, built }, { ...defaults, activity });
 
   const { heading, pitch, bank, directions, step, shading } = options;
@@ -150,14 +160,24 @@ function shotOf(options: LookOptions): ShowcaseRequest['shot'] {
   return { width, height, samples, scale, margin, elevation, fov, sun };
 }
 
-function defaultsFor({ script, mesh }: ModelSubject, { pose, tick, actionStart, hide }: PoseChoice): ModelDefaults {
+function defaultsFor({ script, mesh }: ModelSubject, choice: PoseChoice): ModelDefaults {
+  const { pose, tick, actionStart, hide } = choice;
   if (pose !== 'stored') {
     const action = pose === 'rest' ? undefined : pose;
     return { activity: { action, actionStart, aimsAhead: true, expectsRest: false }, tick, hide };
   }
-  const flashes = mesh.pieces.flatMap(({ name }, at) => (at > 0 && FLASH.test(name) ? name : []));
+  // In an upgrade, a piece of one face is a marker or a frame of some effect.
+  const isEffect = ({ name, faces }: MeshPiece): boolean =>
+    FLASH.test(name) || (choice === AS_UPGRADE && faces.length === 1);
   // A script that is missing is still worth its warning.
-  return { activity: { script: !script }, tick, hide: flashes };
+  return {
+    activity: { script: !script },
+    tick,
+    hide: mesh.pieces
+      .slice(1)
+      .filter(isEffect)
+      .map(({ name }) => name),
+  };
 }
 
 /** Several subjects on one ground, seen without perspective so that their sizes compare. */
