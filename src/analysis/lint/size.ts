@@ -184,7 +184,7 @@ function wrapShows(subject: ModelSubject, pose: Pose, pieces: PieceFilter): bool
       );
       const image = createImage(imageBox(projection, pieces), keyMask);
       drawFaces(image, projection, { pieces, tick: 0 });
-      if (traits.digger) cutBelow(image, () => ground);
+      if (traits.digger) cutBelow(image, ground);
       return saveImage(image).colors;
     });
   const differs = (heading: number): boolean =>

@@ -63,7 +63,7 @@ function recent<Type extends ScriptEvent['type']>(
 
 const NANO_GREEN: Vector = [0.3, 1, 0.22];
 const NANO_WHITE: Vector = [0.8, 1, 0.7];
-const DOTS_PER_UNIT = 110;
+const DOTS_PER_UNIT = 190;
 
 function spray(site: Worksite): Glow[] {
   const { body, product } = site;
@@ -83,7 +83,7 @@ function spray(site: Worksite): Glow[] {
       const way = progressOf(item, body.call.tick, 16);
       const position = mix(nozzle, sum(goal, scaled(cloudAround(item), spread)), way);
       const color = mix(NANO_WHITE, NANO_GREEN, clamp(way * 1.5 + jitter(item, 4)));
-      return { position, radius: size * (0.007 + 0.003 * jitter(item, 3)), color, cover: 0.85 };
+      return { position, radius: size * (0.0052 + 0.002 * jitter(item, 3)), color, cover: 0.85 };
     });
     const haze = [0, 0.2, 0.4, 0.6, 0.8, 1].map((way): Glow => {
       const color = scaled(NANO_GREEN, way === 0 ? 0.5 : 0.1 / sprays.length);
@@ -104,7 +104,7 @@ function groundAhead({ body, floor }: Worksite, nozzle: Vector): Vector {
   const forward = forwardOf(body);
   const size = diagonalOf(body.bounds);
   const nose = body.outline.reduce((most, vertex) => Math.max(most, dot(pointOf(body, vertex), forward)), -Infinity);
-  const [x, , z] = sum(nozzle, scaled(forward, Math.max(0, nose - dot(nozzle, forward)) + 0.16 * size));
+  const [x, , z] = sum(nozzle, scaled(forward, Math.max(0, nose - dot(nozzle, forward)) + 0.26 * size));
   return [x, Math.min(nozzle[1], floor.height ?? nozzle[1] - 0.4 * size), z];
 }
 
@@ -152,7 +152,7 @@ function line(from: Vector, to: Vector, gap: number, spot: (position: Vector, wa
 }
 
 const FOAM: Vector = [0.92, 0.97, 1];
-const FOAM_SPOTS = { around: 260, behind: 900 };
+const FOAM_SPOTS = { around: 260, behind: 1200 };
 
 /** Foam lies around all that floats, and a ship leaves it behind. */
 function foam({ body, floor, isMobile }: Worksite): Glow[] {
@@ -177,11 +177,11 @@ function foam({ body, floor, isMobile }: Worksite): Glow[] {
   const behind = Array.from({ length: FOAM_SPOTS.behind }, (_, item) => {
     const start = onShore(item);
     const age = progressOf(item, body.call.tick, 60);
-    // A third of it is the bow wave, which runs outward. The rest churns behind the stern.
+    // Half of it is the bow wave, which runs outward. The rest churns behind the stern.
     const outward =
-      item % 3 === 0 ? Math.sign(dot(start, right)) * (0.2 + 0.03 * jitter(item, 2)) : 0.07 * jitter(item, 2);
+      item % 2 === 0 ? Math.sign(dot(start, right)) * (0.3 + 0.07 * jitter(item, 2)) : 0.07 * jitter(item, 2);
     const position = sum(start, scaled(sum(scaled(forward, -0.75), scaled(right, outward)), age * size));
-    return spot(position, size * (0.011 + 0.022 * age * scatter(item, 3)), 0.5 * (1 - age));
+    return spot(position, size * (0.007 + 0.02 * age * scatter(item, 3)), 0.62 * (1 - age));
   });
   return [...behind, ...around];
 }

@@ -133,17 +133,17 @@ const rock: Land = {
   mountains: (x, z) => peaks(x - 23, z + 9) * 1.05,
   relief: (x, z, detail) =>
     0.028 * ramp(0.48, 0.52, cloudy(x + 2, z, 0.9)) +
-    0.05 * RIDGED.at(x * 0.8, z * 0.8) +
+    0.03 * RIDGED.at(x * 0.8, z * 0.8) +
     0.008 * grain(x, z, 7) * detail +
     rubble(x, z, detail, 0.3) -
     0.04,
   soil(x, z, detail) {
-    if (rubble(x, z, detail, 0.3) > 0) return scaled([138, 136, 134], 1 + 0.8 * grain(x, z, 8));
-    const slab = mix([150, 149, 152], [200, 198, 198], cloudy(x, z, 0.5));
+    if (rubble(x, z, detail, 0.3) > 0) return scaled([152, 146, 138], 1 + 0.8 * grain(x, z, 8));
+    const slab = mix([170, 164, 154], [214, 208, 198], cloudy(x, z, 0.5));
     return scaled(slab, 1 + 0.4 * grain(x, z, 13) * detail - 0.3 * cracks(x, z));
   },
   slope: (x, z, height, steepness) =>
-    scaled(mix([128, 127, 130], [92, 92, 100], clamp(height + steepness)), 1 + 0.5 * grain(x, z, 1.3)),
+    scaled(mix([146, 140, 132], [100, 96, 96], clamp(height + steepness)), 1 + 0.5 * grain(x, z, 1.3)),
 };
 
 const red: Land = {

@@ -73,7 +73,7 @@ interface Climate extends Pick<Surround, 'haze' | 'haziness'> {
 const OPEN_AIR: Climate = {
   sun: [1.12, 1.06, 0.94],
   sky: [0.5, 0.53, 0.6],
-  fill: [0.42, 0.42, 0.45],
+  fill: [0.54, 0.54, 0.58],
   shadow: [0.38, 0.42, 0.52],
   haze: [0, 0, 0],
   haziness: 0,
@@ -85,7 +85,7 @@ const CLIMATES: Record<Setting, Climate> = {
     ...OPEN_AIR,
     sky: [0.58, 0.6, 0.66],
     bounce: [0.42, 0.48, 0.58],
-    fill: [0.52, 0.52, 0.54],
+    fill: [0.6, 0.6, 0.62],
     shadow: [0.55, 0.62, 0.72],
   },
   underwater: {
@@ -170,7 +170,7 @@ function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, bodies: readonly
     climate.bounce ?? (look.behind === 'scenery' && !look.ground ? LAND_DESIGNS[look.land].bounce : NEUTRAL_BOUNCE);
   const [azimuth, elevation] = look.sun;
   const sun = axesAt(CAMERA_AZIMUTH + azimuth, elevation);
-  const toFill = axesAt(CAMERA_AZIMUTH + (azimuth > 0 ? -35 : 35), 15).toViewer;
+  const toFill = axesAt(CAMERA_AZIMUTH + (azimuth > 0 ? -42 : 42), 15).toViewer;
   // The direction that a face must look in to mirror the sun into the camera.
   const mirroring = normalized(sum(sun.toViewer, lens.axes.toViewer));
 

@@ -189,7 +189,7 @@ export function wavesAt(x: number, y: number): number {
   return (0.55 * swell + 0.5 * (CLOUDY.at(across * 4.5 - z, z * 10) - 0.5)) * clamp(y * 5);
 }
 
-const DEEP_SEA: Rgb = [28, 66, 208];
+const DEEP_SEA: Rgb = [22, 62, 196];
 
 function paintSea(column: Column, vista: Vista): void {
   const { x, yOf, step, colors } = column;
@@ -206,7 +206,7 @@ function paintSea(column: Column, vista: Vista): void {
     const mirrored =
       colors[Math.max(0, Math.min(row - 1, Math.round(2 * edge - row + (waves * 0.3) / step)))] ?? land.horizon;
     const glancing = clamp(1 - y / 0.2);
-    const water = mix([104, 150, 252], DEEP_SEA, clamp(0.3 + y * 0.85 - waves * 1.15));
+    const water = mix([110, 162, 252], DEEP_SEA, clamp(0.3 + y * 0.8 - waves * 1.9));
     colors[row] = mix(mix(water, mirrored, 0.55 * glancing * glancing), [226, 240, 255], 0.6 * ramp(0.26, 0.4, waves));
   }
 }
