@@ -102,6 +102,7 @@ function overview(subject: SubjectDescription): string {
     ['body', kind === 'weapon' ? 'projectile' : [...body, ...(traits.digger ? ['digger'] : [])].join(', ')],
     ['picture', hotspot ? `${width}×${height}, hotspot ${hotspot.x},${hotspot.y}` : 'too large to draw'],
     ['setting', subject.setting],
+    ['land', subject.land],
     ['pose', subject.chosenPose && `${subject.chosenPose.pose}: ${subject.chosenPose.reason}`],
   ].filter((row): row is string[] => Boolean(row[1]));
   return section(`${kind} ${name}${title && `: ${title}`}`, table(facts));

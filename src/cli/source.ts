@@ -57,7 +57,10 @@ export function onlySubject(invocation: Invocation, { path, store }: OpenSource)
   const { names } = sourceAndNames(invocation);
   if (names.length > 1) {
     const missing = `There is no file or folder ${names[0]}, and only one name can follow the source.`;
-    throw new TaRasterError('not-found', `${missing} Check the path, or use "ta-raster batch" for several names.`);
+    throw new TaRasterError(
+      'not-found',
+      `${missing} Check the path. For several names use "ta-raster batch", or "render --view showcase" to stand them side by side.`,
+    );
   }
   const { allLayers } = invocation.options;
   const { subjects, kind: chosen } = store.select(names, { kind: onlyLook(invocation).kind, allLayers });

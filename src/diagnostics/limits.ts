@@ -50,6 +50,7 @@ export const LIMITS = {
   jpegPixels: { most: 16 * MIB, of: 'pixels in a JPEG' },
   sampleSide: { most: 8192, of: 'samples on a side of a thumbnail (its size times its samples)' },
   showcaseSide: { most: 2048, of: 'pixels on a side of a showcase picture' },
+  lineup: { most: 64, of: 'subjects side by side in one picture' },
   overdraw: {
     most: 2048 * MIB,
     of: 'pixels painted in one pass over a model, counting each time that one is painted over',

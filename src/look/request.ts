@@ -30,8 +30,6 @@ export interface BaseRequest<Of extends Subject = Subject> {
   costly: CostlyOption[];
   /** What was found in making the request. */
   warnings: Finding[];
-  /** The other subjects that its pictures show, or take their place from. */
-  company: Subject[];
 }
 
 /** A thumbnail's or preview's size, and its pixels for each of the game's, if that is not to fit. */
@@ -59,7 +57,6 @@ export function baseRequest<Of extends Subject>(
     background: background && loadBackground(background, subject.colors, storeOf(subject).pictures),
     costly: costlyOptions(options),
     warnings: [],
-    company: [],
   };
 }
 

@@ -12,7 +12,7 @@ import { isAnimated } from '../look/request.js';
 import { FACING_VIEWER } from '../model/pose.js';
 import { type BandedView, bandedPicture, battlefieldView } from '../views/battlefield/view.js';
 import { headingOf } from '../views/model/draw-calls.js';
-import { checkLook, type Request, renderRequest, requestFor } from '../views/render.js';
+import { checkLook, lineupFor, type Request, renderRequest, requestFor } from '../views/render.js';
 import type { SheetGrid } from '../views/sheet.js';
 import type { Rendering } from '../views/view.js';
 import { type Format, formatOf } from './formats.js';
@@ -29,6 +29,7 @@ export interface Output {
   fitScale?: number;
   /** For the showcase view: where the subject stands. */
   setting?: Rendering['setting'];
+  land?: Rendering['land'];
 }
 
 export function isAnimation(look: FullLook): boolean {
@@ -54,11 +55,17 @@ export function checkOutput(kind: Kind, look: FullLook, format: Format): void {
     throw usageError(`${option('frames')} with ${option('directions')} needs ${option('sheet')}.`);
 }
 
-/** The file goes by the name of `owner`, which may have another subject drawn in its place. */
-export function renderOutput(subject: Subject, look: FullLook, format: Format, owner: SubjectName = subject): Output {
+/** The file goes by the name of `owner`, which may have another subject drawn in its place. Others may stand `beside` it. */
+export function renderOutput(
+  subject: Subject,
+  look: FullLook,
+  format: Format,
+  owner: SubjectName = subject,
+  beside: readonly Subject[] = [],
+): Output {
   checkOutput(subject.kind, look, format);
-  const request = requestFor(subject, look);
-  const { pictures, sheet, fitScale, setting } = renderRequest(request);
+  const request = beside.length > 0 ? lineupFor([subject, ...beside], look) : requestFor(subject, look);
+  const { pictures, sheet, fitScale, setting, land } = renderRequest(request);
   const [picture] = pictures;
   // A file takes its labels from its first frame.
   picture.subject = `${owner.kind}/${owner.name}`;
@@ -75,6 +82,7 @@ export function renderOutput(subject: Subject, look: FullLook, format: Format, o
     picture,
     fitScale,
     setting,
+    land,
     atlas: sheet && ((imageName) => atlasOf(picture, sheet, owner.name, imageName, request)),
     encode: () => formatOf(format).encode(pictures, encoding),
   };

@@ -44,6 +44,7 @@ import type { FrameState } from './model/simulate.js';
 import { IDLE, simulate } from './model/simulate.js';
 import { checkPreviewSize, fitInto, fromPreview, resample } from './preview.js';
 import type { Rendering, View } from './view.js';
+import { borrowedEffects } from './view.js';
 export interface EffectsRequest extends ModelRequest {
   view: 'effects';
   assets: EffectAssets;
@@ -62,6 +63,7 @@ export const effectsView: View<EffectsRequest> = {
   takes: [...MODEL_OPTIONS, 'effects', 'built', 'product', 'submerged', 'zoom', 'size', 'scale', 'view'],
   ignores: ['samples'],
   checkLimits: checkPreviewSize,
+  borrows: (subject, { action }) => borrowedEffects(storeOf(subject).effectsOf(subject, action)),
   request(subject, options) {
     const { action, frames, effects = true } = options;
     const isDying = action === 'die';

@@ -1,11 +1,13 @@
 // From a subject and a look to pictures: choose the view, let it make its request, and let it draw.
 
 import type { Kind } from '../assets/kinds.js';
+import { storeOf } from '../assets/store.js';
 import type { Subject } from '../assets/subject.js';
-import { attempt, TaRasterError } from '../diagnostics/error.js';
+import { asModel } from '../assets/subject.js';
+import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
-import { CLASHES, isNeutral } from '../look/clashes.js';
+import { CLASHES, isNeutral, isShowcase } from '../look/clashes.js';
 import type { FullLook } from '../look/look.js';
 import { LOOK_KEYS, type LookOptions, type OptionName, readOptions } from '../look/options.js';
 import { costlyOptions, withAdvice } from '../look/refusal.js';
@@ -15,10 +17,10 @@ import { effectsView } from './effects.js';
 import { exactView } from './exact.js';
 import { menuView } from './menu.js';
 import { gridOf, type SheetGrid, sheetOf, zoomed } from './sheet.js';
-import { showcaseView } from './showcase/view.js';
+import { lineupRequest, showcaseView } from './showcase/view.js';
 import { spriteView } from './sprite.js';
 import { thumbnailView } from './thumbnail/view.js';
-import type { Rendering, View } from './view.js';
+import type { Borrowed, Rendering, View } from './view.js';
 
 /** The first that suits a subject's kind and a look's options draws it. */
 const VIEWS = {
@@ -105,6 +107,30 @@ export function requestFor<Of extends Subject>(subject: Of, look: FullLook): Ext
 export function requestFor(subject: Subject, look: FullLook): Request {
   const options = checkLook(subject.kind, look);
   return viewFor(subject.kind, options).request(subject, options);
+}
+
+/** Several subjects side by side in one picture. */
+export function lineupFor(subjects: readonly Subject[], look: FullLook): Request {
+  const models = subjects.map((subject) => asModel(subject, 'stand beside others'));
+  const [options] = models.map(({ kind }) => checkLook(kind, look));
+  if (!isShowcase(options))
+    throw usageError(
+      `Only the showcase view draws several subjects in one picture. Add ${option('view', 'showcase')}.`,
+    );
+  checkLimit('lineup', subjects.length);
+  return lineupRequest(models, options);
+}
+
+/** What a look draws from besides the subject, such as a factory's product. A look that fails borrows nothing. */
+export function borrowedBy(subject: Subject, look: FullLook): Borrowed[] {
+  const borrowed = attempt(() => {
+    const options = readOptions(look);
+    const { product } = options;
+    const ofView = viewFor(subject.kind, options).borrows?.(subject, options);
+    const made = product && { subjects: [storeOf(subject).load(product, { kind: 'unit' })], sources: [] };
+    return [made || [], ofView ?? []].flat();
+  });
+  return borrowed instanceof TaRasterError ? [] : borrowed;
 }
 
 export interface Rendered extends Rendering {

@@ -1,4 +1,6 @@
+import type { GameFile } from '../assets/game-files.js';
 import type { Kind } from '../assets/kinds.js';
+import type { EffectAssets, Subject } from '../assets/subject.js';
 import type { Finding } from '../diagnostics/finding.js';
 import type { Picture } from '../formats/picture.js';
 import type { Clash } from '../look/clashes.js';
@@ -22,9 +24,25 @@ export interface View<Request extends BaseRequest> {
   clashes?: readonly Clash[];
   /** Refuses options that are too large for it, whatever the subject. */
   checkLimits?(options: LookOptions): void;
+  /** What a look draws from besides the subject, found without drawing. */
+  borrows?(subject: Request['subject'], options: LookOptions): Borrowed | undefined;
   request(subject: Request['subject'], options: LookOptions): Request;
   draw(request: Request): Rendering;
 }
+
+export interface Borrowed {
+  subjects: readonly Subject[];
+  sources: readonly GameFile[];
+  effects?: EffectAssets;
+  /** Plain data that differs if any choice does that was made from those files. */
+  facts?: unknown;
+}
+
+export const borrowedEffects = (effects: EffectAssets): Borrowed => ({
+  subjects: effects.parts,
+  sources: effects.sources,
+  effects,
+});
 
 /** The pictures of one request: each frame of each direction in turn. */
 export interface Rendering {

@@ -50,6 +50,7 @@ export interface SubjectDescription extends Partial<UnitRelations> {
   orientation: Orientation;
   /** These two only in the showcase view. It chooses no pose if the look gives one. */
   setting?: Rendering['setting'];
+  land?: Rendering['land'];
   chosenPose?: Pick<PoseChoice, 'pose' | 'reason'> | null;
   /** The pose. Slots are drawn last to first. */
   slots: SlotDescription[];
@@ -122,6 +123,7 @@ export function describeSubject(
     orientation,
     ...(result?.setting && {
       setting: result.setting,
+      land: result.land,
       chosenPose: choice ? { pose: choice.pose, reason: choice.reason } : null,
     }),
     slots: describeSlots(

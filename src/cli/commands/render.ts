@@ -2,15 +2,17 @@ import { statSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import type { ButtonPlace } from '../../assets/button-places.js';
 import { ButtonPlaces } from '../../assets/button-places.js';
+import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import { TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { applyRules, findingOf } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
-import { someOf } from '../../diagnostics/words.js';
+import { counted, someOf } from '../../diagnostics/words.js';
 import { diskKey, fileStem } from '../../host/file-names.js';
 import { Inputs } from '../../host/inputs.js';
 import { withFile } from '../../host/io.js';
+import type { OpenSource } from '../../host/jobs.js';
 import { inAnyCase } from '../../host/read.js';
 import type { Draft } from '../../host/save.js';
 import { isKept } from '../../host/save.js';
@@ -28,14 +30,15 @@ import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../c
 import { FILE_FLAGS, LOOK_FLAGS, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook, onlyLook, refuseIdleDither } from '../looks.js';
 import { acceptanceOf, saveOutput } from '../saving.js';
-import { onlySubject, SOURCE_HELP, withSource } from '../source.js';
+import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
   summary: 'draw one picture',
-  usage: '<source> [name]',
+  usage: '<source> [name...]',
   arguments: {
     '[source]': SOURCE_HELP,
-    '[name]': 'a subject of any kind, or a scene file; not needed if there is only one',
+    '[name...]':
+      'a subject of any kind, or a scene file; not needed if there is only one. The showcase view takes several',
   },
   flags: {
     Output: [
@@ -52,6 +55,7 @@ export const command: Command = {
   examples: [
     'render totala armcom --heading 135 --zoom 4',
     'render mymod mytank --game totala --size 256 --view showcase -o tank.png',
+    'render totala armpw armcom armvp --view showcase -o sizes.png',
     'render totala armpw --action move --frames 30 -o walk.gif',
     'render totala "the pass" --rect 0,0,640,480 -o pass.png',
   ],
@@ -67,23 +71,31 @@ function run(invocation: Invocation): Promise<number> {
 
   return withSource(invocation, async (source) => {
     const { store } = source;
-    const named = onlySubject(invocation, source);
+    const [named, ...others] = namedSubjects(invocation, source);
     const { name, kind } = named;
     const keysOf = keysIn(store, named);
     const drawn = findStandIn(store, named, onlyLook(invocation).drawFor(name, keysOf)) ?? named;
     const look = checkedLook({ ...invocation, flags: { ...invocation.flags, format } }, name, keysOf, drawn.kind);
     checkOutput(drawn.kind, look, format);
-    const file = options.out ?? fileStem(name) + formatOf(format).ending;
+    const file = options.out ?? (others.length > 0 ? 'lineup' : fileStem(name)) + formatOf(format).ending;
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
-    const inputs = new Inputs(store, [{ ...drawn, look }], [config.file, config.options.baseline]);
-    const { places, unused } = isUnitButton(named, format) ? placesFor(store, name, options.out) : NO_PLACES;
+    const inputs = new Inputs(
+      store,
+      [drawn, ...others].map((each) => ({ ...each, look })),
+      [config.file, config.options.baseline],
+    );
+    const { places, unused } =
+      others.length === 0 && isUnitButton(named, format) ? placesFor(store, name, options.out) : NO_PLACES;
     if (file !== STANDARD_OUTPUT && places.length === 0) inputs.refuse(look.sheet ? [file, atlasPath(file)] : [file]);
     const subject = store.load(drawn.path ?? drawn.name, { kind: drawn.kind });
     const acceptance = acceptanceOf(invocation);
-    refuseStandIns(store, [drawn], acceptance);
+    refuseStandIns(store, [drawn, ...others], acceptance);
+    const beside = others.map((each) => store.load(each.path ?? each.name, { kind: each.kind }));
     const output =
-      places.length > 0 ? drawButtons(subject, look, named, places) : drawFiles(subject, look, format, named, file);
+      places.length > 0
+        ? drawButtons(subject, look, named, places)
+        : drawFiles(subject, look, format, named, file, beside);
     const { picture } = output;
     const [damage] = damageIn(store, picture.warnings, acceptance);
     const found = {
@@ -100,7 +112,9 @@ function run(invocation: Invocation): Promise<number> {
     else if (file === STANDARD_OUTPUT) await print(output.drafts[0].contents);
     else if (await saveOutput(invocation, ...output.drafts.map((draft): Draft => ({ ...draft, veto })))) {
       const { width, height } = picture;
-      terminal.info(`Wrote ${file}${look.sheet ? ' and its atlas' : ''}: ${kind} ${name}, ${width}×${height}.`);
+      terminal.info(
+        `Wrote ${file}${look.sheet ? ' and its atlas' : ''}: ${others.length > 0 ? counted(others.length + 1, 'subject') : `${kind} ${name}`}, ${width}×${height}.`,
+      );
     }
     return exitStatus(invocation, damage ? 1 : 0, warnings);
   });
@@ -138,6 +152,17 @@ function saveUnitButtons(invocation: Invocation, store: AssetStore, buttons: Dra
   if (written.length > 0 && !saving.dryRun)
     terminal.info(`Wrote the button of ${buttons[0].unit} into ${written.join(', ')}.`);
   for (const outcome of outcomes.values()) if (outcome instanceof TaRasterError) throw outcome;
+}
+
+/** The showcase view stands several side by side, in the order in which they were named. */
+function namedSubjects(invocation: Invocation, source: OpenSource): SubjectName[] {
+  const { names } = sourceAndNames(invocation);
+  const { kind, lookFor } = onlyLook(invocation);
+  const { view = 'game' } = names.length > 0 ? lookFor(names[0]) : {};
+  if (view === 'game') return [onlySubject(invocation, source)];
+  return names.flatMap(
+    (name) => source.store.select([name], { kind, allLayers: invocation.options.allLayers }).subjects,
+  );
 }
 
 /** Waits for each part to be taken, so that a slow reader does not make them pile up. */

@@ -3,6 +3,7 @@ import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { Inputs } from '../../host/inputs.js';
+import type { FullLook } from '../../look/look.js';
 import { printSkipped } from '../../tools/skipped.js';
 import { checkApartFromGame } from '../../tools/vendor/folder.js';
 import { printVendored, unloadedWarning } from '../../tools/vendor/summary.js';
@@ -27,6 +28,7 @@ export const command: Command = {
       'allowMissing',
       ['kind', '--kind <kind>', `${KINDS.join(', ')} (default: without names, the first four)`],
       'allLayers',
+      ['effects', '--effects', 'also what effects and the minimap need'],
       ['product', '--product <name>', "also what this unit needs, for a factory's pad"],
     ],
     Files: FILE_FLAGS,
@@ -60,6 +62,7 @@ function run(invocation: Invocation): Promise<number> {
       kinds,
       allLayers,
       products,
+      looks: borrowingLooks(looks),
       drawFor,
       inputs,
       saving,
@@ -78,4 +81,12 @@ function run(invocation: Invocation): Promise<number> {
       warned,
     );
   });
+}
+
+/** Options from several parts of a config file can meet in one look, so each that borrows is taken on its own. */
+function borrowingLooks(looks: readonly (FullLook & { format?: string })[]): FullLook[] {
+  const isShowcase = looks.some(({ view = 'game', format }) => view !== 'game' || format === 'gaf');
+  const hasEffects = looks.some(({ effects, minimap, action }) => effects || minimap || action === 'die');
+  const withEffects = (['fire', 'die'] as const).map((action) => ({ effects: true, action }));
+  return [...(isShowcase ? [{ view: 'showcase' as const }] : []), ...(hasEffects ? withEffects : [])];
 }

@@ -44,8 +44,9 @@ export interface BatchResult {
   width?: number;
   height?: number;
   hotspot?: Point;
-  /** In the showcase view: the setting that was drawn, which is never `auto`. */
+  /** In the showcase view: the setting and the land that were drawn, which are never `auto`. */
   setting?: Saved['setting'];
+  land?: Saved['land'];
   warnings: Finding[];
   /** True if `--force` replaced a file that was not ours, or had been changed. */
   replacedUnmarked?: boolean;
@@ -154,6 +155,7 @@ function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, optio
     height: outcome?.height,
     hotspot: outcome?.hotspot,
     setting: outcome?.setting,
+    land: outcome?.land,
     warnings: applyRules(outcome?.warnings ?? [], options.acceptance.rules),
     replacedUnmarked: (!kept && changes.some(({ obstacle }) => obstacle)) || undefined,
     message: damage ? damageText(damage) : kept && keptText(kept),

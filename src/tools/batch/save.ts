@@ -36,18 +36,25 @@ import { damageIn } from '../stand-ins.js';
 import type { DrawnButton } from './button-art.js';
 import { drawButtons } from './button-art.js';
 
-type Drawn = Pick<Output, 'picture' | 'fitScale' | 'setting'> & { drafts: Draft[] };
+type Drawn = Pick<Output, 'picture' | 'fitScale' | 'setting' | 'land'> & { drafts: Draft[] };
 
 /** The picture's file, and a sheet's atlas. They go by the name of `owner`, which may have another subject drawn for it. */
-export function drawFiles(subject: Subject, look: FullLook, format: Format, owner: SubjectName, file: string): Drawn {
-  const banded = bandedOutput(subject, look, format, owner);
+export function drawFiles(
+  subject: Subject,
+  look: FullLook,
+  format: Format,
+  owner: SubjectName,
+  file: string,
+  beside: readonly Subject[] = [],
+): Drawn {
+  const banded = beside.length === 0 && bandedOutput(subject, look, format, owner);
   if (banded) {
     const showsSame = (existing: Uint8Array): boolean =>
       attempt(() => compareInBands(readPngBands(existing, file), banded).same) === true;
     return { picture: banded.head, drafts: [{ file, contents: () => bandedPng(banded), showsSame }] };
   }
 
-  const output = renderOutput(subject, look, format, owner);
+  const output = renderOutput(subject, look, format, owner, beside);
   const contents = output.encode();
   const framesIn = (bytes: Uint8Array): Iterable<ShownFrame> =>
     formatOf(format).decode(bytes, file, subject.colors.palette);
@@ -89,6 +96,7 @@ export interface Saved {
   warnings: Finding[];
   fitScale: number | undefined;
   setting: Output['setting'];
+  land: Output['land'];
   /** Those of a job with `places`. Other jobs share their files, so they are saved once all are drawn. */
   buttons?: DrawnButton[];
 }
@@ -104,13 +112,13 @@ export const SAVE: Task<FolderOptions, Saved> = { name: 'save', run: savePicture
 function savePicture(subject: Subject, job: Job, options: FolderOptions, store: AssetStore): Saved {
   const { folder, acceptance, areGoldens = false } = options;
   if (job.places) {
-    const { picture, buttons, fitScale, setting } = drawButtons(subject, job.look, job, job.places);
+    const { picture, buttons, fitScale, setting, land } = drawButtons(subject, job.look, job, job.places);
     const { width, height, hotspot, warnings } = picture;
     const [damage] = damageIn(store, warnings, acceptance);
-    return { changes: [], damage, width, height, hotspot, warnings, fitScale, setting, buttons };
+    return { changes: [], damage, width, height, hotspot, warnings, fitScale, setting, land, buttons };
   }
   const file = join(folder, job.file);
-  const { picture, drafts, fitScale, setting } = drawFiles(subject, job.look, job.format, job, file);
+  const { picture, drafts, fitScale, setting, land } = drawFiles(subject, job.look, job.format, job, file);
   if (areGoldens) drafts[0].contents = withInputs(drafts[0].contents, recordText(inputsOf(subject, [job.look])));
   const [damage] = damageIn(store, picture.warnings, acceptance);
   const ownerOf = (existing: Uint8Array): Owner => {
@@ -127,7 +135,7 @@ function savePicture(subject: Subject, job: Job, options: FolderOptions, store: 
   );
   const shown = (changes.some(isKept) && pictureIn(file, subject.colors.palette)) || picture;
   const { width, height, hotspot } = shown;
-  return { changes, damage, width, height, hotspot, warnings: picture.warnings, fitScale, setting };
+  return { changes, damage, width, height, hotspot, warnings: picture.warnings, fitScale, setting, land };
 }
 
 /** A golden says what it was drawn from, so that a failure can name the files that have changed since. */

@@ -24,7 +24,7 @@ import { sideBySide } from './animation.js';
 import { explainedResult } from './causes.js';
 import { changedOwnFiles, haveSameFiles, hiddenChange, lossSince, newAmong } from './faults.js';
 import type { SubjectInputs } from './inputs.js';
-import { type Change, changesSince, differingInputs, hasEffects, haveSameBytes, inputsOf, recordOf } from './inputs.js';
+import { type Change, changesSince, differingInputs, haveSameBytes, inputsOf, recordOf } from './inputs.js';
 import { judgeLarge } from './large.js';
 import {
   type Evidence,
@@ -93,11 +93,11 @@ export class OldSide {
     return !!this.store && (job.path === undefined ? has(this.store, job) : job.oldPath !== undefined);
   }
 
-  /** Whether git has shown, with no need to load it, that a subject which reads these game paths was as it is. */
-  isUntouched(job: ReviewJob, paths: (string | undefined)[]): boolean {
+  /** Whether git has shown, with no need to load it, that a subject was as it is now. */
+  isUntouched(now: Subject, job: ReviewJob): boolean {
     const { onlyEdited } = this.options;
-    if (!onlyEdited || !hasModel((job.draw ?? job).kind) || job.looks.some(bringsOthers)) return false;
-    return !paths.some((path = '') => onlyEdited.some((name) => path.endsWith(`/${name}`)));
+    if (!onlyEdited || !isModel(now) || job.looks.some((look) => borrowedBy(now, look).length > 0)) return false;
+    return !now.sources.some(({ path }) => onlyEdited.some((name) => path.endsWith(`/${name}`)));
   }
 
   /** Undefined if there was no such subject. */
@@ -106,8 +106,6 @@ export class OldSide {
     return store && this.has(job) ? attempt(() => loadDrawn(store, { ...job, path: job.oldPath })) : undefined;
   }
 }
-
-const bringsOthers = (look: FullLook): boolean => look.product !== undefined || hasEffects(look);
 
 const namesByStore = new WeakMap<AssetStore, Partial<Record<Kind, Set<string>>>>();
 
@@ -134,8 +132,7 @@ function reviewJob(now: Subject, planned: Job, options: ReviewOptions): Reviewed
   const job = planned as ReviewJob;
   const old = OldSide.of(options);
   const warned = old.store?.warnings.length;
-  const paths = now.sources.map(({ path }) => path);
-  const before = old.isUntouched(job, paths) ? now : old.load(job);
+  const before = old.isUntouched(now, job) ? now : old.load(job);
   const results =
     before && !(before instanceof TaRasterError)
       ? compared([before, now], job, options)

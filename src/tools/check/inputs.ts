@@ -3,7 +3,7 @@
 import { platform } from '#platform';
 import type { GameFile } from '../../assets/game-files.js';
 import { storeOf } from '../../assets/store.js';
-import { type EffectAssets, isBattlefield, isModel, partsOf, type Subject } from '../../assets/subject.js';
+import { type EffectAssets, isBattlefield, isModel, type ModelSubject, partsOf, type Subject } from '../../assets/subject.js';
 import { attempt } from '../../diagnostics/error.js';
 import { unicodeEscape } from '../../diagnostics/words.js';
 import { sameBytes } from '../../formats/bytes.js';
@@ -12,7 +12,7 @@ import type { Sequence } from '../../game/battlefield/drawing.js';
 import type { FullLook } from '../../look/look.js';
 import { Colors } from '../../model/colors.js';
 import type { Face } from '../../model/mesh.js';
-import type { Action } from '../../script/actions.js';
+import { borrowedBy } from '../../views/render.js';
 import type { Rewrite } from '../published-paths.js';
 
 /** All that a subject's pictures are drawn from. */
@@ -20,30 +20,20 @@ export interface SubjectInputs {
   /** Itself, and then those that its looks bring in. */
   subjects: Subject[];
   effects: EffectAssets[];
+  sources: GameFile[];
+  facts: unknown[];
 }
-
-export const hasEffects = ({ effects, view, action, minimap }: FullLook): boolean =>
-  effects ?? (view === 'showcase' || action === 'die' || !!minimap);
 
 /** With `searches`, also what a unit's shots and death are drawn from, but for models, which are subjects of their own. */
 export function inputsOf(subject: Subject, looks: readonly FullLook[], searches = false): SubjectInputs {
-  const store = storeOf(subject);
-  const names = new Set(looks.flatMap(({ product }) => product ?? []));
-  const products = [...names].map((name) => attempt(() => store.load(name, { kind: 'unit' })));
-  const effectsOf = (actions: (Action | undefined)[]): EffectAssets[] =>
-    isModel(subject) || isBattlefield(subject)
-      ? [...new Set(actions)].map((action) => store.effectsOf(subject, action))
-      : [];
-  // The showcase view chooses an action itself.
-  const asked = effectsOf(looks.filter(hasEffects).map(({ action = 'fire' }) => action));
-  const searched = effectsOf(searches && subject.kind === 'unit' ? ['fire', 'die'] : []).map(withoutModels);
+  const borrowed = looks.flatMap((look) => borrowedBy(subject, look));
+  const actions = searches && subject.kind === 'unit' ? (['fire', 'die'] as const) : [];
+  const searched = actions.map((action) => withoutModels(storeOf(subject).effectsOf(subject as ModelSubject, action)));
   return {
-    subjects: [
-      subject,
-      ...products.flatMap((each) => ('kind' in each ? each : [])),
-      ...asked.flatMap(({ parts }) => parts),
-    ],
-    effects: [...asked, ...searched],
+    subjects: [subject, ...borrowed.flatMap(({ subjects }) => subjects)],
+    effects: [...borrowed.flatMap(({ effects }) => effects ?? []), ...searched],
+    sources: borrowed.flatMap(({ sources }) => sources),
+    facts: borrowed.map(({ facts }) => facts),
   };
 }
 
@@ -57,9 +47,9 @@ function withoutModels(effects: EffectAssets): EffectAssets {
 
 /** The subject's own fields that differ, with `others` and `effectAssets` for the rest of its inputs. */
 export function differingInputs(before: SubjectInputs, now: SubjectInputs, asToday: Rewrite): string[] {
-  const [old, fresh] = [before, now].map(({ subjects: [subject, ...others], effects }) => ({
+  const [old, fresh] = [before, now].map(({ subjects: [subject, ...others], effects, facts }) => ({
     ...subject,
-    others,
+    others: [others, facts],
     effectAssets: effects,
   }));
   return differingFields(old, fresh, asToday);
@@ -129,7 +119,7 @@ export const haveSameBytes = (a: GameFile | undefined, b: GameFile | undefined):
  */
 export type InputRecord = Record<string, Record<string, string>>;
 
-export function recordOf({ subjects, effects }: SubjectInputs): InputRecord {
+export function recordOf({ subjects, effects, sources: borrowed }: SubjectInputs): InputRecord {
   const record: InputRecord = {};
   function add(path: string, part: string, digest: string): void {
     record[path] ??= {};
@@ -161,7 +151,7 @@ export function recordOf({ subjects, effects }: SubjectInputs): InputRecord {
       if (file) add(file.path, `sprite ${name}`, digestOfSequence(sequence));
     }
   }
-  for (const file of [...subjects, ...effects].flatMap(({ sources }) => sources))
+  for (const file of [...subjects, ...effects].flatMap(({ sources }) => sources).concat(borrowed))
     record[file.path] ??= { '': digestOfFile(file) };
   return record;
 }

@@ -15,6 +15,7 @@ import type { Origin } from '../../raster/image.js';
 import { type Canvas, pictureOn } from '../canvas.js';
 import { checkPreviewSize, fitInto, fromPreview, resample } from '../preview.js';
 import type { Rendering, Tracer, View } from '../view.js';
+import { borrowedEffects } from '../view.js';
 import { FieldFrames } from './frames.js';
 import type { FieldOptions } from './happenings.js';
 import { populate, wholeView } from './populate.js';
@@ -59,6 +60,8 @@ export const battlefieldView: View<BattlefieldRequest> = {
     },
   ],
   checkLimits: checkPreviewSize,
+  borrows: (subject, { effects, minimap }) =>
+    effects || minimap ? borrowedEffects(storeOf(subject).effectsOf(subject)) : undefined,
   request(subject, options) {
     const { scene, file } = subject;
     const { script = true, shading = true, antialias = true, starts = false, rect = scene.rect } = options;

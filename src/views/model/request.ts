@@ -87,14 +87,7 @@ export function modelRequest(subject: ModelSubject, options: LookOptions, defaul
     activity.script = loop.script;
     warnings.push(...loop.warnings);
   }
-  const company = activity.product ? [activity.product] : [];
-  return Object.assign(baseRequest(subject, options, timeline), {
-    activity,
-    orientation,
-    appearance,
-    warnings,
-    company,
-  });
+  return Object.assign(baseRequest(subject, options, timeline), { activity, orientation, appearance, warnings });
 }
 
 /** What a weapon's picture will lack. */

@@ -9,6 +9,7 @@ import type { TdfKeys } from '../../formats/tdf.js';
 import { tdfFlag, tdfInteger, tdfReal } from '../../formats/tdf.js';
 import type { LandName, Setting } from '../../model/traits.js';
 import { LANDS } from '../../model/traits.js';
+import type { Borrowed } from '../view.js';
 import type { Body } from './body.js';
 import { isSubmerged } from './framing.js';
 /** An upgrade belongs to a building, and a wreck to a unit. Each is drawn where that one lives. */
@@ -118,4 +119,24 @@ export function productOf(factory: ModelSubject): ModelSubject | undefined {
     if (product) return product;
   }
   return undefined;
+}
+
+/** All of the above for one subject, with the files that it follows from. */
+export function castOf(subject: ModelSubject): Borrowed {
+  const store = storeOf(subject);
+  const { resident } = homeOf(subject);
+  const builds = resident.traits.structure ? store.relations.builds(resident.name) : [];
+  const product = builds.length > 0 && isBuilder(subject) ? productOf(subject) : undefined;
+  const menu = builds.length > 0 ? attempt(() => store.load(resident.name, { kind: 'menu' })) : undefined;
+  const definitions = builds.map((name) => store.soundBlueprint({ name, kind: 'unit' })?.definition);
+  const sources = [
+    ...(menu && 'sources' in menu ? menu.sources : []),
+    ...definitions,
+    store.catalogs.menu.sideData?.file,
+  ];
+  return {
+    subjects: [resident === subject ? [] : resident, product ?? []].flat(),
+    sources: sources.filter((file) => file !== undefined),
+    facts: [teamOf(resident), landOf(resident), isBuilder(subject), isUpgrade(subject)],
+  };
 }

@@ -24,7 +24,7 @@ import { MODEL_OPTIONS, modelRequest } from '../model/request.js';
 import type { View } from '../view.js';
 import type { PoseChoice } from './best-pose.js';
 import { AT_WORK, choosePose } from './best-pose.js';
-import { homeOf, isBuilder, isUpgrade, landOf, productOf, teamOf } from './casting.js';
+import { castOf, homeOf, isBuilder, isUpgrade, landOf, productOf, teamOf } from './casting.js';
 import type { Shot } from './framing.js';
 import type { Showcase } from './picture.js';
 import { DEFAULT_FOV, DEFAULT_SUN, drawShowcase } from './picture.js';
@@ -86,6 +86,7 @@ export const showcaseView: View<ShowcaseRequest> = {
     checkLimit('showcaseSide', Math.max(width, height), undefined, ['size']);
     checkLimit('sampleSide', Math.max(width, height) * samples, undefined, ['size', 'samples']);
   },
+  borrows: castOf,
   request: (subject, options) => showcaseRequest(subject, withPreset(options)),
   draw: (request) => drawModel(request, (calls, events) => drawCalls(calls, events, request)),
 };
@@ -148,7 +149,6 @@ function showcaseRequest(subject: ModelSubject, options: LookOptions): ShowcaseR
     home,
     building,
     beside: [],
-    company: home.role === 'itself' ? request.company : [...request.company, home.resident],
   };
 }
 
