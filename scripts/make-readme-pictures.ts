@@ -30,17 +30,18 @@ function row(subjects: [name: string, look: Look][]): Picture {
   return { format: 'rgba', width, height, pixels, warnings: [] };
 }
 
-const showcase = (team: number): Look => ({ size: 140, view: 'showcase', team });
+const showcase = (land: Look['land']): Look => ({ size: 120, view: 'showcase', land });
 
 const files = {
   'showcase.png': encodePng(
     row([
-      ['tank', showcase(1)],
-      ['walker', showcase(0)],
-      ['aircraft', showcase(1)],
-      ['factory', showcase(1)],
-      ['boat', showcase(1)],
-      ['tower', showcase(0)],
+      ['tank', showcase('desert')],
+      ['walker', showcase('snow')],
+      ['aircraft', showcase('grass')],
+      ['factory', showcase('grass')],
+      ['boat', showcase('rock')],
+      ['tower', showcase('red')],
+      ['radar', showcase('metal')],
     ]),
   ),
   'landing.png': encodePng(render(sample.load('landing'))),

@@ -4,6 +4,7 @@ import { afterAll, expect, test } from 'vitest';
 import { openAssets } from '../src/index.js';
 import { renderFrames } from '../src/library.js';
 import type { FrameOptions, Look } from '../src/look/look.js';
+import { LANDS } from '../src/model/traits.js';
 import '../src/vitest.js';
 import { projectPath } from './support/files.js';
 
@@ -30,7 +31,11 @@ const LOOKS: Record<string, [string, Look & FrameOptions]> = {
   aim: ['tower', { action: 'fire', frames: 5, step: 5, sheet: true }],
   open: ['factory', { action: 'activate', frames: 4, step: 20, sheet: true }],
   'team-tilted': ['aircraft', { team: 1, heading: 130, pitch: 15, bank: -30 }],
-  'showcase-land': ['tank', { view: 'showcase' }],
+  ...Object.fromEntries(LANDS.map((land) => [`showcase-${land}`, ['tank', { view: 'showcase', land }]])),
+  'showcase-factory': ['factory', { view: 'showcase' }],
+  battle: ['battle', { rect: [340, 150, 400, 260] }],
+  minimap: ['battle', { minimap: true, rect: [340, 150, 400, 260] }],
+  dying: ['tank', { action: 'die', frames: 4, step: 12, background: GROUND, sheet: true }],
   'showcase-sea': ['boat', { view: 'showcase', team: 1 }],
   'showcase-underwater': ['scout', { view: 'showcase', setting: 'underwater' }],
   'showcase-sky': ['aircraft', { view: 'showcase', team: 1 }],

@@ -171,10 +171,15 @@ describe('framing', () => {
 
   test('a scout is smaller than a battleship, unless a margin is given', () => {
     const [scout, ship] = [12, 120].map((size) => box('a', [size, size, size]));
-    expect(sideOf(scout)).toBeLessThan(sideOf(ship) * 0.8);
-    expect(sideOf(ship)).toBeGreaterThan(88);
+    expect(sideOf(scout)).toBeLessThan(sideOf(ship) * 0.9);
     expect(Math.abs(sideOf(scout, { margin: 10 }) - sideOf(ship, { margin: 10 }))).toBeLessThan(2);
     expect(sideOf(scout, { margin: -20 })).toBe(96);
+  });
+
+  test('a bulky unit gets more room than a slender one, and a button less than a picture', () => {
+    const [bulky, slender] = [box('a', [120, 120, 120]), box('a', [20, 160, 20])];
+    expect(sideOf(bulky)).toBeLessThan(sideOf(slender) - 6);
+    expect(sideOf(bulky, { size: 64 }) / 64).toBeGreaterThan(sideOf(bulky) / 96 + 0.05);
   });
 
   test('a piece parked far away, and a range ring, are no part of the body', () => {
@@ -363,7 +368,7 @@ describe('the setting', () => {
     [{ fov: 0 }, /`fov`.*view: 'showcase'/],
     [{ team: 'none' }, /`team`.*view: 'showcase'/],
     [{ ...VIEW, background: 3 }, /setting: 'none'/],
-    [{ ...VIEW, built: 50 }, /`built`/],
+    [{ ...VIEW, action: 'die' }, /`action`/],
     [{ ...VIEW, sun: '10,0' }, /`sun`/],
     [{ ...VIEW, size: 2049 }, /limit of 2,048/],
   ] as const)('%o is refused', (look, message) => {
@@ -384,7 +389,8 @@ corpusTest('no unit of the corpus is blank or a speck, aircraft fly, and ships f
       const { count, side } = painted(render(subject, BARE));
       expect([name, count > 450, side >= 66]).toEqual([name, true, true]);
       const { setting } = renderLook(subject, { ...VIEW, size: 16 });
-      if (subject.traits.canFly) expect([name, setting, choiceOf(subject)?.pose]).toEqual([name, 'sky', 'move']);
+      if (subject.traits.canFly)
+        expect([name, setting, choiceOf(subject, { effects: false })?.pose]).toEqual([name, 'sky', 'move']);
       if (subject.definition.get('tedclass') === 'SHIP' && !subject.definition.has('waterline'))
         expect([name, setting]).toEqual([name, 'sea']);
     }

@@ -107,7 +107,6 @@ describe('the pixels', () => {
       const picture = render(subjectOf(plates('a', [WIDE])), { size: 48, ...look });
       expect([picture.format, indicesIn(picture)]).toEqual(['indexed', [200]]);
     }
-    expect(render(subjectOf(plates('a', [WIDE])), { size: 48, samples: 1, view: 'portrait' }).format).toBe('indexed');
   });
 
   test('without a key plane, order alone decides', () => {
@@ -139,36 +138,12 @@ describe('the pixels', () => {
     expect(count([WIDE, decal])).toBeGreaterThan(600);
   });
 
-  test('a portrait has true depth, even for a unit without keys, and lights each side differently', () => {
-    const vertices = [-9, 9].flatMap((x) => [0, 18].flatMap((y) => [-9, 9].map((z) => [x, y, z] as const)));
-    const sides = [
-      [2, 6, 4, 0],
-      [6, 2, 3, 7],
-      [6, 7, 5, 4],
-    ].map((corners) => ({ corners, color: 100 }));
-    const inside = plates('inside', [{ at: [-4, -8, 4, 0], height: 9, color: 0 }]);
-    const box = subjectOf(
-      { ...inside, children: [{ name: 'box', vertices, faces: sides }] },
-      { traits: { keyPlane: false } },
-    );
-    const look = { size: 64, view: 'portrait', samples: 1 } as const;
-    const { pixels } = render(box, look);
-    const [top, front, side] = [
-      [32, 12],
-      [20, 36],
-      [46, 36],
-    ].map(([x, y]) => pixels[y * 64 + x]);
-    expect(top).toBeGreaterThan(front + 5);
-    expect(front).toBeGreaterThan(side + 5);
-    expect(indicesIn(render(box, { ...look, shading: false }))).toEqual([100]);
-  });
-
-  test.each(['game', 'portrait'] as const)('a Digger loses what is underground in the %s view', (view) => {
+  test('a Digger loses what is underground', () => {
     const model = plates('a', [
       { ...WIDE, height: 4 },
       { at: [60, 0, 90, 30], height: -6, color: 50 },
     ]);
-    const look = { size: 64, samples: 1, view, shading: false };
+    const look = { size: 64, samples: 1, shading: false };
     expect(indicesIn(render(subjectOf(model), look))).toEqual([50, 200]);
     expect(indicesIn(render(subjectOf(model, { traits: { digger: true } }), look))).toEqual([200]);
   });
