@@ -17,6 +17,7 @@ import { openStore } from '../../host/store.js';
 import type { FullLook } from '../../look/look.js';
 import { bandedOutput } from '../../output/output.js';
 import { type Explanation, explain } from '../../views/explain.js';
+import { borrowedBy } from '../../views/render.js';
 import { type Acceptance, isAccepted } from '../acceptance.js';
 import { withTexts } from '../published-paths.js';
 import { damageIn } from '../stand-ins.js';
@@ -93,11 +94,11 @@ export class OldSide {
     return !!this.store && (job.path === undefined ? has(this.store, job) : job.oldPath !== undefined);
   }
 
-  /** Whether git has shown, with no need to load it, that a subject was as it is now. */
-  isUntouched(now: Subject, job: ReviewJob): boolean {
+  /** Whether git has shown, with no need to load it, that a subject which reads only these game paths was as it is. */
+  isUntouched(job: ReviewJob, paths: (string | undefined)[]): boolean {
     const { onlyEdited } = this.options;
-    if (!onlyEdited || !isModel(now) || job.looks.some((look) => borrowedBy(now, look).length > 0)) return false;
-    return !now.sources.some(({ path }) => onlyEdited.some((name) => path.endsWith(`/${name}`)));
+    if (!onlyEdited || !hasModel((job.draw ?? job).kind)) return false;
+    return !paths.some((path = '') => onlyEdited.some((name) => path.endsWith(`/${name}`)));
   }
 
   /** Undefined if there was no such subject. */
@@ -132,7 +133,9 @@ function reviewJob(now: Subject, planned: Job, options: ReviewOptions): Reviewed
   const job = planned as ReviewJob;
   const old = OldSide.of(options);
   const warned = old.store?.warnings.length;
-  const before = old.isUntouched(now, job) ? now : old.load(job);
+  const paths = now.sources.map(({ path }) => path);
+  const borrows = job.looks.some((look) => borrowedBy(now, look).length > 0);
+  const before = !borrows && old.isUntouched(job, paths) ? now : old.load(job);
   const results =
     before && !(before instanceof TaRasterError)
       ? compared([before, now], job, options)
