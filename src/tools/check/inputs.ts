@@ -3,7 +3,14 @@
 import { platform } from '#platform';
 import type { GameFile } from '../../assets/game-files.js';
 import { storeOf } from '../../assets/store.js';
-import { type EffectAssets, isBattlefield, isModel, type ModelSubject, partsOf, type Subject } from '../../assets/subject.js';
+import {
+  type EffectAssets,
+  isBattlefield,
+  isModel,
+  type ModelSubject,
+  partsOf,
+  type Subject,
+} from '../../assets/subject.js';
 import { attempt } from '../../diagnostics/error.js';
 import { unicodeEscape } from '../../diagnostics/words.js';
 import { sameBytes } from '../../formats/bytes.js';
