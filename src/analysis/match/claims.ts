@@ -1,5 +1,6 @@
 // Which guesses to keep, and which to believe. A pixel of the screenshot shows one thing, so guesses compete for pixels.
 
+import { tracked } from '../../diagnostics/progress.js';
 import type { Point } from '../../formats/picture.js';
 import type { Evidence, Score } from './evidence.js';
 import { type Guise, headingGap, type Postures } from './postures.js';
@@ -58,7 +59,10 @@ export function followLeads(leads: readonly Lead[], improve: (guess: Guess) => G
   const strengths = planeFor(leads.map(({ guess }) => guess));
   const followed: Guess[] = [];
   let work = 0;
-  for (const { guess, votes } of leads.toSorted((a, b) => b.votes - a.votes)) {
+  for (const { guess, votes } of tracked(
+    'leads',
+    leads.toSorted((a, b) => b.votes - a.votes),
+  )) {
     if (work > LEAD_PIXELS) break;
     let [all, taken] = [0, 0];
     eachEqual(guess, (at) => {
@@ -151,19 +155,22 @@ function remainder({ template, hotspot, evidence }: Guess, isTaken: (at: number)
   const { width, pixels } = template;
   const sums = { drawn: 0, equal: 0, bits: 0, solidBits: 0, covered: 0 };
   const wrong = new Uint8Array(pixels.length);
-  const equals: [at: number, bits: number][] = [];
+  const bitsAt = new Float32Array(pixels.length);
   evidence.screenshot.eachCounted(template, hotspot, (ours, theirs, isEqual) => {
     wrong[ours] = Number(!isEqual);
     if (isTaken(theirs)) sums.covered += wrong[ours];
     else {
       sums.drawn++;
-      if (isEqual) equals.push([ours, evidence.bitsAt(theirs)]);
+      if (!isEqual) return;
+      sums.equal++;
+      bitsAt[ours] = evidence.bitsAt(theirs);
     }
   });
-  for (const [at, bits] of equals) {
-    sums.bits += bits;
-    const isSolid = [at - width, at, at + width].every((row) => !(wrong[row - 1] || wrong[row] || wrong[row + 1]));
-    if (isSolid) sums.solidBits += bits;
+  const isRowRight = (at: number): boolean => !(wrong[at - 1] || wrong[at] || wrong[at + 1]);
+  for (let at = 0; at < bitsAt.length; at++) {
+    sums.bits += bitsAt[at];
+    if (bitsAt[at] > 0 && isRowRight(at - width) && isRowRight(at) && isRowRight(at + width))
+      sums.solidBits += bitsAt[at];
   }
-  return { ...sums, equal: equals.length };
+  return sums;
 }

@@ -36,12 +36,17 @@ export class PatchIndex {
   private readonly mayVote: Int32Array;
   private readonly votes = new Uint8Array(COUNTERS);
   private readonly votesByRarity = new Int32Array(COMMONEST + 1);
-  /** For each voting patch of a template: the start and number of its places, and its own place from the hotspot. */
+  /** For each voting patch of a template: the start of its places, and its own place from the hotspot. */
   private voters = new Int32Array(0);
+  /** The number of its places. */
+  private rarities = new Int32Array(0);
+  /** Negative for the transparent index. */
+  private readonly colorOf: Int32Array;
 
   constructor(private readonly screenshot: Screenshot) {
     const bits = Math.min(Math.max(Math.ceil(Math.log2(screenshot.colors.length)) + 1, 18), 24);
     this.shift = 32 - bits;
+    this.colorOf = Int32Array.from(screenshot.colorOf).fill(-1, TRANSPARENT, TRANSPARENT + 1);
     const starts = new Int32Array(2 ** bits + 1);
     this.eachPatch((hash) => starts[hash]++);
     this.mayVote = new Int32Array(2 ** bits / 32);
@@ -99,19 +104,19 @@ export class PatchIndex {
   private vote(template: Template): Map<number, number> {
     const { places, votes, votesByRarity } = this;
     const end = this.listVoters(template);
-    const { voters } = this;
+    const { voters, rarities } = this;
     let commonest = 0;
     for (let cast = 0, voted = 0; commonest < COMMONEST; ) {
-      if (cast >= (voted < (end / 3) * LEAST_TURNOUT ? MOST_VOTES : USUAL_VOTES)) break;
+      if (cast >= (voted < (end / 2) * LEAST_TURNOUT ? MOST_VOTES : USUAL_VOTES)) break;
       cast += votesByRarity[++commonest];
       voted += votesByRarity[commonest] / commonest;
     }
 
     const favourites = new Map<number, number>();
-    for (let at = 0; at < end; at += 3) {
-      if (voters[at + 1] > commonest) continue;
-      for (let i = voters[at], last = i + voters[at + 1]; i < last; i++) {
-        const hotspot = (places[i] - voters[at + 2]) | 0;
+    for (let at = 0; at < end; at += 2) {
+      if (rarities[at >> 1] > commonest) continue;
+      for (let i = voters[at], last = i + rarities[at >> 1]; i < last; i++) {
+        const hotspot = (places[i] - voters[at + 1]) | 0;
         const x = (hotspot << 16) >> 16;
         const counter = (((hotspot - x) >> 16) * COUNTERS_PER_ROW + x) & (COUNTERS - 1);
         if (votes[counter] < 255) votes[counter]++;
@@ -122,34 +127,42 @@ export class PatchIndex {
   }
 
   /** Fills `voters`, and gives their end. */
-  private listVoters({ width, height, pixels, hotspot }: Template): number {
-    if (this.voters.length < pixels.length * 3) this.voters = new Int32Array(pixels.length * 3);
-    const { starts, mayVote, voters, votesByRarity, shift } = this;
-    const { colorOf } = this.screenshot;
-    votesByRarity.fill(0);
+  private listVoters(template: Template): number {
+    const { length } = template.pixels;
+    if (this.rarities.length < length)
+      [this.voters, this.rarities] = [new Int32Array(length * 2), new Int32Array(length)];
     let end = 0;
-    for (let y = 0; y < height - 1; y += Math.ceil(pixels.length / MOST_AREA)) {
-      let left = -1;
-      for (let x = 0, at = y * width; x < width; x++, at++) {
-        const upper = pixels[at];
-        const lower = pixels[at + width];
-        const right = upper === TRANSPARENT || lower === TRANSPARENT ? -1 : colorOf[upper] | (colorOf[lower] << 8);
-        const hash = (left | right) < 0 ? -1 : hashOf(left, right, shift);
-        left = right;
-        if (hash < 0 || (mayVote[hash >> 5] & (1 << hash)) === 0) continue;
-        voters[end++] = hash;
-        end++;
-        voters[end++] = ((y - hotspot.y) << 16) + x - 1 - hotspot.x;
-      }
-    }
-    // In a loop of their own, these far-flung reads overlap.
-    for (let at = 0; at < end; at += 3) {
-      const times = starts[voters[at] + 1] - starts[voters[at]];
-      voters[at] = starts[voters[at]];
-      voters[at + 1] = times;
-      votesByRarity[times] += times;
+    for (let y = 0; y < template.height - 1; y += Math.ceil(length / MOST_AREA)) end = this.listRow(template, y, end);
+    this.lookUp(end);
+    return end;
+  }
+
+  private listRow({ width, pixels, hotspot }: Template, y: number, start: number): number {
+    const { mayVote, voters, shift, colorOf } = this;
+    const place = ((y - hotspot.y) << 16) - 1 - hotspot.x;
+    let end = start;
+    for (let x = 0, at = y * width, left = -1; x < width; x++, at++) {
+      const right = colorOf[pixels[at]] | (colorOf[pixels[at + width]] << 8);
+      const hash = hashOf(left, right, shift);
+      const isVoter = (left | right) >= 0 && (mayVote[hash >> 5] & (1 << hash)) !== 0;
+      left = right;
+      if (!isVoter) continue;
+      voters[end++] = hash;
+      voters[end++] = place + x;
     }
     return end;
+  }
+
+  /** Replaces each voter's hash by the start of its places. In a loop of their own, these far-flung reads overlap. */
+  private lookUp(end: number): void {
+    const { starts, voters, rarities, votesByRarity } = this;
+    votesByRarity.fill(0);
+    for (let at = 0; at < end; at += 2) {
+      const times = starts[voters[at] + 1] - starts[voters[at]];
+      rarities[at >> 1] = times;
+      voters[at] = starts[voters[at]];
+      votesByRarity[times] += times;
+    }
   }
 }
 

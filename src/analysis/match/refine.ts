@@ -220,6 +220,7 @@ function withBestHeading(guess: Guess, rounds: number): Guess {
 }
 
 function withBestPosture(guess: Guess): Guess {
+  if (isExact(guess)) return guess;
   const { all } = guess.postures;
   // A stride lifts and rocks the body, which a shift or a tilt may have stood in for.
   const sparse = all.filter((_, at) => at % Math.ceil(all.length / 32) === 0).map((posture) => ({ posture }));

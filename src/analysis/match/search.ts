@@ -1,5 +1,6 @@
 // Finds the heading and hotspot of one subject, near a point.
 
+import { tracked } from '../../diagnostics/progress.js';
 import type { Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import {
@@ -77,6 +78,8 @@ export function searchAround(
     trials,
     starts.flatMap((from) => trials.open(from, COARSE_STEP, hotspot)),
     rounds,
+    // Under something that covers it, a picture never becomes exact.
+    ({ doubt }) => doubt >= trials.leastWrong,
   );
   return bestOf(trials.candidates)?.heading;
 }
@@ -85,11 +88,11 @@ export function searchAround(
  * Halves the most promising gap, again and again. A picture changes in steps and unevenly, so the agreement at two
  * headings says little of what lies between them. The pixels that both get wrong say much more.
  */
-function narrow(trials: Trials, gaps: Gap[], rounds: number): void {
+function narrow(trials: Trials, gaps: Gap[], rounds: number, isHopeless?: (gap: Gap) => boolean): void {
   const waiting = gaps.toSorted((a, b) => b.doubt - a.doubt);
   for (let round = 0; round < rounds; round++) {
     const gap = waiting.pop();
-    if (!gap || (gap.doubt > 0 && trials.isSettled)) return;
+    if (!gap || isHopeless?.(gap) || (gap.doubt > 0 && trials.isSettled)) return;
     const half = gap.width / 2;
     for (const next of [gap.from, gap.from + half].flatMap((from) => trials.open(from, half, gap.hotspot))) {
       waiting.splice(waiting.findLastIndex(({ doubt }) => doubt > next.doubt) + 1, 0, next);
@@ -100,6 +103,8 @@ function narrow(trials: Trials, gaps: Gap[], rounds: number): void {
 /** All that has been drawn and measured. */
 class Trials {
   readonly candidates: Candidate[] = [];
+  /** The least share of unequal pixels among them. */
+  leastWrong = 1;
   private readonly templates = new Map<number, Template>();
   private mostEqual = 0;
   private mostEqualIfExact = 0;
@@ -127,6 +132,7 @@ class Trials {
     const { drawn, equal, hidden } = agreement;
     if (!countsEnough(drawn, drawn + hidden)) return [];
     this.candidates.push({ heading: from, hotspot, ...agreement });
+    this.leastWrong = Math.min(this.leastWrong, (drawn - equal) / drawn);
     this.mostEqual = Math.max(this.mostEqual, equal);
     if (equal === drawn) this.mostEqualIfExact = Math.max(this.mostEqualIfExact, equal);
     return width > 1 && !isSameTemplate(first, last) ? [{ from, width, hotspot, doubt: lasting / drawn }] : [];
@@ -167,7 +173,7 @@ function likelyHotspots(screenshot: Screenshot, templates: readonly Template[], 
   const places = new ColorPlaces(screenshot, screenshot.around(near, radius + reach));
   const merits = new Float32Array(side * side).fill(-1);
   const votes = new Int32Array(side * side);
-  for (const template of templates) {
+  for (const template of tracked('headings', templates)) {
     const { voters, painted } = votersOf(template, screenshot, Math.max(WORK / votes.length, FEWEST_VOTERS));
     votes.fill(0);
     for (const { x, y, color } of voters) places.vote(color, corner.x + x, corner.y + y, side, votes);

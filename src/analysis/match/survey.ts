@@ -7,18 +7,19 @@ import type { AssetStore } from '../../assets/store.js';
 import type { ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
+import { tracked } from '../../diagnostics/progress.js';
 import type { Picture } from '../../formats/picture.js';
 import type { Look } from '../../look/look.js';
-import { TRANSPARENT } from '../../model/colors.js';
 import type { Orientation } from '../../model/pose.js';
 import type { Laid } from './causes.js';
 import { believedGuesses, contenders, followLeads, type Guess, type Lead } from './claims.js';
 import { Evidence } from './evidence.js';
 import { captureFaults } from './faults.js';
-import { PatchIndex, type Peak } from './patches.js';
-import { type Guise, headingGap, type Posture, Postures } from './postures.js';
-import { DEGREE, freeAxes, refineClosely, refineFully, refineRoughly } from './refine.js';
-import { type Agreement, isSameTemplate, type Rectangle, Screenshot, type Template } from './screenshot.js';
+import { firstGuesses } from './leads.js';
+import { PatchIndex } from './patches.js';
+import { Postures } from './postures.js';
+import { refineClosely, refineFully, refineRoughly } from './refine.js';
+import { type Agreement, isSameTemplate, type Rectangle, Screenshot } from './screenshot.js';
 
 export interface Find extends Laid, Agreement, Orientation {
   /** 0 for a subject that has no team colour. */
@@ -81,9 +82,10 @@ export function surveyScreenshot(store: AssetStore, request: SurveyRequest): Sur
   if (searched === 0) throw failures[0].error;
   const skipped = failures.map(({ name, kind, error }) => ({ name, kind, message: error.message }));
 
-  let guesses = followLeads(leads, refineRoughly);
-  guesses = contenders(guesses, { ratio: 2, share: 0.22, bits: 80, most: 500 }).map(refineClosely);
-  guesses = contenders(guesses, { ratio: 1.4, share: 0.28, bits: 100, most: 400 }).map(refineFully);
+  const rough = contenders(followLeads(leads, refineRoughly), { ratio: 2, share: 0.22, bits: 80, most: 500 });
+  const close = Array.from(tracked('guesses', rough), refineClosely);
+  const likely = contenders(close, { ratio: 1.4, share: 0.28, bits: 100, most: 400 });
+  const guesses = Array.from(tracked('finds', likely), refineFully);
   const found = believedGuesses(guesses)
     .map(({ guess, covered }) => findOf(asStructure(guess, structures), covered))
     .sort((a, b) => b.equal - a.equal);
@@ -105,7 +107,7 @@ function* subjectsOf(
   const wanted = all.length > 0 ? all : store.select(names, { kind, allLayers: true }).subjects;
   const models = new Set<string>();
   const ofFeatures = new Set<string>();
-  for (const { name, kind } of wanted) {
+  for (const { name, kind } of tracked('subjects', wanted)) {
     if (!hasModel(kind)) throw usageError(`match searches for what has a model, but ${name} is a ${kind}.`);
     const subject = attempt(() => store.load(name, { kind }));
     if (!(subject instanceof TaRasterError)) {
@@ -116,97 +118,6 @@ function* subjectsOf(
     }
     yield { name, kind, subject };
   }
-}
-
-/** Peaks of one subject that are this close, in pixels, are taken for one place. */
-const PLACE = 6;
-/** A subject that looks alike from several sides gets a guess for each of this many. */
-const SIDES = 3;
-/** Past this many places of one subject, only those with many votes are kept. */
-const MOST_PLACES = 48;
-const MANY_VOTES = 24;
-/** With more of its pixels than this in team colour, a subject is searched for in each. */
-const MOSTLY_TEAM = 0.4;
-
-function firstGuesses(postures: Postures, evidence: Evidence, patches: PatchIndex): Lead[] {
-  const places = new Map<number, (Peak & { appearance: Guise })[]>();
-  for (const appearance of appearancesOf(postures)) {
-    const template = postures.draw(appearance);
-    for (const peak of template ? patches.peaks(template) : []) {
-      const key = Math.floor(peak.y / PLACE) * 0x10000 + Math.floor(peak.x / PLACE);
-      const sides = places.get(key) ?? [];
-      const same = sides.find((side) => isSameSide(side.appearance, appearance));
-      if (same && same.votes >= peak.votes) continue;
-      const kept = [...sides.filter((side) => side !== same), { ...peak, appearance }];
-      places.set(key, kept.sort((a, b) => b.votes - a.votes).slice(0, SIDES));
-    }
-  }
-  return [...places.values()]
-    .sort(([a], [b]) => b.votes - a.votes)
-    .filter(([{ votes }], rank) => rank < MOST_PLACES || votes >= MANY_VOTES)
-    .flatMap((sides) => sides.filter(({ votes }) => votes * 2 > sides[0].votes))
-    .flatMap(({ x, y, votes, appearance }) => {
-      const template = postures.draw(appearance) as Template;
-      const score = evidence.score(template, { x, y });
-      const guess: Guess = { postures, evidence, appearance, hotspot: { x, y }, template, score };
-      return score.equal >= score.drawn * 0.06 ? { guess, votes } : [];
-    });
-}
-
-const isSameSide = (a: Guise, b: Guise): boolean => headingGap(a, b) < 20 * DEGREE;
-
-/** Pitch and bank in degrees: of slopes, and of an aircraft as it turns and climbs. */
-const SLOPES = [
-  [12, 0],
-  [-12, 0],
-  [0, 12],
-  [0, -12],
-  [12, 12],
-  [12, -12],
-  [-12, 12],
-  [-12, -12],
-];
-const FLIGHT = [...SLOPES, ...[-45, -35, -24, 24, 35, 45].map((bank) => [0, bank])];
-
-function* appearancesOf(postures: Postures): Generator<Guise> {
-  const { subject, usual, given, hasTeam } = postures;
-  const axes = freeAxes(postures);
-  const isBuilding = subject.kind === 'unit' && subject.traits.structure && axes.includes('heading');
-  const plain = (posture: Posture): Guise => {
-    const { orientation, appearance } = posture.request;
-    return { posture, ...orientation, team: appearance.team, submerged: appearance.submerged, aim: undefined };
-  };
-  function* around(from: Guise, count: number, phase = 0): Generator<Guise> {
-    if (!axes.includes('heading')) yield from;
-    else
-      for (let step = 0; step < count; step++)
-        yield { ...from, heading: Math.round(((step + (phase % 1)) * 0x10000) / count) };
-  }
-
-  for (const [at, posture] of usual.entries()) {
-    // The game builds a structure facing the viewer, give or take a few degrees.
-    if (isBuilding) {
-      for (let step = -8; step <= 8; step++) yield { ...plain(posture), heading: 0x8000 + step * 0x200 };
-    }
-    if (at === 0 || !isBuilding) yield* around(plain(posture), at > 0 ? 24 : isBuilding ? 32 : 64);
-  }
-  const first = plain(usual[0]);
-  if (hasTeam && given.team === undefined && teamShare(postures, first) > MOSTLY_TEAM) {
-    for (let team = 1; team < 10; team++) yield* around({ ...first, team }, 16);
-  }
-  if (!axes.includes('pitch') && !axes.includes('bank')) return;
-  const tilts = subject.traits.canFly ? FLIGHT : subject.kind === 'unit' ? SLOPES : SLOPES.slice(0, 4);
-  for (const [at, [pitch, bank]] of tilts.entries()) {
-    const tilted = { ...first };
-    if (axes.includes('pitch')) tilted.pitch = Math.round(pitch * DEGREE);
-    if (axes.includes('bank')) tilted.bank = Math.round(bank * DEGREE);
-    yield* around(tilted, 24, at / 2);
-  }
-}
-
-function teamShare(postures: Postures, appearance: Guise): number {
-  const [a, b] = [0, 1].map((team) => postures.draw({ ...appearance, team })?.pixels ?? new Uint8Array());
-  return a.filter((index, at) => index !== b[at]).length / a.filter((index) => index !== TRANSPARENT).length;
 }
 
 /** A wall and the feature that it turns into give the same pixels, and a row of them should have one name. */

@@ -9,6 +9,7 @@ import { zoomed } from '../../../src/views/sheet.js';
 import { useCli } from '../../support/cli.js';
 import { projectPath, tempFolder } from '../../support/files.js';
 import { screenshotOf } from '../../support/screenshots.js';
+import { preloading } from '../../support/small-mod.js';
 
 const cli = useCli();
 const SAMPLE = projectPath('sample');
@@ -77,6 +78,12 @@ test("without a point it searches everywhere, whatever the config file's look", 
     [{ name: 'tank', kind: 'unit', team: 2, ...level, hotspot: { x: 90, y: 110 }, drawn, equal: drawn }],
   ]);
   expect(decodePng(readFileSync(join(cwd, 'all.png')))).toMatchObject({ width: 200, height: 200 });
+});
+
+test('a long search shows its progress', async () => {
+  const env = preloading('let now = 0; process.uptime = () => (now += 60)');
+  const { stderr } = await cli(MATCH.slice(0, 5).with(2, 't*'), { cwd: withShot(), env });
+  expect(stderr).toMatch(/1\/2 subjects.*\d leads/s);
 });
 
 test('finding nothing gives status 1, and the fault of the capture', async () => {
