@@ -148,7 +148,11 @@ function changedSampleFile(path: string, edit: (bytes: Buffer) => Uint8Array | s
 
 test("the sprites of a unit's effects are among its inputs, and so is a look's product", async () => {
   const { of } = await changedSampleFile('anims/fx.gaf', (gaf) => repainted(gaf))('tank');
-  expect(of.tank).toMatchObject({ changedFiles: ['anims/fx.gaf'] });
+  expect(of.tank).toMatchObject({
+    status: 'changed',
+    view: expect.stringContaining('effects'),
+    changedFiles: ['anims/fx.gaf'],
+  });
   const review = changedSampleFile('objects3d/tank.3do', () => readFileSync(projectPath('sample/objects3d/scout.3do')));
   const onPad = await review('factory', '--kind', 'unit', '--product', 'tank', '--action', 'build');
   expect(onPad.of.factory).toMatchObject({ status: 'changed', changes: ['objects3d/tank.3do'] });
