@@ -120,6 +120,21 @@ test("the docs' workflows give the Action only inputs that it has, and name each
   expect(Object.keys(action.inputs).filter((name) => !page.includes(`| \`${name}\` |`))).toEqual([]);
 });
 
+test('the vendored recipe runs only where it gets its secret', () => {
+  const [, workflow] = /^```yaml\n(name: Pictures.*?)^```/ms.exec(read(projectPath('docs/ci.md'))) ?? [];
+  const runs = new Function('github', `return ${parse(workflow).jobs.check.if}`);
+  const pull = (from: string) => ({
+    event_name: 'pull_request',
+    event: { pull_request: { head: { repo: { full_name: from } } } },
+  });
+  const events = [{ event_name: 'push' }, pull('our/mod'), pull('a/fork')];
+  const runsFor = (actor: string) => events.map((event) => runs({ ...event, actor, repository: 'our/mod' }));
+  expect([runsFor('maker'), runsFor('dependabot[bot]')]).toEqual([
+    [true, true, false],
+    [false, false, false],
+  ]);
+});
+
 describe.skipIf(process.platform === 'win32')('the Action', () => {
   test('reviews a push', () => {
     const origin = changedSample();
