@@ -3,8 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { encodePcx } from '../src/formats/pcx.js';
 import { useCli } from './support/cli.js';
 import { projectPath, tempFolder, writeFiles } from './support/files.js';
+import { sketch, testPalette } from './support/pictures.js';
 import { commit } from './support/repository.js';
 import { filesIn } from './support/small-mod.js';
 
@@ -42,6 +44,12 @@ const UNITS = {
   armlab: 'factory',
 };
 
+const UNIT_PICTURE = encodePcx(sketch(Array(96).fill('2'.repeat(96))), testPalette());
+
+/** Makes the glTF files that an example takes to be there. */
+const exportsFor = (example: string) =>
+  [...new Set(example.match(/\w+\.glb/g))].map((file) => `ta-raster export totala armcom --no-script -o ${file}`);
+
 /** A repository with `totala`, and with `mymod`, which takes its palette and textures from that. */
 function desk() {
   const cwd = tempFolder();
@@ -52,6 +60,7 @@ function desk() {
     const definition = read(`sample/units/${likeness}.fbi`).replace(/(UnitName|ObjectName)=\w+/gi, `$1=${name}`);
     for (const source of ['totala', 'mymod']) {
       writeFiles(cwd, { [`${source}/units/${name}.fbi`]: definition });
+      writeFiles(cwd, { [`${source}/unitpics/${name}.pcx`]: UNIT_PICTURE });
       copy(`scripts/${likeness}.cob`, `${source}/scripts/${name}.cob`);
       copy(`objects3d/${likeness}.3do`, `${source}/objects3d/${name}.3do`);
     }
@@ -86,7 +95,7 @@ const examplesOn = (page: string) =>
   sectionsOf(page).flatMap((section) => (isRecipe(section) ? [] : commandsIn(section)));
 
 posixTest.for(PAGES.filter((page) => examplesOn(page).length > 0))('the commands of %s', SLOW, (page) => {
-  shellIn(desk())(...examplesOn(page));
+  shellIn(desk())(...exportsFor(examplesOn(page).join('\n')), ...examplesOn(page));
 });
 
 describe("in a mod's repository", () => {
@@ -139,5 +148,5 @@ posixTest.for(programs)('a program of %s runs', SLOW, ([, code]) => {
   cpSync(projectPath('package.json'), join(installed, 'package.json'));
   symlinkSync(cli.folder(), join(installed, 'dist'));
   writeFiles(cwd, { 'example.mjs': code });
-  shellIn(cwd)(`"${process.execPath}" example.mjs`);
+  shellIn(cwd)(...exportsFor(code), `"${process.execPath}" example.mjs`);
 });
