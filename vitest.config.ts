@@ -4,7 +4,7 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These go first, so that no core idles at the end. On a fresh checkout vitest knows only the sizes of the files. */
 const SLOW =
-  /\/(page|fuzz|rules|stored|examples|every-output|blender|gallery|report|action|false-pass|vitest)\.test\.ts$/;
+  /\/(page|standalone|notices|fuzz|rules|stored|examples|every-output|blender|gallery|report|action|false-pass|vitest)\.test\.ts$/;
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {

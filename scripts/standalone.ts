@@ -13,7 +13,7 @@ const JPEG_NOTICE = `/*! This file contains the JPEG decoder of PDF.js. Copyrigh
 Licensed under the Apache License, Version 2.0: http://www.apache.org/licenses/LICENSE-2.0 */`;
 
 async function bundled(file: string, options: BuildOptions = {}): Promise<string> {
-  const entryPoints = [join(ROOT, 'src/web/explorer/standalone', file)];
+  const entryPoints = [join(ROOT, 'src', file)];
   const { outputFiles, metafile } = await build({
     ...options,
     entryPoints,
@@ -45,10 +45,10 @@ function sampleZip(): string {
 /** Makes ta-raster.html: the explorer's page, with its request handler as a worker, and the sample mod. */
 export async function bundleStandalone(outdir: string): Promise<void> {
   const [script, style, worker] = await Promise.all([
-    bundled('page.tsx'),
-    bundled('page.css'),
+    bundled('web/explorer/standalone/page.tsx'),
+    bundled('web/explorer/standalone/page.css'),
     // The JPEG decoder reads a variable that it never declares.
-    bundled('worker.ts', { define: { verbosity: '0' }, footer: { js: JPEG_NOTICE } }),
+    bundled('cli/dropped.ts', { define: { verbosity: '0' }, footer: { js: JPEG_NOTICE } }),
   ]);
   const license = readFileSync(join(ROOT, 'LICENSE'), 'utf8');
   mkdirSync(outdir, { recursive: true });

@@ -72,6 +72,9 @@ describe('every relative link leads somewhere', () => {
 
   test.each(pages)('%s', (page) => {
     const links = captured(withoutCodeBlocks(read(page)), /(?:\]\(|^\[.+\]: |\b(?:src|href)=")([^\s)"]+)/gm);
-    expect(links.filter((link) => !/^[a-z]+:/.test(link) && !resolves(link, page))).toEqual([]);
+    // From a README, GitHub takes ../../releases to be those of its repository.
+    expect(links.filter((link) => !/^([a-z]+:|\.\.\/\.\.\/releases\/)/.test(link) && !resolves(link, page))).toEqual(
+      [],
+    );
   });
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { compare } from '../../src/analysis/compare/compare.js';
 import type { Kind } from '../../src/assets/kinds.js';
-import { loadConfig } from '../../src/cli/config.js';
+import { loadConfig } from '../../src/cli/config-file.js';
 import { chosenLooks } from '../../src/cli/looks.js';
 import { readPicture } from '../../src/formats/any-picture.js';
 import { decodeGif } from '../../src/formats/gif.js';

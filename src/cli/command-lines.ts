@@ -4,11 +4,9 @@ import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import { isSamePlace, isWithin, realPath } from '../host/places.js';
 import type { Look } from '../look/look.js';
-import { keysIn } from '../tools/batch/subjects.js';
-import { quoted, renderWords, valuesOver } from '../web/explorer/commands.js';
+import { quoted } from '../web/explorer/commands.js';
 import type { Invocation } from './command.js';
-import { DEFAULT_FILE } from './config.js';
-import { onlyLook } from './looks.js';
+import { renderWordsFor } from './explorer.js';
 import { sourceAndNames } from './source.js';
 
 type System = Pick<NodeJS.Process, 'env' | 'platform' | 'argv'>;
@@ -19,19 +17,7 @@ export function renderCommand(
   store: AssetStore,
   picture: SubjectName & { look: Look; file: string },
 ): string {
-  const { name, kind, look, file } = picture;
-  const { config, options } = invocation;
-  // `render` reads the config file too, so what that sets and the picture lacks has to be undone.
-  const named = onlyLook({ flags: { format: 'png' }, options: config.options, config });
-  const keysOf = keysIn(store, { name, kind });
-  const { dither, ...undithered } = named.lookFor(name, keysOf);
-  const configured = dither && file.endsWith('.pcx') ? { ...undithered, dither } : undithered;
-  const values = valuesOver(configured, look);
-  const cannotBeUndone =
-    named.drawFor(name, keysOf) !== undefined || Object.keys(configured).some((key) => values[key] === undefined);
-  values.config = cannotBeUndone ? false : config.file === DEFAULT_FILE ? undefined : config.file;
-  const source = sourceAndNames(invocation).path;
-  return shellCommand(renderWords({ source, name, kind, options, values, file }), process);
+  return shellCommand(renderWordsFor(invocation, store, sourceAndNames(invocation).path, picture), process);
 }
 
 /** What only reports on a run, and so has no bearing on what is accepted. */

@@ -1,5 +1,3 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
 import * as v from 'valibot';
 import { ALL_RULES, DEFAULT_RULES } from '../analysis/lint/rules.js';
 import type { Rules } from '../diagnostics/finding.js';
@@ -19,7 +17,6 @@ import {
   withRule,
 } from '../formats/value-types.js';
 import { diskKey } from '../host/file-names.js';
-import { withFile } from '../host/io.js';
 import type { FullLook } from '../look/look.js';
 import { filesOfLook, isOptionName, LOOK_KEYS } from '../look/options.js';
 import { CONFIG_KEYS, KEYS, type Key, NAMES, type Options, OUTPUT_KEYS, PATHS, path } from './keys.js';
@@ -123,15 +120,10 @@ function strayKey(key: string, place: string): string {
   return `unknown key "${key}"${place && ` in ${place}`}.${advice || ' Keys are the flags in camelCase.'}`;
 }
 
-/** Reads the named file, or else `./ta-raster.json` if there is one. `false` reads none. */
-export function loadConfig(named: string | false | undefined, warn?: (text: string) => void): Config {
-  if (named === false || (named === undefined && !existsSync(DEFAULT_FILE))) return NO_CONFIG;
-  const file = named ?? DEFAULT_FILE;
-  const bytes = withFile('read', file, () => readFileSync(file));
-  return parseConfig(bytes, file, warn);
-}
+/** Turns a path as the file has it into one that leads from the working folder. */
+type Locate = (written: string) => string;
 
-export function parseConfig(bytes: Uint8Array, file: string, warn?: (text: string) => void): Config {
+export function readConfig(bytes: Uint8Array, file: string, locate: Locate, warn?: (text: string) => void): Config {
   if (apparentEncoding(bytes) === 'windows-1252')
     warn?.(`${file}: this is not UTF-8, so its accents are misread. Save it as UTF-8.`);
   const json = new JsonFile(bytes, file);
@@ -140,13 +132,13 @@ export function parseConfig(bytes: Uint8Array, file: string, warn?: (text: strin
   const names = looks ? lookNames(json) : [];
   return {
     file,
-    options: optionsOf(top, written, file),
-    looks: new Map(names.map((name) => [name, optionsOf(looks?.get(name) ?? {}, written.looks[name], file)])),
+    options: optionsOf(top, written, locate),
+    looks: new Map(names.map((name) => [name, optionsOf(looks?.get(name) ?? {}, written.looks[name], locate)])),
     overrides: overrides.map(({ match, where = [], draw, ...look }, at) => ({
       match,
       where: Array.from(where, ([key, values]) => [foldCase(key), values]),
       draw,
-      look: optionsOf(look, written.overrides[at], file),
+      look: optionsOf(look, written.overrides[at], locate),
     })),
     rules: { ...DEFAULT_RULES, ...(rules as Rules) },
   };
@@ -165,17 +157,14 @@ function lookNames(json: JsonFile): string[] {
 }
 
 /** The look's options stay as they were written, which is how drawing takes them. */
-function optionsOf(checked: object, written: FullLook, file: string): Options {
+function optionsOf(checked: object, written: FullLook, locate: Locate): Options {
   const entries = Object.entries(checked) as [Key, unknown][];
   return Object.fromEntries(
-    entries.map(([key, value]) => [key, withPathsFrom(dirname(file), key, isOptionName(key) ? written[key] : value)]),
+    entries.map(([key, value]) => [key, withPaths(locate, key, isOptionName(key) ? written[key] : value)]),
   );
 }
 
-// The file travels between systems with its mod, so a backslash separates folders on all of them.
-function withPathsFrom(folder: string, key: Key, value: unknown): unknown {
-  const locate = (written: string): string =>
-    isAbsolute(written) ? written : join(folder, written.replaceAll('\\', '/'));
+function withPaths(locate: Locate, key: Key, value: unknown): unknown {
   const { type } = KEYS[key];
   if (type === PATHS) return (value as string[]).map(locate);
   return type === path || filesOfLook({ [key]: value }).length > 0 ? locate(value as string) : value;

@@ -15,7 +15,7 @@ import type { Invocation } from './command.js';
 import type { Override } from './config.js';
 import { pick } from './keys.js';
 
-type LookRequest = Pick<Invocation, 'flags' | 'options' | 'config'>;
+export type LookRequest = Pick<Invocation, 'flags' | 'options' | 'config'>;
 
 /** The looks of a command that draws many: those that `--look` picks, or all of the config file's. */
 export function chosenLooks(request: LookRequest): NamedLook[] {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadConfig } from '../../src/cli/config.js';
+import { loadConfig } from '../../src/cli/config-file.js';
 import { chosenLooks } from '../../src/cli/looks.js';
 import { decodePng } from '../../src/formats/png.js';
 import { useCli } from '../support/cli.js';

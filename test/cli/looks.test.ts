@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadConfig } from '../../src/cli/config.js';
+import { loadConfig } from '../../src/cli/config-file.js';
 import { chosenLooks } from '../../src/cli/looks.js';
 import { decodePng } from '../../src/index.js';
 import { useCli } from '../support/cli.js';

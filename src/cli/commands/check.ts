@@ -26,7 +26,7 @@ import { refuseStandIns } from '../../tools/stand-ins.js';
 import { strictBaseline } from '../baseline.js';
 import { type Command, exitStatus, type Invocation } from '../command.js';
 import { acceptCommand } from '../command-lines.js';
-import { parseConfig } from '../config.js';
+import { parseConfig } from '../config-file.js';
 import { withProgress } from '../interrupt.js';
 import { FILE_FLAGS, LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { goldenLooks } from '../looks.js';

@@ -2,25 +2,22 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { KINDS } from '../../assets/kinds.js';
-import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { openStore, readySource } from '../../host/store.js';
-import type { Look } from '../../look/look.js';
 import { filesOfLook } from '../../look/options.js';
-import { type KeysOf, keysIn } from '../../tools/batch/subjects.js';
 import { checkLook } from '../../views/render.js';
 import { type Explorer, LiveSource } from '../../web/explorer/explorer.js';
 import { checkExplorable } from '../../web/explorer/query.js';
 import { ExplorerServer } from '../../web/explorer/server.js';
 import { Watcher } from '../../web/explorer/watcher.js';
 import type { Command, Invocation } from '../command.js';
-import { renderCommand } from '../command-lines.js';
+import { shellCommand } from '../command-lines.js';
+import { explorerOf, startingLook } from '../explorer.js';
 import { Interrupted, interruptible } from '../interrupt.js';
 import { LOOK_FLAGS, SINGLE_LOOK_FLAGS } from '../keys.js';
-import { singleLook } from '../looks.js';
 import { SOURCE_HELP, sourceAndNames } from '../source.js';
 import { EXIT, type Terminal } from '../terminal.js';
 
@@ -91,7 +88,7 @@ async function explorerFor(invocation: Invocation): Promise<Explorer> {
       'not-found',
       `There is no file or folder ${names[0]}, and serve takes no name. Check the path.`,
     );
-  const { game, palette, engine, kind, allLayers } = invocation.options;
+  const { game, palette, engine } = invocation.options;
   const source = new LiveSource(path, async () => {
     const ready = await readySource(path);
     return () => openStore(ready, { game, palette, engine });
@@ -101,27 +98,7 @@ async function explorerFor(invocation: Invocation): Promise<Explorer> {
   const given = typed ? source.store.one(typed, /\.json$/i.test(typed) ? 'scene' : 'map') : undefined;
   if (given?.path && !existsSync(given.path))
     throw new TaRasterError('not-found', `There is no scene file ${given.path}. Check the path.`);
-  const typedName = ({ name, kind }: SubjectName): string =>
-    (given?.kind === kind && given.name === name && given.path) || name;
-  return {
-    source,
-    given,
-    kind: given?.kind ?? kind,
-    allLayers,
-    rules: invocation.config.rules,
-    startingLook: (subject) => startingLook(invocation, subject.name, keysIn(source.store, subject)),
-    configuredLook: (subject) =>
-      startingLook({ ...invocation, flags: {} }, subject.name, keysIn(source.store, subject)),
-    commandFor: (subject, look, file) =>
-      renderCommand(invocation, source.store, { name: typedName(subject), kind: subject.kind, look, file }),
-  };
-}
-
-/** Of an animation in the config file, the page starts with the first frame. */
-function startingLook(invocation: Invocation, name: string, keysOf: KeysOf): Look {
-  const { frames, step, directions, sheet, dither, ...look } = singleLook(invocation, name, keysOf);
-  const first = typeof look.built === 'string' ? { built: Number(look.built.split('..')[0]) } : {};
-  return frames === undefined ? look : { ...(look.action && { tick: 0 }), ...look, ...first };
+  return explorerOf(invocation, { source, path, given, shell: (words) => shellCommand(words, process) });
 }
 
 interface Serving {

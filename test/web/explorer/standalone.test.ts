@@ -50,7 +50,7 @@ const BROWSERS: Record<string, (downloads: string) => LaunchOptions> = {
   }),
   Firefox: (downloads) => ({
     browser: 'firefox',
-    executablePath: process.env.TA_RASTER_FIREFOX ?? onPath('firefox-esr'),
+    executablePath: process.env.TA_RASTER_FIREFOX ?? onPath('firefox-esr') ?? onPath('firefox'),
     extraPrefsFirefox: {
       'network.dns.disabled': true,
       'browser.download.folderList': 2,
@@ -73,7 +73,6 @@ describe.each(Object.keys(BROWSERS))('in %s', (name) => {
     const browser = await launch({ ...options, timeout: 120_000, defaultViewport: { width: 1280, height: 800 } });
     onTestFinished(() => browser.close());
     const page = await browser.newPage();
-    page.setDefaultTimeout(90_000);
     const url = await pageUrl();
     const faults: string[] = [];
     page.on('request', (request) => isRequest(request.url(), url) && faults.push(request.url()));
@@ -83,7 +82,7 @@ describe.each(Object.keys(BROWSERS))('in %s', (name) => {
     await page.evaluateOnNewDocument(() =>
       addEventListener('securitypolicyviolation', ({ blockedURI }) => console.error(`blocked ${blockedURI}`)),
     );
-    await page.goto(url);
+    await page.goto(url, { timeout: 90_000 });
 
     // WebDriver cannot drag from the desktop, so the files come by way of an input.
     async function drop(target: string, ...files: string[]) {
@@ -99,15 +98,33 @@ describe.each(Object.keys(BROWSERS))('in %s', (name) => {
         element.remove();
       }, target);
     }
-    const click = (text: string) =>
-      page.locator(`::-p-xpath(//*[self::button or self::label][normalize-space()="${text}"])`).click();
+    // Puppeteer's own ways to wait use eval, which the page's policy forbids.
+    const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 90_000 });
+    const shows = (text: string) =>
+      soon(() => page.evaluate(() => document.querySelector('#explorer').textContent)).toContain(text);
+    function middleOf(text: string) {
+      const controls = (document.querySelector('dialog') ?? document).querySelectorAll<HTMLElement>('button, label');
+      const box = [...controls]
+        .find((each) => (each.textContent.trim() || each.title) === text)
+        ?.getBoundingClientRect();
+      return box && [box.x + box.width / 2, box.y + box.height / 2];
+    }
+    async function click(text: string) {
+      await soon(() => page.evaluate(middleOf, text)).toBeTruthy();
+      const [x, y] = await page.evaluate(middleOf, text);
+      await page.mouse.click(x, y);
+    }
 
     await drop('[data-box=mod]', 'mod.ufo');
     await click('Add the game');
-    await page.waitForSelector('dialog [data-box=game]');
+    await shows('Mod and game');
     await drop('[data-box=game]', 'game/totala1.hpi', 'game/totala2.hpi');
-    await page.waitForFunction(() => document.querySelector('.picker')?.textContent.includes('more in the game'));
-    await page.select('[aria-label=Kind]', 'unit');
+    await shows('more in the game');
+    await page.evaluate(() => {
+      const kinds = document.querySelector<HTMLSelectElement>('[aria-label=Kind]');
+      kinds.value = 'unit';
+      kinds.dispatchEvent(new Event('change'));
+    });
 
     const zips: [view: string, format: string, zip: string, flags: string[]][] = [
       ['Exact', 'PNG', 'pictures.zip', []],
@@ -117,7 +134,7 @@ describe.each(Object.keys(BROWSERS))('in %s', (name) => {
     for (const [view, format, zip, flags] of zips) {
       await click(view);
       for (const text of ['Download all', format, 'Download the zip']) await click(text);
-      await page.waitForFunction((saved) => document.querySelector('dialog')?.textContent.includes(saved), {}, zip);
+      await shows(zip);
       const file = join(downloads, zip);
       await eventually(() => readdirSync(downloads).length === 1 && existsSync(file) && statSync(file).size > 0).toBe(
         true,
@@ -127,7 +144,7 @@ describe.each(Object.keys(BROWSERS))('in %s', (name) => {
       expect(Object.keys(expected).length).toBeGreaterThan(3);
       expect(contentsOfZip(file)).toEqual(expected);
       rmSync(file);
-      await page.locator('dialog [aria-label=Close]').click();
+      await click('Close');
     }
     expect(faults).toEqual([]);
   });
@@ -243,4 +260,29 @@ browserTest('draws a glTF model as the command line does', async (open) => {
   await drop(join(cwd, 'Edited.glb'), join(cwd, 'game'));
   await titled(page, 'edited');
   expect(contentsOfZip(await downloadAll(page, 'PNG'))).toEqual(contentsOfFolder(join(cwd, 'out')));
+});
+
+browserTest('follows the config file of a dropped project, with its source, overrides and files', async (open) => {
+  const config = {
+    source: 'mod',
+    game: ['../absent'],
+    view: 'showcase',
+    overrides: [{ match: 'boat', overlay: 'art/badge.png' }],
+  };
+  const cwd = sampleCopy({ 'art/.keep': '' });
+  await cli(['render', 'mod', 'rock', '--size', '40', '-o', 'art/badge.png'], { cwd });
+  const out = tempFolder();
+  writeFiles(cwd, { 'ta-raster.json': JSON.stringify({ ...config, game: undefined }) });
+  await cli(['batch', '-o', join(out, 'all')], { cwd });
+  writeFiles(cwd, { 'ta-raster.json': JSON.stringify(config) });
+  const { page, drop } = await standalone(open, `${await pageUrl()}?list=unit`);
+  await drop(cwd);
+  await titled(page, 'Kestrel');
+  expect(contentsOfZip(await downloadAll(page, 'PNG'))).toEqual(contentsOfFolder(join(out, 'all')));
+  await page.keyboard.press('Escape');
+  writeFiles(cwd, { 'ta-raster.json': '{ "heeding": 1 }' });
+  await page
+    .getByRole('alert')
+    .getByText(/ta-raster\.json.*heeding/)
+    .waitFor();
 });

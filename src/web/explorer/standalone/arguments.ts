@@ -16,7 +16,9 @@ const areContents = (items: Item[]): boolean => items.some((item) => !isFile(ite
 /** A scene, a pose, a palette or a config file: it goes with a source, and is none. */
 export const isExtra = (item: Item): boolean => isFile(item) && ['json', 'pal'].includes(extensionOf(item.name));
 
-export const isConfig = ({ name }: Item): boolean => nameKey(name) === 'ta-raster.json';
+export const CONFIG_FILE = 'ta-raster.json';
+
+export const isConfig = ({ name }: Item): boolean => nameKey(name) === CONFIG_FILE;
 
 /** The layers of one box, from the top down. Its loose files lie together in a folder of the box's name. */
 export function layersOf(items: Item[], box: string): Item[] {

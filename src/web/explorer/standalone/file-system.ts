@@ -58,6 +58,20 @@ export class DroppedFiles implements FileSystem {
     return path;
   }
 
+  /** The path that a file means by one that it holds. */
+  beside(file: string, written: string): string {
+    const names = file.split('/').slice(0, -1);
+    for (const name of written.split(/[/\\]/)) {
+      if (name === '..') names.pop();
+      else if (name !== '.' && name !== '') names.push(name);
+    }
+    return names.join('/');
+  }
+
+  has(path: string): boolean {
+    return this.find(path) !== undefined;
+  }
+
   open(path: string): FolderEntry {
     const { name, contents } = this.itemAt(path);
     const standIn = this.standIns.get(path);
@@ -72,9 +86,21 @@ export class DroppedFiles implements FileSystem {
 
   close(): void {}
 
-  /** A scene or a glTF file may name another file by any path, of which the page knows only the last name. */
+  private find(path: string): Item | undefined {
+    const [top, ...names] = path.split('/');
+    const item = this.items.get(top);
+    if (!item || names.length === 0) return item;
+    if (item.contents instanceof File) return undefined;
+    const [inner, name] = [names.join('/'), names.at(-1) as string];
+    const held = [...item.contents].filter(([each]) => each.startsWith(`${inner}/`));
+    const folder = new Map(held.map(([each, file]) => [each.slice(inner.length + 1), file]));
+    const contents = item.contents.get(inner) ?? (folder.size > 0 ? folder : undefined);
+    return contents && { name, contents };
+  }
+
+  /** A scene or a glTF file may name another file by any path, while a dropped file has only its name. */
   private itemAt(path: string): Item {
-    const item = this.items.get(path) ?? this.items.get(path.split(/[/\\]/).at(-1) as string);
+    const item = this.find(path) ?? this.items.get(path.split(/[/\\]/).at(-1) as string);
     if (!item)
       throw fileError('not-found', path, 'this page was not given that file. Drop it with the one that names it.');
     return item;

@@ -1,10 +1,8 @@
-// The explorer over dropped files: what cli/commands/serve.ts is for files on disk.
+// Opens dropped files as a store.
 
-import { DEFAULT_RULES } from '../../../analysis/lint/rules.js';
 import { openMap } from '../../../assets/folder.js';
 import { extensionOf, nameKey, stemOf } from '../../../assets/names.js';
 import type { SubjectName } from '../../../assets/select.js';
-import type { AssetOptions } from '../../../assets/source.js';
 import { AssetStore } from '../../../assets/store.js';
 import { attempt, fileError, TaRasterError } from '../../../diagnostics/error.js';
 import { checkLimit } from '../../../diagnostics/limits.js';
@@ -12,33 +10,35 @@ import { readPoseFile } from '../../../formats/pose-file.js';
 import { importGltf } from '../../../gltf/import.js';
 import { readScene } from '../../../gltf/read/read.js';
 import type { Look } from '../../../look/look.js';
-import { quoted, renderWords } from '../commands.js';
-import { type Explorer, LiveSource } from '../explorer.js';
-import { isConfig, layersOf } from './arguments.js';
+import type { Engine } from '../../../model/engines.js';
+import { CONFIG_FILE, isConfig, layersOf } from './arguments.js';
 import { bytesOf, DroppedFiles } from './file-system.js';
 import type { Given, Item } from './messages.js';
 
-interface Opening {
+/** As `serve` would have been given them. Paths are those of `files`. */
+export interface Arguments {
   files: DroppedFiles;
   source: string;
-  options: AssetOptions;
+  options: { game: string[]; palette?: string; engine?: Engine };
+  /** The path of a config file. */
+  config: string | undefined;
   scene: SubjectName | undefined;
   look: Look;
 }
 
-function openingOf({ mod, game, engine, lookFiles }: Given): Opening {
+export function argumentsOf({ mod, game, engine, lookFiles }: Given): Arguments {
   const files = new DroppedFiles();
   const paths = new Map<Item, string>();
   const pathOf = (item: Item): string => paths.get(item) ?? (paths.set(item, files.add(item)).get(item) as string);
   const layers = [...layersOf(mod, 'mod'), ...layersOf(game, 'game')];
   // A scene on a plain needs no other source.
   const [source, ...beneath] = (layers.length > 0 ? layers : [{ name: 'mod', contents: new Map() }]).map(pathOf);
-  const loose = [...mod, ...game].filter((item) => item.contents instanceof File && !isConfig(item));
+  const loose = [...mod, ...game].filter((item) => item.contents instanceof File);
   for (const item of loose) pathOf(item);
   const ofType = (extension: string): Item[] => loose.filter(({ name }) => extensionOf(name) === extension);
   const [palette] = ofType('pal').map(pathOf);
   const [scene] = ofType('json')
-    .filter((item) => !isPose(item))
+    .filter((item) => !isConfig(item) && !isPose(item))
     .map(pathOf);
   const named = Object.entries(lookFiles).map(([option, file]) => [
     option,
@@ -48,6 +48,7 @@ function openingOf({ mod, game, engine, lookFiles }: Given): Opening {
     files,
     source,
     options: { game: beneath, palette, engine },
+    config: [...loose.filter(isConfig).map(pathOf), `${source}/${CONFIG_FILE}`].find((path) => files.has(path)),
     scene: scene === undefined ? undefined : { name: stemOf(nameKey(scene)), kind: 'scene', path: scene },
     look: Object.fromEntries(named),
   };
@@ -57,7 +58,7 @@ function openingOf({ mod, game, engine, lookFiles }: Given): Opening {
 const isPose = ({ name, contents }: Item): boolean =>
   !(attempt(() => readPoseFile(bytesOf(contents as File, name), name)) instanceof TaRasterError);
 
-async function storeOpener({ files, source, options }: Opening): Promise<() => AssetStore> {
+export async function storeOpener({ files, source, options }: Arguments): Promise<() => AssetStore> {
   if (!['glb', 'gltf'].includes(extensionOf(source))) return () => AssetStore.open(source, options, () => files);
   const entry = files.open(source);
   if ('size' in entry) checkLimit('gltfBytes', entry.size(), source);
@@ -76,29 +77,4 @@ async function storeOpener({ files, source, options }: Opening): Promise<() => A
       files.standIns.set(source, openMap(imported.files, source));
       return files;
     });
-}
-
-/** `update` takes the same sources again, after their files have changed. */
-export function explorerOver(given: Given): { explorer: Explorer; update(given: Given): void } {
-  let opening = openingOf(given);
-  const explorer: Explorer = {
-    source: new LiveSource(opening.source, () => storeOpener(opening)),
-    given: opening.scene,
-    kind: opening.scene?.kind,
-    allLayers: false,
-    rules: DEFAULT_RULES,
-    startingLook: () => opening.look,
-    configuredLook: () => ({}),
-    commandFor({ name, kind }, look, file) {
-      const { source, options, scene } = opening;
-      const typed = (scene?.kind === kind && scene.name === name && scene.path) || name;
-      const words = renderWords({ source, name: typed, kind, options, values: { ...look }, file });
-      return quoted(['ta-raster', ...words], navigator.userAgent.includes('Windows'));
-    },
-  };
-  function update(now: Given): void {
-    opening = openingOf(now);
-    explorer.source.forget();
-  }
-  return { explorer, update };
 }

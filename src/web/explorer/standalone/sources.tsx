@@ -5,7 +5,6 @@ import { useState } from 'preact/hooks';
 import { counted } from '../../../diagnostics/words.js';
 import { ENGINES, type Engine } from '../../../model/engines.js';
 import { FileButton, IconButton, type Option, Select } from '../../widgets/controls.js';
-import { isConfig } from './arguments.js';
 import { itemsPicked } from './dropped.js';
 import type { Given, Item } from './messages.js';
 
@@ -80,7 +79,7 @@ function Box({ box, given, onAdd, onChange }: SourcesProps & { box: BoxName }): 
         {given[box].map((item) => (
           <li key={item.name}>
             <span>
-              <b>{item.name}</b> {noteOn(item)}
+              <b>{item.name}</b> {item.contents instanceof Map && counted(item.contents.size, 'file')}
             </span>
             <IconButton icon="close" label={`Remove ${item.name}`} onClick={() => remove(item)} />
           </li>
@@ -93,9 +92,4 @@ function Box({ box, given, onAdd, onChange }: SourcesProps & { box: BoxName }): 
       </div>
     </section>
   );
-}
-
-function noteOn(item: Item): string {
-  if (isConfig(item)) return 'is read only by the command line';
-  return item.contents instanceof File ? '' : counted(item.contents.size, 'file');
 }

@@ -3,10 +3,10 @@
 import type { Hono } from 'hono';
 import { platform } from '#platform';
 import { spellOptions } from '../../../diagnostics/option-names.js';
+import type { Explorer } from '../explorer.js';
 import { explorerHandler } from '../handler.js';
 import { DECODERS } from './decoders.js';
 import type { FromWorker, Given, ToWorker } from './messages.js';
-import { explorerOver } from './open.js';
 
 /** What stands in this page for the options of a source. */
 const PLACES: Record<string, string> = {
@@ -16,12 +16,6 @@ const PLACES: Record<string, string> = {
   kind: 'the Kind list',
 };
 
-Object.assign(platform, DECODERS);
-spellOptions((key) => PLACES[key]);
-
-let opened: { handler: Hono; update(given: Given): void };
-const underWay = new Map<number, AbortController>();
-
 /** Unlike a timer, this is not slowed down in a hidden tab. */
 function pause(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
@@ -29,24 +23,37 @@ function pause(): Promise<unknown> {
   return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
 }
 
-function open(given: Given): void {
-  const { explorer, update } = explorerOver(given);
+/** `explore` gives the explorer for new sources. `latest` has their files, also after those have changed. */
+export function answerPage(explore: (latest: () => Given) => Explorer): void {
+  Object.assign(platform, DECODERS);
+  spellOptions((key) => PLACES[key]);
   const onBug = (message: string, stack: string): void => reportError(new Error(`${message}\n${stack}`));
-  opened = { handler: explorerHandler(explorer, { pause, onBug }), update };
-}
+  const underWay = new Map<number, AbortController>();
+  let opened: { given: Given; explorer: Explorer; handler: Hono };
 
-async function answer(id: number, url: string): Promise<void> {
-  const stop = new AbortController();
-  underWay.set(id, stop);
-  const response = await opened.handler.request(url, { signal: stop.signal });
-  underWay.delete(id);
-  const [type, body] = [response.headers.get('Content-Type') ?? '', await response.arrayBuffer()];
-  postMessage({ id, status: response.status, type, body } satisfies FromWorker, { transfer: [body] });
-}
+  function open(given: Given): void {
+    const explorer = explore(() => own.given);
+    const own = { given, explorer, handler: explorerHandler(explorer, { pause, onBug }) };
+    opened = own;
+  }
 
-addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
-  if (data.type === 'ask') void answer(data.id, data.url);
-  else if (data.type === 'abandon') underWay.get(data.id)?.abort();
-  else if (data.isUpdate) opened.update(data.given);
-  else open(data.given);
-});
+  function update(given: Given): void {
+    opened.given = given;
+    opened.explorer.source.forget();
+  }
+
+  async function answer(id: number, url: string): Promise<void> {
+    const stop = new AbortController();
+    underWay.set(id, stop);
+    const response = await opened.handler.request(url, { signal: stop.signal });
+    underWay.delete(id);
+    const [type, body] = [response.headers.get('Content-Type') ?? '', await response.arrayBuffer()];
+    postMessage({ id, status: response.status, type, body } satisfies FromWorker, { transfer: [body] });
+  }
+
+  addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
+    if (data.type === 'ask') void answer(data.id, data.url);
+    else if (data.type === 'abandon') underWay.get(data.id)?.abort();
+    else (data.isUpdate ? update : open)(data.given);
+  });
+}
