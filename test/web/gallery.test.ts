@@ -246,7 +246,7 @@ browserTest('Back closes a subject, and closing it leaves no step behind', async
   await page.getByRole('button', { name: 'Close' }).click();
   await eventually(() => page.url()).toBe(url);
   await eventually(dialogs).toBe(0);
-  await page.evaluate(() => history.back());
+  await page.goBack();
   await eventually(() => page.url()).toBe('about:blank');
 });
 

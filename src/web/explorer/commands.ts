@@ -5,13 +5,14 @@ import type { AssetOptions } from '../../assets/source.js';
 import type { FullLook } from '../../look/look.js';
 import { flag } from '../../look/option-types.js';
 import { LOOK_OPTIONS, type OptionName, optionFromText } from '../../look/options.js';
-import { NEUTRAL } from './protocol.js';
+import { neutralIn } from './protocol.js';
 
 /** The values that give `look` when laid over `beneath`. One that nothing can undo is undefined. */
 export function valuesOver(beneath: FullLook, look: FullLook): Record<string, unknown> {
+  const neutral = neutralIn(look);
   const values: Record<string, unknown> = {};
   for (const key of Object.keys(beneath) as OptionName[])
-    values[key] = NEUTRAL[key] && optionFromText(key, NEUTRAL[key]);
+    values[key] = neutral[key] && optionFromText(key, neutral[key]);
   for (const [key, value] of Object.entries(look)) values[key] = value ?? values[key];
   return values;
 }

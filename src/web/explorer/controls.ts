@@ -4,7 +4,7 @@ import { flag } from '../../look/option-types.js';
 import type { OptionName } from '../../look/options.js';
 import { LOOK_KEYS, LOOK_OPTIONS } from '../../look/options.js';
 import { ALL_VIEWS, applicable, OF_EVERY_VIEW } from '../../views/render.js';
-import { isFitted } from './protocol.js';
+import { isFitted, isShowcase } from './protocol.js';
 
 // Which of the page's controls do something for a subject in a look.
 
@@ -31,13 +31,18 @@ const IDLE_CONTROLS: { options: OptionName[]; holds(subject: Subject, look: Full
     reason: 'Only for a factory',
   },
   {
+    options: ['land'],
+    holds: (_, look) => look.backdrop || settingOf(look) === 'none',
+    reason: 'Only for our own scenery',
+  },
+  {
     options: ['ground'],
-    holds: (_, { setting = 'auto', backdrop }) => backdrop || (setting !== 'auto' && setting !== 'land'),
+    holds: (_, look) => look.backdrop || !['auto', 'land'].includes(settingOf(look)),
     reason: 'Only for our own land',
   },
   {
     options: ['shadow'],
-    holds: (_, { view, setting }) => view === 'showcase' && setting !== 'none',
+    holds: (_, look) => isShowcase(look) && settingOf(look) !== 'none',
     reason: 'A setting always has it',
   },
   {
@@ -52,6 +57,8 @@ const IDLE_CONTROLS: { options: OptionName[]; holds(subject: Subject, look: Full
   },
   { options: ['samples'], holds: (_, { antialias }) => antialias === false, reason: 'Needs anti-aliasing' },
 ];
+
+const settingOf = ({ view, setting }: FullLook): string => setting ?? (view === 'portrait' ? 'none' : 'auto');
 
 const isMobile = (subject: Subject, { structure, product }: FullLook): boolean =>
   isModel(subject) && !(structure ?? subject.traits.structure) && product === undefined;

@@ -95,7 +95,7 @@ function fieldPart(explorer: Explorer, subject: Subject, look: Look): Drawn {
 function picturePart(explorer: Explorer, subject: Subject, look: FullLook, extras: Extras): Drawn {
   const { piece, withVisible, format } = extras;
   const request = requestFor(subject, { ...look, zoom: 1 });
-  const { pictures, setting } = renderRequest(request);
+  const { pictures, setting, land } = renderRequest(request);
   const [picture] = pictures;
   const choice = request.view === 'showcase' ? request.choice : undefined;
   const model = isModel(subject) ? subject : undefined;
@@ -109,7 +109,13 @@ function picturePart(explorer: Explorer, subject: Subject, look: FullLook, extra
     reach: model && !isFitted(look) ? reach(model) : boxOf(picture),
     light: model && piece !== undefined ? lightOf(explorer, model, look, piece) : undefined,
     chosen: chosenIn(request, look),
-    showcase: setting && { setting, pose: choice?.pose, reason: choice?.reason },
+    showcase: setting && {
+      setting,
+      land,
+      product: 'activity' in request ? request.activity.product?.name : undefined,
+      pose: choice?.pose,
+      reason: choice?.reason,
+    },
     visible:
       model && withVisible
         ? { now: visibleIn(model, look), unedited: visibleIn(model, { ...look, hide: undefined, show: undefined }) }
@@ -136,7 +142,10 @@ function chosenIn(request: Request, look: Look): LookText {
     name,
     angle % 0x2000 === 0 ? (angle * 360) / 0x10000 : angleText(angle),
   ]);
-  return lookText({ ...Object.fromEntries(angles), action: activity.action, tick: tickOf(request) });
+  const posed = { ...Object.fromEntries(angles), action: activity.action, tick: tickOf(request) };
+  if (request.view !== 'showcase') return lookText(posed);
+  const [{ setting, appearance }, [built]] = [request, activity.built];
+  return lookText({ ...posed, setting, team: appearance.team, built, effects: look.view === 'showcase' });
 }
 
 function visibleIn(subject: ModelSubject, look: Look): boolean[] {

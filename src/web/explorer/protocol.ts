@@ -32,10 +32,23 @@ export const NEUTRAL: LookText = {
   zoom: '1',
   view: 'game',
   setting: 'auto',
+  land: 'auto',
   starts: 'false',
   dither: 'false',
   minimap: 'false',
 };
+
+export const isShowcase = ({ view }: { view?: string }): boolean => view === 'showcase' || view === 'portrait';
+
+/** `NEUTRAL`, less the options that this look's view or pose file, or a scene's file, would choose for itself. */
+export function neutralIn(look: { view?: string; pose?: unknown }, kind = ''): LookText {
+  const chosen = [
+    ...(isShowcase(look) || look.pose || kind === 'scene' ? ['heading', 'pitch', 'bank', 'tick'] : []),
+    ...(isShowcase(look) ? ['team', 'built'] : []),
+    ...(look.view === 'portrait' ? ['setting'] : []),
+  ];
+  return Object.fromEntries(Object.entries(NEUTRAL).filter(([key]) => !chosen.includes(key)));
+}
 
 /** An address can name no file. For each option that takes one, this word stands for the file that was given. */
 export const FILE_WORDS = { background: 'tile', ground: 'given', backdrop: 'given', overlay: 'given', pose: 'given' };
@@ -53,7 +66,7 @@ export const isBattlefield = (kind: string): boolean => kind === 'map' || kind =
 
 /** Whether the picture is fitted to a size, and so is not the game's own. */
 export const isFitted = (look: { size?: unknown; view?: string }): boolean =>
-  look.size !== undefined || look.view === 'showcase';
+  look.size !== undefined || isShowcase(look);
 
 export const keyOf = ({ kind, name }: { kind: string; name: string }): string => `${kind}/${name}`;
 
@@ -181,8 +194,8 @@ export interface Frame {
   overridden?: LookText;
   /** What the subject, its pose file or the view chose for options that the look leaves out. */
   chosen: LookText;
-  /** In the showcase view: its setting, and the pose that it picked. */
-  showcase?: { setting: string; pose?: string; reason?: string };
+  /** In the showcase view: its setting, and what it picked. */
+  showcase?: { setting: string; land?: string; product?: string; pose?: string; reason?: string };
   /** If asked for: whether each piece shows, and whether it would without `hide` and `show`. */
   visible?: { now: boolean[]; unedited: boolean[] };
   /** How many a map has. */

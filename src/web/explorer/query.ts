@@ -7,7 +7,7 @@ import type { OptionValue } from '../../diagnostics/option-names.js';
 import { grouped } from '../../diagnostics/words.js';
 import type { FullLook, Look } from '../../look/look.js';
 import { filesOfLook, isOptionName, optionFromText, readOptions } from '../../look/options.js';
-import { FILE_WORDS, type FileOption, type LookText, labelOf } from './protocol.js';
+import { FILE_WORDS, type FileOption, isShowcase, type LookText, labelOf } from './protocol.js';
 
 const FILE_OPTIONS = Object.entries(FILE_WORDS) as [FileOption, string][];
 
@@ -102,7 +102,7 @@ function fileRefusal(option: keyof Look): TaRasterError {
 
 /** One thread answers every request, so the explorer's limits are tighter than those of `render`. */
 export function checkExplorable(look: Look): void {
-  const { size = [0], tick = 0, antialias = true, view, samples = view === 'showcase' ? 3 : 4 } = readOptions(look);
+  const { size = [0], tick = 0, antialias = true, samples = isShowcase(look) ? 2 : 4 } = readOptions(look);
   checkLimit('exploredSamples', Math.max(...size) * (antialias ? samples : 1));
   checkLimit('exploredTicks', tick);
 }

@@ -63,7 +63,7 @@ browserTest("finds the game's maps and units beneath a mod", async (open) => {
 
 browserTest('every option but those of animations has a control', async (open) => {
   const { page, url } = await explore(open, '');
-  const views = ['factory&view=showcase', 'factory', 'factory&panel=pieces', 'cove&kind=map', 'walker&kind=menu'];
+  const views = ['factory&view=showcase', 'factory', 'factory&panel=pieces', 'cove&kind=map', 'factory&kind=menu'];
   let labels = '';
   for (const view of views) {
     await page.goto(`${url}?name=${view}`);
@@ -72,8 +72,7 @@ browserTest('every option but those of animations has a control', async (open) =
     labels += await page.locator('#explorer').ariaSnapshot();
   }
   const without = LOOK_KEYS.filter((key) => !labels.includes(labelOf(key)));
-  // The sample's map has one schema, which leaves nothing to choose.
-  expect(without).toEqual(['schema', 'frames', 'step', 'directions', 'sheet']);
+  expect(without).toEqual(['frames', 'step', 'directions', 'sheet']);
 });
 
 browserTest("draws effects, a death, a minimap and a menu's page", async (open) => {
@@ -95,8 +94,23 @@ browserTest("draws effects, a death, a minimap and a menu's page", async (open) 
   await cli(['render', 'mod', 'cove', '--minimap'], { cwd });
   expect(readFileSync(await download.path())).toEqual(readFileSync(join(cwd, 'cove.png')));
 
-  await page.goto(`${url}?name=walker&kind=menu`);
-  await page.locator('.viewer-image').waitFor();
+  await page.goto(`${url}?name=factory&kind=menu`);
+  await page.getByRole('combobox', { name: 'Page' }).selectOption('2');
+  await eventually(() => page.getByRole('textbox', { name: 'Command' }).inputValue()).toContain('--page 2');
+});
+
+browserTest('can say what the showcase view would choose otherwise', async (open) => {
+  const { page, shows } = await explore(open, '?name=factory&view=showcase');
+  await shows('factory', { view: 'showcase' });
+  expect(await page.getByRole('checkbox', { name: 'Effects' }).isChecked()).toBe(true);
+  await page.getByRole('combobox', { name: 'Land' }).selectOption('snow');
+  await page.getByRole('textbox', { name: 'Built, %' }).fill('100');
+  await choose(page, '0');
+  await shows('factory', { view: 'showcase', land: 'snow', built: 100, team: 0 });
+  await page.getByRole('textbox', { name: 'Built, %' }).fill('');
+  await choose(page, 'by side');
+  await page.getByRole('checkbox', { name: 'Effects' }).uncheck();
+  await shows('factory', { view: 'showcase', land: 'snow', effects: false });
 });
 
 browserTest('a copied override makes the config file give the picture', async (open) => {
@@ -128,7 +142,8 @@ browserTest("downloads the listed units as batch writes them, each with the conf
 });
 
 browserTest('a zip of several kinds has a folder for each, and the page names what is left out', async (open) => {
-  const cwd = sampleCopy({ 'mod/scripts/tank.cob': 'damaged', 'mod/objects3d/tank2.3do': 'short' });
+  const cwd = sampleCopy();
+  writeFiles(cwd, { 'mod/scripts/tank.cob': 'damaged', 'mod/objects3d/tank2.3do': 'short' });
   const { page } = await explore(open, '?name=boat&search=tank', { cwd });
   await eventually(() => listed(page)).toContain('tank · unit');
   const names = async () => Object.keys(contentsOfZip(await downloadAll(page, 'PNG')));

@@ -138,10 +138,9 @@ browserTest(
     const exact = { ...common, built: 60, submerged: 3, product: 'tank', action: 'build', shadow: true, altitude: 12 };
     await shows('factory', exact);
 
-    await page.getByRole('radio', { name: 'Portrait' }).check();
-    await shows('factory', { ...common, action: 'build', size: 192, view: 'portrait' });
+    await page.getByRole('radio', { name: 'Thumbnail' }).check();
+    await eventually(() => page.getByRole('textbox', { name: 'Command' }).inputValue()).toContain('--size 192');
     expect(await page.getByRole('radio', { name: '2×' }).isDisabled()).toBe(true);
-    expect(await page.getByRole('checkbox', { name: 'Shadow' }).isDisabled()).toBe(true);
     await page.getByRole('radio', { name: 'Exact' }).check();
     await page.getByRole('radio', { name: '2×' }).check();
     await eventually(() => page.getByRole('textbox', { name: 'Command' }).inputValue()).toContain('--zoom 2');
@@ -262,7 +261,7 @@ browserTest('marks the units with findings, and shows only its own for one that 
     'mod/objects3d/cut.3do': 'short',
   });
   const { page } = await explore(open, '?name=odd&panel=findings&list=unit', { cwd });
-  const findings = () => page.locator('.panel').innerText();
+  const findings = () => page.getByRole('region', { name: 'This subject' }).innerText();
   await eventually(findings).toContain('nowhere');
   await page.getByRole('combobox', { name: 'With findings' }).selectOption('findings');
   await eventually(() => listed(page)).toEqual(['cut · unit', 'odd · unit']);
@@ -309,7 +308,7 @@ browserTest('has the showcase view, and keeps its picture in sight on a phone', 
   await page.getByRole('radio', { name: 'Showcase' }).check();
   const look = { view: 'showcase' } as const;
   await shows('aircraft', look);
-  await page.getByText('Setting: sky. Pose: move, since an aircraft is shown in flight.').waitFor();
+  await page.locator('.caption', { hasText: /sky.*move/ }).waitFor();
   await page.getByRole('combobox', { name: 'Setting' }).selectOption('land');
   const boxes = { Ground: '#806040', Elevation: '50', FOV: '0', Margin: '-5', Sun: '30,60' };
   for (const [name, text] of Object.entries(boxes)) await page.getByRole('textbox', { name, exact: true }).fill(text);
@@ -318,8 +317,8 @@ browserTest('has the showcase view, and keeps its picture in sight on a phone', 
   await shows('aircraft', { ...look, ...chosen, setting: 'land', team: 'none' });
   await page.getByRole('button', { name: 'Reset the look' }).scrollIntoViewIfNeeded();
   expect((await page.locator('.picture').boundingBox()).y).toBe(0);
-  await page.getByRole('textbox', { name: 'Size' }).fill('900');
-  await page.getByRole('alert').getByText('Size 900 is too large').waitFor();
+  await page.getByRole('textbox', { name: 'Size' }).fill('1100');
+  await page.getByRole('alert').getByText('Size 1100 is too large').waitFor();
 });
 
 browserTest('pans and zooms over a scene, names what is pointed at, and follows its file', async (open) => {

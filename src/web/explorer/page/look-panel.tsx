@@ -12,6 +12,7 @@ import {
   isBattlefield,
   isFitted,
   isFlat,
+  isShowcase,
   type LookText,
   labelOf,
   NEUTRAL,
@@ -67,7 +68,9 @@ const CONTROLS: Partial<Record<Name, Control>> = {
   pitch: angle(-180),
   bank: angle(-180),
   team: Teams,
-  built: (props) => <SliderField {...props} range={[0, 100]} position={Number(props.frame?.look.built ?? 100)} />,
+  built: (props) => (
+    <SliderField {...props} range={[0, 100]} position={Number(props.frame?.look.built ?? props.value)} />
+  ),
   product: Products,
   submerged: slider(0, 100),
   altitude: slider(0, 200),
@@ -102,15 +105,16 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
   const isSwitch = (name: Name): boolean => LOOK_OPTIONS[name].type === flag;
   const isModel = !isBattlefield(kind) && !isFlat(kind);
   const fitted = isFitted(isModel ? look : { size: look.size });
-  const isShowcase = isModel && look.view === 'showcase';
+  const hasOwnSize = isModel && isShowcase(look);
 
   function chooseView(to: string): void {
     const usual = isBattlefield(kind) ? '512' : THUMBNAIL_SIZE;
     const own = look.size === usual ? start.size : (look.size ?? start.size);
     // The showcase view has a size of its own, which is that of the game's build pictures.
-    const size = own ?? (to === 'showcase' ? '' : usual);
-    const team = look.team === 'none' && to !== 'showcase' ? { team: '' } : {};
-    change({ look: { ...team, ...(to === 'exact' ? { size: '', view: '' } : { size, view: to }) } });
+    const size = own ?? (isShowcase({ view: to }) ? '' : usual);
+    const team = look.team === 'none' && !isShowcase({ view: to }) ? { team: '' } : {};
+    const action = look.action === 'die' && isShowcase({ view: to }) ? { action: '', tick: '' } : {};
+    change({ look: { ...team, ...action, ...(to === 'exact' ? { size: '', view: '' } : { size, view: to }) } });
   }
   const size = propsOf('size');
 
@@ -125,8 +129,8 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
       {fitted && (
         <>
           <div class="thumbnail-fields">
-            <BoxField {...size} set={(text) => (text || isShowcase) && size.set(text)} placeholder="96" />
-            <BoxField {...propsOf('samples')} placeholder={isShowcase ? '3' : '4'} />
+            <BoxField {...size} set={(text) => (text || hasOwnSize) && size.set(text)} placeholder="96" />
+            <BoxField {...propsOf('samples')} placeholder={hasOwnSize ? 'auto' : '4'} />
             <BoxField {...propsOf('scale')} placeholder="to fit" />
           </div>
           <Field label="Colours">
@@ -317,19 +321,23 @@ function Pages(props: ControlProps): JSX.Element | null {
   return pages.length > 1 ? <SelectField {...props} value={look.page} options={[['', 'All'], ...options]} /> : null;
 }
 
+/** The showcase view also has grey, and goes by the unit's side until a colour is chosen. */
+const SHOWCASE_TEAMS: [value: string, name: string, sign: string][] = [
+  ['none', 'none', '–'],
+  ['', 'by side', 'A'],
+];
+
 function Teams({ view: { look }, list, value, disabled, set }: ControlProps): JSX.Element {
   const colors = list?.teams ?? [];
-  const teams = [
-    ...Array.from({ length: 10 }, (_, team) => String(team)),
-    ...(look.view === 'showcase' ? ['none'] : []),
-  ];
+  const numbers = Array.from({ length: 10 }, (_, team) => Array(3).fill(String(team)));
+  const [teams, chosen] = isShowcase(look) ? [[...numbers, ...SHOWCASE_TEAMS], look.team ?? ''] : [numbers, value];
   return (
     <Field label="Team" disabled={look.team === 'none' ? undefined : disabled}>
       <div class="choice teams" role="radiogroup" aria-label="Team">
-        {teams.map((team, at) => (
-          <label key={team} title={`Team ${team}`}>
-            <input type="radio" name="team" aria-label={team} checked={team === value} onChange={() => set(team)} />
-            <span style={{ background: colors[at] }}>{team === 'none' ? '–' : !colors[at] && team}</span>
+        {teams.map(([team, name, sign], at) => (
+          <label key={name} title={`Team ${name}`}>
+            <input type="radio" name="team" aria-label={name} checked={team === chosen} onChange={() => set(team)} />
+            <span style={{ background: colors[at] }}>{!colors[at] && sign}</span>
           </label>
         ))}
       </div>
@@ -337,7 +345,7 @@ function Teams({ view: { look }, list, value, disabled, set }: ControlProps): JS
   );
 }
 
-function Products({ view: { look }, list, disabled, change }: ControlProps): JSX.Element {
+function Products({ view: { look }, list, frame, disabled, change }: ControlProps): JSX.Element {
   const [products, value] = disabled ? [undefined, ''] : [list?.products, look.product ?? ''];
   // Kept between renders, since there may be thousands, and playing renders thirty times a second.
   const options = useMemo(() => {
@@ -352,6 +360,8 @@ function Products({ view: { look }, list, disabled, change }: ControlProps): JSX
   }, [products, value]);
 
   function choose(product: string): void {
+    // The showcase view opens the factory by itself, and has its own share built.
+    if (isShowcase(look)) return void change({ look: { product } });
     // Built is the product's while there is one.
     const built = product ? (look.built ?? WHOLE_BUILD) : '';
     // A closed factory hides what stands on its pad.
@@ -361,7 +371,7 @@ function Products({ view: { look }, list, disabled, change }: ControlProps): JSX
   return (
     <Field label="Product" disabled={disabled}>
       <select class="select" aria-label="Product" value={value} onChange={(event) => choose(event.currentTarget.value)}>
-        <option value="">none</option>
+        <option value="">{(!value && frame?.showcase?.product && `auto: ${frame.showcase.product}`) || 'none'}</option>
         {options}
       </select>
     </Field>

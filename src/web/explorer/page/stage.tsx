@@ -108,8 +108,8 @@ export function Stage({
   );
 }
 
-function choiceText({ setting, pose, reason }: NonNullable<Frame['showcase']>): string {
-  return `Setting: ${setting}. ${pose ? `Pose: ${pose}, since ${reason}.` : 'Pose: as you set it.'}`;
+function choiceText({ setting, land, pose, reason }: NonNullable<Frame['showcase']>): string {
+  return `Setting: ${setting}. ${land ? `Land: ${land}. ` : ''}${pose ? `Pose: ${pose}, since ${reason}.` : 'Pose: as you set it.'}`;
 }
 
 export function SourcesButton({ label }: { label: string }): JSX.Element | null {

@@ -213,7 +213,7 @@ function reveal(scroller: HTMLElement, row: number): void {
 
 const SIDE = 96;
 /** This view is not thrown by a range ring or a stray piece. The tick spares it the search for the best pose. */
-const MODEL_LOOK = { view: 'showcase', setting: 'none', tick: NEUTRAL.tick, samples: 2 };
+const MODEL_LOOK = { view: 'portrait', tick: NEUTRAL.tick, samples: 2 };
 
 function thumbnailUrl({ name, kind }: ListEntry): string {
   if (isBattlefield(kind)) return urlOf('/overview.png', { name, kind, side: SIDE });

@@ -6,7 +6,7 @@ import { TICKS_PER_SECOND } from '../../../formats/picture.js';
 import { ALL_ACTIONS } from '../../../formats/value-types.js';
 import { SETTLED_TICK } from '../../../script/actions.js';
 import { IconButton, type Option, Select, Toggle } from '../../widgets/controls.js';
-import { type Cycle, isBattlefield, type LookText, NEUTRAL } from '../protocol.js';
+import { type Cycle, isBattlefield, isShowcase, type LookText, NEUTRAL } from '../protocol.js';
 import { Field, Slider } from './fields.js';
 import { type Answer, useAnswer } from './requests.js';
 import { type ChangeView, urlOf, type View } from './view.js';
@@ -26,9 +26,11 @@ interface TimelineProps {
 
 export function Timeline({ view, shown, disabled, cycle, change, togglePlay }: TimelineProps): JSX.Element {
   const { action, tick = NEUTRAL.tick } = shown;
-  const canChoose = view.look.view === 'showcase' && !view.look.pose;
+  const canChoose = isShowcase(view.look) && !view.look.pose;
   const isChoosing = canChoose && !view.look.action && !view.look.tick;
-  const options: Option<string>[] = canChoose ? [['auto', 'best pose'], ...ACTION_OPTIONS] : ACTION_OPTIONS;
+  // The showcase view draws no death.
+  const actions = ACTION_OPTIONS.filter(([name]) => name !== 'die' || !isShowcase(view.look));
+  const options: Option<string>[] = canChoose ? [['auto', 'best pose'], ...actions] : actions;
   function act(to: string): void {
     const isAction = to !== '' && to !== 'auto';
     const plays = isAction && !matchMedia('(prefers-reduced-motion: reduce)').matches;

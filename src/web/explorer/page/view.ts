@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { nameKey } from '../../../assets/names.js';
 import { isOptionName } from '../../../look/options.js';
-import { isBattlefield, type ListEntry, type LookText, NEUTRAL } from '../protocol.js';
+import { isBattlefield, type ListEntry, type LookText, NEUTRAL, neutralIn } from '../protocol.js';
 
 const FIELDS = [
   'name',
@@ -48,12 +48,9 @@ export function urlOf(path: string, parameters: Record<string, string | number |
 
 function changed(view: View, change: Change): View {
   const next = { ...view, ...change, look: { ...view.look, ...change.look } };
-  // With no zoom the picture is fitted to its frame, so a zoom of 1 says something. So does any angle or tick where
-  // the view, a pose file or the subject would choose its own.
-  const choosesOwn = next.look.view === 'showcase' || next.look.pose || next.kind === 'scene';
-  const telling = choosesOwn ? ['zoom', 'heading', 'pitch', 'bank', 'tick'] : ['zoom'];
-  const isSet = ([key, value]: [string, string]): boolean =>
-    value !== '' && (telling.includes(key) || value !== NEUTRAL[key as keyof LookText]);
+  // With no zoom the picture is fitted to its frame, so a zoom of 1 says something.
+  const neutral = { ...neutralIn(next.look, next.kind), zoom: '' };
+  const isSet = ([key, value]: [string, string]): boolean => value !== '' && value !== neutral[key as keyof LookText];
   return { ...next, look: Object.fromEntries(Object.entries(next.look).filter(isSet)) };
 }
 
