@@ -48,7 +48,9 @@ const UNIT_PICTURE = encodePcx(sketch(Array(96).fill('2'.repeat(96))), testPalet
 
 /** Makes the glTF files that an example takes to be there. */
 const exportsFor = (example: string) =>
-  [...new Set(example.match(/\w+\.glb/g))].map((file) => `ta-raster export totala armcom --no-script -o ${file}`);
+  [...new Set(example.match(/"[\w ]+\.glb"|\w+\.glb/g))].map(
+    (file) => `ta-raster export totala armcom --no-script -o ${file}`,
+  );
 
 /** A repository with `totala`, and with `mymod`, which takes its palette and textures from that. */
 function desk() {

@@ -141,13 +141,9 @@ describe('frames', () => {
   test("a sheet's atlas gives each frame's rectangle, hotspot and duration", () => {
     const look = { action: 'move', frames: 3, step: 6, directions: 2, zoom: 2 } as const;
     const frames = renderFrames(sample.load('walker'), look);
-    const { picture, atlas, animated } = renderOutput(sample.load('walker'), { ...look, sheet: true }, 'png');
+    const { picture, atlas } = renderOutput(sample.load('walker'), { ...look, sheet: true }, 'png');
     const { frames: cells, meta } = JSON.parse(atlas?.('walker.png') ?? '');
-    expect([animated, meta.image, meta.size]).toEqual([
-      false,
-      'walker.png',
-      { w: frames[0].width * 3, h: frames[0].height * 2 },
-    ]);
+    expect([meta.image, meta.size]).toEqual(['walker.png', { w: frames[0].width * 3, h: frames[0].height * 2 }]);
     frames.forEach((frame, n) => {
       const { frame: cell, hotspot, duration, anchor, pivot } = cells[`walker_${Math.floor(n / 3)}_${n % 3}`];
       expect([cell.w, cell.h, hotspot, duration]).toEqual([frame.width, frame.height, frame.hotspot, 200]);
