@@ -113,7 +113,10 @@ export const EFFECT_ART = {
 const unitFile = (name: string, keys: string): Uint8Array =>
   Buffer.from(`[UNITINFO]{ UnitName=${name}; Objectname=tank; FootprintX=1; FootprintZ=2; MaxDamage=90; ${keys} }`);
 
-export const PLANT = unitFile('plant', 'BMcode=0; ZBuffer=1; YardMap=o w; WaterLine=2; BuildAngle=4096; CruiseAlt=9;');
+export const PLANT = unitFile(
+  'plant',
+  'BMcode=0; ZBuffer=1; YardMap=o w; WaterLine=2; BuildAngle=4096; CruiseAlt=9; Corpse=heap; ExplodeAs=shell;',
+);
 
 export const GUNNER = unitFile(
   'gunner',

@@ -62,7 +62,7 @@ export const LIMITS = {
   ticks: { most: 108_000, of: 'ticks (an hour of game time)' },
   scriptEvents: { most: 1_000_000, of: 'effects that one script starts' },
   sceneEffects: { most: 65_536, of: "entries in each of a scene's lists of effects" },
-  sceneLines: { most: MIB, of: 'projectiles and segments of lightning in a view' },
+  sceneLines: { most: MIB, of: 'projectiles and segments of lightning in a frame' },
   pathPoints: { most: 4096, of: 'points in a path' },
   battleTicks: { most: 4 * MIB, of: 'ticks in a battle, counted for each unit, fire or emitter that takes part' },
   effectSteps: { most: 128 * MIB, of: 'steps of particles, shots and debris in a battle' },
