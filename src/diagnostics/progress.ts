@@ -38,18 +38,20 @@ export function beginStage(what: string, total: number): { reach(done: number): 
   };
 }
 
-/** Passes items on, and counts each as a step: `for (const frame of tracked('frames', frames))`. */
-export function tracked<T>(what: string, items: readonly T[]): Generator<T>;
-export function tracked<T>(what: string, items: Iterable<T>, total: number): Generator<T>;
-export function* tracked<T>(what: string, items: Iterable<T>, total = (items as T[]).length): Generator<T> {
+/** Counts from 0 to below `total`, and reports each number: `for (const top of counting('rows', height, band))`. */
+export function* counting(what: string, total: number, step = 1): Generator<number> {
   const stage = beginStage(what, total);
   try {
-    let done = 0;
-    for (const item of items) {
-      stage.reach(done++);
-      yield item;
+    for (let done = 0; done < total; done += step) {
+      stage.reach(done);
+      yield done;
     }
   } finally {
     stage.end();
   }
+}
+
+/** The same for a list: `for (const frame of tracked('frames', frames))`. */
+export function* tracked<T>(what: string, items: readonly T[]): Generator<T> {
+  for (const at of counting(what, items.length)) yield items[at];
 }

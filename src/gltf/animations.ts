@@ -2,6 +2,7 @@
 
 import type { ModelSubject } from '../assets/subject.js';
 import type { Report } from '../diagnostics/finding.js';
+import { tracked } from '../diagnostics/progress.js';
 import { type PiecePose, type Pose, restPose } from '../model/pose.js';
 import { ACTIONS, SETTLED_TICK } from '../script/actions.js';
 import { jointCycle } from '../script/cycles.js';
@@ -64,13 +65,13 @@ export function recordClips(subject: ModelSubject, report: Report): { settled: F
     }
     return false;
   };
-  const clips = ACTIONS.flatMap((action) => {
+  const clips = Array.from(tracked('actions', ACTIONS), (action) => {
     if (action !== 'activate' || !traits.activateWhenBuilt) {
       return makesDifference(action) ? clipOf(action, action, SETTLED_TICK) : [];
     }
     // Such a unit opens as it is created, before any action starts.
     return script.functions.some(({ name }) => name === 'Activate') ? clipOf(action, undefined, 0) : [];
-  });
+  }).flat();
   clips.unshift(clipOf('idle', undefined, SETTLED_TICK));
   // Every action is tried on every unit, so one that leads nowhere is no fault.
   for (const finding of runners.flatMap(({ warnings }) => warnings))

@@ -60,8 +60,10 @@ interface Reply<Outcome> {
 
 /** How long this thread draws before it attends to signals and to its workers. */
 const SLICE_MS = 20;
-/** The first jobs also pay for unpacking textures and for compiling, so they say little about the rest. */
-const WARM_UP_MS = 250;
+/** The pace is taken over this long. It quickens at first, as textures are unpacked and V8 optimises our code. */
+const LAP_MS = 250;
+/** V8 optimises anew for each thread, which keeps a second core busy for seconds. Only a long run outlasts that. */
+const LONG_RUN = { spentMs: 1000, leftMs: 5000 };
 /** Each thread holds its own textures, so a machine with many cores is not filled unasked. */
 const MOST_THREADS_UNASKED = 8;
 const ADDRESS_SPACE_A_THREAD = 4e9;
@@ -108,8 +110,10 @@ class Run<Options, Outcome> {
   private readonly taken = sharedNumber(0);
   /** The positions of the jobs that workers gave back. */
   private readonly returned: number[] = [];
-  /** Those that are at work. Undefined until they are started. */
-  private workers: Set<Worker> | undefined;
+  private readonly workers = new Set<Worker>();
+  /** This one, and every worker that was ever started. */
+  private threads = 1;
+  private lap = { time: now(), done: 0 };
   private slowestMs = 0;
   private wake = (): void => {};
 
@@ -148,12 +152,11 @@ class Run<Options, Outcome> {
   }
 
   startWorkers(): void {
-    const count = this.workers ? 0 : this.threadsWanted() - 1;
-    if (count <= 0) return;
-    this.workers = new Set();
     try {
-      while (this.workers.size < count) this.workers.add(this.startWorker());
+      for (const wanted = this.threadsWanted(); this.threads < wanted; this.threads++)
+        this.workers.add(this.startWorker());
     } catch (error) {
+      this.threads = Number.POSITIVE_INFINITY;
       this.control.onWorkerLost?.(String(error));
     }
   }
@@ -161,12 +164,15 @@ class Run<Options, Outcome> {
   private threadsWanted(): number {
     const left = this.work.jobs.length - this.done;
     if (this.control.threads !== undefined) return Math.min(this.control.threads, left);
-    const spent = now() - this.startedAt;
-    if (spent < WARM_UP_MS) return 1;
-    const worthwhile = Math.floor((left * spent) / (this.done + 1) / (this.startedAt + WARM_UP_MS));
-    if (worthwhile < 2) return 1;
+    const { time, done } = this.lap;
+    if (now() - time < LAP_MS) return 1;
+    if (this.done > done) this.lap = { time: now(), done: this.done };
+    const msLeft = (left * (now() - time)) / Math.max(1, this.done - done);
+    const worthwhile = Math.floor(msLeft / (this.startedAt + LAP_MS));
+    const isLong = now() - this.startedAt > LONG_RUN.spentMs && msLeft > LONG_RUN.leftMs;
+    const cores = Math.floor(availableParallelism() / (isLong ? 1 : 2));
     const room = Math.floor(addressSpaceLimit() / ADDRESS_SPACE_A_THREAD);
-    return Math.min(worthwhile, left, room, availableParallelism(), MOST_THREADS_UNASKED);
+    return Math.min(worthwhile, left, cores, room, MOST_THREADS_UNASKED);
   }
 
   private startWorker(): Worker {
@@ -193,17 +199,19 @@ class Run<Options, Outcome> {
       reason = `it hung for ${seconds} seconds`;
       // Inside a call to the system, a thread cannot even be stopped. So nothing waits for that.
       void worker.removeAllListeners('message').terminate();
-      retire();
+      retire(true);
     }, 1000);
-    /** The job that a worker died on fails: it may have used up the memory, and would then end this thread too. */
-    const retire = (status = 0): void => {
+    const retire = (hasHung: boolean): void => {
       clearInterval(watch);
-      if (!this.workers?.delete(worker)) return;
+      if (!this.workers.delete(worker)) return;
       const at = Atomics.load(held, 0);
-      const isUnanswered = at >= 0 && !this.results[at];
-      if (status !== 0 || isUnanswered) reason ??= `it exited with status ${status}`;
-      const message = `The thread that was drawing it stopped (${reason}). Run again, or try --jobs 1.`;
-      if (isUnanswered) this.settle(at, { failure: { message } });
+      if (at >= 0 && !this.results[at]) {
+        reason ??= 'it exited early';
+        const message = `The thread that was drawing it stopped (${reason}). Run again, or try --jobs 1.`;
+        // A hung one may only have been slow. A dead one may have used up the memory, as its job would here too.
+        if (hasHung) this.returned.push(at);
+        else this.settle(at, { failure: { message } });
+      }
       if (reason) this.control.onWorkerLost?.(reason);
       this.wake();
     };
@@ -217,15 +225,15 @@ class Run<Options, Outcome> {
       reason ??= String(error);
     });
     // Node delivers all of a worker's replies before this.
-    return worker.on('exit', retire);
+    return worker.on('exit', () => retire(false));
   }
 
   /** Says whether there were any. */
   async stopWorkers(): Promise<boolean> {
-    const workers = [...(this.workers ?? [])];
-    this.workers?.clear();
+    const workers = [...this.workers];
+    this.workers.clear();
     await Promise.all(workers.map((worker) => worker.terminate()));
-    return this.workers !== undefined;
+    return this.threads > 1;
   }
 }
 

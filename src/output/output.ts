@@ -4,6 +4,7 @@ import type { Subject } from '../assets/subject.js';
 import { isBattlefield } from '../assets/subject.js';
 import { usageError } from '../diagnostics/error.js';
 import { option } from '../diagnostics/option-names.js';
+import { tracked } from '../diagnostics/progress.js';
 import { angleText } from '../diagnostics/words.js';
 import { type Picture, TICKS_PER_SECOND } from '../formats/picture.js';
 import type { FullLook } from '../look/look.js';
@@ -84,7 +85,7 @@ export function renderOutput(
     setting,
     land,
     atlas: sheet && ((imageName) => atlasOf(picture, sheet, owner.name, imageName, request)),
-    encode: () => formatOf(format).encode(pictures, encoding),
+    encode: () => formatOf(format).encode(tracked('frames saved', pictures), encoding),
   };
 }
 

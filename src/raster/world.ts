@@ -1,6 +1,7 @@
 // Packs faces, lights and a camera as the records of kernel/world.ts, and draws them.
 
 import { checkLimit, LIMITS } from '../diagnostics/limits.js';
+import { counting } from '../diagnostics/progress.js';
 import type { TextureFrame } from '../model/texture.js';
 import type { Polygon, Triangulation } from '../model/triangles.js';
 import { triangulate } from '../model/triangles.js';
@@ -312,7 +313,7 @@ export function drawSolid(
   const target = { width: width * samples, height: height * samples, depths, facing: mirrored ? -1 : 1, lift: 0 };
   packView(view, mirrored ? reflected(inSamples, solid.floor ?? 0) : inSamples, target);
   let visited = 0;
-  for (let top = 0; top < height; top += bandRows) {
+  for (const top of counting('rows', height, bandRows)) {
     const rows = Math.min(bandRows, height - top) * samples;
     visited += rasterize(solid, view, owners, top * samples, rows);
     checkLimit('overdraw', visited, solid.file);

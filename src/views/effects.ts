@@ -7,6 +7,7 @@ import type { EffectAssets, ModelSubject } from '../assets/subject.js';
 import type { Finding, Report } from '../diagnostics/finding.js';
 import { checkLimit, checkPictureSize } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
+import { tracked } from '../diagnostics/progress.js';
 import type { Point } from '../formats/picture.js';
 import { rgbaOf } from '../formats/picture.js';
 import { posedModel } from '../game/battlefield/bodies.js';
@@ -123,7 +124,7 @@ function drawWithEffects(request: EffectsRequest): Rendering {
     drawings
       .flatMap((drawing) => (drawing.readsScreen ? [] : imagesOf(drawing, view, traced)))
       .filter(({ table }) => tile || !table);
-  const stacks = pictures.map((each) => stackOf(each, false));
+  const stacks = Array.from(tracked('frames', pictures), (each) => stackOf(each, false));
   if (stacks.every(({ length }) => length === 0)) {
     const message = `The picture of ${subject.name} is empty: nothing is left of it at this tick. Try an earlier ${option('tick')}.`;
     report({ rule: 'empty-picture', severity: 'note', message, file: subject.file });

@@ -26,9 +26,23 @@ test.each([
   [['batch', sample, '-o', 'out', '--jobs', '1'], /\d\/\d+ pictures/],
   [['render', sample, 'walker', '--size', '32', '--frames', '5'], /\d\/5 frames/],
   [['export', sample, 'tank', 'boat', '-o', 'out'], /1\/2 subjects/],
+  [['render', sample, 'tank', '--view', 'showcase', '--size', '512'], /\d\/512 rows/],
+  [['render', sample, 'landing', '--frames', '3'], /2\/3 frames/],
+  [['export', sample, 'tank'], /1\/\d actions/],
   [['lint', sample], /\d\/\d+ subjects/],
 ])('long work shows progress: %j', async (args, counts) => {
   expect((await cli(args, { env: inLog })).stderr).toMatch(counts);
+});
+
+test.skipIf(process.platform === 'win32')('one Ctrl-C stops a batch in the middle of a picture', async () => {
+  // Each step is held up, so that the picture would take minutes.
+  const env = preloading(`${SLOW} const { uptime } = process;
+    process.uptime = () => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100), uptime());`);
+  const args = ['batch', sample, 'walker', '-o', 'out', '--size', '16', '--frames', '2000'];
+  const { child, finished } = cli.start(args, { env });
+  await new Promise((resolve) => child.stderr.on('data', (text) => /[2-9]\d\/2000/.test(text) && resolve(text)));
+  child.kill('SIGINT');
+  expect((await finished).status).toBe(130);
 });
 
 test('it is a bar only on a terminal, and --quiet hides it', async () => {

@@ -10,14 +10,13 @@ const cli = useCli();
 const numbered = (count: number) => Array.from({ length: count }, (_, at) => `u${String(at).padStart(3, '0')}`);
 const posixTest = test.skipIf(process.platform === 'win32');
 
-/** Runs `code` on each thread just before a written file gets its name, `to`. The machine has four cores. */
+/** Runs `code` on each thread just before a written file gets its name, `to`. */
 const beforeRename = (code: string, setUp = '') =>
   preloading(`
     import fs from 'node:fs';
     import os from 'node:os';
     import { syncBuiltinESMExports } from 'node:module';
     import { isMainThread } from 'node:worker_threads';
-    os.availableParallelism = () => 4;
     const sleep = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
     const mark = (file) => fs.writeFileSync(file, '');
     const waitFor = (file) => { while (!fs.existsSync(file)) sleep(10) };
@@ -59,15 +58,19 @@ test('only a long batch starts workers, unless --jobs says otherwise', async () 
     let threads = 0; // The first listens for Ctrl-C.
     process.uptime = () => now / 1000;
     process.on('worker', (worker) => { if (++threads > 1) mark('worked') })`;
-  const env = beforeRename('now += 100', clock);
+  let cores = 4;
   const usesWorker = async (names: string[], ...args: string[]) => {
     const cwd = smallMod(names);
+    const env = beforeRename('now += 100', `${clock}; os.availableParallelism = () => ${cores}`);
     await cli(['batch', 'mod', '-o', 'out', ...args], { cwd, env });
     return existsSync(join(cwd, 'worked'));
   };
   expect(await usesWorker(numbered(4))).toBe(false);
   expect(await usesWorker(numbered(20))).toBe(true);
-  expect(await usesWorker(numbered(20), '--jobs', '1')).toBe(false);
+  cores = 2;
+  expect(await usesWorker(numbered(20))).toBe(false);
+  expect(await usesWorker(numbered(100))).toBe(true);
+  expect(await usesWorker(numbered(100), '--jobs', '1')).toBe(false);
   expect(await usesWorker(['ant', 'bee'], '--jobs', '2')).toBe(true);
 });
 
@@ -80,13 +83,15 @@ test.each(['1', '2'])('a bug in one subject is reported as one and stops no othe
   expect(filesIn(cwd, 'out')).toEqual(['bee.png', 'cat.png']);
 });
 
+const quickWatch = 'const every = setInterval; globalThis.setInterval = (work) => every(work, 100)';
+
 test.each([
-  ['exits', inWorker('process.exit(7)')],
-  ['hangs', inWorker('for (;;);', 'const every = setInterval; globalThis.setInterval = (work) => every(work, 100)')],
-])('a worker that %s fails only the picture that it was drawing', async (_, env) => {
+  ['exits fails only its picture', inWorker('process.exit(7)'), 1, 'error'],
+  ['hangs leaves its picture to the main thread', inWorker('for (;;);', quickWatch), 0, 'written'],
+])('a worker that %s', async (_, env, ...expected) => {
   const cwd = smallMod(numbered(20));
   const { status, stdout } = await cli(['batch', 'mod', '-o', 'out', '--jobs', '2', '--json'], { cwd, env });
-  expect([status, ...statusesIn(stdout).sort()]).toEqual([1, 'error', ...Array(19).fill('written')]);
+  expect([status, ...statusesIn(stdout).sort()]).toEqual([...expected, ...Array(19).fill('written')]);
   expect(filesIn(cwd, 'out').filter((file) => !file.endsWith('.png'))).toEqual([]);
 });
 

@@ -1,5 +1,6 @@
 // Paints a frame of the battlefield, or any part of it.
 
+import { counting } from '../../diagnostics/progress.js';
 import type { Tnt } from '../../formats/tnt.js';
 import { TILE_BYTES, TILE_SIDE } from '../../formats/tnt.js';
 import type { Colors } from '../../model/colors.js';
@@ -30,7 +31,7 @@ export function* paintBands(frame: BattlefieldFrame): Generator<Uint8Array> {
   const { view } = frame;
   const rows = Math.min(view.height, Math.max(LEAST_BAND_ROWS, Math.floor(BAND_PIXELS / view.width)));
   const pixels = new Uint8Array(view.width * rows);
-  for (let top = 0; top < view.height; top += rows) {
+  for (const top of counting('rows', view.height, rows)) {
     const area = { ...view, top: view.top + top, height: Math.min(rows, view.height - top) };
     paint(frame, area, pixels);
     yield pixels.subarray(0, area.width * area.height);

@@ -5,6 +5,7 @@ import type { Battlefield } from '../../assets/subject.js';
 import { attempt, fileError, TaRasterError } from '../../diagnostics/error.js';
 import { checkLimit, checkPictureSize, LIMITS } from '../../diagnostics/limits.js';
 import { option } from '../../diagnostics/option-names.js';
+import { counting } from '../../diagnostics/progress.js';
 import type { BandedPicture, IndexedPicture, Picture } from '../../formats/picture.js';
 import { type BattlefieldFrame, paint, paintBands } from '../../game/battlefield/frame.js';
 import { minimapSize } from '../../game/battlefield/minimap.js';
@@ -118,7 +119,7 @@ function drawBattlefield(request: BattlefieldRequest): Rendering {
     };
   }
 
-  const pictures = Array.from({ length: timeline.frames }, (_, number) => pictureOf(field.frame(number)));
+  const pictures = Array.from(counting('frames', timeline.frames), (number) => pictureOf(field.frame(number)));
   return { pictures, canvas, warnings: field.warnings, fitScale: fit?.fitScale, trace };
 }
 
