@@ -47,7 +47,7 @@ export const LOOKS: Record<Kind, FullLook[]> = {
   feature: BODY_LOOKS,
   model: BODY_LOOKS,
   weapon: ANY_LOOKS,
-  menu: [{}, { page: 1, size: 48 }],
+  menu: [{}, { size: 48 }],
   sprite: [{}, { shadow: true, tick: 2 }, { shadow: true, background: 30, frames: 2 }, { size: 12, tick: 0 }],
   map: [...FIELD_LOOKS, { minimap: true }],
   scene: [...FIELD_LOOKS, { minimap: true }],

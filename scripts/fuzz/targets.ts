@@ -1,3 +1,4 @@
+import { deepStrictEqual } from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
@@ -6,6 +7,7 @@ import type { Kind } from '../../src/assets/kinds.js';
 import { loadConfig } from '../../src/cli/config-file.js';
 import { chosenLooks } from '../../src/cli/looks.js';
 import { readPicture } from '../../src/formats/any-picture.js';
+import { joinEntries, storedEntries } from '../../src/formats/gaf-entries.js';
 import { decodeGif } from '../../src/formats/gif.js';
 import { readPcx } from '../../src/formats/pcx.js';
 import { readPng } from '../../src/formats/png.js';
@@ -77,6 +79,20 @@ const inField =
     inMod(path, FIELD_MOD, kinds[random(kinds.length)])(bytes, random, scratch);
 
 const inBattle = (path: string): Use => inMod(path, BATTLE_MOD, 'scene');
+
+const MENU_MOD = ['guis/factory1.gui', 'guis/cindl.gui', 'download/boat.tdf', 'gamedata/sidedata.tdf']
+  .concat('units/factory.fbi', 'anims/commongui.gaf', 'anims/factory1.gaf')
+  .reduce((tree, path) => withFileAt(tree, path, sampleFile(path)), MOD);
+
+const inMenu = (path: string): Use => inMod(path, MENU_MOD, 'menu');
+
+/** What a button goes into must come out with the same entries. */
+const useMenuArt: Use = (bytes, ...rest) => {
+  inMenu('anims/commongui.gaf')(bytes, ...rest);
+  const entries = storedEntries(bytes, 'commongui.gaf');
+  const copy = joinEntries(entries);
+  mustSucceed(() => deepStrictEqual(joinEntries(storedEntries(copy, 'copy.gaf')), copy));
+};
 
 const usePose: Use = (bytes, random) =>
   drawAny(openTree(MOD), random, 'unit', { pose: readPoseFile(bytes, 'aim.json') });
@@ -155,6 +171,7 @@ export const TARGETS: Record<string, Seed[]> = {
     ...Object.entries(EFFECT_ART).flatMap(([file, bytes]) =>
       seeds({ [file.replace('.gaf', '-in-battle')]: bytes }, inBattle(`anims/${file}`)),
     ),
+    ...seeds(samples('anims/*.gaf', 'commongui'), useMenuArt),
     ...seeds({ sprites: SPRITES }, inField('anims/wood.gaf', 'sprite', 'map')),
     ...seeds(samples('anims/*.gaf', 'fx'), (bytes) => {
       const weapons = { 'a.tdf': Buffer.from('[shot]{model=tank;rendertype=1;}') };
@@ -195,8 +212,10 @@ export const TARGETS: Record<string, Seed[]> = {
     ...texts(samples('weapons/*.tdf', 'weapons'), inMod('weapons/a.tdf', modelsNamed('missile', 'bomb'), 'weapon')),
     ...withNumbers({ fired: WEAPONS }, inBattle('weapons/all.tdf')),
     ...texts({ sprites: FEATURES }, inField('features/all.tdf', 'sprite', 'map', 'scene')),
+    ...withNumbers(samples('download/*.tdf', 'boat'), inMenu('download/boat.tdf')),
     ...texts({ sides: SIDES }, optionalIn('gamedata/sidedata.tdf', KINGDOMS_MOD)),
   ],
+  gui: withNumbers(samples('guis/*.gui', 'factory1'), inMenu('guis/factory1.gui')),
   tnt: seeds(TNT, inField('maps/field.tnt', 'map', 'scene')),
   ota: withNumbers({ mission: OTA, ...samples('maps/*.ota', 'cove') }, inField('maps/field.ota', 'map')),
   scene: withNumbers(SCENES, inField('scenes/battle.json', 'scene')),

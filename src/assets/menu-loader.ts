@@ -2,7 +2,7 @@
 
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { type Finding, findingOf, withDetails } from '../diagnostics/finding.js';
-import { checkPictureSize } from '../diagnostics/limits.js';
+import { checkLimit } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
 import type { Button } from '../game/menu/buttons.js';
 import { type ArtFrame, frameFor, nearestSize, type Page, type PageButton } from '../game/menu/page.js';
@@ -84,7 +84,8 @@ class PageLoader {
       this.findings.push(findingOf('damaged-menu', gui.file.shown, problem));
       return blank;
     }
-    checkPictureSize(width, height, gui.file.shown);
+    checkLimit('pageSide', Math.max(width, height), gui.file.shown);
+    checkLimit('pageButtons', buttons.length, gui.file.shown);
     const panel = this.art(pageArtPaths(path), panelName)?.frames[0];
     const tiles = panel ? [] : (this.art([COMMON_ART], 'BackTile')?.frames ?? []);
     if (!this.context.files.find(COMMON_ART) && !panel) {

@@ -37,6 +37,8 @@ export const LIMITS = {
   mapFeatures: { most: 1_000_000, of: 'features on a map' },
   featureCells: { most: 64 * MIB, of: "cells in the footprints of all a map's features" },
   sceneUnits: { most: 65_536, of: 'units in a scene or mission' },
+  pageSide: { most: 2048, of: "pixels on a side of a menu's page" },
+  pageButtons: { most: 256, of: "buttons on a menu's page" },
   viewSide: { most: 65_536, of: 'pixels on a side of a view of a map' },
   gltfBytes: { most: 256 * MIB, of: 'bytes in a glTF file, with the files that it refers to' },
   gltfFiles: { most: 8192, of: 'files that a glTF file refers to' },

@@ -220,7 +220,7 @@ test('vendor copies all that a menu takes from the game', async () => {
   const cwd = tempFolder({ 'mod/download/radar.tdf': download(['factory', 2, 5, 'RADAR']) });
   const draw = async (game: string) =>
     (await cli(['render', 'mod', 'factory', '--kind', 'menu', '--game', game, '-o', '-'], { cwd })).bytes;
-  const vendored = await cli(['vendor', 'mod', '--kind', 'menu', '--game', SAMPLE, '-o', 'base'], { cwd });
+  const vendored = await cli(['vendor', 'mod', '--game', SAMPLE, '-o', 'base'], { cwd });
   expect(vendored.status, vendored.stderr).toBe(0);
   const whole = await draw(SAMPLE);
   expect([whole.length > 1000, (await draw('base')).equals(whole)]).toEqual([true, true]);

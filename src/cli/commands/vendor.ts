@@ -26,7 +26,7 @@ export const command: Command = {
       'palette',
       'engine',
       'allowMissing',
-      ['kind', '--kind <kind>', `${KINDS.join(', ')} (default: without names, the first four)`],
+      ['kind', '--kind <kind>', `${KINDS.join(', ')} (default: without names, the first four and menu)`],
       'allLayers',
       ['effects', '--effects', 'also what effects and the minimap need'],
       ['product', '--product <name>', "also what this unit needs, for a factory's pad"],
