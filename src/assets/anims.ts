@@ -7,7 +7,7 @@ import { foldCase } from '../formats/text.js';
 import { keepRecent } from '../model/cache.js';
 import type { GameFile, GameFiles } from './game-files.js';
 
-export interface FoundEntry {
+interface FoundEntry {
   file: GameFile;
   entry: GafEntry;
 }

@@ -20,7 +20,7 @@ import { groupBy, nameKey, stemOf } from './names.js';
 import type { Units } from './units.js';
 
 /** What a text file holds, with all that reading it found. One that cannot be read holds nothing. */
-export interface MenuFile<Contents> {
+interface MenuFile<Contents> {
   file: GameFile;
   contents: Contents;
   findings: Finding[];

@@ -77,8 +77,6 @@ const hasEmptyName = ({ textureName }: Face): boolean => textureName === '';
 export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): Finding[] {
   // Most models have nothing to report, and their faces need not be looked up one by one.
   if (facts.matches.every(isSound) && !mesh.pieces.some(({ faces }) => faces.some(hasEmptyName))) return [];
-  // Most names repeat to the letter, and are passed over before they are folded.
-  const spellings = new Set<string>();
   const seen = new Set<string>();
   const fileFaults = new Set<Finding>();
   const findings: Finding[] = [];
@@ -87,8 +85,6 @@ export function textureFindings(mesh: Mesh, file: string, facts: TextureFacts): 
       // A point or a line paints nothing.
       if (corners.length < 3) continue;
       if (textureName === undefined || (fill !== 'texture' && fill !== 'missing-texture')) continue;
-      if (spellings.has(textureName)) continue;
-      spellings.add(textureName);
       const key = foldCase(textureName);
       if (seen.has(key)) continue;
       seen.add(key);

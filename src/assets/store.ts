@@ -2,6 +2,8 @@ import { usageError } from '../diagnostics/error.js';
 import { type Finding, FindingLog } from '../diagnostics/finding.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { isBytes } from '../formats/bytes.js';
+import type { PoseFile } from '../formats/pose-file.js';
+import { readPoseFile } from '../formats/pose-file.js';
 import type { Scene } from '../formats/scene.js';
 import type { Colors } from '../model/colors.js';
 import { ENGINES, type Engine } from '../model/engines.js';
@@ -18,7 +20,6 @@ import { Loader, type LoaderContext } from './loader.js';
 import { loadMenu } from './menu-loader.js';
 import { type Palette, Palettes, readPaletteOption } from './palettes.js';
 import { PictureReader } from './pictures.js';
-import { PoseReader } from './poses.js';
 import { Relations } from './relations.js';
 import {
   type Catalogs,
@@ -52,7 +53,6 @@ export class AssetStore {
   /** Finds a definition's model and script apart from each other, with the messages that drawing gives. */
   readonly loader: Loader;
   readonly pictures: PictureReader;
-  readonly poses: PoseReader;
   readonly relations: Relations;
   readonly catalogs: Catalogs;
   private readonly selector: Selector;
@@ -97,7 +97,6 @@ export class AssetStore {
     this.anims = context.anims;
     this.loader = new Loader(context);
     this.pictures = new PictureReader(fileSystem);
-    this.poses = new PoseReader(fileSystem);
     this.catalogs = openCatalogs(context);
     this.battlefields = new BattlefieldLoader(context, this.catalogs, fileSystem, (name, kind) =>
       this.load(name, { kind }),
@@ -181,6 +180,11 @@ export class AssetStore {
     return this.battlefields.effects.load(
       isBattlefield(subject) ? needsOf(subject) : { actors: [{ unit: subject, action }] },
     );
+  }
+
+  /** The pose that a look gives, or names the file of. */
+  readPose(source: string | PoseFile): PoseFile {
+    return typeof source === 'string' ? readPoseFile(this.fileSystem.peek(source, 'the pose').read(), source) : source;
   }
 
   /** Makes this the store in which the subject's looks find their files. */

@@ -179,7 +179,13 @@ class GafImages {
   }
 
   private spritePart(frame: Stored, blended: boolean): SpritePart {
-    const { width, height, originX, originY } = frame;
+    const { width, height, originX, originY, key } = frame;
+    if (!frame.runLength) {
+      const pixels = this.view(frame);
+      const coverage = new Uint8Array(pixels.length).fill(1);
+      for (let at = pixels.indexOf(key); at >= 0; at = pixels.indexOf(key, at + 1)) coverage[at] = 0;
+      return { width, height, originX, originY, pixels, coverage, blended };
+    }
     // What is drawn comes out the same over any background.
     const [pixels, other] = [0, 1].map((background) => {
       const painted = new Uint8Array(width * height).fill(background);

@@ -59,7 +59,7 @@ async function run(invocation: Invocation): Promise<number> {
     if (KINDS.every((kind) => attempt(() => checkLook(kind, general)) instanceof TaRasterError))
       checkLook('unit', general);
     for (const file of filesOfLook(unposed)) source.store.pictures.read(file, 'the picture');
-    if (pose) source.store.poses.read(pose);
+    if (pose) source.store.readPose(pose);
     const named = [general, ...config.overrides.map(({ look }) => look)].flatMap(filesOfLook);
     // A scene's poses may lie beside it.
     const besideScene = explorer.given?.path ? [dirname(explorer.given.path)] : [];

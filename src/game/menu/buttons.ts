@@ -12,7 +12,7 @@ export interface Button extends Pick<Gadget, 'name' | 'x' | 'y' | 'width' | 'hei
   via: 'gui' | 'download';
 }
 
-export interface PageSetup {
+interface PageSetup {
   /** Page 0 has the unit's orders. */
   page: number;
   gui: Gui;

@@ -31,7 +31,7 @@ export interface Page {
   buttons: PageButton[];
 }
 
-export interface PaintedPage {
+interface PaintedPage {
   pixels: Uint8Array;
   /** For each pixel, the place in `buttons` of the one that painted it, or -1. */
   owners: Int32Array;

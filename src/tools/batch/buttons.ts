@@ -19,7 +19,7 @@ import { COPY, isOwnFile, named, put, sealedButtons } from './button-art.js';
 /** A button and the file on disk that it goes into. */
 export type PlacedButton = DrawnButton & { file: string };
 
-export interface SavedButtons {
+interface SavedButtons {
   /** One for each file. */
   changes: FileChange[];
   /** What became of each button. */

@@ -152,7 +152,7 @@ function checkJob(store: AssetStore, job: Job, request: PlanRequest): undefined 
   // A mistyped product, pose or picture would otherwise fail each subject in turn.
   const { pose, ...unposed } = look;
   if (look.product) store.select([look.product], { kind: 'unit' });
-  if (pose) store.poses.read(pose);
+  if (pose) store.readPose(pose);
   for (const file of filesOfLook(unposed)) store.pictures.read(file, 'the picture');
 }
 

@@ -52,7 +52,7 @@ export interface ModelDefaults {
 
 export function modelRequest(subject: ModelSubject, options: LookOptions, defaults: ModelDefaults = {}): ModelRequest {
   const { action, script = true, built = IDLE.built, frames } = options;
-  const pose = options.pose === undefined ? undefined : storeOf(subject).poses.read(options.pose);
+  const pose = options.pose === undefined ? undefined : storeOf(subject).readPose(options.pose);
   const editor = poseEditor(subject, {
     pose,
     poseFile: typeof options.pose === 'string' ? options.pose : undefined,
