@@ -7,7 +7,6 @@ import { CONFIG_KEYS, KEYS } from '../src/cli/keys.js';
 import { LIMITS } from '../src/diagnostics/limits.js';
 import type { RuleName } from '../src/diagnostics/rules.js';
 import { grouped } from '../src/diagnostics/words.js';
-import { flag } from '../src/formats/value-types.js';
 import { isOptionName, LOOK_KEYS, LOOK_OPTIONS } from '../src/look/options.js';
 import { ALL_VIEWS, OF_EVERY_VIEW } from '../src/views/render.js';
 
@@ -18,13 +17,16 @@ const rowOf = (cells: string[]): string => `| ${cells.map((cell) => cell.replace
 const tableOf = (head: string[], rows: string[][]): string =>
   `${rowOf(head)}${'|---'.repeat(head.length)}|\n${rows.map(rowOf).join('')}`;
 
+/** The help already says what is no number, such as a file or one of some words. */
+const rangeIn = (expects: string): string => (/\d+ to /.test(expects) && !expects.includes('path') ? expects : '');
+
 function lookTable(): string {
   const rows = Object.values(LOOK_OPTIONS).map(({ flags, type, help }) => [
     code(flags),
     flags[0].startsWith('--no-') ? `turn off ${help}` : help,
-    type === flag ? '' : type.expects,
+    rangeIn(type.expects).replaceAll('a whole number from ', ''),
   ]);
-  return tableOf(['Option', 'Meaning', 'Value'], rows);
+  return tableOf(['Option', 'Meaning', 'Range'], rows);
 }
 
 function viewsTable(): string {

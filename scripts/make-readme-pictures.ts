@@ -32,6 +32,8 @@ function row(subjects: [name: string, look: Look][]): Picture {
 
 const showcase = (land: Look['land']): Look => ({ size: 120, view: 'showcase', land });
 
+const [first, ...beside] = ['scout', 'tank', 'walker', 'factory'].map((name) => sample.load(name));
+
 const files = {
   'showcase.png': encodePng(
     row([
@@ -44,6 +46,7 @@ const files = {
       ['radar', showcase('metal')],
     ]),
   ),
+  'sizes.png': renderOutput(first, { view: 'showcase', land: 'desert', size: '880x220' }, 'png', first, beside).encode(),
   'landing.png': encodePng(render(sample.load('landing'))),
   'battle.gif': renderOutput(sample.load('battle'), { tick: 40, frames: 64, step: 2 }, 'gif').encode(),
   'walk.gif': renderOutput(
