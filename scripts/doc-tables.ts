@@ -24,7 +24,7 @@ function lookTable(): string {
   const rows = Object.values(LOOK_OPTIONS).map(({ flags, type, help }) => [
     code(flags),
     flags[0].startsWith('--no-') ? `turn off ${help}` : help,
-    rangeIn(type.expects).replaceAll('a whole number from ', ''),
+    rangeIn(type.expects).replace(/^a (whole )?number from /, ''),
   ]);
   return tableOf(['Option', 'Meaning', 'Range'], rows);
 }

@@ -143,7 +143,7 @@ const programs = PAGES.flatMap((page) => blocksIn(read(page), 'js').map((code) =
   code.startsWith('import '),
 );
 
-posixTest.for(programs)('a program of %s runs', SLOW, ([, code]) => {
+posixTest.for(programs)('a program of %s runs', SLOW, ([page, code]) => {
   const cwd = desk();
   const installed = join(cwd, 'node_modules/ta-raster');
   mkdirSync(installed, { recursive: true });
