@@ -150,5 +150,6 @@ posixTest.for(programs)('a program of %s runs', SLOW, ([page, code]) => {
   cpSync(projectPath('package.json'), join(installed, 'package.json'));
   symlinkSync(cli.folder(), join(installed, 'dist'));
   writeFiles(cwd, { 'example.mjs': code });
-  shellIn(cwd)(...exportsFor(code), `"${process.execPath}" example.mjs`);
+  const makesItsInput = (line: string) => code.includes(`'${/ -o (\S+)/.exec(line)?.[1]}/`);
+  shellIn(cwd)(...exportsFor(code), ...examplesOn(page).filter(makesItsInput), `"${process.execPath}" example.mjs`);
 });
