@@ -46,7 +46,13 @@ const files = {
       ['radar', showcase('metal')],
     ]),
   ),
-  'sizes.png': renderOutput(first, { view: 'showcase', land: 'desert', size: '880x220' }, 'png', first, beside).encode(),
+  'sizes.png': renderOutput(
+    first,
+    { view: 'showcase', land: 'desert', size: '880x220' },
+    'png',
+    first,
+    beside,
+  ).encode(),
   'landing.png': encodePng(render(sample.load('landing'))),
   'battle.gif': renderOutput(sample.load('battle'), { tick: 40, frames: 64, step: 2 }, 'gif').encode(),
   'walk.gif': renderOutput(

@@ -26,7 +26,11 @@ const count = types.integer(1, LIMITS.frames.most);
 
 /** The one list of look options. Flags, the config file's schema and the library's checks all come from it. */
 export const LOOK_OPTIONS = {
-  heading: row('--heading <angle>', types.angle, 'which way it faces: 90 is left, and 180 (default) is toward the viewer'),
+  heading: row(
+    '--heading <angle>',
+    types.angle,
+    'which way it faces: 90 is left, and 180 (default) is toward the viewer',
+  ),
   pitch: row('--pitch <angle>', types.angle, 'positive dips the nose (default 0)'),
   bank: row('--bank <angle>', types.angle, "positive lifts the unit's right side (default 0)"),
   team: row(
@@ -37,7 +41,11 @@ export const LOOK_OPTIONS = {
   structure: row('--structure, --no-structure', types.flag, 'draw as a structure, or not (default: by the unit file)'),
   shading: row('--no-shading', types.flag, "the game's Shading option"),
   antialias: row('--no-antialias', types.flag, "the game's Anti-alias option"),
-  tick: row('--tick <n>', ticks(0), 'the time since the unit was made or the action began, at 30 ticks a second (default 150)'),
+  tick: row(
+    '--tick <n>',
+    ticks(0),
+    'the time since the unit was made or the action began, at 30 ticks a second (default 150)',
+  ),
   action: row('--action <name>', types.choice(ALL_ACTIONS), `what the unit does: ${ALL_ACTIONS.join(', ')}`),
   effects: row(
     '--effects, --no-effects',
@@ -47,7 +55,11 @@ export const LOOK_OPTIONS = {
   script: row('--no-script', types.flag, "the unit's script, to draw the model as stored"),
   pose: row('--pose <file>', types.pose, "a pose file, such as inspect --json prints, to lay over the script's pose"),
   hide: row('--hide <glob>', types.pieceGlobs, 'hide these pieces, but not their children; repeatable'),
-  show: row('--show <glob>', types.pieceGlobs, 'show these pieces, even if the script, --pose or --hide hid them; repeatable'),
+  show: row(
+    '--show <glob>',
+    types.pieceGlobs,
+    'show these pieces, even if the script, --pose or --hide hid them; repeatable',
+  ),
   built: row('--built <percent>', types.percentRange, 'draw it under construction; a range is spread over the frames'),
   product: row(
     '--product <name>',
@@ -58,7 +70,11 @@ export const LOOK_OPTIONS = {
   cloaked: row('--cloaked', types.flag, 'draw it cloaked, as its owner sees it'),
   shadow: row('--shadow', types.flag, 'add the shadow'),
   altitude: row('--altitude <n>', types.integer(0, LIMITS.extent.most), 'height above the shadow (default 0)'),
-  background: row('--background <what>', types.background, 'a palette index, #rrggbb, or a picture to tile from the top left'),
+  background: row(
+    '--background <what>',
+    types.background,
+    'a palette index, #rrggbb, or a picture to tile from the top left',
+  ),
   zoom: row('--zoom <n>', types.integer(1, 64), 'enlarge the exact picture n times'),
   size: row('--size <n|WxH>', types.dimensions(LIMITS.sampleSide.most), 'draw a thumbnail that fits this size'),
   samples: row(
