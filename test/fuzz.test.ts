@@ -94,5 +94,6 @@ describe('what fuzzing has found', () => {
     const tank = openTree({ ...MOD, scripts: { 'tank.cob': script } }).load('tank');
     const warnings = [expect.objectContaining({ rule: 'script-fault', file: 'source/scripts/tank.cob' })];
     expect(renderFrames(tank, {})).toEqual([{ ...renderFrames(tank, { script: false })[0], warnings }]);
+    expect(renderFrames(tank, { action: 'fire', effects: true })[0].warnings).toEqual(warnings);
   });
 });

@@ -38,6 +38,7 @@ import type { Role } from './battlefield/roles.js';
 import { armsOf, conditionOf, deathOf, ordersFor, targetAt } from './battlefield/roles.js';
 import type { Canvas } from './canvas.js';
 import { composeSaved, pictureOn, tracerOver } from './canvas.js';
+import { posedOrAtRest } from './model/draw.js';
 import { buildDrawCall, headingOf } from './model/draw-calls.js';
 import type { ModelRequest } from './model/request.js';
 import { MODEL_OPTIONS, modelRequest } from './model/request.js';
@@ -77,7 +78,7 @@ export const effectsView: View<EffectsRequest> = {
     });
     return { ...request, view: 'effects', assets, startsEffects: effects, size: sizeOf(options) };
   },
-  draw: drawWithEffects,
+  draw: (request) => posedOrAtRest(request, drawWithEffects),
 };
 
 /** Most debris has landed by then. */

@@ -20,14 +20,21 @@ export interface ModelDrawing extends Omit<Rendering, 'warnings'> {
 
 type Draw = (calls: DrawCall[], events: readonly ScriptEvent[]) => ModelDrawing;
 
-/** Runs the scripts, and draws. A script that throws a piece too far off to draw costs its pose, and not the picture. */
-export function drawModel(request: ModelRequest, draw: Draw): Rendering {
-  const posed = attempt(() => drawPosed(request, draw));
+/** Runs the scripts, and draws. */
+export const drawModel = (request: ModelRequest, draw: Draw): Rendering =>
+  posedOrAtRest(request, (each) => drawPosed(each, draw));
+
+/** A script that throws a piece too far off to draw costs its pose, and not the picture. */
+export function posedOrAtRest<Request extends ModelRequest>(
+  request: Request,
+  draw: (request: Request) => Rendering,
+): Rendering {
+  const posed = attempt(() => draw(request));
   if (!(posed instanceof TaRasterError)) return posed;
   const { subject, activity } = request;
   if (!subject.script || !activity.script || posed.limit !== 'extent') throw posed;
 
-  const atRest = attempt(() => drawPosed({ ...request, activity: { ...activity, script: false } }, draw));
+  const atRest = attempt(() => draw({ ...request, activity: { ...activity, script: false } }));
   if (atRest instanceof TaRasterError) throw posed;
   atRest.warnings.push(farFlungPose(subject.script.file));
   return atRest;
