@@ -98,7 +98,7 @@ describe('what belongs to another', () => {
     const upgrade = over(rig, unit('rig_upgrade', 'radar', 'Name=Rig Upgrade;')).load('rig_upgrade');
     const drawn = renderLook(upgrade, VIEW);
     expect([drawn.setting, Object.keys(shownIn(drawn)).sort()]).toEqual(['sea', ['rig', 'rig_upgrade']]);
-    expect(borrowedBy(upgrade, VIEW).map(({ name }) => name)).toContain('rig');
+    expect(borrowedBy(upgrade, VIEW).flatMap(({ subjects }) => subjects.map(({ name }) => name))).toContain('rig');
   });
 
   test("a ship's wreck lies on the sea bed, and a tank's on its land", () => {

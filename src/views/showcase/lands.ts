@@ -124,12 +124,13 @@ const grass: Land = {
 /** 1 in the cracks between slabs. */
 const cracks = (x: number, z: number): number => ramp(0.03, 0, Math.abs(cloudy(x + 2, z, 0.9) - 0.5));
 
+/** Dark, since most units are a light grey. */
 const rock: Land = {
   zenith: [104, 134, 240],
   horizon: [206, 218, 240],
   cloud: [244, 244, 248],
   cloudiness: 0.7,
-  bounce: [0.38, 0.38, 0.38],
+  bounce: [0.4, 0.37, 0.34],
   mountains: (x, z) => peaks(x - 23, z + 9) * 1.05,
   relief: (x, z, detail) =>
     0.028 * ramp(0.48, 0.52, cloudy(x + 2, z, 0.9)) +
@@ -138,12 +139,12 @@ const rock: Land = {
     rubble(x, z, detail, 0.3) -
     0.04,
   soil(x, z, detail) {
-    if (rubble(x, z, detail, 0.3) > 0) return scaled([152, 146, 138], 1 + 0.8 * grain(x, z, 8));
-    const slab = mix([170, 164, 154], [214, 208, 198], cloudy(x, z, 0.5));
+    if (rubble(x, z, detail, 0.3) > 0) return scaled([118, 108, 92], 1 + 0.8 * grain(x, z, 8));
+    const slab = mix([122, 102, 80], [160, 140, 112], cloudy(x, z, 0.5));
     return scaled(slab, 1 + 0.4 * grain(x, z, 13) * detail - 0.3 * cracks(x, z));
   },
   slope: (x, z, height, steepness) =>
-    scaled(mix([146, 140, 132], [100, 96, 96], clamp(height + steepness)), 1 + 0.5 * grain(x, z, 1.3)),
+    scaled(mix([128, 114, 96], [96, 92, 92], clamp(height + steepness)), 1 + 0.5 * grain(x, z, 1.3)),
 };
 
 const red: Land = {
@@ -181,7 +182,7 @@ const snow: Land = {
   soil(x, z, detail) {
     if (trees(x + 33, z - 2) > 0) return mix([50, 84, 92], SNOW, ramp(0.55, 0.8, cloudy(x, z, 5)));
     if (stones(x, z, 0.36, 0.05) > 0) return mix([84, 88, 100], SNOW, ramp(0.45, 0.6, cloudy(x, z, 7)));
-    return scaled(mix([188, 210, 248], SNOW, ramp(0.25, 0.6, cloudy(x, z, 0.3))), 1 + 0.05 * grain(x, z, 21) * detail);
+    return scaled(mix([176, 204, 252], SNOW, ramp(0.3, 0.7, cloudy(x, z, 0.3))), 1 + 0.05 * grain(x, z, 21) * detail);
   },
   slope: (x, z, _, steepness) => mix(SNOW, [104, 124, 156], ramp(0.3, 0.5, steepness + 0.3 * grain(x, z, 1.1))),
 };
