@@ -10,7 +10,7 @@ const cli = useCli();
 test('the demo copies the sample, draws its gallery, and keeps what the user changed', async () => {
   const cwd = tempFolder({ 'ta-raster.json': 'not even JSON' });
   const demo = join(cwd, 'ta-raster-demo');
-  const scene = ['scenes/landing.json', 'scenes/poses/turret-left.json'];
+  const scene = ['scenes/battle.json', 'scenes/landing.json', 'scenes/poses/turret-left.json'];
   const sample = filesIn(projectPath('sample')).filter(
     (path) => scene.includes(path) || !/^(scenes\/|README)/.test(path),
   );
