@@ -22,6 +22,8 @@ export interface Command {
   /** Each without the leading `ta-raster`. */
   examples: string[];
   ignoresConfig?: boolean;
+  /** It runs until it is stopped, so there is no progress to show. */
+  isEndless?: boolean;
   /** Gives the exit status. A `TaRasterError` that it throws is printed, and means that it could not run. */
   run(invocation: Invocation): number | Promise<number>;
 }

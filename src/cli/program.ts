@@ -69,7 +69,7 @@ export async function runProgram(loaders: CommandLoaders, argv: string[]): Promi
 async function runCommand(command: Command, invocation: Invocation): Promise<number> {
   const { changes, dryRun = false } = invocation.saving;
   const run = async (): Promise<number> => command.run(invocation);
-  const status = await (invocation.options.quiet ? run() : showingProgress(run));
+  const status = await (invocation.options.quiet || command.isEndless ? run() : showingProgress(run));
   printFileChanges(invocation.terminal, changes, dryRun);
   return changes.some(isKept) ? Math.max(status, EXIT.failed) : status;
 }

@@ -45,6 +45,7 @@ export const command: Command = {
     'serve mymod.ufo --port 0',
     'serve totala battle.json',
   ],
+  isEndless: true,
   run,
 };
 
@@ -110,7 +111,8 @@ interface Serving {
 
 async function serve(explorer: Explorer, { port, watched, terminal, stop }: Serving): Promise<void> {
   const stopped = once(stop, 'abort');
-  const server = new ExplorerServer(explorer, (message, stack) => terminal.error(message, stack));
+  // Ctrl-C ends the work of a request by throwing, which is no bug.
+  const server = new ExplorerServer(explorer, (message, stack) => stop.aborted || terminal.error(message, stack));
   const watcher = new Watcher(watched, { onChange: () => server.reload(), onTrouble: (text) => terminal.warn(text) });
   try {
     const address = await server.listen(port);

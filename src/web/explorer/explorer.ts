@@ -136,6 +136,7 @@ export class LiveSource {
     this.opened?.close();
     this.opened = undefined;
     this.opener = undefined;
+    this.linting?.steps.return({ findings: [], subjects: [], unseen: [] });
     this.linting = undefined;
     this.kept.clear();
     this.linted.clear();

@@ -75,7 +75,8 @@ function Relative({
   function follow(event: MouseEvent): void {
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    onFollow(subject);
+    // The second click of a double click is on a link of the next subject.
+    if (event.detail < 2) onFollow(subject);
   }
   return (
     <a class="relative" href={`#${new URLSearchParams({ subject })}`} title={name} onClick={follow}>

@@ -1,11 +1,12 @@
 // ta-raster.html, opened from disk.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { zipSync } from 'fflate';
+import jpeg from 'jpeg-js';
 import type { Page } from 'playwright-core';
 import type { LaunchOptions } from 'puppeteer-core';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -231,7 +232,7 @@ browserTest('knows the game by its archives, and a new mod takes the place of th
     .waitFor();
 });
 
-browserTest('takes a picked folder, a scene with its pose, and a true-colour overlay', async (open) => {
+browserTest('takes a picked folder, a scene with its pose, a true-colour overlay and a JPEG backdrop', async (open) => {
   const scene = { ground: { color: 88 }, units: [{ name: 'tank', x: 0, z: 0, pose: 'poses/left.json' }] };
   const pose = JSON.stringify({ slots: [{ piece: 'turret', turn: [0, 9000, 0] }] });
   const cwd = sampleCopy({ 'duel.json': JSON.stringify(scene), 'poses/left.json': pose });
@@ -244,6 +245,15 @@ browserTest('takes a picked folder, a scene with its pose, and a true-colour ove
   await eventually(() => page.getByRole('textbox', { name: 'Command' }).inputValue()).toContain('--overlay badge.png');
   await cli(['batch', 'mod', 'tank', '--view', 'showcase', '--overlay', 'badge.png', '-o', 'badged'], { cwd });
   expect(contentsOfZip(await downloadAll(page, 'PNG'))).toEqual(contentsOfFolder(join(cwd, 'badged')));
+  await page.keyboard.press('Escape');
+
+  const photo = { width: 16, height: 16, data: new Uint8Array(1024).map((_, at) => at >> 2) };
+  writeFiles(cwd, { 'sky.jpg': jpeg.encode(photo).data });
+  await page.getByLabel('Choose the backdrop file').setInputFiles(join(cwd, 'sky.jpg'));
+  await eventually(() => page.getByRole('textbox', { name: 'Command' }).inputValue()).toContain('--backdrop sky.jpg');
+  const flags = ['--view', 'showcase', '--overlay', 'badge.png', '--backdrop', 'sky.jpg'];
+  await cli(['batch', 'mod', 'tank', ...flags, '-o', 'backed'], { cwd });
+  expect(contentsOfZip(await downloadAll(page, 'PNG'))).toEqual(contentsOfFolder(join(cwd, 'backed')));
   await page.keyboard.press('Escape');
 
   await drop(join(cwd, 'poses/left.json'), join(cwd, 'duel.json'));
@@ -285,4 +295,15 @@ browserTest('follows the config file of a dropped project, with its source, over
     .getByRole('alert')
     .getByText(/ta-raster\.json.*heeding/)
     .waitFor();
+});
+
+browserTest('reads only the parts of a huge archive that it needs', async (open) => {
+  const cwd = archives();
+  // Past what a browser can hold in one piece. On disk it takes no room.
+  truncateSync(join(cwd, 'game/totala1.hpi'), 2 ** 32 + 2 ** 20);
+  const { page, drop } = await standalone(open, `${await pageUrl()}?list=unit`);
+  await drop(join(cwd, 'mod.ufo'), join(cwd, 'game'));
+  await titled(page, 'Kestrel');
+  await cli(['batch', 'mod.ufo', '--game', 'game', '-o', 'out'], { cwd });
+  expect(contentsOfZip(await downloadAll(page, 'PNG'))).toEqual(contentsOfFolder(join(cwd, 'out')));
 });

@@ -2,6 +2,7 @@
 
 import { isGameFolder } from '../../../assets/layers.js';
 import { extensionOf, isGameFile, nameKey } from '../../../assets/names.js';
+import { PICTURE_FILE } from '../../../formats/any-picture.js';
 import type { Item } from './messages.js';
 
 /** Each is a source by itself. The game's own archives take their order from the folder that they share. */
@@ -16,6 +17,8 @@ const areContents = (items: Item[]): boolean => items.some((item) => !isFile(ite
 /** A scene, a pose, a palette or a config file: it goes with a source, and is none. */
 export const isExtra = (item: Item): boolean => isFile(item) && ['json', 'pal'].includes(extensionOf(item.name));
 
+export const isPicture = (item: Item): boolean => isFile(item) && PICTURE_FILE.test(item.name);
+
 export const CONFIG_FILE = 'ta-raster.json';
 
 export const isConfig = ({ name }: Item): boolean => nameKey(name) === CONFIG_FILE;
@@ -27,7 +30,7 @@ export function layersOf(items: Item[], box: string): Item[] {
   const own = sources.filter((item) => !isFile(item) || LAYER_OF_ITS_OWN.test(item.name));
   const loose = sources.filter((item) => !own.includes(item));
   // What is no game file at all is opened, so that the store says why it cannot be used.
-  if (!loose.some(({ name }) => isGameFile(name))) return own.length > 0 ? own : loose.slice(0, 1);
+  if (!loose.some((item) => isGameFile(item.name) && !isPicture(item))) return own.length > 0 ? own : loose.slice(0, 1);
   return [...own, loose.length === 1 && SOURCE_WHEN_ALONE.test(loose[0].name) ? loose[0] : folderWith(loose, box)];
 }
 

@@ -3,20 +3,37 @@
 import type { FileSystem, Folder, FolderEntry, StoredFile } from '../../../assets/folder.js';
 import { groupBy, inDiskOrder, isLitter } from '../../../assets/names.js';
 import { fileError } from '../../../diagnostics/error.js';
+import { keepRecent } from '../../../model/cache.js';
 import type { Item } from './messages.js';
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
+/** Each read at once is a round trip to another process, and thousands of small ones would be most of the opening. */
+const readEarly = new WeakMap<Blob, Uint8Array>();
+const DEFINITION = /\.(fbi|tdf|gui|ota)$/i;
+const BLOCK_BYTES = 256 * 1024;
+const MOST_BLOCKS = 64;
+
 export function bytesOf(blob: Blob, shown: string): Uint8Array {
   try {
-    return new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+    return readEarly.get(blob) ?? new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
   } catch {
     throw fileError('io', shown, 'it has changed or gone since it was given to this page. Drop or pick it again.');
   }
 }
 
-function storedFile(name: string, shown: string, file: File): StoredFile {
-  const read = (at: number, length: number): Uint8Array => bytesOf(file.slice(at, at + length), shown);
+/** The parts of archives that were read last, by their place and file. */
+type Blocks = Map<string, Uint8Array>;
+
+function storedFile(name: string, shown: string, file: File, blocks: Blocks): StoredFile {
+  function read(at: number, length: number): Uint8Array {
+    const start = at - (at % BLOCK_BYTES);
+    if (at + length > start + BLOCK_BYTES) return bytesOf(file.slice(at, at + length), shown);
+    const key = `${start} ${shown}`;
+    const block = blocks.get(key) ?? bytesOf(file.slice(start, start + BLOCK_BYTES), shown);
+    keepRecent(blocks, key, block, MOST_BLOCKS);
+    return block.slice(at - start, at - start + length);
+  }
   return {
     name,
     shown,
@@ -27,17 +44,18 @@ function storedFile(name: string, shown: string, file: File): StoredFile {
   };
 }
 
-function storedFolder(name: string, shown: string, files: [path: string, file: File][]): Folder {
+function storedFolder(name: string, shown: string, files: [path: string, file: File][], blocks: Blocks): Folder {
   let listing: FolderEntry[] | undefined;
   function list(): FolderEntry[] {
     const byName = [...groupBy(files, ([path]) => path.split('/')[0])].filter(([child]) => !isLitter(child));
     return inDiskOrder(byName, ([child]) => child).map(([child, held]) => {
       const [[path, file]] = held;
-      if (path === child) return storedFile(child, `${shown}/${child}`, file);
+      if (path === child) return storedFile(child, `${shown}/${child}`, file, blocks);
       return storedFolder(
         child,
         `${shown}/${child}`,
         held.map(([long, each]) => [long.slice(child.length + 1), each]),
+        blocks,
       );
     });
   }
@@ -47,6 +65,7 @@ function storedFolder(name: string, shown: string, files: [path: string, file: F
 /** Each item has its own name as its path, as if all lay in the working folder. */
 export class DroppedFiles implements FileSystem {
   private readonly items = new Map<string, Item>();
+  private readonly blocks: Blocks = new Map();
   /** What to open in place of a path. */
   readonly standIns = new Map<string, Folder>();
 
@@ -56,6 +75,15 @@ export class DroppedFiles implements FileSystem {
     for (let count = 2; this.items.has(path); count++) path = item.name.replace(/(\.[^.]*)?$/, ` (${count})$1`);
     this.items.set(path, item);
     return path;
+  }
+
+  /** Reads the loose definitions side by side, since the list needs them all. One that fails is reported when it is used. */
+  async readDefinitions(): Promise<void> {
+    const files = [...this.items.values()].flatMap(({ contents }) => (contents instanceof File ? [] : [...contents]));
+    const wanted = files.filter(([path, { size }]) => DEFINITION.test(path) && size <= BLOCK_BYTES);
+    await Promise.allSettled(
+      wanted.map(async ([, file]) => readEarly.set(file, new Uint8Array(await file.arrayBuffer()))),
+    );
   }
 
   /** The path that a file means by one that it holds. */
@@ -76,7 +104,10 @@ export class DroppedFiles implements FileSystem {
     const { name, contents } = this.itemAt(path);
     const standIn = this.standIns.get(path);
     return (
-      standIn ?? (contents instanceof File ? storedFile(name, path, contents) : storedFolder(name, path, [...contents]))
+      standIn ??
+      (contents instanceof File
+        ? storedFile(name, path, contents, this.blocks)
+        : storedFolder(name, path, [...contents], this.blocks))
     );
   }
 

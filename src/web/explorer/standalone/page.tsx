@@ -9,7 +9,7 @@ import { Dialog } from '../../widgets/controls.js';
 import { mount, startPage } from '../../widgets/start.js';
 import { connect } from '../page/connection.js';
 import { Explorer } from '../page/explorer.js';
-import { isExtra, looksLikeTheGame } from './arguments.js';
+import { isExtra, isPicture, looksLikeTheGame } from './arguments.js';
 import { itemsDropped, refreshed } from './dropped.js';
 import type { Given, Item } from './messages.js';
 import { type BoxName, Sources, type SourcesProps } from './sources.js';
@@ -56,6 +56,10 @@ function Standalone(): JSX.Element {
   }
 
   function add(items: Item[], box?: BoxName): void {
+    if (items.every(isPicture)) {
+      setStatus('A picture is no mod. To use it, press "File…" beside Background or Overlay in the Look panel.');
+      return;
+    }
     // A scene is opened at once.
     if (items.some(isExtra)) history.replaceState(null, '', location.pathname);
     const boxOf = (item: Item): BoxName => box ?? (looksLikeTheGame(item) ? 'game' : 'mod');
@@ -112,6 +116,8 @@ function Standalone(): JSX.Element {
       'dragenter',
       onFiles(() => {}),
     );
+    // A picture of the page itself would count as a dropped file.
+    addEventListener('dragstart', (event) => event.target instanceof Image && event.preventDefault());
     addEventListener('drop', onFiles(drop));
     // A page is not told of changes on disk.
     async function watch(): Promise<void> {
