@@ -268,7 +268,7 @@ const areaOf = ({ name, look }: Sight, rect: number[]): Sight => ({
 
 function howToSee({ name, look }: Sight): string {
   const options = Object.entries(look).map(([key, value]) => option(key, value));
-  return `It shows most ${name} (${options.join(' ')}).`;
+  return `Shown ${name} (${options.join(' ')}).`;
 }
 
 /** The old side's, and today's. */

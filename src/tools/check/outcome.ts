@@ -140,9 +140,12 @@ export function groupsOf(results: CheckResult[], causesOf: (result: CheckResult)
     .sort((a, b) => b.results.length - a.results.length);
 }
 
-/** As in "scripts/tank.cob, in tank": the changes that show in no view. */
+/** As in "scripts/tank.cob, in tank": the changed files that show in no view of any subject. */
 export function unseenChanges({ results, unseenFiles = [] }: Outcome): string[] {
-  const unseen = groupsOf(results.filter(showsNowhere), ({ changes = [] }) => filesOf(changes));
+  const seen = new Set(changedFiles(results).map(({ cause }) => cause));
+  const unseen = groupsOf(results.filter(showsNowhere), ({ changes = [] }) =>
+    filesOf(changes).filter((file) => !seen.has(file)),
+  );
   return [...unseen.map(({ cause, results }) => `${cause}, in ${someOf(subjectsOf(results))}`), ...unseenFiles];
 }
 

@@ -43,8 +43,11 @@ export function findChange(pair: Pair, fields: readonly string[], maxPixels: num
 function* rounds(pair: Pair, fields: readonly string[]): Generator<Shot[]> {
   const [before, now] = pair;
   if (isModel(before) && isModel(now)) yield* modelRounds([before, now], fields);
-  else if (isBattlefield(now)) yield fields.includes('map') ? [STARTS, MINIMAP, ...later(now)] : later(now);
-  else {
+  else if (isBattlefield(now)) {
+    // What stands on it is searched as a subject of its own.
+    if (now.kind === 'map' && fields.includes('map')) yield [STARTS, MINIMAP];
+    if (now.kind === 'scene' && fields.includes('scene')) yield [LATER];
+  } else {
     yield [{ name: '', look: {} }];
     yield [{ name: 'with its shadow', look: { shadow: true } }];
     yield [{ name: 'animated', look: { shadow: true, tick: 0, frames: 300 }, moves: true }];
@@ -53,10 +56,7 @@ function* rounds(pair: Pair, fields: readonly string[]): Generator<Shot[]> {
 
 const STARTS: Shot = { name: 'with its start positions', look: { size: 512, starts: true } };
 const MINIMAP: Shot = { name: 'on the minimap', look: { minimap: true } };
-
-/** A whole map has too many pixels to animate, and what moves on it is reviewed as a subject of its own. */
-const later = ({ kind }: Subject): Shot[] =>
-  kind === 'scene' ? [{ name: 'later', look: { frames: 8, step: 7 }, moves: true }] : [];
+const LATER: Shot = { name: 'later', look: { frames: 8, step: 7 }, moves: true };
 
 /** Each shows something that a unit on level ground does not. */
 const CONDITIONS: Shot[] = [

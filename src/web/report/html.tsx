@@ -371,7 +371,7 @@ function Entry({ entry, page }: { entry: ReportEntry; page: Page }): JSX.Element
           <Causes causes={causes.slice(shown)} />
         </Folded>
         <p class="entry-links">
-          {group && <span>Cause: {causeText(entry)}</span>} <a href={`#${id}`}>Link to this</a>
+          {group && !entry.facts && <span>Cause: {causeText(entry)}</span>} <a href={`#${id}`}>Link to this</a>
         </p>
       </div>
       {entry.animation && <Animation frames={entry.animation} labels={page.labels} />}

@@ -6,21 +6,20 @@ import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { KINDS } from '../../../src/assets/kinds.js';
+import type { AssetStore } from '../../../src/assets/store.js';
 import { isModel, partsOf, type Subject } from '../../../src/assets/subject.js';
 import { attempt } from '../../../src/diagnostics/error.js';
 import { readGaf } from '../../../src/formats/gaf.js';
+import { Revision } from '../../../src/host/revision.js';
 import { openStore } from '../../../src/host/store.js';
 import type { FullLook } from '../../../src/look/look.js';
 import { ACTIONS } from '../../../src/script/actions.js';
+import { CheckAgainst } from '../../../src/tools/check/against.js';
 import { renderLook } from '../../../src/views/render.js';
-import { parsed } from '../../support/checks.js';
-import { useCli } from '../../support/cli.js';
 import { corpusPath, corpusTest } from '../../support/corpus.js';
 import { projectPath, tempFolder, writeFiles } from '../../support/files.js';
 import { commit } from '../../support/repository.js';
 import { filesIn } from '../../support/small-mod.js';
-
-const cli = useCli();
 
 const CHANGES = Number(process.env.TA_RASTER_CHANGES ?? 24);
 const SEED = process.env.TA_RASTER_SEED ?? '1';
@@ -136,6 +135,21 @@ function looksDifferent(before: Subject, now: Subject) {
   return sweepOf(now).find((look) => !Buffer.concat(pixelsOf(before, look)).equals(Buffer.concat(pixelsOf(now, look))));
 }
 
+/** As the command does it, but without the report, which would take most of the time. */
+async function review(path: string, store: AssetStore) {
+  const revision = new Revision('HEAD', [path]);
+  const looks = [
+    { name: undefined, kind: undefined, format: 'png', lookFor: () => ({}), drawFor: () => undefined } as const,
+  ];
+  const request = { names: [], looks, maxPixels: 0, acceptance: {}, checkLook() {} };
+  const layout = { source: path, ready: revision.pathOf(path) };
+  const check = new CheckAgainst({ path, ready: path, options: {}, store }, revision, layout, request);
+  await check.compare({ threads: 1 });
+  check.close();
+  revision.close();
+  return check.results;
+}
+
 async function holdsAgainstTheSweep(...folders: string[]) {
   draws = 0;
   const cwd = tempFolder();
@@ -159,10 +173,10 @@ async function holdsAgainstTheSweep(...folders: string[]) {
     const text = edit(bytes);
     writeFiles(cwd, { [path]: typeof text === 'string' ? Buffer.from(text, 'latin1') : bytes });
 
-    const run = parsed(await cli(['check', 'mod', '--against', 'HEAD', '--json', '--dry-run', '--jobs', '1'], { cwd }));
-    expect(run.results.length, run.stderr).toBeGreaterThan(20);
     const now = openStore(join(cwd, 'mod'));
-    for (const { name, kind, status, changes } of run.results) {
+    const results = await review(join(cwd, 'mod'), now);
+    expect(results.length).toBeGreaterThan(20);
+    for (const { name, kind, status, changes } of results) {
       const before = subjects.find((subject) => subject.name === name && subject.kind === kind);
       const label = `${count}: a ${sort} of ${path}, in ${kind} ${name}`;
       const isInput =
@@ -178,10 +192,10 @@ async function holdsAgainstTheSweep(...folders: string[]) {
       }
     }
     now.close();
+    if (process.env.TA_RASTER_CHANGES) console.log(count, sort, path, JSON.stringify(tally));
     writeFiles(cwd, { [path]: original });
   }
   store.close();
-  if (process.env.TA_RASTER_CHANGES) console.log(tally);
   expect(tally).toMatchObject({ missed: [], misnamed: [] });
   expect(tally.changed).toBeGreaterThan(CHANGES / 8);
 }
