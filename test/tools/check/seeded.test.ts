@@ -10,12 +10,16 @@ import type { AssetStore } from '../../../src/assets/store.js';
 import { isModel, partsOf, type Subject } from '../../../src/assets/subject.js';
 import { attempt } from '../../../src/diagnostics/error.js';
 import { readGaf } from '../../../src/formats/gaf.js';
+import type { Picture } from '../../../src/formats/picture.js';
 import { Revision } from '../../../src/host/revision.js';
 import { openStore } from '../../../src/host/store.js';
 import type { FullLook } from '../../../src/look/look.js';
 import { ACTIONS } from '../../../src/script/actions.js';
 import { CheckAgainst } from '../../../src/tools/check/against.js';
-import { renderLook } from '../../../src/views/render.js';
+import { drawExact } from '../../../src/views/exact.js';
+import { buildDrawCalls } from '../../../src/views/model/draw-calls.js';
+import { simulate } from '../../../src/views/model/simulate.js';
+import { renderLook, requestFor } from '../../../src/views/render.js';
 import { corpusPath, corpusTest } from '../../support/corpus.js';
 import { projectPath, tempFolder, writeFiles } from '../../support/files.js';
 import { commit } from '../../support/repository.js';
@@ -115,24 +119,29 @@ const CHANGERS: Record<string, (subjects: Subject[]) => Change> = {
   }),
 };
 
-/** These headings and ticks are not those that the review tries. */
-function sweepOf(subject: Subject): FullLook[] {
-  if (!isModel(subject)) return [{}];
-  const turns = Array.from({ length: 6 }, (_, at) => ({ heading: 3 + at * 10, directions: 6 }));
-  const stills = [{}, { directions: 360 }];
-  if (!subject.script) return stills;
-  const activities = [{}, ...ACTIONS.map((action) => ({ action }))];
-  return [
-    ...stills,
-    ...activities.flatMap((activity) =>
-      turns.map((turn, at) => ({ ...activity, ...turn, tick: at, frames: 40, step: 7 })),
-    ),
-  ];
-}
+/** Every degree as it stands, and every pose of ten seconds of each action, from headings that change from pose to pose. */
+function looksDifferent(...pair: Subject[]) {
+  const differ = (sides: Picture[][]) => {
+    const [before, now] = sides.map((pictures) => Buffer.concat(pictures.map(({ pixels }) => pixels)));
+    return !before.equals(now);
+  };
+  const stills: FullLook[] = pair.every(isModel) ? [{}, { directions: 360 }] : [{}];
+  const still = stills.find((look) => differ(pair.map((subject) => renderLook(subject, look).pictures)));
+  if (still || !pair.every(isModel)) return still;
 
-function looksDifferent(before: Subject, now: Subject) {
-  const pixelsOf = (subject: Subject, look: FullLook) => renderLook(subject, look).pictures.map(({ pixels }) => pixels);
-  return sweepOf(now).find((look) => !Buffer.concat(pixelsOf(before, look)).equals(Buffer.concat(pixelsOf(now, look))));
+  const seen = new Set<string>();
+  for (const action of pair[0].script ? [undefined, ...ACTIONS] : []) {
+    const requests = pair.map((subject) => requestFor(subject, { action, tick: 0, frames: 300, directions: 6 }));
+    const sides = requests.map((request) => simulate(request).states);
+    for (let tick = 0; tick < 300; tick++) {
+      const poses = JSON.stringify(sides.map((states) => states[tick].unit.pose));
+      if (seen.has(poses)) continue;
+      const orientation = { heading: (seen.add(poses).size * 4099) & 0xffff, pitch: 0, bank: 0 };
+      const calls = sides.map((states, at) => buildDrawCalls([states[tick]], { ...requests[at], orientation }));
+      if (differ(calls.map((each) => drawExact(each).pictures))) return { action, tick, ...orientation };
+    }
+  }
+  return undefined;
 }
 
 /** As the command does it, but without the report, which would take most of the time. */
