@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
-/** The bundles, the command line's bytecode, the sample and the docs' pictures. A stray folder would pass it. */
+/** The bundles, the sample and the docs' pictures. A stray folder would pass it. */
 const MOST_PACKED_BYTES = 3_000_000;
 const MOD = 'ta-raster-demo/mod';
 /** The major versions that the lockfile does not have. */
