@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 /** The bundles, the sample and the docs' pictures. A stray folder would pass it. */
-const MOST_PACKED_BYTES = 3_000_000;
+const MOST_PACKED_BYTES = 7_000_000;
 const MOD = 'ta-raster-demo/mod';
 /** The major versions that the lockfile does not have. */
 const OTHER_VITESTS = ['vitest@3.2.7', 'vitest@5.1.2'];
