@@ -47,7 +47,7 @@ try {
     }
   }
 } finally {
-  rmSync(scratch, { recursive: true, force: true });
+  for (const folder of [scratch, builds.now]) rmSync(folder, { recursive: true, force: true });
   // What was measured before a failure is still worth having.
   const machine = `${cpus()[0].model}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB`;
   const game = process.env.TA_RASTER_CORPUS ? 'the corpus' : 'the sample mod';

@@ -8,7 +8,7 @@ import { bundle } from '../bundle.js';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 export async function buildWorkingTree(): Promise<string> {
-  const dist = join(ROOT, '.build', 'bench');
+  const dist = join(ROOT, '.build', `bench-${process.pid}`);
   await bundle(dist);
   return dist;
 }
