@@ -60,8 +60,11 @@ async function tryInstall(name: string, specifier: string): Promise<void> {
 
   cpSync(fileURLToPath(new URL('try-package', import.meta.url)), project, { recursive: true });
   run('node library.mjs', project);
-  const tools = ['vitest', 'vite', 'rolldown', 'typescript', '@types/node'].map(locked);
+  const tools = ['esbuild', 'vitest', 'vite', 'rolldown', 'typescript', '@types/node'].map(locked);
   run(`npm install ${tools.join(' ')}`, project);
+  // A bundler for browsers stops at any import of Node's.
+  writeFileSync(join(project, 'page.js'), "export * from 'ta-raster/browser';");
+  run('npx esbuild page.js --bundle --platform=browser --format=esm --outfile=page.bundle.js', project);
   run('npx tsc --noEmit --strict --skipLibCheck --module nodenext matcher.test.ts', project);
   run('npx tsc --noEmit --strict --module nodenext node_modules/ta-raster/dist/types/index.d.ts', project);
   run('npx vitest run', project);

@@ -74,7 +74,7 @@ const sceneAnimation = (format: string, more?: Partial<Row>): Row => ({
   name: `\`render\` of a scene as an animated ${format.toUpperCase()}`,
   input: counted(15, 'frames'),
   work: (inputs, scale) => {
-    const army = inputs.army(20, [800, 600], { action: 'move' });
+    const army = inputs.army(20, [640, 480], { action: 'move' });
     return ['render', ...onMaps(inputs), army, '--frames', `${15 * scale}`, '-o', `scene.${format}`];
   },
   ...more,
