@@ -13,7 +13,8 @@ export function isBytes(array: Uint8Array, length = array?.length): boolean {
   return ArrayBuffer.isView(array) && array.length === length && array.byteLength === length;
 }
 
-export const { sameBytes } = platform;
+// The type is written out, so that the package's declarations need none of the platform's libraries.
+export const sameBytes: (a: Uint8Array, b: Uint8Array) => boolean = platform.sameBytes;
 
 export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
   const bytes = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));

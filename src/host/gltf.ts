@@ -88,7 +88,8 @@ function decoded(uri: string): string {
 }
 
 /** What `import` would write, as a folder that lies where the file does. */
-export function folderFor({ path, inputs }: GltfSource, files: ReadonlyMap<string, Uint8Array>): Folder {
+export function folderFor(source: GltfSource, files: ReadonlyMap<string, Uint8Array>): Folder {
+  const { path, inputs } = source;
   const folder = openMap(files, path);
   const madeFrom = inputs.map((input) => resolve(input));
   return { name: basename(path), shown: path, madeFrom, entries: () => folder.entries() };
