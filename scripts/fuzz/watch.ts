@@ -44,11 +44,13 @@ export async function runWatched(run: Run): Promise<Tally> {
   return { ...seen, results: counters.results[0], ownErrors: counters.ownErrors[0], slowestMilliseconds };
 }
 
+/** Not the clock's, so that a machine that sleeps or is busy shows no hang. */
+const cpuSeconds = (): number => process.cpuUsage().user / 1e6;
+
 async function watchStint(stint: Stint, seen: Pick<Tally, 'failures' | 'peakMegabytes'>): Promise<void> {
   const worker = new Worker(stint.program, { workerData: stint, execArgv: [] });
   worker.on('message', (failure: Failure) => seen.failures.push(failure));
-  // Time is counted in looks and not by the clock, so that a machine that sleeps shows no hang.
-  let current = { number: -1, looks: 0 };
+  let current = { number: -1, start: 0 };
 
   function stop(kind: Failure['kind'], cause: string): void {
     clearInterval(watch);
@@ -58,12 +60,11 @@ async function watchStint(stint: Stint, seen: Pick<Tally, 'failures' | 'peakMega
 
   const watch = setInterval(() => {
     const number = Atomics.load(stint.counters.done, 0);
-    if (number !== current.number) current = { number, looks: 0 };
+    if (number !== current.number) current = { number, start: cpuSeconds() };
     const megabytes = process.memoryUsage.rss() / 2 ** 20;
     seen.peakMegabytes = Math.max(seen.peakMegabytes, megabytes);
     if (megabytes > MEMORY_MEGABYTES) stop('memory', `It took more than ${MEMORY_MEGABYTES} MiB.`);
-    else if (++current.looks * WATCH_MILLISECONDS > CASE_SECONDS * 1000)
-      stop('hang', `It ran for more than ${CASE_SECONDS} s.`);
+    else if (cpuSeconds() - current.start > CASE_SECONDS) stop('hang', `It ran for more than ${CASE_SECONDS} s.`);
   }, WATCH_MILLISECONDS);
 
   await once(worker, 'exit').finally(() => clearInterval(watch));
