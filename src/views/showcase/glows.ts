@@ -63,7 +63,7 @@ function recent<Type extends ScriptEvent['type']>(
 
 const NANO_GREEN: Vector = [0.3, 1, 0.22];
 const NANO_WHITE: Vector = [0.8, 1, 0.7];
-const DOTS_PER_UNIT = 190;
+const DOTS_PER_UNIT = 150;
 
 function spray(site: Worksite): Glow[] {
   const { body, product } = site;
@@ -76,14 +76,14 @@ function spray(site: Worksite): Glow[] {
 
   const streams = sprays.flatMap(({ chain }, stream): Glow[] => {
     const nozzle = placeOf(body, chain);
-    const goal = made ? mix(made.least, made.most, 0.55) : groundAhead(site, nozzle);
+    const goal = made ? mix(made.least, made.most, 0.55) : pointAhead(site, nozzle);
     const spread = made ? diagonalOf(made) * 0.17 : size * 0.1;
     const dots = Array.from({ length: Math.ceil(DOTS_PER_UNIT / sprays.length) }, (_, dot): Glow => {
       const item = dot + stream * 1000;
       const way = progressOf(item, body.call.tick, 16);
       const position = mix(nozzle, sum(goal, scaled(cloudAround(item), spread)), way);
       const color = mix(NANO_WHITE, NANO_GREEN, clamp(way * 1.5 + jitter(item, 4)));
-      return { position, radius: size * (0.0052 + 0.002 * jitter(item, 3)), color, cover: 0.85 };
+      return { position, radius: size * (0.0068 + 0.002 * jitter(item, 3)), color, cover: 0.85 };
     });
     const haze = [0, 0.2, 0.4, 0.6, 0.8, 1].map((way): Glow => {
       const color = scaled(NANO_GREEN, way === 0 ? 0.5 : 0.1 / sprays.length);
@@ -99,13 +99,13 @@ function spray(site: Worksite): Glow[] {
   return [...(frame?.glows ?? []), ...streams];
 }
 
-/** A builder works on the ground just before it, and an aircraft on what is below. */
-function groundAhead({ body, floor }: Worksite, nozzle: Vector): Vector {
+/** A builder sprays at a point well above the ground, which keeps the spray clear of its own legs. */
+function pointAhead({ body, floor }: Worksite, nozzle: Vector): Vector {
   const forward = forwardOf(body);
   const size = diagonalOf(body.bounds);
   const nose = body.outline.reduce((most, vertex) => Math.max(most, dot(pointOf(body, vertex), forward)), -Infinity);
-  const [x, , z] = sum(nozzle, scaled(forward, Math.max(0, nose - dot(nozzle, forward)) + 0.26 * size));
-  return [x, Math.min(nozzle[1], floor.height ?? nozzle[1] - 0.4 * size), z];
+  const [x, , z] = sum(nozzle, scaled(forward, Math.max(0, nose - dot(nozzle, forward)) + 0.3 * size));
+  return [x, Math.min(nozzle[1], floor.height === undefined ? nozzle[1] - 0.3 * size : floor.height + 0.16 * size), z];
 }
 
 /** The outline of a hull, from above, as shares of its length. */

@@ -11,13 +11,15 @@ export type Rgb = Vector;
 export interface Land {
   zenith: Rgb;
   horizon: Rgb;
-  /** What far land fades to, if not the horizon's colour. */
-  haze?: Rgb;
+  /** What far land fades to. */
+  haze: Rgb;
   /** The colour of its clouds, and how much of the sky they cover. */
   cloud: Rgb;
   cloudiness: number;
   /** The light that its ground throws up at a unit. */
   bounce: Vector;
+  /** A unit is lit by this share less, so that it stays darker than a very bright ground. */
+  glare?: number;
   /** The height of its mountains, from 0 to about 1. */
   mountains(x: number, z: number): number;
   /** The height of what lies on the ground. `detail` falls from 1 to 0 as that gets too small to see. */
@@ -71,15 +73,16 @@ const rubble = (x: number, z: number, detail: number, share: number): number =>
 const strata = (x: number, z: number, height: number): number => CLOUDY.at(height * 7 + 0.03 * x, 0.02 * z);
 
 const EARTHLY_SKY = {
-  zenith: [84, 118, 246],
-  horizon: [180, 210, 255],
+  zenith: [120, 152, 255],
+  horizon: [186, 214, 255],
+  haze: [150, 188, 220],
   cloud: [255, 255, 255],
   cloudiness: 0.5,
 } as const;
 
 const desert: Land = {
   ...EARTHLY_SKY,
-  horizon: [208, 226, 252],
+  haze: [214, 196, 150],
   cloudiness: 0.3,
   bounce: [0.44, 0.38, 0.29],
   mountains: mesas,
@@ -93,7 +96,7 @@ const desert: Land = {
   },
   soil(x, z, detail) {
     if (rubble(x, z, detail, 0.07) > 0) return scaled([160, 128, 70], 1 + grain(x, z, 9));
-    return scaled(mix([200, 168, 96], [236, 206, 138], cloudy(x, z, 0.35)), 1 + 0.16 * grain(x, z, 17) * detail);
+    return scaled(mix([196, 162, 84], [226, 194, 116], cloudy(x, z, 0.35)), 1 + 0.16 * grain(x, z, 17) * detail);
   },
   slope: (x, z, height, steepness) =>
     mix([214, 180, 108], mix([150, 112, 44], [216, 172, 92], strata(x, z, height)), ramp(0.08, 0.35, steepness)),
@@ -110,9 +113,9 @@ const grass: Land = {
     return 0.07 * (cloudy(x, z, 0.4) - 0.5) + blades + trees(x, z) + stones(x, z, 0.3, 0.025);
   },
   soil(x, z, detail) {
-    if (trees(x, z) > 0) return mix([24, 66, 30], [66, 112, 44], cloudy(x, z, 2));
+    if (trees(x, z) > 0) return mix([44, 96, 44], [72, 124, 56], cloudy(x, z, 2));
     if (stones(x, z, 0.3, 0.025) > 0) return scaled([150, 150, 138], 1 + grain(x, z, 9));
-    const green = mix([50, 110, 32], [96, 156, 54], clamp(cloudy(x, z, 0.55) + 0.5 * grain(x, z, 7) * detail));
+    const green = mix([74, 138, 48], [116, 176, 72], clamp(cloudy(x, z, 0.55) + 0.5 * grain(x, z, 7) * detail));
     return mix(green, [170, 146, 76], 0.8 * bareEarth(x, z));
   },
   slope(x, z, height, steepness) {
@@ -124,11 +127,9 @@ const grass: Land = {
 /** 1 in the cracks between slabs. */
 const cracks = (x: number, z: number): number => ramp(0.03, 0, Math.abs(cloudy(x + 2, z, 0.9) - 0.5));
 
-/** Dark, since most units are a light grey. */
+/** Warm, since most units are grey. */
 const rock: Land = {
-  zenith: [104, 134, 240],
-  horizon: [206, 218, 240],
-  cloud: [244, 244, 248],
+  ...EARTHLY_SKY,
   cloudiness: 0.7,
   bounce: [0.4, 0.37, 0.34],
   mountains: (x, z) => peaks(x - 23, z + 9) * 1.05,
@@ -139,52 +140,48 @@ const rock: Land = {
     rubble(x, z, detail, 0.3) -
     0.04,
   soil(x, z, detail) {
-    if (rubble(x, z, detail, 0.3) > 0) return scaled([118, 108, 92], 1 + 0.8 * grain(x, z, 8));
-    const slab = mix([122, 102, 80], [160, 140, 112], cloudy(x, z, 0.5));
+    if (rubble(x, z, detail, 0.3) > 0) return scaled([156, 148, 116], 1 + 0.8 * grain(x, z, 8));
+    const slab = mix([166, 158, 112], [200, 196, 148], cloudy(x, z, 0.5));
     return scaled(slab, 1 + 0.4 * grain(x, z, 13) * detail - 0.3 * cracks(x, z));
   },
   slope: (x, z, height, steepness) =>
-    scaled(mix([128, 114, 96], [96, 92, 92], clamp(height + steepness)), 1 + 0.5 * grain(x, z, 1.3)),
+    scaled(mix([140, 134, 108], [104, 112, 116], clamp(height + steepness)), 1 + 0.5 * grain(x, z, 1.3)),
 };
 
 const red: Land = {
-  zenith: [228, 128, 28],
-  horizon: [255, 214, 122],
-  haze: [204, 134, 124],
-  cloud: [255, 232, 170],
+  ...EARTHLY_SKY,
+  haze: [214, 160, 164],
   cloudiness: 0.4,
   bounce: [0.44, 0.34, 0.32],
   mountains: (x, z) => 0.55 * mesas(z * 0.9 + 17, x + 40) + 0.6 * peaks(x + 11, z + 30),
   relief: (x, z, detail) =>
     0.11 * (cloudy(x, z, 0.45) - 0.5) + 0.007 * grain(x, z, 6) * detail + rubble(x + 3, z, detail, 0.22),
   soil(x, z, detail) {
-    if (rubble(x + 3, z, detail, 0.22) > 0) return scaled([116, 54, 50], 1 + grain(x, z, 8));
-    return scaled(mix([142, 68, 62], [190, 110, 96], cloudy(x + 9, z, 0.5)), 1 + 0.28 * grain(x, z, 15) * detail);
+    if (rubble(x + 3, z, detail, 0.22) > 0) return scaled([146, 88, 80], 1 + grain(x, z, 8));
+    return scaled(mix([182, 112, 98], [208, 140, 120], cloudy(x + 9, z, 0.5)), 1 + 0.28 * grain(x, z, 15) * detail);
   },
   slope: (x, z, height, steepness) =>
-    mix([160, 84, 76], mix([92, 38, 40], [148, 72, 68], strata(x, z, height)), ramp(0.05, 0.3, steepness)),
+    mix([176, 106, 92], mix([130, 68, 68], [176, 104, 96], strata(x, z, height)), ramp(0.05, 0.3, steepness)),
 };
 
-const SNOW: Rgb = [218, 228, 248];
+const SNOW: Rgb = [222, 236, 255];
 
 const snow: Land = {
   ...EARTHLY_SKY,
-  zenith: [64, 96, 232],
-  horizon: [172, 204, 255],
+  haze: [120, 152, 250],
   cloudiness: 0.3,
-  bounce: [0.42, 0.45, 0.52],
+  bounce: [0.38, 0.41, 0.48],
+  glare: 0.14,
   mountains: (x, z) => peaks(x + 64, z + 21) * 1.1,
   relief: (x, z, detail) =>
     0.14 * (cloudy(x, z, 0.45) - 0.5) +
     0.022 * RIDGED.at(x * 0.7 + z * 0.5, z * 2.2) * detail +
-    trees(x + 33, z - 2) +
-    stones(x, z, 0.36, 0.05),
+    stones(x, z, 0.36, 0.03),
   soil(x, z, detail) {
-    if (trees(x + 33, z - 2) > 0) return mix([50, 84, 92], SNOW, ramp(0.55, 0.8, cloudy(x, z, 5)));
-    if (stones(x, z, 0.36, 0.05) > 0) return mix([84, 88, 100], SNOW, ramp(0.45, 0.6, cloudy(x, z, 7)));
-    return scaled(mix([176, 204, 252], SNOW, ramp(0.3, 0.7, cloudy(x, z, 0.3))), 1 + 0.05 * grain(x, z, 21) * detail);
+    if (stones(x, z, 0.36, 0.03) > 0) return mix([84, 88, 100], SNOW, ramp(0.45, 0.6, cloudy(x, z, 7)));
+    return scaled(mix([190, 218, 255], SNOW, ramp(0.3, 0.7, cloudy(x, z, 0.3))), 1 + 0.05 * grain(x, z, 21) * detail);
   },
-  slope: (x, z, _, steepness) => mix(SNOW, [104, 124, 156], ramp(0.3, 0.5, steepness + 0.3 * grain(x, z, 1.1))),
+  slope: (x, z, _, steepness) => mix(SNOW, [112, 140, 214], ramp(0.3, 0.5, steepness + 0.3 * grain(x, z, 1.1))),
 };
 
 const PLATE = 0.55;
@@ -200,10 +197,7 @@ function plateAt(x: number, z: number): { chance: number; edge: number; along: n
 const isGrating = ({ chance, edge }: ReturnType<typeof plateAt>): boolean => chance > 0.84 && edge > 0.14;
 
 const metal: Land = {
-  zenith: [22, 44, 176],
-  horizon: [150, 180, 255],
-  cloud: [214, 228, 255],
-  cloudiness: 0.45,
+  ...EARTHLY_SKY,
   bounce: [0.33, 0.37, 0.46],
   /** Towers and halls, each with a narrower top. */
   mountains(x, z) {
@@ -220,17 +214,17 @@ const metal: Land = {
     const plate = plateAt(x, z);
     const seam = ramp(0.025, 0.008, plate.edge) * Math.min(1, detail * 3);
     const steel = scaled(
-      mix([88, 120, 146], [126, 160, 186], plate.chance),
+      mix([96, 154, 190], [132, 184, 210], plate.chance),
       1 + 0.35 * grain(x, z, 0.9) + 0.12 * grain(x, z, 12),
     );
     return isGrating(plate)
-      ? scaled(steel, 0.55)
-      : mix(steel, plate.chance < 0.16 ? [110, 240, 300] : [22, 28, 42], seam);
+      ? scaled(steel, 0.8)
+      : mix(steel, plate.chance < 0.16 ? [110, 240, 300] : [44, 92, 136], seam);
   },
   slope(x, z, height, steepness) {
     const isWindow =
       steepness > 0.5 && (height * 16) % 1 < 0.35 && scatter(Math.floor(x * 1.6), Math.floor(height * 16)) > 0.6;
-    return isWindow ? [420, 360, 200] : scaled([66, 92, 124], 0.8 + 0.5 * plateAt(x * 0.11 + 5, z * 0.11).chance);
+    return isWindow ? [420, 360, 200] : scaled([84, 124, 160], 0.8 + 0.5 * plateAt(x * 0.11 + 5, z * 0.11).chance);
   },
 };
 

@@ -164,10 +164,11 @@ function originOf({ face: shown, texel, isShaded }: ReturnType<typeof sampleAt<B
 
 function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, bodies: readonly Body[]): Lighting {
   const { least, most } = boundsOf(bodies);
-  const exposure = EXPOSURE * Math.max(1, Math.min(MOST_LIFT, Math.sqrt(USUAL_LIGHTNESS / lightnessOf(bodies[0]))));
+  const land = look.behind === 'scenery' && !look.ground && look.setting === 'land' ? LAND_DESIGNS[look.land] : undefined;
+  const lift = Math.max(1, Math.min(MOST_LIFT, Math.sqrt(USUAL_LIGHTNESS / lightnessOf(bodies[0]))));
+  const exposure = EXPOSURE * lift * (1 - (land?.glare ?? 0));
   const climate = CLIMATES[look.setting];
-  const bounce =
-    climate.bounce ?? (look.behind === 'scenery' && !look.ground ? LAND_DESIGNS[look.land].bounce : NEUTRAL_BOUNCE);
+  const bounce = climate.bounce ?? land?.bounce ?? NEUTRAL_BOUNCE;
   const [azimuth, elevation] = look.sun;
   const sun = axesAt(CAMERA_AZIMUTH + azimuth, elevation);
   const toFill = axesAt(CAMERA_AZIMUTH + (azimuth > 0 ? -42 : 42), 15).toViewer;
@@ -215,7 +216,7 @@ function surroundOf(look: Showcase, isLit: boolean, isCloaked: boolean): Surroun
     haze,
     haziness,
     opacity: isCloaked ? CLOAKED_OPACITY : 1,
-    ...(isLit ? { sharpness, contrast: 0.55, rim: 0.34 } : { sharpness: 0, contrast: 0, rim: 0 }),
+    ...(isLit ? { sharpness, contrast: 0.55, rim: 0.44 } : { sharpness: 0, contrast: 0, rim: 0 }),
   };
 }
 

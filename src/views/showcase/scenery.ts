@@ -34,6 +34,8 @@ interface Column {
 interface Vista extends Pick<Landscape, 'ground'> {
   land: Land;
   toSun: Vector;
+  /** From 0 in a small picture, whose unit would be lost among crags and stones, to 1 in a large one. */
+  clarity: number;
 }
 
 const PAINTERS: Record<Setting, (column: Column, vista: Vista) => void> = {
@@ -47,7 +49,7 @@ const PAINTERS: Record<Setting, (column: Column, vista: Vista) => void> = {
 export function paintScenery({ setting, land, width, height, horizon, sun, ground }: Landscape): Uint8Array {
   const [around, up] = [radians(sun[0]), radians(sun[1] * 0.8)];
   const toSun: Vector = [Math.sin(around) * Math.cos(up), Math.sin(up), -Math.cos(around) * Math.cos(up)];
-  const vista = { land: LAND_DESIGNS[land], toSun, ground };
+  const vista = { land: LAND_DESIGNS[land], toSun, ground, clarity: ramp(64, 400, height) };
   // The ground of a small picture has detail finer than its rows.
   const samples = height <= 200 ? 2 : 1;
   const step = 1 / (height * samples);
@@ -68,7 +70,7 @@ export function paintScenery({ setting, land, width, height, horizon, sun, groun
 /** The camera's focal length. */
 const FOCUS = 0.95;
 const FARTHEST = 62;
-const MOUNTAIN_HEIGHT = 6.8;
+const MOUNTAIN_HEIGHT = 5.6;
 
 /** Where the mountains begin, and from how high they are seen. */
 interface Outlook {
@@ -89,7 +91,7 @@ function paintLand(column: Column, vista: Vista): void {
  * painted, or would have.
  */
 function paintTerrain({ x, yOf, step, colors }: Column, vista: Vista, outlook: Outlook): number {
-  const { land } = vista;
+  const { land, clarity } = vista;
   const { eye, foot, lowest } = outlook;
   const mountainsAt = (across: number, z: number): number =>
     z > foot ? land.mountains(across, z) * ramp(foot, foot + 17, z) : 0;
@@ -125,7 +127,9 @@ function paintTerrain({ x, yOf, step, colors }: Column, vista: Vista, outlook: O
       albedo[1] * (0.47 + 0.62 * sunlit),
       albedo[2] * (0.54 + 0.52 * sunlit),
     ];
-    return mix(lit, land.haze ?? land.horizon, Math.max(0, z - 3) / (z - 3 + outlook.visibility));
+    const air = Math.max(0, z - 5);
+    const haze = air / (air + outlook.visibility * (0.36 + 0.44 * clarity));
+    return mix(mix(albedo, lit, 0.6 + 0.4 * clarity), land.haze, haze);
   }
 
   const yAt = (z: number): number => ((eye - heightAt((x * z) / FOCUS, z, detailAt(z))) * FOCUS) / z;
@@ -165,7 +169,7 @@ function soilAt(x: number, z: number, detail: number, { land, ground }: Vista): 
 }
 
 /** Paints the rows above this one. */
-function paintSky({ x, yOf, colors }: Column, { land, toSun }: Vista, end: number, depth = 0.3): void {
+function paintSky({ x, yOf, colors }: Column, { land, toSun, clarity }: Vista, end: number, depth = 0.3): void {
   const threshold = 0.72 - 0.3 * land.cloudiness;
   const thickness = (u: number, v: number): number =>
     CLOUDY.at(u + 2.1, v + 0.7) + 0.13 * (CLOUDY.at(u * 5, v * 5) - 0.5);
@@ -177,7 +181,7 @@ function paintSky({ x, yOf, colors }: Column, { land, toSun }: Vista, end: numbe
     const cloud = thickness(u, v);
     const shade = clamp(0.25 + (thickness(u + toSun[0] * 0.05, v - 0.08) - cloud) * 4 + (cloud - threshold));
     const color = mix(land.cloud, mix(land.horizon, land.zenith, 0.3), shade * 0.8);
-    colors[row] = mix(clear, color, ramp(threshold, threshold + 0.17, cloud) * clamp(0.3 + up * 7));
+    colors[row] = mix(clear, color, ramp(threshold, threshold + 0.17, cloud) * clamp(0.3 + up * 7) * (0.55 + 0.45 * clarity));
   }
 }
 
@@ -189,7 +193,7 @@ export function wavesAt(x: number, y: number): number {
   return (0.55 * swell + 0.5 * (CLOUDY.at(across * 4.5 - z, z * 10) - 0.5)) * clamp(y * 5);
 }
 
-const DEEP_SEA: Rgb = [22, 62, 196];
+const DEEP_SEA: Rgb = [44, 116, 168];
 
 function paintSea(column: Column, vista: Vista): void {
   const { x, yOf, step, colors } = column;
@@ -206,7 +210,7 @@ function paintSea(column: Column, vista: Vista): void {
     const mirrored =
       colors[Math.max(0, Math.min(row - 1, Math.round(2 * edge - row + (waves * 0.3) / step)))] ?? land.horizon;
     const glancing = clamp(1 - y / 0.2);
-    const water = mix([110, 162, 252], DEEP_SEA, clamp(0.3 + y * 0.8 - waves * 1.9));
+    const water = mix([134, 192, 220], DEEP_SEA, clamp(0.3 + y * 0.8 - waves * 1.9));
     colors[row] = mix(mix(water, mirrored, 0.55 * glancing * glancing), [226, 240, 255], 0.6 * ramp(0.26, 0.4, waves));
   }
 }
@@ -245,7 +249,7 @@ const AIRCRAFT_DROP = 0.5;
 function paintHeights(column: Column, vista: Vista): void {
   const { x, yOf, colors } = column;
   const { land, toSun } = vista;
-  const skyline = paintTerrain(column, vista, { eye: 8, foot: 4, visibility: 22, lowest: -1 });
+  const skyline = paintTerrain(column, vista, { eye: 8, foot: 4, visibility: 16, lowest: -1 });
   paintSky(column, vista, skyline, 0.75);
   // A bank of cloud hides where the land ends.
   for (let row = 0; row < colors.length; row++) {
