@@ -46,20 +46,14 @@ const files = {
       ['radar', showcase('metal')],
     ]),
   ),
-  'sizes.png': renderOutput(
-    first,
-    { view: 'showcase', land: 'desert', size: '880x220' },
-    'png',
-    first,
-    beside,
-  ).encode(),
+  'sizes.png': renderOutput(first, { view: 'showcase', land: 'desert', size: '880x220' }, 'png', first, beside).bytes,
   'landing.png': encodePng(render(sample.load('landing'))),
-  'battle.gif': renderOutput(sample.load('battle'), { tick: 40, frames: 64, step: 2 }, 'gif').encode(),
+  'battle.gif': renderOutput(sample.load('battle'), { tick: 40, frames: 64, step: 2 }, 'gif').bytes,
   'walk.gif': renderOutput(
     sample.load('walker'),
     { action: 'move', tick: 24, frames: 24, heading: 150, zoom: 2 },
     'gif',
-  ).encode(),
+  ).bytes,
 };
 for (const [name, bytes] of Object.entries(files)) writeFileSync(inProject(`docs/images/${name}`), bytes);
 sample.close();

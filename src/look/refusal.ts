@@ -10,6 +10,7 @@ export type CostlyOption = keyof typeof LEAST;
 
 const OPTIONS_OF: Record<string, CostlyOption[] | undefined> = {
   pictureSide: ['zoom', 'altitude'],
+  animationPixels: ['zoom', 'size', 'frames', 'directions'],
   picturePixels: ['zoom', 'size', 'altitude', 'frames', 'directions'],
   overdraw: ['size', 'samples'],
   drawingBytes: ['size', 'samples', 'altitude'],

@@ -189,3 +189,13 @@ export function poseProjectile(
   }));
   return { mesh, pose: pose.reverse(), steps, turn: ZERO };
 }
+
+export const isSamePose = (a: Pose, b: Pose): boolean =>
+  a === b ||
+  a.every(({ piece, visible, cached, shaded, move, turn }, slot) => {
+    const other = b[slot];
+    const isAlike = piece === other.piece && visible === other.visible && cached === other.cached;
+    return isAlike && shaded === other.shaded && isSameVector(move, other.move) && isSameVector(turn, other.turn);
+  });
+
+const isSameVector = (a: Vector, b: Vector): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];

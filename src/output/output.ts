@@ -4,7 +4,6 @@ import type { Subject } from '../assets/subject.js';
 import { isBattlefield } from '../assets/subject.js';
 import { usageError } from '../diagnostics/error.js';
 import { option } from '../diagnostics/option-names.js';
-import { tracked } from '../diagnostics/progress.js';
 import { angleText } from '../diagnostics/words.js';
 import { type Picture, TICKS_PER_SECOND } from '../formats/picture.js';
 import type { FullLook } from '../look/look.js';
@@ -13,7 +12,7 @@ import { isAnimated } from '../look/request.js';
 import { FACING_VIEWER } from '../model/pose.js';
 import { type BandedView, bandedPicture, battlefieldView } from '../views/battlefield/view.js';
 import { headingOf } from '../views/model/draw-calls.js';
-import { checkLook, lineupFor, type Request, renderRequest, requestFor } from '../views/render.js';
+import { checkLook, lineupFor, type Request, renderThrough, requestFor } from '../views/render.js';
 import type { SheetGrid } from '../views/sheet.js';
 import type { Rendering } from '../views/view.js';
 import { type Format, formatOf } from './formats.js';
@@ -23,7 +22,7 @@ export interface Output {
   /** The still, the sheet, or an animation's first frame. It has the warnings. */
   picture: Picture;
   /** The sealed file. */
-  encode(): Uint8Array;
+  bytes: Uint8Array;
   /** For a sheet: the text of its JSON atlas. */
   atlas?: (imageName: string) => string;
   /** For a thumbnail: the largest `scale` at which the subject fits. */
@@ -66,26 +65,38 @@ export function renderOutput(
 ): Output {
   checkOutput(subject.kind, look, format);
   const request = beside.length > 0 ? lineupFor([subject, ...beside], look) : requestFor(subject, look);
-  const { pictures, sheet, fitScale, setting, land } = renderRequest(request);
-  const [picture] = pictures;
-  // A file takes its labels from its first frame.
-  picture.subject = `${owner.kind}/${owner.name}`;
-  const cell = { width: sheet?.cellWidth ?? picture.width, height: sheet?.cellHeight ?? picture.height };
-  const dither = look.dither ? cell : undefined;
-  const encoding = {
-    name: owner.name,
-    subject: picture.subject,
-    palette: subject.colors.palette,
-    ticksPerFrame: request.timeline.step,
-    dither,
-  };
+  const { result, sheet, fitScale, setting, land, warnings } = renderThrough(
+    request,
+    'animationPixels',
+    (pictures, grid) => {
+      const rest = pictures[Symbol.iterator]();
+      const picture: Picture = rest.next().value;
+      // A file takes its labels from its first frame.
+      picture.subject = `${owner.kind}/${owner.name}`;
+      const cell = { width: grid?.cellWidth ?? picture.width, height: grid?.cellHeight ?? picture.height };
+      function* frames(): Generator<Picture> {
+        yield picture;
+        yield* { [Symbol.iterator]: () => rest };
+      }
+      const bytes = formatOf(format).encode(frames(), {
+        name: owner.name,
+        subject: picture.subject,
+        palette: subject.colors.palette,
+        ticksPerFrame: request.timeline.step,
+        dither: look.dither ? cell : undefined,
+      });
+      return { picture, bytes };
+    },
+  );
+  const { picture, bytes } = result;
+  picture.warnings = warnings.concat(request.warnings);
   return {
     picture,
+    bytes,
     fitScale,
     setting,
     land,
     atlas: sheet && ((imageName) => atlasOf(picture, sheet, owner.name, imageName, request)),
-    encode: () => formatOf(format).encode(tracked('frames saved', pictures), encoding),
   };
 }
 

@@ -7,6 +7,8 @@ import { asModel } from '../assets/subject.js';
 import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
+import { tracked } from '../diagnostics/progress.js';
+import type { Picture } from '../formats/picture.js';
 import { CLASHES, isNeutral, isShowcase } from '../look/clashes.js';
 import type { FullLook } from '../look/look.js';
 import { LOOK_KEYS, type LookOptions, type OptionName, readOptions } from '../look/options.js';
@@ -138,26 +140,48 @@ export interface Rendered extends Rendering {
   sheet?: SheetGrid;
 }
 
+type Limit = 'picturePixels' | 'animationPixels';
+
 /** Each picture has the warnings, and its subject's name. */
 export function renderRequest(request: Request): Rendered {
-  const rendered = attempt(() => laidOut(request));
+  const { result, ...rendered } = renderThrough(request, 'picturePixels', (pictures) => Array.from(pictures));
+  for (const picture of result) picture.warnings = rendered.warnings.concat(request.warnings);
+  return { ...rendered, pictures: result };
+}
+
+/** Hands the pictures to `use` one by one, so that a long animation is never held whole. `limit` is for them all. */
+export function renderThrough<Result>(
+  request: Request,
+  limit: Limit,
+  use: (pictures: Iterable<Picture>, sheet: SheetGrid | undefined) => Result,
+): Omit<Rendered, 'pictures'> & { result: Result } {
+  const rendered = attempt(() => {
+    const view: View<Request> = VIEWS[request.view];
+    const rendering = view.draw(request);
+    const { timeline, subject } = request;
+    const cells = request.sheet && [...finished(rendering.pictures, request, 'picturePixels')];
+    const sheet = cells && gridOf(cells, timeline.frames, request.sheet === 'wrapped');
+    const pictures = sheet
+      ? [labelled(sheetOf(cells, sheet, subject.file), subject)]
+      : finished(rendering.pictures, request, limit);
+    const result = use(pictures, sheet);
+    return { ...rendering, sheet, result };
+  });
   if (rendered instanceof TaRasterError) throw withAdvice(rendered, request.costly);
-  const { kind, name } = request.subject;
-  for (const picture of rendered.pictures) {
-    picture.subject = `${kind}/${name}`;
-    picture.warnings = rendered.warnings.concat(request.warnings);
-  }
   return rendered;
 }
 
-function laidOut(request: Request): Rendered {
-  const view: View<Request> = VIEWS[request.view];
-  const rendering = view.draw(request);
-  const { zoom, timeline, subject } = request;
-  if (zoom > 1) rendering.pictures = rendering.pictures.map((picture) => zoomed(picture, zoom));
-  if (!request.sheet) return rendering;
-  const sheet = gridOf(rendering.pictures, timeline.frames, request.sheet === 'wrapped');
-  return { ...rendering, sheet, pictures: [sheetOf(rendering.pictures, sheet, subject.file)] };
+function* finished(pictures: Iterable<Picture>, request: Request, limit: Limit): Generator<Picture> {
+  const { zoom, timeline, directions, subject } = request;
+  for (const picture of Array.isArray(pictures) ? tracked('frames', pictures) : pictures) {
+    checkLimit(limit, picture.width * picture.height * zoom ** 2 * timeline.frames * directions, subject.file);
+    yield labelled(zoom > 1 ? zoomed(picture, zoom) : picture, subject);
+  }
+}
+
+function labelled(picture: Picture, { kind, name }: Subject): Picture {
+  picture.subject = `${kind}/${name}`;
+  return picture;
 }
 
 export const renderLook = (subject: Subject, look: FullLook): Rendered => renderRequest(requestFor(subject, look));

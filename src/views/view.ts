@@ -27,7 +27,8 @@ export interface View<Request extends BaseRequest> {
   /** What a look draws from besides the subject, found without drawing. */
   borrows?(subject: Request['subject'], options: LookOptions): Borrowed | undefined;
   request(subject: Request['subject'], options: LookOptions): Request;
-  draw(request: Request): Rendering;
+  /** A view whose pictures are large draws each only when it is asked for. */
+  draw(request: Request): Rendering<Iterable<Picture>>;
 }
 
 export interface Borrowed {
@@ -45,9 +46,10 @@ export const borrowedEffects = (effects: EffectAssets): Borrowed => ({
 });
 
 /** The pictures of one request: each frame of each direction in turn. */
-export interface Rendering {
-  pictures: Picture[];
+export interface Rendering<Pictures extends Iterable<Picture> = Picture[]> {
+  pictures: Pictures;
   canvas: Canvas;
+  /** They are complete once all pictures are drawn. */
   warnings: Finding[];
   /** Draws one picture again, to learn what drew each of its pixels. */
   trace(picture: number): Tracer;

@@ -154,7 +154,7 @@ describe('frames', () => {
   });
 
   test('a GIF holds every frame', () => {
-    const gif = new GifReader(renderOutput(sample.load('tank'), { directions: 5, step: 3 }, 'gif').encode());
+    const gif = new GifReader(renderOutput(sample.load('tank'), { directions: 5, step: 3 }, 'gif').bytes);
     expect([gif.numFrames(), gif.frameInfo(4).delay]).toEqual([5, 10]);
   });
 });

@@ -2,9 +2,10 @@
 
 import type { Point } from '../../formats/picture.js';
 import type { Box } from '../../raster/box.js';
-import type { Thing } from '../../raster/image.js';
-import { eraseUnder, shifted } from '../../raster/image.js';
-import type { DrawCall, Site } from '../unit/draw-call.js';
+import type { SavedImage, Thing } from '../../raster/image.js';
+import { eraseUnder, loadImage, shifted } from '../../raster/image.js';
+import { type ScreenImage, saveScreenImage } from '../../raster/screen.js';
+import type { DrawCall, Placement } from '../unit/draw-call.js';
 import { drawSubject } from '../unit/unit.js';
 import type { Drawing, SpriteLayer } from './drawing.js';
 import { boxAroundModel, hotspotOf, lineDrawing, ONE, radiusOf, siteOf, spriteDrawing } from './drawing.js';
@@ -32,6 +33,8 @@ export interface FieldUnit {
 export interface PosedModel {
   call: DrawCall;
   radius: number;
+  /** What stands still from frame to frame is drawn once, and has its images here. */
+  kept?: { images?: ScreenImage<SavedImage>[] };
 }
 
 export function posedModel(call: DrawCall): PosedModel {
@@ -117,17 +120,25 @@ export function thingOf(type: 'unit' | 'box' | 'bar', { name, id, team, stance: 
   return { type, name, id, team, x, y, z };
 }
 
-function modelDrawing({ call, radius }: PosedModel, site: Site, stance: Stance, thing: () => Thing): Drawing {
+function modelDrawing(
+  { call, radius, kept }: PosedModel,
+  site: Placement,
+  stance: Stance,
+  thing: () => Thing,
+): Drawing {
   const { x, y } = hotspotOf(stance);
   return {
     box: boxAroundModel({ x, y }, radius, site.shadowDrop),
     thing,
     images(_, traced) {
-      const images = drawSubject({ ...call, site, traced });
-      const [shadow, body] = images;
+      if (kept?.images && !traced) return kept.images.map(({ image, kind }) => ({ image: loadImage(image), kind }));
+      const drawn = drawSubject({ ...call, site, traced });
+      const [shadow, body] = drawn;
       // Most of a shadow is painted over at once, and mixing it is the costly part.
       if (shadow.kind === 'shadow' && body.kind === 'solid') eraseUnder(shadow.image, body.image);
-      return images.map(({ image, kind }) => ({ image: shifted(image, x, y), kind }));
+      const images = drawn.map(({ image, kind }) => ({ image: shifted(image, x, y), kind }));
+      if (kept && !traced) kept.images = images.map(saveScreenImage);
+      return images;
     },
   };
 }

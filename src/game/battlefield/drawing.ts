@@ -13,7 +13,7 @@ import type { Image, Thing } from '../../raster/image.js';
 import { COVERAGE_KEYS, createImage, plot, shifted } from '../../raster/image.js';
 import type { ScreenImage } from '../../raster/screen.js';
 import { spriteImage } from '../../raster/sprites.js';
-import type { Site } from '../unit/draw-call.js';
+import type { Placement } from '../unit/draw-call.js';
 import { SHADOW_SHIFT } from '../unit/shadow.js';
 import { drawDirect } from '../unit/unit.js';
 import type { Ground, Stance } from './ground.js';
@@ -48,7 +48,7 @@ export const hotspotOf = ({ x, y, z }: Place3): Point => ({
 /** The map pixel at which a position shows. */
 export const penAt = ([x, y, z]: Vector): Point => ({ x: whole(x), y: whole(z) - (whole(y) >> 1) });
 
-export function siteOf(place: Place3, id: number, ground: Ground, view: Box): Site {
+export function siteOf(place: Place3, id: number, ground: Ground, view: Box): Placement {
   const { x, y, z } = place;
   const hotspot = hotspotOf(place);
   const lift = Math.floor(y) >> 1;

@@ -35,11 +35,11 @@ export interface DrawCall {
   /** Whether images record the origin of each pixel. */
   traced: boolean;
   /** Only on a battlefield. */
-  site?: Site;
+  site?: Placement;
 }
 
 /** What a unit's place on a battlefield adds to its picture. */
-export interface Site {
+export interface Placement {
   /** It sets the phase of the construction look. A unit on its own has 0. */
   id: number;
   /** What rounding its position to the hotspot left over: 16.16, in model space. Only direct drawing sees it. */

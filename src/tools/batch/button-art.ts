@@ -35,7 +35,7 @@ export function drawButtons(
 ): Output & { buttons: DrawnButton[] } {
   const drawn = [...groupBy(places, ({ size = '' }) => size)].map(([size, alike]) => {
     const output = renderOutput(subject, size ? { ...look, size } : look, 'gaf', owner);
-    const gaf = output.encode();
+    const gaf = output.bytes;
     return { output, buttons: alike.map(({ path }) => ({ unit: owner.name, path, gaf })) };
   });
   return { ...drawn[0].output, buttons: drawn.flatMap(({ buttons }) => buttons) };

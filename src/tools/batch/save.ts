@@ -55,7 +55,7 @@ export function drawFiles(
   }
 
   const output = renderOutput(subject, look, format, owner, beside);
-  const contents = output.encode();
+  const contents = output.bytes;
   const framesIn = (bytes: Uint8Array): Iterable<ShownFrame> =>
     formatOf(format).decode(bytes, file, subject.colors.palette);
   const showsSame = (existing: Uint8Array): boolean =>

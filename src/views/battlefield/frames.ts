@@ -16,10 +16,11 @@ import { drawingsInOrder } from '../../game/battlefield/passes.js';
 import type { Stage } from '../../game/battlefield/stage.js';
 import type { DrawCall } from '../../game/unit/draw-call.js';
 import { drawSubject } from '../../game/unit/unit.js';
+import { isSamePose, livePieces, type Pose } from '../../model/pose.js';
 import { scope } from '../../raster/memory.js';
 import { farFlungPose } from '../model/draw.js';
 import { buildDrawCall } from '../model/draw-calls.js';
-import type { Simulated } from '../model/simulate.js';
+import type { FrameState, Replay } from '../model/simulate.js';
 import type { FieldOptions } from './happenings.js';
 import { type Happenings, happeningsOf } from './happenings.js';
 import type { PlacedUnit } from './populate.js';
@@ -33,6 +34,8 @@ const NO_ART: Stage['art'] = { gui: new Uint8Array(256), light: new Uint8Array()
 export class FieldFrames {
   private readonly happenings: Happenings;
   private readonly findings = new Map<string, Finding>();
+  /** What each unit, by id, and each feature was when it was last in view. */
+  private readonly last = new Map<unknown, { state: FrameState; stance: Stance; model: PosedModel }>();
 
   constructor(private readonly options: FieldOptions) {
     this.happenings = happeningsOf(options);
@@ -70,7 +73,7 @@ export class FieldFrames {
         }
         if (!type.subject) return undefined;
         const stance = modelStance(ground, feature);
-        const model = this.modelOf(runs.atRest(type.subject), number, stance, NO_OWNER, tick);
+        const model = this.modelOf(runs.atRest(type.subject), number, stance, { ...NO_OWNER, id: feature }, tick);
         return model instanceof TaRasterError ? this.leaveOut(type.subject, model) : { ...model, stance };
       },
     });
@@ -122,15 +125,21 @@ export class FieldFrames {
   }
 
   private modelOf(
-    run: Simulated,
+    run: Replay,
     frame: number,
     stance: Stance,
-    owner: typeof NO_OWNER,
+    owner: typeof NO_OWNER & { id: unknown },
     tick: number,
   ): PosedModel | TaRasterError {
-    const { shading, antialias } = this.options;
+    const { shading, antialias, timeline } = this.options;
+    const state = run.stateAt(frame);
+    const last = this.last.get(owner.id);
+    if (last && standsStill(last, { state, stance })) {
+      last.model.kept ??= {};
+      return last.model;
+    }
     const submerged = Math.max(this.options.population.ground.sea - Math.floor(stance.y), 0);
-    const call = buildDrawCall(run.states[frame], stance, {
+    const call = buildDrawCall(state, stance, {
       team: owner.team,
       cloaked: owner.cloaked,
       structure: undefined,
@@ -146,10 +155,24 @@ export class FieldFrames {
 
     const model = posedModel(call);
     const isHuge = boxAroundModel({ x: 0, y: 0 }, model.radius).width > LIMITS.extent.most;
-    return (isHuge && attempt(() => scope(() => void drawSubject(call)))) || model;
+    const error = isHuge && attempt(() => scope(() => void drawSubject(call)));
+    if (!error && timeline.frames > 1) this.last.set(owner.id, { state, stance, model });
+    return error || model;
   }
 
   private report(findings: readonly Finding[]): void {
     for (const finding of findings) this.findings.set(finding.message, finding);
   }
+}
+
+type Moment = { state: FrameState; stance: Stance };
+
+const STANCE_KEYS = ['x', 'y', 'z', 'heading', 'pitch', 'bank'] as const;
+
+/** Whether a model looks as it did. What is being built pulses, and the textures of live pieces may run. */
+function standsStill(before: Moment, { state: { unit, product }, stance }: Moment): boolean {
+  if (product || unit.percentBuilt < 100 || STANCE_KEYS.some((key) => stance[key] !== before.stance[key])) return false;
+  const runs = (slot: Pose[number]): boolean =>
+    livePieces(slot) && unit.subject.mesh.pieces[slot.piece].faces.some(({ texture }) => texture?.kind === 'animated');
+  return isSamePose(unit.pose, before.state.unit.pose) && !unit.pose.some(runs);
 }

@@ -12,8 +12,8 @@ import type { Orders } from '../../script/actions.js';
 import { SETTLED_TICK } from '../../script/actions.js';
 import type { Site } from '../../script/site.js';
 import { midPlain } from '../../script/site.js';
-import type { Activity, Simulated } from '../model/simulate.js';
-import { IDLE, simulate } from '../model/simulate.js';
+import type { Activity, Replay } from '../model/simulate.js';
+import { IDLE, replay } from '../model/simulate.js';
 import type { PlacedUnit } from './populate.js';
 import { warningAt } from './populate.js';
 import { armsOf, conditionOf, ordersFor } from './roles.js';
@@ -30,7 +30,7 @@ interface RunOptions {
 }
 
 export class Runs {
-  private readonly runs = new Map<string | PlacedUnit, Simulated>();
+  private readonly runs = new Map<string | PlacedUnit, Replay>();
 
   constructor(private readonly options: RunOptions) {}
 
@@ -43,22 +43,21 @@ export class Runs {
     return action && this.options.script ? SETTLED_TICK : 0;
   }
 
-  atRest(subject: ModelSubject): Simulated {
+  atRest(subject: ModelSubject): Replay {
     const key = `${subject.kind}/${subject.name}`;
     const run =
-      this.runs.get(key) ??
-      simulate({ subject, activity: { ...IDLE, script: false }, timeline: this.options.timeline });
+      this.runs.get(key) ?? replay({ subject, activity: { ...IDLE, script: false }, timeline: this.options.timeline });
     this.runs.set(key, run);
     return run;
   }
 
-  of(unit: PlacedUnit): Simulated {
+  of(unit: PlacedUnit): Replay {
     const run = this.runs.get(unit) ?? this.shared(unit);
     this.runs.set(unit, run);
     return run;
   }
 
-  private shared(unit: PlacedUnit): Simulated {
+  private shared(unit: PlacedUnit): Replay {
     const { subject, entry, flying, action, health } = unit;
     const { built, product, pose, hide, show } = entry ?? {};
     const effects = this.startsEffects(unit) ? conditionOf(unit, this.options.world.ground, health) : undefined;
@@ -89,7 +88,7 @@ export class Runs {
       : midPlain(ground.at(x, z), y);
   }
 
-  private scripted(unit: PlacedUnit, battle: Pick<Activity, 'orders' | 'effects'>, site: Site): Simulated {
+  private scripted(unit: PlacedUnit, battle: Pick<Activity, 'orders' | 'effects'>, site: Site): Replay {
     const { script, field } = this.options;
     const { entry, flying, product } = unit;
     const subject = flying
@@ -107,7 +106,7 @@ export class Runs {
       built: entry?.product ? IDLE.built : [built, built],
       editPose: editor?.apply,
     };
-    const runWith = (activity: Activity): Simulated => simulate({ subject, activity, timeline }, site);
+    const runWith = (activity: Activity): Replay => replay({ subject, activity, timeline }, site);
     const warnings = editor?.warnings ?? [];
     const withProduct = script && product && attempt(() => runWith({ ...alone, product, built: [built, built] }));
     if (withProduct instanceof TaRasterError) {

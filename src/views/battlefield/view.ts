@@ -96,13 +96,13 @@ export const battlefieldView: View<BattlefieldRequest> = {
   draw: drawBattlefield,
 };
 
-function drawBattlefield(request: BattlefieldRequest): Rendering {
+function drawBattlefield(request: BattlefieldRequest): Rendering<Iterable<Picture>> {
   const { subject, area, population, size, zoom, timeline } = request;
   const { colors, file } = subject;
   const field = new FieldFrames(request);
   const fit = size && fitInto(area, size, colors, request.background);
   const canvas: Canvas = fit?.canvas ?? exactCanvas(area, colors);
-  checkRoom(canvas.box.width * zoom, canvas.box.height * zoom, timeline.frames, file, fit !== undefined);
+  checkRoom(canvas.box.width * zoom, canvas.box.height * zoom, file, fit !== undefined);
 
   function pictureOf(frame: BattlefieldFrame): Picture {
     if (!fit) return opaque(pictureOn(canvas, wholeFrame(frame)));
@@ -119,8 +119,18 @@ function drawBattlefield(request: BattlefieldRequest): Rendering {
     };
   }
 
-  const pictures = Array.from(counting('frames', timeline.frames), (number) => pictureOf(field.frame(number)));
-  return { pictures, canvas, warnings: field.warnings, fitScale: fit?.fitScale, trace };
+  function* pictures(): Generator<Picture> {
+    for (const number of counting('frames', timeline.frames)) yield pictureOf(field.frame(number));
+  }
+  return {
+    pictures: pictures(),
+    canvas,
+    get warnings() {
+      return field.warnings;
+    },
+    fitScale: fit?.fitScale,
+    trace,
+  };
 }
 
 /** An exact still that is never held whole. */
@@ -163,11 +173,8 @@ function opaque(picture: Picture): Picture {
   return picture;
 }
 
-function checkRoom(width: number, height: number, count: number, file: string, isPreview: boolean): void {
-  const error = attempt(() => {
-    checkPictureSize(width, height, file);
-    checkLimit('picturePixels', width * height * count, file);
-  });
+function checkRoom(width: number, height: number, file: string, isPreview: boolean): void {
+  const error = attempt(() => checkPictureSize(width, height, file));
   if (!error) return;
   const advice = isPreview
     ? ''

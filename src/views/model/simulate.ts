@@ -4,7 +4,7 @@ import type { ModelSubject } from '../../assets/subject.js';
 import { usageError } from '../../diagnostics/error.js';
 import { type Finding, findingOf } from '../../diagnostics/finding.js';
 import { option } from '../../diagnostics/option-names.js';
-import type { Timeline } from '../../look/request.js';
+import { lastTickOf, type Timeline } from '../../look/request.js';
 import { type Pose, restPose } from '../../model/pose.js';
 import type { Action, Condition, Orders } from '../../script/actions.js';
 import type { ScriptEvent } from '../../script/events.js';
@@ -77,6 +77,31 @@ export function simulate({ subject, activity, timeline }: Acting, site = ALONE):
   const { dependsOnSite, events } = simulation;
   if (activity.expectsRest) warnings.push(...simulation.unsettledNote());
   return { states, events, warnings, dependsOnSite };
+}
+
+/** A simulation that keeps the states of only two frames. `built` must not change in it. */
+export interface Replay extends Omit<Simulated, 'states'> {
+  stateAt(frame: number): FrameState;
+}
+
+/** The scripts run once to the end, for their events and warnings, and again as the frames before it are asked for. */
+export function replay(acting: Acting, site = ALONE): Replay {
+  const { subject, activity, timeline } = acting;
+  const { states, ...outcome } = simulate(
+    { ...acting, timeline: { ...timeline, tick: lastTickOf(timeline), frames: 1 } },
+    site,
+  );
+  const [last] = states;
+  let state = last;
+  let simulation: Simulation | undefined;
+  function stateAt(frame: number): FrameState {
+    const tick = timeline.tick + frame * timeline.step;
+    if (tick === last.tick) return last;
+    if (!simulation || tick < state.tick) simulation = new Simulation(subject, activity, site);
+    if (tick !== state.tick) state = simulation.stateAt(tick, activity.built[0]);
+    return state;
+  }
+  return { ...outcome, stateAt };
 }
 
 /** A subject and its product, going forward in time at one site. */

@@ -2,7 +2,7 @@
 
 import type { ModelSubject } from '../../assets/subject.js';
 import type { Script } from '../../formats/cob.js';
-import { FACING_VIEWER, type Pose, restPose } from '../../model/pose.js';
+import { FACING_VIEWER, isSamePose, type Pose, restPose } from '../../model/pose.js';
 import type { Condition } from '../../script/actions.js';
 import { type Action, SETTLED_TICK } from '../../script/actions.js';
 import type { ScriptEvent } from '../../script/events.js';
@@ -143,15 +143,6 @@ function bestPose(subject: ModelSubject, script: Script, works: boolean): PoseCh
 
 /** More faces than this are no marker, and need not be measured to know it. */
 const MOST_MARKER_FACES = 12;
-
-const isSamePose = (a: Pose, b: Pose): boolean =>
-  a.every(({ visible, move, turn }, slot) => {
-    const other = b[slot];
-    return (
-      visible === other.visible &&
-      [0, 1, 2].every((axis) => move[axis] === other.move[axis] && turn[axis] === other.turn[axis])
-    );
-  });
 
 /** Whether some pieces vanish for good after the unit has settled, while some stay and none appears. */
 function shedsPieces({ mesh, traits }: ModelSubject, script: Script): boolean {

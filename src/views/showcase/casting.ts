@@ -66,10 +66,10 @@ const isForSeaBed = ({ definition }: ModelSubject): boolean =>
   /\bunderwater\b/i.test(definition.get('category') ?? '') ||
   tdfInteger({ fields: definition }, 'maxwaterdepth') >= 255;
 
-/** The cool lands and the warm ones, each from the first tier up. */
+/** Each from the first tier up. Arm's blue stands out on the warm lands, and Core's red on the cool ones. */
 const FAMILIES: readonly (readonly LandName[])[] = [
-  ['grass', 'snow', 'metal'],
   ['desert', 'rock', 'red'],
+  ['grass', 'snow', 'metal'],
 ];
 
 /** The metal that a unit of the second tier costs at least, and one of the third. */

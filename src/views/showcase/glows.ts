@@ -25,8 +25,8 @@ export interface Worksite {
 
 export function glowsOf(site: Worksite): Glow[] {
   if (site.body.outline.length === 0) return [];
-  const trails = { land: () => [], sea: foam, underwater: bubbles, sky: contrails };
-  return [...trails[site.setting](site), ...thrust(site), ...spray(site), ...muzzleFlashes(site)];
+  const trails = { land: () => [], sea: foam, underwater: bubbles, sky: thrust };
+  return [...trails[site.setting](site), ...spray(site), ...muzzleFlashes(site)];
 }
 
 const turned = ({ call }: Body, direction: Vector): Vector =>
@@ -222,19 +222,6 @@ function bubbles({ body, isMobile }: Worksite): Glow[] {
   });
 }
 
-function contrails({ body, isMobile }: Worksite): Glow[] {
-  if (!isMobile) return [];
-  const size = diagonalOf(body.bounds);
-  const back = scaled(forwardOf(body), -size * 0.7);
-  return [-1, 1].flatMap((side) => {
-    const tip = furthest(body, turned(body, [side, 0, -0.05]));
-    return line(tip, sum(tip, back), size * 0.006, (position, way) => {
-      const strength = 0.3 * (1 - way);
-      return { position, radius: size * (0.007 + 0.016 * way), color: scaled(FOAM, strength), cover: strength };
-    });
-  });
-}
-
 /** The names that modellers give to the point where thrust leaves. */
 const EXHAUST = /thrust|exhaust|jet/i;
 const [WHITE_HEAT, RED_HEAT]: Vector[] = [
@@ -246,25 +233,23 @@ const [WHITE_HEAT, RED_HEAT]: Vector[] = [
 function thrust(site: Worksite): Glow[] {
   const { body } = site;
   const { mesh, pose } = body.call.unit;
-  if (site.setting !== 'sky' || !site.isMobile) return [];
+  if (!site.isMobile) return [];
   const size = diagonalOf(body.bounds);
   const emitted = recent(site, 'sfx', 30).filter(
     ({ code, chain }) => code >>> 1 === 0 && mesh.pieces[chain[0].piece].vertexCount > 1,
   );
-  const jets = emitted.map(({ chain }) => {
-    const [from, to] = [0, 1].map((at) =>
-      placeOf(body, chain, vertexOf(mesh, mesh.pieces[chain[0].piece].firstVertex + at)),
-    );
-    return { from, direction: normalized(difference(to, from)) };
-  });
+  const jets = emitted.map(({ chain }) =>
+    placeOf(body, chain, vertexOf(mesh, mesh.pieces[chain[0].piece].firstVertex)),
+  );
   for (const [piece, { name, vertexCount }] of emitted.length > 0 ? [] : mesh.pieces.entries()) {
     if (vertexCount > 2 || !EXHAUST.test(name)) continue;
     const chain = chainOf(mesh, (at) => pose.find((state) => state.piece === at) as PiecePose, piece);
-    jets.push({ from: placeOf(body, chain), direction: scaled(forwardOf(body), -1) });
+    jets.push(placeOf(body, chain));
   }
   const length = size * 0.24 * (1 + 0.12 * jitter(body.call.tick, 0));
-  return jets.flatMap(({ from, direction }) =>
-    line(sum(from, scaled(direction, length)), from, length / 14, (position, way) => ({
+  // In level flight it streams back, even from a jet that points down for take-off.
+  return jets.flatMap((from) =>
+    line(sum(from, scaled(forwardOf(body), -length)), from, length / 14, (position, way) => ({
       position,
       radius: size * (0.014 + 0.032 * way),
       color: scaled(mix(RED_HEAT, WHITE_HEAT, way * way), 0.25 + 0.5 * way),

@@ -127,7 +127,7 @@ const grass: Land = {
 /** 1 in the cracks between slabs. */
 const cracks = (x: number, z: number): number => ramp(0.03, 0, Math.abs(cloudy(x + 2, z, 0.9) - 0.5));
 
-/** Warm, since most units are grey. */
+/** Dark, since most units are a light grey. */
 const rock: Land = {
   ...EARTHLY_SKY,
   cloudiness: 0.7,
@@ -140,8 +140,8 @@ const rock: Land = {
     rubble(x, z, detail, 0.3) -
     0.04,
   soil(x, z, detail) {
-    if (rubble(x, z, detail, 0.3) > 0) return scaled([156, 148, 116], 1 + 0.8 * grain(x, z, 8));
-    const slab = mix([166, 158, 112], [200, 196, 148], cloudy(x, z, 0.5));
+    if (rubble(x, z, detail, 0.3) > 0) return scaled([122, 118, 90], 1 + 0.8 * grain(x, z, 8));
+    const slab = mix([112, 108, 70], [146, 142, 98], cloudy(x, z, 0.5));
     return scaled(slab, 1 + 0.4 * grain(x, z, 13) * detail - 0.3 * cracks(x, z));
   },
   slope: (x, z, height, steepness) =>
@@ -224,7 +224,7 @@ const metal: Land = {
   slope(x, z, height, steepness) {
     const isWindow =
       steepness > 0.5 && (height * 16) % 1 < 0.35 && scatter(Math.floor(x * 1.6), Math.floor(height * 16)) > 0.6;
-    return isWindow ? [420, 360, 200] : scaled([84, 124, 160], 0.8 + 0.5 * plateAt(x * 0.11 + 5, z * 0.11).chance);
+    return isWindow ? [260, 250, 200] : scaled([84, 124, 160], 0.8 + 0.5 * plateAt(x * 0.11 + 5, z * 0.11).chance);
   },
 };
 

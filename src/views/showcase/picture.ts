@@ -51,7 +51,7 @@ export interface Tableau {
 
 export interface ShowcaseDrawing {
   /** RGBA, for each tableau. */
-  pixels: Uint8Array[];
+  pixels: Iterable<Uint8Array>;
   hotspot: Point;
   /** Undefined if nothing shows. */
   fitScale: number | undefined;
@@ -119,21 +119,18 @@ export function drawShowcase(tableaux: readonly Tableau[], look: Showcase): Show
   const lighting = shading ? lightingOf(look, lens, sphere, bodies) : undefined;
   const surround = surroundOf(look, shading, cloaked);
 
-  let isPainted = false;
-  const pixels = Array.from(tracked('frames', tableaux), ({ body, glows }) =>
+  const paint = ({ body, glows }: Tableau): ReturnType<typeof finishPicture> =>
     scope(() => {
       const solid = packSolid(body, floor, lighting);
-      const { rgba, painted } = finishPicture(
-        solid,
-        drawSolid(solid, lens, width, height, samples),
-        lens,
-        surround,
-        glows,
-      );
-      isPainted ||= painted;
-      return rgba;
-    }),
-  );
+      return finishPicture(solid, drawSolid(solid, lens, width, height, samples), lens, surround, glows);
+    });
+  const first = paint(tableaux[0]);
+  const isPainted = first.painted || bodies.slice(1).some(({ faces }) => faces.length > 0);
+
+  function* pixels(): Generator<Uint8Array> {
+    yield first.rgba;
+    for (const tableau of tracked('frames', tableaux.slice(1))) yield paint(tableau).rgba;
+  }
 
   function trace(tableau: number): Tracer {
     const origins = scope(() => {
@@ -147,7 +144,7 @@ export function drawShowcase(tableaux: readonly Tableau[], look: Showcase): Show
   }
   const { x, y } = seenThrough(lens, ZERO);
   return {
-    pixels,
+    pixels: pixels(),
     hotspot: { x: Math.round(x) | 0, y: Math.round(y) | 0 },
     fitScale: isPainted ? fitScale : undefined,
     trace,
@@ -164,7 +161,8 @@ function originOf({ face: shown, texel, isShaded }: ReturnType<typeof sampleAt<B
 
 function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, bodies: readonly Body[]): Lighting {
   const { least, most } = boundsOf(bodies);
-  const land = look.behind === 'scenery' && !look.ground && look.setting === 'land' ? LAND_DESIGNS[look.land] : undefined;
+  const land =
+    look.behind === 'scenery' && !look.ground && look.setting === 'land' ? LAND_DESIGNS[look.land] : undefined;
   const lift = Math.max(1, Math.min(MOST_LIFT, Math.sqrt(USUAL_LIGHTNESS / lightnessOf(bodies[0]))));
   const exposure = EXPOSURE * lift * (1 - (land?.glare ?? 0));
   const climate = CLIMATES[look.setting];

@@ -181,7 +181,11 @@ function paintSky({ x, yOf, colors }: Column, { land, toSun, clarity }: Vista, e
     const cloud = thickness(u, v);
     const shade = clamp(0.25 + (thickness(u + toSun[0] * 0.05, v - 0.08) - cloud) * 4 + (cloud - threshold));
     const color = mix(land.cloud, mix(land.horizon, land.zenith, 0.3), shade * 0.8);
-    colors[row] = mix(clear, color, ramp(threshold, threshold + 0.17, cloud) * clamp(0.3 + up * 7) * (0.55 + 0.45 * clarity));
+    colors[row] = mix(
+      clear,
+      color,
+      ramp(threshold, threshold + 0.17, cloud) * clamp(0.3 + up * 7) * (0.55 + 0.45 * clarity),
+    );
   }
 }
 
@@ -249,8 +253,9 @@ const AIRCRAFT_DROP = 0.5;
 function paintHeights(column: Column, vista: Vista): void {
   const { x, yOf, colors } = column;
   const { land, toSun } = vista;
-  const skyline = paintTerrain(column, vista, { eye: 8, foot: 4, visibility: 16, lowest: -1 });
-  paintSky(column, vista, skyline, 0.75);
+  const below = { ...vista, land: { ...land, haze: land.horizon } };
+  const skyline = paintTerrain(column, below, { eye: 8, foot: 4, visibility: 16, lowest: -1 });
+  paintSky(column, vista, skyline, 0.55);
   // A bank of cloud hides where the land ends.
   for (let row = 0; row < colors.length; row++) {
     const y = yOf(row);

@@ -199,10 +199,13 @@ export function lineupRequest(subjects: readonly ModelSubject[], options: LookOp
 const LINEUP = { height: 256, elevation: 20, margin: 6 };
 
 /** Finished build pictures, all from one camera. */
-function drawCalls(calls: readonly DrawCall[], events: readonly ScriptEvent[], request: ShowcaseRequest): ModelDrawing {
+function drawCalls(
+  calls: readonly DrawCall[],
+  events: readonly ScriptEvent[],
+  request: ShowcaseRequest,
+): ModelDrawing<Iterable<Picture>> {
   const { subject, shot, land, ground, backdrop, overlay, background: tile } = request;
   const { width, height } = shot;
-  checkLimit('picturePixels', width * height * calls.length);
   const isBare = request.setting === 'none';
   const { tableaux, setting, floor, warnings } = stage(request, calls, events);
   const background: Picture | undefined = tile && {
@@ -225,8 +228,11 @@ function drawCalls(calls: readonly DrawCall[], events: readonly ScriptEvent[], r
   });
   const box = { left: 0, top: 0, width, height };
   const canvas: Canvas = { box, hotspot: drawing.hotspot, format: 'rgba', samples: 1, colors: subject.colors, tile };
+  function* pictures(): Generator<Picture> {
+    for (const pixels of drawing.pixels) yield pictureOn(canvas, pixels);
+  }
   return {
-    pictures: drawing.pixels.map((pixels) => pictureOn(canvas, pixels)),
+    pictures: pictures(),
     canvas,
     painted: drawing.fitScale !== undefined,
     fitScale: drawing.fitScale,

@@ -42,7 +42,7 @@ export function filesOf({ source, rules }: Explorer, subject: Subject, wanted: F
   if (!isUnitButton(subject, format)) {
     const output = outputOf(subject, look, format);
     const name = fileStem(subject.name) + formatOf(format).ending;
-    return { files: [{ name, base64: toBase64(output.encode()) }], damage: damageOf(output) };
+    return { files: [{ name, base64: toBase64(output.bytes) }], damage: damageOf(output) };
   }
   const places = source.keep(['places'], () => new ButtonPlaces(store)).of(subject.name);
   const output = drawButtons(subject, look, subject, places);

@@ -65,11 +65,11 @@ export const ROUTES: Record<string, Route> = {
     return png(encodePng(overviewOf(...subjectAndLook(explorer, query), side)));
   },
 
-  '/picture.png': (explorer, query) => png(outputOf(...subjectAndLook(explorer, query), 'png').encode()),
+  '/picture.png': (explorer, query) => png(outputOf(...subjectAndLook(explorer, query), 'png').bytes),
 
   '/picture.pcx': (explorer, query) => ({
     type: 'image/x-pcx',
-    body: outputOf(...subjectAndLook(explorer, query), 'pcx').encode(),
+    body: outputOf(...subjectAndLook(explorer, query), 'pcx').bytes,
   }),
 
   '/files.json'(explorer, query) {
