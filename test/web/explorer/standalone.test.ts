@@ -300,7 +300,7 @@ browserTest('follows the config file of a dropped project, with its source, over
 browserTest('reads only the parts of a huge archive that it needs', async (open) => {
   const cwd = archives();
   // Past what a browser can hold in one piece. On disk it takes no room.
-  truncateSync(join(cwd, 'game/totala1.hpi'), 2 ** 32 + 2 ** 20);
+  truncateSync(join(cwd, 'game/totala1.hpi'), 2 ** 32 - 2 ** 20);
   const { page, drop } = await standalone(open, `${await pageUrl()}?list=unit`);
   await drop(join(cwd, 'mod.ufo'), join(cwd, 'game'));
   await titled(page, 'Kestrel');
