@@ -36,7 +36,7 @@ import {
   skippedResult,
   withDamage,
 } from './result.js';
-import { findChange, type Pair, type Sight } from './search.js';
+import { findChange, findChangedFaces, type Pair, type Sight } from './search.js';
 
 /** The paths of a source and its layers. */
 export interface Layout extends Omit<AssetOptions, 'game' | 'palette'> {
@@ -209,12 +209,15 @@ function compared(pair: Pair, job: ReviewJob, options: ReviewOptions): PictureRe
   if (results.some(({ status, pixels }) => status !== 'same' || pixels > 0)) {
     return results.map((result) => (result.status === 'error' ? { ...result, changes: sure } : result));
   }
-  const hidden = hiddenChange(...pair);
-  if (hidden) results[0] = { ...results[0], status: 'changed', message: hidden, changes: sure };
+  const glimpse = fields.includes('mesh') && options.maxPixels === 0 ? findChangedFaces(pair) : undefined;
+  const hidden = hiddenChange(...pair) ?? (glimpse && `${howToSee(glimpse)} ${BARELY_SEEN}`);
+  if (hidden) results[0] = { ...results[0], status: 'changed', message: hidden, changes: sure, sight: glimpse };
   else if (sure.length > 0) results[0] = { ...results[0], message: NOWHERE, changes: sure };
   return results;
 }
 
+const BARELY_SEEN =
+  'No pixel differs there, but a face that has changed is in sight, so it may show from other angles.';
 const NOWHERE = 'Its inputs have changed, but that shows in no view.';
 
 function changesOf(

@@ -2,9 +2,11 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { comparePictures } from '../../analysis/compare/compare.js';
+import { storeOf } from '../../assets/store.js';
 import { isBattlefield, isModel, type ModelSubject, type Subject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import type { FullLook } from '../../look/look.js';
+import type { Face, Mesh } from '../../model/mesh.js';
 import type { Pose } from '../../model/pose.js';
 import { ACTIONS, type Action, SETTLED_TICK } from '../../script/actions.js';
 import { simulate } from '../../views/model/simulate.js';
@@ -38,6 +40,33 @@ export function findChange(pair: Pair, fields: readonly string[], maxPixels: num
     if (best.pixels > maxPixels) break;
   }
   return best.sight;
+}
+
+/**
+ * A texel or a corner of a face that is mostly covered may show from only a few headings, and no search is sure to meet
+ * one. So this paints the changed faces in two colours, and finds where they can be seen at all.
+ */
+export function findChangedFaces([before, now]: Pair): Sight | undefined {
+  if (!isModel(before) || !isModel(now)) return undefined;
+  const shapeOf = ({ vertices }: Mesh, { corners, fill, color, texture }: Face): unknown => [
+    corners.map((corner) => vertices.subarray(corner * 3, corner * 3 + 3)),
+    fill === 'color' ? color : texture?.frames,
+  ];
+  const isChanged = (face: Face, piece: number): boolean => {
+    const old = before.mesh.pieces[piece]?.faces.find(({ index }) => index === face.index);
+    const isDrawn = face.fill === 'color' || face.fill === 'texture';
+    return isDrawn && !(old && isDeepStrictEqual(shapeOf(before.mesh, old), shapeOf(now.mesh, face)));
+  };
+  const changed = new Set(
+    now.mesh.pieces.flatMap(({ faces }, piece) => faces.filter((face) => isChanged(face, piece))),
+  );
+  function painted(subject: ModelSubject, color: number): Subject {
+    const paint = (face: Face): Face =>
+      changed.has(face) ? { ...face, fill: 'color', color, texture: undefined } : face;
+    const pieces = subject.mesh.pieces.map((piece) => ({ ...piece, faces: piece.faces.map(paint) }));
+    return storeOf(subject).own({ ...subject, mesh: { ...subject.mesh, pieces } });
+  }
+  return changed.size > 0 ? findChange([painted(now, 0), painted(now, 255)], ['mesh'], 0) : undefined;
 }
 
 function* rounds(pair: Pair, fields: readonly string[]): Generator<Shot[]> {
@@ -94,7 +123,12 @@ function* modelRounds(pair: Pair<ModelSubject>, fields: readonly string[]): Gene
   if (fields.every((field) => ['script', 'definition', 'others', 'effectAssets'].includes(field))) return;
 
   yield [around(MANY_SIDES)(standing)];
-  const poses = distinctMoments(pair[1], activities);
+  const posed = activities.map((activity) => ({ activity, poses: posesOf(pair[1], activity) }));
+  // A muzzle flash shows for only a tick or two, which evenly spaced moments would miss.
+  const glimpses = distinctMoments(posed, (pose) => pose.map(({ visible }) => +visible).join('')).flat();
+  yield spread(glimpses, 24).map(around(MANY_SIDES / 2));
+  yield spread(glimpses, 24).map(closeUp).map(around(SIDES));
+  const poses = distinctMoments(posed, keyOf);
   // Each pose is seen from other headings than the last.
   const turned = (shot: Shot, at: number): Shot => ({ ...shot, look: { ...shot.look, heading: (at * 17) % 45 } });
   yield poses
@@ -179,20 +213,21 @@ const keyOf = (pose: Pose): string =>
 /** The ticks of an activity at which the two are posed differently, each such pair of poses once. */
 function changedMoments(pair: Pair<ModelSubject>, activity: Shot): Shot[] {
   const [before, now] = pair.map((subject) => posesOf(subject, activity).map(keyOf));
-  const seen = new Set<string>();
-  const isNew = (key: string): boolean => !seen.has(key) && !!seen.add(key);
+  const isNew = firstTimes();
   return now.flatMap((key, at) => (key !== before[at] && isNew(key + before[at]) ? momentOf(activity, at) : []));
 }
 
-/** For each activity, the ticks at which the subject is posed as in none before. */
-function distinctMoments(subject: ModelSubject, activities: Shot[]): Shot[][] {
-  const seen = new Set<string>();
-  const isNew = (key: string): boolean => !seen.has(key) && !!seen.add(key);
-  return activities.map((activity) =>
-    posesOf(subject, activity).flatMap((pose, at) =>
-      isNew(keyOf(pose)) ? { ...momentOf(activity, at), moves: false } : [],
-    ),
+/** For each activity, the ticks at which the pose has a key that none before it had. */
+function distinctMoments(posed: { activity: Shot; poses: Pose[] }[], keyFor: (pose: Pose) => string): Shot[][] {
+  const isNew = firstTimes();
+  return posed.map(({ activity, poses }) =>
+    poses.flatMap((pose, at) => (isNew(keyFor(pose)) ? { ...momentOf(activity, at), moves: false } : [])),
   );
+}
+
+function firstTimes(): (key: string) => boolean {
+  const seen = new Set<string>();
+  return (key) => !seen.has(key) && seen.add(key).has(key);
 }
 
 /** By heading, from 0. */

@@ -49,6 +49,36 @@ test('a change that lasts one tick of one action is found', async () => {
   expect((await reviewed(script({}), blink)).of.ant.view).toMatch(/^firing/);
 });
 
+test('a change to a piece that shows for one tick is found, though another piece never rests', async () => {
+  const square = (y: number) =>
+    [
+      [-3, y, -3],
+      [3, y, -3],
+      [3, y, 3],
+      [-3, y, 3],
+    ] as const;
+  const faces = (color: number) => [
+    { corners: [0, 1, 2, 3], color },
+    { corners: [3, 2, 1, 0], color },
+  ];
+  const withFlash = (color: number) => ({
+    'mod/objects3d/ant.3do': write3do({
+      name: 'deck',
+      vertices: square(1),
+      faces: faces(9),
+      children: [{ name: 'flash', vertices: square(9), faces: faces(color) }],
+    }),
+    'mod/scripts/ant.cob': writeCob({
+      pieces: ['deck', 'flash'],
+      functions: {
+        Create: [hide('flash'), spin('deck', 'y', degrees(7))],
+        FirePrimary: [sleep(200), show('flash'), sleep(1), hide('flash')],
+      },
+    }),
+  });
+  expect((await reviewed(withFlash(50), withFlash(60))).of.ant.view).toMatch(/^firing/);
+});
+
 /** An upright wall that shows from only one side, on a plate. */
 function withWall(color: number) {
   const vertices = [

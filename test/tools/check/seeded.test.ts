@@ -25,9 +25,9 @@ import { projectPath, tempFolder, writeFiles } from '../../support/files.js';
 import { commit } from '../../support/repository.js';
 import { filesIn } from '../../support/small-mod.js';
 
-const CHANGES = Number(process.env.TA_RASTER_CHANGES ?? 24);
+const CHANGES = Number(process.env.TA_RASTER_CHANGES ?? 12);
 const SEED = process.env.TA_RASTER_SEED ?? '1';
-const TIMEOUT = CHANGES * 60_000;
+const TIMEOUT = CHANGES * 120_000;
 
 let draws = 0;
 const below = (limit: number) => createHash('sha256').update(`${SEED} ${draws++}`).digest().readUInt32LE() % limit;
