@@ -11,7 +11,8 @@ const OUTPUT = join(dirname(SELF), '../.build/kernel.js');
 /** Compiles the kernel into a module that holds it in base 64, unless that is up to date. */
 export async function buildKernel(): Promise<void> {
   const hash = createHash('sha256').update(readFileSync(SELF));
-  for (const name of readdirSync(SOURCES).sort()) hash.update(readFileSync(join(SOURCES, name)));
+  const names = readdirSync(SOURCES, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ts'));
+  for (const name of names.sort()) hash.update(readFileSync(join(SOURCES, name)));
   const stamp = `// Compiled from src/raster/kernel, ${hash.digest('hex')}\n`;
   if (existsSync(OUTPUT) && readFileSync(OUTPUT, 'utf8').startsWith(stamp)) return;
 

@@ -50,3 +50,5 @@ export interface Sphere {
   center: Vector;
   radius: number;
 }
+
+export const clamp = (share: number): number => Math.max(0, Math.min(1, share));

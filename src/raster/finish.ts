@@ -11,7 +11,7 @@ export interface Surround {
   behind: Uint8Array | undefined;
   above: Uint8Array | undefined;
   /** For each pixel, the one whose reflection the waves throw there. Without them nothing is reflected. */
-  ripples: Int32Array | undefined;
+  ripples: Uint8Array | undefined;
   /** What is left of the floor's colour in full shadow. Undefined for no shadow. */
   shadow: Vector | undefined;
   /** The row at which the floor ends. */
@@ -78,7 +78,7 @@ export function finishPicture(
     .word(height)
     .word(allocate(area * 16))
     .word(drawn.pixels);
-  finish.word(mirror?.pixels ?? 0).word(ripples ? copyIn(new Uint8Array(ripples.buffer)) : 0);
+  finish.word(mirror?.pixels ?? 0).word(ripples ? copyIn(ripples) : 0);
   finish.word(behind ? copyIn(behind) : 0).word(above ? copyIn(above) : 0);
   finish
     .word(shelter?.grid ?? 0)

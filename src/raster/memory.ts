@@ -46,6 +46,8 @@ interface Kernel {
   ): void;
   shadeFloor(world: Address, view: Address, samples: number, to: Address): void;
   shelterFloor(world: Address, view: Address, columns: number, rows: number, step: number, to: Address): void;
+  paintColumn(landscape: Address, column: number): void;
+  findRipples(width: number, height: number, horizon: number, to: Address): void;
   layUnit(finish: Address): number;
   layGlows(finish: Address, glows: Address, count: number): void;
   readCanvas(finish: Address, to: Address): void;

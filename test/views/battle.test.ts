@@ -56,6 +56,12 @@ describe('a frame is the same', () => {
     expect(frames[0].pixels).not.toEqual(frames[1].pixels);
   });
 
+  test('when what stands still is drawn only once, while lights run and a product pulses', () => {
+    const frames = renderFrames(assets.load('landing'), { frames: 6, step: 5 });
+    for (const at of [2, 5])
+      expect(render(assets.load('landing'), { tick: 150 + 5 * at }).pixels).toEqual(frames[at].pixels);
+  });
+
   test('in parts, also under fog and through lenses that overlap', () => {
     const lenses = [0, 4, 8].map((offset) => ({ weapon: 'lens', x: 96 + offset, y: 20, z: 206 }));
     const scene = { units: [tank()], projectiles: lenses, rect: [60, 160, 400, 80], fog: {} };

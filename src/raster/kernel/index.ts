@@ -5,6 +5,7 @@ export { measure, pose, project, projectDirect, projectDoubled, projectSlanted, 
 export { blit, clear, copyInto, eraseUnder, filterDown, isClear, merge, recolor, silhouette, tint } from './images';
 export { shade, shadeFloor, shelterFloor } from './lighting';
 export { drawFaces, outlineFaces } from './scan';
+export { findRipples, paintColumn } from './scenery/paint';
 export { rasterize } from './triangles';
 export { downsample } from './true-color';
 

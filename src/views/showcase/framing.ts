@@ -3,13 +3,12 @@
 import type { Face } from '../../model/mesh.js';
 import type { Setting } from '../../model/traits.js';
 import type { Sphere } from '../../model/vector.js';
-import { axesAt, difference, dot, radians, type Vector } from '../../model/vector.js';
+import { axesAt, clamp, difference, dot, radians, type Vector } from '../../model/vector.js';
 import { type Box, boxBetween } from '../../raster/box.js';
 import { seenThrough } from '../../raster/finish.js';
 import type { Floor, Lens } from '../../raster/world.js';
 import { faceAreas } from '../../raster/world.js';
 import { type Body, boundsOf, diagonalOf, heightOfShare, pointOf } from './body.js';
-import { clamp } from './noise.js';
 
 /** The camera stands to the unit's left, so at the default heading its nose points to the lower left. */
 export const CAMERA_AZIMUTH = 38;

@@ -5,13 +5,12 @@ import type { PiecePose } from '../../model/pose.js';
 import { chainOf, posedPoint, turnPoint, vertexOf } from '../../model/pose.js';
 import type { Setting } from '../../model/traits.js';
 import type { Vector } from '../../model/vector.js';
-import { byAxis, difference, dot, lengthOf, mix, normalized, scaled, sum } from '../../model/vector.js';
+import { byAxis, clamp, difference, dot, lengthOf, mix, normalized, scaled, sum } from '../../model/vector.js';
 import type { Glow } from '../../raster/finish.js';
 import type { Floor } from '../../raster/world.js';
 import type { ScriptEvent } from '../../script/events.js';
 import type { Body, Bounds } from './body.js';
 import { diagonalOf, pointOf } from './body.js';
-import { clamp, scatter } from './noise.js';
 /** One frame of one unit. Places are in model space, in game pixels. */
 export interface Worksite {
   body: Body;
@@ -32,6 +31,13 @@ export function glowsOf(site: Worksite): Glow[] {
 const turned = ({ call }: Body, direction: Vector): Vector =>
   normalized(turnPoint(scaled(direction, ONE), call.unit.turn));
 const forwardOf = (body: Body): Vector => turned(body, [0, 0, 1]);
+
+/** From 0 to 1. */
+function scatter(item: number, salt: number): number {
+  const bits = Math.imul(item, 0x2c1b3c6d) ^ Math.imul(salt, 0x297a2d39);
+  const mixed = Math.imul(bits ^ (bits >>> 15), 0x5bd1e995);
+  return ((mixed ^ (mixed >>> 13)) & 0xffff) / 0xffff;
+}
 
 /** From −1 to 1, and the same for the same numbers. */
 const jitter = (item: number, axis: number): number => 2 * scatter(item, axis) - 1;

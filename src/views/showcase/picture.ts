@@ -7,11 +7,12 @@ import { keepRecent } from '../../model/cache.js';
 import { ZERO } from '../../model/pose.js';
 import type { LandName, Setting } from '../../model/traits.js';
 import type { Sphere, Vector } from '../../model/vector.js';
-import { axesAt, dot, mix, normalized, scaled, sum } from '../../model/vector.js';
+import { axesAt, clamp, dot, mix, normalized, radians, scaled, sum } from '../../model/vector.js';
 import type { Glow, Surround } from '../../raster/finish.js';
 import { finishPicture, seenThrough } from '../../raster/finish.js';
 import type { Origin } from '../../raster/image.js';
 import { scope } from '../../raster/memory.js';
+import { findRipples, type Landscape, paintScenery } from '../../raster/scenery.js';
 import type { FaceLight, Floor, Lens, Lighting } from '../../raster/world.js';
 import { drawSolid, packSolid, sampleAt } from '../../raster/world.js';
 import { resample } from '../preview.js';
@@ -20,9 +21,6 @@ import type { Body, BodyFace } from './body.js';
 import { boundsOf, lightnessOf } from './body.js';
 import type { Shot } from './framing.js';
 import { CAMERA_AZIMUTH, DEFAULT_ELEVATION, fitCamera } from './framing.js';
-import { LAND_DESIGNS } from './lands.js';
-import { clamp } from './noise.js';
-import { horizonAt, paintScenery, wavesAt } from './scenery.js';
 export const DEFAULT_FOV = 38;
 /** From the viewer's left, so that the nose is lit and the shadow falls in plain sight. */
 export const DEFAULT_SUN = [-62, 45] as const;
@@ -100,6 +98,27 @@ const CLIMATES: Record<Setting, Climate> = {
   sky: { ...OPEN_AIR, sun: [0.86, 0.8, 0.7], sky: [0.42, 0.44, 0.5], bounce: [0.34, 0.37, 0.46] },
 };
 
+/** The air of a land, and the light that its ground throws up at a unit. */
+interface Air extends Pick<Landscape, 'haze' | 'cloudiness'> {
+  bounce: Vector;
+  /** A unit is lit by this share less, so that it stays darker than a very bright ground. */
+  glare?: number;
+}
+
+const BLUE_HAZE: Vector = [150, 188, 220];
+
+const AIRS: Record<LandName, Air> = {
+  desert: { haze: [214, 196, 150], cloudiness: 0.3, bounce: [0.44, 0.38, 0.29] },
+  grass: { haze: BLUE_HAZE, cloudiness: 0.5, bounce: [0.33, 0.39, 0.28] },
+  rock: { haze: BLUE_HAZE, cloudiness: 0.7, bounce: [0.4, 0.37, 0.34] },
+  red: { haze: [214, 160, 164], cloudiness: 0.4, bounce: [0.44, 0.34, 0.32] },
+  snow: { haze: [120, 152, 250], cloudiness: 0.3, bounce: [0.38, 0.41, 0.48], glare: 0.14 },
+  metal: { haze: BLUE_HAZE, cloudiness: 0.5, bounce: [0.33, 0.37, 0.46] },
+};
+
+/** The horizon is drawn nearer than it is, as on a small planet, so that it shows even from above. */
+const horizonAt = (elevation: number): number => 0.5 - 0.56 * Math.tan(radians(Math.min(elevation, 80)));
+
 const NEUTRAL_BOUNCE: Vector = [0.38, 0.37, 0.36];
 /** The game's textures are dark, so they are lifted. A unit that is darker than usual is lifted more. */
 const EXPOSURE = 1.24;
@@ -161,8 +180,7 @@ function originOf({ face: shown, texel, isShaded }: ReturnType<typeof sampleAt<B
 
 function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, bodies: readonly Body[]): Lighting {
   const { least, most } = boundsOf(bodies);
-  const land =
-    look.behind === 'scenery' && !look.ground && look.setting === 'land' ? LAND_DESIGNS[look.land] : undefined;
+  const land = look.behind === 'scenery' && !look.ground && look.setting === 'land' ? AIRS[look.land] : undefined;
   const lift = Math.max(1, Math.min(MOST_LIFT, Math.sqrt(USUAL_LIGHTNESS / lightnessOf(bodies[0]))));
   const exposure = EXPOSURE * lift * (1 - (land?.glare ?? 0));
   const climate = CLIMATES[look.setting];
@@ -236,21 +254,12 @@ function sceneryFor({ setting, land, width, height, sun, ground }: Showcase, hor
   const key = [setting, setting === 'underwater' || land, width, height, horizon, sun, isPlain && ground?.pixels];
   return remembered(isPlain ? CLIMATES : ground, key, () => {
     const texture = ground && { width: ground.width, height: ground.height, rgba: rgbaOf(ground) };
-    return paintScenery({ setting, land, width, height, horizon, sun, ground: texture });
+    return paintScenery({ ...AIRS[land], setting, land, width, height, horizon, sun, ground: texture });
   });
 }
 
-/** For each pixel, the one whose reflection the waves throw there. */
-function ripplesFor(width: number, height: number, horizon: number): Int32Array {
-  const within = (value: number, size: number): number => Math.max(0, Math.min(size - 1, Math.round(value)));
-  return remembered(CLIMATES, ['ripples', width, height, horizon], () =>
-    new Int32Array(width * height).map((_, pixel) => {
-      const [x, y] = [pixel % width, Math.floor(pixel / width)];
-      const push = wavesAt((x + 0.5 - width / 2) / height, (y + 0.5) / height - horizon) * height;
-      return within(y + push * 0.08, height) * width + within(x + push * 0.05, width);
-    }),
-  );
-}
+const ripplesFor = (width: number, height: number, horizon: number): Uint8Array =>
+  remembered(CLIMATES, ['ripples', width, height, horizon], () => findRipples(width, height, horizon));
 
 /** A picture at another size, premultiplied. With `crop` it keeps its shape, and loses what hangs over. */
 function fitted(picture: Picture, width: number, height: number, crop: boolean): Uint8Array {
