@@ -205,7 +205,8 @@ describe.skipIf(process.platform === 'win32')('the Action', () => {
 
   test('checks and lints, and takes its inputs as text', async () => {
     const cwd = smallMod(['ant', 'bee']);
-    writeFiles(cwd, { 'a $game/units/none.txt': '', 'mod/ta-raster.json': '{}' });
+    const config = JSON.stringify({ rules: { 'missing-unit-picture': 'off' } });
+    writeFiles(cwd, { 'a $game/units/none.txt': '', 'mod/ta-raster.json': config });
     const inputs = {
       'working-directory': 'mod',
       golden: '$(touch ran) x',

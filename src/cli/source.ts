@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { SubjectName } from '../assets/select.js';
-import { TaRasterError, usageError } from '../diagnostics/error.js';
+import { usageError } from '../diagnostics/error.js';
 import { counted, someOf } from '../diagnostics/words.js';
 import type { OpenSource } from '../host/jobs.js';
 import { isFile } from '../host/places.js';
@@ -56,10 +56,12 @@ export async function withSource<T>(invocation: Invocation, work: (source: OpenS
 export function onlySubject(invocation: Invocation, { path, store }: OpenSource): SubjectName {
   const { names } = sourceAndNames(invocation);
   if (names.length > 1) {
-    const missing = `There is no file or folder ${names[0]}, and only one name can follow the source.`;
-    throw new TaRasterError(
-      'not-found',
-      `${missing} Check the path. For several names use "ta-raster batch", or "render --view showcase" to stand them side by side.`,
+    const problem =
+      names[0] === invocation.args[0]
+        ? `There is no file or folder ${names[0]}, and only one name can follow the source. Check the path.`
+        : 'Only one name can follow the source.';
+    throw usageError(
+      `${problem} For several names use "ta-raster batch", or "render --view showcase" to stand them side by side.`,
     );
   }
   const { allLayers } = invocation.options;

@@ -28,7 +28,7 @@ test.each([
   [['rendr'], 'Did you mean render?'],
   [['render', 'mod', 'ant', '--headng', '4'], 'Did you mean --heading?'],
   [['render', 'mod', 'ant', '--heading'], 'argument missing'],
-  [['render', 'mod', 'ant', 'bee'], 'too many arguments'],
+  [['render', 'mod', 'ant', 'bee'], 'error: Only one name'],
   [['render', 'mod', 'ant', '--heading', '32768'], '"0x8000"'],
   [['render', 'mod', 'ant', '--kind', 'units'], 'Did you mean unit?'],
   [['render', 'mod', 'ant', '--structure', '--no-structure'], 'contradicts'],
