@@ -16,28 +16,43 @@ const CUBE = 8;
 export function nearestColorFinder(palette: Uint8Array, allowed: (index: number) => boolean): ColorFinder {
   const all = Uint8Array.from({ length: 256 }, (_, index) => index).filter(allowed);
   const large = new Array<Uint8Array | undefined>(512);
-  const small = new Array<Uint8Array | undefined>(32_768);
+  /** For each small cube, where its contenders lie in `lists`: their count, and then the bytes of each as R, G, B and index. */
+  const starts = new Int32Array(32_768);
+  let lists = new Int32Array(4096);
+  let end = 1;
 
-  function contendersAt(red: number, green: number, blue: number): Uint8Array {
+  function listContenders(red: number, green: number, blue: number): number {
     const at = ((red >> 5) << 6) | ((green >> 5) << 3) | (blue >> 5);
     large[at] ??= contendersIn(palette, all, [red, green, blue], 4 * CUBE);
-    return contendersIn(palette, large[at], [red, green, blue], CUBE);
+    const contenders = contendersIn(palette, large[at], [red, green, blue], CUBE);
+    if (end + contenders.length >= lists.length) {
+      const longer = new Int32Array(lists.length * 2);
+      longer.set(lists);
+      lists = longer;
+    }
+    const start = end;
+    lists[end++] = contenders.length;
+    for (const index of contenders)
+      lists[end++] =
+        (palette[index * 4] << 24) | (palette[index * 4 + 1] << 16) | (palette[index * 4 + 2] << 8) | index;
+    return start;
   }
 
   return (red, green, blue) => {
     const at = ((red >> 3) << 10) | ((green >> 3) << 5) | (blue >> 3);
-    small[at] ??= contendersAt(red, green, blue);
-    const contenders = small[at];
-    let nearest = 0;
-    let least = 1 << 20;
-    for (let i = 0; i < contenders.length; i++) {
-      const distance = distanceTo(palette, contenders[i], red, green, blue);
-      if (distance < least) {
-        least = distance;
-        nearest = contenders[i];
-      }
+    starts[at] ||= listContenders(red, green, blue);
+    const start = starts[at];
+    // With the index under the distance, the least number wins, and there is no branch to mispredict.
+    let least = 1 << 30;
+    for (let i = start + lists[start]; i > start; i--) {
+      const entry = lists[i];
+      const r = (entry >>> 24) - red;
+      const g = ((entry >> 16) & 255) - green;
+      const b = ((entry >> 8) & 255) - blue;
+      const excess = (((r * r + g * g + b * b) << 8) | (entry & 255)) - least;
+      least += excess & (excess >> 31);
     }
-    return nearest;
+    return least & 255;
   };
 }
 

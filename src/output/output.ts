@@ -65,30 +65,33 @@ export function renderOutput(
 ): Output {
   checkOutput(subject.kind, look, format);
   const request = beside.length > 0 ? lineupFor([subject, ...beside], look) : requestFor(subject, look);
-  const { result, sheet, fitScale, setting, land, warnings } = renderThrough(
-    request,
-    'animationPixels',
-    (pictures, grid) => {
-      const rest = pictures[Symbol.iterator]();
-      const picture: Picture = rest.next().value;
-      // A file takes its labels from its first frame.
-      picture.subject = `${owner.kind}/${owner.name}`;
-      const cell = { width: grid?.cellWidth ?? picture.width, height: grid?.cellHeight ?? picture.height };
-      function* frames(): Generator<Picture> {
-        yield picture;
-        yield* { [Symbol.iterator]: () => rest };
-      }
-      const bytes = formatOf(format).encode(frames(), {
-        name: owner.name,
-        subject: picture.subject,
-        palette: subject.colors.palette,
-        ticksPerFrame: request.timeline.step,
-        dither: look.dither ? cell : undefined,
-      });
-      return { picture, bytes };
-    },
-  );
-  const { picture, bytes } = result;
+  const {
+    pictures: file,
+    sheet,
+    fitScale,
+    setting,
+    land,
+    warnings,
+  } = renderThrough(request, 'animationPixels', (pictures, grid) => {
+    const rest = pictures[Symbol.iterator]();
+    const picture: Picture = rest.next().value;
+    // A file takes its labels from its first frame.
+    picture.subject = `${owner.kind}/${owner.name}`;
+    const cell = { width: grid?.cellWidth ?? picture.width, height: grid?.cellHeight ?? picture.height };
+    function* frames(): Generator<Picture> {
+      yield picture;
+      yield* { [Symbol.iterator]: () => rest };
+    }
+    const bytes = formatOf(format).encode(frames(), {
+      name: owner.name,
+      subject: picture.subject,
+      palette: subject.colors.palette,
+      ticksPerFrame: request.timeline.step,
+      dither: look.dither ? cell : undefined,
+    });
+    return { picture, bytes };
+  });
+  const { picture, bytes } = file;
   picture.warnings = warnings.concat(request.warnings);
   return {
     picture,

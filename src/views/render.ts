@@ -135,7 +135,7 @@ export function borrowedBy(subject: Subject, look: FullLook): Borrowed[] {
   return borrowed instanceof TaRasterError ? [] : borrowed;
 }
 
-export interface Rendered extends Rendering {
+export interface Rendered<Pictures = Picture[]> extends Rendering<Pictures> {
   /** With `sheet`, the grid of the one picture. */
   sheet?: SheetGrid;
 }
@@ -144,17 +144,20 @@ type Limit = 'picturePixels' | 'animationPixels';
 
 /** Each picture has the warnings, and its subject's name. */
 export function renderRequest(request: Request): Rendered {
-  const { result, ...rendered } = renderThrough(request, 'picturePixels', (pictures) => Array.from(pictures));
-  for (const picture of result) picture.warnings = rendered.warnings.concat(request.warnings);
-  return { ...rendered, pictures: result };
+  const rendered = renderThrough(request, 'picturePixels', (pictures) => [...pictures]);
+  for (const picture of rendered.pictures) picture.warnings = rendered.warnings.concat(request.warnings);
+  return rendered;
 }
 
-/** Hands the pictures to `use` one by one, so that a long animation is never held whole. `limit` is for them all. */
-export function renderThrough<Result>(
+/**
+ * Hands the pictures to `use` one by one, so that a long animation is never held whole, and gives what that makes of
+ * them in their place. `limit` is for them all.
+ */
+export function renderThrough<Made>(
   request: Request,
   limit: Limit,
-  use: (pictures: Iterable<Picture>, sheet: SheetGrid | undefined) => Result,
-): Omit<Rendered, 'pictures'> & { result: Result } {
+  use: (pictures: Iterable<Picture>, sheet: SheetGrid | undefined) => Made,
+): Rendered<Made> {
   const rendered = attempt(() => {
     const view: View<Request> = VIEWS[request.view];
     const rendering = view.draw(request);
@@ -162,10 +165,10 @@ export function renderThrough<Result>(
     const cells = request.sheet && [...finished(rendering.pictures, request, 'picturePixels')];
     const sheet = cells && gridOf(cells, timeline.frames, request.sheet === 'wrapped');
     const pictures = sheet
-      ? [labelled(sheetOf(cells, sheet, subject.file), subject)]
-      : finished(rendering.pictures, request, limit);
-    const result = use(pictures, sheet);
-    return { ...rendering, sheet, result };
+      ? use([labelled(sheetOf(cells, sheet, subject.file), subject)], sheet)
+      : use(finished(rendering.pictures, request, limit), undefined);
+    const { canvas, warnings, trace, fitScale, setting, land } = rendering;
+    return { pictures, canvas, warnings, trace, fitScale, setting, land, sheet };
   });
   if (rendered instanceof TaRasterError) throw withAdvice(rendered, request.costly);
   return rendered;
@@ -173,8 +176,9 @@ export function renderThrough<Result>(
 
 function* finished(pictures: Iterable<Picture>, request: Request, limit: Limit): Generator<Picture> {
   const { zoom, timeline, directions, subject } = request;
-  for (const picture of Array.isArray(pictures) ? tracked('frames', pictures) : pictures) {
-    checkLimit(limit, picture.width * picture.height * zoom ** 2 * timeline.frames * directions, subject.file);
+  // A view that draws on demand reports its own progress.
+  for (const picture of Array.isArray(pictures) && pictures.length > 1 ? tracked('frames', pictures) : pictures) {
+    checkLimit(limit, picture.width * picture.height * zoom * zoom * timeline.frames * directions, subject.file);
     yield labelled(zoom > 1 ? zoomed(picture, zoom) : picture, subject);
   }
 }

@@ -46,7 +46,7 @@ export const borrowedEffects = (effects: EffectAssets): Borrowed => ({
 });
 
 /** The pictures of one request: each frame of each direction in turn. */
-export interface Rendering<Pictures extends Iterable<Picture> = Picture[]> {
+export interface Rendering<Pictures = Picture[]> {
   pictures: Pictures;
   canvas: Canvas;
   /** They are complete once all pictures are drawn. */

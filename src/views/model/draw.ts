@@ -12,8 +12,7 @@ import { emptyPictureNote } from './empty.js';
 import type { ModelRequest } from './request.js';
 import { simulate } from './simulate.js';
 
-export interface ModelDrawing<Pictures extends Iterable<Picture> = Picture[]>
-  extends Omit<Rendering<Pictures>, 'warnings'> {
+export interface ModelDrawing<Pictures = Picture[]> extends Omit<Rendering<Pictures>, 'warnings'> {
   /** Whether any picture has a pixel of the model. */
   painted: boolean;
   /** Besides those of its own script. */
@@ -53,5 +52,6 @@ function drawPosed(request: ModelRequest, draw: Draw): Drawn {
   const { states, events, warnings } = simulate(request);
   const drawing = draw(buildDrawCalls(states, request), events);
   if (!drawing.painted) warnings.push(emptyPictureNote(request, states[0].unit.pose));
-  return Object.assign(drawing, { warnings: warnings.concat(drawing.warnings ?? []) });
+  const { pictures, canvas, trace, fitScale, setting, land } = drawing;
+  return { pictures, canvas, trace, fitScale, setting, land, warnings: warnings.concat(drawing.warnings ?? []) };
 }

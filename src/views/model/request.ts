@@ -87,7 +87,20 @@ export function modelRequest(subject: ModelSubject, options: LookOptions, defaul
     activity.script = loop.script;
     warnings.push(...loop.warnings);
   }
-  return Object.assign(baseRequest(subject, options, timeline), { activity, orientation, appearance, warnings });
+  const { directions, zoom, sheet, background, costly } = baseRequest(subject, options, timeline);
+  return {
+    subject,
+    timeline,
+    directions,
+    zoom,
+    sheet,
+    background,
+    costly,
+    warnings,
+    activity,
+    orientation,
+    appearance,
+  };
 }
 
 /** What a weapon's picture will lack. */
