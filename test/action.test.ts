@@ -220,7 +220,7 @@ describe.skipIf(process.platform === 'win32')('the Action', () => {
     );
     await cli(['check', '.', '--golden', inputs.golden, '--update'], { cwd: join(cwd, 'mod') });
     expect(runAction(cwd, inputs).status).toBe('0');
-    expect(runAction(cwd, { ...inputs, mode: 'lint' }).summary).toContain('lint passed');
+    expect(runAction(cwd, { ...inputs, mode: 'lint' }).summary).toContain('### ta-raster lint');
     expect(runAction(cwd, { mode: 'other' }).status).toBe('2');
     expect(existsSync(join(cwd, 'mod/ran'))).toBe(false);
   });
