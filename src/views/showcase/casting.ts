@@ -66,10 +66,10 @@ const isForSeaBed = ({ definition }: ModelSubject): boolean =>
   /\bunderwater\b/i.test(definition.get('category') ?? '') ||
   tdfInteger({ fields: definition }, 'maxwaterdepth') >= 255;
 
-/** Each from the first tier up. Arm's blue stands out on the warm lands, and Core's red on the cool ones. */
+/** Each from the first tier up. Arm's pale armour stands out on the rich lands, and Core's dark on the bleak ones. */
 const FAMILIES: readonly (readonly LandName[])[] = [
-  ['desert', 'rock', 'red'],
-  ['grass', 'snow', 'metal'],
+  ['desert', 'grass', 'red'],
+  ['rock', 'snow', 'metal'],
 ];
 
 /** The metal that a unit of the second tier costs at least, and one of the third. */

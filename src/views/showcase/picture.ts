@@ -113,7 +113,7 @@ const AIRS: Record<LandName, Air> = {
   rock: { haze: BLUE_HAZE, cloudiness: 0.7, bounce: [0.4, 0.37, 0.34] },
   red: { haze: [214, 160, 164], cloudiness: 0.4, bounce: [0.44, 0.34, 0.32] },
   snow: { haze: [120, 152, 250], cloudiness: 0.3, bounce: [0.38, 0.41, 0.48], glare: 0.14 },
-  metal: { haze: BLUE_HAZE, cloudiness: 0.5, bounce: [0.33, 0.37, 0.46] },
+  metal: { haze: [168, 192, 208], cloudiness: 0.5, bounce: [0.33, 0.37, 0.46] },
 };
 
 /** The horizon is drawn nearer than it is, as on a small planet, so that it shows even from above. */

@@ -122,7 +122,7 @@ function grassRelief(x: f64, z: f64, detail: f64): f64 {
 function grassSoil(x: f64, z: f64, detail: f64): v128 {
   if (trees(x, z) > 0) return mix(rgb(44, 96, 44), rgb(72, 124, 56), cloudy(x, z, 2));
   if (stones(x, z, 0.3, 0.025) > 0) return scaled(rgb(150, 150, 138), 1 + grain(x, z, 9));
-  const green = mix(rgb(74, 138, 48), rgb(116, 176, 72), clamp(cloudy(x, z, 0.55) + 0.5 * grain(x, z, 7) * detail));
+  const green = mix(rgb(64, 124, 44), rgb(100, 160, 64), clamp(cloudy(x, z, 0.55) + 0.5 * grain(x, z, 7) * detail));
   return mix(green, rgb(170, 146, 76), 0.8 * bareEarth(x, z));
 }
 
@@ -150,10 +150,9 @@ function rockRelief(x: f64, z: f64, detail: f64): f64 {
   );
 }
 
-/** Dark, since most units are a light grey. */
 function rockSoil(x: f64, z: f64, detail: f64): v128 {
-  if (rubble(x, z, detail, 0.3) > 0) return scaled(rgb(122, 118, 90), 1 + 0.8 * grain(x, z, 8));
-  const slab = mix(rgb(112, 108, 70), rgb(146, 142, 98), cloudy(x, z, 0.5));
+  if (rubble(x, z, detail, 0.3) > 0) return scaled(rgb(178, 170, 132), 1 + 0.8 * grain(x, z, 8));
+  const slab = mix(rgb(196, 190, 144), rgb(226, 222, 178), cloudy(x, z, 0.5));
   return scaled(slab, 1 + 0.4 * grain(x, z, 13) * detail - 0.3 * cracks(x, z));
 }
 
@@ -251,15 +250,15 @@ function metalRelief(x: f64, z: f64, detail: f64): f64 {
 
 function metalSoil(x: f64, z: f64, detail: f64): v128 {
   const chance = plateAt(x, z);
-  const seam = ramp(0.025, 0.008, edgeAt(x, z)) * clamp(detail * 3);
+  const seam = ramp(0.04, 0.014, edgeAt(x, z)) * clamp(detail * 3);
   const wear = 1 + 0.35 * grain(x, z, 0.9) + 0.12 * grain(x, z, 12);
-  const steel = scaled(mix(rgb(96, 154, 190), rgb(132, 184, 210), chance), wear);
+  const steel = scaled(mix(rgb(122, 154, 172), rgb(158, 188, 202), chance), wear);
   if (isGrating(x, z)) return scaled(steel, 0.8);
-  return mix(steel, chance < 0.16 ? rgb(110, 240, 300) : rgb(44, 92, 136), seam);
+  return mix(steel, chance < 0.16 ? rgb(110, 240, 300) : rgb(40, 58, 78), seam);
 }
 
 function towerWalls(x: f64, z: f64, height: f64, steepness: f64): v128 {
   const isLit = scatter(<i32>floor(x * 1.6), <i32>floor(height * 16)) > 0.6;
   if (steepness > 0.5 && fraction(height * 16) < 0.35 && isLit) return rgb(260, 250, 200);
-  return scaled(rgb(84, 124, 160), 0.8 + 0.5 * plateAt(x * 0.11 + 5, z * 0.11));
+  return scaled(rgb(74, 98, 124), 0.8 + 0.5 * plateAt(x * 0.11 + 5, z * 0.11));
 }
