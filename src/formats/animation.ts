@@ -47,12 +47,12 @@ export function* checkedFrames(
   if (!first) throw usageError('An animation needs at least one frame.');
 }
 
+/** Most of a frame is as it was, so frames are compared four bytes at a time. */
+const wordsOf = ({ buffer, byteOffset, byteLength }: Pixels): DataView => new DataView(buffer, byteOffset, byteLength);
+
 /** The smallest region that holds every pixel that differs, if any does. */
 export function changedRegion(before: Pixels, after: Pixels, width: number): Region | undefined {
-  // Most of a frame is as it was, and this goes through it four bytes at a time.
-  const [a, b] = [before, after].map(
-    ({ buffer, byteOffset, byteLength }) => new DataView(buffer, byteOffset, byteLength),
-  );
+  const [a, b] = [before, after].map(wordsOf);
   const { length, BYTES_PER_ELEMENT: size } = after;
   const step = 4 / size;
   let start = 0;
@@ -83,11 +83,23 @@ export function cutOut<Of extends Pixels>(
 ): Of {
   const length = (right - left) * (bottom - top);
   const part = pixels instanceof Uint32Array ? new Uint32Array(length) : new Uint8Array(length);
-  const { before = pixels, value = 0 } = unchanged ?? {};
-  const masks = unchanged !== undefined;
-  for (let y = top, to = 0; y < bottom; y++) {
-    for (let at = y * width + left, end = y * width + right; at < end; at++)
-      part[to++] = masks && before[at] === pixels[at] ? value : pixels[at];
+  const across = right - left;
+  if (!unchanged) {
+    for (let y = top; y < bottom; y++)
+      part.set(pixels.subarray(y * width + left, y * width + right), (y - top) * across);
+    return part as Of;
+  }
+  const { before, value } = unchanged;
+  const [a, b] = [before, pixels].map(wordsOf);
+  const size = pixels.BYTES_PER_ELEMENT;
+  const step = 4 / size;
+  part.fill(value);
+  for (let y = top; y < bottom; y++) {
+    const shift = (y - top) * across - y * width - left;
+    for (let at = y * width + left, end = at + across; at < end; at++) {
+      while (at + step < end && a.getInt32(at * size, true) === b.getInt32(at * size, true)) at += step;
+      if (before[at] !== pixels[at]) part[at + shift] = pixels[at];
+    }
   }
   return part as Of;
 }
@@ -97,10 +109,9 @@ const FIRST_SPARE = 246;
 
 /** A palette index that no pixel has, if there is one. */
 export function unusedIndex(indices: Uint8Array): number | undefined {
-  const isUsed = new Uint8Array(256);
-  for (let at = 0; at < indices.length; at++) isUsed[indices[at]] = 1;
-  const index = isUsed.includes(0, FIRST_SPARE) ? isUsed.indexOf(0, FIRST_SPARE) : isUsed.indexOf(0);
-  return index < 0 ? undefined : index;
+  for (let index = FIRST_SPARE; index < FIRST_SPARE + 256; index++)
+    if (!indices.includes(index & 255)) return index & 255;
+  return undefined;
 }
 
 /** The lowest index whose alpha is at most this, if there is one. */
