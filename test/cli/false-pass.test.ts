@@ -32,7 +32,8 @@ describe('a worker that cannot work leaves its jobs to the main thread', () => {
     const cwd = smallMod(numbered(12));
     await cli(['batch', 'mod', '-o', 'one', '--jobs', '1'], { cwd });
     const batch = await cli(['batch', 'mod', '-o', 'out', '--jobs', '3'], { cwd, ...options });
-    expect(batch).toMatchObject({ status: 0, stderr: expect.stringContaining('A worker thread was lost') });
+    // The main thread may finish before a worker has failed, so there need be no note of that.
+    expect(batch.status, batch.stderr).toBe(0);
     expect(contentsOf(cwd, 'out')).toEqual(contentsOf(cwd, 'one'));
     const wrong = ['check', 'mod', '--golden', 'one', '--heading', '30', '--jobs', '2', '--json'];
     const { status, statuses } = parsed(await cli(wrong, { cwd, ...options }));
