@@ -31,6 +31,18 @@ const CTRL_C_LISTENER = `
     untilCtrlC(() => Atomics.wait(heard, 0, 1, 50));
   });`;
 
+/** Without this thread, the main one still hears signals whenever it is idle. */
+function listenForCtrlC(heard: Int32Array): Worker | undefined {
+  try {
+    const listener = new Worker(CTRL_C_LISTENER, { eval: true, workerData: heard, resourceLimits: THREAD_LIMITS });
+    // It must not keep alive a run that waits for what never comes.
+    listener.on('error', () => {}).unref();
+    return listener;
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * While `work` runs, Ctrl-C and the like abort its signal instead of ending the process in the middle of a file. Ctrl-C
  * also stops it at its next step of progress. Work that `isBrief` is spared the cost of that.
@@ -45,11 +57,8 @@ export async function interruptible<T>(work: (signal: AbortSignal) => T | Promis
     if (hasHeard()) stop('SIGINT');
     controller.signal.throwIfAborted();
   };
-  const listener = isBrief
-    ? undefined
-    : new Worker(CTRL_C_LISTENER, { eval: true, workerData: heard, resourceLimits: THREAD_LIMITS });
-  // If it cannot start, this thread still hears signals whenever it is idle.
-  const ended = listener && new Promise((resolve) => listener.on('error', () => {}).on('exit', resolve));
+  const listener = isBrief ? undefined : listenForCtrlC(heard);
+  const ended = listener && new Promise((resolve) => listener.on('exit', resolve));
   void ended?.then(() => hasHeard() && stop('SIGINT'));
   const stopWatching = watchProgress(throwIfStopped);
   try {
@@ -61,6 +70,7 @@ export async function interruptible<T>(work: (signal: AbortSignal) => T | Promis
   } finally {
     stopWatching();
     // Once it has heard Ctrl-C, it ends by itself after the echo.
+    listener?.ref();
     if (!hasHeard()) void listener?.terminate();
     await ended;
     for (const name of Object.keys(STATUSES)) process.off(name, stop);
