@@ -3,8 +3,9 @@
 import { fileError } from '../diagnostics/error.js';
 import { option } from '../diagnostics/option-names.js';
 import type { Button } from '../game/menu/buttons.js';
+import { groupBy } from '../model/group-by.js';
 import { artPathsOf, pageArtPaths } from './menus.js';
-import { groupBy, nameKey } from './names.js';
+import { nameKey } from './names.js';
 import type { AssetStore } from './store.js';
 
 export interface ButtonPlace {

@@ -4,6 +4,7 @@ import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import type { FindingLog } from '../diagnostics/finding.js';
 import { option } from '../diagnostics/option-names.js';
 import type { Archive } from '../formats/archive.js';
+import { groupBy } from '../model/group-by.js';
 import {
   type Folder,
   type FolderEntry,
@@ -15,7 +16,7 @@ import {
   type StoredFile,
   ZIP_EXTENSIONS,
 } from './folder.js';
-import { extensionOf, groupBy, nameKey } from './names.js';
+import { extensionOf, nameKey } from './names.js';
 import { isUnsupported, unsupportedError, unsupportedFiles } from './unsupported.js';
 
 /** A folder's loose files, or one archive. */

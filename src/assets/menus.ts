@@ -5,6 +5,7 @@ import type { Finding } from '../diagnostics/finding.js';
 import { type Download, downloadsOf, type Gui, guiOf, sidesOf } from '../formats/gui.js';
 import type { TdfSection } from '../formats/tdf.js';
 import { type Button, buttonsOf } from '../game/menu/buttons.js';
+import { groupBy } from '../model/group-by.js';
 import {
   type Blueprint,
   type Catalog,
@@ -16,7 +17,7 @@ import {
 import { SIDE_DATA } from './engines.js';
 import type { GameFile } from './game-files.js';
 import type { Layer } from './layers.js';
-import { groupBy, nameKey, stemOf } from './names.js';
+import { nameKey, stemOf } from './names.js';
 import type { Units } from './units.js';
 
 /** What a text file holds, with all that reading it found. One that cannot be read holds nothing. */

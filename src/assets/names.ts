@@ -48,16 +48,3 @@ export function matcherOf(glob: string): (name: string) => boolean {
   const matches = platform.compileGlob(nameKey(glob), { bash: true, dot: true, windows: false });
   return (name) => matches(name) || (glob.toLowerCase().endsWith('.3do') && matches(`${name}.3do`));
 }
-
-/** The items by key, in their order. An item with no key is left out. */
-export function groupBy<T, Key = string>(items: Iterable<T>, keyOf: (item: T) => Key | undefined): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

@@ -3,9 +3,10 @@
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { sidesOf } from '../formats/gui.js';
 import { tdfFlag } from '../formats/tdf.js';
+import { groupBy } from '../model/group-by.js';
 import type { Blueprint } from './catalog.js';
 import type { Layer } from './layers.js';
-import { groupBy, nameKey } from './names.js';
+import { nameKey } from './names.js';
 import type { Catalogs } from './select.js';
 
 /** Names are in lower case. */

@@ -6,9 +6,9 @@ import { suggester } from '../diagnostics/suggestions.js';
 import { type GafEntry, readGaf } from '../formats/gaf.js';
 import { foldCase } from '../formats/text.js';
 import type { Colors } from '../model/colors.js';
+import { groupBy } from '../model/group-by.js';
 import type { Texture } from '../model/texture.js';
 import type { GameFile, GameFiles } from './game-files.js';
-import { groupBy } from './names.js';
 
 /** A texture that a file offers, not yet decoded. */
 export interface TextureEntry {

@@ -3,6 +3,7 @@
 import { fileError, TaRasterError } from '../diagnostics/error.js';
 import { type Finding, findingOf } from '../diagnostics/finding.js';
 import { findSection, type TdfSection, tdfFlag, tdfReal } from '../formats/tdf.js';
+import { groupBy } from '../model/group-by.js';
 import type { Traits } from '../model/traits.js';
 import {
   type Blueprint,
@@ -19,7 +20,7 @@ import {
 import type { AssetRules } from './engines.js';
 import type { GameFile } from './game-files.js';
 import type { Layer } from './layers.js';
-import { groupBy, inDiskOrder, nameKey, stemOf } from './names.js';
+import { inDiskOrder, nameKey, stemOf } from './names.js';
 import { unsupportedError, unsupportedFiles } from './unsupported.js';
 
 /** A key that bears on a picture, or on what a gallery says of the unit. */

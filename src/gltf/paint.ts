@@ -1,7 +1,6 @@
 // What an imported face is filled with: a palette colour, a texture of the game, or a new one baked from its image.
 
 import { platform } from '#platform';
-import { groupBy } from '../assets/names.js';
 import type { AssetStore } from '../assets/store.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { isJpeg, readPicture } from '../formats/any-picture.js';
@@ -9,6 +8,7 @@ import { sameBytes } from '../formats/bytes.js';
 import { rgbaOf } from '../formats/picture.js';
 import { type ColorFinder, nearestColorFinder } from '../formats/quantize.js';
 import { TRANSPARENT } from '../model/colors.js';
+import { groupBy } from '../model/group-by.js';
 import { MISSING_TEXTURE_COLOR } from '../model/mesh.js';
 import type { Texture, TextureFrame } from '../model/texture.js';
 import {

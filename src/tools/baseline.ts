@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { basename, isAbsolute, relative, sep } from 'node:path';
-import { groupBy, nameKey } from '../assets/names.js';
+import { nameKey } from '../assets/names.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
@@ -13,6 +13,7 @@ import { JsonFile } from '../formats/json.js';
 import { decodeText } from '../formats/text.js';
 import { withFile } from '../host/io.js';
 import type { Owner } from '../host/save.js';
+import { groupBy } from '../model/group-by.js';
 import { isSameText } from '../output/seal.js';
 
 /** What tells a fault from others, and stays when a file is edited elsewhere: no message, line or face number. */

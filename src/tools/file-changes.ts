@@ -1,9 +1,9 @@
 // What a run did to files, in words. Every command tells it this way.
 
-import { groupBy } from '../assets/names.js';
 import type { Printer } from '../diagnostics/printer.js';
 import { counted, someOf } from '../diagnostics/words.js';
 import { type FileChange, isKept, type Obstacle } from '../host/save.js';
+import { groupBy } from '../model/group-by.js';
 
 const OR_ELSEWHERE = 'Add --force to replace what is there, or write elsewhere.';
 

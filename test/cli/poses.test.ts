@@ -43,11 +43,11 @@ test.each([
   [{ 'p.json': '{ "slots": [' }, ['--pose', 'p.json'], 'p.json, line 1, column 13: bad JSON'],
   [{ 'p.json': '{\n"slots": [],\n}' }, ['--pose', 'p.json'], 'line 3, column 1: bad JSON: a key in double quotes'],
   [{ 'p.json': '// mine\n{}' }, ['--pose', 'p.json'], 'JSON allows no comments'],
-  [{ 'p.json': '' }, ['--pose', 'p.json'], 'p.json: the file is empty. A pose file is'],
-  [{ 'p.json': '{ "slots": [{ "piece": 3 }] }' }, ['--pose', 'p.json'], 'p.json: slots[0].piece must be'],
+  [{ 'p.json': '' }, ['--pose', 'p.json'], 'p.json: the file is empty'],
+  [{ 'p.json': '{ "slots": [{ "piece": 3 }] }' }, ['--pose', 'p.json'], 'line 1, column 24: slots[0].piece'],
   [{}, ['--pose', 'p.json'], 'p.json'],
-  [{ 'ta-raster.json': '{ "pose": { "slots": 1 } }' }, [], 'line 1, column 11: pose: slots must be a list'],
-  [{}, ['--frames', 'loop', '--built', '0..100'], 'never repeats'],
+  [{ 'ta-raster.json': '{ "pose": { "slots": 1 } }' }, [], 'line 1, column 22: pose.slots'],
+  [{}, ['--frames', 'loop', '--built', '0..100'], '--built'],
 ])('%j with %j stops a batch before it starts', async (files, flags, message) => {
   const { status, stderr } = await cli(['batch', SAMPLE, '-o', 'out', ...flags], { cwd: tempFolder(files) });
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);

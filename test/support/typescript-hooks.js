@@ -6,6 +6,14 @@ import { transform } from 'esbuild';
 
 /** Our imports say `.js`, for a file that is `.ts` or `.tsx`. */
 export function resolve(specifier, context, next) {
+  // The browser's platform gets gifenc's ES module from the bundler. Node would take the other, which hides its names.
+  if (specifier === 'gifenc') {
+    return {
+      url: new URL('../../node_modules/gifenc/dist/gifenc.esm.js', import.meta.url).href,
+      format: 'module',
+      shortCircuit: true,
+    };
+  }
   if (!/^\..*\.js$/.test(specifier) || context.parentURL.includes('/node_modules/')) return next(specifier, context);
   const sources = ['.ts', '.tsx'].map((extension) => specifier.replace(/\.js$/, extension));
   return next(sources.find((source) => existsSync(new URL(source, context.parentURL))) ?? specifier, context);

@@ -2,12 +2,12 @@
 
 import { ASSET_RULES } from '../../assets/engines.js';
 import { emptyFileAdvice } from '../../assets/mesh-findings.js';
-import { groupBy } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import { type Finding, withDetails } from '../../diagnostics/finding.js';
 import { option } from '../../diagnostics/option-names.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import { counted, someOf } from '../../diagnostics/words.js';
+import { groupBy } from '../../model/group-by.js';
 import { lintFinding } from './rules.js';
 
 /** A vendored base has all of these that the mod's pictures need. It has little of the others. */

@@ -1,6 +1,6 @@
 // What is wrong with a sprite, a map or a scene. The units and models on it are checked under their own names.
 
-import { groupBy, nameKey } from '../../assets/names.js';
+import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Battlefield } from '../../assets/subject.js';
@@ -13,6 +13,7 @@ import { counted } from '../../diagnostics/words.js';
 import type { Ota, StartPosition } from '../../formats/ota.js';
 import { isSkirmish, MOST_PLAYERS, skirmishStarts } from '../../formats/ota.js';
 import { CELL_SIDE, TILE_BYTES } from '../../formats/tnt.js';
+import { groupBy } from '../../model/group-by.js';
 import { FieldFrames } from '../../views/battlefield/frames.js';
 import { populate } from '../../views/battlefield/populate.js';
 import { requestFor } from '../../views/render.js';

@@ -3,7 +3,7 @@
 import type { GameFile } from '../../assets/game-files.js';
 import type { Layer } from '../../assets/layers.js';
 import { LAST_PAGE, type Menus, type PageLayout, type PlacedDownload } from '../../assets/menus.js';
-import { groupBy, nameKey, stemOf } from '../../assets/names.js';
+import { nameKey, stemOf } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, withDetails } from '../../diagnostics/finding.js';
@@ -12,6 +12,7 @@ import { someOf } from '../../diagnostics/words.js';
 import { FIRST_SLOT } from '../../formats/gui.js';
 import { findSection } from '../../formats/tdf.js';
 import { isEmptySlot } from '../../game/menu/buttons.js';
+import { groupBy } from '../../model/group-by.js';
 import type { Absences } from './absences.js';
 import { lintFinding } from './rules.js';
 

@@ -1,12 +1,12 @@
 // Lint's findings as people read them. Programs get each finding apart.
 
 import { KINDS } from '../../assets/kinds.js';
-import { groupBy } from '../../assets/names.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { option } from '../../diagnostics/option-names.js';
 import { SEVERITIES } from '../../diagnostics/rules.js';
 import { counted, grouped, someOf } from '../../diagnostics/words.js';
 import { foldCase } from '../../formats/text.js';
+import { groupBy } from '../../model/group-by.js';
 import type { LintReport } from './lint.js';
 
 const MOST_NAMED = 30;

@@ -1,13 +1,13 @@
 import { inOrder, type LintReport, lintSource } from '../../analysis/lint/lint.js';
 import { countOf, countsByRule, summaryOf, withoutRepeats } from '../../analysis/lint/text.js';
 import { KINDS } from '../../assets/kinds.js';
-import { groupBy } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { someOf } from '../../diagnostics/words.js';
 import { Inputs } from '../../host/inputs.js';
 import { readIfPresent } from '../../host/read.js';
+import { groupBy } from '../../model/group-by.js';
 import { type Acceptance, isOff } from '../../tools/acceptance.js';
 import { Baseline, loadingWarnings } from '../../tools/baseline.js';
 import { annotation } from '../../tools/check/annotations.js';

@@ -1,7 +1,7 @@
 // Draws units' buttons and puts them into GAF files, in memory. The explorer's page bundles this, so it uses nothing of Node.
 
 import type { ButtonPlace } from '../../assets/button-places.js';
-import { groupBy, stemOf } from '../../assets/names.js';
+import { stemOf } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Subject } from '../../assets/subject.js';
@@ -9,6 +9,7 @@ import { joinEntries, type StoredEntry } from '../../formats/gaf-entries.js';
 import { foldCase } from '../../formats/text.js';
 import { fileStem } from '../../host/file-names.js';
 import type { FullLook } from '../../look/look.js';
+import { groupBy } from '../../model/group-by.js';
 import { type Format, formatOf } from '../../output/formats.js';
 import { type Output, renderOutput } from '../../output/output.js';
 import { sealedAtEnd } from '../../output/seal.js';

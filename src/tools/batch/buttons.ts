@@ -1,7 +1,6 @@
 // Saves units' buttons into the files from which the game takes them. Many units may share a file, and one unit may be in several.
 
 import type { GameFile } from '../../assets/game-files.js';
-import { groupBy } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf } from '../../diagnostics/finding.js';
@@ -12,6 +11,7 @@ import { foldCase } from '../../formats/text.js';
 import { placeKey } from '../../host/places.js';
 import { readIfPresent } from '../../host/read.js';
 import { type FileChange, type Owner, ownerBySeal, type SaveOptions, save } from '../../host/save.js';
+import { groupBy } from '../../model/group-by.js';
 import { markOf } from '../../output/seal.js';
 import type { DrawnButton } from './button-art.js';
 import { COPY, isOwnFile, named, put, sealedButtons } from './button-art.js';

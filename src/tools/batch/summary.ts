@@ -1,7 +1,7 @@
-import { groupBy } from '../../assets/names.js';
 import { type Printer, printWarnings } from '../../diagnostics/printer.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import type { Job } from '../../host/jobs.js';
+import { groupBy } from '../../model/group-by.js';
 import { formatOf } from '../../output/formats.js';
 import type { BatchReport, BatchResult } from './batch.js';
 

@@ -1,6 +1,6 @@
-import { groupBy } from '../../assets/names.js';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
 import { counted, someOf } from '../../diagnostics/words.js';
+import { groupBy } from '../../model/group-by.js';
 import type { Change } from './inputs.js';
 import {
   type Cause,

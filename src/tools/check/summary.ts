@@ -1,6 +1,6 @@
-import { groupBy } from '../../assets/names.js';
 import type { Printer } from '../../diagnostics/printer.js';
 import { counted, someOf } from '../../diagnostics/words.js';
+import { groupBy } from '../../model/group-by.js';
 import { byImportance } from './groups.js';
 import {
   causeLines,

@@ -2,7 +2,7 @@
 
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { groupBy } from '../../assets/names.js';
+import { groupBy } from '../../model/group-by.js';
 import type { Card, Links } from './cards.js';
 
 interface RelationsProps {

@@ -1,13 +1,13 @@
 import { deflateRawSync } from 'node:zlib';
 import { type ComponentChildren, Fragment, type JSX } from 'preact';
 import { hasFullPalette, type Placed } from '../../analysis/compare/differences.js';
-import { groupBy } from '../../assets/names.js';
 import { isWarning } from '../../diagnostics/finding.js';
 import { SEVERITIES } from '../../diagnostics/rules.js';
 import { counted, grouped } from '../../diagnostics/words.js';
 import { encodeApng } from '../../formats/apng.js';
 import type { Picture } from '../../formats/picture.js';
 import { encodePng } from '../../formats/png.js';
+import { groupBy } from '../../model/group-by.js';
 import type { ComparisonReport, ReportEntry, ReportGroup } from '../../tools/check/report.js';
 import type { Role } from '../../tools/check/result.js';
 import { Masthead, pageHtml, pngUrl } from '../html.js';

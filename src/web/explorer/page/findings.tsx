@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { groupBy } from '../../../assets/names.js';
 import type { Finding } from '../../../diagnostics/finding.js';
 import { counted, grouped } from '../../../diagnostics/words.js';
+import { groupBy } from '../../../model/group-by.js';
 import { FindingList, type Option, Select } from '../../widgets/controls.js';
 import { matcher, searchable } from '../../widgets/search.js';
 import type { SourceLint } from '../protocol.js';

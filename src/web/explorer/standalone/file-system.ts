@@ -1,9 +1,10 @@
 // The dropped files as the store sees them. Only a worker can read a file at once, which the store needs.
 
 import type { FileSystem, Folder, FolderEntry, StoredFile } from '../../../assets/folder.js';
-import { groupBy, inDiskOrder, isLitter } from '../../../assets/names.js';
+import { inDiskOrder, isLitter } from '../../../assets/names.js';
 import { fileError } from '../../../diagnostics/error.js';
 import { keepRecent } from '../../../model/cache.js';
+import { groupBy } from '../../../model/group-by.js';
 import type { Item } from './messages.js';
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
