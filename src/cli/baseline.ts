@@ -7,10 +7,11 @@ import type { Invocation } from './command.js';
 /** Takes the recorded warnings out of results, and out of whatever else holds some. */
 type PassOver = (holders: { name?: string; kind?: SubjectName['kind']; warnings: Finding[] }[]) => void;
 
-/** The config file's baseline, for a command that draws. It applies only under `--strict`. */
+/** The config file's baseline, for a command that draws. It applies only where a finding can fail the run. */
 export function strictBaseline({ options, config }: Invocation, store: AssetStore): PassOver {
   const { baseline: file } = config.options;
-  if (!options.strict || file === undefined) return () => {};
+  const canFail = options.strict || Object.values(config.rules).includes('error');
+  if (!canFail || file === undefined) return () => {};
   const baseline = Baseline.read(file);
   return (holders) => {
     const all = holders.flatMap(({ warnings }) => warnings);

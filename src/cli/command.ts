@@ -1,3 +1,4 @@
+import type { Finding } from '../diagnostics/finding.js';
 import type { Saving } from '../host/save.js';
 import type { Config } from './config.js';
 import type { Key, Options } from './keys.js';
@@ -43,4 +44,12 @@ export interface Invocation {
 /** The exit status of a command that ran to its end. */
 export function exitStatus({ options }: Pick<Invocation, 'options'>, failures: number, warnings: number): number {
   return failures > 0 || (options.strict && warnings > 0) ? EXIT.failed : EXIT.done;
+}
+
+/** The findings whose rule the config file sets to "error". They fail a run that draws, and this says so. */
+export function reportRuleErrors({ config, terminal }: Invocation, findings: readonly Finding[]): Finding[] {
+  const errors = findings.filter(({ rule, severity }) => severity === 'error' && config.rules[rule] === 'error');
+  for (const rule of new Set(errors.map(({ rule }) => rule)))
+    terminal.error(`${rule} was found, and ${config.file} sets that rule to "error".`);
+  return errors;
 }

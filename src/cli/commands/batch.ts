@@ -9,7 +9,7 @@ import { printSummary } from '../../tools/batch/summary.js';
 import { refuseStandIns } from '../../tools/stand-ins.js';
 import { strictBaseline } from '../baseline.js';
 import type { Command, Invocation } from '../command.js';
-import { exitStatus } from '../command.js';
+import { exitStatus, reportRuleErrors } from '../command.js';
 import { withProgress } from '../interrupt.js';
 import { FILE_FLAGS, LOOK_FLAGS, type Options, SOURCE_FLAGS } from '../keys.js';
 import { chosenLooks, refuseIdleDither } from '../looks.js';
@@ -84,7 +84,11 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
     const { failures, warnings } = printSummary(terminal, report, plan.jobs, folder);
     const isKept = changes.some(({ file, status }) => file === galleryPage(folder) && status === 'kept');
     if (gallery && !isKept && !saveOptions.dryRun) terminal.info(`The gallery is ${galleryPage(folder)}`);
-    return exitStatus(invocation, failures, warnings);
+    const errors = reportRuleErrors(
+      invocation,
+      [report, ...report.results].flatMap((each) => each.warnings),
+    );
+    return exitStatus(invocation, failures + errors.length, warnings);
   });
 }
 

@@ -24,7 +24,7 @@ import { OutcomeText } from '../../tools/check/summary.js';
 import { type Rewrite, rootsOf, withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
 import { refuseStandIns } from '../../tools/stand-ins.js';
 import { strictBaseline } from '../baseline.js';
-import { type Command, exitStatus, type Invocation } from '../command.js';
+import { type Command, exitStatus, type Invocation, reportRuleErrors } from '../command.js';
 import { acceptCommand } from '../command-lines.js';
 import { parseConfig } from '../config-file.js';
 import { withProgress } from '../interrupt.js';
@@ -286,7 +286,9 @@ async function tellVerdict(
   text.results();
   text.totals();
 
-  const findings = options.strict ? [...general, ...results.flatMap((result) => result.warnings)] : [];
+  const all = [...general, ...results.flatMap((result) => result.warnings)];
+  const errors = reportRuleErrors(invocation, all);
+  const findings = options.strict ? all : errors;
   const strictWarnings = [...new Set(findings.filter(isWarning).map(({ message }) => published(message)))];
   const unwritten =
     isInJob() && attempt(() => appendJobSummary(jobSummary(withTexts(outcome, published), strictWarnings)));
@@ -295,5 +297,5 @@ async function tellVerdict(
     const contents = sealedText(junitXml(withTexts(outcome, published), strictWarnings));
     await saveOutput(invocation, { file: options.junit, contents });
   }
-  return exitStatus(invocation, failuresOf(outcome).length, warnings);
+  return exitStatus(invocation, failuresOf(outcome).length + errors.length, warnings);
 }

@@ -26,7 +26,7 @@ import { atlasPath, drawFiles } from '../../tools/batch/save.js';
 import { findStandIn, keysIn } from '../../tools/batch/subjects.js';
 import { damageIn, damageText, refuseStandIns } from '../../tools/stand-ins.js';
 import { strictBaseline } from '../baseline.js';
-import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
+import { type Command, exitStatus, type Invocation, reportRuleErrors, STANDARD_OUTPUT } from '../command.js';
 import { FILE_FLAGS, LOOK_FLAGS, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook, onlyLook, refuseIdleDither } from '../looks.js';
 import { acceptanceOf, saveOutput } from '../saving.js';
@@ -116,7 +116,8 @@ function run(invocation: Invocation): Promise<number> {
         `Wrote ${file}${look.sheet ? ' and its atlas' : ''}: ${others.length > 0 ? counted(others.length + 1, 'subject') : `${kind} ${name}`}, ${width}×${height}.`,
       );
     }
-    return exitStatus(invocation, damage ? 1 : 0, warnings);
+    const errors = reportRuleErrors(invocation, found.warnings);
+    return exitStatus(invocation, (damage ? 1 : 0) + errors.length, warnings);
   });
 }
 

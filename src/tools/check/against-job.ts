@@ -95,7 +95,7 @@ export class OldSide {
   }
 
   /** Whether git has shown, with no need to load it, that a subject which reads only these game paths was as it is. */
-  isUntouched(job: ReviewJob, paths: (string | undefined)[]): boolean {
+  isUntouched(job: Pick<ReviewJob, 'kind' | 'draw'>, paths: (string | undefined)[]): boolean {
     const { onlyEdited } = this.options;
     if (!onlyEdited || !hasModel((job.draw ?? job).kind)) return false;
     return !paths.some((path = '') => onlyEdited.some((name) => path.endsWith(`/${name}`)));

@@ -35,6 +35,7 @@ import {
   UNSEEN_ADVICE,
 } from './against-job.js';
 import { changedOwnFiles, fileKey, haveSameFiles, newAmong } from './faults.js';
+import { differingInputs, inputsOf } from './inputs.js';
 import {
   type CheckResult,
   type Evidence,
@@ -60,6 +61,8 @@ const ON_NEITHER_SIDE = 'It can be drawn on neither side';
 
 /** The files from which subjects are drawn, and the archives that hold such. */
 const DRAWN_FROM = /\.(3do|cob|gaf|fbi|tdf|gui|tnt|ota|pal|shd|alp|bmp|tga|hpi|ufo|ccx|gp3|sdz)$/i;
+
+const MAP_FILE = /\.(tnt|ota)$/i;
 
 export class CheckAgainst {
   /** One for each subject and look. */
@@ -269,19 +272,46 @@ export class CheckAgainst {
     const kinds = new Set([...(only ? [] : KINDS), ...looks.flatMap(({ kind }) => kind ?? [])]);
     const sides =
       this.old.store && !this.options.onlyEdited ? [this.source.store, this.old.store] : [this.source.store];
-    const found = (names.length > 0 ? names.map((name) => [name]) : [[]]).flatMap((pattern) => {
-      const matched = sides.flatMap((store) => {
+    const matching = (pattern: string[], allLayers: boolean | undefined): SubjectName[] =>
+      sides.flatMap((store) => {
         const all = [...kinds].flatMap((kind) => {
           const selection = attempt(() => store.select(pattern, { kind, allLayers }));
           return selection instanceof TaRasterError ? [] : selection.subjects;
         });
         return withoutUsedModels(store, all);
       });
+    const found = (names.length > 0 ? names.map((name) => [name]) : [[]]).flatMap((pattern) => {
+      let matched = matching(pattern, allLayers);
+      if (names.length === 0 && !allLayers && this.source.options.game?.length) {
+        const own = new Set(matched.map(keyOf));
+        const ofGame = new Map(matching([], true).map((one) => [keyOf(one), one]));
+        matched = matched.concat([...ofGame.values()].filter((one) => !own.has(keyOf(one)) && this.isTouched(one)));
+      }
       // Selecting throws the reason why there is none.
       return matched.length > 0 ? matched : this.source.store.select(pattern, { kind: only, allLayers }).subjects;
     });
     const byKey = new Map(found.map((one) => [keyOf(one), one]));
     return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, subject]) => subject);
+  }
+
+  /** Whether the change reaches a subject of the layers beneath the source. */
+  private isTouched(subject: SubjectName): boolean {
+    const { name, kind } = subject;
+    const { store } = this.source;
+    // Maps are slow to load, and what stands on them is reviewed by itself.
+    if ((kind === 'map' || kind === 'scene') && !this.revision.changed.some((file) => MAP_FILE.test(file)))
+      return false;
+    if (this.options.onlyEdited && kind !== 'map' && kind !== 'scene') {
+      const { model, script } = (hasModel(kind) && store.soundBlueprint(subject)) || {};
+      if (!hasModel(kind) || this.old.isUntouched(subject, [model, script])) return false;
+    }
+    const [before, now] = [this.old.store ?? store, store].map((side) =>
+      attempt(() => inputsOf(side.load(name, { kind }), [], true)),
+    );
+    if (before instanceof TaRasterError && now instanceof TaRasterError)
+      return changedOwnFiles(this.old.store ?? store, store, subject).length > 0;
+    if (before instanceof TaRasterError || now instanceof TaRasterError) return true;
+    return differingInputs(before, now, this.old.asToday).length > 0;
   }
 }
 

@@ -50,7 +50,7 @@ export function jobSummary(outcome: Outcome, strictWarnings: string[]): string {
     ...table(results),
     ...list('Changed, but showing in no view:', unseenChanges(outcome).map(escaped)),
     ...list(
-      `With \`--strict\`, the run fails on ${counted(strictWarnings.length, 'warning')}:`,
+      `By \`--strict\` or a rule set to error, the run fails on ${counted(strictWarnings.length, 'warning')}:`,
       strictWarnings.map(escaped),
     ),
     ...(accept ? ['To accept the changes, run this on your own machine and commit the goldens:', fenced(accept)] : []),
