@@ -96,7 +96,7 @@ function run(invocation: Invocation): Promise<number> {
       places.length > 0
         ? drawButtons(subject, look, named, places)
         : drawFiles(subject, look, format, named, file, beside);
-    const { picture } = output;
+    const { picture, fitScale = Infinity } = output;
     const [damage] = damageIn(store, picture.warnings, acceptance);
     const found = {
       name,
@@ -106,6 +106,12 @@ function run(invocation: Invocation): Promise<number> {
     strictBaseline(invocation, store)([found]);
     const warnings = printWarnings(terminal, found.warnings);
     if (damage) terminal.error(`${name}: ${damageText(damage)}`);
+    if (look.scale !== undefined && look.scale > fitScale) {
+      const fitting = Math.floor(fitScale * 1000) / 1000;
+      terminal.note(
+        `${name} does not fit at --scale ${look.scale}, so it is drawn at ${fitting}. Give a larger --size.`,
+      );
+    }
 
     const veto = damage && 'damaged';
     if ('buttons' in output) saveUnitButtons(invocation, store, output.buttons, damage !== undefined);
