@@ -71,7 +71,8 @@ test('it looks into archives, and at files that git was told not to watch or has
     'mod/objects3d/é.3do': plate(4),
   });
   expect((await review(cwd, 'mod')).found).toEqual(['changed unit cow', 'changed model é']);
-  expect((await review(cwd, 'mod/a b.ufo', '--game', 'mod')).found).toEqual(['changed unit cow']);
+  // The loose model is now the game's, and a review takes those of the game's subjects that the change reaches.
+  expect((await review(cwd, 'mod/a b.ufo', '--game', 'mod')).found).toEqual(['changed unit cow', 'changed model é']);
 });
 
 test('what a sparse checkout leaves out has not been removed', async () => {
