@@ -3,7 +3,8 @@ import { crc32 } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { storeOf } from '../../src/assets/store.js';
 import { inPixels, ONE, penAt, positionOf, visitLine } from '../../src/game/battlefield/drawing.js';
-import { flashSets } from '../../src/game/battlefield/explosions.js';
+import { Effects, impactOf, sfxEmitter } from '../../src/game/battlefield/effects.js';
+import { flashSets, isShard } from '../../src/game/battlefield/explosions.js';
 import { Ground } from '../../src/game/battlefield/ground.js';
 import { Emitters, pointAt } from '../../src/game/battlefield/particles.js';
 import { cutToView, lensSource } from '../../src/game/battlefield/projectiles.js';
@@ -11,12 +12,14 @@ import { Sight } from '../../src/game/battlefield/sight.js';
 import { Chance } from '../../src/game/battlefield/stage.js';
 import { decodePng, openAssets, render } from '../../src/index.js';
 import { computeLightTable } from '../../src/model/colors.js';
-import { fling } from '../../src/script/events.js';
+import { restPose } from '../../src/model/pose.js';
+import { Explode, fling } from '../../src/script/events.js';
 import { FieldFrames } from '../../src/views/battlefield/frames.js';
 import { unitVolume } from '../../src/views/battlefield/roles.js';
 import { requestFor } from '../../src/views/render.js';
-import { readerOf } from '../support/battlefield.js';
+import { readerOf, tntOf } from '../support/battlefield.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
+import { projectPath } from '../support/files.js';
 
 const at = (x, y, z) => positionOf({ x, y, z });
 const hex = (bytes) => crc32(bytes).toString(16).padStart(8, '0');
@@ -164,6 +167,104 @@ describe('particles', () => {
     expect(emitters.particles().map(({ position }) => position[0])).toEqual(
       Array.from({ length: 401 }, (_, x) => x + 9),
     );
+  });
+});
+
+describe('what a script starts', () => {
+  const tank = openAssets(projectPath('sample')).load('tank');
+  const turret = tank.mesh.pieces.findIndex(({ name }) => name === 'turret');
+  /** Its one piece lies at (1, 2, 3) in the model, and has its first vertices at (0, 0, 0) and (0, 0, 4). */
+  const mesh = {
+    ...tank.mesh,
+    pieces: [{ ...tank.mesh.pieces[turret], parent: -1, offset: at(1, 2, 3), firstVertex: 0 }],
+    vertices: Int32Array.from([0, 0, 0, ...at(0, 0, 4), ...tank.mesh.vertices]),
+  };
+  const doerAt = (y) => ({
+    model: { name: 'tank', file: '', mesh },
+    stance: { x: 100, y, z: 200, heading: 0, pitch: 0, bank: 0 },
+    team: 0,
+    chain: restPose(mesh),
+  });
+  const worldOf = (ground) => ({ ground: new Ground(ground), gravity: ONE, wind: [0, 0], seed: 1, frames: () => [] });
+
+  /** Gives the state after each tick. */
+  function exploded(ground, y, deeds, ticks) {
+    const effects = new Effects(worldOf(ground), '');
+    for (const deed of deeds) effects.explode(doerAt(y), { spin: [1, 2, 3], velocity: [0, 0, 0], ...deed });
+    return Array.from({ length: ticks }, (_, tick) => {
+      effects.tick = tick;
+      effects.advance(() => {});
+      return effects.state();
+    });
+  }
+
+  test('each code of emit-sfx', () => {
+    const [origin, second] = [at(101, 12, 197), at(101, 12, 193)].map(pointAt);
+    expect([0, 1, 2, 3, 4, 5, 6, 256, 257, 258, 259].map((code) => sfxEmitter(code, doerAt(10), 30))).toEqual([
+      { kind: 'thrust', pace: 6, from: origin, to: second },
+      { kind: 'thrust', pace: 7, from: origin, to: second },
+      { kind: 'wake', pace: 16, from: origin, to: second },
+      { kind: 'wake', pace: 8, from: origin, to: second },
+      { kind: 'wake', pace: 16, from: second, to: origin },
+      { kind: 'wake', pace: 8, from: second, to: origin },
+      undefined,
+      undefined,
+      { kind: 'grey-puff', from: origin },
+      { kind: 'black-puff', from: origin },
+      { kind: 'bubbles', from: origin, to: pointAt(at(101, 30, 197)) },
+    ]);
+  });
+
+  test('debris starts on the wrong side of its unit, bounces at half its speed, and explodes where it lands', () => {
+    const deed = { flags: Explode.Fall | Explode.OnHit, velocity: at(2, -4, -2) };
+    const ticks = exploded({ height: 10, sea: 0 }, 18, [deed], 10);
+    const path = ticks.flatMap(({ debris }) => debris.map(({ position }) => Object.values(inPixels(position))));
+    expect(path).toEqual([
+      [103, 16, 201],
+      [105, 11, 199],
+      [106, 14, 198],
+      [107, 16, 197],
+      [108, 17, 196],
+      [109, 17, 195],
+      [110, 16, 194],
+      [111, 14, 193],
+      [112, 11, 192],
+      [112.5, 13, 191.5],
+    ]);
+    expect(ticks[1].debris[0].turn).toEqual([2, 4, 6]);
+    const landed = exploded({ height: 10, sea: 0 }, 18, [deed], 15).find(({ debris }) => debris.length === 0);
+    expect(landed.blasts).toEqual([{ position: at(114.5, 11, 189.5), art: 'fx/explosion', flash: 0, age: 1 }]);
+  });
+
+  test("debris splashes at the sea's level, even where a map has that at 0", () => {
+    const artOn = (ground, y) => exploded(ground, y, [{ flags: Explode.OnHit }], 1)[0].blasts.map(({ art }) => art);
+    expect(artOn({ height: 0, sea: 30 }, 28)).toEqual(['fx/h2oboom2']);
+    expect(artOn({ height: 0, sea: 30 }, 29)).toEqual([]);
+    expect(artOn(tntOf({ sea: 0 }), -2)).toEqual(['fx/h2oboom2']);
+    expect(artOn({ height: 0, sea: 0 }, -2)).toEqual([]);
+  });
+
+  test('shards and explosions of one tick keep the order in which they began', () => {
+    const deeds = [{ flags: Explode.Shatter | 256 }, { flags: Explode.Shatter | 512 }];
+    const [{ blasts }] = exploded({ height: 0, sea: 0 }, 100, deeds, 1);
+    const names = blasts.map((blast) => (isShard(blast) ? 'shard' : blast.art));
+    expect(names.filter((name, i) => name !== names[i - 1])).toEqual(['shard', 'fx/explosion', 'shard', 'fx/explode2']);
+  });
+
+  test("a weapon's explosion on, and above, water and lava", () => {
+    const weapon = { art: { land: 'land', water: 'water', lava: 'lava' } };
+    const sea = worldOf({ height: 0, sea: 30 });
+    expect([
+      impactOf(weapon, at(0, 30, 0), sea),
+      impactOf(weapon, at(0, 30, 0), { ...sea, isLava: true }),
+      impactOf(weapon, at(0, 40, 0), sea),
+      impactOf(weapon, at(0, 40, 0), worldOf({ height: 30, sea: 30 })),
+    ]).toEqual([
+      { art: 'water', flash: 0 },
+      { art: 'lava', flash: 0 },
+      { art: 'land', flash: 0 },
+      { art: 'land', flash: 0, smoke: 'blast' },
+    ]);
   });
 });
 

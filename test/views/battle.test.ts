@@ -12,7 +12,8 @@ import { projectPath } from '../support/files.js';
 
 const MORE = {
   'weapons/more.tdf': '[lens]{ rendertype=2; } [ghost]{ rendertype=4; color=255; } [dud]{ rendertype=4; color=9; }',
-  'features/more.tdf': '[wall]{ object=rock; footprintx=2; footprintz=2; nodrawundergray=1; }',
+  'features/more.tdf':
+    '[wall]{ object=rock; footprintx=2; footprintz=2; nodrawundergray=1; } [hole]{ object=rock; geothermal=1; }',
 };
 const assets = openAssets(inMemory(MORE), { game: [projectPath('sample')] });
 const PLAIN = { ground: { color: 88, height: 20 }, rect: [0, 0, 640, 480] };
@@ -160,6 +161,12 @@ describe('what units start', () => {
     expect(namesOf(scene, { effects: true })).toContain(kind);
     expect(namesOf(scene)).not.toContain(kind);
     expect(namesOf({ ...scene, effects: true }, { effects: false })).not.toContain(kind);
+  });
+
+  test('vents steam in the order in which they were placed', () => {
+    const features = [20, 10].map((row) => ({ name: 'hole', cell: [8, row] }));
+    const puffs = thingsOf({ features, effects: true, tick: 0 }).filter(({ name }) => name === 'steam');
+    expect(puffs.map(({ z }) => z)).toEqual([320, 160]);
   });
 
   test('a weapon fires from its muzzle at its own reload time, and explodes at its target', () => {

@@ -13,7 +13,7 @@ import type { Fling } from '../../script/events.js';
 import { Explode, fling } from '../../script/events.js';
 import { ONE, positionOf, whole } from './drawing.js';
 import type { Debris, Explosion } from './explosions.js';
-import { canShatter, FLASH_TICKS, shardOf } from './explosions.js';
+import { canShatter, FLASH_TICKS, isShard, shardOf } from './explosions.js';
 import type { PlacedFeature } from './features.js';
 import type { Stance } from './ground.js';
 import { type Ground, middleOf } from './ground.js';
@@ -146,7 +146,7 @@ export class Effects {
   private readonly emitters: Emitters;
   private shots: Shot[] = [];
   private debris: Flying[] = [];
-  private explosions: Explosion[] = [];
+  private blasts: (Explosion | Flying)[] = [];
   private steps = 0;
 
   constructor(
@@ -182,7 +182,7 @@ export class Effects {
       // The game forgets to negate Z here, so a piece flies off from the wrong side of its unit.
       const position = sum(positionOf(stance), posedPoint(model.mesh, chain, stance));
       const [{ piece, turn }] = chain;
-      this.debris.push({ model, piece, isShard: false, team, position, turn, age: 0, flags, spin, velocity });
+      this.debris.push({ model, piece, team, position, turn, age: 0, flags, spin, velocity });
     }
     for (const [bit, art] of SCRIPT_ART.entries()) {
       if (flags & (256 << bit)) this.burst(worldPoint(doer), `fx/${art}`, LARGE_FLASH, true);
@@ -194,11 +194,8 @@ export class Effects {
     this.shots = this.shots.filter((shot) => this.fly(shot));
     this.debris = this.debris.filter((piece) => this.tumble(piece));
     features();
-    for (const explosion of this.explosions) explosion.age++;
-    this.explosions = this.explosions.filter(
-      ({ art, age }) => age < FLASH_TICKS || (art && age < ticksOf(this.world.frames(art))),
-    );
-    this.steps += this.emitters.advance(this.tick) + this.shots.length + this.debris.length + this.explosions.length;
+    this.blasts = this.blasts.filter((blast) => (isShard(blast) ? this.tumble(blast) : this.burn(blast)));
+    this.steps += this.emitters.advance(this.tick) + this.shots.length + this.debris.length + this.blasts.length;
     checkLimit('effectSteps', this.steps, this.file);
   }
 
@@ -206,13 +203,13 @@ export class Effects {
     return {
       projectiles: this.shots.map((shot) => projectileOf(shot, this.tick - shot.birth + 1)),
       debris: this.debris.map((each) => ({ ...each })),
-      explosions: this.explosions.map((each) => ({ ...each })),
+      blasts: this.blasts.map((each) => ({ ...each })),
       particles: this.emitters.particles(),
     };
   }
 
   private burst(position: Vector, art: string | undefined, flash: number | undefined, smokes: boolean): void {
-    this.explosions.push({ position, art, flash, age: 0 });
+    this.blasts.push({ position, art, flash, age: 0 });
     if (smokes && whole(position[1]) > this.world.ground.sea) this.start({ kind: 'blast', from: pointAt(position) });
   }
 
@@ -225,9 +222,15 @@ export class Effects {
       const position = sum(positionOf(stance), [shard.middle[0], shard.middle[1], -shard.middle[2]]);
       const { spin, velocity } = fling((limit) => this.ownChance.below(limit));
       const slowed = byAxis((axis) => velocity[axis] >> 1);
-      const state = { piece: 0, isShard: true, team, position, turn: ZERO, age: 0, flags: Explode.Fall };
-      this.debris.push({ ...state, model: { ...model, mesh: shard.mesh }, spin, velocity: slowed });
+      const state = { piece: 0, team, position, turn: ZERO, age: 0, flags: Explode.Fall };
+      this.blasts.push({ ...state, model: { ...model, mesh: shard.mesh }, spin, velocity: slowed });
     }
+  }
+
+  /** Gives whether its art or its flash still shows. */
+  private burn(explosion: Explosion): boolean {
+    const { art } = explosion;
+    return ++explosion.age < Math.max(FLASH_TICKS, art ? ticksOf(this.world.frames(art)) : 0);
   }
 
   /** Gives whether it is still in the air. */
@@ -246,7 +249,7 @@ export class Effects {
     const explodes = flags & Explode.OnHit;
     if (piece.age++ >= DEBRIS_TICKS) return false;
     if (position[1] <= ground.sea * ONE) {
-      if (explodes && ground.sea > 0) this.burst(position, isLava ? 'fx/lavasplash' : 'fx/h2oboom2', undefined, false);
+      if (explodes && ground.hasSea) this.burst(position, isLava ? 'fx/lavasplash' : 'fx/h2oboom2', undefined, false);
       return false;
     }
     let [vx, vy, vz] = piece.velocity;

@@ -24,7 +24,6 @@ export interface Explosion {
 export interface Debris {
   model: { name: string; file: string; mesh: Mesh };
   piece: number;
-  isShard: boolean;
   team: number;
   position: Vector;
   /** About X, Y and Z. */
@@ -32,14 +31,15 @@ export interface Debris {
   age: number;
 }
 
-export function pieceDrawings(stage: Stage, debris: readonly Debris[]): Drawing[] {
-  return debris.flatMap((each) => (each.isShard ? [] : debrisDrawing(stage, each)));
-}
+/** The game keeps shards in one list with its explosions. */
+export type Blast = Explosion | Debris;
 
-const oldestFirst = (a: { age: number }, b: { age: number }): number => b.age - a.age;
+export const isShard = (blast: Blast): blast is Debris => 'model' in blast;
 
-export function flashDrawings(stage: Stage, explosions: readonly Explosion[]): Drawing[] {
-  return explosions.toSorted(oldestFirst).flatMap(({ position, art, flash, age }) => {
+export function flashDrawings(stage: Stage, blasts: readonly Blast[]): Drawing[] {
+  return blasts.flatMap((blast) => {
+    if (isShard(blast)) return [];
+    const { position, art, flash, age } = blast;
     const frame = flash === undefined || !isInView(stage, position) ? undefined : flashSets()[flash][age >> 1];
     if (!frame) return [];
     const thing = effectThing('flash', art ?? `set ${flash}`, position);
@@ -47,14 +47,8 @@ export function flashDrawings(stage: Stage, explosions: readonly Explosion[]): D
   });
 }
 
-/** The game keeps shards in one list with its explosions. */
-export function explosionDrawings(
-  stage: Stage,
-  explosions: readonly Explosion[],
-  debris: readonly Debris[],
-): Drawing[] {
-  const all = [...debris.filter(({ isShard }) => isShard), ...explosions].sort(oldestFirst);
-  return all.flatMap((each) => ('model' in each ? debrisDrawing(stage, each) : artDrawing(stage, each)));
+export function blastDrawings(stage: Stage, blasts: readonly Blast[]): Drawing[] {
+  return blasts.flatMap((blast) => (isShard(blast) ? debrisDrawing(stage, blast) : artDrawing(stage, blast)));
 }
 
 function artDrawing(stage: Stage, { position, art, age }: Explosion): Drawing[] {
@@ -65,7 +59,7 @@ function artDrawing(stage: Stage, { position, art, age }: Explosion): Drawing[] 
   return [spriteDrawing(layersOf(frames[frame], false), penAt(position), effectThing('explosion', art, position))];
 }
 
-function debrisDrawing(stage: Stage, { model, piece, team, position, turn }: Debris): Drawing[] {
+export function debrisDrawing(stage: Stage, { model, piece, team, position, turn }: Debris): Drawing[] {
   if (!isInView(stage, position)) return [];
   const { name, firstVertex, vertexCount } = model.mesh.pieces[piece];
   const pose = [{ ...restPose(model.mesh)[piece], visible: true }];

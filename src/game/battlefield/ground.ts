@@ -13,6 +13,8 @@ export class Ground {
   readonly width: number;
   readonly height: number;
   readonly sea: number;
+  /** The game takes even a sea at level 0 for water. On a plain, that level stands for none. */
+  readonly hasSea: boolean;
 
   constructor(private readonly source: Tnt | { height: number; sea: number }) {
     const isMap = 'heights' in source;
@@ -20,6 +22,7 @@ export class Ground {
     this.width = isMap ? source.width : Infinity;
     this.height = isMap ? source.height : Infinity;
     this.sea = source.sea;
+    this.hasSea = isMap || source.sea > 0;
   }
 
   /** Whether a block of cells lies on the map. */

@@ -1,8 +1,8 @@
 // The order of a frame. There is no test of depth between its things: each paints over all before it.
 
 import type { Drawing } from './drawing.js';
-import type { Debris, Explosion } from './explosions.js';
-import { explosionDrawings, flashDrawings, pieceDrawings } from './explosions.js';
+import type { Blast, Debris } from './explosions.js';
+import { blastDrawings, debrisDrawing, flashDrawings } from './explosions.js';
 import { fogDrawings } from './fog.js';
 import type { Particle } from './particles.js';
 import { Layer, particleLayers } from './particles.js';
@@ -22,11 +22,11 @@ export interface Bodies {
 export interface EffectState {
   projectiles: readonly Projectile[];
   debris: readonly Debris[];
-  explosions: readonly Explosion[];
+  blasts: readonly Blast[];
   particles: readonly Particle[];
 }
 
-export const NO_EFFECTS: EffectState = { projectiles: [], debris: [], explosions: [], particles: [] };
+export const NO_EFFECTS: EffectState = { projectiles: [], debris: [], blasts: [], particles: [] };
 
 /** After the terrain. */
 export function drawingsInOrder(stage: Stage, bodies: Bodies, effects: EffectState): Drawing[] {
@@ -39,9 +39,9 @@ export function drawingsInOrder(stage: Stage, bodies: Bodies, effects: EffectSta
     smokeOfFires: particles[Layer.Fires],
     spray: particles[Layer.Spray],
     projectiles: projectileDrawings(stage, effects.projectiles),
-    debris: pieceDrawings(stage, effects.debris),
-    flashes: flashDrawings(stage, effects.explosions),
-    explosions: explosionDrawings(stage, effects.explosions, effects.debris),
+    debris: effects.debris.flatMap((piece) => debrisDrawing(stage, piece)),
+    flashes: flashDrawings(stage, effects.blasts),
+    shardsAndExplosions: blastDrawings(stage, effects.blasts),
     thrust: particles[Layer.Thrust],
     aircraft: bodies.flying,
     healthBars: bodies.bars,

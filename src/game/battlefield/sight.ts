@@ -35,11 +35,12 @@ export interface Looker {
 /** The squares of one row of the grid are worked out when it is first asked about, so only those in view cost time. */
 class Squares {
   private readonly rows = new Map<number, Uint8Array>();
+  private stamps: readonly Stamp[] | undefined;
 
   constructor(
     private readonly grid: Box,
     private readonly given: Rows,
-    private readonly stamps: readonly Stamp[],
+    private readonly findStamps: () => readonly Stamp[],
   ) {}
 
   has(column: number, row: number): boolean {
@@ -51,6 +52,7 @@ class Squares {
     const squares = new Uint8Array(width);
     const text = this.given[row] ?? '';
     for (let column = 0; column < text.length; column++) squares[column - left] = Number(text[column] === '#');
+    this.stamps ??= this.findStamps();
     for (const { mask, column, row: middle } of this.stamps) {
       const y = row - middle + mask.originY;
       for (let x = 0; y >= 0 && y < mask.height && x < mask.width; x++) {
@@ -86,17 +88,16 @@ export class Sight {
     past: () => readonly Looker[],
     masks: () => readonly SpriteFrame[],
   ) {
-    const isOwn = ({ team }: Looker): boolean => team === fog.viewer;
     const stampsOf = (lookers: readonly Looker[]): Stamp[] =>
-      lookers.flatMap((each) => stamp(each, masks(), ground.sea));
+      lookers.flatMap((each) => (this.isOwn(each) ? stamp(each, masks(), ground.sea) : []));
     this.isDithered = fog.dithered ?? false;
     this.grid = gridOf(ground, fog);
-    this.own = units.filter(isOwn);
-    const stamps = fog.lit ? [] : stampsOf(this.own);
-    this.lit = new Squares(this.grid, fog.lit ?? [], stamps);
+    this.own = units.filter((unit) => this.isOwn(unit));
+    const stamps = fog.lit ? [] : stampsOf(units);
+    this.lit = new Squares(this.grid, fog.lit ?? [], () => stamps);
+    // A battle asks in every tick what is lit, but only a picture needs all the past.
     this.explored =
-      fog.explored &&
-      new Squares(this.grid, fog.explored, fog.lit ? [] : stamps.concat(stampsOf(past().filter(isOwn))));
+      fog.explored && new Squares(this.grid, fog.explored, () => (fog.lit ? [] : stamps.concat(stampsOf(past()))));
   }
 
   isOwn({ team }: { team?: number }): boolean {

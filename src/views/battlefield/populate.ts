@@ -39,6 +39,8 @@ export interface Population {
   schema: Schema | undefined;
   /** Row by row. */
   features: StandingFeature[];
+  /** Those of them that steam, in the order in which they were placed. */
+  vents: StandingFeature[];
   /** By id. */
   units: PlacedUnit[];
   /** By their places in the scene's list. */
@@ -130,7 +132,9 @@ class Populator {
     units.sort((a, b) => a.team - b.team);
     for (const [id, unit] of units.entries()) unit.id = id;
     const terrain = map?.tnt ?? { color: scene.ground?.color ?? 0 };
-    return { terrain, ground, schema, features: standing, units, listed, warnings: [...this.warnings.values()] };
+    const steaming = new Set(standing.filter(({ type }) => type.geothermal));
+    const vents = features.filter((feature) => steaming.has(feature));
+    return { terrain, ground, schema, features: standing, vents, units, listed, warnings: [...this.warnings.values()] };
   }
 
   private addMapFeatures({ codes, featureNames, width }: Tnt, mention: Mention): void {

@@ -12,7 +12,7 @@ import { foldCase } from '../../formats/text.js';
 import { positionOf } from '../../game/battlefield/drawing.js';
 import type { World } from '../../game/battlefield/effects.js';
 import { type Effects, featureVolume, footOf, impactOf, puffOfFire } from '../../game/battlefield/effects.js';
-import type { Debris, Explosion } from '../../game/battlefield/explosions.js';
+import type { Blast, Debris, Explosion } from '../../game/battlefield/explosions.js';
 import { canShatter, shardOf } from '../../game/battlefield/explosions.js';
 import { spriteLayers } from '../../game/battlefield/features.js';
 import { cellOf } from '../../game/battlefield/ground.js';
@@ -45,15 +45,16 @@ export class Scenery {
   /** Explosions have the age that they have at the scene's own tick. */
   private readonly listed: EffectState;
   private readonly fates = new Map<StandingFeature, Fate & { start: number; isFire: boolean }>();
-  private readonly vents: StandingFeature[];
 
   constructor(private readonly around: Surroundings) {
     const { field, population } = around;
     const { projectiles = [], explosions = [], debris = [], particles = [] } = field.scene;
+    const debrisWhere = (isShard: boolean): Debris[] =>
+      debris.flatMap((entry) => (isShard === (entry.face !== undefined) && this.debrisOf(entry)) || []);
     this.listed = {
       projectiles: projectiles.flatMap((entry) => this.projectileOf(entry) ?? []),
-      explosions: explosions.map((entry) => this.explosionOf(entry)),
-      debris: debris.flatMap((entry) => this.debrisOf(entry) ?? []),
+      blasts: [...debrisWhere(true), ...explosions.map((entry) => this.explosionOf(entry))],
+      debris: debrisWhere(false),
       particles: particles.map((entry) => ({
         kind: entry.kind,
         position: this.placeOf(entry),
@@ -61,7 +62,6 @@ export class Scenery {
       })),
     };
     for (const feature of population.features) this.addFate(feature);
-    this.vents = population.features.filter(({ type }) => type.geothermal);
   }
 
   /** How many things have to be looked at in each tick. */
@@ -73,13 +73,14 @@ export class Scenery {
     return this.around.field.scene.tick ?? SETTLED_TICK;
   }
 
-  /** What is listed is older than all that the battle has started. */
+  /** What is listed is older than all that the battle has started, unless it has an age to tell by. */
   withListed(state: EffectState, tick: number): EffectState {
-    const { projectiles, explosions, debris, particles } = this.listed;
+    const { projectiles, blasts, debris, particles } = this.listed;
     const elapsed = Math.max(0, tick - this.sceneTick);
+    const aged = blasts.map((each): Blast => ({ ...each, age: each.age + elapsed }));
     return {
       projectiles: projectiles.concat(state.projectiles),
-      explosions: explosions.map((each) => ({ ...each, age: each.age + elapsed })).concat(state.explosions),
+      blasts: aged.concat(state.blasts).sort((a, b) => b.age - a.age),
       debris: debris.concat(state.debris),
       particles: particles.concat(state.particles),
     };
@@ -99,7 +100,7 @@ export class Scenery {
   startFeatures(effects: Effects): void {
     const { ground } = this.around.world;
     const { tick, chance } = effects;
-    for (const vent of tick === 0 ? this.vents : [])
+    for (const vent of tick === 0 ? this.around.population.vents : [])
       effects.start({ kind: 'steam', from: pointAt(footOf(ground, vent)) });
     if (tick % PUFF_PERIOD !== 0) return;
     for (const [feature, { isFire, start, sprite, bounds }] of this.fates) {
@@ -213,7 +214,7 @@ export class Scenery {
       );
     const turn: Vector = [entry.pitch, entry.heading, entry.bank];
     const state = { team: entry.team, position: this.placeOf(entry), turn, age: Number.MAX_SAFE_INTEGER };
-    if (entry.face === undefined) return { ...state, model: { name, file, mesh }, piece, isShard: false };
+    if (entry.face === undefined) return { ...state, model: { name, file, mesh }, piece };
     const face = mesh.pieces[piece].faces.find(({ index }) => index === entry.face);
     if (!face || !canShatter(face))
       return this.warn(
@@ -227,7 +228,7 @@ export class Scenery {
       face,
       face.corners.map((corner) => vertexOf(mesh, corner)),
     );
-    return { ...state, model: { name, file, mesh: shard.mesh }, piece: 0, isShard: true };
+    return { ...state, model: { name, file, mesh: shard.mesh }, piece: 0 };
   }
 
   private warn({ place }: { place: Place }, rule: RuleName, problem: string): undefined {
