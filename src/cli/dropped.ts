@@ -2,6 +2,7 @@
 
 import { quoted } from '../web/explorer/commands.js';
 import { LiveSource } from '../web/explorer/explorer.js';
+import type { Given } from '../web/explorer/standalone/messages.js';
 import { type Arguments, argumentsOf, storeOpener } from '../web/explorer/standalone/open.js';
 import { answerPage } from '../web/explorer/standalone/worker.js';
 import { type Config, NO_CONFIG, readConfig } from './config.js';
@@ -24,12 +25,18 @@ function withConfig(dropped: Arguments, { options }: Config): Arguments {
   return { ...dropped, source, options: { game: [...beneath], palette, engine } };
 }
 
+/** As `--look` would have it. A look may since have gone from the config file. */
+function lookOption({ look }: Given, { looks }: Config): { look?: string[] } {
+  return look === undefined ? {} : { look: looks.has(look) ? [look] : [] };
+}
+
 answerPage((latest) => {
   const source = new LiveSource('', async () => {
     const dropped = argumentsOf(latest());
     const config = configIn(dropped);
     const settled = withConfig(dropped, config);
-    const request = { flags: settled.look, options: { ...config.options, ...settled.options }, config };
+    const options = { ...config.options, ...settled.options, ...lookOption(latest(), config) };
+    const request = { flags: settled.look, options, config };
     Object.assign(explorer, explorerOf(request, { source, path: settled.source, given: settled.scene, shell }));
     return storeOpener(settled);
   });

@@ -52,6 +52,7 @@ export function explorerOf(request: LookRequest, { source, path, given, shell }:
     kind: given?.kind ?? options.kind,
     allLayers: options.allLayers,
     rules: config.rules,
+    looks: { names: [...config.looks.keys()], chosen: options.look?.length === 1 ? options.look[0] : undefined },
     startingLook: (subject) => startingLook(request, subject.name, keysIn(source.store, subject)),
     configuredLook: (subject) => startingLook({ ...request, flags: {} }, subject.name, keysIn(source.store, subject)),
     commandFor,

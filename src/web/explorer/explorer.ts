@@ -20,6 +20,8 @@ export interface Explorer {
   /** The map or scene whose own file `serve` was given. */
   given?: SubjectName;
   rules: Rules;
+  /** The config file's named looks, and the one that every subject starts from. */
+  looks: { names: string[]; chosen?: string };
   startingLook(subject: SubjectName): Look;
   /** What the config file alone gives it. */
   configuredLook(subject: SubjectName): FullLook;

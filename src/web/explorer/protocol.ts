@@ -96,6 +96,8 @@ export interface SubjectList {
   products: { name: string; title: string }[];
   /** Each player's colour, as `#rrggbb`. None if the source has no team textures. */
   teams: string[];
+  /** The config file's named looks, and the one that every subject starts from. */
+  looks: { names: string[]; chosen?: string };
 }
 
 /** A subject's errors and warnings. */

@@ -42,7 +42,16 @@ export function listSubjects(explorer: Explorer): SubjectList {
     .map((subject) => entryOf(explorer, subject));
   const isOff = (rule: string): boolean => ['off', false].includes(explorer.rules[rule]);
   const lack = lackOfGame(store, [], isOff('missing-texture'));
-  return { subjects, beneath, kind: explorer.kind, findings, lack, products, teams: teamColors(store) };
+  return {
+    subjects,
+    beneath,
+    kind: explorer.kind,
+    findings,
+    lack,
+    products,
+    teams: teamColors(store),
+    looks: explorer.looks,
+  };
 }
 
 function entryOf({ source, startingLook }: Explorer, subject: SubjectName): ListEntry {

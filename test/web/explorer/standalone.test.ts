@@ -297,6 +297,32 @@ browserTest('follows the config file of a dropped project, with its source, over
     .waitFor();
 });
 
+browserTest(
+  "starts from a config file's named look as serve --look does, and shows each subject itself",
+  async (open) => {
+    const config = {
+      source: 'mod',
+      looks: { side: { heading: 90, size: 48 } },
+      overrides: [{ match: 'boat', team: 2 }],
+    };
+    const cwd = sampleCopy({ 'ta-raster.json': JSON.stringify(config) });
+    const out = tempFolder();
+    await cli(['batch', '--look', 'side', '-o', out], { cwd });
+    const overrides = [...config.overrides, { match: 'tank', draw: 'rock' }];
+    writeFiles(cwd, { 'ta-raster.json': JSON.stringify({ ...config, overrides }) });
+    const { page, drop } = await standalone(open, `${await pageUrl()}?list=unit`);
+    await drop(cwd);
+    await titled(page, 'Kestrel');
+    const command = () => page.getByRole('textbox', { name: 'Command' }).inputValue();
+    await page.getByLabel('Named look').selectOption('side');
+    await eventually(command).toContain('--heading 90');
+    expect(contentsOfZip(await downloadAll(page, 'PNG'))).toEqual(contentsOfFolder(join(out, 'side')));
+    await page.keyboard.press('Escape');
+    await page.getByLabel('Named look').selectOption('');
+    await eventually(command).not.toContain('--heading');
+  },
+);
+
 browserTest('reads only the parts of a huge archive that it needs', async (open) => {
   const cwd = archives();
   // Past what a browser can hold in one piece. On disk it takes no room.

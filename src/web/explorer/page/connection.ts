@@ -13,6 +13,8 @@ interface Connection {
     showSources(): void;
     /** Makes this the file of an option in every starting look. */
     give(option: FileOption, file: File): void;
+    /** Starts every subject from this look of the config file, as `serve --look` does. */
+    chooseLook(name: string): void;
   };
 }
 

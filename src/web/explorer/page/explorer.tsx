@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { FindingList } from '../../widgets/controls.js';
 import type { Frame, SubjectDetails, SubjectList } from '../protocol.js';
 import { connection } from './connection.js';
@@ -8,7 +8,7 @@ import { type Answer, about, decodePictures, useAnswer, useVersion } from './req
 import { SourcesButton, Stage } from './stage.js';
 import { SubjectPicker } from './subject-list.js';
 import { useCycle, usePlayback } from './timeline.js';
-import { choosing, completion, urlOf, useView, viewAt } from './view.js';
+import { choosing, completion, replacing, urlOf, useView, viewAt } from './view.js';
 
 /** Decides what to ask the handler for. The picture goes first, and all else waits for its answer. */
 export function Explorer(): JSX.Element {
@@ -44,6 +44,13 @@ export function Explorer(): JSX.Element {
     if (connection.files && isChosen && !entry && subjects?.[0])
       change(choosing(view, entry, subjects[0]), { amend: true });
   }, [subjects === undefined]);
+  // Another named look takes the place of all that the controls have set.
+  const namedLook = list?.data && (list.data.looks.chosen ?? '');
+  const lastNamedLook = useRef<string>(undefined);
+  useLayoutEffect(() => {
+    if (entry && lastNamedLook.current !== undefined) change({ format: '', look: replacing(view.look, entry.look) });
+    lastNamedLook.current = namedLook;
+  }, [namedLook]);
   useLayoutEffect(() => {
     document.title = `${name && `${name} · `}ta-raster explorer`;
   }, [name]);

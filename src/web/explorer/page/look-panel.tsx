@@ -120,6 +120,7 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
 
   return (
     <div class="look">
+      {props.list && <NamedLooks {...props.list.looks} />}
       <Choice
         label="View"
         options={isModel ? VIEWS : FLAT_VIEWS}
@@ -158,6 +159,21 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
         Reset the look
       </button>
     </div>
+  );
+}
+
+function NamedLooks({ names, chosen = '' }: SubjectList['looks']): JSX.Element | null {
+  if (!connection.files || names.length === 0) return null;
+  const options = names.map((name): Option<string> => [name, name]);
+  return (
+    <Field label="Start from">
+      <Select
+        label="Named look"
+        options={[['', 'No named look'], ...options]}
+        value={chosen}
+        onChange={connection.files.chooseLook}
+      />
+    </Field>
   );
 }
 

@@ -14,6 +14,8 @@ export interface Given {
   mod: Item[];
   game: Item[];
   engine?: Engine;
+  /** The name of one of the config file's looks. Empty for none, whatever that file picks. */
+  look?: string;
   /** The files of look options, such as an overlay. */
   lookFiles: Partial<Record<FileOption, File>>;
 }

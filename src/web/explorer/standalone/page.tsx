@@ -100,6 +100,7 @@ function Standalone(): JSX.Element {
         showSources: () => setChoosing(true),
         give: (option, file) =>
           open({ ...latest.current, lookFiles: { ...latest.current.lookFiles, [option]: file } }, true),
+        chooseLook: (look) => open({ ...latest.current, look }, true),
       },
     });
     const onFiles = (handle: (event: DragEvent) => void) => (event: DragEvent) => {
