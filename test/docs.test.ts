@@ -13,7 +13,7 @@ const read = (page: string) => readFileSync(projectPath(page), 'utf8');
 const captured = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, first]) => first);
 const withoutCodeBlocks = (text: string) => text.replace(/^```[\s\S]*?^```$/gm, '');
 
-const generated = { ...jsonSchemas(), ...(await pagesWithTables()) };
+const generated = { ...jsonSchemas(), ...pagesWithTables() };
 
 test.each(Object.keys(generated))('%s is fresh: "npm run generate" remakes it', (file) => {
   expect(read(file)).toBe(generated[file]);
