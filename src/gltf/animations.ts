@@ -1,9 +1,9 @@
-// A script's actions as clips: the pose of every piece at each tick.
+// A script's actions as clips, which have the pose of every piece at each tick, and the keys that a clip needs.
 
 import type { ModelSubject } from '../assets/subject.js';
 import type { Report } from '../diagnostics/finding.js';
 import { tracked } from '../diagnostics/progress.js';
-import { type PiecePose, type Pose, restPose } from '../model/pose.js';
+import { type PiecePose, type Pose, restPose, statesByPiece } from '../model/pose.js';
 import { ACTIONS, SETTLED_TICK } from '../script/actions.js';
 import { jointCycle } from '../script/cycles.js';
 import { Recording, watchCycles } from '../script/recording.js';
@@ -76,27 +76,61 @@ export function recordClips(subject: ModelSubject, report: Report): { settled: F
   // Every action is tried on every unit, so one that leads nowhere is no fault.
   for (const finding of runners.flatMap(({ warnings }) => warnings))
     if (finding.rule !== 'script-timeout') report(finding);
-  return { settled: byPiece(idle[0]), clips };
+  return { settled: statesByPiece(idle[0]), clips };
 }
 
 function framesOf(poseAt: (tick: number) => Pose, ticks: number): Frame[] {
   const frames: Frame[] = [];
   for (let tick = 0, last: Pose | undefined; tick <= ticks; tick++) {
     const pose = poseAt(tick);
-    frames.push(pose === last ? frames[tick - 1] : byPiece(pose));
+    frames.push(pose === last ? frames[tick - 1] : statesByPiece(pose));
     last = pose;
   }
   return frames;
 }
 
-function byPiece(pose: Pose): Frame {
-  const frame = pose.slice();
-  for (const state of pose) frame[state.piece] = state;
-  return frame;
-}
-
-export const sameNumbers = (a: readonly number[], b: readonly number[]): boolean =>
+const sameNumbers = (a: readonly number[], b: readonly number[]): boolean =>
   a === b || (a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && a[3] === b[3]);
 
 const isSame = (a: PiecePose, b: PiecePose): boolean =>
   a.visible === b.visible && sameNumbers(a.move, b.move) && sameNumbers(a.turn, b.turn);
+
+/** One property of one node, which the state of the piece `at` decides. */
+export interface Track {
+  at: number;
+  node: number;
+  path: 'translation' | 'rotation' | 'scale';
+  value(state: PiecePose): number[];
+  rest: number[];
+}
+
+export interface Channel {
+  track: Track;
+  ticks: number[];
+  values: number[];
+}
+
+/** Only the tracks that leave their rest, and of those only the keys that bound a change. */
+export function channelsOf({ frames }: Clip, tracks: readonly Track[]): Channel[] {
+  return tracks.flatMap((track) => {
+    const { at, path, value, rest } = track;
+    const values = [value(frames[0][at])];
+    for (let tick = 1; tick < frames.length; tick++) {
+      const last = values[tick - 1];
+      const next = frames[tick][at] === frames[tick - 1][at] ? last : value(frames[tick][at]);
+      // A quaternion and its negative are one turn. Some viewers would go the long way round between them.
+      const isFar =
+        path === 'rotation' && next !== last && next.reduce((total, part, i) => total + part * last[i], 0) < 0;
+      values.push(isFar ? next.map((part) => -part) : next);
+    }
+    if (values.every((each) => sameNumbers(each, rest))) return [];
+    const channel: Channel = { track, ticks: [], values: [] };
+    values.forEach((each, tick) => {
+      const isInner = tick > 0 && tick < values.length - 1;
+      if (isInner && sameNumbers(each, values[tick - 1]) && sameNumbers(each, values[tick + 1])) return;
+      channel.ticks.push(tick);
+      for (const part of each) channel.values.push(part);
+    });
+    return channel;
+  });
+}

@@ -4,16 +4,16 @@ import type { GLTF } from '@gltf-transform/core';
 import type { ModelSubject } from '../assets/subject.js';
 import { type Finding, FindingLog } from '../diagnostics/finding.js';
 import { NO_VERTEX, type Piece } from '../formats/3do.js';
+import { sameBytes } from '../formats/bytes.js';
 import { TICKS_PER_SECOND } from '../formats/picture.js';
 import { encodePng, SOFTWARE } from '../formats/png.js';
 import { TRANSPARENT } from '../model/colors.js';
 import type { Face, MeshPiece } from '../model/mesh.js';
-import { type PiecePose, restPose, ZERO } from '../model/pose.js';
-import { frameNumber } from '../model/texture.js';
-import { dot, type Vector } from '../model/vector.js';
+import { type PiecePose, restPose, vertexOf, ZERO } from '../model/pose.js';
+import { frameNumber, type TextureFrame } from '../model/texture.js';
+import { dot, sum, type Vector } from '../model/vector.js';
 import { BLANK_SEAL } from '../output/seal.js';
-import type { Frame } from './animations.js';
-import { type Clip, recordClips, sameNumbers } from './animations.js';
+import { type Channel, type Clip, channelsOf, type Frame, recordClips, type Track } from './animations.js';
 import {
   flatPaint,
   MESH_SUFFIX,
@@ -33,7 +33,7 @@ import {
   toLinear,
   withoutNumber,
 } from './conventions.js';
-import { add, normalOf } from './vectors.js';
+import { normalOf } from './vectors.js';
 import { GltfData } from './write.js';
 
 interface ExportOptions {
@@ -128,14 +128,9 @@ class Builder {
       if (holder !== at) attach(holder, at);
       nodes[holder].mesh = at;
       if (hides) nodes[holder].scale = scaleOf(still[at]);
+      const moved = ({ move }: PiecePose): number[] => translationOf(piece, move);
       const moves: Track[] = [
-        {
-          at,
-          node: at,
-          path: 'translation',
-          value: ({ move }) => translationOf(piece, move),
-          rest: translationOf(piece, ZERO),
-        },
+        { at, node: at, path: 'translation', value: moved, rest: translationOf(piece, ZERO) },
         { at, node: at, path: 'rotation', value: ({ turn }) => quaternionOf(turn), rest: [0, 0, 0, 1] },
       ];
       const hiding: Track = { at, node: holder, path: 'scale', value: scaleOf, rest: scaleOf(still[at]) };
@@ -263,13 +258,9 @@ class Builder {
     const frame = frameNumber(texture, this.team, 0);
     if (frame === undefined) return undefined;
     return this.material(`image ${texture.name}`, textureName, () => {
-      const { width, height, pixels } = texture.frames[frame];
-      const palette = this.subject.colors.palette.slice();
-      const { transparentTexel = TRANSPARENT } = this.subject.mesh;
-      palette[transparentTexel * 4 + 3] = 0;
-      const png = encodePng({ format: 'indexed', width, height, pixels, palette, warnings: [] });
+      const { png, isMasked } = imageOf(texture.frames[frame], this.subject);
       const index = this.textures.push({ source: this.data.image(textureName, png), sampler: 0 }) - 1;
-      return { paint: { baseColorTexture: { index } }, isMasked: pixels.some((texel) => palette[texel * 4 + 3] === 0) };
+      return { paint: { baseColorTexture: { index } }, isMasked };
     });
   }
 
@@ -302,14 +293,23 @@ class Builder {
   }
 }
 
+/** A mod's units share most of their textures, and encoding each anew was an eighth of an export. */
+const images = new WeakMap<TextureFrame, { palette: Uint8Array; png: Uint8Array; isMasked: boolean }>();
+
+function imageOf(frame: TextureFrame, { colors, mesh }: ModelSubject): { png: Uint8Array; isMasked: boolean } {
+  const palette = colors.palette.with((mesh.transparentTexel ?? TRANSPARENT) * 4 + 3, 0);
+  const known = images.get(frame);
+  if (known && sameBytes(known.palette, palette)) return known;
+  const { width, height, pixels } = frame;
+  const png = encodePng({ format: 'indexed', width, height, pixels, palette, warnings: [] });
+  const image = { palette, png, isMasked: pixels.some((texel) => palette[texel * 4 + 3] === 0) };
+  images.set(frame, image);
+  return image;
+}
+
 const shows = ({ fill, corners }: Face): boolean => fill !== 'none' && corners.length >= 3;
-const vertexOf = ({ vertices }: Piece, at: number): Vector => [
-  vertices[at * 3],
-  vertices[at * 3 + 1],
-  vertices[at * 3 + 2],
-];
 const speckCorner = (origin: Vector, corner: number, size: number): Vector =>
-  add(origin, [corner === 1 ? size : 0, 0, corner === 2 ? size : 0]);
+  sum(origin, [corner === 1 ? size : 0, 0, corner === 2 ? size : 0]);
 
 /** A point or a line is filled up to a triangle, whose added corners carry the words that the game reads past it. */
 function cornersOf(
@@ -337,7 +337,9 @@ function cornersOf(
 function triangulate(points: readonly Vector[]): number[][] {
   if (points.length === 3) return [[0, 1, 2]];
   const left = [...points.keys()];
-  const normal = points.slice(2).reduce((sum, point, i) => add(sum, normalOf(points[0], points[i + 1], point)), ZERO);
+  const normal = points
+    .slice(2)
+    .reduce((total, point, i) => sum(total, normalOf(points[0], points[i + 1], point)), ZERO);
   const turn = (a: number, b: number, c: number): number => dot(normalOf(points[a], points[b], points[c]), normal);
   const earAt = (at: number): number[] => [0, 1, 2].map((step) => left[(at + step) % left.length]);
   const isEar = ([a, b, c]: number[]): boolean =>
@@ -352,48 +354,9 @@ function triangulate(points: readonly Vector[]): number[][] {
   return triangles;
 }
 
-/** One property of one node, which the state of the piece `at` decides. */
-interface Track {
-  at: number;
-  node: number;
-  path: 'translation' | 'rotation' | 'scale';
-  value(state: PiecePose): number[];
-  rest: number[];
-}
-
-interface Channel {
-  track: Track;
-  ticks: number[];
-  values: number[];
-}
-
-/** Only the tracks that leave their rest, and of those only the keys that bound a change. */
-function channelsOf({ frames }: Clip, tracks: readonly Track[]): Channel[] {
-  return tracks.flatMap((track) => {
-    const { at, path, value, rest } = track;
-    const values = [value(frames[0][at])];
-    for (let tick = 1; tick < frames.length; tick++) {
-      const last = values[tick - 1];
-      const next = frames[tick][at] === frames[tick - 1][at] ? last : value(frames[tick][at]);
-      // A quaternion and its negative are one turn. Some viewers would go the long way round between them.
-      const isFar = path === 'rotation' && next !== last && next.reduce((sum, part, i) => sum + part * last[i], 0) < 0;
-      values.push(isFar ? next.map((part) => -part) : next);
-    }
-    if (values.every((each) => sameNumbers(each, rest))) return [];
-    const channel: Channel = { track, ticks: [], values: [] };
-    values.forEach((each, tick) => {
-      const isInner = tick > 0 && tick < values.length - 1;
-      if (isInner && sameNumbers(each, values[tick - 1]) && sameNumbers(each, values[tick + 1])) return;
-      channel.ticks.push(tick);
-      for (const part of each) channel.values.push(part);
-    });
-    return channel;
-  });
-}
-
 /** From model space, which differs from glTF's by a mirror in X. */
 function translationOf({ offset, attached }: MeshPiece, move: Vector): [number, number, number] {
-  const [x, y, z] = attached ? add(offset, move) : ZERO;
+  const [x, y, z] = attached ? sum(offset, move) : ZERO;
   return [(0 - x) / METRE, y / METRE, z / METRE];
 }
 

@@ -1,9 +1,9 @@
 // From triangles back to faces: by their tags where those still fit, and otherwise by their shape.
 
-import { radians, type Vector } from '../model/vector.js';
-import { TagKind, textureCorner, type Uv } from './conventions.js';
+import { difference, radians, type Vector } from '../model/vector.js';
+import { type Tag, TagKind, textureCorner, type Uv } from './conventions.js';
 import type { Corner, Material, Triangle } from './scene.js';
-import { cosineOf, minus, normalOf } from './vectors.js';
+import { cosineOf, normalOf, textOf } from './vectors.js';
 
 /** Its corners are in 16.16 and run clockwise, as the game's do. */
 export interface Polygon {
@@ -45,6 +45,9 @@ export function restoreFaces(triangles: readonly Triangle[]): Restored {
 
 const numberOf = ({ tag }: Corner): number => tag?.corner ?? 0;
 
+const isOfOneFace = (a: Tag, b: Tag | undefined): boolean =>
+  a.kind === b?.kind && a.index === b.index && a.count === b.count;
+
 function ascends({ corners }: Triangle): boolean {
   const [a, b, c] = corners.map(numberOf);
   return Number(a < b) + Number(b < c) + Number(c < a) === 2;
@@ -56,22 +59,16 @@ function taggedGroups(triangles: readonly Triangle[]): Triangle[][] {
   const byDiagonal = new Map<string, Triangle[]>();
   for (const triangle of triangles) {
     const { corners } = triangle;
-    const claims = corners.map(({ tag }) => tag && `${tag.kind} ${tag.index} ${tag.count}`);
-    if (!claims[0] || new Set(claims).size > 1 || new Set(corners.map(numberOf)).size < 3) continue;
-    const { kind, count = 0 } = corners[0].tag ?? {};
-    const sorted = corners.toSorted((a, b) => numberOf(a) - numberOf(b));
-    const keys = [
-      [0, 1],
-      [1, 2],
-      [0, 2],
-    ].flatMap((ends) => {
-      const [a, b] = ends.map((at) => sorted[at]);
-      const gap = numberOf(b) - numberOf(a);
-      const isDiagonal = kind === TagKind.Face && gap > 1 && gap < count - 1;
-      return isDiagonal
-        ? `${claims[0]} ${ascends(triangle)} ${numberOf(a)} ${a.position} ${numberOf(b)} ${b.position}`
-        : [];
-    });
+    const [a, b, c] = corners.toSorted((one, other) => numberOf(one) - numberOf(other));
+    const { tag } = a;
+    if (!tag || !isOfOneFace(tag, b.tag) || !isOfOneFace(tag, c.tag)) continue;
+    if (numberOf(a) === numberOf(b) || numberOf(b) === numberOf(c)) continue;
+    const diagonal = (from: Corner, to: Corner): string | undefined => {
+      const gap = numberOf(to) - numberOf(from);
+      if (tag.kind !== TagKind.Face || gap === 1 || gap >= tag.count - 1) return undefined;
+      return `${tag.index} ${tag.count} ${ascends(triangle)} ${numberOf(from)} ${textOf(from.position)} ${numberOf(to)} ${textOf(to.position)}`;
+    };
+    const keys = [diagonal(a, b), diagonal(b, c), diagonal(a, c)].filter((key) => key !== undefined);
     diagonals.set(triangle, keys);
     for (const key of keys) if (!byDiagonal.get(key)?.push(triangle)) byDiagonal.set(key, [triangle]);
   }
@@ -97,15 +94,17 @@ function outlineOf(group: readonly Triangle[], count: number): Corner[] | undefi
   const outline = new Map<number, Corner>();
   for (const corner of group.flatMap(({ corners }) => corners)) {
     const known = outline.get(numberOf(corner)) ?? corner;
-    if (numberOf(corner) >= count || keyOf(known) !== keyOf(corner)) return undefined;
+    if (numberOf(corner) >= count || (known !== corner && keyOf(known) !== keyOf(corner))) return undefined;
     outline.set(numberOf(corner), known);
   }
   return outline.size === count ? [...outline.values()].sort((a, b) => numberOf(a) - numberOf(b)) : undefined;
 }
 
 /** Equal for corners at which two triangles meet without a seam. */
-const keyOf = ({ position, uv, glowUv = uv, color }: Corner): string =>
-  `${position} ${[...uv, ...glowUv].map((value) => Math.round(value * 65536))} ${color?.map((value) => Math.round(value * 255))}`;
+function keyOf({ position, uv, glowUv = uv, color }: Corner): string {
+  const place = ([u, v]: Uv): string => `${Math.round(u * 65536)},${Math.round(v * 65536)}`;
+  return `${textOf(position)} ${place(uv)} ${place(glowUv)} ${color?.map((value) => Math.round(value * 255))}`;
+}
 
 /** How far a UV may lie from a corner of its image, as a part of the image's side. */
 const UV_SLACK = 1 / 50;
@@ -162,7 +161,7 @@ function costOf(quad: readonly Corner[], isInARow: boolean): number | undefined 
   const normals = [0, 1, 2, 3].map((i) => normalOf(at(i - 1), at(i), at(i + 1)));
   const isFlat = cosineOf(normals[1], normals[3]) >= (isInARow ? NEARLY_FLAT : FLAT);
   if (!isFlat || !normals.every((normal) => cosineOf(normal, normals[1]) > 0.5)) return undefined;
-  const slants = [0, 1, 2, 3].map((i) => cosineOf(minus(at(i - 1), at(i)), minus(at(i + 1), at(i))));
+  const slants = [0, 1, 2, 3].map((i) => cosineOf(difference(at(i - 1), at(i)), difference(at(i + 1), at(i))));
   // Three corners in a line would give the face no normal to be shaded by.
   if (slants.some((slant) => slant < -FLAT)) return undefined;
   return slants.reduce((sum, slant) => sum + Math.abs(slant), 0) - Number(isInARow);

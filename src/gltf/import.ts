@@ -9,7 +9,7 @@ import { type Model, read3do, write3do } from '../formats/3do.js';
 import { type GafEntry, readGaf, writeGaf } from '../formats/gaf.js';
 import { foldCase } from '../formats/text.js';
 import { type Baked, isBakedFor, Painter } from './paint.js';
-import { buildPieces, type PieceContext } from './pieces.js';
+import { PieceBuilder, type PieceContext } from './pieces.js';
 import type { GltfScene } from './scene.js';
 
 interface ImportOptions {
@@ -38,7 +38,7 @@ export function importGltf({ file, nodes, notices }: GltfScene, { name, scale, g
   const tell: PieceContext['tell'] = (kind, text) =>
     void findings.push(findingOf(kind === 'loss' ? 'import-loss' : 'import-changed', file, text));
   const painter = new Painter(game, { file, model: name.replace(/[^ -~]/g, '_') });
-  const bytes = write3do(buildPieces(nodes, { file, scale, painter, tell }));
+  const bytes = write3do(new PieceBuilder({ file, scale, painter, tell }).build(nodes));
   // Reading it back holds it to the limits of any other model.
   const model = read3do(bytes, file);
 

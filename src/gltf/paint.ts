@@ -11,6 +11,7 @@ import { TRANSPARENT } from '../model/colors.js';
 import { groupBy } from '../model/group-by.js';
 import { MISSING_TEXTURE_COLOR } from '../model/mesh.js';
 import type { Texture, TextureFrame } from '../model/texture.js';
+import { difference, lengthOf, scaled, sum } from '../model/vector.js';
 import {
   flatPaint,
   type Paint,
@@ -24,7 +25,7 @@ import {
 import { firstTextureCorner, type Polygon } from './faces.js';
 import type { Corner, Image, ImageUse, Material, Wrap } from './scene.js';
 import { coverage, hasImage } from './scene.js';
-import { add, length, minus, times, vectorOf } from './vectors.js';
+import { vectorOf } from './vectors.js';
 
 interface Pixels {
   width: number;
@@ -129,7 +130,7 @@ export class Painter {
 
   /** A palette has some colours twice, so the index in a material's name counts for as long as its colour is that one. */
   private flat({ corners, material }: Polygon): Paint {
-    const tint = times(corners.map(({ color = WHITE }) => vectorOf(color)).reduce(add), 1 / corners.length);
+    const tint = scaled(corners.map(({ color = WHITE }) => vectorOf(color)).reduce(sum), 1 / corners.length);
     const [red, green, blue] = shade(material, tint, WHITE, WHITE);
     const role = roleOf(material.name);
     const at = (role?.kind === 'missing' ? MISSING_TEXTURE_COLOR : (role?.paint.color ?? 0)) * 4;
@@ -161,7 +162,7 @@ export class Painter {
       withoutNumber(name),
       name.replace(/\.\w+$/, ''),
     ]);
-    const isPlain = isNear(material.color, WHITE) && length(material.glow) === 0;
+    const isPlain = isNear(material.color, WHITE) && lengthOf(material.glow) === 0;
     const found = isPlain ? (find(labels) ?? find(this.candidatesFor(pixels))) : undefined;
     this.gameTextures.set(material, found);
     return found;
@@ -258,7 +259,7 @@ export class Painter {
     const colorOf = ({ weight, lit, glowing }: Mean, s: number, t: number): number => {
       const tint = tints.map((each) => between(each, s, t));
       return this.nearest(
-        ...shade(material, tint, times(vectorOf(lit), 1 / weight), times(vectorOf(glowing), 1 / weight)),
+        ...shade(material, tint, scaled(vectorOf(lit), 1 / weight), scaled(vectorOf(glowing), 1 / weight)),
       );
     };
 
@@ -302,7 +303,8 @@ export class Painter {
   }
 }
 
-const isNear = (a: readonly number[], b: readonly number[]): boolean => length(minus(vectorOf(a), vectorOf(b))) < 0.01;
+const isNear = (a: readonly number[], b: readonly number[]): boolean =>
+  lengthOf(difference(vectorOf(a), vectorOf(b))) < 0.01;
 
 /** A material's colour in bytes, from the linear colours of the vertices and of its two images. */
 function shade(
@@ -356,7 +358,7 @@ function addTo(mean: Mean, lit: number[], glowing: number[], weight: number): vo
 
 /** The texture is squeezed to a point at the repeated corner, which shows least opposite the shortest side. */
 function withRepeatedCorner(corners: readonly Corner[]): Corner[] {
-  const sides = corners.map(({ position }, at) => length(minus(position, corners[(at + 1) % 3].position)));
+  const sides = corners.map(({ position }, at) => lengthOf(difference(position, corners[(at + 1) % 3].position)));
   const start = sides.indexOf(Math.min(...sides));
   return [0, 1, 2, 2].map((step) => corners[(start + step) % 3]);
 }
@@ -376,7 +378,7 @@ function resolutionOf(quad: readonly Corner[], layers: Layer[], [a, b, c, d]: nu
     ].map(([from, to]) => Math.hypot((uvs[to][0] - uvs[from][0]) * width, (uvs[to][1] - uvs[from][1]) * height)),
   );
   const inImage = Math.max(1, Math.round(Math.max(...spans)));
-  const side = (from: number, to: number): number => length(minus(quad[from].position, quad[to].position));
+  const side = (from: number, to: number): number => lengthOf(difference(quad[from].position, quad[to].position));
   const onScreen = Math.max(side(a, b), side(c, d)) / 65536;
   // In steps, so that faces of about one size can share a texture.
   const needed = Math.max(4, 2 ** Math.ceil(Math.log2(Math.max(onScreen, Math.min(2 * onScreen, 64))) - 0.01));

@@ -3,11 +3,11 @@
 import { MOST_VERTICES } from '../analysis/lint/model.js';
 import { fileError } from '../diagnostics/error.js';
 import { option } from '../diagnostics/option-names.js';
-import { counted, grouped, someOf } from '../diagnostics/words.js';
+import { grouped } from '../diagnostics/words.js';
 import { type Model, NO_VERTEX, type Piece } from '../formats/3do.js';
 import { foldCase } from '../formats/text.js';
 import { ZERO } from '../model/pose.js';
-import type { Vector } from '../model/vector.js';
+import { byAxis, difference, lengthOf, scaled, sum, type Vector } from '../model/vector.js';
 import {
   fromGltf,
   MESH_SUFFIX,
@@ -22,11 +22,12 @@ import {
   withoutNumber,
 } from './conventions.js';
 import { joinTriangles, type Polygon, type Restored, restoreFaces } from './faces.js';
+import { namesOf, sizeLosses, Treatments } from './notices.js';
 import type { Painter } from './paint.js';
 import type { Corner, Material, Notice, SceneNode, Triangle } from './scene.js';
 import { coverage, hasImage } from './scene.js';
 import type { Place } from './vectors.js';
-import { add, type Basis, IDENTITY, length, minus, mirrors, normalOf, times, transform, within } from './vectors.js';
+import { type Basis, IDENTITY, mirrors, normalOf, transform, within } from './vectors.js';
 import { type PaintedFace, split, weld } from './weld.js';
 
 export interface PieceContext {
@@ -60,32 +61,12 @@ const MOST_NEW_VERTICES = MOST_VERTICES - PLATE_CORNERS;
 /** In 16.16: by how much Blender's floats may miss an offset that was not touched. */
 const OFFSET_SLACK = 128;
 const FARTHEST = 2 ** 30;
-const MANY_FACES = 2000;
-/** In pixels. A model that is larger may overrun the game's buffer or its height key. */
-const [WIDEST, HIGHEST] = [300, 200];
-const USUAL_SIZE = 48;
 
-export function buildPieces(nodes: readonly SceneNode[], context: PieceContext): Pick<Model, 'root' | 'rootSiblings'> {
-  return new PieceBuilder(context).build(nodes);
-}
-
-type Treatment = 'applied' | 'unposed' | 'collapsed' | 'renamed' | 'opened' | 'split' | 'invisible' | 'unhidden';
-
-class PieceBuilder {
+export class PieceBuilder {
   private readonly names = new Set<string>();
   private readonly nodeNames = new Set<string>();
-  /** The parts to which each thing was done. */
-  private readonly done: Record<Treatment, Pick<Part, 'name'>[]> = {
-    invisible: [],
-    unhidden: [],
-    applied: [],
-    unposed: [],
-    collapsed: [],
-    renamed: [],
-    opened: [],
-    split: [],
-  };
-  private readonly counts = { faces: 0, joined: 0, repeated: 0, unseen: 0, selections: 0 };
+  private readonly treatments = new Treatments();
+  private newFaces = 0;
   /** The extent of all that is drawn, in the model's space. */
   private readonly least = [Infinity, Infinity, Infinity];
   private readonly most = [-Infinity, -Infinity, -Infinity];
@@ -94,12 +75,12 @@ class PieceBuilder {
 
   build(nodes: readonly SceneNode[]): Pick<Model, 'root' | 'rootSiblings'> {
     const { file, scale, tell } = this.context;
-    const scaled: Basis = [
+    const basis: Basis = [
       [scale, 0, 0],
       [0, scale, 0],
       [0, 0, scale],
     ];
-    const tops = this.partsOf(nodes, { basis: scaled, translation: ZERO });
+    const tops = this.partsOf(nodes, { basis, translation: ZERO });
     if (tops.length === 0)
       throw fileError('malformed', file, 'its scene is empty. Export it with its objects selected.');
     const isSibling = ({ tag }: Part): boolean => ((tag?.flags ?? 0) & PieceFlag.Detached) !== 0;
@@ -116,13 +97,16 @@ class PieceBuilder {
     const origin: Vector = isAsExported ? top.origin : [0, top.origin[1], 0];
     const root = this.pieceOf(top, ZERO, origin);
     if (strays.length > 0) tell('change', `a model has one root, so ${namesOf(strays)} went under ${top.name}.`);
-    if (length(minus(origin, top.origin)) > OFFSET_SLACK) {
+    if (lengthOf(difference(origin, top.origin)) > OFFSET_SLACK) {
       tell('change', `the origin of the root ${top.name} was moved to the middle, about which the game turns a unit.`);
     }
     const rootSiblings = siblings.map((part) => this.pieceOf(part, ZERO, ZERO, true));
     const hadNone = top === exported && ((top.tag?.flags ?? 0) & PieceFlag.NoSelection) !== 0;
     if (root.selection === -1 && !hadNone) this.addPlate(root);
-    this.report(exported !== undefined);
+    const extent = byAxis((axis) => (this.most[axis] - this.least[axis]) / 65536);
+    const ofSize = sizeLosses({ extent, scale, newFaces: this.newFaces, isExported: exported !== undefined });
+    for (const notice of this.treatments.notices()) tell(...notice);
+    for (const text of ofSize) tell('loss', text);
     return { root, rootSiblings };
   }
 
@@ -147,7 +131,8 @@ class PieceBuilder {
       const place = this.placeOf(hasSameParent ? this.atRest(node, tag, part) : node, parent, part);
       const held = holders.map((holder) => ({ node: holder, place: this.placeOf(holder, place, part) }));
       const sources = [{ node, place }, ...held];
-      if (sources.some(({ node }) => !node.visible && node.triangles.length > 0)) this.done.invisible.push(part);
+      if (sources.some(({ node }) => !node.visible && node.triangles.length > 0))
+        this.treatments.note('invisible', part);
       const geometry = this.geometryOf(
         sources.filter(({ node }) => node.visible),
         place.translation,
@@ -169,33 +154,38 @@ class PieceBuilder {
   /** While an animation plays in Blender, the objects are exported in its pose. That is not an edit. */
   private atRest(node: SceneNode, { offset, flags }: PieceTag, part: Part): SceneNode {
     const rest = flags & PieceFlag.Detached ? ZERO : toGltf(offset);
-    const isMoved = length(minus(node.translation, rest)) * METRE > OFFSET_SLACK && node.posed.translation;
+    const isMoved = lengthOf(difference(node.translation, rest)) * METRE > OFFSET_SLACK && node.posed.translation;
     const isTurned = !isSameBasis(node.basis, node.unturned) && node.posed.rotation;
-    if (isMoved || isTurned) this.done.unposed.push(part);
+    if (isMoved || isTurned) this.treatments.note('unposed', part);
     return { ...node, ...(isMoved && { translation: rest }), ...(isTurned && { basis: node.unturned }) };
   }
 
   private placeOf({ basis, translation }: SceneNode, parent: Place, part: Part): Place {
     // A scale of 0 is how export shows that the script hides a piece.
-    const isHidden = basis.every((axis) => length(axis) < 1e-9);
-    if (isHidden && !part.tag) this.done.unhidden.push(part);
-    if (!isHidden && !isSameBasis(basis, IDENTITY)) this.done.applied.push(part);
+    const isHidden = basis.every((axis) => lengthOf(axis) < 1e-9);
+    if (isHidden && !part.tag) this.treatments.note('unhidden', part);
+    if (!isHidden && !isSameBasis(basis, IDENTITY)) this.treatments.note('applied', part);
     return within(parent, { basis: isHidden ? IDENTITY : basis, translation });
   }
 
   private geometryOf(sources: readonly { node: SceneNode; place: Place }[], origin: Vector): Restored {
     const loose: Corner[] = [];
     const triangles = sources.flatMap(({ node, place }) => {
-      const shift = minus(node.skinned ? ZERO : place.translation, origin);
+      const shift = difference(node.skinned ? ZERO : place.translation, origin);
       const moved = (point: Vector): Vector =>
-        this.fixed(add(node.skinned ? times(point, this.context.scale) : transform(place.basis, point), shift));
-      for (const point of node.looseVertices) {
-        loose.push({ position: moved(point), uv: [0, 0] });
+        this.fixed(sum(node.skinned ? scaled(point, this.context.scale) : transform(place.basis, point), shift));
+      for (const point of node.looseVertices) loose.push({ position: moved(point), uv: [0, 0] });
+      // Triangles that share a corner go on sharing it, and so need not be compared there.
+      const known = new Map<Corner, Corner>();
+      function movedCorner(corner: Corner): Corner {
+        const result = known.get(corner) ?? { ...corner, position: moved(corner.position) };
+        known.set(corner, result);
+        return result;
       }
       // A mirror has already turned glTF's anticlockwise faces into the game's clockwise ones.
       const order = !node.skinned && mirrors(place.basis) ? [0, 1, 2] : [0, 2, 1];
       return node.triangles.map(({ corners, material }) => ({
-        corners: order.map((at) => ({ ...corners[at], position: moved(corners[at].position) })),
+        corners: order.map((at) => movedCorner(corners[at])),
         material,
       }));
     });
@@ -212,10 +202,8 @@ class PieceBuilder {
 
   /** Exactly as it was exported along each axis on which it has not moved. */
   private offsetOf({ origin, tag }: Pick<Part, 'origin' | 'tag'>, parentOrigin: Vector): Vector {
-    const [x, y, z] = minus(origin, parentOrigin).map((value, axis) =>
-      tag && Math.abs(value - tag.offset[axis]) <= OFFSET_SLACK ? tag.offset[axis] : value,
-    );
-    return [x, y, z];
+    const now = difference(origin, parentOrigin);
+    return byAxis((axis) => (tag && Math.abs(now[axis] - tag.offset[axis]) <= OFFSET_SLACK ? tag.offset : now)[axis]);
   }
 
   /** `origin` is where the piece's pivot is to be. The game ignores the offsets of `detached` pieces. */
@@ -226,23 +214,27 @@ class PieceBuilder {
     const faces = this.facesOf(part);
     for (const { corners } of faces.filter((face) => face.corners.length >= 3 && !face.isSelection)) {
       for (const { position } of corners) {
-        add(position, part.origin).forEach((value, axis) => {
+        sum(position, part.origin).forEach((value, axis) => {
           this.least[axis] = Math.min(this.least[axis], value);
           this.most[axis] = Math.max(this.most[axis], value);
         });
       }
     }
 
-    const places = new Set(faces.flatMap(({ corners }) => corners.map(({ position }) => `${position}`)));
-    if (places.size === 1 && faces.filter(({ corners }) => corners.length >= 3).length > 1)
-      this.done.collapsed.push(part);
+    const isAtFirst = ({ position }: Corner): boolean =>
+      lengthOf(difference(position, faces[0].corners[0].position)) === 0;
+    if (
+      faces.every(({ corners }) => corners.every(isAtFirst)) &&
+      faces.filter(({ corners }) => corners.length >= 3).length > 1
+    )
+      this.treatments.note('collapsed', part);
 
-    const shift = minus(part.origin, origin);
+    const shift = difference(part.origin, origin);
     const whole = weld(faces, geometry.vertices, shift);
     const isUnedited = faces.every(({ restored }) => restored) && geometry.vertices.every((each) => each.tag);
     const fits = whole.vertices.length / 3 <= (isUnedited ? NO_VERTEX : MOST_NEW_VERTICES);
     const [own, ...overflow] = fits ? [whole] : split(faces, MOST_NEW_VERTICES).map((some) => weld(some, [], shift));
-    if (!fits) this.done.split.push(part);
+    if (!fits) this.treatments.note('split', part);
     const isPoint = own.vertices.length === 0 && !((tag?.flags ?? 0) & PieceFlag.NoVertices);
     const [x, y, z] = detached ? (tag?.offset ?? ZERO) : this.offsetOf({ origin, tag }, parentOrigin);
     const children = part.children.map((child) =>
@@ -262,14 +254,14 @@ class PieceBuilder {
     const wanted = tag && !(tag.flags & PieceFlag.NumberedName) && !isCopy ? plain : name;
     const storable = wanted.replace(/[\0\u0100-\uffff]/g, '_').slice(0, 240);
     if (storable === wanted) return wanted;
-    this.done.renamed.push({ name });
+    this.treatments.note('renamed', { name });
     return this.freeName(storable);
   }
 
   private facesOf(part: Part): PaintedFace[] {
     const { polygons, rest } = part.geometry;
     const { painter } = this.context;
-    const { counts } = this;
+    const { treatments } = this;
     // A polygon that was given an image has to be cut up again.
     const isWhole = (polygon: Polygon): boolean =>
       polygon.corners.length <= 4 || !hasImage(polygon.material) || painter.keepTexture(polygon) !== undefined;
@@ -277,20 +269,20 @@ class PieceBuilder {
     const loose = [...rest, ...cut].filter(({ corners: [a, b, c], material }) => {
       const role = hiddenRole(material)?.kind;
       const isUnseen = !role && coverage(material) === 0 && roleOf(material.name)?.kind !== 'color';
-      if (isUnseen) counts.unseen++;
-      return role !== 'undrawn' && !isUnseen && length(normalOf(a.position, b.position, c.position)) > 0;
+      if (isUnseen) treatments.note('unseen', part);
+      return role !== 'undrawn' && !isUnseen && lengthOf(normalOf(a.position, b.position, c.position)) > 0;
     });
-    if (isOpen(loose, polygons)) this.done.opened.push(part);
+    if (isOpen(loose, polygons)) treatments.note('opened', part);
     const joined = joinTriangles(loose);
-    counts.faces += joined.length;
-    counts.joined += loose.length - joined.length;
+    this.newFaces += joined.length;
+    treatments.note('joined', part, loose.length - joined.length);
 
     let hasSelection = false;
     return [...polygons.filter(isWhole), ...joined].flatMap((polygon): PaintedFace[] => {
       const { corners, material, restored } = polygon;
       const role = hiddenRole(material);
       if (role?.kind === 'selection') {
-        if (hasSelection) counts.selections++;
+        if (hasSelection) treatments.note('selections', part);
         const face = hasSelection ? [] : [{ corners, paint: role.paint, restored, isSelection: true }];
         hasSelection = true;
         return face;
@@ -302,10 +294,10 @@ class PieceBuilder {
       }
       const painted = painter.paint(polygon);
       if (!painted) {
-        counts.unseen += corners.length - 2;
+        treatments.note('unseen', part, corners.length - 2);
         return [];
       }
-      if (painted.corners.length > corners.length) counts.repeated++;
+      if (painted.corners.length > corners.length) treatments.note('repeated', part);
       return [{ ...painted, restored }];
     });
   }
@@ -328,87 +320,10 @@ class PieceBuilder {
     root.selection = 0;
     this.context.tell('change', `a selection plate was added to ${root.name}.`);
   }
-
-  private report(isExported: boolean): void {
-    const { tell } = this.context;
-    const { faces, joined, repeated, unseen, selections } = this.counts;
-    const { applied, unposed, collapsed, renamed, opened, split, invisible, unhidden } = this.done;
-    const { scale } = this.context;
-    const size = Math.max(...this.most.map((value, axis) => value - this.least[axis])) / 65536;
-    const all: [holds: boolean, ...Notice][] = [
-      [applied.length > 0, 'change', `the rotation, scale or mirroring of ${namesOf(applied)} went into the vertices.`],
-      [
-        unposed.length > 0,
-        'change',
-        `${namesOf(unposed)} stood as in a frame of an animation, and went back to the rest pose.`,
-      ],
-      [joined > 0, 'change', `pairs of triangles were joined into ${counted(joined, 'quad')}.`],
-      [
-        repeated > 0,
-        'change',
-        `${counted(repeated, 'textured triangle')} got a repeated corner, since the game textures only quads.`,
-      ],
-      [
-        opened.length > 0,
-        'change',
-        `the game draws only the front of a face, so the open surfaces of ${namesOf(opened)} will not show from behind.`,
-      ],
-      [renamed.length > 0, 'loss', `the names ${namesOf(renamed)} are too long or not Latin-1, and were changed.`],
-      [
-        collapsed.length > 0,
-        'loss',
-        `the faces of ${namesOf(collapsed)} have shrunk to a point. That happens when the scale of a hidden piece, which is 0, is applied.`,
-      ],
-      [
-        invisible.length > 0,
-        'loss',
-        `the faces of ${namesOf(invisible)} are marked as not visible, and were left out. If a script is to show them, export them visible.`,
-      ],
-      [
-        unhidden.length > 0,
-        'loss',
-        `${namesOf(unhidden)} had a scale of 0, and will show at full size unless a script hides them.`,
-      ],
-      [unseen > 0, 'loss', `${counted(unseen, 'wholly transparent triangle')} had to be left out.`],
-      [selections > 0, 'loss', `a piece has one selection face, so ${grouped(selections)} more had to be left out.`],
-      [
-        split.length > 0,
-        'loss',
-        `the game has room for ${grouped(MOST_VERTICES)} vertices in a piece, so the rest of ${namesOf(split)} went into new child pieces. A script must hide those too.`,
-      ],
-      [
-        faces > MANY_FACES,
-        'loss',
-        `it has ${grouped(faces)} new faces, which is too many: most units have a few hundred, and the game draws each in software. Simplify it.`,
-      ],
-      [
-        size > 0 && size < 2,
-        'loss',
-        `it is less than 2 pixels across, at 16 pixels a metre. Make it larger, or import it with ${option('scale')}.`,
-      ],
-      [
-        !isExported && (size > WIDEST || (this.most[1] - this.least[1]) / 65536 > HIGHEST),
-        'loss',
-        `the whole model is too large: it spans ${grouped(Math.round(size))} pixels at ${16 * scale} pixels a metre. ${smaller(size, scale)}`,
-      ],
-      [size < 0, 'loss', 'it has no faces, so the game draws nothing.'],
-    ];
-    for (const [holds, kind, text] of all) if (holds) tell(kind, text);
-  }
 }
-
-const namesOf = (parts: readonly Pick<Part, 'name'>[]): string => someOf([...new Set(parts)].map(({ name }) => name));
 
 function emptyPart(name: string): Part {
   return { name, origin: ZERO, geometry: { polygons: [], vertices: [], rest: [] }, tag: undefined, children: [] };
-}
-
-function smaller(size: number, scale: number): string {
-  const inPixels = size / scale / 16;
-  if (inPixels > USUAL_SIZE / 4 && inPixels < WIDEST)
-    return `If it was made in game pixels, import it with ${option('scale', 1 / 16)}.`;
-  const usual = Number(((scale * USUAL_SIZE) / size).toPrecision(1));
-  return `Import it with ${option('scale', usual)}, for a usual size of about ${USUAL_SIZE}.`;
 }
 
 /**
@@ -424,7 +339,7 @@ function holdersOf(node: SceneNode): SceneNode[] {
   });
 }
 
-const isSameBasis = (a: Basis, b: Basis): boolean => a.every((axis, at) => length(minus(axis, b[at])) < 1e-5);
+const isSameBasis = (a: Basis, b: Basis): boolean => a.every((axis, at) => lengthOf(difference(axis, b[at])) < 1e-5);
 
 /** Joined objects bring a tag each, and the one that they were joined to has kept its place. */
 function pieceTagOf(node: SceneNode, holders: readonly SceneNode[]): PieceTag | undefined {
@@ -439,7 +354,7 @@ function pieceTagOf(node: SceneNode, holders: readonly SceneNode[]): PieceTag | 
       return [{ index: index % PARENT, parent: Math.floor(index / PARENT), flags: count, offset }];
     }),
   );
-  const distance = ({ offset }: PieceTag): number => length(minus(toGltf(offset), node.translation));
+  const distance = ({ offset }: PieceTag): number => lengthOf(difference(toGltf(offset), node.translation));
   return tags.sort((a, b) => distance(a) - distance(b) || a.index - b.index)[0];
 }
 

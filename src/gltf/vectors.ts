@@ -1,19 +1,12 @@
-import { dot, type Vector } from '../model/vector.js';
+import { cross, difference, dot, lengthOf, scaled, sum, type Vector } from '../model/vector.js';
 
 export const vectorOf = ([x, y, z]: readonly number[]): Vector => [x, y, z];
-export const add = (a: Vector, b: Vector): Vector => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
-export const minus = (a: Vector, b: Vector): Vector => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
-export const times = ([x, y, z]: Vector, factor: number): Vector => [x * factor, y * factor, z * factor];
-export const length = (vector: Vector): number => Math.sqrt(dot(vector, vector));
-export const cross = (a: Vector, b: Vector): Vector => [
-  a[1] * b[2] - a[2] * b[1],
-  a[2] * b[0] - a[0] * b[2],
-  a[0] * b[1] - a[1] * b[0],
-];
+/** As a key. An array's own `toString` takes several times as long. */
+export const textOf = (point: Vector): string => `${point[0]},${point[1]},${point[2]}`;
 
 /** Twice as long as the triangle is large. */
-export const normalOf = (a: Vector, b: Vector, c: Vector): Vector => cross(minus(b, a), minus(c, a));
-export const cosineOf = (a: Vector, b: Vector): number => dot(a, b) / (length(a) * length(b));
+export const normalOf = (a: Vector, b: Vector, c: Vector): Vector => cross(difference(b, a), difference(c, a));
+export const cosineOf = (a: Vector, b: Vector): number => dot(a, b) / (lengthOf(a) * lengthOf(b));
 
 /** Where the three axes go. */
 export type Basis = readonly [Vector, Vector, Vector];
@@ -25,7 +18,7 @@ export const IDENTITY: Basis = [
 ];
 
 export const transform = ([a, b, c]: Basis, [x, y, z]: Vector): Vector =>
-  add(add(times(a, x), times(b, y)), times(c, z));
+  sum(sum(scaled(a, x), scaled(b, y)), scaled(c, z));
 const compose = (outer: Basis, [a, b, c]: Basis): Basis => [
   transform(outer, a),
   transform(outer, b),
@@ -42,7 +35,7 @@ export interface Place {
 export const UNMOVED: Place = { basis: IDENTITY, translation: [0, 0, 0] };
 
 export const placed = ({ basis, translation }: Place, point: Vector): Vector =>
-  add(translation, transform(basis, point));
+  sum(translation, transform(basis, point));
 export const within = (outer: Place, inner: Place): Place => ({
   basis: compose(outer.basis, inner.basis),
   translation: placed(outer, inner.translation),
@@ -56,9 +49,9 @@ export function placeFrom(
 ): Place {
   const [x, y, z, w] = rotation.map((part) => part / (Math.hypot(...rotation) || 1));
   const basis: Basis = [
-    times([1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)], scale[0]),
-    times([2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)], scale[1]),
-    times([2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)], scale[2]),
+    scaled([1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)], scale[0]),
+    scaled([2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)], scale[1]),
+    scaled([2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)], scale[2]),
   ];
   return { basis, translation: vectorOf(translation) };
 }

@@ -1,11 +1,11 @@
 // From faces with corners of their own to a piece's list of shared vertices.
 
 import { NO_VERTEX, type Piece, type Primitive } from '../formats/3do.js';
-import type { Vector } from '../model/vector.js';
+import { sum, type Vector } from '../model/vector.js';
 import { type Paint, withResidue } from './conventions.js';
 import type { Polygon } from './faces.js';
 import type { Corner } from './scene.js';
-import { add } from './vectors.js';
+import { textOf } from './vectors.js';
 
 /** A face on its way into a piece. */
 export interface PaintedFace {
@@ -28,18 +28,18 @@ export function weld(
   const byKey = new Map<string, number>();
   const byOldNumber = new Map<number, number>();
   const keyOf = ({ position, tag }: Corner, isRestored: boolean): string =>
-    isRestored && tag ? `${position} ${tag.words[0]}` : `${position}`;
+    isRestored && tag ? `${textOf(position)} ${tag.words[0]}` : textOf(position);
   const cornersOf = (restored: boolean): Corner[] => [
     ...faces.filter((face) => !!face.restored === restored).flatMap(({ corners }) => corners),
     ...loose.filter(({ tag }) => !!tag === restored),
   ];
   const addVertex = (corner: Corner, isRestored: boolean): void => {
-    if (byKey.has(keyOf(corner, isRestored))) return;
+    const ownKey = keyOf(corner, isRestored);
+    if (byKey.has(ownKey)) return;
     const [oldNumber, residue] = (isRestored && corner.tag?.words) || [-1, 0];
-    for (const key of [keyOf(corner, isRestored), keyOf(corner, false)])
-      if (!byKey.has(key)) byKey.set(key, vertices.length);
+    for (const key of [ownKey, keyOf(corner, false)]) if (!byKey.has(key)) byKey.set(key, vertices.length);
     if (!byOldNumber.has(oldNumber)) byOldNumber.set(oldNumber, vertices.length);
-    vertices.push(add(withResidue(corner.position, residue), shift));
+    vertices.push(sum(withResidue(corner.position, residue), shift));
   };
   const old = cornersOf(true).sort((a, b) => (a.tag?.words[0] ?? 0) - (b.tag?.words[0] ?? 0));
   for (const corner of old) addVertex(corner, true);
@@ -71,7 +71,7 @@ export function split(faces: readonly PaintedFace[], most: number): PaintedFace[
       vertices.clear();
     }
     runs[runs.length - 1].push(face);
-    for (const { position, tag } of face.corners) vertices.add(`${position} ${face.restored && tag?.words[0]}`);
+    for (const { position, tag } of face.corners) vertices.add(`${textOf(position)} ${face.restored && tag?.words[0]}`);
   }
   return runs;
 }

@@ -87,7 +87,7 @@ export function poseMesh(mesh: Mesh, pose: Pose, { heading, pitch, bank }: Orien
   return { mesh, pose, steps, turn: [pitch, heading, bank] };
 }
 
-function statesByPiece(pose: Pose): PiecePose[] {
+export function statesByPiece(pose: Pose): PiecePose[] {
   const states = pose.slice();
   for (const state of pose) states[state.piece] = state;
   return states;
@@ -130,7 +130,7 @@ export function posedPoint(mesh: Mesh, chain: readonly PiecePose[], orientation 
 }
 
 /** A vertex of a piece, at rest and measured from the piece's origin. */
-export function vertexOf({ vertices }: Mesh, vertex: number): Vector {
+export function vertexOf({ vertices }: Pick<Mesh, 'vertices'>, vertex: number): Vector {
   return [vertices[vertex * 3], vertices[vertex * 3 + 1], vertices[vertex * 3 + 2]];
 }
 

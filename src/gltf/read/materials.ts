@@ -4,9 +4,10 @@ import type { Document, Material as GltfMaterial, Texture, TextureInfo } from '@
 import type { EmissiveStrength, PBRSpecularGlossiness, Transform } from '@gltf-transform/extensions';
 import { someOf } from '../../diagnostics/words.js';
 import { ZERO } from '../../model/pose.js';
+import { lengthOf, scaled } from '../../model/vector.js';
 import type { Uv } from '../conventions.js';
 import type { Image, ImageUse, Material, Notice, Wrap } from '../scene.js';
-import { length, times, vectorOf } from '../vectors.js';
+import { vectorOf } from '../vectors.js';
 
 /** From a mesh's coordinates to an image's. */
 export interface Mapping {
@@ -66,15 +67,15 @@ export class MaterialReader {
       ? this.use(older.getDiffuseTexture(), older.getDiffuseTextureInfo())
       : this.use(source.getBaseColorTexture(), source.getBaseColorTextureInfo());
     const strength = source.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength();
-    const glow = isLit ? times(source.getEmissiveFactor(), strength ?? 1) : ZERO;
+    const glow = isLit ? scaled(source.getEmissiveFactor(), strength ?? 1) : ZERO;
     const glowing =
-      length(glow) > 0 ? this.use(source.getEmissiveTexture(), source.getEmissiveTextureInfo()) : undefined;
+      lengthOf(glow) > 0 ? this.use(source.getEmissiveTexture(), source.getEmissiveTextureInfo()) : undefined;
 
     if (isLit && (source.getNormalTexture() || source.getOcclusionTexture() || source.getMetallicRoughnessTexture())) {
       this.withLightingMaps.push(name);
     }
     // In that workflow, a metal has its colour there.
-    if (older && (older.getSpecularGlossinessTexture() || length(older.getSpecularFactor()) > length(color))) {
+    if (older && (older.getSpecularGlossinessTexture() || lengthOf(older.getSpecularFactor()) > lengthOf(color))) {
       this.withSpecularColor.push(name);
     }
 
@@ -86,7 +87,7 @@ export class MaterialReader {
       doubleSided: source.getDoubleSided(),
     };
     // Blender writes an Emission shader so. As an ordinary image, it may prove to be a texture of the game.
-    if (glowing && length(color) === 0 && common.alpha === undefined) {
+    if (glowing && lengthOf(color) === 0 && common.alpha === undefined) {
       return { material: { ...common, color: glow, texture: glowing.use, glow: ZERO }, mapping: glowing.mapping };
     }
     return {

@@ -5,21 +5,12 @@ import type { InstancedMesh, Visibility } from '@gltf-transform/extensions';
 import { checkLimit } from '../../diagnostics/limits.js';
 import { someOf } from '../../diagnostics/words.js';
 import { ZERO } from '../../model/pose.js';
-import type { Vector } from '../../model/vector.js';
+import { scaled, sum, type Vector } from '../../model/vector.js';
 import { REST_ANIMATION, tagFromUvs, type Uv } from '../conventions.js';
 import type { Corner, GltfScene, Notice, SceneNode } from '../scene.js';
-import { add, mirrors, type Place, placed, placeFrom, times, UNMOVED, vectorOf, within } from '../vectors.js';
+import { mirrors, type Place, placed, placeFrom, UNMOVED, vectorOf, within } from '../vectors.js';
 import { damaged } from './check.js';
 import type { Mapping, MaterialReader } from './materials.js';
-
-export function readNodes(
-  document: Document,
-  json: GLTF.IGLTF,
-  materials: MaterialReader,
-  file: string,
-): Omit<GltfScene, 'file'> {
-  return new NodeReader(document, json, materials, file).read();
-}
 
 const NOTICES = {
   animations: ['change', "its animations were left out. In the game, the unit's script moves the pieces."],
@@ -44,7 +35,7 @@ interface Keys {
 /** The joints, or the one instance, that place a vertex, each with its weight. */
 type Influences = (vertex: number) => [place: Place, weight: number][];
 
-class NodeReader {
+export class NodeReader {
   private readonly notices = new Set<Notice>();
   private readonly unmapped = new Set<string>();
   private readonly definitions: Map<Node, GLTF.INode>;
@@ -129,7 +120,7 @@ class NodeReader {
     };
     const weights = node.getWeights().length > 0 ? node.getWeights() : (mesh?.getWeights() ?? []);
     for (const primitive of mesh?.listPrimitives() ?? []) {
-      for (const influences of this.copiesOf(node, primitive)) this.add(primitive, weights, influences, made);
+      for (const influences of this.copiesOf(node, primitive)) this.addPrimitive(primitive, weights, influences, made);
     }
     return [made];
   }
@@ -185,14 +176,19 @@ class NodeReader {
             weight > 0 ? [[placeOfJoint(this.element(numbers, vertex, 4)[at]), weight]] : [],
         ),
       );
-      const total = found.reduce((sum, [, weight]) => sum + weight, 0);
+      const total = found.reduce((all, [, weight]) => all + weight, 0);
       return total > 0
         ? found.map(([place, weight]) => [place, weight / total])
         : [[this.inScene.get(node) as Place, 1]];
     };
   }
 
-  private add(primitive: Primitive, weights: number[], influences: Influences | undefined, into: SceneNode): void {
+  private addPrimitive(
+    primitive: Primitive,
+    weights: number[],
+    influences: Influences | undefined,
+    into: SceneNode,
+  ): void {
     this.spend(1);
     if (primitive.listTargets().length > 0) this.notices.add(NOTICES.shapeKeys);
     const indices = primitive.getIndices();
@@ -202,8 +198,8 @@ class NodeReader {
     const vertexAt = (at: number): number => indices?.getScalar(at) ?? at;
     const positionOf = (vertex: number): Vector => {
       const position = vectorOf(shaped(vertex));
-      const parts = influences?.(vertex).map(([place, weight]) => times(placed(place, position), weight));
-      return parts?.reduce(add) ?? position;
+      const parts = influences?.(vertex).map(([place, weight]) => scaled(placed(place, position), weight));
+      return parts?.reduce(sum) ?? position;
     };
     const mode = primitive.getMode();
     this.spend(mode === TRIANGLES ? Math.floor(count / 3) : count);

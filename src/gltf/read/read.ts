@@ -8,7 +8,7 @@ import type { GltfScene, Image } from '../scene.js';
 import { checkData, checkStructure, checkVersion, damaged } from './check.js';
 import { extensionNotices, HONOURED } from './extensions.js';
 import { MaterialReader } from './materials.js';
-import { readNodes } from './nodes.js';
+import { NodeReader } from './nodes.js';
 
 export interface GltfFile {
   /** As shown to users. */
@@ -62,7 +62,7 @@ export async function readScene({ name: file, bytes, locate }: GltfFile): Promis
     return { name: name || `#${index}`, bytes: textures[index].getImage() ?? new Uint8Array() };
   };
   const materials = new MaterialReader(document, imageAt);
-  const scene = readNodes(document, json, materials, file);
+  const scene = new NodeReader(document, json, materials, file).read();
   return { file, nodes: scene.nodes, notices: [...scene.notices, ...materials.notices(), ...notices] };
 }
 
