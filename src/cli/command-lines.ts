@@ -17,7 +17,7 @@ export function renderCommand(
   store: AssetStore,
   picture: SubjectName & { look: Look; file: string },
 ): string {
-  return shellCommand(renderWordsFor(invocation, store, sourceAndNames(invocation).path, picture), process);
+  return shellOf(process)(renderWordsFor(invocation, store, sourceAndNames(invocation).path, picture));
 }
 
 /** What only reports on a run, and so has no bearing on what is accepted. */
@@ -32,13 +32,14 @@ export function acceptCommand(argv: string[], system: System): string {
     .filter((word, at) => !REPORTING_SWITCHES.includes(word) && !REPORTING_OPTIONS.includes(argv[at - 1]))
     .filter((word) => !REPORTING_OPTIONS.includes(word.split('=')[0]));
   const words = [...kept, ...(kept.includes('--update') ? [] : ['--update']), ...argv.slice(end)];
-  return shellCommand(words, system);
+  return shellOf(system)(words);
 }
 
-/** A command line of ours, as it must be typed into this system's shell. */
-export function shellCommand(words: string[], system: System): string {
+/** Makes command lines of ours, as they must be typed into this system's shell. */
+export function shellOf(system: System): (words: string[]) => string {
   const isWindows = system.platform === 'win32';
-  return `${system.env.TA_RASTER_COMMAND || quoted(programWords(system), isWindows)} ${quoted(words, isWindows)}`;
+  const program = system.env.TA_RASTER_COMMAND || quoted(programWords(system), isWindows);
+  return (words) => `${program} ${quoted(words, isWindows)}`;
 }
 
 /** The shortest way to start this very program from the working folder. */

@@ -53,7 +53,7 @@ export function checkLook(kind: Kind, look: FullLook): LookOptions {
   const view = viewFor(kind, options);
   for (const name of Object.keys(options) as OptionName[]) {
     const refusal = !isNeutral(options, name) && refusalOf(name, view, kind, options);
-    if (refusal) throw refusal;
+    if (refusal) throw new TaRasterError('usage', refusal.message, { options: refusal.options });
   }
   view.checkLimits?.(options);
   const { tick, frames, step } = timelineOf(options, options.action ? 0 : undefined);
@@ -63,9 +63,14 @@ export function checkLook(kind: Kind, look: FullLook): LookOptions {
   return options;
 }
 
-function refusalOf(name: OptionName, view: View<Request>, kind: Kind, options: LookOptions): TaRasterError | undefined {
-  const refusal = (problem: string, because: readonly OptionName[] = []): TaRasterError =>
-    new TaRasterError('usage', `${option(name)} ${problem}`, { options: [name, ...because] });
+/** Not yet an error, since the explorer asks about every option for every picture, and a stack trace is slow. */
+type Refusal = { message: string; options: OptionName[] };
+
+function refusalOf(name: OptionName, view: View<Request>, kind: Kind, options: LookOptions): Refusal | undefined {
+  const refusal = (problem: string, because: readonly OptionName[] = []): Refusal => ({
+    message: `${option(name)} ${problem}`,
+    options: [name, ...because],
+  });
 
   if (!view.takes.includes(name) && !OF_EVERY_VIEW.includes(name) && !view.ignores?.includes(name)) {
     const owners = ALL_VIEWS.filter(({ takes }) => takes.includes(name));

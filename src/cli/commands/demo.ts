@@ -5,7 +5,7 @@ import { isKept } from '../../host/save.js';
 import type { FullLook } from '../../look/look.js';
 import { galleryPage } from '../../tools/batch/gallery.js';
 import type { Command, Invocation } from '../command.js';
-import { shellCommand } from '../command-lines.js';
+import { shellOf } from '../command-lines.js';
 import { NO_CONFIG } from '../config.js';
 import { interruptible } from '../interrupt.js';
 import { runBatch } from './batch.js';
@@ -50,6 +50,6 @@ function nextSteps(): string {
     `batch ${MOD} -o icons --size 128`,
     `render ${MOD} landing -o landing.png`,
     'render PATH/TO/YOUR/GAME armcom --zoom 4',
-  ].map((words) => `  ${shellCommand(words.split(' '), process)}`);
+  ].map((words) => `  ${shellOf(process)(words.split(' '))}`);
   return `\nOpen ${galleryPage(FOLDER)} in a browser. Then try:\n\n${commands.join('\n')}`;
 }

@@ -14,7 +14,7 @@ import { checkExplorable } from '../../web/explorer/query.js';
 import { ExplorerServer } from '../../web/explorer/server.js';
 import { Watcher } from '../../web/explorer/watcher.js';
 import type { Command, Invocation } from '../command.js';
-import { shellCommand } from '../command-lines.js';
+import { shellOf } from '../command-lines.js';
 import { explorerOf, startingLook } from '../explorer.js';
 import { Interrupted, interruptible } from '../interrupt.js';
 import { LOOK_FLAGS, SINGLE_LOOK_FLAGS } from '../keys.js';
@@ -99,7 +99,7 @@ async function explorerFor(invocation: Invocation): Promise<Explorer> {
   const given = typed ? source.store.one(typed, /\.json$/i.test(typed) ? 'scene' : 'map') : undefined;
   if (given?.path && !existsSync(given.path))
     throw new TaRasterError('not-found', `There is no scene file ${given.path}. Check the path.`);
-  return explorerOf(invocation, { source, path, given, shell: (words) => shellCommand(words, process) });
+  return explorerOf(invocation, { source, path, given, shell: shellOf(process) });
 }
 
 interface Serving {
