@@ -55,6 +55,8 @@ interface Kernel {
 
 const PAGE_BYTES = 65_536;
 const CACHE_BYTES = 8 * 1024 * 1024;
+/** Enough for most runs. Once any memory has grown, V8 checks every typed array of the thread at every access. */
+const FIRST_BYTES = 4 * CACHE_BYTES;
 /** A WebAssembly memory cannot shrink, so one that a huge picture has grown past this is dropped for a new one. */
 const MOST_KEPT_BYTES = 96 * 1024 * 1024;
 /** Vector loads and stores may run this far past the end of what they work on. */
@@ -99,14 +101,14 @@ export function scope<T>(work: () => T): T {
 function start(): void {
   compiled ??= new WebAssembly.Module(isomorphicEncode(atob(binary)));
   const most = Math.min(LIMITS.drawingBytes.most + 2 * CACHE_BYTES, platform.roomForDrawing());
-  const pages = { initial: CACHE_BYTES / PAGE_BYTES, maximum: Math.ceil(most / PAGE_BYTES) };
+  const pages = { initial: Math.ceil(Math.min(FIRST_BYTES, most) / PAGE_BYTES), maximum: Math.ceil(most / PAGE_BYTES) };
   const imports = {
     env: { memory: reserving(() => new WebAssembly.Memory(pages)) },
     math: { sin: Math.sin, cos: Math.cos },
   };
   kernel = new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
   emptyCache();
-  growTo(top);
+  viewMemory();
   isStarted = true;
 }
 
@@ -134,6 +136,11 @@ function growTo(end: Address): void {
   checkLimit('drawingBytes', end);
   const { memory } = kernel;
   reserving(() => memory.grow(Math.ceil((end + 2 * CACHE_BYTES - memory.buffer.byteLength) / PAGE_BYTES)));
+  viewMemory();
+}
+
+function viewMemory(): void {
+  const { memory } = kernel;
   bytes = new Uint8Array(memory.buffer);
   words = new Int32Array(memory.buffer);
   floats = new Float32Array(memory.buffer);
