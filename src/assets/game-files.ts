@@ -121,7 +121,7 @@ export class GameFiles {
   /** The file at a game path, even if it is empty. */
   holder(path: string): GameFile | undefined {
     const key = nameKey(path).replaceAll('\\', '/');
-    return this.index(key.split('/', 1)[0]).get(key);
+    return this.index(key.slice(0, Math.max(key.indexOf('/'), 0))).get(key);
   }
 
   /** Reads a file that we can do without. If it is damaged, that is reported and it counts as absent. */

@@ -39,7 +39,7 @@ export class Machine {
     );
     const threads = new Threads(script, pieces.motion, faults);
     const onEffect = this.recordEffect.bind(this);
-    this.interpreter = new Interpreter(script, { pieces, threads, ports, budget, faults, onEffect });
+    this.interpreter = new Interpreter(script, pieces, threads, ports, budget, faults, onEffect);
     this.pieces = pieces;
     this.ports = ports;
     this.threads = threads;

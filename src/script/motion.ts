@@ -74,7 +74,7 @@ export class Motion {
 
   move(axis: number, target: number, speed: number): void {
     this.state[axis + Field.MoveTarget] = target;
-    this.state[axis + Field.MoveRate] = target < this.position(axis) ? -perTick(speed) : perTick(speed);
+    this.state[axis + Field.MoveRate] = perTick(target < this.position(axis) ? 0 - speed : speed);
     this.markBusy(axis);
   }
 
@@ -85,7 +85,7 @@ export class Motion {
     const upward = distance > 0 ? distance <= HALF_TURN : distance < -HALF_TURN;
     state[axis + Field.TurnTarget] = target & ANGLE_MASK;
     state[axis + Field.SpinAcceleration] = 0;
-    state[axis + Field.TurnRate] = distance === 0 ? 0 : upward ? perTick(speed) : -perTick(speed);
+    state[axis + Field.TurnRate] = distance === 0 ? 0 : perTick(upward ? speed : 0 - speed);
     this.markBusy(axis);
   }
 
@@ -95,7 +95,7 @@ export class Motion {
   }
 
   stopSpin(axis: number, deceleration: number): void {
-    this.accelerate(axis, 0, -perTick(deceleration) | 0);
+    this.accelerate(axis, 0, perTick(0 - deceleration));
   }
 
   moveNow(axis: number, target: number): void {

@@ -69,11 +69,9 @@ export enum Op {
   ScaleNow = 0xa1,
   WaitForScale = 0xa2,
   // These two are variants of Divide and CallScript, told apart by the whole word.
-  Modulo = 0x100,
-  LuaCall = 0x101,
+  Modulo = 0xa3,
+  LuaCall = 0xa4,
 }
-
-export const OP_COUNT = Op.LuaCall + 1;
 
 /** What the m of Push and Store says about their inline word. */
 export enum Place {
@@ -88,11 +86,12 @@ export const PLACE_MASK = 7;
 export function decode(word: number): Op {
   if (word === 0x10034001) return Op.Modulo;
   if (word === 0x10062002 || word === 0x10062004) return Op.LuaCall;
-  return word & 0x10000000 ? (word >> 12) & 0xff : Op.Unknown;
+  const op = (word >> 12) & 0xff;
+  return word & 0x10000000 && op < Op.Modulo ? op : Op.Unknown;
 }
 
 /** How many words follow each instruction in the code. */
-export const INLINE_WORDS = new Uint8Array(OP_COUNT);
+export const INLINE_WORDS = new Uint8Array(Op.LuaCall + 1);
 
 for (const op of [
   ...[Op.Show, Op.Hide, Op.Cache, Op.DontCache, Op.Shade, Op.DontShade, Op.DontShadow, Op.UnusedOnPiece],
@@ -107,3 +106,55 @@ for (const op of [
 ]) {
   INLINE_WORDS[op] = 2;
 }
+
+/** An array, since every instruction looks itself up. */
+const byOp = <Value>(values: Partial<Record<Op, Value>>): readonly (Value | undefined)[] =>
+  Array.from(INLINE_WORDS, (_, op: Op) => values[op]);
+
+const unknown = (): number => 0;
+
+/** The instructions that take two values and give one, which is then cut to 32 bits. */
+export const OPERATORS = byOp<(x: number, y: number) => number | boolean>({
+  [Op.Add]: (x, y) => x + y,
+  [Op.Subtract]: (x, y) => x - y,
+  [Op.Multiply]: Math.imul,
+  [Op.Divide]: (x, y) => x / y,
+  [Op.Modulo]: (x, y) => (y === 0 ? 0 : x % y),
+  [Op.BitAnd]: (x, y) => x & y,
+  [Op.BitOr]: (x, y) => x | y,
+  [Op.BitXor]: (x, y) => x ^ y,
+  [Op.Xor]: (x, y) => x ^ y,
+  [Op.Less]: (x, y) => x < y,
+  [Op.LessOrEqual]: (x, y) => x <= y,
+  [Op.Greater]: (x, y) => x > y,
+  [Op.GreaterOrEqual]: (x, y) => x >= y,
+  [Op.Equal]: (x, y) => x === y,
+  [Op.NotEqual]: (x, y) => x !== y,
+  [Op.And]: (x, y) => x !== 0 && y !== 0,
+  [Op.Or]: (x, y) => x !== 0 || y !== 0,
+  // Only a unit's own ports can draw it.
+  [Op.Rand]: unknown,
+  [Op.Kingdoms39]: unknown,
+  [Op.Kingdoms3A]: unknown,
+  [Op.Kingdoms3B]: unknown,
+});
+
+/** The instruction's second inline word says how many values it takes. */
+export const COUNTED = -1;
+
+/** Sounds, cargo and the like leave the pose alone, and only have to keep the stack straight. */
+export const INERT = byOp<{ takes: number; givesZero?: boolean }>({
+  [Op.DontShadow]: { takes: 0 },
+  [Op.UnusedOnPiece]: { takes: 2 },
+  [Op.UnusedCall]: { takes: COUNTED },
+  [Op.IsCargo]: { takes: 1, givesZero: true },
+  [Op.CarrierId]: { takes: 0, givesZero: true },
+  [Op.AttachUnit]: { takes: 3 },
+  [Op.DropUnit]: { takes: 1 },
+  [Op.PlaySound]: { takes: 1, givesZero: true },
+  [Op.MissionCommand]: { takes: COUNTED, givesZero: true },
+  [Op.LuaCall]: { takes: COUNTED },
+  [Op.Scale]: { takes: 2 },
+  [Op.ScaleNow]: { takes: 1 },
+  [Op.WaitForScale]: { takes: 0 },
+});

@@ -4,7 +4,7 @@ import type { Motion } from './motion.js';
 
 /** The game gives a thread 32 cells. Released mods overrun them and get away with it, so we allow more. */
 const GAME_CELLS = 32;
-export const CELLS = 256;
+const CELLS = 256;
 
 export enum State {
   Free = 0,
@@ -20,6 +20,8 @@ export interface Reply {
   value: number;
 }
 
+const UNHEARD: Reply = { value: 0 };
+
 /** One of a unit's thread slots. There are no call frames: locals are the lowest cells, and expressions stack above. */
 export class Thread {
   readonly cells = new Int32Array(CELLS);
@@ -34,7 +36,7 @@ export class Thread {
   depth = 0;
   /** Set once the stack has outgrown its cells, which ends the thread. */
   overflowed = false;
-  reply: Reply | undefined = undefined;
+  reply: Reply = UNHEARD;
   /** The latest port whose made-up answer may have reached it: itself, through its parent or in a static. */
   standInPort: number | undefined = undefined;
 
@@ -50,7 +52,7 @@ export class Thread {
     this.mask = mask;
     this.depth = 0;
     this.overflowed = false;
-    this.reply = undefined;
+    this.reply = UNHEARD;
     this.standInPort = undefined;
     this.cells.fill(0);
   }
@@ -126,9 +128,12 @@ export class Threads {
   /** Takes the lowest free slot, if there is one. */
   start(functionIndex: number, mask: number): Thread | undefined {
     const { slots } = this;
-    if (slots.length < SLOTS && !slots.some(isFree)) slots.push(new Thread(slots.length, this.faults));
-    const thread = slots.find(isFree);
-    thread?.begin(functionIndex, this.functions[functionIndex].start, mask);
+    let slot = 0;
+    while (slot < slots.length && slots[slot].state !== State.Free) slot++;
+    if (slot === SLOTS) return undefined;
+    if (slot === slots.length) slots.push(new Thread(slot, this.faults));
+    const thread = slots[slot];
+    thread.begin(functionIndex, this.functions[functionIndex].start, mask);
     return thread;
   }
 
@@ -142,7 +147,7 @@ export class Threads {
 
   /** The sender is not spared. */
   signal(mask: number): void {
-    for (const thread of this.slots) if (!isFree(thread) && (thread.mask & mask) !== 0) this.end(thread);
+    for (const thread of this.slots) if (thread.state !== State.Free && (thread.mask & mask) !== 0) this.end(thread);
   }
 
   /** For how many ticks, up to `most`, no thread will run unless a piece arrives. */
@@ -182,5 +187,3 @@ export class Threads {
     }
   }
 }
-
-const isFree = (thread: Thread): boolean => thread.state === State.Free;

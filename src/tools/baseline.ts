@@ -107,6 +107,7 @@ export class Baseline {
 
   /** Those of lint's findings that are recorded. If an identity has more than it had, any may be the new one. */
   known(store: AssetStore, findings: Finding[]): Set<Finding> {
+    if (this.findings.length === 0) return new Set();
     const recorded = groupBy(this.findings, keyOf);
     const today = groupBy(entriesOf(store, findings), keyOf);
     const isKnown = (finding: Finding, key: string): boolean =>
@@ -123,6 +124,7 @@ export class Baseline {
 
   /** How many of lint's recorded findings are no longer found. */
   fixed(store: AssetStore, findings: Finding[]): number {
+    if (this.findings.length === 0) return 0;
     const today = groupBy(entriesOf(store, findings), keyOf);
     return this.findings.reduce((sum, entry) => sum + Math.max(0, total([entry]) - total(today.get(keyOf(entry)))), 0);
   }

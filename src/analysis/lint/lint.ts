@@ -22,7 +22,7 @@ import { MenuChecks } from './menus.js';
 import { faceFindings, selectionFindings, siblingFindings } from './model.js';
 import { References } from './references.js';
 import { holdsFor } from './rules.js';
-import { dialectFindings, needsPatchedGame, runScript } from './script.js';
+import { needsPatchedGame, scriptFindings } from './script.js';
 import { sizeFindings } from './size.js';
 import { hiddenTextures, misdrawnTextures } from './textures.js';
 import { unitPictureFindings } from './unit-pictures.js';
@@ -236,7 +236,7 @@ class Linter {
 
   private checkModel(subject: ModelSubject): void {
     const rules = FILL_RULES[this.store.engine];
-    const { pose, findings: ofScript } = runScript(subject);
+    const { pose, findings: ofScript } = scriptFindings(subject);
     this.add(this.references.ofModel(subject));
     this.add(faceFindings(subject, rules));
     this.add(selectionFindings(subject, rules));
@@ -245,7 +245,6 @@ class Linter {
     this.add(misdrawnTextures(subject));
     this.add(projectileFindings(subject, false));
     this.add(ofScript);
-    if (subject.script) this.add(dialectFindings(subject.script));
     for (const name of subject.model.textures) this.checkTextureName(foldCase(name));
   }
 }

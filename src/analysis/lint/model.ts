@@ -70,11 +70,11 @@ export function faceFindings({ model, mesh, file, projectile }: ModelSubject, ru
   const ofPieces = mesh.pieces.flatMap((piece, at) => {
     const checks = projectile || clear.includes(piece) ? FACE_CHECKS : [...FACE_CHECKS, HOLE_CHECK];
     const stored = model.pieces[at];
-    const faces = piece.faces.filter(isPolygon).sort((a, b) => a.index - b.index);
+    const faces = piece.faces.filter(isPolygon);
     const findings = checks.flatMap(({ rule, fails, fault }) => {
       const failing = faces.filter((face) => fails(face, stored.primitives[face.index], rules));
       if (failing.length === 0) return [];
-      const [has, outcome] = fault(failing[0]);
+      const [has, outcome] = fault(failing.sort((a, b) => a.index - b.index)[0]);
       const isUnseen =
         rule === 'textured-non-quad' && !failing.some(({ index }) => canFaceViewer(stored.primitives[index], stored));
       if (!isUnseen) return facesFinding(rule, file, piece, failing, [has, outcome]);
@@ -101,8 +101,8 @@ function undrawnNote(pieces: readonly MeshPiece[], file: string): Finding[] {
 
 /** Whether all that a piece draws is in the transparent colour. */
 function isClear({ faces }: MeshPiece): boolean {
-  const drawn = faces.filter((face) => isPolygon(face) && face.fill !== 'none');
-  return drawn.length > 0 && drawn.every(isHole);
+  const isDrawn = (face: Face): boolean => isPolygon(face) && face.fill !== 'none';
+  return faces.some(isDrawn) && faces.every((face) => !isDrawn(face) || isHole(face));
 }
 
 function clearNote(pieces: readonly MeshPiece[], file: string): Finding[] {

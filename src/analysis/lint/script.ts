@@ -7,8 +7,7 @@ import { type Pose, restPose } from '../../model/pose.js';
 import type { Traits } from '../../model/traits.js';
 import type { Action } from '../../script/actions.js';
 import { ACTIONS, SETTLED_TICK } from '../../script/actions.js';
-import { isArithmetic } from '../../script/instructions.js';
-import { decode, INLINE_WORDS, Op, PLACE_MASK, Place } from '../../script/opcodes.js';
+import { decode, INLINE_WORDS, OPERATORS, Op, PLACE_MASK, Place } from '../../script/opcodes.js';
 import { isPatchedPort, Port } from '../../script/ports.js';
 import { ScriptRunner } from '../../script/runner.js';
 import { lintFinding } from './rules.js';
@@ -29,8 +28,7 @@ const CALLBACKS: Record<(typeof ACTIONS)[number], RegExp> = {
 };
 
 /** The actions in which the script may do other than it does when left alone. */
-function noticedActions(script: Script, { canFly }: Traits): Action[] {
-  const ports = portsRead(script);
+function noticedActions(script: Script, { ports }: Listing, { canFly, activateWhenBuilt }: Traits): Action[] {
   const watches = (port: Port): boolean => ports.includes(port) || ports.includes(undefined);
   const isCalled = (action: keyof typeof CALLBACKS): boolean =>
     script.functions.some(({ name }) => CALLBACKS[action].test(name));
@@ -40,11 +38,12 @@ function noticedActions(script: Script, { canFly }: Traits): Action[] {
     deactivate: switches,
     move: watches(Port.CurrentSpeed) || (canFly && switches),
   };
-  return ACTIONS.filter((action) => isCalled(action) || isNoticedOtherwise[action]);
+  const isNews = (action: Action): boolean => action !== 'activate' || !activateWhenBuilt;
+  return ACTIONS.filter((action) => isNews(action) && (isCalled(action) || isNoticedOtherwise[action]));
 }
 
-/** Runs a unit's script from construction on, and through each action. Also gives the pose in which it settles. */
-export function runScript({ mesh, script, traits }: ModelSubject): { pose: Pose; findings: Finding[] } {
+/** Reads a unit's script, and runs it from construction on, and through each action. Also gives the pose in which it settles. */
+export function scriptFindings({ mesh, script, traits }: ModelSubject): { pose: Pose; findings: Finding[] } {
   if (!script) return { pose: restPose(mesh), findings: [] };
   const unit = { mesh, script, traits };
   const idle = new ScriptRunner(unit);
@@ -56,7 +55,8 @@ export function runScript({ mesh, script, traits }: ModelSubject): { pose: Pose;
   built.percentLeft = 0;
   const runs = [built, idle];
   for (const run of runs) run.advanceTo(LAST_TICK);
-  for (const action of noticedActions(script, traits)) {
+  const listing = listingOf(script);
+  for (const action of noticedActions(script, listing, traits)) {
     const run = new ScriptRunner(unit, { action });
     run.advanceTo(action === 'move' ? LAST_TICK_OF_A_WALK : LAST_TICK);
     runs.push(run);
@@ -64,7 +64,7 @@ export function runScript({ mesh, script, traits }: ModelSubject): { pose: Pose;
 
   // A timeout may only mean that the script waits for something that a game has and we lack.
   const findings = runs.flatMap(({ warnings }) => warnings).filter(({ rule }) => rule !== 'script-timeout');
-  return { pose, findings };
+  return { pose, findings: [...findings, ...dialectFindings(script, listing)] };
 }
 
 const ENDS = 'ends the thread there';
@@ -83,16 +83,13 @@ const LATER = new Map<Op, [name: string, outcome: string]>([
   [Op.LuaCall, ['a Lua call', "calls the script's own function instead"]],
 ]);
 
-export function dialectFindings(script: Script): Finding[] {
-  const findings = new Map<Op, Finding>();
-  walk(script, (op, _, name) => {
-    const later = LATER.get(op);
-    if (!later || findings.has(op)) return;
-    const problem = `${name}() uses ${later[0]}, which only later engines have. The game ${later[1]}.`;
-    const finding = lintFinding('script-dialect', script.file, `${problem} Remove it, and compile the script for TA.`);
-    findings.set(op, withDetails(finding, { names: [later[0]] }));
+function dialectFindings({ file }: Script, { firstUses }: Listing): Finding[] {
+  return [...firstUses].flatMap(([op, functionName]) => {
+    const [name, outcome] = LATER.get(op) ?? [];
+    if (!name) return [];
+    const problem = `${functionName}() uses ${name}, which only later engines have. The game ${outcome}. Remove it, and compile the script for TA.`;
+    return withDetails(lintFinding('script-dialect', file, problem), { names: [name] });
   });
-  return [...findings.values()];
 }
 
 const patchedStores = new WeakMap<AssetStore, boolean>();
@@ -105,44 +102,30 @@ export function needsPatchedGame(store: AssetStore): boolean {
       const script = attempt(() => readCob(file.read(), file.shown));
       return (
         !(script instanceof TaRasterError) &&
-        portsRead(script).some((port) => port !== undefined && isPatchedPort(port))
+        listingOf(script).ports.some((port) => port !== undefined && isPatchedPort(port))
       );
     });
   patchedStores.set(store, isPatched);
   return isPatched;
 }
 
-/**
- * A port that the script computes is undefined. An expression has no jumps, so it is enough to follow the constants on
- * the stack from one statement to the next.
- */
-export function portsRead(script: Script): (number | undefined)[] {
-  const { code } = script;
-  const ports: (number | undefined)[] = [];
-  const stack: (number | undefined)[] = [];
-  walk(script, (op, at) => {
-    if (op === Op.Push) return void stack.push((code[at] & PLACE_MASK) === Place.Constant ? code[at + 1] : undefined);
-    const isGet = op === Op.Get || op === Op.GetWithArguments;
-    const taken =
-      op === Op.GetWithArguments ? 5 : isArithmetic(op) ? 2 : Number(isGet || op === Op.Not || op === Op.BitNot);
-    const first = taken > 0 ? Math.max(stack.length - taken, 0) : 0;
-    if (isGet) ports.push(stack[first]);
-    stack.length = first;
-    if (taken > 0) stack.push(undefined);
-  });
-  return ports;
-}
-
-/** The script's pieces that it hides anywhere. */
-export function hiddenSlots(script: Script): number[] {
-  const slots = new Set<number>();
-  walk(script, (op, at) => void (op === Op.Hide && slots.add(script.code[at + 1])));
-  return [...slots];
+/** What can be told of a script without running it. */
+interface Listing {
+  /** Those that it reads. One that it computes is undefined. */
+  ports: (number | undefined)[];
+  /** The pieces that it hides anywhere. */
+  hiddenSlots: Set<number>;
+  /** The function in which each instruction is first met. */
+  firstUses: Map<Op, string>;
 }
 
 /** Follows every path of every function, since compilers leave words between them that are no code. */
-function walk({ functions, code }: Script, visit: (op: Op, at: number, functionName: string) => void): void {
+export function listingOf({ functions, code }: Script): Listing {
+  const listing: Listing = { ports: [], hiddenSlots: new Set(), firstUses: new Map() };
   const visited = new Uint8Array(code.length);
+  // An expression has no jumps, so it is enough to follow the constants on the stack from one statement to the next.
+  const stack: (number | undefined)[] = [];
+  let depth = 0;
   for (const { name, start } of functions) {
     const pending = [start];
     for (let at = pending.pop(); at !== undefined; at = pending.pop()) {
@@ -150,11 +133,24 @@ function walk({ functions, code }: Script, visit: (op: Op, at: number, functionN
       while (visited[at] === 0) {
         visited[at] = 1;
         const op = decode(code[at]);
-        visit(op, at, name);
+        const isGet = op === Op.Get || op === Op.GetWithArguments;
+        const taken =
+          op === Op.GetWithArguments ? 5 : OPERATORS[op] ? 2 : +(isGet || op === Op.Not || op === Op.BitNot);
+        if (op === Op.Push) stack[depth++] = (code[at] & PLACE_MASK) === Place.Constant ? code[at + 1] : undefined;
+        else if (taken === 0) depth = 0;
+        else {
+          const first = Math.max(depth - taken, 0);
+          if (isGet) listing.ports.push(depth > 0 ? stack[first] : undefined);
+          stack[first] = undefined;
+          depth = first + 1;
+        }
+        if (!listing.firstUses.has(op)) listing.firstUses.set(op, name);
+        if (op === Op.Hide) listing.hiddenSlots.add(code[at + 1]);
         if (op === Op.Return || op === Op.Unknown || !(op in Op)) break;
         if (op === Op.JumpIfZero) pending.push(code[at + 1]);
         at = op === Op.Jump ? code[at + 1] : at + 1 + INLINE_WORDS[op];
       }
     }
   }
+  return listing;
 }

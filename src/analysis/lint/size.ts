@@ -15,7 +15,7 @@ import { scope } from '../../raster/memory.js';
 import { isStandIn } from '../../script/ports.js';
 import { isPolygon } from './model.js';
 import { lintFinding } from './rules.js';
-import { portsRead } from './script.js';
+import { listingOf } from './script.js';
 
 const SCRATCH_SIDE = 600;
 const FACING_THE_VIEWER = 0x8000;
@@ -58,7 +58,7 @@ function scratchFindings(subject: ModelSubject, pose: Pose, isPatched: () => boo
   const unmoved = pose.map((state) => ({ ...state, move: ZERO, turn: ZERO }));
   const isMoved = script !== undefined && !overrunIn(subject, unmoved);
   const port =
-    isMoved && !isPatched() ? portsRead(script).find((each) => each !== undefined && isStandIn(each)) : undefined;
+    isMoved && !isPatched() ? listingOf(script).ports.find((each) => each !== undefined && isStandIn(each)) : undefined;
   const problem = [
     `${isMoved ? 'the script moves it to' : 'it reaches'} ${grouped(reach)} pixels from the origin, and ${overrun.fault}`,
     isPatched()
@@ -154,7 +154,9 @@ function wrapFindings(subject: ModelSubject, pose: Pose, vertices: Int32Array): 
 
 /** The worst first. */
 function excessesOf(subject: ModelSubject, pose: Pose, vertices: Int32Array, [bottom, top]: number[]): Excess[] {
-  if (vertices.every((value, at) => at % 3 !== 1 || (value >> 16 >= bottom && value >> 16 <= top))) return [];
+  let at = 1;
+  while (at < vertices.length && vertices[at] >> 16 >= bottom && vertices[at] >> 16 <= top) at += 3;
+  if (at >= vertices.length) return [];
   const excesses = pose.filter(visiblePieces).flatMap((state) => {
     let worst: Excess | undefined;
     for (const face of subject.mesh.pieces[state.piece].faces) {

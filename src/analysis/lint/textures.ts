@@ -4,6 +4,7 @@ import type { TextureEntry } from '../../assets/textures.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, withDetails } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
+import { sameBytes } from '../../formats/bytes.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { Texture, TextureFrame } from '../../model/texture.js';
 import { isPolygon } from './model.js';
@@ -17,26 +18,28 @@ const holeCounts = new WeakMap<Texture, number>();
 export function misdrawnTextures({ mesh, file, traits, projectile }: ModelSubject): Finding[] {
   // A projectile goes straight to the screen, and that way has neither flaw.
   if (projectile) return [];
-  const firstUses = new Map<Texture, { piece: string; face: number }>();
-  for (const { name, faces } of mesh.pieces) {
-    for (const { texture, index } of faces.filter(isPolygon)) {
-      if (texture && !firstUses.has(texture)) firstUses.set(texture, { piece: name, face: index });
+  const seen = new Set<Texture>();
+  const findings: Finding[] = [];
+  for (const { name: piece, faces } of mesh.pieces) {
+    for (const { texture, index: face } of faces.filter(isPolygon)) {
+      if (!texture || seen.has(texture)) continue;
+      seen.add(texture);
+      const holes = holesIn(texture);
+      if (holes > 0) {
+        const problem =
+          `texture ${texture.name} of ${texture.file} has ${counted(holes, 'texel')} of index ${TRANSPARENT}. ` +
+          'The game takes that index for transparent, so the ground shows through. Repaint with another dark red.';
+        findings.push(lintFinding('transparent-texel', file, problem, { piece, face, texture: texture.name }));
+      }
+      if (!traits.keyPlane && texture.frames.some(({ width }) => width === MISREAD_WIDTH)) {
+        const problem =
+          `texture ${texture.name} is ${MISREAD_WIDTH} wide, and the unit lacks ZBuffer=1. The game then reads it as 64 ` +
+          `wide${traits.structure ? ' when anti-aliasing is off' : ''}, and scrambles it. Set ZBuffer=1, or resize it.`;
+        findings.push(lintFinding('misread-texture', file, problem, { piece, face }));
+      }
     }
   }
-  return [...firstUses].flatMap(([texture, place]) => {
-    const holes = holesIn(texture);
-    const seeThrough =
-      `texture ${texture.name} of ${texture.file} has ${counted(holes, 'texel')} of index ${TRANSPARENT}. ` +
-      'The game takes that index for transparent, so the ground shows through. Repaint with another dark red.';
-    const misread =
-      `texture ${texture.name} is ${MISREAD_WIDTH} wide, and the unit lacks ZBuffer=1. The game then reads it as 64 ` +
-      `wide${traits.structure ? ' when anti-aliasing is off' : ''}, and scrambles it. Set ZBuffer=1, or resize it.`;
-    const isMisread = !traits.keyPlane && texture.frames.some(({ width }) => width === MISREAD_WIDTH);
-    return [
-      holes > 0 ? lintFinding('transparent-texel', file, seeThrough, { ...place, texture: texture.name }) : [],
-      isMisread ? lintFinding('misread-texture', file, misread, place) : [],
-    ].flat();
-  });
+  return findings;
 }
 
 function holesIn(texture: Texture): number {
@@ -45,7 +48,7 @@ function holesIn(texture: Texture): number {
     count = 0;
     // Frames may share their pixels.
     for (const pixels of new Set(texture.frames.map((frame) => frame.pixels))) {
-      for (const texel of pixels) if (texel === TRANSPARENT) count++;
+      for (let at = pixels.indexOf(TRANSPARENT); at >= 0; at = pixels.indexOf(TRANSPARENT, at + 1)) count++;
     }
     holeCounts.set(texture, count);
   }
@@ -76,8 +79,5 @@ export function hiddenTextures({ textures, colors }: AssetStore, name: string): 
 
 function areAlike(a: readonly TextureFrame[] | TaRasterError, b: readonly TextureFrame[] | TaRasterError): boolean {
   if (a instanceof TaRasterError || b instanceof TaRasterError || a.length !== b.length) return false;
-  return a.every(({ width, pixels }, at) => {
-    const other = b[at].pixels;
-    return width === b[at].width && pixels.length === other.length && pixels.every((texel, i) => texel === other[i]);
-  });
+  return a.every(({ width, pixels }, at) => width === b[at].width && sameBytes(pixels, b[at].pixels));
 }

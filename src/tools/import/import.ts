@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { inOrder, lintSubject } from '../../analysis/lint/lint.js';
-import { hiddenSlots } from '../../analysis/lint/script.js';
+import { listingOf } from '../../analysis/lint/script.js';
 import { nameKey } from '../../assets/names.js';
 import type { AssetOptions } from '../../assets/source.js';
 import type { AssetStore } from '../../assets/store.js';
@@ -119,7 +119,7 @@ function lint(store: AssetStore, name: string): Finding[] {
 function scriptFindings(mesh: Mesh, script: Script): Finding[] {
   const { slots, findings } = bindPieces(mesh, script);
   const named = new Set(slots.slice(0, script.pieceNames.length));
-  const hollow = hiddenSlots(script).flatMap((slot) => {
+  const hollow = [...listingOf(script).hiddenSlots].flatMap((slot) => {
     const piece = mesh.pieces[slots[slot]];
     if (!piece || piece.faces.length > 0) return [];
     const shown = mesh.pieces.filter(
