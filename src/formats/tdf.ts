@@ -21,7 +21,6 @@ export interface TdfSection {
   sections: TdfSection[];
 }
 
-/** Ask for a key in lower case. */
 export interface TdfKeys {
   fields: ReadonlyMap<string, string>;
 }
@@ -44,7 +43,7 @@ export function findSection(parent: TdfSection, name: string): TdfSection | unde
 
 /** The leading digits, wrapped to 32 bits: `12abc` is 12, and `0.3` and `true` are 0. Only an absent key falls back. */
 export function tdfInteger(section: TdfKeys, key: string, fallback = 0): number {
-  const value = section.fields.get(key);
+  const value = section.fields.get(foldCase(key));
   if (value === undefined) return fallback;
   let number = 0;
   for (const digit of /^[+-]?(\d+)/.exec(value)?.[1] ?? '') number = (number * 10 + Number(digit)) | 0;
@@ -56,7 +55,7 @@ export function tdfFlag(section: TdfKeys, key: string): boolean {
   return (tdfInteger(section, key) & 1) === 1;
 }
 
-export const tdfReal = (section: TdfKeys, key: string): number => realOf(section.fields.get(key) ?? '');
+export const tdfReal = (section: TdfKeys, key: string): number => realOf(section.fields.get(foldCase(key)) ?? '');
 
 /** A value that is no number counts as 0. */
 export function realOf(value: string): number {

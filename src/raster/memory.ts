@@ -11,7 +11,7 @@ import { checkLimit, LIMITS } from '../diagnostics/limits.js';
 export type Address = number;
 
 /** The exports of kernel/index.ts, which documents them. */
-interface Kernel {
+export interface Kernel {
   memory: WebAssembly.Memory;
   firstFreeByte(): Address;
   pose(vertices: Address, steps: Address, count: number, x: number, y: number, z: number): void;
@@ -51,6 +51,10 @@ interface Kernel {
   layUnit(finish: Address): number;
   layGlows(finish: Address, glows: Address, count: number): void;
   readCanvas(finish: Address, to: Address): void;
+  indexPatches(search: Address): void;
+  takeTemplate(search: Address, columns: number, rows: number): void;
+  scoreTemplate(search: Address, left: number, top: number, rowStep: number): void;
+  findPeaks(search: Address): number;
 }
 
 const PAGE_BYTES = 65_536;
@@ -99,17 +103,22 @@ export function scope<T>(work: () => T): T {
 }
 
 function start(): void {
-  compiled ??= new WebAssembly.Module(isomorphicEncode(atob(binary)));
   const most = Math.min(LIMITS.drawingBytes.most + 2 * CACHE_BYTES, platform.roomForDrawing());
-  const pages = { initial: Math.ceil(Math.min(FIRST_BYTES, most) / PAGE_BYTES), maximum: Math.ceil(most / PAGE_BYTES) };
-  const imports = {
-    env: { memory: reserving(() => new WebAssembly.Memory(pages)) },
-    math: { sin: Math.sin, cos: Math.cos },
-  };
-  kernel = new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
+  kernel = newKernel(Math.min(FIRST_BYTES, most), most);
   emptyCache();
   viewMemory();
   isStarted = true;
+}
+
+/** With a memory of its own, which has `size` bytes beside the kernel's and can grow to `most`. */
+export function newKernel(size: number, most = size): Kernel {
+  compiled ??= new WebAssembly.Module(isomorphicEncode(atob(binary)));
+  const [initial, maximum] = [size, most].map((each) => Math.ceil(each / PAGE_BYTES) + 1);
+  const imports = {
+    env: { memory: reserving(() => new WebAssembly.Memory({ initial, maximum })) },
+    math: { sin: Math.sin, cos: Math.cos },
+  };
+  return new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
 }
 
 function reserving<T>(reserve: () => T): T {
@@ -146,7 +155,7 @@ function viewMemory(): void {
   floats = new Float32Array(memory.buffer);
 }
 
-const padded = (size: number): number => size + (-size & 15) + SLACK_BYTES;
+export const padded = (size: number): number => size + (-size & 15) + SLACK_BYTES;
 
 /** Room on the stack, which holds whatever was there before. */
 export function allocate(size: number): Address {

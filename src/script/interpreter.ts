@@ -152,12 +152,13 @@ export class Interpreter {
     } else this.abort(thread, 'place', word);
   }
 
-  private store(thread: Thread, word: number, index: number): unknown {
+  private store(thread: Thread, word: number, index: number): void {
     const place = word & PLACE_MASK;
-    if (place !== Place.Cell && place !== Place.Static) return this.abort(thread, 'place', word);
-    const value = thread.pop();
-    if (place === Place.Cell && thread.hasCell(index)) thread.cells[index] = value;
-    if (place === Place.Static && this.exists('static', index, this.statics.length)) this.statics[index] = value;
+    const value = place === Place.Cell || place === Place.Static ? thread.pop() : undefined;
+    if (value === undefined) this.abort(thread, 'place', word);
+    else if (place === Place.Cell) {
+      if (thread.hasCell(index)) thread.cells[index] = value;
+    } else if (this.exists('static', index, this.statics.length)) this.statics[index] = value;
   }
 
   /** Returns the new thread's slot. If none starts, the game leaves the arguments on the stack. */

@@ -4,9 +4,10 @@ import type { ModelSubject } from '../../assets/subject.js';
 import { colorText } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
 import type { Look } from '../../look/look.js';
+import type { Template } from '../../raster/matching.js';
 import { explain, type FaceSample } from '../../views/explain.js';
 import { pixelColor } from '../compare/differences.js';
-import type { Screenshot, Template } from './screenshot.js';
+import type { Screenshot } from './screenshot.js';
 
 /** A subject laid on a screenshot. `look` gives `template`. */
 export interface Laid {

@@ -2,9 +2,9 @@
 
 import { tracked } from '../../diagnostics/progress.js';
 import type { Point } from '../../formats/picture.js';
+import type { Template } from '../../raster/matching.js';
 import type { Evidence, Score } from './evidence.js';
 import { type Guise, headingGap, type Postures } from './postures.js';
-import type { Template } from './screenshot.js';
 
 /** A subject at a place in the screenshot. */
 export interface Guess {

@@ -1,10 +1,9 @@
 import { TRANSPARENT } from '../../model/colors.js';
+import type { Peak, Template } from '../../raster/matching.js';
 import type { Guess, Lead } from './claims.js';
 import type { Evidence } from './evidence.js';
-import type { PatchIndex, Peak } from './patches.js';
 import { type Guise, headingGap, type Posture, type Postures } from './postures.js';
 import { DEGREE, freeAxes } from './refine.js';
-import type { Template } from './screenshot.js';
 
 /** Peaks of one subject that are this close, in pixels, are taken for one place. */
 const PLACE = 6;
@@ -24,13 +23,13 @@ const HINT = { votes: 12, bits: 500 };
 /** A lead with fewer of both is nearly always chance. */
 const FAINT = { votes: 16, bits: 300 };
 
-export function firstGuesses(postures: Postures, evidence: Evidence, patches: PatchIndex): Lead[] {
+export function firstGuesses(postures: Postures, evidence: Evidence): Lead[] {
   const places = new Map<number, (Peak & { appearance: Guise })[]>();
   /** Says whether the subject may be there at about this heading. */
   function poll(appearance: Guise): boolean {
     const template = postures.draw(appearance);
     if (!template) return false;
-    const peaks = patches.peaks(template);
+    const peaks = evidence.matcher.peaks(template);
     for (const peak of peaks) {
       const key = Math.floor(peak.y / PLACE) * 0x10000 + Math.floor(peak.x / PLACE);
       const sides = places.get(key) ?? [];

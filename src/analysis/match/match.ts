@@ -6,12 +6,13 @@ import { angleText } from '../../diagnostics/words.js';
 import type { Picture, Point } from '../../formats/picture.js';
 import type { Look } from '../../look/look.js';
 import { TRANSPARENT } from '../../model/colors.js';
+import type { Template } from '../../raster/matching.js';
 import { turntable } from '../../views/exact.js';
 import { requestFor } from '../../views/render.js';
 import { type Unequal, unequalPixels } from './causes.js';
 import { captureFaults } from './faults.js';
 import { matchOverlay } from './overlays.js';
-import { type Rectangle, Screenshot, type Template } from './screenshot.js';
+import { type Rectangle, Screenshot } from './screenshot.js';
 import { type Candidate, search } from './search.js';
 
 /** The options that change the unit's own pixels. A shadow or cloak depends on the ground, which is not known. */

@@ -5,14 +5,15 @@ import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { angleText } from '../../diagnostics/words.js';
 import { tdfInteger } from '../../formats/tdf.js';
 import type { Look } from '../../look/look.js';
-import type { Orientation, Pose } from '../../model/pose.js';
+import { groupBy } from '../../model/group-by.js';
+import type { Orientation, PiecePose, Pose } from '../../model/pose.js';
+import type { Template } from '../../raster/matching.js';
 import { ACTIONS, type Action, SETTLED_TICK } from '../../script/actions.js';
 import { drawExact } from '../../views/exact.js';
 import { buildDrawCall } from '../../views/model/draw-calls.js';
 import type { ModelRequest } from '../../views/model/request.js';
 import { type FrameState, simulate } from '../../views/model/simulate.js';
 import { requestFor } from '../../views/render.js';
-import type { Template } from './screenshot.js';
 
 /** A subject in one pose, with the look that gives it. */
 export interface Posture {
@@ -134,17 +135,17 @@ export const turnOf = ({ state }: Posture, piece: number): Pose[number]['turn'] 
   (state.unit.pose.find((each) => each.piece === piece) as Pose[number]).turn;
 
 function distinct(postures: readonly Posture[]): Posture[] {
-  const byPose = new Map<string, Posture>();
-  for (const posture of postures) {
-    const pieces = posture.state.unit.pose.map(({ move, turn, visible, cached, shaded }) => [
-      move,
-      turn,
-      +visible,
-      +cached,
-      +shaded,
-    ]);
-    const key = `${posture.look.structure} ${pieces}`;
-    if (!byPose.has(key)) byPose.set(key, posture);
+  // A piece that has not changed since the last tick is the same object.
+  const ids = new Map<PiecePose | string, number>();
+  function idOf(state: PiecePose): number {
+    const known = ids.get(state);
+    if (known !== undefined) return known;
+    const { move, turn, visible, cached, shaded } = state;
+    const key = `${move[0]} ${move[1]} ${move[2]} ${turn[0]} ${turn[1]} ${turn[2]} ${visible} ${cached} ${shaded}`;
+    const id = ids.get(key) ?? ids.size;
+    ids.set(key, id).set(state, id);
+    return id;
   }
-  return [...byPose.values()];
+  const keyOf = ({ look, state }: Posture): string => `${look.structure} ${state.unit.pose.map(idOf)}`;
+  return [...groupBy(postures, keyOf).values()].map(([first]) => first);
 }

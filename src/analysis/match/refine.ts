@@ -2,9 +2,9 @@
 
 import type { Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
+import type { Template } from '../../raster/matching.js';
 import { type Guess, solidShare } from './claims.js';
 import { type Guise, type Postures, turnOf } from './postures.js';
-import type { Template } from './screenshot.js';
 import { searchAround } from './search.js';
 
 type Change = Partial<Guise>;

@@ -3,7 +3,8 @@
 import { sameBytes } from '../../formats/bytes.js';
 import type { Picture, Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
-import { colorAt, pixelColor } from '../compare/differences.js';
+import type { Template } from '../../raster/matching.js';
+import { colorAt } from '../compare/differences.js';
 
 /** In a screenshot's pixels. The right and bottom edges are exclusive. */
 export interface Rectangle {
@@ -12,9 +13,6 @@ export interface Rectangle {
   right: number;
   bottom: number;
 }
-
-/** What is searched for: an exact picture over nothing, indexed and with a hotspot. */
-export type Template = Picture & { hotspot: Point };
 
 /** How a template agrees with the screenshot at one place. */
 export interface Agreement {
@@ -31,7 +29,7 @@ export const OFF_PALETTE = 256;
 export const BLANK = 257;
 export const UNCOUNTED = 258;
 
-/** A palette's entries may share a colour, so a colour goes by its first index. */
+/** A palette's entries may share a colour, so a colour goes by its first index but the transparent one. */
 export class Screenshot {
   readonly width: number;
   readonly height: number;
@@ -49,15 +47,21 @@ export class Screenshot {
     this.width = width;
     this.height = height;
     const firstIndex = new Map<number, number>();
-    for (let index = 255; index >= 0; index--) firstIndex.set(colorAt(palette, index) >>> 8, index);
-    this.colorOf = new Uint8Array(256).map((_, index) => firstIndex.get(colorAt(palette, index) >>> 8) ?? index);
-    this.colors = new Uint16Array(width * height);
-    for (let y = 0, at = 0; y < height; y++) {
-      for (let x = 0; x < width; x++, at++) {
-        const color = pixelColor(picture, at);
-        this.colors[at] = (color & 255) === 0 ? BLANK : (firstIndex.get(color >>> 8) ?? OFF_PALETTE);
-      }
-    }
+    const rgbOf = (index: number): number => colorAt(palette, index) >>> 8;
+    firstIndex.set(rgbOf(TRANSPARENT), TRANSPARENT);
+    for (let index = 255; index >= 0; index--) if (index !== TRANSPARENT) firstIndex.set(rgbOf(index), index);
+    const colorOf = (rgba: number): number =>
+      (rgba & 255) === 0 ? BLANK : (firstIndex.get(rgba >>> 8) ?? OFF_PALETTE);
+    this.colorOf = new Uint8Array(256).map((_, index) =>
+      index === TRANSPARENT ? index : colorOf((rgbOf(index) << 8) | 255),
+    );
+    const { pixels } = picture;
+    const colors = new Uint16Array(width * height);
+    if (picture.format === 'indexed') {
+      const ofEntries = Uint16Array.from(this.colorOf, (_, index) => colorOf(colorAt(picture.palette, index)));
+      for (let at = 0; at < colors.length; at++) colors[at] = ofEntries[pixels[at]];
+    } else for (let at = 0; at < colors.length; at++) colors[at] = colorOf(colorAt(pixels, at));
+    this.colors = colors;
     const column = (x: number): number => Math.min(Math.max(x, 0), width);
     for (const { left, top, right, bottom } of ignore) {
       for (let y = Math.max(top, 0); y < Math.min(bottom, height); y++)

@@ -3,6 +3,7 @@
 import { tracked } from '../../diagnostics/progress.js';
 import type { Point } from '../../formats/picture.js';
 import { TRANSPARENT } from '../../model/colors.js';
+import type { Template } from '../../raster/matching.js';
 import {
   type Agreement,
   countsEnough,
@@ -11,7 +12,6 @@ import {
   OFF_PALETTE,
   type Rectangle,
   type Screenshot,
-  type Template,
   UNCOUNTED,
 } from './screenshot.js';
 

@@ -16,7 +16,6 @@ import { believedGuesses, contenders, followLeads, type Guess, type Lead } from 
 import { Evidence } from './evidence.js';
 import { captureFaults } from './faults.js';
 import { firstGuesses } from './leads.js';
-import { PatchIndex } from './patches.js';
 import { Postures } from './postures.js';
 import { refineClosely, refineFully, refineRoughly } from './refine.js';
 import { type Agreement, isSameTemplate, type Rectangle, Screenshot } from './screenshot.js';
@@ -53,19 +52,15 @@ export interface Survey {
 export function surveyScreenshot(store: AssetStore, request: SurveyRequest): Survey {
   const { screenshot: picture, file = 'screenshot', ignore, look = {} } = request;
   // In Kingdoms each side has a palette of its own.
-  const indexes = new Map<Uint8Array, { evidence: Evidence; patches: PatchIndex }>();
+  const evidences = new Map<Uint8Array, Evidence>();
   const structures = new Map<string, Postures>();
   function leadsOf(subject: ModelSubject): Lead[] {
     const { palette } = subject.colors;
-    let index = indexes.get(palette);
-    if (!index) {
-      const screenshot = new Screenshot(picture, palette, ignore);
-      index = { evidence: new Evidence(screenshot), patches: new PatchIndex(screenshot) };
-      indexes.set(palette, index);
-    }
+    const evidence = evidences.get(palette) ?? new Evidence(new Screenshot(picture, palette, ignore));
+    evidences.set(palette, evidence);
     const postures = new Postures(subject, look);
     if (subject.kind === 'unit' && subject.traits.structure) structures.set(subject.file, postures);
-    return firstGuesses(postures, index.evidence, index.patches);
+    return firstGuesses(postures, evidence);
   }
 
   const leads: Lead[] = [];
