@@ -4,6 +4,7 @@ import type { Guess, Lead } from './claims.js';
 import type { Evidence } from './evidence.js';
 import { type Guise, headingGap, type Posture, type Postures } from './postures.js';
 import { DEGREE, freeAxes } from './refine.js';
+import { indexAt } from './screenshot.js';
 
 /** Peaks of one subject that are this close, in pixels, are taken for one place. */
 const PLACE = 6;
@@ -18,6 +19,8 @@ const MOSTLY_TEAM = 0.4;
 const SCOUTS = { plain: 2, other: 7 };
 /** A small picture has few patches, and gets votes only when it is nearly right. */
 const SMALL = { area: 1400, scouts: { plain: 1, other: 3 } };
+/** With more of its pixels changed than this, a posture gets no hint from the commonest, and scouts at every heading. */
+const UNLIKE = 0.5;
 /** Chance often gives this many votes, but seldom with this many bits of evidence. */
 const HINT = { votes: 12, bits: 500 };
 /** A lead with fewer of both is nearly always chance. */
@@ -46,7 +49,10 @@ export function firstGuesses(postures: Postures, evidence: Evidence): Lead[] {
   // Most subjects are not in the screenshot at all, and a few of their appearances show that.
   const { scouts, others } = splitScouts(postures, [...appearancesOf(postures)]);
   const promising = scouts.filter(poll);
-  for (const other of others) if (promising.some((scout) => headingGap(scout, other) <= 10 * DEGREE)) poll(other);
+  // In another posture, what gave the hint may be a turret that has turned.
+  const isNear = (a: Guise, b: Guise): boolean =>
+    headingGap(a, b) <= (b.posture === postures.usual[0] ? 10 : 55) * DEGREE;
+  for (const other of others) if (promising.some((scout) => isNear(scout, other))) poll(other);
 
   return [...places.values()]
     .sort(([a], [b]) => b.votes - a.votes)
@@ -66,7 +72,9 @@ function splitScouts(postures: Postures, all: Guise[]): { scouts: Guise[]; other
   const { plain, other } = (postures.draw(first)?.pixels.length ?? 0) < SMALL.area ? SMALL.scouts : SCOUTS;
   const isPlain = (each: Guise): boolean =>
     (['posture', 'pitch', 'bank', 'team'] as const).every((key) => each[key] === first[key]);
-  const isScout = (each: Guise, at: number): boolean => at % (isPlain(each) ? plain : other) === 0;
+  const unlike = postures.usual.slice(1).filter((posture) => changedShare(postures, first, { posture }) > UNLIKE);
+  const isScout = (each: Guise, at: number): boolean =>
+    unlike.includes(each.posture) || at % (isPlain(each) ? plain : other) === 0;
   return { scouts: all.filter(isScout), others: all.filter((each, at) => !isScout(each, at)) };
 }
 
@@ -108,7 +116,7 @@ function* appearancesOf(postures: Postures): Generator<Guise> {
     if (at === 0 || !isBuilding) yield* around(plain(posture), at > 0 ? 24 : isBuilding ? 32 : 64);
   }
   const first = plain(usual[0]);
-  if (hasTeam && given.team === undefined && teamShare(postures, first) > MOSTLY_TEAM) {
+  if (hasTeam && given.team === undefined && changedShare(postures, { ...first, team: 0 }, { team: 1 }) > MOSTLY_TEAM) {
     for (let team = 1; team < 10; team++) yield* around({ ...first, team }, 16);
   }
   if (!axes.includes('pitch') && !axes.includes('bank')) return;
@@ -121,12 +129,16 @@ function* appearancesOf(postures: Postures): Generator<Guise> {
   }
 }
 
-function teamShare(postures: Postures, appearance: Guise): number {
-  const [a, b] = [0, 1].map((team) => postures.draw({ ...appearance, team })?.pixels ?? new Uint8Array());
+/** How many of the painted pixels a change alters. */
+function changedShare(postures: Postures, appearance: Guise, change: Partial<Guise>): number {
+  const [before, after] = [postures.draw(appearance), postures.draw({ ...appearance, ...change })];
+  if (!before || !after) return 0;
+  const { width, pixels, hotspot } = after;
   let [painted, changed] = [0, 0];
-  for (let at = 0; at < a.length; at++) {
-    if (a[at] !== TRANSPARENT) painted++;
-    if (a[at] !== b[at]) changed++;
+  for (let at = 0; at < pixels.length; at++) {
+    if (pixels[at] === TRANSPARENT) continue;
+    painted++;
+    if (pixels[at] !== indexAt(before, (at % width) - hotspot.x, Math.floor(at / width) - hotspot.y)) changed++;
   }
   return changed / painted;
 }

@@ -112,3 +112,13 @@ corpusTest(
   },
   300_000,
 );
+
+corpusTest.each([
+  ['armhdpw', '0xd1c7'],
+  ['corscorp', '0x4220'],
+])('%s is found while it fires, though that hardly resembles its usual pose', (name, heading) => {
+  const game = openStore(corpusPath('game'));
+  const screenshot = screenshotOf(render(game.load(name), { action: 'fire', heading }), { x: 80, y: 80 }, 160);
+  const { found } = surveyScreenshot(game, { screenshot, names: [name] });
+  expect(found.map(({ drawn, equal }) => drawn - equal)).toEqual([0]);
+});
