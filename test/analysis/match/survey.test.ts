@@ -113,12 +113,11 @@ corpusTest(
   300_000,
 );
 
-corpusTest.each([
-  ['armhdpw', '0xd1c7'],
-  ['corscorp', '0x4220'],
-])('%s is found while it fires, though that hardly resembles its usual pose', (name, heading) => {
+corpusTest('a unit is found while it fires, though that hardly resembles its usual pose', () => {
   const game = openStore(corpusPath('game'));
-  const screenshot = screenshotOf(render(game.load(name), { action: 'fire', heading }), { x: 80, y: 80 }, 160);
-  const { found } = surveyScreenshot(game, { screenshot, names: [name] });
-  expect(found.map(({ drawn, equal }) => drawn - equal)).toEqual([0]);
+  for (const [name, heading] of Object.entries({ armhdpw: '0xd1c7', corscorp: '0x4220' })) {
+    const screenshot = screenshotOf(render(game.load(name), { action: 'fire', heading }), { x: 80, y: 80 }, 160);
+    const { found } = surveyScreenshot(game, { screenshot, names: [name] });
+    expect(found.map(({ drawn, equal }) => drawn - equal)).toEqual([0]);
+  }
 });
