@@ -9,7 +9,7 @@ export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
 
 /** @internal */
 export interface Rule {
-  /** The usual one. docs/lint.md says where a finding has another. */
+  /** The usual one. A single finding may have another. */
   severity: Severity;
   /** The one engine that has this flaw or limit. */
   only?: 'ta';
@@ -71,6 +71,7 @@ export const RULES = {
   'unmatched-piece': { severity: 'warning' },
   'no-loop': { severity: 'warning' },
   'missing-shadow': { severity: 'warning' },
+  'missing-building': { severity: 'warning' },
   'unsettled-pose': { severity: 'note' },
   'script-timeout': { severity: 'warning' },
   'animated-png': { severity: 'warning' },

@@ -104,7 +104,7 @@ export const LOOK_OPTIONS = {
   elevation: row(
     '--elevation <degrees>',
     types.real(0, 90),
-    'showcase: how far the camera looks down (default 26 to 36, by how flat the unit is)',
+    'showcase: how far the camera looks down (default 17 to 34, by how flat the unit is)',
   ),
   fov: row('--fov <degrees>', types.real(0, 120), 'showcase: the angle of view; 0 is orthographic (default 38)'),
   sun: row(

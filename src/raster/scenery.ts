@@ -11,6 +11,9 @@ export interface Landscape {
   /** The colour that far land fades to, and how much of the sky has clouds. */
   haze: Vector;
   cloudiness: number;
+  /** The sky overhead and at the horizon. */
+  zenith: Vector;
+  skyline: Vector;
   width: number;
   height: number;
   /** The row of the horizon, as a share of the height. */
@@ -21,7 +24,7 @@ export interface Landscape {
   ground: { width: number; height: number; rgba: Uint8Array } | undefined;
 }
 
-const LANDSCAPE_BYTES = 80;
+const LANDSCAPE_BYTES = 112;
 
 /** Opaque RGBA. */
 export function paintScenery(landscape: Landscape): Uint8Array {
@@ -33,7 +36,7 @@ export function paintScenery(landscape: Landscape): Uint8Array {
   return scope(() => {
     const picture = allocate(width * height * 4);
     const record = new Packer(allocate(LANDSCAPE_BYTES));
-    record.vector(...landscape.haze);
+    for (const color of [landscape.haze, landscape.zenith, landscape.skyline]) record.vector(...color);
     record.vector(
       Math.sin(around) * Math.cos(up),
       Math.sin(up),

@@ -2,6 +2,7 @@
 
 import { checkLimit, LIMITS } from '../diagnostics/limits.js';
 import { counting } from '../diagnostics/progress.js';
+import { TRANSPARENT } from '../model/colors.js';
 import type { TextureFrame } from '../model/texture.js';
 import type { Polygon, Triangulation } from '../model/triangles.js';
 import { triangulate } from '../model/triangles.js';
@@ -9,7 +10,8 @@ import type { Axes, Sphere, Vector } from '../model/vector.js';
 import { axesAt, dot, scaled } from '../model/vector.js';
 import { residentFrame } from './draw.js';
 import type { Address } from './memory.js';
-import { allocate, floats, kernel, makeResident, Packer, residentAt, scope, words } from './memory.js';
+import { allocate, allocateZeros, floats, kernel, makeResident, Packer, residentAt, scope, words } from './memory.js';
+
 /** One face, ready to be drawn. */
 export interface Facet extends Polygon {
   /** Without one it has a flat `color`. */
@@ -18,6 +20,8 @@ export interface Facet extends Polygon {
   palette: Uint8Array;
   /** Whether it has the transparent index, or the hole of its engine. */
   hasGaps: boolean;
+  /** All of the transparent index, so it only hides what is behind it. */
+  isMask: boolean;
   isGrey: boolean;
   /** Above this height it is still being built. */
   builtLevel: number;
@@ -96,6 +100,8 @@ const SURFACE_BYTES = 144;
 const TRIANGLE_BYTES = 80;
 const WORLD_BYTES = 64;
 const PIXEL_BYTES = 32;
+/** Where `Surface.color` is, in words. */
+const SURFACE_COLOR = 27;
 
 const NO_FLOOR = -2e30;
 /** Faces nearer than this to each other, in game pixels, are one plane. The game cannot tell heights a pixel apart. */
@@ -109,13 +115,21 @@ const UNLIT: FaceLight = { ambient: [1, 1, 1], sunlight: [0, 0, 0], gloss: 0 };
 /** A spiral over the sky, so that no two directions cast the same edge. */
 const SKY = Array.from({ length: 8 }, (_, at) => axesAt(at * 137.508, 22 + ((at * 3) % 8) * 7.8));
 
-export function packSolid<Of extends Facet>(solid: Solid<Of>, floor: Floor, lighting?: Lighting): PackedSolid<Of> {
-  const { vertices, file } = solid;
+export const packSolid = <Of extends Facet>(solid: Solid<Of>, floor: Floor, lighting?: Lighting): PackedSolid<Of> =>
+  packWorld(solid, packFaces(solid, lighting), floor, lighting);
+
+type PackedFaces<Of extends Facet> = Pick<PackedSolid<Of>, 'triangles' | 'faces'>;
+
+function packWorld<Of extends Facet>(
+  { vertices, file }: Solid<Of>,
+  { triangles, faces }: PackedFaces<Of>,
+  floor: Floor,
+  lighting?: Lighting,
+): PackedSolid<Of> {
   const vertexCount = vertices.length / 3;
   const packedVertices = new Packer(allocate(vertexCount * 16));
   for (let at = 0; at < vertices.length; at += 3)
     packedVertices.vector(vertices[at], vertices[at + 1], vertices[at + 2]);
-  const { triangles, faces } = packFaces(solid, lighting);
   const [lights, skySums] = lighting ? [allocate((1 + SKY.length) * VIEW_BYTES), allocate(6 * SUM_BYTES)] : [0, 0];
   const clarity = floor.visibleDepth > 0 ? WATER_CLARITY : 0;
   const [lowLight, lightPerHeight] = lighting?.gradient ?? [1, 0];
@@ -142,15 +156,13 @@ export function packSolid<Of extends Facet>(solid: Solid<Of>, floor: Floor, ligh
   return packed;
 }
 
-function packFaces<Of extends Facet>(
-  solid: Solid<Of>,
-  lighting: Lighting | undefined,
-): Pick<PackedSolid<Of>, 'triangles' | 'faces'> {
+const roomForTriangles = (faces: readonly Facet[]): Address =>
+  allocate(faces.reduce((count, { corners }) => count + corners.length - 2, 0) * TRIANGLE_BYTES);
+
+function packFaces<Of extends Facet>(solid: Solid<Of>, lighting: Lighting | undefined): PackedFaces<Of> {
   const { faces, vertices, hole } = solid;
   const surfaces = new Packer(allocate(faces.length * SURFACE_BYTES));
-  const triangles = new Packer(
-    allocate(faces.reduce((count, { corners }) => count + corners.length - 2, 0) * TRIANGLE_BYTES),
-  );
+  const triangles = new Packer(roomForTriangles(faces));
   const owners: Of[] = [];
   for (const face of faces) {
     const { picture, normal, corners } = face;
@@ -174,6 +186,26 @@ function packFaces<Of extends Facet>(
       const r = cut.triangles[first + 2];
       triangles.vector(along[p][0], along[q][0], along[r][0]).vector(along[p][1], along[q][1], along[r][1]).skip(8);
       triangles.word(corners[p]).word(corners[q]).word(corners[r]).word(surface);
+      owners.push(face);
+    }
+  }
+  return { triangles: triangles.start, faces: owners };
+}
+
+/** For measuring, which needs no textures or light: every face is a fan of triangles in one colour. */
+function packShapes<Of extends Facet>({ faces }: Solid<Of>): PackedFaces<Of> {
+  const [plain, mask] = [0, TRANSPARENT].map((color) => {
+    const surface = new Packer(allocateZeros(SURFACE_BYTES)).skip(SURFACE_COLOR);
+    return surface.word(color).word(allocateZeros(256 * 16)).start;
+  });
+  const triangles = new Packer(roomForTriangles(faces));
+  const owners: Of[] = [];
+  for (const face of faces) {
+    const { corners, isBack } = face;
+    for (let last = 2; last < corners.length; last++) {
+      triangles.skip(16).word(corners[0]);
+      triangles.word(corners[isBack ? last : last - 1]).word(corners[isBack ? last - 1 : last]);
+      triangles.word(face.isMask ? mask : plain);
       owners.push(face);
     }
   }
@@ -233,7 +265,7 @@ function projectionOf({ axes: { right, up, toViewer }, center, scale }: Lens, sh
 /** A light has no perspective, so the middle of its map can be part of the sum that finds a point in it. */
 function packView(address: Address, lens: Lens, { width, height, depths, facing, lift }: Target): Address {
   const { axes, center, scale } = lens;
-  const shift = facing === 0 ? lens.x : 0;
+  const shift = lift > 0 ? lens.x : 0;
   const view = new Packer(address);
   const wayBack = [center, scaled(axes.right, 1 / scale), scaled(axes.up, -1 / scale), axes.toViewer];
   for (const [x, y, z] of [...projectionOf(lens, shift), ...wayBack]) view.vector(x, y, z);
@@ -266,7 +298,7 @@ function drawLights(
       width: side,
       height: side,
       depths,
-      facing: 0,
+      facing: 1,
       lift: lifts / scale,
     });
     rasterize(solid, view, 0, 0, side);
@@ -341,7 +373,7 @@ export function faceAreas<Of extends Facet>(
   floor: number | undefined,
 ): Map<Of, number> {
   return scope(() => {
-    const packed = packSolid(solid, { height: floor, visibleDepth: 0 });
+    const packed = packWorld(solid, packShapes(solid), { height: floor, visibleDepth: 0 });
     const { pixels } = drawSolid(packed, lens, side, side, 1);
     const counts = new Int32Array(packed.faces.length);
     for (let pixel = 0; pixel < side * side; pixel++) {

@@ -42,6 +42,12 @@ function weaponCallback(machine: Machine, verb: Verb, weapon: number): string {
   return machine.has(name) ? name : `${verb}Weapon${weapon + 1}`;
 }
 
+/** The slot of the piece from which the first weapon fires next, if it is a turret. A silo has no piece to aim from. */
+export function askForMuzzle(machine: Machine): number {
+  const named = (verb: Verb): string => weaponCallback(machine, verb, 0);
+  return machine.has(named('AimFrom')) && machine.has(named('Fire')) ? machine.query(named('Query'), -1) : -1;
+}
+
 /** What the engine calls as a unit comes into being, short of activating it. The queries can change statics. */
 export function create(machine: Machine, traits: Traits): void {
   machine.runNow('Create');

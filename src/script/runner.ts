@@ -7,6 +7,7 @@ import type { ActionHost, Aim, Condition, Orders } from './actions.js';
 import {
   type Action,
   type ActionSteps,
+  askForMuzzle,
   create,
   describeSurroundings,
   type Moment,
@@ -169,6 +170,11 @@ export class ScriptRunner {
   padPiece(): number | undefined {
     this.padSlot ??= this.askCopyForPad();
     return this.machine.pieces.pieceIn(this.padSlot);
+  }
+
+  /** The piece from which the first weapon fires, as an index into `Mesh.pieces`. This runs the script on, so ask last. */
+  muzzlePiece(): number | undefined {
+    return this.machine.pieces.pieceIn(askForMuzzle(this.machine));
   }
 
   /**

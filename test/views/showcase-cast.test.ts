@@ -83,6 +83,40 @@ describe('a unit at work', () => {
     expect([lively.fitScale, lively.canvas.hotspot]).toEqual([plain.fitScale, plain.canvas.hotspot]);
   });
 
+  describe('a gun', () => {
+    const isFlame = (red, green, blue) => red > 240 && green < 215 && blue < 110;
+    const tank = (name, keys) => ({
+      ...unit(name, 'tank', keys),
+      [`scripts/${name}.cob`]: sampleFile('scripts/tank.cob'),
+    });
+    const source = over(tank('armed', 'Weapon1=laser;'), tank('unarmed', 'Weapon1=NoWeapon;'));
+    function flameOf(name, look) {
+      const [lively, plain] = [true, false].map(
+        (effects) => renderLook(source.load(name), { ...VIEW, size: 192, land: 'snow', effects, ...look }).pictures[0],
+      );
+      return countOf(lively, isFlame) - countOf(plain, isFlame);
+    }
+
+    test('fires in a still, if the unit has a weapon', () => {
+      expect(flameOf('armed')).toBeGreaterThan(20);
+      expect(flameOf('unarmed')).toBe(0);
+    });
+
+    test('holds its fire in an animation, and under water', () => {
+      expect(flameOf('armed', { frames: 2 })).toBe(0);
+      expect(flameOf('armed', { setting: 'underwater' })).toBe(0);
+    });
+  });
+
+  corpusTest('a silo does not fire sideways, and a commander stands where a builder sprays', () => {
+    const source = openAssets(corpusPath('game'));
+    const hasEffects = (name) => {
+      const [lively, plain] = [true, false].map((effects) => render(source.load(name), { ...VIEW, effects }).pixels);
+      return lively.some((value, at) => value !== plain[at]);
+    };
+    expect(['armamd', 'armcom', 'cordecom', 'armcv', 'armemg'].filter(hasEffects)).toEqual(['armcv', 'armemg']);
+  });
+
   test('a portrait is the same view with no setting and no effects', () => {
     const factory = sample.load('factory');
     expect(render(factory, { view: 'portrait' }).pixels).toEqual(
@@ -99,6 +133,15 @@ describe('what belongs to another', () => {
     const drawn = renderLook(upgrade, VIEW);
     expect([drawn.setting, Object.keys(shownIn(drawn)).sort()]).toEqual(['sea', ['rig', 'rig_upgrade']]);
     expect(borrowedBy(upgrade, VIEW).flatMap(({ subjects }) => subjects.map(({ name }) => name))).toContain('rig');
+  });
+
+  test('an upgrade whose building is in no layer has a warning', () => {
+    const rulesOf = (...files) =>
+      render(over(...files, unit('rig_upgrade', 'radar', 'Name=Rig Upgrade;')).load('rig_upgrade'), VIEW).warnings.map(
+        ({ rule }) => rule,
+      );
+    expect(rulesOf()).toContain('missing-building');
+    expect(rulesOf(rig)).not.toContain('missing-building');
   });
 
   test("a ship's wreck lies on the sea bed, and a tank's on its land", () => {

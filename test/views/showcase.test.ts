@@ -170,7 +170,7 @@ describe('framing', () => {
     painted(render(subjectOf(piece), { ...BARE, ...look })).side;
 
   test('a scout is smaller than a battleship, unless a margin is given', () => {
-    const [scout, ship] = [12, 120].map((size) => box('a', [size, size, size]));
+    const [scout, ship] = [12, 120].map((size) => box('a', [size / 2, size / 2, size]));
     expect(sideOf(scout)).toBeLessThan(sideOf(ship) * 0.9);
     expect(Math.abs(sideOf(scout, { margin: 10 }) - sideOf(ship, { margin: 10 }))).toBeLessThan(2);
     expect(sideOf(scout, { margin: -20 })).toBe(96);
@@ -311,7 +311,7 @@ describe('the setting', () => {
   test.each([
     ['BMcode=1;', 'land'],
     ['BMcode=1; CanFly=1;', 'sky'],
-    ['BMcode=1; CanHover=1; MaxWaterDepth=255;', 'land'],
+    ['BMcode=1; CanHover=1; MaxWaterDepth=255;', 'sea'],
     ['BMcode=1; Floater=1;', 'sea'],
     ['BMcode=1; Floater=1; Upright=1;', 'land'],
     ['BMcode=1; MovementClass=DEEP3;', 'sea'],
@@ -360,7 +360,8 @@ describe('the setting', () => {
       render(cube, { ...VIEW, ground }),
     );
     expect(textured.pixels).toEqual(plain.pixels);
-    expect(pixelAt(plain, 2, 94).map((value) => value > 150)).toEqual([true, false, false, true]);
+    // The corner is shaded, but keeps the hue.
+    expect(pixelAt(plain, 2, 94)).toEqual([expect.toSatisfy((red) => red > 120), 0, 0, 255]);
     expect(brightness(render(cube, { ...VIEW, ground: '#101010' }))).toBeLessThan(brightness(plain));
   });
 

@@ -73,7 +73,7 @@ function shelterAt(world: World, point: v128, normal: v128): f32 {
 
 /**
  * Averages the samples that `rasterize` has drawn into rows of `Pixel`. Each sample has its own texel, but those of a
- * pixel that follow each other on one face are lit together.
+ * pixel that lie on one face are lit together. Two faces are kept in hand, since an edge divides every row of samples.
  */
 export function shade(
   world: World,
@@ -94,6 +94,10 @@ export function shade(
       let colors = sum;
       let point = sum;
       let surface = changetype<Surface>(0);
+      // The same for the face before it.
+      let otherColors = sum;
+      let otherPoint = sum;
+      let other = surface;
       let cover: f32 = 0;
       pixel.triangle = 0;
       pixel.depth = NOTHING;
@@ -106,10 +110,19 @@ export function shade(
           const depth = load<f32>(view.depths + at);
           const farness = <f32>1 / nearnessAt(view, depth);
           if (triangle.surface !== surface) {
-            if (w(colors) > 0) sum = f32x4.add(sum, lit(world, surface, colors, point, hasShadows));
+            let nextColors = otherColors;
+            let nextPoint = otherPoint;
+            if (triangle.surface !== other) {
+              if (w(otherColors) > 0) sum = f32x4.add(sum, lit(world, other, otherColors, otherPoint, hasShadows));
+              nextColors = f32x4.splat(0);
+              nextPoint = pointAt(view, <f32>column + 0.5, <f32>row + 0.5, depth, farness);
+            }
+            other = surface;
+            otherColors = colors;
+            otherPoint = point;
             surface = triangle.surface;
-            colors = f32x4.splat(0);
-            point = pointAt(view, <f32>column + 0.5, <f32>row + 0.5, depth, farness);
+            colors = nextColors;
+            point = nextPoint;
           }
           const under =
             world.floor -
@@ -127,6 +140,7 @@ export function shade(
         }
       }
       if (w(colors) > 0) sum = f32x4.add(sum, lit(world, surface, colors, point, hasShadows));
+      if (w(otherColors) > 0) sum = f32x4.add(sum, lit(world, other, otherColors, otherPoint, hasShadows));
       pixel.color = times(sum, perSample);
       pixel.shadow = 0;
     }

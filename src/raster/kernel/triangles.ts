@@ -162,9 +162,13 @@ export function texelAt(triangle: Triangle, column: i32, row: i32, farness: f32)
   if (!surface.frame) return 0;
   const a = valueAt(triangle.planeA, column, row) * farness;
   const b = valueAt(triangle.planeB, column, row) * farness;
-  const middle: f32 = 1 + surface.skewA * b + surface.skewB * a;
-  const root = sqrt(abs(middle * middle - <f32>4 * surface.skewA * surface.skewB * a * b));
-  const st: f32 = (2 * a * b) / (middle + root + 1e-12);
+  // Most quads are parallelograms, in which it counts for nothing.
+  let st: f32 = 0;
+  if (surface.skewA !== 0 || surface.skewB !== 0) {
+    const middle: f32 = 1 + surface.skewA * b + surface.skewB * a;
+    const root = sqrt(abs(middle * middle - <f32>4 * surface.skewA * surface.skewB * a * b));
+    st = (2 * a * b) / (middle + root + 1e-12);
+  }
   const texel = plusTimes(
     plusTimes(surface.firstTexel, surface.perS, a - st * surface.skewA),
     surface.perT,

@@ -17,7 +17,7 @@ export class View {
   centerY: f32;
   /** One over the distance to the centre, or 0 for a parallel view. */
   perspective: f32;
-  /** 1 to draw what runs clockwise, −1 in a mirror, and 0 for both sides. */
+  /** 1 to draw what runs clockwise, and −1 in a mirror. */
   facing: f32;
   width: i32;
   height: i32;

@@ -45,7 +45,7 @@ Draw each case of \`cases.json\` from the game files in \`game/\`, save it as \`
 - Any size and margins will do, at one pixel for each of the game's. Only a scene, which is its \`rect\` or its minimap, and the cases of
   \`image-bounds\` and \`small-pieces\` must have the size of their pictures in \`expected/\`.
 
-In the package, \`docs/conformance.md\` has every field and file layout, and \`docs/fidelity.md\` has the rules in full.
+In the package, \`docs/conformance.md\` has every field and file layout, and \`docs/fidelity.md\` has the evidence for the rules.
 The art and palette are ta-raster's own, under its MIT licence. No file here comes from the game.
 
 ## The rules

@@ -24,6 +24,8 @@ export interface PoseChoice {
   hide?: string[];
   /** For a factory at work: whether it has a pad for its product. */
   hasPad?: boolean;
+  /** The piece from which its first weapon fires. */
+  muzzle?: number;
 }
 
 interface Candidate {
@@ -87,11 +89,14 @@ export function choosePose(subject: ModelSubject, works: boolean): PoseChoice {
 
 function bestPose(subject: ModelSubject, script: Script, works: boolean): PoseChoice {
   const { canFly, structure, activateWhenBuilt } = subject.traits;
+  const scripted = { mesh: subject.mesh, script, traits: subject.traits };
   const settled = shedsPieces(subject, script) ? GROWN_TICK : SETTLED_TICK;
   const actionStart = settled === SETTLED_TICK ? undefined : settled;
   function chosen(candidate: Candidate, reason: string): PoseChoice {
     const { action, tick } = candidate;
-    return { pose: action ?? 'rest', tick, actionStart, reason, hide: sparksOf(subject, script, candidate, settled) };
+    const runner = candidate.runner ?? new ScriptRunner(scripted, { action, actionStart: settled, aimsAhead: true });
+    const hide = sparksOf(subject, runner, candidate);
+    return { pose: action ?? 'rest', tick, actionStart, reason, hide, muzzle: runner.muzzlePiece() };
   }
 
   const working = works ? settle(subject, script, 'build', settled, AT_WORK) : undefined;
@@ -158,16 +163,7 @@ function shedsPieces({ mesh, traits }: ModelSubject, script: Script): boolean {
 }
 
 /** A pilot flame is alive in the game, but caught in a still it is a speck that floats beside the unit. */
-function sparksOf(
-  subject: ModelSubject,
-  script: Script,
-  candidate: Candidate,
-  actionStart: number,
-): string[] | undefined {
-  const { mesh, traits } = subject;
-  const { action, tick, pose } = candidate;
-  const runner =
-    candidate.runner ?? new ScriptRunner({ mesh, script, traits }, { action, actionStart, aimsAhead: true });
+function sparksOf(subject: ModelSubject, runner: ScriptRunner, { tick, pose }: Candidate): string[] | undefined {
   const wentOut = new Set<number>();
   const flickering = new Set<number>();
   for (let later = 1; later <= FLICKER_TICKS; later++) {
@@ -179,7 +175,7 @@ function sparksOf(
   }
   if (flickering.size === 0) return undefined;
   const body = bodyIn(subject, pose);
-  return [...flickering].filter((piece) => isLooseSpeck(body, piece)).map((piece) => mesh.pieces[piece].name);
+  return [...flickering].filter((piece) => isLooseSpeck(body, piece)).map((piece) => subject.mesh.pieces[piece].name);
 }
 
 /** Lamps, and treads or rotors that are swapped frame by frame, flicker too, but they are large or lie on the body. */

@@ -6,7 +6,7 @@ import { TRANSPARENT } from '../../model/colors.js';
 import { FILL_RULES } from '../../model/engines.js';
 import { type Face, outwardNormal } from '../../model/mesh.js';
 import { frameNumber, type TextureFrame } from '../../model/texture.js';
-import { dot, lengthOf, scaled, sum, type Vector } from '../../model/vector.js';
+import { byAxis, dot, lengthOf, scaled, sum, type Vector } from '../../model/vector.js';
 import { posedVertices } from '../../raster/draw.js';
 import type { Facet, Solid } from '../../raster/world.js';
 
@@ -24,8 +24,6 @@ export interface BodyFace extends Facet {
   /** The texture's frame that it shows, if it has one. */
   frame: number | undefined;
   area: number;
-  /** All of the transparent index, so it only hides what is behind it. */
-  isMask: boolean;
   bounds: Bounds;
 }
 
@@ -244,21 +242,22 @@ function withoutMarkers(faces: BodyFace[]): BodyFace[] {
   return faces.filter(({ piece }) => !isFlat(extents[piece]) || Math.max(...extents[piece]) < widest);
 }
 
+const MOST_POLLED = 41;
+
 /** Grows the body outward from the middle of its faces, and leaves out all that it never comes near. */
 function withoutStrays(faces: BodyFace[]): BodyFace[] {
   if (faces.length === 0) return faces;
-  const centers = new Float64Array(faces.length);
-  function median(axis: number): number {
-    for (let at = 0; at < faces.length; at++)
-      centers[at] = (faces[at].bounds.least[axis] + faces[at].bounds.most[axis]) / 2;
-    return centers.sort()[faces.length >> 1];
-  }
-  const point: Bounds['least'] = [median(0), median(1), median(2)];
+  // Some of the faces tell the middle as well as all do.
+  const stride = Math.ceil(faces.length / MOST_POLLED);
+  const polled = faces.filter((_, at) => at % stride === 0);
+  const median = (value: (bounds: Bounds) => number): number =>
+    polled.map(({ bounds }) => value(bounds)).sort((a, b) => a - b)[polled.length >> 1];
+  const point: Bounds['least'] = [...byAxis((axis) => median(({ least, most }) => (least[axis] + most[axis]) / 2))];
   const middle = { least: point, most: point };
-  const distances = new Float64Array(faces.map(({ bounds }) => gapBetween(bounds, middle)));
+  const distances = faces.map(({ bounds }) => gapBetween(bounds, middle));
 
   // The nearer half is body for certain, which keeps both halves of a thing that is built in two.
-  const certain = distances.toSorted()[faces.length >> 1];
+  const certain = median((bounds) => gapBetween(bounds, middle));
   const body = boundsOf(faces.filter((_, at) => distances[at] <= certain));
   const isNear = ({ bounds }: BodyFace): boolean =>
     gapBetween(bounds, body) <= GAP_SHARE * diagonalOf(body) + GAP_PIXELS;

@@ -5,6 +5,8 @@ import { storeOf } from '../../assets/store.js';
 import type { ModelSubject } from '../../assets/subject.js';
 import { PLAYER_COLORS } from '../../assets/textures.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { type Finding, findingOf } from '../../diagnostics/finding.js';
+import { option } from '../../diagnostics/option-names.js';
 import type { TdfKeys } from '../../formats/tdf.js';
 import { tdfFlag, tdfInteger, tdfReal } from '../../formats/tdf.js';
 import type { LandName, Setting } from '../../model/traits.js';
@@ -12,6 +14,7 @@ import { LANDS } from '../../model/traits.js';
 import type { Borrowed } from '../view.js';
 import type { Body } from './body.js';
 import { isSubmerged } from './framing.js';
+
 /** An upgrade belongs to a building, and a wreck to a unit. Each is drawn where that one lives. */
 export interface Home {
   resident: ModelSubject;
@@ -24,6 +27,14 @@ export function homeOf(subject: ModelSubject): Home {
   const resident = unitNamed(subject, isWreck ? relations.unitOfWreck(subject.name) : buildingOf(subject));
   if (isWreck && resident) return { resident, role: 'wreck' };
   return resident?.traits.structure ? { resident, role: 'upgrade' } : { resident: subject, role: 'itself' };
+}
+
+/** An upgrade alone may be no more than a ring, or some loose parts. */
+export function homeFindings(subject: ModelSubject, { role }: Home): Finding[] {
+  const building = role === 'itself' && isUpgrade(subject) && buildingOf(subject);
+  if (!building || unitNamed(subject, building)) return [];
+  const problem = `it is an upgrade of ${building}, which no layer has, so it is drawn alone. Add the layer with ${option('game')}, or name another unit with "draw" in the config file.`;
+  return [findingOf('missing-building', subject.definitionFile ?? subject.file, problem)];
 }
 
 /** Without its building's menu, an upgrade is known by the building's name with a customary ending. */
@@ -57,10 +68,18 @@ export function settingOf({ resident, role }: Home, body: Body): Setting {
   const { medium, waterLine } = resident.habitat;
   if (role === 'wreck') return medium === 'water' || medium === 'sea-bed' ? 'underwater' : 'land';
   if (medium === 'air' || resident.projectile) return 'sky';
+  if (hovers(resident)) return 'sea';
   // An upgrade's own keys are those of a vehicle, wherever its building stands.
   if (medium === 'land') return isUpgrade(resident) && isForSeaBed(resident) ? 'underwater' : 'land';
   return medium === 'sea-bed' || isSubmerged(body, waterLine) ? 'underwater' : 'sea';
 }
+
+/** A hovercraft is at home on land too, but the water is what tells it from a tank. */
+export const hovers = (unit: ModelSubject): boolean =>
+  !unit.traits.structure && tdfFlag({ fields: unit.definition }, 'canhover') && !isUpgrade(unit);
+
+export const isArmed = ({ definition }: ModelSubject): boolean =>
+  !['', 'noweapon'].includes(nameKey(definition.get('weapon1') ?? ''));
 
 const isForSeaBed = ({ definition }: ModelSubject): boolean =>
   /\bunderwater\b/i.test(definition.get('category') ?? '') ||
@@ -91,11 +110,15 @@ export function teamOf(unit: ModelSubject): number {
   return unit.side === '' ? 0 : Math.max(0, storeOf(unit).relations.sides.indexOf(nameKey(unit.side))) % PLAYER_COLORS;
 }
 
-/** Whether it builds things, and not just its own upgrade or its missiles. */
+/** A decoy has only the class. */
+const isCommander = ({ definition }: ModelSubject): boolean =>
+  tdfFlag({ fields: definition }, 'commander') || nameKey(definition.get('tedclass') ?? '') === 'commander';
+
+/** Whether building is its work. A commander is known by its figure, and a silo builds only its own missiles or upgrade. */
 export function isBuilder(subject: ModelSubject): boolean {
   const { kind, name, traits, definition } = subject;
   if (kind !== 'unit' || !tdfFlag({ fields: definition }, 'builder')) return false;
-  if (!traits.structure) return true;
+  if (!traits.structure) return !isCommander(subject);
   const { relations } = storeOf(subject);
   const builds = relations.builds(name);
   if (builds.length > 0) return builds.length > 1 || relations.upgrades(builds[0]) !== name;

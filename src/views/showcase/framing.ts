@@ -13,9 +13,10 @@ import { type Body, boundsOf, diagonalOf, heightOfShare, pointOf } from './body.
 /** The camera stands to the unit's left, so at the default heading its nose points to the lower left. */
 export const CAMERA_AZIMUTH = 38;
 
-/** For what is as tall as it is wide, and the most that is added for what is flat. */
-export const DEFAULT_ELEVATION = 26;
+/** For what is nearly as tall as it is wide; the most that is added for what is flat, and taken off for what is tall. */
+export const DEFAULT_ELEVATION = 24;
 const FLAT_ELEVATION = 10;
+const TALL_ELEVATION = 7;
 
 /** What the framing takes from the look. Angles are in degrees. */
 export interface Shot {
@@ -76,6 +77,8 @@ const SMALL = { size: 22, margin: 0.125 };
 const LARGE = { size: 110, margin: 0.015 };
 /** A body that covers more of its box than this is bulky, and gets this much more margin for all of the rest. */
 const BULKY = { share: 0.42, margin: 0.2 };
+/** An aircraft is known by its outline, which needs sky all around. */
+const FLYING_MARGIN = 0.055;
 /** A picture this small, such as a button, has only a share of the usual margin. */
 const BUTTON = { side: 64, share: 0.4 };
 
@@ -94,7 +97,8 @@ export function fitCamera(bodies: readonly Body[], floor: Floor, shot: Shot): Fr
     const largeness = (Math.max(box.width, box.height) - SMALL.size) / (LARGE.size - SMALL.size);
     const bySize = SMALL.margin + (LARGE.margin - SMALL.margin) * Math.sqrt(clamp(largeness));
     const byBulk = LARGE.margin + BULKY.margin * (coverOf(bodies[0], unplaced, box, floor) - BULKY.share);
-    return Math.max(bySize, byBulk) * (side <= BUTTON.side ? BUTTON.share : 1);
+    const inAir = floor.height === undefined ? FLYING_MARGIN : 0;
+    return Math.max(bySize, byBulk, inAir) * (side <= BUTTON.side ? BUTTON.share : 1);
   }
   const asked = shot.margin === undefined ? undefined : shot.margin / 100;
   const scaleFor = (margin: number): number =>
@@ -123,12 +127,14 @@ function coverOf(body: Body, lens: Lens, box: Box, floor: Floor): number {
   return [...areas.values()].reduce((total, area) => total + area, 0) / COVER_SIDE ** 2;
 }
 
-function elevationFor(bodies: readonly Body[], { visibleDepth }: Floor): number {
+function elevationFor(bodies: readonly Body[], { height, visibleDepth }: Floor): number {
+  if (height === undefined) return DEFAULT_ELEVATION + FLAT_ELEVATION / 2;
   // A ship is flat, but is known by its side.
   if (visibleDepth > 0 && !bodies[0].call.unit.structure) return DEFAULT_ELEVATION;
   const { least, most } = boundsOf(bodies);
   const tallness = (most[1] - least[1]) / Math.max(most[0] - least[0], most[2] - least[2]);
-  return DEFAULT_ELEVATION + FLAT_ELEVATION * (tallness < 0.75 ? Math.min(1, (0.75 - tallness) / 0.45) : 0);
+  const flatness = (0.75 - tallness) / 0.45;
+  return DEFAULT_ELEVATION + FLAT_ELEVATION * clamp(flatness) - TALL_ELEVATION * clamp(-flatness);
 }
 
 function sphereAround(bodies: readonly Body[]): Sphere {

@@ -5,18 +5,22 @@ import type { PiecePose } from '../../model/pose.js';
 import { chainOf, posedPoint, turnPoint, vertexOf } from '../../model/pose.js';
 import type { Setting } from '../../model/traits.js';
 import type { Vector } from '../../model/vector.js';
-import { byAxis, clamp, difference, dot, lengthOf, mix, normalized, scaled, sum } from '../../model/vector.js';
+import { axesAt, byAxis, difference, dot, lengthOf, mix, normalized, scaled, sum } from '../../model/vector.js';
 import type { Glow } from '../../raster/finish.js';
 import type { Floor } from '../../raster/world.js';
 import type { ScriptEvent } from '../../script/events.js';
 import type { Body, Bounds } from './body.js';
-import { diagonalOf, pointOf } from './body.js';
+import { boundsOf, diagonalOf, gapBetween, pointOf } from './body.js';
+import { CAMERA_AZIMUTH, DEFAULT_ELEVATION } from './framing.js';
+
 /** One frame of one unit. Places are in model space, in game pixels. */
 export interface Worksite {
   body: Body;
   /** What a factory is making, where it stands. */
   product: Bounds | undefined;
   events: readonly ScriptEvent[];
+  /** A piece at which a gun fires, whatever the events say. */
+  muzzle: number | undefined;
   setting: Setting;
   floor: Floor;
   isMobile: boolean;
@@ -51,6 +55,11 @@ function placeOf({ call }: Body, chain: readonly PiecePose[], point?: Vector): V
   return scaled(posedPoint(call.unit.mesh, chain, { pitch, heading, bank }, point), 1 / ONE);
 }
 
+function chainAt({ call }: Body, piece: number): PiecePose[] {
+  const { mesh, pose } = call.unit;
+  return chainOf(mesh, (at) => pose.find((state) => state.piece === at) as PiecePose, piece);
+}
+
 /** The latest event of a type at each piece, within so many ticks. */
 function recent<Type extends ScriptEvent['type']>(
   { events, body }: Worksite,
@@ -69,7 +78,7 @@ function recent<Type extends ScriptEvent['type']>(
 
 const NANO_GREEN: Vector = [0.3, 1, 0.22];
 const NANO_WHITE: Vector = [0.8, 1, 0.7];
-const DOTS_PER_UNIT = 150;
+const SPARKS_PER_UNIT = 48;
 
 function spray(site: Worksite): Glow[] {
   const { body, product } = site;
@@ -83,35 +92,43 @@ function spray(site: Worksite): Glow[] {
   const streams = sprays.flatMap(({ chain }, stream): Glow[] => {
     const nozzle = placeOf(body, chain);
     const goal = made ? mix(made.least, made.most, 0.55) : pointAhead(site, nozzle);
-    const spread = made ? diagonalOf(made) * 0.17 : size * 0.1;
-    const dots = Array.from({ length: Math.ceil(DOTS_PER_UNIT / sprays.length) }, (_, dot): Glow => {
-      const item = dot + stream * 1000;
+    const spread = made ? diagonalOf(made) * 0.12 : size * 0.07;
+    // The more nozzles it has, the thinner is the beam of each.
+    const width = (size * 0.017) / Math.sqrt(sprays.length);
+    const beam = line(nozzle, goal, width * 0.6, (position, way) => ({
+      position,
+      radius: width * (1.2 + 2.6 * way),
+      color: scaled(NANO_GREEN, 0.34 - 0.24 * way),
+      cover: 0.32 - 0.23 * way,
+    }));
+    const core = line(nozzle, goal, width * 0.4, (position, way) => ({
+      position,
+      radius: width * 0.62,
+      color: scaled(NANO_WHITE, 0.7 - 0.5 * way),
+      cover: 0.7 - 0.5 * way,
+    }));
+    const sparks = Array.from({ length: Math.ceil(SPARKS_PER_UNIT / sprays.length) }, (_, spark): Glow => {
+      const item = spark + stream * 1000;
       const way = progressOf(item, body.call.tick, 16);
       const position = mix(nozzle, sum(goal, scaled(cloudAround(item), spread)), way);
-      const color = mix(NANO_WHITE, NANO_GREEN, clamp(way * 1.5 + jitter(item, 4)));
-      return { position, radius: size * (0.0068 + 0.002 * jitter(item, 3)), color, cover: 0.85 };
+      return { position, radius: size * 0.0045, color: mix(NANO_WHITE, NANO_GREEN, scatter(item, 4)), cover: 0.85 };
     });
-    const haze = [0, 0.2, 0.4, 0.6, 0.8, 1].map((way): Glow => {
-      const color = scaled(NANO_GREEN, way === 0 ? 0.5 : 0.1 / sprays.length);
-      return {
-        position: mix(nozzle, goal, way),
-        radius: size * 0.05 + spread * way * 1.1,
-        color,
-        cover: 0.08 / sprays.length,
-      };
-    });
-    return [...haze, ...dots, { position: nozzle, radius: size * 0.022, color: NANO_WHITE, cover: 0.6 }];
+    const ends = [nozzle, ...(made ? [] : [goal])].flatMap((position): Glow[] => [
+      { position, radius: width * 4.5, color: scaled(NANO_GREEN, 0.6), cover: 0.45 },
+      { position, radius: width * 2, color: NANO_WHITE, cover: 0.9 },
+    ]);
+    return [...beam, ...core, ...sparks, ...ends];
   });
   return [...(frame?.glows ?? []), ...streams];
 }
 
-/** A builder sprays at a point well above the ground, which keeps the spray clear of its own legs. */
+/** A builder sprays at a point just ahead of it and above the ground, which is clear of its legs and still in the picture. */
 function pointAhead({ body, floor }: Worksite, nozzle: Vector): Vector {
   const forward = forwardOf(body);
   const size = diagonalOf(body.bounds);
-  const nose = body.outline.reduce((most, vertex) => Math.max(most, dot(pointOf(body, vertex), forward)), -Infinity);
-  const [x, , z] = sum(nozzle, scaled(forward, Math.max(0, nose - dot(nozzle, forward)) + 0.3 * size));
-  return [x, Math.min(nozzle[1], floor.height === undefined ? nozzle[1] - 0.3 * size : floor.height + 0.16 * size), z];
+  const nose = dot(furthest(body, forward), forward);
+  const [x, y, z] = sum(nozzle, scaled(forward, Math.max(0.26 * size, nose - dot(nozzle, forward) + 0.1 * size)));
+  return [x, Math.max(y - 0.22 * size, Math.min(y, (floor.height ?? -Infinity) + 0.1 * size)), z];
 }
 
 /** The outline of a hull, from above, as shares of its length. */
@@ -128,7 +145,7 @@ const HULL = [
 /** With no product to show, a factory has the bare green frame that every unit starts as. */
 function nanoframe({ body, floor }: Worksite, [x, y, z]: Vector): { glows: Glow[]; bounds: Bounds } {
   const { least, most } = body.bounds;
-  const length = 0.42 * Math.min(most[0] - least[0], most[2] - least[2]);
+  const length = 0.5 * Math.min(most[0] - least[0], most[2] - least[2]);
   const base: Vector = [x, Math.max(y, floor.height ?? y), z];
   const ring = (height: number, share: number): Vector[] =>
     HULL.map(([across, along]) => {
@@ -144,10 +161,18 @@ function nanoframe({ body, floor }: Worksite, [x, y, z]: Vector): { glows: Glow[
   );
   const radius = length * 0.018;
   const glows = edges.flatMap(([from, to]) =>
-    line(from, to, radius, (position) => ({ position, radius, color: scaled(NANO_GREEN, 0.55), cover: 0.6 })),
+    line(from, to, radius, (position) => ({ position, radius, color: scaled(NANO_GREEN, 0.8), cover: 0.7 })),
   );
+  // A dark filling lets the lines show against any ground.
+  const filling = rings.flat().map((corner): Glow => {
+    const position = mix(corner, sum(base, [0, 0.12 * length, 0]), 0.4);
+    return { position, radius: length * 0.2, color: scaled(NANO_GREEN, 0.12), cover: 0.5 };
+  });
   const reach = length * 0.3;
-  return { glows, bounds: { least: [x - reach, base[1], z - reach], most: [x + reach, base[1] + reach, z + reach] } };
+  return {
+    glows: [...filling, ...glows],
+    bounds: { least: [x - reach, base[1], z - reach], most: [x + reach, base[1] + reach, z + reach] },
+  };
 }
 
 const MOST_SPOTS = 200;
@@ -158,7 +183,7 @@ function line(from: Vector, to: Vector, gap: number, spot: (position: Vector, wa
 }
 
 const FOAM: Vector = [0.92, 0.97, 1];
-const FOAM_SPOTS = { around: 260, behind: 1200 };
+const FOAM_SPOTS = { around: 200, behind: 560 };
 
 /** Foam lies around all that floats, and a ship leaves it behind. */
 function foam({ body, floor, isMobile }: Worksite): Glow[] {
@@ -177,7 +202,7 @@ function foam({ body, floor, isMobile }: Worksite): Glow[] {
     return mix(from, to, scatter(item, 6));
   };
   const around = Array.from({ length: FOAM_SPOTS.around }, (_, item) =>
-    spot(sum(onShore(item), scaled(cloudAround(item), size * 0.008)), size * 0.014, 0.4),
+    spot(sum(onShore(item), scaled(cloudAround(item), size * 0.008)), size * 0.022, 0.55),
   );
   if (!isMobile) return around;
   const behind = Array.from({ length: FOAM_SPOTS.behind }, (_, item) => {
@@ -187,7 +212,7 @@ function foam({ body, floor, isMobile }: Worksite): Glow[] {
     const outward =
       item % 2 === 0 ? Math.sign(dot(start, right)) * (0.3 + 0.07 * jitter(item, 2)) : 0.07 * jitter(item, 2);
     const position = sum(start, scaled(sum(scaled(forward, -0.75), scaled(right, outward)), age * size));
-    return spot(position, size * (0.007 + 0.02 * age * scatter(item, 3)), 0.62 * (1 - age));
+    return spot(position, size * (0.014 + 0.03 * age * scatter(item, 3)), 0.7 * (1 - age));
   });
   return [...behind, ...around];
 }
@@ -230,15 +255,14 @@ function bubbles({ body, isMobile }: Worksite): Glow[] {
 
 /** The names that modellers give to the point where thrust leaves. */
 const EXHAUST = /thrust|exhaust|jet/i;
-const [WHITE_HEAT, RED_HEAT]: Vector[] = [
-  [1, 0.95, 0.75],
-  [1, 0.36, 0.06],
-];
+const WHITE_HEAT: Vector = [1, 0.98, 0.85];
+const YELLOW_HEAT: Vector = [1, 0.82, 0.2];
+const RED_HEAT: Vector = [1, 0.36, 0.06];
 
 /** From where the script emits it. Most scripts do so only at take-off, and then the pieces' names tell. */
 function thrust(site: Worksite): Glow[] {
   const { body } = site;
-  const { mesh, pose } = body.call.unit;
+  const { mesh } = body.call.unit;
   if (!site.isMobile) return [];
   const size = diagonalOf(body.bounds);
   const emitted = recent(site, 'sfx', 30).filter(
@@ -248,11 +272,10 @@ function thrust(site: Worksite): Glow[] {
     placeOf(body, chain, vertexOf(mesh, mesh.pieces[chain[0].piece].firstVertex)),
   );
   for (const [piece, { name, vertexCount }] of emitted.length > 0 ? [] : mesh.pieces.entries()) {
-    if (vertexCount > 2 || !EXHAUST.test(name)) continue;
-    const chain = chainOf(mesh, (at) => pose.find((state) => state.piece === at) as PiecePose, piece);
-    jets.push(placeOf(body, chain));
+    if (vertexCount <= 2 && EXHAUST.test(name)) jets.push(placeOf(body, chainAt(body, piece)));
   }
-  const length = size * 0.24 * (1 + 0.12 * jitter(body.call.tick, 0));
+  if (jets.length === 0) return vaporTrails(body);
+  const length = size * 0.2 * (1 + 0.12 * jitter(body.call.tick, 0));
   // In level flight it streams back, even from a jet that points down for take-off.
   return jets.flatMap((from) =>
     line(sum(from, scaled(forwardOf(body), -length)), from, length / 14, (position, way) => ({
@@ -264,13 +287,81 @@ function thrust(site: Worksite): Glow[] {
   );
 }
 
+/** An aircraft with no known jet shows its speed by the vapour from its wingtips. */
+function vaporTrails(body: Body): Glow[] {
+  const size = diagonalOf(body.bounds);
+  const back = scaled(forwardOf(body), -0.7 * size);
+  return [1, -1].flatMap((side) => {
+    const tip = furthest(body, turned(body, [side, 0, -0.1]));
+    return line(tip, sum(tip, back), size / 120, (position, way) => ({
+      position,
+      radius: size * (0.009 + 0.018 * way),
+      color: scaled(FOAM, 0.5 * (1 - way) ** 2),
+      cover: 0.5 * (1 - way) ** 2,
+    }));
+  });
+}
+
 function muzzleFlashes(site: Worksite): Glow[] {
-  const size = diagonalOf(site.body.bounds);
-  return recent(site, 'shot', 4).flatMap(({ chain }) => {
-    const position = placeOf(site.body, chain);
+  const { body, muzzle, setting } = site;
+  const size = diagonalOf(body.bounds);
+  const barrelOf = (chain: readonly PiecePose[]): Barrel => {
+    const mouth = placeOf(body, chain);
+    return { mouth, along: normalized(difference(placeOf(body, chain, [0, 0, ONE]), mouth)), chain };
+  };
+  // On an aircraft it would be taken for thrust.
+  const mayFire = muzzle !== undefined && (setting === 'land' || setting === 'sea');
+  const posed = mayFire ? [barrelOf(chainAt(body, muzzle))] : [];
+  const firing = [
+    ...recent(site, 'shot', 4).map(({ chain }) => barrelOf(chain)),
+    ...posed.filter((barrel) => isClear(body, barrel)),
+  ];
+  return firing.flatMap(({ mouth, along }) => {
+    const at = (way: number): Vector => sum(mouth, scaled(along, way * FLASH_LENGTH * size));
+    const flame = (color: Vector, length: number, width: number, cover: number): Glow[] =>
+      line(mouth, at(length), size * 0.008, (position, way) => ({
+        position,
+        // Widest just before the mouth, and pointed at the end.
+        radius: size * width * (0.15 + Math.min(0.45 + 2.5 * way, 1.2 - 1.2 * way)),
+        color: scaled(color, cover),
+        cover,
+      }));
     return [
-      { position, radius: size * 0.12, color: scaled(RED_HEAT, 0.7), cover: 0.3 },
-      { position, radius: size * 0.05, color: WHITE_HEAT, cover: 0.6 },
+      { position: at(0.3), radius: size * 0.1, color: scaled(RED_HEAT, 0.3), cover: 0.12 },
+      ...flame(RED_HEAT, 1, 0.036, 0.6),
+      ...flame(YELLOW_HEAT, 0.8, 0.026, 0.7),
+      ...flame(WHITE_HEAT, 0.55, 0.017, 0.9),
     ];
   });
+}
+
+interface Barrel {
+  mouth: Vector;
+  along: Vector;
+  chain: readonly PiecePose[];
+}
+
+/** As a share of the unit's size. */
+const FLASH_LENGTH = 0.17;
+
+/** Whether a flash would look right: at the end of a barrel that points ahead, and hiding nothing of the body. */
+function isClear(body: Body, { mouth, along, chain }: Barrel): boolean {
+  const size = diagonalOf(body.bounds);
+  const touches = (place: Vector, reach: number): boolean => {
+    const point: Bounds = { least: [...place], most: [...place] };
+    return body.faces.some(({ bounds }) => gapBetween(bounds, point) <= reach * size);
+  };
+  if (dot(along, forwardOf(body)) < 0.7 || !touches(mouth, 0.04)) return false;
+
+  // The missiles of a silo stand upright, though their pieces point ahead as all others do.
+  const holder = chain.find(({ piece }) => body.faces.some((face) => face.piece === piece));
+  const { least, most } = boundsOf(body.faces.filter(({ piece }) => piece === holder?.piece));
+  if (most[1] - least[1] > 1.5 * Math.max(most[0] - least[0], most[2] - least[2])) return false;
+
+  const tip = sum(mouth, scaled(along, FLASH_LENGTH * size));
+  const { toViewer } = axesAt(CAMERA_AZIMUTH, DEFAULT_ELEVATION);
+  for (let behind = 0; behind < 0.6; behind += 0.03) {
+    if (touches(sum(tip, scaled(toViewer, -behind * size)), 0)) return false;
+  }
+  return true;
 }

@@ -71,7 +71,7 @@ interface Climate extends Pick<Surround, 'haze' | 'haziness'> {
 const OPEN_AIR: Climate = {
   sun: [1.12, 1.06, 0.94],
   sky: [0.5, 0.53, 0.6],
-  fill: [0.54, 0.54, 0.58],
+  fill: [0.72, 0.72, 0.76],
   shadow: [0.38, 0.42, 0.52],
   haze: [0, 0, 0],
   haziness: 0,
@@ -83,7 +83,7 @@ const CLIMATES: Record<Setting, Climate> = {
     ...OPEN_AIR,
     sky: [0.58, 0.6, 0.66],
     bounce: [0.42, 0.48, 0.58],
-    fill: [0.6, 0.6, 0.62],
+    fill: [0.76, 0.76, 0.78],
     shadow: [0.55, 0.62, 0.72],
   },
   underwater: {
@@ -95,25 +95,35 @@ const CLIMATES: Record<Setting, Climate> = {
     haze: [0.24, 0.5, 0.73],
     haziness: 0.04,
   },
-  sky: { ...OPEN_AIR, sun: [0.86, 0.8, 0.7], sky: [0.42, 0.44, 0.5], bounce: [0.34, 0.37, 0.46] },
+  sky: {
+    ...OPEN_AIR,
+    sun: [0.84, 0.78, 0.68],
+    fill: [0.52, 0.52, 0.55],
+    sky: [0.38, 0.4, 0.45],
+    bounce: [0.34, 0.37, 0.46],
+  },
 };
 
 /** The air of a land, and the light that its ground throws up at a unit. */
-interface Air extends Pick<Landscape, 'haze' | 'cloudiness'> {
+interface Air extends Pick<Landscape, 'haze' | 'cloudiness' | 'zenith' | 'skyline'> {
   bounce: Vector;
-  /** A unit is lit by this share less, so that it stays darker than a very bright ground. */
+  /** A unit is lit by this share less, so that it stays darker than a bright ground, or lighter than a dark one. */
   glare?: number;
 }
 
-const BLUE_HAZE: Vector = [150, 188, 220];
+const DAY: Pick<Air, 'zenith' | 'skyline'> = { zenith: [112, 142, 255], skyline: [196, 222, 255] };
+/** For the lands of the last tier, so that it can be told at sea too. */
+const DUSK: typeof DAY = { zenith: [140, 140, 236], skyline: [255, 226, 170] };
+/** Over any land, since grey wings would be lost against a pale sky. */
+const HEIGHTS: typeof DAY = { zenith: [96, 122, 250], skyline: [186, 214, 255] };
 
 const AIRS: Record<LandName, Air> = {
-  desert: { haze: [214, 196, 150], cloudiness: 0.3, bounce: [0.44, 0.38, 0.29] },
-  grass: { haze: BLUE_HAZE, cloudiness: 0.5, bounce: [0.33, 0.39, 0.28] },
-  rock: { haze: BLUE_HAZE, cloudiness: 0.7, bounce: [0.4, 0.37, 0.34] },
-  red: { haze: [214, 160, 164], cloudiness: 0.4, bounce: [0.44, 0.34, 0.32] },
-  snow: { haze: [120, 152, 250], cloudiness: 0.3, bounce: [0.38, 0.41, 0.48], glare: 0.14 },
-  metal: { haze: [168, 192, 208], cloudiness: 0.5, bounce: [0.33, 0.37, 0.46] },
+  desert: { ...DAY, haze: [226, 202, 140], cloudiness: 0.3, bounce: [0.44, 0.38, 0.29] },
+  grass: { ...DAY, haze: [140, 180, 212], cloudiness: 0.5, bounce: [0.33, 0.39, 0.28] },
+  rock: { ...DAY, haze: [131, 167, 190], cloudiness: 0.7, bounce: [0.4, 0.37, 0.34] },
+  snow: { ...DAY, haze: [126, 170, 226], cloudiness: 0.3, bounce: [0.38, 0.41, 0.48], glare: 0.14 },
+  red: { ...DUSK, haze: [175, 120, 130], cloudiness: 0.4, bounce: [0.46, 0.4, 0.38], glare: -0.12 },
+  metal: { ...DUSK, haze: [110, 130, 170], cloudiness: 0.4, bounce: [0.4, 0.43, 0.48], glare: -0.16 },
 };
 
 /** The horizon is drawn nearer than it is, as on a small planet, so that it shows even from above. */
@@ -136,7 +146,7 @@ export function drawShowcase(tableaux: readonly Tableau[], look: Showcase): Show
   const { lens, sphere, fitScale } = fitCamera(bodies, floor, look);
   const { shading, cloaked } = bodies[0].call;
   const lighting = shading ? lightingOf(look, lens, sphere, bodies) : undefined;
-  const surround = surroundOf(look, shading, cloaked);
+  const surround = surroundOf(look, lens, shading, cloaked);
 
   const paint = ({ body, glows }: Tableau): ReturnType<typeof finishPicture> =>
     scope(() => {
@@ -217,12 +227,13 @@ function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, bodies: readonly
   };
 }
 
-function surroundOf(look: Showcase, isLit: boolean, isCloaked: boolean): Surround {
+function surroundOf(look: Showcase, { scale }: Lens, isLit: boolean, isCloaked: boolean): Surround {
   const { width, height, setting, behind, overlay } = look;
   const { shadow, haze, haziness } = CLIMATES[setting];
   const horizon = horizonAt(look.elevation ?? DEFAULT_ELEVATION);
   // Averaging samples blurs a texture, and most where each texel is under a pixel.
-  const sharpness = Math.min(1.3, 0.3 + 55 / Math.min(width, height));
+  // But a large unit's detail is finer than the pixels, and sharpening would make noise of it.
+  const sharpness = Math.min(1.3, 0.3 + 55 / Math.min(width, height)) * Math.max(0.35, Math.min(1, scale / 1.6));
   return {
     behind: behind === 'scenery' ? sceneryFor(look, horizon) : behind && fitted(behind, width, height, true),
     above: overlay && fitted(overlay, width, height, false),
@@ -232,7 +243,7 @@ function surroundOf(look: Showcase, isLit: boolean, isCloaked: boolean): Surroun
     haze,
     haziness,
     opacity: isCloaked ? CLOAKED_OPACITY : 1,
-    ...(isLit ? { sharpness, contrast: 0.55, rim: 0.44 } : { sharpness: 0, contrast: 0, rim: 0 }),
+    ...(isLit ? { sharpness, contrast: 0.48, rim: 0.44 } : { sharpness: 0, contrast: 0, rim: 0 }),
   };
 }
 
@@ -254,7 +265,8 @@ function sceneryFor({ setting, land, width, height, sun, ground }: Showcase, hor
   const key = [setting, setting === 'underwater' || land, width, height, horizon, sun, isPlain && ground?.pixels];
   return remembered(isPlain ? CLIMATES : ground, key, () => {
     const texture = ground && { width: ground.width, height: ground.height, rgba: rgbaOf(ground) };
-    return paintScenery({ ...AIRS[land], setting, land, width, height, horizon, sun, ground: texture });
+    const air = setting === 'sky' ? { ...AIRS[land], ...HEIGHTS } : AIRS[land];
+    return paintScenery({ ...air, setting, land, width, height, horizon, sun, ground: texture });
   });
 }
 

@@ -14,7 +14,7 @@ import { simulate } from '../model/simulate.js';
 import type { Body } from './body.js';
 import { bodyOf, joined, nothingOf, pointOf } from './body.js';
 import type { Home } from './casting.js';
-import { settingOf } from './casting.js';
+import { hovers, settingOf } from './casting.js';
 import { CAMERA_AZIMUTH, floorUnder } from './framing.js';
 import { glowsOf } from './glows.js';
 import type { Tableau } from './picture.js';
@@ -23,6 +23,8 @@ export interface Performer extends ModelRequest {
   setting: Setting | 'auto' | 'none';
   isGrey: boolean;
   home: Home;
+  /** The piece at which a still shows its gun firing. */
+  muzzle: number | undefined;
   /** The building that an upgrade stands on. */
   building: Performer | undefined;
   /** The others of a line-up, which stand to its right. */
@@ -59,7 +61,7 @@ function stageOther(performer: Performer): Staged {
 }
 
 function stageAlone(performer: Performer, calls: readonly DrawCall[], events: readonly ScriptEvent[]): Staged {
-  const { home, isGrey, subject, activity } = performer;
+  const { home, isGrey, subject, activity, muzzle } = performer;
   const own = calls.map((call) => bodyOf(call, isGrey));
   const building = performer.building && stageOther(performer.building);
   const bodies = own.map((body, at) => (building ? joined(building.tableaux[at].body, body, ZERO) : body));
@@ -75,12 +77,12 @@ function stageAlone(performer: Performer, calls: readonly DrawCall[], events: re
     waterLine,
     home.role !== 'wreck' && medium !== 'land' && medium !== 'sea-bed',
   );
-  const isMobile = subject.kind === 'unit' && !bodies[0].call.unit.structure && medium !== 'land';
+  const isMobile = subject.kind === 'unit' && !bodies[0].call.unit.structure && (medium !== 'land' || hovers(subject));
 
   const tableaux = bodies.map((body, at): Tableau => {
     const product = productOn(calls[at], performer, setting === 'sea' ? floor.height : undefined);
     const glows = activity.effects
-      ? glowsOf({ body: own[at], product: product?.bounds, events, setting, floor, isMobile })
+      ? glowsOf({ body: own[at], product: product?.bounds, events, muzzle, setting, floor, isMobile })
       : [];
     return { body: product ? joined(body, product, ZERO) : body, glows };
   });

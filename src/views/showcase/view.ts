@@ -24,7 +24,7 @@ import { MODEL_OPTIONS, modelRequest } from '../model/request.js';
 import type { View } from '../view.js';
 import type { PoseChoice } from './best-pose.js';
 import { AT_WORK, choosePose } from './best-pose.js';
-import { castOf, homeOf, isBuilder, isUpgrade, landOf, productOf, teamOf } from './casting.js';
+import { castOf, homeFindings, homeOf, isArmed, isBuilder, isUpgrade, landOf, productOf, teamOf } from './casting.js';
 import type { Shot } from './framing.js';
 import type { Showcase } from './picture.js';
 import { DEFAULT_FOV, DEFAULT_SUN, drawShowcase } from './picture.js';
@@ -138,6 +138,7 @@ function showcaseRequest(subject: ModelSubject, options: LookOptions): ShowcaseR
   return {
     ...request,
     view: 'showcase',
+    warnings: request.warnings.concat(homeFindings(subject, home)),
     shot: shotOf(options),
     setting,
     land: land === 'auto' ? landOf(home.resident) : land,
@@ -147,6 +148,7 @@ function showcaseRequest(subject: ModelSubject, options: LookOptions): ShowcaseR
     overlay: read('overlay'),
     choice,
     home,
+    muzzle: request.timeline.frames === 1 && isArmed(subject) && !works ? choice?.muzzle : undefined,
     building,
     beside: [],
   };

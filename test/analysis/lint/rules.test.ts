@@ -93,6 +93,7 @@ const NOT_OF_LINT = [
   'guessed-palette',
   'stand-in-palette',
   'missing-shadow',
+  'missing-building',
   'unsettled-pose',
   'script-timeout',
   'animated-png',

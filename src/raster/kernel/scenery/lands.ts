@@ -95,13 +95,13 @@ function desertRelief(x: f64, z: f64, detail: f64): f64 {
 
 function desertSoil(x: f64, z: f64, detail: f64): v128 {
   if (rubble(x, z, detail, 0.07) > 0) return scaled(rgb(160, 128, 70), 1 + grain(x, z, 9));
-  return scaled(mix(rgb(196, 162, 84), rgb(226, 194, 116), cloudy(x, z, 0.35)), 1 + 0.16 * grain(x, z, 17) * detail);
+  return scaled(mix(rgb(214, 182, 100), rgb(240, 210, 132), cloudy(x, z, 0.35)), 1 + 0.16 * grain(x, z, 17) * detail);
 }
 
 function desertSlope(x: f64, z: f64, height: f64, steepness: f64): v128 {
   return mix(
-    rgb(214, 180, 108),
-    mix(rgb(150, 112, 44), rgb(216, 172, 92), strata(x, z, height)),
+    rgb(170, 136, 60),
+    mix(rgb(110, 82, 30), rgb(160, 120, 48), strata(x, z, height)),
     ramp(0.08, 0.35, steepness),
   );
 }
@@ -122,7 +122,7 @@ function grassRelief(x: f64, z: f64, detail: f64): f64 {
 function grassSoil(x: f64, z: f64, detail: f64): v128 {
   if (trees(x, z) > 0) return mix(rgb(44, 96, 44), rgb(72, 124, 56), cloudy(x, z, 2));
   if (stones(x, z, 0.3, 0.025) > 0) return scaled(rgb(150, 150, 138), 1 + grain(x, z, 9));
-  const green = mix(rgb(64, 124, 44), rgb(100, 160, 64), clamp(cloudy(x, z, 0.55) + 0.5 * grain(x, z, 7) * detail));
+  const green = mix(rgb(72, 138, 46), rgb(106, 172, 66), clamp(cloudy(x, z, 0.55) + 0.5 * grain(x, z, 7) * detail));
   return mix(green, rgb(170, 146, 76), 0.8 * bareEarth(x, z));
 }
 
@@ -151,9 +151,9 @@ function rockRelief(x: f64, z: f64, detail: f64): f64 {
 }
 
 function rockSoil(x: f64, z: f64, detail: f64): v128 {
-  if (rubble(x, z, detail, 0.3) > 0) return scaled(rgb(178, 170, 132), 1 + 0.8 * grain(x, z, 8));
-  const slab = mix(rgb(196, 190, 144), rgb(226, 222, 178), cloudy(x, z, 0.5));
-  return scaled(slab, 1 + 0.4 * grain(x, z, 13) * detail - 0.3 * cracks(x, z));
+  if (rubble(x, z, detail, 0.3) > 0) return scaled(rgb(206, 198, 152), 1 + 0.8 * grain(x, z, 8) * detail);
+  const slab = mix(rgb(218, 210, 160), rgb(240, 234, 188), cloudy(x, z, 0.5));
+  return scaled(slab, 1 + 0.4 * grain(x, z, 13) * detail - 0.3 * cracks(x, z) * detail);
 }
 
 function rockSlope(x: f64, z: f64, height: f64, steepness: f64): v128 {
@@ -169,14 +169,14 @@ function redRelief(x: f64, z: f64, detail: f64): f64 {
 }
 
 function redSoil(x: f64, z: f64, detail: f64): v128 {
-  if (rubble(x + 3, z, detail, 0.22) > 0) return scaled(rgb(146, 88, 80), 1 + grain(x, z, 8));
-  return scaled(mix(rgb(182, 112, 98), rgb(208, 140, 120), cloudy(x + 9, z, 0.5)), 1 + 0.28 * grain(x, z, 15) * detail);
+  if (rubble(x + 3, z, detail, 0.22) > 0) return scaled(rgb(110, 56, 50), 1 + grain(x, z, 8));
+  return scaled(mix(rgb(124, 58, 50), rgb(150, 78, 64), cloudy(x + 9, z, 0.5)), 1 + 0.28 * grain(x, z, 15) * detail);
 }
 
 function redSlope(x: f64, z: f64, height: f64, steepness: f64): v128 {
   return mix(
-    rgb(176, 106, 92),
-    mix(rgb(130, 68, 68), rgb(176, 104, 96), strata(x, z, height)),
+    rgb(112, 52, 46),
+    mix(rgb(70, 28, 32), rgb(116, 56, 50), strata(x, z, height)),
     ramp(0.05, 0.3, steepness),
   );
 }
@@ -198,13 +198,13 @@ function snowRelief(x: f64, z: f64, detail: f64): f64 {
 function snowSoil(x: f64, z: f64, detail: f64): v128 {
   if (stones(x, z, 0.36, 0.03) > 0) return mix(rgb(84, 88, 100), snowWhite(), ramp(0.45, 0.6, cloudy(x, z, 7)));
   return scaled(
-    mix(rgb(190, 218, 255), snowWhite(), ramp(0.3, 0.7, cloudy(x, z, 0.3))),
+    mix(rgb(176, 210, 246), rgb(208, 232, 255), ramp(0.3, 0.7, cloudy(x, z, 0.3))),
     1 + 0.05 * grain(x, z, 21) * detail,
   );
 }
 
 function snowSlope(x: f64, z: f64, _height: f64, steepness: f64): v128 {
-  return mix(snowWhite(), rgb(112, 140, 214), ramp(0.3, 0.5, steepness + 0.3 * grain(x, z, 1.1)));
+  return mix(snowWhite(), rgb(96, 136, 190), ramp(0.3, 0.5, steepness + 0.3 * grain(x, z, 1.1)));
 }
 
 // The plates of the metal deck lie askew, and are this wide.
@@ -251,14 +251,14 @@ function metalRelief(x: f64, z: f64, detail: f64): f64 {
 function metalSoil(x: f64, z: f64, detail: f64): v128 {
   const chance = plateAt(x, z);
   const seam = ramp(0.04, 0.014, edgeAt(x, z)) * clamp(detail * 3);
-  const wear = 1 + 0.35 * grain(x, z, 0.9) + 0.12 * grain(x, z, 12);
-  const steel = scaled(mix(rgb(122, 154, 172), rgb(158, 188, 202), chance), wear);
+  const wear = 1 + 0.2 * grain(x, z, 0.9) + 0.12 * grain(x, z, 12);
+  const steel = scaled(mix(rgb(88, 120, 138), rgb(116, 146, 162), chance), wear);
   if (isGrating(x, z)) return scaled(steel, 0.8);
-  return mix(steel, chance < 0.16 ? rgb(110, 240, 300) : rgb(40, 58, 78), seam);
+  return mix(steel, chance < 0.16 ? rgb(255, 214, 110) : rgb(40, 64, 88), seam);
 }
 
 function towerWalls(x: f64, z: f64, height: f64, steepness: f64): v128 {
   const isLit = scatter(<i32>floor(x * 1.6), <i32>floor(height * 16)) > 0.6;
   if (steepness > 0.5 && fraction(height * 16) < 0.35 && isLit) return rgb(260, 250, 200);
-  return scaled(rgb(74, 98, 124), 0.8 + 0.5 * plateAt(x * 0.11 + 5, z * 0.11));
+  return scaled(rgb(70, 100, 124), 0.8 + 0.5 * plateAt(x * 0.11 + 5, z * 0.11));
 }

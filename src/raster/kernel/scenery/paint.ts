@@ -9,6 +9,9 @@ import { clamp, fillNoise, mix, ramp, rgb, ridged, scaled, soft } from './noise'
 class Landscape {
   /** What far land fades to. */
   haze: v128;
+  /** The sky overhead and at the horizon. */
+  zenith: v128;
+  skyline: v128;
   sunX: f32;
   sunY: f32;
   sunZ: f32;
@@ -64,10 +67,21 @@ export function paintColumn(landscape: Landscape, column: i32): void {
   for (let row = 0; row < scene.height; row++) {
     let sum = f32x4.splat(0);
     for (let sample = 0; sample < samples; sample++) sum = f32x4.add(sum, colorOf(row * samples + sample));
-    const whole = wholeWithin(f32x4.add(scaled(sum, 1.0 / samples), f32x4(0.5, 0.5, 0.5, 999)), i32x4.splat(255));
+    const whole = wholeWithin(
+      f32x4.add(scaled(sum, vignetteAt(column, row) / samples), f32x4(0.5, 0.5, 0.5, 999)),
+      i32x4.splat(255),
+    );
     const bytes = i8x16.shuffle(whole, whole, 0, 4, 8, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     v128.store32_lane(scene.picture + (row * scene.width + column) * 4, bytes, 0);
   }
+}
+
+/** The ground darkens toward the lower corners, which leads the eye to the unit. */
+function vignetteAt(column: i32, row: i32): f64 {
+  if (scene.setting === 3) return 1;
+  const across = (<f64>column + 0.5) / scene.width - 0.5;
+  const down = (<f64>row + 0.5) / scene.height;
+  return 1 - 0.16 * ramp(0.08, 0.5, across * across + (down - 0.45) * (down - 0.45)) * ramp(0.3, 0.6, down);
 }
 
 const UNPAINTED: f32 = -1;
@@ -86,14 +100,6 @@ function put(row: i32, color: v128): void {
 
 function isPainted(row: i32): bool {
   return load<f32>(scene.column + row * 16) !== UNPAINTED;
-}
-
-function zenithBlue(): v128 {
-  return rgb(120, 152, 255);
-}
-
-function horizonBlue(): v128 {
-  return rgb(186, 214, 255);
 }
 
 /** The camera's focal length. */
@@ -127,7 +133,7 @@ function paintTerrain(eyeHeight: f64, footOfMountains: f64, visibility: f64, low
       const height = heightAt((x * distance) / FOCUS, distance, detailAt(distance));
       if (height < lowest) continue;
       const air = max(0, distance - 5);
-      put(row - 1, mix(litLand(distance, height), haze, air / (air + visibility * (0.36 + 0.44 * scene.clarity))));
+      put(row - 1, mix(litLand(distance, height), haze, air / (air + visibility * (0.3 + 0.5 * scene.clarity))));
     }
     lastZ = z;
     lastY = y;
@@ -145,7 +151,7 @@ function heightAt(across: f64, z: f64, detail: f64): f64 {
 }
 
 function detailAt(z: f64): f64 {
-  return clamp(1.25 - z * z * step * 5 - z * 0.04);
+  return clamp(1.25 - z * z * step * 5 - z * 0.04) * (0.5 + 0.5 * scene.clarity);
 }
 
 function yAt(z: f64): f64 {
@@ -179,7 +185,7 @@ function litLand(z: f64, height: f64): v128 {
   const facing = (normalX * scene.sunX + apart * scene.sunY + normalZ * scene.sunZ) / length;
   const sunlit = (max(0.0, facing) / (0.1 + scene.sunY)) * ramp(reach * 0.12, -reach * 0.05, over);
   const light = f32x4.add(rgb(0.45, 0.47, 0.54), scaled(rgb(0.64, 0.62, 0.52), sunlit));
-  return mix(albedo, f32x4.mul(albedo, light), 0.6 + 0.4 * scene.clarity);
+  return mix(albedo, f32x4.mul(albedo, light), 0.45 + 0.55 * scene.clarity);
 }
 
 function soilAt(across: f64, z: f64, detail: f64): v128 {
@@ -194,6 +200,10 @@ function wrapped(share: f64, size: i32): i32 {
   return <i32>((share - floor(share)) * size) % size;
 }
 
+function cloudWhite(): v128 {
+  return mix(scene.skyline, rgb(255, 255, 255), 0.8);
+}
+
 function cloudAt(u: f64, v: f64): f64 {
   return soft(u + 2.1, v + 0.7) + 0.13 * (soft(u * 5, v * 5) - 0.5);
 }
@@ -203,13 +213,13 @@ function paintSky(end: i32, depth: f64): void {
   const threshold = 0.72 - 0.3 * scene.cloudiness;
   for (let row = 0; row < end; row++) {
     const up = max(0.0, -yOf(row));
-    const clear = mix(horizonBlue(), zenithBlue(), clamp(up / depth) * (2 - clamp(up / depth)));
+    const clear = mix(scene.skyline, scene.zenith, clamp(up / depth) * (2 - clamp(up / depth)));
     const distance = 0.8 / (up + 0.16);
     const u = x * distance * 0.8;
     const v = distance * 1.5;
     const cloud = cloudAt(u, v);
     const shade = clamp(0.25 + (cloudAt(u + 0.05 * scene.sunX, v - 0.08) - cloud) * 4 + (cloud - threshold));
-    const color = mix(rgb(255, 255, 255), mix(horizonBlue(), zenithBlue(), 0.3), shade * 0.8);
+    const color = mix(cloudWhite(), mix(scene.skyline, scene.zenith, 0.3), shade * 0.8);
     const cover = ramp(threshold, threshold + 0.17, cloud) * clamp(0.3 + up * 7);
     put(row, mix(clear, color, cover * (0.55 + 0.45 * scene.clarity)));
   }
@@ -252,9 +262,13 @@ function paintSea(): void {
     const y = yOf(row);
     const waves = wavesAt(x, y);
     const source = within((waves * 0.3) / step + (2 * edge - row), row);
-    const mirrored = isPainted(source) ? colorOf(source) : horizonBlue();
+    const mirrored = isPainted(source) ? colorOf(source) : scene.skyline;
     const glancing = clamp(1 - y / 0.2);
-    const water = mix(rgb(134, 192, 220), rgb(44, 116, 168), clamp(0.3 + y * 0.8 - waves * 1.9));
+    const water = mix(
+      rgb(150, 204, 228),
+      rgb(62, 134, 184),
+      clamp(0.25 + y * 0.8 - waves * (1.1 + 0.8 * scene.clarity)),
+    );
     put(row, mix(mix(water, mirrored, 0.55 * glancing * glancing), rgb(226, 240, 255), 0.6 * ramp(0.26, 0.4, waves)));
   }
 }
@@ -265,7 +279,7 @@ function paintSeaBed(): void {
   const abyss = rgb(20, 68, 112);
   for (let row = 0; row < rows; row++) {
     const y = yOf(row);
-    const water = mix(rgb(128, 190, 222), rgb(34, 96, 146), sqrt(clamp((y + 0.24) / 0.45)));
+    const water = mix(rgb(140, 200, 226), rgb(48, 114, 162), sqrt(clamp((y + 0.24) / 0.45)));
     // Shafts of sunlight lean away from the sun.
     const shafts = ramp(0.45, 0.8, soft(((x + (y + 0.3) * 0.4 * scene.sunX) * 3.4) / (1 + max(-0.5, y)), 0.5));
     let color = mix(water, rgb(196, 230, 244), 0.36 * shafts * clamp(0.8 - y * 1.8));
@@ -277,8 +291,8 @@ function paintSeaBed(): void {
       const across = (x * z) / FOCUS;
       const caustics = ramp(0.62, 0.95, ridged(across * 2.3, z * 2.3));
       const dunes = soft(across * 0.9, z * 1.3) - soft(across * 0.9 + 0.06 * scene.sunX, z * 1.3 - 0.04);
-      const light = 0.92 + 2 * dunes + 0.2 * (soft(across * 11, z * 11) - 0.5) + 0.3 * caustics;
-      color = mix(color, scaled(rgb(76, 140, 182), light), ramp(0, 0.42, depth));
+      const light = 0.92 + 2 * dunes + 0.2 * (soft(across * 11, z * 11) - 0.5) + 0.36 * caustics;
+      color = mix(color, scaled(rgb(104, 168, 200), light), ramp(0, 0.42, depth));
     }
     put(row, color);
   }
@@ -289,7 +303,7 @@ function bankAt(right: f64, y: f64): f64 {
 }
 
 function paintHeights(): void {
-  paintSky(paintTerrain(8, 4, 16, -1, horizonBlue()), 0.55);
+  paintSky(paintTerrain(8, 4, 16, -1, scene.skyline), 0.8);
   // A bank of cloud hides where the land ends.
   for (let row = 0; row < rows; row++) {
     const y = yOf(row);
@@ -297,7 +311,7 @@ function paintHeights(): void {
     const bulk = bankAt(x, y);
     const lit = clamp(0.7 + (bulk - bankAt(x + 0.015 * scene.sunX, y - 0.015)) * 5);
     const cover = ramp(0.52, 0.68, bulk + 0.3 * ramp(0.14, 0, abs(y - 0.06)) - 0.3 * ramp(0.04, -0.12, y) - 0.08);
-    const cloud = mix(mix(horizonBlue(), zenithBlue(), 0.25), rgb(255, 255, 255), lit);
+    const cloud = mix(mix(scene.skyline, scene.zenith, 0.25), cloudWhite(), lit);
     put(row, mix(colorOf(row), cloud, cover * ramp(-0.12, -0.05, y) * 0.92));
   }
 }
