@@ -39,7 +39,7 @@ export function runningFrame(
   { frames, loops }: { frames: readonly { ticks: number }[]; loops: boolean },
   tick: number,
 ): number | undefined {
-  const period = frames.reduce((sum, frame) => sum + frame.ticks, 0);
+  const period = ticksOf(frames);
   // After the last frame of a sequence that does not loop, the game stops drawing it.
   if (!loops && tick >= period) return undefined;
   let frame = 0;

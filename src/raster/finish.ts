@@ -6,6 +6,7 @@ import type { Address } from './memory.js';
 import { allocate, copyIn, copyOut, floats, kernel, Packer } from './memory.js';
 import type { Drawn, Lens, PackedSolid } from './world.js';
 import { drawSolid } from './world.js';
+
 /** What lies around the unit. Pictures are premultiplied RGBA. */
 export interface Surround {
   behind: Uint8Array | undefined;

@@ -1,7 +1,7 @@
 import { checkLimit } from '../diagnostics/limits.js';
 import { TRANSPARENT } from '../model/colors.js';
 import type { Face, Mesh } from '../model/mesh.js';
-import { type Box, boxBetween } from './box.js';
+import { type Box, boxBetween, contains } from './box.js';
 import { type Address, allocate, bytes, copyIn, copyOut, kernel, record, residentTable, words } from './memory.js';
 
 /** Masks for a pixel's key. With none kept, every key is 0 and so every test passes: that is drawing in plain order. */
@@ -44,12 +44,8 @@ export type Effect = 'filtered' | 'construction' | 'outline' | 'water' | 'cut' |
 
 /** One of the things on a battlefield or a menu. A `box` marks a selected unit, a `bar` shows its health, and a `view` is the outline on a minimap. */
 export type Thing =
-  | {
-      type: 'tile' /** Null where there is none, and the pixel is index 0. */;
-      tile: number | null;
-      column: number;
-      row: number;
-    }
+  // The tile is null where there is none, and the pixel is then index 0.
+  | { type: 'tile'; tile: number | null; column: number; row: number }
   | { type: 'ground' }
   | { type: 'sprite'; name: string }
   | { type: 'panel'; page: number }
@@ -112,13 +108,9 @@ export function shifted(image: Image, right: number, down: number): Image {
 }
 
 /** Paints one pixel, if it lies in the image. With `COVERAGE_KEYS`, it is then no hole, whatever its colour. */
-export function plot(
-  { left, top, width, height, colors, keys, keyMask }: Image,
-  x: number,
-  y: number,
-  color: number,
-): void {
-  if (x < left || y < top || x >= left + width || y >= top + height) return;
+export function plot(image: Image, x: number, y: number, color: number): void {
+  if (!contains(image, x, y)) return;
+  const { left, top, width, colors, keys, keyMask } = image;
   const pixel = (y - top) * width + x - left;
   bytes[colors + pixel] = color;
   bytes[keys + pixel * 2] = keyMask & 1;

@@ -3,7 +3,7 @@
 import type { Picture, Point } from '../formats/picture.js';
 import type { BackgroundTile } from '../look/background.js';
 import { type Colors, TRANSPARENT } from '../model/colors.js';
-import type { Box } from '../raster/box.js';
+import { type Box, contains } from '../raster/box.js';
 import { loadImage, type Origin, type SavedImage } from '../raster/image.js';
 import { scope } from '../raster/memory.js';
 import { isTranslucent, type ScreenImage, stackInIndices, stackInTrueColor } from '../raster/screen.js';
@@ -29,11 +29,7 @@ export function compose(images: readonly ScreenImage[], canvas: Canvas): Picture
 }
 
 export function composeSaved(images: readonly ScreenImage<SavedImage>[], canvas: Canvas): Picture {
-  const load = ({ image, kind, table }: ScreenImage<SavedImage>): ScreenImage => ({
-    image: loadImage(image),
-    kind,
-    table,
-  });
+  const load = (saved: ScreenImage<SavedImage>): ScreenImage => ({ ...saved, image: loadImage(saved.image) });
   return scope(() => compose(images.map(load), canvas));
 }
 
@@ -67,8 +63,8 @@ export function tracerOver(
 function originAt(images: readonly ScreenImage<SavedImage>[], x: number, y: number): Origin {
   let stacked: Origin;
   for (const each of images) {
-    const { left, top, width, height, colors, origins } = each.image;
-    if (x < left || y < top || x >= left + width || y >= top + height) continue;
+    const { left, top, width, colors, origins } = each.image;
+    if (!contains(each.image, x, y)) continue;
     const at = (y - top) * width + x - left;
     const own = origins?.at(at);
     if (colors[at] === TRANSPARENT) stacked = own ? [own, stacked] : stacked;

@@ -47,6 +47,7 @@ import { IDLE, simulate } from './model/simulate.js';
 import { checkPreviewSize, fitInto, fromPreview, resample } from './preview.js';
 import type { Rendering, View } from './view.js';
 import { borrowedEffects } from './view.js';
+
 export interface EffectsRequest extends ModelRequest {
   view: 'effects';
   assets: EffectAssets;

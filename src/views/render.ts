@@ -184,7 +184,7 @@ function* finished(pictures: Iterable<Picture>, request: Request, limit: Limit):
   // A view that draws on demand reports its own progress.
   for (const picture of Array.isArray(pictures) && pictures.length > 1 ? tracked('frames', pictures) : pictures) {
     checkLimit(limit, picture.width * picture.height * zoom * zoom * timeline.frames * directions, subject.file);
-    yield labelled(zoom > 1 ? zoomed(picture, zoom) : picture, subject);
+    yield labelled(zoomed(picture, zoom), subject);
   }
 }
 

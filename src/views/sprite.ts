@@ -11,7 +11,7 @@ import { type FeatureSprite, spriteLayers } from '../game/battlefield/features.j
 import { type BaseRequest, baseRequest, type Size, sizeOf, timelineOf } from '../look/request.js';
 import { TRANSPARENT } from '../model/colors.js';
 import { ticksOf } from '../model/texture.js';
-import { type Box, unionOf } from '../raster/box.js';
+import { type Box, contains, unionOf } from '../raster/box.js';
 import { scope } from '../raster/memory.js';
 import { lcm } from '../script/cycles.js';
 import { type Canvas, compose, pictureOn } from './canvas.js';
@@ -93,9 +93,8 @@ function drawSprite({ subject, timeline, shadow, size, zoom, background: tile }:
   return { pictures: stacks.map(draw), canvas, warnings, trace };
 }
 
-function covers({ box: { left, top, width, height }, part }: SpriteLayer, { x, y }: Point): boolean {
-  const isInside = x >= left && y >= top && x < left + width && y < top + height;
-  return isInside && part.coverage[(y - top) * width + x - left] === 1;
+function covers({ box, part }: SpriteLayer, { x, y }: Point): boolean {
+  return contains(box, x, y) && part.coverage[(y - box.top) * box.width + x - box.left] === 1;
 }
 
 function emptySpriteNote({ name, file, definition, sprite: { body, animating } }: SpriteSubject): Finding {

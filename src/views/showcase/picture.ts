@@ -21,6 +21,7 @@ import type { Body, BodyFace } from './body.js';
 import { boundsOf, lightnessOf } from './body.js';
 import type { Shot } from './framing.js';
 import { CAMERA_AZIMUTH, DEFAULT_ELEVATION, fitCamera } from './framing.js';
+
 export const DEFAULT_FOV = 38;
 /** From the viewer's left, so that the nose is lit and the shadow falls in plain sight. */
 export const DEFAULT_SUN = [-62, 45] as const;

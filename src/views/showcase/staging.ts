@@ -18,6 +18,7 @@ import { hovers, settingOf } from './casting.js';
 import { CAMERA_AZIMUTH, floorUnder } from './framing.js';
 import { glowsOf } from './glows.js';
 import type { Tableau } from './picture.js';
+
 /** A subject, and how it is to appear. */
 export interface Performer extends ModelRequest {
   setting: Setting | 'auto' | 'none';
