@@ -258,6 +258,12 @@ for (const [what, config] of Object.entries({
   );
 }
 
+browserTest('the files that changed and show in no view can be read', async (open) => {
+  const { page } = await open(await madeReport([{ status: 'same' }], { unseen: ['textures/spare.gaf'] }));
+  await page.getByText('textures/spare.gaf').click({ timeout: 5000 });
+  expect((await page.locator('.unseen').boundingBox()).width).toBeGreaterThan(200);
+});
+
 const MANY = Array.from({ length: 60 }, (_, at) => ({ pixels: 60 - at, group: { cause: `objects3d/u${at}.3do` } }));
 
 browserTest('a row opens its entry again after that has been folded', async (open) => {

@@ -1,14 +1,12 @@
+// Which of the page's controls do something for a subject in a look.
+
 import { isBattlefield, isModel, type Subject } from '../../assets/subject.js';
 import type { FullLook } from '../../look/look.js';
 import { flag } from '../../look/option-types.js';
 import type { OptionName } from '../../look/options.js';
 import { LOOK_KEYS, LOOK_OPTIONS } from '../../look/options.js';
 import { ALL_VIEWS, applicable, OF_EVERY_VIEW } from '../../views/render.js';
-import { isFitted, isShowcase } from './protocol.js';
-
-// Which of the page's controls do something for a subject in a look.
-
-type Reasons = Partial<Record<OptionName, string>>;
+import { isFitted, isShowcase, type Reasons } from './protocol.js';
 
 /** Controls that would be let by, and change nothing. */
 const IDLE_CONTROLS: { options: OptionName[]; holds(subject: Subject, look: FullLook): unknown; reason: string }[] = [

@@ -10,6 +10,7 @@ import type { FullLook, Look } from '../../look/look.js';
 import { keepRecent } from '../../model/cache.js';
 import { type Explanation, explain } from '../../views/explain.js';
 import { Fallbacks } from './fallbacks.js';
+import type { SubjectList } from './protocol.js';
 
 /** What the command line or the dropped files have settled, and every route works from. */
 export interface Explorer {
@@ -20,8 +21,7 @@ export interface Explorer {
   /** The map or scene whose own file `serve` was given. */
   given?: SubjectName;
   rules: Rules;
-  /** The config file's named looks, and the one that every subject starts from. */
-  looks: { names: string[]; chosen?: string };
+  looks: SubjectList['looks'];
   startingLook(subject: SubjectName): Look;
   /** What the config file alone gives it. */
   configuredLook(subject: SubjectName): FullLook;

@@ -12,7 +12,7 @@ import { SETTLED_TICK } from '../../script/actions.js';
 export type LookText = Partial<Record<keyof FullLook, string>>;
 
 /** Why an option cannot be used at present. */
-type Reasons = Partial<Record<keyof FullLook, string>>;
+export type Reasons = Partial<Record<keyof FullLook, string>>;
 
 /** The value that is the same as leaving an option out, for those that have one. */
 export const NEUTRAL: LookText = {
@@ -61,7 +61,6 @@ export function labelOf(option: string): string {
   return LABELS[option as keyof FullLook] ?? option[0].toUpperCase() + option.slice(1);
 }
 
-export const isFlat = (kind: string): boolean => kind === 'sprite' || kind === 'menu';
 export const isBattlefield = (kind: string): boolean => kind === 'map' || kind === 'scene';
 
 /** Whether the picture is fitted to a size, and so is not the game's own. */

@@ -1,4 +1,5 @@
 import type { Finding } from '../../diagnostics/finding.js';
+import { isModified } from '../widgets/controls.js';
 import { matcher, searchable } from '../widgets/search.js';
 import { crispScale, type Zoom } from '../widgets/viewer.js';
 import type { Stat } from './stats.js';
@@ -22,8 +23,9 @@ export interface Card {
   file?: string;
   error?: string;
   warnings: Finding[];
-  /** Only a subject's first card has any. */
+  /** Only a subject's first card has any of these. */
   links: Links;
+  stats: Stat[];
   /** All that a search looks through, which is what the card shows, and the rules of its findings. */
   text: string;
   /** Rises with the order of the elements in the page. */
@@ -40,7 +42,7 @@ export function readCards(): Card[] {
 }
 
 function readCard(element: HTMLElement, place: number): Card {
-  const { kind = '', look = '', links = '{}' } = element.dataset;
+  const { kind = '', look = '', links = '{}', stats = '[]' } = element.dataset;
   const [name, title, description, side] = ['code', 'h3', '.description', '.side'].map((part) => textIn(element, part));
   const image = element.querySelector('img');
   const error = image ? undefined : textIn(element, '.failed span');
@@ -57,6 +59,7 @@ function readCard(element: HTMLElement, place: number): Card {
     ...{ element, subject: `${kind}/${name}`, name, kind, look, title, description, error, warnings, place },
     side: side.toUpperCase(),
     links: JSON.parse(links),
+    stats: JSON.parse(stats),
     picture: image ? readPicture(image) : undefined,
     file: element.querySelector('a')?.getAttribute('href') ?? undefined,
     text: searchable(words.filter(Boolean).join('\n')),
@@ -108,13 +111,6 @@ export function scrollToTop(grid: HTMLElement, toolbar: HTMLElement): void {
   if (hidden > 0) scrollBy(0, -hidden);
 }
 
-export function readStats({ element }: Card): Stat[] {
-  return Array.from(element.querySelectorAll('dt'), (label) => [
-    label.textContent,
-    label.nextSibling?.textContent ?? '',
-  ]);
-}
-
 /** Puts the cards' elements in this order, within each grid. Moving thousands is slow, so it is done only if needed. */
 export function arrange(cards: Card[]): void {
   if (cards.every((card, at) => at === 0 || card.look !== cards[at - 1].look || card.place > cards[at - 1].place))
@@ -140,7 +136,7 @@ export function focusCard(card: Card | undefined): void {
 
 /** The card that a plain click opens. With a modifier key, a click on a picture is left to the browser. */
 export function clickedCard(event: MouseEvent, shown: Card[]): Card | undefined {
-  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return undefined;
+  if (isModified(event) || event.shiftKey) return undefined;
   const element = (event.target as Element).closest('.stage, h3')?.closest('.card');
   return shown.find((card) => card.element === element);
 }
@@ -149,7 +145,7 @@ export function clickedCard(event: MouseEvent, shown: Card[]): Card | undefined 
 export function walkGrid(event: KeyboardEvent, shown: Card[]): void {
   const element = (event.target as Element).closest('.card');
   const at = shown.findIndex((card) => card.element === element);
-  if (at < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (at < 0 || isModified(event)) return;
   const targets: Record<string, () => Card | undefined> = {
     ArrowLeft: () => shown[at - 1],
     ArrowRight: () => shown[at + 1],

@@ -136,7 +136,7 @@ function LookGrid({ look, cards }: { look: string | null; cards: CardData[] }): 
   const stage = stageFor(cards);
   return (
     <section class="look" data-group style={`--fit-w:${stage.width}px;--fit-h:${stage.height}px`}>
-      {look === null ? <h2 class="unseen">Pictures</h2> : <h2 class="section-title">{look}</h2>}
+      {look === null ? <h2 class="offscreen">Pictures</h2> : <h2 class="section-title">{look}</h2>}
       <ul class="grid">
         {cards.map((card) => (
           <Card key={card.file} card={card} stage={stage} />
@@ -172,10 +172,11 @@ function Card({ card, stage }: { card: CardData; stage: Stage }): JSX.Element {
   const { name, kind, look, title, description, side, warnings, status, stats, width = 1, height = 1 } = card;
   return (
     <li
-      class="card"
+      class="card framed"
       data-kind={kind}
       data-look={look ?? ''}
       data-links={card.links && JSON.stringify(card.links)}
+      data-stats={stats.length > 0 ? JSON.stringify(stats) : undefined}
       style={`--w:${width};--h:${height}`}
     >
       {status === 'error' ? (
@@ -197,16 +198,6 @@ function Card({ card, stage }: { card: CardData; stage: Stage }): JSX.Element {
           </p>
         )}
         {warnings.length > 0 && <CardFindings findings={warnings} />}
-        {stats.length > 0 && (
-          <dl hidden>
-            {stats.map(([label, value]) => (
-              <Fragment key={label}>
-                <dt>{label}</dt>
-                <dd>{value}</dd>
-              </Fragment>
-            ))}
-          </dl>
-        )}
       </div>
     </li>
   );

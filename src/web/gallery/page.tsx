@@ -2,7 +2,16 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isWarning } from '../../diagnostics/finding.js';
 import { counted, grouped } from '../../diagnostics/words.js';
-import { FindingList, IconButton, type Option, Select, Toggle } from '../widgets/controls.js';
+import {
+  asOptions,
+  Byline,
+  Dialog,
+  FindingList,
+  IconButton,
+  type Option,
+  Select,
+  Toggle,
+} from '../widgets/controls.js';
 import { NoMatch, SearchBox, search, showOnly } from '../widgets/search.js';
 import { mount, startPage } from '../widgets/start.js';
 import { PlacedImage, Viewer, type Zoom, ZoomChoice } from '../widgets/viewer.js';
@@ -13,7 +22,6 @@ import {
   focusCard,
   readCards,
   readNotices,
-  readStats,
   scrollToTop,
   searchNotices,
   walkGrid,
@@ -41,7 +49,7 @@ const ZOOMS = [1, 2, 3, 4];
 
 /** The toolbar and the larger view. The cards in `grid` came with the page, and are only hidden, shown and sorted. */
 function Gallery({ cards, grid, toolbar }: { cards: Card[]; grid: HTMLElement; toolbar: HTMLElement }): JSX.Element {
-  const { view, change, open, follow, close } = useView(cards);
+  const { view, change, open, close } = useView(cards);
   const notices = useMemo(readNotices, []);
   const shown = useMemo(() => cardsIn(view, cards), [view.search, view.side, view.kind, view.look, view.warnings]);
   const zoom = ZOOMS.find((step) => String(step) === view.zoom) ?? 'fit';
@@ -111,9 +119,7 @@ function Gallery({ cards, grid, toolbar }: { cards: Card[]; grid: HTMLElement; t
         {shown.length < cards.length && `${grouped(shown.length)} of ${counted(cards.length, 'picture')}`}
       </output>
       <ZoomChoice steps={ZOOMS} value={zoom} onChange={(to) => change({ zoom: to === 'fit' ? '' : String(to) })} />
-      {opened.length > 0 && (
-        <SubjectDialog cards={opened} all={cards} onStep={step} onFollow={follow} onClose={close} />
-      )}
+      {opened.length > 0 && <SubjectDialog cards={opened} all={cards} onStep={step} onFollow={open} onClose={close} />}
     </>
   );
 }
@@ -138,7 +144,7 @@ function Filter({ facet, cards, value, onChange }: FilterProps): JSX.Element | n
   const values = new Set(cards.map((card) => card[facet]));
   if (values.size < 2) return null;
   const named = [...values].filter((name) => name !== '').sort();
-  const options: Option<string>[] = [['', `All ${facet}s`], ...named.map((name) => [name, name] as const)];
+  const options: Option<string>[] = [['', `All ${facet}s`], ...asOptions(named)];
   return <Select label={facet[0].toUpperCase() + facet.slice(1)} options={options} value={value} onChange={onChange} />;
 }
 
@@ -153,29 +159,10 @@ interface SubjectDialogProps {
 
 /** The larger view of one subject. */
 function SubjectDialog({ cards, all, onStep, onFollow, onClose }: SubjectDialogProps): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
   const [zoom, setZoom] = useState<Zoom>('fit');
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   const { name, kind, title, description, side } = cards.find(({ picture }) => picture) ?? cards[0];
-  const stats = cards.map(readStats).find((own) => own.length > 0) ?? [];
+  const stats = cards.flatMap((card) => card.stats);
   const warnings = new Map(cards.flatMap((card) => card.warnings).map((warning) => [warning.message, warning]));
-
-  // The second click of a double click on a card lands on the dialog, or beside it.
-  const wasClicked = useRef(false);
-  function ignoreEcho(event: MouseEvent): void {
-    if (event.detail < 2 || wasClicked.current) wasClicked.current = true;
-    else {
-      event.preventDefault();
-      event.stopPropagation();
-    }
-  }
-
-  function followLink(subject: string): void {
-    onFollow(subject);
-    // The link that has the focus goes.
-    dialog.current?.focus();
-    dialog.current?.scrollTo(0, 0);
-  }
 
   // The arrow keys keep their own meaning in the zoom control and in a picture that can scroll.
   function stepByKey({ key, target, altKey }: KeyboardEvent): void {
@@ -183,49 +170,34 @@ function SubjectDialog({ cards, all, onStep, onFollow, onClose }: SubjectDialogP
     if (!taken && !altKey && (key === 'ArrowLeft' || key === 'ArrowRight')) onStep(key === 'ArrowLeft' ? -1 : 1);
   }
 
+  const tools = (
+    <>
+      <IconButton icon="previous" label="Previous" onClick={() => onStep(-1)} />
+      <IconButton icon="next" label="Next" onClick={() => onStep(1)} />
+      <ZoomChoice value={zoom} onChange={setZoom} />
+    </>
+  );
+  const subtitle = <Byline name={name} facts={[kind, side, description]} />;
   return (
-    <dialog
-      ref={dialog}
-      class="subject"
-      tabIndex={-1}
-      aria-label={title}
-      onClose={onClose}
-      onKeyDown={stepByKey}
-      onMouseDown={({ target, detail }) => target === dialog.current && detail < 2 && dialog.current?.close()}
-      onClickCapture={ignoreEcho}
-    >
-      <div class="subject-body">
-        <header>
-          <div class="subject-text">
-            <h2>{title}</h2>
-            <p>
-              <code>{name}</code> {[kind, side, description].filter(Boolean).map((fact) => ` · ${fact}`)}
-            </p>
-          </div>
-          <IconButton icon="previous" label="Previous" onClick={() => onStep(-1)} />
-          <IconButton icon="next" label="Next" onClick={() => onStep(1)} />
-          <ZoomChoice value={zoom} onChange={setZoom} />
-          <IconButton icon="close" label="Close" onClick={() => dialog.current?.close()} />
-        </header>
-        {stats.length > 0 && (
-          <dl class="stats">
-            {stats.map(([label, value]) => (
-              <div key={label}>
-                <dt>{label}</dt>
-                <dd>{value}</dd>
-              </div>
-            ))}
-          </dl>
-        )}
-        <div class="subject-looks">
-          {cards.map((card) => (
-            <LookFigure key={card.look} card={card} zoom={zoom} />
+    <Dialog class="subject" {...{ title, subtitle, tools, onClose }} onKeyDown={stepByKey}>
+      {stats.length > 0 && (
+        <dl class="stats">
+          {stats.map(([label, value]) => (
+            <div key={label} class="framed">
+              <dt>{label}</dt>
+              <dd>{value}</dd>
+            </div>
           ))}
-        </div>
-        <Relations card={cards[0]} all={all} onFollow={followLink} />
-        {warnings.size > 0 && <FindingList findings={[...warnings.values()]} />}
+        </dl>
+      )}
+      <div class="subject-looks">
+        {cards.map((card) => (
+          <LookFigure key={card.look} card={card} zoom={zoom} />
+        ))}
       </div>
-    </dialog>
+      <Relations card={cards[0]} all={all} onFollow={onFollow} />
+      <FindingList findings={[...warnings.values()]} />
+    </Dialog>
   );
 }
 

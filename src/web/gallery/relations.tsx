@@ -3,13 +3,16 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { groupBy } from '../../model/group-by.js';
+import { isModified } from '../widgets/controls.js';
 import type { Card, Links } from './cards.js';
+
+type Follow = (subject: string) => void;
 
 interface RelationsProps {
   /** The subject's first. */
   card: Card;
   all: Card[];
-  onFollow(subject: string): void;
+  onFollow: Follow;
 }
 
 export function Relations({ card, all, onFollow }: RelationsProps): JSX.Element | null {
@@ -54,33 +57,30 @@ export function Relations({ card, all, onFollow }: RelationsProps): JSX.Element 
 
 const WRECK_KINDS = ['feature', 'sprite'];
 
-function Relative({
-  name,
-  card,
-  onFollow,
-}: {
-  name: string;
-  card: Card | undefined;
-  onFollow(subject: string): void;
-}): JSX.Element {
+function Relative({ name, card, onFollow }: { name: string; card?: Card; onFollow: Follow }): JSX.Element {
   if (!card) {
     return (
       <span class="relative" title="It is not in this gallery.">
-        <span class="relative-picture" />
+        <span class="relative-picture framed" />
         <code>{name}</code>
       </span>
     );
   }
   const { subject, picture, title } = card;
   function follow(event: MouseEvent): void {
-    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    if (isModified(event) || event.shiftKey) return;
     event.preventDefault();
     // The second click of a double click is on a link of the next subject.
-    if (event.detail < 2) onFollow(subject);
+    if (event.detail > 1) return;
+    onFollow(subject);
+    // The link that has the focus goes.
+    const dialog = (event.target as Element).closest('dialog');
+    dialog?.focus();
+    dialog?.scrollTo(0, 0);
   }
   return (
     <a class="relative" href={`#${new URLSearchParams({ subject })}`} title={name} onClick={follow}>
-      <span class="relative-picture ground">{picture && <img src={picture.src} alt="" loading="lazy" />}</span>
+      <span class="relative-picture framed ground">{picture && <img src={picture.src} alt="" loading="lazy" />}</span>
       {title}
     </a>
   );

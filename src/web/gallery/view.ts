@@ -44,10 +44,8 @@ function writeView(view: View, opens: boolean): void {
 interface ViewState {
   view: View;
   change(fields: Partial<View>): void;
-  /** Adds one step to the history, so that Back closes the subject. */
+  /** Adds one step to the history, so that Back leads to the grid, or to the subject that links to this one. */
   open(subject: string): void;
-  /** From one subject to a related one, as another step. */
-  follow(subject: string): void;
   close(): void;
 }
 
@@ -64,16 +62,10 @@ export function useView(cards: Card[]): ViewState {
     view,
     change,
     open(subject) {
-      // What Back returns to must not name an unknown subject.
-      writeView({ ...view, subject: '' }, false);
-      writeView({ ...view, subject }, true);
-      change({ subject });
-    },
-    follow(subject) {
-      // A subject that the address named has no grid behind it.
+      // What Back returns to must not name an unknown subject, and a subject that the address named has no grid behind it.
       if (stepsFromGrid() === 0) {
         writeView({ ...view, subject: '' }, false);
-        writeView(view, true);
+        if (cards.some((card) => card.subject === view.subject)) writeView(view, true);
       }
       writeView({ ...view, subject }, true);
       change({ subject });

@@ -2,7 +2,7 @@ import { inflateSync, strFromU8 } from 'fflate';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Point } from '../../formats/picture.js';
-import { Choice, IconButton, type Option } from '../widgets/controls.js';
+import { Button, Choice, IconButton, type Option, wantsStillness } from '../widgets/controls.js';
 import { bytesOf, type PixelValue, Readout, readPixels, Swatch } from '../widgets/readout.js';
 import { PlacedImage, Viewer, type Zoom, ZoomChoice } from '../widgets/viewer.js';
 import { DIFF_COLORS, type PackedNotes } from './protocol.js';
@@ -97,22 +97,15 @@ export function Comparison({ data }: { data: ComparisonData }): JSX.Element {
   const pictures = panes.filter(({ role }) => role !== 'diff');
   const diff = panes.find(({ role }) => role === 'diff');
   const viewing = { width, height, zoom, cursor, onCursor: setCursor };
+  function goToNext(pane: Pane, event: Event): void {
+    setCursor(nextDifference(pane, cursor));
+    showReadout(event);
+  }
   return (
     <>
       <div class="comparison-bar">
         {pictures.length > 1 && <Choice label="View" options={VIEWS} value={blinks} onChange={setBlinks} />}
-        {diff && (
-          <button
-            type="button"
-            class="button"
-            onClick={(event) => {
-              setCursor(nextDifference(diff, cursor));
-              showReadout(event);
-            }}
-          >
-            Next difference
-          </button>
-        )}
+        {diff && <Button label="Next difference" onClick={(event) => goToNext(diff, event)} />}
         <ZoomChoice value={zoom} onChange={setZoom} />
       </div>
       <div class="panes" onScrollCapture={scrollTogether} onKeyDownCapture={showReadout}>
@@ -121,7 +114,9 @@ export function Comparison({ data }: { data: ComparisonData }): JSX.Element {
         ) : (
           panes.map((pane) => (
             <figure key={pane.role} class="pane" data-role={pane.role}>
-              <Caption pane={pane} />
+              <figcaption>
+                <b>{pane.label}</b> <span>{`${pane.width} × ${pane.height}`}</span>
+              </figcaption>
               <Viewer label={pane.label} {...viewing}>
                 <PlacedImage {...pane} alt={pane.label} />
               </Viewer>
@@ -145,7 +140,7 @@ interface BlinkProps {
 
 function Blink({ pictures, viewing }: BlinkProps): JSX.Element {
   const [turn, setTurn] = useState(0);
-  const [plays, setPlays] = useState(() => !matchMedia('(prefers-reduced-motion: reduce)').matches);
+  const [plays, setPlays] = useState(() => !wantsStillness());
   useEffect(() => {
     const timer = plays ? setInterval(() => setTurn((before) => 1 - before), BLINK_MS) : undefined;
     return () => clearInterval(timer);
@@ -167,14 +162,6 @@ function Blink({ pictures, viewing }: BlinkProps): JSX.Element {
         ))}
       </Viewer>
     </div>
-  );
-}
-
-function Caption({ pane: { label, width, height } }: { pane: Pane }): JSX.Element {
-  return (
-    <figcaption>
-      <b>{label}</b> <span>{`${width} × ${height}`}</span>
-    </figcaption>
   );
 }
 

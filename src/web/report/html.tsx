@@ -1,5 +1,5 @@
 import { deflateRawSync } from 'node:zlib';
-import { type ComponentChildren, Fragment, type JSX } from 'preact';
+import { Fragment, type JSX, type RenderableProps } from 'preact';
 import { hasFullPalette, type Placed } from '../../analysis/compare/differences.js';
 import { isWarning } from '../../diagnostics/finding.js';
 import { SEVERITIES } from '../../diagnostics/rules.js';
@@ -30,6 +30,9 @@ interface Section {
 
 /** What the parts of one page share. */
 interface Page {
+  report: ComparisonReport;
+  /** In the order in which they are shown. */
+  failures: ReportEntry[];
   labels: Labels;
   /** The address of each entry. */
   ids: Map<ReportEntry, string>;
@@ -38,7 +41,7 @@ interface Page {
 
 /** One self-contained page: a list of the failures, the failures by cause, what a tolerance let pass, and the rest. */
 export function reportHtml(report: ComparisonReport): string {
-  const { title, headline, footnotes = [], unseen = [], accept, entries, isReview, isOrdered } = report;
+  const { title, unseen = [], entries, isOrdered } = report;
   const failures = isOrdered
     ? entries.filter(({ status }) => status !== 'same')
     : FAILURES.flatMap((status) => worstFirst(entries.filter((entry) => entry.status === status)));
@@ -47,10 +50,11 @@ export function reportHtml(report: ComparisonReport): string {
   const exact = passes.filter(({ pixels }) => pixels === 0);
   const sections = sectionsOf(failures, isOrdered);
   const listed = [...failures, ...tolerated];
-  const page = { labels: distinctLabels(report.labels), ids: idsOf([...listed, ...exact]), open: openEntries(listed) };
-  const inFull = ({ id, title, entries }: Section): JSX.Element => (
-    <Group key={id} id={id} title={title} count={entries.length} hasDiffs={entries.some(({ diff }) => diff)}>
-      {entries.map((entry) => (
+  const labels = distinctLabels(report.labels);
+  const page = { report, failures, labels, ids: idsOf([...listed, ...exact]), open: openEntries(listed) };
+  const inFull = (section: Section): JSX.Element => (
+    <Group key={section.id} {...section}>
+      {section.entries.map((entry) => (
         <Entry key={page.ids.get(entry)} entry={entry} page={page} />
       ))}
     </Group>
@@ -60,18 +64,18 @@ export function reportHtml(report: ComparisonReport): string {
     title,
     <>
       <Masthead title={title}>
-        <Summary failures={failures} total={entries.length} isReview={isReview} />
+        <Summary {...page} />
       </Masthead>
-      {!isOrdered && <Lead failures={failures} sections={sections} page={page} />}
+      {!isOrdered && <Lead sections={sections} page={page} />}
       <Unseen files={unseen} isAll={failures.length === 0} />
-      <Advice headline={headline} notes={footnotes} accept={failures.length > 0 ? accept : undefined} />
+      <Advice {...page} />
       <div id="toolbar" class="toolbar" />
       <main>
-        {failures.length > 1 && <Overview failures={failures} page={page} />}
+        {failures.length > 1 && <Overview {...page} />}
         {sections.map(inFull)}
         {tolerated.length > 0 && inFull({ id: 'tolerated', title: 'Within the tolerance', entries: tolerated })}
         {exact.length > 0 && (
-          <Group id="same" title="Same">
+          <Group id="same" title="Same" entries={[]}>
             <Passes entries={exact} page={page} />
           </Group>
         )}
@@ -114,16 +118,8 @@ const causeText = (entry: ReportEntry): string =>
 const NAMES_SHOWN = 8;
 
 /** Each cause with all that it affects, the widest first. */
-function Lead({
-  failures,
-  sections,
-  page,
-}: {
-  failures: ReportEntry[];
-  sections: Section[];
-  page: Page;
-}): JSX.Element | null {
-  const pairs = failures.flatMap((entry) => causesOf(entry).map((group) => ({ group, entry })));
+function Lead({ sections, page }: { sections: Section[]; page: Page }): JSX.Element | null {
+  const pairs = page.failures.flatMap((entry) => causesOf(entry).map((group) => ({ group, entry })));
   const causes = [...groupBy(pairs, ({ group }) => group)].sort(([, a], [, b]) => b.length - a.length);
   const items = causes.map(([group, affected]) => {
     const links = affected.map(({ entry }) => (
@@ -152,7 +148,7 @@ function Lead({
   if (items.length === 0) return null;
   return (
     <nav class="lead" aria-label="By cause">
-      <ul class="groups">{items}</ul>
+      <ul class="groups framed">{items}</ul>
     </nav>
   );
 }
@@ -195,15 +191,8 @@ function distinctLabels({ expected, actual }: Labels): Labels {
   return { expected: first, actual: second };
 }
 
-function Summary({
-  failures,
-  total,
-  isReview,
-}: {
-  failures: ReportEntry[];
-  total: number;
-  isReview?: boolean;
-}): JSX.Element {
+function Summary({ failures, report: { entries, isReview } }: Page): JSX.Element {
+  const total = entries.length;
   const all = counted(total, 'picture');
   if (total === 0) return <b class="outcome error">Nothing was compared</b>;
   if (failures.length === 0)
@@ -230,7 +219,7 @@ function Summary({
 const COLUMNS = ['Picture', 'Status', 'Pixels', 'Warnings', 'Cause'];
 
 /** page.tsx sorts the rows by the cells' `data-value`, or else their text. */
-function Overview({ failures, page }: { failures: ReportEntry[]; page: Page }): JSX.Element {
+function Overview({ failures, ids }: Page): JSX.Element {
   const heads = COLUMNS.map((name) => (
     <th key={name} scope="col" data-column={name.toLowerCase()}>
       {name}
@@ -238,7 +227,7 @@ function Overview({ failures, page }: { failures: ReportEntry[]; page: Page }): 
   ));
   const rows = failures.map((entry) => {
     const { status, pixels } = entry;
-    const id = page.ids.get(entry);
+    const id = ids.get(entry);
     const warnings = entry.warnings?.filter(isWarning).length ?? 0;
     return (
       <tr key={id} data-entry={id}>
@@ -258,7 +247,7 @@ function Overview({ failures, page }: { failures: ReportEntry[]; page: Page }): 
   });
   return (
     <nav class="overview" aria-label="Overview">
-      <div class="ranking">
+      <div class="ranking framed">
         <table>
           <thead>
             <tr>{heads}</tr>
@@ -270,15 +259,9 @@ function Overview({ failures, page }: { failures: ReportEntry[]; page: Page }): 
   );
 }
 
-function Advice({
-  headline,
-  notes,
-  accept,
-}: {
-  headline: string[];
-  notes: string[];
-  accept?: string;
-}): JSX.Element | null {
+function Advice({ failures, report }: Page): JSX.Element | null {
+  const { headline, footnotes: notes = [] } = report;
+  const accept = failures.length > 0 ? report.accept : undefined;
   if (headline.length + notes.length === 0 && accept === undefined) return null;
   return (
     <aside class="advice">
@@ -288,8 +271,8 @@ function Advice({
         </p>
       ))}
       {accept !== undefined && (
-        <div class="accept">
-          <span>To accept the changes</span> <code>{accept}</code>
+        <div class="accept framed">
+          <span class="muted">To accept the changes</span> <code>{accept}</code>
           <span id="copy" />
         </div>
       )}
@@ -302,21 +285,13 @@ function Advice({
   );
 }
 
-interface GroupProps {
-  id: string;
-  title: string;
-  count?: number;
-  hasDiffs?: boolean;
-  children: ComponentChildren;
-}
-
-function Group({ id, title, count = 0, hasDiffs, children }: GroupProps): JSX.Element {
+function Group({ id, title, entries, children }: RenderableProps<Section>): JSX.Element {
   return (
     <section id={id} data-group>
       <div class="section-head">
         <h2 class="section-title">{title}</h2>
-        {count > 1 && <span class="section-count">{counted(count, 'picture')}</span>}
-        {hasDiffs && <Legend />}
+        {entries.length > 1 && <span class="muted">{counted(entries.length, 'picture')}</span>}
+        {entries.some(({ diff }) => diff) && <Legend />}
       </div>
       {children}
     </section>
@@ -350,7 +325,13 @@ function Entry({ entry, page }: { entry: ReportEntry; page: Page }): JSX.Element
   const gravest = warnings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   const warned = warnings.filter(isWarning).length;
   return (
-    <details class="entry" id={id} data-status={status} data-cause={causeText(entry)} open={page.open.has(entry)}>
+    <details
+      class="entry framed"
+      id={id}
+      data-status={status}
+      data-cause={causeText(entry)}
+      open={page.open.has(entry)}
+    >
       <summary>
         <span class={`badge ${status}`}>{status}</span>{' '}
         <h3>
@@ -358,7 +339,7 @@ function Entry({ entry, page }: { entry: ReportEntry; page: Page }): JSX.Element
         </h3>{' '}
         {entry.view && <span class="entry-view">{entry.view}</span>}{' '}
         {warned > 0 && <span class="badge warning">{counted(warned, 'warning')}</span>}{' '}
-        {pixels > 0 && <span class="entry-count">{counted(pixels, 'pixel')}</span>}
+        {pixels > 0 && <span class="muted">{counted(pixels, 'pixel')}</span>}
       </summary>
       <div class="entry-text">
         <FindingList findings={gravest.slice(0, WARNINGS_SHOWN)} />
@@ -398,15 +379,7 @@ function Facts({ facts }: { facts: Record<string, string | undefined> }): JSX.El
   );
 }
 
-function Folded({
-  count,
-  noun,
-  children,
-}: {
-  count: number;
-  noun: string;
-  children: ComponentChildren;
-}): JSX.Element | null {
+function Folded({ count, noun, children }: RenderableProps<{ count: number; noun: string }>): JSX.Element | null {
   if (count <= 0) return null;
   return (
     <details>
@@ -455,7 +428,7 @@ function Passes({ entries, page: { ids } }: { entries: ReportEntry[]; page: Page
       <Name entry={entry} />
     </li>
   ));
-  return <ul class="passes">{items}</ul>;
+  return <ul class="passes framed">{items}</ul>;
 }
 
 function Name({ entry: { name, look } }: { entry: ReportEntry }): JSX.Element {

@@ -1,7 +1,7 @@
 import { type JSX, render } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { counted, grouped } from '../../diagnostics/words.js';
-import { CopyButton, type Option, Select } from '../widgets/controls.js';
+import { asOptions, CopyButton, type Option, Select, wantsStillness } from '../widgets/controls.js';
 import { matcher, NoMatch, SearchBox, searchable, showOnly } from '../widgets/search.js';
 import { mount, startPage } from '../widgets/start.js';
 import { Comparison, readComparison } from './comparison.js';
@@ -56,7 +56,7 @@ function Filters({ entries }: { entries: Entry[] }): JSX.Element {
   const matches = matcher(search);
   const shown = entries.filter((entry) => (status === '' || entry.status === status) && matches(entry.text));
   const statuses = [...new Set(entries.map((entry) => entry.status))];
-  const options: Option<string>[] = [['', 'All results'], ...statuses.map((name) => [name, name] as const)];
+  const options: Option<string>[] = [['', 'All results'], ...asOptions(statuses)];
   function clear(): void {
     setSearch('');
     setStatus('');
@@ -136,7 +136,7 @@ function goTo(hash: string): void {
 startPage(() => {
   const entries = readEntries();
   if (entries.length > 0) mount('toolbar', <Filters entries={entries} />);
-  mount('copy', <CopyButton text={document.querySelector('.accept code')?.textContent ?? ''} />);
+  mount('copy', <CopyButton label="Copy" text={document.querySelector('.accept code')?.textContent ?? ''} />);
   for (const table of document.querySelectorAll('table')) makeSortable(table);
   const observer = new IntersectionObserver(addViewers, { rootMargin: '150% 0px' });
   for (const entry of document.querySelectorAll('.entry:has(.comparison)')) observer.observe(entry);
@@ -145,7 +145,7 @@ startPage(() => {
   addEventListener('click', ({ target }) => {
     if ((target as Element).closest('a')?.hash === location.hash) goTo(location.hash);
   });
-  if (matchMedia('(prefers-reduced-motion: reduce)').matches)
+  if (wantsStillness())
     for (const animation of document.querySelectorAll('.animation')) animation.removeAttribute('open');
   goTo(location.hash);
 });

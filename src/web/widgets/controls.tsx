@@ -25,6 +25,23 @@ export function Icon({ name }: { name: IconName }): JSX.Element {
   );
 }
 
+interface ButtonProps {
+  label: string;
+  /** What it does, where the label is too short to tell. */
+  name?: string;
+  isMain?: boolean;
+  disabled?: boolean;
+  onClick(event: MouseEvent): void;
+}
+
+export function Button({ label, name, isMain, ...rest }: ButtonProps): JSX.Element {
+  return (
+    <button type="button" class={isMain ? 'button main' : 'button'} aria-label={name} title={name} {...rest}>
+      {label}
+    </button>
+  );
+}
+
 interface IconButtonProps {
   icon: IconName;
   label: string;
@@ -40,6 +57,14 @@ export function IconButton({ icon, label, onClick }: IconButtonProps): JSX.Eleme
 }
 
 export type Option<Value> = readonly [value: Value, text: string];
+
+export const asOptions = (names: readonly string[]): Option<string>[] => names.map((name) => [name, name]);
+
+/** Such a key or click is left to the browser. */
+export const isModified = ({ altKey, ctrlKey, metaKey }: KeyboardEvent | MouseEvent): boolean =>
+  altKey || ctrlKey || metaKey;
+
+export const wantsStillness = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches;
 
 interface ChoiceProps<Value> {
   label: string;
@@ -79,13 +104,12 @@ export function Select({ label, options, value, onChange }: ChoiceProps<string>)
   );
 }
 
-/** `name` is for a screen reader, where the label leans on what stands beside it. */
-export function Toggle({
-  label,
-  name,
-  value,
-  onChange,
-}: Omit<ChoiceProps<boolean>, 'options'> & { name?: string }): JSX.Element {
+interface ToggleProps extends Omit<ChoiceProps<boolean>, 'options'> {
+  /** For a screen reader, where the label leans on what stands beside it. */
+  name?: string;
+}
+
+export function Toggle({ label, name, value, onChange }: ToggleProps): JSX.Element {
   return (
     <label class="button toggle">
       <input
@@ -132,27 +156,57 @@ export function FileButton({ label, name, accept, takes, onChoose }: FileButtonP
 
 interface DialogProps {
   title: string;
+  class?: string;
+  /** Beneath the title, and beside it. */
+  subtitle?: ComponentChildren;
+  tools?: ComponentChildren;
   /** Whether a click beside it must not close it. */
   isHeld?: boolean;
+  onKeyDown?(event: KeyboardEvent): void;
   onClose(): void;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, isHeld, onClose, children }: DialogProps): JSX.Element {
+export function Dialog({
+  title,
+  class: kind = '',
+  subtitle,
+  tools,
+  isHeld,
+  children,
+  ...handlers
+}: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
+
+  // The second click of a double click that opened it lands on the dialog, or beside it.
+  const wasClicked = useRef(false);
+  function ignoreEcho(event: MouseEvent): void {
+    wasClicked.current ||= event.detail < 2;
+    if (wasClicked.current) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
   return (
     <dialog
       ref={dialog}
-      class="dialog"
+      class={`dialog ${kind}`}
+      tabIndex={-1}
       aria-label={title}
-      onClose={onClose}
-      onPointerDown={({ target }) => target === dialog.current && !isHeld && close()}
+      onMouseDown={({ target }) => target === dialog.current && !isHeld && close()}
+      onMouseDownCapture={ignoreEcho}
+      onClickCapture={ignoreEcho}
+      {...handlers}
     >
       <div class="dialog-body">
         <header>
-          <h2>{title}</h2>
+          <hgroup>
+            <h2>{title}</h2>
+            {subtitle}
+          </hgroup>
+          {tools}
           <IconButton icon="close" label="Close" onClick={close} />
         </header>
         {children}
@@ -161,15 +215,16 @@ export function Dialog({ title, isHeld, onClose, children }: DialogProps): JSX.E
   );
 }
 
-export function CopyButton({
-  text,
-  label = 'Copy',
-  title,
-}: {
-  text: string;
-  label?: string;
-  title?: string;
-}): JSX.Element {
+/** What stands under a subject's title. */
+export function Byline({ name, facts }: { name: string; facts: (string | undefined)[] }): JSX.Element {
+  return (
+    <p class="muted">
+      <code>{name}</code> {facts.filter(Boolean).map((fact) => ` · ${fact}`)}
+    </p>
+  );
+}
+
+export function CopyButton({ text, label, title }: { text: string; label: string; title?: string }): JSX.Element {
   const button = useRef<HTMLButtonElement>(null);
   const [outcome, setOutcome] = useState<'Copied' | 'Not copied'>();
   useEffect(() => {
@@ -194,7 +249,7 @@ async function copyText(text: string): Promise<boolean> {
     return true;
   } catch {
     // A page served over plain HTTP, as many CI servers do, has only the older way.
-    const field = Object.assign(document.createElement('textarea'), { value: text, className: 'unseen' });
+    const field = Object.assign(document.createElement('textarea'), { value: text, className: 'offscreen' });
     document.body.append(field);
     field.select();
     const copied = document.execCommand('copy');

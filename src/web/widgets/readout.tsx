@@ -7,12 +7,14 @@ interface ReadoutProps {
   cursor: Point | undefined;
   /** What drew the pixel. */
   notes: string[];
+  /** What to say while there is no cursor. */
+  hint?: ComponentChildren;
   /** `Swatch`es. */
   children?: ComponentChildren;
 }
 
 /** Describes the pixel under a viewer's cursor. Its height is fixed, so that pointing never moves the page. */
-export function Readout({ cursor, notes, children }: ReadoutProps): JSX.Element {
+export function Readout({ cursor, notes, hint, children }: ReadoutProps): JSX.Element {
   return (
     <div class="readout" role="status">
       {cursor ? (
@@ -26,7 +28,7 @@ export function Readout({ cursor, notes, children }: ReadoutProps): JSX.Element 
         </>
       ) : (
         <p class="readout-hint">
-          Point at a pixel, or focus the picture and use the arrow keys (with Shift, ten at a time).
+          {hint || 'Point at a pixel, or focus the picture and use the arrow keys (with Shift, ten at a time).'}
         </p>
       )}
     </div>

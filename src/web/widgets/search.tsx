@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { Icon } from './controls.js';
+import { Button, Icon } from './controls.js';
 
 /** Text as it is searched: without case or accents. */
 export const searchable = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
@@ -85,9 +85,7 @@ export function NoMatch({ onClear }: { onClear(): void }): JSX.Element {
     <div class="empty">
       <h2>Nothing matches</h2>
       <p>Try fewer words, or another filter.</p>
-      <button type="button" class="button" onClick={onClear}>
-        Show everything
-      </button>
+      <Button label="Show everything" onClick={onClear} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX, RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Point } from '../../formats/picture.js';
-import { Choice, type Option } from './controls.js';
+import { Choice, isModified, type Option } from './controls.js';
 
 export type Zoom = number | 'fit';
 
@@ -30,9 +30,9 @@ interface ViewerProps extends Size {
   /** The marked pixel. The pointer and the arrow keys move it. */
   cursor?: Point;
   onCursor?(cursor: Point | undefined): void;
-  /** Takes each step of a drag, in CSS pixels. Without it, dragging pans. */
-  onDrag?(across: number, down: number): void;
-  /** `PlacedImage`s, or one canvas or image, which then fills the area. */
+  /** Takes each step of a drag sideways, in CSS pixels. Without it, dragging pans. */
+  onDrag?(across: number): void;
+  /** `PlacedImage`s. */
   children: ComponentChildren;
 }
 
@@ -76,14 +76,14 @@ export function Viewer(props: ViewerProps): JSX.Element {
   function drag(event: PointerEvent, from: Point): void {
     const [across, down] = [event.clientX - from.x, event.clientY - from.y];
     last.current = { x: event.clientX, y: event.clientY };
-    if (onDrag) onDrag(across, down);
+    if (onDrag) onDrag(across);
     else scroller.current?.scrollBy(-across, -down);
   }
 
   function step(event: KeyboardEvent): void {
     if (event.key === 'Escape') onCursor?.(undefined);
     const direction = STEPS[event.key];
-    if (!direction || !onCursor || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!direction || !onCursor || isModified(event)) return;
     event.preventDefault();
     onCursor(stepped(props, direction, event.shiftKey ? 10 : 1));
   }

@@ -42,6 +42,9 @@ browserTest("the count of findings is the subject's own, without notes", async (
   const { page } = await explore(open, '?name=odd&panel=findings', { cwd });
   const own = page.getByRole('region', { name: 'This subject' });
   await own.locator('li.note').first().waitFor();
+  // The picture's own warnings come first, and lint's with the list of files.
+  await page.getByRole('heading', { name: 'Its files' }).waitFor();
+  await page.getByRole('option', { name: 'odd · unit' }).waitFor();
   await page
     .getByRole('radio', { name: `Findings ${await own.locator('li:not(.note)').count()}`, exact: true })
     .waitFor();
@@ -140,3 +143,15 @@ browserTest('a link to a file outside the mod shows its text in neither the expl
   expect(gallery).toContain('b.fbi');
   expect([shown, ...answers, gallery].filter((text) => /ghp_/i.test(text))).toEqual([]);
 });
+
+browserTest(
+  'a double click on Download all leaves its dialog open, and a click beside that closes it',
+  async (open) => {
+    const { page, shows } = await explore(open, '?name=tank');
+    await shows('tank');
+    await page.getByRole('button', { name: 'Download all' }).dblclick({ delay: 50 });
+    await page.getByRole('radio', { name: 'PCX' }).check();
+    await page.mouse.click(4, 4);
+    await eventually(() => page.getByRole('dialog').count()).toBe(0);
+  },
+);

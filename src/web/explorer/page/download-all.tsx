@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { counted, grouped, someOf } from '../../../diagnostics/words.js';
-import { Choice, Dialog, type Option, Toggle } from '../../widgets/controls.js';
+import { Button, Choice, Dialog, type Option, Toggle } from '../../widgets/controls.js';
 import type { ListEntry, LookText } from '../protocol.js';
+import { builtAt } from './playback.js';
 import { saveAs } from './requests.js';
-import { builtAt } from './timeline.js';
-import { type ChangeView, lookOfAnother, type View } from './view.js';
+import { usePage } from './state.js';
+import { lookOfAnother } from './view.js';
 import { type Progress, zipOf } from './zip.js';
 
 const FORMATS: Option<string>[] = [
@@ -22,27 +23,15 @@ const USES: Record<string, string> = {
 
 interface DownloadAllProps {
   subjects: ListEntry[];
-  view: View;
-  change: ChangeView;
-  /** The subject whose look the view holds. */
-  entry: ListEntry | undefined;
-  /** Why the pictures would be drawn from stand-ins. */
-  lack: string | undefined;
   /** The list's own choice of kind. */
   kindFilter: JSX.Element;
   onClose(): void;
 }
 
 /** Draws every listed subject in the current look, into one zip. */
-export function DownloadAll({
-  subjects,
-  view,
-  change,
-  entry,
-  lack,
-  kindFilter,
-  onClose,
-}: DownloadAllProps): JSX.Element {
+export function DownloadAll({ subjects, kindFilter, onClose }: DownloadAllProps): JSX.Element {
+  const { view, change, entry, list } = usePage();
+  const lack = list?.data?.lack;
   const [format, setFormat] = useState(view.format || 'png');
   const [takesFlawed, setTakesFlawed] = useState(false);
   const [progress, setProgress] = useState<Progress & { outcome?: string }>();
@@ -75,9 +64,7 @@ export function DownloadAll({
         <Choice label="Format" options={FORMATS} value={format} onChange={setFormat} />
         <p class="caption">{USES[format]}</p>
         {format === 'pcx' && view.look.view !== 'showcase' && (
-          <button type="button" class="button" onClick={() => change({ look: { view: 'showcase', size: '' } })}>
-            Use the Showcase view
-          </button>
+          <Button label="Use the Showcase view" onClick={() => change({ look: { view: 'showcase', size: '' } })} />
         )}
         {lack && <p class="notice warning">{lack}</p>}
         <Toggle label="Include pictures with missing or damaged files" value={takesFlawed} onChange={setTakesFlawed} />
@@ -98,18 +85,14 @@ export function DownloadAll({
       )}
       <footer>
         {isRunning ? (
-          <button type="button" class="button" onClick={() => stop.current?.abort()}>
-            Cancel
-          </button>
+          <Button label="Cancel" onClick={() => stop.current?.abort()} />
         ) : (
-          <button
-            type="button"
-            class="button main"
+          <Button
+            label="Download the zip"
+            isMain
             disabled={subjects.length === 0 || (!!lack && !takesFlawed)}
             onClick={start}
-          >
-            Download the zip
-          </button>
+          />
         )}
       </footer>
     </Dialog>

@@ -1,54 +1,33 @@
 // Pictures that the handler draws. Without a server they have no address of their own, so each is fetched.
 
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { connection } from './connection.js';
-
-/** The handler draws one picture at a time, so the main one never waits for more of these than this. */
-const MOST_AT_ONCE = 2;
+import { useWork } from './requests.js';
 
 /** One that could not be drawn has no `src`. */
 interface Drawn {
-  version: string;
+  version: string | undefined;
   src?: string;
 }
 
 /** By address. */
 const drawn = new Map<string, Drawn>();
-const waiting = new Set<() => Promise<void>>();
-let underWay = 0;
+/** Pictures queue up in these, so that they never take all of a browser's connections from the main one. */
+const queues = [Promise.resolve(), Promise.resolve()];
 
 /** Is drawn only while its user is on the page. After a change of the source, the old one stays until the new has come. */
-export function useDrawn(url: string, version: string): Drawn | undefined {
+export function useDrawn(url: string, version: string | undefined): Drawn | undefined {
   const [, setShown] = useState<Drawn>();
-  useEffect(() => {
-    const stop = new AbortController();
-    const job = async (): Promise<void> => {
-      if (drawn.get(url)?.version !== version) await draw(url, version, stop.signal);
-      setShown(drawn.get(url));
-    };
-    waiting.add(job);
-    startWaiting();
-    return () => {
-      waiting.delete(job);
-      stop.abort();
-    };
-  }, [url, version]);
+  async function job(signal: AbortSignal): Promise<void> {
+    if (!signal.aborted && drawn.get(url)?.version !== version) await draw(url, version, signal);
+    setShown(drawn.get(url));
+  }
+  useWork((signal) => queues.push((queues.shift() as Promise<void>).then(() => job(signal))), version, url);
   return drawn.get(url);
 }
 
-function startWaiting(): void {
-  const [job] = waiting;
-  if (!job || underWay >= MOST_AT_ONCE) return;
-  waiting.delete(job);
-  underWay++;
-  job().finally(() => {
-    underWay--;
-    startWaiting();
-  });
-}
-
-async function draw(url: string, version: string, signal: AbortSignal): Promise<void> {
+async function draw(url: string, version: string | undefined, signal: AbortSignal): Promise<void> {
   const picture = await connection
     .fetch(url, signal)
     .then((response) => (response.ok ? response.blob() : undefined))
@@ -60,7 +39,7 @@ async function draw(url: string, version: string, signal: AbortSignal): Promise<
 
 interface DrawnImageProps {
   url: string;
-  version: string;
+  version: string | undefined;
   style?: Record<string, string>;
 }
 

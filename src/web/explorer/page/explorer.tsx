@@ -1,91 +1,55 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import { FindingList } from '../../widgets/controls.js';
-import type { Frame, SubjectDetails, SubjectList } from '../protocol.js';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { Button, FindingList } from '../../widgets/controls.js';
 import { connection } from './connection.js';
 import { Panels } from './panels.js';
-import { type Answer, about, decodePictures, useAnswer, useVersion } from './requests.js';
-import { SourcesButton, Stage } from './stage.js';
+import { Stage } from './stage.js';
+import { everySubject, Page, usePage, usePageState } from './state.js';
 import { SubjectPicker } from './subject-list.js';
-import { useCycle, usePlayback } from './timeline.js';
-import { choosing, completion, replacing, urlOf, useView, viewAt } from './view.js';
+import { choosing, completion, replacing } from './view.js';
 
-/** Decides what to ask the handler for. The picture goes first, and all else waits for its answer. */
+/** The whole page. It brings the address into line with the list. */
 export function Explorer(): JSX.Element {
-  const [view, change] = useView();
-  const { name, kind, piece, format } = view;
-  const { version, connected } = useVersion();
-  const cycle = useCycle(view, version);
-  const look = usePlayback(view, cycle?.data);
-
-  const isChosen = name !== '' && kind !== '';
-  const visible = view.panel === 'pieces' ? '1' : '';
-  const frameUrl = isChosen ? urlOf('/view.json', { name, kind, ...look, piece, format, visible }) : undefined;
-  const frame = useAnswer<Frame>(frameUrl, version, decodePictures);
-  const drawn = viewAt(frame?.url ?? '');
-  const isDrawn = isChosen && drawn.name === name && drawn.kind === kind;
-  const isBehind =
-    frame?.version !== version || (view.play ? stillOf(frame?.url) !== stillOf(frameUrl) : frame?.url !== frameUrl);
-  const list = useAnswer<SubjectList>('/subjects.json', isChosen ? frame?.version : version);
-  const detailsUrl = isDrawn ? urlOf('/subject.json', { name, kind }) : undefined;
-  const details = about(frameUrl, useAnswer<SubjectDetails>(detailsUrl, frame?.version));
-
-  const subjects = useMemo(() => list?.data && [...list.data.subjects, ...list.data.beneath], [list?.data]);
-  const entry = useMemo(
-    () => subjects?.find((each) => each.name === name && each.kind === kind),
-    [subjects, name, kind],
-  );
+  const state = usePageState();
+  const { view, change, list, entry } = state;
+  const isChosen = view.name !== '' && view.kind !== '';
   useLayoutEffect(() => {
-    const completing = !isChosen && subjects && completion(view, subjects, list?.data?.kind);
+    const completing = !isChosen && list?.data && completion(view, everySubject(list), list.data.kind);
     if (completing) change(completing, { amend: true });
-  }, [isChosen, subjects]);
-  // The address may be left from other files, which were dropped before.
-  useLayoutEffect(() => {
-    if (connection.files && isChosen && !entry && subjects?.[0])
-      change(choosing(view, entry, subjects[0]), { amend: true });
-  }, [subjects === undefined]);
-  // Another named look takes the place of all that the controls have set.
+  }, [isChosen, list?.data]);
+
   const namedLook = list?.data && (list.data.looks.chosen ?? '');
-  const lastNamedLook = useRef<string>(undefined);
+  const wasListed = useRef(false);
   useLayoutEffect(() => {
-    if (entry && lastNamedLook.current !== undefined) change({ format: '', look: replacing(view.look, entry.look) });
-    lastNamedLook.current = namedLook;
+    const [first] = everySubject(list);
+    // Another named look takes the place of all that the controls have set.
+    if (wasListed.current && entry) change({ format: '', look: replacing(view.look, entry.look) });
+    // The address may be left from other files, which were dropped before.
+    else if (connection.files && isChosen && !entry && first) change(choosing(view, entry, first), { amend: true });
+    wasListed.current = namedLook !== undefined;
   }, [namedLook]);
+
   useLayoutEffect(() => {
-    document.title = `${name && `${name} · `}ta-raster explorer`;
-  }, [name]);
+    document.title = `${view.name && `${view.name} · `}ta-raster explorer`;
+  }, [view.name]);
 
   return (
-    <>
-      <SubjectPicker {...{ view, change, entry }} list={list?.data} version={list?.version} />
+    <Page.Provider value={state}>
+      <SubjectPicker />
       {isChosen ? (
         <div class="work">
-          <Stage
-            {...{ view, change, look, cycle, connected }}
-            answer={frame}
-            subject={drawn}
-            list={list?.data}
-            isBehind={isBehind}
-          />
-          <Panels
-            {...{ view, change, entry }}
-            list={list?.data}
-            frame={frame?.data}
-            details={details}
-            warnings={isDrawn && !frame?.error ? frame?.data?.warnings : undefined}
-          />
+          <Stage />
+          <Panels />
         </div>
       ) : (
-        <NoSubject list={list} />
+        <NoSubject />
       )}
-    </>
+    </Page.Provider>
   );
 }
 
-/** What playing leaves as it is in a request. */
-const stillOf = (url = ''): string => url.replace(/&(tick|built)=[^&]*/g, '');
-
-function NoSubject({ list }: { list: Answer<SubjectList> | undefined }): JSX.Element | null {
+function NoSubject(): JSX.Element | null {
+  const { list } = usePage();
   if (!list) return <p class="empty no-subject">Opening…</p>;
   if (!list.error && list.data?.subjects.length !== 0) return null;
   const advice = connection.files
@@ -96,7 +60,7 @@ function NoSubject({ list }: { list: Answer<SubjectList> | undefined }): JSX.Ele
       <h2>{list.error ? 'The source cannot be opened' : 'Nothing to draw yet'}</h2>
       <p>{list.error ?? advice}</p>
       {list.data && <FindingList findings={list.data.findings.filter(({ rule }) => !rule.endsWith('-palette'))} />}
-      <SourcesButton label="Choose other files" />
+      {connection.files && <Button label="Choose other files" onClick={connection.files.showSources} />}
     </main>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { filesOfLook, LOOK_OPTIONS, optionFromText } from '../../../look/options.js';
+import { isModified } from '../../widgets/controls.js';
 import type { LookText } from '../protocol.js';
 
 interface FieldProps {
@@ -112,7 +113,7 @@ export function rowAfter(event: KeyboardEvent, at: number, count: number): numbe
     End: count,
   };
   const step = steps[event.key];
-  if (!step || event.altKey || event.ctrlKey || event.metaKey) return undefined;
+  if (!step || isModified(event)) return undefined;
   event.preventDefault();
   return Math.max(0, Math.min(count - 1, at + step));
 }

@@ -6,15 +6,13 @@ import { groupBy } from '../../../model/group-by.js';
 import { FindingList, type Option, Select } from '../../widgets/controls.js';
 import { matcher, searchable } from '../../widgets/search.js';
 import type { SourceLint } from '../protocol.js';
-import { useSourceLint } from './requests.js';
+import { type Outcome, useSourceLint } from './requests.js';
+import { usePage } from './state.js';
 
 interface FindingsProps {
   /** Undefined until they are known. */
   own: Finding[] | undefined;
-  /** What was found in opening the source. */
-  general: Finding[];
   files: string[];
-  version: string | undefined;
 }
 
 /** A large mod has thousands, and the search finds the others. */
@@ -26,12 +24,13 @@ export function without(findings: Finding[], others: Finding[]): Finding[] {
 }
 
 /** A subject's findings, and then all else that `lint` says of the source. */
-export function Findings({ own, general, files, version }: FindingsProps): JSX.Element {
-  const lint = useSourceLint(version);
+export function Findings({ own, files }: FindingsProps): JSX.Element {
+  const { list, details } = usePage();
+  const lint = useSourceLint(details?.version);
   const [query, setQuery] = useState('');
   const [chosenRule, setRule] = useState('');
-  const ofLint = lint.findings ?? [];
-  const rest = without([...without(general, ofLint), ...ofLint], own ?? []);
+  const ofLint = lint.data?.findings ?? [];
+  const rest = without([...without(list?.data?.findings ?? [], ofLint), ...ofLint], own ?? []);
   const byRule = groupBy([...(own ?? []), ...rest], ({ rule }) => rule);
   const rules = [...byRule].map(([name, { length }]): Option<string> => [name, `${name} (${grouped(length)})`]).sort();
   const rule = rules.some(([name]) => name === chosenRule) ? chosenRule : '';
@@ -75,9 +74,9 @@ export function Findings({ own, general, files, version }: FindingsProps): JSX.E
   );
 }
 
-function statusOf({ error, findings, checked }: SourceLint & { error?: string }, shown: number, all: number): string {
+function statusOf({ error, data }: Outcome<SourceLint>, shown: number, all: number): string {
   if (error) return error;
-  if (!findings) return `Checking: ${counted(checked, 'subject')} so far.`;
+  if (!data?.findings) return `Checking: ${counted(data?.checked ?? 0, 'subject')} so far.`;
   const count = shown < all ? `${grouped(shown)} of ${counted(all, 'finding')}` : counted(all, 'finding');
   return shown > MOST_SHOWN ? `${count}. These are the first ${MOST_SHOWN}: search for the others.` : `${count}.`;
 }

@@ -1,27 +1,18 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { hasModel, type Kind } from '../../../assets/kinds.js';
 import { flag } from '../../../look/option-types.js';
 import { LOOK_OPTIONS } from '../../../look/options.js';
 import { DEFAULT_ELEVATION } from '../../../views/showcase/framing.js';
 import { DEFAULT_FOV, DEFAULT_SUN } from '../../../views/showcase/picture.js';
-import { Choice, FileButton, type Option, Select, Toggle } from '../../widgets/controls.js';
-import {
-  FILE_WORDS,
-  type FileOption,
-  type Frame,
-  isBattlefield,
-  isFitted,
-  isFlat,
-  isShowcase,
-  type LookText,
-  labelOf,
-  NEUTRAL,
-  type SubjectList,
-} from '../protocol.js';
+import { asOptions, Button, Choice, FileButton, type Option, Select, Toggle } from '../../widgets/controls.js';
+import type { FileOption, LookText } from '../protocol.js';
+import { FILE_WORDS, isBattlefield, isFitted, isShowcase, labelOf, NEUTRAL } from '../protocol.js';
 import { connection } from './connection.js';
 import { Field, Slider, ValueBox } from './fields.js';
-import { WHOLE_BUILD } from './timeline.js';
-import { type AngleName, type ChangeView, degreesOf, replacing, type View } from './view.js';
+import { WHOLE_BUILD } from './playback.js';
+import { usePage } from './state.js';
+import { type AngleName, degreesOf, replacing } from './view.js';
 
 type Name = keyof LookText;
 
@@ -39,16 +30,8 @@ const COLORS: Option<string>[] = [
   ['dither', 'Dithered'],
 ];
 
-interface LookPanelProps {
-  view: View;
-  start: LookText;
-  frame: Frame | undefined;
-  list: SubjectList | undefined;
-  change: ChangeView;
-}
-
 /** What the control of one option works from. */
-interface ControlProps extends LookPanelProps {
+interface ControlProps {
   name: Name;
   /** As set, or else as the picture has it. */
   value: string | undefined;
@@ -68,9 +51,7 @@ const CONTROLS: Partial<Record<Name, Control>> = {
   pitch: angle(-180),
   bank: angle(-180),
   team: Teams,
-  built: (props) => (
-    <SliderField {...props} range={[0, 100]} position={Number(props.frame?.look.built ?? props.value)} />
-  ),
+  built: Built,
   product: Products,
   submerged: slider(0, 100),
   altitude: slider(0, 200),
@@ -89,12 +70,12 @@ const CONTROLS: Partial<Record<Name, Control>> = {
 };
 
 /** A control for each option of the look. One that does not apply keeps its value for when it does again. */
-export function LookPanel(props: LookPanelProps): JSX.Element {
-  const { view, start, frame, change } = props;
+export function LookPanel(): JSX.Element {
+  const { view, entry, frame, change } = usePage();
+  const start = entry?.look ?? {};
   const { look, kind } = view;
   const values: LookText = { ...NEUTRAL, structure: String(frame?.structure), ...frame?.chosen, ...look };
   const propsOf = (name: Name): ControlProps => ({
-    ...props,
     name,
     value: values[name],
     disabled: frame?.disabled[name],
@@ -103,7 +84,7 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
   });
   const names = (frame?.offered ?? []).filter((name) => !ELSEWHERE.includes(name) && !OF_ANIMATIONS.includes(name));
   const isSwitch = (name: Name): boolean => LOOK_OPTIONS[name].type === flag;
-  const isModel = !isBattlefield(kind) && !isFlat(kind);
+  const isModel = hasModel(kind as Kind);
   const fitted = isFitted(isModel ? look : { size: look.size });
   const hasOwnSize = isModel && isShowcase(look);
 
@@ -120,7 +101,7 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
 
   return (
     <div class="look">
-      {props.list && <NamedLooks {...props.list.looks} />}
+      <NamedLooks />
       <Choice
         label="View"
         options={isModel ? VIEWS : FLAT_VIEWS}
@@ -155,24 +136,18 @@ export function LookPanel(props: LookPanelProps): JSX.Element {
           const Control = CONTROLS[name] ?? ByType;
           return <Control key={name} {...propsOf(name)} />;
         })}
-      <button type="button" class="button" onClick={() => change({ format: '', look: replacing(look, start) })}>
-        Reset the look
-      </button>
+      <Button label="Reset the look" onClick={() => change({ format: '', look: replacing(look, start) })} />
     </div>
   );
 }
 
-function NamedLooks({ names, chosen = '' }: SubjectList['looks']): JSX.Element | null {
+function NamedLooks(): JSX.Element | null {
+  const { names = [], chosen = '' } = usePage().list?.data?.looks ?? {};
   if (!connection.files || names.length === 0) return null;
-  const options = names.map((name): Option<string> => [name, name]);
+  const options: Option<string>[] = [['', 'No named look'], ...asOptions(names)];
   return (
     <Field label="Start from">
-      <Select
-        label="Named look"
-        options={[['', 'No named look'], ...options]}
-        value={chosen}
-        onChange={connection.files.chooseLook}
-      />
+      <Select label="Named look" options={options} value={chosen} onChange={connection.files.chooseLook} />
     </Field>
   );
 }
@@ -188,8 +163,7 @@ function Switch({ name, value, disabled, set }: ControlProps): JSX.Element {
 function ByType(props: ControlProps): JSX.Element {
   const { type } = LOOK_OPTIONS[props.name];
   if (!('options' in type && type.type === 'picklist')) return <BoxField {...props} />;
-  const words = type.options as string[];
-  return <SelectField {...props} options={words.map((word) => [word, word])} />;
+  return <SelectField {...props} options={asOptions(type.options as string[])} />;
 }
 
 const boxOf = ({ name, value, set }: ControlProps) => ({
@@ -207,13 +181,8 @@ function BoxField({ placeholder, ...props }: ControlProps & { placeholder?: stri
   );
 }
 
-function SelectField({
-  name,
-  value = '',
-  disabled,
-  set,
-  options,
-}: ControlProps & { options: Option<string>[] }): JSX.Element {
+function SelectField(props: ControlProps & { options: Option<string>[] }): JSX.Element {
+  const { name, value = '', disabled, set, options } = props;
   return (
     <Field label={labelOf(name)} disabled={disabled}>
       <Select label={labelOf(name)} options={options} value={value} onChange={set} />
@@ -221,14 +190,10 @@ function SelectField({
   );
 }
 
-function SliderField({
-  range,
-  position,
-  ...props
-}: ControlProps & { range: [number, number]; position?: number }): JSX.Element {
+function SliderField(props: ControlProps & { range: [number, number]; position: number }): JSX.Element {
   return (
     <Field label={labelOf(props.name)} disabled={props.disabled}>
-      <Slider {...boxOf(props)} {...{ range, position }} placeholder="auto" />
+      <Slider {...boxOf(props)} range={props.range} position={props.position} placeholder="auto" />
     </Field>
   );
 }
@@ -236,6 +201,10 @@ function SliderField({
 /** The handle stands at `usual` while the view chooses. */
 function slider(least: number, most: number, usual = least): Control {
   return (props) => <SliderField {...props} range={[least, most]} position={Number(props.value ?? usual)} />;
+}
+
+function Built(props: ControlProps): JSX.Element {
+  return <SliderField {...props} range={[0, 100]} position={Number(usePage().frame?.look.built ?? props.value)} />;
 }
 
 function angle(least: number): Control {
@@ -261,26 +230,28 @@ function color(placeholder: string): Control {
 }
 
 function FileField(props: ControlProps): JSX.Element {
-  const { name, start, disabled } = props;
+  const { name, disabled } = props;
+  const isGiven = usePage().entry?.look[name];
   return (
     <Field label={labelOf(name)} disabled={disabled}>
       <FileSwitch {...props} />
-      {!start[name] && !connection.files && <span class="field-hint">{`Start serve with --${name} FILE`}</span>}
+      {!isGiven && !connection.files && <span class="field-hint">{`Start serve with --${name} FILE`}</span>}
     </Field>
   );
 }
 
 /** An address can name no file. It only switches on the one that `serve` was given, or that was chosen here. */
-function FileSwitch({ name, start, value, set }: ControlProps): JSX.Element {
+function FileSwitch({ name, value, set }: ControlProps): JSX.Element {
   const option = name as FileOption;
   const word = FILE_WORDS[option];
+  const isGiven = usePage().entry?.look[name] === word;
   function give([file]: File[]): void {
     connection.files?.give(option, file);
     set(word);
   }
   return (
     <>
-      {start[name] === word && (
+      {isGiven && (
         <Toggle
           label="File"
           name={`${labelOf(name)} file`}
@@ -290,7 +261,7 @@ function FileSwitch({ name, start, value, set }: ControlProps): JSX.Element {
       )}
       {connection.files && (
         <FileButton
-          label={start[name] === word ? '…' : 'File…'}
+          label={isGiven ? '…' : 'File…'}
           name={`Choose the ${name} file`}
           accept={name === 'pose' ? '.json' : '.png,.pcx,.bmp,.tga,.gif,.jpg,.jpeg'}
           onChoose={give}
@@ -321,8 +292,8 @@ function Sun(props: ControlProps): JSX.Element {
   );
 }
 
-function Schemas({ frame, value = '0', set }: ControlProps): JSX.Element | null {
-  const options = Array.from({ length: frame?.schemas ?? 0 }, (_, at): Option<string> => [String(at), String(at)]);
+function Schemas({ value = '0', set }: ControlProps): JSX.Element | null {
+  const options = asOptions(Array.from({ length: usePage().frame?.schemas ?? 0 }, (_, at) => String(at)));
   if (options.length < 2) return null;
   return (
     <Field label="Schema">
@@ -332,9 +303,9 @@ function Schemas({ frame, value = '0', set }: ControlProps): JSX.Element | null 
 }
 
 function Pages(props: ControlProps): JSX.Element | null {
-  const { pages = [], look } = props.frame as Frame;
+  const { pages = [], look } = usePage().frame ?? {};
   const options = pages.map((page): Option<string> => [String(page), page > 0 ? String(page) : 'Orders']);
-  return pages.length > 1 ? <SelectField {...props} value={look.page} options={[['', 'All'], ...options]} /> : null;
+  return pages.length > 1 ? <SelectField {...props} value={look?.page} options={[['', 'All'], ...options]} /> : null;
 }
 
 /** The showcase view also has grey, and goes by the unit's side until a colour is chosen. */
@@ -343,8 +314,9 @@ const SHOWCASE_TEAMS: [value: string, name: string, sign: string][] = [
   ['', 'by side', 'A'],
 ];
 
-function Teams({ view: { look }, list, value, disabled, set }: ControlProps): JSX.Element {
-  const colors = list?.teams ?? [];
+function Teams({ value, disabled, set }: ControlProps): JSX.Element {
+  const { view, list } = usePage();
+  const [{ look }, colors] = [view, list?.data?.teams ?? []];
   const numbers = Array.from({ length: 10 }, (_, team) => Array(3).fill(String(team)));
   const [teams, chosen] = isShowcase(look) ? [[...numbers, ...SHOWCASE_TEAMS], look.team ?? ''] : [numbers, value];
   return (
@@ -361,8 +333,10 @@ function Teams({ view: { look }, list, value, disabled, set }: ControlProps): JS
   );
 }
 
-function Products({ view: { look }, list, frame, disabled, change }: ControlProps): JSX.Element {
-  const [products, value] = disabled ? [undefined, ''] : [list?.products, look.product ?? ''];
+function Products({ disabled }: ControlProps): JSX.Element {
+  const { view, list, frame, change } = usePage();
+  const { look } = view;
+  const [products, value] = disabled ? [undefined, ''] : [list?.data?.products, look.product ?? ''];
   // Kept between renders, since there may be thousands, and playing renders thirty times a second.
   const options = useMemo(() => {
     const known = products ?? [];

@@ -1,15 +1,17 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { LIMITS } from '../../../diagnostics/limits.js';
 import type { Point } from '../../../formats/picture.js';
-import { type Box, boxBetween, intersection } from '../../../raster/box.js';
-import { Readout, Swatch } from '../../widgets/readout.js';
+import { type Box, boxBetween, contains, intersection } from '../../../raster/box.js';
+import { Button, isModified } from '../../widgets/controls.js';
 import { type Size, STEPS, useSize } from '../../widgets/viewer.js';
-import type { Frame, Part, PixelNotes } from '../protocol.js';
+import type { Frame, Part } from '../protocol.js';
 import { DrawnImage } from './drawn-image.js';
 import { Busy } from './fields.js';
+import { PixelReadout } from './pixel-readout.js';
 import { decodePictures, pngUrl, useAnswer } from './requests.js';
-import { type ChangeView, urlOf } from './view.js';
+import { usePage } from './state.js';
+import { urlOf } from './view.js';
 
 /** The map pixel in the middle, and how many CSS pixels it takes. */
 interface Camera extends Point {
@@ -20,33 +22,14 @@ const MOST_SCALE = 16;
 const OVERVIEW_SIDE = 768;
 const PAN_PIXELS = 64;
 
-interface MapViewProps {
-  subject: { name: string; kind: string };
-  frame: Frame;
-  version: string | undefined;
-  stale: boolean;
-  /** The camera as the address holds it. Empty fits the whole view. */
-  at: string;
-  change: ChangeView;
-  togglePlay(): void;
-  children: ComponentChildren;
-}
-
 /** Pans and zooms over a map or scene. Only the part in sight is asked for; a rough overview lies beneath it. */
-export function MapView({
-  subject,
-  frame,
-  version,
-  stale,
-  at,
-  change,
-  togglePlay,
-  children,
-}: MapViewProps): JSX.Element {
+export function MapView({ frame, notice }: { frame: Frame; notice: JSX.Element }): JSX.Element {
+  const { view, change, togglePlay, answer, drawn: subject } = usePage();
+  const [version, stale] = [answer?.version, answer?.error !== undefined];
   const { box, look } = frame;
   const holder = useRef<HTMLDivElement>(null);
   const room = useSize(holder);
-  const camera = cameraAt(at, box, room);
+  const camera = cameraAt(view.at, box, room);
   const { scale } = camera;
   const pointers = useRef(new Map<number, Point>());
   const [cursor, setCursor] = useState<Point>();
@@ -56,17 +39,12 @@ export function MapView({
   const url =
     room.width > 0 && !stale ? urlOf('/part.json', { ...subject, ...look, ...partFor(sight, scale) }) : undefined;
   const part = useAnswer<Part>(url, version, decodePictures);
-  const pixel = cursor && { x: cursor.x - box.left, y: cursor.y - box.top };
-  const isInside = pixel && pixel.x >= 0 && pixel.y >= 0 && pixel.x < box.width && pixel.y < box.height && !stale;
-  const probe = useAnswer<PixelNotes>(
-    isInside ? urlOf('/pixel.json', { ...subject, ...look, ...pixel }) : undefined,
-    version,
-  );
+  const isInside = cursor && contains(box, cursor.x, cursor.y) && !stale;
 
   /** Zooms about a point, measured from the middle, and then shifts by some CSS pixels. */
   function move(zoom: (scale: number) => number, about: Point = { x: 0, y: 0 }, shift: Point = { x: 0, y: 0 }): void {
-    change((view) => {
-      const from = cameraAt(view.at, box, room);
+    change(({ at }) => {
+      const from = cameraAt(at, box, room);
       const to = Math.max(leastScale(box, room), Math.min(MOST_SCALE, zoom(from.scale)));
       const [x, y] = (['x', 'y'] as const).map(
         (axis) => from[axis] + about[axis] / from.scale - (about[axis] + shift[axis]) / to,
@@ -117,8 +95,8 @@ export function MapView({
   }
 
   function takeKey(event: KeyboardEvent): void {
-    const { key, shiftKey, altKey, ctrlKey, metaKey } = event;
-    if (altKey || ctrlKey || metaKey) return;
+    if (isModified(event)) return;
+    const { key, shiftKey } = event;
     const step = STEPS[key];
     const far = shiftKey ? 10 : 1;
     if (step && pointing && cursor) setCursor({ x: cursor.x + step.x * far, y: cursor.y + step.y * far });
@@ -141,11 +119,6 @@ export function MapView({
     width: `${width * scale}px`,
     height: `${height * scale}px`,
   });
-  const tool = (label: string, text: string, onClick: () => void): JSX.Element => (
-    <button type="button" class="button" aria-label={label} title={label} onClick={onClick}>
-      {text}
-    </button>
-  );
   const overview = urlOf('/overview.png', { ...subject, rect: look.rect, minimap: look.minimap, side: OVERVIEW_SIDE });
   return (
     <>
@@ -174,31 +147,28 @@ export function MapView({
               style={placed(part.data.area)}
             />
           )}
-          {isInside && cursor && (
+          {isInside && (
             <i class="viewer-cursor" style={placed({ left: cursor.x, top: cursor.y, width: 1, height: 1 })} />
           )}
         </div>
         <span class="picture-size">{`${box.width} × ${box.height} · ${Math.round(scale * 100)}%`}</span>
         <div class="map-tools">
-          {tool('Zoom out', '−', zoomOut)}
-          {tool('Zoom in', '+', zoomIn)}
-          {tool('Actual size', '1×', () => move(() => 1))}
-          {tool('Fit the whole view', 'Fit', fit)}
-          {tool('Crop to what is in sight', 'Crop', () => change({ look: { rect: rectText(sight) } }))}
+          <Button name="Zoom out" label="−" onClick={zoomOut} />
+          <Button name="Zoom in" label="+" onClick={zoomIn} />
+          <Button name="Actual size" label="1×" onClick={() => move(() => 1)} />
+          <Button name="Fit the whole view" label="Fit" onClick={fit} />
+          <Button
+            name="Crop to what is in sight"
+            label="Crop"
+            onClick={() => change({ look: { rect: rectText(sight) } })}
+          />
         </div>
         {url && (part?.url !== url || part.version !== version) && <Busy />}
-        {children}
+        {notice}
       </div>
-      {isInside ? (
-        <Readout cursor={cursor} notes={probe?.error ? [probe.error] : (probe?.data?.notes ?? [])}>
-          {probe?.data?.value && <Swatch value={probe.data.value} />}
-        </Readout>
-      ) : (
-        <p class="readout readout-hint">
-          {part?.error ??
-            'Drag to pan, scroll or pinch to zoom, and point at a pixel to see its tile, feature or unit.'}
-        </p>
-      )}
+      <PixelReadout pixel={isInside ? { x: cursor.x - box.left, y: cursor.y - box.top } : undefined} shownAs={cursor}>
+        {part?.error ?? 'Drag to pan, scroll or pinch to zoom, and point at a pixel to see its tile, feature or unit.'}
+      </PixelReadout>
     </>
   );
 }

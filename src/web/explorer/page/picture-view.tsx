@@ -1,12 +1,15 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Point } from '../../../formats/picture.js';
 import type { Box } from '../../../raster/box.js';
-import { bytesOf, Readout, readPixels, Swatch } from '../../widgets/readout.js';
+import { isModified } from '../../widgets/controls.js';
+import { bytesOf, readPixels } from '../../widgets/readout.js';
 import { PlacedImage, Viewer, type Zoom } from '../../widgets/viewer.js';
-import { type Frame, isFitted, type PixelNotes } from '../protocol.js';
-import { pngUrl, useAnswer } from './requests.js';
-import { type ChangeView, degreesOf, urlOf } from './view.js';
+import { type Frame, isFitted } from '../protocol.js';
+import { PixelReadout } from './pixel-readout.js';
+import { pngUrl } from './requests.js';
+import { usePage } from './state.js';
+import { degreesOf } from './view.js';
 
 const TURNS: Record<string, readonly [angle: 'heading' | 'pitch', sign: number]> = {
   ArrowLeft: ['heading', -1],
@@ -15,22 +18,20 @@ const TURNS: Record<string, readonly [angle: 'heading' | 'pitch', sign: number]>
   ArrowDown: ['pitch', 1],
 };
 
-interface PictureViewProps {
-  subject: { name: string; kind: string };
-  frame: Frame | undefined;
-  version: string | undefined;
-  /** Whether the frame is only the last one that could be drawn. */
-  stale: boolean;
-  zoom: Zoom;
-  change: ChangeView;
-  togglePlay(): void;
-  /** A notice to lay over the picture. */
-  children: ComponentChildren;
-}
+const HINT = (
+  <>
+    Drag to turn, and point at a pixel to see what drew it.{' '}
+    <span class="for-keyboard">
+      With the picture in focus, the arrow keys turn and <kbd>Space</kbd> plays; after <kbd>Enter</kbd> they point
+      instead, until <kbd>Esc</kbd>.
+    </span>
+  </>
+);
 
-/** The picture, which turns when dragged, and describes the pixel that is pointed at. */
-export function PictureView(props: PictureViewProps): JSX.Element {
-  const { subject, frame, version, stale, zoom, change, togglePlay, children } = props;
+/** The picture, which turns when dragged, and describes the pixel that is pointed at. `notice` lies over it. */
+export function PictureView({ zoom, notice }: { zoom: Zoom; notice: JSX.Element }): JSX.Element {
+  const { answer, frame, drawn, change, togglePlay } = usePage();
+  const stale = answer?.error !== undefined;
   const area = useArea(frame);
   const [cursor, setCursor] = useState<Point>();
   const [pointing, setPointing] = useState(false);
@@ -58,8 +59,8 @@ export function PictureView(props: PictureViewProps): JSX.Element {
 
   // This hears a key before the viewer does, which gets the arrows only while they are to move its cursor.
   function takeKey(event: KeyboardEvent): void {
-    const { key, shiftKey, altKey, ctrlKey, metaKey } = event;
-    if (altKey || ctrlKey || metaKey) return;
+    if (isModified(event)) return;
+    const { key, shiftKey } = event;
     if (key === ' ') togglePlay();
     else if (key === 'Enter' || key === 'Escape') point(key === 'Enter' && !pointing);
     else if (TURNS[key] && turns && !pointing) turn(TURNS[key][0], TURNS[key][1] * (shiftKey ? 45 : 5));
@@ -69,6 +70,9 @@ export function PictureView(props: PictureViewProps): JSX.Element {
   }
 
   const pixel = cursor && { x: cursor.x - place.x, y: cursor.y - place.y };
+  const png = pixel && !stale && frame?.png;
+  const pixels = useMemo(() => (png ? readPixels(bytesOf(png)) : undefined), [png]);
+  const value = pixel && pixels?.at(pixel.x, pixel.y);
   return (
     <>
       <div
@@ -85,13 +89,19 @@ export function PictureView(props: PictureViewProps): JSX.Element {
           onCursor={setCursor}
           onDrag={turns ? drag : undefined}
         >
-          {frame && <PlacedImage {...place} src={pngUrl(frame.png)} alt={subject.name} />}
+          {frame && <PlacedImage {...place} src={pngUrl(frame.png)} alt={drawn.name} />}
           {frame?.light && <PlacedImage {...place} src={pngUrl(frame.light.png)} alt="The chosen piece" />}
         </Viewer>
         {frame && <span class="picture-size">{`${width} × ${height}`}</span>}
-        {children}
+        {notice}
       </div>
-      <PixelReadout {...{ subject, version, pixel }} frame={stale ? undefined : frame} />
+      {frame && !stale ? (
+        <PixelReadout pixel={value && pixel} value={value}>
+          {turns && HINT}
+        </PixelReadout>
+      ) : (
+        <p class="readout" />
+      )}
     </>
   );
 }
@@ -126,38 +136,4 @@ function useArea(frame: Frame | undefined): Box {
 
 function widened({ left, top, width, height }: Box, across: number, down: number): Box {
   return { left: left - across, top: top - down, width: width + 2 * across, height: height + 2 * down };
-}
-
-interface PixelReadoutProps {
-  subject: { name: string; kind: string };
-  frame: Frame | undefined;
-  version: string | undefined;
-  /** From the picture's top left corner. */
-  pixel: Point | undefined;
-}
-
-function PixelReadout({ subject: { name, kind }, frame, version, pixel }: PixelReadoutProps): JSX.Element {
-  const png = pixel && frame?.png;
-  const pixels = useMemo(() => (png ? readPixels(bytesOf(png)) : undefined), [png]);
-  const value = pixel && pixels?.at(pixel.x, pixel.y);
-  const url = value && urlOf('/pixel.json', { name, kind, ...frame?.look, ...pixel });
-  const answer = useAnswer<PixelNotes>(url, version);
-  if (!frame) return <p class="readout" />;
-  if (!value && frame.disabled.heading) return <Readout cursor={undefined} notes={[]} />;
-  if (!value) {
-    return (
-      <p class="readout readout-hint">
-        Drag to turn, and point at a pixel to see what drew it.{' '}
-        <span class="for-keyboard">
-          With the picture in focus, the arrow keys turn and <kbd>Space</kbd> plays; after <kbd>Enter</kbd> they point
-          instead, until <kbd>Esc</kbd>.
-        </span>
-      </p>
-    );
-  }
-  return (
-    <Readout cursor={pixel} notes={answer?.error ? [answer.error] : (answer?.data?.notes ?? [])}>
-      <Swatch value={value} />
-    </Readout>
-  );
 }

@@ -1,18 +1,16 @@
 import type { JSX } from 'preact';
 import { counted } from '../../../diagnostics/words.js';
-import type { Frame, PieceEntry } from '../protocol.js';
+import type { PieceEntry } from '../protocol.js';
 import { Field, rowAfter, ValueBox } from './fields.js';
-import type { ChangeView, View } from './view.js';
+import { usePage } from './state.js';
 
-interface PieceTreeProps {
-  view: View;
-  pieces: PieceEntry[];
-  frame: Frame | undefined;
-  change: ChangeView;
-}
+/** A comma between braces belongs to its glob. */
+const BETWEEN_GLOBS = /\s*,(?![^{]*\})\s*/;
 
 /** Highlights the chosen piece, and hides or shows any. */
-export function PieceTree({ view: { look, piece: chosen }, pieces, frame, change }: PieceTreeProps): JSX.Element {
+export function PieceTree({ pieces }: { pieces: PieceEntry[] }): JSX.Element {
+  const { view, frame, change } = usePage();
+  const { look, piece: chosen } = view;
   const at = pieces.findIndex(({ id }) => id === chosen);
   const pixels = frame?.light?.pixels;
   const choose = (piece: string): void => change({ piece });
@@ -55,17 +53,7 @@ export function PieceTree({ view: { look, piece: chosen }, pieces, frame, change
         {...{ option, label }}
         text={globsOf(option).join(', ')}
         placeholder="flare*, door?"
-        // A comma between braces belongs to its glob.
-        onChange={(text) =>
-          change({
-            look: {
-              [option]: text
-                .split(/\s*,(?![^{]*\})\s*/)
-                .filter(Boolean)
-                .join('\n'),
-            },
-          })
-        }
+        onChange={(text) => change({ look: { [option]: text.split(BETWEEN_GLOBS).filter(Boolean).join('\n') } })}
       />
     </Field>
   );

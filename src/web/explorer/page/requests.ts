@@ -1,15 +1,18 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Marks, SourceLint } from '../protocol.js';
 import { connection } from './connection.js';
 import { subjectAt } from './view.js';
 
-export interface Answer<Data> {
+export interface Outcome<Data> {
+  data?: Data;
+  error?: string;
+}
+
+/** After a failure, its `data` is what came before of the same subject. */
+export interface Answer<Data> extends Outcome<Data> {
   url: string;
   /** The version of the source that it was asked of. */
   version: string;
-  /** After a failure, what came before it of the same subject. */
-  data?: Data;
-  error?: string;
 }
 
 /**
@@ -55,40 +58,39 @@ const merged = (a: Marked, b: Marked): Marked => ({
 });
 const UNMARKED: Marked = { marks: {}, rules: {} };
 
+/** Does some work for each version of the source, until the next comes or the component goes. */
+export function useWork(work: (signal: AbortSignal) => unknown, version: string | undefined, key?: string): void {
+  useEffect(() => {
+    const stop = new AbortController();
+    if (version) work(stop.signal);
+    return () => stop.abort();
+  }, [version, key]);
+}
+
 /** The subjects that have findings, as they become known. After a change, the old marks stay until all are new. */
 export function useMarks(version: string | undefined): Marked & { isComplete: boolean } {
   const [state, setState] = useState({ ...UNMARKED, isComplete: false });
-  useLayoutEffect(() => {
-    const stop = new AbortController();
-    async function gather(from: number, found: Marked): Promise<void> {
-      const outcome = await ask<Marks>(`/marks.json?from=${from}`, stop.signal);
-      if ('error' in outcome || stop.signal.aborted) return;
-      const { data } = outcome;
-      const all = merged(found, data);
-      if (data.next === undefined) return setState({ ...all, isComplete: true });
-      setState((old) => ({ ...merged(old, data), isComplete: false }));
-      return gather(data.next, all);
-    }
-    if (version) void gather(0, UNMARKED);
-    return () => stop.abort();
-  }, [version]);
+  async function gather(signal: AbortSignal, from = 0, found = UNMARKED): Promise<void> {
+    const { data } = await ask<Marks>(`/marks.json?from=${from}`, signal);
+    if (!data || signal.aborted) return;
+    if (data.next === undefined) return setState({ ...merged(found, data), isComplete: true });
+    setState((old) => ({ ...merged(old, data), isComplete: false }));
+    return gather(signal, data.next, merged(found, data));
+  }
+  useWork(gather, version);
   return state;
 }
 
 /** Asks until the lint of the whole source is done. */
-export function useSourceLint(version: string | undefined): SourceLint & { error?: string } {
-  const [state, setState] = useState<SourceLint & { error?: string }>({ checked: 0 });
-  useLayoutEffect(() => {
-    const stop = new AbortController();
-    async function goOn(): Promise<void> {
-      const outcome = await ask<SourceLint>('/lint.json', stop.signal);
-      if (stop.signal.aborted) return;
-      setState('error' in outcome ? { checked: 0, ...outcome } : outcome.data);
-      if ('data' in outcome && !outcome.data.findings) return goOn();
-    }
-    if (version) void goOn();
-    return () => stop.abort();
-  }, [version]);
+export function useSourceLint(version: string | undefined): Outcome<SourceLint> {
+  const [state, setState] = useState<Outcome<SourceLint>>({});
+  async function goOn(signal: AbortSignal): Promise<void> {
+    const outcome = await ask<SourceLint>('/lint.json', signal);
+    if (signal.aborted) return;
+    setState(outcome);
+    if (outcome.data && !outcome.data.findings) return goOn(signal);
+  }
+  useWork(goOn, version);
   return state;
 }
 
@@ -96,7 +98,7 @@ export async function ask<Data>(
   url: string,
   signal: AbortSignal,
   prepare?: (data: Data) => Promise<unknown>,
-): Promise<{ data: Data } | { error: string }> {
+): Promise<Outcome<Data>> {
   try {
     const response = await connection.fetch(url, signal);
     if (!response.ok) return { error: await response.text() };

@@ -3,107 +3,58 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Finding } from '../../../diagnostics/finding.js';
 import { LIMITS } from '../../../diagnostics/limits.js';
 import { grouped } from '../../../diagnostics/words.js';
-import { CopyButton, IconButton } from '../../widgets/controls.js';
+import { Button, Byline, CopyButton, IconButton } from '../../widgets/controls.js';
 import { ZoomChoice } from '../../widgets/viewer.js';
-import { type Cycle, type Frame, type LookText, labelOf, type SubjectList } from '../protocol.js';
+import { type Frame, labelOf } from '../protocol.js';
 import { connection } from './connection.js';
 import { Busy } from './fields.js';
 import { MapView } from './map-view.js';
 import { PictureView } from './picture-view.js';
-import { type Answer, saveAs } from './requests.js';
-import { builtInPlay, Timeline } from './timeline.js';
-import { type ChangeView, replacing, urlOf, type View } from './view.js';
+import { saveAs } from './requests.js';
+import { usePage } from './state.js';
+import { Timeline } from './timeline.js';
+import { replacing, urlOf } from './view.js';
 
 const ZOOMS = [1, 2, 4, 8];
 
-interface StageProps {
-  view: View;
-  change: ChangeView;
-  /** The view's, at the tick that is playing. */
-  look: LookText;
-  answer: Answer<Frame> | undefined;
-  /** The subject that the answer is about. */
-  subject: { name: string; kind: string };
-  cycle: Answer<Cycle> | undefined;
-  connected: boolean;
-  list: SubjectList | undefined;
-  /** Whether the answer is of an earlier look, or of earlier files. */
-  isBehind: boolean;
-}
-
 /** The picture, with all that goes above and below it. */
-export function Stage({
-  view,
-  change,
-  look,
-  answer,
-  subject,
-  cycle,
-  connected,
-  list,
-  isBehind,
-}: StageProps): JSX.Element {
-  const { name, kind } = subject;
-  const frame = answer?.data;
+export function Stage(): JSX.Element {
+  const { view, change, frame, drawn, list, connected, isBehind } = usePage();
+  const { name, kind } = drawn;
   const isInParts = frame?.png === '';
   const zoom = (!frame?.disabled.zoom && Number(view.look.zoom)) || 'fit';
   const steps = [...new Set([...ZOOMS, ...(zoom === 'fit' ? [] : [zoom])])].sort((a, b) => a - b);
-  const shown = { ...frame?.chosen, ...look };
-  const togglePlay = (): void =>
-    change({
-      play: view.play ? '' : '1',
-      look: { action: shown.action ?? '', tick: shown.tick ?? '', built: builtInPlay(view.look) ?? '' },
-    });
-  const warning = connected ? frame && warningOf(frame, list?.findings ?? []) : connection.lost;
-  const shared = {
-    subject: { name, kind },
-    change,
-    togglePlay,
-    version: answer?.version,
-    stale: answer?.error !== undefined,
-  };
+  const setZoom = (to: typeof zoom): void => change({ look: { zoom: to === 'fit' ? '' : String(to) } });
   const problem = (
     <>
       {isBehind && connected && <Busy />}
-      <Problem error={answer?.error} warning={warning} />
+      <Problem />
     </>
   );
 
   return (
     <main class="stage" aria-busy={isBehind}>
-      {list?.lack && <Lack problem={list.lack} />}
+      {list?.data?.lack && <Lack problem={list.data.lack} />}
       <header>
         <div class="stage-title">
           <h2>{frame?.title || name || view.name}</h2>
-          <p>
-            <code>{name}</code> {[kind, frame?.description].filter(Boolean).map((fact) => ` · ${fact}`)}
-          </p>
+          <Byline name={name} facts={[kind, frame?.description]} />
         </div>
         {!isInParts && (
           <fieldset disabled={!!frame?.disabled.zoom} title={frame?.disabled.zoom}>
-            <ZoomChoice
-              steps={steps}
-              value={zoom}
-              onChange={(to) => change({ look: { zoom: to === 'fit' ? '' : String(to) } })}
-            />
+            <ZoomChoice steps={steps} value={zoom} onChange={setZoom} />
           </fieldset>
         )}
       </header>
       {isInParts ? (
-        <MapView key={`${kind}/${name}`} {...shared} frame={frame} at={view.at}>
-          {problem}
-        </MapView>
+        <MapView key={`${kind}/${name}`} frame={frame} notice={problem} />
       ) : (
-        <PictureView {...shared} {...{ frame, zoom }}>
-          {problem}
-        </PictureView>
+        <PictureView zoom={zoom} notice={problem} />
       )}
       {frame?.showcase && <p class="caption">{choiceText(frame.showcase)}</p>}
-      {frame?.overridden && <Overridden written={frame.overridden} change={change} />}
-      {view.kind !== 'menu' && (
-        <Timeline {...{ view, shown, cycle, change, togglePlay }} disabled={frame?.disabled.action} />
-      )}
-      <Exports subject={subject} frame={answer?.error ? undefined : frame} isBehind={isBehind} />
+      <Overridden />
+      {view.kind !== 'menu' && <Timeline />}
+      <Exports />
     </main>
   );
 }
@@ -112,52 +63,39 @@ function choiceText({ setting, land, pose, reason }: NonNullable<Frame['showcase
   return `Setting: ${setting}. ${land ? `Land: ${land}. ` : ''}${pose ? `Pose: ${pose}, since ${reason}.` : 'Pose: as you set it.'}`;
 }
 
-export function SourcesButton({ label }: { label: string }): JSX.Element | null {
-  if (!connection.files) return null;
-  return (
-    <button type="button" class="button" onClick={connection.files.showSources}>
-      {label}
-    </button>
-  );
-}
-
 function Lack({ problem }: { problem: string }): JSX.Element {
   return (
     <div class="notice warning stage-note">
       <p title={problem}>
         <b>The game seems to be missing.</b> {problem} {!connection.files && 'Give it with --game.'}
       </p>
-      <SourcesButton label="Add the game" />
+      {connection.files && <Button label="Add the game" onClick={connection.files.showSources} />}
     </div>
   );
 }
 
-function Overridden({ written, change }: { written: LookText; change: ChangeView }): JSX.Element | null {
+function Overridden(): JSX.Element | null {
+  const { frame, change } = usePage();
+  const written = frame?.overridden ?? {};
   const values = Object.entries(written).map(([key, text]) => `${labelOf(key)} ${text}`);
   if (values.length === 0) return null;
   return (
     <div class="notice note stage-note" role="status">
       <p>{`The controls override the scene's file, which has ${values.join(' and ')}.`}</p>
-      <button type="button" class="button" onClick={() => change({ play: '', at: '', look: replacing(written, {}) })}>
-        Follow the file
-      </button>
+      <Button label="Follow the file" onClick={() => change({ play: '', at: '', look: replacing(written, {}) })} />
     </div>
   );
 }
 
-function Exports({
-  subject: { name, kind },
-  frame,
-  isBehind,
-}: Pick<StageProps, 'subject' | 'isBehind'> & { frame?: Frame }): JSX.Element {
+function Exports(): JSX.Element {
+  const { answer, drawn, isBehind } = usePage();
+  const frame = answer?.error ? undefined : answer?.data;
   const [failure, setFailure] = useState<string>();
   useLayoutEffect(() => setFailure(undefined), [frame]);
   const format = frame?.file?.endsWith('.pcx') ? 'pcx' : 'png';
 
   async function download(): Promise<void> {
-    const response = await connection
-      .fetch(urlOf(`/picture.${format}`, { name, kind, ...frame?.look }))
-      .catch(() => {});
+    const response = await connection.fetch(urlOf(`/picture.${format}`, { ...drawn, ...frame?.look })).catch(() => {});
     if (response?.ok) saveAs(await response.blob(), frame?.file as string);
     else setFailure((await response?.text()) ?? connection.lost);
   }
@@ -166,16 +104,14 @@ function Exports({
   return (
     <>
       <fieldset class="exports" disabled={!frame || isBehind}>
-        <input class="command" aria-label="Command" readOnly value={frame?.command ?? ''} />
+        <input class="value-box command" aria-label="Command" readOnly value={frame?.command ?? ''} />
         <CopyButton text={frame?.command ?? ''} label="Copy command" />
         <CopyButton
           text={frame?.override ?? ''}
           label="Copy override"
           title={'This look, as an item for "overrides" in ta-raster.json'}
         />
-        <button type="button" class="button" disabled={!frame?.file} onClick={download}>
-          {`Download ${format.toUpperCase()}`}
-        </button>
+        <Button label={`Download ${format.toUpperCase()}`} disabled={!frame?.file} onClick={download} />
       </fieldset>
       {reason && <p class="caption download-reason">{reason}</p>}
     </>
@@ -206,14 +142,11 @@ function warningOf({ warnings, notices, disabled }: Frame, sourceFindings: Findi
   return [damage?.message, ...notices, ...unmet.slice(0, MOST_UNMET), others, ofEmpty].filter(Boolean).join('\n');
 }
 
-interface ProblemProps {
-  /** Why there is no picture. */
-  error: string | undefined;
-  warning: string | undefined;
-}
-
 /** The most serious reason not to trust the picture, if there is one. A warning can be dismissed until it recurs. */
-function Problem({ error, warning }: ProblemProps): JSX.Element | null {
+function Problem(): JSX.Element | null {
+  const { answer, frame, list, connected } = usePage();
+  const error = answer?.error;
+  const warning = connected ? frame && warningOf(frame, list?.data?.findings ?? []) : connection.lost;
   const [dismissed, setDismissed] = useState(false);
   useLayoutEffect(() => setDismissed(false), [warning]);
   if (!error && (!warning || dismissed)) return null;

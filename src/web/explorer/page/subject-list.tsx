@@ -1,33 +1,16 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { KINDS } from '../../../assets/kinds.js';
+import { hasModel, KINDS } from '../../../assets/kinds.js';
 import { counted, grouped } from '../../../diagnostics/words.js';
-import { type Option, Select, Toggle } from '../../widgets/controls.js';
+import { asOptions, Button, type Option, Select, Toggle } from '../../widgets/controls.js';
 import { NoMatch, SearchBox, search, searchable } from '../../widgets/search.js';
-import {
-  isBattlefield,
-  isFlat,
-  keyOf,
-  type ListEntry,
-  type Mark,
-  type Marks,
-  NEUTRAL,
-  type SubjectList,
-} from '../protocol.js';
+import { isBattlefield, keyOf, type ListEntry, type Mark, type Marks, NEUTRAL } from '../protocol.js';
 import { DownloadAll } from './download-all.js';
 import { useDrawn } from './drawn-image.js';
 import { rowAfter } from './fields.js';
 import { useMarks } from './requests.js';
-import { type ChangeView, choosing, urlOf, type View } from './view.js';
-
-interface SubjectPickerProps {
-  view: View;
-  change: ChangeView;
-  list: SubjectList | undefined;
-  /** The chosen one, if it is listed. */
-  entry: ListEntry | undefined;
-  version: string | undefined;
-}
+import { usePage } from './state.js';
+import { choosing, urlOf } from './view.js';
 
 /** As a value of `only`, beside the names of rules. */
 const ANY_FAULT = 'findings';
@@ -39,8 +22,10 @@ const findable = (each: ListEntry) => ({
 });
 
 /** The search, the filters and the list. */
-export function SubjectPicker({ view, change, list, entry, version = '' }: SubjectPickerProps): JSX.Element {
-  const { marks, rules, isComplete } = useMarks(version);
+export function SubjectPicker(): JSX.Element {
+  const { view, change, entry, list: answer } = usePage();
+  const list = answer?.data;
+  const { marks, rules, isComplete } = useMarks(answer?.version);
   const [isDownloading, setDownloading] = useState(false);
   const [own, beneath] = useMemo(
     () => [list?.subjects ?? [], list?.beneath ?? []].map((some) => some.map(findable)),
@@ -61,7 +46,6 @@ export function SubjectPicker({ view, change, list, entry, version = '' }: Subje
     if (ofSource.length === 0) return { shown: ofGame, more: 0 };
     return { shown: view.game ? [...ofSource, ...ofGame] : ofSource, more: ofGame.length };
   }, [list, kind, view.only, view.search, view.game, view.only || view.search ? rules : undefined]);
-  const ofGame = useMemo(() => new Set(list?.beneath), [list]);
   const kindFilter = <Select label="Kind" options={kinds} value={kind} onChange={(to) => change({ list: to })} />;
   const choose = (to: ListEntry, repeats = false): void => {
     if (to !== entry) change((now) => choosing(now, entry, to), { repeats });
@@ -91,7 +75,7 @@ export function SubjectPicker({ view, change, list, entry, version = '' }: Subje
       {shown.length === 0 && own.length + beneath.length > 0 ? (
         <NoMatch onClear={() => change({ search: '', list: '', only: '' })} />
       ) : (
-        <SubjectRows rows={shown} chosen={entry} {...{ marks, ofGame, version }} onChoose={choose} />
+        <SubjectRows rows={shown} marks={marks} onChoose={choose} />
       )}
       {more > 0 && (
         <Toggle
@@ -101,22 +85,13 @@ export function SubjectPicker({ view, change, list, entry, version = '' }: Subje
         />
       )}
       <div class="picker-filter">
-        <button type="button" class="button" disabled={shown.length === 0} onClick={() => setDownloading(true)}>
-          Download all
-        </button>
+        <Button label="Download all" disabled={shown.length === 0} onClick={() => setDownloading(true)} />
         <output class="toolbar-count">
           {view.search ? `${grouped(shown.length)} found` : counted(shown.length, kind || 'subject')}
           {view.only && !isComplete && ' so far'}
         </output>
       </div>
-      {isDownloading && (
-        <DownloadAll
-          subjects={shown}
-          {...{ view, change, entry, kindFilter }}
-          lack={list?.lack}
-          onClose={() => setDownloading(false)}
-        />
-      )}
+      {isDownloading && <DownloadAll subjects={shown} kindFilter={kindFilter} onClose={() => setDownloading(false)} />}
     </nav>
   );
 }
@@ -128,7 +103,7 @@ function kindOptions(subjects: ListEntry[]): Option<string>[] {
 
 function findingOptions(rules: Marks['rules'], chosen: string): Option<string>[] {
   const names = new Set([...Object.values(rules).flat(), ...(chosen && chosen !== ANY_FAULT ? [chosen] : [])]);
-  return [['', 'No filter'], [ANY_FAULT, 'With warnings'], ...[...names].sort().map((name) => [name, name] as const)];
+  return [['', 'No filter'], [ANY_FAULT, 'With warnings'], ...asOptions([...names].sort())];
 }
 
 const ROW_HEIGHT = 56;
@@ -136,15 +111,14 @@ const SPARE_ROWS = 2;
 
 interface SubjectRowsProps {
   rows: ListEntry[];
-  chosen: ListEntry | undefined;
   marks: Marks['marks'];
-  ofGame: Set<ListEntry>;
-  version: string;
   onChoose(entry: ListEntry, repeats?: boolean): void;
 }
 
 /** Only the rows in sight are on the page, so thousands cost no more than a dozen. */
-function SubjectRows({ rows, chosen, marks, ofGame, version, onChoose }: SubjectRowsProps): JSX.Element {
+function SubjectRows({ rows, marks, onChoose }: SubjectRowsProps): JSX.Element {
+  const { entry: chosen, list } = usePage();
+  const ofGame = useMemo(() => new Set(list?.data?.beneath), [list]);
   const scroller = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
   const at = useMemo(() => (chosen ? rows.indexOf(chosen) : -1), [rows, chosen]);
@@ -183,7 +157,7 @@ function SubjectRows({ rows, chosen, marks, ofGame, version, onChoose }: Subject
             aria-setsize={rows.length}
             onClick={() => onChoose(entry)}
           >
-            <Thumbnail entry={entry} version={version} />
+            <Thumbnail entry={entry} />
             <MarkBadge mark={marks[keyOf(entry)]} />
             <b>{entry.title || entry.name}</b>
             <span>
@@ -217,11 +191,11 @@ const MODEL_LOOK = { view: 'portrait', tick: NEUTRAL.tick, samples: 2 };
 
 function thumbnailUrl({ name, kind }: ListEntry): string {
   if (isBattlefield(kind)) return urlOf('/overview.png', { name, kind, side: SIDE });
-  return urlOf('/picture.png', { name, kind, size: SIDE, ...(!isFlat(kind) && MODEL_LOOK) });
+  return urlOf('/picture.png', { name, kind, size: SIDE, ...(hasModel(kind) && MODEL_LOOK) });
 }
 
-function Thumbnail({ entry, version }: { entry: ListEntry; version: string }): JSX.Element {
-  const shown = useDrawn(thumbnailUrl(entry), version);
+function Thumbnail({ entry }: { entry: ListEntry }): JSX.Element {
+  const shown = useDrawn(thumbnailUrl(entry), usePage().list?.version);
   if (shown && !shown.src)
     return (
       <span class="thumbnail badge error" title="It cannot be drawn">

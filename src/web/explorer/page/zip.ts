@@ -58,11 +58,11 @@ export async function zipOf(
   for (const [at, subject] of subjects.entries()) {
     onProgress({ ...progress });
     if (at + AHEAD < subjects.length) asked.push(request(subjects[at + AHEAD]));
-    const outcome = await (asked.shift() as (typeof asked)[number]);
+    const { data, error } = await (asked.shift() as (typeof asked)[number]);
     if (signal.aborted) break;
     progress.done++;
-    const { files = [], damage } = 'data' in outcome ? outcome.data : {};
-    const problem = 'error' in outcome ? outcome.error : !takesFlawed && damage;
+    const { files = [], damage } = data ?? {};
+    const problem = error ?? (!takesFlawed && damage);
     if (problem) progress.leftOut.push(`${keyOf(subject)}: ${problem}`);
     for (const { name, base64, button } of problem ? [] : files) {
       const path = isMixed ? `${subject.kind}s/${name}` : name;

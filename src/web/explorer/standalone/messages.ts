@@ -22,13 +22,12 @@ export interface Given {
 
 export type ToWorker =
   /** With `isUpdate`, these are the same sources as before, and only some files differ. */
-  | { type: 'open'; given: Given; isUpdate: boolean }
-  | { type: 'ask'; id: number; url: string }
-  | { type: 'abandon'; id: number };
+  | { given: Given; isUpdate: boolean }
+  /** It comes with a port for the answer. Any message on that abandons the request. */
+  | { url: string };
 
 export interface FromWorker {
-  id: number;
   status: number;
-  type: string;
+  headers: [string, string][];
   body: ArrayBuffer;
 }

@@ -103,23 +103,16 @@ function Standalone(): JSX.Element {
         chooseLook: (look) => open({ ...latest.current, look }, true),
       },
     });
-    const onFiles = (handle: (event: DragEvent) => void) => (event: DragEvent) => {
+    function onDrag(event: DragEvent): void {
       if (!event.dataTransfer?.types.includes('Files')) return;
       // A browser would leave the page, to show the file.
       event.preventDefault();
-      handle(event);
-    };
-    addEventListener(
-      'dragover',
-      onFiles(() => setChoosing(true)),
-    );
-    addEventListener(
-      'dragenter',
-      onFiles(() => {}),
-    );
+      if (event.type === 'dragover') setChoosing(true);
+      if (event.type === 'drop') void drop(event);
+    }
+    for (const type of ['dragenter', 'dragover', 'drop'] as const) addEventListener(type, onDrag);
     // A picture of the page itself would count as a dropped file.
     addEventListener('dragstart', (event) => event.target instanceof Image && event.preventDefault());
-    addEventListener('drop', onFiles(drop));
     // A page is not told of changes on disk.
     async function watch(): Promise<void> {
       const began = performance.now();
@@ -129,14 +122,8 @@ function Standalone(): JSX.Element {
     void watch();
   }, []);
 
-  const names = [given.mod, given.game]
-    .map((items) =>
-      someOf(
-        items.map(({ name }) => name),
-        2,
-      ),
-    )
-    .filter(Boolean);
+  const namesOf = (items: Item[]): string[] => items.map(({ name }) => name);
+  const names = [given.mod, given.game].map((items) => someOf(namesOf(items), 2)).filter(Boolean);
   useLayoutEffect(() => {
     const button = (
       <button type="button" class="button" title="Change the mod or the game" onClick={() => setChoosing(true)}>

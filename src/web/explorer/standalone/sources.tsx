@@ -4,7 +4,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { counted } from '../../../diagnostics/words.js';
 import { ENGINES, type Engine } from '../../../model/engines.js';
-import { FileButton, IconButton, type Option, Select } from '../../widgets/controls.js';
+import { Button, FileButton, IconButton, type Option, Select } from '../../widgets/controls.js';
 import { itemsPicked } from './dropped.js';
 import type { Given, Item } from './messages.js';
 
@@ -42,9 +42,7 @@ export function Sources(props: SourcesProps): JSX.Element {
         </p>
       )}
       <footer>
-        <button type="button" class={isEmpty ? 'button main' : 'button'} onClick={onSample}>
-          Try the sample mod
-        </button>
+        <Button label="Try the sample mod" isMain={isEmpty} onClick={onSample} />
         {!isEmpty && (
           <Select
             label="Engine"

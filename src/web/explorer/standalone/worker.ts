@@ -28,7 +28,6 @@ export function answerPage(explore: (latest: () => Given) => Explorer): void {
   Object.assign(platform, DECODERS);
   spellOptions((key) => PLACES[key]);
   const onBug = (message: string, stack: string): void => reportError(new Error(`${message}\n${stack}`));
-  const underWay = new Map<number, AbortController>();
   let opened: { given: Given; explorer: Explorer; handler: Hono };
 
   function open(given: Given): void {
@@ -42,18 +41,17 @@ export function answerPage(explore: (latest: () => Given) => Explorer): void {
     opened.explorer.source.forget();
   }
 
-  async function answer(id: number, url: string): Promise<void> {
+  async function answer(url: string, port: MessagePort): Promise<void> {
     const stop = new AbortController();
-    underWay.set(id, stop);
+    port.onmessage = () => stop.abort();
     const response = await opened.handler.request(url, { signal: stop.signal });
-    underWay.delete(id);
-    const [type, body] = [response.headers.get('Content-Type') ?? '', await response.arrayBuffer()];
-    postMessage({ id, status: response.status, type, body } satisfies FromWorker, { transfer: [body] });
+    const body = await response.arrayBuffer();
+    port.postMessage({ status: response.status, headers: [...response.headers], body } satisfies FromWorker, [body]);
+    port.onmessage = null;
   }
 
-  addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
-    if (data.type === 'ask') void answer(data.id, data.url);
-    else if (data.type === 'abandon') underWay.get(data.id)?.abort();
+  addEventListener('message', ({ data, ports }: MessageEvent<ToWorker>) => {
+    if ('url' in data) void answer(data.url, ports[0]);
     else (data.isUpdate ? update : open)(data.given);
   });
 }
