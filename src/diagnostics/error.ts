@@ -60,3 +60,9 @@ export function attempt<T>(work: () => T): T | TaRasterError {
     throw error;
   }
 }
+
+/** As `attempt`, where the reason does not matter. */
+export function orNothing<T>(work: () => T): T | undefined {
+  const result = attempt(work);
+  return result instanceof TaRasterError ? undefined : result;
+}

@@ -81,6 +81,8 @@ export const RULES = {
   'import-loss': { severity: 'warning' },
   'copied-art': { severity: 'note' },
   'unused-button': { severity: 'warning' },
+  'unmatched-override': { severity: 'warning' },
+  'unseen-subjects': { severity: 'warning' },
   'not-pruned': { severity: 'warning' },
   'not-replaced': { severity: 'warning' },
   'not-vendored': { severity: 'warning' },

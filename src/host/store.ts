@@ -25,14 +25,20 @@ export function openStore(source: Source | GltfSource, options: AssetOptions = {
     const disk = new Disk(log);
     if (!isGltfSource(source)) return disk;
     // A glTF file stands for what `import` would make of it with the layers beneath.
-    const game = openStore(new Map(), options);
-    try {
-      const { files, findings } = importGltf(source.scene, { name: modelNameOf(source.path), scale: 1, game });
-      for (const finding of findings) log.report(finding);
-      disk.standIns.set(source.path, folderFor(source, files));
-      return disk;
-    } finally {
-      game.close();
-    }
+    const { files, findings } = withStore(new Map(), options, (game) =>
+      importGltf(source.scene, { name: modelNameOf(source.path), scale: 1, game }),
+    );
+    for (const finding of findings) log.report(finding);
+    disk.standIns.set(source.path, folderFor(source, files));
+    return disk;
   });
+}
+
+export function withStore<T>(source: Source | GltfSource, options: AssetOptions, work: (store: AssetStore) => T): T {
+  const store = openStore(source, options);
+  try {
+    return work(store);
+  } finally {
+    store.close();
+  }
 }

@@ -1,7 +1,6 @@
 import type { Kind } from '../assets/kinds.js';
 import type { SubjectName } from '../assets/select.js';
-import type { Subject } from '../assets/subject.js';
-import { isBattlefield } from '../assets/subject.js';
+import { isBattlefield, type Subject } from '../assets/subject.js';
 import { usageError } from '../diagnostics/error.js';
 import { option } from '../diagnostics/option-names.js';
 import { angleText } from '../diagnostics/words.js';

@@ -2,14 +2,17 @@
 
 import { isAbsolute, relative, sep } from 'node:path';
 import { findModel, modelName } from '../assets/catalog.js';
-import { hasModel } from '../assets/kinds.js';
+import type { GameFile } from '../assets/game-files.js';
+import { hasModel, type Kind } from '../assets/kinds.js';
 import { isGlob } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
 import { isUnsupported } from '../assets/unsupported.js';
-import type { Finding } from '../diagnostics/finding.js';
+import { orNothing } from '../diagnostics/error.js';
+import { type Finding, findingOf } from '../diagnostics/finding.js';
 import type { Printer } from '../diagnostics/printer.js';
-import { someOf } from '../diagnostics/words.js';
-import type { Job } from '../host/jobs.js';
+import { counted, someOf } from '../diagnostics/words.js';
+import type { Job, OpenSource } from '../host/jobs.js';
+import { withStore } from '../host/store.js';
 import { type Acceptance, howToAccept, isAccepted, isOff } from './acceptance.js';
 import { isMissingModelRecorded } from './baseline.js';
 
@@ -96,4 +99,46 @@ export function printSkipped(printer: Printer, skipped: readonly Skipped[]): num
   const others = failing.slice(MOST_SHOWN).map(({ name }) => name);
   if (others.length > 0) printer.error(`Also skipped: ${someOf(others)}.`);
   return failing.length;
+}
+
+/**
+ * A mod can change the game's subjects without defining any, and a run takes only the source's own. That is a warning
+ * if it has none of their kind, since the run then says nothing of what the mod does.
+ */
+export function unseenOfGame(
+  { path, ready, options, store }: OpenSource,
+  { names, allLayers }: Range,
+  kinds: readonly (Kind | undefined)[],
+): Finding[] {
+  if (names.length > 0 || allLayers || !replacesArt(store)) return [];
+  // What is wrong with the game's files is no finding of this run, so they are read apart.
+  return withStore(ready, options, (apart) =>
+    [...new Set(kinds.map((kind) => kind ?? 'unit'))].filter(hasModel).flatMap((kind) => {
+      const own = new Set(apart.list({ kind }));
+      const isReached = (name: string): boolean | undefined =>
+        orNothing(() => apart.load(name, { kind }))?.sources.some((file) => isOwnArt(apart, file));
+      const unseen = apart.list({ kind, allLayers: true }).filter((name) => !own.has(name) && isReached(name));
+      if (unseen.length === 0) return [];
+      const which = `${counted(unseen.length, kind)} of the game (${someOf(unseen)})`;
+      const problem = `it replaces files of ${which}, which this run did not look at. Add --all-layers.`;
+      return findingOf('unseen-subjects', path, problem, own.size > 0 ? { severity: 'note' } : {});
+    }),
+  );
+}
+
+/** A palette shows in the source's own subjects as well as in any. */
+const isOwnArt = ({ layers }: AssetStore, { layer, path }: GameFile): boolean =>
+  layer === layers[0] && !path.startsWith('palettes/');
+
+/** Spares most mods the loading of the whole game. */
+function replacesArt({ layers, files, textures }: AssetStore): boolean {
+  const [source] = layers;
+  if (source.form === 'models' || !layers.some(({ isBase }) => isBase)) return false;
+  const isOwn = ({ layer }: GameFile): boolean => layer === source;
+  const isShared = (holders: GameFile[]): boolean => holders.some(isOwn) && !holders.every(isOwn);
+  const all = [...files.list('objects3d', '3do'), ...files.list('scripts', 'cob'), ...textures.files()];
+  return (
+    all.some((file) => isShared([file, ...file.hides])) ||
+    (textures.files().some(isOwn) && textures.names().some((name) => isShared(textures.holders(name))))
+  );
 }

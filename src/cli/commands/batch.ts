@@ -8,13 +8,12 @@ import { type NamedLook, planJobs } from '../../tools/batch/plan.js';
 import { printSummary } from '../../tools/batch/summary.js';
 import { refuseStandIns } from '../../tools/stand-ins.js';
 import { strictBaseline } from '../baseline.js';
-import type { Command, Invocation } from '../command.js';
-import { exitStatus, reportRuleErrors } from '../command.js';
+import { type Command, exitStatus, type Invocation, reportRuleErrors } from '../command.js';
 import { withProgress } from '../interrupt.js';
 import { FILE_FLAGS, LOOK_FLAGS, type Options, SOURCE_FLAGS } from '../keys.js';
 import { chosenLooks, refuseIdleDither } from '../looks.js';
 import { acceptanceOf } from '../saving.js';
-import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { NAMES_HELP, namesToTake, rangeWarnings, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
   summary: 'draw many subjects into a folder, with a gallery if you like',
@@ -79,6 +78,7 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
       }
       return drawn.report;
     });
+    report.warnings.push(...rangeWarnings(invocation, source, plan.jobs, looks));
     passOver([report, ...report.results]);
     if (options.json) terminal.json(report);
     const { failures, warnings } = printSummary(terminal, report, plan.jobs, folder);

@@ -12,7 +12,7 @@ import type { FullLook } from '../../look/look.js';
 import { sealedStill } from '../../output/formats.js';
 import { isAnimation } from '../../output/output.js';
 import { sealedText } from '../../output/seal.js';
-import { planJobs } from '../../tools/batch/plan.js';
+import { type NamedLook, planJobs } from '../../tools/batch/plan.js';
 import type { CheckAgainst } from '../../tools/check/against.js';
 import type { Layout } from '../../tools/check/against-job.js';
 import { Check } from '../../tools/check/check.js';
@@ -31,7 +31,7 @@ import { withProgress } from '../interrupt.js';
 import { FILE_FLAGS, LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { goldenLooks } from '../looks.js';
 import { acceptanceOf, saveOutput } from '../saving.js';
-import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { NAMES_HELP, namesToTake, rangeWarnings, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
 
 export const command: Command = {
   summary: "compare the pictures with goldens, a git revision's or another renderer's",
@@ -94,7 +94,7 @@ async function run(typed: Invocation): Promise<number> {
         if (ofFolders?.covers(file))
           throw usageError(`${flag} ${file} would overwrite a file that is being compared. Write elsewhere.`);
       }
-      for (const check of checks) await compare(invocation, source, check);
+      for (const check of checks) await compare(invocation, source, check, check === ofFolders ? request.looks : []);
       const compared = together(checks);
       if (options.update && ofFolders) {
         // The report shows the goldens as they were.
@@ -183,9 +183,16 @@ async function layoutAt(invocation: Invocation, revision: Revision): Promise<{ l
   };
 }
 
-async function compare(invocation: Invocation, source: OpenSource, check: Check | CheckAgainst): Promise<void> {
+/** A review takes the game's subjects that a change reaches by itself, and so gives no `looks`. */
+async function compare(
+  invocation: Invocation,
+  source: OpenSource,
+  check: Check | CheckAgainst,
+  looks: NamedLook[],
+): Promise<void> {
   const passOver = strictBaseline(invocation, source.store);
   await withProgress(invocation, (control) => check.compare(control));
+  check.warnings.push(...rangeWarnings(invocation, source, check.planned, looks));
   passOver([check, ...check.results]);
 }
 

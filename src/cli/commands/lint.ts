@@ -13,7 +13,7 @@ import { Baseline, loadingWarnings } from '../../tools/baseline.js';
 import { annotation } from '../../tools/check/annotations.js';
 import { appendJobSummary, isInJob, lintSummary } from '../../tools/check/job-summary.js';
 import { rootsOf, withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
-import { printSkipped, type Range, type Skipped, skippedFor, unreadIn } from '../../tools/skipped.js';
+import { printSkipped, type Range, type Skipped, skippedFor, unreadIn, unseenOfGame } from '../../tools/skipped.js';
 import { refusePointers, refuseStandIns } from '../../tools/stand-ins.js';
 import { type Command, exitStatus, type Invocation } from '../command.js';
 import { FILE_FLAGS } from '../keys.js';
@@ -53,9 +53,11 @@ function run(invocation: Invocation): Promise<number> {
     throw usageError('--update records a baseline. Name its file: --baseline FILE, or "baseline" in ta-raster.json.');
   let baseline = earlierBaseline(invocation);
 
-  return withSource(invocation, async ({ store }) => {
+  return withSource(invocation, async (source) => {
+    const { store } = source;
     const names = namesToTake(invocation);
     const report = lintSource(store, names, { kind, allLayers });
+    report.findings.push(...unseenOfGame(source, { names, allLayers }, [kind]));
     const isWhole = names.length === 0 && kind === undefined;
     let isSaved = false;
     if (flags.update) {

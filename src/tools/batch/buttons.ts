@@ -13,8 +13,7 @@ import { readIfPresent } from '../../host/read.js';
 import { type FileChange, type Owner, ownerBySeal, type SaveOptions, save } from '../../host/save.js';
 import { groupBy } from '../../model/group-by.js';
 import { markOf } from '../../output/seal.js';
-import type { DrawnButton } from './button-art.js';
-import { COPY, isOwnFile, named, put, sealedButtons } from './button-art.js';
+import { COPY, type DrawnButton, isOwnFile, named, put, sealedButtons } from './button-art.js';
 
 /** A button and the file on disk that it goes into. */
 export type PlacedButton = DrawnButton & { file: string };

@@ -1,12 +1,14 @@
 import { join, posix } from 'node:path';
 import { KINDS, type Kind } from '../../assets/kinds.js';
+import { matcherOf } from '../../assets/names.js';
 import { inNameOrder, type Selection, type SubjectName, subjectKey } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { diskKey, fileStem, lookFolder, stemBesideManifest } from '../../host/file-names.js';
-import type { Job } from '../../host/jobs.js';
+import type { Job, OpenSource } from '../../host/jobs.js';
 import { namesIn } from '../../host/read.js';
+import { withStore } from '../../host/store.js';
 import type { FullLook } from '../../look/look.js';
 import { filesOfLook } from '../../look/options.js';
 import { type Format, formatOf } from '../../output/formats.js';
@@ -172,4 +174,13 @@ export function spellingsIn(root: string, plan: Plan): Map<string, string> {
     if (spelling !== undefined) spellings.set(file, spelling);
   }
   return spellings;
+}
+
+/** The patterns that pick no subject of any kind or layer. `known` are the names that the run has met. */
+export function idlePatterns({ ready, options }: OpenSource, patterns: string[], known: string[]): string[] {
+  const idleAmong = (names: string[]): string[] => patterns.filter((pattern) => !names.some(matcherOf(pattern)));
+  if (idleAmong(known).length === 0) return [];
+  // Listing a kind reads its files, whose faults are no findings of this run.
+  const all = withStore(ready, options, (apart) => KINDS.flatMap((kind) => apart.list({ kind, allLayers: true })));
+  return idleAmong([...known, ...all]);
 }

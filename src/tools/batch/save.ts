@@ -33,8 +33,7 @@ import { markOf, sealedText } from '../../output/seal.js';
 import type { Acceptance } from '../acceptance.js';
 import { inputsOf, recordText } from '../check/inputs.js';
 import { damageIn } from '../stand-ins.js';
-import type { DrawnButton } from './button-art.js';
-import { drawButtons } from './button-art.js';
+import { type DrawnButton, drawButtons } from './button-art.js';
 
 type Drawn = Pick<Output, 'picture' | 'fitScale' | 'setting' | 'land'> & { drafts: Draft[] };
 

@@ -1,7 +1,6 @@
 // The verdict on one subject of a review. It starts from the inputs, and draws only what they leave in doubt.
 
-import type { Kind } from '../../assets/kinds.js';
-import { hasModel } from '../../assets/kinds.js';
+import { hasModel, type Kind } from '../../assets/kinds.js';
 import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetOptions } from '../../assets/source.js';
@@ -12,8 +11,7 @@ import type { Finding } from '../../diagnostics/finding.js';
 import { option } from '../../diagnostics/option-names.js';
 import { type BandedPicture, inOneBand } from '../../formats/picture.js';
 import { type Job, loadDrawn, type Task } from '../../host/jobs.js';
-import type { ReadySource } from '../../host/store.js';
-import { openStore } from '../../host/store.js';
+import { openStore, type ReadySource } from '../../host/store.js';
 import type { FullLook } from '../../look/look.js';
 import { bandedOutput } from '../../output/output.js';
 import { type Explanation, explain } from '../../views/explain.js';
@@ -24,8 +22,15 @@ import { damageIn } from '../stand-ins.js';
 import { sideBySide } from './animation.js';
 import { explainedResult } from './causes.js';
 import { changedOwnFiles, haveSameFiles, hiddenChange, lossSince, newAmong } from './faults.js';
-import type { SubjectInputs } from './inputs.js';
-import { type Change, changesSince, differingInputs, haveSameBytes, inputsOf, recordOf } from './inputs.js';
+import {
+  type Change,
+  changesSince,
+  differingInputs,
+  haveSameBytes,
+  inputsOf,
+  recordOf,
+  type SubjectInputs,
+} from './inputs.js';
 import { judgeLarge } from './large.js';
 import {
   type Evidence,

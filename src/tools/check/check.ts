@@ -28,8 +28,7 @@ import { acceptedLack, type Skipped, skippedJobs } from '../skipped.js';
 import { damageIn } from '../stand-ins.js';
 import { explainedResult } from './causes.js';
 import { byImportance } from './groups.js';
-import type { Change } from './inputs.js';
-import { changesSince, inputsOf, readRecord } from './inputs.js';
+import { type Change, changesSince, inputsOf, readRecord } from './inputs.js';
 import { judgeLarge, readLarge } from './large.js';
 import { smallPngsOf } from './report.js';
 import {

@@ -49,7 +49,7 @@ function resultCase(result: CheckResult, failed: boolean, accept: string | undef
 }
 
 function warningsCase(warnings: string[]): string {
-  const head = { group: 'source', name: 'no warnings (--strict)', seconds: 0 };
+  const head = { group: 'source', name: 'no warning that fails the run', seconds: 0 };
   return testCase(head, problem('failure', 'warning', warnings[0], warnings));
 }
 

@@ -19,8 +19,16 @@ import { byImportance, groupByCause } from './groups.js';
 import { changesText, notable, type Outcome, toleranceOf, unseenChanges } from './outcome.js';
 import { type NoteBudget, type PixelNotes, pixelNotes } from './pixel-notes.js';
 import { clearedReportFolder, ReportFolder, refuseInside } from './report-folder.js';
-import type { Pngs, Role } from './result.js';
-import { type Cause, type CheckResult, type Evidence, fails, labelOf, type Status } from './result.js';
+import {
+  type Cause,
+  type CheckResult,
+  type Evidence,
+  fails,
+  labelOf,
+  type Pngs,
+  type Role,
+  type Status,
+} from './result.js';
 
 export interface ReportGroup {
   cause: string;

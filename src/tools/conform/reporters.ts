@@ -4,8 +4,7 @@ import { diffPicture } from '../../analysis/compare/diff-picture.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import { escaped, junitDocument, problem, testCase } from '../check/junit.js';
 import type { ComparisonReport, ReportEntry } from '../check/report.js';
-import type { Excuse } from './score.js';
-import { type CaseResult, caseLine, failsRun, openCases, type RuleResult, type Status } from './score.js';
+import { type CaseResult, caseLine, type Excuse, failsRun, openCases, type RuleResult, type Status } from './score.js';
 
 const MOST_NAMES = 12;
 

@@ -17,7 +17,7 @@ import { modelNameOf, readGltfFile } from '../../host/gltf.js';
 import { isFolder, isSamePlace } from '../../host/places.js';
 import { inAnyCase } from '../../host/read.js';
 import { isKept, type Saving, save } from '../../host/save.js';
-import { openStore } from '../../host/store.js';
+import { withStore } from '../../host/store.js';
 import type { Mesh } from '../../model/mesh.js';
 import { sealedAtEnd } from '../../output/seal.js';
 import { bindPieces } from '../../script/pieces.js';
@@ -88,19 +88,6 @@ export async function importInto(
     newTextures,
     findings: inOrder([...findings, ...(isWritten ? withStore(mod, assets, (store) => lint(store, name)) : [])]),
   };
-}
-
-function withStore<T>(
-  source: Parameters<typeof openStore>[0],
-  options: AssetOptions,
-  work: (store: AssetStore) => T,
-): T {
-  const store = openStore(source, options);
-  try {
-    return work(store);
-  } finally {
-    store.close();
-  }
 }
 
 /** The model, and whether the scripts of the units that use it still find their pieces. */

@@ -99,6 +99,8 @@ const NOT_OF_LINT = [
   'animated-png',
   'lossy-screenshot',
   'scaled-screenshot',
+  'unmatched-override',
+  'unseen-subjects',
   'not-pruned',
   'not-replaced',
   'empty-picture',

@@ -109,7 +109,7 @@ describe('verdicts', () => {
     const cwd = await withGoldens(smallMod(undefined, { 'mod/objects3d/ant.3do': plate(4, { texture: 'gone' }) }));
     expect((await check(cwd)).status).toBe(0);
     expect((await check(cwd, '--strict', '--junit', 'out/results.xml')).status).toBe(1);
-    expect(read(cwd, 'out/results.xml').toString()).toMatch(/tests="4" failures="1".*--strict.*gone/s);
+    expect(read(cwd, 'out/results.xml').toString()).toMatch(/tests="4" failures="1".*<failure type="warning".*gone/s);
   });
 
   test('with missing-model off, a unit that borrows its model is skipped, unless it has a golden', async () => {
