@@ -2,17 +2,17 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isCI } from 'std-env';
-// The bare import stays in the declarations, where vitest's types must be loaded before they are extended.
-import 'vitest';
 import { expect } from 'vitest';
 import { type CompareOptions, checkMaxPixels, compare, type Verdict } from './analysis/compare/compare.js';
 import { attempt, TaRasterError, usageError } from './diagnostics/error.js';
 import { checkPicture, type Picture } from './formats/picture.js';
-import { readGolden } from './host/goldens.js';
-import { readPlainFile } from './host/read.js';
+import { readPlainFile } from './host/io.js';
+import { readGolden } from './host/read-picture.js';
 import { isKept, type Owner, ownerBySeal, remove, save } from './host/save.js';
 import { sealedStill } from './output/formats.js';
 import { markOf } from './output/seal.js';
+// The bare import stays in the declarations, where vitest's types must be loaded before they are extended.
+import 'vitest';
 
 // The type parameters of vitest's own Assertion differ between its versions. It extends Chai's, which has none.
 declare global {

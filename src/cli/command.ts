@@ -1,8 +1,7 @@
-import type { Finding } from '../diagnostics/finding.js';
 import type { Saving } from '../host/save.js';
 import type { Config } from './config.js';
 import type { Key, Options } from './keys.js';
-import { EXIT, type Terminal } from './terminal.js';
+import type { Terminal } from './terminal.js';
 
 /** As the value of `-o`. */
 export const STANDARD_OUTPUT = '-';
@@ -39,17 +38,4 @@ export interface Invocation {
   terminal: Terminal;
   /** What it does to files is told when the command ends, and a kept file fails the run. */
   saving: Saving;
-}
-
-/** The exit status of a command that ran to its end. */
-export function exitStatus({ options }: Pick<Invocation, 'options'>, failures: number, warnings: number): number {
-  return failures > 0 || (options.strict && warnings > 0) ? EXIT.failed : EXIT.done;
-}
-
-/** The findings whose rule the config file sets to "error". They fail a run that draws, and this says so. */
-export function reportRuleErrors({ config, terminal }: Invocation, findings: readonly Finding[]): Finding[] {
-  const errors = findings.filter(({ rule, severity }) => severity === 'error' && config.rules[rule] === 'error');
-  for (const rule of new Set(errors.map(({ rule }) => rule)))
-    terminal.error(`${rule} was found, and ${config.file} sets that rule to "error".`);
-  return errors;
 }

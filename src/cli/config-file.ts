@@ -1,15 +1,15 @@
 // The config file on disk. config.ts uses nothing of Node, since ta-raster.html reads a dropped one.
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { withFile } from '../host/io.js';
+import { readFile } from '../host/io.js';
 import { type Config, DEFAULT_FILE, NO_CONFIG, readConfig } from './config.js';
 
 /** Reads the named file, or else `./ta-raster.json` if there is one. `false` reads none. */
 export function loadConfig(named: string | false | undefined, warn?: (text: string) => void): Config {
   if (named === false || (named === undefined && !existsSync(DEFAULT_FILE))) return NO_CONFIG;
   const file = named ?? DEFAULT_FILE;
-  const bytes = withFile('read', file, () => readFileSync(file));
+  const bytes = readFile(file);
   return parseConfig(bytes, file, warn);
 }
 

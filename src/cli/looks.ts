@@ -1,14 +1,13 @@
 import { hasModel, type Kind } from '../assets/kinds.js';
 import { matcherOf, nameKey } from '../assets/names.js';
-import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
+import { attempt, orNothing, TaRasterError, usageError } from '../diagnostics/error.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { realOf } from '../formats/tdf.js';
 import type { FullLook } from '../look/look.js';
 import { LOOK_KEYS } from '../look/options.js';
 import { type Format, formatOf } from '../output/formats.js';
 import { isAnimation } from '../output/output.js';
-import type { NamedLook } from '../tools/batch/plan.js';
-import type { KeysOf } from '../tools/batch/subjects.js';
+import { adapted, type KeysOf, type NamedLook } from '../tools/batch/subjects.js';
 import { checkLook } from '../views/render.js';
 import type { Invocation } from './command.js';
 import type { Override } from './config.js';
@@ -33,16 +32,10 @@ export function chosenLooks(request: LookRequest): NamedLook[] {
 /** `chosenLooks`, for goldens. They are still PNGs, so a look that names its format has its animation as a sheet. */
 export function goldenLooks({ flags, options, config }: LookRequest): NamedLook[] {
   return chosenLooks({ flags, config, options: { ...options, format: config.options.format } }).map((named) => {
-    if (named.name === undefined || !config.looks.get(named.name)?.format) return { ...named, format: 'png' };
-    const stills = new Map<FullLook, FullLook>();
-    function lookFor(subjectName: string, keysOf?: KeysOf, kind?: Kind): FullLook {
-      const look = named.lookFor(subjectName, keysOf, kind);
-      // A look that is refused is left to the plan, which says where.
-      if (!stills.has(look))
-        stills.set(look, attempt(() => isAnimation(look)) === true ? { ...look, sheet: true } : look);
-      return stills.get(look) as FullLook;
-    }
-    return { ...named, format: 'png', lookFor };
+    const hasFormat = named.name !== undefined && config.looks.get(named.name)?.format;
+    // A look that is refused is left to the plan, which says where.
+    const still = (look: FullLook): FullLook => (orNothing(() => isAnimation(look)) ? { ...look, sheet: true } : look);
+    return { ...(hasFormat ? adapted(named, still) : named), format: 'png' };
   });
 }
 
@@ -76,8 +69,8 @@ export function checkedLook(request: LookRequest, subjectName: string, keysOf: K
 }
 
 /** The config file may set `dither` for all its looks, but typed for PNGs alone it is a mistake. */
-export function refuseIdleDither({ flags }: LookRequest, formats: Format[]): void {
-  if (flags.dither && !formats.some((format) => formatOf(format).dithers))
+export function refuseIdleDither({ flags }: LookRequest, looks: { format: Format }[]): void {
+  if (flags.dither && !looks.some(({ format }) => formatOf(format).dithers))
     throw usageError('--dither is for PCX, GIF and GAF, and a PNG keeps its true colours. Drop it, or add --format.');
 }
 

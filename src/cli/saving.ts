@@ -1,20 +1,38 @@
-import { existsSync } from 'node:fs';
-import { type Draft, isKept, save } from '../host/save.js';
-import type { Acceptance } from '../tools/acceptance.js';
-import { Baseline } from '../tools/baseline.js';
-import type { Invocation } from './command.js';
+import type { AssetStore } from '../assets/store.js';
+import { usageError } from '../diagnostics/error.js';
+import { Inputs, type Pictured } from '../host/inputs.js';
+import { isFolder } from '../host/places.js';
+import { type Draft, saveInRun } from '../host/save.js';
+import { sealedText } from '../output/seal.js';
+import type { ComparisonReport } from '../tools/check/report.js';
+import { type Rewrite, withTexts } from '../tools/published-paths.js';
+import { type Invocation, STANDARD_OUTPUT } from './command.js';
 import { interruptible } from './interrupt.js';
 
 /** Saves files that the user named, and that belong together. Says whether they now hold this. */
-export async function saveOutput({ saving }: Invocation, ...drafts: Draft[]): Promise<boolean> {
+export function saveOutput({ saving }: Invocation, ...drafts: Draft[]): Promise<boolean> {
   const isDrawn = drafts.every(({ contents }) => typeof contents !== 'function');
-  const changes = await interruptible(() => save(drafts, saving), isDrawn);
-  saving.changes.push(...changes);
-  return !saving.dryRun && !changes.some(isKept);
+  return interruptible(() => saveInRun(saving, ...drafts), isDrawn);
 }
 
-export function acceptanceOf({ options, config }: Invocation, baseline?: Baseline): Acceptance {
-  const { baseline: file } = config.options;
-  const known = baseline ?? (file !== undefined && existsSync(file) ? Baseline.read(file) : undefined);
-  return { allowMissing: options.allowMissing, rules: config.rules, recorded: known?.keys };
+/** What a run that draws these must not overwrite. */
+export function inputsFor(
+  { config }: Invocation,
+  store: AssetStore,
+  drawn: Pictured[] = [],
+  ...more: string[]
+): Inputs {
+  return new Inputs(store, drawn, [config.file, config.options.baseline, ...more]);
+}
+
+/** Refuses what was given to `flag`, unless it can be the name of a file. */
+export function checkFile(flag: string, file: string | undefined): void {
+  if (file === STANDARD_OUTPUT || (file !== undefined && isFolder(file)))
+    throw usageError(`${flag} needs the name of a file; got ${file}.`);
+}
+
+/** Only a run with a report loads the code for its page. */
+export async function reportPage(report: ComparisonReport, published: Rewrite): Promise<Uint8Array> {
+  const { reportHtml } = await import('../web/report/html.js');
+  return sealedText(reportHtml(withTexts(report, published)));
 }

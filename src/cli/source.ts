@@ -2,13 +2,10 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { SubjectName } from '../assets/select.js';
 import { usageError } from '../diagnostics/error.js';
-import { applyRules, type Finding, findingOf } from '../diagnostics/finding.js';
 import { counted, someOf } from '../diagnostics/words.js';
-import type { Job, OpenSource } from '../host/jobs.js';
+import type { OpenSource } from '../host/jobs.js';
 import { isFile } from '../host/places.js';
 import { openStore, readySource } from '../host/store.js';
-import { idlePatterns, type NamedLook } from '../tools/batch/plan.js';
-import { unseenOfGame } from '../tools/skipped.js';
 import type { Invocation } from './command.js';
 import { onlyLook } from './looks.js';
 
@@ -73,33 +70,4 @@ export function onlySubject(invocation: Invocation, { path, store }: OpenSource)
   const found = `${counted(subjects.length, chosen)} (${someOf(subjects.map(({ name }) => name))})`;
   const problem = names.length > 0 ? `"${names[0]}" matches ${found}` : `${path} has ${found}`;
   throw usageError(`${problem}. Name one, or draw them all with "ta-raster batch".`);
-}
-
-/** What a run over many subjects leaves out: overrides that apply to nothing, and the game's subjects that the mod changes. */
-export function rangeWarnings(invocation: Invocation, source: OpenSource, jobs: Job[], looks: NamedLook[]): Finding[] {
-  const { config, options } = invocation;
-  const patterns = [...new Set(config.overrides.flatMap(({ match = [] }) => match))];
-  const idle = idlePatterns(
-    source,
-    patterns,
-    jobs.map(({ name }) => name),
-  ).map((pattern) =>
-    findingOf(
-      'unmatched-override',
-      config.file as string,
-      `an override has "match": "${pattern}", which picks no subject. Correct or remove it.`,
-    ),
-  );
-  const range = { names: namesToTake(invocation), allLayers: options.allLayers };
-  return applyRules(
-    [
-      ...idle,
-      ...unseenOfGame(
-        source,
-        range,
-        looks.map(({ kind }) => kind),
-      ),
-    ],
-    config.rules,
-  );
 }

@@ -11,22 +11,23 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
 import { closedError, type FileSystem, type Folder, type FolderEntry, type StoredFile } from '../assets/folder.js';
 import { extensionOf, inDiskOrder, isGameFile, isLitter } from '../assets/names.js';
-import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import { attempt, fileError, orNothing, TaRasterError } from '../diagnostics/error.js';
 import type { FindingLog } from '../diagnostics/finding.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import type { RandomAccess } from '../formats/archive.js';
 import { plainBytes } from '../formats/bytes.js';
 import { decodeName } from '../formats/text.js';
 import { withFile } from './io.js';
-import { realPath } from './places.js';
+import { realPath, startOfPathsIn } from './places.js';
 
 /** Bytes, where a name on the way is not UTF-8, and so no string can open the file. */
 type SystemPath = string | Buffer;
 
 /** All threads share the process's limit on open files, and an install can have thousands of archives. */
-let mostOpenArchives: number | undefined;
+const MOST_OPEN_ARCHIVES = isMainThread ? 16 : 4;
 
 let wasRefused = false;
 
@@ -121,8 +122,7 @@ export class Disk implements FileSystem {
     const descriptor = this.descriptors.get(archive) ?? open();
     this.descriptors.delete(archive);
     this.descriptors.set(archive, descriptor);
-    mostOpenArchives ??= process.getBuiltinModule('node:worker_threads').isMainThread ? 16 : 4;
-    if (this.descriptors.size > mostOpenArchives) this.release([...this.descriptors.keys()][0]);
+    if (this.descriptors.size > MOST_OPEN_ARCHIVES) this.release([...this.descriptors.keys()][0]);
     return descriptor;
   }
 
@@ -168,8 +168,7 @@ class DiskFile extends DiskEntry implements StoredFile {
   }
 
   siblings(): readonly FolderEntry[] {
-    const listing = attempt(() => this.parent()?.list() ?? []);
-    return listing instanceof TaRasterError ? [] : listing;
+    return orNothing(() => this.parent()?.list()) ?? [];
   }
 }
 
@@ -209,18 +208,19 @@ class DiskFolder extends DiskEntry implements Folder {
   }
 
   private follow(link: SystemPath, shown: string, linked: Set<string>): Listed['type'] | undefined {
-    const stats = attempt(() => withFile('follow the link', shown, () => statSync(link)));
+    const stats = attempt(() =>
+      withFile('follow the link', shown, () => {
+        const found = statSync(link);
+        if (found.isDirectory() || mayFollow(shown, realpathSync.native(link), this.disk.roots)) return found;
+        const problem = 'it is a link to another type of file, outside the layers. Put the file itself in its place.';
+        throw fileError('io', shown, problem);
+      }),
+    );
     if (stats instanceof TaRasterError) {
       if (isGameFile(shown)) this.disk.log.skip('unreadable-file', stats);
       return undefined;
     }
-    if (!stats.isDirectory()) {
-      const target = withFile('follow the link', shown, () => realpathSync.native(link));
-      if (mayFollow(shown, target, this.disk.roots)) return stats;
-      const problem = 'it is a link to another type of file, outside the layers. Put the file itself in its place.';
-      if (isGameFile(shown)) this.disk.log.skip('unreadable-file', fileError('io', shown, problem));
-      return undefined;
-    }
+    if (!stats.isDirectory()) return stats;
 
     // A link up the tree is a loop, and a second link to one folder would multiply the walk.
     const [here, target] = [this.systemPath, link].map((path) =>
@@ -240,9 +240,6 @@ function mayFollow(link: string, target: string, roots: readonly string[]): bool
   };
   return extensionOf(basename(target)) === extensionOf(basename(link)) || roots.some(isInLayer);
 }
-
-/** What `join` puts before a name. It tidies the whole path each time, which is slow for thousands of files. */
-const startOfPathsIn = (folder: string): string => join(folder, '_').slice(0, -1);
 
 interface Listed {
   name: string;

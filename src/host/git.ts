@@ -122,14 +122,10 @@ export class Repository {
   checkOut(commit: string, paths: GitPath[], folder: string): void {
     const gitDir = this.output(['rev-parse', '--absolute-git-dir']).toString().replace(/\n$/, '');
     const env = { GIT_DIR: gitDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: join(folder, '.git-index') };
-    const settings = [
+    const settings = ['core.splitIndex', 'core.sparseCheckout', 'submodule.recurse'].flatMap((key) => [
       '-c',
-      'core.splitIndex=false',
-      '-c',
-      'core.sparseCheckout=false',
-      '-c',
-      'submodule.recurse=false',
-    ];
+      `${key}=false`,
+    ]);
     const input = Buffer.from(paths.map((path) => `${path}\0`).join(''), 'latin1');
     const steps = [{ words: ['read-tree', commit] }, { words: ['checkout-index', '--force', '-z', '--stdin'], input }];
     for (const step of steps) {

@@ -4,13 +4,12 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { type Folder, openMap } from '../assets/folder.js';
 import { nameKey } from '../assets/names.js';
-import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
+import { fileError, orNothing } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { plainBytes } from '../formats/bytes.js';
 import type { GltfScene } from '../gltf/scene.js';
-import { withFile } from './io.js';
+import { inAnyCase, withFile } from './io.js';
 import { isFile, isWithin } from './places.js';
-import { inAnyCase } from './read.js';
 
 /** A glTF model that has been read, to give to `openAssets`. */
 export interface GltfSource {
@@ -61,8 +60,7 @@ function fileAt(uri: string, gltf: string): string {
   };
   const found = (names: string[]): string => {
     const exact = join(folder, ...names);
-    const listed = isFile(exact) || names.includes('..') ? exact : attempt(() => names.reduce(inAnyCase, folder));
-    return listed instanceof TaRasterError ? exact : listed;
+    return isFile(exact) || names.includes('..') ? exact : (orNothing(() => names.reduce(inAnyCase, folder)) ?? exact);
   };
   // `isWithin` follows links.
   const files = usable

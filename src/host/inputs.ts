@@ -2,15 +2,17 @@ import { existsSync } from 'node:fs';
 import { posePathInLayers, posePathOnDisk } from '../assets/poses.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
-import { attempt, TaRasterError, usageError } from '../diagnostics/error.js';
+import { orNothing, usageError } from '../diagnostics/error.js';
 import { readScene } from '../formats/scene.js';
 import type { FullLook } from '../look/look.js';
 import { filesOfLook } from '../look/options.js';
-import { isWithin, placeKey, realPath } from './places.js';
-import { readIfPresent } from './read.js';
+import { readIfPresent } from './io.js';
+import { isSamePlace, isWithin, placeKey, realPath } from './places.js';
 
 /** What no command writes, and so is the mod's or the game's wherever it lies in a layer. Buttons are written. */
 const GAME_DATA = /\.(3do|fbi|tdf|cob|(?<!_gadget\.)gaf|tnt|ota|pal|shd|alp|hpi|ufo|ccx|gp3|sdz)$/i;
+
+export type Pictured = Partial<SubjectName> & { look: FullLook; draw?: SubjectName };
 
 /** The files that a run reads, and therefore may neither replace nor remove. */
 export class Inputs {
@@ -22,7 +24,7 @@ export class Inputs {
 
   constructor(
     private readonly store: AssetStore,
-    jobs: (Partial<SubjectName> & { look: FullLook; draw?: SubjectName })[],
+    jobs: Pictured[],
     others: (string | undefined)[],
   ) {
     const files = new Set([...new Set(jobs.map(({ look }) => look))].flatMap(filesOfLook));
@@ -47,12 +49,7 @@ export class Inputs {
 
   /** Throws if one of the outputs is an input. */
   refuse(outputs: string[]): void {
-    for (const output of outputs) {
-      const input = this.at(output);
-      if (input === undefined) continue;
-      const what = input === output ? `${output} is` : `${output} leads to ${input}, which is`;
-      throw usageError(`${what} an input of this run, so it cannot be overwritten. Write elsewhere.`);
-    }
+    refuseOverwriting(outputs, (output) => this.at(output));
   }
 
   /** The archives, a glTF source's files, and the loose files that their names do not give away, such as PNG textures. */
@@ -80,10 +77,20 @@ export class Inputs {
 
 /** The paths of a scene's pose files, as it writes them. A scene that cannot be read is reported when it is drawn. */
 function posesOf(read: () => Uint8Array | undefined, file: string): string[] {
-  const units = attempt(() => {
-    const bytes = read();
-    return bytes ? readScene(bytes, file).units : [];
-  });
-  if (units instanceof TaRasterError) return [];
+  const bytes = orNothing(read);
+  const units = (bytes && orNothing(() => readScene(bytes, file).units)) ?? [];
   return [...new Set(units.flatMap(({ pose }) => (typeof pose === 'string' ? pose : [])))];
+}
+
+/** Throws if one of the outputs is an input, given as a list or as the function that finds it. */
+export function refuseOverwriting(
+  outputs: string[],
+  inputs: string[] | ((output: string) => string | undefined),
+): void {
+  for (const output of outputs) {
+    const input = Array.isArray(inputs) ? inputs.find((each) => isSamePlace(each, output)) : inputs(output);
+    if (input === undefined) continue;
+    const what = input === output ? `${output} is` : `${output} leads to ${input}, which is`;
+    throw usageError(`${what} an input of this run, so it cannot be overwritten. Write elsewhere.`);
+  }
 }

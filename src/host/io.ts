@@ -1,4 +1,8 @@
+import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { nameKey } from '../assets/names.js';
 import { TaRasterError } from '../diagnostics/error.js';
+import { isFolder } from './places.js';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder. Check the path',
@@ -23,4 +27,53 @@ export function withFile<T>(verb: string, file: string, operation: () => T): T {
     const message = `Cannot ${verb} ${file}: ${CAUSES[code] ?? cause.message}.`;
     throw new TaRasterError(code === 'ENOENT' ? 'not-found' : 'io', message, { file, cause });
   }
+}
+
+export const readFile = (file: string): Buffer => withFile('read', file, () => readFileSync(file));
+
+/** Undefined unless there is an ordinary file at the path. */
+export function readIfPresent(file: string): Buffer | undefined {
+  return withFile('read', file, () =>
+    statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : undefined,
+  );
+}
+
+/** What has this very name, be it only a broken link. */
+export function entryAt(file: string): Stats | undefined {
+  return withFile('read', file, () => lstatSync(file, { throwIfNoEntry: false }));
+}
+
+/** Unlike `readIfPresent`, this follows no link. */
+export function readPlainFile(file: string): Buffer | undefined {
+  return entryAt(file)?.isFile() ? readIfPresent(file) : undefined;
+}
+
+/** In hex. Most runs hash nothing, and so do not load the library. */
+export function sha256(contents: Uint8Array | string): string {
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(contents).digest('hex');
+}
+
+/** Undefined unless the bytes are JSON. */
+export function jsonIn(bytes: Uint8Array | undefined): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The names in a folder, sorted; none if it does not exist. */
+export function namesIn(folder: string): string[] {
+  return withFile('read', folder, () =>
+    statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder).sort() : [],
+  );
+}
+
+/** The entry of a folder that Windows would take for this name, or else the name itself. */
+export function inAnyCase(folder: string, name: string): string {
+  const names = isFolder(folder) ? namesIn(folder) : [];
+  return join(
+    folder,
+    names.find((each) => each === name) ?? names.find((each) => nameKey(each) === nameKey(name)) ?? name,
+  );
 }

@@ -1,6 +1,4 @@
 import { type MapFacts, mapFacts } from '../analysis/inspect/battlefield.js';
-import type { ButtonPlace } from '../assets/button-places.js';
-import type { Kind } from '../assets/kinds.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetOptions } from '../assets/source.js';
 import type { AssetStore } from '../assets/store.js';
@@ -19,22 +17,24 @@ export interface OpenSource {
 }
 
 /** One picture: a subject in a look. Plain data, since it may go to a worker. */
-export interface Job {
-  name: string;
-  kind: Kind;
-  /** For a scene that was named by its file. */
-  path?: string;
+export interface Job extends SubjectName {
   /** Undefined when the config file has no looks. */
   lookName: string | undefined;
   look: FullLook;
   format: Format;
   /** The subject that is drawn in its place. */
   draw?: SubjectName;
-  /** For a unit's button, which goes into these files and not into `file`. */
-  places?: ButtonPlace[];
   /** Relative to the folder of pictures, with forward slashes. */
   file: string;
 }
+
+/** How a row of results names its picture. */
+export const rowOf = ({ name, kind, lookName, file }: Pick<Job, 'name' | 'kind' | 'lookName' | 'file'>) => ({
+  name,
+  kind,
+  look: lookName ?? null,
+  file,
+});
 
 /** Work on one picture, on whichever thread. Its options and its outcome must be plain data. */
 export interface Task<Options, Outcome> {
@@ -62,11 +62,11 @@ export type JobResult<Outcome> =
   | { facts: SubjectFacts; modelFile: string; outcome: Outcome; failure?: undefined }
   | { facts?: SubjectFacts; outcome?: undefined; failure: Failure };
 
+export const loadSubject = (store: AssetStore, { name, kind, path = name }: SubjectName): Subject =>
+  store.load(path, { kind });
+
 /** The job's own subject, or the one that is drawn in its place. */
-export function loadDrawn(store: AssetStore, job: Job): Subject {
-  const { name, kind, path = name } = job.draw ?? job;
-  return store.load(path, { kind });
-}
+export const loadDrawn = (store: AssetStore, job: Job): Subject => loadSubject(store, job.draw ?? job);
 
 /** Gives the function that does one job, and never throws. A subject's looks, taken in a row, share one load. */
 export function jobRunner<Options, Outcome>(

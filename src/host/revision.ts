@@ -2,13 +2,13 @@
 
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { fileError, TaRasterError } from '../diagnostics/error.js';
 import { diskKey } from './file-names.js';
 import { type GitPath, Repository } from './git.js';
 import { isGltfName, readGltfFile, readWhole } from './gltf.js';
 import { withFile } from './io.js';
-import { isFolder, realPath } from './places.js';
+import { isFolder, isUnder, realPath, startOfPathsIn } from './places.js';
 import type { ReadySource } from './store.js';
 
 export class Revision {
@@ -92,8 +92,10 @@ export class Revision {
 
   /** Pairs of a path in the temporary folder and the one to show in its place, each as the start of a longer path. */
   shownAs(paths: string[]): [string, string][] {
-    const startOf = (folder: string): string => join(folder, '_').slice(0, -1);
-    return [...paths, relative('.', this.top) || '.'].map((path) => [startOf(this.pathOf(path)), startOf(path)]);
+    return [...paths, relative('.', this.top) || '.'].map((path) => [
+      startOfPathsIn(this.pathOf(path)),
+      startOfPathsIn(path),
+    ]);
   }
 
   close(): void {
@@ -178,11 +180,6 @@ const bytesOf = (path: GitPath): Buffer => Buffer.from(path, 'latin1');
 
 /** The real path of a file, or of a link itself. */
 const placeOf = (path: string): string => join(realPath(dirname(resolve(path))), basename(resolve(path)));
-
-function isUnder(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
 
 function addWithFolders(paths: Set<string>, path: string): void {
   for (let at = path; !paths.has(at); at = dirname(at)) paths.add(at);

@@ -2,11 +2,12 @@
 
 import { readlinkSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { usageError } from '../diagnostics/error.js';
+import { someOf } from '../diagnostics/words.js';
 import { sameBytes } from '../formats/bytes.js';
 import { isSameText, type Mark, markOf } from '../output/seal.js';
-import { withFile } from './io.js';
+import { entryAt, readIfPresent, withFile } from './io.js';
 import { isWithin, realPath } from './places.js';
-import { entryAt, readIfPresent } from './read.js';
 import { type Contents, clearLeftovers, removeFile, writeStream, writeWhole } from './write.js';
 
 export interface SaveOptions {
@@ -65,6 +66,13 @@ export function save(drafts: Draft[], options: SaveOptions): FileChange[] {
   return changes;
 }
 
+/** The same, as a part of a run. Says whether the files now hold this. */
+export function saveInRun(saving: Saving, ...drafts: Draft[]): boolean {
+  const changes = save(drafts, saving);
+  saving.changes.push(...changes);
+  return !saving.dryRun && !changes.some(isKept);
+}
+
 function planFor(draft: Draft, { force }: SaveOptions): { change: FileChange; write?(): void } {
   const { file, contents, root = dirname(file), veto } = draft;
   const stream = { change: { file, status: 'written' }, write: () => writeStream(file, contents) } as const;
@@ -115,6 +123,9 @@ export function remove(file: string, { dryRun }: SaveOptions): FileChange {
   return { file, status: 'removed' };
 }
 
-/** A wrong source makes every file of a folder seem obsolete. */
-export const removesMost = (removed: number, all: number, { force }: SaveOptions): boolean =>
-  !force && removed * 2 > all;
+/** A wrong source makes every file of a folder seem obsolete. `what` is as in "pictures in golden". */
+export function refuseRemovingMost(doomed: string[], all: number, what: string, { force }: SaveOptions): void {
+  if (force || doomed.length * 2 <= all) return;
+  const problem = `This would remove ${doomed.length} of the ${all} ${what}: ${someOf(doomed)}.`;
+  throw usageError(`${problem} Check that the source is the right one, and if so add --force.`);
+}

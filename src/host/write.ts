@@ -13,9 +13,8 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import stubborn from 'stubborn-fs';
-import { attempt, fileError } from '../diagnostics/error.js';
-import { withFile } from './io.js';
-import { namesIn } from './read.js';
+import { attempt, fileError, orNothing } from '../diagnostics/error.js';
+import { namesIn, withFile } from './io.js';
 
 const TEMPORARY = /^\.ta-raster-(\d+)-[\da-z]*\.tmp$/;
 /** A temporary file lives for a moment. One this old is left over, even if its process number is in use again. */
@@ -117,9 +116,8 @@ export const isInUse = (folder: string): boolean => sweep(folder, false).some((p
 /** Gives the processes whose files it spared, such as other shards. What cannot be cleared fails no run. */
 function sweep(folder: string, ownToo: boolean): number[] {
   sweptFolders.add(folder);
-  const names = attempt(() => namesIn(folder));
   const spared: number[] = [];
-  for (const name of Array.isArray(names) ? names : []) {
+  for (const name of orNothing(() => namesIn(folder)) ?? []) {
     const pid = Number(TEMPORARY.exec(name)?.[1]);
     if (!pid) continue;
     const file = join(folder, name);

@@ -1,17 +1,18 @@
-// The findings that a mod has chosen to live with, so that only new ones fail a run.
+// What the user has chosen to live with: the findings of a baseline, rules that are off, and --allow-missing.
 
-import { readFileSync } from 'node:fs';
-import { basename, isAbsolute, relative, sep } from 'node:path';
+import { basename } from 'node:path';
 import { nameKey } from '../assets/names.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
-import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
-import type { Finding } from '../diagnostics/finding.js';
+import { attempt, fileError, orNothing, TaRasterError } from '../diagnostics/error.js';
+import { applyRules, type Finding, type Rules } from '../diagnostics/finding.js';
 import { jsonDocument } from '../diagnostics/printer.js';
 import { SEVERITIES } from '../diagnostics/rules.js';
 import { JsonFile } from '../formats/json.js';
 import { decodeText } from '../formats/text.js';
-import { withFile } from '../host/io.js';
+import { readFile } from '../host/io.js';
+import { loadSubject } from '../host/jobs.js';
+import { isUnder, pathIn } from '../host/places.js';
 import type { Owner } from '../host/save.js';
 import { groupBy } from '../model/group-by.js';
 import { isSameText } from '../output/seal.js';
@@ -52,7 +53,7 @@ export class Baseline {
   ) {}
 
   static read(file: string): Baseline {
-    const bytes = attempt(() => withFile('read', file, () => readFileSync(file)));
+    const bytes = attempt(() => readFile(file));
     if (bytes instanceof TaRasterError) {
       if (bytes.code !== 'not-found') throw bytes;
       throw fileError('not-found', file, 'there is no such baseline. "ta-raster lint --update" records one.');
@@ -62,8 +63,8 @@ export class Baseline {
 
   /** A seal would clash in every merge. A baseline is ours while it is, to the letter, what we would write for it. */
   static ownerOf(existing: Uint8Array): Owner {
-    const baseline = attempt(() => Baseline.parse(existing, ''));
-    if (baseline instanceof TaRasterError) return 'foreign';
+    const baseline = orNothing(() => Baseline.parse(existing, ''));
+    if (!baseline) return 'foreign';
     return isSameText(tidied(existing), Buffer.from(baseline.text)) ? 'ours' : 'changed';
   }
 
@@ -152,7 +153,7 @@ export class Baseline {
   }
 }
 
-export function isRecorded(keys: ReadonlySet<string>, store: AssetStore, finding: Finding): boolean {
+function isRecorded(keys: ReadonlySet<string>, store: AssetStore, finding: Finding): boolean {
   return identitiesOf(store, finding).every((identity) => keys.has(keyOf(identity)));
 }
 
@@ -166,11 +167,8 @@ export function isMissingModelRecorded(keys: ReadonlySet<string>, model: string)
 
 /** What drawing these subjects warns of in any look, each thing once. */
 export function loadingWarnings(store: AssetStore, subjects: SubjectName[]): Finding[] {
-  const found = subjects.flatMap(({ name, kind, path = name }) => {
-    const subject = attempt(() => store.load(path, { kind }));
-    return subject instanceof TaRasterError ? [] : subject.warnings;
-  });
-  return [...new Map([...found, ...store.warnings].map((finding) => [finding.message, finding])).values()];
+  const found = subjects.flatMap((each) => orNothing(() => loadSubject(store, each))?.warnings ?? []);
+  return distinct([...found, ...store.warnings]);
 }
 
 function areEntries(list: unknown): list is Entry[] {
@@ -204,12 +202,34 @@ function identitiesOf(store: AssetStore, { rule, file, piece, texture, names, ke
 export function pathInMount({ layers }: AssetStore, file: string): string | undefined {
   const mounts = layers.flatMap(({ form, mounts }) => (form === 'models' ? [] : mounts));
   const paths = mounts.flatMap(({ name, nestedIn = name, format }) =>
-    [name, nestedIn].flatMap((top) => {
-      const path = relative(top, file);
-      if (path.split(sep)[0] === '..' || isAbsolute(path)) return [];
-      return path === '' && format !== 'folder' ? basename(file) : path;
-    }),
+    [name, nestedIn]
+      .filter((top) => isUnder(file, top))
+      .map((top) => pathIn(top, file) || (format === 'folder' ? '' : basename(file))),
   );
   const [nearest = basename(file)] = paths.sort((a, b) => a.length - b.length);
-  return nameKey(nearest.replaceAll(sep, '/')) || undefined;
+  return nameKey(nearest) || undefined;
 }
+
+/** Plain data, since it may go to a worker. */
+export interface Acceptance {
+  allowMissing?: boolean;
+  rules?: Rules;
+  /** The `keys` of the baseline. */
+  recorded?: ReadonlySet<string>;
+}
+
+export const isOff = ({ rules }: Acceptance, rule: Finding['rule']): boolean =>
+  applyRules([{ rule, severity: 'warning', message: '' }], rules).length === 0;
+
+export function isAccepted(acceptance: Acceptance, store: AssetStore, finding: Finding): boolean {
+  const { allowMissing, recorded } = acceptance;
+  return !!allowMissing || isOff(acceptance, finding.rule) || (!!recorded && isRecorded(recorded, store, finding));
+}
+
+export const howToAccept = (rule: Finding['rule']): string =>
+  `To accept it, add --allow-missing, or turn off the rule ${rule}.`;
+
+/** Each message once. */
+export const distinct = (findings: Finding[]): Finding[] => [
+  ...new Map(findings.map((one) => [one.message, one])).values(),
+];

@@ -1,6 +1,5 @@
 // What was asked for and not looked at. It fails the run unless the user has accepted it.
 
-import { isAbsolute, relative, sep } from 'node:path';
 import { findModel, modelName } from '../assets/catalog.js';
 import type { GameFile } from '../assets/game-files.js';
 import { hasModel, type Kind } from '../assets/kinds.js';
@@ -12,9 +11,9 @@ import { type Finding, findingOf } from '../diagnostics/finding.js';
 import type { Printer } from '../diagnostics/printer.js';
 import { counted, someOf } from '../diagnostics/words.js';
 import type { Job, OpenSource } from '../host/jobs.js';
+import { isUnder, pathIn } from '../host/places.js';
 import { withStore } from '../host/store.js';
-import { type Acceptance, howToAccept, isAccepted, isOff } from './acceptance.js';
-import { isMissingModelRecorded } from './baseline.js';
+import { type Acceptance, howToAccept, isAccepted, isMissingModelRecorded, isOff } from './baseline.js';
 
 export interface Skipped {
   /** A subject's, or that of a file that may hold subjects. */
@@ -49,10 +48,7 @@ export function skippedFor(store: AssetStore, finding: Finding, acceptance: Acce
 
 /** A layer may lie inside another, so a file is the nearest one's. */
 export function isOfSource({ layers }: AssetStore, file: string): boolean {
-  const distances = layers.map(({ name }) => {
-    const path = relative(name, file);
-    return path.split(sep)[0] === '..' || isAbsolute(path) ? Infinity : path.length;
-  });
+  const distances = layers.map(({ name }) => (isUnder(file, name) ? pathIn(name, file).length : Infinity));
   return distances[0] < Infinity && distances[0] === Math.min(...distances);
 }
 
@@ -110,7 +106,8 @@ export function unseenOfGame(
   { names, allLayers }: Range,
   kinds: readonly (Kind | undefined)[],
 ): Finding[] {
-  if (names.length > 0 || allLayers || !replacesArt(store)) return [];
+  // A glTF file stands for its one model, and not for a mod.
+  if (names.length > 0 || allLayers || typeof ready !== 'string' || !replacesArt(store)) return [];
   // What is wrong with the game's files is no finding of this run, so they are read apart.
   return withStore(ready, options, (apart) =>
     [...new Set(kinds.map((kind) => kind ?? 'unit'))].filter(hasModel).flatMap((kind) => {

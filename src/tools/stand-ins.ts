@@ -4,12 +4,12 @@ import { statSync } from 'node:fs';
 import { damageAmong, lackOfGame } from '../analysis/lacks.js';
 import type { SubjectName } from '../assets/select.js';
 import type { AssetStore } from '../assets/store.js';
-import { attempt, TaRasterError } from '../diagnostics/error.js';
+import { orNothing, TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { lfsPointerError, MOST_POINTER_BYTES } from '../formats/lfs.js';
+import { readFile } from '../host/io.js';
 import { isFile } from '../host/places.js';
-import { readIfPresent } from '../host/read.js';
-import { type Acceptance, isAccepted, isOff } from './acceptance.js';
+import { type Acceptance, isAccepted, isOff } from './baseline.js';
 
 /** Stops a run that seems to lack the game, before it writes anything. `subjects` are those that it will draw. */
 export function refuseStandIns(store: AssetStore, subjects: readonly SubjectName[], acceptance: Acceptance): void {
@@ -24,8 +24,8 @@ export function refusePointers(findings: readonly Finding[], { allowMissing }: A
   if (allowMissing) return;
   for (const file of new Set(findings.flatMap((finding) => finding.file ?? []))) {
     const isSmall = isFile(file) && statSync(file).size <= MOST_POINTER_BYTES;
-    const bytes = isSmall && attempt(() => readIfPresent(file));
-    const pointer = bytes instanceof Uint8Array && lfsPointerError(bytes, file);
+    const bytes = isSmall && orNothing(() => readFile(file));
+    const pointer = bytes && lfsPointerError(bytes, file);
     if (pointer) throw pointer;
   }
 }

@@ -4,7 +4,7 @@ import { compare } from '../../src/analysis/compare/compare.js';
 import { encodeApng } from '../../src/formats/apng.js';
 import { rgbaOf } from '../../src/formats/picture.js';
 import { encodePng } from '../../src/formats/png.js';
-import { readGolden } from '../../src/host/goldens.js';
+import { readGolden } from '../../src/host/read-picture.js';
 import { tempFolder } from '../support/files.js';
 import { asRgba, entryOf, foreignPng, refusal, sketch, testPalette } from '../support/pictures.js';
 

@@ -1,19 +1,19 @@
 import { basename, resolve } from 'node:path';
 import { usageError } from '../../diagnostics/error.js';
-import { Inputs } from '../../host/inputs.js';
 import { formatOf } from '../../output/formats.js';
 import { drawBatch } from '../../tools/batch/batch.js';
 import { galleryPage, galleryScope, writeGallery } from '../../tools/batch/gallery.js';
-import { type NamedLook, planJobs } from '../../tools/batch/plan.js';
+import { planJobs } from '../../tools/batch/plan.js';
+import type { NamedLook } from '../../tools/batch/subjects.js';
 import { printSummary } from '../../tools/batch/summary.js';
 import { refuseStandIns } from '../../tools/stand-ins.js';
-import { strictBaseline } from '../baseline.js';
-import { type Command, exitStatus, type Invocation, reportRuleErrors } from '../command.js';
+import { type Command, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { withProgress } from '../interrupt.js';
 import { FILE_FLAGS, LOOK_FLAGS, type Options, SOURCE_FLAGS } from '../keys.js';
 import { chosenLooks, refuseIdleDither } from '../looks.js';
-import { acceptanceOf } from '../saving.js';
-import { NAMES_HELP, namesToTake, rangeWarnings, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { inputsFor } from '../saving.js';
+import { NAMES_HELP, namesToTake, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { acceptanceOf, exitStatus, rangeWarnings, reportRuleErrors, strictBaseline } from '../verdict.js';
 
 export const command: Command = {
   summary: 'draw many subjects into a folder, with a gallery if you like',
@@ -37,8 +37,7 @@ export const command: Command = {
 
 /** `title` heads the gallery; by default it is the source's name. */
 export function runBatch(invocation: Invocation, title?: string): Promise<number> {
-  const { options, config, terminal } = invocation;
-  const { changes, ...saveOptions } = invocation.saving;
+  const { options, config, terminal, saving } = invocation;
   const { allLayers, shard, prune, gallery } = options;
   const names = namesToTake(invocation);
   const folder = options.out ?? config.options.out;
@@ -46,50 +45,33 @@ export function runBatch(invocation: Invocation, title?: string): Promise<number
   const looks = chosenLooks(invocation);
   const conflict = conflictIn({ ...options, out: folder, names }, looks, invocation.flags);
   if (conflict) throw usageError(conflict);
-  refuseIdleDither(
-    invocation,
-    looks.map(({ format }) => format),
-  );
+  refuseIdleDither(invocation, looks);
 
-  return withSource(invocation, async (source) => {
-    const plan = planJobs(source.store, { names, allLayers, looks, shard });
-    const inputs = new Inputs(source.store, plan.jobs, [config.file, config.options.baseline]);
-    const passOver = strictBaseline(invocation, source.store);
-    const acceptance = acceptanceOf(invocation);
-    refuseStandIns(source.store, plan.jobs, acceptance);
-    const report = await withProgress(invocation, async (control) => {
-      const drawn = await drawBatch(source, plan, { folder, inputs, prune, acceptance, ...saveOptions }, control);
-      for (const change of drawn.changes) changes.push(change);
+  return withSource(invocation, (source) =>
+    withProgress(invocation, async (control) => {
+      const { store } = source;
+      const plan = planJobs(store, { names, allLayers, looks, shard });
+      const inputs = inputsFor(invocation, store, plan.jobs);
+      const passOver = strictBaseline(invocation, store);
+      const acceptance = acceptanceOf(invocation);
+      refuseStandIns(store, plan.jobs, acceptance);
+      const report = await drawBatch(source, plan, { folder, inputs, prune, acceptance, saving }, control);
+      let hasGallery = false;
       if (gallery) {
         const { galleryHtml } = await import('../../web/gallery/html.js');
         const heading = title ?? basename(resolve(source.path));
         const scope = galleryScope(plan, [...config.looks.keys()], sourceAndNames(invocation).names.length > 0);
-        const facts = {
-          folder,
-          store: source.store,
-          rules: config.rules,
-          namedFiles: inputs.named,
-          ...scope,
-          ...saveOptions,
-        };
-        changes.push(
-          ...writeGallery({ ...facts, html: (cards, about) => galleryHtml(cards, heading, about) }, drawn.report),
-        );
+        const facts = { folder, store, saving, rules: config.rules, namedFiles: inputs.named, ...scope };
+        hasGallery = writeGallery({ ...facts, html: (cards, about) => galleryHtml(cards, heading, about) }, report);
       }
-      return drawn.report;
-    });
-    report.warnings.push(...rangeWarnings(invocation, source, plan.jobs, looks));
-    passOver([report, ...report.results]);
-    if (options.json) terminal.json(report);
-    const { failures, warnings } = printSummary(terminal, report, plan.jobs, folder);
-    const isKept = changes.some(({ file, status }) => file === galleryPage(folder) && status === 'kept');
-    if (gallery && !isKept && !saveOptions.dryRun) terminal.info(`The gallery is ${galleryPage(folder)}`);
-    const errors = reportRuleErrors(
-      invocation,
-      [report, ...report.results].flatMap((each) => each.warnings),
-    );
-    return exitStatus(invocation, failures + errors.length, warnings);
-  });
+      report.warnings.push(...rangeWarnings(invocation, source, plan.jobs, looks));
+      const warnings = passOver([report, ...report.results]);
+      if (options.json) terminal.json(report);
+      const failures = printSummary(terminal, report, plan.jobs, folder);
+      if (hasGallery) terminal.info(`The gallery is ${galleryPage(folder)}`);
+      return exitStatus(invocation, failures + reportRuleErrors(invocation, warnings).length, warnings);
+    }),
+  );
 }
 
 function conflictIn(options: Options, looks: NamedLook[], typed: Options): string | undefined {
@@ -99,7 +81,8 @@ function conflictIn(options: Options, looks: NamedLook[], typed: Options): strin
   const isForOtherLooks = !typed.gallery && typed.look !== undefined && !typed.format;
   const drop = (key: 'gallery' | 'prune'): string =>
     typed[key] ? `Drop --${key}.` : `The config file sets "${key}"; add --no-${key}.`;
-  if (out === '-') return 'A batch needs a folder, so it cannot go to standard output. "ta-raster render" takes -o -.';
+  if (out === STANDARD_OUTPUT)
+    return 'A batch needs a folder, so it cannot go to standard output. "ta-raster render" takes -o -.';
   if (gallery && shard) return `--gallery shows every picture, so it cannot go with --shard. ${drop('gallery')}`;
   if (gallery && !isForOtherLooks && !looks.some((look) => formatOf(look.format).showsInBrowser))
     return `--gallery cannot go with --format ${format}, which no browser shows. ${drop('gallery')}`;

@@ -1,37 +1,37 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { TaRasterError, usageError } from '../../diagnostics/error.js';
 import { type Finding, isWarning } from '../../diagnostics/finding.js';
-import { printWarnings } from '../../diagnostics/printer.js';
-import { Inputs } from '../../host/inputs.js';
-import type { OpenSource } from '../../host/jobs.js';
+import { refuseOverwriting } from '../../host/inputs.js';
+import type { Job, OpenSource } from '../../host/jobs.js';
 import { isFolder, isSamePlace } from '../../host/places.js';
-import { readIfPresent } from '../../host/read.js';
-import type { Revision } from '../../host/revision.js';
+import type { RunControl } from '../../host/workers.js';
 import type { FullLook } from '../../look/look.js';
 import { sealedStill } from '../../output/formats.js';
 import { isAnimation } from '../../output/output.js';
 import { sealedText } from '../../output/seal.js';
-import { type NamedLook, planJobs } from '../../tools/batch/plan.js';
-import type { CheckAgainst } from '../../tools/check/against.js';
+import { distinct } from '../../tools/baseline.js';
+import { planJobs } from '../../tools/batch/plan.js';
+import type { AgainstRequest, CheckAgainst } from '../../tools/check/against.js';
 import type { Layout } from '../../tools/check/against-job.js';
 import { Check } from '../../tools/check/check.js';
-import { appendJobSummary, isInJob, jobSummary, reportParagraph } from '../../tools/check/job-summary.js';
+import { appendJobSummary, jobSummary, reportParagraph } from '../../tools/check/job-summary.js';
 import { junitXml } from '../../tools/check/junit.js';
 import { canAccept, failuresOf, findCommonCauses, jsonOf, type Outcome } from '../../tools/check/outcome.js';
-import { CheckReport, type Compared } from '../../tools/check/report.js';
+import { type BuilderOptions, ReportBuilder } from '../../tools/check/report.js';
+import { clearedReportFolder, defaultReportFolder, refuseInside } from '../../tools/check/report-folder.js';
+import { type Compared, fails } from '../../tools/check/result.js';
 import { OutcomeText } from '../../tools/check/summary.js';
 import { type Rewrite, rootsOf, withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
-import { refuseStandIns } from '../../tools/stand-ins.js';
-import { strictBaseline } from '../baseline.js';
-import { type Command, exitStatus, type Invocation, reportRuleErrors } from '../command.js';
+import type { Command, Invocation } from '../command.js';
 import { acceptCommand } from '../command-lines.js';
 import { parseConfig } from '../config-file.js';
 import { withProgress } from '../interrupt.js';
-import { FILE_FLAGS, LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
+import { FILE_FLAGS, LOOK_FLAGS, type Options, SOURCE_FLAGS } from '../keys.js';
 import { goldenLooks } from '../looks.js';
-import { acceptanceOf, saveOutput } from '../saving.js';
-import { NAMES_HELP, namesToTake, rangeWarnings, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { checkFile, inputsFor, reportPage, saveOutput } from '../saving.js';
+import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
+import { acceptanceOf, exitStatus, rangeWarnings, reportRuleErrors, strictBaseline } from '../verdict.js';
 
 export const command: Command = {
   summary: "compare the pictures with goldens, a git revision's or another renderer's",
@@ -61,92 +61,131 @@ export const command: Command = {
 async function run(typed: Invocation): Promise<number> {
   const invocation = withChosenComparisons(typed);
   const { options, config, terminal, saving } = invocation;
-  const { golden, actual, against, allLayers, shard, junit, changes } = options;
-  const request = {
-    names: namesToTake(invocation),
-    allLayers,
-    shard,
-    looks: goldenLooks(invocation),
-    checkLook: refuseAnimation,
-  };
+  const { golden, actual, allLayers, shard, junit, changes, maxPixels = 0 } = options;
+  const looks = goldenLooks(invocation);
+  const request = { names: namesToTake(invocation), allLayers, shard, looks, checkLook: refuseAnimation };
   refuseMisuse(invocation);
   if (config.options.update && !options.update)
     terminal.note(`${config.file}: "update" has no effect there. To accept changes, type --update.`);
-  const report = await CheckReport.open(options, terminal, saving);
+  const report = await openReport(invocation);
 
   return withSource(invocation, async (source) => {
-    const ofFolders = (golden ?? actual) === undefined ? undefined : folderCheck(invocation, source, request);
-    const layers = [source.path, ...(options.game ?? [])];
-    const revision =
-      against === undefined ? undefined : new (await import('../../host/revision.js')).Revision(against, layers);
-    let review: CheckAgainst | undefined;
-    try {
-      review = revision && (await reviewOf(invocation, source, request, revision));
-      const checks = [ofFolders, review].filter((check) => check !== undefined);
-      const inputs = new Inputs(
-        source.store,
-        checks.flatMap(({ planned }) => planned),
-        [config.file, config.options.baseline],
-      );
-      for (const [flag, file] of Object.entries({ '--junit': junit, '--changes': changes })) {
-        if (file === undefined) continue;
-        inputs.refuse([file]);
-        if (ofFolders?.covers(file))
-          throw usageError(`${flag} ${file} would overwrite a file that is being compared. Write elsewhere.`);
-      }
-      for (const check of checks) await compare(invocation, source, check, check === ofFolders ? request.looks : []);
+    const { store } = source;
+    const passOver = strictBaseline(invocation, store);
+    const common = { maxPixels, acceptance: acceptanceOf(invocation) };
+    const tracesAll = !!options.json || junit !== undefined || actual !== undefined;
+    const ofFolders =
+      (golden ?? actual) === undefined
+        ? undefined
+        : new Check(source, planJobs(store, request), {
+            ...common,
+            golden,
+            actual,
+            tracesAll,
+            mayReport: !options.update,
+          });
+    const review = await reviewOf(invocation, source, { ...request, ...common });
+    const checks = [ofFolders, review].filter((check) => check !== undefined);
+
+    return withProgress(invocation, async (control) => {
+      const planned = checks.flatMap((check): Job[] => check.planned);
+      const inputs = inputsFor(invocation, store, planned);
+      const outputs = [junit, changes].filter((file) => file !== undefined);
+      refuseOverwriting(outputs, (file) => (ofFolders?.covers(file) ? file : inputs.at(file)));
+      for (const check of checks) await check.compare(control, inputs);
       const compared = together(checks);
-      if (options.update && ofFolders) {
+      // A review takes the game's subjects that a change reaches by itself.
+      compared.warnings.push(...rangeWarnings(invocation, source, planned, ofFolders ? looks : []));
+      const warnings = passOver([compared, ...compared.results]);
+      if (options.update) {
         // The report shows the goldens as they were.
-        await report.gather(compared, (work) => withProgress(invocation, work));
-        await withProgress(invocation, (control) => ofFolders.update(saving, control));
+        await report.gather(compared, control);
+        await ofFolders?.update(control, inputs, saving);
       }
-      const published = withoutAbsolutePaths([...rootsOf(source.store), golden, actual, ...inputs.named]);
-      return await conclude(invocation, compared, report, published);
-    } finally {
-      review?.close();
-      revision?.close();
-    }
-  });
-}
 
-type Request = Parameters<typeof planJobs>[1] & { checkLook(look: FullLook): void };
-
-function folderCheck(invocation: Invocation, source: OpenSource, request: Request): Check {
-  const { options, config } = invocation;
-  const { golden, actual, maxPixels = 0 } = options;
-  const plan = planJobs(source.store, request);
-  const inputs = new Inputs(source.store, plan.jobs, [config.file, config.options.baseline]);
-  // With both folders, our own drawing is not judged.
-  const judgesOurs = golden === undefined || actual === undefined;
-  const acceptance = acceptanceOf(invocation);
-  if (judgesOurs) refuseStandIns(source.store, plan.jobs, acceptance);
-  const tracesAll = !!options.json || options.junit !== undefined || actual !== undefined;
-  return new Check(source, plan, {
-    golden,
-    actual,
-    maxPixels,
-    inputs,
-    acceptance,
-    mayReport: !options.update,
-    tracesAll,
+      // The verdict is out before the report is begun, so that a time-out in CI cannot lose it.
+      const published = withoutAbsolutePaths([...rootsOf(store), golden, actual, ...inputs.named]);
+      const outcome = outcomeOf(invocation, compared);
+      const text = new OutcomeText(terminal, outcome, options);
+      if (options.json) terminal.json({ ...jsonOf(outcome), warnings: compared.warnings });
+      text.verdict(compared.warnings);
+      const errors = reportRuleErrors(invocation, warnings);
+      await tellServices(invocation, outcome, options.strict ? warnings : errors, published);
+      if (changes !== undefined) {
+        const { changesPicture } = await import('../../tools/check/changes-picture.js');
+        const contents = sealedStill(changesPicture({ ...outcome, title: published(outcome.title) }, compared));
+        if (await saveOutput(invocation, { file: changes, contents }))
+          terminal.info(`The picture of the changes is ${changes}`);
+      }
+      if (!options.update) await report.gather(compared, control);
+      const written = await report.finish(outcome, published);
+      text.close(written);
+      if (written) appendJobSummary(() => reportParagraph(published(written)));
+      return exitStatus(invocation, failuresOf(outcome).length + errors.length, warnings);
+    }).finally(() => review?.close());
   });
 }
 
 async function reviewOf(
-  invocation: Invocation,
+  { options: { against, kind }, flags, config }: Invocation,
   source: OpenSource,
-  request: Request,
-  revision: Revision,
-): Promise<CheckAgainst> {
-  const { kind, maxPixels = 0 } = invocation.options;
+  request: Omit<AgainstRequest, 'against'>,
+): Promise<CheckAgainst | undefined> {
+  if (against === undefined) return undefined;
+  const { file = '' } = config;
+  /** What was typed holds for both sides. */
+  function layoutIn(bytes: Uint8Array): Partial<Layout> | undefined {
+    const then = parseConfig(bytes, file);
+    const path = source.path === config.options.source ? then.options.source : source.path;
+    return isDeepStrictEqual(then, config) ? undefined : { ...then.options, ...flags, source: path };
+  }
   const { CheckAgainst } = await import('../../tools/check/against.js');
-  const { layout, notes } = await layoutAt(invocation, revision);
-  const acceptance = acceptanceOf(invocation);
-  const ready = await revision.readySource(layout.source);
-  const review = new CheckAgainst(source, revision, { ...layout, ready }, { ...request, kind, maxPixels, acceptance });
-  review.notes.push(...notes);
-  return review;
+  return CheckAgainst.open(source, { ...request, against, kind, config: file ? { file, layoutIn } : undefined });
+}
+
+/**
+ * There is always a report with `--report`, and otherwise one in a default folder when something fails. The earlier one
+ * is cleared at once, so that not even a run that stops early leaves it to be taken for its own.
+ */
+async function openReport({ options, terminal, saving }: Invocation) {
+  const { report, golden, actual, shard, update } = options;
+  /** A report that nobody asked for must not hide the verdict, as it would in a folder that cannot be written. */
+  async function leniently<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (report !== undefined || !(error instanceof TaRasterError)) throw error;
+      return void terminal.note(`${error.message} --report DIR puts the report elsewhere.`);
+    }
+  }
+  if (report !== undefined) refuseInside('--report', report, [golden, actual]);
+  const folder =
+    report === undefined
+      ? defaultReportFolder(shard, [golden, actual], saving)
+      : clearedReportFolder('--report', report, saving);
+  if (report === undefined) await leniently(() => folder.clear());
+  const builder = new ReportBuilder({ folder, ...sidesOf(options) });
+  let isGathered: boolean | undefined;
+  return {
+    async gather(compared: Compared, control: RunControl): Promise<void> {
+      const willFail = compared.results.some((result) => fails(result) && !(update && result.acceptable));
+      if (report !== undefined || willFail)
+        isGathered = await leniently(() => builder.gather(compared, control).then(() => true));
+    },
+    /** Gives a sentence that says where the page is. */
+    async finish(outcome: Outcome, published: Rewrite): Promise<string | undefined> {
+      const page =
+        isGathered && (await leniently(async () => folder.addPage(await reportPage(builder.data(outcome), published))));
+      const pictures = `, with the ${builder.isPartial ? 'worst ' : ''}failures' pictures beside it`;
+      return page ? `The report is ${page}${folder.hasPictures ? pictures : ''}` : undefined;
+    },
+  };
+}
+
+function sidesOf({ golden, actual, against }: Options): BuilderOptions {
+  if (against !== undefined) return { labels: { expected: 'Before', actual: 'After' }, drawn: 'both' };
+  const labels = { expected: golden === undefined ? 'ta-raster' : 'Golden', actual: 'Actual' };
+  return { labels, drawn: actual === undefined ? 'actual' : golden === undefined ? 'expected' : undefined };
 }
 
 type Checked = Compared & Pick<Check, 'title' | 'notes' | 'warnings'> & Pick<Outcome, 'unseenFiles'>;
@@ -158,69 +197,10 @@ function together(checks: (Check | CheckAgainst)[]): Checked {
     title: checks.map(({ title }) => title).join(', and '),
     results: [...checkOf.keys()],
     notes: checks.flatMap(({ notes }) => notes),
-    warnings: [...new Map(checks.flatMap(({ warnings }) => warnings).map((each) => [each.message, each])).values()],
+    warnings: distinct(checks.flatMap(({ warnings }) => warnings)),
     unseenFiles: checks.find((check) => 'unseenFiles' in check)?.unseenFiles,
     evidenceOf: (result) => (checkOf.get(result) as Compared).evidenceOf(result),
   };
-}
-
-/** The config file may have named other layers then. What was typed holds for both sides. */
-async function layoutAt(invocation: Invocation, revision: Revision): Promise<{ layout: Layout; notes: string[] }> {
-  const { options, flags, config } = invocation;
-  const { game, palette, engine } = options;
-  const today = { source: sourceAndNames(invocation).path, game, palette, engine };
-  const { file } = config;
-  const then =
-    file !== undefined &&
-    revision.stateOf(file) === 'tracked' &&
-    attempt(() => parseConfig(readIfPresent(revision.pathOf(file)) ?? new Uint8Array(), file));
-  if (!then || then instanceof TaRasterError || isDeepStrictEqual(then, config)) return { layout: today, notes: [] };
-  const { layoutThen } = await import('../../tools/check/against.js');
-  const source = today.source === config.options.source ? then.options.source : today.source;
-  return {
-    layout: layoutThen(revision, today, { ...then.options, ...flags, source }),
-    notes: [`${file} has changed since ${revision.name}. Each side has its own layers, and both have today's looks.`],
-  };
-}
-
-/** A review takes the game's subjects that a change reaches by itself, and so gives no `looks`. */
-async function compare(
-  invocation: Invocation,
-  source: OpenSource,
-  check: Check | CheckAgainst,
-  looks: NamedLook[],
-): Promise<void> {
-  const passOver = strictBaseline(invocation, source.store);
-  await withProgress(invocation, (control) => check.compare(control));
-  check.warnings.push(...rangeWarnings(invocation, source, check.planned, looks));
-  passOver([check, ...check.results]);
-}
-
-async function conclude(
-  invocation: Invocation,
-  check: Checked,
-  report: CheckReport,
-  published: Rewrite,
-): Promise<number> {
-  const { options, terminal } = invocation;
-  const outcome = outcomeOf(invocation, check);
-  // The verdict is out before the report is begun, so that a time-out in CI cannot lose it.
-  const text = new OutcomeText(terminal, outcome, options);
-  const status = await tellVerdict(invocation, text, outcome, check.warnings, published);
-  if (options.changes !== undefined) {
-    const { changesPicture } = await import('../../tools/check/changes-picture.js');
-    const contents = sealedStill(changesPicture({ ...outcome, title: published(outcome.title) }, check));
-    if (await saveOutput(invocation, { file: options.changes, contents }))
-      terminal.info(`The picture of the changes is ${options.changes}`);
-  }
-  if (!options.update) await report.gather(check, (work) => withProgress(invocation, work));
-  const written = await report.finish(outcome, async (data) =>
-    (await import('../../web/report/html.js')).reportHtml(withTexts(data, published)),
-  );
-  text.close(written);
-  // If the summary cannot be written, that has been said.
-  if (written) attempt(() => appendJobSummary(reportParagraph(published(written))));
-  return status;
 }
 
 const FOR_FOLDERS = ['golden', 'actual', 'update'] as const;
@@ -249,8 +229,7 @@ function refuseMisuse({ options: { golden, actual, update, junit, against, chang
     );
   if (actual !== undefined && update)
     throw usageError("--update cannot go with --actual: another renderer's pictures never become goldens. Drop one.");
-  if (junit === '-' || (junit !== undefined && isFolder(junit)))
-    throw usageError(`--junit needs the name of a file, such as results.xml; got ${junit}.`);
+  checkFile('--junit', junit);
   if (changes !== undefined && (!/\.png$/i.test(changes) || isFolder(changes)))
     throw usageError(`--changes needs the name of a PNG file, such as changes.png; got ${changes}.`);
   if (changes !== undefined && junit !== undefined && isSamePlace(changes, junit))
@@ -278,31 +257,17 @@ function outcomeOf({ options }: Invocation, { title, results, notes, unseenFiles
   return { title, results, commonCauses, notes, unseenFiles, allowsChanges: allowChanges, maxPixels, accept };
 }
 
-async function tellVerdict(
+/** The job summary and the JUnit file. `failing` are the warnings that fail the run. */
+async function tellServices(
   invocation: Invocation,
-  text: OutcomeText,
   outcome: Outcome,
-  general: Finding[],
+  failing: Finding[],
   published: Rewrite,
-): Promise<number> {
+): Promise<void> {
   const { options, terminal } = invocation;
-  const { results } = outcome;
-  if (options.json) terminal.json({ ...jsonOf(outcome), warnings: general });
-  text.commonCauses();
-  const warnings = printWarnings(terminal, general, results);
-  text.results();
-  text.totals();
-
-  const all = [...general, ...results.flatMap((result) => result.warnings)];
-  const errors = reportRuleErrors(invocation, all);
-  const findings = options.strict ? all : errors;
-  const strictWarnings = [...new Set(findings.filter(isWarning).map(({ message }) => published(message)))];
-  const unwritten =
-    isInJob() && attempt(() => appendJobSummary(jobSummary(withTexts(outcome, published), strictWarnings)));
-  if (unwritten) terminal.note(`The job summary is left out. ${unwritten.message}`);
-  if (options.junit !== undefined) {
-    const contents = sealedText(junitXml(withTexts(outcome, published), strictWarnings));
-    await saveOutput(invocation, { file: options.junit, contents });
-  }
-  return exitStatus(invocation, failuresOf(outcome).length + errors.length, warnings);
+  const messages = [...new Set(failing.filter(isWarning).map(({ message }) => published(message)))];
+  appendJobSummary(() => jobSummary(withTexts(outcome, published), messages), terminal);
+  if (options.junit === undefined) return;
+  const contents = sealedText(junitXml(withTexts(outcome, published), messages));
+  await saveOutput(invocation, { file: options.junit, contents });
 }

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { usageError } from '../../diagnostics/error.js';
 import { option } from '../../diagnostics/option-names.js';
 import { counted } from '../../diagnostics/words.js';
-import { isFolder, isSamePlace } from '../../host/places.js';
-import { namesIn } from '../../host/read.js';
+import { refuseOverwriting } from '../../host/inputs.js';
+import { namesIn } from '../../host/io.js';
+import { isFolder } from '../../host/places.js';
 import { sealedText } from '../../output/seal.js';
 import { clearedReportFolder, refuseInside } from '../../tools/check/report-folder.js';
 import { baselineDraft, outcomesOf, readBaseline } from '../../tools/conform/baseline.js';
@@ -12,10 +13,10 @@ import { jsonOf, junitXml, reportOf, summaryLines } from '../../tools/conform/re
 import { checkRuleNames, failsRun, scoreFolder, withAllowances } from '../../tools/conform/score.js';
 import { RULES, Suite } from '../../tools/conform/suite.js';
 import { withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
-import { type Command, type Invocation, STANDARD_OUTPUT } from '../command.js';
+import type { Command, Invocation } from '../command.js';
 import { interruptible } from '../interrupt.js';
 import { FILE_FLAGS } from '../keys.js';
-import { saveOutput } from '../saving.js';
+import { checkFile, reportPage, saveOutput } from '../saving.js';
 import { EXIT } from '../terminal.js';
 
 export const command: Command = {
@@ -104,18 +105,18 @@ async function score(invocation: Invocation, actual: string): Promise<number> {
     await saveOutput(invocation, { file: junit, contents: sealedText(xml) });
   }
   if (folder) {
-    const { reportHtml } = await import('../../web/report/html.js');
-    const html = reportHtml(withTexts(reportOf(rules, actual), published));
-    const page = await interruptible(() => folder.addPage(sealedText(html)));
+    const contents = await reportPage(reportOf(rules, actual), published);
+    const page = await interruptible(() => folder.addPage(contents), true);
     if (page) line(`The report is ${page}`);
   }
   return status;
 }
 
 function refuseOutput(flag: string, file: string, actual: string, others: (string | undefined)[]): void {
-  if (file === STANDARD_OUTPUT || isFolder(file)) throw usageError(`${flag} needs the name of a file; got ${file}.`);
+  checkFile(flag, file);
   const pictures = isFolder(actual) ? namesIn(actual).filter((name) => /\.png$/i.test(name)) : [];
-  const inputs = [...pictures.map((name) => join(actual, name)), ...others];
-  if (inputs.some((input) => input !== undefined && isSamePlace(input, file)))
-    throw usageError(`${flag} ${file} would overwrite an input of this run. Write elsewhere.`);
+  refuseOverwriting(
+    [file],
+    [...pictures.map((name) => join(actual, name)), ...others.filter((other) => other !== undefined)],
+  );
 }

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { someOf } from '../../diagnostics/words.js';
-import { copySample } from '../../host/sample.js';
+import { copySample } from '../../host/package.js';
 import { isKept } from '../../host/save.js';
 import type { FullLook } from '../../look/look.js';
 import { galleryPage } from '../../tools/batch/gallery.js';

@@ -6,18 +6,18 @@ import { rgbaOf } from '../../formats/picture.js';
 import { withFile } from '../../host/io.js';
 import { isFolder, isSamePlace, realPath } from '../../host/places.js';
 import { sealedStill } from '../../output/formats.js';
-import { sealedText } from '../../output/seal.js';
-import { type Diff, diffFiles, diffFolders } from '../../tools/check/diff.js';
+import { diffFiles, diffFolders } from '../../tools/check/diff.js';
 import { findCommonCauses, jsonOf, type Outcome } from '../../tools/check/outcome.js';
 import { ReportBuilder } from '../../tools/check/report.js';
 import { clearedReportFolder, type ReportFolder, refuseInside } from '../../tools/check/report-folder.js';
-import { fails } from '../../tools/check/result.js';
+import { type Compared, fails } from '../../tools/check/result.js';
 import { OutcomeText } from '../../tools/check/summary.js';
-import { withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
-import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
+import { withoutAbsolutePaths } from '../../tools/published-paths.js';
+import { type Command, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { withProgress } from '../interrupt.js';
 import { FILE_FLAGS } from '../keys.js';
-import { saveOutput } from '../saving.js';
+import { reportPage, saveOutput } from '../saving.js';
+import { exitStatus } from '../verdict.js';
 
 export const command: Command = {
   summary: 'compare two PNGs, or two folders of them',
@@ -50,11 +50,9 @@ async function run(invocation: Invocation): Promise<number> {
 
   if (options.json) terminal.json(jsonOf(outcome));
   const text = new OutcomeText(terminal, outcome, options);
-  text.commonCauses();
-  text.results();
-  text.totals();
+  text.verdict();
   text.close(target && (await write(invocation, target, diff, outcome)));
-  return exitStatus(invocation, results.filter(fails).length, 0);
+  return exitStatus(invocation, results.filter(fails).length);
 }
 
 function areBothFolders(a: string, b: string): boolean {
@@ -89,16 +87,15 @@ function targetOf({ args, options, saving }: Invocation, out: string, areFolders
 async function write(
   invocation: Invocation,
   target: Target,
-  diff: Diff,
+  diff: Compared,
   outcome: Outcome,
 ): Promise<string | undefined> {
   if (target.form === 'picture') return writePicture(invocation, target.file, diff);
   const [expected, actual] = invocation.args;
   const folder = target.form === 'folder' ? target.folder : undefined;
   const builder = new ReportBuilder({ labels: { expected, actual }, folder });
-  await withProgress(invocation, (control) => builder.gather(diff.results, diff.evidenceOf, control));
-  const { reportHtml } = await import('../../web/report/html.js');
-  const contents = sealedText(reportHtml(withTexts(builder.data(outcome), withoutAbsolutePaths(invocation.args))));
+  await withProgress(invocation, (control) => builder.gather(diff, control));
+  const contents = await reportPage(builder.data(outcome), withoutAbsolutePaths(invocation.args));
   const page =
     target.form === 'folder'
       ? target.folder.addPage(contents)
@@ -109,7 +106,7 @@ async function write(
 async function writePicture(
   invocation: Invocation,
   file: string,
-  { results, evidenceOf }: Diff,
+  { results, evidenceOf }: Compared,
 ): Promise<string | undefined> {
   const { comparison } = evidenceOf(results[0]);
   if (!comparison) return undefined;

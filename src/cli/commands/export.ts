@@ -9,15 +9,15 @@ import { counted } from '../../diagnostics/words.js';
 import { exportGltf } from '../../gltf/export.js';
 import { fileStem } from '../../host/file-names.js';
 import { isGltfName } from '../../host/gltf.js';
-import { Inputs } from '../../host/inputs.js';
-import { isFolder, isSamePlace } from '../../host/places.js';
+import { isFolder } from '../../host/places.js';
 import { fillSeal } from '../../output/seal.js';
 import { printSkipped, skippedFiles } from '../../tools/skipped.js';
 import { damageIn, damageText, refuseStandIns } from '../../tools/stand-ins.js';
-import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
+import { type Command, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { FILE_FLAGS } from '../keys.js';
-import { acceptanceOf, saveOutput } from '../saving.js';
+import { inputsFor, saveOutput } from '../saving.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
+import { acceptanceOf, exitStatus } from '../verdict.js';
 
 export const command: Command = {
   summary: 'save models as glTF, with their textures and animations, for Blender',
@@ -49,7 +49,7 @@ function run(invocation: Invocation): Promise<number> {
   const { kind, allLayers, team = 0, script = true } = options;
   if (team === 'none') throw usageError('--team none is only for the showcase view. Give export a colour, 0 to 9.');
 
-  return withSource(invocation, async ({ path, store }) => {
+  return withSource(invocation, async ({ store }) => {
     const names = namesToTake(invocation);
     const { subjects } = store.select(names, { kind, allLayers });
     const acceptance = acceptanceOf(invocation);
@@ -63,12 +63,7 @@ function run(invocation: Invocation): Promise<number> {
       options.out,
       subjects.map(({ name }) => name),
     );
-    new Inputs(store, [], [config.file]).refuse(files);
-    for (const file of files) {
-      if (isSamePlace(file, path))
-        throw usageError(`${file} is the source, so it cannot be overwritten. Write elsewhere.`);
-    }
-
+    inputsFor(invocation, store).refuse(files);
     refuseStandIns(store, subjects, acceptance);
     let damaged = 0;
     const results: { name: string; warnings: Finding[] }[] = [];
@@ -92,8 +87,10 @@ function run(invocation: Invocation): Promise<number> {
         terminal.error(error.message);
       }
     }
-    const warned = printWarnings(terminal, applyRules(store.warnings, config.rules), results);
-    return exitStatus(invocation, subjects.length - results.length + damaged + printSkipped(terminal, skipped), warned);
+    const general = applyRules(store.warnings, config.rules);
+    printWarnings(terminal, general, results);
+    const failures = subjects.length - results.length + damaged + printSkipped(terminal, skipped);
+    return exitStatus(invocation, failures, [...general, ...results.flatMap(({ warnings }) => warnings)]);
   });
 }
 

@@ -2,10 +2,10 @@ import { usageError } from '../../diagnostics/error.js';
 import { applyRules } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
 import { importInto } from '../../tools/import/import.js';
-import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
+import { type Command, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { interruptible } from '../interrupt.js';
 import { FILE_FLAGS } from '../keys.js';
-import { acceptanceOf } from '../saving.js';
+import { acceptanceOf, exitStatus } from '../verdict.js';
 
 export const command: Command = {
   summary: "turn a glTF model, such as Blender's, into the game's files",
@@ -62,8 +62,5 @@ async function run(invocation: Invocation): Promise<number> {
     counted(report.newTextures, 'new texture'),
   ];
   if (report.files.length > 0) terminal.info(`Wrote ${report.files.join(' and ')}: ${made.join(', ')}.`);
-  const [errors, warnings] = ['error', 'warning'].map((wanted) =>
-    findings.filter(({ severity }) => severity === wanted),
-  );
-  return exitStatus(invocation, errors.length, warnings.length);
+  return exitStatus(invocation, findings.filter(({ severity }) => severity === 'error').length, findings);
 }

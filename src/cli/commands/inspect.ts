@@ -14,11 +14,12 @@ import type { OpenSource } from '../../host/jobs.js';
 import type { FullLook } from '../../look/look.js';
 import { LOOK_KEYS } from '../../look/options.js';
 import { keysIn } from '../../tools/batch/subjects.js';
-import { type Command, exitStatus, type Invocation } from '../command.js';
+import type { Command, Invocation } from '../command.js';
 import { battlefieldText, menuText, pixelText, sourceText, spriteText, subjectText } from '../inspect-text.js';
 import { type Key, LOOK_FLAGS, type Options, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook } from '../looks.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { exitStatus } from '../verdict.js';
 
 export const command: Command = {
   summary: "list what a source holds, or a subject's pieces, textures and pose",
@@ -57,7 +58,8 @@ function run(invocation: Invocation): Promise<number> {
     const warnings = applyRules(inspection.warnings, config.rules);
     if (options.json) terminal.json({ ...inspection.data, warnings });
     else terminal.data(inspection.text());
-    return exitStatus(invocation, 0, printWarnings(terminal, warnings));
+    printWarnings(terminal, warnings);
+    return exitStatus(invocation, 0, warnings);
   });
 }
 

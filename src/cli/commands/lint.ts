@@ -6,19 +6,18 @@ import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { someOf } from '../../diagnostics/words.js';
 import { Inputs } from '../../host/inputs.js';
-import { readIfPresent } from '../../host/read.js';
+import { readIfPresent } from '../../host/io.js';
 import { groupBy } from '../../model/group-by.js';
-import { type Acceptance, isOff } from '../../tools/acceptance.js';
-import { Baseline, loadingWarnings } from '../../tools/baseline.js';
-import { annotation } from '../../tools/check/annotations.js';
-import { appendJobSummary, isInJob, lintSummary } from '../../tools/check/job-summary.js';
+import { type Acceptance, Baseline, isOff, loadingWarnings } from '../../tools/baseline.js';
+import { annotation, appendJobSummary, lintSummary } from '../../tools/check/job-summary.js';
 import { rootsOf, withoutAbsolutePaths, withTexts } from '../../tools/published-paths.js';
 import { printSkipped, type Range, type Skipped, skippedFor, unreadIn, unseenOfGame } from '../../tools/skipped.js';
 import { refusePointers, refuseStandIns } from '../../tools/stand-ins.js';
-import { type Command, exitStatus, type Invocation } from '../command.js';
+import type { Command, Invocation } from '../command.js';
 import { FILE_FLAGS } from '../keys.js';
-import { acceptanceOf, saveOutput } from '../saving.js';
+import { saveOutput } from '../saving.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
+import { acceptanceOf, exitStatus } from '../verdict.js';
 
 export const command: Command = {
   summary: 'tell what the game would drop, misdraw or crash on',
@@ -87,12 +86,9 @@ function run(invocation: Invocation): Promise<number> {
     const unseen = printSkipped(terminal, byCause(skipped));
     for (const line of countsByRule(findings)) terminal.info(line);
     terminal.info(summary);
-    const status = exitStatus(invocation, countOf(findings, 'error') + unseen, countOf(findings, 'warning'));
+    const status = exitStatus(invocation, countOf(findings, 'error') + unseen, findings);
     const published = withoutAbsolutePaths([...rootsOf(store), options.palette, file]);
-    const unwritten =
-      isInJob() &&
-      attempt(() => appendJobSummary(lintSummary(published(summary), withTexts(findings, published), status !== 0)));
-    if (unwritten) terminal.note(`The job summary is left out. ${unwritten.message}`);
+    appendJobSummary(() => lintSummary(published(summary), withTexts(findings, published), status !== 0), terminal);
     return status;
   });
 }

@@ -1,4 +1,3 @@
-import { extname } from 'node:path';
 import { MATCH_LOOK_KEYS, type MatchLook, matchScreenshot } from '../../analysis/match/match.js';
 import { OVERLAY_LEGEND, SURVEY_LEGEND, surveyOverlay } from '../../analysis/match/overlays.js';
 import { surveyScreenshot } from '../../analysis/match/survey.js';
@@ -10,19 +9,18 @@ import { printWarnings } from '../../diagnostics/printer.js';
 import { angleText, counted, someOf } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
 import { fileStem } from '../../host/file-names.js';
-import { Inputs } from '../../host/inputs.js';
 import type { OpenSource } from '../../host/jobs.js';
-import { isSamePlace } from '../../host/places.js';
 import { readScreenshot } from '../../host/read-picture.js';
 import { sealedStill } from '../../output/formats.js';
 import { keysIn } from '../../tools/batch/subjects.js';
-import { type Command, exitStatus, type Invocation } from '../command.js';
+import type { Command, Invocation } from '../command.js';
 import { renderCommand } from '../command-lines.js';
 import { FILE_FLAGS, pick } from '../keys.js';
 import { singleLook } from '../looks.js';
 import { adviceOn, findJson, findsText, matchText } from '../match-text.js';
-import { saveOutput } from '../saving.js';
+import { inputsFor, saveOutput } from '../saving.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { exitStatus } from '../verdict.js';
 
 export const command: Command = {
   summary: 'find what a screenshot of the game shows, and how each subject stands',
@@ -64,7 +62,8 @@ function run(invocation: Invocation): Promise<number> {
   if (file === undefined) throw usageError('Give the screenshot to search: --screenshot FILE.');
   if (near === undefined && flags.radius !== undefined)
     throw usageError('--radius limits the search around a point. Add --near X,Y, or drop it to search everywhere.');
-  if (out !== undefined) checkOverlayFile(out, file);
+  if (out !== undefined && !/\.png$/i.test(out))
+    throw usageError(`-o ${out}: the overlay is a PNG file. End it in .png.`);
 
   return withSource(invocation, (source) => {
     // A point in the config file is for one subject, so it does not stand in the way of a search for all.
@@ -84,7 +83,7 @@ async function matchOne(invocation: Invocation, source: OpenSource, file: string
   // The config file's heading is how the mod's pictures face, which says nothing of a screenshot.
   const configured = singleLook(invocation, name, keysIn(store, { name, kind }));
   const look: MatchLook = { ...pick(configured, MATCH_LOOK_KEYS), heading: flags.heading };
-  refuseInputs(invocation, store, look);
+  if (out !== undefined) inputsFor(invocation, store, [{ look }], file).refuse([out]);
   const screenshot = readScreenshot(file);
   const subject = asModel(store.load(name, { kind }), 'match');
   const match = matchScreenshot(subject, look, { screenshot, file, near, radius, ignore });
@@ -103,10 +102,10 @@ async function matchOne(invocation: Invocation, source: OpenSource, file: string
   if (options.json)
     terminal.json({ name, kind, heading, hotspot, drawn, equal, hidden, unequal: match.unequal(), render, warnings });
   else terminal.data(`${kind} ${name}: ${matchText(match)}\nTo draw it: ${render}`);
-  const warned = printWarnings(terminal, warnings);
+  printWarnings(terminal, warnings);
   if (equal < drawn && faults.length === 0) terminal.note(adviceOn(match));
   if (isSaved) terminal.info(`Wrote ${out}: ${OVERLAY_LEGEND}.`);
-  return exitStatus(invocation, drawn - equal, warned);
+  return exitStatus(invocation, drawn - equal, warnings);
 }
 
 async function matchAll(invocation: Invocation, { store }: OpenSource, file: string): Promise<number> {
@@ -114,7 +113,7 @@ async function matchAll(invocation: Invocation, { store }: OpenSource, file: str
   const { ignore, kind, out } = options;
   // What is typed is known of the screenshot. The config file's look is not, and would hide the other teams and poses.
   const look: MatchLook = pick(flags, MATCH_LOOK_KEYS);
-  refuseInputs(invocation, store, look);
+  if (out !== undefined) inputsFor(invocation, store, [{ look }], file).refuse([out]);
   const screenshot = readScreenshot(file);
   const { names } = sourceAndNames(invocation);
   const { found, searched, skipped, faults } = surveyScreenshot(store, { screenshot, file, ignore, names, kind, look });
@@ -125,7 +124,7 @@ async function matchAll(invocation: Invocation, { store }: OpenSource, file: str
     (await saveOutput(invocation, { file: out, contents: sealedStill(surveyOverlay(screenshot, found)) }));
   if (options.json) terminal.json({ found: found.map(findJson), searched, skipped, warnings });
   else if (found.length > 0) terminal.data(findsText(found));
-  const warned = printWarnings(terminal, warnings);
+  printWarnings(terminal, warnings);
   terminal.info(`Found ${found.length || 'nothing'} in ${file}, having searched for ${counted(searched, 'subject')}.`);
   if (skipped.length > 0)
     terminal.note(`Left out, for errors that --json gives: ${someOf(skipped.map(({ name }) => name))}.`);
@@ -134,14 +133,5 @@ async function matchAll(invocation: Invocation, { store }: OpenSource, file: str
       'Check that the source is the mod that was running. If its graphics options were off, add --no-shading and --no-antialias.',
     );
   if (isSaved) terminal.info(`Wrote ${out}: ${SURVEY_LEGEND}.`);
-  return exitStatus(invocation, Number(found.length === 0), warned);
-}
-
-function refuseInputs({ options: { out }, config }: Invocation, store: OpenSource['store'], look: MatchLook): void {
-  if (out !== undefined) new Inputs(store, [{ look }], [config.file]).refuse([out]);
-}
-
-function checkOverlayFile(out: string, screenshot: string): void {
-  if (extname(out).toLowerCase() !== '.png') throw usageError(`-o ${out}: the overlay is a PNG file. End it in .png.`);
-  if (isSamePlace(out, screenshot)) throw usageError(`-o ${out} would overwrite the screenshot. Choose another name.`);
+  return exitStatus(invocation, Number(found.length === 0), warnings);
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, extname } from 'node:path';
-import { type ButtonPlace, ButtonPlaces } from '../../assets/button-places.js';
+import type { ButtonPlace } from '../../assets/button-places.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import { TaRasterError, usageError } from '../../diagnostics/error.js';
@@ -8,25 +8,30 @@ import { applyRules, type Finding, findingOf } from '../../diagnostics/finding.j
 import { printWarnings } from '../../diagnostics/printer.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import { diskKey, fileStem } from '../../host/file-names.js';
-import { Inputs } from '../../host/inputs.js';
-import { withFile } from '../../host/io.js';
-import type { OpenSource } from '../../host/jobs.js';
-import { inAnyCase } from '../../host/read.js';
+import { inAnyCase, withFile } from '../../host/io.js';
+import { loadSubject, type OpenSource } from '../../host/jobs.js';
 import { type Draft, isKept } from '../../host/save.js';
 import type { Contents } from '../../host/write.js';
 import { FORMATS, type Format, formatOf, formatOfFile } from '../../output/formats.js';
 import { checkOutput } from '../../output/output.js';
-import { type DrawnButton, drawButtons, fileNameOf, isOwnFile, isUnitButton } from '../../tools/batch/button-art.js';
+import {
+  type DrawnButton,
+  drawButtons,
+  fileNameOf,
+  isOwnFile,
+  isUnitButton,
+  placesOf,
+} from '../../tools/batch/button-art.js';
 import { saveButtons } from '../../tools/batch/buttons.js';
-import { atlasPath, drawFiles } from '../../tools/batch/save.js';
+import { atlasPath, type Drawn, drawFiles } from '../../tools/batch/save.js';
 import { findStandIn, keysIn } from '../../tools/batch/subjects.js';
 import { damageIn, damageText, refuseStandIns } from '../../tools/stand-ins.js';
-import { strictBaseline } from '../baseline.js';
-import { type Command, exitStatus, type Invocation, reportRuleErrors, STANDARD_OUTPUT } from '../command.js';
+import { type Command, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { FILE_FLAGS, LOOK_FLAGS, SINGLE_LOOK_FLAGS, SOURCE_FLAGS } from '../keys.js';
 import { checkedLook, onlyLook, refuseIdleDither } from '../looks.js';
-import { acceptanceOf, saveOutput } from '../saving.js';
+import { inputsFor, saveOutput } from '../saving.js';
 import { onlySubject, SOURCE_HELP, sourceAndNames, withSource } from '../source.js';
+import { acceptanceOf, exitStatus, reportRuleErrors, strictBaseline } from '../verdict.js';
 
 export const command: Command = {
   summary: 'draw one picture',
@@ -61,7 +66,7 @@ export const command: Command = {
 function run(invocation: Invocation): Promise<number> {
   const { options, config, terminal } = invocation;
   const format = chosenFormat(invocation);
-  refuseIdleDither(invocation, [format]);
+  refuseIdleDither(invocation, [{ format }]);
   if (options.out === STANDARD_OUTPUT && process.stdout.isTTY)
     throw usageError('-o - would print a picture on the terminal. Pipe or redirect it, or give -o FILE.');
 
@@ -76,31 +81,30 @@ function run(invocation: Invocation): Promise<number> {
     const file = options.out ?? (others.length > 0 ? 'lineup' : fileStem(name)) + formatOf(format).ending;
     if (file === STANDARD_OUTPUT && look.sheet)
       throw usageError('--sheet writes an atlas beside the picture, so it cannot go with -o -. Give -o FILE.');
-    const inputs = new Inputs(
+    const inputs = inputsFor(
+      invocation,
       store,
       [drawn, ...others].map((each) => ({ ...each, look })),
-      [config.file, config.options.baseline],
     );
     const { places, unused } =
       others.length === 0 && isUnitButton(named, format) ? placesFor(store, name, options.out) : NO_PLACES;
     if (file !== STANDARD_OUTPUT && places.length === 0) inputs.refuse(look.sheet ? [file, atlasPath(file)] : [file]);
-    const subject = store.load(drawn.path ?? drawn.name, { kind: drawn.kind });
+    const subject = loadSubject(store, drawn);
     const acceptance = acceptanceOf(invocation);
     refuseStandIns(store, [drawn, ...others], acceptance);
-    const beside = others.map((each) => store.load(each.path ?? each.name, { kind: each.kind }));
-    const output =
-      places.length > 0
-        ? drawButtons(subject, look, named, places)
-        : drawFiles(subject, look, format, named, file, beside);
-    const { picture, fitScale = Infinity } = output;
+    const beside = others.map((each) => loadSubject(store, each));
+    const {
+      picture,
+      drafts = [],
+      buttons,
+      fitScale = Infinity,
+    }: Drawn = places.length > 0
+      ? drawButtons(subject, look, named, places)
+      : drawFiles(subject, look, format, named, file, beside);
     const [damage] = damageIn(store, picture.warnings, acceptance);
-    const found = {
-      name,
-      kind,
-      warnings: applyRules([...store.warnings, ...picture.warnings, ...unused], config.rules),
-    };
-    strictBaseline(invocation, store)([found]);
-    const warnings = printWarnings(terminal, found.warnings);
+    const found = applyRules([...store.warnings, ...picture.warnings, ...unused], config.rules);
+    const warnings = strictBaseline(invocation, store)([{ name, kind, warnings: found }]);
+    printWarnings(terminal, warnings);
     if (damage) terminal.error(`${name}: ${damageText(damage)}`);
     if (look.scale !== undefined && look.scale > fitScale) {
       const fitting = Math.floor(fitScale * 1000) / 1000;
@@ -110,15 +114,15 @@ function run(invocation: Invocation): Promise<number> {
     }
 
     const veto = damage && 'damaged';
-    if ('buttons' in output) saveUnitButtons(invocation, store, output.buttons, damage !== undefined);
-    else if (file === STANDARD_OUTPUT) await print(output.drafts[0].contents);
-    else if (await saveOutput(invocation, ...output.drafts.map((draft): Draft => ({ ...draft, veto })))) {
+    if (buttons) saveUnitButtons(invocation, store, buttons, damage !== undefined);
+    else if (file === STANDARD_OUTPUT) await print(drafts[0].contents);
+    else if (await saveOutput(invocation, ...drafts.map((draft): Draft => ({ ...draft, veto })))) {
       const { width, height } = picture;
       terminal.info(
         `Wrote ${file}${look.sheet ? ' and its atlas' : ''}: ${others.length > 0 ? counted(others.length + 1, 'subject') : `${kind} ${name}`}, ${width}×${height}.`,
       );
     }
-    const errors = reportRuleErrors(invocation, found.warnings);
+    const errors = reportRuleErrors(invocation, warnings);
     return exitStatus(invocation, (damage ? 1 : 0) + errors.length, warnings);
   });
 }
@@ -132,7 +136,7 @@ function placesFor(
   out: string | undefined,
 ): { places: ButtonPlace[]; unused: Finding[] } {
   if (out === STANDARD_OUTPUT) return NO_PLACES;
-  const all = new ButtonPlaces(store).of(unit);
+  const all = placesOf(store, unit);
   const namesOf = all.map(({ path }) => fileNameOf(store, { unit, path }));
   const places = all.filter((_, at) => out === undefined || diskKey(basename(out)) === diskKey(namesOf[at]));
   if (out === undefined || places.length > 0 || all.every(({ path }) => isOwnFile(unit, path)))

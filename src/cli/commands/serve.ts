@@ -8,6 +8,7 @@ import { applyRules } from '../../diagnostics/finding.js';
 import { printWarnings } from '../../diagnostics/printer.js';
 import { openStore, readySource } from '../../host/store.js';
 import { filesOfLook } from '../../look/options.js';
+import { checkFilesOf } from '../../tools/batch/plan.js';
 import { checkLook } from '../../views/render.js';
 import { type Explorer, LiveSource } from '../../web/explorer/explorer.js';
 import { checkExplorable } from '../../web/explorer/query.js';
@@ -55,12 +56,10 @@ async function run(invocation: Invocation): Promise<number> {
   const { source } = explorer;
   try {
     const general = startingLook(invocation, '', () => undefined);
-    const { pose, ...unposed } = general;
     checkExplorable(general);
     if (KINDS.every((kind) => attempt(() => checkLook(kind, general)) instanceof TaRasterError))
       checkLook('unit', general);
-    for (const file of filesOfLook(unposed)) source.store.pictures.read(file, 'the picture');
-    if (pose) source.store.readPose(pose);
+    checkFilesOf(source.store, general);
     const named = [general, ...config.overrides.map(({ look }) => look)].flatMap(filesOfLook);
     // A scene's poses may lie beside it.
     const besideScene = explorer.given?.path ? [dirname(explorer.given.path)] : [];

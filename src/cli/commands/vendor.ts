@@ -8,12 +8,12 @@ import { printSkipped } from '../../tools/skipped.js';
 import { checkApartFromGame } from '../../tools/vendor/folder.js';
 import { printVendored, unloadedWarning } from '../../tools/vendor/summary.js';
 import { vendor } from '../../tools/vendor/vendor.js';
-import { type Command, exitStatus, type Invocation, STANDARD_OUTPUT } from '../command.js';
+import { type Command, type Invocation, STANDARD_OUTPUT } from '../command.js';
 import { interruptible } from '../interrupt.js';
 import { FILE_FLAGS } from '../keys.js';
 import { onlyLook } from '../looks.js';
-import { acceptanceOf } from '../saving.js';
 import { NAMES_HELP, namesToTake, SOURCE_HELP, withSource } from '../source.js';
+import { acceptanceOf, exitStatus } from '../verdict.js';
 
 export const command: Command = {
   summary: "copy just the base game's files that a mod's pictures need, for CI",
@@ -71,14 +71,14 @@ function run(invocation: Invocation): Promise<number> {
     const report = await interruptible(() => vendor(source, request));
     const warnings = applyRules([...report.warnings, ...unloadedWarning(report)], config.rules);
     if (options.json) terminal.json({ ...report, warnings });
-    const warned = printWarnings(terminal, warnings);
+    printWarnings(terminal, warnings);
     const skipped = printSkipped(terminal, report.skipped);
     if (!saving.dryRun) printVendored(terminal, report, folder);
     // Mods often define features that have no model, so only a subject that was asked for fails the run.
     return exitStatus(
       invocation,
       skipped + report.damaged.length + report.mismatches.length + (names.length > 0 ? report.unloaded.length : 0),
-      warned,
+      warnings,
     );
   });
 }

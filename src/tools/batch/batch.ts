@@ -1,24 +1,22 @@
-import { relative, sep } from 'node:path';
 import type { MapFacts } from '../../analysis/inspect/battlefield.js';
 import { NO_LABELS } from '../../assets/catalog.js';
 import { hasModel, type Kind } from '../../assets/kinds.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { applyRules, type Finding } from '../../diagnostics/finding.js';
+import { applyRules, type Finding, findingOf } from '../../diagnostics/finding.js';
 import { someOf } from '../../diagnostics/words.js';
 import type { Point } from '../../formats/picture.js';
-import type { Inputs } from '../../host/inputs.js';
-import type { Job, JobResult, OpenSource } from '../../host/jobs.js';
-import { type FileChange, isKept } from '../../host/save.js';
-import { type RunControl, runJobs } from '../../host/workers.js';
-import { makeFolder, removeTemporaries } from '../../host/write.js';
+import { type Job, type JobResult, type OpenSource, rowOf } from '../../host/jobs.js';
+import { pathIn } from '../../host/places.js';
+import { isKept } from '../../host/save.js';
+import type { RunControl } from '../../host/workers.js';
 import { groupBy } from '../../model/group-by.js';
+import type { Output } from '../../output/output.js';
 import { keptText } from '../file-changes.js';
-import { acceptedLack, type Skipped, skippedFor, skippedJobs } from '../skipped.js';
+import { acceptedLack, skippedFor, skippedJobs } from '../skipped.js';
 import { damageText } from '../stand-ins.js';
-import { saveDrawnButtons, withPlaces } from './button-jobs.js';
-import { findObsolete, type Obsolete, type Reprieve, refuseEmptying, removePicture } from './obsolete.js';
-import { foldersUnder, type Plan, spellingsIn } from './plan.js';
-import { type FolderOptions, outputsOf, SAVE, type Saved } from './save.js';
+import { saveDrawnButtons } from './buttons.js';
+import { type FolderUpdate, findObsolete, type Obsolete, type Reprieve, removePicture, saveJobs } from './folder.js';
+import { type Plan, spellingIn } from './plan.js';
+import type { Saved } from './save.js';
 
 /** One row of `batch --json`. Users' programs read these fields, so none may be renamed. */
 export interface BatchResult {
@@ -45,8 +43,8 @@ export interface BatchResult {
   height?: number;
   hotspot?: Point;
   /** In the showcase view: the setting and the land that were drawn, which are never `auto`. */
-  setting?: Saved['setting'];
-  land?: Saved['land'];
+  setting?: Output['setting'];
+  land?: Output['land'];
   warnings: Finding[];
   /** True if `--force` replaced a file that was not ours, or had been changed. */
   replacedUnmarked?: boolean;
@@ -58,10 +56,7 @@ export interface BatchResult {
   stack?: string;
 }
 
-interface BatchOptions extends FolderOptions {
-  inputs: Inputs;
-  prune?: boolean;
-}
+type BatchOptions = Omit<FolderUpdate, 'jobs' | 'obsolete'> & { prune?: boolean };
 
 export interface BatchReport {
   /** The kind that was chosen for globs, or for no names. */
@@ -90,101 +85,69 @@ const MOST_LIMITING = 5;
 export async function drawBatch(
   source: OpenSource,
   plan: Plan,
-  { inputs, prune, ...options }: BatchOptions,
+  { prune, ...options }: BatchOptions,
   control: RunControl,
-): Promise<{ report: BatchReport; changes: FileChange[] }> {
+): Promise<BatchReport> {
   const { kind } = plan;
   const { store } = source;
-  const { folder, acceptance, force = false, dryRun } = options;
+  const { folder, inputs, acceptance, saving } = options;
   // A mod's TANK.PCX must be replaced, and not joined by a tank.pcx that the game may or may not prefer.
-  const spellings = spellingsIn(folder, plan);
-  const planned = plan.jobs.map((job) => ({ ...job, file: spellings.get(job.file) ?? job.file }));
+  const spelt = spellingIn(folder, plan);
+  const planned = plan.jobs.map((job) => ({ ...job, file: spelt(job) }));
   const skipped = skippedJobs(planned, (job) => acceptedLack(store, job, acceptance));
-  const { jobs, failed } = withPlaces(
-    store,
-    planned.filter((job) => !skipped.has(job)),
-  );
-  inputs.refuse(outputsOf(folder, jobs));
-  const obsolete = prune ? findObsolete(folder, plan, { store, inputs, trustsMark: force }) : [];
-  refuseEmptying(folder, plan, obsolete, options);
-
-  const folders = dryRun ? [] : foldersUnder(folder, plan);
-  folders.forEach(makeFolder);
-  folders.forEach(removeTemporaries);
-  const { results, warnings } = await runJobs(source, { task: SAVE, options, jobs, folders }, control);
-  const saved = results.flatMap(({ outcome }) => outcome?.changes ?? []);
-  const buttons = saveDrawnButtons(store, jobs, results, options);
-  const pruned = obsolete.flatMap((picture) => pruneOne(picture, options) ?? []);
-  const report = {
+  const jobs = planned.filter((job) => !skipped.has(job));
+  const obsolete = prune ? findObsolete(folder, plan, { store, inputs, trustsMark: !!saving.force }) : [];
+  const { results, warnings } = await saveJobs(source, plan, { ...options, jobs, obsolete }, control);
+  const notes = saveDrawnButtons(store, jobs, results, folder, saving);
+  const unread = plan.unread.map((finding) => skippedFor(store, finding, acceptance));
+  return {
     kind,
     results: [
       ...results.map((result, at) => resultOf(jobs[at], result, options)),
-      ...[...failed].map(([job, failure]) => resultOf(job, { failure }, options)),
-      ...[...skipped].map(([job, reason]) => skippedResult(job, reason)),
-      ...plan.unread.map((finding) => skippedResult({ kind, file: '' }, skippedFor(store, finding, acceptance))),
-      ...pruned.map(({ result }) => result),
+      ...[...skipped].map(([job, reason]) => undrawn(job, { status: 'skipped', ...reason })),
+      ...unread.map((reason) =>
+        undrawn({ ...reason, kind, lookName: undefined, file: '' }, { status: 'skipped', ...reason }),
+      ),
+      ...obsolete
+        .filter(({ reprieve }) => !reprieve)
+        .map((picture) => {
+          const { removed, failure } = removePicture(folder, picture.file, saving);
+          return undrawn(picture, { status: failure ? 'error' : 'removed', removed, ...failure });
+        }),
     ],
-    warnings: applyRules([...warnings, ...buttons.notes, ...notPruned(folder, obsolete)], acceptance.rules),
+    warnings: applyRules([...warnings, ...notes, ...notPruned(folder, obsolete)], acceptance.rules),
     unusedModels: hasModel(kind)
       ? store.unusedModels(results.flatMap((result) => (result.failure ? [] : result.modelFile)))
       : [],
     scales: largestScales(jobs, results),
   };
-  return { report, changes: [...saved, ...buttons.changes, ...pruned.flatMap(({ changes }) => changes)] };
 }
 
-function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, options: FolderOptions): BatchResult {
-  const { title, description, side } = facts ?? NO_LABELS;
-  const { changes = [], damage } = outcome ?? {};
+function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, options: BatchOptions): BatchResult {
+  const { changes = [], damage, buttons, shows, warnings = [] } = outcome ?? {};
   const kept = changes.find(isKept);
-  const files = job.places && outcome && changes.map(({ file }) => pathIn(options.folder, file));
+  const files = buttons && changes.map(({ file }) => pathIn(options.folder, file));
   const isSame = changes.every(({ status }) => status === 'same');
   return {
-    name: job.name,
-    kind: job.kind,
-    look: job.lookName ?? null,
+    ...rowOf(job),
     file: files?.[0] ?? job.file,
     files,
     status: failure ? 'error' : kept ? 'kept' : isSame ? 'same' : 'written',
     damaged: damage && true,
-    title,
-    description,
-    side,
-    map: facts?.map,
-    width: outcome?.width,
-    height: outcome?.height,
-    hotspot: outcome?.hotspot,
-    setting: outcome?.setting,
-    land: outcome?.land,
-    warnings: applyRules(outcome?.warnings ?? [], options.acceptance.rules),
+    ...(facts ?? NO_LABELS),
+    ...shows,
+    warnings: applyRules(warnings, options.acceptance.rules),
     replacedUnmarked: (!kept && changes.some(({ obstacle }) => obstacle)) || undefined,
     message: damage ? damageText(damage) : kept && keptText(kept),
     ...failure,
   };
 }
 
-const pathIn = (folder: string, file: string): string => relative(folder, file).replaceAll(sep, '/');
-
-function skippedResult(
-  { kind, file, lookName }: Pick<Job, 'kind' | 'file'> & Partial<Job>,
-  skipped: Skipped,
+function undrawn(
+  picture: Parameters<typeof rowOf>[0],
+  verdict: Pick<BatchResult, 'status'> & Partial<BatchResult>,
 ): BatchResult {
-  const { name, accepted, message } = skipped;
-  return { name, kind, look: lookName ?? null, file, status: 'skipped', accepted, ...NO_LABELS, warnings: [], message };
-}
-
-function pruneOne(
-  picture: Obsolete,
-  options: FolderOptions,
-): { result: BatchResult; changes: FileChange[] } | undefined {
-  const { name, kind, lookName, file, reprieve } = picture;
-  if (reprieve) return undefined;
-  const row = { name, kind, look: lookName ?? null, file, ...NO_LABELS, warnings: [] };
-  const changes = attempt(() => removePicture(options.folder, file, options));
-  if (changes instanceof TaRasterError)
-    return { result: { ...row, status: 'error', removed: [], message: changes.message }, changes: [] };
-  const removed = changes.map((change) => pathIn(options.folder, change.file));
-  return { result: { ...row, status: 'removed', removed }, changes };
+  return { ...rowOf(picture), ...NO_LABELS, warnings: [], ...verdict };
 }
 
 const NOT_PRUNED: Partial<Record<Reprieve, string>> = {
@@ -194,10 +157,9 @@ const NOT_PRUNED: Partial<Record<Reprieve, string>> = {
 };
 
 function notPruned(folder: string, obsolete: Obsolete[]): Finding[] {
-  return [...groupBy(obsolete, ({ reprieve }) => reprieve && NOT_PRUNED[reprieve])].map(([reason, pictures]) => {
-    const message = `${folder}: --prune left ${someOf(pictures.map(({ file }) => file))}. ${reason}`;
-    return { rule: 'not-pruned', severity: 'warning', message, file: folder };
-  });
+  return [...groupBy(obsolete, ({ reprieve }) => reprieve && NOT_PRUNED[reprieve])].map(([reason, pictures]) =>
+    findingOf('not-pruned', folder, `--prune left ${someOf(pictures.map(({ file }) => file))}. ${reason}`),
+  );
 }
 
 function largestScales(jobs: Job[], results: JobResult<Saved>[]): SharedScale[] {

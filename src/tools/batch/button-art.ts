@@ -1,6 +1,6 @@
 // Draws units' buttons and puts them into GAF files, in memory. The explorer's page bundles this, so it uses nothing of Node.
 
-import type { ButtonPlace } from '../../assets/button-places.js';
+import { type ButtonPlace, ButtonPlaces } from '../../assets/button-places.js';
 import { stemOf } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
@@ -26,6 +26,15 @@ export interface DrawnButton {
 export const isUnitButton = ({ kind }: SubjectName, format: Format): boolean => kind === 'unit' && format === 'gaf';
 
 export const isOwnFile = (unit: string, path: string): boolean => path === `anims/${unit}${formatOf('gaf').ending}`;
+
+const indexes = new WeakMap<AssetStore, ButtonPlaces>();
+
+/** The files from which the game takes a unit's button. All menus are read to tell, once. */
+export function placesOf(store: AssetStore, unit: string): ButtonPlace[] {
+  const index = indexes.get(store) ?? new ButtonPlaces(store);
+  indexes.set(store, index);
+  return index.of(unit);
+}
 
 /** Each size is drawn once. The output is that of the first place. */
 export function drawButtons(

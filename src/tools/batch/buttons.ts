@@ -1,19 +1,22 @@
 // Saves units' buttons into the files from which the game takes them. Many units may share a file, and one unit may be in several.
 
+import { dirname, join } from 'node:path';
 import type { GameFile } from '../../assets/game-files.js';
 import type { AssetStore } from '../../assets/store.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { attempt, orNothing, TaRasterError } from '../../diagnostics/error.js';
 import { type Finding, findingOf } from '../../diagnostics/finding.js';
 import { isSigned } from '../../formats/button.js';
 import { sameBytes } from '../../formats/bytes.js';
 import { type StoredEntry, storedEntries } from '../../formats/gaf-entries.js';
 import { foldCase } from '../../formats/text.js';
+import { inAnyCase, readIfPresent } from '../../host/io.js';
+import { failureOf, type Job, type JobResult } from '../../host/jobs.js';
 import { placeKey } from '../../host/places.js';
-import { readIfPresent } from '../../host/read.js';
-import { type FileChange, type Owner, ownerBySeal, type SaveOptions, save } from '../../host/save.js';
+import { type FileChange, type Owner, ownerBySeal, type SaveOptions, type Saving, save } from '../../host/save.js';
 import { groupBy } from '../../model/group-by.js';
 import { markOf } from '../../output/seal.js';
-import { COPY, type DrawnButton, isOwnFile, named, put, sealedButtons } from './button-art.js';
+import { COPY, type DrawnButton, fileNameOf, isOwnFile, named, put, sealedButtons } from './button-art.js';
+import type { Saved } from './save.js';
 
 /** A button and the file on disk that it goes into. */
 export type PlacedButton = DrawnButton & { file: string };
@@ -41,7 +44,6 @@ export function saveButtons(
 
 /** One file of the output folder, and the layers' file at the same game path. */
 class ButtonFile {
-  private readonly existing: Uint8Array | undefined;
   /** None if the file in the way is no GAF. */
   private readonly present: StoredEntry[] | undefined;
   /** The layers' files that stay, whatever is written here. */
@@ -54,14 +56,13 @@ class ButtonFile {
     holder: GameFile | undefined,
   ) {
     const existing = readIfPresent(file);
-    this.existing = existing?.length ? existing : undefined;
-    const present = this.existing && attempt(() => storedEntries(existing as Uint8Array, file));
-    this.present = present instanceof TaRasterError ? undefined : present;
+    this.present = existing?.length ? orNothing(() => storedEntries(existing, file)) : undefined;
     const isHere = ({ mount, shown }: GameFile): boolean =>
       !!existing && mount.format === 'folder' && placeKey(shown) === placeKey(file);
     this.originals = holder ? [holder, ...holder.hides].filter((each) => !isHere(each) && !each.isEmpty) : [];
     // A copy is made anew each time, so that it follows the layer's file.
-    const isCopy = !this.present || this.sealSays(COPY);
+    const mark = this.present && existing && markOf(existing);
+    const isCopy = !mark || (mark.state === 'sealed' && mark.subject === COPY);
     this.copied = isCopy && this.originals[0] === holder ? holder : undefined;
   }
 
@@ -112,22 +113,14 @@ class ButtonFile {
     const others = changed
       .flatMap(({ unit }) => named(this.present ?? [], unit) ?? [])
       .filter((entry) => !isSigned(entry));
-    const spares = others.length === 0 ? [] : this.originals.flatMap((each) => entriesOrNone(each));
+    const spares = others.length === 0 ? [] : this.originals.flatMap(entriesOrNone);
     const hasSpare = (entry: StoredEntry): boolean =>
       spares.some((spare) => foldCase(spare.name) === foldCase(entry.name) && looksTheSame(spare, entry));
     return others.every(hasSpare) ? 'ours' : 'foreign';
   }
-
-  private sealSays(subject: string): boolean {
-    const mark = this.existing && markOf(this.existing);
-    return mark?.state === 'sealed' && mark.subject === subject;
-  }
 }
 
-function entriesOrNone(file: GameFile): StoredEntry[] {
-  const entries = attempt(() => storedEntries(file.read(), file.shown));
-  return entries instanceof TaRasterError ? [] : entries;
-}
+const entriesOrNone = (file: GameFile): StoredEntry[] => orNothing(() => storedEntries(file.read(), file.shown)) ?? [];
 
 function looksTheSame(a: StoredEntry, b: StoredEntry): boolean {
   const isSame = attempt(() => {
@@ -138,4 +131,35 @@ function looksTheSame(a: StoredEntry, b: StoredEntry): boolean {
     );
   });
   return isSame === true;
+}
+
+/** Saves what a batch's jobs drew, once all have run, and puts what became of it into their results. */
+export function saveDrawnButtons(
+  store: AssetStore,
+  jobs: readonly Job[],
+  results: JobResult<Saved>[],
+  folder: string,
+  saving: Saving,
+): Finding[] {
+  const byJob = results.map(({ outcome }, at) =>
+    (outcome?.buttons ?? []).map((button): PlacedButton => {
+      const { name, file } = jobs[at];
+      const own = join(folder, file);
+      return {
+        ...button,
+        isDamaged: !!outcome?.damage,
+        file: isOwnFile(name, button.path) ? own : inAnyCase(dirname(own), fileNameOf(store, button)),
+      };
+    }),
+  );
+  const { changes, outcomes, notes } = saveButtons(store, byJob.flat(), { ...saving, root: folder });
+  saving.changes.push(...changes);
+  for (const [at, buttons] of byJob.entries()) {
+    const { facts, outcome } = results[at];
+    const own = buttons.flatMap((button) => outcomes.get(button) ?? []);
+    const failure = own.find((each) => each instanceof TaRasterError);
+    if (failure) results[at] = { facts, failure: failureOf(failure) };
+    else if (outcome?.buttons) outcome.changes = own as FileChange[];
+  }
+  return notes;
 }

@@ -10,10 +10,11 @@ import { jsonDocument } from '../../diagnostics/printer.js';
 import type { Picture } from '../../formats/picture.js';
 import { SOFTWARE } from '../../formats/png.js';
 import type { TdfSection } from '../../formats/tdf.js';
-import { jsonIn, readIfPresent } from '../../host/read.js';
-import { type FileChange, type SaveOptions, save } from '../../host/save.js';
+import { jsonIn, readIfPresent } from '../../host/io.js';
+import { type Saving, saveInRun } from '../../host/save.js';
 import { formatOf, formatOfFile } from '../../output/formats.js';
 import { sealedText } from '../../output/seal.js';
+import { distinct } from '../baseline.js';
 import { pathsFromRoots, rootsOf } from '../published-paths.js';
 import type { BatchReport, BatchResult } from './batch.js';
 import type { Plan } from './plan.js';
@@ -32,8 +33,9 @@ export interface GalleryResult extends BatchResult, Partial<UnitRelations> {
 
 type Entry = Omit<GalleryResult, 'status' | 'preview'> & { status: 'ok' | 'error' };
 
-interface Gallery extends SaveOptions {
+interface Gallery {
   folder: string;
+  saving: Saving;
   /** Makes the page. */
   html(
     cards: GalleryResult[],
@@ -87,9 +89,12 @@ function isEntry(value: unknown): value is Entry {
 
 const isText = (value: unknown): boolean => typeof value === 'string';
 
-/** Neither file tells a picture that was written from one that was already there, so a second run changes nothing. */
-export function writeGallery(gallery: Gallery, report: BatchReport): FileChange[] {
-  const { folder, looks, store } = gallery;
+/**
+ * Says whether the page is now there. Neither file tells a picture that was written from one that was already there, so a
+ * second run changes nothing.
+ */
+export function writeGallery(gallery: Gallery, report: BatchReport): boolean {
+  const { folder, looks, store, saving } = gallery;
   const definitionOf = ({ name, kind }: SubjectName): Entry['definition'] =>
     Object.fromEntries(store.soundBlueprint({ name, kind })?.fields ?? []);
   const keyOf = ({ kind, name, look }: Entry | BatchResult): string => JSON.stringify([kind, name, look]);
@@ -133,10 +138,8 @@ export function writeGallery(gallery: Gallery, report: BatchReport): FileChange[
   );
   const manifest = jsonDocument({ generator: SOFTWARE, results: entries, warnings });
   const page = gallery.html(cards, { warnings, findWeapon: weaponFinder(store) });
-  return [
-    ...save([{ file: manifestFile(folder), contents: sealedText(manifest) }], gallery),
-    ...save([{ file: galleryPage(folder), contents: sealedText(page) }], gallery),
-  ];
+  saveInRun(saving, { file: manifestFile(folder), contents: sealedText(manifest) });
+  return saveInRun(saving, { file: galleryPage(folder), contents: sealedText(page) });
 }
 
 /** Format version 1 may have none. */
@@ -154,8 +157,7 @@ function sourceWarnings({ store, rules }: Gallery, report: BatchReport, entries:
     ...report.warnings.filter(({ rule }) => rule !== 'not-pruned' && rule !== 'copied-art'),
     ...applyRules(store.warnings, rules),
   ];
-  const byMessage = new Map(all.map((warning) => [warning.message, warning]));
-  return [...byMessage].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, warning]) => warning);
+  return distinct(all).sort((a, b) => (a.message < b.message ? -1 : 1));
 }
 
 function previewOf(file: string, name: string, store: AssetStore): Picture | undefined {

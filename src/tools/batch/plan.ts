@@ -1,32 +1,22 @@
 import { join, posix } from 'node:path';
 import { KINDS, type Kind } from '../../assets/kinds.js';
 import { matcherOf } from '../../assets/names.js';
-import { inNameOrder, type Selection, type SubjectName, subjectKey } from '../../assets/select.js';
+import { inNameOrder, subjectKey } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { attempt, orNothing, TaRasterError, usageError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { diskKey, fileStem, lookFolder, stemBesideManifest } from '../../host/file-names.js';
+import { namesIn } from '../../host/io.js';
 import type { Job, OpenSource } from '../../host/jobs.js';
-import { namesIn } from '../../host/read.js';
 import { withStore } from '../../host/store.js';
 import type { FullLook } from '../../look/look.js';
 import { filesOfLook } from '../../look/options.js';
+import { groupBy } from '../../model/group-by.js';
 import { type Format, formatOf } from '../../output/formats.js';
 import { checkOutput } from '../../output/output.js';
 import { unreadIn } from '../skipped.js';
-import { refuseShards } from './button-jobs.js';
-import { findStandIn, type KeysOf, keysIn, selectKinds } from './subjects.js';
-
-/** A look of the config file, or the one nameless look of a run without any. */
-export interface NamedLook {
-  name: string | undefined;
-  kind: Kind | undefined;
-  format: Format;
-  /** Subjects that are drawn alike should get the same object, which is then checked once. `kind` is that of what is drawn. */
-  lookFor(subjectName: string, keysOf?: KeysOf, kind?: Kind): FullLook;
-  /** The name of the subject to draw in this one's place, if any. */
-  drawFor(subjectName: string, keysOf?: KeysOf): string | undefined;
-}
+import { isOwnFile, isUnitButton, placesOf } from './button-art.js';
+import { findStandIn, keysIn, type NamedLook, selectKinds } from './subjects.js';
 
 /** Counted from 1. */
 export interface Shard {
@@ -34,7 +24,10 @@ export interface Shard {
   count: number;
 }
 
-interface PlanRequest {
+export const shardOf = <T>(all: T[], { index, count }: Shard = { index: 1, count: 1 }): T[] =>
+  all.filter((_, at) => at % count === index - 1);
+
+export interface PlanRequest {
   names: string[];
   allLayers?: boolean;
   looks: NamedLook[];
@@ -74,9 +67,10 @@ export function planJobs(store: AssetStore, request: PlanRequest): Plan {
     kind: selections[at].kind,
     format,
   }));
-  const bySubject = looksBySubject(selections).map(({ subject, lookNumbers }) => {
-    const keysOf = keysIn(store, subject);
-    return lookNumbers.map((at): Job => {
+  const wanted = selections.flatMap(({ subjects }, at) => subjects.map((subject) => ({ subject, at })));
+  const bySubject = inNameOrder(groupBy(wanted, ({ subject }) => subjectKey(subject))).map((own) => {
+    const keysOf = keysIn(store, own[0].subject);
+    return own.map(({ subject, at }): Job => {
       const { lookName, folder, format } = folders[at];
       const draw = findStandIn(store, subject, looks[at].drawFor(subject.name, keysOf));
       const look = looks[at].lookFor(subject.name, keysOf, (draw ?? subject).kind);
@@ -89,27 +83,13 @@ export function planJobs(store: AssetStore, request: PlanRequest): Plan {
   checkLooks(store, all, request);
   if (shard.count > 1) refuseShards(store, all);
   return {
-    jobs: bySubject.filter((_, at) => at % shard.count === shard.index - 1).flat(),
+    jobs: shardOf(bySubject, shard).flat(),
     kind: folders[0].kind,
     folders,
     files: distinctFiles(all),
     answersForObsolete: names.length === 0 && shard.index === 1,
     unread,
   };
-}
-
-/** Each subject once, in order of name, with the positions of the selections that have it. */
-function looksBySubject(selections: Selection[]): { subject: SubjectName; lookNumbers: number[] }[] {
-  const found = new Map<string, { subject: SubjectName; lookNumbers: number[] }>();
-  for (const [at, { subjects }] of selections.entries()) {
-    for (const subject of subjects) {
-      const key = subjectKey(subject);
-      const entry = found.get(key) ?? { subject, lookNumbers: [] };
-      found.set(key, entry);
-      entry.lookNumbers.push(at);
-    }
-  }
-  return inNameOrder(found);
 }
 
 /** The paths of a plan's folders under a folder of pictures. */
@@ -152,28 +132,36 @@ function checkJob(store: AssetStore, job: Job, request: PlanRequest): undefined 
   checkOutput((draw ?? job).kind, look, format);
   request.checkLook?.(look);
   // A mistyped product, pose or picture would otherwise fail each subject in turn.
-  const { pose, ...unposed } = look;
   if (look.product) store.select([look.product], { kind: 'unit' });
+  checkFilesOf(store, look);
+}
+
+export function checkFilesOf(store: AssetStore, { pose, ...unposed }: FullLook): void {
   if (pose) store.readPose(pose);
   for (const file of filesOfLook(unposed)) store.pictures.read(file, 'the picture');
 }
 
+function refuseShards(store: AssetStore, jobs: readonly Job[]): void {
+  const isShared = (job: Job): boolean | undefined =>
+    isUnitButton(job, job.format) &&
+    orNothing(() => placesOf(store, job.name))?.some(({ path }) => !isOwnFile(job.name, path));
+  if (jobs.some(isShared))
+    throw usageError(
+      "--shard cannot go with --format gaf here, since the units share their menus' files. Drop --shard.",
+    );
+}
+
 /**
- * The plan's files that a folder holds in another letter case, each with its spelling there. Some disks ignore case,
- * so all are treated as if they did. A file that is spelt as we would spell it wins.
+ * Gives a job's file as a folder spells it, which may be in another letter case. Some disks ignore case, so all are
+ * treated as if they did. A file that is spelt as we would spell it wins.
  */
-export function spellingsIn(root: string, plan: Plan): Map<string, string> {
+export function spellingIn(root: string, plan: Plan): (job: Job) => string {
   const files = plan.folders.flatMap(({ folder }) =>
     namesIn(join(root, folder)).map((name) => posix.join(folder, name)),
   );
   const present = new Set(files);
   const byKey = new Map(files.map((file) => [diskKey(file), file]));
-  const spellings = new Map<string, string>();
-  for (const { file } of plan.jobs) {
-    const spelling = present.has(file) ? undefined : byKey.get(diskKey(file));
-    if (spelling !== undefined) spellings.set(file, spelling);
-  }
-  return spellings;
+  return ({ file }) => (present.has(file) ? file : (byKey.get(diskKey(file)) ?? file));
 }
 
 /** The patterns that pick no subject of any kind or layer. `known` are the names that the run has met. */

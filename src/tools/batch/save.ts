@@ -7,15 +7,15 @@ import type { Kind } from '../../assets/kinds.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { Subject } from '../../assets/subject.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { attempt, orNothing } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { ShownFrame } from '../../formats/animation.js';
-import type { Picture, Point } from '../../formats/picture.js';
+import type { Picture } from '../../formats/picture.js';
 import { SOFTWARE, withEarlyText } from '../../formats/png.js';
 import { readPngBands } from '../../formats/png-parts.js';
 import { bandedPng } from '../../host/banded-png.js';
+import { jsonIn, readIfPresent } from '../../host/io.js';
 import type { Job, Task } from '../../host/jobs.js';
-import { jsonIn, readIfPresent } from '../../host/read.js';
 import {
   type Draft,
   type FileChange,
@@ -30,12 +30,13 @@ import type { FullLook } from '../../look/look.js';
 import { type Format, formatOf, formatOfFile } from '../../output/formats.js';
 import { bandedOutput, type Output, renderOutput } from '../../output/output.js';
 import { markOf, sealedText } from '../../output/seal.js';
-import type { Acceptance } from '../acceptance.js';
+import type { Acceptance } from '../baseline.js';
 import { inputsOf, recordText } from '../check/inputs.js';
 import { damageIn } from '../stand-ins.js';
-import { type DrawnButton, drawButtons } from './button-art.js';
+import { type DrawnButton, drawButtons, isUnitButton, placesOf } from './button-art.js';
 
-type Drawn = Pick<Output, 'picture' | 'fitScale' | 'setting' | 'land'> & { drafts: Draft[] };
+/** A picture with its files, or a unit's buttons. */
+export type Drawn = Omit<Output, 'bytes'> & { drafts?: Draft[]; buttons?: DrawnButton[] };
 
 /** The picture's file, and a sheet's atlas. They go by the name of `owner`, which may have another subject drawn for it. */
 export function drawFiles(
@@ -78,25 +79,18 @@ function areSameFrames(old: Iterable<ShownFrame>, fresh: Iterable<ShownFrame>): 
 export function pictureIn(file: string, palette: Uint8Array, name?: string): Picture | undefined {
   const [format, bytes] = [formatOfFile(file), readIfPresent(file)];
   if (!format || !bytes) return undefined;
-  const picture = attempt(() => {
-    const [first] = formatOf(format).decode(bytes, file, palette, name);
-    return first;
-  });
-  return picture instanceof TaRasterError ? undefined : picture;
+  return orNothing(() => formatOf(format).decode(bytes, file, palette, name)[Symbol.iterator]().next().value);
 }
 
 export interface Saved {
   changes: FileChange[];
   /** An input that keeps this picture from being a result. */
   damage: Finding | undefined;
-  width: number;
-  height: number;
-  hotspot: Point | undefined;
+  /** Of the picture that the file now holds. */
+  shows: Pick<Picture, 'width' | 'height' | 'hotspot'> & Pick<Output, 'setting' | 'land'>;
   warnings: Finding[];
   fitScale: number | undefined;
-  setting: Output['setting'];
-  land: Output['land'];
-  /** Those of a job with `places`. Other jobs share their files, so they are saved once all are drawn. */
+  /** A unit's buttons share their files with others, so they are saved once all are drawn. */
   buttons?: DrawnButton[];
 }
 
@@ -110,16 +104,20 @@ export const SAVE: Task<FolderOptions, Saved> = { name: 'save', run: savePicture
 
 function savePicture(subject: Subject, job: Job, options: FolderOptions, store: AssetStore): Saved {
   const { folder, acceptance, areGoldens = false } = options;
-  if (job.places) {
-    const { picture, buttons, fitScale, setting, land } = drawButtons(subject, job.look, job, job.places);
-    const { width, height, hotspot, warnings } = picture;
-    const [damage] = damageIn(store, warnings, acceptance);
-    return { changes: [], damage, width, height, hotspot, warnings, fitScale, setting, land, buttons };
-  }
   const file = join(folder, job.file);
-  const { picture, drafts, fitScale, setting, land } = drawFiles(subject, job.look, job.format, job, file);
+  const {
+    picture,
+    drafts = [],
+    buttons,
+    fitScale,
+    setting,
+    land,
+  }: Drawn = isUnitButton(job, job.format)
+    ? drawButtons(subject, job.look, job, placesOf(store, job.name))
+    : drawFiles(subject, job.look, job.format, job, file);
   if (areGoldens) drafts[0].contents = withInputs(drafts[0].contents, recordText(inputsOf(subject, [job.look])));
-  const [damage] = damageIn(store, picture.warnings, acceptance);
+  const { warnings } = picture;
+  const [damage] = damageIn(store, warnings, acceptance);
   const ownerOf = (existing: Uint8Array): Owner => {
     const mark = markOf(existing);
     // A unit and its model often share a name, and one must not replace the other's picture unnoticed.
@@ -132,9 +130,8 @@ function savePicture(subject: Subject, job: Job, options: FolderOptions, store: 
     drafts.map((draft) => ({ ...draft, root: folder, ownerOf, veto })),
     options,
   );
-  const shown = (changes.some(isKept) && pictureIn(file, subject.colors.palette)) || picture;
-  const { width, height, hotspot } = shown;
-  return { changes, damage, width, height, hotspot, warnings: picture.warnings, fitScale, setting, land };
+  const { width, height, hotspot } = (changes.some(isKept) && pictureIn(file, subject.colors.palette)) || picture;
+  return { changes, damage, shows: { width, height, hotspot, setting, land }, warnings, fitScale, buttons };
 }
 
 /** A golden says what it was drawn from, so that a failure can name the files that have changed since. */

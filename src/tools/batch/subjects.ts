@@ -1,9 +1,11 @@
 // Which subjects a config file's looks and overrides mean.
 
 import type { Kind } from '../../assets/kinds.js';
-import type { Selection, SubjectName } from '../../assets/select.js';
+import { type Selection, type SubjectName, subjectKey } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { attempt, orNothing, TaRasterError } from '../../diagnostics/error.js';
+import type { FullLook } from '../../look/look.js';
+import type { Format } from '../../output/formats.js';
 
 /** Reads the keys of a subject's definition. Only an override with `where` needs them. */
 export type KeysOf = () => ReadonlyMap<string, string> | undefined;
@@ -41,19 +43,41 @@ export function selectKinds(
       selections[at].subjects = selections[at].subjects.concat(own);
     }
   }
-  for (const selection of selections)
-    selection.subjects = [
-      ...new Map(selection.subjects.map((each) => [`${each.kind}/${each.path ?? each.name}`, each])).values(),
-    ];
+  for (const selection of selections) selection.subjects = distinctSubjects(selection.subjects);
   return kinds.map((kind) => selections[distinct.indexOf(kind)]);
 }
 
 /** The subject that an override's `draw` names: one of the owner's kind, or else whichever has that name. */
 export function findStandIn(store: AssetStore, owner: SubjectName, name: string | undefined): SubjectName | undefined {
   if (name === undefined) return undefined;
-  const ofOwnKind = attempt(() => store.one(name, owner.kind));
-  const found = ofOwnKind instanceof TaRasterError ? attempt(() => store.one(name)) : ofOwnKind;
+  const found = orNothing(() => store.one(name, owner.kind)) ?? attempt(() => store.one(name));
   if (!(found instanceof TaRasterError)) return found;
   const message = `An override has "draw": "${name}" for ${owner.name}. ${found.message}`;
   throw new TaRasterError(found.code, message, { file: found.file });
 }
+
+/** A look of the config file, or the one nameless look of a run without any. */
+export interface NamedLook {
+  name: string | undefined;
+  kind: Kind | undefined;
+  format: Format;
+  /** Subjects that are drawn alike should get the same object, which is then checked once. `kind` is that of what is drawn. */
+  lookFor(subjectName: string, keysOf?: KeysOf, kind?: Kind): FullLook;
+  /** The name of the subject to draw in this one's place, if any. */
+  drawFor(subjectName: string, keysOf?: KeysOf): string | undefined;
+}
+
+/** The same look, with each of its options' objects changed once. */
+export function adapted(named: NamedLook, change: (look: FullLook) => FullLook): NamedLook {
+  const made = new Map<FullLook, FullLook>();
+  const lookFor: NamedLook['lookFor'] = (...subject) => {
+    const look = named.lookFor(...subject);
+    if (!made.has(look)) made.set(look, change(look));
+    return made.get(look) as FullLook;
+  };
+  return { ...named, lookFor };
+}
+
+export const distinctSubjects = (subjects: SubjectName[]): SubjectName[] => [
+  ...new Map(subjects.map((each) => [subjectKey(each), each])).values(),
+];

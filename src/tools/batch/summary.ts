@@ -7,13 +7,8 @@ import type { BatchReport, BatchResult } from './batch.js';
 
 const MOST_ERRORS = 100;
 
-/** Closes a batch: its warnings, its errors, then the totals. Gives the numbers that decide the exit status. */
-export function printSummary(
-  printer: Printer,
-  report: BatchReport,
-  jobs: Job[],
-  folder: string,
-): { failures: number; warnings: number } {
+/** Closes a batch: its warnings, its errors, then the totals. Gives the number of failures. */
+export function printSummary(printer: Printer, report: BatchReport, jobs: Job[], folder: string): number {
   const { results, scales } = report;
   const failed = results.filter(
     ({ status, damaged, accepted }) => status === 'error' || damaged || (status === 'skipped' && !accepted),
@@ -24,7 +19,7 @@ export function printSummary(
     `${subjectsOf(report)} to ${folder} in ${duration(process.uptime() * 1000)}: ${totals(results, warnings)}.`,
   );
   for (const each of scales) if (jobs.some((job) => wantsScale(job, each.look))) printScale(printer, each);
-  return { failures: failed.length, warnings };
+  return failed.length;
 }
 
 /** A build picture or button is meant to fill its frame, unless its look asks for one scale. */

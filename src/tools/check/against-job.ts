@@ -6,17 +6,15 @@ import type { SubjectName } from '../../assets/select.js';
 import type { AssetOptions } from '../../assets/source.js';
 import { type AssetStore, storeOf } from '../../assets/store.js';
 import { isBattlefield, partsOf, type Subject } from '../../assets/subject.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { attempt, orNothing, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import { option } from '../../diagnostics/option-names.js';
-import { type BandedPicture, inOneBand } from '../../formats/picture.js';
 import { type Job, loadDrawn, type Task } from '../../host/jobs.js';
 import { openStore, type ReadySource } from '../../host/store.js';
 import type { FullLook } from '../../look/look.js';
-import { bandedOutput } from '../../output/output.js';
-import { type Explanation, explain } from '../../views/explain.js';
+import { explain } from '../../views/explain.js';
 import { borrowedBy } from '../../views/render.js';
-import { type Acceptance, isAccepted } from '../acceptance.js';
+import { type Acceptance, isAccepted } from '../baseline.js';
 import { withTexts } from '../published-paths.js';
 import { damageIn } from '../stand-ins.js';
 import { sideBySide } from './animation.js';
@@ -31,16 +29,8 @@ import {
   recordOf,
   type SubjectInputs,
 } from './inputs.js';
-import { judgeLarge } from './large.js';
-import {
-  type Evidence,
-  judge,
-  type PictureResult,
-  pictureResult,
-  secondsSince,
-  skippedResult,
-  withDamage,
-} from './result.js';
+import { draw, judge, picturesOf } from './judge.js';
+import { type Evidence, type PictureResult, pictureResult, secondsSince, skippedResult, withDamage } from './result.js';
 import { findChange, findChangedFaces, type Pair, type Sight } from './search.js';
 
 /** The paths of a source and its layers. */
@@ -133,9 +123,8 @@ interface Reviewed {
 
 export const CHECK_AGAINST: Task<ReviewOptions, Reviewed> = { name: 'against', run: reviewJob };
 
-function reviewJob(now: Subject, planned: Job, options: ReviewOptions): Reviewed {
+function reviewJob(now: Subject, job: ReviewJob, options: ReviewOptions): Reviewed {
   const start = performance.now();
-  const job = planned as ReviewJob;
   const old = OldSide.of(options);
   const warned = old.store?.warnings.length;
   const paths = now.sources.map(({ path }) => path);
@@ -162,7 +151,7 @@ function unmatched(
 ): PictureResult {
   const old = OldSide.of(options);
   const store = storeOf(now);
-  const { warnings } = inBands(draw(now, look)).head;
+  const { warnings } = draw(now, look);
   const result: PictureResult = {
     ...pictureResult(
       error
@@ -265,8 +254,8 @@ function schemaThatDiffers(pair: Pair): Sight | undefined {
 function wrecksOf(pair: Pair): Pair | undefined {
   const names = pair.map(({ definition }) => nameKey(definition.get('corpse') ?? ''));
   if (pair[1].kind !== 'unit' || names[0] === names[1]) return undefined;
-  const wrecks = attempt(() => pair.map((unit, at) => storeOf(unit).load(names[at], { kind: 'feature' })));
-  return wrecks instanceof TaRasterError ? undefined : [wrecks[0], wrecks[1]];
+  const wreckOf = (at: number): Subject => storeOf(pair[at]).load(names[at], { kind: 'feature' });
+  return orNothing((): Pair => [wreckOf(0), wreckOf(1)]);
 }
 
 const areaOf = ({ name, look }: Sight, rect: number[]): Sight => ({
@@ -315,12 +304,6 @@ function withFaults(
   return skippedResult({ message, accepted });
 }
 
-export const draw = (subject: Subject, look: FullLook): BandedPicture | Explanation =>
-  bandedOutput(subject, look, 'png') ?? explain(subject, look);
-
-const inBands = (drawn: BandedPicture | Explanation): BandedPicture =>
-  'head' in drawn ? drawn : inOneBand(drawn.picture);
-
 export function examine(
   subjects: Pair,
   { name, look, animation }: Sight,
@@ -329,25 +312,21 @@ export function examine(
   const pair = (name.startsWith(AS_A_WRECK) && wrecksOf(subjects)) || subjects;
   const [before, now] = pair;
   const actual = draw(now, look);
-  const drawing = 'head' in actual ? undefined : ({ standsFor: 'actual', explanation: actual } as const);
-  const expected = attempt(() => draw(before, look));
-  if (expected instanceof TaRasterError) {
-    const warnings = [before.warnings, inBands(actual).head.warnings];
+  const expected = orNothing(() => draw(before, look));
+  const warnings = [(expected ?? before).warnings, actual.warnings];
+  if (!expected) {
     const message = 'It can now be drawn in this look, which it could not before.';
-    return { status: 'changed', message, actual: drawing?.explanation.picture, drawing, warnings };
+    return { ...picturesOf(undefined, actual), status: 'changed', message, warnings };
   }
 
-  const warnings = [expected, actual].map((side) => inBands(side).head.warnings);
-  const comparing = { mode: 'golden', maxPixels } as const;
-  const isWholeMap = now.kind === 'map' && Object.keys(look).every((key) => key === 'schema');
-  if ('head' in expected || 'head' in actual || isWholeMap) {
-    const drawn = { standsFor: 'actual', subject: now, look } as const;
-    const evidence = judgeLarge(inBands(expected), inBands(actual), { ...comparing, drawn });
-    if (evidence.comparison || evidence.status !== 'changed') return { ...evidence, warnings };
-    // A map of another size has no one changed area.
-    const [a, b] = pair.map((subject) => explain(subject, { size: 512 }).picture);
-    return { ...evidence, expected: a, actual: b, warnings };
-  }
-  const animate = animation && (() => sideBySide(pair, animation));
-  return { ...judge(expected.picture, actual.picture, comparing), drawing, warnings, animate };
+  const inBands = now.kind === 'map' && Object.keys(look).every((key) => key === 'schema');
+  const evidence = { ...judge(expected, actual, { mode: 'golden', maxPixels, inBands }), warnings };
+  if (evidence.comparison || evidence.status !== 'changed')
+    return { ...evidence, animate: animation && (() => sideBySide(pair, animation)) };
+  // A map of another size has no one changed area.
+  const [a, b] = pair.map((subject) => explain(subject, OVERVIEW).picture);
+  return { ...evidence, expected: a, actual: b };
 }
+
+/** How a whole map is shown. */
+export const OVERVIEW: FullLook = { size: 512 };

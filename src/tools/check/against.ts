@@ -5,56 +5,58 @@ import { relative, resolve, sep } from 'node:path';
 import { ASSET_RULES } from '../../assets/engines.js';
 import { hasModel, KINDS, type Kind } from '../../assets/kinds.js';
 import { nameKey } from '../../assets/names.js';
-import type { SubjectName } from '../../assets/select.js';
+import { inNameOrder, type SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { attempt, orNothing, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { applyRules, type Finding } from '../../diagnostics/finding.js';
 import { counted, someOf } from '../../diagnostics/words.js';
-import { type Failure, loadDrawn, type OpenSource } from '../../host/jobs.js';
-import { entryAt } from '../../host/read.js';
-import type { Revision } from '../../host/revision.js';
+import { entryAt, readIfPresent } from '../../host/io.js';
+import { type Failure, loadDrawn, type OpenSource, rowOf } from '../../host/jobs.js';
+import { Revision } from '../../host/revision.js';
 import type { ReadySource } from '../../host/store.js';
 import { type RunControl, runJobs } from '../../host/workers.js';
 import type { FullLook } from '../../look/look.js';
 import { groupBy } from '../../model/group-by.js';
 import { applicable } from '../../views/render.js';
-import type { Acceptance } from '../acceptance.js';
-import { type NamedLook, planJobs, type Shard } from '../batch/plan.js';
+import type { Acceptance } from '../baseline.js';
+import { type PlanRequest, planJobs, shardOf } from '../batch/plan.js';
+import { adapted, type NamedLook } from '../batch/subjects.js';
 import { withTexts } from '../published-paths.js';
-import { acceptedLack, unreadIn } from '../skipped.js';
+import { acceptedLack, skippedFor, unreadIn } from '../skipped.js';
 import {
   addition,
   CHECK_AGAINST,
-  draw,
   examine,
   has,
   type Layout,
   OldSide,
+  OVERVIEW,
   type ReviewJob,
   type ReviewOptions,
   UNSEEN_ADVICE,
 } from './against-job.js';
 import { changedOwnFiles, fileKey, haveSameFiles, newAmong } from './faults.js';
 import { differingInputs, inputsOf } from './inputs.js';
+import { draw, picturesOf } from './judge.js';
 import {
   type CheckResult,
   type Evidence,
+  failedResult,
   labelOf,
   type PictureResult,
   pictureResult,
   skippedResult,
-  unreadResults,
+  unreadResult,
 } from './result.js';
 
-interface AgainstRequest {
-  names: string[];
+export interface AgainstRequest extends PlanRequest {
+  /** The revision, as it was typed. */
+  against: string;
   kind?: Kind;
-  allLayers?: boolean;
-  looks: NamedLook[];
-  shard?: Shard;
   maxPixels: number;
   acceptance: Acceptance;
-  checkLook(look: FullLook): void;
+  /** The config file, with what finds the layers in an earlier text of it. That gives none if it means the same. */
+  config?: { file: string; layoutIn(bytes: Uint8Array): Partial<Layout> | undefined };
 }
 
 const ON_NEITHER_SIDE = 'It can be drawn on neither side';
@@ -77,14 +79,28 @@ export class CheckAgainst {
   private readonly old: OldSide;
   private readonly jobsByResult = new Map<CheckResult, ReviewJob>();
 
-  /** `layout` is where the source and its layers were, and `ready` that source as `revision` gives it. Call `close` last. */
-  constructor(
+  /** Call `close` last. */
+  static async open(source: OpenSource, request: AgainstRequest): Promise<CheckAgainst> {
+    const today = { source: source.path, ...source.options } as Layout;
+    const revision = new Revision(request.against, [today.source, ...(today.game ?? [])]);
+    try {
+      const layout = layoutThen(revision, today, request.config);
+      return new CheckAgainst(source, revision, layout, await revision.readySource(layout.source), request);
+    } catch (error) {
+      revision.close();
+      throw error;
+    }
+  }
+
+  /** `layout` is where the source and its layers were, and `ready` that source as `revision` gives it. */
+  private constructor(
     private readonly source: OpenSource,
     private readonly revision: Revision,
-    layout: Layout & { ready: ReadySource | undefined },
+    layout: Layout,
+    ready: ReadySource | undefined,
     private readonly request: AgainstRequest,
   ) {
-    this.notes = [...revision.notes];
+    this.notes = revision.notes;
     const paths = [layout.source, ...(layout.game ?? [])];
     const untracked = paths.filter((path) => revision.stateOf(path) === 'untracked');
     if (untracked.length === paths.length) {
@@ -100,7 +116,7 @@ export class CheckAgainst {
     const { maxPixels, acceptance } = request;
     const [against, shownAs] = [revision.name, revision.shownAs(paths)];
     const onlyEdited = editedInPlace(source, revision, layout);
-    this.options = { against, layout: layoutIn(revision, layout), shownAs, onlyEdited, maxPixels, acceptance };
+    this.options = { against, layout: layoutIn(revision, layout, ready), shownAs, onlyEdited, maxPixels, acceptance };
     this.old = OldSide.of(this.options);
     if (!this.old.store) this.notes.push(`${layout.source} did not exist at ${against}, so all of it is new.`);
     this.planned = this.plan();
@@ -131,11 +147,11 @@ export class CheckAgainst {
       const verdicts = outcome?.results ?? alike(failure ? this.undrawn(looks[0], failure) : this.removal(looks[0]));
       for (const [at, verdict] of verdicts.entries()) this.add(verdict, looks[at] ?? withoutLook(looks[0]));
     }
-    const ofFiles = unread.flatMap((finding) => {
+    const ofFiles = unread.map((finding) => {
       const isAsBefore = !!this.old.store && haveSameFiles(this.old.store, store, [finding]);
-      return unreadResults(store, [finding], isAsBefore ? { allowMissing: true } : acceptance);
+      return { ...unreadResult(skippedFor(store, finding, isAsBefore ? { allowMissing: true } : acceptance)), against };
     });
-    this.results = [...this.jobsByResult.keys(), ...ofFiles.map((result) => ({ ...result, against }))];
+    this.results = [...this.jobsByResult.keys(), ...ofFiles];
     const oldWarnings = [
       ...done.results.flatMap(({ outcome }) => outcome?.oldWarnings ?? []),
       ...(this.old.store?.warnings ?? []),
@@ -158,22 +174,21 @@ export class CheckAgainst {
       (subject) => (subject instanceof TaRasterError ? undefined : subject),
     );
     if (before && now) return examine([before, now], sight, this.options.maxPixels);
-    const only = now ?? before;
-    const explanation = only && draw(only, only.kind === 'map' ? { size: 512 } : job.look);
-    if (!explanation || 'head' in explanation) return { status, message };
-    const standsFor = now ? 'actual' : 'expected';
-    return { status, message, [standsFor]: explanation.picture, drawing: { standsFor, explanation } };
+    const [expected, actual] = [before, now].map(
+      (only) => only && draw(only, only.kind === 'map' ? OVERVIEW : job.look),
+    );
+    return { ...picturesOf(expected, actual), status, message };
   }
 
   close(): void {
     this.old.store?.close();
+    this.revision.close();
   }
 
   private add(verdict: PictureResult, job: ReviewJob): void {
-    const { name, kind, file, lookName: look = null } = job;
-    const label = kind === 'unit' ? undefined : `${labelOf({ name, look })} (${kind})`;
+    const label = job.kind === 'unit' ? undefined : `${labelOf(rowOf(job))} (${job.kind})`;
     const warnings = applyRules(verdict.warnings, this.request.acceptance.rules);
-    this.jobsByResult.set({ name, kind, look, file, label, against: this.options.against, ...verdict, warnings }, job);
+    this.jobsByResult.set({ ...rowOf(job), label, against: this.options.against, ...verdict, warnings }, job);
   }
 
   /** A file that has been cut short loses its subjects too, and that is no change to allow. */
@@ -196,16 +211,13 @@ export class CheckAgainst {
     if (isUntouched) return skippedResult({ message: `${ON_NEITHER_SIDE}. ${failure.message}`, accepted: true });
     const before = this.old.load(job);
     const wasDrawn =
-      before &&
-      !(before instanceof TaRasterError) &&
-      !(attempt(() => job.looks.map((look) => draw(before, look))) instanceof TaRasterError);
+      before && !(before instanceof TaRasterError) && orNothing(() => job.looks.map((look) => draw(before, look)));
     const changed = before && this.old.store ? changedOwnFiles(this.old.store, store, job.draw ?? job) : [];
     const changes = changed.length > 0 ? changed.map((file) => ({ file })) : undefined;
     const isAccepted = acceptedLack(store, job, acceptance) !== undefined;
     // Without the game, a model that is not found may well be the game's.
     const mayBorrow = isAccepted || (lacksBaseGame(store) && acceptedLack(store, job, { allowMissing: true }));
-    if (failure.stack || wasDrawn || !(before || mayBorrow))
-      return { ...pictureResult({ status: 'error', message: failure.message }), ...failure, changes };
+    if (failure.stack || wasDrawn || !(before || mayBorrow)) return { ...failedResult(failure), changes };
 
     const state = before
       ? `${ON_NEITHER_SIDE}${changes ? ', and its files have changed' : ''}.`
@@ -236,7 +248,7 @@ export class CheckAgainst {
 
   /** Today's looks apply to both sides, so that what differs is the source's doing. */
   private plan(): ReviewJob[] {
-    const { shard = { index: 1, count: 1 }, checkLook } = this.request;
+    const { shard, checkLook } = this.request;
     const { store } = this.source;
     const subjects = this.subjects();
     const batches = groupBy(subjects, (subject) => `${subject.kind} ${has(store, subject)}`);
@@ -246,14 +258,12 @@ export class CheckAgainst {
       return planJobs(side, { names, looks: this.looksFor(batch[0].kind), checkLook }).jobs;
     });
     const bySubject = groupBy(jobs, keyOf);
-    return subjects
-      .filter((_, at) => at % shard.count === shard.index - 1)
-      .flatMap((subject) => {
-        const own = bySubject.get(keyOf(subject)) ?? [];
-        const looks = own.map(({ look }) => look);
-        const oldPath = subject.path && pathThen(this.revision, subject.path);
-        return own.map((job) => ({ ...job, file: `${job.kind}/${job.file}`, looks, oldPath }));
-      });
+    return shardOf(subjects, shard).flatMap((subject) => {
+      const own = bySubject.get(keyOf(subject)) ?? [];
+      const looks = own.map(({ look }) => look);
+      const oldPath = subject.path && pathThen(this.revision, subject.path);
+      return own.map((job) => ({ ...job, file: `${job.kind}/${job.file}`, looks, oldPath }));
+    });
   }
 
   /** A kind with no look of its own takes those that name no kind, or failing that the first. */
@@ -262,7 +272,7 @@ export class CheckAgainst {
     const own = looks.filter((look) => (look.kind ?? 'unit') === kind);
     const general = looks.filter((look) => look.kind === undefined);
     const lent = general.length > 0 ? general : looks.slice(0, 1);
-    const suiting = own.length > 0 ? own : lent.map((look) => fitted(look, kind));
+    const suiting = own.length > 0 ? own : lent.map((named) => adapted(named, (look) => lookOfKind(kind, look)));
     return suiting.map((look) => ({ ...look, kind }));
   }
 
@@ -274,10 +284,9 @@ export class CheckAgainst {
       this.old.store && !this.options.onlyEdited ? [this.source.store, this.old.store] : [this.source.store];
     const matching = (pattern: string[], allLayers: boolean | undefined): SubjectName[] =>
       sides.flatMap((store) => {
-        const all = [...kinds].flatMap((kind) => {
-          const selection = attempt(() => store.select(pattern, { kind, allLayers }));
-          return selection instanceof TaRasterError ? [] : selection.subjects;
-        });
+        const all = [...kinds].flatMap(
+          (kind) => orNothing(() => store.select(pattern, { kind, allLayers }))?.subjects ?? [],
+        );
         return withoutUsedModels(store, all);
       });
     const found = (names.length > 0 ? names.map((name) => [name]) : [[]]).flatMap((pattern) => {
@@ -290,8 +299,7 @@ export class CheckAgainst {
       // Selecting throws the reason why there is none.
       return matched.length > 0 ? matched : this.source.store.select(pattern, { kind: only, allLayers }).subjects;
     });
-    const byKey = new Map(found.map((one) => [keyOf(one), one]));
-    return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, subject]) => subject);
+    return inNameOrder(new Map(found.map((one) => [keyOf(one), one])));
   }
 
   /** Whether the change reaches a subject of the layers beneath the source. */
@@ -305,13 +313,10 @@ export class CheckAgainst {
       const { model, script } = (hasModel(kind) && store.soundBlueprint(subject)) || {};
       if (!hasModel(kind) || this.old.isUntouched(subject, [model, script])) return false;
     }
-    const [before, now] = [this.old.store ?? store, store].map((side) =>
-      attempt(() => inputsOf(side.load(name, { kind }), [], true)),
-    );
-    if (before instanceof TaRasterError && now instanceof TaRasterError)
-      return changedOwnFiles(this.old.store ?? store, store, subject).length > 0;
-    if (before instanceof TaRasterError || now instanceof TaRasterError) return true;
-    return differingInputs(before, now, this.old.asToday).length > 0;
+    const old = this.old.store ?? store;
+    const [before, now] = [old, store].map((side) => orNothing(() => inputsOf(side.load(name, { kind }), [], true)));
+    if (before && now) return differingInputs(before, now, this.old.asToday).length > 0;
+    return before !== now || changedOwnFiles(old, store, subject).length > 0;
   }
 }
 
@@ -353,7 +358,8 @@ function editedInPlace({ path, options }: OpenSource, revision: Revision, then: 
 
 function layoutIn(
   revision: Revision,
-  { ready, game = [], palette, engine }: Layout & { ready: ReadySource | undefined },
+  { game = [], palette, engine }: Layout,
+  ready: ReadySource | undefined,
 ): ReviewOptions['layout'] {
   if (ready === undefined) return undefined;
   const layers = game.flatMap((layer) => pathThen(revision, layer) ?? []);
@@ -370,17 +376,6 @@ function withoutUsedModels(store: AssetStore, subjects: SubjectName[]): SubjectN
   return subjects.filter((subject) => subject.kind !== 'model' || !used.has(modelOf(subject) ?? ''));
 }
 
-function fitted(named: NamedLook, kind: Kind): NamedLook {
-  const made = new Map<FullLook, FullLook>();
-  const lookFor: NamedLook['lookFor'] = (...subject) => {
-    const look = named.lookFor(...subject);
-    const kept = made.get(look) ?? lookOfKind(kind, look);
-    made.set(look, kept);
-    return kept;
-  };
-  return { ...named, lookFor };
-}
-
 /** A look is written for units, and the other kinds take what they can of it. What has no model is one still. */
 function lookOfKind(kind: Kind, look: FullLook): FullLook {
   if (kind === 'unit') return look;
@@ -392,8 +387,14 @@ function lookOfKind(kind: Kind, look: FullLook): FullLook {
  * Where the layers were, if the config file then named others. One that is now nowhere to be had gives way to today's,
  * and so does one that git does not track, which cannot have changed.
  */
-export function layoutThen(revision: Revision, today: Layout, then: Partial<Layout>): Layout {
+function layoutThen(revision: Revision, today: Layout, config: AgainstRequest['config']): Layout {
   const isTracked = (path: string): boolean => revision.stateOf(path) === 'tracked';
+  if (!config || !isTracked(config.file)) return today;
+  const then = orNothing(() => config.layoutIn(readIfPresent(revision.pathOf(config.file)) ?? new Uint8Array()));
+  if (!then) return today;
+  revision.notes.push(
+    `${config.file} has changed since ${revision.name}. Each side has its own layers, and both have today's looks.`,
+  );
   const isUntracked = (path: string): boolean => revision.stateOf(path) === 'untracked';
   const untracked = (today.game ?? []).filter(isUntracked);
   const game = (then.game ?? []).filter((path) => isTracked(path) || untracked.includes(path));

@@ -1,6 +1,6 @@
 // A change of movement, as one animated PNG. Two would not keep time with each other.
 
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { orNothing } from '../../diagnostics/error.js';
 import { sameBytes } from '../../formats/bytes.js';
 import { type Picture, rgbaOf } from '../../formats/picture.js';
 import type { FullLook } from '../../look/look.js';
@@ -13,8 +13,8 @@ const MOST_PIXELS = 16_000_000;
 
 /** Each frame has the old side on the left. Undefined if nothing moves, or if it is too large. */
 export function sideBySide(pair: Pair, look: FullLook): Picture[] | undefined {
-  const sides = attempt(() => pair.map((subject) => renderLook(subject, look).pictures));
-  if (sides instanceof TaRasterError) return undefined;
+  const sides = orNothing(() => pair.map((subject) => renderLook(subject, look).pictures));
+  if (!sides) return undefined;
   if (sides.every((frames) => frames.every(({ pixels }) => sameBytes(pixels, frames[0].pixels)))) return undefined;
   const boxes = sides.map(([first]) => boxOf(first));
   const cell = union(boxes[0], boxes[1]);

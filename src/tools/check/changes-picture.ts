@@ -1,14 +1,12 @@
 // One picture of what changed, for a pull request or a chat: each subject before and after, with its diff.
 
-import { diffPicture } from '../../analysis/compare/diff-picture.js';
 import { type Placed, pixelAt, pixelColor } from '../../analysis/compare/differences.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { orNothing } from '../../diagnostics/error.js';
 import { counted } from '../../diagnostics/words.js';
 import type { Picture } from '../../formats/picture.js';
-import { byImportance, byRarestCause } from './groups.js';
-import { filesOf, type Outcome, totalsOf } from './outcome.js';
-import type { Compared } from './report.js';
-import { type CheckResult, type Evidence, labelOf, type Status } from './result.js';
+import { byImportance, byRarestCause, filesOf, type Outcome, totalsOf } from './outcome.js';
+import { panesOf } from './report.js';
+import { type CheckResult, type Compared, type Evidence, labelOf, type Status } from './result.js';
 
 const MOST_CARDS = 48;
 const COLUMNS = 2;
@@ -61,12 +59,7 @@ export function changesPicture(outcome: Outcome, check: Compared): Picture {
   const chosen = new Set(changes.filter(({ status }) => status !== 'skipped').slice(0, MOST_CARDS));
   const cards = [...byRarestCause(outcome).keys()]
     .filter((result) => chosen.has(result))
-    .map((result) =>
-      cardOf(
-        result,
-        attempt(() => check.evidenceOf(result)),
-      ),
-    );
+    .map((result) => cardOf(result, orNothing(() => check.evidenceOf(result)) ?? result));
   const columns = cards.length > COLUMNS ? COLUMNS : 1;
   const rows = Array.from({ length: Math.ceil(cards.length / columns) }, (_, at) =>
     cards.slice(at * columns, (at + 1) * columns),
@@ -100,13 +93,10 @@ function wrapped(line: string, width: number): string[] {
   return line.match(new RegExp(`\\S.{0,${most - 1}}(?= |$)|\\S{${most}}`, 'gs')) ?? [];
 }
 
-function cardOf(result: CheckResult, evidence: Evidence | TaRasterError): Card {
-  const { expected, actual, comparison } = evidence instanceof TaRasterError ? ({} as Partial<Evidence>) : evidence;
-  const atCorner = (picture: Picture | undefined): Placed | undefined => picture && { picture, x: 0, y: 0 };
-  const panes = comparison
-    ? [comparison.alignment.expected, comparison.alignment.actual, atCorner(diffPicture(comparison))]
-    : [atCorner(expected), atCorner(actual)];
-  const { width, height } = comparison?.alignment ?? expected ?? actual ?? { width: 1, height: 1 };
+function cardOf(result: CheckResult, evidence: Evidence): Card {
+  const { expected, actual, diff } = panesOf(evidence);
+  const panes = diff ? [expected, actual, { picture: diff, x: 0, y: 0 }] : [expected, actual];
+  const { width, height } = diff ?? (expected ?? actual)?.picture ?? { width: 1, height: 1 };
   const fit = (PANE - 2 * GAP) / Math.max(width, height);
   return { result, panes, width, height, scale: fit < 1 ? fit : Math.min(MOST_ZOOM, Math.floor(fit)) };
 }

@@ -1,51 +1,35 @@
-import { readFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { TaRasterError } from '../../diagnostics/error.js';
 import { tracked } from '../../diagnostics/progress.js';
-import { readPngBands } from '../../formats/png-parts.js';
 import { diskKey } from '../../host/file-names.js';
-import { readGolden } from '../../host/goldens.js';
-import { withFile } from '../../host/io.js';
+import { namesIn, readFile } from '../../host/io.js';
 import { isFolder, realPath } from '../../host/places.js';
-import { namesIn } from '../../host/read.js';
 import type { RunControl } from '../../host/workers.js';
-import { judgeLarge, readLarge } from './large.js';
-import { type CheckResult, type Judgement, judge, type PictureOrError, pictureOf, pictureResult } from './result.js';
-
-export interface Diff {
-  results: CheckResult[];
-  evidenceOf(result: CheckResult): Judgement;
-}
+import { judge, picturesOf, readSide } from './judge.js';
+import { type CheckResult, type Compared, type Evidence, pictureResult } from './result.js';
 
 /** Each file is read once, since it may be a pipe. If either cannot be, nothing was compared, and this throws. */
-export function diffFiles(expected: string, actual: string, maxPixels: number): Diff {
-  const [a, b] = [expected, actual].map((file) => ({ file, bytes: withFile('read', file, () => readFileSync(file)) }));
-  const pictures = [a, b].map(({ file, bytes }) => attempt(() => readGolden(file, bytes)));
-  const unreadable = pictures.find((picture) => picture instanceof TaRasterError && !isTooLarge(picture));
-  if (unreadable) throw unreadable;
-  const options = { mode: 'foreign', maxPixels } as const;
-  const judgement = pictures.some(isTooLarge)
-    ? judgeLarge(readPngBands(a.bytes, a.file), readPngBands(b.bytes, b.file), options)
-    : judge(pictures[0], pictures[1], options);
-  return { results: [resultOf(basename(expected), judgement)], evidenceOf: () => judgement };
+export function diffFiles(expected: string, actual: string, maxPixels: number): Compared {
+  const [a, b] = [expected, actual].map((file) => readSide(file, readFile(file)));
+  for (const side of [a, b]) if (side instanceof TaRasterError) throw side;
+  const evidence = judge(a, b, { mode: 'foreign', maxPixels });
+  return { results: [resultOf(basename(expected), evidence)], evidenceOf: () => evidence };
 }
-
-const isTooLarge = (read: PictureOrError): boolean => read instanceof TaRasterError && read.code === 'limit';
 
 export async function diffFolders(
   expected: string,
   actual: string,
   maxPixels: number,
   control: RunControl,
-): Promise<Diff> {
+): Promise<Compared> {
   const pairs = new Map(pairPictures(expected, actual).map((pair) => [pair.file, pair]));
   if (pairs.size === 0)
     throw new TaRasterError(
       'not-found',
       `Neither ${expected} nor ${actual} holds a PNG, so nothing was compared. Check the paths.`,
     );
-  const judged = (file: string): Judgement => judgePair(expected, actual, pairs.get(file) as Pair, maxPixels);
+  const judged = (file: string): Evidence => judgePair(expected, actual, pairs.get(file) as Pair, maxPixels);
   const results: CheckResult[] = [];
   for (const file of tracked('pictures', [...pairs.keys()])) {
     results.push(resultOf(file, judged(file)));
@@ -55,8 +39,8 @@ export async function diffFolders(
   return { results, evidenceOf: ({ file }) => judged(file) };
 }
 
-function resultOf(file: string, judgement: Judgement): CheckResult {
-  return { name: file.replace(/\.png$/i, ''), look: null, file, ...pictureResult(judgement) };
+function resultOf(file: string, evidence: Evidence): CheckResult {
+  return { name: file.replace(/\.png$/i, ''), look: null, file, ...pictureResult(evidence) };
 }
 
 /** A picture's path in each of two folders, with forward slashes. One may be absent. */
@@ -84,21 +68,13 @@ function pairPictures(expectedRoot: string, actualRoot: string): Pair[] {
   return all.sort((a, b) => (a.file.toLowerCase() < b.file.toLowerCase() ? -1 : 1));
 }
 
-function judgePair(expectedRoot: string, actualRoot: string, pair: Pair, maxPixels: number): Judgement {
-  const read = (root: string, file: string): PictureOrError => attempt(() => readGolden(join(root, file)));
-  const { file, expected, actual } = pair;
-  if (expected === undefined) {
-    const message = `${join(actualRoot, file)} has no counterpart in ${expectedRoot}.`;
-    return { status: 'new', message, actual: pictureOf(read(actualRoot, file)) };
-  }
-  if (actual === undefined) {
-    const message = `${join(expectedRoot, file)} has no counterpart in ${actualRoot}.`;
-    return { status: 'obsolete', message, expected: pictureOf(read(expectedRoot, file)) };
-  }
-  const options = { mode: 'foreign', maxPixels } as const;
-  const pictures = [read(expectedRoot, expected), read(actualRoot, actual)] as const;
-  if (!pictures.some(isTooLarge)) return judge(...pictures, options);
-  return judgeLarge(readLarge(join(expectedRoot, expected)), readLarge(join(actualRoot, actual)), options);
+function judgePair(expectedRoot: string, actualRoot: string, pair: Pair, maxPixels: number): Evidence {
+  const expected = pair.expected === undefined ? undefined : readSide(join(expectedRoot, pair.expected));
+  const actual = pair.actual === undefined ? undefined : readSide(join(actualRoot, pair.actual));
+  if (expected && actual) return judge(expected, actual, { mode: 'foreign', maxPixels });
+  const [root, other] = expected ? [expectedRoot, actualRoot] : [actualRoot, expectedRoot];
+  const message = `${join(root, pair.file)} has no counterpart in ${other}.`;
+  return { ...picturesOf(expected, actual), status: expected ? 'obsolete' : 'new', message };
 }
 
 /** Leaves out what is hidden, links that lead back up, and the `other` folder if it lies inside. */

@@ -1,10 +1,13 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { attempt } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
-import { printable } from '../../diagnostics/printer.js';
+import { type Printer, printable } from '../../diagnostics/printer.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import { withFile } from '../../host/io.js';
-import { byImportance } from './groups.js';
+import { isUnder, pathIn } from '../../host/places.js';
 import {
+  byImportance,
   causeLines,
   changedFiles,
   failuresOf,
@@ -19,6 +22,8 @@ import {
 } from './outcome.js';
 import { type CheckResult, fails, labelOf } from './result.js';
 
+// What GitHub Actions shows of a run: the job's summary, and annotations beside files.
+
 /** GitHub drops a step's summary whole if it passes 1 MiB. */
 const MOST_ROWS = 50;
 const MOST_CHARACTERS = 600;
@@ -26,12 +31,11 @@ const MOST_CAUSES = 3;
 const MOST_WARNINGS = 1;
 const MOST_BYTES = 900_000;
 
-export const isInJob = (): boolean => !!process.env.GITHUB_STEP_SUMMARY;
-
-/** Adds Markdown to the job's page, under GitHub Actions. */
-export function appendJobSummary(markdown: string): void {
+/** Adds Markdown to the job's page, under GitHub Actions. A failure to do so changes no verdict. */
+export function appendJobSummary(markdown: () => string, printer?: Printer): void {
   const file = process.env.GITHUB_STEP_SUMMARY;
-  if (file) withFile('write', file, () => appendFileSync(file, markdown));
+  const error = file && attempt(() => withFile('write', file, () => appendFileSync(file, markdown())));
+  if (error) printer?.note(`The job summary is left out. ${error.message}`);
 }
 
 export const reportParagraph = (report: string): string => `\n${escaped(report)}\n`;
@@ -118,4 +122,27 @@ function fenced(command: string): string {
   const longest = Math.max(2, ...(command.match(/`+/g) ?? []).map((run) => run.length));
   const fence = '`'.repeat(longest + 1);
   return `${fence}sh\n${command}\n${fence}`;
+}
+
+const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' };
+
+const escapeText = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
+const escapeProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
+
+/** The workflow command by which GitHub Actions shows a finding beside its file, for `Terminal.command`. */
+export function annotation({ rule, severity, message, file, line }: Finding, workspace: string): string {
+  const place = file === undefined ? undefined : placeOf(file, workspace);
+  const properties = Object.entries({ file: place?.path, line: place?.isItself && line, title: rule })
+    .flatMap(([key, value]) => (value ? `${key}=${escapeProperty(String(value))}` : []))
+    .join(',');
+  return `${COMMANDS[severity]} ${properties}::${escapeText(`${message} [${rule}]`)}`;
+}
+
+/** A file in an archive is shown at the archive. One outside the workspace is in no commit, and has no place. */
+function placeOf(file: string, workspace: string): { path: string; isItself: boolean } | undefined {
+  let onDisk = resolve(file);
+  while (!existsSync(onDisk) && dirname(onDisk) !== onDisk) onDisk = dirname(onDisk);
+  return isUnder(onDisk, workspace)
+    ? { path: pathIn(workspace, onDisk), isItself: onDisk === resolve(file) }
+    : undefined;
 }

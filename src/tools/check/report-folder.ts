@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../../diagnostics/error.js';
-import { withFile } from '../../host/io.js';
-import { isFolder, isWithin } from '../../host/places.js';
-import { entryAt, namesIn, readPlainFile } from '../../host/read.js';
+import { entryAt, namesIn, readPlainFile, withFile } from '../../host/io.js';
+import { checkFolder, isFolder, isSamePlace, isWithin } from '../../host/places.js';
 import { isKept, type Saving, save } from '../../host/save.js';
 import { isInUse, makeFolder, removeFile, startOfRun, temporaryIn } from '../../host/write.js';
 import { markOf } from '../../output/seal.js';
+import type { Shard } from '../batch/plan.js';
 
 const OUR_NAMES = /^index(-\d+)?\.html$|\.(actual|expected|diff)(-\d+)?\.png$/;
 
@@ -110,9 +110,22 @@ export function refuseInside(flag: string, output: string, inputs: (string | und
 
 /** The folder that a user asked for, without its earlier report. */
 export function clearedReportFolder(flag: string, path: string, saving: Saving): ReportFolder {
-  if (path === '-') throw usageError(`A report cannot go to standard output. Give ${flag} a folder.`);
-  if (existsSync(path) && !isFolder(path)) throw usageError(`${flag} ${path} is a file, where a folder is needed.`);
+  checkFolder(flag, path);
   const folder = new ReportFolder(path, { ...saving, isAskedFor: true });
   folder.clear();
   return folder;
+}
+
+const DEFAULT_FOLDER = 'ta-raster-report';
+
+/** For a report that nobody asked for. Shards may run side by side in one working folder. */
+export function defaultReportFolder(
+  shard: Shard | undefined,
+  compared: (string | undefined)[],
+  saving: Saving,
+): ReportFolder {
+  const path = shard && shard.count > 1 ? `${DEFAULT_FOLDER}-${shard.index}-of-${shard.count}` : DEFAULT_FOLDER;
+  if (compared.some((input) => input !== undefined && isSamePlace(input, path)))
+    throw usageError(`${path} is being compared, so the report cannot go there. Give --report another folder.`);
+  return new ReportFolder(path, { ...saving, isAskedFor: false });
 }

@@ -2,28 +2,30 @@ import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { diffPicture } from '../../analysis/compare/diff-picture.js';
 import type { Placed } from '../../analysis/compare/differences.js';
-import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { attempt, orNothing, TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
-import type { Printer } from '../../diagnostics/printer.js';
 import { tracked } from '../../diagnostics/progress.js';
 import { counted } from '../../diagnostics/words.js';
 import type { Picture } from '../../formats/picture.js';
 import { fileStem } from '../../host/file-names.js';
-import { isSamePlace } from '../../host/places.js';
-import type { Saving } from '../../host/save.js';
 import type { RunControl } from '../../host/workers.js';
 import { sealedStill } from '../../output/formats.js';
-import { sealedText } from '../../output/seal.js';
-import type { Shard } from '../batch/plan.js';
-import { byImportance, groupByCause } from './groups.js';
-import { changesText, notable, type Outcome, toleranceOf, unseenChanges } from './outcome.js';
+import {
+  byImportance,
+  changesText,
+  groupByCause,
+  notable,
+  type Outcome,
+  toleranceOf,
+  unseenChanges,
+} from './outcome.js';
 import { type NoteBudget, type PixelNotes, pixelNotes } from './pixel-notes.js';
-import { clearedReportFolder, ReportFolder, refuseInside } from './report-folder.js';
+import type { ReportFolder } from './report-folder.js';
 import {
   type Cause,
   type CheckResult,
+  type Compared,
   type Evidence,
-  fails,
   labelOf,
   type Pngs,
   type Role,
@@ -84,94 +86,6 @@ export interface ComparisonReport {
   isOrdered?: boolean;
 }
 
-interface ReportOptions {
-  /** The folder that was asked for. */
-  report?: string;
-  golden?: string;
-  actual?: string;
-  shard?: Shard;
-  update?: boolean;
-  against?: string;
-}
-
-/** What was compared, with a way to get the pictures again. */
-export interface Compared {
-  results: CheckResult[];
-  evidenceOf(result: CheckResult): Evidence;
-}
-
-const DEFAULT_FOLDER = 'ta-raster-report';
-
-/** The report of a check: always with `--report`, and otherwise in a default folder when something fails. */
-export class CheckReport {
-  private builder: ReportBuilder | undefined;
-
-  private constructor(
-    private readonly options: ReportOptions,
-    private readonly printer: Printer,
-    private readonly folder: ReportFolder,
-  ) {}
-
-  /** Clears the earlier report at once, so that not even a run that stops early leaves it to be taken for its own. */
-  static async open(options: ReportOptions, printer: Printer, saving: Saving): Promise<CheckReport> {
-    const { report, golden, actual, shard } = options;
-    if (report !== undefined) {
-      refuseInside('--report', report, [golden, actual]);
-      return new CheckReport(options, printer, clearedReportFolder('--report', report, saving));
-    }
-    // Shards may run side by side in one working folder.
-    const path = shard && shard.count > 1 ? `${DEFAULT_FOLDER}-${shard.index}-of-${shard.count}` : DEFAULT_FOLDER;
-    if ([golden, actual].some((input) => input !== undefined && isSamePlace(input, path)))
-      throw usageError(`${path} is being compared, so the report cannot go there. Give --report another folder.`);
-    const opened = new CheckReport(options, printer, new ReportFolder(path, { ...saving, isAskedFor: false }));
-    await opened.leniently(() => opened.folder.clear());
-    return opened;
-  }
-
-  /** Must come before the goldens are updated. */
-  async gather(
-    check: Compared,
-    withControl: (work: (control: RunControl) => Promise<void>) => Promise<void>,
-  ): Promise<void> {
-    const { update, golden, actual, against } = this.options;
-    const willFail = check.results.filter((result) => fails(result) && !(update && result.acceptable));
-    if (this.options.report === undefined && willFail.length === 0) return;
-    const { folder } = this;
-    const labels = { expected: golden === undefined ? 'ta-raster' : 'Golden', actual: 'Actual' };
-    const drawn = actual === undefined ? 'actual' : golden === undefined ? 'expected' : undefined;
-    const builder = new ReportBuilder(
-      against === undefined
-        ? { labels, folder, drawn }
-        : { labels: { expected: 'Before', actual: 'After' }, folder, drawn: 'both' },
-    );
-    await this.leniently(async () => {
-      await withControl((control) => builder.gather(check.results, (result) => check.evidenceOf(result), control));
-      this.builder = builder;
-    });
-  }
-
-  /** Writes the page, and gives a sentence that says where. */
-  async finish(outcome: Outcome, html: (data: ComparisonReport) => Promise<string>): Promise<string | undefined> {
-    const { builder, folder } = this;
-    if (!builder) return undefined;
-    const page = await this.leniently(async () => folder.addPage(sealedText(await html(builder.data(outcome)))));
-    if (!page) return undefined;
-    const pictures = `, with the ${builder.isPartial ? 'worst ' : ''}failures' pictures beside it`;
-    return `The report is ${page}${folder.hasPictures ? pictures : ''}`;
-  }
-
-  /** A report that nobody asked for must not hide the verdict, as it would in a folder that cannot be written. */
-  private async leniently<T>(work: () => T | Promise<T>): Promise<T | undefined> {
-    try {
-      return await work();
-    } catch (error) {
-      if (this.options.report !== undefined || !(error instanceof TaRasterError)) throw error;
-      this.printer.note(`${error.message} --report DIR puts the report elsewhere.`);
-      return undefined;
-    }
-  }
-}
-
 type Pictures = Pick<ReportEntry, 'expected' | 'actual' | 'diff' | 'provenance' | 'animation'>;
 
 /** What is drawn again for a report at most, so that its time does not grow with the number of failures. */
@@ -186,7 +100,7 @@ const MOST_ENTRIES_ALONE = 200;
 /** Notes on pixels are most of a page's work. The entries share these evenly, and pass on what they do not use. */
 const NOTE_BUDGETS: NoteBudget = { changed: 600_000, unchanged: 300_000 };
 
-interface BuilderOptions {
+export interface BuilderOptions {
   labels: ComparisonReport['labels'];
   /** Where the PNGs go. Without it there is only the page. */
   folder?: ReportFolder;
@@ -213,8 +127,8 @@ export class ReportBuilder {
   }
 
   /** Looks at one result at a time, and lets go of what is not embedded. */
-  async gather(all: CheckResult[], evidenceOf: (result: CheckResult) => Evidence, control: RunControl): Promise<void> {
-    const results = byImportance(all).filter(({ status }) => status !== 'skipped');
+  async gather(compared: Compared, control: RunControl): Promise<void> {
+    const results = byImportance(compared.results).filter(({ status }) => status !== 'skipped');
     const wanted = results.slice(0, MOST_REDRAWN);
     this.skipped = results.length;
     for (const [at, result] of tracked('pictures for the report', [...wanted.entries()])) {
@@ -226,8 +140,8 @@ export class ReportBuilder {
         continue;
       }
       // What cannot be drawn has no pictures, and its result already says why.
-      const evidence = attempt(() => evidenceOf(result));
-      if (!(evidence instanceof TaRasterError)) this.take(result, evidence, wanted.length - at);
+      const evidence = orNothing(() => compared.evidenceOf(result));
+      if (evidence) this.take(result, evidence, wanted.length - at);
       await nextTurn();
       control.signal?.throwIfAborted();
     }
@@ -273,7 +187,7 @@ export class ReportBuilder {
 
   /** `toCome` counts this result too. */
   private take(result: CheckResult, evidence: Evidence, toCome: number): void {
-    const pictures = picturesOf(evidence);
+    const pictures = panesOf(evidence);
     const { expected, actual, diff } = pictures;
     const area = Math.max(...[expected?.picture, actual?.picture, diff].map(areaOf));
     if (area === 0) return;
@@ -347,10 +261,10 @@ const MOST_PIXELS_CARRIED = 256 * 256;
 export function smallPngsOf(evidence: Evidence): Pngs | undefined {
   const { comparison, expected, actual } = evidence;
   const area = areaOf(comparison?.alignment ?? actual ?? expected);
-  return area > 0 && area <= MOST_PIXELS_CARRIED ? pngsOf(picturesOf(evidence)) : undefined;
+  return area > 0 && area <= MOST_PIXELS_CARRIED ? pngsOf(panesOf(evidence)) : undefined;
 }
 
-function picturesOf({ expected, actual, comparison }: Evidence): Pictures {
+export function panesOf({ expected, actual, comparison }: Evidence): Pictures {
   if (comparison)
     return {
       expected: comparison.alignment.expected,

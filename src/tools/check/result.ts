@@ -1,54 +1,16 @@
-import { type CompareMode, type Comparison, comparePictures, whyByColor } from '../../analysis/compare/compare.js';
+import { type Comparison, whyByColor } from '../../analysis/compare/compare.js';
 import type { Kind } from '../../assets/kinds.js';
-import type { AssetStore } from '../../assets/store.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import type { TaRasterError } from '../../diagnostics/error.js';
 import type { Finding } from '../../diagnostics/finding.js';
 import type { Picture } from '../../formats/picture.js';
+import type { Failure } from '../../host/jobs.js';
 import type { Explanation } from '../../views/explain.js';
-import type { Acceptance } from '../acceptance.js';
-import { type Skipped, skippedFor } from '../skipped.js';
+import type { Skipped } from '../skipped.js';
 import { damageText } from '../stand-ins.js';
 import type { Change } from './inputs.js';
 import type { Sight } from './search.js';
 
 export type Status = 'same' | 'changed' | 'new' | 'obsolete' | 'kept' | 'skipped' | 'error';
-
-/** A verdict, with the pictures that could be had. */
-export interface Judgement {
-  status: Status;
-  message: string;
-  expected?: Picture;
-  actual?: Picture;
-  comparison?: Comparison;
-  /** How many differ, where the comparison is only of a part. */
-  pixels?: number;
-  reason?: TaRasterError['reason'];
-  /** Another renderer's folder lacks the picture, and nothing else is wrong. */
-  absent?: boolean;
-}
-
-/** A picture, or why it cannot be read. */
-export type PictureOrError = Picture | TaRasterError;
-
-export const pictureOf = (read: PictureOrError): Picture | undefined =>
-  read instanceof TaRasterError ? undefined : read;
-
-export function judge(
-  expected: PictureOrError,
-  actual: PictureOrError,
-  options: { mode: CompareMode; maxPixels: number },
-): Judgement {
-  const pictures = { expected: pictureOf(expected), actual: pictureOf(actual) };
-  const comparison =
-    expected instanceof TaRasterError
-      ? expected
-      : actual instanceof TaRasterError
-        ? actual
-        : attempt(() => comparePictures(expected, actual, options));
-  if (comparison instanceof TaRasterError)
-    return { ...pictures, status: 'error', message: comparison.message, reason: comparison.reason };
-  return { ...pictures, status: comparison.same ? 'same' : 'changed', message: comparison.message, comparison };
-}
 
 export interface Cause {
   pixels: number;
@@ -104,33 +66,48 @@ export type Role = 'expected' | 'actual' | 'diff';
 export type Pngs = Partial<Record<Role, Uint8Array>>;
 
 /** All that is known of one comparison. It is large, so it is made again for a report instead of being kept. */
-export interface Evidence extends Judgement {
-  /** Our own drawing, if one of the two pictures is that or equals it. */
-  drawing?: { standsFor: 'expected' | 'actual'; explanation: Explanation };
+export interface Evidence {
+  status: Status;
+  message: string;
+  expected?: Picture;
+  actual?: Picture;
+  comparison?: Comparison;
+  /** How many differ, where the comparison is only of a part. */
+  pixels?: number;
   /** The part of a map that the pictures show. */
   rect?: number[];
+  reason?: TaRasterError['reason'];
+  /** Another renderer's folder lacks the picture, and nothing else is wrong. */
+  absent?: boolean;
+  /** Our own drawing, if one of the two pictures is that or equals it. */
+  drawing?: { standsFor: 'expected' | 'actual'; explanation: Explanation };
   /** For a change of movement: both sides in each frame. */
   animate?(): Picture[] | undefined;
 }
 
-export function pictureResult(judgement: Judgement): PictureResult {
-  const { status, message, comparison } = judgement;
-  const pixels = judgement.pixels ?? comparison?.pixels ?? 0;
-  return { status, pixels, message, causes: [], warnings: [], acceptable: false, symptoms: symptomsOf(judgement) };
+export function pictureResult(evidence: Evidence): PictureResult {
+  const { status, message, comparison } = evidence;
+  const pixels = evidence.pixels ?? comparison?.pixels ?? 0;
+  return { status, pixels, message, causes: [], warnings: [], acceptable: false, symptoms: symptomsOf(evidence) };
 }
+
+export const failedResult = (failure: Failure): PictureResult => ({
+  ...pictureResult({ status: 'error', ...failure }),
+  ...failure,
+});
 
 export const skippedResult = ({ message, accepted }: Omit<Skipped, 'name'>): PictureResult => ({
   ...pictureResult({ status: 'skipped', message }),
   accepted,
 });
 
-/** A result for each file that may hold subjects, and could not be read. */
-export function unreadResults(store: AssetStore, unread: Finding[], acceptance: Acceptance): CheckResult[] {
-  return unread.map((finding) => {
-    const skipped = skippedFor(store, finding, acceptance);
-    return { name: skipped.name, look: null, file: '', ...skippedResult(skipped) };
-  });
-}
+/** For a file that may hold subjects, and could not be read. */
+export const unreadResult = (skipped: Skipped): CheckResult => ({
+  name: skipped.name,
+  look: null,
+  file: '',
+  ...skippedResult(skipped),
+});
 
 /** A picture with a damaged input is no result, whether or not it is like its golden. */
 export function withDamage(result: PictureResult, damage: Finding | undefined): PictureResult {
@@ -178,7 +155,7 @@ export interface Symptoms {
 const FRINGE_SHARE = 0.05;
 
 /** Those that the two pictures show without provenance. */
-function symptomsOf({ absent, reason, comparison }: Judgement): Symptoms {
+function symptomsOf({ absent, reason, comparison }: Evidence): Symptoms {
   if (!comparison) return { lfsPointer: reason === 'lfs-pointer', absent };
   const { alignment, comparedBy, counts, same, pixels } = comparison;
   const pictures = [alignment.expected.picture, alignment.actual.picture];
@@ -188,7 +165,7 @@ function symptomsOf({ absent, reason, comparison }: Judgement): Symptoms {
   const [, after] = pictures;
   return {
     byColor,
-    opaqueGround: counts.extra > 0 && paintedPixels(after) === after.width * after.height,
+    opaqueGround: counts.extra > 0 && isOpaque(after),
     recolored: counts.palette > 0,
     reshaped: isReshaped(comparison),
   };
@@ -200,10 +177,13 @@ export function isReshaped({ alignment, counts, pixels }: Comparison): boolean {
   return resized || counts.extra + counts.missing > pixels * FRINGE_SHARE;
 }
 
-function paintedPixels(picture: Picture): number {
-  const { pixels } = picture;
-  let count = 0;
-  if (picture.format === 'rgba') for (let at = 3; at < pixels.length; at += 4) count += Math.sign(pixels[at]);
-  else for (let at = 0; at < pixels.length; at++) count += Math.sign(picture.palette[pixels[at] * 4 + 3]);
-  return count;
+function isOpaque(picture: Picture): boolean {
+  if (picture.format === 'indexed') return picture.pixels.every((index) => picture.palette[index * 4 + 3] !== 0);
+  return picture.pixels.every((value, at) => at % 4 < 3 || value !== 0);
+}
+
+/** What was compared, with a way to get the pictures again. */
+export interface Compared {
+  results: CheckResult[];
+  evidenceOf(result: CheckResult): Evidence;
 }

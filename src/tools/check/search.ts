@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { comparePictures } from '../../analysis/compare/compare.js';
 import { storeOf } from '../../assets/store.js';
 import { isBattlefield, isModel, type ModelSubject, type Subject } from '../../assets/subject.js';
-import { attempt, TaRasterError } from '../../diagnostics/error.js';
+import { orNothing } from '../../diagnostics/error.js';
 import type { FullLook } from '../../look/look.js';
 import type { Face, Mesh } from '../../model/mesh.js';
 import type { Pose } from '../../model/pose.js';
@@ -199,8 +199,7 @@ function activitiesOf(subject: ModelSubject): Shot[] {
 const WATCHED_TICKS = 600;
 
 function posesOf(subject: ModelSubject, { look }: Shot): Pose[] {
-  const states = attempt(() => simulate(requestFor(subject, look)).states);
-  return states instanceof TaRasterError ? [] : states.map(({ unit }) => unit.pose);
+  return orNothing(() => simulate(requestFor(subject, look)).states.map(({ unit }) => unit.pose)) ?? [];
 }
 
 function momentOf({ name, look: { frames, tick = 0, ...look } }: Shot, frame: number): Shot {
@@ -247,8 +246,8 @@ function greatestIn(pair: Pair, shot: Shot): { sight: Sight; pixels: number } | 
   const { look, moves } = shot;
   if (!isDeepStrictEqual(applicable(pair[1].kind, look).look, look)) return undefined;
   // A view that is too large on either side shows nothing.
-  const drawn = attempt(() => pair.map((subject) => renderLook(subject, look).pictures));
-  if (drawn instanceof TaRasterError) return undefined;
+  const drawn = orNothing(() => pair.map((subject) => renderLook(subject, look).pictures));
+  if (!drawn) return undefined;
   const counts = drawn[0].map((picture, at) => comparePictures(picture, drawn[1][at], { mode: 'golden' }).pixels);
   const pixels = Math.max(...counts);
   if (pixels === 0) return undefined;

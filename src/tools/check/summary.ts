@@ -1,8 +1,9 @@
-import type { Printer } from '../../diagnostics/printer.js';
+import type { Finding } from '../../diagnostics/finding.js';
+import { type Printer, printWarnings } from '../../diagnostics/printer.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import { groupBy } from '../../model/group-by.js';
-import { byImportance } from './groups.js';
 import {
+  byImportance,
   causeLines,
   changedFiles,
   changesText,
@@ -28,13 +29,20 @@ export class OutcomeText {
     private readonly options: { quiet?: boolean },
   ) {}
 
-  commonCauses(): void {
+  /** `warnings` are those about the source as a whole. */
+  verdict(warnings: Finding[] = []): void {
+    this.commonCauses();
+    printWarnings(this.printer, warnings, this.outcome.results);
+    this.results();
+    this.totals();
+  }
+
+  private commonCauses(): void {
     if (this.isSilent) return;
-    const files = changedFiles(this.outcome.results);
-    if (files.length > 0) this.printer.result('Changed files, with what each affects:');
-    for (const { cause, results } of files.slice(0, MOST_ENTRIES))
-      this.printer.result(`  ${cause}: ${someOf(subjectsOf(results))}`);
-    if (files.length > MOST_ENTRIES) this.printer.result(`  and ${files.length - MOST_ENTRIES} more`);
+    const files = changedFiles(this.outcome.results).map(
+      ({ cause, results }) => `${cause}: ${someOf(subjectsOf(results))}`,
+    );
+    this.list('Changed files, with what each affects:', files, MOST_ENTRIES);
     for (const { text, explains } of this.outcome.commonCauses) {
       this.printer.result(text);
       if (explains.length > 0) this.printer.result(`  It explains ${someOf(explains.map(labelOf), MOST_NAMES)}.`);
@@ -55,14 +63,11 @@ export class OutcomeText {
     if (untold.length > 0) this.printer.result(`${untold.length} more are not shown. --json lists them all.`);
   }
 
-  totals(): void {
+  private totals(): void {
     if (!this.isSilent) {
       this.byColor();
       this.skipped();
-      const unseen = unseenChanges(this.outcome);
-      if (unseen.length > 0) this.printer.result('Changed, but showing in no view:');
-      for (const line of unseen.slice(0, MOST_NAMES)) this.printer.result(`  ${line}`);
-      if (unseen.length > MOST_NAMES) this.printer.result(`  and ${unseen.length - MOST_NAMES} more`);
+      this.list('Changed, but showing in no view:', unseenChanges(this.outcome), MOST_NAMES);
       for (const note of this.outcome.notes ?? []) this.printer.result(note);
       this.printer.result(`${this.outcome.title}: ${totalsOf(this.outcome)}.`);
     }
@@ -83,6 +88,12 @@ export class OutcomeText {
 
   private get isSilent(): boolean {
     return !!this.options.quiet && !this.outcome.results.some(fails);
+  }
+
+  private list(heading: string, lines: string[], most: number): void {
+    if (lines.length > 0) this.printer.result(heading);
+    for (const line of lines.slice(0, most)) this.printer.result(`  ${line}`);
+    if (lines.length > most) this.printer.result(`  and ${lines.length - most} more`);
   }
 
   private entry(results: CheckResult[]): void {

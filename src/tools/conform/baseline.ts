@@ -4,7 +4,7 @@ import { attempt, fileError, TaRasterError } from '../../diagnostics/error.js';
 import { jsonDocument } from '../../diagnostics/printer.js';
 import { JsonFile } from '../../formats/json.js';
 import { integer, named, object, required, text } from '../../formats/value-types.js';
-import { readIfPresent } from '../../host/read.js';
+import { readIfPresent } from '../../host/io.js';
 import { type Draft, ownerBySeal } from '../../host/save.js';
 import { markOf, sealedText } from '../../output/seal.js';
 import type { Outcomes, RuleResult } from './score.js';

@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
-import { usageError } from '../../diagnostics/error.js';
 import { jsonDocument } from '../../diagnostics/printer.js';
 import { encodePng } from '../../formats/png.js';
-import { isFolder } from '../../host/places.js';
+import { checkFolder } from '../../host/places.js';
 import type { Saving } from '../../host/save.js';
 import { type FolderChanges, type FolderOwner, syncFolder } from '../vendor/folder.js';
 import { infoOf, RULES, type Suite } from './suite.js';
@@ -10,9 +8,7 @@ import { infoOf, RULES, type Suite } from './suite.js';
 const OWNER: FolderOwner = { command: 'conform', list: 'ta-raster-conform.txt' };
 
 export function exportSuite(suite: Suite, folder: string, saving: Saving): FolderChanges {
-  if (folder === '-') throw usageError('The suite cannot go to standard output. Give --export a folder.');
-  if (existsSync(folder) && !isFolder(folder))
-    throw usageError(`--export ${folder} is a file, where a folder is needed.`);
+  checkFolder('--export', folder);
   const cases = suite.cases.map((each) => {
     const { name, rule, needs, kind, look, design } = each;
     const { pad, without } = design;

@@ -7,9 +7,9 @@ import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
 import { didYouMean } from '../../diagnostics/suggestions.js';
 import { someOf } from '../../diagnostics/words.js';
 import { diskKey } from '../../host/file-names.js';
-import { readGolden } from '../../host/goldens.js';
-import { isFolder } from '../../host/places.js';
-import { namesIn } from '../../host/read.js';
+import { namesIn } from '../../host/io.js';
+import { checkFolder } from '../../host/places.js';
+import { readGolden } from '../../host/read-picture.js';
 import { type Case, infoOf, RULES, type RuleInfo, type Suite } from './suite.js';
 import { type CaseVerdict, judgeCase } from './verdict.js';
 
@@ -118,7 +118,7 @@ export function scoreRules(all: readonly Case[], judge: Judge): RuleResult[] {
 function picturesIn(folder: string, cases: readonly Case[]): Map<Case, string> {
   if (!existsSync(folder))
     throw new TaRasterError('not-found', `--actual ${folder}: there is no such folder. Check the path.`);
-  if (!isFolder(folder)) throw usageError(`--actual ${folder} is a file, where a folder is needed.`);
+  checkFolder('--actual', folder);
   const names = namesIn(folder);
   const files = new Map(
     cases.flatMap((each) => {

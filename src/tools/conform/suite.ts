@@ -1,11 +1,10 @@
 // The suite: its rules in order, what each case needs, and the pictures that are expected.
 
-import { readFileSync } from 'node:fs';
 import type { Kind } from '../../assets/kinds.js';
 import type { AssetStore } from '../../assets/store.js';
 import type { IndexedPicture, Picture } from '../../formats/picture.js';
 import type { PoseSlot } from '../../formats/pose-file.js';
-import { withFile } from '../../host/io.js';
+import { readFile } from '../../host/io.js';
 import { packagePath } from '../../host/package.js';
 import { openStore } from '../../host/store.js';
 import type { Look } from '../../look/look.js';
@@ -130,7 +129,7 @@ export class Suite {
 
   constructor() {
     const palette = packagePath('sample', 'palettes', 'PALETTE.PAL');
-    this.common = commonFiles(new Uint8Array(withFile('read', palette, () => readFileSync(palette))));
+    this.common = commonFiles(new Uint8Array(readFile(palette)));
     const props = new Map(this.cases.flatMap(({ design }) => Object.entries(design.props ?? {})));
     const subjects = [...this.cases.map(({ name, design }) => [name, design] as const), ...props];
     this.files = new Map([...this.common, ...subjects.flatMap(([name, design]) => filesOf(name, design))]);

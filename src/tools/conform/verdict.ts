@@ -3,7 +3,7 @@
 import { type Comparison, comparePictures } from '../../analysis/compare/compare.js';
 import { colorAt, type Marks, marksOf, paintedBounds } from '../../analysis/compare/differences.js';
 import { type IndexedPicture, type Picture, rgbaOf } from '../../formats/picture.js';
-import { sha256 } from '../../host/read.js';
+import { sha256 } from '../../host/io.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { Case, Suite } from './suite.js';
 

@@ -6,7 +6,7 @@ import { listingOf } from '../../analysis/lint/script.js';
 import { nameKey } from '../../assets/names.js';
 import type { AssetOptions } from '../../assets/source.js';
 import type { AssetStore } from '../../assets/store.js';
-import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
+import { orNothing, usageError } from '../../diagnostics/error.js';
 import { type Finding, findingOf } from '../../diagnostics/finding.js';
 import { someOf } from '../../diagnostics/words.js';
 import { sameBytes } from '../../formats/bytes.js';
@@ -14,14 +14,15 @@ import type { Script } from '../../formats/cob.js';
 import { importGltf } from '../../gltf/import.js';
 import { fileStem } from '../../host/file-names.js';
 import { modelNameOf, readGltfFile } from '../../host/gltf.js';
-import { isFolder, isSamePlace } from '../../host/places.js';
-import { inAnyCase } from '../../host/read.js';
-import { isKept, type Saving, save } from '../../host/save.js';
+import { refuseOverwriting } from '../../host/inputs.js';
+import { inAnyCase } from '../../host/io.js';
+import { checkFolder } from '../../host/places.js';
+import { type Saving, saveInRun } from '../../host/save.js';
 import { withStore } from '../../host/store.js';
 import type { Mesh } from '../../model/mesh.js';
 import { sealedAtEnd } from '../../output/seal.js';
 import { bindPieces } from '../../script/pieces.js';
-import type { Acceptance } from '../acceptance.js';
+import type { Acceptance } from '../baseline.js';
 import { refuseStandIns } from '../stand-ins.js';
 
 export interface ImportRequest {
@@ -56,7 +57,7 @@ export async function importInto(
     const rule = `up to ${LONGEST_NAME} ASCII characters that a file's name can have`;
     throw usageError(`The game cannot load a model named ${JSON.stringify(name)}. Give --name, with ${rule}.`);
   }
-  if (existsSync(mod) && !isFolder(mod)) throw usageError(`-o ${mod} is a file. Name the mod's folder.`);
+  checkFolder('-o', mod);
 
   const { scene, inputs } = await readGltfFile(file);
   const { files, model, newTextures, findings } = withStore(existsSync(mod) ? mod : new Map(), assets, (game) => {
@@ -74,11 +75,11 @@ export async function importInto(
     showsSame: (existing: Uint8Array) => sameBytes(existing, bytes),
     root: mod,
   }));
-  const read = drafts.find((draft) => inputs.some((input) => isSamePlace(input, draft.file)));
-  if (read) throw usageError(`${read.file} is an input of this run, so it cannot be overwritten. Write elsewhere.`);
-  const changes = save(drafts, saving);
-  saving.changes.push(...changes);
-  const isWritten = !saving.dryRun && !changes.some(isKept);
+  refuseOverwriting(
+    drafts.map((draft) => draft.file),
+    [...inputs],
+  );
+  const isWritten = saveInRun(saving, ...drafts);
 
   return {
     name,
@@ -93,11 +94,9 @@ export async function importInto(
 /** The model, and whether the scripts of the units that use it still find their pieces. */
 function lint(store: AssetStore, name: string): Finding[] {
   const ofScripts = store.list({ kind: 'unit', allLayers: true }).flatMap((unit) => {
-    const loaded = attempt(() => {
-      const { model } = store.blueprint({ name: unit, kind: 'unit' });
-      return nameKey(model) === `objects3d/${name}.3do` ? store.load(unit, { kind: 'unit' }) : undefined;
-    });
-    return loaded instanceof TaRasterError || !loaded?.script ? [] : scriptFindings(loaded.mesh, loaded.script);
+    const usesIt = nameKey(store.soundBlueprint({ name: unit, kind: 'unit' })?.model ?? '') === `objects3d/${name}.3do`;
+    const loaded = usesIt ? orNothing(() => store.load(unit, { kind: 'unit' })) : undefined;
+    return loaded?.script ? scriptFindings(loaded.mesh, loaded.script) : [];
   });
   return [...lintSubject(store, { name, kind: 'model' }), ...ofScripts];
 }

@@ -109,7 +109,7 @@ test.each([
   [[...MATCH.slice(0, 5), '--radius', '9'], '--near X,Y'],
   [MATCH.with(4, 'gone.png'), 'Cannot read gone.png'],
   [MATCH.with(4, 'photo.png'), 'photo.png: this is a JPEG, which is lossy'],
-  [[...MATCH, '-o', 'shot.png'], 'would overwrite the screenshot'],
+  [[...MATCH, '-o', 'shot.png'], 'shot.png is an input'],
   [[...MATCH, '-o', 'overlay.gif'], 'End it in .png'],
   [[...MATCH, '--shadow'], '--shadow'],
   [[...MATCH, '--size', '64'], '--size'],

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { judge } from '../../../src/tools/check/judge.js';
 import { pixelNotes } from '../../../src/tools/check/pixel-notes.js';
 import { ReportBuilder } from '../../../src/tools/check/report.js';
-import { judge, pictureResult } from '../../../src/tools/check/result.js';
+import { pictureResult } from '../../../src/tools/check/result.js';
 import type { Explanation } from '../../../src/views/explain.js';
 import { repaint, resultWith } from '../../support/checks.js';
 import { useCli } from '../../support/cli.js';
@@ -95,7 +96,7 @@ async function gather(count: number, evidence) {
     drawn++;
     return evidence;
   };
-  await gathered.gather(results, evidenceOf, {});
+  await gathered.gather({ results, evidenceOf }, {});
   return { drawn, isPartial: gathered.isPartial };
 }
 

@@ -11,7 +11,6 @@ import { isModel, partsOf, type Subject } from '../../../src/assets/subject.js';
 import { attempt } from '../../../src/diagnostics/error.js';
 import { readGaf } from '../../../src/formats/gaf.js';
 import type { Picture } from '../../../src/formats/picture.js';
-import { Revision } from '../../../src/host/revision.js';
 import { openStore } from '../../../src/host/store.js';
 import type { FullLook } from '../../../src/look/look.js';
 import { ACTIONS } from '../../../src/script/actions.js';
@@ -146,16 +145,13 @@ function looksDifferent(...pair: Subject[]) {
 
 /** As the command does it, but without the report, which would take most of the time. */
 async function review(path: string, store: AssetStore) {
-  const revision = new Revision('HEAD', [path]);
   const looks = [
     { name: undefined, kind: undefined, format: 'png', lookFor: () => ({}), drawFor: () => undefined } as const,
   ];
-  const request = { names: [], looks, maxPixels: 0, acceptance: {}, checkLook() {} };
-  const layout = { source: path, ready: revision.pathOf(path) };
-  const check = new CheckAgainst({ path, ready: path, options: {}, store }, revision, layout, request);
+  const request = { against: 'HEAD', names: [], looks, maxPixels: 0, acceptance: {} };
+  const check = await CheckAgainst.open({ path, ready: path, options: {}, store }, request);
   await check.compare({ threads: 1 });
   check.close();
-  revision.close();
   return check.results;
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { rgbaOf } from '../../../src/formats/picture.js';
 import { encodePng } from '../../../src/formats/png.js';
-import { sha256 } from '../../../src/host/read.js';
+import { sha256 } from '../../../src/host/io.js';
 import { compare, decodePng, openAssets, render } from '../../../src/index.js';
 import { GROUND } from '../../../src/tools/conform/art.js';
 import { exportSuite } from '../../../src/tools/conform/export.js';

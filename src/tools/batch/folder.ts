@@ -1,17 +1,21 @@
+// A folder of pictures: saving a plan's jobs into it, and finding and removing what is obsolete.
+
 import { join, posix } from 'node:path';
 import type { Kind } from '../../assets/kinds.js';
 import type { AssetStore } from '../../assets/store.js';
-import { attempt, TaRasterError, usageError } from '../../diagnostics/error.js';
-import { someOf } from '../../diagnostics/words.js';
+import { attempt, TaRasterError } from '../../diagnostics/error.js';
 import { diskKey, fileStem, stemBesideManifest } from '../../host/file-names.js';
 import type { Inputs } from '../../host/inputs.js';
-import { isWithin } from '../../host/places.js';
-import { entryAt, namesIn, readIfPresent, readPlainFile } from '../../host/read.js';
-import { type FileChange, remove, removesMost, type SaveOptions } from '../../host/save.js';
+import { entryAt, namesIn, readIfPresent, readPlainFile } from '../../host/io.js';
+import { type Failure, failureOf, type Job, type OpenSource } from '../../host/jobs.js';
+import { isWithin, pathIn } from '../../host/places.js';
+import { refuseRemovingMost, remove, type SaveOptions, type Saving } from '../../host/save.js';
+import { type RunControl, runJobs } from '../../host/workers.js';
+import { makeFolder, removeTemporaries } from '../../host/write.js';
 import { formatOf } from '../../output/formats.js';
 import { type Mark, markOf } from '../../output/seal.js';
-import type { Plan } from './plan.js';
-import { atlasPath, isOfOtherKind, isOldAtlas } from './save.js';
+import { foldersUnder, type Plan } from './plan.js';
+import { atlasPath, type FolderOptions, isOfOtherKind, isOldAtlas, outputsOf, SAVE } from './save.js';
 
 /** Why a picture may not be removed. */
 export type Reprieve =
@@ -88,24 +92,54 @@ function isNamedAfter(subjectName: string, ending: string, entry: string, siblin
   );
 }
 
+export interface FolderUpdate extends Omit<FolderOptions, keyof SaveOptions> {
+  jobs: Job[];
+  /** What the caller will remove afterwards, but for the reprieved. */
+  obsolete: Obsolete[];
+  inputs: Inputs;
+  saving: Saving;
+}
+
+/** Draws jobs into a plan's folders, unless that would overwrite an input, or go with the removal of most pictures. */
+export async function saveJobs(source: OpenSource, plan: Plan, update: FolderUpdate, control: RunControl) {
+  const {
+    jobs,
+    obsolete,
+    inputs,
+    saving: { changes, ...saveOptions },
+    ...rest
+  } = update;
+  const options = { ...rest, ...saveOptions };
+  inputs.refuse(outputsOf(options.folder, jobs));
+  refuseEmptying(options.folder, plan, obsolete, options);
+  const folders = options.dryRun ? [] : foldersUnder(options.folder, plan);
+  if (!options.areGoldens) folders.forEach(makeFolder);
+  folders.forEach(removeTemporaries);
+  const done = await runJobs(source, { task: SAVE, options, jobs, folders }, control);
+  for (const { outcome } of done.results) changes.push(...(outcome?.changes ?? []));
+  return done;
+}
+
 /** Stops a run that would remove most of the pictures in one of its folders. */
-export function refuseEmptying(root: string, plan: Plan, obsolete: Obsolete[], options: SaveOptions): void {
+function refuseEmptying(root: string, plan: Plan, obsolete: Obsolete[], options: SaveOptions): void {
   for (const { lookName, folder } of plan.folders) {
     const doomed = obsolete.filter((each) => each.lookName === lookName && !each.reprieve).map(({ name }) => name);
     const staying = namesIn(join(root, folder)).filter((name) => plan.files.has(diskKey(posix.join(folder, name))));
-    const all = doomed.length + staying.length;
-    if (!removesMost(doomed.length, all, options)) continue;
-    const problem = `This would remove ${doomed.length} of the ${all} pictures in ${join(root, folder)}: ${someOf(doomed)}.`;
-    throw usageError(`${problem} Check that the source is the right one, and if so add --force.`);
+    refuseRemovingMost(doomed, doomed.length + staying.length, `pictures in ${join(root, folder)}`, options);
   }
 }
 
-/** Removes a picture, and its atlas if that is as we wrote it. */
-export function removePicture(root: string, file: string, options: SaveOptions): FileChange[] {
+/** Removes a picture, and its atlas if that is as we wrote it. `removed` has their paths, given like `file`. */
+export function removePicture(root: string, file: string, saving: Saving): { removed: string[]; failure?: Failure } {
   const path = join(root, file);
-  const atlas = readPlainFile(atlasPath(path));
-  const isOurs = atlas && (markOf(atlas).state === 'sealed' ? describes(atlas, file) : isOldAtlas(atlas, path));
-  return (isOurs ? [atlasPath(path), path] : [path]).map((each) => remove(each, options));
+  const changes = attempt(() => {
+    const atlas = readPlainFile(atlasPath(path));
+    const isOurs = atlas && (markOf(atlas).state === 'sealed' ? describes(atlas, file) : isOldAtlas(atlas, path));
+    return (isOurs ? [atlasPath(path), path] : [path]).map((each) => remove(each, saving));
+  });
+  if (changes instanceof TaRasterError) return { removed: [], failure: failureOf(changes) };
+  saving.changes.push(...changes);
+  return { removed: changes.map((change) => pathIn(root, change.file)) };
 }
 
 const describes = (atlas: Buffer, file: string): boolean =>
