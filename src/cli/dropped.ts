@@ -2,6 +2,7 @@
 
 import { quoted } from '../web/explorer/commands.js';
 import { LiveSource } from '../web/explorer/explorer.js';
+import { readDefinitions } from '../web/explorer/standalone/file-system.js';
 import type { Given } from '../web/explorer/standalone/messages.js';
 import { type Arguments, argumentsOf, storeOpener } from '../web/explorer/standalone/open.js';
 import { answerPage } from '../web/explorer/standalone/worker.js';
@@ -38,6 +39,7 @@ answerPage((latest) => {
     const options = { ...config.options, ...settled.options, ...lookOption(latest(), config) };
     const request = { flags: settled.look, options, config };
     Object.assign(explorer, explorerOf(request, { source, path: settled.source, given: settled.scene, shell }));
+    await readDefinitions([...latest().mod, ...latest().game]);
     return storeOpener(settled);
   });
   // Until the files have been read, or for as long as they cannot be.

@@ -1,6 +1,5 @@
 // A lone unit in the game's own pixels, with the effects that it starts: a battle of one, on a plain that is not drawn.
 
-import { corpseName } from '../assets/effects.js';
 import { MODEL_KINDS } from '../assets/kinds.js';
 import { storeOf } from '../assets/store.js';
 import type { EffectAssets, ModelSubject } from '../assets/subject.js';
@@ -33,7 +32,7 @@ import { scope } from '../raster/memory.js';
 import type { ScreenImage } from '../raster/screen.js';
 import { isTranslucent, saveScreenImage } from '../raster/screen.js';
 import { SETTLED_TICK } from '../script/actions.js';
-import { Battle, framesFrom, remainsOf } from './battlefield/battle.js';
+import { Battle, corpseOf, framesFrom } from './battlefield/battle.js';
 import type { Role } from './battlefield/roles.js';
 import { armsOf, conditionOf, deathOf, ordersFor, targetAt } from './battlefield/roles.js';
 import type { Canvas } from './canvas.js';
@@ -198,7 +197,7 @@ function unitDrawing(
 }
 
 function wreckDrawing(role: Role, { subject, assets, appearance }: EffectsRequest, report: Report): Drawing[] {
-  const wreck = remainsOf(corpseName(subject), subject.definitionFile ?? subject.file, assets, report)?.subject;
+  const wreck = corpseOf(subject, assets, report)?.subject;
   if (!wreck) return [];
   if (wreck.kind === 'sprite')
     return [spriteDrawing(spriteLayers(wreck.sprite, 0), HOTSPOT, () => ({ type: 'sprite', name: wreck.name }))];

@@ -15,6 +15,7 @@ import type { MarkColors } from './marks.js';
 import { barBox, drawBar, markColors, selectionCorners } from './marks.js';
 import type { Bodies } from './passes.js';
 import type { Stage } from './stage.js';
+
 /** A unit on the battlefield. */
 export interface FieldUnit {
   name: string;

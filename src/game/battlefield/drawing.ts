@@ -4,7 +4,7 @@ import type { SpriteFrame, SpritePart } from '../../formats/gaf.js';
 import type { Point } from '../../formats/picture.js';
 import type { PosedMesh } from '../../model/pose.js';
 import { visiblePieces, ZERO } from '../../model/pose.js';
-import type { Vector } from '../../model/vector.js';
+import { byAxis, type Vector } from '../../model/vector.js';
 import type { Box } from '../../raster/box.js';
 import { boxBetween, intersection, unionOf } from '../../raster/box.js';
 import type { Drawable } from '../../raster/draw.js';
@@ -17,6 +17,7 @@ import type { Placement } from '../unit/draw-call.js';
 import { SHADOW_SHIFT } from '../unit/shadow.js';
 import { drawDirect } from '../unit/unit.js';
 import type { Ground, Stance } from './ground.js';
+
 /** One thing to draw. All boxes here are in map pixels. */
 export interface Drawing {
   /** It paints nothing outside this. */
@@ -31,11 +32,8 @@ export interface Drawing {
 /** A position in 16.16 is a `Vector`. These are plain numbers, since a large map does not fit 32 bits. */
 export const ONE = 0x10000;
 export const whole = (fixed: number): number => Math.floor(fixed / ONE);
-export const positionOf = ({ x, y, z }: Place3): Vector => [
-  Math.round(x * ONE),
-  Math.round(y * ONE),
-  Math.round(z * ONE),
-];
+export const fromPixels = (point: Vector): Vector => byAxis((axis) => Math.round(point[axis] * ONE));
+export const positionOf = ({ x, y, z }: Place3): Vector => fromPixels([x, y, z]);
 export const inPixels = ([x, y, z]: Vector): Place3 => ({ x: x / ONE, y: y / ONE, z: z / ONE });
 
 type Place3 = Pick<Stance, 'x' | 'y' | 'z'>;
@@ -141,10 +139,10 @@ function boxOfPart({ originX, originY, width, height }: SpritePart): Box {
   return { left: 0 - originX, top: 0 - originY, width, height };
 }
 
-/** A square of one index, with its origin at its top left. */
-export function solidPart(side: number, color: number): SpritePart {
-  const [pixels, coverage] = [color, 1].map((value) => new Uint8Array(side * side).fill(value));
-  return { width: side, height: side, originX: 0, originY: 0, pixels, coverage, blended: false };
+/** A rectangle of one index, with its origin at its top left. */
+export function solidPart(color: number, width: number, height = width): SpritePart {
+  const [pixels, coverage] = [color, 1].map((value) => new Uint8Array(width * height).fill(value));
+  return { width, height, originX: 0, originY: 0, pixels, coverage, blended: false };
 }
 
 /** Inside a `scope`. */

@@ -24,6 +24,7 @@ import type { Projectile } from './projectiles.js';
 import { Chance } from './stage.js';
 import type { Flight, Weapon } from './weapons.js';
 import { anglesOf } from './weapons.js';
+
 export interface World extends Weather {
   seed: number;
   isLava: boolean;

@@ -10,6 +10,7 @@ import type { Drawing } from './drawing.js';
 import { filterLayer, layersOf, looseModelDrawing, penAt, solidPart, spriteDrawing } from './drawing.js';
 import type { Stage } from './stage.js';
 import { Chance, effectThing, isInView } from './stage.js';
+
 export interface Explosion {
   position: Vector;
   /** A sprite, as in `fx/explode2`. */
@@ -90,7 +91,7 @@ export function flashSets(): SpritePart[][] {
 
 function flashFrame(side: number, chance: Chance): SpritePart {
   const half = side >> 1;
-  const { pixels, coverage } = solidPart(side, 0);
+  const { pixels, coverage } = solidPart(0, side);
   for (let y = 0, at = 0; y < side; y++) {
     for (let x = 0; x < side; x++, at++) {
       const distance = Math.sqrt((half - x) * (half - x) + (half - y) * (half - y) * 1.33);

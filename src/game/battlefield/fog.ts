@@ -54,7 +54,7 @@ interface TileArt {
 function tileArt({ frames, art, colors }: Stage, isDithered: boolean): TileArt {
   const [blacks, greys] = ['black', 'gray'].map((name) => VARIANTS.map((variant) => frames(`fog/${name}${variant}`)));
   const solid = (color: number): SpriteFrame => {
-    SOLID_TILES[color] ??= { ticks: 1, parts: [solidPart(TILE, color)] };
+    SOLID_TILES[color] ??= { ticks: 1, parts: [solidPart(color, TILE)] };
     return SOLID_TILES[color];
   };
   const dimmed = (frame: SpriteFrame | undefined): SpriteLayer[] =>

@@ -11,6 +11,7 @@ import { scope } from '../../raster/memory.js';
 import { blit } from '../../raster/screen.js';
 import { plainScreen, tiledScreen } from '../../raster/sprites.js';
 import type { Drawing } from './drawing.js';
+
 /** A map's tiles, or the one colour of a plain. */
 export type Terrain = Tnt | { color: number };
 

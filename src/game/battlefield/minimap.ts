@@ -8,7 +8,7 @@ import { boxBetween } from '../../raster/box.js';
 import type { FieldUnit } from './bodies.js';
 import { thingOf } from './bodies.js';
 import type { SpriteLayer } from './drawing.js';
-import { hotspotOf, layersOf, lineDrawing, penAt, spriteDrawing } from './drawing.js';
+import { hotspotOf, layersOf, lineDrawing, penAt, solidPart, spriteDrawing } from './drawing.js';
 import type { BattlefieldFrame } from './frame.js';
 import { terrainAt } from './frame.js';
 import type { Projectile } from './projectiles.js';
@@ -31,11 +31,9 @@ export function minimapSize({ width, height }: Tnt): { map: Box; box: Box } {
 export function minimapFrame(
   stage: Stage,
   tnt: Tnt,
-  {
-    units,
-    projectiles,
-    camera,
-  }: { units: readonly FieldUnit[]; projectiles: readonly Projectile[]; camera: Box | undefined },
+  units: readonly FieldUnit[],
+  projectiles: readonly Projectile[],
+  camera: Box | undefined,
 ): BattlefieldFrame {
   const { sight, colors, art } = stage;
   const { map, box } = minimapSize(tnt);
@@ -101,13 +99,5 @@ function pictureOf({ colors, sight, art }: Stage, tnt: Tnt): SpritePart {
     if (sight && !sight.isExplored(column, row)) return art.gui[0];
     return sight && !sight.isLit(column, row) ? colors.grey[color] : color;
   });
-  return {
-    width,
-    height,
-    originX: 0,
-    originY: 0,
-    pixels,
-    coverage: new Uint8Array(pixels.length).fill(1),
-    blended: false,
-  };
+  return { ...solidPart(0, width, height), pixels };
 }

@@ -10,6 +10,7 @@ import { layersOf, ONE, penAt, solidPart, spriteDrawing, whole } from './drawing
 import type { Ground } from './ground.js';
 import type { Stage } from './stage.js';
 import { type Chance, effectThing } from './stage.js';
+
 /** The game's own numbers, which give the order of drawing and of running. */
 export enum Layer {
   Wakes = 2,
@@ -247,7 +248,7 @@ export class Emitters {
 
 export const isDot = (kind: ParticleKind): boolean => KINDS[kind].sprite === undefined;
 
-const DOTS = Array.from({ length: 256 }, (_, color) => layersOf({ ticks: 1, parts: [solidPart(2, color)] }, false));
+const DOTS = Array.from({ length: 256 }, (_, color) => layersOf({ ticks: 1, parts: [solidPart(color, 2)] }, false));
 
 /** The particles that show, by layer. */
 export function particleLayers(stage: Stage, particles: readonly Particle[]): Drawing[][] {

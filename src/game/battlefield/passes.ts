@@ -9,6 +9,7 @@ import { Layer, particleLayers } from './particles.js';
 import type { Projectile } from './projectiles.js';
 import { projectileDrawings } from './projectiles.js';
 import type { Stage } from './stage.js';
+
 /** The units and features that are in view, each list in its order. */
 export interface Bodies {
   low: Drawing[];

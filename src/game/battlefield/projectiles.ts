@@ -15,6 +15,7 @@ import { layersOf, lineDrawing, looseModelDrawing, ONE, penAt, spriteDrawing, wh
 import type { Stage } from './stage.js';
 import { Chance, effectThing, isInView } from './stage.js';
 import type { Weapon } from './weapons.js';
+
 export interface Projectile extends Orientation {
   weapon: Weapon;
   head: Vector;

@@ -10,6 +10,7 @@ import type { Sequence } from './drawing.js';
 import { inPixels, ONE, penAt } from './drawing.js';
 import type { Ground } from './ground.js';
 import type { Sight } from './sight.js';
+
 /** The entries of anims/fx.gaf that the game draws by name. */
 export const FX_ENTRIES = [
   ...['shadow', 'cannonshell', 'plasmasm', 'plasmamd', 'ultrashell', 'flamestream', 'smoke 1', 'smoke 2'],

@@ -10,6 +10,7 @@ import { byAxis, difference, lengthOf } from '../../model/vector.js';
 import type { Aim } from '../../script/actions.js';
 import { ONE } from './drawing.js';
 import { UNITS_PER_RADIAN } from './ground.js';
+
 export interface Weapon extends ProjectileTraits {
   name: string;
   color: number;

@@ -1,6 +1,7 @@
 // Runs a battle: replays what the units' scripts did, tick by tick, as shots, spray, smoke and debris.
 
-import type { EffectAssets, FeatureType } from '../../assets/subject.js';
+import { corpseName } from '../../assets/effects.js';
+import type { EffectAssets, FeatureType, ModelSubject } from '../../assets/subject.js';
 import type { Report } from '../../diagnostics/finding.js';
 import { findingOf } from '../../diagnostics/finding.js';
 import { checkLimit } from '../../diagnostics/limits.js';
@@ -19,6 +20,7 @@ import { difference, sum } from '../../model/vector.js';
 import type { ScriptEvent } from '../../script/events.js';
 import type { Role } from './roles.js';
 import { deathOf, middleOfVolume, SMALL_UNIT, stanceAt, targetAt, unitVolume, volumeAt } from './roles.js';
+
 /** A unit whose script has been run. */
 export interface Actor {
   role: Role;
@@ -166,15 +168,13 @@ export function framesFrom(assets: EffectAssets | undefined, report: Report): St
 }
 
 /** The feature that a unit or a feature leaves behind, if it can be had. */
-export function remainsOf(
-  name: string,
-  file: string,
-  assets: EffectAssets | undefined,
-  report: Report,
-): FeatureType | undefined {
-  const type = assets?.remains.get(name);
+export function remainsOf(name: string, file: string, assets: EffectAssets, report: Report): FeatureType | undefined {
+  const type = assets.remains.get(name);
   if (typeof type === 'string')
     report(findingOf('missing-feature', file, `the feature "${name}" is left out. ${type}`));
   else for (const warning of type?.warnings ?? []) report(warning);
   return typeof type === 'string' ? undefined : type;
 }
+
+export const corpseOf = (unit: ModelSubject, assets: EffectAssets, report: Report): FeatureType | undefined =>
+  remainsOf(corpseName(unit), unit.definitionFile ?? unit.file, assets, report);

@@ -58,8 +58,7 @@ export class FieldFrames {
     const stage = this.stage(number);
     const { tick, ground, colors, view } = stage;
     const effects = this.happenings.effectsAt(tick);
-    if (minimap)
-      return minimapFrame(stage, minimap.tnt, { ...effects, units: this.units(number), camera: minimap.camera });
+    if (minimap) return minimapFrame(stage, minimap.tnt, this.units(number), effects.projectiles, minimap.camera);
     const sprites = new Map<FeatureType, SpriteLayer[]>();
     const field = { units: this.units(number), features: scenery?.featuresAt(tick) ?? population.features };
     const bodies = bodiesOf(stage, field, {

@@ -18,6 +18,7 @@ import type { PlacedUnit, Population } from './populate.js';
 import { armsOf, deathOf, stanceAt } from './roles.js';
 import { Runs } from './runs.js';
 import { Scenery } from './scenery.js';
+
 export interface FieldOptions {
   subject: Battlefield;
   population: Population;

@@ -12,7 +12,7 @@ import { type CheckedFeature, type CheckedUnit, type Place, placeText } from '..
 import { CELL_SIDE, NO_FEATURE, type Tnt, VOID_CELL } from '../../formats/tnt.js';
 import type { FieldUnit } from '../../game/battlefield/bodies.js';
 import type { SpriteLayer } from '../../game/battlefield/drawing.js';
-import { hotspotOf, positionOf } from '../../game/battlefield/drawing.js';
+import { fromPixels, hotspotOf } from '../../game/battlefield/drawing.js';
 import { modelStance, type PlacedFeature, placeFeatures, type Refusal } from '../../game/battlefield/features.js';
 import type { Terrain } from '../../game/battlefield/frame.js';
 import { cellOf, cruisingHeight, type Footing, footingOf, Ground, stand } from '../../game/battlefield/ground.js';
@@ -116,8 +116,7 @@ class Populator {
     for (const unit of listed) {
       const target = unit?.entry?.target;
       if (!unit || target === undefined) continue;
-      unit.target =
-        typeof target === 'number' ? listed[target] : positionOf({ x: target[0], y: target[1], z: target[2] });
+      unit.target = typeof target === 'number' ? listed[target] : fromPixels(target);
     }
     for (const feature of scene.features) this.addSceneFeature(feature, { file: scene.file, place: feature.place });
 

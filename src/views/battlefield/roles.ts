@@ -16,6 +16,7 @@ import type { Vector } from '../../model/vector.js';
 import { byAxis, difference, sum } from '../../model/vector.js';
 import type { Action, Aim, Condition, Orders } from '../../script/actions.js';
 import { occupancyAt, TARGET, USUAL_WEAPONS } from '../../script/actions.js';
+
 export interface Role {
   subject: ModelSubject;
   team: number;
@@ -80,13 +81,8 @@ export function armsOf(
   return weaponNames(subject, action).map((name) => {
     const weapon = assets?.weapons.get(name);
     if (typeof weapon !== 'string') return weapon;
-    report(
-      findingOf(
-        'missing-weapon',
-        subject.definitionFile ?? subject.file,
-        `the weapon "${name}" is left out. ${weapon}`,
-      ),
-    );
+    const file = subject.definitionFile ?? subject.file;
+    report(findingOf('missing-weapon', file, `the weapon "${name}" is left out. ${weapon}`));
     return undefined;
   });
 }

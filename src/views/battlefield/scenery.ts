@@ -1,6 +1,5 @@
 // What a scene has besides its units' own doings: the effects that it lists, and what becomes of its features.
 
-import { corpseName } from '../../assets/effects.js';
 import { nameKey } from '../../assets/names.js';
 import type { Battlefield, EffectAssets, Fate, ModelSubject } from '../../assets/subject.js';
 import type { Report } from '../../diagnostics/finding.js';
@@ -9,7 +8,7 @@ import { didYouMean } from '../../diagnostics/suggestions.js';
 import type { CheckedScene, Place } from '../../formats/scene.js';
 import { FATES } from '../../formats/scene.js';
 import { foldCase } from '../../formats/text.js';
-import { positionOf } from '../../game/battlefield/drawing.js';
+import { fromPixels } from '../../game/battlefield/drawing.js';
 import type { World } from '../../game/battlefield/effects.js';
 import { type Effects, featureVolume, footOf, impactOf, puffOfFire } from '../../game/battlefield/effects.js';
 import type { Blast, Debris, Explosion } from '../../game/battlefield/explosions.js';
@@ -26,7 +25,7 @@ import { vertexOf } from '../../model/pose.js';
 import { runningFrame, ticksOf } from '../../model/texture.js';
 import type { Vector } from '../../model/vector.js';
 import { SETTLED_TICK } from '../../script/actions.js';
-import { remainsOf } from './battle.js';
+import { corpseOf, remainsOf } from './battle.js';
 import type { PlacedUnit, Population, StandingFeature } from './populate.js';
 import { warningAt } from './populate.js';
 import { deathOf, middleOfVolume, stanceAt, volumeAt } from './roles.js';
@@ -133,12 +132,7 @@ export class Scenery {
   /** A wreck keeps its unit's place and angles. That of an aircraft lies on the ground. */
   private wreckOf(unit: PlacedUnit): StandingFeature | undefined {
     const { subject, footing, team, flying } = unit;
-    const type = remainsOf(
-      corpseName(subject),
-      subject.definitionFile ?? subject.file,
-      this.around.assets,
-      this.around.report,
-    );
+    const type = corpseOf(subject, this.around.assets, this.around.report);
     const { x, z, heading, ...rest } = stanceAt(unit, deathOf(unit));
     const [i, j] = cellOf(footing, x, z);
     return type && { type, i, j, team, stance: { x, z, heading, ...(flying ? {} : rest) } };
@@ -159,21 +153,13 @@ export class Scenery {
       const unit = population.listed[end];
       return unit && volumeAt(unit, tick);
     }
-    if (!('feature' in end)) return pointAt(positionOf({ x: end[0], y: end[1], z: end[2] }));
+    if (!('feature' in end)) return pointAt(fromPixels(end));
     const feature = population.features.find(({ entry }) => entry === field.scene.features[end.feature]);
     return feature && featureVolume(population.ground, feature);
   }
 
-  private placeOf({
-    x,
-    z,
-    y = Math.max(0, this.around.world.ground.at(x, z)),
-  }: {
-    x: number;
-    y?: number;
-    z: number;
-  }): Vector {
-    return positionOf({ x, y, z });
+  private placeOf({ x, y, z }: { x: number; y?: number; z: number }): Vector {
+    return fromPixels([x, y ?? Math.max(0, this.around.world.ground.at(x, z)), z]);
   }
 
   private projectileOf(entry: Entry<'projectiles'>): Projectile | undefined {
@@ -181,7 +167,7 @@ export class Scenery {
     if (!weapon) return undefined;
     const { heading, pitch, bank, age, team, left = Math.max(1, weapon.life - age) } = entry;
     const head = this.placeOf(entry);
-    const tail = entry.tail ? positionOf({ x: entry.tail[0], y: entry.tail[1], z: entry.tail[2] }) : head;
+    const tail = entry.tail ? fromPixels(entry.tail) : head;
     return { weapon, head, tail, heading, pitch, bank, age, left, team };
   }
 

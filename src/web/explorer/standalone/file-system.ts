@@ -1,6 +1,6 @@
 // The dropped files as the store sees them. Only a worker can read a file at once, which the store needs.
 
-import type { FileSystem, Folder, FolderEntry, StoredFile } from '../../../assets/folder.js';
+import { type FileSystem, type Folder, type FolderEntry, isFolder, type StoredFile } from '../../../assets/folder.js';
 import { inDiskOrder, isLitter } from '../../../assets/names.js';
 import { fileError } from '../../../diagnostics/error.js';
 import { keepRecent } from '../../../model/cache.js';
@@ -21,6 +21,15 @@ export function bytesOf(blob: Blob, shown: string): Uint8Array {
   } catch {
     throw fileError('io', shown, 'it has changed or gone since it was given to this page. Drop or pick it again.');
   }
+}
+
+/** Reads the loose definitions side by side, since the list needs them all. One that fails is reported when it is used. */
+export async function readDefinitions(items: Item[]): Promise<void> {
+  const files = items.flatMap(({ contents }) => (contents instanceof File ? [] : [...contents]));
+  const wanted = files.filter(([path, { size }]) => DEFINITION.test(path) && size <= BLOCK_BYTES);
+  await Promise.allSettled(
+    wanted.map(async ([, file]) => readEarly.set(file, new Uint8Array(await file.arrayBuffer()))),
+  );
 }
 
 /** The parts of archives that were read last, by their place and file. */
@@ -45,27 +54,22 @@ function storedFile(name: string, shown: string, file: File, blocks: Blocks): St
   };
 }
 
-function storedFolder(name: string, shown: string, files: [path: string, file: File][], blocks: Blocks): Folder {
+function stored({ name, contents }: Item, shown: string, blocks: Blocks): FolderEntry {
+  if (contents instanceof File) return storedFile(name, shown, contents, blocks);
   let listing: FolderEntry[] | undefined;
-  function list(): FolderEntry[] {
-    const byName = [...groupBy(files, ([path]) => path.split('/')[0])].filter(([child]) => !isLitter(child));
-    return inDiskOrder(byName, ([child]) => child).map(([child, held]) => {
-      const [[path, file]] = held;
-      if (path === child) return storedFile(child, `${shown}/${child}`, file, blocks);
-      return storedFolder(
-        child,
-        `${shown}/${child}`,
-        held.map(([long, each]) => [long.slice(child.length + 1), each]),
-        blocks,
-      );
+  const list = (): FolderEntry[] => {
+    const children = [...groupBy(contents, ([path]) => path.split('/')[0])].filter(([child]) => !isLitter(child));
+    return inDiskOrder(children, ([child]) => child).map(([child, held]) => {
+      const inner = new Map(held.map(([path, file]) => [path.slice(child.length + 1), file]));
+      return stored({ name: child, contents: inner.get('') ?? inner }, `${shown}/${child}`, blocks);
     });
-  }
+  };
   return { name, shown, diskPath: shown, entries: () => (listing ??= list()) };
 }
 
 /** Each item has its own name as its path, as if all lay in the working folder. */
 export class DroppedFiles implements FileSystem {
-  private readonly items = new Map<string, Item>();
+  private readonly items = new Map<string, FolderEntry>();
   private readonly blocks: Blocks = new Map();
   /** What to open in place of a path. */
   readonly standIns = new Map<string, Folder>();
@@ -74,17 +78,8 @@ export class DroppedFiles implements FileSystem {
   add(item: Item): string {
     let path = item.name;
     for (let count = 2; this.items.has(path); count++) path = item.name.replace(/(\.[^.]*)?$/, ` (${count})$1`);
-    this.items.set(path, item);
+    this.items.set(path, stored(item, path, this.blocks));
     return path;
-  }
-
-  /** Reads the loose definitions side by side, since the list needs them all. One that fails is reported when it is used. */
-  async readDefinitions(): Promise<void> {
-    const files = [...this.items.values()].flatMap(({ contents }) => (contents instanceof File ? [] : [...contents]));
-    const wanted = files.filter(([path, { size }]) => DEFINITION.test(path) && size <= BLOCK_BYTES);
-    await Promise.allSettled(
-      wanted.map(async ([, file]) => readEarly.set(file, new Uint8Array(await file.arrayBuffer()))),
-    );
   }
 
   /** The path that a file means by one that it holds. */
@@ -101,40 +96,29 @@ export class DroppedFiles implements FileSystem {
     return this.find(path) !== undefined;
   }
 
+  /** A scene or a glTF file may name another file by any path, while a dropped file has only its name. */
   open(path: string): FolderEntry {
-    const { name, contents } = this.itemAt(path);
-    const standIn = this.standIns.get(path);
-    return (
-      standIn ??
-      (contents instanceof File
-        ? storedFile(name, path, contents, this.blocks)
-        : storedFolder(name, path, [...contents], this.blocks))
-    );
+    const entry = this.standIns.get(path) ?? this.find(path) ?? this.items.get(path.split(/[/\\]/).at(-1) as string);
+    if (entry) return entry;
+    throw fileError('not-found', path, 'this page was not given that file. Drop it with the one that names it.');
   }
 
   peek(path: string): ReturnType<FileSystem['peek']> {
-    return { version: '', read: () => bytesOf(this.itemAt(path).contents as File, path) };
+    const read = (): Uint8Array => {
+      const entry = this.open(path);
+      if (isFolder(entry)) throw fileError('io', path, 'it is a folder, and a file is needed.');
+      return entry.read();
+    };
+    return { version: '', read };
   }
 
   close(): void {}
 
-  private find(path: string): Item | undefined {
+  private find(path: string): FolderEntry | undefined {
     const [top, ...names] = path.split('/');
-    const item = this.items.get(top);
-    if (!item || names.length === 0) return item;
-    if (item.contents instanceof File) return undefined;
-    const [inner, name] = [names.join('/'), names.at(-1) as string];
-    const held = [...item.contents].filter(([each]) => each.startsWith(`${inner}/`));
-    const folder = new Map(held.map(([each, file]) => [each.slice(inner.length + 1), file]));
-    const contents = item.contents.get(inner) ?? (folder.size > 0 ? folder : undefined);
-    return contents && { name, contents };
-  }
-
-  /** A scene or a glTF file may name another file by any path, while a dropped file has only its name. */
-  private itemAt(path: string): Item {
-    const item = this.find(path) ?? this.items.get(path.split(/[/\\]/).at(-1) as string);
-    if (!item)
-      throw fileError('not-found', path, 'this page was not given that file. Drop it with the one that names it.');
-    return item;
+    let entry = this.items.get(top);
+    for (const name of names)
+      entry = entry && isFolder(entry) ? entry.entries().find((each) => each.name === name) : undefined;
+    return entry;
   }
 }

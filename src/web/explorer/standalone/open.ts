@@ -59,7 +59,6 @@ const isPose = ({ name, contents }: Item): boolean =>
   !(attempt(() => readPoseFile(bytesOf(contents as File, name), name)) instanceof TaRasterError);
 
 export async function storeOpener({ files, source, options }: Arguments): Promise<() => AssetStore> {
-  await files.readDefinitions();
   if (!['glb', 'gltf'].includes(extensionOf(source))) return () => AssetStore.open(source, options, () => files);
   const entry = files.open(source);
   if ('size' in entry) checkLimit('gltfBytes', entry.size(), source);
