@@ -22,6 +22,7 @@ export interface Facet extends Polygon {
   hasGaps: boolean;
   /** All of the transparent index, so it only hides what is behind it. */
   isMask: boolean;
+  hasTeamColor: boolean;
   isGrey: boolean;
   /** Above this height it is still being built. */
   builtLevel: number;
@@ -61,7 +62,7 @@ export interface Lighting {
   sphere: Sphere;
   /** The side of the picture, by which the depth maps are sized. */
   side: number;
-  on(normal: Vector): FaceLight;
+  on(face: Facet): FaceLight;
   /** The light at height 0, and what each pixel of height adds. */
   gradient: readonly [number, number];
 }
@@ -167,7 +168,7 @@ function packFaces<Of extends Facet>(solid: Solid<Of>, lighting: Lighting | unde
   for (const face of faces) {
     const { picture, normal, corners } = face;
     const cut = triangulate(face, vertices);
-    const { ambient, sunlight, gloss } = lighting?.on(normal) ?? UNLIT;
+    const { ambient, sunlight, gloss } = lighting?.on(face) ?? UNLIT;
     const surface = surfaces.address;
     surfaces.vector(normal[0], normal[1], normal[2]);
     surfaces.vector(ambient[0], ambient[1], ambient[2]).vector(sunlight[0], sunlight[1], sunlight[2]);

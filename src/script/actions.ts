@@ -115,7 +115,6 @@ interface Wait {
 export type ActionSteps<Result = void> = Generator<Moment, Result, void>;
 
 export const TARGET: Aim = { heading: 0x2000, pitch: 0x0800 };
-export const TARGET_AHEAD: Aim = { heading: 0, pitch: 0x0800 };
 /** For a unit whose weapons are not known. */
 export const USUAL_WEAPONS: Orders['weapons'] = [{ number: 0, reloadTicks: 45 }];
 const TICKS_BETWEEN_AIMS = 15;

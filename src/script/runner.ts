@@ -15,7 +15,6 @@ import {
   runOrders,
   SETTLED_TICK,
   TARGET,
-  TARGET_AHEAD,
   USUAL_WEAPONS,
 } from './actions.js';
 import type { ScriptEvent } from './events.js';
@@ -35,8 +34,8 @@ interface RunnerOptions {
   action?: Action;
   /** The tick after which the action starts. */
   actionStart?: number;
-  /** Aims and builds straight ahead, and not to one side. */
-  aimsAhead?: boolean;
+  /** Where it aims and builds. By default that is to one side. */
+  target?: Aim;
   /** Above 0, the unit is under construction. */
   percentLeft?: number;
   site?: Site;
@@ -72,7 +71,7 @@ export class ScriptRunner {
   private padSlot: number | undefined;
 
   constructor(unit: ScriptedUnit, options: RunnerOptions = {}) {
-    const { action, actionStart = SETTLED_TICK, aimsAhead, percentLeft = 0, site = ALONE } = options;
+    const { action, actionStart = SETTLED_TICK, target = TARGET, percentLeft = 0, site = ALONE } = options;
     const { mesh, script, traits } = unit;
     const { slots, findings } = bindPieces(mesh, script);
     this.unit = unit;
@@ -81,7 +80,7 @@ export class ScriptRunner {
     this.site = site;
     this.orders = options.orders;
     this.occupancy = options.effects?.occupancy;
-    this.target = aimsAhead ? TARGET_AHEAD : TARGET;
+    this.target = target;
     this.warnings = findings;
     const faults = new Faults(script, mesh.engine, (finding) => this.warn(finding));
     this.machine = new Machine(mesh, script, slots, site, faults);

@@ -59,6 +59,11 @@ describe('the land and the team', () => {
   });
 });
 
+test.each(['Weapon1=laser;', 'Upright=1;', 'CanHover=1;'])('%s is among the facts that a review compares', (key) => {
+  const factsWith = (keys) => borrowedBy(over(unit('u', 'tank', keys)).load('u'), VIEW).map(({ facts }) => facts);
+  expect(factsWith(key)).not.toEqual(factsWith(''));
+});
+
 describe('a unit at work', () => {
   const isGreen = (red, green, blue) => green > 200 && red < 150 && blue < 150;
 

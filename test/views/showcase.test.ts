@@ -10,6 +10,7 @@ import type { FullLook } from '../../src/look/look.js';
 import { explain } from '../../src/views/explain.js';
 import { renderLook, requestFor } from '../../src/views/render.js';
 import { corpusPath, corpusTest } from '../support/corpus.js';
+import { projectPath } from '../support/files.js';
 import { framesOf, plates, subjectOf, textureOf } from '../support/subjects.js';
 
 const VIEW = { view: 'showcase' } as const;
@@ -276,6 +277,15 @@ describe('the pose', () => {
       expect(new Set(slots.map(({ visible }) => visible)), name).toEqual(new Set([false]));
     }
     store.close();
+  });
+
+  test('a tank turns its gun to the left of the picture, and a tower does not', () => {
+    const turnOf = (name: string) => {
+      const sample = openStore(projectPath('sample'));
+      const { slots } = describeSubject(sample, sample.load(name), VIEW);
+      return slots.find(({ piece }) => piece === 'turret').turn[1];
+    };
+    expect([turnOf('tank'), turnOf('tower')]).toEqual([0xec00, 0]);
   });
 
   test('a pause between two stages is not the end', () => {

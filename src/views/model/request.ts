@@ -62,7 +62,6 @@ export function modelRequest(subject: ModelSubject, options: LookOptions, defaul
   const activity: Activity = {
     script,
     action,
-    aimsAhead: false,
     built,
     product: options.product === undefined ? undefined : storeOf(subject).load(options.product, { kind: 'unit' }),
     editPose: editor?.apply,

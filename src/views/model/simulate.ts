@@ -6,7 +6,7 @@ import { type Finding, findingOf } from '../../diagnostics/finding.js';
 import { option } from '../../diagnostics/option-names.js';
 import { lastTickOf, type Timeline } from '../../look/request.js';
 import { type Pose, restPose } from '../../model/pose.js';
-import type { Action, Condition, Orders } from '../../script/actions.js';
+import type { Action, Aim, Condition, Orders } from '../../script/actions.js';
 import type { ScriptEvent } from '../../script/events.js';
 import { ScriptRunner } from '../../script/runner.js';
 import { ALONE, type Site } from '../../script/site.js';
@@ -17,8 +17,8 @@ export interface Activity {
   action: Action | undefined;
   /** The tick after which the action starts, if that is not the usual one. */
   actionStart?: number;
-  /** Whether an action aims and builds straight ahead. */
-  aimsAhead: boolean;
+  /** Where an action aims and builds, if that is not the usual way. */
+  target?: Aim;
   /** Percent built at the first frame and at the last. With a product, it is the product's. */
   built: readonly [number, number];
   product?: ModelSubject;
@@ -31,7 +31,7 @@ export interface Activity {
   effects?: Condition;
 }
 
-export const IDLE: Activity = { script: true, action: undefined, aimsAhead: false, built: [100, 100] };
+export const IDLE: Activity = { script: true, action: undefined, built: [100, 100] };
 
 export interface Acting {
   subject: ModelSubject;
@@ -158,9 +158,9 @@ class SimulatedUnit {
     percentBuilt: number,
     site: Site,
   ) {
-    const { action, actionStart, aimsAhead, orders, effects } = activity;
+    const { action, actionStart, target, orders, effects } = activity;
     const { mesh, script, traits } = subject;
-    const options = { action, actionStart, aimsAhead, orders, effects, percentLeft: 100 - percentBuilt, site };
+    const options = { action, actionStart, target, orders, effects, percentLeft: 100 - percentBuilt, site };
     this.runner = activity.script && script ? new ScriptRunner({ mesh, script, traits }, options) : undefined;
   }
 

@@ -3,12 +3,13 @@
 import type { ModelSubject } from '../../assets/subject.js';
 import type { Script } from '../../formats/cob.js';
 import { FACING_VIEWER, isSamePose, type Pose, restPose } from '../../model/pose.js';
-import type { Condition } from '../../script/actions.js';
+import type { Aim, Condition } from '../../script/actions.js';
 import { type Action, SETTLED_TICK } from '../../script/actions.js';
 import type { ScriptEvent } from '../../script/events.js';
 import { ScriptRunner } from '../../script/runner.js';
 import { appearanceOf, buildDrawCall } from '../model/draw-calls.js';
 import { type Body, bodyOf, gapBetween } from './body.js';
+import { hasHull } from './casting.js';
 import type { Exposure } from './framing.js';
 import { exposureOf } from './framing.js';
 
@@ -75,6 +76,28 @@ const FLICKER_TICKS = 60;
 /** The most of a unit's surface that a spark or a small flame has. */
 const SPECK = 1 / 50;
 
+const AHEAD: Aim = { heading: 0, pitch: 0x0800 };
+/** Toward the picture's left, where a barrel stands clear of its hull. */
+const ASIDE: Aim = { heading: 0xec00, pitch: 0x0a00 };
+
+/** A walker would turn its face away with its gun. */
+export const targetOf = (subject: ModelSubject, action: Action | undefined): Aim =>
+  action === 'aim' && hasHull(subject) ? ASIDE : AHEAD;
+
+function runnerFor(
+  subject: ModelSubject,
+  script: Script,
+  action: Action | undefined,
+  actionStart: number,
+  effects?: Condition,
+): ScriptRunner {
+  const { mesh, traits } = subject;
+  return new ScriptRunner(
+    { mesh, script, traits },
+    { action, actionStart, target: targetOf(subject, action), effects },
+  );
+}
+
 const choices = new WeakMap<ModelSubject, Map<boolean, PoseChoice>>();
 
 /** With `works`, a builder is shown building if its script lets it. */
@@ -89,12 +112,11 @@ export function choosePose(subject: ModelSubject, works: boolean): PoseChoice {
 
 function bestPose(subject: ModelSubject, script: Script, works: boolean): PoseChoice {
   const { canFly, structure, activateWhenBuilt } = subject.traits;
-  const scripted = { mesh: subject.mesh, script, traits: subject.traits };
   const settled = shedsPieces(subject, script) ? GROWN_TICK : SETTLED_TICK;
   const actionStart = settled === SETTLED_TICK ? undefined : settled;
   function chosen(candidate: Candidate, reason: string): PoseChoice {
     const { action, tick } = candidate;
-    const runner = candidate.runner ?? new ScriptRunner(scripted, { action, actionStart: settled, aimsAhead: true });
+    const runner = candidate.runner ?? runnerFor(subject, script, action, settled);
     const hide = sparksOf(subject, runner, candidate);
     return { pose: action ?? 'rest', tick, actionStart, reason, hide, muzzle: runner.muzzlePiece() };
   }
@@ -138,7 +160,7 @@ function bestPose(subject: ModelSubject, script: Script, works: boolean): PoseCh
   for (const candidate of shown) {
     const doing = tried.find(({ action }) => action === candidate.action)?.doing;
     const isHidden = best.area <= most * STUB || best.areas.size <= 1;
-    const advantage = isHidden ? 'it is hidden at rest, and shows' : advantageOver(best, candidate, rest, structure);
+    const advantage = isHidden ? 'it is hidden at rest, and shows' : advantageOver(best, candidate, rest, subject);
     if (!advantage) continue;
     best = candidate;
     reason = `${advantage} when ${doing}`;
@@ -187,13 +209,14 @@ function isLooseSpeck({ faces }: Body, piece: number): boolean {
   return own.every((face) => others.every((other) => gapBetween(face.bounds, other.bounds) > 0));
 }
 
-function advantageOver(best: Measured, candidate: Measured, rest: Measured, structure: boolean): string | undefined {
+function advantageOver(best: Measured, candidate: Measured, rest: Measured, subject: ModelSubject): string | undefined {
   // A stride is caught halfway at any tick. So is all else about a unit that never rests.
   if (!candidate.isStill && (rest.isStill || candidate.action === 'move')) return undefined;
   const gain = candidate.area / best.area - 1;
   // A crane that is raised shows little, and makes the rest of a vehicle small.
-  if (!structure && candidate.share / best.share < 1 - MOST_SHRINKING - gain) return undefined;
+  if (!subject.traits.structure && candidate.share / best.share < 1 - MOST_SHRINKING - gain) return undefined;
   if (gain >= LEAST_GAIN) return `${Math.round(gain * 100)}% more of it shows`;
+  if (targetOf(subject, candidate.action) === ASIDE && gain >= -LEAST_GAIN) return 'its gun stands clear';
   let laidOpen = 0;
   for (const [face, area] of candidate.areas) {
     // A door may lay open more of a floor that showed already. A turret that turns does the same, and opens nothing.
@@ -218,8 +241,7 @@ function settle(
   settled: number,
   effects?: Condition,
 ): (Candidate & { events: readonly ScriptEvent[] }) | undefined {
-  const { mesh, traits } = subject;
-  const runner = new ScriptRunner({ mesh, script, traits }, { action, actionStart: settled, aimsAhead: true, effects });
+  const runner = runnerFor(subject, script, action, settled, effects);
   const enough = action === 'aim' ? STILL_TICKS_WHEN_READY : STILL_TICKS;
   const start = action ? settled : settled - enough;
   const { events } = runner;
@@ -236,7 +258,7 @@ function settle(
     if (runner.isWaiting || ++underWayFor !== (action && action !== 'aim' ? RESTLESS_TICKS : enough)) continue;
     restless = { tick, pose: runner.pose() };
     // Only an aircraft's moving ever comes to rest, once its wings are out.
-    if ((action === 'move' && !traits.canFly) || effects) break;
+    if ((action === 'move' && !subject.traits.canFly) || effects) break;
   }
   return restless && { ...restless, action, isStill: false, events };
 }

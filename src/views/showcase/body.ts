@@ -98,6 +98,7 @@ function facesOf(call: DrawCall, fixed: Int32Array, vertices: Float64Array, isGr
         area: length / 2 ** 33,
         hasGaps: gaps !== 'none',
         isMask: gaps === 'all',
+        hasTeamColor: texture?.kind === 'team',
         isGrey: isGrey && texture?.kind === 'team',
         builtLevel: Infinity,
         bounds: boundsAround(vertices, corners),

@@ -78,6 +78,10 @@ export function settingOf({ resident, role }: Home, body: Body): Setting {
 export const hovers = (unit: ModelSubject): boolean =>
   !unit.traits.structure && tdfFlag({ fields: unit.definition }, 'canhover') && !isUpgrade(unit);
 
+/** A vehicle, ship or aircraft, and no building or walker. */
+export const hasHull = ({ traits, definition }: ModelSubject): boolean =>
+  !traits.structure && !tdfFlag({ fields: definition }, 'upright');
+
 export const isArmed = ({ definition }: ModelSubject): boolean =>
   !['', 'noweapon'].includes(nameKey(definition.get('weapon1') ?? ''));
 
@@ -85,10 +89,10 @@ const isForSeaBed = ({ definition }: ModelSubject): boolean =>
   /\bunderwater\b/i.test(definition.get('category') ?? '') ||
   tdfInteger({ fields: definition }, 'maxwaterdepth') >= 255;
 
-/** Each from the first tier up. Arm's pale armour stands out on the rich lands, and Core's dark on the bleak ones. */
+/** Each from the first tier up. Arm's armour is the colour of sand, and Core's of snow, so each has the other's land. */
 const FAMILIES: readonly (readonly LandName[])[] = [
-  ['desert', 'grass', 'red'],
-  ['rock', 'snow', 'metal'],
+  ['snow', 'grass', 'red'],
+  ['rock', 'desert', 'metal'],
 ];
 
 /** The metal that a unit of the second tier costs at least, and one of the third. */
@@ -160,6 +164,10 @@ export function castOf(subject: ModelSubject): Borrowed {
   return {
     subjects: [resident === subject ? [] : resident, product ?? []].flat(),
     sources: sources.filter((file) => file !== undefined),
-    facts: [teamOf(resident), landOf(resident), isBuilder(subject), isUpgrade(subject)],
+    facts: [
+      teamOf(resident),
+      landOf(resident),
+      [isBuilder, isUpgrade, isArmed, hasHull, hovers].map((is) => is(subject)),
+    ],
   };
 }

@@ -274,7 +274,6 @@ function thrust(site: Worksite): Glow[] {
   for (const [piece, { name, vertexCount }] of emitted.length > 0 ? [] : mesh.pieces.entries()) {
     if (vertexCount <= 2 && EXHAUST.test(name)) jets.push(placeOf(body, chainAt(body, piece)));
   }
-  if (jets.length === 0) return vaporTrails(body);
   const length = size * 0.2 * (1 + 0.12 * jitter(body.call.tick, 0));
   // In level flight it streams back, even from a jet that points down for take-off.
   return jets.flatMap((from) =>
@@ -285,21 +284,6 @@ function thrust(site: Worksite): Glow[] {
       cover: 0.2 + 0.35 * way,
     })),
   );
-}
-
-/** An aircraft with no known jet shows its speed by the vapour from its wingtips. */
-function vaporTrails(body: Body): Glow[] {
-  const size = diagonalOf(body.bounds);
-  const back = scaled(forwardOf(body), -0.7 * size);
-  return [1, -1].flatMap((side) => {
-    const tip = furthest(body, turned(body, [side, 0, -0.1]));
-    return line(tip, sum(tip, back), size / 120, (position, way) => ({
-      position,
-      radius: size * (0.009 + 0.018 * way),
-      color: scaled(FOAM, 0.5 * (1 - way) ** 2),
-      cover: 0.5 * (1 - way) ** 2,
-    }));
-  });
 }
 
 function muzzleFlashes(site: Worksite): Glow[] {

@@ -13,7 +13,7 @@ import { finishPicture, seenThrough } from '../../raster/finish.js';
 import type { Origin } from '../../raster/image.js';
 import { scope } from '../../raster/memory.js';
 import { findRipples, type Landscape, paintScenery } from '../../raster/scenery.js';
-import type { FaceLight, Floor, Lens, Lighting } from '../../raster/world.js';
+import type { FaceLight, Facet, Floor, Lens, Lighting } from '../../raster/world.js';
 import { drawSolid, packSolid, sampleAt } from '../../raster/world.js';
 import { resample } from '../preview.js';
 import type { Tracer } from '../view.js';
@@ -122,7 +122,7 @@ const AIRS: Record<LandName, Air> = {
   desert: { ...DAY, haze: [226, 202, 140], cloudiness: 0.3, bounce: [0.44, 0.38, 0.29] },
   grass: { ...DAY, haze: [140, 180, 212], cloudiness: 0.5, bounce: [0.33, 0.39, 0.28] },
   rock: { ...DAY, haze: [131, 167, 190], cloudiness: 0.7, bounce: [0.4, 0.37, 0.34] },
-  snow: { ...DAY, haze: [126, 170, 226], cloudiness: 0.3, bounce: [0.38, 0.41, 0.48], glare: 0.14 },
+  snow: { ...DAY, haze: [126, 170, 226], cloudiness: 0.3, bounce: [0.38, 0.41, 0.48], glare: 0.04 },
   red: { ...DUSK, haze: [175, 120, 130], cloudiness: 0.4, bounce: [0.46, 0.4, 0.38], glare: -0.12 },
   metal: { ...DUSK, haze: [110, 130, 170], cloudiness: 0.4, bounce: [0.4, 0.43, 0.48], glare: -0.16 },
 };
@@ -134,7 +134,10 @@ const NEUTRAL_BOUNCE: Vector = [0.38, 0.37, 0.36];
 /** The game's textures are dark, so they are lifted. A unit that is darker than usual is lifted more. */
 const EXPOSURE = 1.24;
 const USUAL_LIGHTNESS = 0.36;
+const LEAST_LIFT = 0.84;
 const MOST_LIFT = 1.5;
+/** A team's colour is bright already, and lifted with the rest it would break the unit's shape up. */
+const TEAM_LIGHT = 0.74;
 const GLOSS = 0.12;
 /** The light at the bottom of the body and at its top, so that a plain wall is not of one colour. */
 const LOW_LIGHT = 0.82;
@@ -192,7 +195,7 @@ function originOf({ face: shown, texel, isShaded }: ReturnType<typeof sampleAt<B
 function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, bodies: readonly Body[]): Lighting {
   const { least, most } = boundsOf(bodies);
   const land = look.behind === 'scenery' && !look.ground && look.setting === 'land' ? AIRS[look.land] : undefined;
-  const lift = Math.max(1, Math.min(MOST_LIFT, Math.sqrt(USUAL_LIGHTNESS / lightnessOf(bodies[0]))));
+  const lift = Math.max(LEAST_LIFT, Math.min(MOST_LIFT, Math.sqrt(USUAL_LIGHTNESS / lightnessOf(bodies[0]))));
   const exposure = EXPOSURE * lift * (1 - (land?.glare ?? 0));
   const climate = CLIMATES[look.setting];
   const bounce = climate.bounce ?? land?.bounce ?? NEUTRAL_BOUNCE;
@@ -202,7 +205,8 @@ function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, bodies: readonly
   // The direction that a face must look in to mirror the sun into the camera.
   const mirroring = normalized(sum(sun.toViewer, lens.axes.toViewer));
 
-  function on(normal: Vector): FaceLight {
+  function on({ normal, hasTeamColor }: Facet): FaceLight {
+    const strength = hasTeamColor ? exposure * TEAM_LIGHT : exposure;
     const facingSun = dot(normal, sun.toViewer);
     // The square root stands for the eye's response: a face that the sun only grazes is still plainly lit.
     const sunlit = Math.sqrt(Math.max(0, facingSun)) * clamp(facingSun * 4);
@@ -213,8 +217,8 @@ function lightingOf(look: Showcase, lens: Lens, sphere: Sphere, bodies: readonly
     let glint = Math.max(0, dot(normal, mirroring));
     for (let i = 0; i < 3; i++) glint *= glint;
     return {
-      ambient: scaled(around, exposure),
-      sunlight: scaled(climate.sun, exposure * sunlit),
+      ambient: scaled(around, strength),
+      sunlight: scaled(climate.sun, strength * sunlit),
       gloss: GLOSS * glint * sunlit,
     };
   }

@@ -23,7 +23,7 @@ import type { ModelDefaults } from '../model/request.js';
 import { MODEL_OPTIONS, modelRequest } from '../model/request.js';
 import type { View } from '../view.js';
 import type { PoseChoice } from './best-pose.js';
-import { AT_WORK, choosePose } from './best-pose.js';
+import { AT_WORK, choosePose, targetOf } from './best-pose.js';
 import { castOf, homeFindings, homeOf, isArmed, isBuilder, isUpgrade, landOf, productOf, teamOf } from './casting.js';
 import type { Shot } from './framing.js';
 import type { Showcase } from './picture.js';
@@ -162,11 +162,12 @@ function shotOf(options: LookOptions): ShowcaseRequest['shot'] {
   return { width, height, samples, scale, margin, elevation, fov, sun };
 }
 
-function defaultsFor({ script, mesh }: ModelSubject, choice: PoseChoice): ModelDefaults {
+function defaultsFor(subject: ModelSubject, choice: PoseChoice): ModelDefaults {
+  const { script, mesh } = subject;
   const { pose, tick, actionStart, hide } = choice;
   if (pose !== 'stored') {
     const action = pose === 'rest' ? undefined : pose;
-    return { activity: { action, actionStart, aimsAhead: true, expectsRest: false }, tick, hide };
+    return { activity: { action, actionStart, target: targetOf(subject, action), expectsRest: false }, tick, hide };
   }
   // In an upgrade, a piece of one face is a marker or a frame of some effect.
   const isEffect = ({ name, faces }: MeshPiece): boolean =>
