@@ -2,6 +2,7 @@
 
 import { usageError } from '../diagnostics/error.js';
 import { option } from '../diagnostics/option-names.js';
+import { sameBytes } from './bytes.js';
 import { checkPicture, type Picture } from './picture.js';
 
 /** A frame as a file shows it. */
@@ -47,18 +48,20 @@ export function* checkedFrames(
   if (!first) throw usageError('An animation needs at least one frame.');
 }
 
+const bytesOf = ({ buffer, byteOffset, byteLength }: Pixels): Uint8Array => new Uint8Array(buffer, byteOffset, byteLength);
+
 /** Most of a frame is as it was, so frames are compared four bytes at a time. */
 const wordsOf = ({ buffer, byteOffset, byteLength }: Pixels): DataView => new DataView(buffer, byteOffset, byteLength);
 
 /** The smallest region that holds every pixel that differs, if any does. */
 export function changedRegion(before: Pixels, after: Pixels, width: number): Region | undefined {
+  if (sameBytes(bytesOf(before), bytesOf(after))) return undefined;
   const [a, b] = [before, after].map(wordsOf);
   const { length, BYTES_PER_ELEMENT: size } = after;
   const step = 4 / size;
   let start = 0;
   while (start + step <= length && a.getInt32(start * size, true) === b.getInt32(start * size, true)) start += step;
-  while (start < length && before[start] === after[start]) start++;
-  if (start === length) return undefined;
+  while (before[start] === after[start]) start++;
   let end = length;
   while (end - step > start && a.getInt32(end * size - 4, true) === b.getInt32(end * size - 4, true)) end -= step;
   while (before[end - 1] === after[end - 1]) end--;
