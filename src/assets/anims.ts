@@ -7,11 +7,6 @@ import { foldCase } from '../formats/text.js';
 import { keepRecent } from '../model/cache.js';
 import type { GameFile, GameFiles } from './game-files.js';
 
-interface FoundEntry {
-  file: GameFile;
-  entry: GafEntry;
-}
-
 interface Listing {
   byName: Map<string, GafEntry>;
   isCut: boolean;
@@ -37,17 +32,13 @@ export class Anims {
   }
 
   /** From the first of these game paths that has it with a frame. Throws if a damaged one may have held it. */
-  find(paths: readonly string[], name: string): FoundEntry | undefined {
+  find(paths: readonly string[], name: string): { file: GameFile; entry: GafEntry } | undefined {
     for (const path of paths) {
       const file = this.files.find(path);
       const entry = file && this.entry(file, name);
       if (entry && entry.frameCount > 0) return { file, entry };
-      if (file && this.listingOf(file).isCut)
-        throw fileError(
-          'malformed',
-          file.shown,
-          'some entries lie outside the file, which is truncated or damaged. Replace it.',
-        );
+      const problem = 'some entries lie outside the file, which is truncated or damaged. Replace it.';
+      if (file && this.listingOf(file).isCut) throw fileError('malformed', file.shown, problem);
     }
     return undefined;
   }

@@ -1,12 +1,11 @@
 // Loads the subjects that have no model: a sprite, and a map or scene with all that may stand on it.
 
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
-import { type Finding, withDetails } from '../diagnostics/finding.js';
+import { findingFrom, withDetails } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
 import { didYouMean, suggester } from '../diagnostics/suggestions.js';
-import type { PoseFile } from '../formats/pose-file.js';
-import { readPoseFile } from '../formats/pose-file.js';
+import { type PoseFile, readPoseFile } from '../formats/pose-file.js';
 import {
   type CheckedScene,
   checkScene,
@@ -22,13 +21,12 @@ import type { Sequence } from '../game/battlefield/drawing.js';
 import { featureTraitsOf } from '../game/battlefield/features.js';
 import { spriteName } from '../game/battlefield/weapons.js';
 import { type Blueprint, NO_LABELS } from './catalog.js';
-import type { EffectNeeds } from './effects.js';
-import { EffectsLoader } from './effects.js';
+import { type EffectNeeds, EffectsLoader } from './effects.js';
 import type { FileSystem } from './folder.js';
 import type { GameFile } from './game-files.js';
 import type { Kind } from './kinds.js';
 import type { LoaderContext } from './loader.js';
-import { nameKey } from './names.js';
+import { loadEach, nameKey } from './names.js';
 import { posePathInLayers, posePathOnDisk } from './poses.js';
 import type { Catalogs } from './select.js';
 import type { Battlefield, FeatureType, Labeled, ModelSubject, SpriteSubject, SubjectOf } from './subject.js';
@@ -123,12 +121,12 @@ export class BattlefieldLoader {
     for (const { units } of schemas) checkLimit('sceneUnits', units.length, map?.files.ota);
     const mission = schemas.flatMap(({ units }) => units.map((unit) => unit.name));
     const own = scene.units.flatMap((unit) => (unit.product ? [unit.name, unit.product] : unit.name));
-    const units = byName([...mission, ...own, ...(scene.debris ?? []).map(({ unit }) => unit)], (each) =>
+    const units = loadEach([...mission, ...own, ...(scene.debris ?? []).map(({ unit }) => unit)], (each) =>
       this.unit(each),
     );
 
     const anchored = new Set(map?.tnt.codes);
-    const features = byName(
+    const features = loadEach(
       [
         ...(map?.tnt.featureNames.filter((_, code) => anchored.has(code)) ?? []),
         ...[...schemas, scene].flatMap((each) => each.features.map((feature) => feature.name)),
@@ -175,23 +173,21 @@ export class BattlefieldLoader {
   }
 
   private feature(name: string): FeatureType | string {
-    const { feature: features } = this.catalogs;
-    const hasModel = features.resolve(name) !== undefined;
-    const blueprint = hasModel ? features.blueprint(name) : features.sprites.get(name);
+    const blueprint = this.catalogs.feature.definitionOf(name);
     if (!blueprint) return `No layer has it.${this.suggestFeature(name)}`;
-    const sources = blueprint.definition ? [blueprint.definition] : [];
+    const { hasModel } = blueprint;
+    const sources = [blueprint.file];
     const undrawn = { name, ...featureTraitsOf(name, blueprint, hasModel), subject: undefined, warnings: [], sources };
     // One that names no picture at all is meant to be invisible.
     if (blueprint.model === '') return undrawn;
     const subject = attempt(() => this.load(name, hasModel ? 'feature' : 'sprite'));
     if (!(subject instanceof TaRasterError)) return { ...undrawn, subject, sources: subject.sources };
     const modelRule = subject.code === 'not-found' ? 'missing-model' : 'damaged-model';
-    const warning: Finding = {
-      rule: hasModel ? modelRule : 'missing-sprite',
-      severity: 'warning',
-      message: `${subject.message} The features that need it are not drawn.`,
-      file: subject.file,
-    };
+    const warning = findingFrom(
+      subject,
+      hasModel ? modelRule : 'missing-sprite',
+      'The features that need it are not drawn.',
+    );
     return { ...undrawn, warnings: [withDetails(warning, { names: [blueprint.model] })], lacks: blueprint.model };
   }
 
@@ -256,8 +252,4 @@ function withPoses(scene: CheckedScene, read: (path: string) => PoseFile): Check
     return { ...unit, pose };
   });
   return { ...scene, units };
-}
-
-function byName<T>(names: readonly string[], load: (name: string) => T): Map<string, T> {
-  return new Map([...new Set([...new Set(names)].map(nameKey))].map((name) => [name, load(name)]));
 }

@@ -1,9 +1,8 @@
 // A catalog knows the subjects of one kind. Here is what all catalogs share, and the simplest: bare models.
 
-import { attempt, type TaRasterError } from '../diagnostics/error.js';
-import type { Finding, FindingLog } from '../diagnostics/finding.js';
-import type { TdfKeys } from '../formats/tdf.js';
-import { readTdf, type TdfSection } from '../formats/tdf.js';
+import { attempt, TaRasterError } from '../diagnostics/error.js';
+import { type Finding, type FindingLog, findingFrom, findingOf } from '../diagnostics/finding.js';
+import { readTdf, type TdfKeys, type TdfSection } from '../formats/tdf.js';
 import { foldCase, NOT_ASCII } from '../formats/text.js';
 import { BARE_MODEL_TRAITS, type ProjectileTraits, type Traits } from '../model/traits.js';
 import type { AssetRules } from './engines.js';
@@ -31,10 +30,6 @@ export interface Catalog {
   withoutModel?(name: string): { file: GameFile; cause?: Finding } | undefined;
 }
 
-export interface DefinitionCatalog extends Catalog {
-  definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile>;
-}
-
 /** What a subject is made of, before anything but its definition is read. */
 export interface Blueprint {
   definition: GameFile | undefined;
@@ -53,6 +48,11 @@ export interface Blueprint {
 
 export const NO_LABELS = { title: '', description: '', side: '' };
 
+/** For a subject that is one file, and has no definition. */
+export function bareBlueprint(model: string): Blueprint {
+  return { definition: undefined, fields: new Map(), ...NO_LABELS, model, traits: BARE_MODEL_TRAITS, warnings: [] };
+}
+
 /** An FBI, or a file of features or weapons. */
 export interface DefinitionFile {
   file: GameFile;
@@ -66,20 +66,21 @@ export interface Definition {
   name: string;
   section: TdfSection;
   /** The file whose definition is used instead of this one. It may be the same file. */
-  lostTo: GameFile | undefined;
+  lostTo?: GameFile;
 }
 
+/** A text file, with all that reading it found. One that cannot be read holds nothing, and has the `error`. */
 interface ParsedFile {
   top: TdfSection;
   findings: Finding[];
+  error?: TaRasterError;
 }
 
-export function parseDefinitions(file: GameFile, { encoding }: AssetRules): ParsedFile | TaRasterError {
+export function parseDefinitions(file: GameFile, { encoding }: AssetRules): ParsedFile {
   const findings: Finding[] = [];
-  return attempt(() => ({
-    top: readTdf(file.read(), file.shown, encoding, (finding) => findings.push(finding)),
-    findings,
-  }));
+  const top = attempt(() => readTdf(file.read(), file.shown, encoding, (finding) => findings.push(finding)));
+  if (!(top instanceof TaRasterError)) return { top, findings };
+  return { top: { name: '', fields: new Map(), sections: [] }, findings: [unreadableDefinition(top)], error: top };
 }
 
 /** A misread name cannot be asked for, and a misread model is not found, so the source as a whole gives the cause. */
@@ -107,15 +108,14 @@ export function isEmptyText(file: GameFile, { files, rules, log }: CatalogContex
   const mayHideUnseen = (): boolean =>
     files.hasVendoredLayer || (rules.buildsOnBaseGame && rules.paletteFiles(files).length === 0);
   if (file.isEmpty && file.hides.length === 0 && !mayHideUnseen()) {
-    const message = `${file.shown}: the file is empty, and hides no file beneath it. Restore it, or remove it.`;
-    log.report({ rule: 'unreadable-file', severity: 'note', message, file: file.shown });
+    const problem = 'the file is empty, and hides no file beneath it. Restore it, or remove it.';
+    log.report(findingOf('unreadable-file', file.shown, problem, { severity: 'note' }));
   }
   return file.isEmpty;
 }
 
-export function unreadableDefinition({ message, file }: TaRasterError): Finding {
-  return { rule: 'unreadable-definition', severity: 'error', message: `${message} It is left out.`, file };
-}
+export const unreadableDefinition = (error: TaRasterError): Finding =>
+  findingFrom(error, 'unreadable-definition', 'It is left out.', 'error');
 
 const FOLDER = 'objects3d';
 
@@ -142,17 +142,12 @@ export class Models implements Catalog {
     return file && modelName(file.path);
   }
 
-  isIn(layer: Layer, name: string): boolean {
-    return this.fileOf(name)?.layer === layer;
-  }
-
   blueprint(name: string): Blueprint {
-    const model = `${FOLDER}/${name}.3do`;
-    return { definition: undefined, fields: new Map(), ...NO_LABELS, model, traits: BARE_MODEL_TRAITS, warnings: [] };
+    return bareBlueprint(`${FOLDER}/${name}.3do`);
   }
 
   /** A typed extension is forgiven. */
-  private fileOf(name: string): GameFile | undefined {
+  fileOf(name: string): GameFile | undefined {
     const { files } = this.context;
     const typed = name.endsWith('.3do') || isUnsupported(name) ? files.holder(`${FOLDER}/${name}`) : undefined;
     return findModel(files, `${FOLDER}/${name}.3do`) ?? typed;

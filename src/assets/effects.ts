@@ -1,8 +1,7 @@
 // Loads what effects are drawn from: the game's sprites and tables, weapons, and what units and features leave behind.
 
 import { attempt, TaRasterError } from '../diagnostics/error.js';
-import type { Finding } from '../diagnostics/finding.js';
-import { findingOf } from '../diagnostics/finding.js';
+import { type Finding, findingFrom, findingOf } from '../diagnostics/finding.js';
 import { option } from '../diagnostics/option-names.js';
 import type { GafEntry } from '../formats/gaf.js';
 import { readPalette } from '../formats/palette.js';
@@ -10,17 +9,17 @@ import type { FATES } from '../formats/scene.js';
 import type { Sequence } from '../game/battlefield/drawing.js';
 import { FOG_ENTRIES } from '../game/battlefield/fog.js';
 import { FX_ENTRIES } from '../game/battlefield/stage.js';
-import type { Weapon } from '../game/battlefield/weapons.js';
-import { weaponOf } from '../game/battlefield/weapons.js';
+import { type Weapon, weaponOf } from '../game/battlefield/weapons.js';
 import { computeLightTable, interfaceColor, SHADE_TABLE_BYTES } from '../model/colors.js';
 import { drawsModel } from '../model/pose.js';
 import type { Action } from '../script/actions.js';
 import type { GameFile } from './game-files.js';
 import type { LoaderContext } from './loader.js';
-import { nameKey } from './names.js';
+import { loadEach, nameKey } from './names.js';
 import { readTable } from './palettes.js';
 import type { Catalogs } from './select.js';
 import type { EffectAssets, Fate, FeatureType, ModelSubject, SpriteSubject, Subject } from './subject.js';
+
 /** What is asked for, besides the sprites that the game draws by name. */
 export interface EffectNeeds {
   /** Units, each with what it does. */
@@ -79,10 +78,8 @@ export class EffectsLoader {
     const { actors } = needs;
     const parts: Subject[] = [];
     const warnings: Finding[] = [];
-    const byName = <T>(names: string[], load: (name: string) => T): Map<string, T> =>
-      new Map([...new Set(names.map(nameKey))].filter(Boolean).map((name) => [name, load(name)]));
     const named = [...actors.flatMap(({ unit, action }) => weaponNames(unit, action)), ...(needs.weapons ?? [])];
-    const weapons = byName(named, (name) => this.weapon(name, parts, warnings));
+    const weapons = loadEach(named.filter(Boolean), (name) => this.weapon(name, parts, warnings));
 
     const fates = new Map<string, Fate>();
     for (const { feature, fate } of needs.fates ?? []) {
@@ -90,7 +87,10 @@ export class EffectsLoader {
       if (found) fates.set(`${feature.name}/${fate}`, found);
     }
     const corpses = actors.flatMap(({ unit, action }) => (action === 'die' ? corpseName(unit) : []));
-    const remains = byName([...corpses, ...[...fates.values()].map(({ next }) => next)], this.library.feature);
+    const remains = loadEach(
+      [...corpses, ...[...fates.values()].map(({ next }) => next)].filter(Boolean),
+      this.library.feature,
+    );
     const features = [...remains.values()].filter((each) => typeof each === 'object');
     parts.push(...features.flatMap(({ subject }) => subject ?? []));
 
@@ -129,12 +129,7 @@ export class EffectsLoader {
     const model = attempt(() => this.library.weaponModel(name));
     if (model instanceof TaRasterError) {
       const rule = model.code === 'not-found' ? 'missing-model' : 'damaged-model';
-      warnings.push({
-        rule,
-        severity: 'warning',
-        message: `${model.message} The shots of ${name} are not drawn.`,
-        file: model.file,
-      });
+      warnings.push(findingFrom(model, rule, `The shots of ${name} are not drawn.`));
       return weapon;
     }
     parts.push(model);
@@ -157,14 +152,7 @@ export class EffectsLoader {
       const frames = entry?.spriteFrames().map((frame, at) => (isVoid(at) ? { ...frame, parts: [] } : frame));
       return frames && { frames, loops: false, blended: false };
     });
-    if (sprite instanceof TaRasterError) {
-      return {
-        rule: 'damaged-texture',
-        severity: 'warning',
-        message: `${sprite.message} Its effects are not drawn.`,
-        file: file.shown,
-      };
-    }
+    if (sprite instanceof TaRasterError) return findingFrom(sprite, 'damaged-texture', 'Its effects are not drawn.');
     return (
       sprite ?? findingOf('missing-sprite', file.shown, `it has no entry "${wanted}", so that effect is not drawn.`)
     );

@@ -136,7 +136,8 @@ class PackedFolder implements Folder {
       const end = entry.path.indexOf('/', this.prefix.length);
       const name = entry.path.slice(this.prefix.length, end < 0 ? undefined : end);
       if (end < 0) {
-        listing.push(new PackedFile(this.archive, name, entry));
+        const { path, date, size, read } = entry;
+        listing.push({ name, shown: `${this.archive}/${path}`, date, size: () => size, read });
       } else if (!folders.get(name)?.held.push(entry)) {
         const folder = new PackedFolder(this.archive, `${this.prefix}${name}/`, name, [entry], this.sorts);
         folders.set(name, folder);
@@ -144,29 +145,5 @@ class PackedFolder implements Folder {
       }
     }
     return this.sorts ? inDiskOrder(listing, ({ name }) => name) : listing;
-  }
-}
-
-class PackedFile implements StoredFile {
-  constructor(
-    private readonly archive: string,
-    readonly name: string,
-    private readonly entry: ArchiveEntry,
-  ) {}
-
-  get shown(): string {
-    return `${this.archive}/${this.entry.path}`;
-  }
-
-  get date(): number | undefined {
-    return this.entry.date;
-  }
-
-  size(): number {
-    return this.entry.size;
-  }
-
-  read(): Uint8Array {
-    return this.entry.read();
   }
 }

@@ -1,5 +1,5 @@
 import { attempt, TaRasterError } from '../diagnostics/error.js';
-import type { Report } from '../diagnostics/finding.js';
+import { findingFrom, type Report } from '../diagnostics/finding.js';
 import { checkLimit, type Limit } from '../diagnostics/limits.js';
 import { sameBytes } from '../formats/bytes.js';
 import { lfsPointerError } from '../formats/lfs.js';
@@ -129,8 +129,7 @@ export class GameFiles {
     const file = this.find(path);
     const result = file && attempt(() => read(file.read(), file.shown));
     if (!(result instanceof TaRasterError)) return result;
-    const message = `${result.message} It is left out.`;
-    report({ rule: 'unreadable-file', severity: 'warning', message, file: result.file });
+    report(findingFrom(result, 'unreadable-file', 'It is left out.'));
     return undefined;
   }
 

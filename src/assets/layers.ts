@@ -106,13 +106,8 @@ class SourceOpener {
     const loose: Mount = { name: folder.shown, format: 'folder', ...layoutOf(folder, root) };
     const archives = filesIn(root).flatMap((file) => this.tryMount(file, root) ?? []);
     const mounts = [loose, ...archives];
-    return {
-      name: folder.shown,
-      form: 'folder',
-      mounts,
-      diskPaths: diskPathsOf([folder]),
-      isVendored: isVendored(root),
-    };
+    const diskPaths = diskPathsOf([folder]);
+    return { name: folder.shown, form: 'folder', mounts, diskPaths, isVendored: isVendored(root) };
   }
 
   private tryMount(file: StoredFile, folder: Folder): Mount | undefined {

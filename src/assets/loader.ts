@@ -1,5 +1,5 @@
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
-import type { Finding, Report } from '../diagnostics/finding.js';
+import { type Finding, findingFrom, findingOf, type Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
 import type { RuleName } from '../diagnostics/rules.js';
@@ -33,25 +33,25 @@ export interface LoaderContext extends CatalogContext {
 
 /** A unit's script, or why it stands in its rest pose. */
 interface LoadedScript {
-  file: GameFile | undefined;
-  script: Script | undefined;
+  file?: GameFile;
+  script?: Script;
   findings: Finding[];
 }
 
 export const EFFECTS = 'anims/fx.gaf';
-const NO_SCRIPT: LoadedScript = { file: undefined, script: undefined, findings: [] };
+const NO_SCRIPT: LoadedScript = { findings: [] };
 const REST_POSE = 'It is drawn in its rest pose';
 
 /** Reads what a blueprint names. It keeps nothing of a subject. */
 export class Loader {
   /** A sentence to append that offers near names of models; empty when there are none. */
-  readonly suggestModel: ReturnType<typeof suggester>;
+  readonly suggestModel = suggester(() =>
+    this.context.files.list('objects3d', '3do').map(({ path }) => modelName(path)),
+  );
   private classes: ReturnType<typeof readMovementClasses> | undefined;
   private shadow: { sprite: Sprite | undefined } | undefined;
 
-  constructor(private readonly context: LoaderContext) {
-    this.suggestModel = suggester(() => context.files.list('objects3d', '3do').map(({ path }) => modelName(path)));
-  }
+  constructor(private readonly context: LoaderContext) {}
 
   load(name: string, kind: ModelKind, blueprint: Blueprint): ModelSubject {
     const { files, textures, engine } = this.context;
@@ -63,10 +63,9 @@ export class Loader {
     const mesh = buildMesh(model, (texture) => match(texture).texture, engine);
     const script = blueprint.script && definition ? this.script(blueprint.script, definition) : NO_SCRIPT;
 
-    const matches = model.textures.map(match);
     const classes = blueprint.fields.has('movementclass') ? files.find(MOVEMENT_CLASSES) : undefined;
     const own = [definition, modelFile, script.file, projectile && files.find(EFFECTS), classes];
-    const sources = [...own, ...matches.map(({ file }) => file), ...palette.sources];
+    const sources = [...own, ...model.textures.map((each) => match(each).file), ...palette.sources];
     return {
       name,
       kind,
@@ -89,7 +88,7 @@ export class Loader {
         ...palette.warnings,
         ...blueprint.warnings,
         ...indexFindings(model, mesh, modelFile.shown),
-        ...textureFindings(mesh, modelFile.shown, { matches, match, advise: (each) => this.textureAdvice(each) }),
+        ...textureFindings(model, mesh, modelFile.shown, match, (each) => this.textureAdvice(each)),
         ...script.findings,
       ],
     };
@@ -114,25 +113,22 @@ export class Loader {
   script(path: string, definition: GameFile): LoadedScript {
     const { files, rules } = this.context;
     const { severity, consequence } = rules.withoutScript;
-    const without = (rule: RuleName, { shown }: GameFile, message: string, file?: GameFile): LoadedScript => ({
-      file,
-      script: undefined,
-      findings: [{ rule, severity, message, file: shown }],
+    const without = (rule: RuleName, problem: string): LoadedScript => ({
+      findings: [findingOf(rule, definition.shown, problem, { severity })],
     });
 
     const file = files.find(path);
     const lua = `${withoutExtension(path)}.lua`;
     if (path === lua || (!file && rules.readsLua && files.find(lua))) {
-      const message = `${definition.shown}: Lua scripts such as ${lua} are not read, only .cob. ${REST_POSE}.`;
-      return without('unsupported-file', definition, message);
+      return without('unsupported-file', `Lua scripts such as ${lua} are not read, only .cob. ${REST_POSE}.`);
     }
     if (!file) {
       const problem = `the script ${path} is not found. ${consequence}. ${REST_POSE}.${this.absenceAdvice()}`;
-      return without('missing-script', definition, `${definition.shown}: ${problem}`);
+      return without('missing-script', problem);
     }
     const script = attempt(() => readCob(file.read(), file.shown));
     if (!(script instanceof TaRasterError)) return { file, script, findings: [] };
-    return without('damaged-script', file, `${script.message} ${consequence}. ${REST_POSE}.`, file);
+    return { file, findings: [findingFrom(script, 'damaged-script', `${consequence}. ${REST_POSE}.`, severity)] };
   }
 
   /** What in the text of a definition, or in the names of an archive, may have spoilt a model's path. */

@@ -2,8 +2,7 @@
 
 import type { Finding } from '../diagnostics/finding.js';
 import { NO_OTA, type Ota, readOta } from '../formats/ota.js';
-import { BARE_MODEL_TRAITS } from '../model/traits.js';
-import { type Blueprint, type Catalog, type CatalogContext, NO_LABELS } from './catalog.js';
+import { type Blueprint, bareBlueprint, type Catalog, type CatalogContext } from './catalog.js';
 import type { GameFile } from './game-files.js';
 import type { Layer } from './layers.js';
 import { stemOf } from './names.js';
@@ -23,7 +22,9 @@ class FileCatalog implements Catalog {
 
   names(layers: readonly Layer[]): string[] {
     const files = this.context.files.list(this.folder, this.extension);
-    return files.filter((file) => layers.includes(file.layer) && !file.isMask).map(({ path }) => stemOf(path));
+    return files.flatMap(({ path, layer }) =>
+      layers.includes(layer) && this.fileOf(stemOf(path))?.path === path ? stemOf(path) : [],
+    );
   }
 
   resolve(name: string): string | undefined {
@@ -38,8 +39,7 @@ class FileCatalog implements Catalog {
   }
 
   blueprint(name: string): Blueprint {
-    const model = `${this.folder}/${name}.${this.extension}`;
-    return { definition: undefined, fields: new Map(), ...NO_LABELS, model, traits: BARE_MODEL_TRAITS, warnings: [] };
+    return bareBlueprint(`${this.folder}/${name}.${this.extension}`);
   }
 }
 
@@ -49,10 +49,6 @@ export class Scenes extends FileCatalog {
   }
 
   /** A config file may lie among them. */
-  override names(layers: readonly Layer[]): string[] {
-    return super.names(layers).filter((name) => name !== CONFIG_NAME);
-  }
-
   override fileOf(name: string): GameFile | undefined {
     return name === CONFIG_NAME ? undefined : super.fileOf(name);
   }

@@ -1,14 +1,13 @@
 // Loads a builder's menu with its art, and says what is missing from it.
 
 import { attempt, TaRasterError } from '../diagnostics/error.js';
-import { type Finding, findingOf, withDetails } from '../diagnostics/finding.js';
+import { type Finding, findingFrom, findingOf } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
 import type { Button } from '../game/menu/buttons.js';
 import { type ArtFrame, frameFor, nearestSize, type Page, type PageButton } from '../game/menu/page.js';
 import type { LoaderContext } from './loader.js';
-import type { PlacedDownload } from './menus.js';
-import { artPathsOf, COMMON_ART, type PageLayout, pageArtPaths } from './menus.js';
+import { artPathsOf, COMMON_ART, type PageLayout, type PlacedDownload, pageArtPaths } from './menus.js';
 import type { Catalogs } from './select.js';
 import type { Menu } from './subject.js';
 
@@ -70,10 +69,10 @@ class PageLoader {
   page(layout: PageLayout): Page {
     const { page, path, gui, buttons } = layout;
     const blank = { page, gui: gui?.file.spelling ?? path, ...USUAL_PAGE, panel: undefined, tiles: [], buttons: [] };
+    const source = this.context.files.layers[0].name;
     if (!gui) {
-      const source = this.context.files.layers[0].name;
       const problem = `downloads give ${this.builder} a page that has no GUI file, and the template for such pages, ${path}, is not found. The game is likely to crash on it.`;
-      this.findings.push(withDetails(findingOf('missing-page', source, problem), { names: [path, this.builder] }));
+      this.findings.push(findingOf('missing-page', source, problem, { names: [path, this.builder] }));
       return blank;
     }
 
@@ -90,8 +89,7 @@ class PageLoader {
     const tiles = panel ? [] : (this.art([COMMON_ART], 'BackTile')?.frames ?? []);
     if (!this.context.files.find(COMMON_ART) && !panel) {
       const problem = `${COMMON_ART} is not found, so its menus lack their panels and controls. Give the game that has it with ${option('game')}.`;
-      const finding = findingOf('missing-button', this.context.files.layers[0].name, problem);
-      this.findings.push(withDetails(finding, { names: [COMMON_ART] }));
+      this.findings.push(findingOf('missing-button', source, problem, { names: [COMMON_ART] }));
     }
     return { ...blank, width, height, panel, tiles, buttons: buttons.map((button) => this.button(button, layout)) };
   }
@@ -120,7 +118,7 @@ class PageLoader {
     ];
     const download = this.downloads.findLast((each) => each.page === page && each.gadget === gadget);
     const file = (download ?? gui)?.file.shown ?? path;
-    return withDetails(findingOf('missing-button', file, problem.flat().join(' ')), { names: [name] });
+    return findingOf('missing-button', file, problem.flat().join(' '), { names: [name] });
   }
 
   private art(paths: readonly string[], name: string): Art | undefined {
@@ -129,13 +127,11 @@ class PageLoader {
       if (!found) return undefined;
       const { file, entry } = found;
       const sprites = entry.spriteFrames();
-      const frames = entry.frames().map(({ width, height, originX, originY }, at) => {
-        return { width, height, originX, originY, parts: sprites[at].parts };
-      });
+      const frames = entry.frames().map((frame, at) => ({ ...frame, parts: sprites[at].parts }));
       return { gaf: file.spelling, entry: entry.name, frames };
     });
     if (!(art instanceof TaRasterError)) return art;
-    this.findings.push({ rule: 'damaged-menu', severity: 'error', message: art.message, file: art.file });
+    this.findings.push(findingFrom(art, 'damaged-menu', '', 'error'));
     return undefined;
   }
 }

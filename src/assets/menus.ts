@@ -6,14 +6,7 @@ import { type Download, downloadsOf, type Gui, guiOf, sidesOf } from '../formats
 import type { TdfSection } from '../formats/tdf.js';
 import { type Button, buttonsOf } from '../game/menu/buttons.js';
 import { groupBy } from '../model/group-by.js';
-import {
-  type Blueprint,
-  type Catalog,
-  type CatalogContext,
-  isEmptyText,
-  parseDefinitions,
-  unreadableDefinition,
-} from './catalog.js';
+import { type Blueprint, type Catalog, type CatalogContext, isEmptyText, parseDefinitions } from './catalog.js';
 import { SIDE_DATA } from './engines.js';
 import type { GameFile } from './game-files.js';
 import type { Layer } from './layers.js';
@@ -44,8 +37,6 @@ export const COMMON_ART = 'anims/commongui.gaf';
 
 /** A download for a later page is taken for a slip, and shows nowhere. */
 export const LAST_PAGE = 255;
-
-const EMPTY: TdfSection = { name: '', fields: new Map(), sections: [] };
 
 /** The game paths of the GAFs that hold a page's panel and buttons, in the order in which the game looks. */
 export const pageArtPaths = (guiPath: string): string[] => [`anims/${stemOf(guiPath)}.gaf`, COMMON_ART];
@@ -152,18 +143,14 @@ export class Menus implements Catalog {
     return numbers.map((page) => {
       const path = hasFile(page) ? pagePath(name, page) : this.templatePath(builder.side);
       const gui = this.guiAt(path);
-      return {
-        page,
-        path,
-        gui,
-        buttons: gui ? buttonsOf({ page, gui: gui.contents, downloads, builder, isUnit }) : [],
-      };
+      const buttons = gui ? buttonsOf({ page, gui: gui.contents, downloads, builder, isUnit }) : [];
+      return { page, path, gui, buttons };
     });
   }
 
   /** The game goes by the player's side, for which the unit's own stands in. */
   private templatePath(side: string): string {
-    const sides = sidesOf(this.sideData?.contents ?? EMPTY);
+    const sides = this.sideData ? sidesOf(this.sideData.contents) : [];
     const own = sides.find(({ fields }) => nameKey(fields.get('name') ?? '') === nameKey(side)) ?? sides.at(0);
     // Without side data, the stock sides' prefixes are the first letters of their names.
     return `guis/${nameKey(own?.fields.get('nameprefix') ?? side.slice(0, 3))}dl.gui`;
@@ -191,10 +178,8 @@ export class Menus implements Catalog {
   }
 
   private read<Contents>(file: GameFile, contentsOf: (top: TdfSection) => Contents): MenuFile<Contents> {
-    const parsed = parseDefinitions(file, this.context.rules);
-    if (parsed instanceof TaRasterError)
-      return { file, contents: contentsOf(EMPTY), findings: [unreadableDefinition(parsed)] };
-    return { file, contents: contentsOf(parsed.top), findings: parsed.findings };
+    const { top, findings } = parseDefinitions(file, this.context.rules);
+    return { file, contents: contentsOf(top), findings };
   }
 }
 

@@ -48,3 +48,11 @@ export function matcherOf(glob: string): (name: string) => boolean {
   const matches = platform.compileGlob(nameKey(glob), { bash: true, dot: true, windows: false });
   return (name) => matches(name) || (glob.toLowerCase().endsWith('.3do') && matches(`${name}.3do`));
 }
+
+/** Loads each name once, and keeps it by its `nameKey`. */
+export function loadEach<T>(names: readonly string[], load: (name: string) => T): Map<string, T> {
+  return new Map([...new Set([...new Set(names)].map(nameKey))].map((name) => [name, load(name)]));
+}
+
+/** The game path of a GAF that a definition names, with or without its extension. */
+export const animPath = (name: string): string => `anims/${withoutExtension(nameKey(name))}.gaf`;

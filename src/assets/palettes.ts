@@ -1,16 +1,16 @@
 // Which palette a subject is drawn with: the one given, the layers' own, its side's, or one made up.
 
 import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
-import type { Finding, Report } from '../diagnostics/finding.js';
+import { type Finding, findingFrom, findingOf, type Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
 import { counted } from '../diagnostics/words.js';
-import { plainBytes } from '../formats/bytes.js';
+import { plainBytes, sameBytes } from '../formats/bytes.js';
 import { embeddedPalette, type PaletteFile, readPalette } from '../formats/palette.js';
 import { isPictureColor } from '../formats/quantize.js';
 import { BLEND_TABLE_BYTES, Colors, SHADE_TABLE_BYTES, TRANSPARENT } from '../model/colors.js';
 import type { AssetRules } from './engines.js';
-import { type FileSystem, isFolder, type StoredFile } from './folder.js';
+import { type FileSystem, isFolder } from './folder.js';
 import type { GameFile, GameFiles } from './game-files.js';
 import { nameKey, stemOf } from './names.js';
 import { standInPalette, withSystemColors } from './stand-in-palette.js';
@@ -29,20 +29,16 @@ export interface Palette {
   warnings: readonly Finding[];
 }
 
-const advice = (): string => `Give the game with ${option('game')}, or its palette with ${option('palette')}.`;
 const SIDE_PREFIX_LENGTH = 3;
 
 /** Reads the file that `--palette` names, or the bytes that a program gives in its place. */
 export function readPaletteOption(palette: string | Uint8Array, fileSystem: FileSystem): NamedPalette {
-  const file = typeof palette === 'string' ? fileSystem.open(palette) : fileOf(plainBytes(palette));
+  if (typeof palette !== 'string') return { ...readPalette(plainBytes(palette), 'palette'), shown: 'palette' };
+  const file = fileSystem.open(palette);
   const { shown, diskPath } = file;
   if (isFolder(file)) throw fileError('usage', shown, 'it is a folder. Name a file, such as PALETTE.PAL.');
   checkLimit('textureFileBytes', file.size(), shown);
   return { ...readPalette(file.read(), shown), shown, diskPath };
-}
-
-function fileOf(bytes: Uint8Array): StoredFile {
-  return { name: 'palette', shown: 'palette', size: () => bytes.length, read: () => bytes.slice() };
 }
 
 /** Chooses the palette. Each is read once, with its tables. */
@@ -74,19 +70,18 @@ export class Palettes {
     for (const name of names()) {
       const key = nameKey(name);
       const candidates = this.sides.get(key) ?? this.sides.get(key.slice(0, SIDE_PREFIX_LENGTH));
-      if (candidates) return this.sidePalette(candidates);
+      if (candidates) return this.byFile.get(candidates[0]) ?? this.readSide(candidates);
     }
     return this.main;
   }
 
-  private sidePalette(candidates: readonly GameFile[]): Palette {
-    let palette = this.byFile.get(candidates[0]);
-    if (palette === undefined) {
-      const warnings: Finding[] = [];
-      const own = firstReadable(candidates, warnings);
-      palette = own ? this.fromLayers(own, warnings) : { ...this.main, warnings: [...warnings, ...this.main.warnings] };
-      this.byFile.set(candidates[0], palette);
-    }
+  private readSide(candidates: readonly GameFile[]): Palette {
+    const warnings: Finding[] = [];
+    const own = firstReadable(candidates, warnings);
+    const palette = own
+      ? this.fromLayers(own, warnings)
+      : { ...this.main, warnings: [...warnings, ...this.main.warnings] };
+    this.byFile.set(candidates[0], palette);
     return palette;
   }
 
@@ -99,8 +94,8 @@ export class Palettes {
 
   /** Tables hold indices, so those of the layers fit no palette but their own. */
   private fromOption({ rgb, form, shown }: NamedPalette, own: LayerPalette | undefined): Palette {
-    const fits = own?.rgb.every((value, at) => value === rgb[at]);
-    const tables = own && fits ? this.fromLayers(own, []) : { colors: new Colors(rgb), sources: [], warnings: [] };
+    const fits = own && sameBytes(own.rgb, rgb);
+    const tables = fits ? this.fromLayers(own, []) : { colors: new Colors(rgb), sources: [], warnings: [] };
     return { ...tables, origin: 'option', file: { shown, form } };
   }
 
@@ -110,9 +105,8 @@ export class Palettes {
     const choice = shared
       ? `so it is taken from ${counted(shared.pictures.length, 'unit picture')}, and colours may not be the game's`
       : "so a stand-in is used, and colours are not the game's";
-    const message = `${source}: no palette (palettes/PALETTE.PAL) was found, ${choice}. ${advice()}`;
-    const rule = shared ? 'guessed-palette' : 'stand-in-palette';
-    warnings.push({ rule, severity: 'warning', message, file: source });
+    const problem = `no palette (palettes/PALETTE.PAL) was found, ${choice}. Give the game with ${option('game')}, or its palette with ${option('palette')}.`;
+    warnings.push(findingOf(shared ? 'guessed-palette' : 'stand-in-palette', source, problem, { severity: 'warning' }));
     const tables = this.withTables(shared?.rgb ?? standInPalette(), 'palette', shared?.pictures ?? [], warnings);
     return { ...tables, origin: shared ? 'unit-pictures' : 'stand-in' };
   }
@@ -136,8 +130,7 @@ function firstReadable(candidates: readonly GameFile[], warnings: Finding[]): La
     if (source.isEmpty) continue;
     const palette = attempt(() => readPalette(source.read(), source.shown));
     if (!(palette instanceof TaRasterError)) return { ...palette, source };
-    const message = `${palette.message} It is left out.`;
-    warnings.push({ rule: 'damaged-palette', severity: 'warning', message, file: source.shown });
+    warnings.push(findingFrom(palette, 'damaged-palette', 'It is left out.'));
   }
   return undefined;
 }
@@ -148,8 +141,9 @@ export function readTable(file: GameFile, size: number, warnings: Finding[]): Ui
     throw fileError('malformed', file.shown, `it has ${file.size} bytes, where this table has ${size}.`);
   });
   if (!(table instanceof TaRasterError)) return table;
-  const message = `${table.message} The table is computed from the palette instead, as the game does.`;
-  warnings.push({ rule: 'damaged-table', severity: 'warning', message, file: file.shown });
+  warnings.push(
+    findingFrom(table, 'damaged-table', 'The table is computed from the palette instead, as the game does.'),
+  );
   return undefined;
 }
 
@@ -162,7 +156,6 @@ interface SharedPalette {
 /** The palette that most of these unit pictures share; the first wins a tie. */
 function sharedPalette(pictures: readonly GameFile[]): SharedPalette | undefined {
   const groups = new Map<string, SharedPalette>();
-  let largest: SharedPalette | undefined;
   for (const picture of pictures) {
     const rgb = attempt(() => embeddedPalette(picture.read()));
     if (!rgb || rgb instanceof TaRasterError) continue;
@@ -172,8 +165,7 @@ function sharedPalette(pictures: readonly GameFile[]): SharedPalette | undefined
     groups.set(key, group);
     group.pictures.push(picture);
   }
-  for (const group of groups.values()) if (group.pictures.length > (largest?.pictures.length ?? 0)) largest = group;
-  return largest;
+  return [...groups.values()].sort((a, b) => b.pictures.length - a.pictures.length)[0];
 }
 
 /** Most pictures hold a marker colour in the entries that they never use, where the game has Windows' colours. */

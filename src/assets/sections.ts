@@ -1,4 +1,3 @@
-import { TaRasterError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { type TdfSection, tdfFlag, tdfInteger } from '../formats/tdf.js';
 import { BARE_MODEL_TRAITS, FEATURE_TRAITS } from '../model/traits.js';
@@ -6,19 +5,18 @@ import {
   type Blueprint,
   type Catalog,
   type CatalogContext,
-  type DefinitionCatalog,
   type DefinitionFile,
   isEmptyDefinition,
   modelPath,
+  NO_LABELS,
   parseDefinitions,
   reportMisreadNames,
   spoilsValue,
-  unreadableDefinition,
 } from './catalog.js';
 import type { AssetRules } from './engines.js';
 import type { GameFile } from './game-files.js';
 import type { Layer } from './layers.js';
-import { nameKey, withoutExtension } from './names.js';
+import { animPath, nameKey } from './names.js';
 
 /** A kind of subject of which each top-level section of a TDF file defines one. */
 interface SectionKind {
@@ -54,23 +52,27 @@ export const weaponsOf = ({ listsSubfolders, weaponsGoByName }: AssetRules): Sec
   }),
 });
 
-interface Entry {
+/** Its `model` is empty if it names none. For a feature without a model, that is its GAF. */
+interface Entry extends Blueprint {
   name: string;
+  section: TdfSection;
   file: GameFile;
-  fields: ReadonlyMap<string, string>;
   id: number | undefined;
-  blueprint: Blueprint | undefined;
-  /** Only without a model. */
-  sprite: Blueprint | undefined;
+  hasModel: boolean;
   lostTo?: GameFile;
   /** A fault of its file that costs some section the key that names its model. */
   lostModel: Finding | undefined;
 }
 
-/** Features or weapons. */
-export class Sections implements DefinitionCatalog {
-  private indexed: { byFile: Map<GameFile, Entry[]>; winners: Map<string, Entry> } | undefined;
-  private spriteIndex: Map<string, Blueprint> | undefined;
+/** Features or weapons. As a catalog, it has those that have a model. */
+export class Sections implements Catalog {
+  /** The features that are drawn from a GAF. */
+  readonly sprites: Catalog = {
+    names: (layers) => this.namesIn(layers, isSprite),
+    resolve: (name) => (isSprite(this.definitionOf(name)) ? name : undefined),
+    blueprint: (name) => this.blueprint(name),
+  };
+  private indexed: { files: DefinitionFile[]; winners: Map<string, Entry> } | undefined;
 
   constructor(
     private readonly kind: SectionKind,
@@ -78,28 +80,19 @@ export class Sections implements DefinitionCatalog {
   ) {}
 
   names(layers: readonly Layer[]): string[] {
-    const winners = [...this.index.winners.values()];
-    return winners.filter(({ file, blueprint }) => blueprint && layers.includes(file.layer)).map(({ name }) => name);
+    return this.namesIn(layers, ({ hasModel }) => hasModel);
   }
 
   resolve(name: string): string | undefined {
-    return this.index.winners.get(name)?.blueprint && name;
+    return this.definitionOf(name)?.hasModel ? name : undefined;
   }
 
   blueprint(name: string): Blueprint {
-    return this.index.winners.get(name)?.blueprint as Blueprint;
-  }
-
-  /** The features that have no model, by name. */
-  get sprites(): ReadonlyMap<string, Blueprint> {
-    this.spriteIndex ??= new Map(
-      [...this.index.winners].flatMap(([name, { sprite }]) => (sprite ? [[name, sprite] as const] : [])),
-    );
-    return this.spriteIndex;
+    return this.definitionOf(name) as Entry;
   }
 
   /** The definition that the game uses, whether or not it has a model. */
-  definitionOf(name: string): Pick<Entry, 'file' | 'fields' | 'blueprint'> | undefined {
+  definitionOf(name: string): Entry | undefined {
     return this.index.winners.get(name);
   }
 
@@ -108,107 +101,62 @@ export class Sections implements DefinitionCatalog {
   }
 
   withoutModel(name: string): { file: GameFile; cause?: Finding } | undefined {
-    const entry = this.index.winners.get(name);
-    return !entry || entry.blueprint ? undefined : { file: entry.file, cause: entry.lostModel };
+    const entry = this.definitionOf(name);
+    return !entry || entry.hasModel ? undefined : { file: entry.file, cause: entry.lostModel };
   }
 
-  *definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile> {
-    for (const [file, entries] of this.index.byFile) {
-      if (!layers.includes(file.layer)) continue;
-      const parsed = parseDefinitions(file, this.context.rules);
-      if (parsed instanceof TaRasterError) {
-        yield { file, findings: [unreadableDefinition(parsed)], definitions: [] };
-        continue;
-      }
-      const definitions = parsed.top.sections.map((section, at) => ({
-        name: nameKey(section.name),
-        section,
-        lostTo: entries[at]?.lostTo,
-      }));
-      yield { file, findings: parsed.findings, definitions };
-    }
+  definitionFiles(layers: readonly Layer[]): Iterable<DefinitionFile> {
+    return this.index.files.filter(({ file }) => layers.includes(file.layer));
+  }
+
+  private namesIn(layers: readonly Layer[], isWanted: (entry: Entry) => boolean): string[] {
+    const winners = [...this.index.winners.values()];
+    return winners.filter((entry) => isWanted(entry) && layers.includes(entry.file.layer)).map(({ name }) => name);
   }
 
   private get index(): NonNullable<Sections['indexed']> {
     if (this.indexed) return this.indexed;
-    const { folder, subfolders, laterWins } = this.kind;
-    const files = this.context.files
-      .list(folder, 'tdf', { subfolders })
-      .filter((file) => !isEmptyDefinition(file, this.context));
-    const byFile = new Map(files.map((file) => [file, this.readEntries(file)]));
-    const entries = [...byFile.values()].flat();
+    const { kind, context } = this;
+    const listed = context.files.list(kind.folder, 'tdf', { subfolders: kind.subfolders });
+    const files = listed.filter((file) => !isEmptyDefinition(file, context)).map((file) => this.read(file));
+    const entries = files.flatMap(({ definitions }) => definitions);
     this.indexed = {
-      byFile,
-      winners: chooseWinners(laterWins ? lastFirst(entries, this.context.files.layers) : entries),
+      files,
+      winners: chooseWinners(kind.laterWins ? lastFirst(entries, context.files.layers) : entries),
     };
     return this.indexed;
   }
 
-  private readEntries(file: GameFile): Entry[] {
-    const { log } = this.context;
-    const parsed = parseDefinitions(file, this.context.rules);
-    if (parsed instanceof TaRasterError) {
-      log.reportUnread(unreadableDefinition(parsed));
-      return [];
-    }
+  private read(file: GameFile): { file: GameFile; findings: Finding[]; definitions: Entry[] } {
+    const { kind } = this;
+    const { log, rules } = this.context;
+    const { top, findings, error } = parseDefinitions(file, rules);
     // What follows a fatal fault was not read, which bears on the list of subjects more than on any one of them.
-    for (const finding of parsed.findings) if (finding.rule === 'text-syntax') log.reportUnread(finding);
-    const warnings = parsed.findings.filter(({ rule }) => rule === 'text-encoding');
-    for (const section of parsed.top.sections) reportMisreadNames(section.name + this.modelOf(section), warnings, log);
-    const lostModel = parsed.findings.find(({ keys }) => keys?.includes(this.kind.modelKey));
-    return parsed.top.sections.map((section) => {
-      const own = [...warnings, ...parsed.findings.filter((finding) => spoilsValue(finding, section))];
+    for (const finding of findings) if (error || finding.rule === 'text-syntax') log.reportUnread(finding);
+    const ofEncoding = findings.filter(({ rule }) => rule === 'text-encoding');
+    const lostModel = findings.find(({ keys }) => keys?.includes(kind.modelKey));
+    const definitions = top.sections.map((section): Entry => {
+      const { name, fields } = section;
+      const [object, gaf] = [fields.get(kind.modelKey), kind === FEATURES && fields.get('filename')];
+      const model = object ? modelPath(object, rules) : gaf ? animPath(gaf) : '';
+      const warnings = [...ofEncoding, ...findings.filter((finding) => spoilsValue(finding, section))];
+      reportMisreadNames(name + (object ?? ''), ofEncoding, log);
+      const blueprint = { ...NO_LABELS, definition: file, fields, model, warnings, ...kind.describe(section) };
       return {
-        name: nameKey(section.name),
+        ...blueprint,
+        name: nameKey(name),
+        section,
         file,
-        fields: section.fields,
+        id: kind.idOf(section),
+        hasModel: !!object,
         lostModel,
-        id: this.kind.idOf(section),
-        blueprint: this.blueprintOf(section, file, own),
-        sprite: this.kind === FEATURES && !this.modelOf(section) ? spriteBlueprint(section, file, own) : undefined,
       };
     });
-  }
-
-  private blueprintOf(section: TdfSection, definition: GameFile, warnings: Finding[]): Blueprint | undefined {
-    const model = this.modelOf(section);
-    if (model === undefined) return undefined;
-    const { fields } = section;
-    return { definition, fields, description: '', side: '', model, warnings, ...this.kind.describe(section) };
-  }
-
-  private modelOf(section: TdfSection): string | undefined {
-    const name = section.fields.get(this.kind.modelKey);
-    return name ? modelPath(name, this.context.rules) : undefined;
+    return { file, findings, definitions };
   }
 }
 
-/** Its `model` is the GAF, and is empty if it names none. */
-function spriteBlueprint(section: TdfSection, definition: GameFile, warnings: Finding[]): Blueprint {
-  const { fields } = section;
-  const gaf = fields.get('filename');
-  const model = gaf ? `anims/${withoutExtension(nameKey(gaf))}.gaf` : '';
-  return { definition, fields, description: '', side: '', model, warnings, ...FEATURES.describe(section) };
-}
-
-/** The features that are drawn from a GAF. */
-export class Sprites implements Catalog {
-  constructor(private readonly features: Sections) {}
-
-  names(layers: readonly Layer[]): string[] {
-    const isIn = ({ definition, model }: Blueprint): boolean =>
-      model !== '' && layers.some((layer) => layer === definition?.layer);
-    return [...this.features.sprites].flatMap(([name, blueprint]) => (isIn(blueprint) ? name : []));
-  }
-
-  resolve(name: string): string | undefined {
-    return this.features.sprites.get(name)?.model ? name : undefined;
-  }
-
-  blueprint(name: string): Blueprint {
-    return this.features.sprites.get(name) as Blueprint;
-  }
-}
+const isSprite = (entry: Entry | undefined): boolean => !!entry && !entry.hasModel && entry.model !== '';
 
 /** Layer by layer, from the last path to the first, so that a folder and its zip agree. */
 function lastFirst(entries: readonly Entry[], layers: readonly Layer[]): Entry[] {

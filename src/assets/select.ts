@@ -1,4 +1,4 @@
-import { TaRasterError } from '../diagnostics/error.js';
+import { fileError, type TaRasterError } from '../diagnostics/error.js';
 import type { FindingLog } from '../diagnostics/finding.js';
 import { option } from '../diagnostics/option-names.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
@@ -8,7 +8,7 @@ import type { Layer } from './layers.js';
 import { Maps, Scenes } from './maps.js';
 import { Menus } from './menus.js';
 import { extensionOf, matcherOf, nameKey, stemOf } from './names.js';
-import { FEATURES, Sections, Sprites, weaponsOf } from './sections.js';
+import { FEATURES, Sections, weaponsOf } from './sections.js';
 import { Units } from './units.js';
 
 /** One for each of `KINDS`. None reads a file until it is asked something. */
@@ -20,7 +20,7 @@ export function openCatalogs(context: CatalogContext) {
     feature: features,
     weapon: new Sections(weaponsOf(context.rules), context),
     model: new Models(context),
-    sprite: new Sprites(features),
+    sprite: features.sprites,
     map: new Maps(context),
     scene: new Scenes(context),
     menu: new Menus(context, units),
@@ -108,7 +108,7 @@ export class Selector {
   private find(typed: string, only: Kind | undefined): SubjectName | undefined {
     const key = nameKey(typed);
     // A source of model files means those models, and not the units of the game around them.
-    const isOwnModel = this.layers[0].form === 'models' && this.catalogs.model.isIn(this.layers[0], key);
+    const isOwnModel = this.layers[0].form === 'models' && this.catalogs.model.fileOf(key)?.layer === this.layers[0];
     for (const kind of only ? [only] : isOwnModel ? (['model'] as const) : KINDS) {
       const name = this.catalogs[kind].resolve(key);
       if (name !== undefined) return { name, kind };
@@ -169,10 +169,7 @@ export class Selector {
     const unread = first
       ? ` Note that ${first}${more.length > 0 ? ` and ${more.length} more` : ''} could not be read.`
       : '';
-    const file = this.layers[0].name;
-    return new TaRasterError('not-found', `${file}: ${problem}${unread}${misread ? ` ${misread.message}` : ''}`, {
-      file,
-    });
+    return fileError('not-found', this.layers[0].name, `${problem}${unread}${misread ? ` ${misread.message}` : ''}`);
   }
 }
 

@@ -2,8 +2,7 @@ import { usageError } from '../diagnostics/error.js';
 import { type Finding, FindingLog } from '../diagnostics/finding.js';
 import { didYouMean } from '../diagnostics/suggestions.js';
 import { isBytes } from '../formats/bytes.js';
-import type { PoseFile } from '../formats/pose-file.js';
-import { readPoseFile } from '../formats/pose-file.js';
+import { type PoseFile, readPoseFile } from '../formats/pose-file.js';
 import type { Scene } from '../formats/scene.js';
 import type { Colors } from '../model/colors.js';
 import { ENGINES, type Engine } from '../model/engines.js';
@@ -30,8 +29,14 @@ import {
   type SubjectName,
 } from './select.js';
 import type { AssetOptions, Source } from './source.js';
-import type { Battlefield, EffectAssets, ModelSubject, Subject, SubjectOf } from './subject.js';
-import { isBattlefield } from './subject.js';
+import {
+  type Battlefield,
+  type EffectAssets,
+  isBattlefield,
+  type ModelSubject,
+  type Subject,
+  type SubjectOf,
+} from './subject.js';
 import { Textures } from './textures.js';
 
 const stores = new WeakMap<Subject, AssetStore>();
@@ -224,7 +229,7 @@ export class AssetStore {
     return models.flatMap(({ shown, path }) => (drawn.has(shown) ? [] : modelName(path))).sort();
   }
 
-  /** Every definition file with its sections, losers of a name included. Each is parsed as it is reached. */
+  /** Every definition file with its sections, losers of a name included. */
   definitionFiles(kind: Exclude<ModelKind, 'model'>, { allLayers = false } = {}): Iterable<DefinitionFile> {
     this.checkOpen();
     return this.catalogs[kind].definitionFiles(allLayers ? this.layers : this.layers.slice(0, 1));

@@ -1,7 +1,7 @@
 // The search for a texture by name, and the GAFs that it goes through. picture-textures.ts adds picture files.
 
 import { attempt, TaRasterError } from '../diagnostics/error.js';
-import type { Finding, Report } from '../diagnostics/finding.js';
+import { type Finding, findingFrom } from '../diagnostics/finding.js';
 import { suggester } from '../diagnostics/suggestions.js';
 import { type GafEntry, readGaf } from '../formats/gaf.js';
 import { foldCase } from '../formats/text.js';
@@ -66,12 +66,7 @@ export class Textures {
     return match;
   }
 
-  /** Every entry with this name, in search order. The first hides the rest. */
-  entries(name: string): TextureEntry[] {
-    return this.sources.flatMap((source) => source.entries(foldCase(name)));
-  }
-
-  /** Those of them that the engine itself would come upon. */
+  /** The entries with this name that the engine itself would come upon, in search order. The first hides the rest. */
   rivals(name: string): TextureEntry[] {
     const entries = this.sources.flatMap((source) => (source.isStandIn ? [] : source.entries(foldCase(name))));
     return entries.filter(({ misnamed }) => misnamed === undefined);
@@ -79,7 +74,7 @@ export class Textures {
 
   /** The file of every entry with this name. */
   holders(name: string): GameFile[] {
-    return this.entries(name).map(({ file }) => file);
+    return this.sources.flatMap((source) => source.entries(foldCase(name))).map(({ file }) => file);
   }
 
   /** Every texture name once, in lower case. */
@@ -150,7 +145,7 @@ function gafSource(file: GameFile, holdsTeamTextures: boolean): TextureSource {
     entries: (name) =>
       contents()
         .byName.get(name)
-        ?.map((entry) => textureEntry(entry, file, holdsTeamTextures)) ?? [],
+        ?.map((entry) => ({ file, decode: () => decodeEntry(entry, holdsTeamTextures) })) ?? [],
     emptyFiles: () => (file.isEmpty ? [file] : []),
     names: () => contents().byName.keys(),
     faults: () => contents().faults,
@@ -159,31 +154,14 @@ function gafSource(file: GameFile, holdsTeamTextures: boolean): TextureSource {
 
 function readEntries(file: GameFile): { byName: Map<string, GafEntry[]>; faults: Finding[] } {
   const faults: Finding[] = [];
-  const report: Report = (fault) => faults.push({ ...fault, rule: 'damaged-texture' });
-  const entries = file.isEmpty ? [] : attempt(() => readGaf(file.read(), file.shown, report));
-  if (entries instanceof TaRasterError) {
-    const message = `${entries.message} Its textures are left out.`;
-    return { byName: new Map(), faults: [{ rule: 'damaged-texture', severity: 'warning', message, file: file.shown }] };
-  }
-  return { byName: groupBy(entries, ({ name }) => foldCase(name)), faults };
+  const entries = file.isEmpty ? [] : attempt(() => readGaf(file.read(), file.shown, (fault) => faults.push(fault)));
+  if (!(entries instanceof TaRasterError)) return { byName: groupBy(entries, ({ name }) => foldCase(name)), faults };
+  return { byName: new Map(), faults: [findingFrom(entries, 'damaged-texture', 'Its textures are left out.')] };
 }
 
-function textureEntry(entry: GafEntry, file: GameFile, holdsTeamTextures: boolean): TextureEntry {
-  return {
-    file,
-    decode() {
-      const frames = entry.frames();
-      return {
-        kind: kindOf(frames.length, holdsTeamTextures),
-        frames,
-        loops: entry.loops,
-        packed: frames.some(({ packed }) => packed),
-      };
-    },
-  };
-}
-
-function kindOf(frameCount: number, holdsTeamTextures: boolean): Texture['kind'] {
-  if (holdsTeamTextures && frameCount === PLAYER_COLORS) return 'team';
-  return frameCount > 1 ? 'animated' : 'static';
+function decodeEntry(entry: GafEntry, holdsTeamTextures: boolean): ReturnType<TextureEntry['decode']> {
+  const frames = entry.frames();
+  const kind =
+    holdsTeamTextures && frames.length === PLAYER_COLORS ? 'team' : frames.length > 1 ? 'animated' : 'static';
+  return { kind, frames, loops: entry.loops, packed: frames.some(({ packed }) => packed) };
 }

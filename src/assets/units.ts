@@ -7,8 +7,8 @@ import { groupBy } from '../model/group-by.js';
 import type { Traits } from '../model/traits.js';
 import {
   type Blueprint,
+  type Catalog,
   type CatalogContext,
-  type DefinitionCatalog,
   type DefinitionFile,
   isEmptyDefinition,
   modelPath,
@@ -42,9 +42,8 @@ interface UnitFile {
 }
 
 function readUnitFile(file: GameFile, { files, rules }: CatalogContext): UnitFile | TaRasterError {
-  const parsed = parseDefinitions(file, rules);
-  if (parsed instanceof TaRasterError) return parsed;
-  const { top, findings } = parsed;
+  const { top, findings, error } = parseDefinitions(file, rules);
+  if (error) return error;
   const section = findSection(top, 'unitinfo');
   if (!section) {
     const fault = findings.at(-1)?.problem;
@@ -111,8 +110,8 @@ class LayerUnits {
   /** In name order. */
   readonly files: readonly GameFile[];
   readonly isReplaced: boolean;
-  /** Why a unit file gave no unit, by the file's stem. */
-  private readonly failures = new Map<string, TaRasterError>();
+  /** Why a unit file gave no unit, by the file's stem. Ask for the unit's claimants first. */
+  readonly failures = new Map<string, TaRasterError>();
   /** The UnitNames that are not their units' names. */
   private readonly aliases = new Map<GameFile, string>();
   private readonly kept = new Map<GameFile, UnitFile>();
@@ -137,10 +136,6 @@ class LayerUnits {
     if (lua.length > 0) log.report(unsupportedFiles(lua.map(({ shown }) => shown)));
   }
 
-  names(): Iterable<string> {
-    return this.allClaims().keys();
-  }
-
   /** The files that define a unit of this name; the first one wins. */
   claimants(name: string): readonly GameFile[] {
     const namesakes = this.files.length > MOST_SEARCHED ? this.namesakes(name) : [];
@@ -152,11 +147,6 @@ class LayerUnits {
     this.allClaims();
     const files = this.files.filter((file) => this.aliases.get(file) === unitName);
     return files.sort((a, b) => rankOf(a, unitName) - rankOf(b, unitName))[0];
-  }
-
-  /** What is wrong with the file named after a unit. Ask for its claimants first. */
-  failure(name: string): TaRasterError | undefined {
-    return this.failures.get(name);
   }
 
   /** What the file holds now. */
@@ -175,7 +165,7 @@ class LayerUnits {
     return this.latest.files;
   }
 
-  private allClaims(): Claims {
+  allClaims(): Claims {
     if (this.all) return this.all;
     this.all = groupBy(this.files, (file) => this.nameIn(file));
     for (const [name, files] of this.all) {
@@ -222,13 +212,13 @@ function rankOf({ path }: GameFile, name: string): number {
  * Units go by UnitName, or by their file's name. One that is asked for by its other name keeps that, and so its
  * pictures keep theirs. A layer's unit files are read only when no higher layer has the name asked for.
  */
-export class Units implements DefinitionCatalog {
+export class Units implements Catalog {
   private readonly byLayer = new Map<Layer, LayerUnits>();
 
   constructor(private readonly context: CatalogContext) {}
 
   names(layers: readonly Layer[]): string[] {
-    return [...new Set(layers.flatMap((layer) => [...this.unitsOf(layer).names()]))];
+    return [...new Set(layers.flatMap((layer) => [...this.unitsOf(layer).allClaims().keys()]))];
   }
 
   /** A unit whose file cannot be read still answers to its name, so that no bare model is drawn in its place. */
@@ -280,7 +270,7 @@ export class Units implements DefinitionCatalog {
   }
 
   private failure(name: string): TaRasterError | undefined {
-    return this.context.files.layers.map((layer) => this.unitsOf(layer).failure(name)).find(Boolean);
+    return this.context.files.layers.map((layer) => this.unitsOf(layer).failures.get(name)).find(Boolean);
   }
 
   private unitsOf(layer: Layer): LayerUnits {

@@ -62,21 +62,35 @@ export function withDetails(
   return finding;
 }
 
-type Particulars = Partial<Pick<Finding, 'piece' | 'face' | 'texture' | 'severity'>>;
+type Particulars = Partial<Pick<Finding, 'piece' | 'face' | 'texture' | 'severity' | 'names' | 'series'>>;
 
 /**
  * For a table of rules, gives the maker of findings whose message starts with their file, and their piece if any.
  * @internal
  */
 export function findingMaker<Name extends RuleName>(rules: Record<Name, Rule>) {
-  return (rule: Name, file: string, problem: string, more: Particulars = {}): Finding => {
+  return (rule: Name, file: string, problem: string, { names, series, ...more }: Particulars = {}): Finding => {
     const place = more.piece === undefined ? file : `${file}: piece ${more.piece}`;
-    return { rule, severity: rules[rule].severity, message: `${place}: ${problem}`, file, ...more };
+    const finding = { rule, severity: rules[rule].severity, message: `${place}: ${problem}`, file, ...more };
+    return names || series ? withDetails(finding, { ...(names && { names }), ...(series && { series }) }) : finding;
   };
 }
 
 /** @internal */
 export const findingOf = findingMaker(RULES);
+
+/**
+ * For an error that did not stop the work. `outcome` says what was done instead.
+ * @internal
+ */
+export function findingFrom(
+  error: TaRasterError,
+  rule: RuleName,
+  outcome = '',
+  severity: Severity = 'warning',
+): Finding {
+  return { rule, severity, message: outcome ? `${error.message} ${outcome}` : error.message, file: error.file };
+}
 
 /** Takes the findings of a reader or a run. */
 export type Report = (finding: Finding) => void;
@@ -145,7 +159,7 @@ export class FindingLog {
     this.unreadPaths.add(file);
   }
 
-  skip(rule: RuleName, { message, file }: TaRasterError): void {
-    this.reportUnread({ rule, severity: 'warning', message: `${message} It is left out.`, file });
+  skip(rule: RuleName, error: TaRasterError): void {
+    this.reportUnread(findingFrom(error, rule, 'It is left out.'));
   }
 }

@@ -48,7 +48,8 @@ export function* checkedFrames(
   if (!first) throw usageError('An animation needs at least one frame.');
 }
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: Pixels): Uint8Array => new Uint8Array(buffer, byteOffset, byteLength);
+const bytesOf = ({ buffer, byteOffset, byteLength }: Pixels): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
 
 /** Most of a frame is as it was, so frames are compared four bytes at a time. */
 const wordsOf = ({ buffer, byteOffset, byteLength }: Pixels): DataView => new DataView(buffer, byteOffset, byteLength);

@@ -2,8 +2,7 @@
 
 import { platform } from '#platform';
 import { attempt, fileError } from '../diagnostics/error.js';
-import type { GafFrame } from './gaf.js';
-import { ENTRY_BYTES, HEADER_BYTES, NAME_AT, readGaf, writeGaf } from './gaf.js';
+import { ENTRY_BYTES, type GafFrame, HEADER_BYTES, NAME_AT, readGaf, writeGaf } from './gaf.js';
 import type { StoredEntry } from './gaf-entries.js';
 import { checkPicture, type Picture, rgbaOf } from './picture.js';
 import { blendingQuantizer, type Dither, isPictureColor, luma, nearestColorFinder, quantize } from './quantize.js';

@@ -1,5 +1,5 @@
 // What keeps a bad script in bounds: the faults that are reported, and its budget of work.
-import { type Finding, findingOf, type Report, withDetails } from '../diagnostics/finding.js';
+import { type Finding, findingOf, type Report } from '../diagnostics/finding.js';
 import { grouped } from '../diagnostics/words.js';
 import type { Script } from '../formats/cob.js';
 import type { Engine } from '../model/engines.js';
@@ -93,7 +93,7 @@ export class Faults {
     const problem = `${functions[this.culprit.functionIndex].name}() ${tell(value)}`;
     const names = port === undefined ? [fault] : [fault, 'stand-in'];
     const say = (severity: Finding['severity'], ending = ''): void =>
-      this.report(withDetails(findingOf('script-fault', file, problem + ending, { severity }), { names }));
+      this.report(findingOf('script-fault', file, problem + ending, { severity, names }));
 
     if (!fatal) say('warning');
     else if (port === undefined) {

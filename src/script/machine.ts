@@ -1,10 +1,8 @@
 import { checkLimit } from '../diagnostics/limits.js';
 import type { Script } from '../formats/cob.js';
 import type { Mesh } from '../model/mesh.js';
-import type { PiecePose } from '../model/pose.js';
-import { ZERO } from '../model/pose.js';
-import type { Deed, ScriptEvent } from './events.js';
-import { Explode, fling } from './events.js';
+import { type PiecePose, ZERO } from '../model/pose.js';
+import { type Deed, Explode, fling, type ScriptEvent } from './events.js';
 import { Budget, type Faults } from './faults.js';
 import { Interpreter } from './interpreter.js';
 import { Op } from './opcodes.js';

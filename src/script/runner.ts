@@ -3,14 +3,17 @@ import type { Script } from '../formats/cob.js';
 import type { Mesh } from '../model/mesh.js';
 import type { Pose } from '../model/pose.js';
 import type { Traits } from '../model/traits.js';
-import type { ActionHost, Aim, Condition, Orders } from './actions.js';
 import {
   type Action,
+  type ActionHost,
   type ActionSteps,
+  type Aim,
   askForMuzzle,
+  type Condition,
   create,
   describeSurroundings,
   type Moment,
+  type Orders,
   runAction,
   runOrders,
   SETTLED_TICK,

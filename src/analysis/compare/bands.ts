@@ -2,8 +2,7 @@
 
 import { counted } from '../../diagnostics/words.js';
 import type { BandedPicture, Picture } from '../../formats/picture.js';
-import type { Box } from '../../raster/box.js';
-import { boxBetween, union } from '../../raster/box.js';
+import { type Box, boxBetween, union } from '../../raster/box.js';
 import { type CompareOptions, comparePictures, describeFraming, type Verdict } from './compare.js';
 
 const STRIP_ROWS = 256;

@@ -3,7 +3,7 @@
 import { ASSET_RULES } from '../../assets/engines.js';
 import { emptyFileAdvice } from '../../assets/mesh-findings.js';
 import type { AssetStore } from '../../assets/store.js';
-import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import { option } from '../../diagnostics/option-names.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import { counted, someOf } from '../../diagnostics/words.js';
@@ -57,7 +57,7 @@ export class Absences {
       const [{ sort, home }] = alike;
       const names = [...new Set(alike.map(({ name }) => name))].sort();
       const problem = `no layer has ${home.files}, but units name ${listOf(sort, names)}. Add what is missing, or give the game with ${option('game')}.`;
-      return withDetails(lintFinding(home.rule, source, problem), { names });
+      return lintFinding(home.rule, source, problem, { names });
     });
     return [...this.baseFindings(source), ...ofHomes];
   }
@@ -65,7 +65,7 @@ export class Absences {
   /** The part of the finding about the base game that is about one model. */
   modelFinding(name: string): Finding {
     const problem = `the model is not found, and may be the game's. Give that with ${option('game')}.`;
-    return withDetails(lintFinding('no-base-game', this.store.layers[0].name, problem), { names: [`model ${name}`] });
+    return lintFinding('no-base-game', this.store.layers[0].name, problem, { names: [`model ${name}`] });
   }
 
   private baseFindings(source: string): Finding[] {
@@ -79,8 +79,8 @@ export class Absences {
       ? 'a vendored base has only what the pictures need. The whole game may hold'
       : 'no layer has a palette, so the base game seems to be missing. It may hold';
     const problem = `${cause} what is not found: ${list}. Give it with ${option('game')} to check them.${empty.length > 0 ? emptyFileAdvice(empty) : ''}`;
-    const finding = lintFinding('no-base-game', source, problem, hasBaseGame ? { severity: 'note' } : {});
-    return [withDetails(finding, { names: found.flatMap(([sort, all]) => [...all].map((name) => `${sort} ${name}`)) })];
+    const names = found.flatMap(([sort, all]) => [...all].map((name) => `${sort} ${name}`));
+    return [lintFinding('no-base-game', source, problem, { names, ...(hasBaseGame && { severity: 'note' }) })];
   }
 }
 

@@ -3,15 +3,13 @@
 import { nameKey } from '../../assets/names.js';
 import type { SubjectName } from '../../assets/select.js';
 import type { AssetStore } from '../../assets/store.js';
-import type { Battlefield } from '../../assets/subject.js';
-import { isBattlefield, type SpriteSubject } from '../../assets/subject.js';
+import { type Battlefield, isBattlefield, type SpriteSubject } from '../../assets/subject.js';
 import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import { type Finding, findingFrom, withDetails } from '../../diagnostics/finding.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import { counted } from '../../diagnostics/words.js';
-import type { Ota, StartPosition } from '../../formats/ota.js';
-import { isSkirmish, MOST_PLAYERS, skirmishStarts } from '../../formats/ota.js';
+import { isSkirmish, MOST_PLAYERS, type Ota, type StartPosition, skirmishStarts } from '../../formats/ota.js';
 import { CELL_SIDE, TILE_BYTES } from '../../formats/tnt.js';
 import { groupBy } from '../../model/group-by.js';
 import { FieldFrames } from '../../views/battlefield/frames.js';
@@ -38,11 +36,11 @@ export function battlefieldFindings(
     });
   });
   if (!(findings instanceof TaRasterError)) return findings;
-  const { code, message, file } = findings;
+  const { code } = findings;
   if (code === 'unsupported') return [unsupportedFinding(findings)];
   if (kind === 'sprite' && code === 'not-found' && absences.takes('feature', name)) return [];
-  if (kind === 'sprite') return [{ rule: 'missing-sprite', severity: 'warning', message, file }];
-  return [{ rule: kind === 'map' ? 'damaged-map' : 'damaged-scene', severity: 'error', message, file }];
+  if (kind === 'sprite') return [findingFrom(findings, 'missing-sprite')];
+  return [findingFrom(findings, kind === 'map' ? 'damaged-map' : 'damaged-scene', '', 'error')];
 }
 
 function spriteFindings({ name, sprite, definition, file, definitionFile }: SpriteSubject): Finding[] {
@@ -54,9 +52,7 @@ function spriteFindings({ name, sprite, definition, file, definitionFile }: Spri
     const entry = definition.get(key);
     if (sequence || !entry) return [];
     const problem = `the ${key} of ${name} is ${entry}, which ${file} lacks, ${outcome}. Correct the name.`;
-    return withDetails(lintFinding('missing-sprite', definitionFile ?? file, problem, { severity }), {
-      names: [name, entry],
-    });
+    return lintFinding('missing-sprite', definitionFile ?? file, problem, { severity, names: [name, entry] });
   });
 }
 
@@ -81,11 +77,8 @@ function mapFindings(subject: Battlefield, hasBaseGame: boolean): Finding[] {
   ota.schemas.forEach(({ starts }, schema) => {
     for (const { number, x, z } of starts) {
       if (x >= 0 && z >= 0 && x < tnt.width * CELL_SIDE && z < tnt.height * CELL_SIDE) continue;
-      warn(
-        'bad-placement',
-        `${files.ota}`,
-        `in schema ${schema}, StartPos${number} is off the map, at ${x}, ${z}. Move it.`,
-      );
+      const problem = `in schema ${schema}, StartPos${number} is off the map, at ${x}, ${z}. Move it.`;
+      warn('bad-placement', `${files.ota}`, problem);
     }
   });
 
@@ -107,8 +100,7 @@ function mapFindings(subject: Battlefield, hasBaseGame: boolean): Finding[] {
 
 /** A skirmish puts each player at the start position with that player's number. */
 function startFindings({ header, schemas }: Ota, file: string): Finding[] {
-  const tell = (name: string, problem: string): Finding =>
-    withDetails(lintFinding('bad-starts', file, problem), { names: [name] });
+  const tell = (name: string, problem: string): Finding => lintFinding('bad-starts', file, problem, { names: [name] });
   const ofSchemas = schemas.flatMap((schema, at) => {
     if (!isSkirmish(schema)) return [];
     const repeated = (keyOf: (start: StartPosition) => string): StartPosition[][] =>

@@ -4,10 +4,9 @@ import type { GameFile } from '../../assets/game-files.js';
 import type { Layer } from '../../assets/layers.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import { readPalette } from '../../formats/palette.js';
-import type { TdfKeys } from '../../formats/tdf.js';
-import { tdfReal } from '../../formats/tdf.js';
+import { type TdfKeys, tdfReal } from '../../formats/tdf.js';
 import { lintFinding } from './rules.js';
 
 const FORM_NAMES = { jasc: 'a JASC palette', riff: 'a RIFF palette', pcx: 'a PCX picture', rgb: 'plain RGB' };
@@ -66,6 +65,6 @@ export function duplicateFindings(
     const rival = `another of the same ${kind === 'weapon' && !rules.weaponsGoByName ? 'name or ID' : 'name'}`;
     const place = lostTo === file ? 'this file' : lostTo.shown;
     const problem = `the game does not use the ${kind} [${section.name}], but ${rival} in ${place}. Change or remove one.`;
-    return withDetails(lintFinding('duplicate-definition', file.shown, problem), { names: [section.name] });
+    return lintFinding('duplicate-definition', file.shown, problem, { names: [section.name] });
   });
 }

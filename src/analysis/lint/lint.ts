@@ -1,5 +1,10 @@
-import type { DefinitionFile } from '../../assets/catalog.js';
-import { type Blueprint, modelName, parseDefinitions, unreadableDefinition } from '../../assets/catalog.js';
+import {
+  type Blueprint,
+  type DefinitionFile,
+  modelName,
+  parseDefinitions,
+  unreadableDefinition,
+} from '../../assets/catalog.js';
 import { ASSET_RULES } from '../../assets/engines.js';
 import type { GameFile } from '../../assets/game-files.js';
 import { hasModel, KINDS, type Kind, type ModelKind } from '../../assets/kinds.js';
@@ -9,7 +14,7 @@ import type { AssetStore } from '../../assets/store.js';
 import type { ModelSubject } from '../../assets/subject.js';
 import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import type { Finding } from '../../diagnostics/finding.js';
+import { type Finding, findingFrom } from '../../diagnostics/finding.js';
 import { tracked } from '../../diagnostics/progress.js';
 import { type RuleName, SEVERITIES } from '../../diagnostics/rules.js';
 import { foldCase } from '../../formats/text.js';
@@ -133,6 +138,7 @@ class Linter {
   private readonly found = new Map<string, Finding>();
   private readonly definitionFiles = new Set<GameFile>();
   private readonly textureNames = new Set<string>();
+  private isPatched: boolean | undefined;
 
   constructor(private readonly store: AssetStore) {
     this.absences = new Absences(store);
@@ -159,19 +165,12 @@ class Linter {
   /** Each part is checked even if another cannot be loaded. */
   checkSubject(subject: SubjectName): void {
     const { name, kind } = subject;
-    if (!hasModel(kind)) {
-      this.addAbout(
-        subject,
-        kind === 'menu' ? this.menus.menu(name) : battlefieldFindings(this.store, subject, this.absences),
-      );
-      return;
-    }
+    if (kind === 'menu') return this.addAbout(subject, this.menus.menu(name));
+    if (!hasModel(kind)) return this.addAbout(subject, battlefieldFindings(this.store, subject, this.absences));
     const blueprint = attempt(() => this.store.blueprint(subject));
     if (blueprint instanceof TaRasterError) {
-      this.addAbout(subject, [
-        blueprint.code === 'unsupported' ? unsupportedFinding(blueprint) : unreadableDefinition(blueprint),
-      ]);
-      return;
+      const describe = blueprint.code === 'unsupported' ? unsupportedFinding : unreadableDefinition;
+      return this.addAbout(subject, [describe(blueprint)]);
     }
     const { definition, script } = blueprint;
     this.add(blueprint.warnings);
@@ -201,20 +200,12 @@ class Linter {
   private checkDefinition(subject: SubjectName, blueprint: Blueprint, file: GameFile): void {
     const { name, kind } = subject;
     const { store, references, units } = this;
-    if (!this.definitionFiles.has(file)) {
-      const parsed = parseDefinitions(file, ASSET_RULES[store.engine]);
-      this.checkFile({
-        file,
-        findings: parsed instanceof TaRasterError ? [unreadableDefinition(parsed)] : parsed.findings,
-      });
-    }
+    if (!this.definitionFiles.has(file)) this.checkFile({ file, ...parseDefinitions(file, ASSET_RULES[store.engine]) });
     if (kind === 'weapon' && store.engine === 'ta') this.add(units.explosions(name, blueprint, file));
     if (kind === 'feature') this.add(references.corpse(blueprint.fields.get('featuredead'), subject, file));
     if (kind !== 'unit') return;
-    this.add([
-      ...admissionFindings(file, blueprint),
-      ...references.corpse(blueprint.fields.get('corpse'), subject, file),
-    ]);
+    this.add(admissionFindings(file, blueprint));
+    this.add(references.corpse(blueprint.fields.get('corpse'), subject, file));
     // A unit that the mod has replaced with its folder is not held against the mod's weapons and pictures.
     if (store.engine === 'ta' && store.catalogs.unit.fileOf(name))
       this.add([...units.unit(name, blueprint, file), ...unitPictureFindings(store, this.absences, name, file)]);
@@ -229,8 +220,9 @@ class Linter {
     this.models.add(file.shown);
     const loaded = attempt(() => this.store.load(name, { kind }));
     if (!(loaded instanceof TaRasterError)) return loaded;
-    const message = `${loaded.message} The game cannot load it as it is.`;
-    this.add([{ rule: 'damaged-model', severity: 'error', message, file: file.shown }]);
+    this.add([
+      { ...findingFrom(loaded, 'damaged-model', 'The game cannot load it as it is.', 'error'), file: file.shown },
+    ]);
     return undefined;
   }
 
@@ -241,7 +233,7 @@ class Linter {
     this.add(faceFindings(subject, rules));
     this.add(selectionFindings(subject, rules));
     this.add(siblingFindings(subject));
-    this.add(sizeFindings(subject, pose, () => needsPatchedGame(this.store)));
+    this.add(sizeFindings(subject, pose, () => (this.isPatched ??= needsPatchedGame(this.store))));
     this.add(misdrawnTextures(subject));
     this.add(projectileFindings(subject, false));
     this.add(ofScript);

@@ -6,7 +6,7 @@ import { LAST_PAGE, type Menus, type PageLayout, type PlacedDownload } from '../
 import { nameKey, stemOf } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import { type Finding, findingFrom } from '../../diagnostics/finding.js';
 import { suggester } from '../../diagnostics/suggestions.js';
 import { someOf } from '../../diagnostics/words.js';
 import { FIRST_SLOT } from '../../formats/gui.js';
@@ -62,8 +62,7 @@ export class MenuChecks {
 
   private ofLoading(builder: string): Finding[] {
     const menu = attempt(() => this.store.load(builder, { kind: 'menu' }));
-    if (menu instanceof TaRasterError)
-      return [{ rule: 'damaged-menu', severity: 'error', message: menu.message, file: menu.file }];
+    if (menu instanceof TaRasterError) return [findingFrom(menu, 'damaged-menu', '', 'error')];
     return menu.warnings.filter(({ rule, names = [] }) => {
       if (rule === 'missing-button' || rule === 'missing-page')
         return !this.absences.takes('menu file', nameKey(names[0]));
@@ -90,7 +89,7 @@ export class MenuChecks {
     const near = this.suggestUnit(nameKey(name));
     const problem = `${what} "${name}" names no unit, so it is greyed and builds nothing.${near} Add the unit, or correct the name.`;
     const series = { key: shown, noun: 'button', item: name };
-    return [withDetails(lintFinding('missing-product', shown, problem), { names: [name], series })];
+    return [lintFinding('missing-product', shown, problem, { names: [name], series })];
   }
 
   private download(download: PlacedDownload, pages: readonly PageLayout[]): Finding[] {
@@ -104,10 +103,7 @@ export class MenuChecks {
       ? `BUTTON=${gadget - FIRST_SLOT}, but gadget ${gadget} of ${layout.gui?.file.spelling} is no button`
       : `MENU=${page + 1}, but build pages go from MENU=2 to ${LAST_PAGE + 1}`;
     const problem = `[${section}] has ${fault}, so ${name} does not show on the menu of ${builder}. Choose another slot.`;
-    return [
-      ...findings,
-      withDetails(lintFinding('missing-slot', file.shown, problem), { names: [`${builder} ${name}`] }),
-    ];
+    return [...findings, lintFinding('missing-slot', file.shown, problem, { names: [`${builder} ${name}`] })];
   }
 
   private contestedSlots({ page, gui }: PageLayout, downloads: readonly PlacedDownload[]): Finding[] {
@@ -123,9 +119,7 @@ export class MenuChecks {
         .map((loser) => {
           const slot = `BUTTON=${gadget - FIRST_SLOT} of MENU=${page + 1} of ${builder}`;
           const problem = `${name} takes ${slot} from ${loser.name}, which ${loser.file.shown} puts there. Move one of them.`;
-          return withDetails(lintFinding('contested-slot', file.shown, problem), {
-            names: [`${builder} ${loser.name}`],
-          });
+          return lintFinding('contested-slot', file.shown, problem, { names: [`${builder} ${loser.name}`] });
         });
     });
   }
@@ -163,10 +157,8 @@ export class MenuChecks {
         3,
       );
       const problem = `[CANBUILD] lists "${name}" for ${builders}. It is no unit, so the computer player skips it.${this.suggestUnit(name)}`;
-      return withDetails(lintFinding('unknown-canbuild', file.shown, problem), {
-        names: [name],
-        series: { key: file.shown, noun: 'name', item: name },
-      });
+      const series = { key: file.shown, noun: 'name', item: name };
+      return lintFinding('unknown-canbuild', file.shown, problem, { names: [name], series });
     });
     return [...findings, ...notes];
   }

@@ -1,14 +1,14 @@
 // What is wrong with a model's faces and pieces as they are stored.
 
 import type { ModelSubject } from '../../assets/subject.js';
-import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import type { RuleName, Severity } from '../../diagnostics/rules.js';
 import { counted, someOf } from '../../diagnostics/words.js';
 import type { Piece, Primitive } from '../../formats/3do.js';
 import { TRANSPARENT } from '../../model/colors.js';
 import type { FillRules } from '../../model/engines.js';
 import { type Face, type MeshPiece, outwardNormal } from '../../model/mesh.js';
-import { ALL_RULES, lintFinding } from './rules.js';
+import { lintFinding } from './rules.js';
 
 const MOST_CORNERS = 25;
 /** What the game has room for in a piece. */
@@ -20,6 +20,8 @@ interface FaceCheck {
   /** Of the first face that fails: what it has, and what follows from that. */
   fault(face: Face): [has: string, outcome: string];
 }
+
+const isHole = ({ fill, color }: Face): boolean => fill === 'color' && color === TRANSPARENT;
 
 const FACE_CHECKS: FaceCheck[] = [
   {
@@ -47,18 +49,15 @@ const FACE_CHECKS: FaceCheck[] = [
       `The game has room for ${MOST_CORNERS}, and overwrites its memory with the rest. Split the face.`,
     ],
   },
+  {
+    rule: 'transparent-color',
+    fails: isHole,
+    fault: () => [
+      `has colour ${TRANSPARENT}`,
+      'The game takes that index for transparent, so the ground shows through the model. Choose another dark red.',
+    ],
+  },
 ];
-
-const isHole = ({ fill, color }: Face): boolean => fill === 'color' && color === TRANSPARENT;
-
-const HOLE_CHECK: FaceCheck = {
-  rule: 'transparent-color',
-  fails: isHole,
-  fault: () => [
-    `has colour ${TRANSPARENT}`,
-    'The game takes that index for transparent, so the ground shows through the model. Choose another dark red.',
-  ],
-};
 
 /** One and two corners are how models mark a point for a script, such as a muzzle. They paint nothing. */
 export const isPolygon = ({ corners }: Pick<Face, 'corners'>): boolean => corners.length >= 3;
@@ -68,7 +67,7 @@ export function faceFindings({ model, mesh, file, projectile }: ModelSubject, ru
   // A projectile goes straight to the screen, where index 1 is a colour like any other.
   const clear = projectile ? [] : mesh.pieces.filter(isClear);
   const ofPieces = mesh.pieces.flatMap((piece, at) => {
-    const checks = projectile || clear.includes(piece) ? FACE_CHECKS : [...FACE_CHECKS, HOLE_CHECK];
+    const checks = FACE_CHECKS.filter(({ fails }) => fails !== isHole || !(projectile || clear.includes(piece)));
     const stored = model.pieces[at];
     const faces = piece.faces.filter(isPolygon);
     const findings = checks.flatMap(({ rule, fails, fault }) => {
@@ -77,9 +76,9 @@ export function faceFindings({ model, mesh, file, projectile }: ModelSubject, ru
       const [has, outcome] = fault(failing.sort((a, b) => a.index - b.index)[0]);
       const isUnseen =
         rule === 'textured-non-quad' && !failing.some(({ index }) => canFaceViewer(stored.primitives[index], stored));
-      if (!isUnseen) return facesFinding(rule, file, piece, failing, [has, outcome]);
       const unseen = 'The game textures only quads, but this one looks down or has no area, and would hardly show.';
-      return facesFinding(rule, file, piece, failing, [has, unseen], 'note');
+      const problem = facesText(failing, has, isUnseen ? unseen : outcome);
+      return faceFinding(rule, file, piece.name, failing[0].index, problem, isUnseen ? 'note' : undefined);
     });
     return [...findings, ...cornerless(piece, file), ...crowded(stored, file)];
   });
@@ -116,30 +115,31 @@ function clearNote(pieces: readonly MeshPiece[], file: string): Finding[] {
 const namesOf = (pieces: readonly MeshPiece[]): string =>
   `${pieces.length === 1 ? 'piece' : 'pieces'} ${someOf(pieces.map(({ name }) => name))}`;
 
-function facesFinding(
+/** It is printed with its like in the model's other pieces. */
+function faceFinding(
   rule: RuleName,
   file: string,
-  { name }: MeshPiece,
-  [{ index }, ...others]: readonly { index: number }[],
-  [has, outcome]: [string, string],
-  severity: Severity = ALL_RULES[rule].severity,
+  piece: string,
+  face: number,
+  problem: string,
+  severity?: Severity,
 ): Finding {
-  const more = others.length === 0 ? '' : ` (${others.length + 1} faces have this fault)`;
-  return ofPiece(
-    lintFinding(rule, file, `face ${index} ${has}${more}. ${outcome}`, { piece: name, face: index, severity }),
-  );
+  const series = { key: file, noun: 'piece', item: `${piece} (face ${face})` };
+  return lintFinding(rule, file, problem, { piece, face, series, ...(severity && { severity }) });
 }
 
-/** Lets a finding be printed with its like in the model's other pieces. */
-function ofPiece(finding: Finding): Finding {
-  const { file = '', piece, face } = finding;
-  return withDetails(finding, { series: { key: file, noun: 'piece', item: `${piece} (face ${face})` } });
+/** Of the first of some faces. */
+function facesText([{ index }, ...others]: readonly { index: number }[], has: string, outcome: string): string {
+  return `face ${index} ${has}${others.length === 0 ? '' : ` (${others.length + 1} faces have this fault)`}. ${outcome}`;
 }
 
 function cornerless(piece: MeshPiece, file: string): Finding[] {
   const faces = piece.omitted.filter(({ reason }) => reason === 'no-corners').sort((a, b) => a.index - b.index);
   const outcome = 'The game divides by that count as it loads the model, and can crash. Remove the face.';
-  return faces.length === 0 ? [] : [facesFinding('cornerless-face', file, piece, faces, ['has no corners', outcome])];
+  if (faces.length === 0) return [];
+  return [
+    faceFinding('cornerless-face', file, piece.name, faces[0].index, facesText(faces, 'has no corners', outcome)),
+  ];
 }
 
 function crowded({ name, vertices }: Piece, file: string): Finding[] {
@@ -168,7 +168,7 @@ export function selectionFindings({ model, mesh, file }: ModelSubject, rules: Fi
     if (piece === model.root && isGroundPlate(piece.primitives[face], piece)) return [];
     const advice = piece === model.root ? 'Point it at a ground plate, or set it to -1.' : 'Set the index to -1.';
     const problem = `the selection index hides face ${face}, which is a part of the model's surface. The game never draws it. ${advice}`;
-    return ofPiece(lintFinding('selection-hides-face', file, problem, { piece: piece.name, face }));
+    return faceFinding('selection-hides-face', file, piece.name, face, problem);
   });
 }
 

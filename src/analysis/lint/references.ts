@@ -10,7 +10,7 @@ import type { AssetStore } from '../../assets/store.js';
 import type { ModelSubject } from '../../assets/subject.js';
 import { unsupportedFinding } from '../../assets/unsupported.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import { type Finding, findingFrom, withDetails } from '../../diagnostics/finding.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import { suggester } from '../../diagnostics/suggestions.js';
 import { foldCase } from '../../formats/text.js';
@@ -42,18 +42,17 @@ export class References {
     const owner = kind === 'feature' && catalogs.feature.definitionOf(name) ? name : undefined;
     const found = attempt(() => loader.modelFile(path, definition, [], owner));
     if (!(found instanceof TaRasterError)) return found;
-    const { message, file, code } = found;
-    if (code === 'unsupported') return [unsupportedFinding(found)];
+    if (found.code === 'unsupported') return [unsupportedFinding(found)];
     const isAbsent = !findModel(files, path);
     if (isAbsent && this.absences.takes(definition?.layer.isVendored ? 'corpse' : 'model', name)) return [];
     // Units and weapons are always loaded, but a feature only when something asks for it.
     const when = kind === 'feature' ? ' once a map or a corpse needs the feature' : '';
-    const finding: Finding = {
-      rule: 'missing-model',
-      severity: kind === 'feature' ? 'warning' : 'error',
-      message: `${message} The game stops without it${when}.`,
-      file,
-    };
+    const finding = findingFrom(
+      found,
+      'missing-model',
+      `The game stops without it${when}.`,
+      when ? 'warning' : 'error',
+    );
     // One that says more than that the name is not found keeps a line of its own.
     const isPlain = isAbsent && loader.suggestModel(name, owner) === '';
     const series = isPlain ? { key: kind, noun: 'model', item: name } : undefined;
@@ -75,7 +74,7 @@ export class References {
     const { catalogs, engine, files } = this.store;
     const feature = catalogs.feature.definitionOf(nameKey(name));
     if (feature) {
-      const model = feature.blueprint ? this.model('feature', feature.blueprint.model, feature.file) : [];
+      const model = feature.hasModel ? this.model('feature', feature.model, feature.file) : [];
       return Array.isArray(model) ? model : [];
     }
     const mayBeInLua = ASSET_RULES[engine].readsLua && files.list('features', 'lua', { subfolders: true }).length > 0;
@@ -84,9 +83,10 @@ export class References {
     const isFatal = kind === 'unit' && engine === 'ta';
     const outcome = isFatal ? 'stops with an error' : 'has no wreck to leave';
     const problem = `the corpse ${name} of ${owner} is no feature, so the game ${outcome}.${near} Define it in features/, or correct the name.`;
-    const finding = lintFinding('missing-corpse', shown, problem, isFatal ? {} : { severity: 'warning' });
     const series = near ? undefined : { key: kind, noun: kind, item: `${owner} (${name})` };
-    return [withDetails(finding, { names: [name], series })];
+    return [
+      lintFinding('missing-corpse', shown, problem, { severity: isFatal ? 'error' : 'warning', names: [name], series }),
+    ];
   }
 
   /** Of what loading found, the findings about the model's indices and textures. */

@@ -1,12 +1,11 @@
 import type { AssetStore } from '../../assets/store.js';
 import type { ModelSubject } from '../../assets/subject.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import { readCob, type Script } from '../../formats/cob.js';
 import { type Pose, restPose } from '../../model/pose.js';
 import type { Traits } from '../../model/traits.js';
-import type { Action } from '../../script/actions.js';
-import { ACTIONS, SETTLED_TICK } from '../../script/actions.js';
+import { ACTIONS, type Action, SETTLED_TICK } from '../../script/actions.js';
 import { decode, INLINE_WORDS, OPERATORS, Op, PLACE_MASK, Place } from '../../script/opcodes.js';
 import { isPatchedPort, Port } from '../../script/ports.js';
 import { ScriptRunner } from '../../script/runner.js';
@@ -88,25 +87,16 @@ function dialectFindings({ file }: Script, { firstUses }: Listing): Finding[] {
     const [name, outcome] = LATER.get(op) ?? [];
     if (!name) return [];
     const problem = `${functionName}() uses ${name}, which only later engines have. The game ${outcome}. Remove it, and compile the script for TA.`;
-    return withDetails(lintFinding('script-dialect', file, problem), { names: [name] });
+    return lintFinding('script-dialect', file, problem, { names: [name] });
   });
 }
 
-const patchedStores = new WeakMap<AssetStore, boolean>();
-
 /** Whether a script of any layer reads a port of the patched game, which is then the one that the mod is played in. */
 export function needsPatchedGame(store: AssetStore): boolean {
-  const isPatched =
-    patchedStores.get(store) ??
-    store.files.list('scripts', 'cob').some((file) => {
-      const script = attempt(() => readCob(file.read(), file.shown));
-      return (
-        !(script instanceof TaRasterError) &&
-        listingOf(script).ports.some((port) => port !== undefined && isPatchedPort(port))
-      );
-    });
-  patchedStores.set(store, isPatched);
-  return isPatched;
+  return store.files.list('scripts', 'cob').some((file) => {
+    const script = attempt(() => readCob(file.read(), file.shown));
+    return !(script instanceof TaRasterError) && listingOf(script).ports.some((port) => isPatchedPort(port ?? 0));
+  });
 }
 
 /** What can be told of a script without running it. */

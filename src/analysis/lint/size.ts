@@ -7,9 +7,8 @@ import { LIMITS } from '../../diagnostics/limits.js';
 import { grouped } from '../../diagnostics/words.js';
 import { sameBytes } from '../../formats/bytes.js';
 import { groundKey } from '../../game/unit/draw-call.js';
-import type { PieceFilter, PiecePose } from '../../model/pose.js';
-import { type Pose, type PosedMesh, poseMesh, visiblePieces, ZERO } from '../../model/pose.js';
-import { drawFaces, imageBox, posedVertices, project } from '../../raster/draw.js';
+import { type PieceFilter, type PiecePose, type Pose, poseMesh, visiblePieces, ZERO } from '../../model/pose.js';
+import { type Drawable, drawFaces, imageBox, posedVertices, project } from '../../raster/draw.js';
 import { BYTE_KEYS, createImage, cutBelow, DEEP_KEYS, saveImage } from '../../raster/image.js';
 import { scope } from '../../raster/memory.js';
 import { isStandIn } from '../../script/ports.js';
@@ -47,8 +46,9 @@ function surelyFits({ traits, model }: ModelSubject, vertices: Int32Array): bool
   return 2 * reach * (traits.structure ? 2 : 1) <= SCRATCH_SIDE;
 }
 
-const posed = ({ mesh }: ModelSubject, pose: Pose, heading: number): PosedMesh =>
-  poseMesh(mesh, pose, { heading, pitch: 0, bank: 0 });
+function posed({ mesh, name, file }: ModelSubject, pose: Pose, heading: number): Drawable {
+  return { ...poseMesh(mesh, pose, { heading, pitch: 0, bank: 0 }), name, file, team: 0 };
+}
 
 function scratchFindings(subject: ModelSubject, pose: Pose, isPatched: () => boolean): Finding[] {
   const overrun = overrunIn(subject, pose);
@@ -72,10 +72,10 @@ function scratchFindings(subject: ModelSubject, pose: Pose, isPatched: () => boo
 
 /** How the image of a pose is too large, if it is at some heading. */
 function overrunIn(subject: ModelSubject, pose: Pose): { fault: string; heading: number; isSure: boolean } | undefined {
-  const { name, traits, file } = subject;
+  const { traits } = subject;
   const scale = traits.structure ? 2 : 1;
   const imageAt = (heading: number): { heading: number; width: number; height: number } => {
-    const drawable = { ...posed(subject, pose, heading), name, file, team: 0 };
+    const drawable = posed(subject, pose, heading);
     const box = scope(() => imageBox(project(drawable, { kind: 'plain', groundKey: 0 }), visiblePieces));
     return { heading, width: box.width * scale, height: box.height * scale };
   };
@@ -144,11 +144,8 @@ function wrapFindings(subject: ModelSubject, pose: Pose, vertices: Int32Array): 
       height > top
         ? 'what is higher is drawn behind the rest. Lower it.'
         : 'what is lower is drawn over the rest. Raise it, or hide it.';
-    const piece = subject.mesh.pieces[state.piece].name;
-    return lintFinding('key-wrap', subject.file, `face ${face} reaches height ${height}. ${limits}: ${outcome}`, {
-      piece,
-      face,
-    });
+    const place = { piece: subject.mesh.pieces[state.piece].name, face };
+    return lintFinding('key-wrap', subject.file, `face ${face} reaches height ${height}. ${limits}: ${outcome}`, place);
   });
 }
 
@@ -177,13 +174,10 @@ const HEADROOM = 2 * LIMITS.extent.most;
 
 /** Whether these pieces, at some heading, give other pixels than they would with keys that never wrap. */
 function wrapShows(subject: ModelSubject, pose: Pose, pieces: PieceFilter): boolean {
-  const { name, file, traits } = subject;
+  const { traits } = subject;
   const pixelsOf = (heading: number, keyMask: number, ground: number): Uint8Array =>
     scope(() => {
-      const projection = project(
-        { ...posed(subject, pose, heading), name, file, team: 0 },
-        { kind: 'plain', groundKey: ground },
-      );
+      const projection = project(posed(subject, pose, heading), { kind: 'plain', groundKey: ground });
       const image = createImage(imageBox(projection, pieces), keyMask);
       drawFaces(image, projection, { pieces, tick: 0 });
       if (traits.digger) cutBelow(image, ground);

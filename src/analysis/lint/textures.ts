@@ -2,7 +2,7 @@ import type { AssetStore } from '../../assets/store.js';
 import type { ModelSubject } from '../../assets/subject.js';
 import type { TextureEntry } from '../../assets/textures.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
 import { sameBytes } from '../../formats/bytes.js';
 import { TRANSPARENT } from '../../model/colors.js';
@@ -60,16 +60,17 @@ export function hiddenTextures({ textures, colors }: AssetStore, name: string): 
   const [winner, ...others] = textures.rivals(name);
   const framesOf = (entry: TextureEntry): readonly TextureFrame[] | TaRasterError =>
     attempt(() => entry.decode(colors).frames);
+  const names = [name];
   const losers = new Map(others.map((entry) => [entry.file, entry]));
 
   return [...losers].flatMap(([file, loser]) => {
     if (file.layer.isBase && winner.file.layer.isBase) return [];
     const hider = winner.file === file ? 'an earlier one in the same file' : `the one in ${winner.file.shown}`;
     const tell = (outcome: string, severity: Finding['severity']): Finding =>
-      withDetails(
-        lintFinding('hidden-texture', file.shown, `texture ${name} is hidden by ${hider}. ${outcome}`, { severity }),
-        { names: [name] },
-      );
+      lintFinding('hidden-texture', file.shown, `texture ${name} is hidden by ${hider}. ${outcome}`, {
+        severity,
+        names,
+      });
     const isCopy = areAlike(framesOf(winner), framesOf(loser));
     if (file.layer.isBase) return isCopy ? [] : tell("The game draws that one on the base game's models too.", 'note');
     if (isCopy) return tell('They are alike, so this one can go.', 'note');

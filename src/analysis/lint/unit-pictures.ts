@@ -3,7 +3,7 @@
 import type { GameFile } from '../../assets/game-files.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import { type Finding, findingFrom } from '../../diagnostics/finding.js';
 import { counted } from '../../diagnostics/words.js';
 import { type PcxHeader, readPcx, readPcxHeader } from '../../formats/pcx.js';
 import type { IndexedPicture } from '../../formats/picture.js';
@@ -27,7 +27,7 @@ export function unitPictureFindings(
   if (absences.takes('unit picture', unit)) return [];
   const problem = `the picture ${path} is not found, so the unit's info screen is blank. Draw one with ta-raster batch.`;
   const series = { key: 'unit', noun: 'unit', item: unit };
-  return [withDetails(lintFinding('missing-unit-picture', definition.shown, problem), { series })];
+  return [lintFinding('missing-unit-picture', definition.shown, problem, { series })];
 }
 
 function pictureFindings({ palette }: AssetStore, file: GameFile): Finding[] {
@@ -52,14 +52,7 @@ function pictureFindings({ palette }: AssetStore, file: GameFile): Finding[] {
     ];
   });
   if (!(findings instanceof TaRasterError)) return findings;
-  return [
-    {
-      rule: 'missing-unit-picture',
-      severity: 'warning',
-      message: `${findings.message} The game cannot show it.`,
-      file: shown,
-    },
-  ];
+  return [findingFrom(findings, 'missing-unit-picture', 'The game cannot show it.')];
 }
 
 function sizeFindings({ width, height, rowBytes }: PcxHeader, file: string): Finding[] {

@@ -3,10 +3,10 @@
 import type { Blueprint } from '../../assets/catalog.js';
 import type { GameFile } from '../../assets/game-files.js';
 import { MOVEMENT_CLASSES } from '../../assets/habitat.js';
-import { nameKey, stemOf, withoutExtension } from '../../assets/names.js';
+import { animPath, nameKey, stemOf } from '../../assets/names.js';
 import type { AssetStore } from '../../assets/store.js';
 import { attempt, TaRasterError } from '../../diagnostics/error.js';
-import { type Finding, withDetails } from '../../diagnostics/finding.js';
+import type { Finding } from '../../diagnostics/finding.js';
 import { didYouMean, suggester } from '../../diagnostics/suggestions.js';
 import { counted } from '../../diagnostics/words.js';
 import { type TdfKeys, tdfInteger } from '../../formats/tdf.js';
@@ -55,7 +55,7 @@ export class UnitChecks {
     return Object.entries(EXPLOSIONS).flatMap(([prefix, when]) => {
       const [gaf, art] = [fields.get(`${prefix}explosiongaf`), fields.get(`${prefix}explosionart`)];
       if (gaf === undefined || art === undefined) return [];
-      const path = `anims/${withoutExtension(nameKey(gaf))}.gaf`;
+      const path = animPath(gaf);
       const file = files.find(path);
       const entry = file && attempt(() => anims.entry(file, art));
       if (entry && !(entry instanceof TaRasterError)) return [];
@@ -65,12 +65,8 @@ export class UnitChecks {
         : entry
           ? `the game crashes${when}. ${entry.message}`
           : `${file.shown} has no entry "${art}", so the game crashes${when}. Add it, or correct ${prefix}explosionart.`;
-      const finding = lintFinding(
-        'missing-explosion',
-        shown,
-        `for the ${prefix && `${prefix} `}explosion of ${weapon}, ${fault}`,
-      );
-      return withDetails(finding, { names: [`${weapon} ${prefix}`.trim()] });
+      const problem = `for the ${prefix && `${prefix} `}explosion of ${weapon}, ${fault}`;
+      return lintFinding('missing-explosion', shown, problem, { names: [`${weapon} ${prefix}`.trim()] });
     });
   }
 
@@ -84,7 +80,7 @@ export class UnitChecks {
       const near = this.suggestWeapon(nameKey(weapon));
       const problem = `${key}=${weapon} names no weapon that the game loads, ${outcome}.${near} Define it, or correct the name.`;
       const series = near ? undefined : { key, noun: 'unit', item: `${unit} (${weapon})` };
-      return withDetails(lintFinding('missing-weapon', shown, problem), { names: [key], series });
+      return lintFinding('missing-weapon', shown, problem, { names: [key], series });
     });
   }
 
@@ -102,7 +98,7 @@ export class UnitChecks {
       `MovementClass=${className} is not among [CLASS0] to [CLASS31] of ${file?.shown}, so the game goes by the ` +
       `unit's own footprint, slope and depth.${near} Define it, or correct the name.`;
     const series = near ? undefined : { key: 'unit', noun: 'unit', item: `${unit} (${className})` };
-    return [withDetails(lintFinding('missing-movement-class', shown, problem), { series })];
+    return [lintFinding('missing-movement-class', shown, problem, { series })];
   }
 }
 

@@ -1,8 +1,7 @@
 // How much an agreement proves. Equal pixels alone prove little: a dark unit agrees with any dark ground.
 
 import type { Point } from '../../formats/picture.js';
-import type { Template } from '../../raster/matching.js';
-import { Matcher, Weight } from '../../raster/matching.js';
+import { Matcher, type Template, Weight } from '../../raster/matching.js';
 import { merit, OFF_PALETTE, type Screenshot, UNCOUNTED } from './screenshot.js';
 
 export interface Score {

@@ -1,8 +1,8 @@
 // Signs that a screenshot was scaled or saved with loss, so that no picture of ours can equal it.
 
-import type { Finding } from '../../diagnostics/finding.js';
+import { type Finding, findingOf } from '../../diagnostics/finding.js';
 import { option } from '../../diagnostics/option-names.js';
-import type { RuleName } from '../../diagnostics/rules.js';
+import type { CoreRuleName } from '../../diagnostics/rules.js';
 import type { Point } from '../../formats/picture.js';
 import { gcd } from '../../script/cycles.js';
 import { BLANK, OFF_PALETTE, type Rectangle, type Screenshot } from './screenshot.js';
@@ -18,9 +18,7 @@ const FEWEST_GAPS = 6;
 export function captureFaults(screenshot: Screenshot, near: Point, file: string): Finding[] {
   const area = screenshot.around(near, REACH);
   const place = `near ${near.x},${near.y}`;
-  const fault = (rule: RuleName, problem: string): Finding[] => [
-    { rule, severity: 'warning', message: `${file}: ${problem}`, file },
-  ];
+  const fault = (rule: CoreRuleName, problem: string): Finding[] => [findingOf(rule, file, problem)];
 
   const share = offPaletteShare(screenshot, area);
   if (share > MOST_OFF_PALETTE) {
