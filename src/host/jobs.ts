@@ -28,13 +28,13 @@ export interface Job extends SubjectName {
   file: string;
 }
 
-/** How a row of results names its picture. */
-export const rowOf = ({ name, kind, lookName, file }: Pick<Job, 'name' | 'kind' | 'lookName' | 'file'>) => ({
-  name,
-  kind,
-  look: lookName ?? null,
-  file,
-});
+/** A row of results: the name of its picture, and then the rest. */
+export function rowOf<Rest>(
+  { name, kind, lookName, file }: Pick<Job, 'name' | 'kind' | 'lookName' | 'file'>,
+  rest: Rest,
+) {
+  return { name, kind, look: lookName ?? null, file, ...rest };
+}
 
 /** Work on one picture, on whichever thread. Its options and its outcome must be plain data. */
 export interface Task<Options, Outcome> {

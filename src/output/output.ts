@@ -77,11 +77,7 @@ export function renderOutput(
     // A file takes its labels from its first frame.
     picture.subject = `${owner.kind}/${owner.name}`;
     const cell = { width: grid?.cellWidth ?? picture.width, height: grid?.cellHeight ?? picture.height };
-    function* frames(): Generator<Picture> {
-      yield picture;
-      yield* { [Symbol.iterator]: () => rest };
-    }
-    const bytes = formatOf(format).encode(frames(), {
+    const bytes = formatOf(format).encode(startingWith(picture, rest), {
       name: owner.name,
       subject: picture.subject,
       palette: subject.colors.palette,
@@ -100,6 +96,12 @@ export function renderOutput(
     land,
     atlas: sheet && ((imageName) => atlasOf(picture, sheet, owner.name, imageName, request)),
   };
+}
+
+/** V8 keeps a generator function that is made inside another, with all that it can see, until a full collection. */
+function* startingWith<T>(first: T, rest: Iterator<T>): Generator<T> {
+  yield first;
+  yield* { [Symbol.iterator]: () => rest };
 }
 
 /** Describes a sheet in TexturePacker's JSON-hash form. Frames are named `<name>_<direction>_<frame>`. */

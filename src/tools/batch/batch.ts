@@ -104,15 +104,13 @@ export async function drawBatch(
     kind,
     results: [
       ...results.map((result, at) => resultOf(jobs[at], result, options)),
-      ...[...skipped].map(([job, reason]) => undrawn(job, { status: 'skipped', ...reason })),
-      ...unread.map((reason) =>
-        undrawn({ ...reason, kind, lookName: undefined, file: '' }, { status: 'skipped', ...reason }),
-      ),
+      ...[...skipped].map(([job, reason]) => rowOf(job, { status: 'skipped' as const, ...UNDRAWN, ...reason })),
+      ...unread.map((reason) => ({ kind, look: null, file: '', status: 'skipped' as const, ...UNDRAWN, ...reason })),
       ...obsolete
         .filter(({ reprieve }) => !reprieve)
-        .map((picture) => {
+        .map((picture): BatchResult => {
           const { removed, failure } = removePicture(folder, picture.file, saving);
-          return undrawn(picture, { status: failure ? 'error' : 'removed', removed, ...failure });
+          return rowOf(picture, { status: failure ? 'error' : 'removed', ...UNDRAWN, removed, ...failure });
         }),
     ],
     warnings: applyRules([...warnings, ...notes, ...notPruned(folder, obsolete)], acceptance.rules),
@@ -128,8 +126,7 @@ function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, optio
   const kept = changes.find(isKept);
   const files = buttons && changes.map(({ file }) => pathIn(options.folder, file));
   const isSame = changes.every(({ status }) => status === 'same');
-  return {
-    ...rowOf(job),
+  return rowOf(job, {
     file: files?.[0] ?? job.file,
     files,
     status: failure ? 'error' : kept ? 'kept' : isSame ? 'same' : 'written',
@@ -140,15 +137,10 @@ function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, optio
     replacedUnmarked: (!kept && changes.some(({ obstacle }) => obstacle)) || undefined,
     message: damage ? damageText(damage) : kept && keptText(kept),
     ...failure,
-  };
+  } as const);
 }
 
-function undrawn(
-  picture: Parameters<typeof rowOf>[0],
-  verdict: Pick<BatchResult, 'status'> & Partial<BatchResult>,
-): BatchResult {
-  return { ...rowOf(picture), ...NO_LABELS, warnings: [], ...verdict };
-}
+const UNDRAWN = { ...NO_LABELS, warnings: [] };
 
 const NOT_PRUNED: Partial<Record<Reprieve, string>> = {
   unread: 'A definition file or archive that is empty or could not be read may hold their subjects. Fix that file.',

@@ -76,7 +76,7 @@ export function planJobs(store: AssetStore, request: PlanRequest): Plan {
       const look = looks[at].lookFor(subject.name, keysOf, (draw ?? subject).kind);
       const stem = fileStem(subject.name);
       const path = folder ? `${folder}/${stem}` : look.sheet ? stemBesideManifest(stem) : stem;
-      return { ...subject, lookName, look, format, draw, file: path + formatOf(format).ending };
+      return { lookName, look, format, draw, file: path + formatOf(format).ending, ...subject };
     });
   });
   const all = bySubject.flat();

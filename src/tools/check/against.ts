@@ -186,9 +186,9 @@ export class CheckAgainst {
   }
 
   private add(verdict: PictureResult, job: ReviewJob): void {
-    const label = job.kind === 'unit' ? undefined : `${labelOf(rowOf(job))} (${job.kind})`;
+    const label = job.kind === 'unit' ? undefined : `${labelOf(rowOf(job, {}))} (${job.kind})`;
     const warnings = applyRules(verdict.warnings, this.request.acceptance.rules);
-    this.jobsByResult.set({ ...rowOf(job), label, against: this.options.against, ...verdict, warnings }, job);
+    this.jobsByResult.set(rowOf(job, { label, against: this.options.against, ...verdict, warnings }), job);
   }
 
   /** A file that has been cut short loses its subjects too, and that is no change to allow. */

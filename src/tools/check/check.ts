@@ -92,7 +92,7 @@ export class Check {
     const [goldens, actuals] = [options.golden, options.actual].map((root) =>
       root === undefined ? [] : plan.jobs.map(spellingIn(root, plan)).map((file) => join(root, file)),
     );
-    this.planned = plan.jobs.map((job, at) => ({ ...job, golden: goldens.at(at), actual: actuals.at(at) }));
+    this.planned = plan.jobs.map((job, at) => ({ golden: goldens.at(at), actual: actuals.at(at), ...job }));
   }
 
   /** As in "120 units in 2 looks against golden". */
@@ -132,13 +132,13 @@ export class Check {
     for (const [at, { outcome, failure }] of done.results.entries()) {
       const verdict = outcome ?? failedResult(failure);
       this.jobs.set(
-        { ...rowOf(jobs[at]), ...verdict, warnings: applyRules(verdict.warnings, acceptance.rules) },
+        rowOf(jobs[at], { ...verdict, warnings: applyRules(verdict.warnings, acceptance.rules) }),
         jobs[at],
       );
     }
     this.results = [
       ...this.jobs.keys(),
-      ...[...skipped].map(([job, reason]) => ({ ...rowOf(job), ...skippedResult(reason) })),
+      ...[...skipped].map(([job, reason]) => rowOf(job, skippedResult(reason))),
       ...this.plan.unread.map((finding) => unreadResult(skippedFor(store, finding, acceptance))),
       ...this.obsoleteResults(inputs),
     ];
@@ -203,7 +203,7 @@ export class Check {
       ? 'Rename or remove it, or name the subjects to check.'
       : reprieve && REPRIEVES[reprieve];
     const message = `${join(folder, file)} matches no ${kind} of the source.${obstacle ? ` ${obstacle}` : ''}`;
-    return { ...rowOf(picture), ...pictureResult({ status: 'obsolete', message }), acceptable: obstacle === undefined };
+    return rowOf(picture, { ...pictureResult({ status: 'obsolete', message }), acceptable: !obstacle });
   }
 }
 

@@ -18,6 +18,7 @@ import { foldCase } from '../../formats/text.js';
 import type { Sequence } from '../../game/battlefield/drawing.js';
 import type { FullLook } from '../../look/look.js';
 import { Colors } from '../../model/colors.js';
+import { groupBy } from '../../model/group-by.js';
 import type { Face } from '../../model/mesh.js';
 import { borrowedBy } from '../../views/render.js';
 import type { Rewrite } from '../published-paths.js';
@@ -115,7 +116,7 @@ const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Arra
   new Uint8Array(buffer, byteOffset, byteLength);
 
 export const facesOf = (subject: Subject): Face[] =>
-  isModel(subject) ? subject.mesh.pieces.flatMap(({ faces }) => faces) : [];
+  isModel(subject) ? ([] as Face[]).concat(...subject.mesh.pieces.map(({ faces }) => faces)) : [];
 
 export const haveSameBytes = (a: GameFile | undefined, b: GameFile | undefined): boolean =>
   a && b ? a.hasSameBytesAs(b) : a === b;
@@ -135,7 +136,7 @@ export function recordOf({ subjects, effects, sources: borrowed }: SubjectInputs
   for (const subject of subjects.flatMap((each) => [each, ...partsOf(each)])) {
     const { kind, name, sources, definitionFile } = subject;
     const pathOf = (shown: string | undefined): string => sources.find((file) => file.shown === shown)?.path ?? '';
-    for (const [textureName, texture] of new Map(facesOf(subject).map((face) => [face.textureName, face.texture]))) {
+    for (const [textureName, [{ texture }]] of groupBy(facesOf(subject), (face) => face.textureName)) {
       const digest = texture ? cached(texture, () => digestOf([texture.loops, texture.frames.map(imageOf)])) : '';
       if (textureName) add(pathOf(texture?.file), `texture ${foldCase(textureName)}`, digest);
     }

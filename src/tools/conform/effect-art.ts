@@ -23,8 +23,9 @@ function fogEdge(sum: number, variant: number, paint: (distance: number) => numb
   // The two diagonals stand for the frames that overhang their tile, and for those that are packed.
   const margin = sum === 9 ? 4 : 0;
   const reach = 14 + 2 * variant;
+  const corners = [0, 1, 2, 3].filter((n) => sum & (1 << n));
   const distanceAt = (x: number, y: number): number =>
-    Math.min(...count(4, (n) => (sum & (1 << n) ? Math.abs(x - 31 * (n & 1)) + Math.abs(y - 31 * (n >> 1)) : 99)));
+    corners.reduce((least, n) => Math.min(least, Math.abs(x - 31 * (n & 1)) + Math.abs(y - 31 * (n >> 1))), 99);
   return {
     width: 32 + 2 * margin,
     height: 32 + 2 * margin,

@@ -34,7 +34,7 @@ export const partsOf = (parts: readonly Part[] = []): Part[] =>
   parts.flatMap((part) => [part, ...partsOf(part.children)]);
 
 export const pixelsOf = ({ width, height, paint }: Bitmap): Uint8Array =>
-  Uint8Array.from({ length: width * height }, (_, at) => paint(at % width, Math.floor(at / width)));
+  new Uint8Array(width * height).map((_, at) => paint(at % width, Math.floor(at / width)));
 
 /** The shade row of a level face. */
 const LEVEL_ROW = 27;
@@ -206,7 +206,7 @@ function terrainFile({
   const featureNames = [...new Set(cells.flatMap(([, , name]) => name ?? []))];
   const codes = new Uint16Array(side ** 2).fill(NO_FEATURE);
   for (const [i, j, name] of cells) codes[j * side + i] = name ? featureNames.indexOf(name) : VOID_CELL;
-  const tiles = Uint8Array.from({ length: (tiled ? 3 : 1) * TILE_BYTES }, (_, at) => {
+  const tiles = new Uint8Array((tiled ? 3 : 1) * TILE_BYTES).map((_, at) => {
     const [x, y] = [at % TILE_SIDE, Math.floor(at / TILE_SIDE) % TILE_SIDE];
     return tiled ? [0x52, 0x32, 0x82][Math.floor(at / TILE_BYTES)] + (x >> 3) + 2 * (y >> 3) : (tile?.(x, y) ?? GROUND);
   });
