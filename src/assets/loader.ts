@@ -2,7 +2,7 @@ import { attempt, fileError, TaRasterError } from '../diagnostics/error.js';
 import { type Finding, findingFrom, findingOf, type Report } from '../diagnostics/finding.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { option } from '../diagnostics/option-names.js';
-import type { RuleName } from '../diagnostics/rules.js';
+import type { CoreRuleName } from '../diagnostics/rules.js';
 import { suggester } from '../diagnostics/suggestions.js';
 import { type Model, read3do } from '../formats/3do.js';
 import { readCob, type Script } from '../formats/cob.js';
@@ -113,7 +113,7 @@ export class Loader {
   script(path: string, definition: GameFile): LoadedScript {
     const { files, rules } = this.context;
     const { severity, consequence } = rules.withoutScript;
-    const without = (rule: RuleName, problem: string): LoadedScript => ({
+    const without = (rule: CoreRuleName, problem: string): LoadedScript => ({
       findings: [findingOf(rule, definition.shown, problem, { severity })],
     });
 

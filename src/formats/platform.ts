@@ -6,7 +6,6 @@ import { decompressFrame, parseGIF } from 'gifuct-js';
 import { createScanner, findNodeAtLocation, parseTree, printParseErrorCode } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import { fileError } from '../diagnostics/error.js';
-import { sameBytes } from './bytes.js';
 import { crc32 } from './crc32.js';
 import type { GifEncoder } from './gif.js';
 

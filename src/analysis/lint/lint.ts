@@ -162,15 +162,21 @@ class Linter {
     return inOrder(all.filter((finding) => holdsFor(engine, finding.rule)));
   }
 
-  /** Each part is checked even if another cannot be loaded. */
   checkSubject(subject: SubjectName): void {
     const { name, kind } = subject;
-    if (kind === 'menu') return this.addAbout(subject, this.menus.menu(name));
-    if (!hasModel(kind)) return this.addAbout(subject, battlefieldFindings(this.store, subject, this.absences));
+    if (hasModel(kind)) this.checkParts({ name, kind });
+    else if (kind === 'menu') this.addAbout(subject, this.menus.menu(name));
+    else this.addAbout(subject, battlefieldFindings(this.store, subject, this.absences));
+  }
+
+  /** Each part is checked even if another cannot be loaded. */
+  private checkParts(subject: { name: string; kind: ModelKind }): void {
+    const { name, kind } = subject;
     const blueprint = attempt(() => this.store.blueprint(subject));
     if (blueprint instanceof TaRasterError) {
       const describe = blueprint.code === 'unsupported' ? unsupportedFinding : unreadableDefinition;
-      return this.addAbout(subject, [describe(blueprint)]);
+      this.addAbout(subject, [describe(blueprint)]);
+      return;
     }
     const { definition, script } = blueprint;
     this.add(blueprint.warnings);
