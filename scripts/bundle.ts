@@ -14,7 +14,7 @@ const PAGES = { gallery: 'gallery/page', report: 'report/page', explorer: 'explo
 const { dependencies, peerDependencies } = JSON.parse(readFileSync(source('../package.json'), 'utf8'));
 
 /** Every run needs a small part of these, and loading them whole would add a sixth to a short one. */
-const BUNDLED = ['@exodus/bytes', 'fflate', 'valibot'];
+const BUNDLED = ['@exodus/bytes', 'valibot'];
 
 const EXTERNAL = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name));
 

@@ -30,6 +30,6 @@ function noticeOf(folder: string): string {
   const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
   const text = file ? read(file) : '';
   if (!/copyright/i.test(text)) throw new Error(`${folder} is bundled, and its licence was not found.`);
-  // The `!` asks a user's own minifier to keep it.
-  return `\n/*! This file contains ${name} ${version}, under this licence:\n\n${text.trim()}\n*/\n`;
+  // The `!` asks a user's own minifier to keep it. One curly quote would make V8 hold the whole file in UTF-16.
+  return `\n/*! This file contains ${name} ${version}, under this licence:\n\n${text.trim().replace(/[“”]/g, '"')}\n*/\n`;
 }

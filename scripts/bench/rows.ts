@@ -112,7 +112,7 @@ export const ROWS: Row[] = [
   batch('--action fire --frames 30 --effects', { units: 10 }),
   batch('--action die --frames 30 --effects', { units: 10 }),
   batch('--view showcase --format pcx', { target: 2 }),
-  batch('--view showcase --size 512', { units: 3, target: 2 }),
+  batch('--view showcase --size 512', { units: 20, target: 2 }),
   {
     name: '`batch --kind menu`',
     work: ({ menus, game }) => ['batch', menus, '--game', game, '--kind', 'menu', '--allow-missing', '-o', 'out'],

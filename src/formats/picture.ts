@@ -47,8 +47,8 @@ export const inOneBand = (picture: Picture): BandedPicture => ({ head: picture, 
 export function rgbaOf(picture: Picture): Uint8Array {
   if (picture.format === 'rgba') return picture.pixels;
   const { pixels } = picture;
-  const entries = new Uint32Array(new Uint8Array(picture.palette).buffer);
-  const colors = new Uint32Array(pixels.length);
+  const entries = new Int32Array(new Uint8Array(picture.palette).buffer);
+  const colors = new Int32Array(pixels.length);
   for (let i = 0; i < pixels.length; i++) colors[i] = entries[pixels[i]];
   return new Uint8Array(colors.buffer);
 }

@@ -14,6 +14,8 @@ export interface Platform {
   deflate(bytes: Uint8Array, method: 'stored' | 'fast' | 'runs'): Uint8Array;
   /** Gives undefined as soon as there are more than `most` bytes. Throws on a damaged stream. */
   inflate(packed: Uint8Array, most: number, wrapper: 'zlib' | 'raw'): Uint8Array | undefined;
+  /** For a zlib stream that is too large to unpack at once. */
+  inflateInSteps(take: (part: Uint8Array) => void): Pick<Unzlib, 'push'>;
   /** `before` is that of the bytes so far. */
   crc32(bytes: Uint8Array, before?: number): number;
   sameBytes(a: Uint8Array, b: Uint8Array): boolean;
@@ -56,6 +58,7 @@ export const platform: Platform = {
     }
     return length <= most ? bytes.subarray(0, length) : undefined;
   },
+  inflateInSteps: (take) => new Unzlib(take),
   crc32,
   sameBytes: (a, b) => a.length === b.length && a.every((byte, at) => byte === b[at]),
   roomForDrawing: () => Number.POSITIVE_INFINITY,

@@ -1,6 +1,6 @@
 // Reads a PNG that is too large to hold, some rows at a time.
 
-import { Unzlib } from 'fflate';
+import { platform } from '#platform';
 import { attempt, TaRasterError } from '../diagnostics/error.js';
 import { checkLimit } from '../diagnostics/limits.js';
 import { concatBytes } from './bytes.js';
@@ -44,7 +44,7 @@ function* rowsOf(packed: Uint8Array, header: PngHeader, file: string): Generator
   const stride = grids[0].rowBytes + 1;
   const pixelBytes = Math.ceil(grids[0].rowBytes / width);
   let pending: Uint8Array = new Uint8Array();
-  const stream = new Unzlib((part) => {
+  const stream = platform.inflateInSteps((part) => {
     pending = concatBytes([pending, part]);
   });
   let above: Uint8Array = new Uint8Array(stride - 1);

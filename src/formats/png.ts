@@ -280,10 +280,44 @@ function paletteChunks(palette: Uint8Array): Chunk[] {
   return chunks;
 }
 
-/** Rows stay unfiltered: a model's texels repeat exactly, and matching them packs better than any prediction. */
+/** A model's texels repeat exactly, and matching them packs better than any prediction. Scenery is the other way round. */
 export function packPixels({ format, pixels, width, height }: Picture): Uint8Array {
+  if (format === 'rgba' && isSmooth(pixels.subarray(-4 * width)))
+    return platform.deflate(rowsOfSteps(pixels, width, height), 'runs');
   const rows = unfilteredRows(pixels, format === 'indexed' ? width : width * 4, height);
   return platform.deflate(rows, format === 'rgba' ? 'fast' : 'runs');
+}
+
+const SMALL_STEP = 8;
+
+/** Whether the colour of an RGBA row changes often, and mostly by little. */
+function isSmooth(row: Uint8Array): boolean {
+  let [small, large] = [0, 0];
+  for (let at = 4; at < row.length; at++) {
+    const step = Math.abs(row[at] - row[at - 4]);
+    if (step > SMALL_STEP) large++;
+    else if (step > 0) small++;
+  }
+  return small > Math.max(2 * large, row.length / 16);
+}
+
+const SUB_FILTER = 1;
+const TOP_BITS = 0x80808080 | 0;
+
+/** RGBA rows in which each byte is its difference from the pixel before. */
+function rowsOfSteps(pixels: Uint8Array, width: number, height: number): Uint8Array {
+  const rows = new Uint8Array((width * 4 + 1) * height);
+  const [source, target] = [pixels, rows].map((each) => new DataView(each.buffer, each.byteOffset, each.length));
+  for (let y = 0, from = 0, to = 0; y < height; y++) {
+    rows[to++] = SUB_FILTER;
+    for (let x = 0, before = 0; x < width; x++, from += 4, to += 4) {
+      const pixel = source.getInt32(from, true);
+      // Four bytes at once. Their top bits are dealt with apart, so that none borrows from the next.
+      target.setInt32(to, ((pixel | TOP_BITS) - (before & ~TOP_BITS)) ^ (~(pixel ^ before) & TOP_BITS), true);
+      before = pixel;
+    }
+  }
+  return rows;
 }
 
 export function unfilteredRows(pixels: Uint8Array, rowBytes: number, height: number): Uint8Array {

@@ -1,4 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { nameKey } from '../assets/names.js';
 import { TaRasterError } from '../diagnostics/error.js';
@@ -48,9 +49,12 @@ export function readPlainFile(file: string): Buffer | undefined {
   return entryAt(file)?.isFile() ? readIfPresent(file) : undefined;
 }
 
+const require = createRequire(import.meta.url);
+
 /** In hex. Most runs hash nothing, and so do not load the library. */
 export function sha256(contents: Uint8Array | string): string {
-  return process.getBuiltinModule('node:crypto').createHash('sha256').update(contents).digest('hex');
+  const { createHash }: typeof import('node:crypto') = require('node:crypto');
+  return createHash('sha256').update(contents).digest('hex');
 }
 
 /** Undefined unless the bytes are JSON. */

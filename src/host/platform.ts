@@ -7,7 +7,8 @@ import { crc32 } from '../formats/crc32.js';
 import type { JpegDecoder, Platform } from '../formats/platform.js';
 import { roomForDrawing } from './address-space.js';
 
-const load = <Library>(name: string): Library => createRequire(import.meta.url)(name);
+const require = createRequire(import.meta.url);
+const load = <Library>(name: string): Library => require(name);
 
 /** The same memory. `Buffer.compare` would refuse a clamped array. */
 const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
@@ -21,7 +22,7 @@ let jpegLibrary: { JpegImage: new () => JpegDecoder } | undefined;
  * fail on a valid file's padding. As a parameter, it need not be a global.
  */
 function loadJpegLibrary(): NonNullable<typeof jpegLibrary> {
-  const source = readFileSync(createRequire(import.meta.url).resolve('inkjet/build/lib/backend/jpg.js'), 'utf8');
+  const source = readFileSync(require.resolve('inkjet/build/lib/backend/jpg.js'), 'utf8');
   const library = {};
   load<typeof import('node:vm')>('node:vm').compileFunction(source, ['exports', 'verbosity'])(library, 0);
   return library as NonNullable<typeof jpegLibrary>;
@@ -45,6 +46,7 @@ export const platform: Platform = {
       throw error;
     }
   },
+  inflateInSteps: (take) => new (load<typeof import('fflate')>('fflate').Unzlib)(take),
   crc32: zlib.crc32 ?? crc32,
   sameBytes: (a, b) => asBuffer(a).equals(asBuffer(b)),
   roomForDrawing,

@@ -4,6 +4,7 @@ import {
   chmodSync,
   closeSync,
   constants,
+  existsSync,
   lstatSync,
   mkdirSync,
   openSync,
@@ -50,7 +51,7 @@ export const temporaryIn = (folder: string): string =>
 export function writeWhole(file: string, contents: Contents): void {
   const folder = dirname(file);
   const existing = withFile('write', file, () => lstatSync(file, { throwIfNoEntry: false }));
-  if (!existing) makeFolder(folder);
+  if (!existing && !existsSync(folder)) makeFolder(folder);
   const mode = existing?.isFile() ? existing.mode & 0o777 : undefined;
   const temporary = temporaryIn(folder);
   try {

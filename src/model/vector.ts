@@ -21,7 +21,7 @@ export const lengthOf = (vector: Vector): number => Math.sqrt(dot(vector, vector
 /** A vector of what `value` gives for each axis, in the order x, y, z. */
 export const byAxis = (value: (axis: number) => number): Vector => [value(0), value(1), value(2)];
 
-export const scaled = ([x, y, z]: Vector, factor: number): Vector => [x * factor, y * factor, z * factor];
+export const scaled = (a: Vector, factor: number): Vector => [a[0] * factor, a[1] * factor, a[2] * factor];
 
 /** The point that is a share of the way from one to another. Colours mix like this too. */
 export function mix(a: Vector, b: Vector, share: number): Vector {

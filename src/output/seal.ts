@@ -68,8 +68,10 @@ const isText = (bytes: Uint8Array): boolean => !bytes.includes(0);
 /** Git and editors change a text's line ends and byte order mark, which leaves it ours. */
 const plainText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).replaceAll('\r', '');
 
-const checksumOf = (bytes: Uint8Array): number =>
-  platform.crc32(isText(bytes) ? new TextEncoder().encode(plainText(bytes)) : bytes);
+function checksumOf(bytes: Uint8Array): number {
+  const mayBeConverted = (bytes[0] === 0xef || bytes.includes(13)) && isText(bytes);
+  return platform.crc32(mayBeConverted ? new TextEncoder().encode(plainText(bytes)) : bytes);
+}
 
 /** JSON gets the seal as its first field, and HTML or XML as a comment after its first tag. */
 export function sealedText(text: string): Uint8Array {
@@ -133,7 +135,7 @@ function visibleColors(picture: Picture): Uint8Array {
 }
 
 function withoutHiddenColors(rgba: Uint8Array): Uint8Array {
-  const colors = new Uint32Array(new Uint8Array(rgba).buffer);
+  const colors = new Int32Array(new Uint8Array(rgba).buffer);
   for (let at = 0; at < colors.length; at++) if (colors[at] >>> 24 === 0) colors[at] = 0;
   return new Uint8Array(colors.buffer);
 }

@@ -7,7 +7,7 @@ import type { PieceFilter, PosedMesh, Step } from '../model/pose.js';
 import { frameNumber, type Texture, type TextureFrame } from '../model/texture.js';
 import type { Vector } from '../model/vector.js';
 import { type Box, boxBetween } from './box.js';
-import { BYTE_KEYS, type Image, imageRecord, retrace, type Sample } from './image.js';
+import { BYTE_KEYS, type Image, imageRecord, retrace, type Sample, TRACE_WORDS } from './image.js';
 import {
   type Address,
   allocate,
@@ -261,7 +261,7 @@ export function outlineFaces(image: Image, projection: Projection, pieces: Piece
     kernel.outlineFaces(imageRecord(image), passRecord(projection, { pieces, tick: 0, color }, backs));
   if (!image.origins) return;
   const sampleAt = sampleReader(image, projection.drawable, undefined);
-  retrace(image, (trace) => [sampleAt(trace), 'outline']);
+  retrace(image, (traces, pixel) => [sampleAt(traces, pixel), 'outline']);
 }
 
 function passRecord({ drawable, corners }: Projection, pass: Pass, backs: number): Address {
@@ -281,19 +281,24 @@ export function assignShadeRows({ drawable, vertices, corners }: Projection, pie
 }
 
 /** Reads the kernel's `Trace` records. With no tick, no texture was drawn. */
-function sampleReader(image: Image, owner: Drawable, tick: number | undefined): (trace: Int32Array) => Sample {
+function sampleReader(
+  image: Image,
+  owner: Drawable,
+  tick: number | undefined,
+): (traces: Int32Array, pixel: number) => Sample {
   const faces = owner.mesh.pieces.flatMap(({ faces }, piece) => faces.map((face) => ({ piece, face })));
   let last: Sample | undefined;
-  return (trace) => {
-    const { piece, face } = faces[trace[0] - 1];
-    const texel = face.texture ? trace[1] : 0;
-    const row = trace[2] >> 16;
+  return (traces, pixel) => {
+    const at = pixel * TRACE_WORDS;
+    const { piece, face } = faces[traces[at] - 1];
+    const texel = face.texture ? traces[at + 1] : 0;
+    const row = traces[at + 2] >> 16;
     const shadeRow = row < 0 ? undefined : row;
     // Only the game's own keys mean anything to a reader. Without them, an enlarged texel is one record.
-    const key = image.keyMask === BYTE_KEYS ? trace[3] : undefined;
+    const key = image.keyMask === BYTE_KEYS ? traces[at + 3] : undefined;
     if (last?.face !== face || last.texel !== texel || last.shadeRow !== shadeRow || last.key !== key) {
       const frame = tick === undefined ? undefined : face.texture && frameNumber(face.texture, owner.team, tick);
-      last = { owner, piece, face, frame, texel, color: trace[2] & 255, shadeRow, key };
+      last = { owner, piece, face, frame, texel, color: traces[at + 2] & 255, shadeRow, key };
     }
     return last;
   };

@@ -71,7 +71,7 @@ export interface Origins {
   at: (pixel: number) => Origin;
 }
 
-const TRACE_WORDS = 4;
+export const TRACE_WORDS = 4;
 
 export function createImage({ left, top, width, height }: Box, keyMask: number, traced = false): Image {
   const area = width * height;
@@ -146,10 +146,10 @@ export function loadImage(saved: SavedImage): Image {
   return saved.coverage ? { ...image, keys: copyIn(saved.coverage), keyMask: COVERAGE_KEYS } : image;
 }
 
-/** Gives a new origin to each pixel that the kernel's last step wrote. `trace` is its `Trace` record. */
+/** Gives a new origin to each pixel that the kernel's last step wrote. `traces` has a `Trace` record for every pixel. */
 export function retrace(
   image: Image,
-  originOf: (trace: Int32Array, pixel: number, before: Origins['at']) => Origin,
+  originOf: (traces: Int32Array, pixel: number, before: Origins['at']) => Origin,
 ): void {
   const { origins, width, height } = image;
   if (!origins) return;
@@ -157,10 +157,7 @@ export function retrace(
   const traces = words.slice(start, end);
   words.fill(0, start, end);
   const before = origins.at;
-  origins.at = (pixel) => {
-    const at = pixel * TRACE_WORDS;
-    return traces[at] ? originOf(traces.subarray(at, at + TRACE_WORDS), pixel, before) : before(pixel);
-  };
+  origins.at = (pixel) => (traces[pixel * TRACE_WORDS] ? originOf(traces, pixel, before) : before(pixel));
 }
 
 function noteEffect(image: Image, effect: Effect): void {
@@ -184,7 +181,8 @@ export function filterDown(doubled: Image, image: Image, blend: Uint8Array): voi
   if (!origins || !sampleAt) return;
   origins.at = (pixel) => {
     const upper = pixel * 4 - (pixel % width) * 2;
-    const block = [upper, upper + 1, upper + width * 2, upper + width * 2 + 1].map(sampleAt);
+    const lower = upper + width * 2;
+    const block = [sampleAt(upper), sampleAt(upper + 1), sampleAt(lower), sampleAt(lower + 1)];
     return block.some((origin) => origin !== undefined) ? [block, 'filtered'] : undefined;
   };
 }

@@ -1,7 +1,7 @@
 // The kernel and its memory. Meshes, textures and tables stay in a cache of fixed size; all else lies on a stack above
 // it, and lasts as long as its `scope`.
 
-import { isomorphicEncode } from '@exodus/bytes/encoding-lite.js';
+import { fromBase64 } from '@exodus/bytes/base64.js';
 import binary from '#kernel';
 import { platform } from '#platform';
 import { TaRasterError } from '../diagnostics/error.js';
@@ -112,7 +112,7 @@ function start(): void {
 
 /** With a memory of its own, which has `size` bytes beside the kernel's and can grow to `most`. */
 export function newKernel(size: number, most = size): Kernel {
-  compiled ??= new WebAssembly.Module(isomorphicEncode(atob(binary)));
+  compiled ??= new WebAssembly.Module(fromBase64(binary));
   const [initial, maximum] = [size, most].map((each) => Math.ceil(each / PAGE_BYTES) + 1);
   const imports = {
     env: { memory: reserving(() => new WebAssembly.Memory({ initial, maximum })) },

@@ -49,6 +49,19 @@ describe('encodePng', () => {
     fc.assert(fc.property(pictures, holds), { seed: 1, numRuns: 50 });
   });
 
+  test('packs shades that never repeat into a fraction, and keeps any bytes above them', () => {
+    const [width, height] = [200, 100];
+    const shades = new Uint8Array(width * height * 4).map((_, at) => (at >> 2) * ((at & 3) + 1) + at / 800);
+    const picture = { format: 'rgba', width, height, pixels: shades, warnings: [] };
+    expect(encodePng(picture).length).toBeLessThan(shades.length / 3);
+    fc.assert(
+      fc.property(fc.uint8Array({ minLength: 64, maxLength: 800 }), (noise) => {
+        shades.set(noise);
+        expect(PNG.sync.read(Buffer.from(encodePng(picture))).data.equals(shades)).toBe(true);
+      }),
+    );
+  });
+
   test('keeps a picture that is larger than the buffers of zlib', () => {
     const pixels = Uint8Array.from({ length: 300 * 200 }, (_, i) => (i * i) >> 7);
     const decoded = decodePng(encodePng({ ...tank, width: 300, height: 200, pixels }));

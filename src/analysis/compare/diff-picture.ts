@@ -1,6 +1,6 @@
 import type { Picture } from '../../formats/picture.js';
 import type { Comparison } from './compare.js';
-import { DIFFERENCE, pixelAt, pixelColor } from './differences.js';
+import { colorAt, DIFFERENCE } from './differences.js';
 
 /** As 0xRRGGBBAA: green, red, magenta, cyan and yellow. Nothing else in a diff picture has a hue. */
 const HIGHLIGHTS: Record<number, number> = {
@@ -24,17 +24,22 @@ for (let index = 0; index < 256; index++)
 /** The comparison's whole area, opaque: the expected picture in dim greys, and each differing pixel in a strong colour. */
 export function diffPicture({ alignment, mask }: Comparison): Picture {
   const { width, height, expected } = alignment;
-  const pixels = new Uint8Array(width * height);
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      const pixel = pixelAt(expected, x, y);
-      if (mask[at] !== 0) pixels[at] = FIRST_HIGHLIGHT + mask[at];
-      else pixels[at] = pixel < 0 ? GROUND : dimmed(pixelColor(expected.picture, pixel)) >>> 24;
-    }
+  const pixels = new Uint8Array(width * height).fill(GROUND);
+  const greys = greysOf(expected.picture);
+  for (let y = 0, from = 0; y < expected.picture.height; y++) {
+    const start = (expected.y + y) * width + expected.x;
+    for (let x = 0; x < expected.picture.width; x++) pixels[start + x] = greys[from++];
   }
+  for (let at = 0; at < mask.length; at++) if (mask[at] !== 0) pixels[at] = FIRST_HIGHLIGHT + mask[at];
   const spot = expected.picture.hotspot;
   const hotspot = spot && { x: spot.x + expected.x, y: spot.y + expected.y };
   return { format: 'indexed', width, height, hotspot, pixels, palette: PALETTE.slice(), warnings: [] };
+}
+
+function greysOf(picture: Picture): Uint8Array {
+  const colors = picture.format === 'indexed' ? picture.palette : picture.pixels;
+  const greys = new Uint8Array(colors.length / 4).map((_, at) => dimmed(colorAt(colors, at)) >>> 24);
+  return picture.format === 'indexed' ? picture.pixels.map((index) => greys[index]) : greys;
 }
 
 export function dimmed(color: number): number {

@@ -87,8 +87,15 @@ export function shade(
   const perSample = <f32>1 / <f32>(samples * samples);
   const hasShadows = world.lights !== 0 && view.facing > 0;
   for (let top = firstRow; top < firstRow + rows; top += samples) {
+    const rowOwners = owners + (top - firstRow) * view.width * 4;
     for (let left = 0; left < view.width; left += samples, to += offsetof<Pixel>()) {
       const pixel = changetype<Pixel>(to);
+      pixel.color = f32x4.splat(0);
+      pixel.shadow = 0;
+      pixel.triangle = 0;
+      pixel.depth = NOTHING;
+      if (isSurelyEmpty(rowOwners + left * 4, view.width, samples)) continue;
+
       let sum = f32x4.splat(0);
       // The colours of the samples on the present face, each times its cover, and a point of that face.
       let colors = sum;
@@ -99,8 +106,6 @@ export function shade(
       let otherPoint = sum;
       let other = surface;
       let cover: f32 = 0;
-      pixel.triangle = 0;
-      pixel.depth = NOTHING;
       for (let row = top; row < top + samples; row++) {
         for (let column = left; column < left + samples; column++) {
           const at = ((row - firstRow) * view.width + column) * 4;
@@ -142,9 +147,15 @@ export function shade(
       if (w(colors) > 0) sum = f32x4.add(sum, lit(world, surface, colors, point, hasShadows));
       if (w(otherColors) > 0) sum = f32x4.add(sum, lit(world, other, otherColors, otherPoint, hasShadows));
       pixel.color = times(sum, perSample);
-      pixel.shadow = 0;
     }
   }
+}
+
+/** Most of a picture is. It looks at four samples of each row, which may be more than the pixel has. */
+function isSurelyEmpty(owners: usize, width: i32, samples: i32): bool {
+  let any = i32x4.splat(0);
+  for (let row = 0; row < samples; row++) any = v128.or(any, v128.load(owners + row * width * 4));
+  return samples <= 4 && !v128.any_true(any);
 }
 
 /** `colors` and the result are red, green and blue from 0 to about 1, each times the cover, and then that cover. */

@@ -481,7 +481,7 @@ function Figure({ side, label, placed }: { side: Role; label: string; placed: Pl
 
 function packNotes({ index, ...rest }: NonNullable<ReportEntry['provenance']>): string {
   // Notes are numbered as they are met, so the steps from pixel to pixel repeat, and pack far better than the numbers.
-  const steps = Array.from(index, (note, at) => note - (index[at - 1] ?? 0));
+  const steps = [...index].map((note, at) => (at === 0 ? note : note - index[at - 1]));
   const packed: PackedNotes = { ...rest, steps };
   return deflateRawSync(JSON.stringify(packed)).toString('base64');
 }

@@ -52,11 +52,12 @@ describe('export', () => {
     expect([(await run('2')).status, text()]).toEqual([1, edited]);
   });
 
-  test('works, as import does, on a Node like 22.0, which cannot require() an ES module and lacks zlib.crc32', async () => {
-    const cwd = tempFolder({ 'old.cjs': "delete require('node:zlib').crc32;" });
+  test('works, as import and vendor do, on a Node like 22.0, which cannot require() an ES module and lacks newer functions', async () => {
+    const cwd = tempFolder({ 'old.cjs': "delete require('node:zlib').crc32; delete process.getBuiltinModule;" });
     const options = { cwd, ownProcess: true, env: { NODE_OPTIONS: '--no-experimental-require-module -r ./old.cjs' } };
     expect(await cli(['export', SAMPLE, 'rock'], options)).toMatchObject({ status: 0 });
     expect(await cli(['import', 'rock.glb', '-o', 'mod', ...GAME], options)).toMatchObject({ status: 0 });
+    expect(await cli(['vendor', 'mod', '-o', 'base', ...GAME], options)).toMatchObject({ status: 0 });
   });
 
   test.each([
