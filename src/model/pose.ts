@@ -198,4 +198,10 @@ export const isSamePose = (a: Pose, b: Pose): boolean =>
     return isAlike && shaded === other.shaded && isSameVector(move, other.move) && isSameVector(turn, other.turn);
   });
 
-const isSameVector = (a: Vector, b: Vector): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
+/** Whether a pose can look different from tick to tick. The textures of cached pieces keep their first frame. */
+export const runsTextures = ({ pieces }: Mesh, pose: Pose): boolean =>
+  pose.some(
+    (state) => livePieces(state) && pieces[state.piece].faces.some(({ texture }) => texture?.kind === 'animated'),
+  );
+
+export const isSameVector = (a: Vector, b: Vector): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];

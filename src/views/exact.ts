@@ -7,6 +7,7 @@ import type { DrawCall } from '../game/unit/draw-call.js';
 import { drawSubject } from '../game/unit/unit.js';
 import type { BackgroundTile } from '../look/background.js';
 import { TRANSPARENT } from '../model/colors.js';
+import { isSamePose, isSameVector, runsTextures } from '../model/pose.js';
 import { type Box, union } from '../raster/box.js';
 import type { SavedImage } from '../raster/image.js';
 import { scope } from '../raster/memory.js';
@@ -41,8 +42,9 @@ const draw = (call: DrawCall): ScreenImage<SavedImage>[] => scope(() => drawSubj
 export function drawExact(calls: readonly DrawCall[], zoom = 1, tile?: BackgroundTile): ModelDrawing {
   const { colors, unit } = calls[0];
   let box: Box = { left: 0, top: 0, width: 0, height: 0 };
-  const stacks = calls.map((call) => {
-    const images = draw(call);
+  let images: ScreenImage<SavedImage>[] = [];
+  const stacks = calls.map((call, at) => {
+    images = at > 0 && standsStill(calls[at - 1], call) ? images.map(copyOf) : draw(call);
     for (const { image } of images) box = union(box, image);
     checkPictureSize(box.width * zoom, box.height * zoom, unit.file);
     checkLimit('picturePixels', box.width * box.height * zoom * zoom * calls.length, unit.file);
@@ -60,6 +62,20 @@ export function drawExact(calls: readonly DrawCall[], zoom = 1, tile?: Backgroun
     trace: (picture) => tracerOver(draw({ ...calls[picture], traced: true }), canvas),
   };
 }
+
+/** For two frames of one animation. What is being built pulses, and a projectile is all live. */
+function standsStill({ unit: before }: DrawCall, { unit, cargo, projectile }: DrawCall): boolean {
+  if (cargo || projectile || unit.fractionLeft > 0 || before.fractionLeft > 0) return false;
+  return (
+    isSameVector(unit.turn, before.turn) && isSamePose(unit.pose, before.pose) && !runsTextures(unit.mesh, unit.pose)
+  );
+}
+
+/** A picture may take its image's colours as they are, and no two may share them. */
+const copyOf = ({ image, kind }: ScreenImage<SavedImage>): ScreenImage<SavedImage> => ({
+  image: { ...image, colors: image.colors.slice() },
+  kind,
+});
 
 function pictureOf(images: readonly ScreenImage<SavedImage>[], canvas: Canvas): Picture {
   const { colors } = images[0].image;

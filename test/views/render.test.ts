@@ -122,6 +122,12 @@ describe('frames', () => {
     expect(new Set(frames.map(({ pixels }) => pixels.join())).size).toBeGreaterThan(2);
   });
 
+  test('frames in which nothing moves are equal, and share no memory', () => {
+    const [first, second, third] = renderFrames(square, { frames: 3 });
+    second.pixels.fill(0);
+    expect([first.pixels, third.pixels]).toEqual([render(square).pixels, render(square).pixels]);
+  });
+
   test('construction spreads from the first frame to the last', () => {
     const wreck = sample.load('wreck');
     renderFrames(wreck, { built: '20..100', frames: 5 }).forEach((frame, n) => {
