@@ -4,8 +4,8 @@ description: Checks a Total Annihilation mod's pictures against its goldens, or 
 inputs:
   mode:
     description: >-
-      check compares with the goldens. review compares with an earlier revision, and fails only on what can no longer
-      be drawn. lint reports what the game would drop, misdraw or crash on.
+      check compares with the goldens. review compares with an earlier revision, and fails only if the change breaks
+      something. lint reports what the game would drop, misdraw or crash on.
     default: check
   source:
     description: The mod's folder or archive. By default the config file's, or else the working directory.

@@ -141,6 +141,14 @@ browserTest("downloads the listed units as batch writes them, each with the conf
   }
 });
 
+browserTest('makes buttons only for the units of a list of all kinds', async (open) => {
+  const cwd = sampleCopy();
+  const { page } = await explore(open, '?name=tank', { cwd });
+  await eventually(() => listed(page)).toContain('tank · model');
+  await cli(['batch', 'mod', '-o', 'anims', '--format', 'gaf'], { cwd });
+  expect(contentsOfZip(await downloadAll(page, 'Buttons'))).toEqual(contentsOfFolder(join(cwd, 'anims')));
+});
+
 browserTest('a zip of several kinds has a folder for each, and the page names what is left out', async (open) => {
   const cwd = sampleCopy();
   writeFiles(cwd, { 'mod/scripts/tank.cob': 'damaged', 'mod/objects3d/tank2.3do': 'short' });

@@ -29,7 +29,7 @@ interface DownloadAllProps {
 }
 
 /** Draws every listed subject in the current look, into one zip. */
-export function DownloadAll({ subjects, kindFilter, onClose }: DownloadAllProps): JSX.Element {
+export function DownloadAll({ subjects: listed, kindFilter, onClose }: DownloadAllProps): JSX.Element {
   const { view, change, entry, list } = usePage();
   const lack = list?.data?.lack;
   const [format, setFormat] = useState(view.format || 'png');
@@ -37,6 +37,9 @@ export function DownloadAll({ subjects, kindFilter, onClose }: DownloadAllProps)
   const [progress, setProgress] = useState<Progress & { outcome?: string }>();
   const stop = useRef<AbortController>(undefined);
   useLayoutEffect(() => () => stop.current?.abort(), []);
+  // The game shows buttons only for units.
+  const units = listed.filter(({ kind }) => kind === 'unit');
+  const [subjects, noun] = format === 'gaf' && units.length > 0 ? [units, 'unit'] : [listed, 'subject'];
   const isRunning = progress !== undefined && progress.outcome === undefined;
 
   async function start(): Promise<void> {
@@ -51,13 +54,13 @@ export function DownloadAll({ subjects, kindFilter, onClose }: DownloadAllProps)
     const failure = signal.aborted ? 'Cancelled. Nothing was saved.' : 'Nothing could be drawn.';
     const copies =
       copied.length > 0 ? ` The game takes only whole files, so it holds copies of the game's ${someOf(copied)}.` : '';
-    setProgress({ ...result, outcome: saves ? `Saved ${name}, with ${counted(count, 'subject')}.${copies}` : failure });
+    setProgress({ ...result, outcome: saves ? `Saved ${name}, with ${counted(count, noun)}.${copies}` : failure });
   }
 
   return (
     <Dialog title="Download all" onClose={onClose} isHeld={isRunning}>
       <p>
-        A zip of the <b>{counted(subjects.length, 'listed subject')}</b>, each in the current look.
+        A zip of the <b>{counted(subjects.length, `listed ${noun}`)}</b>, each in the current look.
       </p>
       <fieldset class="download-choices" disabled={isRunning}>
         {kindFilter}
