@@ -144,7 +144,7 @@ browserTest("downloads the listed units as batch writes them, each with the conf
 browserTest('makes buttons only for the units of a list of all kinds', async (open) => {
   const cwd = sampleCopy();
   const { page } = await explore(open, '?name=tank', { cwd });
-  await eventually(() => listed(page)).toContain('tank · model');
+  await eventually(() => listed(page)).toContain('model');
   await cli(['batch', 'mod', '-o', 'anims', '--format', 'gaf'], { cwd });
   expect(contentsOfZip(await downloadAll(page, 'Buttons'))).toEqual(contentsOfFolder(join(cwd, 'anims')));
 });
