@@ -163,7 +163,9 @@ test('the temporary folder is removed, and no message names it', async () => {
   const cwd = commit(smallMod(['ant', 'bee'], { 'mod/objects3d/bee.3do': 'cut' }));
   writeFiles(cwd, { 'mod/objects3d/bee.3do': plate(3) });
   const TMPDIR = tempFolder();
-  const { stdout } = await cli(['check', 'mod', '--against', 'HEAD'], { cwd, env: { TMPDIR }, ownProcess: true });
+  // From version 22.8, Node keeps its compile cache in the same folder.
+  const env = { TMPDIR, NODE_DISABLE_COMPILE_CACHE: '1' };
+  const { stdout } = await cli(['check', 'mod', '--against', 'HEAD'], { cwd, env, ownProcess: true });
   expect(stdout).toContain(`At HEAD: ${join('mod', 'objects3d', 'bee.3do')}`);
   expect(readdirSync(TMPDIR)).toEqual([]);
 });
