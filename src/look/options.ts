@@ -182,4 +182,4 @@ export function filesOfLook(look: FullLook): string[] {
 }
 
 /** The options whose value may be the path of a picture. */
-export const PICTURE_OPTIONS = ['background', 'ground', 'backdrop', 'overlay'] as const;
+const PICTURE_OPTIONS = ['background', 'ground', 'backdrop', 'overlay'] as const;

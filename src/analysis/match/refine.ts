@@ -125,7 +125,7 @@ function wander(start: Guess, axes: readonly Axis[], tries: number, widest: numb
   return guess;
 }
 
-export function withBestTeam(guess: Guess): Guess {
+function withBestTeam(guess: Guess): Guess {
   const { hasTeam, given } = guess.postures;
   const others = hasTeam && given.team === undefined ? TEAMS.filter((team) => team !== guess.appearance.team) : [];
   return bestOf(

@@ -78,6 +78,6 @@ export function adapted(named: NamedLook, change: (look: FullLook) => FullLook):
   return { ...named, lookFor };
 }
 
-export const distinctSubjects = (subjects: SubjectName[]): SubjectName[] => [
+const distinctSubjects = (subjects: SubjectName[]): SubjectName[] => [
   ...new Map(subjects.map((each) => [subjectKey(each), each])).values(),
 ];

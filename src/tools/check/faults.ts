@@ -61,7 +61,7 @@ export function haveSameFiles(old: AssetStore, store: AssetStore, findings: read
   });
 }
 
-export function fileShownAs(store: AssetStore, shown: string | undefined): GameFile | undefined {
+function fileShownAs(store: AssetStore, shown: string | undefined): GameFile | undefined {
   const path = shown && pathInMount(store, shown);
   return path ? store.files.holder(path) : undefined;
 }

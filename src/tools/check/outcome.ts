@@ -133,7 +133,7 @@ export interface CauseGroup {
 export const changedFiles = (results: CheckResult[]): CauseGroup[] =>
   groupsOf(notable(results), ({ changes = [] }) => filesOf(changes));
 
-export function groupsOf(results: CheckResult[], causesOf: (result: CheckResult) => string[]): CauseGroup[] {
+function groupsOf(results: CheckResult[], causesOf: (result: CheckResult) => string[]): CauseGroup[] {
   const pairs = results.flatMap((result) => causesOf(result).map((cause) => ({ cause, result })));
   return [...groupBy(pairs, ({ cause }) => cause)]
     .map(([cause, own]) => ({ cause, results: own.map(({ result }) => result) }))

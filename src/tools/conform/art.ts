@@ -114,7 +114,7 @@ export interface Rule {
 
 // Indices of the sample's palette.
 export const WHITE = 0x12;
-export const GRAY = 0x18;
+const GRAY = 0x18;
 /** The colour that best tells the shade rows of lit faces apart. */
 export const SHADED = 0x1a;
 export const BLUE = 0x65;
