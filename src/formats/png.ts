@@ -346,8 +346,8 @@ export function readPng(bytes: Uint8Array, file: string): Picture {
 }
 
 export function labelsOf(bytes: Uint8Array): Pick<Picture, 'hotspot' | 'subject'> {
-  const { software: _, seal: __, ...labels } = readPngText(bytes);
-  return labels;
+  const { hotspot, subject } = readPngText(bytes);
+  return { ...(hotspot && { hotspot }), ...(subject !== undefined && { subject }) };
 }
 
 interface PngParts {

@@ -4,7 +4,7 @@ import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { attempt } from '../../src/diagnostics/error.js';
 import { type Picture, rgbaOf } from '../../src/formats/picture.js';
-import { decodePng, encodePng, paletteSize, readPng, readPngText } from '../../src/formats/png.js';
+import { decodePng, encodePng, paletteSize, readPng, readPngText, withEarlyText } from '../../src/formats/png.js';
 import { asRgba, chunksIn, foreignPng, pngFromChunks, refusal, sketch } from '../support/pictures.js';
 
 const tank = sketch(['.23.', '4ab5', '.67.'], { hotspot: { x: -2, y: 7 }, subject: 'unit/tank' });
@@ -194,6 +194,11 @@ describe('readPng', () => {
     });
     fc.assert(property, { seed: 3, numRuns: 1000 });
   });
+});
+
+test("a golden's record of its inputs is no part of its picture", () => {
+  const png = encodePng(tank);
+  expect(decodePng(withEarlyText(png, 'inputs', 'a record'))).toEqual(decodePng(png));
 });
 
 describe('readPngText', () => {

@@ -18,7 +18,7 @@ export interface Laid {
   hotspot: Point;
 }
 
-/** These and the next two are part of `match --json`, so no screenshot may be renamed. */
+/** These and the next two are part of `match --json`, so no field may be renamed. */
 export interface ColorChange {
   /** As `#rrggbb`. */
   ours: string;
