@@ -73,8 +73,10 @@ function splitScouts(postures: Postures, all: Guise[]): { scouts: Guise[]; other
   const isPlain = (each: Guise): boolean =>
     (['posture', 'pitch', 'bank', 'team'] as const).every((key) => each[key] === first[key]);
   const unlike = postures.usual.slice(1).filter((posture) => changedShare(postures, first, { posture }) > UNLIKE);
+  // A structure is tried at few headings as it is, and its large faces give no hint from the next but one.
+  const plainStep = postures.subject.traits.structure ? 1 : plain;
   const isScout = (each: Guise, at: number): boolean =>
-    unlike.includes(each.posture) || at % (isPlain(each) ? plain : other) === 0;
+    unlike.includes(each.posture) || at % (isPlain(each) ? plainStep : other) === 0;
   return { scouts: all.filter(isScout), others: all.filter((each, at) => !isScout(each, at)) };
 }
 

@@ -72,6 +72,20 @@ describe('a crowded screenshot', () => {
   });
 });
 
+corpusTest('structures that are turned away from the viewer are found', () => {
+  const game = corpusPath('game');
+  const store = openStore(corpusPath('maps'), { game: [game] });
+  const units = [
+    { name: 'armamd', x: 101, z: 263, heading: 106, team: 9 },
+    { name: 'armvp', x: 274, z: 390, heading: 359, team: 5 },
+    { name: 'corxvp', x: 428, z: 549, heading: 23, team: 6 },
+  ];
+  const screenshot = render(store.loadScene({ map: 'foo', mission: false, rect: [0, 0, 640, 640], units }));
+  const names = units.map(({ name }) => name).sort();
+  const { found } = surveyScreenshot(openStore(game), { screenshot, names });
+  expect(found.map(({ subject }) => subject.name).sort()).toEqual(names);
+});
+
 test('bare ground has nothing, and nor has a flat colour', () => {
   const names = ['tank', 'scout', 'rock'];
   expect(surveyScreenshot(sample, { screenshot: ground(), names }).found).toEqual([]);
