@@ -198,10 +198,11 @@ export const isSamePose = (a: Pose, b: Pose): boolean =>
     return isAlike && shaded === other.shaded && isSameVector(move, other.move) && isSameVector(turn, other.turn);
   });
 
-/** Whether a pose can look different from tick to tick. The textures of cached pieces keep their first frame. */
-export const runsTextures = ({ pieces }: Mesh, pose: Pose): boolean =>
-  pose.some(
-    (state) => livePieces(state) && pieces[state.piece].faces.some(({ texture }) => texture?.kind === 'animated'),
-  );
+/** Whether a pose looks as one of an earlier tick did. Textures run on live pieces, and on no others. */
+export function looksAsBefore({ pieces }: Mesh, pose: Pose, before: Pose): boolean {
+  const runsTextures = (state: PiecePose): boolean =>
+    livePieces(state) && pieces[state.piece].faces.some(({ texture }) => texture?.kind === 'animated');
+  return isSamePose(pose, before) && !pose.some(runsTextures);
+}
 
 export const isSameVector = (a: Vector, b: Vector): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];

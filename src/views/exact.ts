@@ -7,7 +7,7 @@ import type { DrawCall } from '../game/unit/draw-call.js';
 import { drawSubject } from '../game/unit/unit.js';
 import type { BackgroundTile } from '../look/background.js';
 import { TRANSPARENT } from '../model/colors.js';
-import { isSamePose, isSameVector, runsTextures } from '../model/pose.js';
+import { isSameVector, looksAsBefore } from '../model/pose.js';
 import { type Box, union } from '../raster/box.js';
 import type { SavedImage } from '../raster/image.js';
 import { scope } from '../raster/memory.js';
@@ -66,9 +66,7 @@ export function drawExact(calls: readonly DrawCall[], zoom = 1, tile?: Backgroun
 /** For two frames of one animation. What is being built pulses, and a projectile is all live. */
 function standsStill({ unit: before }: DrawCall, { unit, cargo, projectile }: DrawCall): boolean {
   if (cargo || projectile || unit.fractionLeft > 0 || before.fractionLeft > 0) return false;
-  return (
-    isSameVector(unit.turn, before.turn) && isSamePose(unit.pose, before.pose) && !runsTextures(unit.mesh, unit.pose)
-  );
+  return isSameVector(unit.turn, before.turn) && looksAsBefore(unit.mesh, unit.pose, before.pose);
 }
 
 /** A picture may take its image's colours as they are, and no two may share them. */

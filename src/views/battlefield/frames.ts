@@ -16,7 +16,7 @@ import { drawingsInOrder } from '../../game/battlefield/passes.js';
 import type { Stage } from '../../game/battlefield/stage.js';
 import type { DrawCall } from '../../game/unit/draw-call.js';
 import { drawSubject } from '../../game/unit/unit.js';
-import { isSamePose, runsTextures } from '../../model/pose.js';
+import { looksAsBefore } from '../../model/pose.js';
 import { scope } from '../../raster/memory.js';
 import { farFlungPose } from '../model/draw.js';
 import { buildDrawCall } from '../model/draw-calls.js';
@@ -168,8 +168,8 @@ type Moment = { state: FrameState; stance: Stance };
 
 const STANCE_KEYS = ['x', 'y', 'z', 'heading', 'pitch', 'bank'] as const;
 
-/** Whether a model looks as it did. What is being built pulses, and the textures of live pieces may run. */
+/** Whether a model looks as it did. What is being built pulses. */
 function standsStill(before: Moment, { state: { unit, product }, stance }: Moment): boolean {
   if (product || unit.percentBuilt < 100 || STANCE_KEYS.some((key) => stance[key] !== before.stance[key])) return false;
-  return isSamePose(unit.pose, before.state.unit.pose) && !runsTextures(unit.subject.mesh, unit.pose);
+  return looksAsBefore(unit.subject.mesh, unit.pose, before.state.unit.pose);
 }
