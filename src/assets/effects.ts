@@ -190,4 +190,4 @@ export class EffectsLoader {
 
 const GUI_PALETTE = 'palettes/guipal.pal';
 
-const gafPath = (sprite: string): string => `anims/${nameKey(sprite.slice(0, sprite.lastIndexOf('/')))}.gaf`;
+export const gafPath = (sprite: string): string => `anims/${nameKey(sprite.slice(0, sprite.lastIndexOf('/')))}.gaf`;

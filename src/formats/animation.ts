@@ -2,7 +2,7 @@
 
 import { usageError } from '../diagnostics/error.js';
 import { option } from '../diagnostics/option-names.js';
-import { sameBytes } from './bytes.js';
+import { plainBytes, sameBytes, viewOf } from './bytes.js';
 import { checkPicture, type Picture } from './picture.js';
 
 /** A frame as a file shows it. */
@@ -48,16 +48,11 @@ export function* checkedFrames(
   if (!first) throw usageError('An animation needs at least one frame.');
 }
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: Pixels): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
-
-/** Most of a frame is as it was, so frames are compared four bytes at a time. */
-const wordsOf = ({ buffer, byteOffset, byteLength }: Pixels): DataView => new DataView(buffer, byteOffset, byteLength);
-
 /** The smallest region that holds every pixel that differs, if any does. */
 export function changedRegion(before: Pixels, after: Pixels, width: number): Region | undefined {
-  if (sameBytes(bytesOf(before), bytesOf(after))) return undefined;
-  const [a, b] = [before, after].map(wordsOf);
+  if (sameBytes(plainBytes(before), plainBytes(after))) return undefined;
+  // Most of a frame is as it was, so frames are compared four bytes at a time.
+  const [a, b] = [before, after].map(viewOf);
   const { length, BYTES_PER_ELEMENT: size } = after;
   const step = 4 / size;
   let start = 0;
@@ -94,7 +89,7 @@ export function cutOut<Of extends Pixels>(
     return part as Of;
   }
   const { before, value } = unchanged;
-  const [a, b] = [before, pixels].map(wordsOf);
+  const [a, b] = [before, pixels].map(viewOf);
   const size = pixels.BYTES_PER_ELEMENT;
   const step = 4 / size;
   part.fill(value);

@@ -13,7 +13,7 @@ import {
   unusedIndex,
   wholeOf,
 } from './animation.js';
-import { concatBytes, sameBytes } from './bytes.js';
+import { concatBytes, sameBytes, viewOf } from './bytes.js';
 import { type Picture, rgbaOf, TICKS_PER_SECOND } from './picture.js';
 import {
   type Chunk,
@@ -36,8 +36,6 @@ const CONTROL = { size: 4, left: 12, top: 16, delay: 20, dispose: 24, blend: 25,
 /** The third way goes back to what showed before the frame. */
 const DISPOSE = { none: 0, background: 1 };
 const BLEND = { source: 0, over: 1 };
-
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /**
  * An animated PNG that loops for ever, or a still for one frame. A program that knows only still PNGs shows the first.

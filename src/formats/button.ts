@@ -2,6 +2,7 @@
 
 import { platform } from '#platform';
 import { attempt, fileError } from '../diagnostics/error.js';
+import { viewOf } from './bytes.js';
 import { ENTRY_BYTES, type GafFrame, HEADER_BYTES, NAME_AT, readGaf, writeGaf } from './gaf.js';
 import type { StoredEntry } from './gaf-entries.js';
 import { checkPicture, type Picture, rgbaOf } from './picture.js';
@@ -25,7 +26,7 @@ const SIGNATURE_AT = ENTRY_BYTES - 4;
 export function encodeButton(picture: Picture, name: string, palette: Uint8Array, dither?: Dither): Uint8Array {
   const frames = buttonFrames(picture, palette, dither);
   const bytes = writeGaf([{ name: entryNameOf(name), loops: true, frames: () => frames }]);
-  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const view = viewOf(bytes);
   const signatureAt = view.getUint32(HEADER_BYTES, true) + SIGNATURE_AT;
   if (NAME_AT + name.length < SIGNATURE_AT) view.setUint32(signatureAt, signatureOf(frames), true);
   return bytes;

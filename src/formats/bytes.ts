@@ -4,8 +4,12 @@ import { fileError, type TaRasterError, usageError } from '../diagnostics/error.
 import { checkLimit, LIMITS } from '../diagnostics/limits.js';
 
 /** The same memory as a plain Uint8Array. A Buffer among them would slow every loop that sees both kinds. */
-export function plainBytes(bytes: Uint8Array): Uint8Array {
-  return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+export function plainBytes(array: ArrayBufferView): Uint8Array {
+  return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+}
+
+export function viewOf(array: ArrayBufferView): DataView {
+  return new DataView(array.buffer, array.byteOffset, array.byteLength);
 }
 
 /** Unlike `instanceof`, this also takes a canvas's clamped array, and the arrays of a test runner's sandbox. */
@@ -35,7 +39,7 @@ export class ByteReader {
     readonly bytes: Uint8Array,
     readonly file: string,
   ) {
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    this.view = viewOf(bytes);
   }
 
   get length(): number {

@@ -6,7 +6,7 @@ import { fileError, TaRasterError, usageError } from '../diagnostics/error.js';
 import type { Finding } from '../diagnostics/finding.js';
 import { checkPictureSize } from '../diagnostics/limits.js';
 import { unicodeEscape } from '../diagnostics/words.js';
-import { concatBytes, isBytes } from './bytes.js';
+import { concatBytes, isBytes, viewOf } from './bytes.js';
 import { lfsPointerError } from './lfs.js';
 import { checkPicture, type Picture, type Point } from './picture.js';
 
@@ -307,7 +307,7 @@ const TOP_BITS = 0x80808080 | 0;
 /** RGBA rows in which each byte is its difference from the pixel before. */
 function rowsOfSteps(pixels: Uint8Array, width: number, height: number): Uint8Array {
   const rows = new Uint8Array((width * 4 + 1) * height);
-  const [source, target] = [pixels, rows].map((each) => new DataView(each.buffer, each.byteOffset, each.length));
+  const [source, target] = [pixels, rows].map(viewOf);
   for (let y = 0, from = 0, to = 0; y < height; y++) {
     rows[to++] = SUB_FILTER;
     for (let x = 0, before = 0; x < width; x++, from += 4, to += 4) {

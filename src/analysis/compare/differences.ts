@@ -1,5 +1,5 @@
 import { checkLimit } from '../../diagnostics/limits.js';
-import { sameBytes } from '../../formats/bytes.js';
+import { sameBytes, viewOf } from '../../formats/bytes.js';
 import type { IndexedPicture, Picture, Point } from '../../formats/picture.js';
 import { paletteSize } from '../../formats/png.js';
 
@@ -24,7 +24,7 @@ export function marksOf(picture: Picture, by: ComparedBy): Marks {
 
 function colorMarks(colors: Uint8Array): Uint32Array {
   const marks = new Uint32Array(colors.length >> 2);
-  const view = new DataView(colors.buffer, colors.byteOffset, colors.byteLength);
+  const view = viewOf(colors);
   for (let i = 0; i < marks.length; i++) if (colors[i * 4 + 3] !== 0) marks[i] = view.getUint32(i * 4);
   return marks;
 }

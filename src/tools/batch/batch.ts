@@ -11,7 +11,7 @@ import type { RunControl } from '../../host/workers.js';
 import { groupBy } from '../../model/group-by.js';
 import type { Output } from '../../output/output.js';
 import { keptText } from '../file-changes.js';
-import { acceptedLack, skippedFor, skippedJobs } from '../skipped.js';
+import { acceptedLack, type Skipped, skippedFor, skippedJobs } from '../skipped.js';
 import { damageText } from '../stand-ins.js';
 import { saveDrawnButtons } from './buttons.js';
 import { type FolderUpdate, findObsolete, type Obsolete, type Reprieve, removePicture, saveJobs } from './folder.js';
@@ -104,8 +104,8 @@ export async function drawBatch(
     kind,
     results: [
       ...results.map((result, at) => resultOf(jobs[at], result, options)),
-      ...[...skipped].map(([job, reason]) => rowOf(job, { status: 'skipped' as const, ...UNDRAWN, ...reason })),
-      ...unread.map((reason) => ({ kind, look: null, file: '', status: 'skipped' as const, ...UNDRAWN, ...reason })),
+      ...[...skipped].map(([job, reason]) => skippedRow(job, reason)),
+      ...unread.map((reason) => skippedRow({ name: reason.name, kind, lookName: undefined, file: '' }, reason)),
       ...obsolete
         .filter(({ reprieve }) => !reprieve)
         .map((picture): BatchResult => {
@@ -141,6 +141,9 @@ function resultOf(job: Job, { facts, outcome, failure }: JobResult<Saved>, optio
 }
 
 const UNDRAWN = { ...NO_LABELS, warnings: [] };
+
+const skippedRow = (picture: Parameters<typeof rowOf>[0], reason: Skipped): BatchResult =>
+  rowOf(picture, { status: 'skipped' as const, ...UNDRAWN, ...reason });
 
 const NOT_PRUNED: Partial<Record<Reprieve, string>> = {
   unread: 'A definition file or archive that is empty or could not be read may hold their subjects. Fix that file.',

@@ -1,6 +1,7 @@
 // What a subject is drawn from: whether two revisions of it are alike, and which files are to blame if they are not.
 
 import { platform } from '#platform';
+import { gafPath } from '../../assets/effects.js';
 import type { GameFile } from '../../assets/game-files.js';
 import { storeOf } from '../../assets/store.js';
 import {
@@ -13,7 +14,7 @@ import {
 } from '../../assets/subject.js';
 import { attempt } from '../../diagnostics/error.js';
 import { unicodeEscape } from '../../diagnostics/words.js';
-import { sameBytes } from '../../formats/bytes.js';
+import { plainBytes, sameBytes } from '../../formats/bytes.js';
 import { foldCase } from '../../formats/text.js';
 import type { Sequence } from '../../game/battlefield/drawing.js';
 import type { FullLook } from '../../look/look.js';
@@ -88,7 +89,7 @@ export function differingFields(before: object, now: object, asToday: Rewrite): 
     if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return Object.is(a, b) || typeof a === 'function';
     if (Array.isArray(a))
       return Array.isArray(b) && a.length === b.length && a.every((each, at) => isSame(each, b[at]));
-    if (ArrayBuffer.isView(a)) return ArrayBuffer.isView(b) && sameBytes(bytesOf(a), bytesOf(b));
+    if (ArrayBuffer.isView(a)) return ArrayBuffer.isView(b) && sameBytes(plainBytes(a), plainBytes(b));
     if (a instanceof Map)
       return b instanceof Map && a.size === b.size && [...a].every(([key, each]) => isSame(each, b.get(key)));
     if (a instanceof Set) return b instanceof Set && isSame([...a], [...b]);
@@ -111,9 +112,6 @@ export function differingFields(before: object, now: object, asToday: Rewrite): 
 }
 
 type Fields = Record<string, unknown>;
-
-const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
 
 export const facesOf = (subject: Subject): Face[] =>
   isModel(subject) ? ([] as Face[]).concat(...subject.mesh.pieces.map(({ faces }) => faces)) : [];
@@ -155,7 +153,7 @@ export function recordOf({ subjects, effects, sources: borrowed }: SubjectInputs
     ...subjects.flatMap((each) => (isBattlefield(each) && each.effects) || []),
   ]) {
     for (const [name, sequence] of sprites) {
-      const file = sources.find(({ path }) => path === `anims/${name.replace(/\/[^/]*$/, '')}.gaf`);
+      const file = sources.find(({ path }) => path === gafPath(name));
       if (file) add(file.path, `sprite ${name}`, digestOfSequence(sequence));
     }
   }

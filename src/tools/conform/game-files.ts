@@ -2,7 +2,7 @@
 
 import type { Kind } from '../../assets/kinds.js';
 import { type Piece, write3do } from '../../formats/3do.js';
-import { ByteWriter, nameBytes } from '../../formats/bytes.js';
+import { ByteWriter, nameBytes, viewOf } from '../../formats/bytes.js';
 import { type FrameToWrite, writeGaf } from '../../formats/gaf.js';
 import { NO_FEATURE, TILE_BYTES, TILE_SIDE, VOID_CELL, writeTnt } from '../../formats/tnt.js';
 import { Colors, computeLightTable } from '../../model/colors.js';
@@ -124,7 +124,7 @@ function modelFile(model: readonly Part[]): Uint8Array {
   const [root, ...rootSiblings] = model.map(pieceOf);
   const bytes = write3do({ root, rootSiblings });
   // A `Model` has only bit 0 of a face's flags, and the rest are often junk in real files.
-  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const view = viewOf(bytes);
   for (const [at, { flags }] of facesOf(model[0]).entries())
     if (flags) view.setInt32(view.getInt32(40, true) + at * 32 + 28, flags, true);
   return bytes;
