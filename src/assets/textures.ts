@@ -161,7 +161,11 @@ function readEntries(file: GameFile): { byName: Map<string, GafEntry[]>; faults:
 
 function decodeEntry(entry: GafEntry, holdsTeamTextures: boolean): ReturnType<TextureEntry['decode']> {
   const frames = entry.frames();
-  const kind =
-    holdsTeamTextures && frames.length === PLAYER_COLORS ? 'team' : frames.length > 1 ? 'animated' : 'static';
+  const kind = kindOf(frames.length, holdsTeamTextures);
   return { kind, frames, loops: entry.loops, packed: frames.some(({ packed }) => packed) };
+}
+
+function kindOf(frameCount: number, holdsTeamTextures: boolean): Texture['kind'] {
+  if (holdsTeamTextures && frameCount === PLAYER_COLORS) return 'team';
+  return frameCount > 1 ? 'animated' : 'static';
 }

@@ -67,7 +67,8 @@ export function faceFindings({ model, mesh, file, projectile }: ModelSubject, ru
   // A projectile goes straight to the screen, where index 1 is a colour like any other.
   const clear = projectile ? [] : mesh.pieces.filter(isClear);
   const ofPieces = mesh.pieces.flatMap((piece, at) => {
-    const checks = FACE_CHECKS.filter(({ fails }) => fails !== isHole || !(projectile || clear.includes(piece)));
+    const isExcused = projectile || clear.includes(piece);
+    const checks = FACE_CHECKS.filter(({ rule }) => !(isExcused && rule === 'transparent-color'));
     const stored = model.pieces[at];
     const faces = piece.faces.filter(isPolygon);
     const findings = checks.flatMap(({ rule, fails, fault }) => {

@@ -153,9 +153,10 @@ export function shade(
 
 /** Most of a picture is. It looks at four samples of each row, which may be more than the pixel has. */
 function isSurelyEmpty(owners: usize, width: i32, samples: i32): bool {
+  if (samples > 4) return false;
   let any = i32x4.splat(0);
   for (let row = 0; row < samples; row++) any = v128.or(any, v128.load(owners + row * width * 4));
-  return samples <= 4 && !v128.any_true(any);
+  return !v128.any_true(any);
 }
 
 /** `colors` and the result are red, green and blue from 0 to about 1, each times the cover, and then that cover. */
